@@ -1,0 +1,1 @@
+"""A climbing game whose physics is honest enough to do research on."""

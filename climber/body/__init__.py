@@ -1,0 +1,1 @@
+"""The ragdoll: its skeleton, its dynamics, its anchors and their grip."""

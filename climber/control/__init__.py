@@ -1,0 +1,1 @@
+"""From targets and aims to joint torques."""

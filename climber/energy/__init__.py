@@ -1,0 +1,1 @@
+"""Drive laws and the ledger: pure functions of arrays."""

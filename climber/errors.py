@@ -1,0 +1,17 @@
+"""The one error that bad input raises."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """Bad input. The message names the file, the place and the cause."""
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> str:
+    """Say that a name is unknown, and suggest the nearest real one."""
+    names = list(known)
+    message = f"unknown {what} {name!r}"
+    if nearest := difflib.get_close_matches(name, names, n=1):
+        return f"{message}; did you mean {nearest[0]!r}?"
+    return f"{message}; choose from {', '.join(names)}" if 0 < len(names) <= 12 else message

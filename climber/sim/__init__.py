@@ -1,0 +1,1 @@
+"""``Simulation.step(Command) -> Frame``, with its settings, scripts and traces."""

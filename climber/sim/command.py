@@ -1,0 +1,36 @@
+"""What a player, a script or an agent asks of one tick."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from climber.terms import Vector
+
+
+@dataclass(frozen=True, kw_only=True)
+class Command:
+    """One tick's input. The empty command changes nothing: targets and aims stay as they are.
+
+    The fields take effect in this order: ``limp``, ``release``, ``aim``, ``reach``, ``grab``,
+    ``shift``, ``push``.
+    """
+
+    shift: Vector = (0.0, 0.0, 0.0)
+    """Metres to move all four targets: right, up the face, and away from the face."""
+
+    release: tuple[str, ...] = ()
+    """Limbs that let go and hang."""
+
+    aim: Mapping[str, Vector] = field(default_factory=dict)
+    """Limbs that let go and point at a place in the world, until they are told otherwise."""
+
+    reach: Mapping[str, str] = field(default_factory=dict)
+    """Limbs that let go, aim at the hold with this id, and grab it on arrival."""
+
+    grab: tuple[str, ...] = ()
+    """Aimed limbs that reach for the hold within 8 cm of their aim, or hang if there is none."""
+
+    limp: bool | None = None
+    """True switches every muscle off, False switches them back on."""
+
+    push: Vector = (0.0, 0.0, 0.0)
+    """An outside impulse on the torso, N·s in world axes."""

@@ -1,0 +1,1 @@
+"""Walls as data: the file format and the geometry."""

@@ -1,24 +1,105 @@
-"""Every number that a user may change, as frozen objects."""
+"""Every number that a user may change, as frozen objects that check themselves.
 
-from dataclasses import dataclass, field
+A new setting is one field with its check. ``--set``, ``--config`` and ``override`` find it there.
+"""
+
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Annotated, Any, Self, get_type_hints
+
+from climber.errors import InputError, unknown
+from climber.files import MEGABYTE, read_text
+from climber.tables import Table, parse_toml
+from climber.values import Check, Number, Word, fold_word, show, version
+
+FORMAT = 1
+MAX_BYTES = 1 * MEGABYTE
+
+BUDGET = Number(0, 1e6, "J")
+SHARE = Number(0, 1)
+HEIGHT = Number(1.2, 2.2, "m")
+MASS = Number(30, 150, "kg")
+SEED = Number(0, 2**32 - 1)
+
+PRESETS: Mapping[str, Mapping[str, object]] = {
+    "default": {},
+    "500j": {"drive.law": "joule", "drive.budget": 500.0, "drive.cancel_share": 0.2},
+}
+
+
+def _law(value: object) -> str:
+    if value == DriveSettings.law:  # the laws bring in the compiler, which is slow to load
+        return DriveSettings.law
+    from climber.energy.laws import LAWS
+
+    return Word("law", LAWS)(value)
+
+
+def _or_none(check: Check[float]) -> Check[float | None]:
+    return lambda value: None if value is None else check(value)
 
 
 @dataclass(frozen=True, kw_only=True)
-class KeyjointSettings:
+class _Group:
+    """Settings whose fields are each a further group, or annotated with their check."""
+
+    def __post_init__(self) -> None:
+        for name, kind in get_type_hints(type(self), include_extras=True).items():
+            value = getattr(self, name)
+            if hasattr(kind, "__metadata__"):
+                try:
+                    object.__setattr__(self, name, kind.__metadata__[0](value))
+                except InputError as cause:
+                    raise InputError(f"{name}: {cause}") from None
+            elif not isinstance(value, kind):
+                raise InputError(f"{name}: must be a {kind.__name__}, not {show(value)}")
+
+    def _leaves(self, prefix: str = "") -> Iterator[tuple[str, object]]:
+        for each in fields(self):
+            value = getattr(self, each.name)
+            if isinstance(value, _Group):
+                yield from value._leaves(f"{prefix}{each.name}.")
+            else:
+                yield prefix + each.name, value
+
+    def _with(self, key: str, value: Any) -> Self:
+        name, _, rest = key.partition(".")
+        if rest:
+            try:
+                value = getattr(self, name)._with(rest, value)
+            except InputError as cause:
+                raise InputError(f"{name}.{cause}") from None
+        return replace(self, **{name: value})
+
+
+@dataclass(frozen=True, kw_only=True)
+class KeyjointSettings(_Group):
     """One keyjoint's own figures. None follows the drive's."""
 
-    budget: float | None = None
-    cancel_share: float | None = None
+    budget: Annotated[float | None, _or_none(BUDGET)] = None
+    """Joules for each tick."""
+
+    cancel_share: Annotated[float | None, _or_none(SHARE)] = None
+    """The most that cancelling may take of the budget."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class DriveSettings:
+class DriveSettings(_Group):
     """How the keyjoints are driven."""
 
-    law: str = "joule"
-    budget: float = 12.0  # J for each keyjoint and tick
-    cancel_share: float = 0.2
-    coupling: float = 0.5
+    law: Annotated[str, _law] = "joule"
+    """The rule that turns a keyjoint's target into its push."""
+
+    budget: Annotated[float, BUDGET] = 12.0
+    """Joules for each keyjoint and tick."""
+
+    cancel_share: Annotated[float, SHARE] = 0.2
+    """The most that cancelling may take of the budget."""
+
+    coupling: Annotated[float, SHARE] = 0.5
+    """How much of a supported keyjoint's budget the abs and back can lend."""
+
     left_shoulder: KeyjointSettings = field(default_factory=KeyjointSettings)
     right_shoulder: KeyjointSettings = field(default_factory=KeyjointSettings)
     left_hip: KeyjointSettings = field(default_factory=KeyjointSettings)
@@ -26,17 +107,65 @@ class DriveSettings:
 
 
 @dataclass(frozen=True, kw_only=True)
-class BodySettings:
+class BodySettings(_Group):
     """The climber's size."""
 
-    height: float = 1.75  # m
-    mass: float = 70.0  # kg
+    height: Annotated[float, HEIGHT] = 1.75
+    """Metres."""
+
+    mass: Annotated[float, MASS] = 70.0
+    """Kilograms."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
+class Settings(_Group):
     """All of a simulation's settings."""
 
     drive: DriveSettings = field(default_factory=DriveSettings)
     body: BodySettings = field(default_factory=BodySettings)
-    seed: int = 0
+
+    seed: Annotated[int, SEED.whole] = 0
+    """Where the simulation's random numbers start."""
+
+    def flat(self) -> dict[str, object]:
+        """Every setting by its dotted key, in the form that ``override`` takes."""
+        return dict(self._leaves())
+
+    def override(self, changes: Mapping[str, object]) -> Self:
+        """A copy with some settings changed: ``{"drive.budget": 5}``. A value's text will do."""
+        settings = self
+        for key, value in changes.items():
+            settings = settings._with(self._known(key), value)
+        return settings
+
+    def with_preset(self, name: str) -> Self:
+        """A copy with the changes of one of ``PRESETS``."""
+        return self.override(PRESETS[Word("preset", PRESETS)(name)])
+
+    def with_config(self, path: str | os.PathLike[str]) -> Self:
+        """A copy with the changes in a TOML file."""
+        top = parse_toml(read_text(path, "settings file", MAX_BYTES), os.fspath(path))
+        top.get("format", version(FORMAT), FORMAT)
+        return self._with_table(top, "")
+
+    def _with_table(self, table: Table, prefix: str) -> Self:
+        settings = self
+        for key in table:
+            if table.holds_table(key):
+                settings = settings._with_table(table.table(key), f"{prefix}{key}.")
+            elif prefix + key != "format":
+                try:
+                    settings = settings.override({prefix + key: table.need(key, lambda v: v)})
+                except InputError as cause:
+                    raise InputError(f"{table.place(key)}: {cause}") from None
+        return settings
+
+    def _known(self, spelling: str) -> str:
+        key = ".".join(fold_word(part) for part in spelling.split("."))
+        known = self.flat()
+        if key in known:
+            return key
+        # "mass" is nearer to "body.mass" in meaning than in spelling.
+        if meant := [each for each in known if each.endswith(f".{key}")]:
+            raise InputError(f"unknown setting {key!r}; did you mean {meant[0]!r}?")
+        raise InputError(unknown("setting", key[:80], known))

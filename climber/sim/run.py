@@ -1,0 +1,42 @@
+"""Playing a script through a simulation, and knowing when to stop."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from climber.errors import InputError
+from climber.sim.frame import Frame
+from climber.sim.script import TIME, Script
+from climber.terms import TICKS_PER_SECOND
+
+if TYPE_CHECKING:
+    from climber.sim.simulation import Simulation
+
+RUN_ON_TICKS = 5 * TICKS_PER_SECOND  # after the last line, for its move to play out
+
+
+def run(
+    simulation: "Simulation", script: Script | None = None, seconds: float | None = None
+) -> Iterator[Frame]:
+    """Yield the present frame, then one for each tick.
+
+    With ``seconds`` it runs that long, whatever happens. Without, it runs until the climber tops
+    or falls, or until 5 s after the script's last line. A script's times are the simulation's
+    own, so a run from a restored snapshot takes the script up where the snapshot left it.
+    """
+    script = script or Script()
+    frame = simulation.frame
+    end = last_tick(script, seconds, frame.tick)
+    yield frame
+    while frame.tick < end and (seconds is not None or frame.outcome == "unfinished"):
+        frame = simulation.step(script.command(frame.tick))
+        yield frame
+
+
+def last_tick(script: Script, seconds: float | None, start: int = 0) -> int:
+    """The latest tick at which such a run can end."""
+    if seconds is None:
+        return max(script.last_tick, start) + RUN_ON_TICKS
+    try:
+        return start + round(TIME(seconds) * TICKS_PER_SECOND)
+    except InputError as cause:
+        raise InputError(f"seconds: {cause}") from None

@@ -1,0 +1,167 @@
+"""Scripts: JSON Lines of timed commands. A new kind of line is one function and one entry."""
+
+import json
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from climber.errors import InputError
+from climber.files import MEGABYTE, clean_text, read_text
+from climber.sim.command import Command
+from climber.tables import Table
+from climber.terms import LIMBS, TICKS_PER_SECOND, Vector
+from climber.values import Number, Reference, Word, flag, version
+from climber.wall.model import Hold, Wall
+
+FORMAT = 1
+MAX_BYTES = 10 * MEGABYTE
+MAX_LINES = 200_000
+
+TIME = Number(0, 3600, "s")
+SHIFT = Number(-100, 100, "m")
+PLACE = Number(-2000, 2000, "m")
+PUSH = Number(-10_000, 10_000, "N·s")
+LIMB = Word("limb", LIMBS)
+
+_NOTHING = Command()
+
+
+@dataclass(frozen=True)
+class Script:
+    """Commands by the tick at which they take effect."""
+
+    commands: Mapping[int, Command] = field(default_factory=dict)
+
+    @property
+    def last_tick(self) -> int:
+        """The tick of the latest line; 0 if there is none."""
+        return max(self.commands, default=0)
+
+    def command(self, tick: int) -> Command:
+        """The command for the step that starts at this tick."""
+        return self.commands.get(tick, _NOTHING)
+
+
+def load_script(path: str | os.PathLike[str], wall: Wall) -> Script:
+    """Read a script file, and check it against the wall that it will be played on."""
+    return parse_script(read_text(path, "script", MAX_BYTES), wall, os.fspath(path))
+
+
+def parse_script(text: str, wall: Wall, source: str = "script") -> Script:
+    """Read the text of a script. ``source`` names it in messages."""
+    rows = clean_text(text).rstrip().split("\n", MAX_LINES)
+    if len(rows) > MAX_LINES:
+        raise InputError(f"{source}: too long; the limit for a script is {MAX_LINES} lines")
+    holds = Reference("hold", wall.holds)
+    commands: dict[int, Command] = {}
+    for number, row in enumerate(rows, start=1):
+        if not row.strip() or row.lstrip().startswith(("#", "//")):
+            continue
+        line = _parse_line(row, f"{source}, line {number}")
+        if "format" in line:
+            line.need("format", version(FORMAT))
+            line.allow("format")
+            continue
+        actions = _actions_in(line)
+        tick = round(line.need("t", TIME) * TICKS_PER_SECOND)
+        for action in actions:
+            commands[tick] = action.add(commands.get(tick, _NOTHING), line, holds)
+    return Script(commands)
+
+
+def _parse_line(row: str, place: str) -> Table:
+    try:
+        # Pairs, unlike a dict, show a key that is given twice.
+        pairs = json.loads(row.strip().removesuffix(","), object_pairs_hook=tuple)
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"{place}: not valid JSON: {error.msg}, in {row.strip()[:80]!r}; "
+            "a script has one whole object on each line"
+        ) from None
+    except (RecursionError, ValueError):
+        raise InputError(f"{place}: not valid JSON: a value is too long or too deep") from None
+    if not isinstance(pairs, tuple):
+        raise InputError(f'{place}: each line must be an object, such as {{"t": 1, "limp": true}}')
+    return Table(pairs, lambda _: place)
+
+
+def _shift(command: Command, line: Table, _: Reference[Hold]) -> Command:
+    right, up, *away = line.need("shift", lambda value: SHIFT.several(value, 2, 3))
+    return replace(command, shift=_sum(command.shift, (right, up, sum(away))))
+
+
+def _push(command: Command, line: Table, _: Reference[Hold]) -> Command:
+    return replace(command, push=_sum(command.push, line.need("push", PUSH.vector)))
+
+
+def _limp(command: Command, line: Table, _: Reference[Hold]) -> Command:
+    return replace(command, limp=line.need("limp", flag))
+
+
+def _release(command: Command, line: Table, _: Reference[Hold]) -> Command:
+    limb = line.need("release", LIMB)
+    command = _without_aim(command, limb)
+    return replace(command, release=_including(command.release, limb))
+
+
+def _aim(command: Command, line: Table, _: Reference[Hold]) -> Command:
+    limb = line.need("aim", LIMB)
+    command = _without_aim(command, limb)
+    return replace(command, aim={**command.aim, limb: line.need("at", PLACE.vector)})
+
+
+def _reach(command: Command, line: Table, holds: Reference[Hold]) -> Command:
+    limb = line.need("reach", LIMB)
+    command = _without_aim(command, limb)
+    return replace(command, reach={**command.reach, limb: line.need("hold", holds).id})
+
+
+def _grab(command: Command, line: Table, _: Reference[Hold]) -> Command:
+    return replace(command, grab=_including(command.grab, line.need("grab", LIMB)))
+
+
+class _Action(NamedTuple):
+    add: Callable[[Command, Table, Reference[Hold]], Command]
+    details: tuple[str, ...] = ()  # the further keys that its line takes
+
+
+_ACTIONS = {
+    "limp": _Action(_limp),
+    "release": _Action(_release),
+    "aim": _Action(_aim, ("at",)),
+    "reach": _Action(_reach, ("hold",)),
+    "grab": _Action(_grab),
+    "shift": _Action(_shift),
+    "push": _Action(_push),
+}
+_OWNERS = {detail: name for name, action in _ACTIONS.items() for detail in action.details}
+
+
+def _actions_in(line: Table) -> list[_Action]:
+    line.allow("t", *_ACTIONS, *_OWNERS)
+    for detail, owner in _OWNERS.items():
+        if detail in line and owner not in line:
+            raise line.error(detail, f"belongs with {owner!r}, which this line lacks")
+    actions = [action for name, action in _ACTIONS.items() if name in line]
+    if not actions:
+        raise line.error(None, f"no command; give one of {', '.join(_ACTIONS)}")
+    return actions
+
+
+def _without_aim(command: Command, limb: str) -> Command:
+    """A Command's fields act in a fixed order, so a later line must unseat an earlier one."""
+    return replace(
+        command,
+        aim={other: at for other, at in command.aim.items() if other != limb},
+        reach={other: hold for other, hold in command.reach.items() if other != limb},
+        grab=tuple(other for other in command.grab if other != limb),
+    )
+
+
+def _including(limbs: tuple[str, ...], limb: str) -> tuple[str, ...]:
+    return limbs if limb in limbs else (*limbs, limb)
+
+
+def _sum(a: Vector, b: Vector) -> Vector:
+    return a[0] + b[0], a[1] + b[1], a[2] + b[2]

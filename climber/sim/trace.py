@@ -1,0 +1,64 @@
+"""Traces: one CSV row for each frame."""
+
+import csv
+import io
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from climber.files import open_atomically
+from climber.sim.frame import Frame
+from climber.terms import KEYJOINTS, LIMBS, Array
+
+FORMAT = 1
+
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def trace_row(frame: Frame) -> dict[str, float | str]:
+    """A frame as the trace's columns, in their order."""
+    row: dict[str, float | str] = {"t": float(frame.t), "state": frame.state}
+    row |= _axes("com_", frame.com) | _axes("com_v", frame.com_velocity)
+    row["heading"] = float(frame.heading)
+    for i, keyjoint in enumerate(KEYJOINTS):
+        row |= _axes(f"{keyjoint}_", frame.keyjoints[i])
+        row |= _axes(f"{keyjoint}_target_", frame.targets[i])
+        row[f"{keyjoint}_budget"] = float(frame.budget[i])
+        row[f"{keyjoint}_cancel"] = float(frame.cancel[i])
+        row[f"{keyjoint}_pursue"] = float(frame.pursue[i])
+        row[f"{keyjoint}_work"] = float(frame.work[i])
+    for i, limb in enumerate(LIMBS):
+        row[f"{limb}_hold"] = _as_text(frame.holds[i] or "")
+        row |= _axes(f"{limb}_", frame.tips[i]) | _axes(f"{limb}_f", frame.hold_forces[i])
+        row[f"{limb}_load"] = float(frame.loads[i])
+    row |= _axes("contact_f", frame.contact_force)
+    row |= {name: float(joules) for name, joules in frame.energy._asdict().items()}
+    return row | {"tick": frame.tick, "outcome": frame.outcome, "format": FORMAT}
+
+
+@contextmanager
+def open_trace(path: Path) -> Iterator[Callable[[Frame], None]]:
+    """Give a function that adds a frame. The file appears when the block ends without error."""
+    with open_atomically(path) as file, io.TextIOWrapper(file, "utf-8", newline="") as text:
+        # Quotes mark an id such as 007 as text, for the readers that heed them.
+        rows = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+        has_header = False
+
+        def add(frame: Frame) -> None:
+            nonlocal has_header
+            row = trace_row(frame)
+            if not has_header:
+                text.write(",".join(row) + "\n")
+                has_header = True
+            rows.writerow(row.values())
+
+        yield add
+
+
+def _axes(prefix: str, vector: Array) -> dict[str, float]:
+    return {prefix + axis: value for axis, value in zip("xyz", vector.tolist(), strict=True)}
+
+
+def _as_text(hold: str) -> str:
+    """A spreadsheet would work out an id such as =a1, quoted or not; an apostrophe stops it."""
+    return f"'{hold}" if hold.startswith(_FORMULA_STARTS) else hold

@@ -1,0 +1,38 @@
+"""Finding a wall by a shipped wall's name or by a file's path."""
+
+import os
+from pathlib import Path
+
+from climber.errors import InputError, unknown
+from climber.files import shipped
+from climber.values import fold_id
+from climber.wall.model import Wall
+from climber.wall.reader import read_wall
+
+DEFAULT_WALL = "ladder"
+
+
+def shipped_walls() -> list[str]:
+    """The names of the walls that come with Climber."""
+    return sorted(path.stem for path in shipped("walls").glob("*.toml"))
+
+
+def load_wall(name_or_path: str | os.PathLike[str]) -> Wall:
+    """Read a shipped wall or a wall file. A shipped name wins; ``./name`` means the file."""
+    if not isinstance(name_or_path, str):
+        return read_wall(name_or_path)
+    name = fold_id(name_or_path)
+    if name in shipped_walls():
+        return read_wall(shipped("walls") / f"{name}.toml")
+    is_bare = Path(name_or_path).name == name_or_path
+    if is_bare and not os.path.lexists(name_or_path):
+        known = [*shipped_walls(), *sorted(path.name for path in Path().glob("*.toml"))]
+        cause = unknown("wall", name_or_path, known)
+        raise InputError(f"no such file or shipped wall: {cause}")
+    return read_wall(name_or_path)
+
+
+def script_beside(wall: Wall) -> Path | None:
+    """The script with the same name as the wall's file. Every shipped wall has one."""
+    script = Path(wall.source).with_suffix(".jsonl")
+    return script if script.is_file() else None

@@ -1,0 +1,124 @@
+"""The wall file: TOML in, a checked Wall out."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from climber.errors import InputError
+from climber.files import MEGABYTE, clean_text, read_text
+from climber.tables import Table, parse_toml
+from climber.terms import LIMBS
+from climber.values import Number, Reference, Word, fold_id, identifier, text, version
+from climber.wall.model import HOLD_KINDS, Hold, Panel, Route, Wall
+
+FORMAT = 1
+MAX_BYTES = 2 * MEGABYTE
+MAX_PANELS = 200
+MAX_HOLDS = 10_000
+
+POSITION = Number(-1000, 1000, "m")
+PANEL_SIZE = Number(0.05, 200, "m")
+OVERHANG = Number(-90, 180, "degrees")  # -90 is a floor, 90 a roof
+TURN = Number(-360, 360, "degrees")
+FINISH_SECONDS = Number(0.5, 600, "s")
+EDGE_TOLERANCE = 1e-6  # m: rounding must not push a hold on the very edge off its panel
+
+Part = TypeVar("Part", Panel, Hold)
+
+
+def read_wall(path: str | os.PathLike[str]) -> Wall:
+    """Read a wall file."""
+    return parse_wall(read_text(path, "wall file", MAX_BYTES), os.fspath(path))
+
+
+def parse_wall(toml: str, source: str = "wall") -> Wall:
+    """Read the text of a wall file. ``source`` names it in messages."""
+    top = parse_toml(clean_text(toml), source)
+    top.get("format", version(FORMAT), FORMAT)  # first, so that a newer file is told just that
+    top.allow("format", "name", "description", "panels", "holds", "route")
+
+    panels = _by_id(top.tables("panels", "panel", MAX_PANELS), "panel", _panel)
+    if not panels:
+        raise top.error(None, "a wall needs at least one [[panels]] table")
+    read_hold = partial(_hold, panel=Reference("panel", panels))
+    holds = _by_id(top.tables("holds", "hold", MAX_HOLDS), "hold", read_hold)
+    if "route" not in top:
+        raise top.error(None, "a wall needs a [route] table, with its start and finish")
+    return Wall(
+        name=top.get("name", text, "") or Path(source).stem,
+        description=top.get("description", text, ""),
+        panels=tuple(panels.values()),
+        holds=holds,
+        route=_route(top.table("route"), holds),
+        source=source,
+    )
+
+
+def _by_id(tables: Iterable[Table], what: str, read: Callable[[Table], Part]) -> dict[str, Part]:
+    parts: dict[str, Part] = {}
+    spellings: dict[str, str] = {}
+    for table in tables:
+        if name := table.get("id", identifier, ""):
+            table.label = f"{what} {name!r}"
+        if earlier := spellings.get(fold_id(name)):
+            hint = "" if earlier == name else " (letter case does not tell ids apart)"
+            raise table.error("id", f"duplicate id; there is already a {what} {earlier!r}{hint}")
+        spellings[fold_id(name)] = name
+        parts[name] = read(table)
+    return parts
+
+
+def _panel(table: Table) -> Panel:
+    table.allow("id", "origin", "size", "overhang", "heading")
+    return Panel(
+        id=table.need("id", identifier),
+        origin=table.need("origin", POSITION.vector),
+        size=table.need("size", PANEL_SIZE.pair),
+        overhang=table.get("overhang", OVERHANG, 0.0),
+        heading=table.get("heading", TURN, 0.0),
+    )
+
+
+def _hold(table: Table, panel: Reference[Panel]) -> Hold:
+    table.allow("id", "panel", "at", "kind", "rotation")
+    hold = Hold(
+        id=table.need("id", identifier),
+        panel=table.need("panel", panel),
+        at=table.need("at", POSITION.pair),
+        kind=table.need("kind", Word("kind", HOLD_KINDS)),
+        rotation=table.get("rotation", TURN, 0.0),
+    )
+    (right, up), (width, length) = hold.at, hold.panel.size
+    if max(abs(right) - width / 2, -up, up - length) > EDGE_TOLERANCE:
+        raise table.error(
+            "at",
+            f"[{right:g}, {up:g}] is off panel {hold.panel.id!r}, which spans "
+            f"{-width / 2:g} to {width / 2:g} m across and 0 to {length:g} m up",
+        )
+    if hold.grip_point[2] < 0:
+        raise table.error("at", f"it is {-hold.grip_point[2]:.2f} m below the ground")
+    return hold
+
+
+def _route(table: Table, holds: Mapping[str, Hold]) -> Route:
+    table.allow("start", "finish", "finish_seconds")
+    hold = Reference("hold", holds)
+
+    def finish(value: object) -> tuple[str, ...]:
+        names = value if isinstance(value, list) else [value]
+        if not names:
+            raise InputError("needs at least one hold")
+        return tuple(dict.fromkeys(hold(name).id for name in names))
+
+    limbs = table.table("start")
+    limbs.allow(*LIMBS)
+    start = {limb: limbs.need(limb, hold).id for limb in LIMBS if limb in limbs}
+    if not start:
+        raise table.error("start", "needs a hold for at least one limb")
+    return Route(
+        start=start,
+        finish=table.need("finish", finish),
+        finish_seconds=table.get("finish_seconds", FINISH_SECONDS, Route.finish_seconds),
+    )

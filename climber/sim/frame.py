@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from climber.energy.ledger import Energy
 from climber.terms import Array
+
+__all__ = ["Energy", "Event", "Frame"]
 
 
 class Event(NamedTuple):
@@ -12,19 +15,6 @@ class Event(NamedTuple):
     kind: str  # grab, release, slip, topped or fell
     limb: str = ""
     hold: str = ""
-
-
-class Energy(NamedTuple):
-    """The whole body's account, in joules. All but the first two are totals since the start."""
-
-    kinetic: float
-    potential: float
-    muscle_work: float  # the keyjoints' work, plus that of reaching and posture
-    external_work: float
-    dissipated: float
-    residual: float
-    gross_muscle_work: float  # each limb's work in each tick, summed without its sign
-    spent: float  # of the keyjoints' budgets
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -1,0 +1,252 @@
+"""The ragdoll's geometry and equations of motion, worked out from the engine's state.
+
+The engine alone moves the body. This is the climber's own knowledge of it, for choosing torques,
+and the ledger's, for measuring work.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from climber.algebra import (
+    ZERO,
+    add,
+    along,
+    apply,
+    column,
+    cross,
+    dot,
+    norm,
+    part,
+    put,
+    put_part,
+    row,
+    sub,
+    times,
+    unit,
+)
+from climber.body.skeleton import FIRST_HINGE, FREEDOMS, HINGES, LINKS, TIP_LINKS, Bones
+from climber.compiled import kernel
+from climber.terms import GRAVITY, Array, Vector
+
+
+class Posture(NamedTuple):
+    """A pose and a velocity, and all that ``locate`` finds from them, in world axes."""
+
+    pose: Array  # the trunk's position and quaternion, then the hinges' angles
+    velocity: Array  # the trunk's linear and angular velocity, then the hinges' rates
+    origins: Array  # (links, 3)
+    rotations: Array  # (links, 3, 3)
+    axes: Array  # (links, 3)
+    centres: Array  # (links, 3)
+    inertias: Array  # (links, 3, 3)
+    keyjoints: Array  # (4, 3)
+    tips: Array  # (4, 3)
+    shape_ends: Array  # (2 shapes, 3)
+
+
+def blank_posture(bones: Bones) -> Posture:
+    vectors, matrices = (LINKS, 3), (LINKS, 3, 3)
+    shapes = (HINGES + 7, FREEDOMS, vectors, matrices, vectors, vectors, matrices, (4, 3), (4, 3))
+    return Posture(*(np.zeros(shape) for shape in (*shapes, bones.shape_ends.shape)))
+
+
+@kernel
+def locate(bones: Bones, body: Posture) -> None:
+    """Bring the rest of a posture up to date with its pose."""
+    origins, rotations = body.origins, body.rotations
+    put(origins, 0, part(body.pose, 0))
+    imaginary, real = part(body.pose, 3), body.pose[6]
+    for j in range(3):
+        edge = (1.0 * (j == 0), 1.0 * (j == 1), 1.0 * (j == 2))
+        across = cross(imaginary, edge)
+        edge = along(along(edge, across, 2 * real), cross(imaginary, across), 2.0)
+        rotations[0, 0, j], rotations[0, 1, j], rotations[0, 2, j] = edge
+    for link in range(1, LINKS):
+        parent, angle = bones.parents[link], body.pose[6 + link]
+        sine, versine = math.sin(angle), 1 - math.cos(angle)
+        axis = apply(rotations, parent, row(bones.axes, link))
+        put(body.axes, link, axis)
+        offset = apply(rotations, parent, row(bones.offsets, link))
+        put(origins, link, add(row(origins, parent), offset))
+        for j in range(3):
+            edge = column(rotations, parent, j)
+            across = cross(axis, edge)
+            edge = along(along(edge, across, sine), cross(axis, across), versine)
+            rotations[link, 0, j], rotations[link, 1, j], rotations[link, 2, j] = edge
+    for link in range(LINKS):
+        put(body.centres, link, _world(origins, rotations, link, row(bones.centres, link)))
+        for i in range(3):
+            for j in range(3):
+                total = 0.0
+                for k in range(3):
+                    total += rotations[link, i, k] * bones.inertias[link, k] * rotations[link, j, k]
+                body.inertias[link, i, j] = total
+    for limb in range(4):
+        put(body.keyjoints, limb, row(origins, FIRST_HINGE[limb] + 1))
+        put(body.tips, limb, _world(origins, rotations, TIP_LINKS[limb], row(bones.tips, limb)))
+    for end in range(len(bones.shape_ends)):
+        link = bones.shape_links[end // 2]
+        put(body.shape_ends, end, _world(origins, rotations, link, row(bones.shape_ends, end)))
+
+
+@kernel
+def _world(origins: Array, rotations: Array, link: int, point: Vector) -> Vector:
+    return add(row(origins, link), apply(rotations, link, point))
+
+
+@kernel
+def advance(bones: Bones, body: Posture, motion: Array) -> None:
+    """Move an imagined posture by a displacement, laid out like a velocity."""
+    pose, turn = body.pose, part(motion, 3)
+    put_part(pose, 0, add(part(pose, 0), part(motion, 0)))
+    half, imaginary, real = norm(turn) / 2, part(pose, 3), pose[6]
+    sine, cosine = times(unit(turn), math.sin(half)), math.cos(half)
+    put_part(pose, 3, along(along(cross(sine, imaginary), imaginary, cosine), sine, real))
+    pose[6] = cosine * real - dot(sine, imaginary)
+    for hinge in range(HINGES):
+        pose[7 + hinge] += motion[6 + hinge]
+    locate(bones, body)
+
+
+@kernel
+def add_force(
+    bones: Bones, body: Posture, link: int, point: Vector, force: Vector, total: Array
+) -> None:
+    """Add the generalised force of a force on a link. For a unit force, it is a Jacobian's row."""
+    origins, axes, parents = body.origins, body.axes, bones.parents
+    put_part(total, 0, add(part(total, 0), force))
+    put_part(total, 3, add(part(total, 3), cross(sub(point, row(origins, 0)), force)))
+    while link > 0:
+        total[5 + link] += dot(row(axes, link), cross(sub(point, row(origins, link)), force))
+        link = parents[link]
+
+
+@kernel
+def tip_jacobian(bones: Bones, body: Posture, limb: int) -> Array:
+    rows = np.zeros((3, FREEDOMS))
+    for j in range(3):
+        edge = (1.0 * (j == 0), 1.0 * (j == 1), 1.0 * (j == 2))
+        add_force(bones, body, TIP_LINKS[limb], row(body.tips, limb), edge, rows[j])
+    return rows
+
+
+@kernel
+def link_velocities(bones: Bones, body: Posture, velocity: Array) -> tuple[Array, Array]:
+    """The velocity of each link's centre of mass, and its spin."""
+    linear, spins = np.empty((LINKS, 3)), np.empty((LINKS, 3))
+    put(linear, 0, part(velocity, 0))
+    put(spins, 0, part(velocity, 3))
+    for link in range(1, LINKS):
+        parent, origin = bones.parents[link], row(body.origins, link)
+        lever = sub(origin, row(body.centres, parent))
+        at_joint = add(row(linear, parent), cross(row(spins, parent), lever))
+        spin = along(row(spins, parent), row(body.axes, link), velocity[5 + link])
+        put(spins, link, spin)
+        put(linear, link, add(at_joint, cross(spin, sub(row(body.centres, link), origin))))
+    return linear, spins
+
+
+@kernel
+def totals(bones: Bones, body: Posture) -> tuple[Vector, Vector, float, float]:
+    """The centre of mass, its velocity, and the kinetic and potential energy."""
+    linear, spins = link_velocities(bones, body, body.velocity)
+    moment, momentum, kinetic, whole = ZERO, ZERO, 0.0, 0.0
+    for link in range(LINKS):
+        mass, velocity, spin = bones.masses[link], row(linear, link), row(spins, link)
+        moment = along(moment, row(body.centres, link), mass)
+        momentum = along(momentum, velocity, mass)
+        kinetic += mass * dot(velocity, velocity) + dot(spin, apply(body.inertias, link, spin))
+        whole += mass
+    return times(moment, 1 / whole), times(momentum, 1 / whole), kinetic / 2, GRAVITY * moment[2]
+
+
+@kernel
+def needed_forces(bones: Bones, body: Posture, acceleration: Array) -> tuple[Array, Array]:
+    """The generalised force that gives an acceleration under gravity, and the tips' accelerations.
+
+    This is the recursive Newton-Euler algorithm, with moments taken about the trunk's origin.
+    """
+    origins, axes, base = body.origins, body.axes, row(body.origins, 0)
+    spins, spin_ups, linear = np.empty((LINKS, 3)), np.empty((LINKS, 3)), np.empty((LINKS, 3))
+    forces, moments = np.empty((LINKS, 3)), np.empty((LINKS, 3))
+    for link in range(LINKS):
+        spin, spin_up, at_joint = part(body.velocity, 3), part(acceleration, 3), part(acceleration, 0)
+        if link > 0:
+            parent, axis, rate = bones.parents[link], row(axes, link), body.velocity[5 + link]
+            spin, spin_up = row(spins, parent), row(spin_ups, parent)
+            lever = sub(row(origins, link), row(origins, parent))
+            at_joint = _carried(row(linear, parent), spin, spin_up, lever)
+            spin_up = along(along(spin_up, axis, acceleration[5 + link]), cross(spin, axis), rate)
+            spin = along(spin, axis, rate)
+        put(spins, link, spin)
+        put(spin_ups, link, spin_up)
+        put(linear, link, at_joint)
+        centre = row(body.centres, link)
+        at_centre = _carried(at_joint, spin, spin_up, sub(centre, row(origins, link)))
+        force = times(add(at_centre, (0.0, 0.0, GRAVITY)), bones.masses[link])
+        couple = apply(body.inertias, link, spin_up)
+        couple = add(couple, cross(spin, apply(body.inertias, link, spin)))
+        put(forces, link, force)
+        put(moments, link, add(couple, cross(sub(centre, base), force)))
+    needed, tips = np.empty(FREEDOMS), np.empty((4, 3))
+    for link in range(LINKS - 1, 0, -1):
+        parent, force, moment = bones.parents[link], row(forces, link), row(moments, link)
+        about_joint = sub(moment, cross(sub(row(origins, link), base), force))
+        needed[5 + link] = dot(row(axes, link), about_joint)
+        put(forces, parent, add(row(forces, parent), force))
+        put(moments, parent, add(row(moments, parent), moment))
+    put_part(needed, 0, row(forces, 0))
+    put_part(needed, 3, row(moments, 0))
+    for limb in range(4):
+        link = TIP_LINKS[limb]
+        lever = sub(row(body.tips, limb), row(origins, link))
+        put(tips, limb, _carried(row(linear, link), row(spins, link), row(spin_ups, link), lever))
+    return needed, tips
+
+
+@kernel
+def _carried(acceleration: Vector, spin: Vector, spin_up: Vector, lever: Vector) -> Vector:
+    return add(add(acceleration, cross(spin_up, lever)), cross(spin, cross(spin, lever)))
+
+
+@kernel
+def mass_matrix(bones: Bones, body: Posture) -> Array:
+    """By the composite rigid body algorithm."""
+    origins, axes, base = body.origins, body.axes, row(body.origins, 0)
+    masses, firsts, seconds = bones.masses.copy(), np.empty((LINKS, 3)), body.inertias.copy()
+    for link in range(LINKS):
+        mass, lever = masses[link], sub(row(body.centres, link), base)
+        put(firsts, link, times(lever, mass))
+        for i in range(3):
+            seconds[link, i, i] += mass * dot(lever, lever)
+            for j in range(3):
+                seconds[link, i, j] -= mass * lever[i] * lever[j]
+    matrix = np.zeros((FREEDOMS, FREEDOMS))
+    for link in range(LINKS - 1, 0, -1):
+        axis, first, here = row(axes, link), row(firsts, link), 5 + link
+        sweep = cross(sub(row(origins, link), base), axis)
+        momentum = along(cross(axis, first), sweep, masses[link])
+        angular = add(apply(seconds, link, axis), cross(first, sweep))
+        for j in range(3):
+            matrix[here, j] = matrix[j, here] = momentum[j]
+            matrix[here, 3 + j] = matrix[3 + j, here] = angular[j]
+        above = link
+        while above > 0:
+            about_joint = sub(angular, cross(sub(row(origins, above), base), momentum))
+            matrix[here, 5 + above] = matrix[5 + above, here] = dot(row(axes, above), about_joint)
+            above = bones.parents[above]
+        parent = bones.parents[link]
+        masses[parent] += masses[link]
+        for i in range(3):
+            firsts[parent, i] += firsts[link, i]
+            for j in range(3):
+                seconds[parent, i, j] += seconds[link, i, j]
+    for i in range(3):
+        matrix[i, i] = masses[0]
+        coupling = cross(row(firsts, 0), (1.0 * (i == 0), 1.0 * (i == 1), 1.0 * (i == 2)))
+        for j in range(3):
+            matrix[3 + j, i] = matrix[i, 3 + j] = coupling[j]
+            matrix[3 + i, 3 + j] = seconds[0, i, j]
+    return matrix

@@ -1,0 +1,94 @@
+"""The drive laws: each turns the keyjoints' state into a change of their velocities."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+import numpy as np
+
+from climber.energy.joule import spend, wanted_speed
+from climber.terms import GRAVITY, TICK, Array
+
+FALL = np.array([0.0, 0.0, -GRAVITY * TICK])  # m/s that gravity adds in one tick
+KEY_PUSH = 1.3 * GRAVITY  # m/s²: `force` lifts the body's weight with a little to spare
+SPRING_RATE = 10.0  # rad/s, of the springs of `core` and `elastic`
+SPRING_DAMPING = 0.05  # of critical, for `elastic`
+CORE_DAMPING = 0.5  # of critical
+
+
+class Keyjoints(NamedTuple):
+    """What a law may know. Each array has a row for each keyjoint."""
+
+    offsets: Array  # m from each keyjoint to its target
+    velocities: Array  # m/s, relative to what the climber holds
+    masses: Array  # kg of the body that each stands for
+    budgets: Array  # J for this tick
+    shares: Array  # the most of each budget that cancelling may take
+    key: Array  # (3,) the direction of the key that is down, or zero
+
+
+class Drive(NamedTuple):
+    """What a law asks for in one tick, and what that cost."""
+
+    changes: Array  # m/s to add to each keyjoint's velocity, besides what gravity adds
+    cancel: Array  # J
+    pursue: Array  # J
+
+
+class Delivery(Enum):
+    """How a law's changes reach the body. All but the first are booked as external work."""
+
+    LIMBS = auto()  # by joint torques, into the holds
+    KEYJOINTS = auto()  # by an outside force at each keyjoint
+    BELLY = auto()  # by one outside force in the middle of the trunk
+    OVERWRITE = auto()  # by setting the velocity
+
+
+@dataclass(frozen=True)
+class Law:
+    drive: Callable[[Keyjoints], Drive]
+    delivery: Delivery
+
+
+def _joule(state: Keyjoints) -> Drive:
+    falling = state.velocities + FALL
+    after, cancel, pursue = spend(falling, state.offsets, state.masses, state.budgets, state.shares)
+    return Drive(after - falling, cancel, pursue)
+
+
+def _unbudgeted(changes: Array) -> Drive:
+    return Drive(np.broadcast_to(changes, (4, 3)).copy(), np.zeros(4), np.zeros(4))
+
+
+def _spring(offsets: Array, velocities: Array, damping: float) -> Drive:
+    """A spring that is preloaded to carry the weight at its target."""
+    pull = SPRING_RATE**2 * offsets - 2 * damping * SPRING_RATE * velocities
+    return _unbudgeted(pull * TICK - FALL)
+
+
+def _force(state: Keyjoints) -> Drive:
+    return _unbudgeted(KEY_PUSH * TICK * state.key)
+
+
+def _core(state: Keyjoints) -> Drive:
+    return _spring(state.offsets.mean(axis=0), state.velocities.mean(axis=0), CORE_DAMPING)
+
+
+def _elastic(state: Keyjoints) -> Drive:
+    return _spring(state.offsets, state.velocities, SPRING_DAMPING)
+
+
+def _reset(state: Keyjoints) -> Drive:
+    distances = np.maximum(np.linalg.norm(state.offsets, axis=1), 1e-12)
+    rates = np.array([[wanted_speed(distance) / distance] for distance in distances])
+    return _unbudgeted(rates * state.offsets - state.velocities - FALL)
+
+
+LAWS: Mapping[str, Law] = {
+    "force": Law(_force, Delivery.BELLY),
+    "core": Law(_core, Delivery.BELLY),
+    "elastic": Law(_elastic, Delivery.KEYJOINTS),
+    "reset": Law(_reset, Delivery.OVERWRITE),
+    "joule": Law(_joule, Delivery.LIMBS),
+}

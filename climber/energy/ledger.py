@@ -1,0 +1,66 @@
+"""The whole body's energy account."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from climber.terms import Array
+
+# Where each kind of work stands in the array that one tick's physics steps fill in.
+DRIVE = 0  # four places: each anchored limb's work on the body
+POSTURE = 4  # four places: each limb's work in reaching and in keeping its shape
+EXTERNAL = 8  # pushes, and the comparison laws
+LOST = 9  # taken by the joints' tissue and stops, by contacts and by catches
+WORK_SIZE = 10
+
+
+class Energy(NamedTuple):
+    """The whole body's account, in joules. All but the first two are totals since the start."""
+
+    kinetic: float
+    potential: float
+    muscle_work: float  # the keyjoints' work, plus that of reaching and posture
+    external_work: float
+    dissipated: float
+    residual: float
+    gross_muscle_work: float  # each limb's work in each tick, summed without its sign
+    spent: float  # of the keyjoints' budgets
+
+
+@dataclass
+class Ledger:
+    """Running totals. Each is measured by itself, so the residual can expose a fault."""
+
+    opening: float  # kinetic + potential at the start
+    muscle_work: float = 0.0
+    gross_muscle_work: float = 0.0
+    external_work: float = 0.0
+    lost: float = 0.0
+    dissipated: float = 0.0
+    spent: float = 0.0
+
+    def book(self, work: Array, spent: float) -> None:
+        """Add one tick."""
+        entries = work.tolist()
+        for limb in range(4):
+            done = entries[DRIVE + limb] + entries[POSTURE + limb]
+            self.muscle_work += done
+            self.gross_muscle_work += abs(done)
+        self.external_work += entries[EXTERNAL]
+        self.spent += spent
+        # The engine hands a little back when it pushes two overlapping shapes apart. That shows
+        # in the residual until it is lost again, and is never counted as lost twice.
+        self.lost += entries[LOST]
+        self.dissipated = max(self.dissipated, self.lost)
+
+    def statement(self, kinetic: float, potential: float) -> Energy:
+        explained = self.muscle_work + self.external_work - self.dissipated
+        return Energy(
+            kinetic,
+            potential,
+            self.muscle_work,
+            self.external_work,
+            self.dissipated,
+            kinetic + potential - self.opening - explained,
+            self.gross_muscle_work,
+            self.spent,
+        )

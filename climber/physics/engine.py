@@ -1,0 +1,34 @@
+"""Imports PyBullet without its banner."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+__all__ = ["bullet", "silenced"]
+
+
+@contextmanager
+def silenced() -> Iterator[None]:
+    """Drop what C code prints, which would otherwise spoil JSON on stdout."""
+    for stream in (sys.stdout, sys.stderr):
+        if stream is not None:
+            stream.flush()
+    kept = {}
+    with open(os.devnull, "wb") as nowhere:
+        for descriptor in (1, 2):
+            try:
+                kept[descriptor] = os.dup(descriptor)
+            except OSError:  # a windowed program may have none
+                continue
+            os.dup2(nowhere.fileno(), descriptor)
+    try:
+        yield
+    finally:
+        for descriptor, copy in kept.items():
+            os.dup2(copy, descriptor)
+            os.close(copy)
+
+
+with silenced():
+    import pybullet as bullet

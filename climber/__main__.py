@@ -1,0 +1,6 @@
+"""``python -m climber``."""
+
+from climber.cli.main import main
+
+if __name__ == "__main__":
+    raise SystemExit(main())

@@ -1,0 +1,124 @@
+"""Simulating a climb for a command, and telling how it went."""
+
+import json
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+from climber.sim.frame import Frame
+from climber.sim.run import run
+from climber.sim.script import Script
+from climber.sim.settings import Settings
+from climber.terms import LIMBS
+from climber.wall.model import Wall
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Result:
+    """How a climb ended."""
+
+    wall: Wall
+    settings: Settings
+    first: Frame
+    last: Frame
+    events: list[dict[str, float | str]]
+    wall_seconds: float  # spent stepping
+
+
+def say(message: str) -> None:
+    """Tell of progress, leaving stdout to the result."""
+    print(message, file=sys.stderr, flush=True)
+
+
+@cache  # so that it is said once
+def announce_compiling() -> None:
+    """Explain the wait, if this is the first run on this machine."""
+    from climber.compiled import is_cold
+
+    if is_cold():
+        say("Compiling the simulation. This happens once, and takes about half a minute.")
+
+
+def simulate(
+    wall: Wall,
+    settings: Settings,
+    script: Script,
+    seconds: float | None,
+    watch: Callable[[Frame], None],
+) -> Result:
+    """Play a script, and hand every frame to ``watch``."""
+    announce_compiling()
+    from climber.sim.simulation import Simulation
+
+    events: list[dict[str, float | str]] = []
+    stepping = 0.0
+    with Simulation(wall, settings) as simulation:
+        first = simulation.frame
+        resumed = time.perf_counter()
+        for frame in run(simulation, script, seconds):
+            if frame.tick > first.tick:
+                stepping += time.perf_counter() - resumed
+            events += [{"t": frame.t, **event._asdict()} for event in frame.events]
+            watch(frame)
+            resumed = time.perf_counter()
+        return Result(wall, settings, first, simulation.frame, events, stepping)
+
+
+def report(result: Result, as_json: bool, **files: str) -> None:
+    """Print the result, and the files that were written."""
+    if as_json:
+        print(json.dumps(_as_object(result) | files))
+    else:
+        print(_as_text(result))
+        for path in files.values():
+            print(f"\nWrote {path}")
+
+
+def _as_object(result: Result) -> dict[str, object]:
+    last = result.last
+    return {
+        "format": FORMAT,
+        "wall": result.wall.name,
+        "outcome": last.outcome,
+        "ticks": last.tick,
+        "seconds": last.t,
+        "wall_seconds": result.wall_seconds,
+        "mass": result.settings.body.mass,
+        "height_gained": float(last.com[2] - result.first.com[2]),
+        "holds": dict(zip(LIMBS, last.holds, strict=True)),
+        "energy": {name: float(joules) for name, joules in last.energy._asdict().items()},
+        "events": result.events,
+        "settings": result.settings.flat(),
+    }
+
+
+def _as_text(result: Result) -> str:
+    last, drive = result.last, result.settings.drive
+    before, after = result.first.energy, last.energy
+    kinds = [event["kind"] for event in result.events]
+    gross = after.gross_muscle_work
+    # Under a joule of work, the share would be a ratio of rounding errors.
+    share = f"{abs(after.residual) / gross:.2%} of the gross muscle work" if gross >= 1 else ""
+    account = [
+        ("muscle work", after.muscle_work, f"net; {gross:.1f} J gross"),
+        ("+ external work", after.external_work, ""),
+        ("- dissipated", after.dissipated, ""),
+        ("+ residual", after.residual, share),
+        ("= potential gained", after.potential - before.potential, ""),
+        ("+ kinetic gained", after.kinetic - before.kinetic, ""),
+    ]
+    lines = [
+        f"{result.wall.name}: {last.outcome} after {last.t:.2f} s ({last.tick} ticks)",
+        f"Height gained {last.com[2] - result.first.com[2]:z.2f} m, "
+        f"grabs {kinds.count('grab')}, slips {kinds.count('slip')}",
+        "",
+        "Energy account",
+        *(f"  {name:>18} {joules:z10.1f} J  {note}".rstrip() for name, joules, note in account),
+        "",
+        f"The keyjoints spent {after.spent:.1f} J under the {drive.law} law.",
+    ]
+    return "\n".join(lines)

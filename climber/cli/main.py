@@ -1,0 +1,71 @@
+"""The entry point: picks the command, and turns every expected failure into an exit status."""
+
+import argparse
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import climber
+from climber.cli import play, render, run, walls
+from climber.errors import InputError, unknown
+
+COMMANDS = {"play": play, "walls": walls, "run": run, "render": render}
+
+BAD_INPUT = 2
+INTERRUPTED = 130  # as a shell reports SIGINT
+PIPE_CLOSED = 141  # and SIGPIPE
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see '{self.prog} --help')")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run one command, and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a wall's name can be in any script
+    # Stopped politely, unwind as Ctrl-C does, so that no half-written file stays behind.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        _dispatch(sys.argv[1:] if arguments is None else arguments)
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"climber: {error}", file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        print("climber: interrupted", file=sys.stderr)
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes stdout once more on its way out, and would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+    return 0
+
+
+def _dispatch(arguments: Sequence[str]) -> None:
+    parser = _Parser(prog="climber", description=climber.__doc__)
+    parser.add_argument("--version", action="version", version=f"climber {climber.__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, module in COMMANDS.items():
+        command = commands.add_parser(
+            name, help=module.__doc__, description=module.__doc__, allow_abbrev=False
+        )
+        module.add_arguments(command)
+        command.add_argument("--json", action="store_true", help="print one JSON object")
+
+    if not arguments:
+        parser.print_help()
+        return
+    if arguments[0] not in COMMANDS and not arguments[0].startswith("-"):
+        raise InputError(unknown("command", arguments[0], COMMANDS))
+    options, unused = parser.parse_known_args(arguments)
+    if unused:
+        command = commands.choices[options.command]
+        flags = [word.partition("=")[0] for word in unused if word.startswith("-")]
+        known = [flag for action in command._actions for flag in action.option_strings]
+        command.error(unknown("option", flags[0], known) if flags else f"unexpected {unused[0]!r}")
+    COMMANDS[options.command].execute(options)

@@ -1,0 +1,77 @@
+"""The options that several commands share, and reading what they name."""
+
+import argparse
+from pathlib import Path
+
+from climber.errors import InputError
+from climber.files import check_writable
+from climber.sim.script import TIME, Script, load_script
+from climber.sim.settings import PRESETS, Settings
+from climber.wall.model import Wall
+
+WALL_HELP = "a shipped wall's name, or a wall file"
+
+
+def add_settings(parser: argparse.ArgumentParser) -> None:
+    """Add --preset, --config and --set."""
+    group = parser.add_argument_group("settings", "Each of these overrides the one before it.")
+    group.add_argument("--preset", default="default", help=f"one of {', '.join(PRESETS)}")
+    group.add_argument(
+        "--config", action="append", default=[], metavar="F.toml", help="a file of settings"
+    )
+    group.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help=f"one setting; repeat for more. Keys: {', '.join(Settings().flat())}",
+    )
+
+
+def add_climb(parser: argparse.ArgumentParser) -> None:
+    """Add what describes a climb with no window: the wall, the script and the length."""
+    parser.add_argument("wall", metavar="WALL", help=WALL_HELP)
+    parser.add_argument("--script", metavar="F", help="timed commands, as JSON Lines")
+    parser.add_argument(
+        "--seconds",
+        metavar="S",
+        type=_seconds,
+        help="run this long; by default until the top, a fall, or 5 s after the last line",
+    )
+    add_settings(parser)
+
+
+def read_settings(options: argparse.Namespace) -> Settings:
+    """The settings that the options ask for."""
+    settings = Settings().with_preset(options.preset)
+    for path in options.config:
+        settings = settings.with_config(path)
+    for change in options.set:
+        key, equals, value = change.partition("=")
+        if not equals:
+            raise InputError(f"--set takes KEY=VALUE, such as drive.budget=5, not {change!r}")
+        try:
+            settings = settings.override({key: value.strip().strip("\"'")})
+        except InputError as cause:
+            raise InputError(f"--set: {cause}") from None
+    return settings
+
+
+def read_script(options: argparse.Namespace, wall: Wall) -> Script:
+    """The script that the options name; with none, the empty one."""
+    return Script() if options.script is None else load_script(options.script, wall)
+
+
+def check_output(path: Path, options: argparse.Namespace, wall: Wall) -> None:
+    """Refuse an output that cannot be written, or that would destroy an input."""
+    check_writable(path)
+    for source in (wall.source, options.script, *options.config):
+        if source and path.is_file() and path.samefile(source):
+            raise InputError(f"{path}: cannot write here: it is one of this command's inputs")
+
+
+def _seconds(text: str) -> float:
+    try:
+        return TIME(text)
+    except InputError as cause:
+        raise argparse.ArgumentTypeError(str(cause)) from None

@@ -1,0 +1,70 @@
+"""open the game"""
+
+import argparse
+import itertools
+import json
+import os
+import tempfile
+from pathlib import Path
+
+from climber.cli.climb import announce_compiling, say
+from climber.cli.options import WALL_HELP, add_settings, read_settings
+from climber.cli.render import draw_climb
+from climber.errors import InputError
+from climber.files import check_writable
+from climber.sim.script import Script, load_script
+from climber.sim.settings import Settings
+from climber.wall.catalog import DEFAULT_WALL, load_wall, script_beside
+from climber.wall.model import Wall
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the command's arguments."""
+    parser.add_argument(
+        "wall",
+        metavar="WALL",
+        nargs="?",
+        default=DEFAULT_WALL,
+        help=f"{WALL_HELP} (default: {DEFAULT_WALL})",
+    )
+    add_settings(parser)
+
+
+def execute(options: argparse.Namespace) -> None:
+    """Play; or, where no window can open, film a climb."""
+    settings, wall = read_settings(options), load_wall(options.wall)
+    announce_compiling()
+
+    from climber.app.display import NoDisplayError
+    from climber.app.game import play
+
+    try:
+        play(wall, settings)
+    except NoDisplayError as error:
+        say(f"No display, so the game cannot open a window: {error}")
+        _film(wall, settings, options.json)
+    else:
+        if options.json:
+            print(json.dumps({"format": 1, "wall": wall.name}))
+
+
+def _film(wall: Wall, settings: Settings, as_json: bool) -> None:
+    if source := script_beside(wall):
+        say(f"Simulating a climb of {wall.name} from {source.name} instead, as a GIF.")
+        script = load_script(source, wall)
+    else:
+        say(f"{wall.name} has no script beside it, so the GIF shows the climber holding the start.")
+        script = Script()
+    name = Path(wall.source).stem
+    out = _unused_gif(Path(), name)
+    try:
+        check_writable(out)
+    except InputError:
+        out = _unused_gif(Path(tempfile.mkdtemp(prefix="climber-")), name)
+    draw_climb(wall, settings, script, None, out, as_json)
+
+
+def _unused_gif(folder: Path, name: str) -> Path:
+    endings = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
+    paths = (folder / f"{name}{ending}.gif" for ending in endings)
+    return next(path for path in paths if not os.path.lexists(path))

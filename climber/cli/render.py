@@ -1,0 +1,55 @@
+"""draw a climb's last frame as a PNG, or all of it as a GIF"""
+
+import argparse
+from collections import deque
+from pathlib import Path
+
+from climber.cli.climb import report, say, simulate
+from climber.cli.options import add_climb, check_output, read_script, read_settings
+from climber.errors import InputError
+from climber.sim.frame import Frame
+from climber.sim.run import last_tick
+from climber.sim.script import Script
+from climber.sim.settings import Settings
+from climber.terms import TICKS_PER_SECOND
+from climber.wall.catalog import load_wall
+from climber.wall.model import Wall
+
+MAX_GIF_SECONDS = 600  # every frame is held in memory until the GIF is drawn
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the command's arguments."""
+    add_climb(parser)
+    parser.add_argument(
+        "--out", metavar="F.png|F.gif", type=Path, required=True, help="the picture to write"
+    )
+
+
+def execute(options: argparse.Namespace) -> None:
+    """Check everything, then simulate and draw."""
+    settings, wall = read_settings(options), load_wall(options.wall)
+    script = read_script(options, wall)
+    if options.out.suffix.lower() not in (".png", ".gif"):
+        raise InputError(f"{options.out}: --out must end in .png or .gif")
+    check_output(options.out, options, wall)
+    draw_climb(wall, settings, script, options.seconds, options.out, options.json)
+
+
+def draw_climb(
+    wall: Wall, settings: Settings, script: Script, seconds: float | None, out: Path, as_json: bool
+) -> None:
+    """Simulate a climb, write its picture and print its result."""
+    is_gif = out.suffix.lower() == ".gif"
+    if is_gif and last_tick(script, seconds) > MAX_GIF_SECONDS * TICKS_PER_SECOND:
+        raise InputError(
+            f"{out}: too long; the limit for a GIF is {MAX_GIF_SECONDS} s, so give fewer --seconds"
+        )
+    frames: deque[Frame] = deque(maxlen=None if is_gif else 1)
+    result = simulate(wall, settings, script, seconds, frames.append)
+
+    from climber.render.film import save_film
+
+    say(f"Drawing {out} ...")
+    say(f"Drawn with {save_film(wall, list(frames), out)}.")
+    report(result, as_json, out=str(out))

@@ -1,0 +1,32 @@
+"""list the shipped walls"""
+
+import argparse
+import json
+
+from climber.wall.catalog import load_wall, script_beside, shipped_walls
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """This command has no arguments of its own."""
+
+
+def execute(options: argparse.Namespace) -> None:
+    """Print each wall's name and what it is."""
+    walls = {name: load_wall(name) for name in shipped_walls()}
+    if options.json:
+        entries = [
+            {
+                "name": name,
+                "title": wall.name,
+                "description": wall.description,
+                "holds": len(wall.holds),
+                "file": wall.source,
+                "script": script_beside(wall),
+            }
+            for name, wall in walls.items()
+        ]
+        print(json.dumps({"format": 1, "walls": entries}, default=str))
+    else:
+        width = max(map(len, walls), default=0)
+        for name, wall in walls.items():
+            print(f"{name:{width}}  {wall.description or wall.name}")

@@ -1,0 +1,17 @@
+"""Start the game, setting up first if need be: python play.py [WALL] [--set KEY=VALUE]"""
+
+import os
+import subprocess
+import sys
+
+from bootstrap.environment import prepare, variables
+from bootstrap.steps import reporting_failure
+
+if __name__ == "__main__":
+    with reporting_failure():
+        python = prepare()
+        # -P keeps files in the user's folder from being imported in place of ours.
+        command = [str(python), "-P", "-m", "climber", "play", *sys.argv[1:]]
+        if os.name == "nt":  # where exec would hand the prompt back while the game still runs
+            sys.exit(subprocess.call(command, env=variables(python)))
+        os.execve(python, command, variables(python))

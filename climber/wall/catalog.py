@@ -27,8 +27,7 @@ def load_wall(name_or_path: str | os.PathLike[str]) -> Wall:
     is_bare = Path(name_or_path).name == name_or_path
     if is_bare and not os.path.lexists(name_or_path):
         known = [*shipped_walls(), *sorted(path.name for path in Path().glob("*.toml"))]
-        cause = unknown("wall", name_or_path, known)
-        raise InputError(f"no such file or shipped wall: {cause}")
+        raise InputError(unknown("wall", name_or_path, known))
     return read_wall(name_or_path)
 
 

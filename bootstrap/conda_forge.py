@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import os
 import sys
 
 from rattler import VirtualPackage, install, solve
@@ -18,4 +19,6 @@ if __name__ == "__main__":
     try:
         asyncio.run(create(sys.argv[1], sys.argv[2:]))
     except Exception as error:  # py-rattler's errors share no narrower base
-        sys.exit(f"conda-forge: {error}")
+        print(f"conda-forge: {error}", file=sys.stderr, flush=True)
+        os._exit(1)
+    os._exit(0)  # py-rattler's threads can crash an orderly exit, turning success into failure

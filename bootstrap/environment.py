@@ -65,7 +65,7 @@ def _create() -> Path:
         else:
             FINISHED.touch()
             return _python_in(HOME)
-    raise SetupError("Could not install PyBullet. Setting up needs a network connection.")
+    raise SetupError("No way of installing PyBullet worked. Is the network up?")
 
 
 def _routes() -> list[Callable[[], None]]:

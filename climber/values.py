@@ -31,7 +31,7 @@ def show(value: object) -> str:
 
 def fold_id(name: str) -> str:
     """The form in which ids are compared: blind to letter case and stray spaces."""
-    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def fold_word(word: str) -> str:

@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from climber.cli.climb import say
 from climber.errors import InputError
 from climber.files import check_writable
 from climber.sim.script import TIME, Script, load_script
@@ -59,7 +60,12 @@ def read_settings(options: argparse.Namespace) -> Settings:
 
 def read_script(options: argparse.Namespace, wall: Wall) -> Script:
     """The script that the options name; with none, the empty one."""
-    return Script() if options.script is None else load_script(options.script, wall)
+    if options.script is None:
+        return Script()
+    script = load_script(options.script, wall)
+    if not script.commands:
+        say(f"{options.script} has no commands, so the climber holds the start.")
+    return script
 
 
 def check_output(path: Path, options: argparse.Namespace, wall: Wall) -> None:

@@ -1,0 +1,107 @@
+"""The project as users get it. These tests borrow this Python's libraries and need no network."""
+
+import ast
+import json
+import os
+import re
+import shutil
+import site
+import subprocess
+import sys
+import sysconfig
+import tomllib
+import venv
+from pathlib import Path
+
+import pytest
+
+from bootstrap.satisfied import is_met
+from climber import shipped_walls
+from samples import ROOT
+
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+ENV = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
+
+
+def output(*command, cwd):
+    done = subprocess.run(command, cwd=cwd, env=ENV, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def as_wheel(source):
+    output(sys.executable, "-m", "build", "--no-isolation", cwd=source)  # by way of the sdist
+    (wheel,) = (source / "dist").glob("*.whl")
+    return str(wheel)
+
+
+def as_git_url(source):
+    if not shutil.which("git"):
+        pytest.skip("git is not installed")
+    git = ("git", "-c", "user.name=Test", "-c", "user.email=test@example.com")
+    output(*git, "init", cwd=source)
+    output(*git, "add", ".", cwd=source)
+    output(*git, "commit", "--no-gpg-sign", "--no-verify", "-m", "Test", cwd=source)
+    return f"git+{source.as_uri()}"
+
+
+@pytest.mark.parametrize("package", [as_wheel, as_git_url])
+def test_once_installed_it_tops_a_shipped_wall_outside_the_checkout(package, tmp_path):
+    source, home = tmp_path / "source", tmp_path / "Kletterwände 壁"
+    for folder in ("climber", "models", "walls"):
+        shutil.copytree(ROOT / folder, source / folder)
+    for name in ("pyproject.toml", "LICENSE", "README.md", ".gitignore"):
+        if (ROOT / name).exists():
+            shutil.copy(ROOT / name, source)
+
+    venv.create(home, symlinks=os.name != "nt")
+    paths = sysconfig.get_paths("venv", {"base": str(home), "platbase": str(home)})
+    Path(paths["purelib"], "borrowed.pth").write_text("\n".join(site.getsitepackages()))
+    python = shutil.which("python", path=paths["scripts"])
+    offline = ("--no-index", "--no-deps", "--no-build-isolation", "--ignore-installed")
+    output(python, "-m", "pip", "install", *offline, package(source), cwd=home)
+    source.rename(tmp_path / "gone")
+
+    climber = shutil.which("climber", path=paths["scripts"])
+    walls = json.loads(output(climber, "walls", "--json", cwd=home))["walls"]
+    assert [wall["name"] for wall in walls] == shipped_walls()
+    script = next(wall["script"] for wall in walls if wall["name"] == "ladder")
+    assert Path(script).is_relative_to(home.resolve())
+    result = json.loads(output(climber, "run", "ladder", "--script", script, "--json", cwd=home))
+    assert result["outcome"] == "topped"
+
+
+def test_every_library_that_the_source_imports_is_a_declared_dependency():
+    imported = set()
+    for path in (ROOT / "climber").rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                imported |= {alias.name for alias in node.names}
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                imported.add(node.module)
+    libraries = {name.split(".")[0] for name in imported} - {"climber", *sys.stdlib_module_names}
+    declared = {re.split("[<>]", requirement)[0] for requirement in PROJECT["dependencies"]}
+    assert {"pillow" if name == "PIL" else name for name in libraries} == declared
+
+
+@pytest.mark.parametrize(
+    ("requirement", "met"),
+    [
+        ("pyglet>=2.1,<2.2", True),
+        ("pyglet>=2.10", False),
+        ("pyglet>=1,<2.1", False),
+        ("not-installed>=1", False),
+    ],
+)
+def test_the_set_up_sees_a_missing_or_wrong_library(requirement, met):
+    assert is_met(requirement) == met
+
+
+def test_every_requirement_has_a_form_that_the_set_up_can_check():
+    for group in (PROJECT["dependencies"], *PROJECT["optional-dependencies"].values()):
+        for requirement in group:
+            assert re.fullmatch(r"[\w-]+>=[\d.]+(,<[\d.]+)?", requirement)
+
+
+def test_a_python_that_has_everything_is_used_as_it_is():
+    assert output(sys.executable, "-m", "bootstrap", cwd=ROOT).strip() == sys.executable

@@ -52,6 +52,7 @@ class Bones(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Skeleton:
     bones: Bones
+    height: float
     scale: float  # lengths, over the URDF's
     mass: float
     hinge_names: tuple[str, ...]
@@ -165,6 +166,7 @@ def build_skeleton(height: float, mass: float) -> Skeleton:
     )
     return Skeleton(
         bones=bones,
+        height=height,
         scale=scale,
         mass=mass,
         hinge_names=tuple(joint.attrib["name"] for joint in joints),

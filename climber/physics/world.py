@@ -32,6 +32,7 @@ GROUND = -1
 SOLID = -2
 
 _NO_CONTACTS = np.zeros((0, CONTACT_SIZE))
+_NO_PINS = np.zeros((0, 3))
 
 
 class World:
@@ -118,6 +119,9 @@ class World:
 
     def place(self, pose: Array, velocity: Array) -> None:
         """Put the ragdoll in a state. For starts and restores, never for moving it."""
+        # The engine remembers contact points. A look round from far away makes it forget them.
+        bullet.resetBasePositionAndOrientation(self._body, (0, 0, 1e4), (0, 0, 0, 1), self._id)
+        bullet.performCollisionDetection(self._id)
         values = pose.tolist()
         bullet.resetBasePositionAndOrientation(self._body, values[:3], values[3:7], self._id)
         self.overwrite_velocity(pose, velocity)
@@ -181,9 +185,10 @@ class World:
         pose[:] = position + orientation + angles
         velocity[:] = linear + angular + rates
 
-    def pin_forces(self) -> list[tuple[float, ...]]:
-        """The force of each pin on its link in the last step."""
-        return [bullet.getConstraintState(pin, self._id) for pin in self._pins]
+    def pin_forces(self) -> Array:
+        """The force of each pinned link on its pin in the last step, a row each."""
+        forces = [bullet.getConstraintState(pin, self._id) for pin in self._pins]
+        return np.array(forces) if forces else _NO_PINS
 
     def contacts(self) -> Array:
         """The contacts that pushed on the ragdoll in the last step, a row each."""

@@ -1,0 +1,51 @@
+"""The shapes that a climber's limbs fall into, and the room that they keep."""
+
+import numpy as np
+
+from climber.body.skeleton import FIRST_HINGE, TIP_LINKS, Skeleton
+from climber.control.motion import Room
+from climber.terms import Array
+
+
+def _hinges(arm: tuple[float, ...], leg: tuple[float, ...]) -> Array:
+    """An arm is raise, spread, twist, elbow. A leg is flex, spread, twist, knee, ankle."""
+    return np.array([*arm, *arm, *leg, *leg], dtype=float)
+
+
+LIMB_OF_HINGE = np.repeat(np.arange(4), np.diff(FIRST_HINGE))
+
+# On the wall: elbows down and a little out, knees turned out, heels level.
+CLIMBING = np.radians(_hinges((90, -10, 25, 70), (45, 35, 25, 60, -10)))
+# How much each hinge minds leaving that. The first ones must go wherever the tip does.
+STUBBORNNESS = _hinges((0.02, 0.3, 1, 0.02), (0.02, 0.5, 1, 0.05, 1))
+# Hanging free, and the muscle tone that draws a limb there, in strengths for each radian.
+RESTING = np.radians(_hinges((12, 6, 10, 25), (12, 7, 12, 25, -25)))
+TONE = _hinges((0.03, 0.03, 0.02, 0.04), (0.05, 0.08, 0.05, 0.04, 0.02))
+
+# Viscous damping of the joints' tissue, N·m·s/rad for a 70 kg body.
+DAMPING = _hinges((0.5, 0.5, 0.3, 0.4), (1.0, 1.0, 0.6, 0.8, 0.3))
+# More of it in a limb that hangs, which is relaxed but not dead.
+HANGING_DAMPING = _hinges((1.5, 1.5, 0.3, 0.5), (6, 6, 1, 2.5, 0.3))
+# And in a limb too weak to hold its share, which gives way slowly as a stretched muscle does.
+YIELD_DAMPING = _hinges((12, 12, 4, 14), (20, 20, 6, 30, 8))
+
+
+def _room(skeleton: Skeleton, insets: Array, bend: float, trunk: float, limb: float) -> tuple[Array, Array]:
+    bones = skeleton.bones
+    ranges = bones.stops + np.radians(insets)[:, None] * np.array([1, -1])
+    ranges[[first + 3 for first in FIRST_HINGE[:4]], 0] = np.radians(bend)
+    margins = np.where(bones.shape_links == 0, trunk, limb)
+    margins[np.isin(bones.shape_links, TIP_LINKS)] = 0.004
+    return ranges, margins
+
+
+def body_room(skeleton: Skeleton) -> Room:
+    """For the real body, which may use nearly all there is. A limb never quite locks straight."""
+    ranges, margins = _room(skeleton, np.full(len(CLIMBING), 1.0), 9, 0.005, 0.005)
+    return Room(ranges, margins, self_margin=0.002, approach=0.3, stride=0.4, escape=1e-3)
+
+
+def stance_room(skeleton: Skeleton) -> Room:
+    """For the targets, which keep further off, so that the body can always get to them."""
+    ranges, margins = _room(skeleton, np.full(len(CLIMBING), 3.0), 20, 0.06, 0.02)
+    return Room(ranges, margins, self_margin=0.005, approach=0.7, stride=0.5, escape=3.0)

@@ -1,0 +1,198 @@
+"""The four targets, kept as the keyjoints of an imagined body on the same holds.
+
+That body has the real one's joints and shapes but no weight. Whatever the player asks, it moves
+only as a body can, so the targets are always within the limbs' reach and clear of the wall.
+"""
+
+import copy
+from typing import Self
+
+import numpy as np
+
+from climber.algebra import capped, vector
+from climber.body.anchors import Anchors
+from climber.body.dynamics import Posture, advance, blank_posture, locate, totals
+from climber.body.skeleton import BEND, FIRST_HINGE, Skeleton
+from climber.control.habits import CLIMBING, LIMB_OF_HINGE, RESTING, STUBBORNNESS, stance_room
+from climber.control.motion import AIMED, ANCHORED, HANGING, LEANING, Wish, nearest_motion
+from climber.terms import HANDS, TICK, Array, Indices
+from climber.wall.solids import Boxes
+
+SHIFT_STEP = 0.04  # m: a shift is taken in steps no longer than this
+MOST_SHIFT_STEPS = 60
+AIM_STEP = 0.2  # m a tick, well ahead of the real limb
+LEAN_STEP = 1.4 * TICK  # m a tick
+SQUARING = 0.1  # the share of the trunk's tilt that a leaning body would undo in one tick
+HANG_RATE = 0.1  # the share of the way to a free hang that one tick takes
+HABIT_RATE = 0.2  # the same, for a limb's way to its usual shape
+HABIT_WEIGHT = 2e-4
+SETTLING_TICKS = 20  # for which the limbs go on finding their shape after a change
+SLAB_UPRIGHTNESS = 0.4  # on a slab the trunk stands this much nearer to upright than the face
+
+_FIRM = np.diag([100.0] * 6)
+_LEANING = np.diag([0.15, 0.15, 0.15, 0.25, 0.25, 0.25])
+_HANGING = np.diag([1, 1, 0.01, 0.3, 0.3, 0.3])
+_STILL = np.zeros(6)
+_UP = np.array([0.0, 0.0, 1.0])
+
+
+def turn_between(present: Array, wanted: Array) -> Array:
+    """About the turn, as axis times angle, from one rotation matrix to another."""
+    m = wanted @ present.T
+    return np.array([m[2, 1] - m[1, 2], m[0, 2] - m[2, 0], m[1, 0] - m[0, 1]]) / 2
+
+
+def _at_most(step: Array, most: float) -> Array:
+    return np.array(capped(vector(step), most))
+
+
+class Stance:
+    def __init__(self, skeleton: Skeleton, solids: Boxes) -> None:
+        self._bones, self._solids, self._room = skeleton.bones, solids, stance_room(skeleton)
+        self.body = blank_posture(skeleton.bones)
+        self.face = np.eye(3)  # rows: right, up and out
+        self.square = np.eye(3)  # the trunk's rotation when it is square to the face
+        self.modes: Indices = np.full(4, HANGING)
+        self.goals = np.zeros((4, 3))  # where each tip is anchored or aimed
+        self._settling = 0
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        twin = copy.copy(self)
+        twin.body = Posture(*(array.copy() for array in self.body))
+        twin.modes, twin.goals = self.modes.copy(), self.goals.copy()
+        return twin
+
+    @property
+    def targets(self) -> Array:
+        return self.body.keyjoints
+
+    @property
+    def hanging(self) -> bool:
+        left_hand, right_hand, *feet = self.modes.tolist()
+        return ANCHORED in (left_hand, right_hand) and ANCHORED not in feet
+
+    def adopt(self, pose: Array) -> None:
+        """Become a copy of a pose."""
+        self.body.pose[:] = pose
+        self._fit()
+
+    def _fit(self) -> None:
+        np.clip(self.body.pose[7:], *self._room.ranges.T, out=self.body.pose[7:])
+        locate(self._bones, self.body)
+        self._settling = SETTLING_TICKS
+
+    def set_limb(self, limb: int, mode: int, goal: Array, pose: Array) -> None:
+        """Tell it what a limb is doing. One that stops hanging starts from the real one's shape."""
+        self.goals[limb] = goal
+        if mode != self.modes[limb]:
+            hinges = LIMB_OF_HINGE == limb
+            if mode == HANGING:
+                self.body.pose[7:][hinges] = RESTING[hinges]
+            elif self.modes[limb] == HANGING:
+                self.body.pose[7:][hinges] = pose[7:][hinges]
+            self.modes[limb] = mode
+            self._fit()
+
+    def face_holds(self, anchors: Anchors) -> None:
+        """Turn the axes of a shift to the panels that the limbs are on, the hands' above all."""
+        weights = anchors.held * np.array([2.0, 2.0, 1.0, 1.0])
+        _, up, out = np.tensordot(weights, anchors.faces, 1)
+        right = np.cross(up, out)
+        if np.linalg.norm(right) > 0.1:  # not between two walls that face each other
+            right, out = right / np.linalg.norm(right), out / np.linalg.norm(out)
+            self.face = np.array([right, np.cross(out, right), out])
+            spine = self.face[1] + (_UP - self.face[1]) * SLAB_UPRIGHTNESS * (out[2] > 0)
+            spine -= right * (spine @ right)
+            spine /= np.linalg.norm(spine)
+            self.square = np.array([right, np.cross(spine, right), spine]).T
+
+    def shift(self, by: Array) -> None:
+        """Move the targets as one, as far as the limbs allow. ``by`` is in the face's axes."""
+        weights = np.diag([0.0, 0, 0, 30, 30, 30])
+        weights[:3, :3] = self.face.T @ np.diag([1.0, 1, 3]) @ self.face
+        place = self.body.pose[:3]
+        goal = place + by @ self.face
+        rotation = self.body.rotations[0].copy()
+        for _ in range(MOST_SHIFT_STEPS):
+            step = _at_most(goal - place, SHIFT_STEP)
+            turn = turn_between(self.body.rotations[0], rotation)
+            moved = self.step(np.concatenate([step, turn]), weights)[:3]
+            left = float(np.linalg.norm(goal - place))
+            if left < 1e-4 or moved @ step < 0.05 * (step @ step):
+                break
+        self._settling = SETTLING_TICKS
+
+    def follow(self, real: Posture) -> None:
+        """One tick: bring aimed limbs to their aims, lean for those that fall short, and hang."""
+        aimed = self.modes == AIMED
+        before = np.linalg.norm(self.goals - self.body.tips, axis=1)
+        if ANCHORED not in self.modes:  # in the air, the targets go where the body goes
+            self.body.pose[:7] = real.pose[:7]
+            locate(self._bones, self.body)
+            if aimed.any():
+                self.step(_STILL, _FIRM)
+            return
+        if self.hanging:
+            self._hang()
+        elif self._settling or aimed.any():
+            self.step(_STILL, _FIRM)
+            self._settling = max(0, self._settling - 1)
+        if aimed.any():
+            self._lean(aimed, before, real)
+
+    def _lean(self, aimed: Array, before: Array, real: Posture) -> None:
+        short = np.linalg.norm(self.goals - self.body.tips, axis=1)
+        stalled = aimed & (before - short < np.maximum(0.15 * np.minimum(before, AIM_STEP), 0.004))
+        if not stalled.any():
+            return
+        wish = np.concatenate([np.zeros(3), SQUARING * turn_between(self.body.rotations[0], self.square)])
+        # The real body may rest short of its targets, as a free shoulder does. Then the imagined
+        # limb arrives and the real one does not, and the lean has to make up the difference.
+        lagging = stalled & (short < 0.02) & self._at_rest(real)
+        for limb in np.flatnonzero(lagging):
+            lack = self.goals[limb] - real.tips[limb]
+            if np.linalg.norm(lack) > 0.008:
+                wish[:3] += _at_most(lack / 2, LEAN_STEP)
+        if short[stalled].max() > 0.004 or np.abs(wish).max() > 1e-3:
+            self.step(wish, _LEANING, leaning=stalled)
+
+    @staticmethod
+    def _at_rest(real: Posture) -> bool:
+        return bool(np.abs(real.velocity[:3]).max() < 0.1 and np.abs(real.velocity[6:]).max() < 1.5)
+
+    def _hang(self) -> None:
+        """With no foot on, only the bend of the arms is the player's. The rest hangs plumb."""
+        hands = [hand for hand in HANDS if self.modes[hand] == ANCHORED]
+        centre = np.array(totals(self._bones, self.body)[0])
+        spine = self.targets[hands].mean(axis=0) - centre
+        turn = np.cross(spine / np.linalg.norm(spine), _UP)
+        turn[2] = np.cross(self.body.rotations[0][:, 0], self.face[0])[2]
+        move = (self.goals[hands].mean(axis=0) - centre) * (1 - _UP)
+        wish = HANG_RATE * np.concatenate([move, turn])
+        self.step(wish, _HANGING, locked=[FIRST_HINGE[hand] + BEND for hand in hands])
+
+    def step(
+        self,
+        trunk: Array,
+        weights: Array,
+        leaning: Array | None = None,
+        locked: list[int] | None = None,
+    ) -> Array:
+        """Make one movement toward a wish for the trunk, and return it."""
+        modes = self.modes if leaning is None else np.where(leaning, LEANING, self.modes)
+        tips = self.goals - self.body.tips
+        lengths = np.linalg.norm(tips, axis=1)
+        steps = np.minimum(lengths, np.where(modes == LEANING, LEAN_STEP, AIM_STEP))
+        tips *= (steps / np.maximum(lengths, 1e-9))[:, None]
+        # Damping in step with the pull keeps a limb from trembling at full stretch.
+        damping = (0.4 * steps + 0.03 * np.abs(trunk).max())[LIMB_OF_HINGE] + 2e-5
+        habit = HABIT_WEIGHT * STUBBORNNESS
+        hinge_weights = habit + damping
+        hinges = HABIT_RATE * (CLIMBING - self.body.pose[7:]) * habit / hinge_weights
+        hinges[modes[LIMB_OF_HINGE] == HANGING] = 0
+        if locked:
+            hinges[locked], hinge_weights[locked] = 0, 100
+        wish = Wish(modes, trunk, weights, _STILL, tips, np.ones(4), hinges, hinge_weights)
+        motion = nearest_motion(self._bones, self.body, self._solids, wish, self._room)
+        advance(self._bones, self.body, motion)
+        return motion

@@ -1,0 +1,122 @@
+"""Between the four keyjoints and the one rigid trunk that carries them."""
+
+import math
+
+import numpy as np
+
+from climber.algebra import (
+    ZERO,
+    add,
+    along,
+    clip,
+    column,
+    cross,
+    dot,
+    norm,
+    part,
+    put,
+    put_part,
+    row,
+    solve,
+    sub,
+    times,
+    turned,
+    unit,
+)
+from climber.body.dynamics import Posture
+from climber.compiled import kernel
+from climber.terms import Array, Flags, Vector
+
+# Anchors that lie this near to one line, in metres, cannot stop the body turning about it.
+IN_LINE = 0.05
+WELL_SPREAD = 0.13
+UPRIGHT_LINE = 0.995  # the cosine of a line's tilt at which gravity no longer turns the body
+# How far an undriven shoulder and hip sink, in metres, when nothing is lent to them.
+SAGS = (0.04, 0.04, 0.01, 0.01)
+
+
+@kernel
+def keyjoint_velocities(body: Posture) -> Array:
+    velocities = np.empty((4, 3))
+    for k in range(4):
+        lever = sub(row(body.keyjoints, k), row(body.origins, 0))
+        put(velocities, k, add(part(body.velocity, 0), cross(part(body.velocity, 3), lever)))
+    return velocities
+
+
+@kernel
+def fit_twist(body: Posture, velocities: Array, weights: Array) -> tuple[Array, Array]:
+    """The trunk's velocity that best gives four keyjoint velocities, and the weights of a miss."""
+    twist, matrix, line = np.zeros(6), np.zeros((6, 6)), np.empty(6)
+    for k in range(4):
+        lever = sub(row(body.keyjoints, k), row(body.origins, 0))
+        for axis in range(3):
+            edge = (1.0 * (axis == 0), 1.0 * (axis == 1), 1.0 * (axis == 2))
+            put_part(line, 0, edge)
+            put_part(line, 3, cross(lever, edge))
+            for i in range(6):
+                twist[i] += weights[k] * line[i] * velocities[k, axis]
+                for j in range(6):
+                    matrix[i, j] += weights[k] * line[i] * line[j]
+    solve(matrix.copy(), twist)
+    return twist, matrix
+
+
+@kernel
+def _looseness(spread: float) -> float:
+    return clip((WELL_SPREAD - spread) / (WELL_SPREAD - IN_LINE), 0.0, 1.0)
+
+
+@kernel
+def _swing(goals: Array, keyjoints: Array, pivot: Vector, axis: Vector, share: float) -> None:
+    """Turn the goals about an axis, part of the way to their best fit with the keyjoints."""
+    sine, cosine = 0.0, 0.0
+    for k in range(4):
+        goal, here = sub(row(goals, k), pivot), sub(row(keyjoints, k), pivot)
+        sine += dot(axis, cross(goal, here))
+        cosine += dot(goal, here) - dot(goal, axis) * dot(here, axis)
+    turn = times(axis, share * math.atan2(sine, cosine))
+    for k in range(4):
+        put(goals, k, add(pivot, turned(sub(row(goals, k), pivot), turn)))
+
+
+@kernel
+def attainable(
+    body: Posture, stance: Posture, held: Flags, unfunded: Array
+) -> tuple[Array, float]:
+    """Where the keyjoints can be driven just now, and how freely the body can swing, 0 to 1.
+
+    A keyjoint with no drive sinks below its target, as far as its loan falls short. And a body on
+    one hold, or on holds in a line, swings whatever its muscles do, so its targets swing with it.
+    """
+    goals = stance.keyjoints.copy()
+    if held[2] or held[3]:
+        centre, right = row(stance.origins, 0), column(stance.rotations, 0, 0)
+        for k in range(4):
+            side = dot(sub(row(stance.keyjoints, k), centre), right)
+            sag = SAGS[k] * unfunded[k] / 2
+            turn = times(column(stance.rotations, 0, 1), sag / side)
+            for j in range(4):
+                rolled = add(centre, turned(sub(row(goals, j), centre), turn))
+                put(goals, j, along(rolled, column(stance.rotations, 0, 2), -sag))
+
+    start, end, length, pivot, count = ZERO, ZERO, -1.0, ZERO, 0
+    for a in range(4):
+        if held[a]:
+            pivot, count = add(pivot, row(body.tips, a)), count + 1
+            for b in range(a + 1):
+                if held[b] and norm(sub(row(body.tips, a), row(body.tips, b))) > length:
+                    start, end = row(body.tips, a), row(body.tips, b)
+                    length = norm(sub(end, start))
+    if not count:
+        return goals, 0.0
+    pivot, line, spread = times(pivot, 1 / count), unit(sub(end, start)), 0.0
+    for a in range(4):
+        if held[a]:
+            spread = max(spread, norm(cross(sub(row(body.tips, a), start), line)))
+    if length < WELL_SPREAD:
+        _swing(goals, body.keyjoints, pivot, (1.0, 0.0, 0.0), 1.0)
+        _swing(goals, body.keyjoints, pivot, (0.0, 1.0, 0.0), 1.0)
+    elif abs(line[2]) < UPRIGHT_LINE:
+        _swing(goals, body.keyjoints, pivot, line, _looseness(spread))
+    return goals, _looseness(spread)

@@ -1,0 +1,41 @@
+"""Refuses a command that cannot be carried out, before any of it is."""
+
+import math
+from numbers import Real
+
+from climber.errors import InputError, unknown
+from climber.sim.command import Command
+from climber.terms import LIMBS
+from climber.wall.model import Wall
+
+MOST_PUSH = 1000.0  # N·s along each axis. That much throws a body at 14 m/s.
+MOST_DISTANCE = 1e5  # m
+
+
+def check_command(command: Command, wall: Wall) -> None:
+    if not isinstance(command, Command):
+        raise InputError(f"a step takes a Command, not a {type(command).__name__}")
+    for name in ("release", "grab"):
+        if isinstance(getattr(command, name), str):
+            raise InputError(f"{name}: must be a tuple of limbs, such as ('left_hand',)")
+    for limb in (*command.release, *command.aim, *command.reach, *command.grab):
+        if limb not in LIMBS:
+            raise InputError(unknown("limb", str(limb), LIMBS))
+    for hold in command.reach.values():
+        if hold not in wall.holds:
+            raise InputError(unknown("hold", str(hold), wall.holds))
+    _check_vector("shift", command.shift, MOST_DISTANCE)
+    _check_vector("push", command.push, MOST_PUSH)
+    for limb, point in command.aim.items():
+        _check_vector(f"aim of {limb}", point, MOST_DISTANCE)
+
+
+def _check_vector(name: str, vector: tuple[float, ...], most: float) -> None:
+    # One NaN would silently turn the whole body to NaN.
+    if not hasattr(vector, "__len__") or len(vector) != 3:
+        raise InputError(f"{name}: must be three numbers")
+    for value in vector:
+        if not isinstance(value, float | Real) or not math.isfinite(value):
+            raise InputError(f"{name}: {value!r} is not a finite number")
+        if abs(value) > most:
+            raise InputError(f"{name}: {value:g} is past the limit of {most:g}")

@@ -1,0 +1,71 @@
+"""Small walls and runs, so that a physics test reads as a physical claim."""
+
+import math
+
+import numpy as np
+
+from climber import Command, Settings, Simulation
+from climber.terms import LIMBS, TICKS_PER_SECOND
+from climber.wall.model import Hold, Panel, Route, Wall
+
+RUNG = 0.3
+
+
+def wall_of(holds, start, overhang=0, heading=0, lift=0.0, finish=(), size=(3.0, 6.0)):
+    """One panel. `holds` maps an id to (right, up) or (right, up, kind, rotation)."""
+    panel = Panel("main", (0.0, 0.0, lift), size, overhang, heading)
+    made = {id: Hold(id, panel, at[:2], *(at[2:] or ("jug",))) for id, at in holds.items()}
+    route = Route({limb: id for limb, id in zip(LIMBS, start, strict=True) if id}, tuple(finish))
+    return Wall("Test", (panel,), made, route)
+
+
+def ladder(overhang=0, heading=0, hands=6, feet=2, half_width=0.25, rungs=14, lift=0.0):
+    """Two columns of jugs, l1 and r1 at the bottom. `feet=None` starts with the feet off."""
+    holds = {
+        f"{side}{rung}": (sign * half_width, rung * RUNG)
+        for rung in range(1, rungs + 1)
+        for side, sign in (("l", -1), ("r", 1))
+    }
+    start = (f"l{hands}", f"r{hands}", feet and f"l{feet}", feet and f"r{feet}")
+    return wall_of(holds, start, overhang, heading, lift, (f"l{rungs}", f"r{rungs}"))
+
+
+def bar(hands=("l", "r")):
+    """Two jugs under a high roof, with nothing to touch for metres around."""
+    holds = {"l": (-0.22, 3.0), "r": (0.22, 3.0)}
+    return wall_of(holds, (*hands, None, None), overhang=60, lift=2.5)
+
+
+def climber(wall, **settings):
+    """Keywords are settings, with two underscores for a dot."""
+    changes = {key.replace("__", "."): value for key, value in settings.items()}
+    return Simulation(wall, Settings().override(changes))
+
+
+def play(sim, seconds, **command):
+    """Give one command, and return the frames of the next seconds."""
+    ticks = round(seconds * TICKS_PER_SECOND)
+    return [sim.step(Command(**command))] + [sim.step() for _ in range(ticks - 1)]
+
+
+def column(frames, name):
+    return np.array([getattr(frame, name) for frame in frames])
+
+
+def energies(frames):
+    return np.array([frame.energy.kinetic + frame.energy.potential for frame in frames])
+
+
+def slips(frames):
+    return [(frame.t, *event) for frame in frames for event in frame.events if event.kind == "slip"]
+
+
+def step_response(sim, shift=(0, 0.15, 0), seconds=3.0):
+    """Seconds to come within 15 mm for good, metres of overshoot, and of movement in the last 1 s."""
+    start, step = sim.frame.keyjoints, np.array(shift) @ sim.frame.face
+    path = column(play(sim, seconds, shift=shift), "keyjoints") - start
+    misses = np.linalg.norm(path - step, axis=2).max(axis=1)
+    arrival = (np.flatnonzero(misses > 0.015)[-1] + 1) / TICKS_PER_SECOND
+    overshoot = max(0.0, ((path - step) @ step).max() / np.linalg.norm(step))
+    jitter = np.linalg.norm(np.ptp(path[-TICKS_PER_SECOND:], axis=0), axis=1).max()
+    return (arrival if misses[-1] <= 0.015 else math.inf), overshoot, jitter

@@ -1,1 +1,6 @@
-"""Set-up for play.py and run_tests.py. It needs only the standard library of Python 3.8."""
+"""Set-up for play.py and run_tests.py. It needs only the standard library of Python 3.9."""
+
+import sys
+
+if sys.hexversion < 0x03090000:  # before a syntax error in another module can say it worse
+    sys.exit("This needs Python 3.9 or newer to set itself up. Try python3, or install one.")

@@ -13,11 +13,10 @@ def start(tmp_path):
     env = {key: value for key, value in os.environ.items() if "DISPLAY" not in key}
     env |= {"PYTHONPATH": str(ROOT), "PYTHONIOENCODING": "utf-8"}
 
-    def start(*arguments, stdout=subprocess.PIPE):
+    def start(*arguments, **options):
         command = [sys.executable, *map(str, arguments)]
-        return subprocess.Popen(
-            command, cwd=tmp_path, env=env, stdout=stdout, stderr=subprocess.PIPE, encoding="utf-8"
-        )
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
+        return subprocess.Popen(command, cwd=tmp_path, env=env, encoding="utf-8", **options)
 
     return start
 

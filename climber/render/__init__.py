@@ -1,0 +1,1 @@
+"""Draws frames. Only ``climber.render.gl`` needs OpenGL."""

@@ -1,0 +1,150 @@
+"""A run as a picture or an animation, with or without a display or OpenGL."""
+
+import io
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from climber.errors import InputError
+from climber.files import write_atomically
+from climber.render.camera import Camera, View
+from climber.render.context import NoGraphicsError, open_hidden_window
+from climber.render.palette import HOLD_COLOURS, LIMB_COLOURS
+from climber.render.pose import Poser
+from climber.render.scenery import Scenery
+from climber.sim.frame import Frame
+from climber.terms import TICK, Array
+from climber.wall.model import Wall
+
+STILL_SIZE = (1280, 720)
+FILM_SIZE = (400, 480)
+FILM_STRIDE = 4  # ticks from one picture to the next: 15 a second
+MOST_PICTURES = 360  # a longer run is thinned further, which bounds time, memory and file size
+LAST_PICTURE_MS = 1000  # the pause before the animation repeats
+FILM_ZOOM = 1.3  # the picture is tall, so the climber can be nearer than in the game
+PALETTE_SAMPLES = 6  # pictures from which the animation's colours are chosen
+
+
+class Renderer(Protocol):
+    """Anything that can draw a posed climber."""
+
+    name: str
+
+    def picture(self, view: View, bones: Array) -> Image.Image:
+        """The climber posed by these bones, as seen in a view."""
+
+    def close(self) -> None:
+        """Give back whatever it holds."""
+
+
+def save_film(wall: Wall, frames: Sequence[Frame], path: Path) -> str:
+    """Write the last frame as a ``.png``, or all in real time as a ``.gif``.
+
+    Returns the renderer that drew it: ``OpenGL`` or ``software``.
+    """
+    suffix = path.suffix.lower()
+    if suffix not in (".png", ".gif"):
+        raise InputError(f"{path}: a picture's name must end in .png or .gif")
+    if not frames:
+        raise InputError(f"{path}: there are no frames to draw")
+    data = io.BytesIO()
+    with closing(open_renderer(Scenery.of(wall))) as renderer:
+        if suffix == ".png":
+            last = frames[-1]
+            view = Camera(wall, last).view(*STILL_SIZE)
+            picture = renderer.picture(view, Poser(wall).bones(last))
+            _captioned(picture, wall, last).save(data, "PNG")
+        else:
+            _animate(renderer, wall, _thinned(frames), data)
+    write_atomically(path, data.getvalue())
+    return renderer.name
+
+
+def open_renderer(scenery: Scenery) -> Renderer:
+    """OpenGL off the screen where there is any, and otherwise software."""
+    try:
+        window = open_hidden_window()
+    except NoGraphicsError:
+        from climber.render.software import SoftwareRenderer
+
+        return SoftwareRenderer(scenery)
+    from climber.render.gl.offscreen import OffscreenRenderer
+
+    return OffscreenRenderer(window, scenery)
+
+
+def _thinned(frames: Sequence[Frame]) -> list[Frame]:
+    """Frames evenly spaced in time, with the first and the last."""
+    ticks = frames[-1].tick - frames[0].tick
+    stride = max(FILM_STRIDE, math.ceil(ticks / (MOST_PICTURES - 1)))
+    kept = [frames[0]]
+    for frame in frames:
+        # Viewers stretch a picture that lasts a single tick, so none comes just before the last.
+        if frame.tick >= kept[-1].tick + stride and frame.tick < frames[-1].tick - 1:
+            kept.append(frame)
+    return [*kept, frames[-1]] if len(frames) > 1 else kept
+
+
+def _shots(wall: Wall, frames: Sequence[Frame]) -> Iterator[tuple[View, Array]]:
+    camera, poser = Camera(wall, frames[0]), Poser(wall)
+    camera.zoom(FILM_ZOOM)
+    previous = -math.inf
+    for frame in frames:
+        camera.follow(frame, frame.t - previous)
+        yield camera.view(*FILM_SIZE), poser.bones(frame, frame.t - previous)
+        previous = frame.t
+
+
+def _animate(renderer: Renderer, wall: Wall, frames: Sequence[Frame], data: io.BytesIO) -> None:
+    shots = list(_shots(wall, frames))
+    chosen = sorted({round(at) for at in np.linspace(0, len(shots) - 1, PALETTE_SAMPLES)})
+    palette = _palette([renderer.picture(*shots[index]) for index in chosen])
+    pictures = (
+        _captioned(renderer.picture(*shot), wall, frame).quantize(
+            palette=palette, dither=Image.Dither.NONE
+        )
+        for shot, frame in zip(shots, frames, strict=True)
+    )
+    # GIF counts hundredths of a second. Rounding the times, not the gaps, avoids drift.
+    times = np.array([round(frame.tick * TICK * 100) * 10 for frame in frames])
+    durations = [*np.diff(times).tolist(), LAST_PICTURE_MS]
+    next(pictures).save(
+        data,
+        "GIF",
+        save_all=True,
+        append_images=pictures,
+        duration=durations if len(frames) > 1 else LAST_PICTURE_MS,
+        loop=0,
+        optimize=False,
+    )
+
+
+def _palette(samples: Sequence[Image.Image]) -> Image.Image:
+    """One set of colours for a whole animation, so that nothing flickers."""
+    sheet = np.concatenate([np.asarray(sample)[::2, ::2] for sample in samples])
+    # Small things that matter would otherwise be outvoted by the sky.
+    accents = np.array([*LIMB_COLOURS, *HOLD_COLOURS.values(), (1, 1, 1), (0.1, 0.1, 0.15)])
+    swatches = (255 * np.concatenate([accents, 0.65 * accents])).astype(np.uint8)
+    common = Image.fromarray(sheet).quantize(256 - len(swatches), kmeans=1).getpalette() or []
+    palette = Image.new("P", (1, 1))
+    palette.putpalette([*swatches.ravel().tolist(), *common][:768])
+    return palette
+
+
+def _captioned(picture: Image.Image, wall: Wall, frame: Frame) -> Image.Image:
+    outcome = "" if frame.outcome == "unfinished" else f"   {frame.outcome.upper()}"
+    size = picture.height // 30
+    ImageDraw.Draw(picture).text(
+        (size * 0.75, size * 0.5),
+        f"{wall.name}   {frame.t:.1f} s{outcome}",
+        font=ImageFont.load_default(size),
+        fill="white",
+        stroke_width=2,
+        stroke_fill=(26, 26, 38),
+    )
+    return picture

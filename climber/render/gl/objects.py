@@ -1,0 +1,177 @@
+"""Thin owners of OpenGL programs, buffers, textures and framebuffers.
+
+pyglet's own shader class cannot introspect shadow samplers, and costs far more for each call.
+"""
+
+import ctypes
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import pyglet.gl
+from numpy.typing import ArrayLike, NDArray
+from pyglet.graphics.shader import Shader
+
+from climber.render.mesh import Mesh
+
+gl: Any = pyglet.gl  # its functions are made at run time, and have no types
+
+FLOAT_BYTES = 4
+_FLOATS = ctypes.POINTER(ctypes.c_float)
+
+
+def generate(function: Callable[..., None]) -> int:
+    """The name of a new object, from one of the ``glGen`` functions."""
+    name = gl.GLuint()
+    function(1, name)
+    return int(name.value)
+
+
+def delete(function: Callable[..., None], *names: int) -> None:
+    """Free objects with one of the ``glDelete`` functions."""
+    function(len(names), (gl.GLuint * len(names))(*names))
+
+
+class Program:
+    """A vertex and a fragment shader, linked."""
+
+    def __init__(self, vertex: str, fragment: str, defines: Sequence[str] = ()) -> None:
+        header = "#version 330 core\n" + "".join(f"#define {line}\n" for line in defines)
+        shaders = Shader(header + vertex, "vertex"), Shader(header + fragment, "fragment")
+        self._name = gl.glCreateProgram()
+        for shader in shaders:
+            gl.glAttachShader(self._name, shader.id)
+        gl.glLinkProgram(self._name)
+        linked = gl.GLint()
+        gl.glGetProgramiv(self._name, gl.GL_LINK_STATUS, linked)
+        if not linked.value:
+            log = ctypes.create_string_buffer(4096)
+            gl.glGetProgramInfoLog(self._name, len(log), None, log)
+            raise RuntimeError(f"a shader did not link: {log.value.decode()}")
+        self._places: dict[str, int] = {}
+
+    def use(self) -> None:
+        """Draw with this program from now on."""
+        gl.glUseProgram(self._name)
+
+    def _place(self, uniform: str) -> int:
+        if uniform not in self._places:
+            self._places[uniform] = gl.glGetUniformLocation(self._name, uniform.encode())
+        return self._places[uniform]
+
+    def set_rows(self, uniform: str, rows: ArrayLike) -> None:
+        """Set a ``vec4``, or an array of them, in the program in use."""
+        values = np.ascontiguousarray(rows, dtype=np.float32)
+        gl.glUniform4fv(self._place(uniform), values.size // 4, values.ctypes.data_as(_FLOATS))
+
+    def set_unit(self, sampler: str, unit: int) -> None:
+        """Point a sampler of the program in use at a texture unit."""
+        gl.glUniform1i(self._place(sampler), unit)
+
+    def close(self) -> None:
+        """Free the program."""
+        gl.glDeleteProgram(self._name)
+
+
+def lay_out(widths: Sequence[int], *, instanced: bool = False) -> None:
+    """Describe the bound buffer as rows of float attributes of these widths."""
+    offset = 0
+    for place, width in enumerate(widths):
+        gl.glEnableVertexAttribArray(place)
+        gl.glVertexAttribPointer(
+            place, width, gl.GL_FLOAT, False, sum(widths) * FLOAT_BYTES, offset * FLOAT_BYTES
+        )
+        gl.glVertexAttribDivisor(place, int(instanced))
+        offset += width
+
+
+class Model:
+    """A mesh on the graphics card."""
+
+    def __init__(self, mesh: Mesh) -> None:
+        columns = [mesh.positions, mesh.normals, mesh.colours, mesh.uvs, mesh.bones]
+        vertices = np.ascontiguousarray(np.column_stack(columns), dtype=np.float32)
+        corners = np.ascontiguousarray(mesh.triangles, dtype=np.uint32)
+        self._count = corners.size
+        self._array = generate(gl.glGenVertexArrays)
+        gl.glBindVertexArray(self._array)
+        self._buffers = []
+        for target, data in ((gl.GL_ARRAY_BUFFER, vertices), (gl.GL_ELEMENT_ARRAY_BUFFER, corners)):
+            self._buffers.append(generate(gl.glGenBuffers))
+            gl.glBindBuffer(target, self._buffers[-1])
+            gl.glBufferData(target, data.nbytes, data.ctypes.data, gl.GL_STATIC_DRAW)
+        lay_out((3, 3, 3, 2, 1))
+
+    def draw(self) -> None:
+        """Draw it with the program in use."""
+        gl.glBindVertexArray(self._array)
+        gl.glDrawElements(gl.GL_TRIANGLES, self._count, gl.GL_UNSIGNED_INT, 0)
+
+    def close(self) -> None:
+        """Free its buffers."""
+        delete(gl.glDeleteBuffers, *self._buffers)
+        delete(gl.glDeleteVertexArrays, self._array)
+
+
+def upload_texture(pixels: NDArray[np.uint8], smaller: int) -> int:
+    """A repeating texture of grey or RGB pixels, shrunk with the filter ``smaller``."""
+    name = generate(gl.glGenTextures)
+    gl.glBindTexture(gl.GL_TEXTURE_2D, name)
+    gl.glPixelStorei(gl.GL_UNPACK_ALIGNMENT, 1)
+    kept, given = (gl.GL_R8, gl.GL_RED) if pixels.ndim == 2 else (gl.GL_RGBA8, gl.GL_RGB)
+    height, width = pixels.shape[:2]
+    gl.glTexImage2D(
+        gl.GL_TEXTURE_2D, 0, kept, width, height, 0, given, gl.GL_UNSIGNED_BYTE, pixels.tobytes()
+    )
+    gl.glGenerateMipmap(gl.GL_TEXTURE_2D)
+    gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MIN_FILTER, smaller)
+    return name
+
+
+class Surface:
+    """Somewhere to draw other than the window: colour and depth, perhaps multisampled."""
+
+    def __init__(self, width: int, height: int, samples: int = 0) -> None:
+        self.size = width, height
+        most = gl.GLint()
+        gl.glGetIntegerv(gl.GL_MAX_SAMPLES, most)
+        self.name = generate(gl.glGenFramebuffers)
+        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self.name)
+        self._buffers = []
+        for kind, place in (
+            (gl.GL_RGBA8, gl.GL_COLOR_ATTACHMENT0),
+            (gl.GL_DEPTH_COMPONENT24, gl.GL_DEPTH_ATTACHMENT),
+        ):
+            buffer = generate(gl.glGenRenderbuffers)
+            gl.glBindRenderbuffer(gl.GL_RENDERBUFFER, buffer)
+            gl.glRenderbufferStorageMultisample(
+                gl.GL_RENDERBUFFER, min(samples, most.value), kind, width, height
+            )
+            gl.glFramebufferRenderbuffer(gl.GL_FRAMEBUFFER, place, gl.GL_RENDERBUFFER, buffer)
+            self._buffers.append(buffer)
+
+    def close(self) -> None:
+        """Free its buffers."""
+        delete(gl.glDeleteRenderbuffers, *self._buffers)
+        delete(gl.glDeleteFramebuffers, self.name)
+
+
+def copy_pixels(source: int, target: int, region: Sequence[int], what: int) -> None:
+    """Copy a region (left, bottom, right, top) between framebuffers, leaving the target bound."""
+    gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, source)
+    gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, target)
+    gl.glBlitFramebuffer(*region, *region, what, gl.GL_NEAREST)
+    gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, target)
+
+
+def read_pixels(width: int, height: int) -> NDArray[np.uint8]:
+    """The bound framebuffer as RGB, top row first."""
+    pixels = np.empty((height, width, 4), np.uint8)
+    gl.glReadPixels(0, 0, width, height, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels.ctypes.data)
+    return pixels[::-1, :, :3]
+
+
+def is_software() -> bool:
+    """Whether the driver draws on the processor, where smoothing edges halves the frame rate."""
+    renderer = gl.gl_info.get_renderer().lower()
+    return any(name in renderer for name in ("llvmpipe", "softpipe", "software", "basic render"))

@@ -1,0 +1,36 @@
+"""Pictures drawn by OpenGL with nothing shown on a screen."""
+
+from PIL import Image
+from pyglet.window import BaseWindow
+
+from climber.render.camera import View
+from climber.render.gl.objects import Surface, read_pixels
+from climber.render.gl.scene import SceneRenderer
+from climber.render.scenery import Scenery
+from climber.terms import Array
+
+
+class OffscreenRenderer:
+    """Pictures of a climber in some scenery. It takes over a hidden window, for its context."""
+
+    name = "OpenGL"
+
+    def __init__(self, window: BaseWindow, scenery: Scenery) -> None:
+        self._window = window
+        self._scene = SceneRenderer(scenery, smooth=True)
+        self._surfaces: dict[tuple[int, int], Surface] = {}
+
+    def picture(self, view: View, bones: Array) -> Image.Image:
+        """The climber posed by these bones, as seen in a view."""
+        size = view.width, view.height
+        if size not in self._surfaces:
+            self._surfaces[size] = Surface(*size)
+        self._scene.draw(view, bones, size, target=self._surfaces[size].name)
+        return Image.fromarray(read_pixels(*size))
+
+    def close(self) -> None:
+        """Free the context and all that is in it."""
+        self._scene.close()
+        for surface in self._surfaces.values():
+            surface.close()
+        self._window.close()

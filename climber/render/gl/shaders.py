@@ -1,0 +1,116 @@
+"""The GLSL of the scene.
+
+Light is summed at the vertices, and each part gets only the fragment code that it needs, because
+a software driver pays for every instruction at every pixel. Matrices arrive as rows.
+"""
+
+from climber.render import lighting
+from climber.render.figure import BONES
+from climber.terms import Array
+
+
+def _vec3(values: Array) -> str:
+    return f"vec3({', '.join(map(str, values.tolist()))})"
+
+
+CONSTANTS = (
+    f"BONES {len(BONES)}",
+    f"SUNLIGHT {_vec3(lighting.SUNLIGHT)}",
+    f"SKYLIGHT {_vec3(lighting.SKYLIGHT)}",
+    f"BOUNCE {_vec3(lighting.BOUNCE)}",
+    f"HAZE {_vec3(lighting.HAZE)}",
+    f"FILL {lighting.FILL}",
+    f"HAZE_DISTANCE {lighting.HAZE_DISTANCE}",
+    "RIM_WIDTH 0.012",  # m, of the line round a limb's reach
+)
+
+_PLACING = """
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 normal;
+layout(location = 2) in vec3 colour;
+layout(location = 3) in vec2 uv;
+layout(location = 4) in float bone;
+uniform vec4 sun[4];  // the rows of the shadow matrix; then the direction, and the offset
+uniform vec4 bones[3 * BONES];
+
+vec3 placed(vec4 local) {
+#ifdef POSED
+    int row = 3 * int(bone);
+    return vec3(dot(bones[row], local), dot(bones[row + 1], local), dot(bones[row + 2], local));
+#else
+    return local.xyz;
+#endif
+}
+
+vec3 from_sun(vec3 world) {
+    vec4 point = vec4(world, 1);
+    return vec3(dot(sun[0], point), dot(sun[1], point), dot(sun[2], point));
+}
+"""
+
+SHADOW_VERTEX = (
+    _PLACING
+    + """
+void main() { gl_Position = vec4(2.0 * from_sun(placed(vec4(position, 1))) - 1.0, 1); }
+"""
+)
+
+SHADOW_FRAGMENT = "void main() {}"
+
+SCENE_VERTEX = (
+    _PLACING
+    + """
+uniform vec4 view[5];  // the rows of the view matrix; then the eye
+out vec4 ambient;  // and haziness
+out vec3 sunlit, shadow_place, world;
+out vec2 texture_place;
+
+void main() {
+    world = placed(vec4(position, 1));
+    vec4 point = vec4(world, 1);
+    gl_Position = vec4(
+        dot(view[0], point), dot(view[1], point), dot(view[2], point), dot(view[3], point));
+    bool glowing = normal == vec3(0);
+    vec3 facing = glowing ? vec3(0) : normalize(placed(vec4(normal, 0)));
+    vec3 to_eye = view[4].xyz - world;
+    float clearness = glowing ? 1.0 : exp(-length(to_eye) / HAZE_DISTANCE);
+    vec3 light = mix(BOUNCE, SKYLIGHT, 0.5 + 0.5 * facing.z)
+        + FILL * max(dot(facing, normalize(to_eye)), 0.0);
+    ambient = vec4(colour * clearness * (glowing ? vec3(1) : light), 1.0 - clearness);
+    sunlit = colour * clearness * SUNLIGHT * max(dot(facing, sun[3].xyz), 0.0);
+#ifndef SHADED
+    ambient.rgb += sunlit + ambient.a * HAZE;
+#endif
+    shadow_place = from_sun(world + sun[3].w * facing);
+    texture_place = uv;
+}
+"""
+)
+
+SCENE_FRAGMENT = """
+in vec4 ambient;
+in vec3 sunlit, shadow_place, world;
+in vec2 texture_place;
+uniform sampler2DShadow shadows;
+uniform sampler2D tint;
+uniform vec4 reach[2];  // the centre and radius; the colour and strength
+out vec4 pixel;
+
+void main() {
+    vec3 colour = ambient.rgb;
+#ifdef SHADED
+    colour += sunlit * texture(shadows, shadow_place);
+#ifdef TEXTURED
+    colour *= texture(tint, texture_place).rgb;
+#endif
+    colour += ambient.a * HAZE;
+#endif
+#ifdef SHOWS_REACH
+    float inside = reach[0].w - distance(world, reach[0].xyz);
+    float rim = max(1.0 - abs(inside) / RIM_WIDTH, 0.0);
+    float wash = inside > 0.0 ? max(0.3 - inside, 0.12) : 0.0;
+    colour = mix(colour, reach[1].rgb, reach[1].a * max(rim, wash));
+#endif
+    pixel = vec4(colour, 1);
+}
+"""

@@ -1,0 +1,184 @@
+"""Flat shapes and text over the scene, in one draw call each.
+
+Every shape is a rounded rectangle, filled or outlined, so a line and a disc are shapes too.
+"""
+
+import math
+import struct
+from functools import lru_cache
+
+from climber.render.gl.objects import Program, delete, generate, gl, lay_out, upload_texture
+from climber.render.lettering import Lettering
+from climber.render.palette import WHITE, Colour
+
+SMALL, NORMAL, LARGE, HUGE = TEXT_SIZES = 14, 17, 26, 60
+SCALE_STEPS = 16  # for each doubling; lettering is remade whenever the scale changes
+REMEMBERED_TEXTS = 512
+
+# Centre and half size; direction, corner radius and outline; colour; place on the lettering sheet.
+_SHAPE = struct.Struct("16f")
+
+_VERTEX = """
+layout(location = 0) in vec4 box;
+layout(location = 1) in vec4 style;
+layout(location = 2) in vec4 colour;
+layout(location = 3) in vec4 letter;
+uniform vec4 screen;  // pixels across the screen, and across the lettering sheet
+out vec2 local, sheet_place;
+flat out vec4 form, paint;
+
+void main() {
+    bool lettered = letter.z > 0.0;
+    local = (2.0 * vec2(gl_VertexID & 1, gl_VertexID >> 1) - 1.0) * (box.zw + float(!lettered));
+    vec2 pixel = box.xy + local.x * style.xy + local.y * vec2(-style.y, style.x);
+    gl_Position = vec4(2.0 * pixel / screen.xy - 1.0, 0, 1);
+    sheet_place = (letter.xy + box.zw + vec2(local.x, -local.y)) / screen.zw;
+    form = vec4(box.zw, style.zw);
+    paint = colour;
+}
+"""
+
+_FRAGMENT = """
+in vec2 local, sheet_place;
+flat in vec4 form, paint;
+uniform sampler2D sheet;
+out vec4 pixel;
+
+void main() {
+#ifdef LETTERS
+    float cover = texture(sheet, sheet_place).r;
+#else
+    vec2 past = abs(local) - form.xy + form.z;
+    float outside = length(max(past, 0.0)) + min(max(past.x, past.y), 0.0) - form.z;
+    float cover = clamp(0.5 - max(outside, -outside - form.w), 0.0, 1.0);
+#endif
+    pixel = vec4(paint.rgb, paint.a * cover);
+}
+"""
+
+_FILLED = 1e6  # an outline thicker than any shape
+
+
+class Sketch:
+    """Collects shapes, in units from the bottom left, and draws them with the text on top."""
+
+    def __init__(self) -> None:
+        self._programs = Program(_VERTEX, _FRAGMENT), Program(_VERTEX, _FRAGMENT, ["LETTERS"])
+        self._array, self._buffer = generate(gl.glGenVertexArrays), generate(gl.glGenBuffers)
+        gl.glBindVertexArray(self._array)
+        gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._buffer)
+        lay_out((4, 4, 4, 4), instanced=True)
+        self._shapes: list[bytes] = []
+        self._letters: list[bytes] = []
+        self._laid_out = lru_cache(REMEMBERED_TEXTS)(self._lay_out)
+        self.text_width = lru_cache(REMEMBERED_TEXTS)(self._text_width)
+        self._pixels, self._scale, self._sheet = (1, 1), 0.0, 0
+        self.width = self.height = 0.0
+
+    def begin(self, pixels: tuple[int, int], scale: float) -> None:
+        """Start a picture of this many pixels, with about ``scale`` of them to a unit."""
+        scale = 2 ** (math.floor(math.log2(scale) * SCALE_STEPS) / SCALE_STEPS)
+        if scale != self._scale:
+            self._scale, self._lettering = scale, Lettering(TEXT_SIZES, scale)
+            delete(gl.glDeleteTextures, self._sheet)
+            self._sheet = upload_texture(self._lettering.sheet, gl.GL_NEAREST)
+            gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MAG_FILTER, gl.GL_NEAREST)
+            self._laid_out.cache_clear()
+            self.text_width.cache_clear()
+        self._pixels = pixels
+        self.width, self.height = pixels[0] / scale, pixels[1] / scale
+
+    def box(
+        self,
+        x: float,
+        y: float,
+        width: float,
+        height: float,
+        colour: Colour,
+        alpha: float = 1.0,
+        radius: float = 0.0,
+    ) -> None:
+        """A rectangle from its bottom left corner."""
+        if width > 0:
+            k = self._scale
+            place = (x + width / 2) * k, (y + height / 2) * k, width * k / 2, height * k / 2
+            rounding = min(radius, width / 2) * k
+            self._add(*place, 1, 0, rounding, _FILLED, *colour, alpha)
+
+    def circle(
+        self,
+        x: float,
+        y: float,
+        radius: float,
+        colour: Colour,
+        alpha: float = 1.0,
+        outline: float = _FILLED,
+    ) -> None:
+        """A disc, or a ring with an outline this thick."""
+        k = self._scale
+        r = radius * k
+        self._add(x * k, y * k, r, r, 1, 0, r, outline * k, *colour, alpha)
+
+    def line(
+        self,
+        start: tuple[float, float],
+        end: tuple[float, float],
+        thickness: float,
+        colour: Colour,
+        alpha: float = 1.0,
+    ) -> None:
+        """A line with round ends."""
+        k, (x, y) = self._scale / 2, start
+        across, up = end[0] - x, end[1] - y
+        angle, r = math.atan2(up, across), thickness * k
+        place = (x + end[0]) * k, (y + end[1]) * k, math.hypot(across, up) * k + r, r
+        self._add(*place, math.cos(angle), math.sin(angle), r, _FILLED, *colour, alpha)
+
+    def text(
+        self,
+        text: str,
+        x: float,
+        y: float,
+        size: int = NORMAL,
+        colour: Colour = WHITE,
+        align: float = 0.0,
+    ) -> None:
+        """Text on the baseline ``y``. It starts at ``x`` when ``align`` is 0, and ends there at 1."""
+        left = (x - align * self.text_width(text, size)) * self._scale
+        self._letters.append(
+            self._laid_out(text, round(left), round(y * self._scale), size, colour)
+        )
+
+    def flush(self) -> None:
+        """Draw all that has been collected. What follows goes on top of it."""
+        gl.glViewport(0, 0, *self._pixels)
+        gl.glDisable(gl.GL_DEPTH_TEST)
+        gl.glDisable(gl.GL_CULL_FACE)
+        gl.glEnable(gl.GL_BLEND)
+        gl.glBlendFuncSeparate(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA, gl.GL_ZERO, gl.GL_ONE)
+        gl.glBindTexture(gl.GL_TEXTURE_2D, self._sheet)
+        gl.glBindVertexArray(self._array)
+        gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._buffer)
+        for program, pieces in zip(self._programs, (self._shapes, self._letters), strict=True):
+            if data := b"".join(pieces):
+                program.use()
+                program.set_rows("screen", (*self._pixels, *self._lettering.sheet.shape[::-1]))
+                gl.glBufferData(gl.GL_ARRAY_BUFFER, len(data), data, gl.GL_STREAM_DRAW)
+                gl.glDrawArraysInstanced(gl.GL_TRIANGLE_STRIP, 0, 4, len(data) // _SHAPE.size)
+            pieces.clear()
+
+    def _add(self, *values: float) -> None:
+        self._shapes.append(_SHAPE.pack(*values, 0, 0, 0, 0))
+
+    def _text_width(self, text: str, size: int) -> float:
+        return sum(glyph.advance for glyph in self._lettering.glyphs(text, size)) / self._scale
+
+    def _lay_out(self, text: str, left: int, baseline: int, size: int, colour: Colour) -> bytes:
+        pen, pieces = float(left), []
+        for column, row, width, height, right, top, advance in self._lettering.glyphs(text, size):
+            if width and height:
+                x, y = round(pen) + right + width / 2, baseline + top - height / 2
+                place = x, y, width / 2, height / 2
+                pieces.append(_SHAPE.pack(*place, 1, 0, 0, 0, *colour, 1, column, row, 1, 0))
+            pen += advance
+        return b"".join(pieces)

@@ -1,0 +1,54 @@
+"""The light, as both renderers use it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from climber.render.vectors import UP, basis, unit
+from climber.terms import Array
+from climber.wall.model import PANEL_DEPTH, Wall
+
+SUNLIGHT = np.array([0.6, 0.55, 0.46])
+SKYLIGHT = np.array([0.62, 0.67, 0.77])  # on a surface that faces up
+BOUNCE = np.array([0.48, 0.46, 0.44])  # on one that faces down
+FILL = 0.1  # light from the camera, which keeps shapes readable in shadow
+HAZE = np.array([0.8, 0.88, 0.95])
+HAZE_DISTANCE = 330.0  # m over which contrast falls to 1/e
+
+SHADOW_SIZE = 2048  # texels a side
+SHADOW_OFFSET = 1.6  # texels that a point is lifted off its surface, or it would shade itself
+SHADOW_MARGIN = 2.2  # m in front of a wall within which a climber casts a shadow
+SUN_FROM_FACE = np.array([-0.6, 0.9, 1.0])  # right, up and out: over the climber's left shoulder
+LOWEST_SUN = 0.45  # of the way up, so that overhangs are lit but it is never dusk
+
+
+@dataclass(frozen=True, eq=False)
+class Sun:
+    """The one light that casts shadows."""
+
+    direction: Array  # toward the sun
+    matrix: Array  # (4, 4): from the world into the shadow map's cube, 0 to 1 each way
+    span: float  # m across the shadow map
+
+    @classmethod
+    def over(cls, wall: Wall) -> "Sun":
+        """A sun that lights the faces of a wall, whatever their heading and angle."""
+        facing = sum(panel.axes * panel.size[0] * panel.size[1] for panel in wall.panels)
+        direction = unit(SUN_FROM_FACE @ facing).copy()
+        direction[2] = max(direction[2], LOWEST_SUN)
+        direction = unit(direction + 1e-3)
+        corners = np.array(
+            [
+                panel.point(side * (panel.size[0] / 2 + 0.5), up, out)
+                for panel in wall.panels
+                for side in (-1, 1)
+                for up in (0.0, panel.size[1] + 0.5)
+                for out in (-PANEL_DEPTH, SHADOW_MARGIN)
+            ]
+        )
+        axes = basis(-direction, UP).T
+        seen = np.concatenate([corners, corners * (1, 1, 0)]) @ axes.T
+        low, extent = seen.min(0), np.ptp(seen, axis=0)
+        matrix = np.eye(4)
+        matrix[:3, :3], matrix[:3, 3] = axes / extent[:, None], -low / extent
+        return cls(direction, matrix, float(extent[:2].max()))

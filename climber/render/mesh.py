@@ -1,0 +1,139 @@
+"""Coloured triangles, and the few solids from which all the art is made."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from climber.render.palette import WHITE, Colour
+from climber.terms import Array, Indices
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    """Triangles, wound anticlockwise from outside. Each vertex rides on one bone."""
+
+    positions: Array  # (n, 3)
+    normals: Array  # (n, 3); zero where the surface gives its own light
+    colours: Array  # (n, 3)
+    uvs: Array  # (n, 2), in repeats of the texture
+    bones: Indices  # (n,)
+    triangles: Indices  # (m, 3)
+
+    def placed(self, origin: ArrayLike, axes: Array | None = None) -> "Mesh":
+        """This mesh moved to an origin, with its X, Y and Z along the rows of ``axes``."""
+        turn = np.eye(3) if axes is None else axes
+        return replace(
+            self, positions=self.positions @ turn + np.asarray(origin), normals=self.normals @ turn
+        )
+
+    def faceted(self) -> "Mesh":
+        """This mesh with a crease along every edge."""
+        corners = self.triangles.ravel()
+        triangles = np.arange(len(corners)).reshape(-1, 3)
+        return surface(self.positions[corners], triangles, self.colours[corners])
+
+
+def surface(
+    positions: Array,
+    triangles: Indices,
+    colours: ArrayLike,
+    bones: ArrayLike = 0,
+    uvs: ArrayLike = 0.0,
+) -> Mesh:
+    """A mesh that is smooth wherever its triangles share vertices."""
+    a, b, c = positions[triangles.T]
+    normals = np.zeros_like(positions)
+    np.add.at(normals, triangles, np.cross(b - a, c - a)[:, None])
+    normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-30)
+    count = len(positions)
+    return Mesh(
+        positions,
+        normals,
+        np.full((count, 3), colours, dtype=np.float64),
+        np.full((count, 2), uvs, dtype=np.float64),
+        np.full(count, bones, dtype=np.int64),
+        triangles,
+    )
+
+
+def merge(meshes: Iterable[Mesh]) -> Mesh:
+    """Many meshes as one, to be drawn in one call."""
+    parts = list(meshes)
+    starts = np.cumsum([0] + [len(part.positions) for part in parts[:-1]])
+    return Mesh(
+        np.concatenate([part.positions for part in parts]),
+        np.concatenate([part.normals for part in parts]),
+        np.concatenate([part.colours for part in parts]),
+        np.concatenate([part.uvs for part in parts]),
+        np.concatenate([part.bones for part in parts]),
+        np.concatenate([part.triangles + at for part, at in zip(parts, starts, strict=True)]),
+    )
+
+
+def tube_triangles(rings: int, sides: int) -> Indices:
+    """The triangles between anticlockwise rings, facing outward if the rings ascend."""
+    here = np.arange((rings - 1) * sides).reshape(-1, sides)
+    after = np.roll(here, -1, axis=1)
+    return np.stack([here, after, after + sides, here, after + sides, here + sides], -1).reshape(
+        -1, 3
+    )
+
+
+class Ring(NamedTuple):
+    """A cross-section of a loft. A colour or a bone left out is that of the ring before."""
+
+    z: float
+    half_x: float
+    half_y: float
+    y: float = 0.0
+    colour: Colour | None = None
+    bone: int | None = None
+
+
+def loft(rings: Sequence[Ring], sides: int = 12, squareness: float = 2.0) -> Mesh:
+    """A skin over cross-sections along Z: ellipses at squareness 2, and boxier above."""
+    angles = np.arange(sides) * 2 * np.pi / sides
+    circle = np.stack([np.cos(angles), np.sin(angles)], 1)
+    outline = np.sign(circle) * np.abs(circle) ** (2 / squareness)
+    colour, bone = WHITE, 0
+    points, colours, bones = [], [], []
+    for ring in rings:
+        colour = ring.colour or colour
+        bone = bone if ring.bone is None else ring.bone
+        flat = outline * (ring.half_x, ring.half_y) + (0.0, ring.y)
+        points.append(np.column_stack([flat, np.full(sides, ring.z)]))
+        colours += [colour] * sides
+        bones += [bone] * sides
+    triangles = tube_triangles(len(rings), sides)
+    if rings[-1].z < rings[0].z:
+        triangles = triangles[:, ::-1]
+    return surface(np.concatenate(points), triangles, colours, bones)
+
+
+def ellipsoid(
+    centre: ArrayLike, radii: Sequence[float], colour: Colour, bone: int = 0, sides: int = 10
+) -> Mesh:
+    """An ellipsoid with these radii along X, Y and Z."""
+    x, y, z = radii
+    latitudes = np.linspace(0.02, np.pi - 0.02, sides // 2 + 2)
+    rings = [
+        Ring(-z * np.cos(a), x * np.sin(a), y * np.sin(a), 0.0, colour, bone) for a in latitudes
+    ]
+    return loft(rings, sides).placed(centre)
+
+
+def quad(corners: ArrayLike, colour: ArrayLike, uvs: ArrayLike = 0.0) -> Mesh:
+    """A flat face with four corners, anticlockwise from its front."""
+    points = np.asarray(corners, dtype=np.float64)
+    return surface(points, np.array([[0, 1, 2], [0, 2, 3]]), colour, uvs=uvs)
+
+
+def box(low: ArrayLike, high: ArrayLike, colour: Colour, *, lid: bool = True) -> Mesh:
+    """A box between two corners. Without a lid it is open toward +Z."""
+    ends = np.array([low, high], dtype=np.float64)
+    corners = np.array([[ends[i & 1, 0], ends[i >> 1 & 1, 1], ends[i >> 2, 2]] for i in range(8)])
+    faces = [[0, 2, 3, 1], [0, 1, 5, 4], [1, 3, 7, 5], [3, 2, 6, 7], [2, 0, 4, 6], [4, 5, 7, 6]]
+    return merge(quad(corners[face], colour) for face in (faces if lid else faces[:-1]))

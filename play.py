@@ -11,7 +11,8 @@ if __name__ == "__main__":
     with reporting_failure():
         python = prepare()
         # -P keeps files in the user's folder from being imported in place of ours.
-        command = [str(python), "-P", "-m", "climber", "play", *sys.argv[1:]]
+        command = [str(python), "-P", "-m", "climber", "play"]
+        command += sys.argv[1:]  # with no star, so that Python 2 gets far enough to be told why not
         if os.name == "nt":  # where exec would hand the prompt back while the game still runs
             sys.exit(subprocess.call(command, env=variables(python)))
         os.execve(python, command, variables(python))

@@ -24,7 +24,8 @@ ENV = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
 
 
 def output(*command, cwd):
-    done = subprocess.run(command, cwd=cwd, env=ENV, capture_output=True, text=True)
+    env = ENV | {"NUMBA_CACHE_DIR": str(cwd / "kernels")}  # and not in the user's own cache
+    done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 

@@ -60,7 +60,9 @@ def _dispatch(arguments: Sequence[str]) -> None:
     if not arguments:
         parser.print_help()
         return
-    if arguments[0] not in COMMANDS and not arguments[0].startswith("-"):
+    if arguments[0] not in (*COMMANDS, "-h", "--help", "--version"):
+        if arguments[0].startswith("-"):
+            parser.error(f"the command comes before {arguments[0]}")
         raise InputError(unknown("command", arguments[0], COMMANDS))
     options, unused = parser.parse_known_args(arguments)
     if unused:

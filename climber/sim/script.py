@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from climber.errors import InputError
 from climber.files import MEGABYTE, clean_text, read_text
+from climber.sim.checks import MOST_PUSH
 from climber.sim.command import Command
 from climber.tables import Table
 from climber.terms import LIMBS, TICKS_PER_SECOND, Vector
@@ -21,7 +22,7 @@ MAX_LINES = 200_000
 TIME = Number(0, 3600, "s")
 SHIFT = Number(-100, 100, "m")
 PLACE = Number(-2000, 2000, "m")
-PUSH = Number(-10_000, 10_000, "N·s")
+PUSH = Number(-MOST_PUSH, MOST_PUSH, "N·s")
 LIMB = Word("limb", LIMBS)
 
 _NOTHING = Command()
@@ -92,7 +93,9 @@ def _shift(command: Command, line: Table, _: Reference[Hold]) -> Command:
 
 
 def _push(command: Command, line: Table, _: Reference[Hold]) -> Command:
-    return replace(command, push=_sum(command.push, line.need("push", PUSH.vector)))
+    # The limit is on a tick's total, which the simulation would otherwise refuse in mid-run.
+    total = line.need("push", lambda value: PUSH.vector(_sum(command.push, PUSH.vector(value))))
+    return replace(command, push=total)
 
 
 def _limp(command: Command, line: Table, _: Reference[Hold]) -> Command:

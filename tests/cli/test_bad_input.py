@@ -9,6 +9,7 @@ from samples import SCRIPT, WALL, edited
     ("arguments", "cause"),
     [
         ("rnu ladder", "did you mean 'run'?"),
+        ("--json walls", "the command comes before --json"),
         ("run", "required: WALL"),
         ("run ladder --secnds 1", "did you mean '--seconds'?"),
         ("run ladder --seconds nan", "--seconds: must be a finite number"),

@@ -82,7 +82,7 @@ def test_lines_on_one_tick_merge_in_order(lines, merged, sample_wall):
         ('{"t": -1, "limp": true}', "from 0 to 3600 s"),
         ('{"t": NaN, "limp": true}', "finite"),
         ('{"t": 1, "push": [1e999, 0, 0]}', "finite"),
-        ('{"t": 1, "push": [1e30, 0, 0]}', "from -10000 to 10000"),
+        ('{"t": 1, "push": [1e30, 0, 0]}', "from -1000 to 1000"),
         ('{"t": 1, "shift": [1]}', "list of 2 or 3 numbers"),
         ('{"t": 1, "shift": {"x": 0, "y": 1}}', "must be a"),
         ('{"t": 1, "limp": 2}', "true or false"),
@@ -96,6 +96,11 @@ def test_lines_on_one_tick_merge_in_order(lines, merged, sample_wall):
 def test_a_bad_line_is_named_with_its_number_and_cause(line, cause, sample_wall):
     with pytest.raises(InputError, match=f"^my.jsonl, line 3: .*{cause}"):
         parse_script('{"t": 0, "limp": false}\n\n' + line, sample_wall, "my.jsonl")
+
+
+def test_pushes_that_add_up_past_the_limit_are_refused_on_reading(sample_wall):
+    with pytest.raises(InputError, match=r"line 2: push: .* not 1200"):
+        parse_script('{"t": 1, "push": [600, 0, 0]}\n' * 2, sample_wall)
 
 
 def test_a_script_past_either_limit_is_refused(tmp_path, sample_wall):

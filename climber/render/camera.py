@@ -70,6 +70,11 @@ class View:
         seen[..., :2] += (self.width / 2, self.height / 2)
         return seen
 
+    @staticmethod
+    def clip_depth(depth: float) -> float:
+        """A depth in metres as the depth buffer sees it, from -1 to 1."""
+        return (FAR + NEAR - 2 * FAR * NEAR / max(depth, NEAR)) / (FAR - NEAR)
+
     def ray(self, x: float, y: float) -> Array:
         """The direction from the eye through a pixel."""
         pixel = np.array([x - self.width / 2, y - self.height / 2, self.focal_length])

@@ -62,7 +62,8 @@ def open_hidden_window() -> "BaseWindow":
     def create(config: Any) -> "BaseWindow":
         from pyglet.window import Window
 
-        return Window(16, 16, visible=False, config=config)  # type: ignore[abstract]
+        window: BaseWindow = Window(16, 16, visible=False, config=config)
+        return window
 
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # EGL warns when it has no device; software then draws

@@ -1,4 +1,4 @@
-"""Letters for the screen, in the typeface that comes inside Pillow, so no font need be installed."""
+"""Letters for the screen, in Pillow's own typeface, so that no font need be installed."""
 
 import unicodedata
 from collections.abc import Iterable

@@ -130,4 +130,4 @@ def _wanted_gaze(frame: Frame) -> Array:
     eyes = frame.segment_positions[head] + 0.1 * UP
     x, y, z = (aim - eyes) @ frame.segment_rotations[head]
     wanted = np.array([math.atan2(-x, abs(y)), math.atan2(z, math.hypot(x, y))])
-    return np.clip(wanted, -GAZE_LIMITS, GAZE_LIMITS)
+    return wanted.clip(-GAZE_LIMITS, GAZE_LIMITS)

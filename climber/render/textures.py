@@ -67,4 +67,4 @@ def _grass(size: int = 512) -> Array:
 def texture(name: str) -> Pixels:
     """``plywood``, ``mat`` or ``grass``: a square of RGB whose rows ascend with V."""
     shades = {"plywood": _plywood, "mat": _mat, "grass": _grass}[name]()
-    return (np.clip(shades, 0, 1) * 255).astype(np.uint8)
+    return np.asarray(np.clip(shades, 0, 1) * 255, dtype=np.uint8)

@@ -1,5 +1,6 @@
 """Draws the scenery and the climber with OpenGL, in seven calls."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -76,8 +77,12 @@ class SceneRenderer:
         pixels: tuple[int, int],
         reach: Reach | None = None,
         target: int = 0,
+        finish: Callable[[], None] | None = None,
     ) -> None:
-        """Fill a framebuffer of this many pixels; the window's is 0. It is left bound."""
+        """Fill a framebuffer of this many pixels, and leave it bound. The window's is 0.
+
+        ``finish`` may draw more while the scene's depths are still there to hide it.
+        """
         gl.glDisable(gl.GL_BLEND)
         self._shadows.update(self._body.model, bones)
         canvas = self._multisampled(pixels) if self._smooth else target
@@ -100,6 +105,8 @@ class SceneRenderer:
                 call.program.set_rows("reach", sphere)
             gl.glBindTexture(gl.GL_TEXTURE_2D, call.texture)
             call.model.draw()
+        if finish:
+            finish()
         if canvas != target:
             copy_pixels(canvas, target, (0, 0, *pixels), gl.GL_COLOR_BUFFER_BIT)
 

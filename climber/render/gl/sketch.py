@@ -15,7 +15,8 @@ SMALL, NORMAL, LARGE, HUGE = TEXT_SIZES = 14, 17, 26, 60
 SCALE_STEPS = 16  # for each doubling; lettering is remade whenever the scale changes
 REMEMBERED_TEXTS = 512
 
-# Centre and half size; direction, corner radius and outline; colour; place on the lettering sheet.
+# Centre and half size; direction, corner radius and outline; colour; a letter's place on the
+# sheet and whether it is one, and depth.
 _SHAPE = struct.Struct("16f")
 
 _VERTEX = """
@@ -31,7 +32,7 @@ void main() {
     bool lettered = letter.z > 0.0;
     local = (2.0 * vec2(gl_VertexID & 1, gl_VertexID >> 1) - 1.0) * (box.zw + float(!lettered));
     vec2 pixel = box.xy + local.x * style.xy + local.y * vec2(-style.y, style.x);
-    gl_Position = vec4(2.0 * pixel / screen.xy - 1.0, 0, 1);
+    gl_Position = vec4(2.0 * pixel / screen.xy - 1.0, letter.w, 1);
     sheet_place = (letter.xy + box.zw + vec2(local.x, -local.y)) / screen.zw;
     form = vec4(box.zw, style.zw);
     paint = colour;
@@ -72,7 +73,7 @@ class Sketch:
         self._letters: list[bytes] = []
         self._laid_out = lru_cache(REMEMBERED_TEXTS)(self._lay_out)
         self.text_width = lru_cache(REMEMBERED_TEXTS)(self._text_width)
-        self._pixels, self._scale, self._sheet = (1, 1), 0.0, 0
+        self.pixels, self._scale, self._sheet = (1, 1), 0.0, 0
         self.width = self.height = 0.0
 
     def begin(self, pixels: tuple[int, int], scale: float) -> None:
@@ -85,7 +86,7 @@ class Sketch:
             gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MAG_FILTER, gl.GL_NEAREST)
             self._laid_out.cache_clear()
             self.text_width.cache_clear()
-        self._pixels = pixels
+        self.pixels = pixels
         self.width, self.height = pixels[0] / scale, pixels[1] / scale
 
     def box(
@@ -113,11 +114,12 @@ class Sketch:
         colour: Colour,
         alpha: float = 1.0,
         outline: float = _FILLED,
+        depth: float = 0.0,
     ) -> None:
-        """A disc, or a ring with an outline this thick."""
+        """A disc, or a ring with an outline this thick. ``depth`` is in clip space."""
         k = self._scale
         r = radius * k
-        self._add(x * k, y * k, r, r, 1, 0, r, outline * k, *colour, alpha)
+        self._add(x * k, y * k, r, r, 1, 0, r, outline * k, *colour, alpha, depth=depth)
 
     def line(
         self,
@@ -143,16 +145,17 @@ class Sketch:
         colour: Colour = WHITE,
         align: float = 0.0,
     ) -> None:
-        """Text on the baseline ``y``. It starts at ``x`` when ``align`` is 0, and ends there at 1."""
+        """Text on the baseline ``y``. It starts at ``x`` if ``align`` is 0, and ends there if 1."""
         left = (x - align * self.text_width(text, size)) * self._scale
         self._letters.append(
             self._laid_out(text, round(left), round(y * self._scale), size, colour)
         )
 
-    def flush(self) -> None:
-        """Draw all that has been collected. What follows goes on top of it."""
-        gl.glViewport(0, 0, *self._pixels)
-        gl.glDisable(gl.GL_DEPTH_TEST)
+    def flush(self, *, in_scene: bool = False) -> None:
+        """Draw all that has been collected: on top, or ``in_scene`` behind whatever is nearer."""
+        gl.glViewport(0, 0, *self.pixels)
+        (gl.glEnable if in_scene else gl.glDisable)(gl.GL_DEPTH_TEST)
+        gl.glDepthMask(False)
         gl.glDisable(gl.GL_CULL_FACE)
         gl.glEnable(gl.GL_BLEND)
         gl.glBlendFuncSeparate(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA, gl.GL_ZERO, gl.GL_ONE)
@@ -162,13 +165,14 @@ class Sketch:
         for program, pieces in zip(self._programs, (self._shapes, self._letters), strict=True):
             if data := b"".join(pieces):
                 program.use()
-                program.set_rows("screen", (*self._pixels, *self._lettering.sheet.shape[::-1]))
+                program.set_rows("screen", (*self.pixels, *self._lettering.sheet.shape[::-1]))
                 gl.glBufferData(gl.GL_ARRAY_BUFFER, len(data), data, gl.GL_STREAM_DRAW)
                 gl.glDrawArraysInstanced(gl.GL_TRIANGLE_STRIP, 0, 4, len(data) // _SHAPE.size)
             pieces.clear()
+        gl.glDepthMask(True)
 
-    def _add(self, *values: float) -> None:
-        self._shapes.append(_SHAPE.pack(*values, 0, 0, 0, 0))
+    def _add(self, *values: float, depth: float = 0.0) -> None:
+        self._shapes.append(_SHAPE.pack(*values, 0, 0, 0, depth))
 
     def _text_width(self, text: str, size: int) -> float:
         return sum(glyph.advance for glyph in self._lettering.glyphs(text, size)) / self._scale

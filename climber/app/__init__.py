@@ -1,0 +1,1 @@
+"""The game: a window, and the player's input turned into commands."""

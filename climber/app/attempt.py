@@ -1,0 +1,61 @@
+"""A simulation played in real time: a fixed tick, whatever the frame rate."""
+
+from collections.abc import Callable
+
+from climber.render.pose import blend
+from climber.sim.assist import FootAssist
+from climber.sim.command import Command
+from climber.sim.frame import Event, Frame
+from climber.sim.settings import Settings
+from climber.sim.simulation import Simulation
+from climber.terms import LIMBS, TICK
+from climber.wall.model import Wall
+
+LONGEST_FRAME = 0.25  # s. After a longer stall the game slows down, instead of racing to catch up.
+
+
+class Attempt:
+    """One wall, climbed and restarted. Making one may take many seconds, and needs no window."""
+
+    def __init__(self, wall: Wall, settings: Settings) -> None:
+        self.wall = wall
+        self.simulation = Simulation(wall, settings)
+        self.restart()
+        # Whatever a tick or a reach must compile is compiled now, and not in the first move.
+        x, y, z = self.frame.tips[0].tolist()
+        for command in (Command(), Command(aim={LIMBS[0]: (x, y, z)})):
+            self.simulation.step(self._assist.command(self.frame, command))
+        self.restart()
+
+    @property
+    def frame(self) -> Frame:
+        """The latest tick's."""
+        return self.simulation.frame
+
+    def restart(self) -> None:
+        """Go back to the start."""
+        self._before = self.simulation.reset()
+        self._assist = FootAssist(self.wall)
+        self._owed = 0.0  # s of real time not yet simulated
+        self.ending: Frame | None = None  # the frame in which it was topped or lost
+
+    def advance(
+        self, seconds: float, command_for: Callable[[Frame], Command], *, assisted: bool
+    ) -> list[Event]:
+        """Run the ticks that fall due in this much real time, and return what happened."""
+        self._owed += min(seconds, LONGEST_FRAME)
+        events: list[Event] = []
+        while self._owed >= TICK:
+            self._owed -= TICK
+            self._before = self.frame
+            command = command_for(self._before)
+            if assisted:
+                command = self._assist.command(self._before, command)
+            events += self.simulation.step(command).events
+            if self.ending is None and self.frame.outcome != "unfinished":
+                self.ending = self.frame
+        return events
+
+    def shown(self) -> Frame:
+        """The body at this instant, between the last two ticks."""
+        return blend(self._before, self.frame, self._owed / TICK)

@@ -1,0 +1,98 @@
+"""Which key does what, and the player's own file of changes to that."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import platformdirs
+
+from climber.errors import InputError, unknown
+from climber.files import MEGABYTE, read_text
+from climber.tables import parse_toml
+
+DEFAULT_KEYS = {
+    "up": "W",
+    "left": "A",
+    "down": "S",
+    "right": "D",
+    "hips_in": "Q",
+    "hips_out": "E",
+    "let_go_left": "Z",
+    "let_go_all": "X",
+    "let_go_right": "C",
+    "assist": "F",
+    "restart": "R",
+    "pause": "P",
+    "help": "H",
+    "overlay": "O",
+    "next_wall": "N",
+    "previous_wall": "B",
+    "less_budget": "1",
+    "more_budget": "2",
+    "less_share": "3",
+    "more_share": "4",
+    "preset": "5",
+    "next_law": "6",
+    "first_settings": "0",
+    "orbit_up": "I",
+    "orbit_left": "J",
+    "orbit_down": "K",
+    "orbit_right": "L",
+    "zoom_out": "MINUS",
+    "zoom_in": "EQUAL",
+    "recentre": "V",
+}
+# These are in the same place on every layout, and cannot be rebound.
+FIXED_KEYS = {
+    "UP": "up",
+    "LEFT": "left",
+    "DOWN": "down",
+    "RIGHT": "right",
+    "ESCAPE": "pause",
+    "F1": "help",
+    "LSHIFT": "feet",
+    "RSHIFT": "feet",
+}
+_SIGNS = {"MINUS": "-", "EQUAL": "="}
+
+
+@dataclass(frozen=True)
+class Bindings:
+    """A key's name for each action."""
+
+    keys: Mapping[str, str]
+
+    @cached_property
+    def actions(self) -> Mapping[str, str]:
+        """The action of each key that has one."""
+        return {name: action for action, name in self.keys.items()} | FIXED_KEYS
+
+    @cached_property
+    def labels(self) -> Mapping[str, str]:
+        """What to call each action's key on the screen."""
+        return {action: _SIGNS.get(name, name.title()) for action, name in self.keys.items()}
+
+
+def bindings_path() -> Path:
+    """Where the player's changes are looked for."""
+    return platformdirs.user_config_path("climber", appauthor=False) / "keys.toml"
+
+
+def load_bindings(path: Path, key_names: Collection[str]) -> Bindings:
+    """The default keys, with the changes in a file of ``action = "KEY"`` lines if there is one."""
+    keys = dict(DEFAULT_KEYS)
+    if not path.exists():
+        return Bindings(keys)
+    table = parse_toml(read_text(path, "key bindings file", MEGABYTE), str(path))
+    for action in table:
+        if action not in keys:
+            raise InputError(f"{table.place(action)}: {unknown('action', action, keys)}")
+        keys[action] = table.need(action, lambda value: str(value).strip().upper())
+        if keys[action] not in key_names:
+            raise InputError(f"{table.place(action)}: {unknown('key', keys[action], key_names)}")
+    taken = dict(FIXED_KEYS)
+    for action, name in keys.items():
+        if taken.setdefault(name, action) != action:
+            raise InputError(f"{path}: {name} is the key of both {taken[name]} and {action}")
+    return Bindings(keys)

@@ -1,0 +1,107 @@
+"""What covers the game: loading, the controls, and the banners."""
+
+import math
+from collections.abc import Mapping
+
+from climber.app.hud import key_caps
+from climber.render.gl.sketch import HUGE, LARGE, NORMAL, SMALL, Sketch
+from climber.render.palette import BAD, GOOD, INK, LIMB_COLOURS, MUTED, WARNING, WHITE, Colour
+from climber.sim.frame import Frame
+
+EXPLAIN_AFTER = 2.0  # s of loading
+CONTROLS = (
+    {
+        "Climb": (
+            ("LMB RMB", "Aim a hand; let go to grab"),
+            ("Shift LMB RMB", "The same for a foot"),
+            ("{up} {left} {down} {right}", "Move the body (or arrows)"),
+            ("{hips_in} {hips_out}", "Hips in, hips out"),
+            ("{let_go_left} {let_go_right}", "Let go a hand (Shift: a foot)"),
+            ("{let_go_all}", "Let go of everything"),
+            ("{assist}", "Foot assist"),
+        ),
+        "Camera": (
+            ("MMB {orbit_up} {orbit_left} {orbit_down} {orbit_right}", "Orbit"),
+            ("Wheel {zoom_out} {zoom_in}", "Zoom"),
+            ("{recentre}", "Back behind the climber"),
+        ),
+    },
+    {
+        "Game": (
+            ("{restart}", "Restart"),
+            ("{pause} Esc", "Pause"),
+            ("{next_wall} {previous_wall}", "Next wall, previous wall"),
+            ("{help} F1", "These controls"),
+            ("Ctrl Q", "Quit"),
+        ),
+        "Energy": (
+            ("{overlay}", "Show targets and forces"),
+            ("{less_budget} {more_budget}", "Less or more budget"),
+            ("{less_share} {more_share}", "Less or more cancel share"),
+            ("{preset}", "The preset: 500 J at 20%"),
+            ("{next_law}", "Next drive law"),
+            ("{first_settings}", "Back to the first settings"),
+        ),
+    },
+)
+
+
+def loading(sketch: Sketch, name: str, seconds: float) -> None:
+    """A screen that keeps moving while a simulation is made."""
+    x, y = sketch.width / 2, sketch.height / 2
+    sketch.box(-1, -1, sketch.width + 2, sketch.height + 2, INK)
+    sketch.text("CLIMBER", x, y + 50, HUGE, WHITE, 0.5)
+    for limb, colour in enumerate(LIMB_COLOURS):
+        lift = max(math.sin(5 * seconds - limb), 0.0)
+        sketch.circle(x + 30 * limb - 45, y + 14 * lift, 8, colour)
+    sketch.text(f"Loading {name}", x, y - 50, NORMAL, WHITE, 0.5)
+    if seconds > EXPLAIN_AFTER:
+        why = (
+            f"The first start compiles the physics, in about half a minute: {seconds:.0f} s so far."
+        )
+        sketch.text(why, x, y - 80, SMALL, MUTED, 0.5)
+
+
+def controls(sketch: Sketch, labels: Mapping[str, str]) -> None:
+    """Every control, in two columns."""
+    left, top = sketch.width / 2 - 390, sketch.height / 2 + 235
+    sketch.box(left, top - 470, 780, 470, INK, 0.95, 14)
+    sketch.text("Controls", sketch.width / 2, top - 44, LARGE, WHITE, 0.5)
+    for (x, indent), groups in zip(((left + 32, 165), (left + 450, 80)), CONTROLS, strict=True):
+        y = top - 84
+        for heading, rows in groups.items():
+            sketch.text(heading, x, y, NORMAL, WARNING)
+            for keys, meaning in rows:
+                y -= 29
+                key_caps(sketch, keys.format_map(labels), x, y)
+                sketch.text(meaning, x + indent, y, NORMAL)
+            y -= 42
+
+
+def paused(sketch: Sketch, labels: Mapping[str, str]) -> None:
+    """The banner of a paused game."""
+    keys = ((labels["pause"], "Carry on"), (labels["help"], "Controls"))
+    _banner(sketch, "PAUSED", WHITE, "The camera still moves.", keys)
+
+
+def ending(sketch: Sketch, frame: Frame, labels: Mapping[str, str]) -> None:
+    """The banner for the frame in which a climb was topped or lost."""
+    keys = ((labels["restart"], "Climb again"), (labels["next_wall"], "Next wall"))
+    if frame.outcome == "topped":
+        _banner(
+            sketch, "TOPPED!", GOOD, f"{frame.t:.1f} s, {frame.energy.spent:,.0f} J spent", keys
+        )
+    else:
+        _banner(sketch, "FELL", BAD, f"after {frame.t:.1f} s", keys)
+
+
+def _banner(
+    sketch: Sketch, word: str, colour: Colour, detail: str, keys: tuple[tuple[str, str], ...]
+) -> None:
+    x, top = sketch.width / 2, sketch.height - 80
+    sketch.box(x - 180, top - 150, 360, 150, INK, 0.88, 14)
+    sketch.text(word, x, top - 66, HUGE, colour, 0.5)
+    sketch.text(detail, x, top - 96, NORMAL, WHITE, 0.5)
+    for left, (name, meaning) in zip((x - 130, x + 22), keys, strict=True):
+        after = key_caps(sketch, name, left, top - 130)
+        sketch.text(meaning, after + 5, top - 130, NORMAL, MUTED)

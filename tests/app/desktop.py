@@ -1,0 +1,139 @@
+"""A private X server, and a player who sits at it with a mouse and a keyboard."""
+
+import json
+import os
+import select
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+from PIL import Image
+
+ROOT = Path(__file__).parents[2]
+PATIENCE = 30  # s for anything but loading
+LOADING_PATIENCE = 300  # s: a cold start compiles the physics
+LEFT, MIDDLE, RIGHT, WHEEL_UP, WHEEL_DOWN = 1, 2, 3, 4, 5
+
+
+@contextmanager
+def x_server(*options):
+    """Start Xvfb on a display of its own choosing, and give that display's name."""
+    reader, writer = os.pipe()
+    command = ["Xvfb", "-displayfd", str(writer), "-screen", "0", "1400x900x24", "-noreset"]
+    server = subprocess.Popen(
+        [*command, "-nolisten", "tcp", *options], pass_fds=[writer], stderr=subprocess.DEVNULL
+    )
+    os.close(writer)
+    try:
+        with os.fdopen(reader) as announcement:
+            number = announcement.readline().strip()
+        assert number, "Xvfb did not start"
+        yield f":{number}"
+    finally:
+        server.terminate()
+        server.wait()
+
+
+class Seat:
+    """The game in its own process, played through xdotool."""
+
+    def __init__(self, display, wall, folder):
+        self.folder = Path(folder)
+        self.env = os.environ | {
+            "DISPLAY": display,
+            "PYTHONPATH": str(ROOT),
+            "XDG_CONFIG_HOME": str(folder),
+        }
+        reader, writer = os.pipe()
+        self.process = subprocess.Popen(
+            [sys.executable, str(Path(__file__).with_name("watched_game.py")), wall, str(writer)],
+            env=self.env,
+            stdin=subprocess.PIPE,
+            pass_fds=[writer],
+            text=True,
+        )
+        os.close(writer)
+        self._answers = os.fdopen(reader)
+
+    def __enter__(self):
+        try:
+            self.first = self.ask()
+            self.window = str(self.first.window)
+            self.until(lambda state: not state.loading, LOADING_PATIENCE)
+            self.xdotool("windowfocus", "--sync", self.window)
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *error):
+        self.process.kill()
+        self.process.communicate()
+        self._answers.close()
+
+    def ask(self, request="state"):
+        print(request, file=self.process.stdin, flush=True)
+        assert select.select([self._answers], [], [], LOADING_PATIENCE)[0], "the game froze"
+        answer = self._answers.readline()
+        assert answer, "the game stopped"
+        return SimpleNamespace(**json.loads(answer))
+
+    def state(self):
+        """The state once every event sent so far has been handled."""
+        self.ask()
+        return self.ask()
+
+    def until(self, condition, patience=PATIENCE):
+        deadline = time.monotonic() + patience
+        while not condition(state := self.ask()):
+            assert time.monotonic() < deadline, f"still waiting, in {state}"
+        return state
+
+    def after_ticks(self, ticks):
+        start = self.state().tick
+        return self.until(lambda state: state.tick >= start + ticks)
+
+    def picture(self):
+        path = self.folder / "picture.bmp"
+        self.ask()
+        self.ask(f"picture {path}")
+        with Image.open(path) as image:
+            return np.asarray(image).astype(int)
+
+    def xdotool(self, *words):
+        subprocess.run(["xdotool", *map(str, words)], env=self.env, check=True, timeout=PATIENCE)
+
+    def press(self, *keys):
+        self.xdotool("key", *keys)
+        return self.state()
+
+    @contextmanager
+    def holding(self, key):
+        self.xdotool("keydown", key)
+        try:
+            yield
+        finally:
+            self.xdotool("keyup", key)
+
+    def point(self, x, y):
+        self.xdotool("mousemove", "--window", self.window, round(x), round(y))
+
+    def point_at(self, hold):
+        """Follow a hold with the mouse until the camera has stopped carrying it away."""
+        while True:
+            pixel = self.ask().pixels[hold]
+            self.point(*pixel)
+            if np.allclose(pixel, self.state().pixels[hold], atol=2):
+                return
+
+    def click(self, button, hold):
+        self.point_at(hold)
+        self.xdotool("click", button)
+
+    def resize(self, width, height):
+        self.xdotool("windowsize", self.window, width, height)
+        return self.until(lambda state: state.size == [width, height])

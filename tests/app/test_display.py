@@ -1,0 +1,46 @@
+"""What the game says when it cannot open a window."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from app.desktop import ROOT, x_server
+
+PLAY = """
+import climber
+from climber.app.display import NoDisplayError
+from climber.app.game import play
+try:
+    play(climber.load_wall("ladder"), climber.Settings())
+except NoDisplayError as error:
+    print(error)
+"""
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="other systems have a display")
+
+
+def complaint(display):
+    env = os.environ | {"PYTHONPATH": str(ROOT), "DISPLAY": display}
+    command = [sys.executable, "-c", PLAY]
+    return subprocess.run(
+        command, env=env, capture_output=True, text=True, check=True, timeout=120
+    ).stdout
+
+
+def test_no_display_is_named():
+    assert "DISPLAY is not set" in complaint("")
+
+
+def test_a_display_that_is_no_display_is_named():
+    assert "running X server" in complaint("nonsense")
+
+
+def test_a_display_without_opengl_says_what_to_install(display):
+    with x_server("-extension", "GLX") as plain:
+        assert "libgl1-mesa-dri" in complaint(plain)
+
+
+def test_importing_the_game_touches_no_gl():
+    check = "import sys, climber.app.game, climber.render.film; sys.exit('pyglet' in sys.modules)"
+    subprocess.run([sys.executable, "-c", check], cwd=ROOT, check=True)

@@ -1,0 +1,125 @@
+"""The parts of the game that need no window."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from climber import Command, InputError, Settings, load_wall
+from climber.app import tuning
+from climber.app.attempt import Attempt
+from climber.app.bindings import DEFAULT_KEYS, load_bindings
+from climber.app.cursor import Pick, Picker
+from climber.app.player import BODY_SPEED, Player
+from climber.energy.laws import LAWS
+from climber.render.camera import View
+from climber.render.holds import hold_mesh
+from climber.terms import TICK
+from climber.wall.model import GRIP_STANDOFF, HOLD_KINDS, Hold, Panel, Route, Wall
+
+KEYS = {*DEFAULT_KEYS.values(), "SPACE", "UP"}
+STILL = (0.0, 0.0, 0.0)
+
+
+@pytest.fixture(scope="module")
+def attempt():
+    return Attempt(load_wall("ladder"), Settings())
+
+
+def facing(panel, *holds):
+    wall = Wall("test", (panel,), {hold.id: hold for hold in holds}, Route({}, ()))
+    return Picker(wall), View(panel.point(1, 2, 4), panel.point(0, 2), 1280, 720)
+
+
+@pytest.mark.parametrize("kind", HOLD_KINDS)
+def test_a_cursor_over_any_part_of_a_hold_takes_it(kind):
+    panel = Panel("p", (3, 1, 0), (3, 4), overhang=30, heading=140)
+    hold = Hold("h", panel, (0.4, 2.5), kind, rotation=70)
+    picker, view = facing(panel, hold)
+    for x, y, _ in view.project(hold_mesh(hold).positions):
+        assert picker.pick(view, x, y).hold is hold
+
+
+def test_a_cursor_over_bare_wall_aims_just_off_the_face_under_it():
+    panel = Panel("p", (0, 0, 0), (3, 4), overhang=-15, heading=-60)
+    picker, view = facing(panel)
+    for right in (0.5, 1.7):  # the second is beside the panel
+        point = panel.point(right, 2.6, GRIP_STANDOFF)
+        assert picker.pick(view, *view.project(point)[:2]).point == pytest.approx(point)
+
+
+def test_a_hold_on_the_far_side_of_a_panel_cannot_be_picked():
+    panel = Panel("p", (0, 0, 0), (3, 4))
+    hold = Hold("h", panel, (0, 2), "jug")
+    picker, _ = facing(panel, hold)
+    behind = View(panel.point(0, 2, -4), panel.point(0, 2), 1280, 720)
+    assert picker.pick(behind, 640, 360).hold is None
+
+
+def test_a_climb_is_the_same_at_any_frame_rate(attempt):
+    ends = []
+    for rate in (7, 60, 144):
+        attempt.restart()
+        for seconds in [1 / rate] * rate + [TICK / 2]:
+            attempt.advance(seconds, lambda _: Command(shift=(0, 0.003, 0)), assisted=False)
+        ends.append((attempt.frame.tick, *attempt.frame.com))
+    assert ends[0][0] == 60
+    assert ends[0] == pytest.approx(ends[1], abs=1e-6)
+    assert ends[0] == pytest.approx(ends[2], abs=1e-6)
+
+
+def test_the_drawn_body_moves_between_ticks(attempt):
+    attempt.restart()
+    heights = []
+    for _ in range(80):
+        attempt.advance(TICK / 4, lambda _: Command(shift=(0, 0.005, 0)), assisted=False)
+        heights.append(attempt.shown().com[2])
+    assert (np.diff(heights[40:]) > 0).all()
+
+
+def test_a_long_stall_is_not_caught_up(attempt):
+    attempt.restart()
+    attempt.advance(60.0, lambda _: Command(), assisted=False)
+    assert attempt.frame.tick <= 15
+
+
+def test_a_diagonal_is_no_faster(attempt):
+    shift = Player().command(attempt.frame, Pick(np.zeros(3)), (1.0, 1.0, 0.0)).shift
+    assert np.linalg.norm(shift) == pytest.approx(BODY_SPEED * TICK)
+
+
+def test_the_last_hand_stays_on_while_the_other_reaches_and_an_old_click_is_forgotten(attempt):
+    attempt.restart()
+    hold = attempt.wall.holds["r7"]
+    pick = Pick(hold.grip_point, hold)
+    reaching = replace(
+        attempt.frame, holds=(None, "r6", "l1", "r1"), aims=(np.zeros(3), None, None, None)
+    )
+    player = Player()
+    player.take(1)
+    player.place(1, pick)
+    assert all(player.command(reaching, pick, STILL) == Command() for _ in range(90))
+    assert player.command(attempt.frame, pick, STILL) == Command()
+
+
+def test_live_settings_stop_at_their_ends_and_the_laws_go_round():
+    settings, laws = Settings(), set()
+    for _ in range(30):
+        settings = tuning.next_law(tuning.stepped_share(tuning.stepped_budget(settings, -1), 1))
+        laws.add(settings.drive.law)
+    assert (settings.drive.budget, settings.drive.cancel_share, laws) == (0.05, 1, set(LAWS))
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ('pasue = "SPACE"', "did you mean 'pause'"),
+        ('pause = "SPCAE"', "did you mean 'SPACE'"),
+        ('pause = "W"', "both up and pause"),
+        ('pause = "UP"', "both up and pause"),
+    ],
+)
+def test_bad_bindings_are_refused_with_the_cause(tmp_path, line, cause):
+    (tmp_path / "keys.toml").write_text(line)
+    with pytest.raises(InputError, match=cause):
+        load_bindings(tmp_path / "keys.toml", KEYS)

@@ -1,0 +1,81 @@
+"""Runs the real game, and answers one line of JSON about it for each line on stdin.
+
+It only looks: all input reaches the game through the X server. ``lag SECONDS`` makes every frame
+that much slower, and ``picture PATH`` saves the frame.
+"""
+
+import json
+import os
+import select
+import sys
+import time
+
+from PIL import Image
+
+from climber import Settings, load_wall
+from climber.app.game import open_game
+
+
+def describe(game, frames):
+    width, height = game.window.get_size()
+    state = {
+        "window": game.window._window,
+        "size": [width, height],
+        "frames": frames,
+        "clock": time.perf_counter(),
+        "loading": game.loading,
+    }
+    if game.stage is None:
+        return state
+    stage, frame = game.stage, game.stage.attempt.frame
+    wall = stage.attempt.wall
+    pixels = stage.view.project(wall.grip_points)[:, :2] * (1, -1) + (0, height - 1)
+    return state | {
+        "wall": wall.name,
+        "tick": frame.tick,
+        "outcome": frame.outcome,
+        "holds": frame.holds,
+        "aimed_holds": frame.aimed_holds,
+        "aiming": stage.player.aiming,
+        "com": frame.com.tolist(),
+        "tips": frame.tips.tolist(),
+        "tip_pixels": (stage.view.project(frame.tips)[:, :2] * (1, -1) + (0, height - 1)).tolist(),
+        "keyjoints": frame.keyjoints.tolist(),
+        "targets": frame.targets.tolist(),
+        "reach": frame.reach.tolist(),
+        "budget": frame.budget.tolist(),
+        "gauges": game.hud.joules.tolist(),
+        "settings": stage.attempt.simulation.settings.flat(),
+        "pixels": dict(zip(wall.holds, pixels.tolist(), strict=True)),
+        "eye": stage.view.eye.tolist(),
+        "focus": stage.view.focus.tolist(),
+        "advice": game.coach.line,
+        "paused": game.paused,
+        "helping": game.helping,
+        "overlay": game.overlay,
+        "assisted": game.assisted,
+    }
+
+
+def main():
+    answers = os.fdopen(int(sys.argv[2]), "w", buffering=1)
+    lag = 0.0
+    with open_game(load_wall(sys.argv[1]), Settings()) as game:
+        from climber.render.gl.objects import read_pixels
+
+        for frames, _ in enumerate(game.frames()):
+            time.sleep(lag)
+            if not select.select([sys.stdin], [], [], 0)[0]:
+                continue
+            if not (line := sys.stdin.readline()):
+                return
+            request, _, argument = line.strip().partition(" ")
+            if request == "lag":
+                lag = float(argument)
+            elif request == "picture":
+                Image.fromarray(read_pixels(*game.window.get_framebuffer_size())).save(argument)
+            print(json.dumps(describe(game, frames)), file=answers)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,80 @@
+"""The drawn climber and holds agree with the simulated ones."""
+
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+from climber import Settings, Simulation
+from climber.render.figure import BONE, FOREARM, THIGH, UPPER_ARM, figure
+from climber.render.holds import hold_mesh, hold_shape
+from climber.render.lighting import Sun
+from climber.render.pose import Poser, blend
+from climber.wall.model import HOLD_KINDS, Hold, Panel, Route, Wall
+
+
+def skin(bones, name):
+    mesh = figure()
+    return (
+        mesh.positions[mesh.bones == BONE[name]] @ bones[BONE[name], :, :3].T
+        + bones[BONE[name], :, 3]
+    )
+
+
+def test_every_kind_of_hold_has_its_own_shape_and_colour():
+    for first, second in combinations(map(hold_shape, HOLD_KINDS), 2):
+        sizes = [np.ptp(mesh.positions, axis=0) for mesh in (first, second)]
+        assert np.abs(sizes[0] - sizes[1]).max() > 0.02
+        assert np.abs(first.colours[0] - second.colours[0]).max() > 0.2
+
+
+def test_a_hold_turns_with_its_rotation():
+    panel = Panel("p", (0, 0, 0), (2, 2))
+    width, _, height = np.ptp(hold_mesh(Hold("h", panel, (0, 1), "edge", 90)).positions, axis=0)
+    assert height > 3 * width
+
+
+@pytest.mark.parametrize("height", [1.55, 1.95])
+def test_the_drawn_limbs_fit_the_simulated_body(ladder, height):
+    frame = Simulation(ladder, Settings().override({"body.height": height})).frame
+    for upper, lower, length in (
+        ("upper_arm", "forearm", UPPER_ARM),
+        ("forearm", "hand", FOREARM),
+        ("thigh", "shank", THIGH),
+    ):
+        ends = frame.segment_positions[[BONE[f"left_{upper}"], BONE[f"left_{lower}"]]]
+        assert np.linalg.norm(ends[0] - ends[1]) == pytest.approx(length * frame.scale, abs=1e-3)
+    bones = Poser(ladder).bones(frame)
+    for tip, part in zip(
+        frame.tips, ("left_hand", "right_hand", "left_foot", "right_foot"), strict=True
+    ):
+        assert np.linalg.norm(skin(bones, part) - tip, axis=1).min() < 0.04
+
+
+def test_fingers_curl_toward_the_wall_on_a_hold_and_open_in_the_air(ladder, move):
+    def bend(frame):
+        bones = Poser(ladder).bones(frame)
+        palm, tips = (bones[BONE[f"left_{part}"], :, 2] for part in ("hand", "fingertips"))
+        return np.degrees(np.arccos(palm @ tips / frame.scale**2))
+
+    assert bend(move[3]) < 30
+    assert bend(move[0]) > 90
+    bones = Poser(ladder).bones(move[0])
+    assert skin(bones, "left_fingertips")[:, 1].mean() > skin(bones, "left_hand")[:, 1].mean()
+
+
+def test_a_blend_lies_between_its_frames_and_stays_rigid(move):
+    before, after = move[5:7]
+    assert blend(before, after, 0).tips == pytest.approx(before.tips)
+    half = blend(before, after, 0.5)
+    assert half.tips == pytest.approx((before.tips + after.tips) / 2)
+    assert np.linalg.det(half.segment_rotations) == pytest.approx(1, abs=1e-3)
+
+
+@pytest.mark.parametrize("overhang", [-30, 0, 45])
+@pytest.mark.parametrize("heading", [0, 100, 180])
+def test_the_sun_lights_a_wall_at_any_heading(heading, overhang):
+    panel = Panel("p", (0, 0, 0), (3, 4), overhang, heading)
+    sun = Sun.over(Wall("w", (panel,), {}, Route({}, ())))
+    assert sun.direction @ panel.axes[2] > 0.2
+    assert sun.direction[2] > 0.3

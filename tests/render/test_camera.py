@@ -1,0 +1,63 @@
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from climber.render.camera import Camera, View
+from climber.render.sight import Sight
+from climber.wall.model import Panel, Route, Wall
+
+
+def wall_of(*panels):
+    return Wall("w", panels, {}, Route({}, ()))
+
+
+@pytest.mark.parametrize("overhang", [-25, 0, 45, 80])
+@pytest.mark.parametrize("heading", [0, 135, -90])
+def test_the_camera_faces_any_panel_from_above_the_ground(move, heading, overhang):
+    panel = Panel("p", (2, 1, 1), (3, 5), overhang, heading)
+    view = Camera(wall_of(panel), replace(move[0], com=panel.point(0, 2, 0.5))).view(1280, 720)
+    assert view.axes[2] @ panel.axes[2] < -0.3
+    assert view.eye[2] > 0.25
+
+
+def test_orbiting_in_a_corner_never_puts_a_panel_before_the_climber(move):
+    wall = wall_of(Panel("a", (-3, 0, 0), (6, 5)), Panel("b", (0, -3, 0), (6, 5), heading=-90))
+    frame = replace(move[0], com=np.array([-0.6, -0.4, 2.0]))
+    camera = Camera(wall, frame)
+    camera.orbit(-3, 0)
+    for _ in range(30):
+        camera.orbit(0.1, 0)
+        camera.follow(frame, 1.0)
+        view = camera.view(1280, 720)
+        assert Sight(wall).cast(view.focus, -view.axes[2])[0] > math.dist(view.eye, view.focus)
+
+
+def test_the_camera_follows_without_a_jump_or_overshoot_at_any_frame_rate(ladder, move):
+    higher = replace(move[0], com=move[0].com + np.array([0, 0, 1]))
+    halfway = []
+    for rate in (30, 240):
+        camera = Camera(ladder, move[0])
+        heights = [camera.view(4, 3).focus[2]]
+        for _ in range(3 * rate):
+            camera.follow(higher, 1 / rate)
+            heights.append(camera.view(4, 3).focus[2])
+        assert 0 <= np.diff(heights).min() <= np.diff(heights).max() < 2 / rate
+        assert heights[-1] - heights[0] == pytest.approx(1, abs=0.01)
+        halfway.append(heights[rate // 2])
+    assert halfway[0] == pytest.approx(halfway[1], abs=0.03)
+
+
+def test_a_steadied_camera_lets_the_climber_lean(ladder, move):
+    camera = Camera(ladder, move[0])
+    before = camera.view(4, 3).eye
+    camera.follow(replace(move[0], com=move[0].com + 0.2), 1.0, steady=True)
+    assert camera.view(4, 3).eye == pytest.approx(before)
+
+
+def test_a_view_straight_down_or_of_no_size_is_finite():
+    for size in ((0, 0), (640, 480)):
+        view = View(np.array([0.0, 0.0, 5.0]), np.zeros(3), *size)
+        assert np.linalg.matrix_rank(view.matrix) == 4
+        assert np.isfinite(view.ray(0, 0)).all()

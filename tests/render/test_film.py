@@ -1,0 +1,117 @@
+"""Pictures and animations, made in a fresh process as each kind of machine would."""
+
+import os
+import pickle
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image, ImageSequence
+
+from climber import InputError
+from climber.render import film
+from climber.render.camera import Camera, View
+from climber.render.pose import Poser
+from climber.render.scenery import Scenery
+from climber.render.software import SoftwareRenderer
+
+FILM = """
+import pickle, sys
+from pathlib import Path
+from climber.render.film import save_film
+wall, frames = pickle.load(sys.stdin.buffer)
+for path in sys.argv[1:]:
+    print(save_film(wall, frames, Path(path)))
+"""
+# What pyglet meets on a machine where no GL library is installed.
+NO_GL = """
+import ctypes
+class Loader(ctypes.CDLL):
+    def __init__(self, name, *args, **kwargs):
+        if "GL" in str(name):
+            raise OSError(f"{name}: cannot open shared object file")
+        super().__init__(name, *args, **kwargs)
+ctypes.CDLL, ctypes.cdll = Loader, ctypes.LibraryLoader(Loader)
+"""
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="other systems always have GL")
+
+
+def film_without_a_display(wall, frames, folder, prelude=""):
+    done = subprocess.run(
+        [sys.executable, "-c", prelude + FILM, folder / "last.png", folder / "run.GIF"],
+        input=pickle.dumps((wall, frames)),
+        env=os.environ | {"DISPLAY": "", "PYTHONPATH": str(Path(__file__).parents[2])},
+        capture_output=True,
+    )
+    assert done.returncode == 0, done.stderr.decode()
+    return done.stdout.decode().split()
+
+
+def pixels(image):
+    return np.asarray(image.convert("RGB")).astype(int)
+
+
+@pytest.fixture(scope="module")
+def without_gl(ladder, move, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("software")
+    return folder, film_without_a_display(ladder, move, folder, NO_GL)
+
+
+@linux_only
+def test_with_no_gl_a_run_is_filmed_in_software_in_real_time(without_gl):
+    folder, printed = without_gl
+    assert printed == ["software", "software"]
+    with Image.open(folder / "run.GIF") as gif:
+        shots = [(pixels(shot), shot.info["duration"]) for shot in ImageSequence.Iterator(gif)]
+    assert sum(duration for _, duration in shots) == 1000 + film.LAST_PICTURE_MS
+    assert len(shots) >= 15
+    assert (np.abs(shots[0][0] - shots[-1][0])[60:].sum(2) > 100).sum() > 500, "nothing moved"
+
+
+@linux_only
+def test_opengl_with_no_display_draws_the_same_picture(ladder, move, without_gl, tmp_path):
+    printed = film_without_a_display(ladder, move, tmp_path)
+    if printed[0] == "software" and not os.environ.get("CI"):
+        pytest.skip("there is no EGL driver")
+    assert printed == ["OpenGL", "OpenGL"]
+    with Image.open(tmp_path / "last.png") as gl, Image.open(without_gl[0] / "last.png") as plain:
+        difference = np.abs(pixels(gl) - pixels(plain)).max(2)
+    assert difference.mean() < 4
+    assert (difference > 40).mean() < 0.004
+
+
+def test_the_climber_casts_a_shadow_on_the_wall(ladder, move):
+    scenery, frame = Scenery.of(ladder), move[0]
+    renderer, bones, sun = SoftwareRenderer(scenery), Poser(ladder).bones(frame), scenery.sun
+    chest = frame.keyjoints.mean(0)
+    spot = chest - sun.direction * chest[1] / sun.direction[1]
+    view = View(spot + np.array([0.02, -0.08, 0.0]) * 1.5, spot, 32, 32)
+    shaded = pixels(renderer.picture(view, bones)).mean()
+    bones[:, 0, 3] += 30
+    assert shaded < 0.8 * pixels(renderer.picture(view, bones)).mean()
+
+
+def test_the_climber_is_in_the_middle_of_the_picture(ladder, move):
+    view = Camera(ladder, move[0]).view(320, 240)
+    picture = SoftwareRenderer(Scenery.of(ladder)).picture(view, Poser(ladder).bones(move[0]))
+    x, y, _ = view.project(move[0].keyjoints.mean(0))
+    red, green, _ = picture.getpixel((round(x), round(240 - y)))
+    assert red > 2.5 * green, "that is not the shirt"
+    assert abs(x - 160) + abs(y - 120) < 30
+
+
+def test_a_long_run_is_thinned_to_a_bounded_number_of_pictures(move):
+    hour = [replace(move[0], tick=tick, t=tick / 60) for tick in range(0, 216_001, 10)]
+    kept = film._thinned(hour)
+    assert film.MOST_PICTURES * 0.9 < len(kept) <= film.MOST_PICTURES
+    assert (kept[0], kept[-1]) == (hour[0], hour[-1])
+
+
+def test_an_unknown_format_is_refused_and_nothing_is_written(ladder, move, tmp_path):
+    with pytest.raises(InputError, match=r"\.png or \.gif"):
+        film.save_film(ladder, move, tmp_path / "run.mp4")
+    assert not list(tmp_path.iterdir())

@@ -14,9 +14,9 @@ from climber.errors import InputError
 from climber.files import write_atomically
 from climber.render.camera import Camera, View
 from climber.render.context import NoGraphicsError, open_hidden_window
-from climber.render.palette import HOLD_COLOURS, LIMB_COLOURS
 from climber.render.pose import Poser
 from climber.render.scenery import Scenery
+from climber.render.vectors import length
 from climber.sim.frame import Frame
 from climber.terms import TICK, Array
 from climber.wall.model import Wall
@@ -26,7 +26,11 @@ FILM_SIZE = (400, 480)
 FILM_STRIDE = 4  # ticks from one picture to the next: 15 a second
 MOST_PICTURES = 360  # a longer run is thinned further, which bounds time, memory and file size
 LAST_PICTURE_MS = 1000  # the pause before the animation repeats
-FILM_ZOOM = 1.3  # the picture is tall, so the climber can be nearer than in the game
+FILM_ZOOM = 1.1  # the picture is tall, so the climber can be nearer than in the game
+REFRAME_AFTER = 0.5  # m that the climber moves before the camera does
+REFRAME_HASTE = 1.5  # times as fast as the game's camera
+AT_REST = 0.006  # m: the camera makes no smaller move
+COLOURS = 255  # one more is kept for the pixels that have not changed
 PALETTE_SAMPLES = 6  # pictures from which the animation's colours are chosen
 
 
@@ -93,17 +97,23 @@ def _thinned(frames: Sequence[Frame]) -> list[Frame]:
 def _shots(wall: Wall, frames: Sequence[Frame]) -> Iterator[tuple[View, Array]]:
     camera, poser = Camera(wall, frames[0]), Poser(wall)
     camera.zoom(FILM_ZOOM)
-    previous = -math.inf
+    previous, framed, view = -math.inf, frames[0], None
     for frame in frames:
-        camera.follow(frame, frame.t - previous)
-        yield camera.view(*FILM_SIZE), poser.bones(frame, frame.t - previous)
+        # A GIF stores only what changes, so the camera rests until the climber has moved on.
+        if length(frame.com - framed.com) > REFRAME_AFTER:
+            framed = frame
+        camera.follow(framed, (frame.t - previous) * REFRAME_HASTE)
+        latest = camera.view(*FILM_SIZE)
+        if view is None or length(latest.eye - view.eye) > AT_REST:
+            view = latest
+        yield view, poser.bones(frame, frame.t - previous)
         previous = frame.t
 
 
 def _animate(renderer: Renderer, wall: Wall, frames: Sequence[Frame], data: io.BytesIO) -> None:
     shots = list(_shots(wall, frames))
     chosen = sorted({round(at) for at in np.linspace(0, len(shots) - 1, PALETTE_SAMPLES)})
-    palette = _palette([renderer.picture(*shots[index]) for index in chosen])
+    palette = _palette([_captioned(renderer.picture(*shots[i]), wall, frames[i]) for i in chosen])
     pictures = (
         _captioned(renderer.picture(*shot), wall, frame).quantize(
             palette=palette, dither=Image.Dither.NONE
@@ -120,20 +130,18 @@ def _animate(renderer: Renderer, wall: Wall, frames: Sequence[Frame], data: io.B
         append_images=pictures,
         duration=durations if len(frames) > 1 else LAST_PICTURE_MS,
         loop=0,
-        optimize=False,
+        optimize=True,
     )
 
 
 def _palette(samples: Sequence[Image.Image]) -> Image.Image:
     """One set of colours for a whole animation, so that nothing flickers."""
-    sheet = np.concatenate([np.asarray(sample)[::2, ::2] for sample in samples])
-    # Small things that matter would otherwise be outvoted by the sky.
-    accents = np.array([*LIMB_COLOURS, *HOLD_COLOURS.values(), (1, 1, 1), (0.1, 0.1, 0.15)])
-    swatches = (255 * np.concatenate([accents, 0.65 * accents])).astype(np.uint8)
-    common = Image.fromarray(sheet).quantize(256 - len(swatches), kmeans=1).getpalette() or []
-    palette = Image.new("P", (1, 1))
-    palette.putpalette([*swatches.ravel().tolist(), *common][:768])
-    return palette
+    seen = np.concatenate([np.asarray(sample).reshape(-1, 3) for sample in samples])
+    # By area the wood would take every colour, and the climber none. So count by the square root.
+    codes, areas = np.unique((seen >> 2) @ (1 << 12, 1 << 6, 1), return_counts=True)
+    codes = np.repeat(codes, np.sqrt(areas).astype(int))
+    colours = np.stack([codes >> 12, codes >> 6 & 63, codes & 63], 1) * 4 + 2
+    return Image.fromarray(colours[None].astype(np.uint8)).quantize(COLOURS, kmeans=2)
 
 
 def _captioned(picture: Image.Image, wall: Wall, frame: Frame) -> Image.Image:

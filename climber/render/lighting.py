@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from climber.render.vectors import UP, basis, unit
+from climber.render.vectors import UP, basis, length, unit
 from climber.terms import Array
 from climber.wall.model import PANEL_DEPTH, Wall
 
@@ -33,8 +33,11 @@ class Sun:
     @classmethod
     def over(cls, wall: Wall) -> "Sun":
         """A sun that lights the faces of a wall, whatever their heading and angle."""
-        facing = sum(panel.axes * panel.size[0] * panel.size[1] for panel in wall.panels)
-        direction = unit(SUN_FROM_FACE @ facing).copy()
+        areas = [panel.size[0] * panel.size[1] for panel in wall.panels]
+        facing = np.average([panel.axes for panel in wall.panels], axis=0, weights=areas)
+        # The more the headings differ, the less the sun stands aside, or it would miss a face.
+        aside = length(facing[0]) ** 4
+        direction = unit(SUN_FROM_FACE * (aside, 1, 1) @ facing).copy()
         direction[2] = max(direction[2], LOWEST_SUN)
         direction = unit(direction + 1e-3)
         corners = np.array(

@@ -125,6 +125,9 @@ def upload_texture(pixels: NDArray[np.uint8], smaller: int) -> int:
     )
     gl.glGenerateMipmap(gl.GL_TEXTURE_2D)
     gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MIN_FILTER, smaller)
+    blocky = smaller in (gl.GL_NEAREST, gl.GL_NEAREST_MIPMAP_NEAREST)
+    larger = gl.GL_NEAREST if blocky else gl.GL_LINEAR
+    gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MAG_FILTER, larger)
     return name
 
 

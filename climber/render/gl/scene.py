@@ -66,7 +66,8 @@ class SceneRenderer:
             shaders.SCENE_FRAGMENT,
             (*shaders.CONSTANTS, *defines, *(name for name, on in wanted.items() if on)),
         )
-        smaller = gl.GL_LINEAR_MIPMAP_LINEAR if self._smooth else gl.GL_LINEAR_MIPMAP_NEAREST
+        quick = gl.GL_LINEAR_MIPMAP_NEAREST if part.near else gl.GL_NEAREST_MIPMAP_NEAREST
+        smaller = gl.GL_LINEAR_MIPMAP_LINEAR if self._smooth else quick
         tint = upload_texture(texture(part.texture), smaller) if part.texture else 0
         return _Call(Model(part.mesh), program, tint, shows_reach)
 

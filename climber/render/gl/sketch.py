@@ -83,7 +83,6 @@ class Sketch:
             self._scale, self._lettering = scale, Lettering(TEXT_SIZES, scale)
             delete(gl.glDeleteTextures, self._sheet)
             self._sheet = upload_texture(self._lettering.sheet, gl.GL_NEAREST)
-            gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MAG_FILTER, gl.GL_NEAREST)
             self._laid_out.cache_clear()
             self.text_width.cache_clear()
         self.pixels = pixels

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from climber.body.dynamics import totals
 from climber.body.ragdoll import Ragdoll
 from climber.body.skeleton import FREEDOMS, HINGES
 from climber.control.effort import Allowance, Plan, plan_effort
@@ -17,10 +18,11 @@ from climber.control.habits import (
     YIELD_DAMPING,
     body_room,
 )
-from climber.control.motion import AIMED, HANGING, Wish, nearest_motion
+from climber.control.motion import HANGING, nearest_motion
 from climber.control.muscles import exert, tissue_torques
+from climber.control.reaching import whole_body_wish
 from climber.control.stance import Stance
-from climber.control.trunk import attainable, fit_twist, keyjoint_velocities
+from climber.control.trunk import attainable, fit_twist, keyjoint_velocities, trail_hips
 from climber.energy.joule import lend
 from climber.energy.laws import FALL, Delivery, Drive, Keyjoints, Law
 from climber.terms import GRAVITY, TICK, Array
@@ -31,14 +33,8 @@ STEPS = 4  # physics steps in a tick
 FAST_STEPS = 16
 FAST_TRUNK = 2.0  # m/s
 
-WRIST_TORQUE = 10.0  # N·m for a 70 kg body: what a hand can twist a hold with, to still a swing
-AIM_RATE = 24.0  # 1/s: a free tip's speed for each metre from its aim, when near
-AIM_BRAKING = np.array([60.0, 60.0, 25.0, 25.0])  # m/s² that a hand and a foot can count on
-AIM_ARC = 0.25  # a travelling tip keeps this share of its way left clear of the face
-MOST_ARC = 0.08  # m
-TIP_WEIGHT = 1e-3  # small beside the trunk's, so that a blocked limb does not drag it
-SHAPE_RATE = 10.0  # 1/s at which the limbs take the stance's shape
-SHAPE_WEIGHT = 3e-6
+WRIST_TORQUE = 14.0  # N·m for a 70 kg body: what a hand can twist a hold with, to still a swing
+WEAK_BELOW = 3.0  # times the cost of holding still: with less, a limb starts to yield
 LEAST_SAY = 0.02  # in the trunk's movement, of a keyjoint with no budget
 
 _NO_DRIVE = Drive(np.zeros((4, 3)), np.zeros(4), np.zeros(4))
@@ -88,6 +84,8 @@ class Controller:
         budgets = lend(tuning.budgets, held, tuning.coupling)
         funding = np.where(held, 1.0, tuning.coupling)
         goals, looseness = attainable(body, stance.body, held, 1 - funding)
+        if stance.hanging and held[0] and held[1]:
+            trail_hips(goals, totals(ragdoll.bones, body)[1])
         velocities = keyjoint_velocities(body)
         delivery, masses, drive = Delivery.LIMBS, np.zeros(4), _NO_DRIVE
         if held.any():
@@ -101,66 +99,41 @@ class Controller:
             )
         say = np.maximum(budgets / max(budgets.max(), 1e-9), LEAST_SAY)
         twist, weights = fit_twist(body, velocities + FALL + drive.changes, say)
-        wanted = self._wanted_velocity(stance, twist, weights)
+        wish = whole_body_wish(body, stance, ragdoll.skeleton.reach, twist, weights)
+        wanted = nearest_motion(ragdoll.bones, body, self._solids, wish, self._room) / TICK
 
         hanging = stance.modes[LIMB_OF_HINGE] == HANGING
-        damping = DAMPING + HANGING_DAMPING * hanging
-        allowance = _NO_ALLOWANCE
+        damping = (DAMPING + HANGING_DAMPING * hanging) * self._heft
+        allowance, weakness = _NO_ALLOWANCE, np.zeros(4)
         if delivery is Delivery.LIMBS and held.any():
             holding = masses * (GRAVITY * TICK) ** 2 / 2
-            weakness = held * np.clip(1 - budgets / (2 * holding), 0, 1)
-            damping = damping + YIELD_DAMPING * weakness[LIMB_OF_HINGE]
+            weakness = held * np.clip(1 - budgets / (WEAK_BELOW * holding), 0, 1)
             allowance = Allowance(
                 np.sqrt(2 * masses * budgets) / TICK,
                 budgets,
                 float(drive.cancel.sum() + drive.pursue.sum()),
                 WRIST_TORQUE * self._heft * looseness,
             )
-        damping = damping * self._heft
         tone = self._tone * hanging * (RESTING - body.pose[7:])
         slack = tone + tissue_torques(ragdoll.bones, body, damping, TICK / STEPS)
         plan = plan_effort(
             ragdoll.bones, body, stance.modes, wanted, slack, damping, ragdoll.anchors, allowance
         )
         plan.posture[:] += tone
+        damping = damping + YIELD_DAMPING * self._heft * weakness[LIMB_OF_HINGE]
         outside = self._outside(delivery, masses[:, None] * drive.changes / TICK)
         outside[:3] += push / TICK
         overwrite = wanted if delivery is Delivery.OVERWRITE else None
         self._carry_out(plan, allowance, damping, outside, overwrite)
         return Spending(budgets, drive.cancel, drive.pursue)
 
-    def _wanted_velocity(self, stance: Stance, twist: Array, weights: Array) -> Array:
-        """Of the whole body, given the trunk's: the limbs follow the stance's."""
-        ragdoll, body = self._ragdoll, self._ragdoll.body
-        tips, damping = np.zeros((4, 3)), np.zeros(4)
-        for limb in np.flatnonzero(stance.modes == AIMED):
-            aim = stance.body.tips[limb]
-            out = min(MOST_ARC, AIM_ARC * float(np.linalg.norm(aim - body.tips[limb])))
-            ray = aim + out * stance.face[2] - body.keyjoints[limb]
-            ray *= min(1.0, 0.995 * ragdoll.skeleton.reach[limb] / max(np.linalg.norm(ray), 1e-9))
-            way = body.keyjoints[limb] + ray - body.tips[limb]
-            distance = max(float(np.linalg.norm(way)), 1e-9)
-            step = TICK * min(AIM_RATE * distance, np.sqrt(2 * AIM_BRAKING[limb] * distance))
-            tips[limb], damping[limb] = way * step / distance, 0.05 * step * TIP_WEIGHT
-        hinge_weights = SHAPE_WEIGHT + damping[LIMB_OF_HINGE]
-        hinges = SHAPE_RATE * TICK * (stance.body.pose[7:] - body.pose[7:])
-        wish = Wish(
-            stance.modes,
-            twist * TICK,
-            weights,
-            body.velocity[:6] * TICK,
-            tips,
-            np.full(4, TIP_WEIGHT),
-            hinges,
-            hinge_weights,
-        )
-        return nearest_motion(ragdoll.bones, body, self._solids, wish, self._room) / TICK
-
     def _outside(self, delivery: Delivery, forces: Array) -> Array:
         """The force and couple with which a comparison law pushes the trunk."""
         outside = np.zeros(6)
-        if delivery in (Delivery.BELLY, Delivery.KEYJOINTS):
-            body = self._ragdoll.body
+        body = self._ragdoll.body
+        if delivery is Delivery.OVERWRITE:  # or the body would sink a little in every step
+            outside[2] = self._ragdoll.skeleton.mass * GRAVITY
+        elif delivery is not Delivery.LIMBS:
             belly = (body.keyjoints.T @ np.array([0.15, 0.15, 0.35, 0.35]))[None]
             points = belly if delivery is Delivery.BELLY else body.keyjoints
             outside[:3] = forces.sum(axis=0)
@@ -183,8 +156,6 @@ class Controller:
         work = ragdoll.readings.work
         for left in range(steps, 0, -1):
             if overwrite is not None:
-                velocity = overwrite.copy()
-                velocity[2] += GRAVITY * seconds  # which the step then takes away
-                ragdoll.overwrite_velocity(velocity)
+                ragdoll.overwrite_velocity(overwrite)
             exertion = exert(bones, body, plan, allowance, work, damping, outside, seconds, left)
             ragdoll.step(exertion, seconds, allowance.wrist > 0, pushed)

@@ -15,15 +15,32 @@ from climber.body.dynamics import Posture, advance, blank_posture, locate, total
 from climber.body.skeleton import BEND, FIRST_HINGE, Skeleton
 from climber.control.habits import CLIMBING, LIMB_OF_HINGE, RESTING, STUBBORNNESS, stance_room
 from climber.control.motion import AIMED, ANCHORED, HANGING, LEANING, Wish, nearest_motion
+from climber.control.repertoire import shape_for
 from climber.terms import HANDS, TICK, Array, Indices
 from climber.wall.solids import Boxes
 
 SHIFT_STEP = 0.04  # m: a shift is taken in steps no longer than this
 MOST_SHIFT_STEPS = 60
 AIM_STEP = 0.2  # m a tick, well ahead of the real limb
+NEW_AIM = 0.12  # m from both the tip and the last aim that was thought over
+RETHINK_STEPS = 4
+CHANGE_HANDICAP = 0.01  # m nearer that a fresh shape must come, to be worth the change
+STRAIN_HANDICAP = 0.02  # m for each squared radian from the usual shape
+# A real limb is stuck when it stays this still, and this far from the imagined one's tip.
+STILL_HINGE = 2.0  # rad/s
+STILL_TRUNK = 0.15  # m/s
+SHORT = 0.01  # m
+STUCK_TICKS = 3
+AWRY = 0.7  # radians from the imagined one's shape: then it is caught, and not just stretched
+DETOUR_TICKS = 12
 LEAN_STEP = 1.4 * TICK  # m a tick
 SQUARING = 0.1  # the share of the trunk's tilt that a leaning body would undo in one tick
 HANG_RATE = 0.1  # the share of the way to a free hang that one tick takes
+LEAN_BACK = 0.5  # radians, with the elbows shut
+GIVING_RATE = 0.1  # rad/s at which an elbow counts as being dragged straight
+GIVING_SLACK = 0.03  # radians
+ONE_ARM_BEND = 0.5  # radians: an elbow cannot carry the whole body if it is bent much more
+LOWERING = 4.0 * TICK  # radians a tick, on the way there
 HABIT_RATE = 0.2  # the same, for a limb's way to its usual shape
 HABIT_WEIGHT = 2e-4
 SETTLING_TICKS = 20  # for which the limbs go on finding their shape after a change
@@ -48,18 +65,23 @@ def _at_most(step: Array, most: float) -> Array:
 
 class Stance:
     def __init__(self, skeleton: Skeleton, solids: Boxes) -> None:
-        self._bones, self._solids, self._room = skeleton.bones, solids, stance_room(skeleton)
+        self._skeleton, self._bones, self._solids = skeleton, skeleton.bones, solids
+        self._room = stance_room(skeleton)
         self.body = blank_posture(skeleton.bones)
         self.face = np.eye(3)  # rows: right, up and out
         self.square = np.eye(3)  # the trunk's rotation when it is square to the face
         self.modes: Indices = np.full(4, HANGING)
         self.goals = np.zeros((4, 3))  # where each tip is anchored or aimed
+        self._tried = np.full((4, 3), np.inf)  # the aim for which each limb last tried a new shape
+        self.detours = np.zeros(4, np.int64)  # ticks left for which each real limb backs off
+        self._stuck = np.zeros(4, np.int64)  # ticks for which each has stood short of its aim
         self._settling = 0
 
     def __deepcopy__(self, memo: dict[int, object]) -> Self:
         twin = copy.copy(self)
         twin.body = Posture(*(array.copy() for array in self.body))
-        twin.modes, twin.goals = self.modes.copy(), self.goals.copy()
+        for name in ("modes", "goals", "detours", "_tried", "_stuck"):
+            setattr(twin, name, getattr(self, name).copy())
         return twin
 
     @property
@@ -90,7 +112,8 @@ class Stance:
                 self.body.pose[7:][hinges] = RESTING[hinges]
             elif self.modes[limb] == HANGING:
                 self.body.pose[7:][hinges] = pose[7:][hinges]
-            self.modes[limb] = mode
+            self.modes[limb], self._tried[limb] = mode, np.inf
+            self.detours[limb] = self._stuck[limb] = 0
             self._fit()
 
     def face_holds(self, anchors: Anchors) -> None:
@@ -125,20 +148,42 @@ class Stance:
     def follow(self, real: Posture) -> None:
         """One tick: bring aimed limbs to their aims, lean for those that fall short, and hang."""
         aimed = self.modes == AIMED
-        before = np.linalg.norm(self.goals - self.body.tips, axis=1)
-        if ANCHORED not in self.modes:  # in the air, the targets go where the body goes
+        airborne = ANCHORED not in self.modes
+        if airborne:  # the targets go where the body goes
             self.body.pose[:7] = real.pose[:7]
             locate(self._bones, self.body)
-            if aimed.any():
-                self.step(_STILL, _FIRM)
-            return
+        for limb in np.flatnonzero(aimed):
+            self._rethink(limb)
+            self._watch(limb, real)
+        before = np.linalg.norm(self.goals - self.body.tips, axis=1)
         if self.hanging:
-            self._hang()
+            self._hang(real)
         elif self._settling or aimed.any():
             self.step(_STILL, _FIRM)
             self._settling = max(0, self._settling - 1)
-        if aimed.any():
+        if aimed.any() and not airborne:
             self._lean(aimed, before, real)
+
+    def _rethink(self, limb: int) -> None:
+        """For an aim that is new and some way off, see if a fresh shape gets nearer to it."""
+        goal, hinges = self.goals[limb], LIMB_OF_HINGE == limb
+        if min(np.linalg.norm(goal - at) for at in (self._tried[limb], self.body.tips[limb])) < NEW_AIM:
+            return
+        self._tried[limb] = goal
+        start, results = self.body.pose.copy(), []
+        fresh = shape_for(self._skeleton, self._solids, self.body, limb, goal)
+        for angles, handicap in ((start[7:][hinges], 0.0), (fresh, CHANGE_HANDICAP)):
+            self.body.pose[:] = start
+            self.body.pose[7:][hinges] = angles
+            locate(self._bones, self.body)
+            for _ in range(RETHINK_STEPS):
+                self.step(_STILL, _FIRM)
+            short = np.linalg.norm(goal - self.body.tips[limb])
+            strain = (STUBBORNNESS * (self.body.pose[7:] - CLIMBING) ** 2)[hinges].sum()
+            results.append((short + handicap + STRAIN_HANDICAP * strain, self.body.pose[7:].copy()))
+        self.body.pose[:] = start
+        self.body.pose[7:] = min(results, key=lambda result: result[0])[1]
+        locate(self._bones, self.body)
 
     def _lean(self, aimed: Array, before: Array, real: Posture) -> None:
         short = np.linalg.norm(self.goals - self.body.tips, axis=1)
@@ -148,35 +193,53 @@ class Stance:
         wish = np.concatenate([np.zeros(3), SQUARING * turn_between(self.body.rotations[0], self.square)])
         # The real body may rest short of its targets, as a free shoulder does. Then the imagined
         # limb arrives and the real one does not, and the lean has to make up the difference.
-        lagging = stalled & (short < 0.02) & self._at_rest(real)
-        for limb in np.flatnonzero(lagging):
-            lack = self.goals[limb] - real.tips[limb]
-            if np.linalg.norm(lack) > 0.008:
-                wish[:3] += _at_most(lack / 2, LEAN_STEP)
+        for limb in np.flatnonzero(stalled & (short < 0.02) & (self._stuck > STUCK_TICKS)):
+            wish[:3] += _at_most((self.goals[limb] - real.tips[limb]) / 2, LEAN_STEP)
         if short[stalled].max() > 0.004 or np.abs(wish).max() > 1e-3:
             self.step(wish, _LEANING, leaning=stalled)
 
-    @staticmethod
-    def _at_rest(real: Posture) -> bool:
-        return bool(np.abs(real.velocity[:3]).max() < 0.1 and np.abs(real.velocity[6:]).max() < 1.5)
+    def _watch(self, limb: int, real: Posture) -> None:
+        """Notice a real limb that has stopped short, and send it round whatever has caught it."""
+        hinges = LIMB_OF_HINGE == limb
+        still = np.abs(real.velocity[6:][hinges]).max() < STILL_HINGE
+        still &= np.abs(real.velocity[:3]).max() < STILL_TRUNK
+        short = np.linalg.norm(self.body.tips[limb] - real.tips[limb]) > SHORT
+        self.detours[limb] = max(0, self.detours[limb] - 1)
+        self._stuck[limb] = self._stuck[limb] + 1 if still and short and not self.detours[limb] else 0
+        awry = np.abs(self.body.pose[7:] - real.pose[7:])[hinges].max() > AWRY
+        if self._stuck[limb] > STUCK_TICKS and awry:
+            self.detours[limb], self._stuck[limb], self._tried[limb] = DETOUR_TICKS, 0, np.inf
 
-    def _hang(self) -> None:
+    def _hang(self, real: Posture) -> None:
         """With no foot on, only the bend of the arms is the player's. The rest hangs plumb."""
         hands = [hand for hand in HANDS if self.modes[hand] == ANCHORED]
         centre = np.array(totals(self._bones, self.body)[0])
         spine = self.targets[hands].mean(axis=0) - centre
-        turn = np.cross(spine / np.linalg.norm(spine), _UP)
+        # Bent arms lean the trunk back, so that the shoulders take some of the elbows' load.
+        bend = np.mean([self.body.pose[7 + FIRST_HINGE[hand] + BEND] for hand in hands])
+        plumb = _UP - LEAN_BACK * np.sin(bend / 2) ** 2 * self.body.rotations[0][:, 1]
+        turn = np.cross(spine / np.linalg.norm(spine), plumb)
         turn[2] = np.cross(self.body.rotations[0][:, 0], self.face[0])[2]
         move = (self.goals[hands].mean(axis=0) - centre) * (1 - _UP)
         wish = HANG_RATE * np.concatenate([move, turn])
-        self.step(wish, _HANGING, locked=[FIRST_HINGE[hand] + BEND for hand in hands])
+        bends = {}
+        for elbow in (FIRST_HINGE[hand] + BEND for hand in hands):
+            bend = most = self.body.pose[7 + elbow]
+            # An arm that is being dragged straight gives up the height. Hauling it back on every
+            # swing would pump the swing.
+            if real.velocity[6 + elbow] < -GIVING_RATE:
+                most = real.pose[7 + elbow] + GIVING_SLACK
+            if len(hands) == 1:
+                most = min(most, max(ONE_ARM_BEND, bend - LOWERING))
+            bends[elbow] = min(0.0, most - bend)
+        self.step(wish, _HANGING, bends=bends)
 
     def step(
         self,
         trunk: Array,
         weights: Array,
         leaning: Array | None = None,
-        locked: list[int] | None = None,
+        bends: dict[int, float] | None = None,
     ) -> Array:
         """Make one movement toward a wish for the trunk, and return it."""
         modes = self.modes if leaning is None else np.where(leaning, LEANING, self.modes)
@@ -190,8 +253,8 @@ class Stance:
         hinge_weights = habit + damping
         hinges = HABIT_RATE * (CLIMBING - self.body.pose[7:]) * habit / hinge_weights
         hinges[modes[LIMB_OF_HINGE] == HANGING] = 0
-        if locked:
-            hinges[locked], hinge_weights[locked] = 0, 100
+        for hinge, bend in (bends or {}).items():
+            hinges[hinge], hinge_weights[hinge] = bend, 100
         wish = Wish(modes, trunk, weights, _STILL, tips, np.ones(4), hinges, hinge_weights)
         motion = nearest_motion(self._bones, self.body, self._solids, wish, self._room)
         advance(self._bones, self.body, motion)

@@ -5,9 +5,11 @@ import math
 import numpy as np
 
 from climber.algebra import (
+    UP,
     ZERO,
     add,
     along,
+    capped,
     clip,
     column,
     cross,
@@ -31,6 +33,8 @@ from climber.terms import Array, Flags, Vector
 IN_LINE = 0.05
 WELL_SPREAD = 0.13
 UPRIGHT_LINE = 0.995  # the cosine of a line's tilt at which gravity no longer turns the body
+TRAILING = 0.4  # radians for each m/s of swing
+MOST_TRAIL = 0.25  # radians
 # How far an undriven shoulder and hip sink, in metres, when nothing is lent to them.
 SAGS = (0.04, 0.04, 0.01, 0.01)
 
@@ -120,3 +124,12 @@ def attainable(
     elif abs(line[2]) < UPRIGHT_LINE:
         _swing(goals, body.keyjoints, pivot, line, _looseness(spread))
     return goals, _looseness(spread)
+
+
+@kernel
+def trail_hips(goals: Array, velocity: Vector) -> None:
+    """Tip the goals of a body on two hands so that its hips trail, which drains its swing."""
+    pivot = times(add(row(goals, 0), row(goals, 1)), 0.5)
+    turn = capped(times(cross(UP, velocity), TRAILING), MOST_TRAIL)
+    for k in range(4):
+        put(goals, k, add(pivot, turned(sub(row(goals, k), pivot), turn)))

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from climber.algebra import ZERO, along, dot, norm, put, row, sub, times, unit
+from climber.algebra import ZERO, along, capped, dot, norm, put, row, sub, times, unit
 from climber.compiled import kernel
-from climber.terms import Array, Flags, Vector
+from climber.terms import GRAVITY, TICK, Array, Flags, Vector
 
 APPROACH_RATE = 8.0  # 1/s: the wanted speed for each metre of distance, near the target
 BRAKING = 2.0  # m/s²: further out, no faster than this could stop. More overshoots when weak.
@@ -55,6 +55,19 @@ def spend(
         pursue[k] = min(first + second, left)
         put(after, k, velocity)
     return after, cancel, pursue
+
+
+@kernel
+def no_more_than_from_rest(changes: Array, masses: Array, budgets: Array) -> None:
+    """Cut each change of velocity down to what its budget would buy a keyjoint at rest.
+
+    Rising slowly hides part of gravity's pull, which makes it cheaper than holding still. Uncut,
+    a climber too weak to hold still would creep up and drop back, over and over.
+    """
+    for k in range(len(masses)):
+        level = 2 * budgets[k] / masses[k] - (GRAVITY * TICK) ** 2
+        most = GRAVITY * TICK + math.copysign(math.sqrt(abs(level)), level)
+        put(changes, k, capped(row(changes, k), max(most, 0.0)))
 
 
 @kernel

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from climber.energy.joule import spend, wanted_speed
+from climber.energy.joule import no_more_than_from_rest, spend, wanted_speed
 from climber.terms import GRAVITY, TICK, Array
 
 FALL = np.array([0.0, 0.0, -GRAVITY * TICK])  # m/s that gravity adds in one tick
@@ -54,7 +54,9 @@ class Law:
 def _joule(state: Keyjoints) -> Drive:
     falling = state.velocities + FALL
     after, cancel, pursue = spend(falling, state.offsets, state.masses, state.budgets, state.shares)
-    return Drive(after - falling, cancel, pursue)
+    changes = after - falling
+    no_more_than_from_rest(changes, state.masses, state.budgets)
+    return Drive(changes, cancel, pursue)
 
 
 def _unbudgeted(changes: Array) -> Drive:

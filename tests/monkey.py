@@ -1,0 +1,49 @@
+"""A player who presses anything, and a record of the worst that came of it."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from climber import Command
+from climber.body.skeleton import build_skeleton
+from climber.terms import LIMBS, TICKS_PER_SECOND
+
+
+def random_commands(sim, seed, pushes=True):
+    """Endless. It favours moves that keep it on the wall, so that falls are not all it tries."""
+    rng = np.random.default_rng(seed)
+    while True:
+        frame, roll = sim.frame, rng.random()
+        free = [limb for limb in range(4) if frame.holds[limb] is None]
+        limb = rng.choice(free) if free and rng.random() < 0.85 else rng.integers(4)
+        name, keyjoint = LIMBS[limb], frame.keyjoints[limb]
+        near = sim.wall.holds_near(keyjoint, 1.2 * frame.reach[limb])
+        if roll < 0.45 and near:
+            yield Command(reach={name: near[rng.integers(len(near))].id})
+        elif roll < 0.6:
+            yield Command(aim={name: tuple(keyjoint + rng.normal(0, 0.5, 3))})
+        elif roll < 0.64:
+            yield Command(grab=(name,))
+        elif roll < 0.7:
+            yield Command(release=(name,))
+        elif roll < 0.95:
+            yield Command(shift=tuple(rng.normal((0, 0.1, 0), (0.2, 0.25, 0.1))))
+        elif roll < 0.96:
+            yield Command(limp=True)
+            yield from [None] * rng.integers(60)
+            yield Command(limp=False)
+        elif pushes:
+            yield Command(push=tuple(rng.normal(0, 50, 3)))
+        yield from [None] * rng.integers(45)
+
+
+def random_runs(sim, seed, seconds):
+    """Lists of frames, each from the start until a second after a fall."""
+    commands, frames, lying = random_commands(sim, seed), [sim.reset()], 0
+    for _ in range(round(seconds * TICKS_PER_SECOND)):
+        frames.append(sim.step(next(commands)))
+        lying += frames[-1].outcome != "unfinished"
+        if lying > TICKS_PER_SECOND:
+            yield frames
+            frames, lying = [sim.reset()], 0
+    yield frames

@@ -16,11 +16,15 @@ from climber.sim.frame import Frame
 from climber.terms import Array
 from climber.wall.model import Hold, Wall
 
-LEAN = 0.25  # m past a limb's reach that leaning usually makes up
+LEAN = 0.35  # m past a limb's reach that leaning usually makes up
+STRETCHED = 0.9  # of its reach, beyond which a limb has no more to give
+STOPPED = 0.04  # m/s, below which a lean is over
+NEAR_ENOUGH = 0.04  # m from a tip to a hold that it can take
 ARROW_SCALE = 1 / 900  # m for each newton
 STRAINED = 0.75  # of an anchor's capacity, above which it is marked
 PULSE_SECONDS = 0.35  # of the ring that answers a grab
 MARK_LIFT = 0.045  # m toward the eye: a hold's marks clear the wall, and the climber hides them
+SIGNPOST_INSET = (90, 30)  # units from the sides, and from the top and bottom
 MOST_MARKED = 24  # holds marked for each limb, nearest first
 
 
@@ -77,8 +81,7 @@ class Markers:
             else:
                 (x, y), radius = goal, 9.0
                 self.sketch.circle(x, y, radius, colour, 1.0, 2.5)
-            over = length((hold.grip_point if hold else aim) - self.frame.keyjoints[limb])
-            far = hold is not None and over > self.frame.reach[limb] + 0.01
+            far = hold is not None and self._out_of_reach(limb, hold)
             if limb in aiming or far:
                 what = "no hold" if hold is None else "out of reach" if far else hold.kind
                 label = f"{LIMB_NAMES[limb].capitalize()}: {what}"
@@ -102,6 +105,23 @@ class Markers:
             self.sketch.box(x - 52, y + 48, 104, 14, INK, 0.8, 7)
             self.sketch.box(x - 50, y + 50, 100 * self.frame.finish_progress, 10, GOOD, 1.0, 5)
 
+    def signpost(self) -> None:
+        """Point from the edge of the screen to a finish that is out of sight."""
+        finish = [self.wall.holds[name].grip_point for name in self.wall.route.finish]
+        if not finish:
+            return
+        goal = min(finish, key=lambda point: length(point - self.frame.com))
+        x, y = self.view.width / 2, self.view.height / 2
+        across, up = self._at(goal)[0] - x, self._at(goal)[1] - y
+        if abs(across) < x and abs(up) < y:
+            return
+        angle = math.atan2(up, across)
+        beyond = max(abs(across) / (x - SIGNPOST_INSET[0]), abs(up) / (y - SIGNPOST_INSET[1]))
+        x, y = x + across / beyond, y + up / beyond
+        self._tag(f"Finish {length(goal - self.frame.tips[:2].mean(0)):.1f} m", x, y - 11, WHITE)
+        step = 9 * math.cos(angle), 9 * math.sin(angle)
+        self._arrow((x - 62 - step[0], y - step[1]), (x - 62 + step[0], y + step[1]), WHITE)
+
     def overlay(self) -> None:
         """Each keyjoint and its target, the force of each hold, and the centre of mass."""
         frame = self.frame
@@ -117,6 +137,17 @@ class Markers:
                 self._tag(f"{length(force):.0f} N", x + (54 if limb % 2 else -54), y - 10, colour)
         self.sketch.circle(*self._at(frame.com), 7, INK)
         self.sketch.circle(*self._at(frame.com), 5, WARNING)
+
+    def _out_of_reach(self, limb: int, hold: Hold) -> bool:
+        """Whether a hold is plainly too far, or the body has leaned all it can and is short."""
+        frame, reach = self.frame, float(self.frame.reach[limb])
+        distance = length(hold.grip_point - frame.keyjoints[limb])
+        return distance > reach + LEAN or (
+            distance > reach
+            and length(frame.tips[limb] - hold.grip_point) > NEAR_ENOUGH
+            and length(frame.tips[limb] - frame.keyjoints[limb]) > STRETCHED * reach
+            and length(frame.com_velocity) < STOPPED
+        )
 
     def _at(self, point: Array) -> tuple[float, float]:
         x, y, _ = self.view.project(point).tolist()

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 
-from climber.app.hud import key_caps
+from climber.app.hud import MARGIN, key_caps
 from climber.render.gl.sketch import HUGE, LARGE, NORMAL, SMALL, Sketch
 from climber.render.palette import BAD, GOOD, INK, LIMB_COLOURS, MUTED, WARNING, WHITE, Colour
 from climber.sim.frame import Frame
@@ -64,8 +64,8 @@ def loading(sketch: Sketch, name: str, seconds: float) -> None:
 
 def controls(sketch: Sketch, labels: Mapping[str, str]) -> None:
     """Every control, in two columns."""
-    left, top = sketch.width / 2 - 390, sketch.height / 2 + 235
-    sketch.box(left, top - 470, 780, 470, INK, 0.95, 14)
+    left, top = sketch.width / 2 - 390, sketch.height / 2 + 245
+    sketch.box(left, top - 490, 780, 490, INK, 0.95, 14)
     sketch.text("Controls", sketch.width / 2, top - 44, LARGE, WHITE, 0.5)
     for (x, indent), groups in zip(((left + 32, 165), (left + 450, 80)), CONTROLS, strict=True):
         y = top - 84
@@ -98,7 +98,7 @@ def ending(sketch: Sketch, frame: Frame, labels: Mapping[str, str]) -> None:
 def _banner(
     sketch: Sketch, word: str, colour: Colour, detail: str, keys: tuple[tuple[str, str], ...]
 ) -> None:
-    x, top = sketch.width / 2, sketch.height - 80
+    x, top = sketch.width / 2, sketch.height - MARGIN
     sketch.box(x - 180, top - 150, 360, 150, INK, 0.88, 14)
     sketch.text(word, x, top - 66, HUGE, colour, 0.5)
     sketch.text(detail, x, top - 96, NORMAL, WHITE, 0.5)

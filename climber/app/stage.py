@@ -81,6 +81,8 @@ class Stage:
         markers.anchors(self._since_grabs)
         markers.aims(aiming, cursor)
         markers.finish()
+        if self.attempt.ending is None:
+            markers.signpost()
         if overlay:
             markers.overlay()
         sketch.flush()

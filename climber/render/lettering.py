@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 CHARACTERS = "".join(map(chr, range(32, 127)))
 SHEET_WIDTH = 1024
 GAP = 2  # pixels between glyphs, so that none bleeds into another
+SPACE = 0.3  # of the size. The typeface's own is so narrow that small words run together.
 BOLD_ABOVE = 24  # units of size, from which letters are thickened
 BOLDNESS = 1 / 36  # of the size
 
@@ -44,6 +45,8 @@ class Lettering:
                 if column + width + GAP > SHEET_WIDTH:
                     column, row, row_height = GAP, row + row_height + GAP, 0
                 advance = font.getlength(character) + stroke * 2
+                if character == " ":
+                    advance = SPACE * size * scale
                 glyph = Glyph(column, row, width, height, left, -top, advance)
                 self._glyphs[size][character] = glyph
                 pending.append(((column - left, row - top), character, font, stroke))

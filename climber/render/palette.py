@@ -21,7 +21,7 @@ PURSUE = rgb(0x62E08A)
 UNSPENT = rgb(0x4A5668)
 
 # In the order of the limbs. The wristbands and shoes wear them too.
-LIMB_COLOURS = (rgb(0x2EC5FF), rgb(0xFF9A1F), rgb(0xA98BFF), rgb(0xFFE14D))
+LIMB_COLOURS = (rgb(0x2EC5FF), rgb(0xFF9A1F), rgb(0x9C82FF), rgb(0xFF5CB0))
 
 HOLD_COLOURS = {
     "jug": rgb(0x2FB457),

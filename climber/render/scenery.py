@@ -37,7 +37,7 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Scenery:
-    """A wall and its surroundings, nearest first so that hidden pixels are never shaded."""
+    """A wall and its surroundings, ordered so that few hidden pixels are shaded."""
 
     parts: tuple[Part, ...]
     sun: Sun
@@ -54,8 +54,8 @@ class Scenery:
         clearing = float(np.linalg.norm(mat_top.positions - centre, axis=1).max())
         distant = [landscape.pines(clearing), landscape.mountains(clearing), landscape.sky()]
         parts = (
-            Part(merge([*fittings, mat_sides]), near=True),
             Part(merge(band for panel in wall.panels for band in _face(panel)), "plywood", True),
+            Part(merge([*fittings, mat_sides]), near=True),
             Part(mat_top, "mat"),
             Part(landscape.meadow(clearing).placed(centre), "grass"),
             Part(merge(distant).placed(centre), shaded=False),

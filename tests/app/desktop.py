@@ -1,5 +1,6 @@
 """A private X server, and a player who sits at it with a mouse and a keyboard."""
 
+import ctypes
 import json
 import os
 import select
@@ -36,6 +37,17 @@ def x_server(*options):
     finally:
         server.terminate()
         server.wait()
+
+
+def set_dpi(display, dpi):
+    """Announce the screen's resolution, as a desktop's scaling setting does."""
+    x11 = ctypes.CDLL("libX11.so.6")
+    x11.XOpenDisplay.restype = ctypes.c_void_p
+    connection = ctypes.c_void_p(x11.XOpenDisplay(display.encode()))
+    root, text = x11.XDefaultRootWindow(connection), f"Xft.dpi: {dpi}\n".encode()
+    resource_manager, string = 23, 31  # predefined atoms
+    x11.XChangeProperty(connection, root, resource_manager, string, 8, 0, text, len(text))
+    x11.XCloseDisplay(connection)
 
 
 class Seat:

@@ -34,7 +34,7 @@ def test_a_player_tops_the_ladder_and_moves_on_to_the_next_wall(display, tmp_pat
 
         assert climb_the_ladder(seat).outcome == "topped"
 
-        banner = seat.picture()[60:140, 250:550]
+        banner = seat.picture()[10:90, 250:550]
         assert (np.abs(banner - (98, 224, 138)).sum(2) < 12).sum() > 1000, "no green TOPPED"
         names = shipped_walls()
         following = load_wall(names[(names.index("ladder") + 1) % len(names)])

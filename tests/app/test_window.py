@@ -1,14 +1,13 @@
 """Each control, through the real window."""
 
 import os
-import shutil
 import subprocess
 import sys
 import time
 
 import numpy as np
 import pytest
-from app.desktop import LEFT, MIDDLE, RIGHT, ROOT, WHEEL_UP, Seat, x_server
+from app.desktop import LEFT, MIDDLE, RIGHT, ROOT, WHEEL_UP, Seat, set_dpi, x_server
 
 from climber import Settings, load_wall
 from climber.render.palette import BAD, CANCEL, LIMB_COLOURS
@@ -114,10 +113,10 @@ def test_the_assist_puts_a_hanging_foot_back_on_a_hold(seat):
 
 
 def test_letting_go_of_everything_is_a_fall_and_restart_undoes_it(seat):
-    assert count(seat.picture()[40:110, 240:400], BAD) == 0
+    assert count(seat.picture()[10:70, 240:400], BAD) == 0
     seat.press("x")
     fallen = seat.until(lambda state: state.outcome == "fell")
-    assert count(seat.picture()[40:110, 240:400], BAD) > 200
+    assert count(seat.picture()[10:70, 240:400], BAD) > 200
     state = seat.press("r")
     assert (state.outcome, state.holds) == ("unfinished", START)
     assert state.com[2] > fallen.com[2] + 0.1
@@ -129,7 +128,7 @@ def test_pause_and_help_stop_time_and_ignore_clicks(seat, key):
     stopped = seat.press(key).tick
     seat.click(LEFT, "l7")
     seat.press("x")
-    assert seat.picture()[50:130, 240:400].mean() < playing[50:130, 240:400].mean() - 20
+    assert seat.picture()[10:130, 240:400].mean() < playing[10:130, 240:400].mean() - 20
     assert seat.state().tick == stopped
     seat.press(key)
     assert seat.after_ticks(10).holds == START
@@ -236,16 +235,39 @@ def test_sixty_ticks_pass_each_second_at_any_frame_rate(seat, lag):
     assert ticks / seconds == pytest.approx(60, rel=0.15)
 
 
-def test_rebound_keys_work_and_so_does_a_layout_without_latin_letters(display, tmp_path):
-    (tmp_path / "climber").mkdir()
-    (tmp_path / "climber" / "keys.toml").write_text('pause = "space"\n')
-    with x_server() as private:
-        env = os.environ | {"DISPLAY": private}
-        assert shutil.which("setxkbmap"), "it comes with Xvfb"
-        subprocess.run(["setxkbmap", "ru"], env=env, check=True)
-        with Seat(private, "ladder", tmp_path) as seat:
-            assert seat.press("space").paused
-            assert seat.press(32).overlay  # the key code of the US layout's O
+@pytest.fixture(scope="module")
+def unusual_seat(display, tmp_path_factory):
+    """A desktop at 2× scaling with a Russian keyboard, and a player who has rebound a key."""
+    folder = tmp_path_factory.mktemp("unusual")
+    (folder / "climber").mkdir()
+    (folder / "climber" / "keys.toml").write_text('pause = "space"\n')
+    with x_server() as private, pytest.MonkeyPatch.context() as patch:
+        subprocess.run(["setxkbmap", "-display", private, "ru"], check=True)
+        set_dpi(private, 192)
+        patch.setenv("PYGLET_DPI_SCALING", "stretch")
+        with Seat(private, "ladder", folder) as seat:
+            seat.xdotool("windowmove", seat.window, 0, 0, "windowsize", seat.window, 1000, 800)
+            seat.until(lambda state: state.size == [500, 400])
+            yield seat
+
+
+def test_at_double_scaling_the_picture_fills_the_window_and_clicks_land(unusual_seat):
+    seat = unusual_seat
+    x, y = 2 * np.array(seat.state().pixels["r7"])
+    red, green, _ = seat.picture()[round(y) + 4, round(x)]
+    assert green > 1.5 * red, "the jug is not drawn where it is picked"
+    seat.point(x, y)
+    seat.xdotool("click", RIGHT)
+    seat.until(lambda state: state.holds[1] == "r7")
+
+
+def test_a_rebound_key_works(unusual_seat):
+    assert unusual_seat.press("space").paused
+    assert not unusual_seat.press("space").paused
+
+
+def test_letters_keep_their_places_on_a_layout_without_them(unusual_seat):
+    assert unusual_seat.press(32).overlay  # the key code of the US layout's O
 
 
 def test_closing_the_window_ends_the_command_cleanly(display):

@@ -5,7 +5,7 @@ import os
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, Literal
 
@@ -21,6 +21,8 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8"),
 )
+
+_open_drafts: dict[Path, int] = {}  # half-written files, with their descriptors
 
 
 def shipped(folder: Literal["walls", "models"]) -> Path:
@@ -94,12 +96,23 @@ def open_atomically(path: Path) -> Iterator[BinaryIO]:
         draft = _draft_beside(target)
         try:
             with draft.open("xb") as file:
+                _open_drafts[draft] = file.fileno()
                 yield file
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+            _open_drafts.pop(draft, None)
+
+
+def discard_drafts() -> None:
+    """Remove every half-written file, for a process that is about to end without unwinding."""
+    for draft, descriptor in _open_drafts.items():
+        with suppress(OSError):
+            os.close(descriptor)  # Windows will not remove an open file
+        with suppress(OSError):
+            draft.unlink()
 
 
 def write_atomically(path: Path, data: bytes) -> None:

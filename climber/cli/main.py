@@ -6,17 +6,19 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NoReturn
 
 import climber
 from climber.cli import play, render, run, walls
 from climber.errors import InputError, unknown
+from climber.files import discard_drafts
 
 COMMANDS = {"play": play, "walls": walls, "run": run, "render": render}
 
 BAD_INPUT = 2
-INTERRUPTED = 130  # as a shell reports SIGINT
-PIPE_CLOSED = 141  # and SIGPIPE
+SIGNALLED = 128  # plus the signal's number, as a shell reports it
+PIPE_CLOSED = SIGNALLED + 13
 
 
 class _Parser(argparse.ArgumentParser):
@@ -28,22 +30,29 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a wall's name can be in any script
-    # Stopped politely, unwind as Ctrl-C does, so that no half-written file stays behind.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    for number in (signal.SIGINT, signal.SIGTERM):
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, _stop)
     try:
         _dispatch(sys.argv[1:] if arguments is None else arguments)
         sys.stdout.flush()
     except InputError as error:
         print(f"climber: {error}", file=sys.stderr)
         return BAD_INPUT
-    except KeyboardInterrupt:
-        print("climber: interrupted", file=sys.stderr)
-        return INTERRUPTED
     except BrokenPipeError:
         # Python flushes stdout once more on its way out, and would complain again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
     return 0
+
+
+def _stop(number: int, _: object) -> NoReturn:
+    # Not by an exception: one raised while a compiled kernel hands back its result can crash the
+    # process, and one raised in a callback from the compiler or the window is lost.
+    discard_drafts()
+    with suppress(OSError):
+        os.write(sys.stderr.fileno(), b"climber: interrupted\n")
+    os._exit(SIGNALLED + number)
 
 
 def _dispatch(arguments: Sequence[str]) -> None:

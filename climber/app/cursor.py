@@ -36,6 +36,7 @@ class Picker:
     def __init__(self, wall: Wall) -> None:
         self._sight = Sight(wall)
         self._holds = tuple(wall.holds.values())
+        self.handholds = np.array([hold.kind != "foot" for hold in self._holds], dtype=bool)
         self.middles = np.array([middle_of(hold) for hold in self._holds]).reshape(-1, 3)
 
     def pick(self, view: View, x: float, y: float) -> Pick:

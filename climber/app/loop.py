@@ -19,7 +19,7 @@ from climber.errors import InputError
 from climber.render.gl.sketch import Sketch
 from climber.sim.settings import Settings
 from climber.terms import FEET, HANDS
-from climber.wall.catalog import load_wall, shipped_walls
+from climber.wall.catalog import DEFAULT_WALL, load_wall, shipped_walls
 from climber.wall.model import Wall
 
 SHORTEST_FRAME = 1 / 240  # s, for a driver that does not wait for the display
@@ -205,8 +205,10 @@ class Game:
 
 
 def _rota(first: Wall) -> tuple[list[Wall], int]:
-    """The walls that the player can step through, and the place of the first among them."""
-    walls = [load_wall(name) for name in shipped_walls()]
+    """The walls to step through, steepest last, and the place of the first among them."""
+    others = [load_wall(name) for name in shipped_walls() if name != DEFAULT_WALL]
+    others.sort(key=lambda wall: max(panel.overhang for panel in wall.panels))
+    walls = [load_wall(DEFAULT_WALL), *others]
     for index, wall in enumerate(walls):
         if Path(wall.source) == Path(first.source):
             walls[index] = first

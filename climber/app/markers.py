@@ -13,13 +13,13 @@ from climber.render.gl.sketch import SMALL, Sketch
 from climber.render.palette import BAD, GOOD, INK, LIMB_COLOURS, WARNING, WHITE, Colour
 from climber.render.vectors import length
 from climber.sim.frame import Frame
-from climber.terms import Array
+from climber.terms import FEET, Array
 from climber.wall.model import Hold, Wall
 
 LEAN = 0.35  # m past a limb's reach that leaning usually makes up
-STRETCHED = 0.9  # of its reach, beyond which a limb has no more to give
+FAIR_TRY = 0.8  # s, in which a limb gets to most holds that it can get to
 STOPPED = 0.04  # m/s, below which a lean is over
-NEAR_ENOUGH = 0.04  # m from a tip to a hold that it can take
+NEAR_ENOUGH = 0.05  # m from a tip to a hold that it can take
 ARROW_SCALE = 1 / 900  # m for each newton
 STRAINED = 0.75  # of an anchor's capacity, above which it is marked
 PULSE_SECONDS = 0.35  # of the ring that answers a grab
@@ -43,7 +43,7 @@ class Markers:
         for limb in limbs:
             excess = np.linalg.norm(self.wall.grip_points - self.frame.keyjoints[limb], axis=1)
             excess -= self.frame.reach[limb]
-            near = np.flatnonzero(excess < LEAN)
+            near = np.flatnonzero((excess < LEAN) & (self.picker.handholds | (limb in FEET)))
             near = near[np.argsort(excess[near])[:MOST_MARKED]]
             places = self.view.project(self.picker.middles[near]).tolist()
             colour = LIMB_COLOURS[limb]
@@ -64,8 +64,8 @@ class Markers:
             x, y, radius = self._ring(pick.hold, WHITE, 2)
             self._tag(pick.hold.kind, x, y + radius + 6, WHITE)
 
-    def aims(self, aiming: Sequence[int], pick: Pick) -> None:
-        """Join each moving limb to where it is going, and say what the player's will do there."""
+    def aims(self, aiming: Sequence[int], pick: Pick, trying: Sequence[float]) -> None:
+        """Join each moving limb to where it is going, given how long each has been trying."""
         for limb, aim in enumerate(self.frame.aims):
             if aim is None:
                 continue
@@ -81,7 +81,7 @@ class Markers:
             else:
                 (x, y), radius = goal, 9.0
                 self.sketch.circle(x, y, radius, colour, 1.0, 2.5)
-            far = hold is not None and self._out_of_reach(limb, hold)
+            far = hold is not None and self._out_of_reach(limb, hold, trying[limb])
             if limb in aiming or far:
                 what = "no hold" if hold is None else "out of reach" if far else hold.kind
                 label = f"{LIMB_NAMES[limb].capitalize()}: {what}"
@@ -138,14 +138,14 @@ class Markers:
         self.sketch.circle(*self._at(frame.com), 7, INK)
         self.sketch.circle(*self._at(frame.com), 5, WARNING)
 
-    def _out_of_reach(self, limb: int, hold: Hold) -> bool:
-        """Whether a hold is plainly too far, or the body has leaned all it can and is short."""
-        frame, reach = self.frame, float(self.frame.reach[limb])
-        distance = length(hold.grip_point - frame.keyjoints[limb])
-        return distance > reach + LEAN or (
-            distance > reach
+    def _out_of_reach(self, limb: int, hold: Hold, seconds: float) -> bool:
+        """Whether a hold is plainly too far, or the limb has tried for it and the body stopped."""
+        frame = self.frame
+        return length(hold.grip_point - frame.keyjoints[limb]) > float(
+            frame.reach[limb]
+        ) + LEAN or (
+            seconds > FAIR_TRY
             and length(frame.tips[limb] - hold.grip_point) > NEAR_ENOUGH
-            and length(frame.tips[limb] - frame.keyjoints[limb]) > STRETCHED * reach
             and length(frame.com_velocity) < STOPPED
         )
 

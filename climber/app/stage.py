@@ -16,6 +16,7 @@ from climber.render.pose import Poser
 from climber.render.scenery import Scenery
 from climber.sim.frame import Event
 from climber.terms import FEET, HANDS, LIMBS, Vector
+from climber.wall.model import GRIP_STANDOFF
 
 
 class Stage:
@@ -37,6 +38,7 @@ class Stage:
         self._poser = Poser(self.attempt.wall)
         self._poser.bones(self.attempt.frame)
         self._since_grabs = [math.inf] * len(LIMBS)
+        self._trying = [0.0] * len(LIMBS)  # s that each limb has been after the same hold
 
     def pick(self, mouse: tuple[float, float]) -> Pick:
         """What is under the mouse."""
@@ -46,9 +48,14 @@ class Stage:
         self, seconds: float, cursor: Pick, stick: Vector, *, assisted: bool
     ) -> list[Event]:
         """Play on for some real time."""
+        sought = self.attempt.frame.aimed_holds
         events = self.attempt.advance(
             seconds, lambda frame: self.player.command(frame, cursor, stick), assisted=assisted
         )
+        for limb, hold in enumerate(self.attempt.frame.aimed_holds):
+            self._trying[limb] = (
+                self._trying[limb] + seconds if hold and hold == sought[limb] else 0.0
+            )
         self._since_grabs = [age + seconds for age in self._since_grabs]
         for event in events:
             if event.kind == "grab":
@@ -70,7 +77,9 @@ class Stage:
         choosing, reach = not aiming and self.attempt.ending is None, None
         if aiming:
             limb = aiming[-1]
-            reach = Reach(frame.keyjoints[limb], float(frame.reach[limb]), LIMB_COLOURS[limb])
+            # The circle is drawn on the face, and holds are taken a little way out from it.
+            centre = frame.keyjoints[limb] - GRIP_STANDOFF * frame.face[2]
+            reach = Reach(centre, float(frame.reach[limb]), LIMB_COLOURS[limb])
             markers.reachable([limb], active=True)
         elif choosing:
             markers.reachable(FEET if feet else HANDS, active=False)
@@ -79,7 +88,7 @@ class Stage:
         if choosing:
             markers.hover(cursor)
         markers.anchors(self._since_grabs)
-        markers.aims(aiming, cursor)
+        markers.aims(aiming, cursor, self._trying)
         markers.finish()
         if self.attempt.ending is None:
             markers.signpost()

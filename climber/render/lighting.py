@@ -36,7 +36,7 @@ class Sun:
         areas = [panel.size[0] * panel.size[1] for panel in wall.panels]
         facing = np.average([panel.axes for panel in wall.panels], axis=0, weights=areas)
         # The more the headings differ, the less the sun stands aside, or it would miss a face.
-        aside = length(facing[0]) ** 4
+        aside = length(facing[0])
         direction = unit(SUN_FROM_FACE * (aside, 1, 1) @ facing).copy()
         direction[2] = max(direction[2], LOWEST_SUN)
         direction = unit(direction + 1e-3)

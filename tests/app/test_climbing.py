@@ -3,7 +3,7 @@
 import numpy as np
 from app.desktop import LEFT, RIGHT, Seat
 
-from climber import load_wall, shipped_walls
+from climber import load_wall
 
 
 def climb_the_ladder(seat):
@@ -36,10 +36,8 @@ def test_a_player_tops_the_ladder_and_moves_on_to_the_next_wall(display, tmp_pat
 
         banner = seat.picture()[10:90, 250:550]
         assert (np.abs(banner - (98, 224, 138)).sum(2) < 12).sum() > 1000, "no green TOPPED"
-        names = shipped_walls()
-        following = load_wall(names[(names.index("ladder") + 1) % len(names)])
         seat.press("n")
         state = seat.until(lambda state: not state.loading)
-        assert (state.wall, state.outcome) == (following.name, "unfinished")
+        assert (state.wall, state.outcome) == ("Slab", "unfinished")
         seat.press("b")
         assert seat.until(lambda state: not state.loading).wall == "Ladder"

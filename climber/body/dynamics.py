@@ -172,7 +172,11 @@ def needed_forces(bones: Bones, body: Posture, acceleration: Array) -> tuple[Arr
     spins, spin_ups, linear = np.empty((LINKS, 3)), np.empty((LINKS, 3)), np.empty((LINKS, 3))
     forces, moments = np.empty((LINKS, 3)), np.empty((LINKS, 3))
     for link in range(LINKS):
-        spin, spin_up, at_joint = part(body.velocity, 3), part(acceleration, 3), part(acceleration, 0)
+        spin, spin_up, at_joint = (
+            part(body.velocity, 3),
+            part(acceleration, 3),
+            part(acceleration, 0),
+        )
         if link > 0:
             parent, axis, rate = bones.parents[link], row(axes, link), body.velocity[5 + link]
             spin, spin_up = row(spins, parent), row(spin_ups, parent)

@@ -79,7 +79,9 @@ class _Link:
             self.lumps.append((_number(inertial, "mass", "value"), centre, moments))
         for collision in part.findall("collision"):
             roll, pitch, _ = _numbers(collision, "origin", "rpy")
-            axis = np.array([np.sin(pitch) * np.cos(roll), -np.sin(roll), np.cos(pitch) * np.cos(roll)])
+            axis = np.array(
+                [np.sin(pitch) * np.cos(roll), -np.sin(roll), np.cos(pitch) * np.cos(roll)]
+            )
             half = axis.round(4) * _number(collision, "geometry/*", "length") / 2
             middle = at + _numbers(collision, "origin", "xyz")
             radius = _number(collision, "geometry/*", "radius")
@@ -194,7 +196,9 @@ def _reach(bones: Bones, limb: int) -> float:
     """With the elbow or the knee straight, and the toe pointed."""
     y, z = bones.tips[limb, 1:]
     point = bones.stops[TIP_LINKS[limb] - 1, 0] if limb >= 2 else 0.0
-    tip = np.array([0, y * np.cos(point) - z * np.sin(point), y * np.sin(point) + z * np.cos(point)])
+    tip = np.array(
+        [0, y * np.cos(point) - z * np.sin(point), y * np.sin(point) + z * np.cos(point)]
+    )
     chain = bones.offsets[FIRST_HINGE[limb] + 2 : TIP_LINKS[limb] + 1]
     return float(np.linalg.norm(chain.sum(axis=0) + tip))
 

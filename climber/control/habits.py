@@ -32,7 +32,9 @@ HANGING_DAMPING = _hinges((1.5, 1.5, 0.3, 0.5), (6, 6, 1, 2.5, 0.3))
 YIELD_DAMPING = _hinges((12, 12, 4, 14), (20, 20, 6, 30, 8))
 
 
-def _room(skeleton: Skeleton, insets: Array, bend: float, trunk: float, limb: float) -> tuple[Array, Array]:
+def _room(
+    skeleton: Skeleton, insets: Array, bend: float, trunk: float, limb: float
+) -> tuple[Array, Array]:
     bones = skeleton.bones
     ranges = bones.stops + np.radians(insets)[:, None] * np.array([1, -1])
     ranges[[first + 3 for first in FIRST_HINGE[:4]], 0] = np.radians(bend)

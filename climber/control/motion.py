@@ -120,7 +120,9 @@ def _program(bones: Bones, body: Posture, near: Surfaces, wish: Wish, room: Room
         link = bones.shape_links[end // 2]
         mode = wish.modes[bones.limbs[link]] if link else ANCHORED
         if mode != HANGING:
-            add_force(bones, body, link, row(body.shape_ends, end), row(near.normals, i), rows[count])
+            add_force(
+                bones, body, link, row(body.shape_ends, end), row(near.normals, i), rows[count]
+            )
             gaps[count] = near.distances[i] - bones.shape_radii[end // 2] - room.margins[end // 2]
             if mode == AIMED:
                 drifts[count] = _detach(rows[count], wish.carried)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from climber.algebra import clip, cross, dot, put, row, solve, sub, times
+from climber.algebra import clip, cross, dot, norm, part, put, row, solve, sub, times
 from climber.body.dynamics import Posture, mass_matrix
 from climber.body.meter import Exertion
 from climber.body.skeleton import FIRST_HINGE, HINGES, Bones
@@ -10,6 +10,11 @@ from climber.compiled import kernel
 from climber.control.effort import Allowance, Plan
 from climber.energy.ledger import DRIVE
 from climber.terms import Array
+
+JOLT = 0.5  # the share of the trunk's speed that a knock may add to a limb's in one step
+JOLT_LEVER = 0.8  # m from the trunk's centre to a hold
+JOLT_OF_HINGE = 0.004  # m/s for each rad/s of a hinge, which may hit its stop
+WRIST_LEVER = 0.2  # m, to count a wrist's couple as a force
 
 
 @kernel
@@ -48,6 +53,11 @@ def exert(
     """The torques for one step. A limb eases off where its work would outrun its allowance."""
     drive, posture, wrists = np.zeros(HINGES), np.zeros(HINGES), np.zeros((2, 3))
     shares, expected, left = np.ones(4), np.zeros(4), allowance.total_work
+    # A knock can change a limb's speed within the step, by more the faster the body is moving.
+    jolt = JOLT * (norm(part(body.velocity, 0)) + JOLT_LEVER * norm(part(body.velocity, 3)))
+    jolt += norm(part(outside, 0)) * seconds / bones.masses[0]
+    for hinge in range(HINGES):
+        jolt += JOLT_OF_HINGE * abs(body.velocity[6 + hinge])
     for limb in range(4):
         wrist = row(plan.wrists, limb) if limb < 2 else (0.0, 0.0, 0.0)
         for j in range(3):
@@ -60,9 +70,12 @@ def exert(
             rate = body.velocity[6 + hinge] + plan.acceleration[6 + hinge] * seconds / 2
             expected[limb] += torque * rate * seconds
             drive[hinge] = torque - dot(axis, wrist)
-        room = max(0.0, allowance.work[limb] - done[DRIVE + limb]) / steps_left
-        if expected[limb] > room:
-            shares[limb] = room / expected[limb]
+        doubt = (norm(row(plan.forces, limb)) + norm(wrist) / WRIST_LEVER) * jolt * seconds
+        for way in (1.0, -1.0):
+            room = max(0.0, allowance.work[limb] - way * done[DRIVE + limb])
+            for need in (way * expected[limb] * steps_left, way * expected[limb] + doubt):
+                if need > room:
+                    shares[limb] = min(shares[limb], room / need)
         left -= done[DRIVE + limb]
     room, giving = max(left, 0.0) / steps_left, 0.0
     for limb in range(4):

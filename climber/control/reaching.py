@@ -48,4 +48,6 @@ def whole_body_wish(
         hinges[own] = turns[own] * _closing(widest, HINGE_BRAKING[limb])
         hinge_weights[own] += TIP_WEIGHT * SWING_WEIGHT * min(widest, 1.5) ** 3
     carried = body.velocity[:6] * TICK
-    return Wish(stance.modes, twist * TICK, weights, carried, tips, tip_weights, hinges, hinge_weights)
+    return Wish(
+        stance.modes, twist * TICK, weights, carried, tips, tip_weights, hinges, hinge_weights
+    )

@@ -16,7 +16,7 @@ from climber.terms import Array
 from climber.wall.solids import Boxes, surfaces_near
 
 SHAPES = 3000  # leaves about 5 cm from any aim to the nearest tip
-SHORTLIST = 24  # that are checked against the wall
+SHORTLIST = 30  # that are checked against the wall
 # Against the squared metres from a shape's tip to the aim:
 HABIT_COST = 0.012  # for each squared radian from the usual shape
 CHANGE_COST = 0.001  # for each squared radian from the limb's present shape
@@ -29,14 +29,16 @@ class _Stock(NamedTuple):
 
     angles: Array
     tips: Array
-    joints: Array  # (shapes, 2, 3) the elbow twice, or the knee and the ankle
+    joints: Array  # (shapes, 3, 3) points along the limb
     costs: Array
 
 
 @lru_cache(maxsize=32)
 def _stocks(skeleton: Skeleton) -> tuple[_Stock, ...]:
     bones, body = skeleton.bones, blank_posture(skeleton.bones)
-    angles = np.random.default_rng(0).uniform(*stance_room(skeleton).ranges.T, (SHAPES, len(CLIMBING)))
+    angles = np.random.default_rng(0).uniform(
+        *stance_room(skeleton).ranges.T, (SHAPES, len(CLIMBING))
+    )
     body.pose[6] = 1.0
     tips, origins = np.empty((SHAPES, 4, 3)), np.empty((SHAPES, *body.origins.shape))
     for i in range(SHAPES):
@@ -46,13 +48,15 @@ def _stocks(skeleton: Skeleton) -> tuple[_Stock, ...]:
     trunk = np.flatnonzero(np.repeat(bones.shape_links, 2) == 0)
     stocks = []
     for limb in range(4):
-        joints = origins[:, [FIRST_HINGE[limb] + BEND + 1, TIP_LINKS[limb]]]
-        lower_limb = np.linspace(joints[:, 0], tips[:, limb], 5)[:, :, None]
+        joints = limb_points(origins, limb)
+        lower_limb = np.linspace(joints[:, 1], tips[:, limb], 5)[:, :, None]
         apart = np.linalg.norm(lower_limb - bones.shape_ends[trunk], axis=3)
         clear = (apart > bones.shape_radii[trunk // 2] + 0.04).all(axis=(0, 2))
         costs = HABIT_COST * (STUBBORNNESS * (angles - CLIMBING) ** 2)[:, LIMB_OF_HINGE == limb]
         own = angles[:, LIMB_OF_HINGE == limb]
-        stocks.append(_Stock(own[clear], tips[clear, limb], joints[clear], costs.sum(axis=1)[clear]))
+        stocks.append(
+            _Stock(own[clear], tips[clear, limb], joints[clear], costs.sum(axis=1)[clear])
+        )
     return tuple(stocks)
 
 
@@ -60,13 +64,26 @@ def shape_for(skeleton: Skeleton, solids: Boxes, body: Posture, limb: int, aim: 
     """A limb's angles that bring its tip near an aim, from where the trunk is."""
     stock, rotation, origin = _stocks(skeleton)[limb], body.rotations[0], body.origins[0]
     ray = aim - body.keyjoints[limb]
-    within = body.keyjoints[limb] + ray * min(1.0, skeleton.reach[limb] / (np.linalg.norm(ray) + 1e-9))
+    within = body.keyjoints[limb] + ray * min(
+        1.0, skeleton.reach[limb] / (np.linalg.norm(ray) + 1e-9)
+    )
     present = body.pose[7:][LIMB_OF_HINGE == limb]
     costs = stock.costs + ((stock.tips - (within - origin) @ rotation) ** 2).sum(axis=1)
     costs += CHANGE_COST * ((stock.angles - present) ** 2).sum(axis=1)
     best = np.argpartition(costs, SHORTLIST)[:SHORTLIST]
-    joints = origin + stock.joints[best].reshape(-1, 3) @ rotation.T
-    near = surfaces_near(solids, joints, JOINT_CLEARANCE)
-    crowding = np.bincount(near.points // 2, (JOINT_CLEARANCE - near.distances) ** 2, SHORTLIST)
-    chosen: Array = stock.angles[best[np.argmin(costs[best] + WALL_COST * crowding)]]
+    depths = crowding(solids, origin + stock.joints[best] @ rotation.T, JOINT_CLEARANCE)
+    chosen: Array = stock.angles[best[np.argmin(costs[best] + WALL_COST * depths**2)]]
     return chosen
+
+
+def limb_points(origins: Array, limb: int) -> Array:
+    """Part way to the elbow or the knee, that joint itself, and the last link's joint."""
+    points = origins[..., [FIRST_HINGE[limb] + 1, FIRST_HINGE[limb] + BEND + 1, TIP_LINKS[limb]], :]
+    points[..., 0, :] += (points[..., 1, :] - points[..., 0, :]) * 0.6
+    return points
+
+
+def crowding(solids: Boxes, points: Array, clearance: float) -> Array:
+    """For each set of a limb's points, the metres by which they are too near the wall, summed."""
+    near = surfaces_near(solids, np.ascontiguousarray(points).reshape(-1, 3), clearance)
+    return np.bincount(near.points // 3, clearance - near.distances, len(points)).astype(float)

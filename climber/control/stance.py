@@ -15,8 +15,8 @@ from climber.body.dynamics import Posture, advance, blank_posture, locate, total
 from climber.body.skeleton import BEND, FIRST_HINGE, Skeleton
 from climber.control.habits import CLIMBING, LIMB_OF_HINGE, RESTING, STUBBORNNESS, stance_room
 from climber.control.motion import AIMED, ANCHORED, HANGING, LEANING, Wish, nearest_motion
-from climber.control.repertoire import shape_for
-from climber.terms import HANDS, TICK, Array, Indices
+from climber.control.repertoire import crowding, limb_points, shape_for
+from climber.terms import FEET, HANDS, TICK, Array, Indices
 from climber.wall.solids import Boxes
 
 SHIFT_STEP = 0.04  # m: a shift is taken in steps no longer than this
@@ -32,8 +32,10 @@ STILL_TRUNK = 0.15  # m/s
 SHORT = 0.01  # m
 STUCK_TICKS = 3
 AWRY = 0.7  # radians from the imagined one's shape: then it is caught, and not just stretched
+MOST_LAG = 0.1  # m: a body further behind its targets is not helped by moving them on
 DETOUR_TICKS = 12
 LEAN_STEP = 1.4 * TICK  # m a tick
+HIGH_STEP = 0.38  # m below the hip
 SQUARING = 0.1  # the share of the trunk's tilt that a leaning body would undo in one tick
 HANG_RATE = 0.1  # the share of the way to a free hang that one tick takes
 LEAN_BACK = 0.5  # radians, with the elbows shut
@@ -47,7 +49,9 @@ SETTLING_TICKS = 20  # for which the limbs go on finding their shape after a cha
 SLAB_UPRIGHTNESS = 0.4  # on a slab the trunk stands this much nearer to upright than the face
 
 _FIRM = np.diag([100.0] * 6)
-_LEANING = np.diag([0.15, 0.15, 0.15, 0.25, 0.25, 0.25])
+# Right, up, out, and turning. The trunk would rather keep its distance from the wall.
+_SHIFTING = (1.0, 1.0, 3.0, 30.0)
+_LEANING = (0.15, 0.15, 0.5, 0.25)
 _HANGING = np.diag([1, 1, 0.01, 0.3, 0.3, 0.3])
 _STILL = np.zeros(6)
 _UP = np.array([0.0, 0.0, 1.0])
@@ -129,11 +133,14 @@ class Stance:
             spine /= np.linalg.norm(spine)
             self.square = np.array([right, np.cross(spine, right), spine]).T
 
+    def _in_face(self, weights: tuple[float, float, float, float]) -> Array:
+        matrix = np.eye(6) * weights[3]
+        matrix[:3, :3] = self.face.T * weights[:3] @ self.face
+        return matrix
+
     def shift(self, by: Array) -> None:
         """Move the targets as one, as far as the limbs allow. ``by`` is in the face's axes."""
-        weights = np.diag([0.0, 0, 0, 30, 30, 30])
-        weights[:3, :3] = self.face.T @ np.diag([1.0, 1, 3]) @ self.face
-        place = self.body.pose[:3]
+        weights, place = self._in_face(_SHIFTING), self.body.pose[:3]
         goal = place + by @ self.face
         rotation = self.body.rotations[0].copy()
         for _ in range(MOST_SHIFT_STEPS):
@@ -167,7 +174,10 @@ class Stance:
     def _rethink(self, limb: int) -> None:
         """For an aim that is new and some way off, see if a fresh shape gets nearer to it."""
         goal, hinges = self.goals[limb], LIMB_OF_HINGE == limb
-        if min(np.linalg.norm(goal - at) for at in (self._tried[limb], self.body.tips[limb])) < NEW_AIM:
+        if (
+            min(np.linalg.norm(goal - at) for at in (self._tried[limb], self.body.tips[limb]))
+            < NEW_AIM
+        ):
             return
         self._tried[limb] = goal
         start, results = self.body.pose.copy(), []
@@ -179,6 +189,8 @@ class Stance:
             for _ in range(RETHINK_STEPS):
                 self.step(_STILL, _FIRM)
             short = np.linalg.norm(goal - self.body.tips[limb])
+            buried = crowding(self._solids, limb_points(self.body.origins, limb)[None], 0.02)[0]
+            short += np.inf if buried and handicap else 0.0
             strain = (STUBBORNNESS * (self.body.pose[7:] - CLIMBING) ** 2)[hinges].sum()
             results.append((short + handicap + STRAIN_HANDICAP * strain, self.body.pose[7:].copy()))
         self.body.pose[:] = start
@@ -190,13 +202,22 @@ class Stance:
         stalled = aimed & (before - short < np.maximum(0.15 * np.minimum(before, AIM_STEP), 0.004))
         if not stalled.any():
             return
-        wish = np.concatenate([np.zeros(3), SQUARING * turn_between(self.body.rotations[0], self.square)])
+        wish = np.concatenate(
+            [np.zeros(3), SQUARING * turn_between(self.body.rotations[0], self.square)]
+        )
         # The real body may rest short of its targets, as a free shoulder does. Then the imagined
         # limb arrives and the real one does not, and the lean has to make up the difference.
         for limb in np.flatnonzero(stalled & (short < 0.02) & (self._stuck > STUCK_TICKS)):
-            wish[:3] += _at_most((self.goals[limb] - real.tips[limb]) / 2, LEAN_STEP)
+            if np.linalg.norm(self.targets[limb] - real.keyjoints[limb]) < MOST_LAG:
+                wish[:3] += _at_most((self.goals[limb] - real.tips[limb]) / 2, LEAN_STEP)
+        for foot in FEET:  # a high step is made with the hips up, not with the knee at the chin
+            cramped = (self.goals[foot] - self.targets[foot]) @ self.face[
+                1
+            ] + HIGH_STEP * self._skeleton.scale
+            if stalled[foot] and cramped > 0:
+                wish[:3] += min(cramped / 4, LEAN_STEP) * self.face[1]
         if short[stalled].max() > 0.004 or np.abs(wish).max() > 1e-3:
-            self.step(wish, _LEANING, leaning=stalled)
+            self.step(wish, self._in_face(_LEANING), leaning=stalled)
 
     def _watch(self, limb: int, real: Posture) -> None:
         """Notice a real limb that has stopped short, and send it round whatever has caught it."""
@@ -205,7 +226,9 @@ class Stance:
         still &= np.abs(real.velocity[:3]).max() < STILL_TRUNK
         short = np.linalg.norm(self.body.tips[limb] - real.tips[limb]) > SHORT
         self.detours[limb] = max(0, self.detours[limb] - 1)
-        self._stuck[limb] = self._stuck[limb] + 1 if still and short and not self.detours[limb] else 0
+        self._stuck[limb] = (
+            self._stuck[limb] + 1 if still and short and not self.detours[limb] else 0
+        )
         awry = np.abs(self.body.pose[7:] - real.pose[7:])[hinges].max() > AWRY
         if self._stuck[limb] > STUCK_TICKS and awry:
             self.detours[limb], self._stuck[limb], self._tried[limb] = DETOUR_TICKS, 0, np.inf

@@ -61,7 +61,9 @@ def _search(skeleton: Skeleton, solids: Boxes, anchors: Anchors, out: float, up:
         if (held := [limb for limb in limbs if anchors.held[limb]])
     ]
     home = np.mean(guesses, axis=0) + (TRUNK_OUT * scale - 0.045) * stance.face[2]
-    pose = np.concatenate([home + np.array([0, up, out]) @ stance.face, quaternion(stance.square), CLIMBING])
+    pose = np.concatenate(
+        [home + np.array([0, up, out]) @ stance.face, quaternion(stance.square), CLIMBING]
+    )
     stance.adopt(pose)
     for limb in range(4):
         stance.set_limb(limb, ANCHORED, anchors.points[limb], pose)

@@ -85,9 +85,7 @@ def _swing(goals: Array, keyjoints: Array, pivot: Vector, axis: Vector, share: f
 
 
 @kernel
-def attainable(
-    body: Posture, stance: Posture, held: Flags, unfunded: Array
-) -> tuple[Array, float]:
+def attainable(body: Posture, stance: Posture, held: Flags, unfunded: Array) -> tuple[Array, float]:
     """Where the keyjoints can be driven just now, and how freely the body can swing, 0 to 1.
 
     A keyjoint with no drive sinks below its target, as far as its loan falls short. And a body on

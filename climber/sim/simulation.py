@@ -83,7 +83,9 @@ class Simulation:
             anchors.weigh(self._ragdoll.readings.impulses[:4] / TICK)
         self._ragdoll.readings.work[:] = 0
         _, _, kinetic, potential = totals(skeleton.bones, self._ragdoll.body)
-        self._state = _State(stance, Ledger(kinetic + potential), np.random.default_rng(settings.seed))
+        self._state = _State(
+            stance, Ledger(kinetic + potential), np.random.default_rng(settings.seed)
+        )
         self._frame = self._describe(NO_SPENDING, [])
         self._start = self.snapshot()
         self.reset()  # so that a fresh world and a reset one have the same past
@@ -124,7 +126,9 @@ class Simulation:
             self._update_stance()
             spending = self._controller.climb(state.stance, self._tuning, self._key(), push)
         state.tick += 1
-        state.ledger.book(ragdoll.readings.work, float(spending.cancel.sum() + spending.pursue.sum()))
+        state.ledger.book(
+            ragdoll.readings.work, float(spending.cancel.sum() + spending.pursue.sum())
+        )
         self._slip_and_grab(events)
         if state.progress.judge(self.wall.route, ragdoll):
             events.append(Event(state.progress.outcome))
@@ -277,4 +281,6 @@ def _tuning(drive: DriveSettings) -> Tuning:
     own = [getattr(drive, keyjoint) for keyjoint in KEYJOINTS]
     budgets = [drive.budget if k.budget is None else k.budget for k in own]
     shares = [drive.cancel_share if k.cancel_share is None else k.cancel_share for k in own]
-    return Tuning(LAWS[drive.law], np.array(budgets, float), np.array(shares, float), drive.coupling)
+    return Tuning(
+        LAWS[drive.law], np.array(budgets, float), np.array(shares, float), drive.coupling
+    )

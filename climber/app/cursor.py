@@ -11,6 +11,7 @@ from climber.terms import Array
 from climber.wall.model import GRIP_STANDOFF, Hold, Wall
 
 HOLD_RADIUS = 0.115  # m round a hold's middle that count as on it: a little over the largest hold
+CHIP_RADIUS = 0.06  # m, the same for a foot chip, so that it steals no click from a neighbour
 SMALLEST_RADIUS = 10.0  # pixels, however far away it is
 HOLD_DROP = 0.025  # m from a hold's grip point down to the middle of what is drawn
 HIDDEN_BY = 0.15  # m that a panel must be in front of a hold to hide it
@@ -37,6 +38,7 @@ class Picker:
         self._sight = Sight(wall)
         self._holds = tuple(wall.holds.values())
         self.handholds = np.array([hold.kind != "foot" for hold in self._holds], dtype=bool)
+        self._radii = np.where(self.handholds, HOLD_RADIUS, CHIP_RADIUS)
         self.middles = np.array([middle_of(hold) for hold in self._holds]).reshape(-1, 3)
 
     def pick(self, view: View, x: float, y: float) -> Pick:
@@ -66,8 +68,8 @@ class Picker:
 
     def _hold_at(self, view: View, x: float, y: float) -> Hold | None:
         across, up, depths = view.project(self.middles).T
-        radii = HOLD_RADIUS * view.focal_length / np.maximum(depths, NEAR)
-        misses = np.hypot(across - x, up - y)
-        under = np.flatnonzero((misses <= np.maximum(radii, SMALLEST_RADIUS)) & (depths > NEAR))
+        radii = self._radii * view.focal_length / np.maximum(depths, NEAR)
+        misses = np.hypot(across - x, up - y) / np.maximum(radii, SMALLEST_RADIUS)
+        under = np.flatnonzero((misses <= 1) & (depths > NEAR))
         nearest_first = (self._holds[index] for index in under[np.argsort(misses[under])])
         return next((hold for hold in nearest_first if self.is_seen(view, hold)), None)

@@ -28,6 +28,10 @@ SIGNPOST_INSET = (90, 30)  # units from the sides, and from the top and bottom
 MOST_MARKED = 24  # holds marked for each limb, nearest first
 
 
+def _called(hold: Hold) -> str:
+    return "foot chip" if hold.kind == "foot" else hold.kind
+
+
 @dataclass(frozen=True)
 class Markers:
     """Draws on one frame, seen in a view that is measured in the sketch's units."""
@@ -62,7 +66,7 @@ class Markers:
         """Ring and name the hold under an idle cursor."""
         if pick.hold:
             x, y, radius = self._ring(pick.hold, WHITE, 2)
-            self._tag(pick.hold.kind, x, y + radius + 6, WHITE)
+            self._tag(_called(pick.hold), x, y + radius + 6, WHITE)
 
     def aims(self, aiming: Sequence[int], pick: Pick, trying: Sequence[float]) -> None:
         """Join each moving limb to where it is going, given how long each has been trying."""
@@ -83,7 +87,7 @@ class Markers:
                 self.sketch.circle(x, y, radius, colour, 1.0, 2.5)
             far = hold is not None and self._out_of_reach(limb, hold, trying[limb])
             if limb in aiming or far:
-                what = "no hold" if hold is None else "out of reach" if far else hold.kind
+                what = "no hold" if hold is None else "out of reach" if far else _called(hold)
                 label = f"{LIMB_NAMES[limb].capitalize()}: {what}"
                 self._tag(label, x, y + radius + 8 + 24 * (limb % 2) * (len(aiming) > 1), colour)
 

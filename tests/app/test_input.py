@@ -40,6 +40,14 @@ def test_a_cursor_over_any_part_of_a_hold_takes_it(kind):
         assert picker.pick(view, x, y).hold is hold
 
 
+def test_a_foot_chip_steals_no_click_from_the_rim_of_a_larger_hold():
+    panel = Panel("p", (0, 0, 0), (3, 4))
+    sloper, chip = Hold("s", panel, (0, 2), "sloper"), Hold("c", panel, (0.17, 2), "foot")
+    picker, view = facing(panel, sloper, chip)
+    rim = panel.point(0.1, 1.975, GRIP_STANDOFF)
+    assert picker.pick(view, *view.project(rim)[:2]).hold is sloper
+
+
 def test_a_cursor_over_bare_wall_aims_just_off_the_face_under_it():
     panel = Panel("p", (0, 0, 0), (3, 4), overhang=-15, heading=-60)
     picker, view = facing(panel)

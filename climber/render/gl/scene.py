@@ -48,7 +48,7 @@ class SceneRenderer:
 
     def __init__(self, scenery: Scenery, *, smooth: bool | None = None) -> None:
         self._smooth = not is_software() if smooth is None else smooth
-        self._surface: Surface | None = None
+        self._surfaces: list[Surface] = []  # multisampled, then resolved
         self._body = self._prepare(Part(figure()), "POSED")
         self._calls = [self._body, *map(self._prepare, scenery.parts)]
         casters = zip(self._calls[1:], scenery.parts, strict=True)
@@ -109,20 +109,23 @@ class SceneRenderer:
         if finish:
             finish()
         if canvas != target:
-            copy_pixels(canvas, target, (0, 0, *pixels), gl.GL_COLOR_BUFFER_BIT)
+            # Some drivers resolve samples only into the same format, which a window's may not be.
+            resolved = self._surfaces[1].name
+            copy_pixels(canvas, resolved, (0, 0, *pixels), gl.GL_COLOR_BUFFER_BIT)
+            copy_pixels(resolved, target, (0, 0, *pixels), gl.GL_COLOR_BUFFER_BIT)
 
     def _multisampled(self, pixels: tuple[int, int]) -> int:
-        if self._surface is None or self._surface.size != pixels:
-            if self._surface is not None:
-                self._surface.close()
-            self._surface = Surface(*pixels, SAMPLES)
-        return self._surface.name
+        if not self._surfaces or self._surfaces[0].size != pixels:
+            for surface in self._surfaces:
+                surface.close()
+            self._surfaces = [Surface(*pixels, SAMPLES), Surface(*pixels)]
+        return self._surfaces[0].name
 
     def close(self) -> None:
         """Free everything on the graphics card."""
         self._shadows.close()
-        if self._surface is not None:
-            self._surface.close()
+        for surface in self._surfaces:
+            surface.close()
         for call in self._calls:
             call.model.close()
             call.program.close()

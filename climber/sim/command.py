@@ -11,7 +11,7 @@ class Command:
     """One tick's input. The empty command changes nothing: targets and aims stay as they are.
 
     The fields take effect in this order: ``limp``, ``release``, ``aim``, ``reach``, ``grab``,
-    ``shift``, ``push``.
+    ``chalk``, ``dyno``, ``shift``, ``push``.
     """
 
     shift: Vector = (0.0, 0.0, 0.0)
@@ -23,11 +23,20 @@ class Command:
     aim: Mapping[str, Vector] = field(default_factory=dict)
     """Limbs that let go and point at a place in the world, until they are told otherwise."""
 
-    reach: Mapping[str, str] = field(default_factory=dict)
-    """Limbs that let go, aim at the hold with this id, and grab it on arrival."""
+    reach: Mapping[str, str | Vector] = field(default_factory=dict)
+    """Limbs that let go, aim at a hold's id or at a point on a surface, and grab on arrival."""
+
+    hook: Mapping[str, str] = field(default_factory=dict)
+    """Feet that take what they aim or reach for in this command with the ``heel`` or ``toe``."""
+
+    dyno: Mapping[str, str | Vector] = field(default_factory=dict)
+    """One hand or both: sink, launch, fly and catch this hold or point."""
+
+    chalk: tuple[str, ...] = ()
+    """Hands that let go and dip into the chalk bag."""
 
     grab: tuple[str, ...] = ()
-    """Aimed limbs that reach for the hold within 8 cm of their aim, or hang if there is none."""
+    """Aimed limbs that reach for what is within 8 cm of their aim, or hang if nothing is."""
 
     limp: bool | None = None
     """True switches every muscle off, False switches them back on."""

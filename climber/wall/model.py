@@ -4,14 +4,70 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from climber.terms import Array, Vector
 
-HOLD_KINDS = ("jug", "edge", "crimp", "sloper", "pinch", "pocket", "foot")
+if TYPE_CHECKING:
+    from climber.wall.rock.solid import Rock
+
+USUAL_SIZES = {
+    "jug": 0.06,
+    "edge": 0.02,
+    "crimp": 0.01,
+    "sloper": 0.08,
+    "pinch": 0.03,
+    "pocket": 0.025,
+    "foot": 0.008,
+}
+HOLD_KINDS = tuple(USUAL_SIZES)
 PANEL_DEPTH = 0.2  # m of solid behind a face. Thinner, and a fast hand passes through.
 GRIP_STANDOFF = 0.045  # m from the face to the point of a hold that a knuckle or a toe sits on
+
+
+@dataclass(frozen=True)
+class Sway:
+    """Slides a panel by ``offset * sin(2 pi t / period)``."""
+
+    offset: Vector
+    period: float
+
+
+@dataclass(frozen=True)
+class Swing:
+    """Rocks a panel about an axis by ``angle * sin(2 pi t / period)``."""
+
+    pivot: Vector
+    axis: Vector  # of any length; a positive angle is anticlockwise seen from its tip
+    angle: float  # degrees
+    period: float
+
+
+@dataclass(frozen=True)
+class Turn:
+    """Turns a panel steadily about an axis, once in each period."""
+
+    pivot: Vector
+    axis: Vector
+    period: float
+
+
+@dataclass(frozen=True)
+class Hang:
+    """Hangs a panel from a hinge. Only gravity and the climber move it."""
+
+    pivot: Vector
+    axis: Vector
+    mass: float  # kg
+
+
+@dataclass(frozen=True)
+class Wind:
+    velocity: Vector  # m/s, the mean
+    gusts: float = 0.0  # the standard deviation of the gusts, as a share of the mean speed
+    gust_seconds: float = 2.0  # how long one lasts
 
 
 @dataclass(frozen=True)
@@ -23,6 +79,8 @@ class Panel:
     size: tuple[float, float]  # width, and length up the face
     overhang: float = 0.0  # degrees past vertical
     heading: float = 0.0  # degrees, anticlockwise from above
+    friction: float = 1.0  # of its bare face, over that of usual rock or a textured wall
+    motion: Sway | Swing | Turn | Hang | None = None  # all else here is as it stands at rest
 
     @cached_property
     def axes(self) -> Array:
@@ -48,6 +106,12 @@ class Hold:
     at: tuple[float, float]  # right of the panel's middle, and up its face
     kind: str
     rotation: float = 0.0  # degrees, anticlockwise as the climber sees it; 180 is an undercling
+    size: float | None = None  # m of depth for the fingers; None is usual for its kind
+    friction: float = 1.0  # over that of usual rock or resin
+
+    @property
+    def depth(self) -> float:
+        return USUAL_SIZES[self.kind] if self.size is None else self.size
 
     @cached_property
     def axes(self) -> Array:
@@ -66,9 +130,11 @@ class Hold:
 class Route:
     """Where a climb starts and ends."""
 
-    start: Mapping[str, str]  # limb -> hold id; a limb left out starts free
+    # For each limb, a hold's id or a point on a bare surface. A limb left out starts free.
+    start: Mapping[str, str | Vector]
     finish: tuple[str, ...]
     finish_seconds: float = 0.5  # how long both hands must stay on the finish
+    finish_height: float | None = None  # m: anything that a hand holds above this is a finish too
 
 
 @dataclass(frozen=True)
@@ -81,6 +147,8 @@ class Wall:
     route: Route
     description: str = ""
     source: str = field(default="", compare=False)  # the file it came from, for messages
+    wind: Wind | None = None
+    rocks: tuple["Rock", ...] = ()
 
     @cached_property
     def grip_points(self) -> Array:

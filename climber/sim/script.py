@@ -11,8 +11,8 @@ from climber.files import MEGABYTE, clean_text, read_text
 from climber.sim.checks import MOST_PUSH
 from climber.sim.command import Command
 from climber.tables import Table
-from climber.terms import LIMBS, TICKS_PER_SECOND, Vector
-from climber.values import Number, Reference, Word, flag, version
+from climber.terms import FEET, HANDS, LIMBS, TICKS_PER_SECOND, Vector
+from climber.values import Check, Number, Reference, Word, flag, fold_word, version
 from climber.wall.model import Hold, Wall
 
 FORMAT = 1
@@ -24,6 +24,9 @@ SHIFT = Number(-100, 100, "m")
 PLACE = Number(-2000, 2000, "m")
 PUSH = Number(-MOST_PUSH, MOST_PUSH, "N·s")
 LIMB = Word("limb", LIMBS)
+HAND_NAMES = tuple(LIMBS[hand] for hand in HANDS)
+FOOT_NAMES = tuple(LIMBS[foot] for foot in FEET)
+HOOK = Word("hook", ("heel", "toe"))
 
 _NOTHING = Command()
 
@@ -110,14 +113,28 @@ def _release(command: Command, line: Table, _: Reference[Hold]) -> Command:
 
 def _aim(command: Command, line: Table, _: Reference[Hold]) -> Command:
     limb = line.need("aim", LIMB)
-    command = _without_aim(command, limb)
+    command = _hooked(_without_aim(command, limb), line, limb)
     return replace(command, aim={**command.aim, limb: line.need("at", PLACE.vector)})
 
 
 def _reach(command: Command, line: Table, holds: Reference[Hold]) -> Command:
     limb = line.need("reach", LIMB)
-    command = _without_aim(command, limb)
-    return replace(command, reach={**command.reach, limb: line.need("hold", holds).id})
+    command = _hooked(_without_aim(command, limb), line, limb)
+    return replace(command, reach={**command.reach, limb: _goal(line, holds)})
+
+
+def _dyno(command: Command, line: Table, holds: Reference[Hold]) -> Command:
+    which = line.need("dyno", _hands("both"))
+    for hand in HAND_NAMES if which == "both" else (which,):
+        command = _without_aim(command, hand)
+        command = replace(command, dyno={**command.dyno, hand: _goal(line, holds)})
+    return command
+
+
+def _chalk(command: Command, line: Table, _: Reference[Hold]) -> Command:
+    hand = line.need("chalk", _hands())
+    command = _without_aim(command, hand)
+    return replace(command, chalk=(*command.chalk, hand))
 
 
 def _grab(command: Command, line: Table, _: Reference[Hold]) -> Command:
@@ -132,24 +149,61 @@ class _Action(NamedTuple):
 _ACTIONS = {
     "limp": _Action(_limp),
     "release": _Action(_release),
-    "aim": _Action(_aim, ("at",)),
-    "reach": _Action(_reach, ("hold",)),
+    "aim": _Action(_aim, ("at", "hook")),
+    "reach": _Action(_reach, ("hold", "at", "hook")),
     "grab": _Action(_grab),
+    "chalk": _Action(_chalk),
+    "dyno": _Action(_dyno, ("hold", "at")),
     "shift": _Action(_shift),
     "push": _Action(_push),
 }
-_OWNERS = {detail: name for name, action in _ACTIONS.items() for detail in action.details}
+_OWNERS = {
+    detail: [name for name, owner in _ACTIONS.items() if detail in owner.details]
+    for action in _ACTIONS.values()
+    for detail in action.details
+}
 
 
 def _actions_in(line: Table) -> list[_Action]:
     line.allow("t", *_ACTIONS, *_OWNERS)
-    for detail, owner in _OWNERS.items():
-        if detail in line and owner not in line:
-            raise line.error(detail, f"belongs with {owner!r}, which this line lacks")
+    for detail, owners in _OWNERS.items():
+        if detail in line and not any(owner in line for owner in owners):
+            wanted = " or ".join(map(repr, owners))
+            raise line.error(detail, f"belongs with {wanted}, which this line lacks")
     actions = [action for name, action in _ACTIONS.items() if name in line]
     if not actions:
         raise line.error(None, f"no command; give one of {', '.join(_ACTIONS)}")
     return actions
+
+
+def _goal(line: Table, holds: Reference[Hold]) -> str | Vector:
+    if "hold" not in line:
+        if "at" not in line:
+            raise line.error(None, "missing key 'hold', or 'at' for a point on a bare surface")
+        return line.need("at", PLACE.vector)
+    if "at" in line and "aim" not in line:
+        raise line.error("at", "give either 'hold' or 'at', not both")
+    return line.need("hold", holds).id
+
+
+def _hands(*others: str) -> Check[str]:
+    """A foot is refused outright: the nearest spelling would be a misleading hint."""
+    word = Word("hand", (*HAND_NAMES, *others))
+
+    def check(value: object) -> str:
+        if isinstance(value, str) and fold_word(value) in FOOT_NAMES:
+            raise InputError(f"takes a hand, not a foot: one of {', '.join(word.words)}")
+        return word(value)
+
+    return check
+
+
+def _hooked(command: Command, line: Table, limb: str) -> Command:
+    if "hook" not in line:
+        return command
+    if limb not in FOOT_NAMES:
+        raise line.error("hook", f"only a foot can hook, not {limb}")
+    return replace(command, hook={**command.hook, limb: line.need("hook", HOOK)})
 
 
 def _without_aim(command: Command, limb: str) -> Command:
@@ -159,6 +213,9 @@ def _without_aim(command: Command, limb: str) -> Command:
         aim={other: at for other, at in command.aim.items() if other != limb},
         reach={other: hold for other, hold in command.reach.items() if other != limb},
         grab=tuple(other for other in command.grab if other != limb),
+        hook={other: hook for other, hook in command.hook.items() if other != limb},
+        chalk=tuple(other for other in command.chalk if other != limb),
+        dyno={other: goal for other, goal in command.dyno.items() if other != limb},
     )
 
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -9,19 +10,25 @@ from typing import TypeVar
 from climber.errors import InputError
 from climber.files import MEGABYTE, clean_text, read_text
 from climber.tables import Table, parse_toml
-from climber.terms import LIMBS
+from climber.terms import LIMBS, Vector
 from climber.values import Number, Reference, Word, fold_id, identifier, text, version
-from climber.wall.model import HOLD_KINDS, Hold, Panel, Route, Wall
+from climber.wall.model import HOLD_KINDS, Hold, Panel, Route, Wall, Wind
+from climber.wall.motion_reader import MOTIONS, POSITION, read_motion
 
 FORMAT = 1
 MAX_BYTES = 2 * MEGABYTE
 MAX_PANELS = 200
 MAX_HOLDS = 10_000
 
-POSITION = Number(-1000, 1000, "m")
 PANEL_SIZE = Number(0.05, 200, "m")
 OVERHANG = Number(-90, 180, "degrees")  # -90 is a floor, 90 a roof
 TURN = Number(-360, 360, "degrees")
+FRICTION = Number(0.05, 3)  # over that of usual rock
+HOLD_SIZE = Number(0.002, 0.3, "m")
+WIND_SPEED = Number(-60, 60, "m/s")
+GUSTS = Number(0, 1)
+GUST_SECONDS = Number(0.1, 600, "s")
+FINISH_HEIGHT = Number(0, 1000, "m")
 FINISH_SECONDS = Number(0.5, 600, "s")
 EDGE_TOLERANCE = 1e-6  # m: rounding must not push a hold on the very edge off its panel
 
@@ -37,7 +44,7 @@ def parse_wall(toml: str, source: str = "wall") -> Wall:
     """Read the text of a wall file. ``source`` names it in messages."""
     top = parse_toml(clean_text(toml), source)
     top.get("format", version(FORMAT), FORMAT)  # first, so that a newer file is told just that
-    top.allow("format", "name", "description", "panels", "holds", "route")
+    top.allow("format", "name", "description", "panels", "holds", "route", "wind")
 
     panels = _by_id(top.tables("panels", "panel", MAX_PANELS), "panel", _panel)
     if not panels:
@@ -53,6 +60,7 @@ def parse_wall(toml: str, source: str = "wall") -> Wall:
         holds=holds,
         route=_route(top.table("route"), holds),
         source=source,
+        wind=_wind(top.table("wind")) if "wind" in top else None,
     )
 
 
@@ -71,24 +79,28 @@ def _by_id(tables: Iterable[Table], what: str, read: Callable[[Table], Part]) ->
 
 
 def _panel(table: Table) -> Panel:
-    table.allow("id", "origin", "size", "overhang", "heading")
-    return Panel(
+    table.allow("id", "origin", "size", "overhang", "heading", "friction", *MOTIONS)
+    panel = Panel(
         id=table.need("id", identifier),
         origin=table.need("origin", POSITION.vector),
         size=table.need("size", PANEL_SIZE.pair),
         overhang=table.get("overhang", OVERHANG, 0.0),
         heading=table.get("heading", TURN, 0.0),
+        friction=table.get("friction", FRICTION, Panel.friction),
     )
+    return replace(panel, motion=read_motion(table, panel))
 
 
 def _hold(table: Table, panel: Reference[Panel]) -> Hold:
-    table.allow("id", "panel", "at", "kind", "rotation")
+    table.allow("id", "panel", "at", "kind", "rotation", "size", "friction")
     hold = Hold(
         id=table.need("id", identifier),
         panel=table.need("panel", panel),
         at=table.need("at", POSITION.pair),
         kind=table.need("kind", Word("kind", HOLD_KINDS)),
         rotation=table.get("rotation", TURN, 0.0),
+        size=table.get("size", HOLD_SIZE, None),
+        friction=table.get("friction", FRICTION, Hold.friction),
     )
     (right, up), (width, length) = hold.at, hold.panel.size
     if max(abs(right) - width / 2, -up, up - length) > EDGE_TOLERANCE:
@@ -102,8 +114,17 @@ def _hold(table: Table, panel: Reference[Panel]) -> Hold:
     return hold
 
 
+def _wind(table: Table) -> Wind:
+    table.allow("velocity", "gusts", "gust_seconds")
+    return Wind(
+        velocity=table.need("velocity", WIND_SPEED.vector),
+        gusts=table.get("gusts", GUSTS, Wind.gusts),
+        gust_seconds=table.get("gust_seconds", GUST_SECONDS, Wind.gust_seconds),
+    )
+
+
 def _route(table: Table, holds: Mapping[str, Hold]) -> Route:
-    table.allow("start", "finish", "finish_seconds")
+    table.allow("start", "finish", "finish_height", "finish_seconds")
     hold = Reference("hold", holds)
 
     def finish(value: object) -> tuple[str, ...]:
@@ -112,13 +133,24 @@ def _route(table: Table, holds: Mapping[str, Hold]) -> Route:
             raise InputError("needs at least one hold")
         return tuple(dict.fromkeys(hold(name).id for name in names))
 
+    def place(value: object) -> str | Vector:
+        if not isinstance(value, list):
+            return hold(value).id
+        point = POSITION.vector(value)
+        if point[2] < 0:
+            raise InputError(f"it is {-point[2]:.2f} m below the ground")
+        return point
+
     limbs = table.table("start")
     limbs.allow(*LIMBS)
-    start = {limb: limbs.need(limb, hold).id for limb in LIMBS if limb in limbs}
+    start = {limb: limbs.need(limb, place) for limb in LIMBS if limb in limbs}
     if not start:
-        raise table.error("start", "needs a hold for at least one limb")
+        raise table.error("start", "needs a hold or a point for at least one limb")
+    if "finish" not in table and "finish_height" not in table:
+        raise table.error(None, "needs 'finish' holds or a 'finish_height'")
     return Route(
         start=start,
-        finish=table.need("finish", finish),
+        finish=table.get("finish", finish, ()),
         finish_seconds=table.get("finish_seconds", FINISH_SECONDS, Route.finish_seconds),
+        finish_height=table.get("finish_height", FINISH_HEIGHT, None),
     )

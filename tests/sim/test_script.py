@@ -18,6 +18,8 @@ SAMPLE = {
 }
 REACH = {"reach": "left_hand", "hold": "a"}
 AIM = {"aim": "left_hand", "at": [0, 0, 1]}
+HEEL = {"reach": "left_foot", "hold": "c", "hook": "heel"}
+DYNO = {"dyno": "both", "hold": "top"}
 
 
 def test_a_version_1_script_reads_in_full(sample_wall):
@@ -57,6 +59,21 @@ def test_a_time_goes_to_the_nearest_tick(sample_wall):
         ([REACH, REACH | {"hold": "b"}], Command(reach={"left_hand": "b"})),
         ([AIM, {"grab": "left_hand"}], Command(aim={"left_hand": (0, 0, 1)}, grab=("left_hand",))),
         ([{"grab": "left_hand"}, AIM], Command(aim={"left_hand": (0, 0, 1)})),
+        ([{"reach": "left_hand", "at": [0, 0, 1]}], Command(reach={"left_hand": (0, 0, 1)})),
+        ([HEEL], Command(reach={"left_foot": "c"}, hook={"left_foot": "heel"})),
+        ([HEEL, {"reach": "left_foot", "hold": "d"}], Command(reach={"left_foot": "d"})),
+        (
+            [{"aim": "right_foot", "at": [0, 0, 1], "hook": "Toe"}],
+            Command(aim={"right_foot": (0, 0, 1)}, hook={"right_foot": "toe"}),
+        ),
+        ([DYNO], Command(dyno={"left_hand": "Top", "right_hand": "Top"})),
+        (
+            [{"dyno": "left_hand", "hold": "a"}, {"dyno": "right_hand", "at": [0, 0, 2]}],
+            Command(dyno={"left_hand": "a", "right_hand": (0, 0, 2)}),
+        ),
+        ([DYNO, REACH], Command(dyno={"right_hand": "Top"}, reach={"left_hand": "a"})),
+        ([REACH, {"chalk": "left_hand"}], Command(chalk=("left_hand",))),
+        ([{"chalk": "left_hand"}, REACH], Command(reach={"left_hand": "a"})),
         (
             [REACH, {"release": "left_foot"}, {"release": "right_foot"}],
             Command(reach={"left_hand": "a"}, release=("left_foot", "right_foot")),
@@ -77,6 +94,13 @@ def test_lines_on_one_tick_merge_in_order(lines, merged, sample_wall):
         ('{"t": 1, "shfit": [0, 1]}', "did you mean 'shift'"),
         ('{"t": 1, "reach": "left_hand"}', "missing key 'hold'"),
         ('{"t": 1, "grab": "left_hand", "hold": "a"}', "belongs with 'reach'"),
+        ('{"t": 1, "reach": "left_hand", "hold": "a", "at": [0, 0, 1]}', "not both"),
+        ('{"t": 1, "reach": "left_hand", "hold": "a", "hook": "heel"}', "only a foot can hook"),
+        ('{"t": 1, "reach": "left_foot", "hold": "a", "hook": "knee"}', "unknown hook 'knee'"),
+        ('{"t": 1, "dyno": "both", "hold": "a", "hook": "toe"}', "belongs with 'aim' or 'reach'"),
+        ('{"t": 1, "dyno": "left_foot", "hold": "a"}', "takes a hand, not a foot"),
+        ('{"t": 1, "dyno": "both"}', "missing key 'hold', or 'at'"),
+        ('{"t": 1, "chalk": "both"}', "unknown hand 'both'"),
         ('{"limp": true}', "missing key 't'"),
         ('{"t": 1}', "no command"),
         ('{"t": -1, "limp": true}', "from 0 to 3600 s"),

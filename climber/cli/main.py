@@ -10,11 +10,11 @@ from contextlib import suppress
 from typing import NoReturn
 
 import climber
-from climber.cli import play, render, run, walls
+from climber.cli import play, render, rock, run, walls
 from climber.errors import InputError, unknown
 from climber.files import discard_drafts
 
-COMMANDS = {"play": play, "walls": walls, "run": run, "render": render}
+COMMANDS = {"play": play, "walls": walls, "run": run, "render": render, "rock": rock}
 
 BAD_INPUT = 2
 SIGNALLED = 128  # plus the signal's number, as a shell reports it

@@ -3,7 +3,7 @@
 import argparse
 import json
 
-from climber.wall.catalog import load_wall, script_beside, shipped_walls
+from climber.wall.catalog import script_beside, shipped_outlines
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -12,7 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(options: argparse.Namespace) -> None:
     """Print each wall's name and what it is."""
-    walls = {name: load_wall(name) for name in shipped_walls()}
+    walls = shipped_outlines()
     if options.json:
         entries = [
             {

@@ -17,6 +17,12 @@ def shipped_walls() -> list[str]:
     return sorted(path.stem for path in shipped("walls").glob("*.toml"))
 
 
+def shipped_outlines() -> dict[str, Wall]:
+    """Each shipped wall by its name, without the rock that would take seconds to make."""
+    folder = shipped("walls")
+    return {name: read_wall(folder / f"{name}.toml", with_rock=False) for name in shipped_walls()}
+
+
 def load_wall(name_or_path: str | os.PathLike[str]) -> Wall:
     """Read a shipped wall or a wall file. A shipped name wins; ``./name`` means the file."""
     if not isinstance(name_or_path, str):

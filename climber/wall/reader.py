@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
+
+import numpy as np
 
 from climber.errors import InputError
 from climber.files import MEGABYTE, clean_text, read_text
@@ -14,16 +16,20 @@ from climber.terms import LIMBS, Vector
 from climber.values import Number, Reference, Word, fold_id, identifier, text, version
 from climber.wall.model import HOLD_KINDS, Hold, Panel, Route, Wall, Wind
 from climber.wall.motion_reader import MOTIONS, POSITION, read_motion
+from climber.wall.purchase import on_face
+from climber.wall.rock.reader import FRICTION, TURN, read_rock
+
+if TYPE_CHECKING:
+    from climber.wall.rock.solid import Rock
 
 FORMAT = 1
 MAX_BYTES = 2 * MEGABYTE
 MAX_PANELS = 200
 MAX_HOLDS = 10_000
+MAX_MESHES = 16
 
 PANEL_SIZE = Number(0.05, 200, "m")
 OVERHANG = Number(-90, 180, "degrees")  # -90 is a floor, 90 a roof
-TURN = Number(-360, 360, "degrees")
-FRICTION = Number(0.05, 3)  # over that of usual rock
 HOLD_SIZE = Number(0.002, 0.3, "m")
 WIND_SPEED = Number(-60, 60, "m/s")
 GUSTS = Number(0, 1)
@@ -32,28 +38,29 @@ FINISH_HEIGHT = Number(0, 1000, "m")
 FINISH_SECONDS = Number(0.5, 600, "s")
 EDGE_TOLERANCE = 1e-6  # m: rounding must not push a hold on the very edge off its panel
 
-Part = TypeVar("Part", Panel, Hold)
+Part = TypeVar("Part", Panel, Hold, "Rock")
 
 
-def read_wall(path: str | os.PathLike[str]) -> Wall:
-    """Read a wall file."""
-    return parse_wall(read_text(path, "wall file", MAX_BYTES), os.fspath(path))
+def read_wall(path: str | os.PathLike[str], with_rock: bool = True) -> Wall:
+    """Read a wall file. Without its rock it is quick to read, and fit only to be listed."""
+    return parse_wall(read_text(path, "wall file", MAX_BYTES), os.fspath(path), with_rock)
 
 
-def parse_wall(toml: str, source: str = "wall") -> Wall:
-    """Read the text of a wall file. ``source`` names it in messages."""
+def parse_wall(toml: str, source: str = "wall", with_rock: bool = True) -> Wall:
+    """Read the text of a wall file. ``source`` names it, and meshes are found beside that."""
     top = parse_toml(clean_text(toml), source)
     top.get("format", version(FORMAT), FORMAT)  # first, so that a newer file is told just that
-    top.allow("format", "name", "description", "panels", "holds", "route", "wind")
+    top.allow("format", "name", "description", "panels", "holds", "meshes", "route", "wind")
 
     panels = _by_id(top.tables("panels", "panel", MAX_PANELS), "panel", _panel)
-    if not panels:
-        raise top.error(None, "a wall needs at least one [[panels]] table")
+    meshes = top.tables("meshes", "mesh", MAX_MESHES)
+    if not panels and not meshes:
+        raise top.error(None, "a wall needs at least one [[panels]] or [[meshes]] table")
     read_hold = partial(_hold, panel=Reference("panel", panels))
     holds = _by_id(top.tables("holds", "hold", MAX_HOLDS), "hold", read_hold)
     if "route" not in top:
         raise top.error(None, "a wall needs a [route] table, with its start and finish")
-    return Wall(
+    wall = Wall(
         name=top.get("name", text, "") or Path(source).stem,
         description=top.get("description", text, ""),
         panels=tuple(panels.values()),
@@ -62,6 +69,17 @@ def parse_wall(toml: str, source: str = "wall") -> Wall:
         source=source,
         wind=_wind(top.table("wind")) if "wind" in top else None,
     )
+    if not (meshes and with_rock):
+        return wall
+    # Last, so that a slip elsewhere in the file is told without the wait.
+    taken = {fold_id(name) for name in (*panels, *holds)}
+    for mesh in meshes:
+        if fold_id(name := mesh.need("id", identifier)) in taken:
+            raise mesh.error("id", f"duplicate id; there is already a panel or a hold {name!r}")
+    rocks = _by_id(meshes, "mesh", partial(read_rock, folder=Path(source).parent))
+    wall = replace(wall, rocks=tuple(rocks.values()))
+    _check_route_on_rock(top.table("route"), wall)
+    return wall
 
 
 def _by_id(tables: Iterable[Table], what: str, read: Callable[[Table], Part]) -> dict[str, Part]:
@@ -154,3 +172,33 @@ def _route(table: Table, holds: Mapping[str, Hold]) -> Route:
         finish_seconds=table.get("finish_seconds", FINISH_SECONDS, Route.finish_seconds),
         finish_height=table.get("finish_height", FINISH_HEIGHT, None),
     )
+
+
+def _check_route_on_rock(table: Table, wall: Wall) -> None:
+    """Nobody can tell a rock's coordinates by eye, so a refusal gives the numbers to use."""
+    from climber.wall.rock.solid import GRAB_RADIUS
+
+    height = wall.route.finish_height
+    top = max(rock.drawn.vertices[:, 2].max() for rock in wall.rocks)
+    if height is not None and height > top and not wall.panels:
+        raise table.error(
+            "finish_height",
+            f"{height:g} m is above the rock, whose top is at {top:.2f} m; "
+            "if a scan should be taller, check its 'up' and 'units'",
+        )
+    misses = {}
+    for limb, start in wall.route.start.items():
+        if isinstance(start, str):
+            continue
+        point = np.array(start)
+        places = [rock.closest(point) for rock in wall.rocks]
+        places += [on_face(panel, point).point for panel in wall.panels]
+        x, y, z = place = places[np.linalg.norm(np.array(places) - point, axis=1).argmin()]
+        if np.linalg.norm(place - point) >= GRAB_RADIUS:
+            misses[limb] = f"{limb} = [{x:z.2f}, {y:z.2f}, {z:z.2f}]"
+    if misses:
+        raise table.error(
+            "start",
+            f"a point must be within {GRAB_RADIUS:g} m of a surface; "
+            f"the nearest places are {', '.join(misses.values())}",
+        )

@@ -1,0 +1,34 @@
+"""A static body of any shape, from a triangle mesh."""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from climber.physics.engine import bullet, silenced
+from climber.terms import Array, Indices
+
+_STL_HEADER = bytes(80)
+_STL_FACE = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
+
+
+def add_mesh(client_id: int, vertices: Array, faces: Indices) -> int:
+    """Add a concave solid, given in world axes, with a friction of 1. Returns the body's id."""
+    middle = (vertices.min(axis=0) + vertices.max(axis=0)) / 2  # the file is single precision
+    records = np.zeros(len(faces), _STL_FACE)
+    records["corners"] = (vertices - middle)[faces]
+    # By way of a file: the engine caps the length of a list of vertices, and never frees one.
+    with tempfile.TemporaryDirectory() as folder, silenced():
+        path = Path(folder, "rock.stl")
+        path.write_bytes(_STL_HEADER + len(faces).to_bytes(4, "little") + records.tobytes())
+        shape = bullet.createCollisionShape(
+            bullet.GEOM_MESH,
+            fileName=str(path),
+            flags=bullet.GEOM_FORCE_CONCAVE_TRIMESH,
+            physicsClientId=client_id,
+        )
+        body: int = bullet.createMultiBody(
+            0, shape, basePosition=middle.tolist(), physicsClientId=client_id
+        )
+    bullet.changeDynamics(body, -1, lateralFriction=1.0, physicsClientId=client_id)
+    return body

@@ -1,0 +1,1 @@
+"""Rock: triangle meshes that are climbed anywhere, with no marked holds."""

@@ -1,0 +1,43 @@
+"""Keeps prepared meshes on disk, so that only a rock's first load is slow."""
+
+import hashlib
+import zipfile
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import platformdirs
+
+from climber.errors import InputError
+from climber.files import open_atomically
+from climber.wall.rock.mesh import Mesh
+
+KEPT = 32  # rocks, of up to 7 MB each; those used longest ago go first
+_MAKERS = ("files", "generator", "mesh", "prepare", "repair")  # the modules that shape a mesh
+
+
+def folder() -> Path:
+    return platformdirs.user_cache_path("climber", False) / "rock"
+
+
+def cached(recipe: str, make: Callable[[], tuple[Mesh, Mesh]]) -> tuple[Mesh, Mesh]:
+    """What ``make`` gave for this recipe before, or gives now. A failing cache only slows it."""
+    digest = hashlib.sha256(recipe.encode())
+    for name in _MAKERS:
+        digest.update(Path(__file__).with_name(f"{name}.py").read_bytes())
+    path = folder() / f"{digest.hexdigest()[:32]}.npz"
+    with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+        with path.open("rb") as file, np.load(file) as saved:
+            arrays = [saved[f"arr_{i}"] for i in range(4)]
+        with suppress(OSError):
+            path.touch()
+        return Mesh(*arrays[:2]), Mesh(*arrays[2:])
+    drawn, collision = make()
+    with suppress(OSError, InputError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with open_atomically(path) as draft:
+            np.savez(draft, *drawn, *collision)
+        for old in sorted(path.parent.glob("*.npz"), key=lambda p: p.stat().st_mtime)[:-KEPT]:
+            old.unlink()
+    return drawn, collision

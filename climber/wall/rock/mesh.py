@@ -1,0 +1,55 @@
+"""A triangle mesh, and its plain geometry."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from climber.terms import Array, Indices
+
+
+class Mesh(NamedTuple):
+    vertices: Array  # (n, 3)
+    faces: Indices  # (m, 3), anticlockwise seen from outside
+
+
+def area_vectors(mesh: Mesh) -> Array:
+    """Each face's normal times its area."""
+    a, b, c = (mesh.vertices[corner] for corner in mesh.faces.T)
+    return np.cross(b - a, c - a) / 2
+
+
+def area(mesh: Mesh) -> float:
+    return float(np.linalg.norm(area_vectors(mesh), axis=1).sum())
+
+
+def units(vectors: Array) -> Array:
+    """Each row's direction; zero for one that has none."""
+    lengths = np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True))
+    directions: Array = vectors / np.maximum(lengths, np.finfo(float).tiny)
+    return directions
+
+
+def sums(groups: Indices, rows: Array, count: int) -> Array:
+    """The sum of the rows in each of ``count`` groups."""
+    return np.column_stack([np.bincount(groups, column, count) for column in rows.T])
+
+
+def edges(mesh: Mesh) -> tuple[Indices, Indices]:
+    """Every face's three edges as pairs of vertices, and a key that is blind to their direction."""
+    pairs = mesh.faces[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)
+    start, end = pairs.T
+    return pairs, np.minimum(start, end) * len(mesh.vertices) + np.maximum(start, end)
+
+
+def open_edges(mesh: Mesh) -> Indices:
+    """The edges with a face on one side only, each as that face runs along it."""
+    pairs, keys = edges(mesh)
+    _, first, counts = np.unique(keys, return_index=True, return_counts=True)
+    return pairs[first[counts == 1]]
+
+
+def compact(mesh: Mesh) -> Mesh:
+    """Without the vertices that no face uses."""
+    used = np.zeros(len(mesh.vertices), bool)
+    used[mesh.faces] = True
+    return Mesh(mesh.vertices[used], (np.cumsum(used, dtype=np.int64) - 1)[mesh.faces])

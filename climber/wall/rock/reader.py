@@ -1,0 +1,98 @@
+"""A wall file's ``[[meshes]]`` table: where a rock comes from, and where it stands."""
+
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from climber.errors import InputError
+from climber.tables import Table
+from climber.values import Number, Word, flag, fold_word, identifier, show
+from climber.wall.motion_reader import POSITION
+from climber.wall.rock.generator import Crag
+from climber.wall.rock.mesh import Mesh
+from climber.wall.rock.prepare import UNITS, Scan, prepare_crag, prepare_scan
+
+if TYPE_CHECKING:
+    from climber.wall.rock.solid import Rock
+
+FRICTION = Number(0.05, 3)  # over that of usual rock
+TURN = Number(-360, 360, "degrees")
+SCALE = Number(1e-6, 1e6)
+SEED = Number(0, 2**32 - 1)
+CRAG_SIZE = Number(2, 20, "m")
+CRAG_RANGES = {
+    "overhang": Number(-30, 45, "degrees"),
+    "ledges": Number(0, 8, "to a square metre"),
+    "cracks": Number(0, 3, "to a metre"),
+    "bulges": Number(0, 2),
+}
+
+_SCAN_KEYS = ("units", "up", "scale", "flip", "stand")
+_UNIT_NAMES = {"metre": "m", "centimetre": "cm", "millimetre": "mm", "inch": "in", "inche": "in"}
+
+
+def read_rock(table: Table, folder: Path) -> "Rock":
+    """Load or make the rock. A file's path is taken from ``folder``."""
+    from climber.wall.rock.solid import Rock  # it brings in the compiler
+
+    table.allow("id", "file", "generate", "origin", "heading", "friction", *_SCAN_KEYS)
+    name, friction = table.need("id", identifier), table.get("friction", FRICTION, 1.0)
+    origin = table.get("origin", POSITION.vector, (0.0, 0.0, 0.0))
+    turn = math.radians(table.get("heading", TURN, 0.0))
+    if ("file" in table) == ("generate" in table):
+        raise table.error(None, "needs either 'file' or 'generate', and not both")
+    meshes = _scanned(table, folder) if "file" in table else _generated(table)
+
+    cos, sin = math.cos(turn), math.sin(turn)
+    rotation = np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]])
+    drawn, collision = (Mesh(mesh.vertices @ rotation + origin, mesh.faces) for mesh in meshes)
+    if (top := drawn.vertices[:, 2].max()) <= 0:
+        raise table.error(None, f"all of it is under the ground; its top is at z = {top:.3g}")
+    return Rock(name, drawn, collision, friction)
+
+
+def _generated(table: Table) -> tuple[Mesh, ...]:
+    for key in _SCAN_KEYS:
+        if key in table:
+            raise table.error(key, "is for a mesh from a 'file', and this one is generated")
+    keys = table.table("generate")
+    keys.allow("seed", "size", *CRAG_RANGES)
+    numbers = {key: keys.get(key, check, getattr(Crag, key)) for key, check in CRAG_RANGES.items()}
+    seed = keys.get("seed", SEED.whole, Crag.seed)
+    return prepare_crag(Crag(seed, keys.get("size", CRAG_SIZE.vector, Crag.size), **numbers))
+
+
+def _scanned(table: Table, folder: Path) -> tuple[Mesh, ...]:
+    path = folder / table.need("file", _path)
+    scan = Scan(
+        path,
+        units=table.get("units", _units, Scan.units),
+        up=table.get("up", Word("axis", ("z", "y")), "y" if path.suffix.lower() == ".glb" else "z"),
+        scale=table.get("scale", SCALE, Scan.scale),
+        flip=table.get("flip", flag, Scan.flip),
+    )
+    stands = table.get("stand", flag, True)
+    meshes = table.need("file", lambda _: prepare_scan(scan))
+    low, high = meshes[0].vertices.min(axis=0), meshes[0].vertices.max(axis=0)
+    if stands:
+        foot = np.append((low + high)[:2] / 2, low[2])
+        return tuple(Mesh(mesh.vertices - foot, mesh.faces) for mesh in meshes)
+    if (far := np.abs([low, high]).max()) > POSITION.high:
+        raise table.error("stand", f"the mesh lies {far:.0f} m from its own origin; use true")
+    return meshes
+
+
+def _path(value: object) -> Path:
+    if not isinstance(value, str) or not value.strip():
+        raise InputError(f"must be a file's path in quotes, not {show(value)}")
+    if any(letter < " " for letter in value):  # "scans\new.obj" holds a newline
+        raise InputError(f"{show(value)} holds a control character; write / between folders")
+    return Path(value.strip().replace("\\", "/"))
+
+
+def _units(value: object) -> str:
+    if isinstance(value, str):
+        value = _UNIT_NAMES.get(fold_word(value).removesuffix("s").replace("eter", "etre"), value)
+    return Word("unit", UNITS)(value)

@@ -1,0 +1,69 @@
+"""A rock in its place in the world, and what can be asked of it."""
+
+import hashlib
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from climber.algebra import vector
+from climber.terms import Array, Indices
+from climber.wall.purchase import Purchase
+from climber.wall.rock.bearings import clear_point, feel, wall_axes
+from climber.wall.rock.mesh import Mesh, units
+from climber.wall.rock.tree import Tree, first_hit, grow, nearest
+
+GRAB_RADIUS = 0.08  # m from the surface, within which there is something to take
+
+
+@dataclass(frozen=True)
+class Rock:
+    """Both meshes are in world metres and wound outward. Rocks of the same shape are equal."""
+
+    id: str
+    drawn: Mesh = field(compare=False, repr=False)  # what is seen, pointed at and gripped
+    collision: Mesh = field(compare=False, repr=False)  # what the body bumps into
+    friction: float = 1.0  # over that of usual rock
+    digest: str = field(init=False)  # of the shape
+
+    def __post_init__(self) -> None:
+        digest = hashlib.sha256()
+        for array in (*self.drawn, *self.collision):
+            digest.update(array.tobytes())
+        object.__setattr__(self, "digest", digest.hexdigest()[:16])
+
+    def __reduce__(self) -> tuple[type["Rock"], tuple[str, Mesh, Mesh, float]]:
+        return Rock, (self.id, self.drawn, self.collision, self.friction)  # without the trees
+
+    def near(self, points: Array, within: float) -> tuple[Indices, Array, Array]:
+        """Which points are within a distance, how far out each is, and the way out from there."""
+        return nearest(self._coarse, np.ascontiguousarray(points, float), float(within))[:3]
+
+    def closest(self, point: Array) -> Array:
+        """The nearest place on the surface, however far."""
+        place: Array = nearest(self._fine, np.array([point], float), np.inf)[3][0]
+        return place
+
+    def cast(self, origin: Array, direction: Array) -> tuple[float, Array] | None:
+        """The metres along a ray to the surface, from either side, and the outward normal there."""
+        start, way = np.asarray(origin, float), units(np.asarray(direction, float))
+        face, distance = first_hit(self._fine, vector(start), vector(way))
+        return None if face < 0 else (distance, self._fine.normals[face].copy())
+
+    def purchase(self, near: Array, foot: bool) -> Purchase | None:
+        """What a hand or a foot gets here, once it has settled onto the best that is close by."""
+        found, _, normals, places = nearest(self._fine, np.array([near], float), GRAB_RADIUS)
+        if not len(found):
+            return None
+        axes = wall_axes(self._coarse, places[0], normals[0])
+        felt = feel(self._fine, places[0], normals[0], axes, foot)
+        point = clear_point(self._coarse, felt, axes[2])
+        return Purchase(self.id, "rock", point, axes, felt.bearings, self.friction)
+
+    @cached_property
+    def _fine(self) -> Tree:
+        return grow(self.drawn)
+
+    @cached_property
+    def _coarse(self) -> Tree:
+        return self._fine if self.collision is self.drawn else grow(self.collision)

@@ -1,6 +1,6 @@
 """The names and constants that every layer shares."""
 
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,3 +36,12 @@ SEGMENTS = (
     "right_shank",
     "right_foot",
 )
+
+
+class Event(NamedTuple):
+    """Something that happened in a tick."""
+
+    kind: str  # grab, release, slipping, slip, chalked, launch, topped or fell
+    limb: str = ""
+    hold: str = ""
+    detail: str = ""  # for a slip, one line that says why

@@ -148,6 +148,10 @@
     <parent link="left_foot"/><child link="left_foot_tip"/><origin xyz="0 0.175 -0.05"/>
   </joint>
   <link name="left_foot_tip"/>
+  <joint name="left_heel" type="fixed">
+    <parent link="left_foot"/><child link="left_heel"/><origin xyz="0 -0.04 -0.05"/>
+  </joint>
+  <link name="left_heel"/>
   <joint name="right_hip_flex" type="revolute">
     <parent link="trunk"/><child link="right_hip_yoke"/><origin xyz="0.088 0 0"/><axis xyz="1 0 0"/>
     <limit lower="-0.52360" upper="2.18166" effort="176" velocity="100"/><strength negative="176" positive="157"/>
@@ -190,4 +194,8 @@
     <parent link="right_foot"/><child link="right_foot_tip"/><origin xyz="0 0.175 -0.05"/>
   </joint>
   <link name="right_foot_tip"/>
+  <joint name="right_heel" type="fixed">
+    <parent link="right_foot"/><child link="right_heel"/><origin xyz="0 -0.04 -0.05"/>
+  </joint>
+  <link name="right_heel"/>
 </robot>

@@ -1,11 +1,8 @@
 """A player who presses anything, and a record of the worst that came of it."""
 
-from dataclasses import dataclass, field
-
 import numpy as np
 
 from climber import Command
-from climber.body.skeleton import build_skeleton
 from climber.terms import LIMBS, TICKS_PER_SECOND
 
 

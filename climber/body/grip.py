@@ -1,4 +1,9 @@
-"""What a hand or a foot can put on a hold before it comes off."""
+"""What a hand or a foot can put on its purchase before it comes off: one model for all of them.
+
+Each bearing surface takes any force inside its cone of friction, up to the strength of the fingers
+or the foot on a surface that deep. The limb can share its load among the surfaces, so its grip is
+the convex hull of those cones.
+"""
 
 import itertools
 import math
@@ -6,61 +11,123 @@ from typing import NamedTuple
 
 import numpy as np
 
-from climber.terms import GRAVITY, HANDS, Array
-from climber.wall.model import Hold
+from climber.terms import Array
+from climber.wall.purchase import Purchase
 
-
-class Shape(NamedTuple):
-    """A kind of hold. Forces are in body weights."""
-
-    incut: float  # degrees that its bearing surface tips back toward the wall; negative slopes off
-    strength: float  # the most that one hand can put on it
-    wrap: float  # what the fingers hold in any direction by closing on it
-    hook: float  # the same for a toe
-
-
-SHAPES = {
-    "jug": Shape(incut=40, strength=2.0, wrap=0.45, hook=0.25),
-    "edge": Shape(incut=15, strength=1.1, wrap=0.15, hook=0.12),
-    "crimp": Shape(incut=15, strength=0.85, wrap=0.12, hook=0.1),
-    "sloper": Shape(incut=-15, strength=1.0, wrap=0.12, hook=0.1),
-    "pinch": Shape(incut=0, strength=0.9, wrap=0.3, hook=0.1),
-    "pocket": Shape(incut=25, strength=1.0, wrap=0.2, hook=0.12),
-    "foot": Shape(incut=0, strength=0.5, wrap=0.08, hook=0.1),
-}
-SKIN_FRICTION = 0.7
+SKIN_FRICTION = 0.65  # on rock (Amca 2012)
+CHALK_GAIN = 0.2  # of that, when freshly chalked
 RUBBER_FRICTION = 1.0
-FOOT_STRENGTH = 2.5  # body weights
+BACKING_FRICTION = 0.25  # of the heel of a hand against the wall behind a hold
+
+# Finger strength by depth, over that on 20 mm.
+DEPTHS = (0.0, 0.005, 0.01, 0.02, 0.04, 0.06)
+DEPTH_STRENGTHS = (0.0, 0.45, 0.7, 1.0, 1.15, 1.2)
+# A hold that is both deep and incut takes the whole hand, which adds this much more.
+JUG_GAIN = 1.2
+JUG_DEPTHS = (0.025, 0.06)
+JUG_INCUT = math.sin(math.radians(40))
+# Fingers open when pulled away from the wall: on a flat edge at a fifth of their strength (Amca
+# 2012), and later as the hold is more incut.
+OUTWARD = 0.22
+OUTWARD_PER_INCUT = 1.3
+# What closing on a hold gives in any direction, as a share of the strength.
+WRAP = 0.06
+JUG_WRAP = 0.14
+PINCH_WRAP = 0.3  # between two surfaces that face straight away from each other
+PALM = 1.0  # body weights that a hand can press with
+
+# For each way of using a foot: its strength in body weights, the share of that which it can pull
+# with in any direction on a flat hold and on a jug, and the friction that its shape adds.
+_FOOT_USES = {
+    "edge": (2.5, 0.035, 0.1, 0.0),
+    "heel": (1.0, 0.08, 0.2, 0.4),
+    "toe": (0.5, 0.08, 0.2, 0.0),
+}
+HOOKS = ("heel", "toe")
+FOOT_DEPTHS = (0.0, 0.004, 0.008)  # m
+FOOT_DEPTH_STRENGTHS = (0.0, 0.6, 1.0)
+LEAST_WRAP = 0.03  # body weights, even on a bare face: about the weight of the hand or the foot
 
 _FACETS = 8
 _AROUND = np.array([d for d in itertools.product((-1, 0, 1), repeat=3) if 0 < np.abs(d).sum() < 3])
 _AROUND = _AROUND / np.linalg.norm(_AROUND, axis=1, keepdims=True)
+_TURNS = np.arange(_FACETS)[:, None] * (2 * math.pi / _FACETS)
 GRIP_FACES = len(_AROUND) + _FACETS
 
 
 class Grip(NamedTuple):
-    """A convex set of forces on a hold: those with ``directions @ force <= limits``."""
+    """A convex set of forces on a hold, in body weights: ``directions @ force <= limits``."""
 
     directions: Array
-    limits: Array  # N
-    strength: float  # N, the largest of them
+    limits: Array
+    strength: float  # of the fingers or the foot, on its best surface
+
+    def capacity(self, direction: Array) -> float:
+        """The most that it holds along a unit vector."""
+        return 1 / float((self.directions @ direction / self.limits).max())
 
 
-def grip_on(hold: Hold, limb: int, mass: float) -> Grip:
-    """The limb bears on the hold and on the wall behind it, each within its cone of friction."""
-    shape, weight = SHAPES[hold.kind], mass * GRAVITY
-    if limb in HANDS:
-        axes, friction, strength, wrap = hold.axes, SKIN_FRICTION, shape.strength, shape.wrap
-    else:  # a foot stands on top of a hold, however it is turned
-        axes, friction, strength, wrap = hold.panel.axes, RUBBER_FRICTION, FOOT_STRENGTH, shape.hook
-    incut = math.radians(shape.incut)
-    bearing = np.array([0.0, -math.cos(incut), math.sin(incut)])
-    turns = np.arange(_FACETS)[:, None] * (2 * math.pi / _FACETS)
-    around = np.cos(turns) * np.array([1.0, 0, 0]) + np.sin(turns) * np.cross(bearing, [1, 0, 0])
-    facets = (around - friction * bearing) / math.hypot(1, friction)
-    directions = np.vstack([_AROUND, facets])
-    limits = np.full(GRIP_FACES, wrap)
-    for axis in (bearing, np.array([0.0, 0.0, -1.0])):
-        ahead = directions @ axis
-        limits += strength * np.maximum(0, ahead + friction * np.sqrt(np.abs(1 - ahead**2)))
-    return Grip(directions @ axes, np.minimum(limits, strength) * weight, strength * weight)
+def hand_grip(purchase: Purchase, fingers: float, chalk: float = 1.0) -> Grip:
+    """``fingers`` is what one hand holds on 20 mm, in body weights. ``chalk`` is 0 to 1."""
+    friction = SKIN_FRICTION * (1 + CHALK_GAIN * chalk) * purchase.friction
+    out = purchase.axes[2]
+    cones, outward, wrap = [(-out, BACKING_FRICTION, PALM)], 0.0, LEAST_WRAP
+    strengths = []
+    for normal, depth in purchase.bearings:
+        incut = -float(normal @ out)
+        jug = _jugness(incut, depth)
+        strength = fingers * float(np.interp(depth, DEPTHS, DEPTH_STRENGTHS)) * (1 + JUG_GAIN * jug)
+        cones.append((-normal, friction, strength))
+        strengths.append(strength)
+        outward = max(outward, strength * (OUTWARD + OUTWARD_PER_INCUT * max(incut, 0.0)))
+        wrap = max(wrap, strength * (WRAP + JUG_WRAP * jug) * _standing_out(incut))
+    for (first, a), (second, b) in itertools.combinations(
+        zip(purchase.bearings, strengths, strict=True), 2
+    ):
+        opposed = max(0.0, -float(first.normal @ second.normal))
+        wrap = max(wrap, PINCH_WRAP * opposed * min(a, b))
+    grip = _hull(purchase, cones, wrap)
+    away = np.flatnonzero(grip.directions @ out > 0.999)
+    grip.limits[away] = np.minimum(grip.limits[away], outward + wrap)
+    return grip
+
+
+def foot_grip(purchase: Purchase, use: str = "edge") -> Grip:
+    """``use`` is edge, heel or toe. Edging on a bare face is smearing."""
+    strength, flat_pull, jug_pull, shape = _FOOT_USES[use]
+    friction, out = RUBBER_FRICTION * purchase.friction, purchase.axes[2]
+    cones, wrap = [(-out, friction, strength)], LEAST_WRAP
+    for normal, depth in purchase.bearings:
+        incut = -float(normal @ out)
+        share = float(np.interp(depth, FOOT_DEPTHS, FOOT_DEPTH_STRENGTHS))
+        cones.append((-normal, friction + shape * _standing_out(incut), strength * share))
+        pull = flat_pull + (jug_pull - flat_pull) * _jugness(incut, depth)
+        wrap = max(wrap, strength * share * pull * _standing_out(incut))
+    return _hull(purchase, cones, wrap)
+
+
+def _jugness(incut: float, depth: float) -> float:
+    return float(np.clip(incut / JUG_INCUT, 0, 1) * np.interp(depth, JUG_DEPTHS, (0, 1)))
+
+
+def _standing_out(incut: float) -> float:
+    """1 for a surface square to the wall or incut, down to 0 for the wall itself."""
+    return min(1.0, 1 + incut)
+
+
+def _hull(purchase: Purchase, cones: list[tuple[Array, float, float]], wrap: float) -> Grip:
+    """Each cone is an axis, a friction and a strength. The first is the wall behind the hold."""
+    out = purchase.axes[2]
+    axis, friction, _ = max(cones[1:] or cones, key=lambda c: c[2] * (1.2 - abs(c[0] @ out)))
+    side = np.cross(axis, out)
+    side = side / length if (length := np.linalg.norm(side)) > 0.1 else purchase.axes[0]
+    side = side - out * (side @ out)
+    ring = np.cos(_TURNS) * side + np.sin(_TURNS) * np.cross(axis, side)
+    facets = (ring - friction * axis) / math.hypot(1, friction)
+    directions = np.vstack([_AROUND @ np.array([side, np.cross(out, side), out]), facets])
+    limits = np.zeros(GRIP_FACES)
+    for axis, friction, strength in cones:
+        # How far the cone, cut off at its strength, reaches along each direction.
+        outside = np.arccos(np.clip(directions @ axis, -1, 1)) - math.atan(friction)
+        limits = np.maximum(limits, strength * np.cos(np.clip(outside, 0, math.pi / 2)))
+    return Grip(directions, np.maximum(limits, wrap), max(cone[2] for cone in cones[1:] or cones))

@@ -13,6 +13,7 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
+from climber.body.profiles import Proportion, extra_height, proportion
 from climber.files import shipped
 from climber.terms import KEYJOINTS, LIMBS, SEGMENTS, Array, Indices
 
@@ -59,6 +60,8 @@ class Skeleton:
     ranges: Array  # (hinges, 2) radians, as the URDF gives them
     segment_links: Indices
     segment_offsets: Array
+    segment_stretches: Array  # each segment's length over the URDF's, besides the scale
+    heel: Array  # in a foot's frame
     reach: Array  # (4,) m from each keyjoint to its tip at full stretch
     frictions: tuple[float, ...]
     untouching: tuple[tuple[int, int], ...]  # neighbouring links, which overlap at their joint
@@ -72,18 +75,22 @@ class _Link:
     lumps: list[tuple[float, Array, Array]] = field(default_factory=list)  # mass, centre, inertia
     capsules: list[tuple[Array, Array, float]] = field(default_factory=list)
 
-    def absorb(self, part: Element, at: Array) -> None:
+    def absorb(self, part: Element, at: Array, change: Proportion) -> None:
+        stretch = _stretch(part.attrib["name"], change.length)
         if (inertial := part.find("inertial")) is not None:
             moments = np.array([_number(inertial, "inertia", f"i{a}{a}") for a in "xyz"])
-            centre = at + _numbers(inertial, "origin", "xyz")
-            self.lumps.append((_number(inertial, "mass", "value"), centre, moments))
+            centre = _numbers(inertial, "origin", "xyz") * _stretch(
+                part.attrib["name"], change.centre
+            )
+            mass = _number(inertial, "mass", "value") * change.mass
+            self.lumps.append((mass, at + centre, moments * change.mass * change.length**2))
         for collision in part.findall("collision"):
             roll, pitch, _ = _numbers(collision, "origin", "rpy")
             axis = np.array(
                 [np.sin(pitch) * np.cos(roll), -np.sin(roll), np.cos(pitch) * np.cos(roll)]
             )
-            half = axis.round(4) * _number(collision, "geometry/*", "length") / 2
-            middle = at + _numbers(collision, "origin", "xyz")
+            half = axis.round(4) * _number(collision, "geometry/*", "length") / 2 * stretch
+            middle = at + _numbers(collision, "origin", "xyz") * stretch
             radius = _number(collision, "geometry/*", "radius")
             self.capsules.append((middle - half, middle + half, radius))
 
@@ -103,14 +110,22 @@ def _number(element: Element, path: str, key: str) -> float:
     return float(_numbers(element, path, key)[0])
 
 
-def _read(robot: Element) -> tuple[list[_Link], dict[str, tuple[int, Array]]]:
+def _stretch(part: str, factor: float) -> Array:
+    """Along a part's length, which is forward for a foot and upright for the rest."""
+    return np.array([1, factor, 1] if part.endswith("foot") else [1, 1, factor])
+
+
+def _read(
+    robot: Element, build: str, span: float
+) -> tuple[list[_Link], dict[str, tuple[int, Array]]]:
     """The moving links, and where each of the URDF's parts sits on one."""
     links = [_Link(-1, np.zeros(3), None)]
     places = {"trunk": (0, np.zeros(3))}
     for joint in robot.findall("joint"):
         parent, child = (joint.findall(end)[0].attrib["link"] for end in ("parent", "child"))
         carrier, at = places[parent]
-        at = at + _numbers(joint, "origin", "xyz")
+        stretch = _stretch(parent, proportion(parent, build, span).length)
+        at = at + _numbers(joint, "origin", "xyz") * stretch
         if joint.get("type") == "fixed":
             places[child] = carrier, at
         else:
@@ -118,18 +133,21 @@ def _read(robot: Element) -> tuple[list[_Link], dict[str, tuple[int, Array]]]:
             links.append(_Link(carrier, at, joint))
     for part in robot.findall("link"):
         carrier, at = places[part.attrib["name"]]
-        links[carrier].absorb(part, at)
+        links[carrier].absorb(part, at, proportion(part.attrib["name"], build, span))
     return links, places
 
 
 @lru_cache(maxsize=32)
-def build_skeleton(height: float, mass: float) -> Skeleton:
+def build_skeleton(
+    height: float, mass: float, build: str = "male", span: float = 1.0, muscle: float = 1.0
+) -> Skeleton:
     """The shipped ragdoll at another size. Torques follow mass times height, as its loads do."""
     robot = ElementTree.parse(shipped("models") / "climber.urdf").getroot()
-    links, places = _read(robot)
+    links, places = _read(robot, build, span)
     joints = [link.joint for link in links if link.joint is not None]
     masses, centres, inertias = map(np.array, zip(*(link.merged() for link in links), strict=True))
-    scale, heft = height / float(robot.attrib["height"]), mass / masses.sum()
+    scale = height / (float(robot.attrib["height"]) + extra_height(build))
+    heft = mass / masses.sum()
     origins = np.zeros((LINKS, 3))
     origins[0] = centres[0]
 
@@ -152,7 +170,7 @@ def build_skeleton(height: float, mass: float) -> Skeleton:
         centres=(centres - origins) * scale,
         inertias=inertias * heft * scale**2,
         stops=ranges + np.array([STOP_INSET, -STOP_INSET]),
-        strengths=pairs("strength", "negative", "positive") * heft * scale,
+        strengths=pairs("strength", "negative", "positive") * heft * scale * muscle,
         tips=np.array([placed(*places[f"{limb}_tip"]) for limb in LIMBS]),
         shape_links=np.array([shape[0] for shape in shapes]),
         shape_ends=np.array([placed(shape[0], end) for shape in shapes for end in shape[1:3]]),
@@ -166,6 +184,9 @@ def build_skeleton(height: float, mass: float) -> Skeleton:
             ]
         ),
     )
+    reach = np.array([_reach(bones, limb) for limb in range(len(KEYJOINTS))])
+    stretches = np.array([proportion(name, build, span).length for name in SEGMENTS])
+    reach.flags.writeable = stretches.flags.writeable = False  # every frame shares them
     return Skeleton(
         bones=bones,
         height=height,
@@ -175,7 +196,9 @@ def build_skeleton(height: float, mass: float) -> Skeleton:
         ranges=ranges,
         segment_links=np.array([places[name][0] for name in SEGMENTS]),
         segment_offsets=np.array([placed(*places[name]) for name in SEGMENTS]),
-        reach=np.array([_reach(bones, limb) for limb in range(len(KEYJOINTS))]),
+        segment_stretches=stretches,
+        heel=placed(*places["left_heel"]),
+        reach=reach,
         frictions=tuple(
             SHOE_FRICTION if link in TIP_LINKS[2:] else CLOTH_FRICTION for link in range(LINKS)
         ),

@@ -1,51 +1,48 @@
-"""What each free limb is pointing at, and when it takes a hold."""
+"""What each free limb is pointing at, and when it takes hold."""
+
+import math
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from climber.body.anchors import seat
-from climber.body.ragdoll import Ragdoll
+from climber.body.grip import Grip
 from climber.terms import Array
-from climber.wall.model import Hold, Wall
+from climber.wall.placed import Placed
+from climber.wall.purchase import Purchase
 
-GRAB_RADIUS = 0.08  # m from an aim to the hold that it will take
 TOUCH = 0.012  # m from a tip to its seat on the hold, at which it closes at once
 # A tip that cannot get that near, being blocked or at full stretch, closes from further off.
 LOOSE_TOUCH = 0.04
 PATIENCE = 12  # ticks within LOOSE_TOUCH
+SNATCH = 0.05  # m from which a hand in flight closes, as the fingers have that much length
 
 
-class Aims:
-    """Plain data, so that a snapshot can copy it."""
+@dataclass
+class Aim:
+    point: Array
+    purchase: Purchase | None = None  # what it would take, as the wall stands at rest
+    grip: Grip | None = None  # that it would have there
+    closing: bool = False  # whether it takes that on arrival
+    waited: int = 0
 
-    def __init__(self) -> None:
-        self.points: list[Array | None] = [None] * 4
-        self.holds: list[str | None] = [None] * 4  # that each would take
-        self.closing = [False] * 4  # whether it takes it on arrival
-        self._waited = [0] * 4
+    def close(self, limb: int, placed: Placed, taken: list[Array], scale: float) -> None:
+        """Make for a place on the purchase, beside the points that other limbs have taken."""
+        if self.purchase:
+            now = placed.now(self.purchase)
+            beside = now.axes @ (seat(now, limb, taken, scale) - now.point) @ self.purchase.axes
+            self.purchase = replace(self.purchase, point=self.purchase.point + beside)
+            self.closing = True
+            self.track(placed)
 
-    def clear(self, limb: int) -> None:
-        self.points[limb] = self.holds[limb] = None
-        self.closing[limb], self._waited[limb] = False, 0
+    def track(self, placed: Placed) -> None:
+        if self.closing and self.purchase:
+            self.point = np.array(placed.now(self.purchase).point)
 
-    def point_at(self, limb: int, point: Array, wall: Wall) -> None:
-        self.clear(limb)
-        near = wall.holds_near(point, GRAB_RADIUS)
-        self.points[limb], self.holds[limb] = point, near[0].id if near else None
-
-    def reach_for(self, limb: int, hold: Hold, ragdoll: Ragdoll) -> None:
-        others = [
-            ragdoll.anchors.points[other] if ragdoll.anchors.held[other] else self.points[other]
-            for other in range(4)
-            if other != limb and (ragdoll.anchors.held[other] or self.closing[other])
-        ]
-        self.points[limb] = seat(hold, limb, np.array(others), ragdoll.skeleton.scale)
-        self.holds[limb], self.closing[limb] = hold.id, True
-
-    def arrived(self, limb: int, tip: Array) -> bool:
-        """Whether a limb takes its hold now. Ask once a tick."""
-        point = self.points[limb]
-        if point is None or not self.closing[limb]:
+    def arrived(self, tip: Array, flying: bool) -> bool:
+        """Whether the limb takes hold now. Ask once a tick."""
+        if not self.closing:
             return False
-        gap = float(np.linalg.norm(point - tip))
-        self._waited[limb] = self._waited[limb] + 1 if gap < LOOSE_TOUCH else 0
-        return gap < TOUCH or self._waited[limb] > PATIENCE
+        gap = math.dist(self.point, tip)
+        self.waited = self.waited + 1 if gap < LOOSE_TOUCH else 0
+        return gap < (SNATCH if flying else TOUCH) or self.waited > PATIENCE

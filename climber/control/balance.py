@@ -14,7 +14,7 @@ TIE_BREAK = 1e-6  # picks the smallest of the forces that balance equally well
 def unborne(
     weight: Array, centre: Array, points: Array, grips: Sequence[Grip], used: float
 ) -> Array:
-    """The force and the moment that are left over when each grip gives at most a share of itself."""
+    """The force and moment left over, in body weights, when each grip gives a share of itself."""
     if not grips:
         return np.concatenate([weight, np.zeros(3)])
     effects = np.hstack(

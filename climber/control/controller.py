@@ -1,5 +1,6 @@
 """One tick of the climber: from targets and aims, through the drive law, to the engine."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,24 +10,30 @@ from climber.body.dynamics import totals
 from climber.body.ragdoll import Ragdoll
 from climber.body.skeleton import FREEDOMS, HINGES
 from climber.control.effort import Allowance, Plan, plan_effort
+from climber.control.following import follow
 from climber.control.habits import (
+    CHALKING,
+    CHALKING_TONE,
     DAMPING,
     HANGING_DAMPING,
+    HINGES_OF,
     LIMB_OF_HINGE,
     RESTING,
     TONE,
     YIELD_DAMPING,
     body_room,
 )
+from climber.control.limbs import Limbs
 from climber.control.motion import HANGING, nearest_motion
 from climber.control.muscles import exert, tissue_torques
 from climber.control.reaching import whole_body_wish
+from climber.control.riding import Ride, carry_stance, ride
 from climber.control.stance import Stance
+from climber.control.support import budget_shares
 from climber.control.trunk import attainable, fit_twist, keyjoint_velocities, trail_hips
 from climber.energy.joule import lend
 from climber.energy.laws import FALL, Delivery, Drive, Keyjoints, Law
-from climber.terms import GRAVITY, TICK, Array
-from climber.wall.solids import Boxes
+from climber.terms import GRAVITY, HANDS, TICK, Array
 
 STEPS = 4  # physics steps in a tick
 # A blow carries a hinge past its stop by its rate times one step, so a fast body takes more.
@@ -36,6 +43,7 @@ FAST_TRUNK = 2.0  # m/s
 WRIST_TORQUE = 14.0  # N·m for a 70 kg body: what a hand can twist a hold with, to still a swing
 WEAK_BELOW = 3.0  # times the cost of holding still: with less, a limb starts to yield
 LEAST_SAY = 0.02  # in the trunk's movement, of a keyjoint with no budget
+BELLY = np.array([0.15, 0.15, 0.35, 0.35])  # as a blend of the keyjoints
 
 _NO_DRIVE = Drive(np.zeros((4, 3)), np.zeros(4), np.zeros(4))
 _NO_PLAN = Plan(np.zeros((4, 3)), np.zeros((2, 3)), np.zeros(HINGES), np.zeros(FREEDOMS))
@@ -66,79 +74,110 @@ NO_SPENDING = Spending(np.zeros(4), np.zeros(4), np.zeros(4))
 class Controller:
     """Keeps nothing from one tick to the next."""
 
-    def __init__(self, ragdoll: Ragdoll, solids: Boxes) -> None:
-        self._ragdoll, self._solids = ragdoll, solids
+    def __init__(self, ragdoll: Ragdoll, stance: Stance, limbs: Limbs) -> None:
+        self._ragdoll, self._stance, self._limbs = ragdoll, stance, limbs
         self._room = body_room(ragdoll.skeleton)
+        self._launch_room = self._room._replace(approach=1.0)  # a jump runs its joints right out
         self._heft = ragdoll.skeleton.mass / 70 * ragdoll.skeleton.scale
         self._tone = TONE * ragdoll.bones.strengths.mean(axis=1)
 
-    def go_limp(self, push: Array) -> Spending:
-        """One tick with every muscle off."""
-        outside = np.concatenate([push / TICK, np.zeros(3)])
+    def go_limp(self, outside: Array) -> Spending:
+        """One tick with every muscle off. ``outside`` is the generalised force of wind and pushes."""
         self._carry_out(_NO_PLAN, _NO_ALLOWANCE, DAMPING * self._heft, outside)
         return NO_SPENDING
 
-    def climb(self, stance: Stance, tuning: Tuning, key: Array, push: Array) -> Spending:
+    def climb(self, tuning: Tuning, key: Array, outside: Array) -> Spending:
         """One tick with the muscles on."""
-        ragdoll, body, held = self._ragdoll, self._ragdoll.body, self._ragdoll.anchors.held
-        budgets = lend(tuning.budgets, held, tuning.coupling)
-        funding = np.where(held, 1.0, tuning.coupling)
-        goals, looseness = attainable(body, stance.body, held, 1 - funding)
-        if stance.hanging and held[0] and held[1]:
-            trail_hips(goals, totals(ragdoll.bones, body)[1])
-        velocities = keyjoint_velocities(body)
-        delivery, masses, drive = Delivery.LIMBS, np.zeros(4), _NO_DRIVE
-        if held.any():
-            delivery = tuning.law.delivery
-            if delivery is not Delivery.LIMBS:
-                funding = np.ones(4)
-            masses = ragdoll.skeleton.mass * (funding + 1e-9) / funding.sum()
-            offsets = goals - body.keyjoints
-            drive = tuning.law.drive(
-                Keyjoints(offsets, velocities, masses, budgets, tuning.shares, key)
-            )
-        say = np.maximum(budgets / max(budgets.max(), 1e-9), LEAST_SAY)
-        twist, weights = fit_twist(body, velocities + FALL + drive.changes, say)
-        wish = whole_body_wish(body, stance, ragdoll.skeleton.reach, twist, weights)
-        wanted = nearest_motion(ragdoll.bones, body, self._solids, wish, self._room) / TICK
+        ragdoll, stance, limbs, body = self._ragdoll, self._stance, self._limbs, self._ragdoll.body
+        limbs.before_tick()
+        frame, held = ride(ragdoll), ragdoll.anchors.held
+        follow(stance, body, math.dist(body.velocity[:3], frame.trunk[:3]), limbs.flying)
+        state, looseness = self._keyjoints(tuning, frame, key)
+        drive = tuning.law.drive(state) if held.any() else _NO_DRIVE
+        delivery = tuning.law.delivery if held.any() else Delivery.LIMBS
+        wanted = self._wanted_velocity(state, drive, frame)
 
-        hanging = stance.modes[LIMB_OF_HINGE] == HANGING
-        damping = (DAMPING + HANGING_DAMPING * hanging) * self._heft
-        allowance, weakness = _NO_ALLOWANCE, np.zeros(4)
-        if delivery is Delivery.LIMBS and held.any():
-            holding = masses * (GRAVITY * TICK) ** 2 / 2
-            weakness = held * np.clip(1 - budgets / (WEAK_BELOW * holding), 0, 1)
+        allowance = _NO_ALLOWANCE
+        weakness: Array = np.zeros(4)
+        if delivery is not Delivery.LIMBS:
+            outside = outside + self._shove(delivery, state.masses[:, None] * drive.changes / TICK)
+        elif held.any():
+            holding = state.masses * (GRAVITY * TICK) ** 2 / 2
+            weakness = np.clip(1 - state.budgets / (WEAK_BELOW * holding), 0, 1) * held
             allowance = Allowance(
-                np.sqrt(2 * masses * budgets) / TICK,
-                budgets,
+                np.sqrt(2 * state.masses * state.budgets) / TICK,
+                state.budgets,
                 float(drive.cancel.sum() + drive.pursue.sum()),
                 WRIST_TORQUE * self._heft * looseness,
             )
-        tone = self._tone * hanging * (RESTING - body.pose[7:])
+        tone, damping = self._slack()
         slack = tone + tissue_torques(ragdoll.bones, body, damping, TICK / STEPS)
-        plan = plan_effort(
-            ragdoll.bones, body, stance.modes, wanted, slack, damping, ragdoll.anchors, allowance
-        )
+        plan = plan_effort(ragdoll, stance.modes, wanted, frame, slack, damping, allowance)
         plan.posture[:] += tone
+        # The plan is not told of this, or it would spend itself on undoing it.
         damping = damping + YIELD_DAMPING * self._heft * weakness[LIMB_OF_HINGE]
-        outside = self._outside(delivery, masses[:, None] * drive.changes / TICK)
-        outside[:3] += push / TICK
         overwrite = wanted if delivery is Delivery.OVERWRITE else None
         self._carry_out(plan, allowance, damping, outside, overwrite)
-        return Spending(budgets, drive.cancel, drive.pursue)
+        return Spending(state.budgets, drive.cancel, drive.pursue)
 
-    def _outside(self, delivery: Delivery, forces: Array) -> Array:
-        """The force and couple with which a comparison law pushes the trunk."""
-        outside = np.zeros(6)
-        body = self._ragdoll.body
+    def _keyjoints(self, tuning: Tuning, frame: Ride, key: Array) -> tuple[Keyjoints, float]:
+        """What the law is told, and how freely the body can swing."""
+        ragdoll, stance, limbs, body = self._ragdoll, self._stance, self._limbs, self._ragdoll.body
+        anchors, held = ragdoll.anchors, ragdoll.anchors.held
+        grips = anchors.directions, anchors.fresh_limits, anchors.strengths
+        shares = budget_shares(body.keyjoints, body.tips, limbs.pulling, *grips, ragdoll.weight)
+        budgets = lend(tuning.budgets * shares, held, tuning.coupling)
+        funding = np.where(held, 1.0, tuning.coupling)
+        goals, looseness = attainable(body, stance.body, held, 1 - funding)
+        if stance.hanging and held[0] and held[1]:
+            x, y, z = (totals(ragdoll.bones, body)[1] - frame.trunk[:3]).tolist()
+            trail_hips(goals, (x, y, z))
+        if tuning.law.delivery is not Delivery.LIMBS or not held.any():
+            funding = np.ones(4)
+        dyno = limbs.doings.dyno
+        launch = dyno.wanted(ragdoll, stance) if dyno else None
+        return Keyjoints(
+            offsets=goals - body.keyjoints,
+            velocities=keyjoint_velocities(body) - frame.keyjoints,
+            masses=ragdoll.skeleton.mass * (funding + 1e-9) / funding.sum(),
+            budgets=budgets,
+            shares=tuning.shares,
+            key=key,
+            launch=None if launch is None else launch - frame.keyjoints,
+        ), looseness
+
+    def _wanted_velocity(self, state: Keyjoints, drive: Drive, frame: Ride) -> Array:
+        """Of the whole body: the nearest that it can come to what the law asks."""
+        ragdoll, body = self._ragdoll, self._ragdoll.body
+        say = np.maximum(np.sqrt(state.budgets / max(state.budgets.max(), 1e-9)), LEAST_SAY)
+        twist, weights = fit_twist(body, state.velocities + FALL + drive.changes, say)
+        wish = whole_body_wish(body, self._stance, ragdoll.skeleton.reach, twist, weights, frame)
+        room = self._room if state.launch is None else self._launch_room
+        wanted = nearest_motion(ragdoll.bones, body, ragdoll.solids, wish, room) / TICK
+        wanted[:6] += frame.trunk
+        return wanted
+
+    def _slack(self) -> tuple[Array, Array]:
+        """The muscle tone of the limbs that hang, and every joint's damping."""
+        angles, hanging = self._ragdoll.body.pose[7:], self._stance.modes[LIMB_OF_HINGE] == HANGING
+        tone = self._tone * hanging * (RESTING - angles)
+        for hand in HANDS:
+            if self._limbs.doings.chalking[hand]:
+                own = HINGES_OF[hand]
+                tone[own] = CHALKING_TONE * self._tone[own] * (CHALKING - angles[own])
+        return tone, (DAMPING + HANGING_DAMPING * hanging) * self._heft
+
+    def _shove(self, delivery: Delivery, forces: Array) -> Array:
+        """The generalised force with which a comparison law pushes the trunk."""
+        shove, ragdoll, body = np.zeros(FREEDOMS), self._ragdoll, self._ragdoll.body
         if delivery is Delivery.OVERWRITE:  # or the body would sink a little in every step
-            outside[2] = self._ragdoll.skeleton.mass * GRAVITY
-        elif delivery is not Delivery.LIMBS:
-            belly = (body.keyjoints.T @ np.array([0.15, 0.15, 0.35, 0.35]))[None]
-            points = belly if delivery is Delivery.BELLY else body.keyjoints
-            outside[:3] = forces.sum(axis=0)
-            outside[3:] = np.cross(points - body.origins[0], forces).sum(axis=0)
-        return outside
+            forces = np.array([[0, 0, ragdoll.weight]])
+            points = np.array([totals(ragdoll.bones, body)[0]])
+        else:
+            points = BELLY @ body.keyjoints if delivery is Delivery.BELLY else body.keyjoints
+        shove[:3] = forces.sum(axis=0)
+        shove[3:6] = np.cross(points - body.origins[0], forces).sum(axis=0)
+        return shove
 
     def _carry_out(
         self,
@@ -149,9 +188,9 @@ class Controller:
         overwrite: Array | None = None,
     ) -> None:
         ragdoll, bones, body = self._ragdoll, self._ragdoll.bones, self._ragdoll.body
-        speed = np.linalg.norm(body.velocity[:3] + outside[:3] * TICK / bones.masses[0])
+        speed = math.hypot(*(body.velocity[:3] + outside[:3] * TICK / bones.masses[0]))
         steps = FAST_STEPS if speed > FAST_TRUNK else STEPS
-        seconds, pushed = TICK / steps, bool(outside.any())
+        seconds, pushed, before = TICK / steps, bool(outside.any()), ragdoll.structures.placed
         ragdoll.begin_tick()
         work = ragdoll.readings.work
         for left in range(steps, 0, -1):
@@ -159,3 +198,6 @@ class Controller:
                 ragdoll.overwrite_velocity(overwrite)
             exertion = exert(bones, body, plan, allowance, work, damping, outside, seconds, left)
             ragdoll.step(exertion, seconds, allowance.wrist > 0, pushed)
+        ragdoll.end_tick()
+        if ragdoll.structures.movers:
+            carry_stance(self._stance, ragdoll, before)

@@ -10,13 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from climber.algebra import backward, extend, factor, forward, inner, reject
-from climber.body.anchors import Anchors
 from climber.body.dynamics import Posture, mass_matrix, needed_forces, tip_jacobian
 from climber.body.grip import GRIP_FACES
+from climber.body.ragdoll import Ragdoll
 from climber.body.skeleton import FIRST_HINGE, FREEDOMS, HINGES, Bones
 from climber.compiled import kernel
 from climber.control.motion import ANCHORED, HANGING
 from climber.control.quadratic import UNBOUNDED, Program, minimise
+from climber.control.riding import Ride
 from climber.terms import TICK, Array, Indices
 
 GRIP_USED = 0.8  # of a hold's capacity. The rest is for the limb's own weight and for jolts.
@@ -34,6 +35,7 @@ TORQUE_PRICE = 400.0  # N on such a hand that cost as much as a hinge at full st
 FORCE_UNIT = 100.0  # N. The unknowns are scaled to be of like size.
 TORQUE_UNIT = 10.0  # N·m
 MOST_UNKNOWNS = HINGES + 6
+SIZE = FREEDOMS + 4  # the body's freedoms, and those of the hanging panels that it may be on
 
 
 class Allowance(NamedTuple):
@@ -59,24 +61,24 @@ class _Model(NamedTuple):
 
     lower: Array  # the mass matrix's Cholesky factor
     miss: Array  # of the wanted velocity, with no effort
-    responses: Array  # (unknowns, freedoms)
+    responses: Array  # (unknowns, SIZE)
     torques: Array  # (unknowns, freedoms) the generalised force of each unknown
     starts: Indices  # (4, 3) each limb's first unknown of force, of wrist, and of posture
 
 
 def plan_effort(
-    bones: Bones,
-    body: Posture,
+    ragdoll: Ragdoll,
     modes: Indices,
     wanted: Array,
+    frame: Ride,
     slack: Array,
     damping: Array,
-    anchors: Anchors,
     allowance: Allowance,
 ) -> Plan:
     """``slack`` is the torque on each hinge with no effort, and ``damping`` its tissue's."""
-    model = _model(bones, body, modes, wanted, slack, damping, allowance)
-    grips = anchors.directions, anchors.limits, anchors.strengths
+    bones, body, anchors = ragdoll.bones, ragdoll.body, ragdoll.anchors
+    model = _model(bones, body, modes, wanted, frame.gives, frame.falls, slack, damping, allowance)
+    grips = anchors.directions, anchors.limits, anchors.holding * anchors.strengths
     unknowns = minimise(_program(bones, body, modes, wanted, model, *grips, allowance))
     return _plan(body, wanted, model, unknowns)
 
@@ -87,6 +89,8 @@ def _model(
     body: Posture,
     modes: Indices,
     wanted: Array,
+    gives: Array,
+    falls: Array,
     slack: Array,
     damping: Array,
     allowance: Allowance,
@@ -98,13 +102,15 @@ def _model(
         lower[6 + hinge, 6 + hinge] += damping[hinge] * TICK / 2
     factor(lower)
     forward(lower, bias)
-    miss = np.empty(FREEDOMS)
+    miss = np.empty(SIZE)
+    for slot in range(4):
+        miss[FREEDOMS + slot] = falls[slot]
     for i in range(FREEDOMS):
         miss[i] = -TICK * bias[i]
         for j in range(i, FREEDOMS):
             miss[i] += lower[j, i] * (body.velocity[j] - wanted[j])
 
-    pinned, pins = np.zeros((12, FREEDOMS)), 0
+    pinned, pins = np.zeros((12, SIZE)), 0
     torques, starts, count = np.zeros((MOST_UNKNOWNS, FREEDOMS)), np.empty((4, 3), np.int64), 0
     for limb in range(4):
         first, last = 6 + FIRST_HINGE[limb], 6 + FIRST_HINGE[limb + 1]
@@ -120,8 +126,11 @@ def _model(
                 if allowance.forces[limb] <= 0:
                     for i in range(first, last):
                         torques[count, i] = 0.0
-                forward(lower, jacobian[j])
-                pins = extend(pinned, pins, jacobian[j], 1e-9)
+                pin = np.empty(SIZE)
+                for i in range(SIZE):
+                    pin[i] = jacobian[j, i] if i < FREEDOMS else -gives[limb, j, i - FREEDOMS]
+                forward(lower, pin)
+                pins = extend(pinned, pins, pin, 1e-9)
         starts[limb, 1] = count
         if count > starts[limb, 0] and limb < 2 and allowance.wrist > 0:
             for j in range(3):  # the arm passes the wrist's couple on, so it all reaches the trunk
@@ -138,7 +147,7 @@ def _model(
                     for j in range(first, last):
                         torques[count, j] = TORQUE_UNIT * basis[size, j]
                     size, count = size + 1, count + 1
-    responses = np.empty((count, FREEDOMS))
+    responses = np.zeros((count, SIZE))
     for u in range(count):
         for i in range(FREEDOMS):
             responses[u, i] = TICK * torques[u, i]
@@ -234,4 +243,4 @@ def _plan(body: Posture, wanted: Array, model: _Model, unknowns: Array) -> Plan:
     backward(model.lower, change)
     for i in range(FREEDOMS):
         change[i] = (wanted[i] + change[i] - body.velocity[i]) / TICK
-    return Plan(forces, wrists, posture, change)
+    return Plan(forces, wrists, posture, change[:FREEDOMS])

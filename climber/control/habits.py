@@ -13,16 +13,20 @@ def _hinges(arm: tuple[float, ...], leg: tuple[float, ...]) -> Array:
 
 
 LIMB_OF_HINGE = np.repeat(np.arange(4), np.diff(FIRST_HINGE))
+HINGES_OF = tuple(slice(*FIRST_HINGE[limb : limb + 2]) for limb in range(4))
 
 # On the wall: elbows down and a little out, knees turned out, heels level.
-CLIMBING = np.radians(_hinges((90, -10, 25, 70), (45, 35, 25, 60, -10)))
+CLIMBING = np.radians(_hinges((90, -10, 35, 70), (45, 35, 25, 60, -10)))
 # How much each hinge minds leaving that. The first ones must go wherever the tip does.
 STUBBORNNESS = _hinges((0.02, 0.3, 1, 0.02), (0.02, 0.5, 1, 0.05, 1))
-# Out to the side and folded, clear of the wall and the body: the way round for a limb that is caught.
+# Out to the side and folded, clear of wall and body: the way round for a limb that is caught.
 DRAWN_IN = np.radians(_hinges((75, 45, 25, 100), (20, 30, 20, 100, -10)))
 # Hanging free, and the muscle tone that draws a limb there, in strengths for each radian.
 RESTING = np.radians(_hinges((12, 6, 10, 25), (12, 7, 12, 25, -25)))
 TONE = _hinges((0.03, 0.03, 0.02, 0.04), (0.05, 0.08, 0.05, 0.04, 0.02))
+# An arm behind the back with its hand in the chalk bag, and how many times the tone takes it there.
+CHALKING = np.radians((-35, 10, -60, 65))
+CHALKING_TONE = 7.0
 
 # Viscous damping of the joints' tissue, N·m·s/rad for a 70 kg body.
 DAMPING = _hinges((0.5, 0.5, 0.3, 0.4), (1.0, 1.0, 0.6, 0.8, 0.3))

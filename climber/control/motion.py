@@ -14,7 +14,7 @@ from climber.body.skeleton import FREEDOMS, HINGES, Bones
 from climber.compiled import kernel
 from climber.control.quadratic import UNBOUNDED, Program, minimise
 from climber.terms import Array, Indices, Vector
-from climber.wall.solids import MOST_SURFACES, Boxes, Surfaces, surfaces_near
+from climber.wall.solids import MOST_SURFACES, Solids, Surfaces
 
 # What a limb is doing.
 HANGING = 0  # left to gravity
@@ -52,9 +52,9 @@ class Room(NamedTuple):
     escape: float  # the weight of getting back out of a margin
 
 
-def nearest_motion(bones: Bones, body: Posture, solids: Boxes, wish: Wish, room: Room) -> Array:
+def nearest_motion(bones: Bones, body: Posture, solids: Solids, wish: Wish, room: Room) -> Array:
     """One tick's displacement, laid out like a velocity."""
-    near = surfaces_near(solids, body.shape_ends, LOOKOUT)
+    near = solids.near(body.shape_ends, LOOKOUT)
     return minimise(_program(bones, body, near, wish, room))
 
 

@@ -5,9 +5,10 @@ import math
 import numpy as np
 
 from climber.body.dynamics import Posture
-from climber.body.skeleton import FIRST_HINGE, HINGES
-from climber.control.habits import DRAWN_IN
+from climber.body.skeleton import HINGES
+from climber.control.habits import DRAWN_IN, HINGES_OF
 from climber.control.motion import AIMED, Wish
+from climber.control.riding import Ride
 from climber.control.stance import Stance
 from climber.terms import TICK, Array
 
@@ -28,14 +29,14 @@ def _closing(gap: float, braking: float) -> float:
 
 
 def whole_body_wish(
-    body: Posture, stance: Stance, reach: Array, twist: Array, weights: Array
+    body: Posture, stance: Stance, reach: Array, twist: Array, weights: Array, frame: Ride
 ) -> Wish:
-    """Add the limbs to a wanted velocity of the trunk."""
-    tips, tip_weights = np.zeros((4, 3)), np.full(4, TIP_WEIGHT)
+    """Add the limbs to a wanted velocity of the trunk. Both are relative to the frame."""
+    tips, tip_weights = frame.anchors * TICK, np.full(4, TIP_WEIGHT)
     turns = stance.body.pose[7:] - body.pose[7:]
     hinges, hinge_weights = SHAPE_RATE * TICK * turns, np.full(HINGES, SHAPE_WEIGHT)
     for limb in np.flatnonzero(stance.modes == AIMED):
-        aim, own = stance.body.tips[limb], slice(FIRST_HINGE[limb], FIRST_HINGE[limb + 1])
+        aim, own = stance.body.tips[limb], HINGES_OF[limb]
         out = min(MOST_ARC, ARC * math.dist(aim, body.tips[limb]))
         ray = aim + out * stance.face[2] - body.keyjoints[limb]
         ray *= min(1.0, 0.995 * reach[limb] / max(math.hypot(*ray), 1e-9))
@@ -47,7 +48,7 @@ def whole_body_wish(
         widest = float(np.abs(turns[own]).max())
         hinges[own] = turns[own] * _closing(widest, HINGE_BRAKING[limb])
         hinge_weights[own] += TIP_WEIGHT * SWING_WEIGHT * min(widest, 1.5) ** 3
-    carried = body.velocity[:6] * TICK
+    carried = (body.velocity[:6] - frame.trunk) * TICK
     return Wish(
         stance.modes, twist * TICK, weights, carried, tips, tip_weights, hinges, hinge_weights
     )

@@ -11,9 +11,9 @@ import numpy as np
 
 from climber.body.dynamics import Posture, blank_posture, locate
 from climber.body.skeleton import BEND, FIRST_HINGE, TIP_LINKS, Skeleton
-from climber.control.habits import CLIMBING, LIMB_OF_HINGE, STUBBORNNESS, stance_room
+from climber.control.habits import CLIMBING, HINGES_OF, STUBBORNNESS, stance_room
 from climber.terms import Array
-from climber.wall.solids import Boxes, surfaces_near
+from climber.wall.solids import Solids
 
 SHAPES = 3000  # leaves about 5 cm from any aim to the nearest tip
 SHORTLIST = 30  # that are checked against the wall
@@ -36,9 +36,8 @@ class _Stock(NamedTuple):
 @lru_cache(maxsize=32)
 def _stocks(skeleton: Skeleton) -> tuple[_Stock, ...]:
     bones, body = skeleton.bones, blank_posture(skeleton.bones)
-    angles = np.random.default_rng(0).uniform(
-        *stance_room(skeleton).ranges.T, (SHAPES, len(CLIMBING))
-    )
+    lower, upper = stance_room(skeleton).ranges.T
+    angles = np.random.default_rng(0).uniform(lower, upper, (SHAPES, len(CLIMBING)))
     body.pose[6] = 1.0
     tips, origins = np.empty((SHAPES, 4, 3)), np.empty((SHAPES, *body.origins.shape))
     for i in range(SHAPES):
@@ -52,22 +51,22 @@ def _stocks(skeleton: Skeleton) -> tuple[_Stock, ...]:
         lower_limb = np.linspace(joints[:, 1], tips[:, limb], 5)[:, :, None]
         apart = np.linalg.norm(lower_limb - bones.shape_ends[trunk], axis=3)
         clear = (apart > bones.shape_radii[trunk // 2] + 0.04).all(axis=(0, 2))
-        costs = HABIT_COST * (STUBBORNNESS * (angles - CLIMBING) ** 2)[:, LIMB_OF_HINGE == limb]
-        own = angles[:, LIMB_OF_HINGE == limb]
+        costs = HABIT_COST * (STUBBORNNESS * (angles - CLIMBING) ** 2)[:, HINGES_OF[limb]]
+        own = angles[:, HINGES_OF[limb]]
         stocks.append(
             _Stock(own[clear], tips[clear, limb], joints[clear], costs.sum(axis=1)[clear])
         )
     return tuple(stocks)
 
 
-def shape_for(skeleton: Skeleton, solids: Boxes, body: Posture, limb: int, aim: Array) -> Array:
+def shape_for(skeleton: Skeleton, solids: Solids, body: Posture, limb: int, aim: Array) -> Array:
     """A limb's angles that bring its tip near an aim, from where the trunk is."""
     stock, rotation, origin = _stocks(skeleton)[limb], body.rotations[0], body.origins[0]
     ray = aim - body.keyjoints[limb]
     within = body.keyjoints[limb] + ray * min(
         1.0, skeleton.reach[limb] / (np.linalg.norm(ray) + 1e-9)
     )
-    present = body.pose[7:][LIMB_OF_HINGE == limb]
+    present = body.pose[7:][HINGES_OF[limb]]
     costs = stock.costs + ((stock.tips - (within - origin) @ rotation) ** 2).sum(axis=1)
     costs += CHANGE_COST * ((stock.angles - present) ** 2).sum(axis=1)
     best = np.argpartition(costs, SHORTLIST)[:SHORTLIST]
@@ -83,7 +82,7 @@ def limb_points(origins: Array, limb: int) -> Array:
     return points
 
 
-def crowding(solids: Boxes, points: Array, clearance: float) -> Array:
+def crowding(solids: Solids, points: Array, clearance: float) -> Array:
     """For each set of a limb's points, the metres by which they are too near the wall, summed."""
-    near = surfaces_near(solids, np.ascontiguousarray(points).reshape(-1, 3), clearance)
+    near = solids.near(np.ascontiguousarray(points).reshape(-1, 3), clearance)
     return np.bincount(near.points // 3, clearance - near.distances, len(points)).astype(float)

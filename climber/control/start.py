@@ -1,19 +1,25 @@
-"""Finds a natural stance on a route's start holds."""
+"""Puts the climber in a natural stance on a route's start."""
 
 import copy
+from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from climber.algebra import quaternion
 from climber.body.anchors import Anchors, seat
-from climber.body.skeleton import Skeleton
+from climber.body.ragdoll import Ragdoll
+from climber.body.skeleton import FREEDOMS
+from climber.control.controller import Controller, Tuning
+from climber.control.following import follow
 from climber.control.habits import CLIMBING
+from climber.control.limbs import Limbs
 from climber.control.motion import ANCHORED, HANGING
 from climber.control.stance import Stance, turn_between
 from climber.errors import InputError
-from climber.terms import FEET, HANDS, LIMBS
-from climber.wall.model import Wall
-from climber.wall.solids import Boxes, surfaces_near
+from climber.terms import FEET, HANDS, LIMBS, TICK
+from climber.wall.model import GRIP_STANDOFF, Wall
+from climber.wall.purchase import Purchase
 
 # Lengths are in metres for the URDF's body, and scale with it.
 TRUNK_OUT = 0.36  # from the face to the trunk's centre
@@ -22,48 +28,63 @@ ABOVE_FEET = 0.95  # and by the feet alone
 TRAVEL_UP = 0.25  # m left above the start where the holds allow
 TRAVEL_DOWN = 0.2  # m left below it, if that is still possible
 NEAR_ENOUGH = 0.005  # m from a tip to its hold
+FIRST_GUESSES = ((0, 0), (0, 0.2), (-0.3, 0.1), (0.3, 0.1), (0, 0.4))  # m up and out
 SEARCH_STEPS = 120
+SETTLING_TICKS = 45
+HANGING_SETTLING_TICKS = 240  # a hanging panel and its climber take longer to find their rest
 
 
-def starting_stance(wall: Wall, skeleton: Skeleton, solids: Boxes) -> tuple[Stance, Anchors]:
-    anchors = Anchors()
-    for limb, name in enumerate(LIMBS):
-        if name in wall.route.start:
-            hold = wall.holds[wall.route.start[name]]
-            point = seat(hold, limb, anchors.points[anchors.held], skeleton.scale)
-            anchors.attach(limb, hold, point, skeleton.mass)
+def take_start(
+    wall: Wall, start: Mapping[int, Purchase | None], ragdoll: Ragdoll, stance: Stance, limbs: Limbs
+) -> None:
+    place, anchors = f"{wall.source or wall.name}: route.start", Anchors()
+    for limb, purchase in sorted(start.items()):
+        if purchase is None:
+            raise InputError(f"{place}: there is nothing within 8 cm of the {LIMBS[limb]}'s point")
+        point = seat(purchase, limb, [*anchors.points[anchors.held]], ragdoll.skeleton.scale)
+        grip = limbs.grip_on(limb, purchase)
+        anchors.attach(limb, replace(purchase, point=point), grip, ragdoll.weight)
     tries = []
-    for out, up in ((0, 0), (0.2, 0), (0.1, -0.3), (0.1, 0.3), (0.4, 0)):
-        stance = _search(skeleton, solids, anchors, out, up)
-        misses = np.linalg.norm(anchors.points - stance.body.tips, axis=1) * anchors.held
-        if misses.max() < NEAR_ENOUGH and _is_clear(stance, skeleton, solids):
+    for up, out in FIRST_GUESSES:
+        _search(stance, anchors, up, out)
+        misses = stance.shortfalls() * anchors.held
+        if misses.max() < NEAR_ENOUGH and _is_clear(stance):
             _leave_travel(stance)
-            return stance, anchors
+            ragdoll.place(stance.body.pose, np.zeros(FREEDOMS), anchors)
+            return
         tries.append(misses)
     misses = min(tries, key=np.sum)
-    place = f"{wall.source or wall.name}: route.start"
-    body = f"a climber {skeleton.height:g} m tall"
-    if misses.max() < NEAR_ENOUGH:
+    limb, body = int(misses.argmax()), f"a climber {ragdoll.skeleton.height:g} m tall"
+    if misses[limb] < NEAR_ENOUGH:
         raise InputError(f"{place}: the start is out of reach: there is no room there for {body}")
-    limb = int(misses.argmax())
     raise InputError(
         f"{place}: the start is out of reach: {body} cannot get the {LIMBS[limb]} to "
         f"{anchors.holds[limb]!r} with the other limbs on ({misses.sum():.2f} m short in all)"
     )
 
 
-def _search(skeleton: Skeleton, solids: Boxes, anchors: Anchors, out: float, up: float) -> Stance:
-    stance, scale = Stance(skeleton, solids), skeleton.scale
+def settle(ragdoll: Ragdoll, controller: Controller, tuning: Tuning) -> None:
+    """Let the body take its weight before time starts. Nothing slips or tires yet."""
+    anchors, structures = ragdoll.anchors, ragdoll.structures
+    swings = any(not mover.driven for mover in structures.movers)
+    for _ in range(HANGING_SETTLING_TICKS if swings else SETTLING_TICKS):
+        controller.climb(tuning, np.zeros(3), np.zeros(FREEDOMS))
+        anchors.weigh(ragdoll.readings.impulses[:4] / TICK)
+    anchors.slipping[:] = ragdoll.readings.work[:] = 0
+    structures.started = True
+
+
+def _search(stance: Stance, anchors: Anchors, up: float, out: float) -> None:
+    scale = stance.skeleton.scale
     stance.face_holds(anchors)
     guesses = [
         anchors.points[held].mean(axis=0) + rise * scale * stance.face[1]
         for limbs, rise in ((HANDS, -BELOW_HANDS), (FEET, ABOVE_FEET))
         if (held := [limb for limb in limbs if anchors.held[limb]])
     ]
-    home = np.mean(guesses, axis=0) + (TRUNK_OUT * scale - 0.045) * stance.face[2]
-    pose = np.concatenate(
-        [home + np.array([0, up, out]) @ stance.face, quaternion(stance.square), CLIMBING]
-    )
+    home = np.mean(guesses, axis=0) + (TRUNK_OUT * scale - GRIP_STANDOFF) * stance.face[2]
+    place = home + np.array([0, up, out]) @ stance.face
+    pose = np.concatenate([place, quaternion(stance.square), CLIMBING])
     stance.adopt(pose)
     for limb in range(4):
         stance.set_limb(limb, ANCHORED, anchors.points[limb], pose)
@@ -74,24 +95,28 @@ def _search(skeleton: Skeleton, solids: Boxes, anchors: Anchors, out: float, up:
         move = home - stance.body.pose[:3]
         turn = turn_between(stance.body.rotations[0], stance.square)
         stance.step(0.1 * np.concatenate([move, turn]), weights)
-    return stance
 
 
-def _is_clear(stance: Stance, skeleton: Skeleton, solids: Boxes) -> bool:
-    bones = skeleton.bones
-    near = surfaces_near(solids, stance.body.shape_ends, bones.shape_radii.max())
+def _is_clear(stance: Stance) -> bool:
+    bones = stance.bones
+    near = stance.solids.near(stance.body.shape_ends, float(bones.shape_radii.max()))
     limbs = bones.limbs[bones.shape_links[near.points // 2]]
-    inside = near.distances < bones.shape_radii[near.points // 2] - 0.01
+    inside = near.distances < bones.shape_radii[near.points // 2] - 2 * NEAR_ENOUGH
     return not (inside & ((limbs < 0) | (stance.modes[limbs] == ANCHORED))).any()
 
 
 def _leave_travel(stance: Stance) -> None:
     def travel(way: float) -> float:
-        trial = copy.deepcopy(stance)
-        trial.shift(np.array([0, way, 0]))
-        return abs(float((trial.body.pose[:3] - stance.body.pose[:3]) @ stance.face[1]))
+        saved, start = copy.deepcopy(stance.save()), stance.body.pose[:3].copy()
+        stance.shift(np.array([0, way, 0]))
+        moved = abs(float((stance.body.pose[:3] - start) @ stance.face[1]))
+        stance.load(saved)
+        return moved
 
-    rise = min(max(0.0, TRAVEL_DOWN - travel(-TRAVEL_DOWN)), travel(2 * TRAVEL_UP) - TRAVEL_UP)
-    stance.shift(np.array([0, rise, 0]))
-    for _ in range(SEARCH_STEPS // 2):
-        stance.follow(stance.body)
+    if stance.hanging:  # on straight arms
+        stance.shift(np.array([0, 0, -1.0]) @ stance.face.T)
+    else:
+        rise = min(max(0.0, TRAVEL_DOWN - travel(-TRAVEL_DOWN)), travel(2 * TRAVEL_UP) - TRAVEL_UP)
+        stance.shift(np.array([0, rise, 0]))
+    for _ in range(SEARCH_STEPS):
+        follow(stance, stance.body)

@@ -58,6 +58,16 @@ def spend(
 
 
 @kernel
+def commit(velocities: Array, wanted: Array, masses: Array, budgets: Array) -> tuple[Array, Array]:
+    """The law in a dyno, where speed is the point: nothing is cancelled, and all of it pursues."""
+    after, pursue = np.empty((len(masses), 3)), np.empty(len(masses))
+    for k in range(len(masses)):
+        velocity, pursue[k] = _steer(row(velocities, k), row(wanted, k), masses[k], budgets[k])
+        put(after, k, velocity)
+    return after, pursue
+
+
+@kernel
 def no_more_than_from_rest(changes: Array, masses: Array, budgets: Array) -> None:
     """Cut each change of velocity down to what its budget would buy a keyjoint at rest.
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from climber.energy.joule import no_more_than_from_rest, spend, wanted_speed
+from climber.energy.joule import commit, no_more_than_from_rest, spend, wanted_speed
 from climber.terms import GRAVITY, TICK, Array
 
 FALL = np.array([0.0, 0.0, -GRAVITY * TICK])  # m/s that gravity adds in one tick
@@ -26,6 +26,7 @@ class Keyjoints(NamedTuple):
     budgets: Array  # J for this tick
     shares: Array  # the most of each budget that cancelling may take
     key: Array  # (3,) the direction of the key that is down, or zero
+    launch: Array | None = None  # in a dyno, the velocities wanted instead of the targets
 
 
 class Drive(NamedTuple):
@@ -53,7 +54,15 @@ class Law:
 
 def _joule(state: Keyjoints) -> Drive:
     falling = state.velocities + FALL
-    after, cancel, pursue = spend(falling, state.offsets, state.masses, state.budgets, state.shares)
+    if state.launch is None:
+        after, cancel, pursue = spend(
+            falling, state.offsets, state.masses, state.budgets, state.shares
+        )
+    else:
+        (after, pursue), cancel = (
+            commit(falling, state.launch, state.masses, state.budgets),
+            np.zeros(4),
+        )
     changes = after - falling
     no_more_than_from_rest(changes, state.masses, state.budgets)
     return Drive(changes, cancel, pursue)

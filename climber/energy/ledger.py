@@ -8,7 +8,7 @@ from climber.terms import Array
 # Where each kind of work stands in the array that one tick's physics steps fill in.
 DRIVE = 0  # four places: each anchored limb's work on the body
 POSTURE = 4  # four places: each limb's work in reaching and in keeping its shape
-EXTERNAL = 8  # pushes, and the comparison laws
+EXTERNAL = 8  # pushes, wind, moving panels and the comparison laws
 LOST = 9  # taken by the joints' tissue and stops, by contacts and by catches
 WORK_SIZE = 10
 

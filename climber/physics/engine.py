@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 __all__ = ["bullet", "silenced"]
 
@@ -15,7 +16,7 @@ def silenced() -> Iterator[None]:
         if stream is not None:
             stream.flush()
     kept = {}
-    with open(os.devnull, "wb") as nowhere:
+    with Path(os.devnull).open("wb") as nowhere:
         for descriptor in (1, 2):
             try:
                 kept[descriptor] = os.dup(descriptor)

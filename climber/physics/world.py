@@ -5,25 +5,26 @@ quaternion, then the hinges' angles. A velocity is the base's linear and angular
 axes, then the hinges' rates.
 """
 
-import tempfile
 import weakref
 from collections.abc import Iterable, Sequence
-from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from climber.algebra import quaternion
 from climber.physics.engine import bullet, silenced
+from climber.physics.mesh import add_mesh
+from climber.physics.scenery import add_ground, add_mover, add_panel, load_urdf, loosen
 from climber.terms import GRAVITY, Array
-from climber.wall.solids import Boxes
+from climber.wall.model import Wall
+from climber.wall.motion import movers
 
 SOLVER_ITERATIONS = 50  # fewer lets a loaded anchor creep
-PIN_STRENGTH = 1e5  # N. The engine never breaks a pin; slipping is the anchors' own rule.
-GROUND_HALF_SIZE = (2000.0, 2000.0, 5.0)  # m
+FASTEST_JOINT = 1000.0  # rad/s. The engine cuts off any more, and no ledger would show it.
+MOTOR_STRENGTH = 1e13  # N or N·m of a driven panel's motor: no limit
 
 # The columns of a row of contacts.
 LINK = 0  # the link that is pushed
-OTHER = 1  # the link that pushes it, or GROUND or SOLID
+OTHER = 1  # the link that pushes it, or GROUND, or SOLID less the mover's number from 1
 POINT = 2  # three columns: where on the first link
 OTHER_POINT = 5  # three columns: where on the other
 FORCE = 8  # three columns: on the first link
@@ -35,22 +36,30 @@ _NO_CONTACTS = np.zeros((0, CONTACT_SIZE))
 _NO_PINS = np.zeros((0, 3))
 
 
+class Pin(NamedTuple):
+    link: int
+    on_link: Array  # in the link's inertial frame
+    mover: int  # -1 for the still world
+    point: Array  # as the wall stands at rest
+
+
 class World:
     """Owns one engine client, so that many worlds can live in one process."""
 
     def __init__(
         self,
-        solids: Boxes,
+        wall: Wall,
         urdf: str,
         frictions: Sequence[float],
         untouching: Iterable[tuple[int, int]],
+        pin_strength: float,
     ) -> None:
         with silenced():
             self._id: int = bullet.connect(bullet.DIRECT)
         self._disconnect = weakref.finalize(self, bullet.disconnect, self._id)
         self._step_seconds = 0.0
         self._pins: list[int] = []
-        self._discarded: list[int] = []
+        self._pin_strength = pin_strength
         bullet.setGravity(0, 0, -GRAVITY, physicsClientId=self._id)
         bullet.setPhysicsEngineParameter(
             numSolverIterations=SOLVER_ITERATIONS,
@@ -60,13 +69,26 @@ class World:
             useSplitImpulse=0,
             physicsClientId=self._id,
         )
-        self._body = self._load(urdf, frictions, untouching)
+        self._body = load_urdf(self._id, urdf, bullet.URDF_USE_SELF_COLLISION)
         self._hinges = list(range(len(frictions) - 1))
-        self._ground = self._box(
-            np.array([0, 0, -GROUND_HALF_SIZE[2]]), np.eye(3), np.array(GROUND_HALF_SIZE)
+        for link, friction in enumerate(frictions, start=-1):
+            loosen(self._id, self._body, link, friction)
+        bullet.changeDynamics(
+            self._body, -1, maxJointVelocity=FASTEST_JOINT, physicsClientId=self._id
         )
-        for centre, axes, half in zip(*solids, strict=True):
-            self._box(centre, axes, half)
+        for first, second in untouching:
+            bullet.setCollisionFilterPair(
+                self._body, self._body, first - 1, second - 1, 0, self._id
+            )
+        self._others = {add_ground(self._id): GROUND}
+        for panel in wall.panels:
+            if panel.motion is None:
+                add_panel(self._id, panel)
+        for rock in wall.rocks:
+            mesh = add_mesh(self._id, *rock.collision)
+            bullet.changeDynamics(mesh, -1, lateralFriction=rock.friction, physicsClientId=self._id)
+        self._movers = [(add_mover(self._id, mover), mover.panel) for mover in movers(wall)]
+        self._others |= {body: SOLID - i for i, (body, _) in enumerate(self._movers, start=1)}
 
     def close(self) -> None:
         """Free the engine. Closing twice is harmless."""
@@ -76,46 +98,6 @@ class World:
     @property
     def closed(self) -> bool:
         return not self._disconnect.alive
-
-    def _load(
-        self, urdf: str, frictions: Sequence[float], untouching: Iterable[tuple[int, int]]
-    ) -> int:
-        flags = bullet.URDF_USE_INERTIA_FROM_FILE | bullet.URDF_USE_SELF_COLLISION
-        with tempfile.TemporaryDirectory() as folder, silenced():
-            path = Path(folder, "ragdoll.urdf")
-            path.write_text(urdf, encoding="ascii")
-            body: int = bullet.loadURDF(str(path), flags=flags, physicsClientId=self._id)
-        for link, friction in enumerate(frictions, start=-1):
-            # The engine's own damping would take a sixth of the energy of a one-second fall.
-            bullet.changeDynamics(
-                body,
-                link,
-                linearDamping=0,
-                angularDamping=0,
-                lateralFriction=friction,
-                physicsClientId=self._id,
-            )
-            if link >= 0:
-                bullet.setJointMotorControl2(
-                    body, link, bullet.VELOCITY_CONTROL, force=0, physicsClientId=self._id
-                )
-        for first, second in untouching:
-            bullet.setCollisionFilterPair(body, body, first - 1, second - 1, 0, self._id)
-        return body
-
-    def _box(self, centre: Array, axes: Array, half: Array) -> int:
-        shape = bullet.createCollisionShape(
-            bullet.GEOM_BOX, halfExtents=half.tolist(), physicsClientId=self._id
-        )
-        box: int = bullet.createMultiBody(
-            0,
-            shape,
-            basePosition=centre.tolist(),
-            baseOrientation=quaternion(axes.T).tolist(),
-            physicsClientId=self._id,
-        )
-        bullet.changeDynamics(box, -1, lateralFriction=1.0, physicsClientId=self._id)
-        return box
 
     def place(self, pose: Array, velocity: Array) -> None:
         """Put the ragdoll in a state. For starts and restores, never for moving it."""
@@ -132,23 +114,46 @@ class World:
         for hinge, angle, rate in zip(self._hinges, pose[7:].tolist(), rates[6:], strict=True):
             bullet.resetJointState(self._body, hinge, angle, rate, self._id)
 
-    def pin(self, pins: Iterable[tuple[int, Array, Array]]) -> None:
-        """Replace all pins. Each joins a point in a link's inertial frame to one in the world.
-
-        They are made afresh, so that their order in the solver never depends on the past.
-        """
-        for pin in self._pins:
-            bullet.removeConstraint(pin, self._id)
+    def pin(self, pins: Iterable[Pin]) -> None:
+        """Replace all pins. They are made afresh, so the solver's order never depends on the past."""
+        for old in self._pins:
+            bullet.removeConstraint(old, self._id)
         self._pins = []
-        for link, on_link, in_world in pins:
-            pin = bullet.createConstraint(
-                *(self._body, link - 1, -1, -1, bullet.JOINT_POINT2POINT, (0, 0, 0)),
-                on_link.tolist(),
-                in_world.tolist(),
-                physicsClientId=self._id,
+        for link, on_link, mover, point in pins:
+            carrier = (-1, -1)
+            if mover >= 0:
+                body, panel = self._movers[mover]
+                carrier, point = (body, 0), panel.axes @ (point - panel.centre)
+            self._pins.append(
+                bullet.createConstraint(
+                    *(self._body, link - 1, *carrier, bullet.JOINT_POINT2POINT, (0, 0, 0)),
+                    on_link.tolist(),
+                    point.tolist(),
+                    physicsClientId=self._id,
+                )
             )
-            bullet.changeConstraint(pin, maxForce=PIN_STRENGTH, physicsClientId=self._id)
-            self._pins.append(pin)
+        self._step_seconds = 0.0
+
+    def place_movers(self, states: Array) -> None:
+        """Put each moving panel at a travel and a rate. For starts and restores."""
+        for (body, _), (travel, rate) in zip(self._movers, states.tolist(), strict=True):
+            bullet.resetJointState(body, 0, travel, rate, self._id)
+
+    def drive_mover(self, mover: int, rate: float) -> None:
+        bullet.setJointMotorControl2(
+            *(self._movers[mover][0], 0, bullet.VELOCITY_CONTROL),
+            targetVelocity=rate,
+            force=MOTOR_STRENGTH,
+            physicsClientId=self._id,
+        )
+
+    def twist_mover(self, mover: int, torque: float) -> None:
+        bullet.setJointMotorControl2(
+            self._movers[mover][0], 0, bullet.TORQUE_CONTROL, force=torque, physicsClientId=self._id
+        )
+
+    def read_movers(self) -> list[tuple[float, float]]:
+        return [bullet.getJointState(body, 0, self._id)[:2] for body, _ in self._movers]
 
     def push(self, force: Array, point: Array) -> None:
         """Apply a force to the base for the next step."""
@@ -166,6 +171,8 @@ class World:
         if seconds != self._step_seconds:
             bullet.setTimeStep(seconds, self._id)
             self._step_seconds = seconds
+            for pin in self._pins:  # the engine keeps a pin's strength as an impulse for one step
+                bullet.changeConstraint(pin, maxForce=self._pin_strength, physicsClientId=self._id)
         bullet.setJointMotorControlArray(
             self._body,
             self._hinges,
@@ -197,7 +204,7 @@ class World:
             _, _, body, link, other, point, other_point, n, _, push, rub, a, rub_b, b = contact
             if push > 0:
                 if body != self._body:
-                    other = (GROUND if body == self._ground else SOLID) - 1
+                    other = self._others.get(body, SOLID) - 1
                 force = (push * n[i] + rub * a[i] + rub_b * b[i] for i in range(3))
                 rows.append((link + 1, other + 1, *point, *other_point, *force))
         return np.array(rows) if rows else _NO_CONTACTS

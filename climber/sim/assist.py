@@ -1,27 +1,38 @@
 """Places the feet for a player who is busy with the hands."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
 
-from climber.body.grip import grip_on
+from climber.algebra import vector
+from climber.body.forearms import strength_at
+from climber.body.grip import foot_grip, hand_grip
 from climber.control.balance import unborne
 from climber.sim.command import Command
 from climber.sim.frame import Frame
-from climber.terms import FEET, GRAVITY, HANDS, LIMBS, Array
-from climber.wall.model import Hold, Wall
+from climber.sim.orders import purchase_at
+from climber.sim.settings import BodySettings
+from climber.terms import FEET, HANDS, LIMBS, Array, Vector
+from climber.wall.model import HOLD_KINDS, Wall
+from climber.wall.placed import Placed
+from climber.wall.purchase import Purchase
 
 # Lengths are in metres for the URDF's body, and scale with it.
 BELOW_HANDS = 1.2  # where a foot is most use
-BELOW_HIP = (0.45, 0.8)  # but no nearer to its hip than this, and no further
+BELOW_HIP = (0.4, 0.8)  # but no nearer to its hip than this, and no further
 TO_ITS_SIDE = 0.22
-HIGHEST_STEP = 0.3  # below the hip
+HIGHEST_STEP = 0.25  # below the hip
 FURTHEST_STEP = 1.0  # of the leg's reach
 WORTH_A_STEP = 0.12  # nearer to the best place
 SHARING_COST = 0.15
+BARE_COST = 0.5  # of standing on a vertical face; a flat ledge costs nothing
+TRIED_NEAR = 0.1  # a place this near to one that a foot could not get to is not tried
+# Where it feels for footholds on rock, right and up from the best place.
+FEELERS = tuple((right, up) for right in (-0.12, 0.0, 0.12) for up in (-0.15, -0.05, 0.05, 0.15))
 CROSSING_COST = 2.0  # for each metre past the other foot
 
-GRIP_TRUSTED = 0.65  # the other limbs must bear the body on this share of their grip
+GRIP_TRUSTED = 0.75  # the other limbs must bear the body on this share of their grip
 BORNE = 0.02  # body weights, or body weight metres, that they may leave over
 PAUSE_TICKS = 6  # after any grab or step, before the next step
 PATIENCE_TICKS = 70  # for a foot to arrive
@@ -30,15 +41,15 @@ PATIENCE_TICKS = 70  # for a foot to arrive
 class FootAssist:
     """It gives only commands that a player could, and leaves alone a foot the player has freed."""
 
-    def __init__(self, wall: Wall) -> None:
-        self._wall = wall
+    def __init__(self, wall: Wall, body: BodySettings | None = None) -> None:
+        self._wall, self._body = wall, body or BodySettings()
         self._forget()
 
     def _forget(self) -> None:
         self._tick = self._ready = 0
-        self._step: tuple[int, str, int] | None = None  # a foot, its hold, and when to give up
+        self._step: tuple[int, int] | None = None  # a foot, and when to give up on it
         self._players: set[int] = set()  # feet that are the player's until a hand next grabs
-        self._failed: set[str] = set()
+        self._failed: list[Array] = []
 
     def command(self, frame: Frame, command: Command | None = None) -> Command:
         """The player's command for the next tick, with a step added if one is safe and useful."""
@@ -53,51 +64,73 @@ class FootAssist:
                     self._players.clear()
                     self._failed.clear()
         moved = {LIMBS.index(name) for name in (*command.release, *command.aim, *command.reach)}
+        moved |= {LIMBS.index(name) for name in command.chalk}
         self._players |= moved & set(FEET)
         if self._step is not None:
-            foot, hold, deadline = self._step
-            if frame.aims[foot] is None or foot in moved:
+            foot, deadline = self._step
+            if (aim := frame.aims[foot]) is None or foot in moved:
                 self._step = None
             elif frame.tick > deadline:
                 self._step = None
-                self._failed.add(hold)
+                self._failed.append(aim)
                 return replace(command, release=(*command.release, LIMBS[foot]))
             return command
         if frame.state != "climb" or frame.outcome != "unfinished" or frame.tick < self._ready:
             return command
-        if not any(frame.holds[hand] for hand in HANDS):
+        if frame.dyno or command.dyno or not any(frame.holds[hand] for hand in HANDS):
             return command
         self._ready = frame.tick + PAUSE_TICKS
-        for _, foot, hold in sorted(self._useful_steps(frame), reverse=True):
-            if frame.holds[foot] is None or (not moved and self._can_spare(frame, foot)):
-                self._step = foot, hold, frame.tick + PATIENCE_TICKS
-                return replace(command, reach={**command.reach, LIMBS[foot]: hold})
+        placed = Placed(self._wall, frame.panel_rotations, frame.panel_shifts)
+        for _, foot, place in sorted(self._useful_steps(frame, placed), reverse=True):
+            if frame.holds[foot] is None or (not moved and self._can_spare(frame, placed, foot)):
+                self._step = foot, frame.tick + PATIENCE_TICKS
+                return replace(command, reach={**command.reach, LIMBS[foot]: place})
         return command
 
-    def _useful_steps(self, frame: Frame) -> list[tuple[float, int, str]]:
-        steps = []
+    def _useful_steps(self, frame: Frame, placed: Placed) -> list[tuple[float, int, str | Vector]]:
+        """What each foot would gain by its best step, and where that is."""
+        steps: list[tuple[float, int, str | Vector]] = []
         for foot in FEET:
-            if foot in self._players or frame.aims[foot] is not None:
+            if foot in self._players or frame.aims[foot] is not None or frame.hooks[foot]:
                 continue
-            hip, best = frame.keyjoints[foot], self._best_place(frame, foot)
-            costs = [
-                (self._cost(frame, foot, hold, best), hold.id)
-                for hold in self._wall.holds_near(hip, FURTHEST_STEP * frame.reach[foot])
-                if (hip - hold.grip_point) @ frame.face[1] > HIGHEST_STEP * frame.scale
-                and hold.id not in self._failed
-                and hold.id not in frame.holds[:2]
-            ]
-            if costs:
-                cost, hold = min(costs)
-                now = frame.holds[foot]
-                gain = (
-                    np.inf
-                    if now is None
-                    else self._cost(frame, foot, self._wall.holds[now], best) - cost
-                )
-                if gain > WORTH_A_STEP * frame.scale:
-                    steps.append((gain, foot, hold))
+            best = self._best_place(frame, foot)
+            choices = self._choices(frame, placed, foot, best)
+            if not choices:
+                continue
+            choice = min(choices, key=lambda purchase: self._cost(frame, foot, purchase, best))
+            now = self._holding(frame, placed, foot)
+            gain = self._cost(frame, foot, now, best) if now else np.inf
+            gain -= self._cost(frame, foot, choice, best)
+            if gain > WORTH_A_STEP * frame.scale:
+                steps.append((gain, foot, choice.id if choice.marked else vector(choice.point)))
         return steps
+
+    def _choices(self, frame: Frame, placed: Placed, foot: int, best: Array) -> list[Purchase]:
+        hip, reach = frame.keyjoints[foot], FURTHEST_STEP * frame.reach[foot]
+        holds = [
+            hold.id for hold in placed.holds_near(hip, reach) if hold.id not in frame.holds[:2]
+        ]
+        found = [purchase_at(placed, hold, foot) for hold in holds]
+        for rock in self._wall.rocks:
+            for feeler in FEELERS:
+                origin = np.array([*(best + feeler), hip @ frame.face[2]]) @ frame.face
+                if hit := rock.cast(origin, -frame.face[2]):
+                    found.append(rock.purchase(origin - hit[0] * frame.face[2], foot=True))
+        return [
+            purchase
+            for purchase in (placed.now(each) for each in found if each)
+            if (hip - purchase.point) @ frame.face[1] > HIGHEST_STEP * frame.scale
+            and math.dist(hip, purchase.point) <= reach
+            and all(math.dist(point, purchase.point) > TRIED_NEAR for point in self._failed)
+        ]
+
+    @staticmethod
+    def _holding(frame: Frame, placed: Placed, limb: int) -> Purchase | None:
+        if (hold := frame.holds[limb]) is None:
+            return None
+        place = hold if frame.hold_kinds[limb] in HOLD_KINDS else vector(frame.tips[limb])
+        purchase = purchase_at(placed, place, limb, frame.hooks[limb] or "edge")
+        return purchase and placed.now(purchase)
 
     @staticmethod
     def _best_place(frame: Frame, foot: int) -> Array:
@@ -113,21 +146,27 @@ class FootAssist:
         )
 
     @staticmethod
-    def _cost(frame: Frame, foot: int, hold: Hold, best: Array) -> float:
-        cost = float(np.linalg.norm(frame.face[:2] @ hold.grip_point - best))
+    def _cost(frame: Frame, foot: int, purchase: Purchase, best: Array) -> float:
+        cost = math.dist(frame.face[:2] @ purchase.point, best)
+        if not purchase.marked:
+            level = max((normal @ frame.face[1] for normal, _ in purchase.bearings), default=0.0)
+            cost += BARE_COST * (1 - level)
         other = sum(FEET) - foot
         if frame.holds[other] is not None:
-            outward = (hold.grip_point - frame.tips[other]) @ frame.face[0] * (foot - other)
-            cost += CROSSING_COST * max(0.0, -outward) + SHARING_COST * (
-                frame.holds[other] == hold.id
-            )
+            outward = (purchase.point - frame.tips[other]) @ frame.face[0] * (foot - other)
+            cost += CROSSING_COST * max(0.0, -outward)
+            cost += SHARING_COST * (math.dist(purchase.point, frame.tips[other]) < TRIED_NEAR)
         return cost
 
-    def _can_spare(self, frame: Frame, foot: int) -> bool:
-        rest = [(limb, hold) for limb, hold in enumerate(frame.holds) if limb != foot and hold]
-        if len(rest) < 3:
-            return False
-        grips = [grip_on(self._wall.holds[hold], limb, 1 / GRAVITY) for limb, hold in rest]
-        points = frame.tips[[limb for limb, _ in rest]]
-        left = unborne(np.array([0, 0, -1.0]), frame.com, points, grips, GRIP_TRUSTED)
+    def _can_spare(self, frame: Frame, placed: Placed, foot: int) -> bool:
+        rest, grips = [limb for limb in range(4) if limb != foot], []
+        for limb in rest:
+            if (purchase := self._holding(frame, placed, limb)) is None:
+                return False
+            if limb in FEET:
+                grips.append(foot_grip(purchase, frame.hooks[limb] or "edge"))
+            else:
+                fingers = self._body.fingers * strength_at(frame.reserves[limb])
+                grips.append(hand_grip(purchase, fingers, frame.chalk[limb]))
+        left = unborne(np.array([0, 0, -1.0]), frame.com, frame.tips[rest], grips, GRIP_TRUSTED)
         return bool(np.abs(left).max() < BORNE)

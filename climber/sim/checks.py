@@ -3,6 +3,7 @@
 import math
 from numbers import Real
 
+from climber.body.grip import HOOKS
 from climber.errors import InputError, unknown
 from climber.sim.command import Command
 from climber.terms import LIMBS
@@ -10,20 +11,32 @@ from climber.wall.model import Wall
 
 MOST_PUSH = 1000.0  # N·s along each axis. That much throws a body at 14 m/s.
 MOST_DISTANCE = 1e5  # m
+_LIMB_FIELDS = dict.fromkeys(("release", "aim", "reach", "grab"), LIMBS[:]) | {
+    "hook": LIMBS[2:],
+    "dyno": LIMBS[:2],
+    "chalk": LIMBS[:2],
+}
 
 
 def check_command(command: Command, wall: Wall) -> None:
     if not isinstance(command, Command):
         raise InputError(f"a step takes a Command, not a {type(command).__name__}")
-    for name in ("release", "grab"):
-        if isinstance(getattr(command, name), str):
-            raise InputError(f"{name}: must be a tuple of limbs, such as ('left_hand',)")
-    for limb in (*command.release, *command.aim, *command.reach, *command.grab):
-        if limb not in LIMBS:
-            raise InputError(unknown("limb", str(limb), LIMBS))
-    for hold in command.reach.values():
-        if hold not in wall.holds:
-            raise InputError(unknown("hold", str(hold), wall.holds))
+    for name, allowed in _LIMB_FIELDS.items():
+        if isinstance(limbs := getattr(command, name), str):
+            raise InputError(f"{name}: must be a collection of limbs, not one name")
+        for limb in limbs:
+            if limb not in LIMBS:
+                raise InputError(f"{name}: {unknown('limb', str(limb), LIMBS)}")
+            if limb not in allowed:
+                raise InputError(f"{name}: only for {' and '.join(allowed)}, not {limb}")
+    for limb, place in (*command.reach.items(), *command.dyno.items()):
+        if not isinstance(place, str):
+            _check_vector(f"point for {limb}", place, MOST_DISTANCE)
+        elif place not in wall.holds:
+            raise InputError(unknown("hold", place, wall.holds))
+    for use in command.hook.values():
+        if use not in HOOKS:
+            raise InputError(unknown("hook", str(use), HOOKS))
     _check_vector("shift", command.shift, MOST_DISTANCE)
     _check_vector("push", command.push, MOST_PUSH)
     for limb, point in command.aim.items():

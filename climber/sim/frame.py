@@ -1,20 +1,11 @@
 """What one tick leaves behind: everything that the screen, a trace or an agent may know."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from climber.energy.ledger import Energy
-from climber.terms import Array
+from climber.terms import Array, Event
 
 __all__ = ["Energy", "Event", "Frame"]
-
-
-class Event(NamedTuple):
-    """Something that happened in a tick."""
-
-    kind: str  # grab, release, slip, topped or fell
-    limb: str = ""
-    hold: str = ""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -28,6 +19,7 @@ class Frame:
     events: tuple[Event, ...]
 
     scale: float  # this body's lengths over those of the shipped URDF
+    segment_stretches: Array  # (14,): each segment's length over the URDF's, besides that scale
     segment_positions: Array  # (14, 3): each segment's URDF frame, in the order of SEGMENTS
     segment_rotations: Array  # (14, 3, 3): from that frame to the world
     joint_angles: Array  # radians, in the URDF's order
@@ -38,19 +30,34 @@ class Frame:
 
     keyjoints: Array  # (4, 3)
     targets: Array  # (4, 3)
-    budget: Array  # (4,) J that each keyjoint had, after lending
+    budget: Array  # (4,) J that each keyjoint had, after grip, fatigue and lending
     cancel: Array  # (4,) J
     pursue: Array  # (4,) J
     work: Array  # (4,) J that each anchored limb did on the body
 
-    tips: Array  # (4, 3): knuckles and toes
+    tips: Array  # (4, 3): knuckles and toes, or the heel in a heel hook
     reach: Array  # (4,) m from each keyjoint to its tip at full stretch
-    holds: tuple[str | None, ...]  # the hold that each limb is anchored to
+    holds: tuple[str | None, ...]  # the hold, bare panel or rock that each limb is anchored to
+    hold_kinds: tuple[str | None, ...]  # a kind of hold, or face or rock
+    hooks: tuple[str | None, ...]  # heel or toe, for a foot that hooks or is about to
     aims: tuple[Array | None, ...]  # where each limb is aimed
     aimed_holds: tuple[str | None, ...]  # the hold that each limb is reaching for, or would take
+    aimed_points: tuple[Array | None, ...]  # where that is
+    aimed_capacities: Array  # (4,) N that it would hold, pulled or pushed from where the body is
     hold_forces: Array  # (4, 3) N of each hold on its limb, the tick's mean
     loads: Array  # (4,) each anchor's load over its capacity; it slips past 1
+    capacities: Array  # (4,) N that each anchor holds in the direction of its load
+    slipping: Array  # (4,) 0 to 1: how much of the warning before a slip has run out
     contact_force: Array  # N: every other contact on the body, the tick's mean
+    reserves: Array  # (2,) 0 to 1: what each forearm has left
+    chalk: Array  # (2,) 0 to 1
+    dyno: str | None  # load, launch or fly
+
+    wind: Array  # m/s
+    drag: Array  # N of the wind on the whole body
+    # A point at rest on the wall's panel i is now at panel_rotations[i] @ point + panel_shifts[i].
+    panel_rotations: Array
+    panel_shifts: Array
     finish_progress: float  # 0 to 1: how much of the time on the finish has been held
 
     energy: Energy

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+from climber.body.anchors import Anchors
 from climber.body.ragdoll import Ragdoll
-from climber.body.skeleton import FIRST_HINGE, BEND
+from climber.body.skeleton import BEND, FIRST_HINGE
 from climber.terms import FEET, HANDS, TICKS_PER_SECOND
 from climber.wall.model import Route
 
@@ -11,6 +12,14 @@ LYING_TICKS = 30  # at rest with no hold, as on a ledge, that count as a fall
 LYING_SPEED = 0.1  # m/s
 # The links above the knees. A climber who is still on the wall may brush the ground with the rest.
 _UPPER_LINKS = [0, *range(1, FIRST_HINGE[2] + 1), *(FIRST_HINGE[foot] + BEND for foot in FEET)]
+
+
+def _finishes(route: Route, anchors: Anchors, hand: int) -> bool:
+    if (purchase := anchors.purchases[hand]) is None:
+        return False
+    if route.finish_height is not None and anchors.points[hand, 2] >= route.finish_height:
+        return True
+    return purchase.marked and purchase.id in route.finish
 
 
 @dataclass
@@ -29,7 +38,7 @@ class Progress:
         if self.outcome != "unfinished":
             return False
         holds, grounded = ragdoll.anchors.holds, ragdoll.readings.grounded
-        on_finish = all(holds[hand] in route.finish for hand in HANDS)
+        on_finish = all(_finishes(route, ragdoll.anchors, hand) for hand in HANDS)
         self.ticks_on_finish = self.ticks_on_finish + 1 if on_finish else 0
         if self.finish_share(route) >= 1:
             self.outcome = "topped"

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Annotated, Any, Self, get_type_hints
 
+from climber.body.profiles import BUILDS, PROFILES
 from climber.errors import InputError, unknown
 from climber.files import MEGABYTE, read_text
 from climber.tables import Table, parse_toml
@@ -34,6 +35,10 @@ def _law(value: object) -> str:
     from climber.energy.laws import LAWS
 
     return Word("law", LAWS)(value)
+
+
+def _flag(value: object) -> bool:
+    return value if isinstance(value, bool) else Word("value", ("true", "false"))(value) == "true"
 
 
 def _or_none(check: Check[float]) -> Check[float | None]:
@@ -91,8 +96,8 @@ class DriveSettings(_Group):
     law: Annotated[str, _law] = "joule"
     """The rule that turns a keyjoint's target into its push."""
 
-    budget: Annotated[float, BUDGET] = 12.0
-    """Joules for each keyjoint and tick."""
+    budget: Annotated[float, BUDGET] = 18.0
+    """Joules for each keyjoint and tick, before grip and fatigue scale it."""
 
     cancel_share: Annotated[float, SHARE] = 0.2
     """The most that cancelling may take of the budget."""
@@ -108,13 +113,42 @@ class DriveSettings(_Group):
 
 @dataclass(frozen=True, kw_only=True)
 class BodySettings(_Group):
-    """The climber's size."""
+    """The climber. ``override`` sets all of these from a profile, when it is given one."""
+
+    profile: Annotated[str, Word("profile", PROFILES)] = "intermediate_male"
+    """The shipped climber that the rest started from."""
+
+    build: Annotated[str, Word("build", BUILDS)] = "male"
+    """Whose proportions the segments have."""
 
     height: Annotated[float, HEIGHT] = 1.75
     """Metres."""
 
     mass: Annotated[float, MASS] = 70.0
     """Kilograms."""
+
+    span: Annotated[float, Number(0.85, 1.15)] = 1.0
+    """The arms' length, over what is usual for the height."""
+
+    fingers: Annotated[float, Number(0.1, 3, "body weights")] = 0.8
+    """What one fresh hand holds on a 20 mm edge."""
+
+    muscle: Annotated[float, Number(0.3, 3)] = 1.0
+    """The joints' peak torques, over those of a gymnast of this size."""
+
+    endurance: Annotated[float, Number(1, 1000, "s")] = 36.0
+    """A forearm's reserve, as seconds at full strength."""
+
+    recovery: Annotated[float, Number(1, 1000, "s")] = 47.0
+    """Seconds in which a shaken-out forearm gets back half of what it lacks."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class FatigueSettings(_Group):
+    """Whether the climber tires."""
+
+    enabled: Annotated[bool, _flag] = True
+    """False keeps the forearms and the chalk as they are."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -123,6 +157,7 @@ class Settings(_Group):
 
     drive: DriveSettings = field(default_factory=DriveSettings)
     body: BodySettings = field(default_factory=BodySettings)
+    fatigue: FatigueSettings = field(default_factory=FatigueSettings)
 
     seed: Annotated[int, SEED.whole] = 0
     """Where the simulation's random numbers start."""
@@ -134,8 +169,12 @@ class Settings(_Group):
     def override(self, changes: Mapping[str, object]) -> Self:
         """A copy with some settings changed: ``{"drive.budget": 5}``. A value's text will do."""
         settings = self
-        for key, value in changes.items():
-            settings = settings._with(self._known(key), value)
+        known = {self._known(key): value for key, value in changes.items()}
+        if "body.profile" in known:  # first, so that the other changes adjust the profile
+            profile = self._with("body.profile", known["body.profile"]).body.profile
+            known = {f"body.{key}": value for key, value in PROFILES[profile].items()} | known
+        for key, value in known.items():
+            settings = settings._with(key, value)
         return settings
 
     def with_preset(self, name: str) -> Self:

@@ -31,6 +31,11 @@ def trace_row(frame: Frame) -> dict[str, float | str]:
         row[f"{limb}_hold"] = _as_text(frame.holds[i] or "")
         row |= _axes(f"{limb}_", frame.tips[i]) | _axes(f"{limb}_f", frame.hold_forces[i])
         row[f"{limb}_load"] = float(frame.loads[i])
+        row[f"{limb}_capacity"] = float(frame.capacities[i])
+    for i, hand in enumerate(LIMBS[:2]):
+        row[f"{hand}_reserve"] = float(frame.reserves[i])
+        row[f"{hand}_chalk"] = float(frame.chalk[i])
+    row |= _axes("wind_v", frame.wind) | _axes("drag_f", frame.drag)
     row |= _axes("contact_f", frame.contact_force)
     row |= {name: float(joules) for name, joules in frame.energy._asdict().items()}
     return row | {"tick": frame.tick, "outcome": frame.outcome, "format": FORMAT}

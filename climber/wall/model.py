@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from climber.terms import Array, Vector
+from climber.terms import Array, Indices, Vector
 
 if TYPE_CHECKING:
     from climber.wall.rock.solid import Rock
@@ -91,6 +91,11 @@ class Panel:
         up = -math.sin(lean) * inward + np.array([0.0, 0.0, math.cos(lean)])
         return np.array([right, up, np.cross(right, up)])
 
+    @cached_property
+    def centre(self) -> Array:
+        """Of the solid behind the face."""
+        return self.point(0, self.size[1] / 2, -PANEL_DEPTH / 2)
+
     def point(self, right: float, up: float, out: float = 0.0) -> Array:
         """The world position of a place given on the face."""
         place: Array = np.array(self.origin) + np.array([right, up, out]) @ self.axes
@@ -156,11 +161,26 @@ class Wall:
         return np.array([hold.grip_point for hold in self.holds.values()]).reshape(-1, 3)
 
     @cached_property
-    def _in_order(self) -> tuple[Hold, ...]:
+    def holds_in_order(self) -> tuple[Hold, ...]:
         return tuple(self.holds.values())
+
+    @cached_property
+    def panel_indices(self) -> Mapping[str, int]:
+        return {panel.id: index for index, panel in enumerate(self.panels)}
+
+    @cached_property
+    def hold_panels(self) -> Indices:
+        """The index of every hold's panel."""
+        return np.array([self.panel_indices[h.panel.id] for h in self.holds_in_order], np.int64)
+
+    @cached_property
+    def moves(self) -> bool:
+        return any(panel.motion for panel in self.panels)
 
     def holds_near(self, point: Array, radius: float) -> list[Hold]:
         """The holds whose grip points are within a radius of a point, nearest first."""
         distances = np.linalg.norm(self.grip_points - point, axis=1)
         within = np.flatnonzero(distances <= radius)
-        return [self._in_order[i] for i in within[np.argsort(distances[within], kind="stable")]]
+        return [
+            self.holds_in_order[i] for i in within[np.argsort(distances[within], kind="stable")]
+        ]

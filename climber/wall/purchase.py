@@ -48,6 +48,9 @@ class Purchase:
     def marked(self) -> bool:
         return self.kind in _SURFACES
 
+    def __deepcopy__(self, memo: object) -> Self:
+        return self  # it never changes
+
     def moved(self, rotation: Array, shift: Array) -> Self:
         return replace(
             self,

@@ -1,4 +1,4 @@
-"""A wall's solid parts as boxes, and how far a point is from them."""
+"""A wall's solid parts, and how far a point is from them."""
 
 from typing import NamedTuple
 
@@ -26,17 +26,34 @@ class Surfaces(NamedTuple):
     normals: Array
 
 
-def boxes(wall: Wall) -> Boxes:
-    return Boxes(
-        np.array([panel.point(0, panel.size[1] / 2, -PANEL_DEPTH / 2) for panel in wall.panels]),
-        np.array([panel.axes for panel in wall.panels]),
-        np.array([(*panel.size, PANEL_DEPTH) for panel in wall.panels]) / 2,
-    )
+class Solids:
+    """All that a body can bump into, kept up with the panels that move."""
+
+    def __init__(self, wall: Wall) -> None:
+        self._wall = wall
+        self._boxes = Boxes(
+            np.array([panel.centre for panel in wall.panels]).reshape(-1, 3),
+            np.array([panel.axes for panel in wall.panels]).reshape(-1, 3, 3),
+            np.array([(*panel.size, PANEL_DEPTH) for panel in wall.panels]).reshape(-1, 3) / 2,
+        )
+
+    def move(self, index: int, rotation: Array, shift: Array) -> None:
+        panel = self._wall.panels[index]
+        self._boxes.centres[index] = rotation @ panel.centre + shift
+        self._boxes.axes[index] = panel.axes @ rotation.T
+
+    def near(self, points: Array, within: float) -> Surfaces:
+        """The surfaces within a distance of each point. Inside, distances are negative."""
+        found = _boxes_near(self._boxes, points, within)
+        if not self._wall.rocks:
+            return found
+        parts = zip(found, *(rock.near(points, within) for rock in self._wall.rocks), strict=True)
+        return Surfaces(*(np.concatenate(part)[:MOST_SURFACES] for part in parts))
 
 
 @kernel
-def surfaces_near(solids: Boxes, points: Array, within: float) -> Surfaces:
-    """The ground and the boxes within a distance of each point. Inside, distances are negative."""
+def _boxes_near(solids: Boxes, points: Array, within: float) -> Surfaces:
+    """Box -1 is the ground."""
     which = np.empty(MOST_SURFACES, np.int64)
     distances, normals = np.empty(MOST_SURFACES), np.empty((MOST_SURFACES, 3))
     count = 0

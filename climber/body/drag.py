@@ -1,0 +1,34 @@
+"""The air's force on each part of the body."""
+
+import math
+
+import numpy as np
+
+from climber.algebra import add, along, cross, dot, norm, row, sub, times, unit
+from climber.body.dynamics import Posture, add_force, link_velocities
+from climber.body.skeleton import FREEDOMS, Bones
+from climber.compiled import kernel
+from climber.terms import Array, Vector
+
+AIR_DENSITY = 1.2  # kg/m³
+CYLINDER_DRAG = 1.1  # the coefficient of a capsule's middle, for the flow across it
+SPHERE_DRAG = 0.5  # and of its ends. No part shelters another, and nor does the wall.
+
+
+@kernel
+def drag(bones: Bones, body: Posture, air: Vector) -> Array:
+    """As a generalised force. Its first three numbers are the whole drag."""
+    linear, spins = link_velocities(bones, body, body.velocity)
+    total = np.zeros(FREEDOMS)
+    for shape in range(len(bones.shape_links)):
+        link, radius = bones.shape_links[shape], bones.shape_radii[shape]
+        first, second = row(body.shape_ends, 2 * shape), row(body.shape_ends, 2 * shape + 1)
+        middle, axis = times(add(first, second), 0.5), unit(sub(second, first))
+        lever = sub(middle, row(body.centres, link))
+        flow = sub(air, add(row(linear, link), cross(row(spins, link), lever)))
+        across = along(flow, axis, -dot(flow, axis))
+        force = times(flow, SPHERE_DRAG * math.pi * radius**2 * norm(flow))
+        side = 2 * radius * norm(sub(second, first))
+        force = along(force, across, CYLINDER_DRAG * side * norm(across))
+        add_force(bones, body, link, middle, times(force, AIR_DENSITY / 2), total)
+    return total

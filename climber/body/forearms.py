@@ -1,0 +1,60 @@
+"""The pump, and chalk. Every force here is a share of what fresh fingers hold on that hold.
+
+Above its critical force a forearm drains its reserve, and below it the reserve comes back. An
+unbroken grip shuts off the forearm's blood, which lowers the critical force until the hand opens.
+"""
+
+import math
+from dataclasses import dataclass
+
+from climber.terms import TICK
+
+# With these, pulling flat out for 7 s in every 10 levels off near 41% of the maximum, which is the
+# critical force that Giles (2019) measured in that way.
+OPEN_CRITICAL = 0.35  # the critical force with the blood flowing
+SHUT_CRITICAL = 0.07  # and with none
+SHUTTING_EFFORT = 0.35  # that shuts it off altogether
+SHUTTING_SECONDS = 8.0
+OPENING_SECONDS = 1.5
+
+SPENT_STRENGTH = 0.15  # what is left with no reserve
+BENT_ARM = 0.6  # the extra effort of the same pull with the elbow shut
+RAISED_RECOVERY = 0.6  # of the rate for a hand that is shaken out below the shoulder
+
+CHALK_PER_GRAB = 0.06
+CHALK_SECONDS = 90.0  # of gripping, that wear off a full coat
+
+
+def strength_at(reserve: float) -> float:
+    return SPENT_STRENGTH + (1 - SPENT_STRENGTH) * reserve
+
+
+@dataclass
+class Forearm:
+    endurance: float  # s: the reserve, as a time at full strength
+    recovery: float  # s in which a shaken-out arm gets back half of what it lacks
+    reserve: float = 1.0
+    shut: float = 0.0
+    chalk: float = 1.0
+
+    @property
+    def strength(self) -> float:
+        return strength_at(self.reserve)
+
+    @property
+    def critical(self) -> float:
+        return OPEN_CRITICAL + (SHUT_CRITICAL - OPEN_CRITICAL) * self.shut
+
+    def work(self, pull: float, bend: float, shaken: bool) -> None:
+        """One tick of a pull, with the elbow bent by some radians."""
+        effort = pull * (1 + BENT_ARM * math.sin(bend / 2) ** 2)
+        shutting = min(1.0, effort / SHUTTING_EFFORT) - self.shut
+        self.shut += shutting * TICK / (SHUTTING_SECONDS if shutting > 0 else OPENING_SECONDS)
+        if effort > self.critical:
+            self.reserve = max(0.0, self.reserve - (effort - self.critical) * TICK / self.endurance)
+        else:
+            rate = math.log(2) / self.recovery * (1.0 if shaken else RAISED_RECOVERY)
+            self.reserve += (1 - self.reserve) * (1 - effort / self.critical) * rate * TICK
+
+    def rub(self, amount: float = TICK / CHALK_SECONDS) -> None:
+        self.chalk = max(0.0, self.chalk - amount)

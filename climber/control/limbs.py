@@ -1,0 +1,202 @@
+"""What each of the four limbs is doing: holding, aiming, chalking or flying for a catch."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from climber.body.forearms import CHALK_PER_GRAB, Forearm
+from climber.body.grip import Grip, foot_grip, hand_grip
+from climber.body.ragdoll import Ragdoll
+from climber.body.skeleton import BEND, FIRST_HINGE
+from climber.control.aims import Aim
+from climber.control.dyno import FLY, LOAD, Dyno
+from climber.control.motion import AIMED, ANCHORED, HANGING
+from climber.control.slips import explain_slip
+from climber.control.stance import Stance
+from climber.terms import FEET, HANDS, LIMBS, TICK, Array, Event, Flags
+from climber.wall.purchase import Purchase
+
+CHALK_TICKS = 50  # that a hand spends getting to the bag and in it
+TORN = 0.05  # m by which a pin has given way, when the limb is off whatever the load was
+LEDGE = 0.5  # the upward part of a bare face's normal, from which a hand's `grab` presses on it
+PALM_EFFORT = 0.2  # of a grip's, for the same force pressed with an open hand
+EDGING_EFFORT = 0.6  # of the load over capacity: fingers squeeze harder as friction runs out
+
+
+@dataclass
+class Doings:
+    """Plain data, so that a snapshot can copy it."""
+
+    forearms: list[Forearm]
+    aims: list[Aim | None] = field(default_factory=lambda: [None] * 4)
+    uses: list[str] = field(default_factory=lambda: ["", "", "edge", "edge"])  # of each foot
+    chalking: list[int] = field(default_factory=lambda: [0, 0])  # ticks left
+    dyno: Dyno | None = None
+
+
+class Limbs:
+    def __init__(self, ragdoll: Ragdoll, stance: Stance, doings: Doings, fingers: float) -> None:
+        self._ragdoll, self._stance, self._fingers = ragdoll, stance, fingers
+        self.doings = doings
+        self.events: list[Event] = []
+
+    @property
+    def pulling(self) -> Flags:
+        """Hands and hooks pull. A foot that edges or smears pushes."""
+        return np.array([use != "edge" for use in self.doings.uses])
+
+    def resume(self, doings: Doings) -> None:
+        """Start from a state."""
+        self.doings = doings
+        for foot in FEET:
+            self._ragdoll.lead_with(foot, doings.uses[foot] == "heel")
+
+    def grip_on(self, limb: int, purchase: Purchase) -> Grip:
+        if limb in FEET:
+            return foot_grip(purchase, self.doings.uses[limb])
+        return hand_grip(purchase, self._fingers, self.doings.forearms[limb].chalk)
+
+    def release(self, limb: int, use: str = "edge", why: str = "release", detail: str = "") -> None:
+        """Let go and hang. A foot gets ready for its next use."""
+        doings, ragdoll = self.doings, self._ragdoll
+        doings.aims[limb] = None
+        if purchase := ragdoll.anchors.purchases[limb]:
+            ragdoll.let_go(limb)
+            self.events.append(Event(why, LIMBS[limb], purchase.id, detail))
+        if limb in HANDS:
+            doings.chalking[limb] = 0
+        elif use != doings.uses[limb]:
+            doings.uses[limb] = use
+            ragdoll.lead_with(limb, use == "heel")
+            self._stance.refit()
+
+    def aim(self, limb: int, point: Array, use: str) -> None:
+        self.release(limb, use)
+        placed = self._ragdoll.structures.placed
+        purchase = placed.purchase_near(point, limb in FEET, hooked=use != "edge")
+        # A hand let go over bare wall has missed, unless the wall there is a ledge.
+        bare = purchase and purchase.kind == "face" and limb in HANDS
+        if purchase and bare and placed.now(purchase).axes[2, 2] < LEDGE:
+            purchase = None
+        grip = self.grip_on(limb, purchase) if purchase else None
+        self.doings.aims[limb] = Aim(point, purchase, grip)
+
+    def reach(self, limb: int, purchase: Purchase, use: str) -> None:
+        aim, held = self.doings.aims[limb], self._ragdoll.anchors.purchases[limb]
+        present = aim.purchase if aim and aim.closing else held
+        same_use = limb in HANDS or use == self.doings.uses[limb]
+        if (
+            present
+            and purchase.marked
+            and present.marked
+            and present.id == purchase.id
+            and same_use
+        ):
+            return
+        self.release(limb, use)
+        self.doings.aims[limb] = Aim(purchase.point, purchase, self.grip_on(limb, purchase))
+        self.grab(limb)
+
+    def grab(self, limb: int) -> None:
+        """Have an aimed limb take what it is aimed at, or hang if that is nothing."""
+        aims, ragdoll = self.doings.aims, self._ragdoll
+        if (aim := aims[limb]) is None or aim.closing:
+            return
+        if aim.purchase is None:
+            self.release(limb)
+            return
+        taken = [*ragdoll.anchors.points[ragdoll.anchors.held]]
+        taken += [other.point for other in aims if other and other.closing]
+        aim.close(limb, ragdoll.structures.placed, taken, ragdoll.skeleton.scale)
+
+    def chalk(self, hand: int) -> None:
+        self.release(hand)
+        self.doings.chalking[hand] = CHALK_TICKS
+
+    def start_dyno(self, catches: dict[int, Purchase]) -> None:
+        if self.doings.dyno is None and self._ragdoll.anchors.held.any():
+            self.doings.dyno = Dyno(catches)
+            self.tell_stance()
+            self.doings.dyno.load(self._ragdoll, self._stance)
+
+    def relax(self) -> None:
+        """Give up everything but the anchors."""
+        self.doings.aims[:], self.doings.chalking[:], self.doings.dyno = [None] * 4, [0, 0], None
+
+    def tell_stance(self) -> None:
+        anchors, stance = self._ragdoll.anchors, self._stance
+        for limb, aim in enumerate(self.doings.aims):
+            mode = ANCHORED if anchors.held[limb] else AIMED if aim else HANGING
+            goal = aim.point if aim else anchors.points[limb]
+            stance.set_limb(limb, mode, goal, self._ragdoll.body.pose)
+            stance.hooked[limb] = self.doings.uses[limb] in ("heel", "toe")
+
+    def before_tick(self) -> None:
+        if dyno := self.doings.dyno:
+            phase = dyno.phase
+            for limb in dyno.advance(self._ragdoll, self._stance):
+                self.release(limb)
+            if dyno.phase == FLY and phase != FLY:
+                self.events.append(Event("launch"))
+                for hand, purchase in dyno.catches.items():
+                    self.reach(hand, purchase, "")
+            if dyno.over:
+                self.doings.dyno = None
+        self.tell_stance()
+
+    @property
+    def flying(self) -> bool:
+        """Whether a dyno has the trunk."""
+        return self.doings.dyno is not None and self.doings.dyno.phase != LOAD
+
+    def after_tick(self, tiring: bool) -> None:
+        """Tire the forearms, drop the limbs that have slipped, and close those that have arrived."""
+        ragdoll, anchors = self._ragdoll, self._ragdoll.anchors
+        warned = anchors.slipping > 0
+        anchors.weigh(ragdoll.readings.impulses[:4] / TICK)
+        for hand in HANDS:
+            self._tire(hand, tiring)
+        for limb, aim in enumerate(self.doings.aims):
+            tip = ragdoll.body.tips[limb]
+            if purchase := anchors.purchases[limb]:
+                if anchors.slipping[limb] >= 1 or math.dist(tip, anchors.points[limb]) > TORN:
+                    detail = explain_slip(anchors, limb, self.doings.uses[limb])
+                    self.release(limb, why="slip", detail=detail)
+                elif anchors.slipping[limb] and not warned[limb]:
+                    self.events.append(Event("slipping", LIMBS[limb], purchase.id))
+            elif aim and aim.purchase and aim.grip:
+                aim.track(ragdoll.structures.placed)
+                if aim.arrived(tip, flying=self.flying or not anchors.held.any()):
+                    self._take(limb, aim.purchase, aim.grip)
+
+    def _take(self, limb: int, purchase: Purchase, grip: Grip) -> None:
+        doings, ragdoll = self.doings, self._ragdoll
+        caught = self.flying and limb in HANDS
+        ragdoll.grab(limb, purchase, grip)
+        doings.aims[limb] = None
+        if limb in HANDS:
+            doings.forearms[limb].rub(CHALK_PER_GRAB)
+        if caught:
+            doings.dyno = None
+        self._stance.face_holds(ragdoll.anchors)
+        self.events.append(Event("grab", LIMBS[limb], purchase.id))
+
+    def _tire(self, hand: int, tiring: bool) -> None:
+        anchors, body = self._ragdoll.anchors, self._ragdoll.body
+        forearm, pull = self.doings.forearms[hand], 0.0
+        if purchase := anchors.purchases[hand]:
+            pull = math.hypot(*anchors.forces[hand]) / anchors.holding[hand]
+            pull = max(pull, EDGING_EFFORT * anchors.loads[hand] * anchors.strengths[hand])
+            pull *= PALM_EFFORT if purchase.kind == "face" else 1.0
+        if tiring:
+            shaken = not purchase and body.tips[hand, 2] < body.keyjoints[hand, 2]
+            forearm.work(pull, body.pose[7 + FIRST_HINGE[hand] + BEND], shaken)
+            if purchase:
+                forearm.rub()
+        anchors.strengths[hand] = forearm.strength
+        if self.doings.chalking[hand]:
+            self.doings.chalking[hand] -= 1
+            if not self.doings.chalking[hand]:
+                forearm.chalk = 1.0
+                self.events.append(Event("chalked", LIMBS[hand]))

@@ -1,0 +1,21 @@
+"""What a simulation remembers, besides its body."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from climber.energy.ledger import Ledger
+from climber.sim.progress import Progress
+from climber.terms import Array
+from climber.wall.wind import Air
+
+
+@dataclass
+class State:
+    ledger: Ledger
+    random: np.random.Generator
+    air: Air | None
+    progress: Progress = field(default_factory=Progress)
+    key: Array = field(default_factory=lambda: np.zeros(3))  # m of shift whose key is still down
+    limp: bool = False
+    tick: int = 0

@@ -1,0 +1,32 @@
+"""The air's velocity from tick to tick."""
+
+import math
+
+import numpy as np
+
+from climber.terms import TICK, Array
+from climber.wall.model import Wind
+
+CROSSWIND = 0.4  # the size of gusts across the wind, over those along it
+ONSET = 0.25  # of a gust's length, that it takes to build up
+
+
+class Air:
+    """Gusts are random numbers smoothed twice, so the wind has no jumps."""
+
+    def __init__(self, wind: Wind) -> None:
+        self._wind, self._mean = wind, np.array(wind.velocity, dtype=float)
+        self._gust, self._felt = np.zeros(3), np.zeros(3)
+        self.velocity: Array = self._mean.copy()
+
+    def blow(self, random: np.random.Generator) -> None:
+        """Move on by one tick."""
+        wind, speed = self._wind, math.hypot(*self._mean)
+        if not (wind.gusts and speed):
+            return
+        kept = math.exp(-TICK / wind.gust_seconds)
+        self._gust = kept * self._gust + math.sqrt(1 - kept**2) * random.standard_normal(3)
+        self._felt += (self._gust - self._felt) * (1 - kept ** (1 / ONSET))
+        along = self._mean * (self._felt @ self._mean) / speed**2
+        size = wind.gusts * speed * math.sqrt(1 + ONSET)  # the second smoothing takes that away
+        self.velocity = self._mean + size * (along + CROSSWIND * (self._felt - along))

@@ -11,15 +11,22 @@ from climber.wall.model import Hold, Panel, Route, Wall
 RUNG = 0.3
 
 
-def wall_of(holds, start, overhang=0, heading=0, lift=0.0, finish=(), size=(3.0, 6.0)):
-    """One panel. `holds` maps an id to (right, up) or (right, up, kind, rotation)."""
-    panel = Panel("main", (0.0, 0.0, lift), size, overhang, heading)
+def wall_of(holds, start, overhang=0, heading=0, lift=0.0, finish=(), motion=None, wind=None):
+    """One panel. `holds` maps an id to (right, up), then any of kind, rotation and size."""
+    panel = Panel("main", (0.0, 0.0, lift), (3.0, 6.0), overhang, heading, motion=motion)
     made = {id: Hold(id, panel, at[:2], *(at[2:] or ("jug",))) for id, at in holds.items()}
     route = Route({limb: id for limb, id in zip(LIMBS, start, strict=True) if id}, tuple(finish))
-    return Wall("Test", (panel,), made, route)
+    return Wall("Test", (panel,), made, route, wind=wind)
 
 
-def ladder(overhang=0, heading=0, hands=6, feet=2, half_width=0.25, rungs=14, lift=0.0):
+def stance(hands=("jug",), overhang=0, feet=("foot",), **more):
+    """A square stance. `hands` and `feet` are the holds' kind, then any of rotation and size."""
+    holds = {"l": (-0.25, 2.8, *hands), "r": (0.25, 2.8, *hands)}
+    holds |= {"a": (-0.25, 1.5, *feet), "b": (0.25, 1.5, *feet)}
+    return wall_of(holds, "lrab", overhang, **more)
+
+
+def ladder(overhang=0, heading=0, hands=6, feet=2, half_width=0.25, rungs=14, **more):
     """Two columns of jugs, l1 and r1 at the bottom. `feet=None` starts with the feet off."""
     holds = {
         f"{side}{rung}": (sign * half_width, rung * RUNG)
@@ -27,13 +34,13 @@ def ladder(overhang=0, heading=0, hands=6, feet=2, half_width=0.25, rungs=14, li
         for side, sign in (("l", -1), ("r", 1))
     }
     start = (f"l{hands}", f"r{hands}", feet and f"l{feet}", feet and f"r{feet}")
-    return wall_of(holds, start, overhang, heading, lift, (f"l{rungs}", f"r{rungs}"))
+    return wall_of(holds, start, overhang, heading, finish=(f"l{rungs}", f"r{rungs}"), **more)
 
 
-def bar(hands=("l", "r")):
-    """Two jugs under a high roof, with nothing to touch for metres around."""
-    holds = {"l": (-0.22, 3.0), "r": (0.22, 3.0)}
-    return wall_of(holds, (*hands, None, None), overhang=60, lift=2.5)
+def bar(hands=("l", "r"), hold=("jug",), overhang=60):
+    """Two holds under a high roof, with nothing to touch for metres around."""
+    holds = {"l": (-0.22, 3.0, *hold), "r": (0.22, 3.0, *hold)}
+    return wall_of(holds, (*hands, None, None), overhang, lift=2.5)
 
 
 def climber(wall, **settings):
@@ -57,11 +64,16 @@ def energies(frames):
 
 
 def slips(frames):
-    return [(frame.t, *event) for frame in frames for event in frame.events if event.kind == "slip"]
+    return [
+        (frame.t, event.detail)
+        for frame in frames
+        for event in frame.events
+        if event.kind == "slip"
+    ]
 
 
 def step_response(sim, shift=(0, 0.15, 0), seconds=3.0):
-    """Seconds to come within 15 mm for good, metres of overshoot, and of movement in the last 1 s."""
+    """Seconds to be within 15 mm for good, then metres of overshoot and of late movement."""
     start, step = sim.frame.keyjoints, np.array(shift) @ sim.frame.face
     path = column(play(sim, seconds, shift=shift), "keyjoints") - start
     misses = np.linalg.norm(path - step, axis=2).max(axis=1)

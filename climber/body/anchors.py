@@ -10,6 +10,9 @@ from climber.wall.purchase import Purchase
 LOAD_SMOOTHING = 0.12
 WARNING_SECONDS = 0.4  # from just past capacity to the slip; a quarter of that at twice the load
 REGAINING_SECONDS = 0.5  # to settle again once the load is off
+MOST_UNASKED = (
+    60.0  # N. More than this is the skeleton's doing, or a jolt, and not worth planning for.
+)
 # Where a limb may sit on a hold, in metres from its middle toward that limb's own side.
 SEATS = (0.03, 0.09, -0.03, -0.09)
 SEAT_WIDTH = 0.045
@@ -26,11 +29,15 @@ class Anchors:
         self.directions = np.zeros((4, GRIP_FACES, 3))
         self.fresh_limits = np.ones((4, GRIP_FACES))  # N
         self.holding = np.ones(4)  # N: the most that each limb's own muscles hold there, fresh
+        self.best = np.zeros((4, 3))  # the direction that each is made to be loaded in
         self.strengths = np.ones(4)  # the share of those that fatigue has left
         self.forces = np.zeros((4, 3))  # N on each hold, smoothed
+        self.asked = np.zeros((4, 3))  # N that the muscles meant to put on each hold in this tick
+        self.unasked = np.zeros((4, 3))  # N more that each got, smoothed: mostly the limb's weight
         self.loads = np.zeros(4)  # over capacity
         self.slipping = np.zeros(4)  # how much of the warning has run out
         self._rest_directions = self.directions.copy()
+        self._rest_best = self.best.copy()
 
     @property
     def holds(self) -> list[str | None]:
@@ -44,7 +51,7 @@ class Anchors:
         """Both are as the wall stands at rest; ``carry`` moves them on from there."""
         self.purchases[limb], self.held[limb] = purchase, True
         self._rest_directions[limb], self.fresh_limits[limb] = grip.directions, grip.limits * weight
-        self.holding[limb] = grip.strength * weight
+        self.holding[limb], self._rest_best[limb] = grip.strength * weight, grip.best
         self.carry(limb, np.eye(3), np.zeros(3))
 
     def carry(self, limb: int, rotation: Array, shift: Array) -> None:
@@ -52,16 +59,19 @@ class Anchors:
             self.points[limb] = rotation @ purchase.point + shift
             self.faces[limb] = purchase.axes @ rotation.T
             self.directions[limb] = self._rest_directions[limb] @ rotation.T
+            self.best[limb] = rotation @ self._rest_best[limb]
 
     def detach(self, limb: int) -> None:
         self.purchases[limb], self.held[limb] = None, False
-        self.forces[limb] = self.loads[limb] = self.slipping[limb] = 0.0
+        self.forces[limb] = self.unasked[limb] = self.loads[limb] = self.slipping[limb] = 0.0
 
     def weigh(self, hold_forces: Array) -> None:
         """Take in one tick's forces of the holds on the limbs."""
         self.forces -= (hold_forces + self.forces) * (TICK / LOAD_SMOOTHING)
-        asked = (self.directions @ self.forces[:, :, None])[:, :, 0]
-        self.loads = (asked / self.limits).max(axis=1)
+        surprise = np.clip(-hold_forces - self.asked, -MOST_UNASKED, MOST_UNASKED)
+        self.unasked += (surprise - self.unasked) * (TICK / LOAD_SMOOTHING)
+        along_faces = (self.directions @ self.forces[:, :, None])[:, :, 0]
+        self.loads = (along_faces / self.limits).max(axis=1)
         rates = np.where(self.loads > 1, self.loads**2 / WARNING_SECONDS, -1 / REGAINING_SECONDS)
         self.slipping = np.maximum(0.0, self.slipping + rates * TICK)
 

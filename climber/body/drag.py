@@ -12,7 +12,8 @@ from climber.terms import Array, Vector
 
 AIR_DENSITY = 1.2  # kg/m³
 CYLINDER_DRAG = 1.1  # the coefficient of a capsule's middle, for the flow across it
-SPHERE_DRAG = 0.5  # and of its ends. No part shelters another, and nor does the wall.
+SPHERE_DRAG = 0.9  # and of its ends, which are blunt and clothed.
+# No part shelters another, and nor does the wall.
 
 
 @kernel

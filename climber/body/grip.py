@@ -61,6 +61,7 @@ class Grip(NamedTuple):
     directions: Array
     limits: Array
     strength: float  # of the fingers or the foot, on its best surface
+    best: Array  # the direction that it is made to be loaded in
 
     def capacity(self, direction: Array) -> float:
         """The most that it holds along a unit vector."""
@@ -130,4 +131,7 @@ def _hull(purchase: Purchase, cones: list[tuple[Array, float, float]], wrap: flo
         # How far the cone, cut off at its strength, reaches along each direction.
         outside = np.arccos(np.clip(directions @ axis, -1, 1)) - math.atan(friction)
         limits = np.maximum(limits, strength * np.cos(np.clip(outside, 0, math.pi / 2)))
-    return Grip(directions, np.maximum(limits, wrap), max(cone[2] for cone in cones[1:] or cones))
+    bearings = cones[1:] or cones
+    best = np.sum([axis * strength**2 for axis, _, strength in bearings], axis=0)
+    best /= max(np.linalg.norm(best), 1e-9)
+    return Grip(directions, np.maximum(limits, wrap), max(cone[2] for cone in bearings), best)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from climber.body.dynamics import totals
+from climber.body.dynamics import needed_forces, totals
 from climber.body.ragdoll import Ragdoll
 from climber.body.skeleton import FREEDOMS, HINGES
 from climber.control.effort import Allowance, Plan, plan_effort
@@ -71,6 +71,12 @@ class Spending(NamedTuple):
 NO_SPENDING = Spending(np.zeros(4), np.zeros(4), np.zeros(4))
 
 
+def _vigour(state: Keyjoints) -> Array:
+    """1 for a keyjoint that holds its share of the weight with ease, down to 0 with no budget."""
+    holding = state.masses * (GRAVITY * TICK) ** 2 / 2
+    return np.asarray(np.minimum(1.0, state.budgets / (WEAK_BELOW * holding)))
+
+
 class Controller:
     """Keeps nothing from one tick to the next."""
 
@@ -97,13 +103,17 @@ class Controller:
         delivery = tuning.law.delivery if held.any() else Delivery.LIMBS
         wanted = self._wanted_velocity(state, drive, frame)
 
+        if delivery is Delivery.OVERWRITE:
+            # With its weight left on it, the body would sink a little in every physics step.
+            weight = needed_forces(ragdoll.bones, body, np.zeros(FREEDOMS))[0]
+            self._carry_out(_NO_PLAN, _NO_ALLOWANCE, np.zeros(HINGES), outside + weight, wanted)
+            return Spending(state.budgets, drive.cancel, drive.pursue)
         allowance = _NO_ALLOWANCE
         weakness: Array = np.zeros(4)
         if delivery is not Delivery.LIMBS:
             outside = outside + self._shove(delivery, state.masses[:, None] * drive.changes / TICK)
         elif held.any():
-            holding = state.masses * (GRAVITY * TICK) ** 2 / 2
-            weakness = np.clip(1 - state.budgets / (WEAK_BELOW * holding), 0, 1) * held
+            weakness = (1 - _vigour(state)) * held
             allowance = Allowance(
                 np.sqrt(2 * state.masses * state.budgets) / TICK,
                 state.budgets,
@@ -116,16 +126,14 @@ class Controller:
         plan.posture[:] += tone
         # The plan is not told of this, or it would spend itself on undoing it.
         damping = damping + YIELD_DAMPING * self._heft * weakness[LIMB_OF_HINGE]
-        overwrite = wanted if delivery is Delivery.OVERWRITE else None
-        self._carry_out(plan, allowance, damping, outside, overwrite)
+        self._carry_out(plan, allowance, damping, outside)
         return Spending(state.budgets, drive.cancel, drive.pursue)
 
     def _keyjoints(self, tuning: Tuning, frame: Ride, key: Array) -> tuple[Keyjoints, float]:
         """What the law is told, and how freely the body can swing."""
         ragdoll, stance, limbs, body = self._ragdoll, self._stance, self._limbs, self._ragdoll.body
         anchors, held = ragdoll.anchors, ragdoll.anchors.held
-        grips = anchors.directions, anchors.fresh_limits, anchors.strengths
-        shares = budget_shares(body.keyjoints, body.tips, limbs.pulling, *grips, ragdoll.weight)
+        shares = budget_shares(body, anchors, limbs.pulling, ragdoll.weight)
         budgets = lend(tuning.budgets * shares, held, tuning.coupling)
         funding = np.where(held, 1.0, tuning.coupling)
         goals, looseness = attainable(body, stance.body, held, 1 - funding)
@@ -149,7 +157,8 @@ class Controller:
     def _wanted_velocity(self, state: Keyjoints, drive: Drive, frame: Ride) -> Array:
         """Of the whole body: the nearest that it can come to what the law asks."""
         ragdoll, body = self._ragdoll, self._ragdoll.body
-        say = np.maximum(np.sqrt(state.budgets / max(state.budgets.max(), 1e-9)), LEAST_SAY)
+        # A keyjoint too weak to hold its share is carried by the rest, and does not drag them down.
+        say = np.maximum(_vigour(state) * state.masses / state.masses.max(), LEAST_SAY)
         twist, weights = fit_twist(body, state.velocities + FALL + drive.changes, say)
         wish = whole_body_wish(body, self._stance, ragdoll.skeleton.reach, twist, weights, frame)
         room = self._room if state.launch is None else self._launch_room
@@ -169,12 +178,8 @@ class Controller:
 
     def _shove(self, delivery: Delivery, forces: Array) -> Array:
         """The generalised force with which a comparison law pushes the trunk."""
-        shove, ragdoll, body = np.zeros(FREEDOMS), self._ragdoll, self._ragdoll.body
-        if delivery is Delivery.OVERWRITE:  # or the body would sink a little in every step
-            forces = np.array([[0, 0, ragdoll.weight]])
-            points = np.array([totals(ragdoll.bones, body)[0]])
-        else:
-            points = BELLY @ body.keyjoints if delivery is Delivery.BELLY else body.keyjoints
+        shove, body = np.zeros(FREEDOMS), self._ragdoll.body
+        points = BELLY @ body.keyjoints if delivery is Delivery.BELLY else body.keyjoints
         shove[:3] = forces.sum(axis=0)
         shove[3:6] = np.cross(points - body.origins[0], forces).sum(axis=0)
         return shove
@@ -191,6 +196,7 @@ class Controller:
         speed = math.hypot(*(body.velocity[:3] + outside[:3] * TICK / bones.masses[0]))
         steps = FAST_STEPS if speed > FAST_TRUNK else STEPS
         seconds, pushed, before = TICK / steps, bool(outside.any()), ragdoll.structures.placed
+        ragdoll.anchors.asked = -plan.forces
         ragdoll.begin_tick()
         work = ragdoll.readings.work
         for left in range(steps, 0, -1):

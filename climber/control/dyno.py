@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from climber.algebra import vector
 from climber.body.dynamics import totals
 from climber.body.ragdoll import Ragdoll
-from climber.body.skeleton import BEND, FIRST_HINGE
 from climber.control.stance import Stance, turn_between
+from climber.control.trunk import keyjoint_velocities
 from climber.terms import FEET, GRAVITY, HANDS, TICK, Array
 from climber.wall.purchase import Purchase
 
@@ -22,12 +21,14 @@ MOST_LAUNCH_TICKS = 50
 MOST_FLIGHT_TICKS = 60
 # At the top of the flight the shoulder is this far from the hold, in arms' lengths.
 CATCH_BELOW = 0.8
-CATCH_OUT = 0.33
+CATCH_OUT = 0.38
 LEAST_RISE = 0.08  # m, so that a sideways dyno still has some time in the air
 STEADYING = 8.0  # 1/s at which the launch undoes the trunk's tilt
+BACKSPIN = 1.3  # rad/s for each arm that is thrown
+BACKSPIN_FROM = (0.65, 0.85)  # of the legs' reach, over which it comes in
 UP_TO_SPEED = 0.15  # m/s short of the wanted speed, at which the launch is done
-LOCKING_TICKS = 1.5  # a limb lets go when it is this near to locking straight
-STRAIGHT = math.radians(12)
+LOCKING_TICKS = 1.0  # a limb lets go when it is this near to locking straight
+STRAIGHT = 0.985  # of its reach
 
 
 @dataclass
@@ -60,6 +61,10 @@ class Dyno:
             return None
         body = ragdoll.body
         spin = STEADYING * turn_between(body.rotations[0], self._rotation)
+        # Throwing the arms up pitches the trunk at the wall, so it leaves tipping the other way.
+        legs = np.linalg.norm(body.keyjoints - body.tips, axis=1) / ragdoll.skeleton.reach
+        nearly_off = np.interp(legs[list(FEET)].max(), BACKSPIN_FROM, (0, 1))
+        spin += BACKSPIN * len(self.catches) * nearly_off * stance.face[0]
         # The legs trail the trunk, and it is the whole body that flies.
         lag = body.velocity[:3] - np.array(totals(ragdoll.bones, body)[1])
         velocity = self._ballistic(ragdoll, stance) + lag
@@ -79,7 +84,7 @@ class Dyno:
         if self.phase == LAUNCH:
             wanted = self._ballistic(ragdoll, stance)
             way = wanted / np.linalg.norm(wanted)
-            fast = (wanted - vector(np.array(totals(ragdoll.bones, body)[1]))) @ way < UP_TO_SPEED
+            fast = (wanted - totals(ragdoll.bones, body)[1]) @ way < UP_TO_SPEED
             feet = [foot for foot in FEET if held[foot]]
             spent = bool(feet) and set(feet) <= set(leaving)
             if not (fast or spent or self.ticks > MOST_LAUNCH_TICKS):
@@ -98,6 +103,7 @@ class Dyno:
 
     @staticmethod
     def _locking(ragdoll: Ragdoll, limb: int) -> bool:
-        hinge, body = FIRST_HINGE[limb] + BEND, ragdoll.body
-        bend, rate = body.pose[7 + hinge], body.velocity[6 + hinge]
-        return bool(rate < -1 and bend + rate * LOCKING_TICKS * TICK < STRAIGHT)
+        body = ragdoll.body
+        line, velocity = body.keyjoints[limb] - body.tips[limb], keyjoint_velocities(body)[limb]
+        ahead = np.linalg.norm(line + velocity * LOCKING_TICKS * TICK)
+        return bool(line @ velocity > 0 and ahead > STRAIGHT * ragdoll.skeleton.reach[limb])

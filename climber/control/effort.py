@@ -20,7 +20,7 @@ from climber.control.quadratic import UNBOUNDED, Program, minimise
 from climber.control.riding import Ride
 from climber.terms import TICK, Array, Indices
 
-GRIP_USED = 0.8  # of a hold's capacity. The rest is for the limb's own weight and for jolts.
+GRIP_USED = 0.8  # of a hold's capacity. The rest is for jolts.
 STRENGTH_USED = 0.97  # of a hinge's, as the levers change a little during the tick
 SHAPE_TORQUE = 30.0  # N·m, the most that swivels an anchored elbow or knee
 FASTEST_HINGE = 40.0  # rad/s at which a shortening muscle has no force left
@@ -30,7 +30,10 @@ FASTEST_HINGE = 40.0  # rad/s at which a shortening muscle has no force left
 EFFORT_PRICE = 0.012  # against the miss that the same force would leave on the whole body
 FOOT_PRICE = 0.06  # of a newton on a foot, where one on a hand with a grip of USUAL_GRIP costs 1
 USUAL_GRIP = 1000.0  # N
-TORQUE_PRICE = 400.0  # N on such a hand that cost as much as a hinge at full strength
+# N on such a hand that cost as much as one of a limb's hinges at full strength. Legs tire less.
+TORQUE_PRICES = (400.0, 400.0, 220.0, 220.0)
+EDGE_PRICE = 250.0  # and as much as being right at the edge of a grip's friction
+WEAK_FACE = 0.3  # a side of a grip that holds less than this share of its best is such an edge
 
 FORCE_UNIT = 100.0  # N. The unknowns are scaled to be of like size.
 TORQUE_UNIT = 10.0  # N·m
@@ -78,7 +81,7 @@ def plan_effort(
     """``slack`` is the torque on each hinge with no effort, and ``damping`` its tissue's."""
     bones, body, anchors = ragdoll.bones, ragdoll.body, ragdoll.anchors
     model = _model(bones, body, modes, wanted, frame.gives, frame.falls, slack, damping, allowance)
-    grips = anchors.directions, anchors.limits, anchors.holding * anchors.strengths
+    grips = anchors.directions, anchors.limits, anchors.unasked
     unknowns = minimise(_program(bones, body, modes, wanted, model, *grips, allowance))
     return _plan(body, wanted, model, unknowns)
 
@@ -166,22 +169,24 @@ def _program(
     model: _Model,
     directions: Array,
     limits: Array,
-    strengths: Array,
+    unasked: Array,
     allowance: Allowance,
 ) -> Program:
     count, torques = len(model.responses), model.torques
-    hessian, gradient = np.empty((count, count)), np.empty(count)
+    size = count + 4  # and how near each limb is to the edge of its friction
+    hessian, gradient = np.zeros((size, size)), np.zeros(size)
     for u in range(count):
         gradient[u] = inner(model.responses[u], model.miss)
         for v in range(u + 1):
             hessian[u, v] = hessian[v, u] = inner(model.responses[u], model.responses[v])
     price = EFFORT_PRICE * TICK**2 / bones.masses.sum()
-    rows = np.zeros((HINGES + 4 * (GRIP_FACES + 1) + 1, count))
-    upper, lower = np.full(count + len(rows), UNBOUNDED), np.full(count + len(rows), -UNBOUNDED)
-    upper[count], used = allowance.total_work, 1
+    rows = np.zeros((HINGES + 4 * (2 * GRIP_FACES + 1) + 1, size))
+    upper, lower = np.full(size + len(rows), UNBOUNDED), np.full(size + len(rows), -UNBOUNDED)
+    upper[size], used = allowance.total_work, 1
     for limb in range(4):
         force, wrist, posture = model.starts[limb, 0], model.starts[limb, 1], model.starts[limb, 2]
         end = model.starts[limb + 1, 0] if limb < 3 else count
+        hessian[count + limb, count + limb] = price * EDGE_PRICE**2
         if force == end:
             continue
         for hinge in range(FIRST_HINGE[limb], FIRST_HINGE[limb + 1]):
@@ -191,9 +196,9 @@ def _program(
             for u in range(wrist, posture):
                 line[u] = -TORQUE_UNIT * body.axes[hinge + 1, u - wrist]
             back, ahead = bones.strengths[hinge, 0], bones.strengths[hinge, 1]
-            lower[count + used] = -STRENGTH_USED * back * min(1.0, max(0.0, 1 + rate))
-            upper[count + used] = STRENGTH_USED * ahead * min(1.0, max(0.0, 1 - rate))
-            dearness = price * (2 * TORQUE_PRICE / (back + ahead)) ** 2
+            lower[size + used] = -STRENGTH_USED * back * min(1.0, max(0.0, 1 + rate))
+            upper[size + used] = STRENGTH_USED * ahead * min(1.0, max(0.0, 1 - rate))
+            dearness = price * (2 * TORQUE_PRICES[limb] / (back + ahead)) ** 2
             for u in range(force, end):
                 for v in range(force, end):
                     hessian[u, v] += dearness * line[u] * line[v]
@@ -201,27 +206,37 @@ def _program(
         for u in range(wrist, end):
             if u < posture:
                 upper[u] = allowance.wrist / TORQUE_UNIT
-                hessian[u, u] += price * (TORQUE_PRICE * TORQUE_UNIT / SHAPE_TORQUE) ** 2
+                hessian[u, u] += price * (TORQUE_PRICES[limb] * TORQUE_UNIT / SHAPE_TORQUE) ** 2
             elif modes[limb] == ANCHORED:
                 upper[u] = SHAPE_TORQUE / TORQUE_UNIT
             lower[u] = -upper[u]
         if wrist == force:
             continue
-        dearness = FOOT_PRICE if limb >= 2 else USUAL_GRIP / strengths[limb]
+        strongest = limits[limb].max()
+        dearness = FOOT_PRICE if limb >= 2 else USUAL_GRIP / strongest
         for u in range(force, wrist):
             hessian[u, u] += price * dearness * FORCE_UNIT**2
         for face in range(GRIP_FACES):
+            limit, taken = limits[limb, face], inner(directions[limb, face], unasked[limb])
             for j in range(3):
                 rows[used, force + j] = -directions[limb, face, j]
-            most = min(GRIP_USED * limits[limb, face], allowance.forces[limb])
-            upper[count + used] = most / FORCE_UNIT
+            most = min(max(0.0, GRIP_USED * limit - taken), allowance.forces[limb])
+            upper[size + used] = most / FORCE_UNIT
             used += 1
+            if limit < WEAK_FACE * strongest:
+                for j in range(3):
+                    rows[used, force + j] = -directions[limb, face, j]
+                rows[used, count + limb], upper[size + used] = (
+                    -limit / FORCE_UNIT,
+                    -taken / FORCE_UNIT,
+                )
+                used += 1
         for u in range(force, posture):
             work = (inner(torques[u], body.velocity) + inner(torques[u], wanted)) * TICK / 2
             rows[0, u] = rows[used, u] = work
-        upper[count + used], lower[count + used] = allowance.work[limb], -allowance.work[limb]
+        upper[size + used], lower[size + used] = allowance.work[limb], -allowance.work[limb]
         used += 1
-    return Program(hessian, gradient, rows[:used], upper[: count + used], lower[: count + used])
+    return Program(hessian, gradient, rows[:used], upper[: size + used], lower[: size + used])
 
 
 @kernel
@@ -230,7 +245,7 @@ def _plan(body: Posture, wanted: Array, model: _Model, unknowns: Array) -> Plan:
     change = model.miss.copy()
     for limb in range(4):
         force, wrist, shape = model.starts[limb, 0], model.starts[limb, 1], model.starts[limb, 2]
-        for u in range(force, model.starts[limb + 1, 0] if limb < 3 else len(unknowns)):
+        for u in range(force, model.starts[limb + 1, 0] if limb < 3 else len(model.responses)):
             if u < wrist:
                 forces[limb, u - force] = FORCE_UNIT * unknowns[u]
             elif u < shape:

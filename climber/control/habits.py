@@ -25,7 +25,7 @@ DRAWN_IN = np.radians(_hinges((75, 45, 25, 100), (20, 30, 20, 100, -10)))
 RESTING = np.radians(_hinges((12, 6, 10, 25), (12, 7, 12, 25, -25)))
 TONE = _hinges((0.03, 0.03, 0.02, 0.04), (0.05, 0.08, 0.05, 0.04, 0.02))
 # An arm behind the back with its hand in the chalk bag, and how many times the tone takes it there.
-CHALKING = np.radians((-35, 10, -60, 65))
+CHALKING = np.radians((-52, 45, -25, 80))
 CHALKING_TONE = 7.0
 
 # Viscous damping of the joints' tissue, N·m·s/rad for a 70 kg body.

@@ -13,7 +13,7 @@ UNBOUNDED = 1e30
 class Program(NamedTuple):
     """Minimise ½ xᵀ H x + gᵀ x. The first bounds are on x itself, the rest on ``rows @ x``.
 
-    Every program here admits x = 0, which is to do nothing.
+    Every program here admits doing nothing, which is also what comes of a failure to solve it.
     """
 
     hessian: Array

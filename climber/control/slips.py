@@ -10,7 +10,7 @@ from climber.terms import HANDS, LIMBS
 _WAYS = (("left", "right"), ("down", "up"), ("into the wall", "out from the wall"))
 SECOND_WAY = 0.45  # of the force, from which a second direction is worth naming
 WRONG_WAY = 0.6  # of the limb's strength: a capacity below this is the direction's fault
-PUMPED = 0.85  # of fresh strength
+PUMPED = 0.95  # of fresh strength
 
 
 def explain_slip(anchors: Anchors, limb: int, use: str) -> str:

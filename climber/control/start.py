@@ -1,6 +1,7 @@
 """Puts the climber in a natural stance on a route's start."""
 
 import copy
+import itertools
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -8,8 +9,11 @@ import numpy as np
 
 from climber.algebra import quaternion
 from climber.body.anchors import Anchors, seat
+from climber.body.dynamics import totals
+from climber.body.grip import Grip
 from climber.body.ragdoll import Ragdoll
 from climber.body.skeleton import FREEDOMS
+from climber.control.balance import BORNE, unborne
 from climber.control.controller import Controller, Tuning
 from climber.control.following import follow
 from climber.control.habits import CLIMBING
@@ -29,6 +33,10 @@ TRAVEL_UP = 0.25  # m left above the start where the holds allow
 TRAVEL_DOWN = 0.2  # m left below it, if that is still possible
 NEAR_ENOUGH = 0.005  # m from a tip to its hold
 FIRST_GUESSES = ((0, 0), (0, 0.2), (-0.3, 0.1), (0.3, 0.1), (0, 0.4))  # m up and out
+BALANCING_SHIFTS = tuple(
+    itertools.product((0, -0.15, 0.15, -0.3, 0.3), (0, 0.15, 0.3, -0.15), (0, -0.12))
+)
+GRIP_TRUSTED = 0.65
 SEARCH_STEPS = 120
 SETTLING_TICKS = 45
 HANGING_SETTLING_TICKS = 240  # a hanging panel and its climber take longer to find their rest
@@ -50,6 +58,7 @@ def take_start(
         misses = stance.shortfalls() * anchors.held
         if misses.max() < NEAR_ENOUGH and _is_clear(stance):
             _leave_travel(stance)
+            _find_balance(stance, anchors, ragdoll.weight)
             ragdoll.place(stance.body.pose, np.zeros(FREEDOMS), anchors)
             return
         tries.append(misses)
@@ -118,5 +127,23 @@ def _leave_travel(stance: Stance) -> None:
     else:
         rise = min(max(0.0, TRAVEL_DOWN - travel(-TRAVEL_DOWN)), travel(2 * TRAVEL_UP) - TRAVEL_UP)
         stance.shift(np.array([0, rise, 0]))
+
+
+def _find_balance(stance: Stance, anchors: Anchors, weight: float) -> None:
+    """Where the holds cannot bear the usual stance, take the nearest one that they can."""
+    held = np.flatnonzero(anchors.held)
+    grips = [
+        Grip(anchors.directions[i], anchors.limits[i] / weight, 0.0, anchors.best[i]) for i in held
+    ]
+    usual, results = copy.deepcopy(stance.save()), []
+    for shift in [(0, 0, 0)] if stance.hanging else sorted(BALANCING_SHIFTS, key=np.linalg.norm):
+        stance.load(copy.deepcopy(usual))
+        stance.shift(np.array(shift) * stance.skeleton.scale)
+        centre = np.array(totals(stance.bones, stance.body)[0])
+        results.append((unborne(centre, anchors.points[held], grips, GRIP_TRUSTED), shift))
+        if results[-1][0] < BORNE:
+            break
+    stance.load(usual)
+    stance.shift(np.array(min(results, key=lambda result: result[0])[1]) * stance.skeleton.scale)
     for _ in range(SEARCH_STEPS):
         follow(stance, stance.body)

@@ -4,48 +4,38 @@ import math
 
 import numpy as np
 
-from climber.algebra import dot, row, sub, times, unit
+from climber.body.anchors import Anchors
+from climber.body.dynamics import Posture
 from climber.body.grip import Grip
-from climber.compiled import kernel
 from climber.terms import Array, Flags
 
-FULL_SUPPORT = 1.6  # body weights: a grip that gives this much leaves its keyjoint the whole budget
+FULL_SUPPORT = (
+    1.68  # body weights: a grip that gives this much leaves its keyjoint its whole budget
+)
 LEAST_BUDGET = 0.02  # of the whole, however poor the grip
-BEARING_DOWN = 0.8  # of its worth, when a limb can only bear straight down
-_SHARPNESS = 12.0  # of the blend between the grip's neighbouring directions
+SQUARE_ON = (
+    0.5  # the cosine of the angle off a grip's best direction, within which it loses nothing
+)
+BEARING_DOWN = 0.8  # of a grip's worth, to a limb that can only bear straight down on it
 _DOWN = (0.0, 0.0, -1.0)
 
 
-@kernel
-def budget_shares(
-    keyjoints: Array,
-    tips: Array,
-    pulling: Flags,
-    directions: Array,
-    limits: Array,
-    strengths: Array,
-    weight: float,
-) -> Array:
+def budget_shares(body: Posture, anchors: Anchors, pulling: Flags, weight: float) -> Array:
     """The share of its budget that each grip leaves to its keyjoint.
 
-    The joules that a force can give in a tick go with its square, so the share does too. It goes
-    by the line of the limb and not by the load, which the budget itself changes.
+    It is the cube of the grip: the joules that a force can give in a tick go with its square, and
+    a climber on a poor hold dares to use less of it. It goes by the line of the limb and not by
+    the load, which the budget itself changes.
     """
-    shares = np.empty(4)
-    for limb in range(4):
-        line = unit(sub(row(keyjoints, limb), row(tips, limb)))
-        support = 0.0
-        for way, worth in (
-            (times(line, 1.0 if pulling[limb] else -1.0), 1.0),
-            (_DOWN, BEARING_DOWN),
-        ):
-            total, blend = 0.0, 0.0
-            for face in range(limits.shape[1]):
-                nearness = math.exp(_SHARPNESS * dot(row(directions[limb], face), way))
-                total, blend = total + nearness * limits[limb, face], blend + nearness
-            support = max(support, worth * total / blend / weight)
-        shares[limb] = max(LEAST_BUDGET, (min(1.0, support / FULL_SUPPORT) * strengths[limb]) ** 2)
-    return shares
+    lines = body.keyjoints - body.tips
+    along = (lines * anchors.best).sum(axis=1) / np.sqrt((lines**2).sum(axis=1))
+    cosines = np.array([np.where(pulling, along, -along), -anchors.best[:, 2]])
+    in_line, down = np.minimum(1.0, (1 + cosines) / (1 + SQUARE_ON))
+    support = (
+        np.maximum(in_line, BEARING_DOWN * down) * anchors.holding * anchors.strengths / weight
+    )
+    shares = np.clip((support / FULL_SUPPORT) ** 3, LEAST_BUDGET, 1.0)
+    return np.asarray(shares * anchors.strengths)
 
 
 def promise(grip: Grip, line: Array, pulling: bool) -> float:

@@ -8,13 +8,27 @@ from climber.algebra import ZERO, along, capped, dot, norm, put, row, sub, times
 from climber.compiled import kernel
 from climber.terms import GRAVITY, TICK, Array, Flags, Vector
 
-APPROACH_RATE = 8.0  # 1/s: the wanted speed for each metre of distance, near the target
-BRAKING = 2.0  # m/s²: further out, no faster than this could stop. More overshoots when weak.
+APPROACH_RATE = 10.0  # 1/s: the wanted speed for each metre of distance, near the target
+BRAKING = 3.0  # m/s²: further out, no faster than this could stop. More overshoots when weak.
 
 
 @kernel
 def wanted_speed(distance: float) -> float:
     return min(APPROACH_RATE * distance, math.sqrt(2 * BRAKING * distance))
+
+
+@kernel
+def _top_speed(masses: Array, budgets: Array) -> float:
+    """No faster than the weaker pair, shoulders or hips, could stop itself in one tick.
+
+    Otherwise strong legs would throw the body about on fingers that cannot catch it.
+    """
+    speed = math.inf
+    for first in range(0, len(masses), 2):
+        mass, joules = masses[first : first + 2].sum(), budgets[first : first + 2].sum()
+        if joules > 0:
+            speed = min(speed, math.sqrt(2 * joules / mass))
+    return speed
 
 
 @kernel
@@ -43,11 +57,12 @@ def spend(
     """
     count = len(masses)
     after, cancel, pursue = np.empty((count, 3)), np.zeros(count), np.zeros(count)
+    top_speed = _top_speed(masses, budgets)
     for k in range(count):
         mass, toward = masses[k], unit(row(offsets, k))
         velocity, cancel[k] = _steer(row(velocities, k), ZERO, mass, shares[k] * budgets[k])
         left = budgets[k] - cancel[k]
-        speed = wanted_speed(norm(row(offsets, k)))
+        speed = min(wanted_speed(norm(row(offsets, k))), top_speed)
         on_course = along(velocity, toward, speed - dot(velocity, toward))
         velocity, first = _steer(velocity, on_course, mass, left)
         # Joules still left trim the sideways drift, or a small share would orbit its target.

@@ -8,7 +8,7 @@ import numpy as np
 from climber.algebra import vector
 from climber.body.forearms import strength_at
 from climber.body.grip import foot_grip, hand_grip
-from climber.control.balance import unborne
+from climber.control.balance import BORNE, unborne
 from climber.sim.command import Command
 from climber.sim.frame import Frame
 from climber.sim.orders import purchase_at
@@ -33,7 +33,6 @@ FEELERS = tuple((right, up) for right in (-0.12, 0.0, 0.12) for up in (-0.15, -0
 CROSSING_COST = 2.0  # for each metre past the other foot
 
 GRIP_TRUSTED = 0.75  # the other limbs must bear the body on this share of their grip
-BORNE = 0.02  # body weights, or body weight metres, that they may leave over
 PAUSE_TICKS = 6  # after any grab or step, before the next step
 PATIENCE_TICKS = 70  # for a foot to arrive
 
@@ -168,5 +167,4 @@ class FootAssist:
             else:
                 fingers = self._body.fingers * strength_at(frame.reserves[limb])
                 grips.append(hand_grip(purchase, fingers, frame.chalk[limb]))
-        left = unborne(np.array([0, 0, -1.0]), frame.com, frame.tips[rest], grips, GRIP_TRUSTED)
-        return bool(np.abs(left).max() < BORNE)
+        return unborne(frame.com, frame.tips[rest], grips, GRIP_TRUSTED) < BORNE

@@ -96,7 +96,7 @@ class DriveSettings(_Group):
     law: Annotated[str, _law] = "joule"
     """The rule that turns a keyjoint's target into its push."""
 
-    budget: Annotated[float, BUDGET] = 18.0
+    budget: Annotated[float, BUDGET] = 24.0
     """Joules for each keyjoint and tick, before grip and fatigue scale it."""
 
     cancel_share: Annotated[float, SHARE] = 0.2

@@ -23,8 +23,11 @@ class Attempt:
         self.restart()
         # Whatever a tick or a reach must compile is compiled now, and not in the first move.
         x, y, z = self.frame.tips[0].tolist()
-        for command in (Command(), Command(aim={LIMBS[0]: (x, y, z)})):
+        hand = {LIMBS[0]: (x, y, z)}
+        for command in (Command(), Command(aim=hand), Command(dyno=hand)):
             self.simulation.step(self._assist.command(self.frame, command))
+        for rock in wall.rocks:
+            rock.cast(self.frame.com, -self.frame.face[2])
         self.restart()
 
     @property
@@ -35,7 +38,7 @@ class Attempt:
     def restart(self) -> None:
         """Go back to the start."""
         self._before = self.simulation.reset()
-        self._assist = FootAssist(self.wall)
+        self._assist = FootAssist(self.wall, self.simulation.settings.body)
         self._owed = 0.0  # s of real time not yet simulated
         self.ending: Frame | None = None  # the frame in which it was topped or lost
 
@@ -57,5 +60,5 @@ class Attempt:
         return events
 
     def shown(self) -> Frame:
-        """The body at this instant, between the last two ticks."""
+        """The body and the panels at this instant, between the last two ticks."""
         return blend(self._before, self.frame, self._owed / TICK)

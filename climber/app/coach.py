@@ -1,4 +1,4 @@
-"""The one line of advice at the foot of the screen."""
+"""What the game says: the wall's idea, a line of advice, and why a limb slipped."""
 
 from collections.abc import Iterable, Mapping
 
@@ -6,7 +6,10 @@ from climber.sim.frame import Event
 from climber.terms import LIMBS
 
 NOTICE_SECONDS = 2.5
-LAST_LESSON_SECONDS = 8.0
+LESSON_SECONDS = 8.0  # for one that asks for no deed
+READING = (4.0, 0.4)  # s to notice a text, and for each word of it
+MOST_SLIPS = 2  # shown at once. The first is the cause; the rest mostly follow from it.
+SAME_FALL = 1.5  # s within which slips belong together
 
 LIMB_NAMES = tuple(limb.replace("_", " ") for limb in LIMBS)
 # What the player has yet to do, and the line that asks for it.
@@ -14,38 +17,66 @@ LESSONS = {
     "left_hand": "Hold the LEFT mouse button to aim the left hand. Let go over a hold to grab it.",
     "right_hand": "Now the RIGHT button for the right hand. A quick click on a hold works too.",
     "move": "Pull up with {up}. {up} {left} {down} {right} or the arrows move the body.",
-    "finish": "Get both hands to the chequered flag. Shift and a button moves a foot yourself.",
 }
+TIPS = (
+    "Get both hands to the chequered finish. Shift and a button moves a foot yourself.",
+    "{dyno} jumps for the hold under the cursor, and {chalk} chalks up. {help} shows the rest.",
+)
+
+
+def reading_time(text: str) -> float:
+    """Seconds for a player whose eyes are mostly elsewhere."""
+    return READING[0] + READING[1] * len(text.split())
 
 
 class Coach:
-    """Teaches the first moves, each until it has been done, and passes on brief notices."""
+    """Teaches the first moves, each until it has been done, and passes on notices and slips."""
 
     def __init__(self, labels: Mapping[str, str]) -> None:
         self._lessons = {deed: line.format_map(labels) for deed, line in LESSONS.items()}
-        self._last_lesson_left = LAST_LESSON_SECONDS
-        self._notice, self._notice_left = "", 0.0
+        self._tips = [tip.format_map(labels) for tip in TIPS]
+        self._tip_left = LESSON_SECONDS
+        self.begin("")
 
     @property
     def line(self) -> str:
-        """What to show now; it may be nothing."""
-        return self._notice if self._notice_left > 0 else next(iter(self._lessons.values()), "")
+        """The advice to show now; it may be nothing."""
+        if self._notice_left > 0:
+            return self._notice
+        return next(iter([*self._lessons.values(), *self._tips]), "")
 
-    def notify(self, notice: str) -> None:
+    @property
+    def description(self) -> str:
+        """The wall's, until there has been time to read it."""
+        return self._description if self._description_left > 0 else ""
+
+    def begin(self, description: str) -> None:
+        """Start a climb."""
+        self._description, self._description_left = description, reading_time(description)
+        self._notice, self._notice_left = "", 0.0
+        self.slips: list[str] = []
+        self._since_slip = 0.0
+
+    def notify(self, notice: str, seconds: float = NOTICE_SECONDS) -> None:
         """Show a line for a moment."""
-        self._notice, self._notice_left = notice, NOTICE_SECONDS
+        self._notice, self._notice_left = notice, seconds
 
-    def watch(self, seconds: float, events: Iterable[Event], *, moved: bool) -> None:
-        """Take in what happened over some time."""
+    def watch(self, seconds: float, events: Iterable[Event], *, moved: bool, fell: bool) -> None:
+        """Take in what happened over some time. The slips that led to a fall stay up."""
         self._notice_left -= seconds
+        self._description_left -= seconds
+        self._since_slip += seconds
         for event in events:
             if event.kind == "grab":
                 self._lessons.pop(event.limb, None)
             elif event.kind == "slip":
-                self.notify(f"The {event.limb.replace('_', ' ')} slipped: too much load.")
+                earlier = self.slips if self._since_slip < SAME_FALL else []
+                self.slips, self._since_slip = [*earlier, event.detail][:MOST_SLIPS], 0.0
+        if not fell and self._since_slip > reading_time(" ".join(self.slips)):
+            self.slips = []
         if moved:
             self._lessons.pop("move", None)
-        if len(self._lessons) == 1:
-            self._last_lesson_left -= seconds
-            if self._last_lesson_left < 0:
-                self._lessons.clear()
+        if not self._lessons:
+            self._tip_left -= seconds
+            if self._tip_left < 0:
+                self._tips, self._tip_left = self._tips[1:], LESSON_SECONDS

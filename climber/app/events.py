@@ -6,9 +6,11 @@ from pyglet.window import key, mouse
 
 from climber.app.bindings import Bindings
 from climber.app.window import key_name
+from climber.body.grip import HOOKS
 from climber.terms import FEET, HANDS
 
 SIDES = {mouse.LEFT: 0, mouse.RIGHT: 1}
+USES = (*HOOKS, "palm")  # actions whose keys are held to change what a button does
 ORBIT_PER_PIXEL = 0.006  # radians
 ZOOM_PER_NOTCH = 1.12
 MOST_NOTCHES = 5.0  # in one event; a trackpad's fling reports far more
@@ -20,8 +22,8 @@ class Listener(Protocol):
     def act(self, action: str) -> None:
         """A bound key went down."""
 
-    def take(self, limb: int) -> None:
-        """A limb's button went down."""
+    def take(self, limb: int, use: str) -> None:
+        """A limb's button went down, perhaps with the key of a hook or a palm held."""
 
     def place(self, limb: int) -> None:
         """A limb's button came up."""
@@ -42,6 +44,16 @@ class Events:
     def holding(self, action: str) -> bool:
         """Whether a key of an action is down."""
         return action in self._keys.values()
+
+    @property
+    def use(self) -> str:
+        """The hook or the palm whose key went down last and is still down, or nothing."""
+        return next((action for action in reversed(self._keys.values()) if action in USES), "")
+
+    @property
+    def feet(self) -> bool:
+        """Whether the buttons now stand for the feet."""
+        return self.use in HOOKS if self.use else self.holding("feet")
 
     def axis(self, less: str, more: str) -> float:
         """-1, 0 or 1, from the keys of two opposed actions."""
@@ -70,8 +82,9 @@ class Events:
     def on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
         self.mouse = x, y
         if button in SIDES:
-            self._limbs[button] = (FEET if modifiers & key.MOD_SHIFT else HANDS)[SIDES[button]]
-            self._listener.take(self._limbs[button])
+            feet = self.use in HOOKS if self.use else modifiers & key.MOD_SHIFT
+            self._limbs[button] = (FEET if feet else HANDS)[SIDES[button]]
+            self._listener.take(self._limbs[button], self.use)
 
     def on_mouse_release(self, x: float, y: float, button: int, modifiers: int) -> None:
         self.mouse = x, y

@@ -1,72 +1,59 @@
-"""The panels round the edge of the screen: the wall, the gauges, the drive and the advice."""
+"""The panels round the edge of the screen: the wall, the settings, the wind and the advice."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Mapping, Sequence
 
-import numpy as np
-
-from climber.app.tuning import cancel_shares
+from climber.app import gauges
+from climber.app.widgets import (
+    GAP,
+    LEFT_WIDTH,
+    MARGIN,
+    RIGHT_WIDTH,
+    ROW_HEIGHT,
+    key_caps,
+    panel,
+    wrapped,
+)
+from climber.render.camera import View
 from climber.render.gl.sketch import LARGE, NORMAL, SMALL, Sketch
-from climber.render.palette import CANCEL, INK, LIMB_COLOURS, MUTED, PURSUE, UNSPENT, WHITE
-from climber.render.vectors import easing
+from climber.render.palette import BAD, INK, LIMB_COLOURS, MUTED, UNSPENT, WARNING, WHITE
+from climber.render.vectors import length
 from climber.sim.frame import Frame
 from climber.sim.settings import Settings
-from climber.terms import FEET, HANDS, KEYJOINTS
+from climber.terms import FEET, HANDS
+from climber.wall.model import Wind
 
-MARGIN = 16  # units, as is every length here
-PANEL_ALPHA = 0.78
-GAUGES_WIDTH, GAUGE_HEIGHT = 288, 44
-DRIVE_WIDTH, ROW_HEIGHT = 216, 24
-GAUGE_SECONDS = 0.1  # time constant; a single tick's figures flicker too fast to read
+TITLE_HEIGHT, SMALL_ROW, WIND_HEIGHT = 46, 19, 64  # units, as is every length here
+SETTINGS_HEIGHT = 5 * ROW_HEIGHT + 12
+KEYS_HEIGHT = 5 * ROW_HEIGHT + 12
 LONGEST_NAME = 32  # characters
+GUST = 1.15  # of the mean speed, from which the wind is called a gust
 
 
 class Hud:
-    """Draws the panels, and smooths the gauges from frame to frame."""
+    """Draws the panels."""
 
     def __init__(self, sketch: Sketch, labels: Mapping[str, str]) -> None:
         self._sketch, self._labels = sketch, labels
-        self.joules = np.zeros((4, 3))  # each keyjoint's cancel, pursue and unspent
 
-    def _panel(self, x: float, y: float, width: float, height: float) -> None:
-        self._sketch.box(x, y, width, height, INK, PANEL_ALPHA, 10)
-
-    def title(self, name: str, frame: Frame) -> None:
-        """The wall's name and the clock, at the top left."""
+    def title(self, name: str, frame: Frame, description: str) -> None:
+        """The wall's name and the clock at the top left, over as much description as fits."""
         sketch, name = self._sketch, name[:LONGEST_NAME]
-        clock, top = f"{frame.t:.1f} s", sketch.height - MARGIN
+        clock, bottom = f"{frame.t:.1f} s", sketch.height - MARGIN - TITLE_HEIGHT
         width = sketch.text_width(name, LARGE)
-        self._panel(MARGIN, top - 46, width + 108, 46)
-        sketch.text(name, MARGIN + 14, top - 32, LARGE)
-        sketch.text(clock, MARGIN + width + 94, top - 31, NORMAL, MUTED, 1)
+        panel(sketch, MARGIN, bottom, width + 108, TITLE_HEIGHT)
+        sketch.text(name, MARGIN + 14, bottom + 14, LARGE)
+        sketch.text(clock, MARGIN + width + 94, bottom + 15, NORMAL, MUTED, 1)
+        top = bottom - GAP
+        most = max(int((top - gauges.TOP - GAP - 16) // SMALL_ROW), 0)
+        if rows := wrapped(sketch, description, SMALL, LEFT_WIDTH - 24)[:most]:
+            height = len(rows) * SMALL_ROW + 16
+            panel(sketch, MARGIN, top - height, LEFT_WIDTH, height)
+            for index, row in enumerate(rows, start=1):
+                sketch.text(row, MARGIN + 12, top - 3 - index * SMALL_ROW, SMALL, WARNING)
 
-    def gauges(self, frame: Frame, settings: Settings, seconds: float) -> None:
-        """Each keyjoint's budget for a tick, split three ways, at the bottom left."""
-        unspent = np.maximum(frame.budget - frame.cancel - frame.pursue, 0)
-        latest = np.array([frame.cancel, frame.pursue, unspent]).T
-        self.joules += easing(seconds, GAUGE_SECONDS) * (latest - self.joules)
-        sketch, paints = self._sketch, (CANCEL, PURSUE, MUTED)
-        left, width, top = MARGIN + 12, GAUGES_WIDTH - 24, MARGIN + 4 * GAUGE_HEIGHT + 34
-        columns = [left + width - 112, left + width - 60, left + width]
-        self._panel(MARGIN, MARGIN, GAUGES_WIDTH, top - MARGIN)
-        sketch.text("Joules a tick", left, top - 22, SMALL)
-        for x, word, paint in zip(columns, ("cancel", "pursue", "unspent"), paints, strict=True):
-            sketch.text(word, x, top - 22, SMALL, paint, 1)
-        shares = cancel_shares(settings)
-        for limb, joules in enumerate(self.joules.tolist()):
-            y = top - 24 - GAUGE_HEIGHT * (limb + 1)
-            name = KEYJOINTS[limb].replace("_", " ").capitalize()
-            sketch.text(name, left, y + 19, SMALL, LIMB_COLOURS[limb])
-            for x, value, paint in zip(columns, joules, paints, strict=True):
-                digits = 2 if value < 10 else 1 if value < 100 else 0
-                sketch.text(f"{value:.{digits}f}", x, y + 19, SMALL, paint, 1)
-            per_joule = width / max(sum(joules), 1e-3)
-            sketch.box(left, y + 2, width, 10, UNSPENT, 1.0 if sum(joules) > 1e-3 else 0.35, 3)
-            sketch.box(left, y + 2, (joules[0] + joules[1]) * per_joule, 10, PURSUE, 1.0, 3)
-            sketch.box(left, y + 2, joules[0] * per_joule, 10, CANCEL, 1.0, 3)
-            sketch.box(left + shares[limb] * width - 1, y, 2, 14, WHITE, 0.8)
-
-    def drive(self, settings: Settings, *, assisted: bool) -> None:
-        """The live settings and their keys, at the top right."""
+    def settings(self, settings: Settings, *, assisted: bool) -> None:
+        """The live settings at the top right, and the commonest keys at the bottom right."""
         drive = settings.drive
         self._rows(
             self._sketch.height - MARGIN,
@@ -74,29 +61,56 @@ class Hud:
             ("{less_share} {more_share}", "Cancel share", f"{drive.cancel_share:.0%}"),
             ("{next_law}", "Law", drive.law),
             ("{assist}", "Foot assist", "on" if assisted else "off"),
+            ("{next_body}", "", settings.body.profile.replace("_", " ")),
         )
         self._rows(
-            MARGIN + 2 * ROW_HEIGHT + 12,
+            MARGIN + KEYS_HEIGHT,
+            ("{dyno}", "Dyno", ""),
+            ("{chalk}", "Chalk", ""),
+            ("{heel} {toe}", "Heel, toe hook", ""),
             ("{restart}", "Restart", ""),
             ("{help}", "All controls", ""),
         )
 
     def _rows(self, top: float, *rows: tuple[str, str, str]) -> None:
-        sketch, left = self._sketch, self._sketch.width - MARGIN - DRIVE_WIDTH
+        sketch, left = self._sketch, self._sketch.width - MARGIN - RIGHT_WIDTH
         height = len(rows) * ROW_HEIGHT + 12
-        self._panel(left, top - height, DRIVE_WIDTH, height)
+        panel(sketch, left, top - height, RIGHT_WIDTH, height)
         for row, (keys, name, value) in enumerate(rows, start=1):
             y = top - row * ROW_HEIGHT + 1
-            key_caps(sketch, keys.format_map(self._labels), left + 12, y)
-            sketch.text(name, left + 64, y, SMALL, MUTED)
-            sketch.text(value, left + DRIVE_WIDTH - 12, y, SMALL, WHITE, 1)
+            after = key_caps(sketch, keys.format_map(self._labels), left + 12, y)
+            sketch.text(name, max(left + 70, after + 4), y, SMALL, MUTED)
+            sketch.text(value, left + RIGHT_WIDTH - 12, y, SMALL, WHITE, 1)
+
+    def wind(self, wind: Wind, frame: Frame, view: View) -> None:
+        """A dial that points as the wind blows on the screen, with its speed and its push."""
+        sketch, speed, mean = self._sketch, length(frame.wind), math.hypot(*wind.velocity)
+        left = sketch.width - MARGIN - RIGHT_WIDTH
+        bottom = sketch.height - MARGIN - SETTINGS_HEIGHT - GAP - WIND_HEIGHT
+        x, y, gusting = left + 36, bottom + WIND_HEIGHT / 2, speed > GUST * mean
+        colour = WARNING if gusting else WHITE
+        panel(sketch, left, bottom, RIGHT_WIDTH, WIND_HEIGHT)
+        sketch.circle(x, y, 26, UNSPENT)
+        right, up, ahead = (view.axes @ frame.wind).tolist()
+        angle = math.atan2(up + ahead, right)  # away from the eye is up the dial, as on a map
+        reach = 22 * math.tanh(speed / max(mean, 1e-9))
+        across, along = reach * math.cos(angle), reach * math.sin(angle)
+        tip = x + across, y + along
+        sketch.line((x - across, y - along), tip, 3, colour)
+        for side in (-0.55, 0.55):
+            barb = tip[0] - 10 * math.cos(angle + side), tip[1] - 10 * math.sin(angle + side)
+            sketch.line(barb, tip, 3, colour)
+        sketch.text(
+            f"{'Gust' if gusting else 'Wind'} {speed:.0f} m/s", x + 38, y + 4, NORMAL, colour
+        )
+        sketch.text(f"pushes with {length(frame.drag):.0f} N", x + 38, y - 17, SMALL, MUTED)
 
     def buttons(self, aiming: list[int], *, feet: bool) -> None:
         """A mouse whose buttons wear the colours of the limbs that they would move."""
         sketch = self._sketch
-        left, bottom = sketch.width - MARGIN - DRIVE_WIDTH, MARGIN + 2 * ROW_HEIGHT + 20
-        middle = left + DRIVE_WIDTH / 2
-        self._panel(left, bottom, DRIVE_WIDTH, 76)
+        left, bottom = sketch.width - MARGIN - RIGHT_WIDTH, MARGIN + KEYS_HEIGHT + GAP
+        middle = left + RIGHT_WIDTH / 2
+        panel(sketch, left, bottom, RIGHT_WIDTH, 76)
         sketch.box(middle - 19, bottom + 24, 38, 44, UNSPENT, 1.0, 13)
         for side, usual in enumerate(FEET if feet else HANDS):
             limb = next((limb for limb in aiming if limb % 2 == side), usual)
@@ -106,30 +120,22 @@ class Hud:
             sketch.text(name, middle + 54 * side - 27, bottom + 49, SMALL, colour, 1 - side)
         sketch.text("Hold Shift for the feet", middle, bottom + 8, SMALL, MUTED, 0.5)
 
-    def advice(self, line: str) -> None:
-        """A line between the bottom panels, wrapped to fit."""
-        sketch = self._sketch
-        left, right = GAUGES_WIDTH + 2 * MARGIN, sketch.width - DRIVE_WIDTH - 2 * MARGIN
-        rows = [""]
-        for word in line.split():
-            longer = f"{rows[-1]} {word}".strip()
-            if sketch.text_width(longer, NORMAL) > right - left - 32 and rows[-1]:
-                rows.append(word)
-            else:
-                rows[-1] = longer
-        if line:
-            width = max(sketch.text_width(row, NORMAL) for row in rows) + 32
+    def messages(self, slips: Sequence[str], advice: str) -> None:
+        """Between the bottom panels: why limbs slipped, the first on top, and a line of advice."""
+        sketch, bottom = self._sketch, float(MARGIN)
+        left, right = LEFT_WIDTH + 2 * MARGIN, sketch.width - RIGHT_WIDTH - 2 * MARGIN
+        for text in (advice, *reversed(slips)):
+            size, pitch = (SMALL, SMALL_ROW) if text in slips[1:] else (NORMAL, ROW_HEIGHT)
+            if not (rows := wrapped(sketch, text, size, right - left - 32)):
+                continue
+            width = max(sketch.text_width(row, size) for row in rows) + 32
             middle = min(max(sketch.width / 2, left + width / 2), right - width / 2)
-            self._panel(middle - width / 2, MARGIN, width, len(rows) * ROW_HEIGHT + 16)
+            height = len(rows) * pitch + 16
+            if text in slips:
+                sketch.box(middle - width / 2, bottom, width, height, INK, 0.9, 10)
+                sketch.box(middle - width / 2 + 5, bottom + 7, 4, height - 14, BAD, 1.0, 2)
+            else:
+                panel(sketch, middle - width / 2, bottom, width, height)
             for index, row in enumerate(reversed(rows)):
-                sketch.text(row, middle, MARGIN + 14 + index * ROW_HEIGHT, NORMAL, WHITE, 0.5)
-
-
-def key_caps(sketch: Sketch, keys: str, x: float, baseline: float) -> float:
-    """Draw each word as a key, and return where the last one ends."""
-    for name in keys.split():
-        width = max(sketch.text_width(name, SMALL) + 10, 20)
-        sketch.box(x, baseline - 5, width, 20, UNSPENT, 1.0, 4)
-        sketch.text(name, x + width / 2, baseline, SMALL, WHITE, 0.5)
-        x += width + 3
-    return x
+                sketch.text(row, middle, bottom + 14 + index * pitch, size, WHITE, 0.5)
+            bottom += height + GAP

@@ -1,25 +1,24 @@
 """The running game: what each key does, and what goes into each frame."""
 
-import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from climber.app import screens, tuning
-from climber.app.attempt import Attempt
 from climber.app.bindings import bindings_path, load_bindings
-from climber.app.coach import LIMB_NAMES, Coach
-from climber.app.events import Events
+from climber.app.coach import LIMB_NAMES, Coach, reading_time
+from climber.app.events import USES, Events
+from climber.app.gauges import Gauges
 from climber.app.hud import Hud
+from climber.app.rota import Ready, Rota
 from climber.app.stage import Stage
 from climber.app.window import Window, key_names
 from climber.errors import InputError
 from climber.render.gl.sketch import Sketch
 from climber.sim.settings import Settings
 from climber.terms import FEET, HANDS
-from climber.wall.catalog import DEFAULT_WALL, load_wall, shipped_walls
 from climber.wall.model import Wall
 
 SHORTEST_FRAME = 1 / 240  # s, for a driver that does not wait for the display
@@ -43,9 +42,12 @@ class Game:
         self._labels = bindings.labels
         self._sketch = Sketch()
         self.hud, self.coach = Hud(self._sketch, self._labels), Coach(self._labels)
-        self._walls, self._wall_index = _rota(wall)
-        self._loading: Future[Attempt] | None = None
-        self._load()
+        self.gauges = Gauges(self._sketch)
+        self._rota = Rota(wall)
+        self._stage_index = self._rota.index  # the rota moves on past a wall that will not load
+        self._profile = settings.body.profile  # the last one tried, which may not have fitted
+        self._loading: Future[Ready] | None = None
+        self._load(settings, wall.name)
         self.events = Events(bindings, self)
         window.push_handlers(self.events)
 
@@ -75,7 +77,6 @@ class Game:
         """Do what a key asks for when it goes down."""
         if (stage := self.stage) is None or self.loading:
             return
-        limbs = FEET if self.events.holding("feet") else HANDS
         match action:
             case "pause":
                 self.paused, self.helping = self._running, False
@@ -90,20 +91,40 @@ class Game:
             case "restart":
                 self.paused = self.helping = False
                 stage.restart()
+                self.coach.begin(stage.attempt.wall.description)
             case "next_wall" | "previous_wall":
-                self._wall_index += 1 if action == "next_wall" else -1
-                self._load()
-            case "let_go_left" | "let_go_right" if self._running:
-                stage.player.let_go(limbs[action == "let_go_right"])
-            case "let_go_all" if self._running:
-                stage.player.let_go(*HANDS, *FEET)
+                self._rota.step(1 if action == "next_wall" else -1)
+                self._load(self.settings, self._rota.name)
+            case "next_body":
+                direction = -1 if self.events.holding("feet") else 1
+                self._profile = tuning.stepped_profile(self._profile, direction)
+                self._rota.index = self._stage_index
+                settings = self.settings.override({"body.profile": self._profile})
+                self._load(settings, f"{self._rota.name}: {self._profile.replace('_', ' ')}")
             case _ if change := self._tunings().get(action):
                 self.settings = stage.attempt.simulation.settings = change(self.settings)
+            case _ if self._running:
+                self._move(stage, action)
 
-    def take(self, limb: int) -> None:
+    def _move(self, stage: Stage, action: str) -> None:
+        player, frame, shifted = stage.player, stage.attempt.frame, self.events.holding("feet")
+        match action:
+            case "let_go_left" | "let_go_right":
+                player.let_go((FEET if shifted else HANDS)[action == "let_go_right"])
+            case "let_go_all":
+                player.let_go(*HANDS, *FEET)
+            case "chalk":
+                player.chalk(frame)
+            case "dyno" if not frame.dyno:
+                if not player.dyno(frame, stage.pick(self.events.mouse), one_handed=shifted):
+                    self.coach.notify("Point at a hold or at rock, to jump for it.")
+            case _ if action in USES:
+                player.switch_use(action)
+
+    def take(self, limb: int, use: str) -> None:
         """Start aiming a limb."""
         if self.stage and self._running:
-            self.stage.player.take(limb)
+            self.stage.player.take(limb, use)
 
     def place(self, limb: int) -> None:
         """Send an aimed limb to what is under the cursor."""
@@ -124,37 +145,28 @@ class Game:
             "more_share": partial(tuning.stepped_share, direction=1),
             "next_law": tuning.next_law,
             "preset": lambda settings: settings.with_preset(tuning.PRESET),
-            "first_settings": lambda _: self._first_settings,
+            "first_settings": lambda settings: replace(self._first_settings, body=settings.body),
         }
 
-    def _load(self) -> None:
-        """Make the simulation on another thread, so that the window stays alive."""
-        wall = self._walls[self._wall_index % len(self._walls)]
-        loading: Future[Attempt] = Future()
+    def _load(self, settings: Settings, name: str) -> None:
+        self._loading, self._loading_name, self._loading_for = self._rota.load(settings), name, 0.0
 
-        def work() -> None:
-            try:
-                loading.set_result(Attempt(wall, self.settings))
-            except Exception as error:
-                loading.set_exception(error)
-
-        self._loading, self._loading_name, self._loading_for = loading, wall.name, 0.0
-        # A daemon, so that closing the window need not wait for the compiler.
-        threading.Thread(target=work, daemon=True).start()
-
-    def _enter(self, loaded: Future[Attempt]) -> None:
+    def _enter(self, loaded: Future[Ready]) -> None:
         self._loading = None
         try:
-            attempt = loaded.result()
+            ready = loaded.result()
         except InputError as error:
             if self.stage is None:
                 raise
-            self.coach.notify(f"Cannot climb {self._loading_name}: {error}")
+            notice = f"Cannot climb {self._loading_name}: {error}"
+            self.coach.notify(notice, reading_time(notice))
             return
         if self.stage:
             self.stage.close()
-            self.coach.notify(attempt.wall.description)
-        self.stage = Stage(attempt, self.window.get_size())
+        self.stage, self._stage_index = Stage(ready, self.window.get_size()), self._rota.index
+        self.settings = ready.attempt.simulation.settings
+        self._profile = self.settings.body.profile
+        self.coach.begin(ready.attempt.wall.description)
         self.paused = self.helping = False
 
     def _frame(self, seconds: float) -> None:
@@ -173,12 +185,14 @@ class Game:
         self._sketch.flush()
 
     def _play(self, stage: Stage, seconds: float) -> None:
-        axis, feet = self.events.axis, self.events.holding("feet")
+        axis, feet, attempt = self.events.axis, self.events.feet, stage.attempt
         stick = axis("left", "right"), axis("down", "up"), axis("hips_in", "hips_out")
         cursor = stage.pick(self.events.mouse)
         if self._running:
             events = stage.advance(seconds, cursor, stick, assisted=self.assisted)
-            self.coach.watch(seconds, events, moved=any(stick))
+            self.coach.watch(
+                seconds, events, moved=any(stick), fell=attempt.frame.outcome == "fell"
+            )
             if (hand := stage.player.waiting) is not None:
                 self.coach.notify(f"The {LIMB_NAMES[1 - hand]} needs a hold first.")
         self.handle_camera(
@@ -187,14 +201,19 @@ class Game:
             ZOOM_SPEED ** (axis("zoom_out", "zoom_in") * min(seconds, 1.0)),
         )
         stage.look(seconds, self.window.get_size(), moving=any(stick))
-        stage.draw(self._sketch, cursor, feet=feet, overlay=self.overlay)
+        stage.draw(self._sketch, cursor, feet=feet, use=self.events.use, overlay=self.overlay)
+        self._draw_panels(stage, seconds)
 
-        attempt = stage.attempt
-        self.hud.title(attempt.wall.name, attempt.ending or attempt.frame)
-        self.hud.gauges(attempt.frame, self.settings, seconds)
-        self.hud.drive(self.settings, assisted=self.assisted)
-        self.hud.buttons(stage.player.aiming, feet=feet)
-        self.hud.advice("" if attempt.ending else self.coach.line)
+    def _draw_panels(self, stage: Stage, seconds: float) -> None:
+        attempt, coach, wall = stage.attempt, self.coach, stage.attempt.wall
+        description = wall.description if self.paused else coach.description
+        self.hud.title(wall.name, attempt.ending or attempt.frame, description)
+        self.gauges.draw(attempt.frame, self.settings, seconds)
+        self.hud.settings(self.settings, assisted=self.assisted)
+        if wall.wind:
+            self.hud.wind(wall.wind, attempt.frame, stage.view)
+        self.hud.buttons(stage.player.aiming, feet=self.events.feet)
+        self.hud.messages(coach.slips, "" if attempt.ending else coach.line)
         if self.helping:
             self._sketch.flush()
             screens.controls(self._sketch, self._labels)
@@ -202,15 +221,3 @@ class Game:
             screens.paused(self._sketch, self._labels)
         elif attempt.ending:
             screens.ending(self._sketch, attempt.ending, self._labels)
-
-
-def _rota(first: Wall) -> tuple[list[Wall], int]:
-    """The walls to step through, steepest last, and the place of the first among them."""
-    others = [load_wall(name) for name in shipped_walls() if name != DEFAULT_WALL]
-    others.sort(key=lambda wall: max(panel.overhang for panel in wall.panels))
-    walls = [load_wall(DEFAULT_WALL), *others]
-    for index, wall in enumerate(walls):
-        if Path(wall.source) == Path(first.source):
-            walls[index] = first
-            return walls, index
-    return [first, *walls], 0

@@ -1,35 +1,37 @@
 """Marks that stick to things in the scene: the active limb, its reach, its hold, and forces."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from climber.app.coach import LIMB_NAMES
-from climber.app.cursor import HOLD_RADIUS, Pick, Picker, middle_of
+from climber.app.cursor import HOLD_RADIUS, Pick, Picker
+from climber.app.prospects import Prospects, Verdict, called
+from climber.app.widgets import WORRYING, bar, strain_colour
 from climber.render.camera import NEAR, View
+from climber.render.figure import BAG_MOUTH
 from climber.render.gl.sketch import SMALL, Sketch
-from climber.render.palette import BAD, GOOD, INK, LIMB_COLOURS, WARNING, WHITE, Colour
+from climber.render.palette import BAD, GOOD, INK, LIMB_COLOURS, MUTED, WARNING, WHITE, Colour
 from climber.render.vectors import length
 from climber.sim.frame import Frame
 from climber.terms import FEET, Array
-from climber.wall.model import Hold, Wall
 
 LEAN = 0.35  # m past a limb's reach that leaning usually makes up
 FAIR_TRY = 0.8  # s, in which a limb gets to most holds that it can get to
 STOPPED = 0.04  # m/s, below which a lean is over
 NEAR_ENOUGH = 0.05  # m from a tip to a hold that it can take
 ARROW_SCALE = 1 / 900  # m for each newton
-STRAINED = 0.75  # of an anchor's capacity, above which it is marked
+JUDGED = 1.0  # m past a limb's reach, within which a place under the cursor gets a verdict
+PUFF_SECONDS = 0.8  # of the cloud from the chalk bag
+PUFF = ((-0.9, 0.5, 1.0), (0.1, 1.0, 1.3), (0.8, 0.4, 0.9), (-0.3, 0.1, 1.1))  # way and size
+PUFF_RADIUS = 0.06  # m
+SPOT = 0.5  # of a hold's ring, for a place on rock or on a bare face
 PULSE_SECONDS = 0.35  # of the ring that answers a grab
 MARK_LIFT = 0.045  # m toward the eye: a hold's marks clear the wall, and the climber hides them
 SIGNPOST_INSET = (90, 30)  # units from the sides, and from the top and bottom
 MOST_MARKED = 24  # holds marked for each limb, nearest first
-
-
-def _called(hold: Hold) -> str:
-    return "foot chip" if hold.kind == "foot" else hold.kind
 
 
 @dataclass(frozen=True)
@@ -38,14 +40,15 @@ class Markers:
 
     sketch: Sketch
     view: View
-    wall: Wall
     picker: Picker
+    prospects: Prospects
     frame: Frame
+    tags: list[str] = field(default_factory=list)  # the labels drawn so far
 
     def reachable(self, limbs: Sequence[int], *, active: bool) -> None:
         """Mark the holds that limbs can reach: a dot on its side, hollow if it must lean."""
         for limb in limbs:
-            excess = np.linalg.norm(self.wall.grip_points - self.frame.keyjoints[limb], axis=1)
+            excess = np.linalg.norm(self.picker.grip_points - self.frame.keyjoints[limb], axis=1)
             excess -= self.frame.reach[limb]
             near = np.flatnonzero((excess < LEAN) & (self.picker.handholds | (limb in FEET)))
             near = near[np.argsort(excess[near])[:MOST_MARKED]]
@@ -62,45 +65,75 @@ class Markers:
                     self.sketch.circle(x, y, 5, INK, 0.55, 5.5 if sure else 3.5, z)
                     self.sketch.circle(x, y, 4, colour, 1.0, 4.5 if sure else 1.5, z)
 
-    def hover(self, pick: Pick) -> None:
-        """Ring and name the hold under an idle cursor."""
-        if pick.hold:
-            x, y, radius = self._ring(pick.hold, WHITE, 2)
-            self._tag(_called(pick.hold), x, y + radius + 6, WHITE)
+    def hover(self, pick: Pick, limb: int, use: str) -> None:
+        """Ring what is under an idle cursor, and say what it would be worth to a limb."""
+        near = self._excess(limb, pick.point) < JUDGED
+        usable = pick.surface == "rock" or (pick.surface and (limb in FEET or use))
+        if pick.hold or (usable and near):
+            x, y, radius = self._ring(pick, WHITE, 2)
+            verdict = self._foreseen(pick, limb, use) if near else None
+            self._tag(called(pick, limb, use), x, y + radius + 6, WHITE, verdict)
 
-    def aims(self, aiming: Sequence[int], pick: Pick, trying: Sequence[float]) -> None:
-        """Join each moving limb to where it is going, given how long each has been trying."""
+    def aims(self, uses: Mapping[int, str], cursor: Pick, trying: Sequence[float]) -> None:
+        """Join each moving limb to where it is going, given how long each has been trying.
+
+        ``uses`` has the limbs that the mouse is aiming.
+        """
         for limb, aim in enumerate(self.frame.aims):
             if aim is None:
                 continue
-            name, colour = self.frame.aimed_holds[limb], LIMB_COLOURS[limb]
-            hold = self.wall.holds[name] if name else None
-            if limb in aiming:
-                hold = pick.hold or hold
-            tip, goal = self._at(self.frame.tips[limb]), self._at(hold.grip_point if hold else aim)
-            self.sketch.line(tip, goal, 2.5, colour, 0.85)
+            colour, use = LIMB_COLOURS[limb], uses.get(limb, "")
+            pick, verdict = self._goal(limb, aim)
+            # The simulation offers a hand no bare wall, and learns of a new hold a tick late.
+            ahead = cursor.hold not in (None, pick.hold) or (use == "palm" and cursor.surface)
+            if limb in uses and ahead:
+                pick, verdict = cursor, self._foreseen(cursor, limb, use)
+            tip = self._at(self.frame.tips[limb])
+            self.sketch.line(tip, self._at(pick.point), 2.5, colour, 0.85)
             self.sketch.circle(*tip, 5, colour, 0.9)
-            if hold:
-                x, y, radius = self._ring(hold, colour, 4)
-            else:
-                (x, y), radius = goal, 9.0
-                self.sketch.circle(x, y, radius, colour, 1.0, 2.5)
-            far = hold is not None and self._out_of_reach(limb, hold, trying[limb])
-            if limb in aiming or far:
-                what = "no hold" if hold is None else "out of reach" if far else _called(hold)
-                label = f"{LIMB_NAMES[limb].capitalize()}: {what}"
-                self._tag(label, x, y + radius + 8 + 24 * (limb % 2) * (len(aiming) > 1), colour)
+            x, y, radius = self._ring(pick, colour, 4 if verdict else 2)
+            far = verdict and self._out_of_reach(limb, pick.point, trying[limb])
+            if limb in uses or (far and not self.frame.dyno):
+                label = f"{LIMB_NAMES[limb].capitalize()}: {called(pick, limb, use)}"
+                y += radius + 8 + 24 * (limb % 2) * (len(uses) > 1)
+                self._tag(label, x, y, colour, Verdict("out of reach", MUTED) if far else verdict)
+
+    def dyno(self, goal: Pick) -> None:
+        """Mark what the climber is jumping for."""
+        x, y, radius = self._ring(goal, WARNING, 4)
+        self._tag("Dyno", x, y + radius + 8, WARNING)
 
     def anchors(self, since_grabs: Sequence[float]) -> None:
-        """Answer each new grab with a pulse, and warn of an anchor that is near to slipping."""
-        for limb, name in enumerate(self.frame.holds):
-            if name is None:
+        """Answer each new grab with a pulse, show a high load, and warn of a slip."""
+        frame = self.frame
+        for limb, name in enumerate(frame.holds):
+            load, slipping = float(frame.loads[limb]), float(frame.slipping[limb])
+            age = since_grabs[limb] / PULSE_SECONDS
+            if name is None or (age >= 1 and load < WORRYING and not slipping):
                 continue
-            if (age := since_grabs[limb] / PULSE_SECONDS) < 1:
-                x, y = self._at(self.frame.tips[limb])
+            (x, y), outward = self._at(frame.tips[limb]), 1 if limb % 2 else -1
+            if age < 1:
                 self.sketch.circle(x, y, 14 + 26 * math.sqrt(age), LIMB_COLOURS[limb], 1 - age, 4)
-            if self.frame.loads[limb] > STRAINED:
-                self._ring(self.wall.holds[name], BAD, 3)
+            if slipping:  # the ring closes on the limb as the warning runs out
+                self.sketch.circle(x, y, 45 - 30 * slipping, INK, 0.45, 7)
+                self.sketch.circle(x, y, 44 - 30 * slipping, BAD, 1.0, 5)
+                self._tag("SLIPPING", x + 88 * outward, y - 11, BAD)
+            elif load >= WORRYING:
+                self.sketch.box(x + 48 * outward - 22, y - 6, 44, 12, INK, 0.8, 5)
+                bar(self.sketch, x + 48 * outward - 20, y - 4, 40, load, strain_colour(load))
+
+    def chalk(self, since_dips: Sequence[float]) -> None:
+        """Raise a puff from the bag as a hand comes out of it."""
+        frame, age = self.frame, min(since_dips) / PUFF_SECONDS
+        if age >= 1:
+            return
+        bag = frame.segment_positions[0] + frame.segment_rotations[0] @ BAG_MOUTH * frame.scale
+        x, y, depth = self.view.project(bag).tolist()
+        size = self._radius(depth) * PUFF_RADIUS / HOLD_RADIUS * (0.4 + math.sqrt(age))
+        for right, up, share in PUFF:
+            self.sketch.circle(
+                x + right * size, y + up * size, share * size, WHITE, 0.35 * (1 - age)
+            )
 
     def finish(self) -> None:
         """Show how long the hands have yet to stay on the finish."""
@@ -111,7 +144,14 @@ class Markers:
 
     def signpost(self) -> None:
         """Point from the edge of the screen to a finish that is out of sight."""
-        finish = [self.wall.holds[name].grip_point for name in self.wall.route.finish]
+        picker, route, hands = (
+            self.picker,
+            self.picker.placed.wall.route,
+            self.frame.tips[:2].mean(0),
+        )
+        finish = [picker.grip_points[picker.indices[name]] for name in route.finish]
+        if route.finish_height is not None:
+            finish.append(np.array([*hands[:2], max(route.finish_height, hands[2])]))
         if not finish:
             return
         goal = min(finish, key=lambda point: length(point - self.frame.com))
@@ -122,7 +162,7 @@ class Markers:
         angle = math.atan2(up, across)
         beyond = max(abs(across) / (x - SIGNPOST_INSET[0]), abs(up) / (y - SIGNPOST_INSET[1]))
         x, y = x + across / beyond, y + up / beyond
-        self._tag(f"Finish {length(goal - self.frame.tips[:2].mean(0)):.1f} m", x, y - 11, WHITE)
+        self._tag(f"Finish {length(goal - hands):.1f} m", x, y - 11, WHITE)
         step = 9 * math.cos(angle), 9 * math.sin(angle)
         self._arrow((x - 62 - step[0], y - step[1]), (x - 62 + step[0], y + step[1]), WHITE)
 
@@ -142,15 +182,29 @@ class Markers:
         self.sketch.circle(*self._at(frame.com), 7, INK)
         self.sketch.circle(*self._at(frame.com), 5, WARNING)
 
-    def _out_of_reach(self, limb: int, hold: Hold, seconds: float) -> bool:
-        """Whether a hold is plainly too far, or the limb has tried for it and the body stopped."""
-        frame = self.frame
-        return length(hold.grip_point - frame.keyjoints[limb]) > float(
-            frame.reach[limb]
-        ) + LEAN or (
+    def _goal(self, limb: int, aim: Array) -> tuple[Pick, Verdict | None]:
+        """What the simulation says that an aimed limb would take."""
+        name, point = self.frame.aimed_holds[limb], self.frame.aimed_points[limb]
+        if name is None or point is None:
+            return Pick(aim), None
+        wall = self.picker.placed.wall
+        surface = "face" if name in wall.panel_indices else "rock"
+        pick = Pick(point, wall.holds.get(name), surface)
+        return pick, self.prospects.verdict(float(self.frame.aimed_capacities[limb]))
+
+    def _foreseen(self, pick: Pick, limb: int, use: str) -> Verdict:
+        newtons = self.prospects.capacity(self.frame, self.picker.placed, pick, limb, use)
+        return self.prospects.verdict(newtons)
+
+    def _excess(self, limb: int, point: Array) -> float:
+        return length(point - self.frame.keyjoints[limb]) - float(self.frame.reach[limb])
+
+    def _out_of_reach(self, limb: int, point: Array, seconds: float) -> bool:
+        """Whether a place is plainly too far, or the limb has tried for it and the body stopped."""
+        return self._excess(limb, point) > LEAN or (
             seconds > FAIR_TRY
-            and length(frame.tips[limb] - hold.grip_point) > NEAR_ENOUGH
-            and length(frame.com_velocity) < STOPPED
+            and length(self.frame.tips[limb] - point) > NEAR_ENOUGH
+            and length(self.frame.com_velocity) < STOPPED
         )
 
     def _at(self, point: Array) -> tuple[float, float]:
@@ -160,18 +214,27 @@ class Markers:
     def _radius(self, depth: float) -> float:
         return HOLD_RADIUS * self.view.focal_length / max(depth, NEAR)
 
-    def _ring(self, hold: Hold, colour: Colour, thickness: float) -> tuple[float, float, float]:
-        x, y, depth = self.view.project(middle_of(hold)).tolist()
-        radius = self._radius(depth) + thickness
+    def _ring(self, pick: Pick, colour: Colour, thickness: float) -> tuple[float, float, float]:
+        middle = self.picker.middles[self.picker.indices[pick.hold.id]] if pick.hold else pick.point
+        x, y, depth = self.view.project(middle).tolist()
+        radius = self._radius(depth) * (1.0 if pick.hold else SPOT) + thickness
         if depth > NEAR:
             self.sketch.circle(x, y, radius + 1, INK, 0.45, thickness + 2)
             self.sketch.circle(x, y, radius, colour, 1.0, thickness)
         return x, y, radius
 
-    def _tag(self, text: str, x: float, y: float, colour: Colour) -> None:
-        width = self.sketch.text_width(text, SMALL) + 14
-        self.sketch.box(x - width / 2, y, width, 22, INK, 0.82, 6)
-        self.sketch.text(text, x, y + 6, SMALL, colour, 0.5)
+    def _tag(
+        self, text: str, x: float, y: float, colour: Colour, verdict: Verdict | None = None
+    ) -> None:
+        more = f" - {verdict.text}" if verdict else ""
+        first = self.sketch.text_width(text, SMALL)
+        width = first + self.sketch.text_width(more, SMALL)
+        left = x - width / 2
+        self.sketch.box(left - 7, y, width + 14, 22, INK, 0.86, 6)
+        self.sketch.text(text, left, y + 6, SMALL, colour)
+        if verdict:
+            self.sketch.text(more, left + first, y + 6, SMALL, verdict.colour)
+        self.tags.append(text + more)
 
     def _arrow(self, start: tuple[float, float], end: tuple[float, float], colour: Colour) -> None:
         angle = math.atan2(end[1] - start[1], end[0] - start[0])

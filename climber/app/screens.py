@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 
-from climber.app.hud import MARGIN, key_caps
+from climber.app.widgets import MARGIN, key_caps
 from climber.render.gl.sketch import HUGE, LARGE, NORMAL, SMALL, Sketch
 from climber.render.palette import BAD, GOOD, INK, LIMB_COLOURS, MUTED, WARNING, WHITE, Colour
 from climber.sim.frame import Frame
@@ -13,17 +13,21 @@ CONTROLS = (
     {
         "Climb": (
             ("LMB RMB", "Aim a hand; let go to grab"),
-            ("Shift LMB RMB", "The same for a foot"),
+            ("Shift LMB RMB", "A foot; on bare wall, a smear"),
+            ("{heel} LMB RMB", "Hook that foot's heel"),
+            ("{toe} LMB RMB", "Hook its toe"),
+            ("{palm} LMB RMB", "Press a palm on bare wall"),
             ("{up} {left} {down} {right}", "Move the body (or arrows)"),
             ("{hips_in} {hips_out}", "Hips in, hips out"),
             ("{let_go_left} {let_go_right}", "Let go a hand (Shift: a foot)"),
             ("{let_go_all}", "Let go of everything"),
             ("{assist}", "Foot assist"),
         ),
-        "Camera": (
-            ("MMB {orbit_up} {orbit_left} {orbit_down} {orbit_right}", "Orbit"),
-            ("Wheel {zoom_out} {zoom_in}", "Zoom"),
-            ("{recentre}", "Back behind the climber"),
+        "Jump and rest": (
+            ("{dyno}", "Dyno to the cursor, two hands"),
+            ("Shift {dyno}", "With one (or while aiming it)"),
+            ("{chalk}", "Chalk a hand"),
+            ("{let_go_left} {let_go_right}", "A hanging hand shakes out"),
         ),
     },
     {
@@ -31,8 +35,14 @@ CONTROLS = (
             ("{restart}", "Restart"),
             ("{pause} Esc", "Pause"),
             ("{next_wall} {previous_wall}", "Next wall, previous wall"),
+            ("{next_body}", "Next climber (Shift: previous)"),
             ("{help} F1", "These controls"),
             ("Ctrl Q", "Quit"),
+        ),
+        "Camera": (
+            ("{orbit_up} {orbit_left} {orbit_down} {orbit_right}", "Orbit (or drag MMB)"),
+            ("{zoom_out} {zoom_in}", "Zoom (or the wheel)"),
+            ("{recentre}", "Back behind the climber"),
         ),
         "Energy": (
             ("{overlay}", "Show targets and forces"),
@@ -64,10 +74,10 @@ def loading(sketch: Sketch, name: str, seconds: float) -> None:
 
 def controls(sketch: Sketch, labels: Mapping[str, str]) -> None:
     """Every control, in two columns."""
-    left, top = sketch.width / 2 - 390, sketch.height / 2 + 245
-    sketch.box(left, top - 490, 780, 490, INK, 0.95, 14)
+    left, top = sketch.width / 2 - 420, sketch.height / 2 + 315
+    sketch.box(left, top - 630, 840, 630, INK, 0.95, 14)
     sketch.text("Controls", sketch.width / 2, top - 44, LARGE, WHITE, 0.5)
-    for (x, indent), groups in zip(((left + 32, 165), (left + 450, 80)), CONTROLS, strict=True):
+    for (x, indent), groups in zip(((left + 32, 150), (left + 460, 105)), CONTROLS, strict=True):
         y = top - 84
         for heading, rows in groups.items():
             sketch.text(heading, x, y, NORMAL, WARNING)

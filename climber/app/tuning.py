@@ -1,5 +1,6 @@
-"""The changes to the drive that keys make during a climb."""
+"""The changes to the settings that keys make during a climb."""
 
+from climber.body.profiles import PROFILES
 from climber.energy.laws import LAWS
 from climber.sim.settings import Settings
 from climber.terms import KEYJOINTS
@@ -26,6 +27,12 @@ def next_law(settings: Settings) -> Settings:
     """The next drive law, round and round."""
     names = list(LAWS)
     return settings.override({"drive.law": names[names.index(settings.drive.law) - len(names) + 1]})
+
+
+def stepped_profile(profile: str, direction: int) -> str:
+    """The next shipped climber or the previous one, round and round."""
+    names = list(PROFILES)
+    return names[(names.index(profile) + direction) % len(names)]
 
 
 def cancel_shares(settings: Settings) -> list[float]:

@@ -27,6 +27,8 @@ FOLLOW_SECONDS = 0.22  # time constant of each of two smoothing stages
 TURN_SECONDS = 0.7
 HANDLING_SECONDS = 0.06  # of orbiting and zooming
 STEADY_SLACK = 0.45  # m that the climber may move before a steadied camera follows
+RIDE = 0.7  # of a moving panel's motion that the camera shares at once, so that holds can be hit
+BOARDING_SECONDS = 0.5  # time constant of taking that up
 LOWEST_EYE = 0.3  # m
 WALL_CLEARANCE = 0.25  # m
 
@@ -85,7 +87,8 @@ class Camera:
     """Stays behind the climber and square to the wall, plus the player's orbit and zoom."""
 
     def __init__(self, wall: Wall, frame: Frame) -> None:
-        self._sight = Sight(wall)
+        self._wall, self._sight = wall, Sight(wall)
+        self._carriers = np.zeros(len(wall.panels))  # each panel's share of the climber
         self._wanted = np.array([SIDE_ANGLE, ELEVATION, DISTANCE])
         self._handling = self._wanted.copy()
         self._goal = self._leading = self._focus = frame.com + LOOK_ABOVE * UP
@@ -106,8 +109,27 @@ class Camera:
         """Undo all orbiting and zooming."""
         self._wanted[:] = SIDE_ANGLE, ELEVATION, DISTANCE
 
+    def ride(self, before: Frame, after: Frame) -> None:
+        """Go along with the panels that carry the climber from one frame to the next."""
+        wall = self._wall
+        if not wall.moves:
+            return
+        carriers = np.zeros(len(wall.panels))
+        held = [name for name in after.holds if name]
+        for name in held:
+            panel = wall.holds[name].panel.id if name in wall.holds else name
+            if panel in wall.panel_indices:
+                carriers[wall.panel_indices[panel]] += 1 / len(held)
+        self._carriers += easing(after.t - before.t, BOARDING_SECONDS) * (carriers - self._carriers)
+        at_rest = (self._focus - before.panel_shifts)[:, None] @ before.panel_rotations
+        now = (at_rest @ after.panel_rotations.transpose(0, 2, 1))[:, 0] + after.panel_shifts
+        step = RIDE * self._carriers @ (now - self._focus)
+        self._goal, self._leading = self._goal + step, self._leading + step
+        self._focus = self._focus + step
+
     def follow(self, frame: Frame, seconds: float, *, steady: bool = False) -> None:
         """Move on by some time. Steadied, it lets the climber lean without shifting the aim."""
+        self._sight.move(frame.panel_rotations, frame.panel_shifts)
         gap = frame.com + LOOK_ABOVE * UP - self._goal
         slack = STEADY_SLACK if steady else 0.0
         self._goal = self._goal + unit(gap) * max(length(gap) - slack, 0.0)
@@ -132,6 +154,6 @@ class Camera:
         back = np.array(
             [math.sin(heading) * level, -math.cos(heading) * level, math.sin(elevation)]
         )
-        clear, _ = self._sight.cast(self._focus, back)
+        clear = self._sight.cast(self._focus, back).distance
         distance = min(distance, max(clear - WALL_CLEARANCE, clear / 2, NEAR))
         return View(self._focus + back * distance, self._focus, width, height)

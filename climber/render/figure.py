@@ -30,6 +30,7 @@ BONE = {name: index for index, name in enumerate(BONES)}
 # m, on the unscaled body
 UPPER_ARM, FOREARM, PALM, FINGER = 0.282, 0.269, 0.086, 0.042
 THIGH = 0.422
+BAG_MOUTH = np.array([0.0, -0.138, 0.1])  # in the trunk's frame
 
 SKIN, LIPS, HAIR, EYE = rgb(0xE3A982), rgb(0xB9655A), rgb(0x4A2C1B), rgb(0x241A16)
 CHALKED = rgb(0xF2D9C6)
@@ -84,7 +85,7 @@ def _trunk() -> Iterator[Mesh]:
         Ring(0.105, 0.04, 0.028, 0.0, WHITE),
         Ring(0.095, 0.002, 0.002),
     ]
-    yield loft(chalk_bag).placed((0.0, -0.138, 0.0))
+    yield loft(chalk_bag).placed(BAG_MOUTH * (1, 1, 0))
 
 
 def _head() -> Iterator[Mesh]:

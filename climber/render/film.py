@@ -14,11 +14,11 @@ from climber.errors import InputError
 from climber.files import write_atomically
 from climber.render.camera import Camera, View
 from climber.render.context import NoGraphicsError, open_hidden_window
-from climber.render.pose import Poser
+from climber.render.moment import Animator, Moment
 from climber.render.scenery import Scenery
 from climber.render.vectors import length
 from climber.sim.frame import Frame
-from climber.terms import TICK, Array
+from climber.terms import TICK
 from climber.wall.model import Wall
 
 STILL_SIZE = (1280, 720)
@@ -39,8 +39,8 @@ class Renderer(Protocol):
 
     name: str
 
-    def picture(self, view: View, bones: Array) -> Image.Image:
-        """The climber posed by these bones, as seen in a view."""
+    def picture(self, view: View, moment: Moment) -> Image.Image:
+        """A moment, as seen in a view."""
 
     def close(self) -> None:
         """Give back whatever it holds."""
@@ -61,7 +61,7 @@ def save_film(wall: Wall, frames: Sequence[Frame], path: Path) -> str:
         if suffix == ".png":
             last = frames[-1]
             view = Camera(wall, last).view(*STILL_SIZE)
-            picture = renderer.picture(view, Poser(wall).bones(last))
+            picture = renderer.picture(view, Animator(wall).moment(last))
             _captioned(picture, wall, last).save(data, "PNG")
         else:
             _animate(renderer, wall, _thinned(frames), data)
@@ -94,8 +94,8 @@ def _thinned(frames: Sequence[Frame]) -> list[Frame]:
     return [*kept, frames[-1]] if len(frames) > 1 else kept
 
 
-def _shots(wall: Wall, frames: Sequence[Frame]) -> Iterator[tuple[View, Array]]:
-    camera, poser = Camera(wall, frames[0]), Poser(wall)
+def _shots(wall: Wall, frames: Sequence[Frame]) -> Iterator[tuple[View, Moment]]:
+    camera, animator = Camera(wall, frames[0]), Animator(wall)
     camera.zoom(FILM_ZOOM)
     previous, framed, view = -math.inf, frames[0], None
     for frame in frames:
@@ -106,7 +106,7 @@ def _shots(wall: Wall, frames: Sequence[Frame]) -> Iterator[tuple[View, Array]]:
         latest = camera.view(*FILM_SIZE)
         if view is None or length(latest.eye - view.eye) > AT_REST:
             view = latest
-        yield view, poser.bones(frame, frame.t - previous)
+        yield view, animator.moment(frame, frame.t - previous)
         previous = frame.t
 
 

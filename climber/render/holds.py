@@ -1,26 +1,26 @@
-"""The shape of each kind of hold, and the tape that marks the start and the finish.
+"""The shape of each kind of hold.
 
 Shapes are in a hold's own axes: X right, Y up and Z out of the face. The edge that takes the
 fingers lies near Y = 0, so most of a hold hangs below its grip point.
 """
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from climber.render.mesh import Mesh, Ring, ellipsoid, loft, merge, quad, surface
-from climber.render.palette import HOLD_COLOURS, INK, WHITE, rgb
-from climber.render.vectors import about_z
-from climber.wall.model import Hold, Wall
+from climber.render.mesh import Mesh, Ring, ellipsoid, loft, merge, surface
+from climber.render.palette import HOLD_COLOURS, rgb
+from climber.terms import Array
+from climber.wall.model import USUAL_SIZES, Hold
+from climber.wall.rock.mesh import units
 
 CHALK = 0.42  # how white the side that takes the pull has become
-TAPE_LIFT = 0.002  # m off the face, clear of the depth buffer's error
-START_TAPE = rgb(0x12B5A0)
 BOLT = rgb(0x30343B)
-CHEQUER = 0.045  # m, a square of the finish flag
+# A hold's width, height and depth go with these powers of its size, within these bounds.
+GROWTH = np.array([0.25, 0.3, 0.65])
+LEAST_GROWN, MOST_GROWN = np.array([0.6, 0.55, 0.3]), np.array([1.6, 1.7, 2.4])
 
 
 class Shape(NamedTuple):
@@ -137,26 +137,15 @@ def hold_shape(kind: str) -> Mesh:
     return merge([body, ellipsoid((0.0, *shape.bolt), (0.007, 0.007, 0.003), BOLT, sides=6)])
 
 
+def hold_scale(hold: Hold) -> Array:
+    """How much wider, taller and deeper a hold is than the usual one of its kind."""
+    return np.asarray(
+        np.clip((hold.depth / USUAL_SIZES[hold.kind]) ** GROWTH, LEAST_GROWN, MOST_GROWN)
+    )
+
+
 def hold_mesh(hold: Hold) -> Mesh:
-    """A hold in its place, turned by its rotation."""
-    return hold_shape(hold.kind).placed(hold.panel.point(*hold.at), hold.axes)
-
-
-def route_tape(wall: Wall) -> Iterator[Mesh]:
-    """A V of tape under each start hold, and a chequered flag over each finish hold."""
-    for name in dict.fromkeys(wall.route.start.values()):
-        hold = wall.holds[name]
-        strip = quad([(-0.01, 0, 0), (0.01, 0, 0), (0.01, 0.1, 0), (-0.01, 0.1, 0)], START_TAPE)
-        for lean in (-0.75, 0.75):
-            leaning = strip.placed((0.0, -0.18, TAPE_LIFT), about_z(lean))
-            yield leaning.placed(hold.panel.point(*hold.at), hold.panel.axes)
-    square = np.array([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)]) * CHEQUER
-    for name in wall.route.finish:
-        hold = wall.holds[name]
-        right, up = hold.at
-        up = min(up + 0.1, hold.panel.size[1] - 2 * CHEQUER)
-        for column in range(-3, 3):
-            for row in range(2):
-                corner = hold.panel.point(right + column * CHEQUER, up + row * CHEQUER, TAPE_LIFT)
-                tile = quad(square, INK if (row + column) % 2 else WHITE)
-                yield tile.placed(corner, hold.panel.axes)
+    """A hold in its place, at its size and turned by its rotation."""
+    shape, scale = hold_shape(hold.kind), hold_scale(hold)
+    sized = replace(shape, positions=shape.positions * scale, normals=units(shape.normals / scale))
+    return sized.placed(hold.panel.point(*hold.at), hold.axes)

@@ -1,12 +1,14 @@
 """The light, as both renderers use it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from climber.render import extent
 from climber.render.vectors import UP, basis, length, unit
 from climber.terms import Array
-from climber.wall.model import PANEL_DEPTH, Wall
+from climber.wall.model import Wall
 
 SUNLIGHT = np.array([0.6, 0.55, 0.46])
 SKYLIGHT = np.array([0.62, 0.67, 0.77])  # on a surface that faces up
@@ -18,6 +20,7 @@ HAZE_DISTANCE = 330.0  # m over which contrast falls to 1/e
 SHADOW_SIZE = 2048  # texels a side
 SHADOW_OFFSET = 1.6  # texels that a point is lifted off its surface, or it would shade itself
 SHADOW_MARGIN = 2.2  # m in front of a wall within which a climber casts a shadow
+SHADOW_BORDER = 0.5  # m, the same beside it and above
 SUN_FROM_FACE = np.array([-0.6, 0.9, 1.0])  # right, up and out: over the climber's left shoulder
 LOWEST_SUN = 0.45  # of the way up, so that overhangs are lit but it is never dusk
 
@@ -31,27 +34,29 @@ class Sun:
     span: float  # m across the shadow map
 
     @classmethod
-    def over(cls, wall: Wall) -> "Sun":
-        """A sun that lights the faces of a wall, whatever their heading and angle."""
-        areas = [panel.size[0] * panel.size[1] for panel in wall.panels]
-        facing = np.average([panel.axes for panel in wall.panels], axis=0, weights=areas)
+    def over(cls, wall: Wall, extras: Sequence[Array] = ()) -> "Sun":
+        """A sun that lights the faces of a wall, whatever their heading and angle.
+
+        ``extras`` are more points that must cast shadows.
+        """
+        facing = extent.facing(wall)
         # The more the headings differ, the less the sun stands aside, or it would miss a face.
         aside = length(facing[0])
         direction = unit(SUN_FROM_FACE * (aside, 1, 1) @ facing).copy()
         direction[2] = max(direction[2], LOWEST_SUN)
         direction = unit(direction + 1e-3)
-        corners = np.array(
-            [
-                panel.point(side * (panel.size[0] / 2 + 0.5), up, out)
-                for panel in wall.panels
-                for side in (-1, 1)
-                for up in (0.0, panel.size[1] + 0.5)
-                for out in (-PANEL_DEPTH, SHADOW_MARGIN)
-            ]
-        )
+        reached = [
+            extent.swept(panel, extent.corners(panel, SHADOW_BORDER, SHADOW_MARGIN))
+            for panel in wall.panels
+        ]
+        for rock in wall.rocks:
+            points = rock.collision.vertices
+            reached += [points + SHADOW_MARGIN * facing[2], points + SHADOW_BORDER * UP]
+            reached += [points + side * SHADOW_BORDER * facing[0] for side in (-1, 1)]
+        corners = np.concatenate([*reached, *extras])
         axes = basis(-direction, UP).T
         seen = np.concatenate([corners, corners * (1, 1, 0)]) @ axes.T
-        low, extent = seen.min(0), np.ptp(seen, axis=0)
+        low, spread = seen.min(0), np.ptp(seen, axis=0)
         matrix = np.eye(4)
-        matrix[:3, :3], matrix[:3, 3] = axes / extent[:, None], -low / extent
-        return cls(direction, matrix, float(extent[:2].max()))
+        matrix[:3, :3], matrix[:3, 3] = axes / spread[:, None], -low / spread
+        return cls(direction, matrix, float(spread[:2].max()))

@@ -1,6 +1,7 @@
 """From simulated frames to the drawn skeleton.
 
-The simulation has no wrists, fingers or neck. They are posed here, for the eye alone.
+The simulation has no wrists, fingers or neck, and its arms never tremble. All that is posed here,
+for the eye alone.
 """
 
 import math
@@ -8,7 +9,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from climber.render.figure import BONE, BONES, FINGER, FOREARM, PALM
+from climber.render.figure import BAG_MOUTH, BONE, BONES, FINGER, FOREARM, PALM, UPPER_ARM
+from climber.render.gestures import shake_out, tremor
 from climber.render.vectors import UP, about_x, about_z, basis, easing, length, unit
 from climber.sim.frame import Frame
 from climber.terms import FEET, HANDS, SEGMENTS, Array
@@ -16,29 +18,53 @@ from climber.wall.model import Wall
 
 GRIP_SECONDS = 0.05  # time constant of a hand closing or opening
 GAZE_SECONDS = 0.16  # and of the head turning
+DIP_SECONDS = 0.07  # and of a hand going into the chalk bag
 GAZE_LIMITS = np.array([1.15, 0.7])  # radians to the side, and up or down
 RESTING_GAZE = np.array([0.0, 0.25])
 WRIST_BEND = 1.3  # how strongly a gripping hand lines up with its hold; 0 is a rigid wrist
+FLAT_WRIST_BEND = 4.0  # the same for a palm on a bare face
 KNUCKLE_OFFSET = np.array([0.0, 0.008, 0.03])  # m in a hold's axes: the palm lies outside it
-TOE_LIFT = 0.018  # m: a shoe stands on top of its hold
+KNUCKLE_OFFSETS = {"face": np.array([0.0, 0.0, -0.028]), "rock": np.array([0.0, 0.0, -0.004])}
+BAG_NEAR = 0.24  # m from the bag, within which an idle hand behind the back is going for it
+BEHIND_BACK = 0.1  # m behind the trunk's middle
+DIPPED = 0.015  # m that the knuckles go into the bag
+# For each use of a foot: radians that the toe is lifted, and metres that the shoe is moved along
+# the hold's axes, so that the right part of it touches.
+FOOTINGS = {
+    "edge": np.array([0.0, 0.0, 0.018, 0.0]),
+    "rock": np.array([0.0, 0.0, 0.0, -0.015]),
+    "face": np.array([0.35, 0.0, -0.03, -0.028]),
+    "heel": np.array([-0.25, 0.0, 0.015, 0.0]),
+    "toe": np.array([0.35, 0.0, -0.02, 0.0]),
+}
 # Radians at the knuckle and at the middle joint.
 RELAXED, OPEN = np.array([0.35, 0.6]), np.array([0.05, 0.25])
 CURLS = {
     "jug": np.array([0.85, 1.3]),
     "sloper": np.array([0.5, 0.5]),
     "crimp": np.array([0.55, 1.6]),
+    "face": np.array([0.0, 0.08]),
 }
 USUAL_CURL = np.array([0.8, 1.05])
+PEELING = 0.6  # of its curl, that a hand has lost when it slips
 
 _SIDES = ("left", "right")
 _HINGES, _UPPERS, _LOWERS = (
     [BONE[f"{side}_{part}"] for part in parts for side in _SIDES]
     for parts in (("elbow", "knee"), ("upper_arm", "thigh"), ("forearm", "shank"))
 )
+_ARMS = [
+    [BONE[f"{side}_{part}"] for part in ("upper_arm", "forearm", "hand", "fingers", "fingertips")]
+    for side in _SIDES
+]
+_SHOES = [BONE[f"{side}_foot"] for side in _SIDES]
+# The axis along which each segment is stretched. The arms are fitted to their joints instead.
+_LENGTHWISE = np.array([(0, 1, 0) if name.endswith("foot") else (0, 0, 1) for name in SEGMENTS])
+_LENGTHWISE[[arm[part] for arm in _ARMS for part in (0, 1)]] = 0
 
 
 def blend(before: Frame, after: Frame, share: float) -> Frame:
-    """The body a share of the way from one tick to the next. All else is the later frame's."""
+    """All that moves, a share of the way from one tick to the next. The rest is the later's."""
 
     def between(first: Array, second: Array) -> Array:
         return first + share * (second - first)
@@ -48,12 +74,15 @@ def blend(before: Frame, after: Frame, share: float) -> Frame:
     turns = 1.5 * turns - 0.5 * turns @ turns.transpose(0, 2, 1) @ turns
     return replace(
         after,
+        t=before.t + share * (after.t - before.t),
         segment_positions=between(before.segment_positions, after.segment_positions),
         segment_rotations=turns,
         com=between(before.com, after.com),
         keyjoints=between(before.keyjoints, after.keyjoints),
         targets=between(before.targets, after.targets),
         tips=between(before.tips, after.tips),
+        panel_rotations=between(before.panel_rotations, after.panel_rotations),
+        panel_shifts=between(before.panel_shifts, after.panel_shifts),
     )
 
 
@@ -64,7 +93,11 @@ class Poser:
         self._wall = wall
         self._grips = np.zeros(4)  # 0 free, 1 on a hold
         self._hold_axes = [np.eye(3)] * 4  # of the last hold that each limb had
+        self._kinds = [""] * 4  # and its kind
+        self._felt_at = np.full((4, 3), math.inf)  # where each limb's axes on rock were found
         self._curls = np.array([RELAXED, RELAXED])
+        self._footings = np.zeros((2, 4))
+        self._dips = [0.0, 0.0]  # 1 in the chalk bag
         self._gaze = RESTING_GAZE.copy()
 
     def bones(self, frame: Frame, seconds: float = math.inf) -> Array:
@@ -74,51 +107,113 @@ class Poser:
         turns[: len(SEGMENTS)] = frame.segment_rotations
         places[: len(SEGMENTS)] = frame.segment_positions
         closing = easing(seconds, GRIP_SECONDS)
-        for limb, name in enumerate(frame.holds):
+        for limb, (name, kind) in enumerate(zip(frame.holds, frame.hold_kinds, strict=True)):
             self._grips[limb] += closing * ((name is not None) - self._grips[limb])
-            if name is not None:
-                self._hold_axes[limb] = self._wall.holds[name].axes
+            if name and kind:
+                self._hold_axes[limb], self._kinds[limb] = self._axes(frame, limb, name, kind), kind
+        for hand in HANDS:
+            self._curls[hand] += closing * (_wanted_curl(frame, hand) - self._curls[hand])
+            self._pose_arm(frame, hand, turns, places, seconds)
+        for side, (foot, shoe) in enumerate(zip(FEET, _SHOES, strict=True)):
+            footing = self._footings[side]
+            footing += closing * (_wanted_footing(frame, foot) - footing)
+            turns[shoe] @= about_x(footing[0])
+            places[shoe] += footing[1:] @ self._hold_axes[foot]
         halfway = turns[_UPPERS] + turns[_LOWERS]
         turns[_HINGES] = halfway / np.sqrt((halfway**2).sum(1, keepdims=True) + 1e-12)
         places[_HINGES] = places[_LOWERS]
-        for hand in HANDS:
-            self._curls[hand] += closing * (self._wanted_curl(frame, hand) - self._curls[hand])
-            self._pose_hand(frame, hand, turns, places)
-        for foot, side in zip(FEET, _SIDES, strict=True):
-            places[BONE[f"{side}_foot"], 2] += self._grips[foot] * TOE_LIFT
         self._gaze += easing(seconds, GAZE_SECONDS) * (_wanted_gaze(frame) - self._gaze)
         turns[BONE["head"]] @= about_z(self._gaze[0]) @ about_x(self._gaze[1])
         turns *= frame.scale
+        turns[: len(SEGMENTS)] *= (1 + _LENGTHWISE * (frame.segment_stretches[:, None] - 1))[
+            :, None
+        ]
         return bones
 
-    def _wanted_curl(self, frame: Frame, hand: int) -> Array:
-        if (name := frame.holds[hand]) is not None:
-            return CURLS.get(self._wall.holds[name].kind, USUAL_CURL)
-        return RELAXED if frame.aims[hand] is None else OPEN
+    def _axes(self, frame: Frame, limb: int, name: str, kind: str) -> Array:
+        """Right, up and out of what a limb is on, with up as the side that it bears on."""
+        wall = self._wall
+        if kind == "rock":
+            return self._axes_on_rock(frame, limb, name)
+        if kind == "face":
+            panel = wall.panels[wall.panel_indices[name]]
+            axes = panel.axes
+        else:
+            panel = wall.holds[name].panel
+            stood_on = limb in FEET and not frame.hooks[limb]
+            axes = panel.axes if stood_on else wall.holds[name].axes
+        return np.asarray(axes @ frame.panel_rotations[wall.panel_indices[panel.id]].T)
 
-    def _pose_hand(self, frame: Frame, hand: int, turns: Array, places: Array) -> None:
+    def _axes_on_rock(self, frame: Frame, limb: int, name: str) -> Array:
+        tip = frame.tips[limb]
+        if math.dist(tip, self._felt_at[limb]) < FINGER and self._kinds[limb] == "rock":
+            return self._hold_axes[limb]  # feeling the rock is too slow for every frame
+        self._felt_at[limb] = tip
+        rock = next(rock for rock in self._wall.rocks if rock.id == name)
+        if (purchase := rock.purchase(tip, limb in FEET)) is None:
+            return frame.face
+        _, up, out = purchase.axes
+        return basis(out, purchase.bearings[0].normal + up / 4).T
+
+    def _pose_arm(
+        self, frame: Frame, hand: int, turns: Array, places: Array, seconds: float
+    ) -> None:
         """Lay the palm toward the wall with the knuckles at the tip, and curl the fingers."""
-        forearm, palm, fingers, fingertips = (
-            BONE[f"{_SIDES[hand]}_{part}"] for part in ("forearm", "hand", "fingers", "fingertips")
-        )
+        upper, forearm, palm, fingers, fingertips = _ARMS[hand]
         grip, axes, trunk = self._grips[hand], self._hold_axes[hand], turns[BONE["trunk"]]
+        kind, scale = self._kinds[hand], frame.scale
+        knuckles = frame.tips[hand] + grip * (KNUCKLE_OFFSETS.get(kind, KNUCKLE_OFFSET) @ axes)
         back = turns[forearm, :, 2]  # from the knuckles toward the elbow
+        dip, to_bag = self._dip(frame, hand, seconds)
+        flick = shake_out(frame, hand) * (1 - grip) * (1 - dip)
+        knuckles = knuckles + dip * to_bag + flick * PALM * trunk[:, 0]
+        elbow = places[forearm] + dip * to_bag / 2 + tremor(frame, hand) @ axes
         # A free palm faces forward when raised, down when level, and the thigh when hanging.
         hanging = max(float(back @ trunk[:, 2]), 0.0)
-        free = trunk @ ((1 - 2 * hand) * (0.2 + 2 * hanging), 1 - hanging, -0.6)
+        free = trunk @ ((1 - 2 * hand) * (0.2 + 2 * hanging), 1 - hanging + 2 * flick, -0.6)
         along_face = back - (back @ axes[2]) * axes[2]
-        back = unit(back + grip * WRIST_BEND * (along_face - 0.6 * axes[1]))
+        bend = grip * (FLAT_WRIST_BEND if kind == "face" else WRIST_BEND)
+        back = back + bend * (along_face - 0.6 * axes[1]) + 2 * dip * trunk[:, 2]
+        back = unit(back - flick * trunk[:, 0])
         turn = basis(back, (1 - grip) * free - grip * (axes[2] + 0.2 * axes[1]))
-        knuckles = frame.tips[hand] + grip * (KNUCKLE_OFFSET @ axes)
-        wrist = knuckles + back * (PALM * frame.scale)
-        to_elbow = places[forearm] - wrist
-        turns[forearm] = basis(unit(to_elbow), turns[forearm, :, 1])
-        turns[forearm, :, 2] *= length(to_elbow) / (FOREARM * frame.scale)
-        turns[palm], places[palm] = turn, wrist
+        wrist = knuckles + back * (PALM * scale * frame.segment_stretches[palm])
+        _span(turns[upper], places[upper] - elbow, UPPER_ARM * scale)
+        _span(turns[forearm], elbow - wrist, FOREARM * scale)
+        places[forearm], turns[palm], places[palm] = elbow, turn, wrist
         first, second = self._curls[hand]
         turns[fingers], places[fingers] = turn @ about_x(first), knuckles
         turns[fingertips] = turn @ about_x(first + second)
-        places[fingertips] = knuckles - turns[fingers, :, 2] * (FINGER * frame.scale)
+        places[fingertips] = knuckles - turns[fingers, :, 2] * (FINGER * scale)
+
+    def _dip(self, frame: Frame, hand: int, seconds: float) -> tuple[float, Array]:
+        """How far a hand is into the chalk bag, and the way there from its simulated place."""
+        idle = frame.holds[hand] is None and frame.aims[hand] is None and frame.state == "climb"
+        if not idle and self._dips[hand] < 1e-3:
+            return 0.0, np.zeros(3)
+        turn = frame.segment_rotations[BONE["trunk"]]
+        tip = (frame.tips[hand] - frame.segment_positions[BONE["trunk"]]) @ turn / frame.scale
+        way = BAG_MOUTH - DIPPED * UP - tip
+        going = idle and tip[1] < -BEHIND_BACK and length(way) < BAG_NEAR
+        self._dips[hand] += easing(seconds, DIP_SECONDS) * (going - self._dips[hand])
+        return self._dips[hand], turn @ way * frame.scale
+
+
+def _span(turn: Array, to_joint: Array, modelled: float) -> None:
+    """Aim and stretch a bone in place, so that it spans from its joint to its far end."""
+    turn[:] = basis(unit(to_joint), turn[:, 1])
+    turn[:, 2] *= length(to_joint) / modelled
+
+
+def _wanted_curl(frame: Frame, hand: int) -> Array:
+    if (kind := frame.hold_kinds[hand]) is not None:
+        return np.asarray(CURLS.get(kind, USUAL_CURL) * (1 - PEELING * frame.slipping[hand]))
+    return RELAXED if frame.aims[hand] is None else OPEN
+
+
+def _wanted_footing(frame: Frame, foot: int) -> Array:
+    if (kind := frame.hold_kinds[foot]) is None:
+        return np.zeros(4)
+    return FOOTINGS.get(frame.hooks[foot] or kind, FOOTINGS["edge"])
 
 
 def _wanted_gaze(frame: Frame) -> Array:

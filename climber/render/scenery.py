@@ -1,6 +1,7 @@
-"""Everything that stands still, merged into one mesh for each material."""
+"""A wall and its surroundings, merged into one mesh for each material and each moving panel."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -8,18 +9,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from climber.render import landscape
-from climber.render.holds import TAPE_LIFT, hold_mesh, route_tape
+from climber.render import extent, landscape
+from climber.render.holds import hold_mesh
 from climber.render.lighting import Sun
 from climber.render.mesh import Mesh, box, merge, quad
 from climber.render.palette import rgb
+from climber.render.rigging import rig
+from climber.render.stone import stone
+from climber.render.tape import TAPE_LIFT, finish_line, route_tape
 from climber.render.textures import MAT_REPEAT, PLYWOOD_REPEAT
 from climber.render.vectors import about_z
+from climber.terms import Array
 from climber.wall.model import PANEL_DEPTH, Panel, Wall
+from climber.wall.motion import movers
 
 BIRCH, PAINT, STRIPE = rgb(0xF2D6A8), rgb(0x9FC3CF), rgb(0xFAF6EE)
 EDGING = rgb(0x8A6F4C)
 FRAME, MAT, MAT_SIDE = rgb(0x3B4350), rgb(0x46699E), rgb(0xD9622B)
+MOVING_FRAME = rgb(0xF2B21B)
 # Each band's colour, and where its top meets the left and right edges, as shares of the length.
 BANDS = ((BIRCH, 0.5, 0.72), (STRIPE, 0.515, 0.735), (PAINT, 0.7, 0.86), (BIRCH, 1.0, 1.0))
 TRIM = 0.03  # m of frame round a face
@@ -27,6 +34,7 @@ POST = 0.06  # m, half the thickness of a leg
 HIGHEST_ON_LEGS = 0.6  # m. A higher panel's legs would stand in front of those below it.
 JOINT = 0.007  # m of dark line round a face, by which a crease between two can be seen
 LANDING = 2.2  # m of mat in front of a wall
+LANDING_WIDTH = 1.5  # m of mat each side of a start on rock
 
 
 class Part(NamedTuple):
@@ -36,6 +44,7 @@ class Part(NamedTuple):
     texture: str | None = None
     near: bool = False  # part of the wall: it casts shadows and shows a limb's reach
     shaded: bool = True  # shadows fall on it
+    panel: int | None = None  # the index of the moving panel that carries it
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,24 +57,43 @@ class Scenery:
     @classmethod
     def of(cls, wall: Wall) -> "Scenery":
         """Build the scenery round a wall."""
-        fittings = [hold_mesh(hold) for hold in wall.holds.values()]
-        fittings += route_tape(wall)
-        faces: list[Mesh] = []
+        moving = {mover.panel.id: mover.index for mover in movers(wall)}
+        faces: dict[int | None, list[Mesh]] = defaultdict(list)
+        fittings: dict[int | None, list[Mesh]] = defaultdict(list)
+        for hold in wall.holds.values():
+            fittings[moving.get(hold.panel.id)].append(hold_mesh(hold))
+        for carrier, tape in route_tape(wall):
+            fittings[moving.get(carrier)].append(tape)
         for index, panel in enumerate(wall.panels):
-            fittings += [*_frame(panel), *_edging(panel)]
-            faces += _face(panel, index)
+            fittings[moving.get(panel.id)] += [*_frame(panel), *_edging(panel)]
+            faces[moving.get(panel.id)] += _face(panel, index)
+        standing: list[Mesh] = []
+        for mover in movers(wall):
+            still, carried = rig(mover)
+            standing += still
+            fittings[mover.index] += carried
         mat_top, mat_sides = _mats(wall)
-        centre = mat_top.positions.mean(0)
-        clearing = float(np.linalg.norm(mat_top.positions - centre, axis=1).max())
-        distant = [landscape.pines(clearing), landscape.mountains(clearing), landscape.sky()]
-        parts = (
-            Part(merge(faces), "plywood", near=True),
-            Part(merge([*fittings, mat_sides]), near=True),
-            Part(mat_top, "mat"),
-            Part(landscape.meadow(clearing).placed(centre), "grass"),
-            Part(merge(distant).placed(centre), shaded=False),
-        )
-        return cls(parts, Sun.over(wall))
+        fittings[None] += [*standing, mat_sides]
+        rocks = [stone(rock.drawn) for rock in wall.rocks]
+
+        parts = [Part(rock, "stone", near=True) for rock in rocks]
+        parts += [Part(merge(m), "plywood", near=True, panel=at) for at, m in faces.items()]
+        parts += [Part(merge(m), near=True, panel=at) for at, m in fittings.items()]
+        height = wall.route.finish_height
+        if height is not None and (line := finish_line([*rocks, *faces[None]], height)):
+            parts.append(Part(line, "chequer"))
+        covered = np.concatenate([mesh.positions for mesh in (mat_top, *rocks, *standing)])
+        parts += [Part(mat_top, "mat"), *_surroundings(covered)]
+        return cls(tuple(parts), Sun.over(wall, [mesh.positions for mesh in standing]))
+
+
+def _surroundings(covered: Array) -> Iterator[Part]:
+    """The landscape, with a clearing that takes in some points."""
+    centre = (covered.min(0) + covered.max(0)) / 2 * (1, 1, 0)
+    clearing = float(np.linalg.norm((covered - centre)[:, :2], axis=1).max())
+    distant = [landscape.pines(clearing), landscape.mountains(clearing), landscape.sky()]
+    yield Part(landscape.meadow(clearing).placed(centre), "grass")
+    yield Part(merge(distant).placed(centre), shaded=False)
 
 
 def _face(panel: Panel, index: int) -> Iterator[Mesh]:
@@ -92,11 +120,12 @@ def _frame(panel: Panel) -> Iterator[Mesh]:
     """The solid behind a face, and the legs that hold it up."""
     half, length = panel.size[0] / 2, panel.size[1]
     # Just behind the face, so that a neighbouring panel's face always covers the trim.
-    solid = box((-half - TRIM, 0, -PANEL_DEPTH), (half + TRIM, length + TRIM, -TRIM - 0.002), FRAME)
+    paint = MOVING_FRAME if panel.motion else FRAME
+    solid = box((-half - TRIM, 0, -PANEL_DEPTH), (half + TRIM, length + TRIM, -TRIM - 0.002), paint)
     yield solid.placed(panel.origin, panel.axes)
     veneer = box((-half, 0, -TRIM - 0.002), (half, length, 0.0), BIRCH, lid=False)
     yield veneer.placed(panel.origin, panel.axes)
-    if panel.origin[2] > HIGHEST_ON_LEGS:
+    if panel.motion or panel.origin[2] > HIGHEST_ON_LEGS:
         return
     # An overhang's legs stand under its foot and a slab's under its top: both are behind it.
     up = length * 0.9 if panel.overhang <= 0 else 0.0
@@ -107,19 +136,25 @@ def _frame(panel: Panel) -> Iterator[Mesh]:
 
 
 def _mats(wall: Wall) -> tuple[Mesh, Mesh]:
-    """The top and the sides of a bed of whole pads under every panel."""
-    axes = about_z(-math.radians(wall.panels[0].heading))
+    """The top and the sides of a bed of whole pads under every panel, and under a start on rock."""
+    x, y, _ = wall.panels[0].axes[0] if wall.panels else extent.facing(wall)[0]
+    axes = about_z(-math.atan2(y, x))
     reached = [
-        panel.point(side * (panel.size[0] / 2 + 0.4), up) + out * ahead
+        point + out * ahead
         for panel in wall.panels
         for ahead in [about_z(math.radians(panel.heading)) @ (0.0, -1.0, 0.0)]
+        for point in extent.swept(panel, extent.corners(panel, 0.4))
+        for out in (0.0, LANDING)
+    ]
+    reached += [
+        start.point + np.array([side * LANDING_WIDTH, -out, 0.0]) @ axes
+        for start in extent.bare_starts(wall)
         for side in (-1, 1)
-        for up in (0.0, panel.size[1])
         for out in (-PANEL_DEPTH, LANDING)
     ]
-    flat = (np.array(reached) @ axes.T)[:, :2]
+    flat = (np.array(reached or [np.zeros(3)]) @ axes.T)[:, :2]
     middle = (flat.min(0) + flat.max(0)) / 2
-    pads = np.ceil(np.ptp(flat, axis=0) / MAT_REPEAT)
+    pads = np.maximum(np.ceil(np.ptp(flat, axis=0) / MAT_REPEAT), 1)
     low, high = middle - pads * MAT_REPEAT / 2, middle + pads * MAT_REPEAT / 2
     uvs = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * pads
     top = quad(np.column_stack([low + uvs * MAT_REPEAT, np.zeros(4)]), MAT, uvs)

@@ -9,7 +9,8 @@ from climber.render import lighting, raster
 from climber.render.camera import View
 from climber.render.figure import figure
 from climber.render.mesh import Mesh, merge
-from climber.render.scenery import Scenery
+from climber.render.moment import Moment
+from climber.render.scenery import Part, Scenery
 from climber.render.textures import texture
 from climber.terms import Array
 
@@ -25,24 +26,30 @@ class SoftwareRenderer:
 
     def __init__(self, scenery: Scenery) -> None:
         self._sun = scenery.sun
-        self._still = merge(part.mesh for part in scenery.parts)
-        names = [part.texture for part in scenery.parts if part.texture]
+        names = list(dict.fromkeys(part.texture for part in scenery.parts if part.texture))
         shrunk = [Image.fromarray(texture(name)).resize((TEXTURE_SIZE,) * 2) for name in names]
         self._textures = np.array([np.asarray(image) for image in shrunk])
-        layers = [np.full(len(figure().triangles), -1)]
-        for part in scenery.parts:
-            layer = names.index(part.texture) if part.texture else -1
-            layers.append(np.full(len(part.mesh.triangles), layer))
-        self._layers = np.concatenate(layers)
+        still = [part for part in scenery.parts if part.panel is None]
+        carried = [part for part in scenery.parts if part.panel is not None]
+        self._still = merge(part.mesh for part in still)
+        self._carried = [(part.mesh, part.panel) for part in carried if part.panel is not None]
+        self._layers = np.concatenate(
+            [
+                np.full(len(part.mesh.triangles), names.index(part.texture) if part.texture else -1)
+                for part in (Part(figure()), *carried, *still)
+            ]
+        )
         self._still_shadows = np.full((SHADOW_SIZE, SHADOW_SIZE), 1e9)
-        self._cast(merge(part.mesh for part in scenery.parts if part.near), self._still_shadows)
+        self._cast(merge(part.mesh for part in still if part.near), self._still_shadows)
 
-    def picture(self, view: View, bones: Array) -> Image.Image:
-        """The climber posed by these bones, as seen in a view."""
-        body = _posed(figure(), bones)
+    def picture(self, view: View, moment: Moment) -> Image.Image:
+        """A moment, as seen in a view."""
+        carried = (_posed(mesh, moment.panels[[panel]]) for mesh, panel in self._carried)
+        moving = merge([_posed(figure(), moment.bones), *carried])
         shadows = self._still_shadows.copy()
-        self._cast(body, shadows)
-        scene = merge([body, self._still])
+        self._cast(moving, shadows)
+        scene = merge([moving, self._still, *([moment.air] if moment.air else [])])
+        layers = np.append(self._layers, np.full(len(scene.triangles) - len(self._layers), -1))
         width, height = round(view.width * OVERSAMPLING), round(view.height * OVERSAMPLING)
         points = scene.positions @ view.matrix[:, :3].T + view.matrix[:, 3]
         points[:, :2] = (points[:, :2] + points[:, 3:]) * (width / 2, height / 2)
@@ -56,7 +63,7 @@ class SoftwareRenderer:
             scene.triangles,
             edges,
             self._lit(scene, view),
-            self._layers,
+            layers,
             self._textures,
             shadows,
             lighting.HAZE,

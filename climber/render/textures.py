@@ -1,5 +1,6 @@
-"""Repeating pictures of plywood, matting and grass, which tint the colour of a surface."""
+"""Repeating pictures of plywood, stone, matting and grass, which tint the colour of a surface."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import TypeAlias
 
@@ -15,6 +16,7 @@ BOLT_SPACING = 0.2  # m
 BOLT_RADIUS = 0.0065  # m
 MAT_REPEAT = 1.6  # m: one pad
 GRASS_REPEAT = 7.0  # m
+STONE_REPEAT = 2.6  # m
 
 
 def noise(size: int, across: float, along: float, seed: int) -> Array:
@@ -63,8 +65,34 @@ def _grass(size: int = 512) -> Array:
     return blades
 
 
+def _stone(size: int = 1024) -> Array:
+    """Mottled and gritty, with hairline seams too faint to be taken for cracks."""
+    mottle = 0.028 * noise(size, 14, 22, 10) + 0.024 * noise(size, 60, 80, 11)
+    weathered = noise(size, 34, 44, 12)
+    lit_from_above = 0.12 * (weathered - np.roll(weathered, -1, axis=0))
+    grit = 0.026 * noise(size, 300, 300, 13)
+    seam = np.abs(noise(size, 3, 8, 14) + 0.08 * noise(size, 60, 60, 15))
+    seams = 0.13 * np.exp(-seam / 0.025) * np.clip(noise(size, 5, 5, 16), 0, 1)
+    shade: Array = 0.88 + (mottle + lit_from_above + grit - seams)[..., None] * (0.95, 1.0, 1.05)
+    return shade
+
+
+def _chequer(size: int = 64) -> Array:
+    halves = np.arange(size) < size // 2
+    return np.where((halves[:, None] ^ halves)[..., None], 0.1, np.ones(3))
+
+
+_MAKERS: dict[str, Callable[[], Array]] = {
+    "plywood": _plywood,
+    "stone": _stone,
+    "chequer": _chequer,
+    "mat": _mat,
+    "grass": _grass,
+}
+
+
 @cache
 def texture(name: str) -> Pixels:
-    """``plywood``, ``mat`` or ``grass``: a square of RGB whose rows ascend with V."""
-    shades = {"plywood": _plywood, "mat": _mat, "grass": _grass}[name]()
+    """A material as a square of RGB whose rows ascend with V."""
+    shades = _MAKERS[name]()
     return np.asarray(np.clip(shades, 0, 1) * 255, dtype=np.uint8)

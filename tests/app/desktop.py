@@ -134,12 +134,18 @@ class Seat:
     def point(self, x, y):
         self.xdotool("mousemove", "--window", self.window, round(x), round(y))
 
-    def point_at(self, hold):
-        """Follow a hold with the mouse until the camera has stopped carrying it away."""
+    def point_at(self, place):
+        """Follow a hold or a point with the mouse until the camera has stopped carrying it away."""
+        if not isinstance(place, str):
+            self.ask(f"watch {list(map(float, place))}")
+
+        def pixel_in(state):
+            return state.pixels[place] if isinstance(place, str) else state.watched_pixels[0]
+
         while True:
-            pixel = self.ask().pixels[hold]
+            pixel = pixel_in(self.ask())
             self.point(*pixel)
-            if np.allclose(pixel, self.state().pixels[hold], atol=2):
+            if np.allclose(pixel, pixel_in(self.state()), atol=2):
                 return
 
     def click(self, button, hold):

@@ -240,7 +240,7 @@ def unusual_seat(display, tmp_path_factory):
     """A desktop at 2× scaling with a Russian keyboard, and a player who has rebound a key."""
     folder = tmp_path_factory.mktemp("unusual")
     (folder / "climber").mkdir()
-    (folder / "climber" / "keys.toml").write_text('pause = "space"\n')
+    (folder / "climber" / "keys.toml").write_text('pause = "end"\n')
     with x_server() as private, pytest.MonkeyPatch.context() as patch:
         subprocess.run(["setxkbmap", "-display", private, "ru"], check=True)
         set_dpi(private, 192)
@@ -262,8 +262,8 @@ def test_at_double_scaling_the_picture_fills_the_window_and_clicks_land(unusual_
 
 
 def test_a_rebound_key_works(unusual_seat):
-    assert unusual_seat.press("space").paused
-    assert not unusual_seat.press("space").paused
+    assert unusual_seat.press("End").paused
+    assert not unusual_seat.press("End").paused
 
 
 def test_letters_keep_their_places_on_a_layout_without_them(unusual_seat):

@@ -1,7 +1,7 @@
 """Runs the real game, and answers one line of JSON about it for each line on stdin.
 
 It only looks: all input reaches the game through the X server. ``lag SECONDS`` makes every frame
-that much slower, and ``picture PATH`` saves the frame.
+that much slower, ``watch [X, Y, Z]`` reports its pixel, and ``picture PATH`` saves the frame.
 """
 
 import json
@@ -10,13 +10,14 @@ import select
 import sys
 import time
 
+import numpy as np
 from PIL import Image
 
 from climber import Settings, load_wall
 from climber.app.game import open_game
 
 
-def describe(game, frames):
+def describe(game, frames, watched):
     width, height = game.window.get_size()
     state = {
         "window": game.window._window,
@@ -29,7 +30,12 @@ def describe(game, frames):
         return state
     stage, frame = game.stage, game.stage.attempt.frame
     wall = stage.attempt.wall
-    pixels = stage.view.project(wall.grip_points)[:, :2] * (1, -1) + (0, height - 1)
+
+    def on_screen(points):
+        return (
+            stage.view.project(np.reshape(points, (-1, 3)))[:, :2] * (1, -1) + (0, height - 1)
+        ).tolist()
+
     return state | {
         "wall": wall.name,
         "tick": frame.tick,
@@ -39,14 +45,26 @@ def describe(game, frames):
         "aiming": stage.player.aiming,
         "com": frame.com.tolist(),
         "tips": frame.tips.tolist(),
-        "tip_pixels": (stage.view.project(frame.tips)[:, :2] * (1, -1) + (0, height - 1)).tolist(),
+        "tip_pixels": on_screen(frame.tips),
+        "watched_pixels": on_screen(watched),
+        "hold_kinds": frame.hold_kinds,
+        "hooks": frame.hooks,
+        "dyno": frame.dyno,
+        "chalk": frame.chalk.tolist(),
+        "reserves": frame.reserves.tolist(),
+        "loads": frame.loads.tolist(),
+        "aimed_capacities": frame.aimed_capacities.tolist(),
+        "panel_shifts": frame.panel_shifts.tolist(),
+        "tags": stage.tags,
+        "slips": game.coach.slips,
+        "description": game.coach.description,
         "keyjoints": frame.keyjoints.tolist(),
         "targets": frame.targets.tolist(),
         "reach": frame.reach.tolist(),
         "budget": frame.budget.tolist(),
-        "gauges": game.hud.joules.tolist(),
+        "gauges": game.gauges.joules.tolist(),
         "settings": stage.attempt.simulation.settings.flat(),
-        "pixels": dict(zip(wall.holds, pixels.tolist(), strict=True)),
+        "pixels": dict(zip(wall.holds, on_screen(stage.picker.grip_points), strict=True)),
         "eye": stage.view.eye.tolist(),
         "focus": stage.view.focus.tolist(),
         "advice": game.coach.line,
@@ -59,7 +77,7 @@ def describe(game, frames):
 
 def main():
     answers = os.fdopen(int(sys.argv[2]), "w", buffering=1)
-    lag = 0.0
+    lag, watched = 0.0, []
     with open_game(load_wall(sys.argv[1]), Settings()) as game:
         from climber.render.gl.objects import read_pixels
 
@@ -72,9 +90,11 @@ def main():
             request, _, argument = line.strip().partition(" ")
             if request == "lag":
                 lag = float(argument)
+            elif request == "watch":
+                watched = json.loads(argument)
             elif request == "picture":
                 Image.fromarray(read_pixels(*game.window.get_framebuffer_size())).save(argument)
-            print(json.dumps(describe(game, frames)), file=answers)
+            print(json.dumps(describe(game, frames, watched)), file=answers)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from PIL import Image, ImageSequence
 from climber import InputError
 from climber.render import film
 from climber.render.camera import Camera, View
-from climber.render.pose import Poser
+from climber.render.moment import Animator
 from climber.render.scenery import Scenery
 from climber.render.software import SoftwareRenderer
 
@@ -86,18 +86,18 @@ def test_opengl_with_no_display_draws_the_same_picture(ladder, move, without_gl,
 
 def test_the_climber_casts_a_shadow_on_the_wall(ladder, move):
     scenery, frame = Scenery.of(ladder), move[0]
-    renderer, bones, sun = SoftwareRenderer(scenery), Poser(ladder).bones(frame), scenery.sun
+    renderer, moment, sun = SoftwareRenderer(scenery), Animator(ladder).moment(frame), scenery.sun
     chest = frame.keyjoints.mean(0)
     spot = chest - sun.direction * chest[1] / sun.direction[1]
     view = View(spot + np.array([0.02, -0.08, 0.0]) * 1.5, spot, 32, 32)
-    shaded = pixels(renderer.picture(view, bones)).mean()
-    bones[:, 0, 3] += 30
-    assert shaded < 0.8 * pixels(renderer.picture(view, bones)).mean()
+    shaded = pixels(renderer.picture(view, moment)).mean()
+    moment.bones[:, 0, 3] += 30
+    assert shaded < 0.8 * pixels(renderer.picture(view, moment)).mean()
 
 
 def test_the_climber_is_in_the_middle_of_the_picture(ladder, move):
     view = Camera(ladder, move[0]).view(320, 240)
-    picture = SoftwareRenderer(Scenery.of(ladder)).picture(view, Poser(ladder).bones(move[0]))
+    picture = SoftwareRenderer(Scenery.of(ladder)).picture(view, Animator(ladder).moment(move[0]))
     x, y, _ = view.project(move[0].keyjoints.mean(0))
     red, green, _ = picture.getpixel((round(x), round(240 - y)))
     assert red > 2.5 * green, "that is not the shirt"

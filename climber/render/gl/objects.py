@@ -85,12 +85,16 @@ def lay_out(widths: Sequence[int], *, instanced: bool = False) -> None:
         offset += width
 
 
+def _vertices(mesh: Mesh) -> NDArray[np.float32]:
+    columns = [mesh.positions, mesh.normals, mesh.colours, mesh.uvs, mesh.bones]
+    return np.ascontiguousarray(np.column_stack(columns), dtype=np.float32)
+
+
 class Model:
     """A mesh on the graphics card."""
 
     def __init__(self, mesh: Mesh) -> None:
-        columns = [mesh.positions, mesh.normals, mesh.colours, mesh.uvs, mesh.bones]
-        vertices = np.ascontiguousarray(np.column_stack(columns), dtype=np.float32)
+        vertices = _vertices(mesh)
         corners = np.ascontiguousarray(mesh.triangles, dtype=np.uint32)
         self._count = corners.size
         self._array = generate(gl.glGenVertexArrays)
@@ -101,6 +105,14 @@ class Model:
             gl.glBindBuffer(target, self._buffers[-1])
             gl.glBufferData(target, data.nbytes, data.ctypes.data, gl.GL_STATIC_DRAW)
         lay_out((3, 3, 3, 2, 1))
+
+    def reshape(self, mesh: Mesh) -> None:
+        """Take the vertices of a mesh with the same triangles."""
+        vertices = _vertices(mesh)
+        gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._buffers[0])
+        gl.glBufferData(
+            gl.GL_ARRAY_BUFFER, vertices.nbytes, vertices.ctypes.data, gl.GL_STREAM_DRAW
+        )
 
     def draw(self) -> None:
         """Draw it with the program in use."""

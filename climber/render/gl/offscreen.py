@@ -6,8 +6,8 @@ from pyglet.window import BaseWindow
 from climber.render.camera import View
 from climber.render.gl.objects import Surface, read_pixels
 from climber.render.gl.scene import SceneRenderer
+from climber.render.moment import Moment
 from climber.render.scenery import Scenery
-from climber.terms import Array
 
 
 class OffscreenRenderer:
@@ -20,12 +20,12 @@ class OffscreenRenderer:
         self._scene = SceneRenderer(scenery, smooth=True)
         self._surfaces: dict[tuple[int, int], Surface] = {}
 
-    def picture(self, view: View, bones: Array) -> Image.Image:
-        """The climber posed by these bones, as seen in a view."""
+    def picture(self, view: View, moment: Moment) -> Image.Image:
+        """A moment, as seen in a view."""
         size = view.width, view.height
         if size not in self._surfaces:
             self._surfaces[size] = Surface(*size)
-        self._scene.draw(view, bones, size, target=self._surfaces[size].name)
+        self._scene.draw(view, moment, size, target=self._surfaces[size].name)
         return Image.fromarray(read_pixels(*size))
 
     def close(self) -> None:

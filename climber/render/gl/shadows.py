@@ -1,4 +1,7 @@
-"""The sun's depth map. The wall is drawn into it once, and only the climber every frame."""
+"""The sun's depth map. The wall is drawn into it once, and only what moves every frame."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,14 +13,24 @@ from climber.terms import Array
 BODY_MARGIN = 0.35  # m that the skin may reach past the origin of any bone
 
 
+class Carried(NamedTuple):
+    """A part of a moving panel."""
+
+    model: Model
+    matrix: Array  # (3, 4), from where it stands at rest
+    corners: Array  # of a box round it, at rest
+
+
+def sun_rows(sun: Sun) -> Array:
+    """The shaders' ``sun``."""
+    return np.vstack([sun.matrix[:3], [*sun.direction, SHADOW_OFFSET * sun.span / SHADOW_SIZE]])
+
+
 class ShadowMap:
-    """Two maps: one of still things, and a copy with the climber added."""
+    """Two maps: one of still things, and a copy with all that moves added."""
 
     def __init__(self, sun: Sun, still: list[Model]) -> None:
         self._sun = sun
-        self.uniform = np.vstack(
-            [sun.matrix[:3], [*sun.direction, SHADOW_OFFSET * sun.span / SHADOW_SIZE]]
-        )
         self._still_texture, self._still = _depth_target()
         self.texture, self._live = _depth_target()
         rigid = self._program()
@@ -34,7 +47,7 @@ class ShadowMap:
             shaders.SHADOW_VERTEX, shaders.SHADOW_FRAGMENT, (*shaders.CONSTANTS, *defines)
         )
         program.use()
-        program.set_rows("sun", self.uniform)
+        program.set_rows("sun", sun_rows(self._sun))
         return program
 
     @staticmethod
@@ -44,15 +57,20 @@ class ShadowMap:
         gl.glEnable(gl.GL_CULL_FACE)
         gl.glCullFace(gl.GL_FRONT)  # the sun's axes are mirrored, so this keeps what faces it
 
-    def update(self, body: Model, bones: Array) -> None:
-        """Rub out the climber's last shadow and cast the new one."""
+    def update(self, body: Model, bones: Array, carried: Sequence[Carried]) -> None:
+        """Rub out the last shadows of all that moves, and cast the new ones."""
         copy_pixels(self._still, self._live, self._stale, gl.GL_DEPTH_BUFFER_BIT)
         self._begin()
         self._posed.use()
         self._posed.set_rows("bones", bones)
         _draw_inside_border([body])
+        points = [bones[:, :, 3]]
+        for model, matrix, corners in carried:
+            self._posed.set_rows("bones", matrix)
+            _draw_inside_border([model])
+            points.append(corners @ matrix[:, :3].T + matrix[:, 3])
         across = self._sun.matrix[:2]
-        places = bones[:, :, 3] @ across[:, :3].T + across[:, 3]
+        places = np.concatenate(points) @ across[:, :3].T + across[:, 3]
         margin = BODY_MARGIN * np.sqrt((across[:, :3] ** 2).sum(1))
         region = np.concatenate([places.min(0) - margin, places.max(0) + margin])
         self._stale = (np.clip(region, 0, 1) * SHADOW_SIZE).astype(int).tolist()

@@ -1,0 +1,51 @@
+"""The pieces that the panels are made of. Every length is in the sketch's units."""
+
+from climber.render.gl.sketch import SMALL, Sketch
+from climber.render.palette import BAD, GOOD, INK, UNSPENT, WARNING, WHITE, Colour
+
+MARGIN, GAP = 16, 8  # round the screen, and between panels
+PANEL_ALPHA = 0.78
+LEFT_WIDTH, RIGHT_WIDTH = 288, 216  # of the two columns of panels
+ROW_HEIGHT = 24
+WORRYING, ALARMING = 0.6, 0.85  # of a capacity or a reserve, used up
+
+
+def panel(sketch: Sketch, x: float, y: float, width: float, height: float) -> None:
+    """A dark card, from its bottom left corner."""
+    sketch.box(x, y, width, height, INK, PANEL_ALPHA, 10)
+
+
+def bar(sketch: Sketch, x: float, y: float, width: float, share: float, colour: Colour) -> None:
+    """A track, filled to a share of its width."""
+    sketch.box(x, y, width, 8, UNSPENT, 1.0, 3)
+    sketch.box(x, y, width * min(share, 1.0), 8, colour, 1.0, 3)
+
+
+def strain_colour(share: float) -> Colour:
+    """Green, then yellow, then red as something is used up."""
+    return GOOD if share < WORRYING else WARNING if share < ALARMING else BAD
+
+
+def key_caps(sketch: Sketch, keys: str, x: float, baseline: float) -> float:
+    """Draw each word as a key, and return where the last one ends."""
+    for name in keys.split():
+        width = max(sketch.text_width(name, SMALL) + 10, 20)
+        sketch.box(x, baseline - 5, width, 20, UNSPENT, 1.0, 4)
+        sketch.text(name, x + width / 2, baseline, SMALL, WHITE, 0.5)
+        x += width + 3
+    return x
+
+
+def wrapped(sketch: Sketch, text: str, size: int, width: float) -> list[str]:
+    """A text in rows no wider than this, unless one word is."""
+    rows: list[str] = []
+    space, used = sketch.text_width(" ", size), width
+    for word in text.split():
+        needed = sketch.text_width(word, size)
+        if used + space + needed > width:
+            rows.append(word)
+            used = needed
+        else:
+            rows[-1] += f" {word}"
+            used += space + needed
+    return rows

@@ -1,0 +1,59 @@
+"""The room that a wall takes up, and which way it faces."""
+
+import math
+
+import numpy as np
+
+from climber.terms import FEET, LIMBS, Array
+from climber.wall.model import PANEL_DEPTH, Hang, Panel, Wall
+from climber.wall.motion import Mover
+from climber.wall.placed import Placed
+from climber.wall.purchase import Purchase
+
+HANGING_SWING = math.radians(25)  # each way: about the most that a climber swings a hanging panel
+COURSE_SAMPLES = 12  # places in one period of a driven panel
+
+
+def swept(panel: Panel, points: Array) -> Array:
+    """Some points of a panel, at places all along its travel."""
+    if (motion := panel.motion) is None:
+        return points
+    mover = Mover(panel, 0, motion)
+    if isinstance(motion, Hang):
+        travels = [-HANGING_SWING, 0.0, HANGING_SWING]
+    else:
+        travels = [mover.course(motion.period * k / COURSE_SAMPLES) for k in range(COURSE_SAMPLES)]
+    return np.concatenate([points @ turn.T + shift for turn, shift in map(mover.placed, travels)])
+
+
+def corners(panel: Panel, margin: float = 0.0, out: float = 0.0) -> Array:
+    """Of a panel at rest, grown at its sides and top by a margin, and at its front by ``out``."""
+    return np.array(
+        [
+            panel.point(side * (panel.size[0] / 2 + margin), up, depth)
+            for side in (-1, 1)
+            for up in (0.0, panel.size[1] + margin)
+            for depth in (-PANEL_DEPTH, out)
+        ]
+    )
+
+
+def bare_starts(wall: Wall) -> list[Purchase]:
+    """What each limb starts on that is not a marked hold."""
+    placed = Placed.at_rest(wall)
+    found = (
+        placed.purchase_near(np.array(place, dtype=float), LIMBS.index(limb) in FEET)
+        for limb, place in wall.route.start.items()
+        if not isinstance(place, str)
+    )
+    return [purchase for purchase in found if purchase and not purchase.marked]
+
+
+def facing(wall: Wall) -> Array:
+    """The mean right, up and out of what is climbed. Each is shorter the more the faces differ."""
+    if on_rock := [start.axes for start in bare_starts(wall) if start.kind == "rock"]:
+        return np.asarray(np.mean(on_rock, axis=0))
+    if not wall.panels:
+        return Panel("", (0.0, 0.0, 0.0), (1.0, 1.0)).axes
+    areas = [panel.size[0] * panel.size[1] for panel in wall.panels]
+    return np.asarray(np.average([panel.axes for panel in wall.panels], axis=0, weights=areas))

@@ -39,6 +39,7 @@ class Attempt:
         """Go back to the start."""
         self._before = self.simulation.reset()
         self._assist = FootAssist(self.wall, self.simulation.settings.body)
+        self.history: list[Event] = []  # all that has happened since
         self._owed = 0.0  # s of real time not yet simulated
         self.ending: Frame | None = None  # the frame in which it was topped or lost
 
@@ -57,6 +58,7 @@ class Attempt:
             events += self.simulation.step(command).events
             if self.ending is None and self.frame.outcome != "unfinished":
                 self.ending = self.frame
+        self.history += events
         return events
 
     def shown(self) -> Frame:

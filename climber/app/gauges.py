@@ -14,7 +14,7 @@ from climber.sim.settings import Settings
 from climber.terms import HANDS, KEYJOINTS
 
 LEFT, WIDTH = MARGIN + 12, LEFT_WIDTH - 24  # units, as is every length here
-HEADING, ROW, FOREARM_ROW = 30, 33, 20
+HEADING, ROW, FOREARM_ROW = 30, 32, 25
 JOULES_HEIGHT = HEADING + 4 * ROW + 6
 GRIP_HEIGHT = HEADING + 4 * ROW + 2 * FOREARM_ROW + 6
 TOP = MARGIN + JOULES_HEIGHT + GAP + GRIP_HEIGHT
@@ -22,20 +22,17 @@ GAUGE_SECONDS = 0.1  # time constant; a single tick's figures flicker too fast t
 
 
 class Gauges:
-    """Draws the panels, and smooths their figures from frame to frame."""
+    """Draws the panels, and smooths the joules from frame to frame."""
 
     def __init__(self, sketch: Sketch) -> None:
         self._sketch = sketch
         self.joules = np.zeros((4, 3))  # each keyjoint's cancel, pursue and unspent
-        self.newtons = np.zeros((4, 2))  # each limb's load and capacity
 
     def draw(self, frame: Frame, settings: Settings, seconds: float) -> None:
         """Both panels, this long after they were last drawn."""
         closing = easing(seconds, GAUGE_SECONDS)
         unspent = np.maximum(frame.budget - frame.cancel - frame.pursue, 0)
         self.joules += closing * (np.array([frame.cancel, frame.pursue, unspent]).T - self.joules)
-        latest = np.array([frame.loads * frame.capacities, frame.capacities]).T
-        self.newtons += closing * (latest - self.newtons)
         self._grip(frame)
         self._budgets(cancel_shares(settings))
 
@@ -45,7 +42,8 @@ class Gauges:
         sketch.text("Grip", LEFT, TOP - 22, SMALL)
         sketch.text("load / capacity", right, TOP - 22, SMALL, MUTED, 1)
         y = TOP - HEADING
-        figures = (np.rint(self.newtons / ROUNDING) * ROUNDING).astype(int).tolist()
+        newtons = np.array([frame.loads * frame.capacities, frame.capacities]).T
+        figures = (np.rint(newtons / ROUNDING) * ROUNDING).astype(int).tolist()
         for limb, ((load, capacity), share) in enumerate(
             zip(figures, frame.loads.tolist(), strict=True)
         ):
@@ -64,10 +62,10 @@ class Gauges:
             if limb in HANDS:
                 y -= FOREARM_ROW
                 pump = 1 - float(frame.reserves[limb])
-                sketch.text("pump", LEFT, y + 6, SMALL, MUTED)
-                bar(sketch, LEFT + 44, y + 6, 112, pump, strain_colour(pump))
-                sketch.text("chalk", right - 94, y + 6, SMALL, MUTED)
-                bar(sketch, right - 54, y + 6, 54, float(frame.chalk[limb]), WHITE)
+                sketch.text("pump", LEFT, y + 12, SMALL, MUTED)
+                bar(sketch, LEFT + 44, y + 12, 112, pump, strain_colour(pump))
+                sketch.text("chalk", right - 94, y + 12, SMALL, MUTED)
+                bar(sketch, right - 54, y + 12, 54, float(frame.chalk[limb]), WHITE)
 
     def _budgets(self, shares: list[float]) -> None:
         """Each keyjoint's budget for a tick, split three ways."""

@@ -1,5 +1,7 @@
 """The pieces that the panels are made of. Every length is in the sketch's units."""
 
+import re
+
 from climber.render.gl.sketch import SMALL, Sketch
 from climber.render.palette import BAD, GOOD, INK, UNSPENT, WARNING, WHITE, Colour
 
@@ -8,6 +10,7 @@ PANEL_ALPHA = 0.78
 LEFT_WIDTH, RIGHT_WIDTH = 288, 216  # of the two columns of panels
 ROW_HEIGHT = 24
 WORRYING, ALARMING = 0.6, 0.85  # of a capacity or a reserve, used up
+_WORDS = re.compile(r"\S*\d (?:N|m|s|J)\b\S*|\S+")  # a number stays with its unit
 
 
 def panel(sketch: Sketch, x: float, y: float, width: float, height: float) -> None:
@@ -40,7 +43,7 @@ def wrapped(sketch: Sketch, text: str, size: int, width: float) -> list[str]:
     """A text in rows no wider than this, unless one word is."""
     rows: list[str] = []
     space, used = sketch.text_width(" ", size), width
-    for word in text.split():
+    for word in _WORDS.findall(text):
         needed = sketch.text_width(word, size)
         if used + space + needed > width:
             rows.append(word)

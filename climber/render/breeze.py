@@ -10,13 +10,13 @@ from climber.render.palette import rgb
 from climber.render.vectors import basis, length, unit
 from climber.sim.frame import Frame
 
-STREAKS, LEAVES = 46, 44
-ROOM = np.array([8.0, 5.0, 5.5])  # m: the box round the climber in which they go round
+STREAKS, LEAVES = 80, 70
+ROOM = np.array([8.0, 4.0, 5.0])  # m: the box round the climber in which they go round
 FADING = 0.6  # m from its sides, within which they shrink to nothing
 PACE = (0.3, 0.55)  # of the wind's speed. At the full speed they would be gone before being seen.
 STREAK_SECONDS = 0.045  # a streak is as long as the wind goes in this time
-STREAK_RADIUS = 0.0045  # m
-LEAF = (0.04, 0.02)  # m, half its length and half its width
+STREAK_RADIUS = 0.0075  # m
+LEAF = (0.05, 0.027)  # m, half its length and half its width
 FLUTTER = (0.07, 4.0)  # m and radians a second, of a leaf's wandering
 TUMBLE = (5.0, 13.0)  # radians a second
 CALM = 3.0  # m/s, below which everything dwindles

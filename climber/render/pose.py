@@ -25,9 +25,10 @@ WRIST_BEND = 1.3  # how strongly a gripping hand lines up with its hold; 0 is a 
 FLAT_WRIST_BEND = 4.0  # the same for a palm on a bare face
 KNUCKLE_OFFSET = np.array([0.0, 0.008, 0.03])  # m in a hold's axes: the palm lies outside it
 KNUCKLE_OFFSETS = {"face": np.array([0.0, 0.0, -0.028]), "rock": np.array([0.0, 0.0, -0.004])}
-BAG_NEAR = 0.24  # m from the bag, within which an idle hand behind the back is going for it
-BEHIND_BACK = 0.1  # m behind the trunk's middle
+BAG_NEAR = 0.3  # m from the bag, within which an idle hand behind the back is going for it
+BEHIND_BACK = 0.08  # m behind the trunk's middle
 DIPPED = 0.015  # m that the knuckles go into the bag
+UPRIGHT_DIP = 6.0  # how strongly the hand lines up with the bag
 # For each use of a foot: radians that the toe is lifted, and metres that the shoe is moved along
 # the hold's axes, so that the right part of it touches.
 FOOTINGS = {
@@ -173,14 +174,14 @@ class Poser:
         free = trunk @ ((1 - 2 * hand) * (0.2 + 2 * hanging), 1 - hanging + 2 * flick, -0.6)
         along_face = back - (back @ axes[2]) * axes[2]
         bend = grip * (FLAT_WRIST_BEND if kind == "face" else WRIST_BEND)
-        back = back + bend * (along_face - 0.6 * axes[1]) + 2 * dip * trunk[:, 2]
+        back = back + bend * (along_face - 0.6 * axes[1]) + UPRIGHT_DIP * dip * trunk[:, 2]
         back = unit(back - flick * trunk[:, 0])
         turn = basis(back, (1 - grip) * free - grip * (axes[2] + 0.2 * axes[1]))
         wrist = knuckles + back * (PALM * scale * frame.segment_stretches[palm])
         _span(turns[upper], places[upper] - elbow, UPPER_ARM * scale)
         _span(turns[forearm], elbow - wrist, FOREARM * scale)
         places[forearm], turns[palm], places[palm] = elbow, turn, wrist
-        first, second = self._curls[hand]
+        first, second = self._curls[hand] * (1 - dip)
         turns[fingers], places[fingers] = turn @ about_x(first), knuckles
         turns[fingertips] = turn @ about_x(first + second)
         places[fingertips] = knuckles - turns[fingers, :, 2] * (FINGER * scale)

@@ -16,8 +16,8 @@ from climber.wall.motion import Mover
 
 GIRDER, STEEL, HUB = rgb(0x4C5868), rgb(0xB9C2CC), rgb(0xF2B21B)
 POST, AXLE, ARM, BEARING = 0.065, 0.045, 0.03, 0.11  # m, radii
-LINK = (0.03, 0.011, 0.058)  # m, the radii of a link of chain
-LINK_PITCH = 0.088  # m
+LINK = (0.04, 0.016, 0.07)  # m, the radii of a link of chain
+LINK_PITCH = 0.105  # m
 CLEARANCE = 0.3  # m from a panel to what stands beside or behind it
 INSET = 0.15  # m in from a panel's edge, where a chain or an arm is fixed
 RAKE = 0.35  # m that a strut's foot stands off, for each metre of height

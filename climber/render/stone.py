@@ -1,7 +1,7 @@
 """Dresses a rock's bare triangles so that its shape can be read from the ground.
 
-Hollows are darkened, lips are worn pale, and whatever faces up is dusted with chalk, so that a
-ledge shows even in flat light.
+Hollows are darkened and edges are worn pale. A ledge is chalked, on its lip as well as its top, so
+that it shows from below and in flat light.
 """
 
 import math
@@ -16,7 +16,7 @@ from climber.terms import Array
 from climber.wall.rock import mesh as bare
 
 CREASE = math.cos(math.radians(24))  # a face this far off its vertex's normal keeps its own
-WARM, COOL, STAIN, LICHEN, DUST = map(rgb, (0xD2B48C, 0xABA69E, 0x7A7068, 0x93A055, 0xFFFBF0))
+WARM, COOL, STAIN, LICHEN, DUST = map(rgb, (0xC9A372, 0x9E958A, 0x6E6258, 0x93A055, 0xFFFBF0))
 # Wavelengths along X, Y and Z, in metres.
 BEDS, STREAKS, PATCHES = (7.0, 7.0, 0.9), (0.45, 0.45, 6.0), (0.8, 0.8, 0.8)
 WAVES = 14  # in each of those fields
@@ -25,9 +25,11 @@ STAINING, LICHENING = 0.4, 0.45  # the most that each covers
 # a full hollow, and how much that darkens. Standing proud lightens by a share of it.
 RELIEF = ((2, 0.012, 0.42), (14, 0.05, 0.4))
 PROUD = 0.4
-DUSTED = (0.35, 0.8)  # the upward part of a normal, over which chalk comes in
-DUSTING = 0.75
+DUSTED = (0.65, 0.92)  # the upward part of a normal, over which chalk comes in
+DUSTING = 0.85
+LIP_SHARE = 0.2  # of the area round a vertex that must be ledge, for it to be chalked in full
 TOP_ROUNDS = 40  # of smoothing, after which only a top or a broad slab still faces up
+BROAD_TOP = (0.3, 0.6)  # the upward part of such a normal, over which the chalk dies out
 UNDERSIDE = 0.3  # how much darker a roof is
 
 
@@ -50,8 +52,11 @@ def stone(rock: bare.Mesh) -> Mesh:
     across = np.where(sides == 0, positions[:, 1], positions[:, 0])
     along = np.where(sides == 2, positions[:, 1], positions[:, 2])
 
-    broad = _smoothed(smooth[:, 2], smoothing, TOP_ROUNDS)[vertices]
-    dust = np.interp(normals[:, 2], DUSTED, (0, DUSTING)) * np.interp(broad, DUSTED, (1, 0))
+    sizes = np.repeat(np.linalg.norm(areas, axis=1), 3)
+    ledge = np.bincount(corners, sizes * np.interp(own[:, 2], DUSTED, (0, 1)), len(points))
+    ledge = ledge / np.maximum(np.bincount(corners, sizes, len(points)), 1e-12) / LIP_SHARE
+    steep = np.interp(_smoothed(smooth[:, 2], smoothing, TOP_ROUNDS), BROAD_TOP, (1, 0))
+    dust = DUSTING * (np.minimum(ledge, 1) * steep)[vertices]
     colours = _mix(_mineral(points)[vertices], DUST, dust)
     shade = _relief(points, smooth, smoothing)[vertices]
     shade = shade + dust * np.maximum(1 - shade, 0) + UNDERSIDE * shade * normals[:, 2].clip(-1, 0)

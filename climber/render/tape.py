@@ -9,13 +9,15 @@ from climber.render.mesh import Mesh, quad, surface
 from climber.render.palette import INK, WHITE, rgb
 from climber.render.vectors import about_z
 from climber.terms import Array
-from climber.wall.model import GRIP_STANDOFF, Wall
+from climber.wall.model import GRIP_STANDOFF, Panel, Wall
 from climber.wall.rock.solid import Rock
 
 TAPE_LIFT = 0.002  # m off the face, clear of the depth buffer's error
 ROCK_LIFT = 0.007  # m, the same on rock, which also bulges between the tape's vertices
 START_TAPE = rgb(0x12B5A0)
 CHEQUER = 0.045  # m, a square of the finish flag
+FLAG_SQUARES = 6  # across
+FLAG_RISE = 0.1  # m above its hold
 STRIP = (0.01, 0.1)  # m: half the width of one arm of a V, and its length
 STRIP_PIECES = 8
 STRIP_LEAN = 0.75  # radians
@@ -35,15 +37,26 @@ def route_tape(wall: Wall) -> Iterator[tuple[str, Mesh]]:
         for strip in _vee():
             flat = strip.placed(start.point - GRIP_STANDOFF * out, start.axes)
             yield start.panel, _draped(flat, rocks[start.id], out) if start.kind == "rock" else flat
+    yield from _flags(wall)
+
+
+def _flags(wall: Wall) -> Iterator[tuple[str, Mesh]]:
+    """The tiles lie on one grid for each panel, so that the flags of close holds join up."""
     square = np.array([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)]) * CHEQUER
+    tiles: dict[tuple[Panel, int, int], None] = {}
     for hold in (wall.holds[name] for name in wall.route.finish):
-        right, up = hold.at
-        up = min(up + 0.1, hold.panel.size[1] - 2 * CHEQUER)
-        for column in range(-3, 3):
-            for row in range(2):
-                corner = hold.panel.point(right + column * CHEQUER, up + row * CHEQUER, TAPE_LIFT)
-                tile = quad(square, INK if (row + column) % 2 else WHITE)
-                yield hold.panel.id, tile.placed(corner, hold.panel.axes)
+        (right, up), (width, length) = hold.at, hold.panel.size
+        middle = round(right / CHEQUER)
+        bottom = min(round((up + FLAG_RISE) / CHEQUER), int(length / CHEQUER) - 2)
+        for column in range(middle - FLAG_SQUARES // 2, middle + FLAG_SQUARES // 2):
+            if (abs(column + 0.5) + 0.5) * CHEQUER <= width / 2:
+                tiles |= dict.fromkeys((hold.panel, column, bottom + row) for row in range(2))
+    for panel, column, row in tiles:
+        tile = quad(square, INK if (row + column) % 2 else WHITE)
+        yield (
+            panel.id,
+            tile.placed(panel.point(column * CHEQUER, row * CHEQUER, TAPE_LIFT), panel.axes),
+        )
 
 
 def finish_line(surfaces: Iterable[Mesh], height: float) -> Mesh | None:

@@ -67,10 +67,11 @@ def _grass(size: int = 512) -> Array:
 
 def _stone(size: int = 1024) -> Array:
     """Mottled and gritty, with hairline seams too faint to be taken for cracks."""
-    mottle = 0.028 * noise(size, 14, 22, 10) + 0.024 * noise(size, 60, 80, 11)
-    weathered = noise(size, 34, 44, 12)
-    lit_from_above = 0.12 * (weathered - np.roll(weathered, -1, axis=0))
-    grit = 0.026 * noise(size, 300, 300, 13)
+    mottle = 0.02 * noise(size, 14, 22, 10) + 0.02 * noise(size, 60, 80, 11)
+    weathered = noise(size, 22, 34, 12) + 0.3 * noise(size, 90, 110, 17)
+    weathered = np.tanh(6 * np.sin(1.6 * weathered)) + 2 * weathered  # flakes, with sharp rims
+    lit_from_above = 0.07 * (weathered - np.roll(weathered, -1, axis=0))
+    grit = 0.032 * noise(size, 300, 300, 13)
     seam = np.abs(noise(size, 3, 8, 14) + 0.08 * noise(size, 60, 60, 15))
     seams = 0.13 * np.exp(-seam / 0.025) * np.clip(noise(size, 5, 5, 16), 0, 1)
     shade: Array = 0.88 + (mottle + lit_from_above + grit - seams)[..., None] * (0.95, 1.0, 1.05)

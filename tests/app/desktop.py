@@ -50,6 +50,11 @@ def set_dpi(display, dpi):
     x11.XCloseDisplay(connection)
 
 
+def count(picture, colour):
+    """The pixels of about this colour."""
+    return int((np.abs(picture - np.array(colour) * 255).sum(2) < 20).sum())
+
+
 class Seat:
     """The game in its own process, played through xdotool."""
 

@@ -9,12 +9,15 @@ from climber import Command, InputError, Settings, load_wall
 from climber.app import tuning
 from climber.app.attempt import Attempt
 from climber.app.bindings import DEFAULT_KEYS, load_bindings
+from climber.app.coach import Coach, reading_time
 from climber.app.cursor import Pick, Picker
 from climber.app.player import BODY_SPEED, Player
+from climber.app.rota import Rota
 from climber.energy.laws import LAWS
 from climber.render.camera import View
 from climber.render.holds import hold_mesh
-from climber.terms import TICK
+from climber.terms import TICK, Event
+from climber.wall.catalog import shipped_walls
 from climber.wall.model import GRIP_STANDOFF, HOLD_KINDS, Hold, Panel, Route, Wall
 
 KEYS = {*DEFAULT_KEYS.values(), "SPACE", "UP"}
@@ -108,6 +111,39 @@ def test_the_last_hand_stays_on_while_the_other_reaches_and_an_old_click_is_forg
     player.place(1, pick)
     assert all(player.command(reaching, pick, STILL) == Command() for _ in range(90))
     assert player.command(attempt.frame, pick, STILL) == Command()
+
+
+def test_chalking_never_takes_the_last_hand_off_nor_lets_a_click_do_so(attempt):
+    attempt.restart()
+    hold = attempt.wall.holds["r7"]
+    pick = Pick(hold.grip_point, hold)
+    hanging = replace(attempt.frame, holds=(None, "r6", "l1", "r1"), chalk=np.array([1.0, 0.1]))
+    player = Player()
+    player.chalk(hanging)
+    player.take(1)
+    assert player.command(hanging, pick, STILL) == Command(chalk=("left_hand",))
+    assert player.command(hanging, pick, STILL) == Command()
+
+
+def test_the_first_slip_of_a_cascade_stays_until_it_can_have_been_read():
+    coach, lines = Coach(DEFAULT_KEYS), ["The cause, in many words. " * 3, "Second.", "Third."]
+    for line in lines:
+        coach.watch(0.2, [Event("slip", detail=line)], moved=False, fell=False)
+    coach.watch(reading_time(lines[0]), [], moved=False, fell=False)
+    assert coach.slips == lines[:2]
+    coach.watch(60.0, [], moved=False, fell=True)
+    assert coach.slips == lines[:2]
+    coach.watch(TICK, [], moved=False, fell=False)
+    assert coach.slips == []
+
+
+def test_the_rota_visits_every_shipped_wall_once(attempt):
+    rota, names = Rota(attempt.wall), []
+    for _ in shipped_walls():
+        names.append(rota.name)
+        rota.step(1)
+    assert len(set(names)) == len(names)
+    assert rota.name == names[0] == "Ladder"
 
 
 def test_live_settings_stop_at_their_ends_and_the_laws_go_round():

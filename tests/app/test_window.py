@@ -7,17 +7,13 @@ import time
 
 import numpy as np
 import pytest
-from app.desktop import LEFT, MIDDLE, RIGHT, ROOT, WHEEL_UP, Seat, set_dpi, x_server
+from app.desktop import LEFT, MIDDLE, RIGHT, ROOT, WHEEL_UP, Seat, count, set_dpi, x_server
 
 from climber import Settings, load_wall
 from climber.render.palette import BAD, CANCEL, LIMB_COLOURS
 
 START = ["l6", "r6", "l1", "r1"]
 DEFAULTS = Settings().flat()
-
-
-def count(picture, colour):
-    return int((np.abs(picture - np.array(colour) * 255).sum(2) < 20).sum())
 
 
 def distance(first, second):
@@ -155,10 +151,10 @@ def test_the_budget_share_and_law_change_live(seat):
 def test_the_gauges_add_up_to_the_budget_and_show_a_starved_keyjoint(seat):
     state = seat.until(lambda state: np.allclose(np.sum(state.gauges, 1), state.budget, rtol=0.02))
     assert all(cancel > 0 for cancel, _, _ in state.gauges)
-    rich = count(seat.picture()[320:, :210], CANCEL)
+    rich = count(seat.picture()[350:, :210], CANCEL)
     seat.press(*"1111")
     seat.after_ticks(30)
-    assert count(seat.picture()[320:, :210], CANCEL) > rich + 100
+    assert count(seat.picture()[350:, :210], CANCEL) > rich + 100
 
 
 def test_the_overlay_draws_forces_at_the_feet(seat):

@@ -55,6 +55,7 @@ def describe(game, frames, watched):
         "loads": frame.loads.tolist(),
         "aimed_capacities": frame.aimed_capacities.tolist(),
         "panel_shifts": frame.panel_shifts.tolist(),
+        "seen": [f"{event.kind} {event.limb}".strip() for event in stage.attempt.history],
         "tags": stage.tags,
         "slips": game.coach.slips,
         "description": game.coach.description,

@@ -1,12 +1,13 @@
 """The drawn climber and holds agree with the simulated ones."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 import pytest
 
-from climber import Settings, Simulation
-from climber.render.figure import BONE, FOREARM, THIGH, UPPER_ARM, figure
+from climber import Command, Settings, Simulation
+from climber.render.figure import BAG_MOUTH, BONE, FOREARM, THIGH, UPPER_ARM, figure
 from climber.render.holds import hold_mesh, hold_shape
 from climber.render.lighting import Sun
 from climber.render.pose import Poser, blend
@@ -78,3 +79,60 @@ def test_the_sun_lights_a_wall_at_any_heading(heading, overhang):
     sun = Sun.over(Wall("w", (panel,), {}, Route({}, ())))
     assert sun.direction @ panel.axes[2] > 0.2
     assert sun.direction[2] > 0.3
+
+
+def test_a_hold_is_drawn_to_its_size():
+    panel = Panel("p", (0, 0, 0), (2, 2))
+    thin, usual, deep = (
+        np.ptp(hold_mesh(Hold("h", panel, (0, 1), "edge", size=size)).positions[:, 1])
+        for size in (0.008, None, 0.04)
+    )
+    assert 1.4 * thin < usual < deep / 1.4
+
+
+def test_the_drawn_limbs_take_the_length_of_another_build(ladder):
+    frame = Simulation(ladder, Settings().override({"body.profile": "elite_female"})).frame
+    bones = Poser(ladder).bones(frame)
+    for upper, lower, length in (("upper_arm", "forearm", UPPER_ARM), ("thigh", "shank", THIGH)):
+        end = bones[BONE[f"left_{upper}"]] @ (0, 0, -length, 1)
+        assert end == pytest.approx(frame.segment_positions[BONE[f"left_{lower}"]], abs=1e-3)
+
+
+def wander(wall, frame, bone):
+    """How far a bone strays in a second during which the simulated body is still."""
+    moments = [Poser(wall).bones(replace(frame, t=t)) for t in np.linspace(0, 1, 41)]
+    return np.ptp([bones[BONE[bone], :, 3] for bones in moments], axis=0).max()
+
+
+def test_an_arm_trembles_near_failure_and_its_fingers_stay_on(ladder, move):
+    assert wander(ladder, move[0], "left_forearm") == 0
+    for strain in ({"loads": np.full(4, 0.98)}, {"reserves": np.full(2, 0.05)}):
+        assert wander(ladder, replace(move[0], **strain), "left_forearm") > 0.01
+        assert wander(ladder, replace(move[0], **strain), "left_fingers") == 0
+
+
+def test_a_chalking_hand_is_in_the_bag_and_then_shakes_out_only_if_pumped(ladder):
+    simulation = Simulation(ladder)
+    frame = simulation.step(Command(chalk=("right_hand",)))
+    while not any(event.kind == "chalked" for event in frame.events):
+        frame = simulation.step()
+    bones = Poser(ladder).bones(frame)
+    mouth = bones[BONE["trunk"]] @ (*BAG_MOUTH, 1)
+    assert np.linalg.norm(bones[BONE["right_fingers"], :, 3] - mouth) < 0.03
+    for _ in range(90):
+        frame = simulation.step()
+    assert wander(ladder, frame, "right_fingers") == 0
+    assert wander(ladder, replace(frame, reserves=np.full(2, 0.5)), "right_fingers") > 0.04
+
+
+def test_a_palm_and_a_smearing_shoe_touch_the_wall(ladder):
+    simulation = Simulation(ladder)
+    places = {"right_hand": (0.65, -0.045, 1.6), "right_foot": (0.45, -0.045, 0.6)}
+    simulation.step(Command(reach=places))
+    touching = {}
+    for _ in range(90):
+        frame = simulation.step()
+        for limb, part in ((1, "right_fingertips"), (3, "right_foot")):
+            if frame.hold_kinds[limb] == "face":
+                touching.setdefault(part, skin(Poser(ladder).bones(frame), part)[:, 1].max())
+    assert list(touching.values()) == pytest.approx([0, 0], abs=0.022)

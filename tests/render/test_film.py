@@ -1,15 +1,13 @@
 """Pictures and animations, made in a fresh process as each kind of machine would."""
 
 import os
-import pickle
-import subprocess
 import sys
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image, ImageSequence
+from render.filming import NO_GL, film_without_a_display, pixels
 
 from climber import InputError
 from climber.render import film
@@ -18,47 +16,14 @@ from climber.render.moment import Animator
 from climber.render.scenery import Scenery
 from climber.render.software import SoftwareRenderer
 
-FILM = """
-import pickle, sys
-from pathlib import Path
-from climber.render.film import save_film
-wall, frames = pickle.load(sys.stdin.buffer)
-for path in sys.argv[1:]:
-    print(save_film(wall, frames, Path(path)))
-"""
-# What pyglet meets on a machine where no GL library is installed.
-NO_GL = """
-import ctypes
-class Loader(ctypes.CDLL):
-    def __init__(self, name, *args, **kwargs):
-        if "GL" in str(name):
-            raise OSError(f"{name}: cannot open shared object file")
-        super().__init__(name, *args, **kwargs)
-ctypes.CDLL, ctypes.cdll = Loader, ctypes.LibraryLoader(Loader)
-"""
-
+NAMES = ("last.png", "run.GIF")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="other systems always have GL")
-
-
-def film_without_a_display(wall, frames, folder, prelude=""):
-    done = subprocess.run(
-        [sys.executable, "-c", prelude + FILM, folder / "last.png", folder / "run.GIF"],
-        input=pickle.dumps((wall, frames)),
-        env=os.environ | {"DISPLAY": "", "PYTHONPATH": str(Path(__file__).parents[2])},
-        capture_output=True,
-    )
-    assert done.returncode == 0, done.stderr.decode()
-    return done.stdout.decode().split()
-
-
-def pixels(image):
-    return np.asarray(image.convert("RGB")).astype(int)
 
 
 @pytest.fixture(scope="module")
 def without_gl(ladder, move, tmp_path_factory):
     folder = tmp_path_factory.mktemp("software")
-    return folder, film_without_a_display(ladder, move, folder, NO_GL)
+    return folder, film_without_a_display(ladder, move, map(folder.joinpath, NAMES), NO_GL)
 
 
 @linux_only
@@ -74,7 +39,7 @@ def test_with_no_gl_a_run_is_filmed_in_software_in_real_time(without_gl):
 
 @linux_only
 def test_opengl_with_no_display_draws_the_same_picture(ladder, move, without_gl, tmp_path):
-    printed = film_without_a_display(ladder, move, tmp_path)
+    printed = film_without_a_display(ladder, move, map(tmp_path.joinpath, NAMES))
     if printed[0] == "software" and not os.environ.get("CI"):
         pytest.skip("there is no EGL driver")
     assert printed == ["OpenGL", "OpenGL"]

@@ -71,7 +71,12 @@ def read_script(options: argparse.Namespace, wall: Wall) -> Script:
 def check_output(path: Path, options: argparse.Namespace, wall: Wall) -> None:
     """Refuse an output that cannot be written, or that would destroy an input."""
     check_writable(path)
-    for source in (wall.source, options.script, *options.config):
+    for source in (
+        wall.source,
+        *(rock.source for rock in wall.rocks),
+        options.script,
+        *options.config,
+    ):
         if source and path.is_file() and path.samefile(source):
             raise InputError(f"{path}: cannot write here: it is one of this command's inputs")
 

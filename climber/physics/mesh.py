@@ -24,7 +24,8 @@ def add_mesh(client_id: int, vertices: Array, faces: Indices) -> int:
         shape = bullet.createCollisionShape(
             bullet.GEOM_MESH,
             fileName=str(path),
-            flags=bullet.GEOM_FORCE_CONCAVE_TRIMESH,
+            # Without the second, a sliding limb trips on the seams between flat triangles.
+            flags=bullet.GEOM_FORCE_CONCAVE_TRIMESH | bullet.GEOM_CONCAVE_INTERNAL_EDGE,
             physicsClientId=client_id,
         )
         body: int = bullet.createMultiBody(

@@ -1,6 +1,7 @@
 """The keys of a wall file that make a panel move."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -9,11 +10,11 @@ from climber.tables import Table
 from climber.terms import Array, Vector
 from climber.values import Number
 from climber.wall.model import Hang, Panel, Sway, Swing, Turn
+from climber.wall.ranges import POSITION
 
 MOTIONS = ("sway", "swing", "turn", "hang")
 MOST_SPEED = 10.0  # m/s, of any part of a panel. Much faster, and it passes through a hand.
 
-POSITION = Number(-1000, 1000, "m")
 OFFSET = Number(-100, 100, "m")
 PERIOD = Number(0.5, 3600, "s")
 ANGLE = Number(-180, 180, "degrees")
@@ -29,7 +30,7 @@ def read_motion(table: Table, panel: Panel) -> Sway | Swing | Turn | Hang | None
     if len(given) > 1:
         raise table.error(given[1], f"a panel moves in one way only, and this has {given[0]!r}")
     key, keys = given[0], table.table(given[0])
-    motion = {"sway": _sway, "swing": _swing, "turn": _turn, "hang": _hang}[key](keys, panel)
+    motion = _READERS[key](keys, panel)
     if not isinstance(motion, Hang) and (speed := _top_speed(motion, panel)) > MOST_SPEED:
         period = math.ceil(10 * motion.period * speed / MOST_SPEED) / 10
         raise table.error(
@@ -61,6 +62,14 @@ def _hang(table: Table, panel: Panel) -> Hang:
     table.allow("pivot", "axis", "mass")
     hinge = _hinge(table, panel.point(0, panel.size[1]), panel.axes[0])
     return Hang(*hinge, table.need("mass", MASS))
+
+
+_READERS: dict[str, Callable[[Table, Panel], Sway | Swing | Turn | Hang]] = {
+    "sway": _sway,
+    "swing": _swing,
+    "turn": _turn,
+    "hang": _hang,
+}
 
 
 def _hinge(table: Table, usual_pivot: Array, usual_axis: Array) -> tuple[Vector, Vector]:

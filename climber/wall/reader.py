@@ -15,9 +15,10 @@ from climber.tables import Table, parse_toml
 from climber.terms import LIMBS, Vector
 from climber.values import Number, Reference, Word, fold_id, identifier, text, version
 from climber.wall.model import HOLD_KINDS, Hold, Panel, Route, Wall, Wind
-from climber.wall.motion_reader import MOTIONS, POSITION, read_motion
+from climber.wall.motion_reader import MOTIONS, read_motion
 from climber.wall.purchase import on_face
-from climber.wall.rock.reader import FRICTION, TURN, read_rock
+from climber.wall.ranges import FRICTION, POSITION, TURN
+from climber.wall.rock.reader import read_rock
 
 if TYPE_CHECKING:
     from climber.wall.rock.solid import Rock

@@ -22,6 +22,10 @@ from samples import SCRIPT, WALL, edited
         ("run ladder --set drive.budget", "KEY=VALUE"),
         ("run ladder --preset 500", "did you mean '500j'?"),
         ("run ladder --config s.jsonl", "s.jsonl, line 1: not valid TOML"),
+        ("rock --out a.fbx", "must end in .obj"),
+        ("rock --out no/a.obj", "there is no folder no"),
+        ("rock --out a.obj --size 4 3 400", "--size: must be from 2 to 20 m"),
+        ("rock --out a.obj --seed 1.5", "--seed: must be a whole number"),
         # An hour's run: these finish in time only if they are refused before it.
         ("run ladder --seconds 3600 --trace no/t.csv", "there is no folder no"),
         ("run ladder --seconds 3600 --trace .", "it is a folder"),

@@ -64,14 +64,17 @@ def wall_axes(tree: Tree, place: Array, normal: Array) -> Array:
     pieces = patch(tree, vector(place), BODY_RADIUS, BODY_PIECE)
     normals, gaps = pieces[:, 3:6], pieces[:, :3] - place
     weights = pieces[:, 6] * (1 - (gaps * gaps).sum(axis=1) / BODY_RADIUS**2)
-    # The far side of a fin or a flake would cancel the near side.
-    out = units((weights * (normals @ normal > _BEHIND)) @ normals + FINGER**2 * normal)
+    # The far side of a fin would cancel the near side. Twice, since the normal at the place may be
+    # that of a crack's wall, and the other wall is no far side.
+    out = normal
+    for _ in range(2):
+        out = units((weights * (normals @ out > _BEHIND)) @ normals + FINGER**2 * normal)
     level = math.hypot(out[0], out[1])
     right = (-out[1] / level, out[0] / level, 0.0) if level > 1e-6 else (1.0, 0.0, 0.0)
     return np.array([right, cross(vector(out), right), out])
 
 
-def feel(tree: Tree, place: Array, normal: Array, axes: Array, foot: bool) -> Feel:
+def feel(tree: Tree, place: Array, axes: Array, foot: bool) -> Feel:
     """Settle from a place on the rock onto the best of what is near, and find its bearings."""
     width = TOE_WIDTH if foot else HAND_WIDTH
     rock = patch(tree, vector(place), FEEL_RADIUS, FEEL_PIECE)
@@ -82,8 +85,8 @@ def feel(tree: Tree, place: Array, normal: Array, axes: Array, foot: bool) -> Fe
         worths, normals, depths, _ = _candidates(pieces, centre, width, COVER)
     if not worths.any():
         under = np.linalg.norm(rock[:, :3] - place, axis=1) < width / 2
-        under &= rock[:, 3:6] @ normal > 0
-        mean = (rock[:, 6] * under) @ rock[:, 3:6] + FINGER**2 * normal
+        shown = np.maximum(rock[:, 3:6] @ axes[2], 0)
+        mean = (rock[:, 6] * under * shown) @ rock[:, 3:6] + FINGER**2 * axes[2]
         return Feel(place, (Bearing(units(mean), BROAD),))
     bearings: list[Bearing] = []
     least = LEAST_WORTH * worths.max()
@@ -142,6 +145,6 @@ def _candidates(
     # standard deviations.
     heights = np.sqrt(12 * np.maximum(means[:, 7] - middles[:, 2] ** 2, 0))
     depths = np.minimum(areas / width, heights / np.sqrt(1 - normals[:, 2] ** 2))
-    depths = np.minimum(depths, BROAD) * (depths >= LEAST_DEPTH)
+    depths = np.minimum(depths, BROAD) * (np.minimum(depths, heights) >= LEAST_DEPTH)
     worths = np.interp(depths, _DEPTHS, _DEPTH_WORTHS) * (1 - normals[:, 2]) ** 2
     return worths, normals, depths, middles

@@ -56,7 +56,7 @@ def read_mesh(path: Path) -> Mesh:
         raise InputError(f"{path}: its triangles are compressed; export it without compression")
     broken = f"{path}: not a valid {kind.upper()} file"
     try:
-        parts = _parts(data, kind)
+        parts = _parts(_plain_header(data) if kind == "ply" else data, kind)
     except Exception:  # the parsers let out whatever a damaged file happens to cause
         raise InputError(f"{broken}: it is damaged, cut short or in another format") from None
     count = sum(len(part.faces) for part in parts)
@@ -74,7 +74,7 @@ def read_mesh(path: Path) -> Mesh:
     firsts = np.cumsum([0, *(len(part.vertices) for part in parts[:-1])])
     vertices = np.vstack([part.vertices for part in parts])
     faces = np.vstack([part.faces + first for part, first in zip(parts, firsts, strict=True)])
-    measured = np.isfinite(vertices).all(axis=1)[faces].all(axis=1)
+    measured = np.isfinite(np.abs(vertices).max(axis=1)[faces].max(axis=1))
     if 1 - measured.mean() > MOST_UNMEASURED:
         raise InputError(f"{broken}: {(~measured).sum():,} faces have a corner that is not finite")
     return compact(Mesh(vertices, faces[measured]))
@@ -92,9 +92,35 @@ def write_mesh(path: Path, mesh: Mesh) -> None:
 
 
 def _plain_obj(path: Path) -> bytes:
-    """trimesh passes over an indented line, and then every later face takes the wrong vertices."""
+    """Without what trimesh misreads: indents, comments that end a line, and relative indices."""
     text = read_text(path, "mesh", MAX_BYTES).replace("\t", " ")
-    return re.sub(r"\n +", "\n", text.lstrip()).encode()
+    text = re.sub(r"\n +", "\n", "\n" + re.sub("#.*", "", text))
+    if re.search(r"\nf(?: +\S+)*? +0\b", text):
+        raise InputError(
+            f"{path}: not a valid OBJ file: a face uses vertex 0, but they count from 1"
+        )
+    if not re.search(r"\nf .*-", text):
+        return text.encode()
+    lines, count = text.split("\n"), 0
+    for i, line in enumerate(lines):
+        count += line.startswith("v ")
+        if line.startswith("f "):
+            words = (word.partition("/")[0] for word in line.split())
+            lines[i] = " ".join(_absolute(word, count) for word in words)
+    return "\n".join(lines).encode()
+
+
+def _absolute(index: str, count: int) -> str:
+    """-1 is the latest vertex so far. The parser refuses one that reaches back too far."""
+    if not re.fullmatch(r"-\d{1,9}", index):
+        return index
+    return str(count + 1 + int(index)) if -int(index) <= count else "missing"
+
+
+def _plain_header(data: bytes) -> bytes:
+    """A PLY header's comments may name a texture in any encoding."""
+    header, end, body = data.partition(b"end_header")
+    return header.decode("ascii", "ignore").encode() + end + body
 
 
 def _parts(data: bytes, kind: str) -> list[Mesh]:

@@ -15,12 +15,13 @@ from climber.wall.rock.mesh import Mesh, units
 
 CELL = 0.025  # m between vertices
 MOST_TRIANGLES = 1_500_000  # a crag that would need more gets larger cells
-BURIED = 0.3  # m below the ground, so that no warp lifts its foot clear
+BURIED = 0.3  # m below the ground
+ROOTED = 1.0  # m over which the warp dies out toward its flat underside
 SQUARENESS = 5.0  # of its plan: 2 is an ellipse
 SHOULDER = 0.3  # m, the radius of its top edge
 DOME = 0.08  # the rise of its top, over the top's half-width
 TAPER = 0.07  # how much narrower it is at the top
-CAP_RINGS = 40
+CAP_SPACING = 1.5  # cells between the rings of its top, where they are furthest apart
 
 WAVES = 12  # in one field of noise
 # Each noise is its wavelength and its standard deviation, in metres.
@@ -34,7 +35,7 @@ SKYLINE = (3.0, 0.1)
 FACET_SIZE = (1.1, 1.1, 0.8)  # m
 FACET_STEP = 0.022  # m, the standard deviation of how far one stands out
 FACET_TILT = 0.085  # and of its slope
-FACET_EDGE = 0.022  # how blurred its border is, as a share of its size
+FACET_EDGE = 0.028  # how blurred its border is, as a share of its size
 FACETS_MEETING = 7  # that are blended at a point; fewer leave seams
 
 # Each range is drawn from evenly. Metres, unless marked.
@@ -67,7 +68,9 @@ class Crag:
     def triangles(self) -> int:
         """About how many it has in cells of the usual size."""
         width, depth, height = self.size
-        return round(4 * (width + depth) * (height + BURIED) / CELL**2)
+        girth = _outline(width, depth, CELL)[1]
+        length = height + BURIED + SHOULDER / 2 + max(width, depth) / 2 / CAP_SPACING
+        return round(2 * girth * length / CELL**2)
 
 
 def generate(crag: Crag, triangles: int | None = None) -> Mesh:
@@ -96,11 +99,12 @@ def generate(crag: Crag, triangles: int | None = None) -> Mesh:
     moved += tangents * (_noise(shape, points, *WANDER) * sides[:, None])[..., None]
     moved[: len(lips), :, 2] += lips
     rise = np.clip(points[..., 2] / height, 0, 1)
-    moved[..., 2] += _noise(shape, points, *BEDDING)
+    moved[..., 2] += (
+        _noise(shape, points, *BEDDING) * np.minimum((heights + BURIED) / ROOTED, 1)[:, None]
+    )
     moved[..., 2] += (
         rise * _noise(shape, points * (1, 1, 0), SKYLINE) * min(1, height / Crag.size[2])
     )
-    moved[0, :, 2] = -BURIED
     moved[..., 0] *= 1 - TAPER * rise
     # An overhang draws out the front alone. A slab takes the back with it, or they would cross.
     front = np.clip(0.5 - points[..., 1] / depth, 0, 1) if crag.overhang > 0 else 1.0
@@ -126,8 +130,9 @@ def _block(
     up = np.array([0.0, 0.0, 1.0])
     levels = np.arange(-BURIED, height - SHOULDER, cell)
     bends = np.linspace(0, math.pi / 2, round(SHOULDER * math.pi / 2 / cell) + 2)[1:]
-    shrinks = np.linspace(1, 0, CAP_RINGS + 2)[1:-1, None, None]
-    tips = np.concatenate([np.zeros(len(levels)), bends, np.full(CAP_RINGS, math.pi / 2)])
+    cap_rings = round(np.abs(outline).max() / (CAP_SPACING * cell))
+    shrinks = np.linspace(1, 0, cap_rings + 2)[1:-1, None, None]
+    tips = np.concatenate([np.zeros(len(levels)), bends, np.full(cap_rings, math.pi / 2)])
     normals = np.cos(tips)[:, None, None] * outward + np.sin(tips)[:, None, None] * up
 
     side = outline + levels[:, None, None] * up
@@ -234,9 +239,13 @@ def _skin(rings: Array) -> Mesh:
     here = np.arange(count * around, dtype=np.int64).reshape(count, around)
     ahead = np.roll(here, -1, axis=1)
     bottom, top = np.full(around, here.size), np.full(around, here.size + 1)
+    # Each cell is cut along its shorter diagonal, or a slanting step would come out as a saw.
+    after = np.roll(rings, -1, axis=1)
+    rising, falling = after[1:] - rings[:-1], after[:-1] - rings[1:]
+    rises = (rising * rising).sum(axis=2) < (falling * falling).sum(axis=2)
     strips = (
-        (here[:-1], ahead[:-1], ahead[1:]),
-        (here[:-1], ahead[1:], here[1:]),
+        (here[:-1], ahead[:-1], np.where(rises, ahead[1:], here[1:])),
+        (np.where(rises, here[:-1], ahead[:-1]), ahead[1:], here[1:]),
         (ahead[0], here[0], bottom),
         (here[-1], ahead[-1], top),
     )

@@ -45,7 +45,8 @@ def open_edges(mesh: Mesh) -> Indices:
     """The edges with a face on one side only, each as that face runs along it."""
     pairs, keys = edges(mesh)
     _, first, counts = np.unique(keys, return_index=True, return_counts=True)
-    return pairs[first[counts == 1]]
+    lone: Indices = pairs[first[counts == 1]]
+    return lone
 
 
 def compact(mesh: Mesh) -> Mesh:

@@ -9,7 +9,7 @@ import numpy as np
 from climber.errors import InputError
 from climber.tables import Table
 from climber.values import Number, Word, flag, fold_word, identifier, show
-from climber.wall.motion_reader import POSITION
+from climber.wall.ranges import FRICTION, POSITION, TURN
 from climber.wall.rock.generator import Crag
 from climber.wall.rock.mesh import Mesh
 from climber.wall.rock.prepare import UNITS, Scan, prepare_crag, prepare_scan
@@ -17,8 +17,6 @@ from climber.wall.rock.prepare import UNITS, Scan, prepare_crag, prepare_scan
 if TYPE_CHECKING:
     from climber.wall.rock.solid import Rock
 
-FRICTION = Number(0.05, 3)  # over that of usual rock
-TURN = Number(-360, 360, "degrees")
 SCALE = Number(1e-6, 1e6)
 SEED = Number(0, 2**32 - 1)
 CRAG_SIZE = Number(2, 20, "m")
@@ -43,14 +41,15 @@ def read_rock(table: Table, folder: Path) -> "Rock":
     turn = math.radians(table.get("heading", TURN, 0.0))
     if ("file" in table) == ("generate" in table):
         raise table.error(None, "needs either 'file' or 'generate', and not both")
-    meshes = _scanned(table, folder) if "file" in table else _generated(table)
+    path = folder / table.need("file", _path) if "file" in table else None
+    meshes = _scanned(table, path) if path else _generated(table)
 
     cos, sin = math.cos(turn), math.sin(turn)
     rotation = np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]])
     drawn, collision = (Mesh(mesh.vertices @ rotation + origin, mesh.faces) for mesh in meshes)
     if (top := drawn.vertices[:, 2].max()) <= 0:
         raise table.error(None, f"all of it is under the ground; its top is at z = {top:.3g}")
-    return Rock(name, drawn, collision, friction)
+    return Rock(name, drawn, collision, friction, str(path or ""))
 
 
 def _generated(table: Table) -> tuple[Mesh, ...]:
@@ -64,8 +63,7 @@ def _generated(table: Table) -> tuple[Mesh, ...]:
     return prepare_crag(Crag(seed, keys.get("size", CRAG_SIZE.vector, Crag.size), **numbers))
 
 
-def _scanned(table: Table, folder: Path) -> tuple[Mesh, ...]:
-    path = folder / table.need("file", _path)
+def _scanned(table: Table, path: Path) -> tuple[Mesh, ...]:
     scan = Scan(
         path,
         units=table.get("units", _units, Scan.units),

@@ -24,6 +24,7 @@ class Rock:
     drawn: Mesh = field(compare=False, repr=False)  # what is seen, pointed at and gripped
     collision: Mesh = field(compare=False, repr=False)  # what the body bumps into
     friction: float = 1.0  # over that of usual rock
+    source: str = field(default="", compare=False)  # the file it came from, if any
     digest: str = field(init=False)  # of the shape
 
     def __post_init__(self) -> None:
@@ -32,8 +33,9 @@ class Rock:
             digest.update(array.tobytes())
         object.__setattr__(self, "digest", digest.hexdigest()[:16])
 
-    def __reduce__(self) -> tuple[type["Rock"], tuple[str, Mesh, Mesh, float]]:
-        return Rock, (self.id, self.drawn, self.collision, self.friction)  # without the trees
+    def __reduce__(self) -> tuple[type["Rock"], tuple[str, Mesh, Mesh, float, str]]:
+        """Pickled without its trees."""
+        return Rock, (self.id, self.drawn, self.collision, self.friction, self.source)
 
     def near(self, points: Array, within: float) -> tuple[Indices, Array, Array]:
         """Which points are within a distance, how far out each is, and the way out from there."""
@@ -56,7 +58,7 @@ class Rock:
         if not len(found):
             return None
         axes = wall_axes(self._coarse, places[0], normals[0])
-        felt = feel(self._fine, places[0], normals[0], axes, foot)
+        felt = feel(self._fine, places[0], axes, foot)
         point = clear_point(self._coarse, felt, axes[2])
         return Purchase(self.id, "rock", point, axes, felt.bearings, self.friction)
 

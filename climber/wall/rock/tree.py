@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from climber.algebra import along, clip, cross, dot, norm, put, row, sub, times, unit
+from climber.algebra import ZERO, along, clip, cross, dot, norm, put, row, sub, times, unit
 from climber.compiled import kernel
 from climber.terms import Array, Flags, Indices, Vector
 from climber.wall.rock.mesh import Mesh, area_vectors, open_edges, sums, units
@@ -15,6 +15,9 @@ DEEPEST = 128  # nodes or pieces that wait their turn in a search
 CREASE = math.cos(math.radians(30))  # normals are not smoothed over a sharper bend than this
 BLEND = 0.02  # m. Nearer than this, the surface's own normal counts for more than the way to it.
 TIE = 1e-9  # m: faces this alike in distance share the nearest edge or corner
+VOTERS = 7  # rays that check a point which seems to be inside
+VOTER_SPREAD = 1.5  # the tangent of their angle from the way to the surface
+LEAST_VOTED = 1e-3  # m: a point any shallower is as good as on the surface
 MOST_PIECES = 20_000  # in one patch, which bounds its cost on a crumpled scan
 
 
@@ -53,14 +56,17 @@ def grow(mesh: Mesh) -> Tree:
         boxes[len(low) : 2 * len(low)] = np.hstack([low, high])
         low, high = np.minimum(low[:-1:2], low[1::2]), np.maximum(high[:-1:2], high[1::2])
 
-    smooth = units(sums(faces.ravel(), np.repeat(vectors, 3, axis=0), len(mesh.vertices)))[faces]
-    gentle = (smooth * normals[:, None]).sum(axis=2, keepdims=True) > CREASE
-    on_rim = np.isin(faces, open_edges(mesh)).any(axis=1)
-    return Tree(boxes, firsts, corners, normals, np.where(gentle, smooth, normals[:, None]), on_rim)
+    # Weighted by angle, a vertex's normal tells inside from out however sharp it is.
+    onward = units(np.roll(corners, -1, axis=1) - corners)
+    angles = np.arccos(np.clip(-(onward * np.roll(onward, 1, axis=1)).sum(axis=2), -1, 1))
+    shares = (angles[..., None] * normals[:, None]).reshape(-1, 3)
+    corner_normals = units(sums(faces.ravel(), shares, len(mesh.vertices)))[faces]
+    on_rim = np.isin(faces, open_edges(mesh)).sum(axis=1) > 0
+    return Tree(boxes, firsts, corners, normals, corner_normals, on_rim)
 
 
 def _shares(count: int, level: int) -> Indices:
-    return np.arange(2**level + 1, dtype=np.int64) * count // 2**level
+    return np.arange(0, (count << level) + 1, count, dtype=np.int64) >> level
 
 
 @kernel
@@ -134,9 +140,15 @@ def nearest(tree: Tree, points: Array, within: float) -> tuple[Indices, Array, A
             continue
         u, v, inner = shares
         a, b, c = _triangle(corner_normals, best)
-        smooth = along(along(times(a, 1 - u - v), b, u), c, v)
         past_rim = on_rim[best] and not inner and least > abs(height) + TIE
+        flat, smooth = row(face_normals, best), ZERO
+        for normal, share in ((a, 1 - u - v), (b, u), (c, v)):
+            smooth = along(smooth, normal if dot(normal, flat) > CREASE else flat, share)
+            if share == 1:
+                height = dot(away, normal)
         side = -1.0 if height < 0 and not past_rim else 1.0
+        if side < 0 and least > LEAST_VOTED and _sees_outside(tree, point, times(away, -1 / least)):
+            side, smooth = 1.0, ZERO
         which[count], distances[count] = i, side * least
         put(
             normals,
@@ -177,6 +189,20 @@ def first_hit(tree: Tree, origin: Vector, direction: Vector) -> tuple[int, float
             if u >= -TIE and v >= -TIE and u + v <= 1 + TIE and 0 <= distance < least:
                 best, least = face, distance
     return best, least
+
+
+@kernel
+def _sees_outside(tree: Tree, point: Vector, toward: Vector) -> bool:
+    """Whether most faces round the nearest show their fronts. Simplifying can fold one over."""
+    side = unit(cross(toward, (1.0, 0.0, 0.0) if abs(toward[0]) < 0.5 else (0.0, 1.0, 0.0)))
+    other, votes = cross(toward, side), 0
+    for i in range(VOTERS):
+        turn = 2 * math.pi * i / VOTERS
+        way = along(toward, along(times(side, math.cos(turn)), other, math.sin(turn)), VOTER_SPREAD)
+        face, _ = first_hit(tree, point, way)
+        if face >= 0:
+            votes += 1 if dot(row(tree.normals, face), way) < 0 else -1
+    return votes > 0
 
 
 @kernel

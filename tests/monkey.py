@@ -1,12 +1,13 @@
-"""A player who presses anything, and a record of the worst that came of it."""
+"""A player who presses anything, for a long time."""
 
 import numpy as np
 
 from climber import Command
 from climber.terms import LIMBS, TICKS_PER_SECOND
+from climber.wall.placed import Placed
 
 
-def random_commands(sim, seed, pushes=True):
+def random_commands(sim, seed):
     """Endless. It favours moves that keep it on the wall, so that falls are not all it tries."""
     rng = np.random.default_rng(seed)
     while True:
@@ -14,22 +15,27 @@ def random_commands(sim, seed, pushes=True):
         free = [limb for limb in range(4) if frame.holds[limb] is None]
         limb = rng.choice(free) if free and rng.random() < 0.85 else rng.integers(4)
         name, keyjoint = LIMBS[limb], frame.keyjoints[limb]
-        near = sim.wall.holds_near(keyjoint, 1.2 * frame.reach[limb])
+        near = Placed.at_rest(sim.wall).holds_near(keyjoint, 1.2 * frame.reach[limb])
         if roll < 0.45 and near:
-            yield Command(reach={name: near[rng.integers(len(near))].id})
+            hook = {name: rng.choice(["heel", "toe"])} if limb >= 2 and roll < 0.1 else {}
+            yield Command(reach={name: near[rng.integers(len(near))].id}, hook=hook)
         elif roll < 0.6:
             yield Command(aim={name: tuple(keyjoint + rng.normal(0, 0.5, 3))})
         elif roll < 0.64:
             yield Command(grab=(name,))
         elif roll < 0.7:
             yield Command(release=(name,))
-        elif roll < 0.95:
+        elif roll < 0.93:
             yield Command(shift=tuple(rng.normal((0, 0.1, 0), (0.2, 0.25, 0.1))))
-        elif roll < 0.96:
+        elif roll < 0.94:
             yield Command(limp=True)
             yield from [None] * rng.integers(60)
             yield Command(limp=False)
-        elif pushes:
+        elif roll < 0.96 and near:
+            yield Command(dyno={LIMBS[limb % 2]: near[-1].id})
+        elif roll < 0.97:
+            yield Command(chalk=(LIMBS[limb % 2],))
+        else:
             yield Command(push=tuple(rng.normal(0, 50, 3)))
         yield from [None] * rng.integers(45)
 

@@ -11,9 +11,9 @@ from climber.terms import TICK
 
 # With these, pulling flat out for 7 s in every 10 levels off near 41% of the maximum, which is the
 # critical force that Giles (2019) measured in that way.
-OPEN_CRITICAL = 0.35  # the critical force with the blood flowing
+OPEN_CRITICAL = 0.48  # the critical force with the blood flowing
 SHUT_CRITICAL = 0.07  # and with none
-SHUTTING_EFFORT = 0.35  # that shuts it off altogether
+SHUTTING_EFFORT = 0.3  # that shuts it off altogether
 SHUTTING_SECONDS = 8.0
 OPENING_SECONDS = 1.5
 

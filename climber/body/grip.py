@@ -18,6 +18,7 @@ SKIN_FRICTION = 0.65  # on rock (Amca 2012)
 CHALK_GAIN = 0.2  # of that, when freshly chalked
 RUBBER_FRICTION = 1.0
 BACKING_FRICTION = 0.25  # of the heel of a hand against the wall behind a hold
+TOE_BACKING_FRICTION = 0.5  # and of the point of a shoe
 
 # Finger strength by depth, over that on 20 mm.
 DEPTHS = (0.0, 0.005, 0.01, 0.02, 0.04, 0.06)
@@ -97,7 +98,7 @@ def foot_grip(purchase: Purchase, use: str = "edge") -> Grip:
     """``use`` is edge, heel or toe. Edging on a bare face is smearing."""
     strength, flat_pull, jug_pull, shape = _FOOT_USES[use]
     friction, out = RUBBER_FRICTION * purchase.friction, purchase.axes[2]
-    cones, wrap = [(-out, friction, strength)], LEAST_WRAP
+    cones, wrap = [(-out, TOE_BACKING_FRICTION, strength)], LEAST_WRAP
     for normal, depth in purchase.bearings:
         incut = -float(normal @ out)
         share = float(np.interp(depth, FOOT_DEPTHS, FOOT_DEPTH_STRENGTHS))

@@ -24,6 +24,7 @@ class Aim:
     purchase: Purchase | None = None  # what it would take, as the wall stands at rest
     grip: Grip | None = None  # that it would have there
     closing: bool = False  # whether it takes that on arrival
+    snatching: bool = False  # as the catch of a dyno
     waited: int = 0
 
     def close(self, limb: int, placed: Placed, taken: list[Array], scale: float) -> None:
@@ -45,4 +46,4 @@ class Aim:
             return False
         gap = math.dist(self.point, tip)
         self.waited = self.waited + 1 if gap < LOOSE_TOUCH else 0
-        return gap < (SNATCH if flying else TOUCH) or self.waited > PATIENCE
+        return gap < (SNATCH if flying or self.snatching else TOUCH) or self.waited > PATIENCE

@@ -23,7 +23,7 @@ from climber.control.habits import (
     YIELD_DAMPING,
     body_room,
 )
-from climber.control.limbs import Limbs
+from climber.control.limbs import CHALK_TICKS, Limbs
 from climber.control.motion import HANGING, nearest_motion
 from climber.control.muscles import exert, tissue_torques
 from climber.control.reaching import whole_body_wish
@@ -41,6 +41,9 @@ FAST_STEPS = 16
 FAST_TRUNK = 2.0  # m/s
 
 WRIST_TORQUE = 14.0  # N·m for a 70 kg body: what a hand can twist a hold with, to still a swing
+HANGING_SWAY = (
+    0.04  # m of sideways miss that a hanging body acts on. More would jerk it into a swing.
+)
 WEAK_BELOW = 3.0  # times the cost of holding still: with less, a limb starts to yield
 LEAST_SAY = 0.02  # in the trunk's movement, of a keyjoint with no budget
 BELLY = np.array([0.15, 0.15, 0.35, 0.35])  # as a blend of the keyjoints
@@ -140,12 +143,16 @@ class Controller:
         if stance.hanging and held[0] and held[1]:
             x, y, z = (totals(ragdoll.bones, body)[1] - frame.trunk[:3]).tolist()
             trail_hips(goals, (x, y, z))
+        offsets = goals - body.keyjoints
+        if stance.hanging:
+            sideways = np.hypot(offsets[:, 0], offsets[:, 1]).max()
+            offsets[:, :2] *= HANGING_SWAY / max(sideways, HANGING_SWAY)
         if tuning.law.delivery is not Delivery.LIMBS or not held.any():
             funding = np.ones(4)
         dyno = limbs.doings.dyno
         launch = dyno.wanted(ragdoll, stance) if dyno else None
         return Keyjoints(
-            offsets=goals - body.keyjoints,
+            offsets=offsets,
             velocities=keyjoint_velocities(body) - frame.keyjoints,
             masses=ragdoll.skeleton.mass * (funding + 1e-9) / funding.sum(),
             budgets=budgets,
@@ -171,9 +178,9 @@ class Controller:
         angles, hanging = self._ragdoll.body.pose[7:], self._stance.modes[LIMB_OF_HINGE] == HANGING
         tone = self._tone * hanging * (RESTING - angles)
         for hand in HANDS:
-            if self._limbs.doings.chalking[hand]:
-                own = HINGES_OF[hand]
-                tone[own] = CHALKING_TONE * self._tone[own] * (CHALKING - angles[own])
+            if ticks_left := self._limbs.doings.chalking[hand]:
+                own, shape = HINGES_OF[hand], CHALKING[int(ticks_left < CHALK_TICKS / 2)]
+                tone[own] = CHALKING_TONE * self._tone[own] * (shape - angles[own])
         return tone, (DAMPING + HANGING_DAMPING * hanging) * self._heft
 
     def _shove(self, delivery: Delivery, forces: Array) -> Array:

@@ -7,6 +7,7 @@ from climber.control.hanging import hang
 from climber.control.leaning import lean, rethink, watch
 from climber.control.motion import AIMED, ANCHORED
 from climber.control.stance import Stance
+from climber.terms import FEET
 
 
 def follow(stance: Stance, real: Posture, trunk_speed: float = 0.0, flying: bool = False) -> None:
@@ -19,7 +20,7 @@ def follow(stance: Stance, real: Posture, trunk_speed: float = 0.0, flying: bool
         rethink(stance, limb)
         watch(stance, limb, real, trunk_speed)
     before = stance.shortfalls()
-    if stance.hanging and not flying:
+    if stance.hanging and not flying and not aimed[list(FEET)].any():
         hang(stance, real)
     elif stance.settling or aimed.any():
         stance.move_limbs()

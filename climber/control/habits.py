@@ -24,9 +24,9 @@ DRAWN_IN = np.radians(_hinges((75, 45, 25, 100), (20, 30, 20, 100, -10)))
 # Hanging free, and the muscle tone that draws a limb there, in strengths for each radian.
 RESTING = np.radians(_hinges((12, 6, 10, 25), (12, 7, 12, 25, -25)))
 TONE = _hinges((0.03, 0.03, 0.02, 0.04), (0.05, 0.08, 0.05, 0.04, 0.02))
-# An arm behind the back with its hand in the chalk bag, and how many times the tone takes it there.
-CHALKING = np.radians((-52, 45, -25, 80))
-CHALKING_TONE = 7.0
+# An arm goes back and out round the hip, then its hand into the chalk bag, at so many times the tone.
+CHALKING = np.radians([(-55, 50, 30, 20), (-55, 45, -30, 80)])
+CHALKING_TONE = 12.0
 
 # Viscous damping of the joints' tissue, N·m·s/rad for a 70 kg body.
 DAMPING = _hinges((0.5, 0.5, 0.3, 0.4), (1.0, 1.0, 0.6, 0.8, 0.3))

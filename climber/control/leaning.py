@@ -28,6 +28,7 @@ MOST_LAG = 0.1  # m: a body further behind its targets is not helped by moving t
 STALLED = 0.15  # a limb that closes less than this share of its step needs the trunk's help
 ARRIVED = 0.004  # m
 HIGH_STEP = 0.38  # m below the hip
+KNEE_ROOM = (0.5, 0.85), (0.32, 0.15)  # m from hip to foot along the face, and then out from it
 SQUARING = 0.1  # the share of the trunk's tilt that a leaning body would undo in one tick
 # How much the trunk minds moving right, up and out, and turning, against 1 for the tip's miss.
 RELUCTANCE = (0.15, 0.15, 0.5, 0.25)
@@ -79,7 +80,7 @@ def lean(stance: Stance, aimed: Flags, before: Array, real: Posture) -> None:
     stalled = aimed & (before - short < progress)
     if not stalled.any():
         return
-    wish, up = np.zeros(6), stance.face[1]
+    wish = np.zeros(6)
     wish[3:] = SQUARING * turn_between(stance.body.rotations[0], stance.square)
     for limb in np.flatnonzero(stalled).tolist():
         goal, target = stance.goals[limb], stance.targets[limb]
@@ -88,9 +89,15 @@ def lean(stance: Stance, aimed: Flags, before: Array, real: Posture) -> None:
         lagging = short[limb] < 2 * SHORT and stance.stuck[limb] > STUCK_TICKS
         if lagging and math.dist(target, real.keyjoints[limb]) < MOST_LAG:
             wish[:3] += at_most((goal - real.tips[limb]) / 2, LEAN_STEP)
-        # A high step is made with the hips up, not with the knee at the chin. A hook is meant high.
-        cramped = (goal - target) @ up + HIGH_STEP * stance.skeleton.scale
-        if limb in FEET and cramped > 0 and not stance.hooked[limb]:
-            wish[:3] += min(cramped / 4, LEAN_STEP) * up
+        if limb in FEET and not stance.hooked[limb]:
+            wish[:3] += _room_to_step(stance, limb)
     if short[stalled].max() > ARRIVED or np.abs(wish).max() > ARRIVED / 4:
         stance.step(wish, stance.weights(RELUCTANCE), leaning=stalled)
+
+
+def _room_to_step(stance: Stance, foot: int) -> Array:
+    """A high step is made with the hips up and out, not with the knee at the chin or in the wall."""
+    scale = stance.skeleton.scale
+    leg = stance.face @ (stance.targets[foot] - stance.goals[foot]) / scale
+    wanted = np.array([-np.inf, HIGH_STEP, np.interp(math.hypot(*leg[:2]), *KNEE_ROOM)])
+    return np.asarray(np.clip((wanted - leg) * scale / 4, 0, LEAN_STEP) @ stance.face)

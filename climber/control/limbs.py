@@ -17,7 +17,7 @@ from climber.control.stance import Stance
 from climber.terms import FEET, HANDS, LIMBS, TICK, Array, Event, Flags
 from climber.wall.purchase import Purchase
 
-CHALK_TICKS = 50  # that a hand spends getting to the bag and in it
+CHALK_TICKS = 56  # that a hand spends getting to the bag and in it
 TORN = 0.05  # m by which a pin has given way, when the limb is off whatever the load was
 LEDGE = 0.5  # the upward part of a bare face's normal, from which a hand's `grab` presses on it
 PALM_EFFORT = 0.2  # of a grip's, for the same force pressed with an open hand
@@ -43,8 +43,9 @@ class Limbs:
 
     @property
     def pulling(self) -> Flags:
-        """Hands and hooks pull. A foot that edges or smears pushes."""
-        return np.array([use != "edge" for use in self.doings.uses])
+        """Hands and hooks pull. A palm on a bare face pushes, as does a foot that stands."""
+        pairs = zip(self.doings.uses, self._ragdoll.anchors.purchases, strict=True)
+        return np.array([use != "edge" and not (on and on.kind == "face") for use, on in pairs])
 
     def resume(self, doings: Doings) -> None:
         """Start from a state."""
@@ -141,6 +142,8 @@ class Limbs:
                 self.events.append(Event("launch"))
                 for hand, purchase in dyno.catches.items():
                     self.reach(hand, purchase, "")
+                    if aim := self.doings.aims[hand]:
+                        aim.snatching = True
             if dyno.over:
                 self.doings.dyno = None
         self.tell_stance()
@@ -167,7 +170,7 @@ class Limbs:
                     self.events.append(Event("slipping", LIMBS[limb], purchase.id))
             elif aim and aim.purchase and aim.grip:
                 aim.track(ragdoll.structures.placed)
-                if aim.arrived(tip, flying=self.flying or not anchors.held.any()):
+                if aim.arrived(tip, flying=not anchors.held.any()):
                     self._take(limb, aim.purchase, aim.grip)
 
     def _take(self, limb: int, purchase: Purchase, grip: Grip) -> None:

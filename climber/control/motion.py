@@ -21,6 +21,7 @@ HANGING = 0  # left to gravity
 AIMED = 1  # moving its tip, with no say in where the trunk goes
 LEANING = 2  # moving its tip, and pulling the trunk after it
 ANCHORED = 3
+PRESSING = 4  # aimed, and free to push the body off the wall on its way
 
 ANCHOR_WEIGHT = 1e3  # against about 1 for the trunk
 LOOKOUT = 0.3  # m: surfaces further than this from a shape's axis are ignored
@@ -111,7 +112,7 @@ def _program(bones: Bones, body: Posture, near: Surfaces, wish: Wish, room: Room
             jacobian = tip_jacobian(bones, body, limb)
             weight = ANCHOR_WEIGHT if mode == ANCHORED else wish.tip_weights[limb]
             for j in range(3):
-                added = _detach(jacobian[j], wish.carried) if mode == AIMED else 0.0
+                added = _detach(jacobian[j], wish.carried) if mode in (AIMED, PRESSING) else 0.0
                 _want(hessian, gradient, jacobian[j], wish.tips[limb, j] - added, weight)
 
     count, gaps, drifts = 0, np.empty(len(rows)), np.zeros(len(rows))
@@ -119,7 +120,7 @@ def _program(bones: Bones, body: Posture, near: Surfaces, wish: Wish, room: Room
         end = near.points[i]
         link = bones.shape_links[end // 2]
         mode = wish.modes[bones.limbs[link]] if link else ANCHORED
-        if mode != HANGING:
+        if mode not in (HANGING, PRESSING):
             add_force(
                 bones, body, link, row(body.shape_ends, end), row(near.normals, i), rows[count]
             )

@@ -7,10 +7,10 @@ import numpy as np
 from climber.body.dynamics import Posture
 from climber.body.skeleton import HINGES
 from climber.control.habits import DRAWN_IN, HINGES_OF
-from climber.control.motion import AIMED, Wish
+from climber.control.motion import AIMED, PRESSING, Wish
 from climber.control.riding import Ride
 from climber.control.stance import Stance
-from climber.terms import TICK, Array
+from climber.terms import FEET, TICK, Array
 
 AIM_RATE = 24.0  # 1/s: a free tip's speed for each metre from its aim, when near
 TIP_BRAKING = (60.0, 60.0, 25.0, 25.0)  # m/s² that a hand and a foot can count on
@@ -20,7 +20,9 @@ MOST_ARC = 0.08  # m
 TIP_WEIGHT = 1e-3  # small beside the trunk's, so that a blocked limb does not drag it
 SWING_WEIGHT = 0.1  # of an aimed limb's shape against its tip, at a radian from the stance's
 SHAPE_RATE = 10.0  # 1/s at which an anchored limb takes the stance's shape
-SHAPE_WEIGHT = 3e-6
+SHAPE_FADES = 0.2  # m
+SHAPE_WEIGHT = 3e-6  # of an aimed limb's shape, once it is near
+ANCHORED_SHAPE_WEIGHT = 3e-4  # less lets a nearly straight arm spin round to gain a millimetre
 
 
 def _closing(gap: float, braking: float) -> float:
@@ -34,7 +36,10 @@ def whole_body_wish(
     """Add the limbs to a wanted velocity of the trunk. Both are relative to the frame."""
     tips, tip_weights = frame.anchors * TICK, np.full(4, TIP_WEIGHT)
     turns = stance.body.pose[7:] - body.pose[7:]
-    hinges, hinge_weights = SHAPE_RATE * TICK * turns, np.full(HINGES, SHAPE_WEIGHT)
+    # The stance's shapes mean nothing to a body that has sagged far from it.
+    nearness = max(0.0, 1 - math.dist(body.pose[:3], stance.body.pose[:3]) / SHAPE_FADES)
+    hinges = SHAPE_RATE * TICK * nearness * turns
+    hinge_weights = np.full(HINGES, ANCHORED_SHAPE_WEIGHT)
     for limb in np.flatnonzero(stance.modes == AIMED):
         aim, own = stance.body.tips[limb], HINGES_OF[limb]
         out = min(MOST_ARC, ARC * math.dist(aim, body.tips[limb]))
@@ -47,8 +52,9 @@ def whole_body_wish(
         # Far from its shape a limb swings by its joints. Near it, it goes straight for the aim.
         widest = float(np.abs(turns[own]).max())
         hinges[own] = turns[own] * _closing(widest, HINGE_BRAKING[limb])
-        hinge_weights[own] += TIP_WEIGHT * SWING_WEIGHT * min(widest, 1.5) ** 3
+        hinge_weights[own] = SHAPE_WEIGHT + TIP_WEIGHT * SWING_WEIGHT * min(widest, 1.5) ** 3
+    modes = stance.modes.copy()
+    if stance.hanging:  # flat against the wall, a leg has to make its own room
+        modes[[foot for foot in FEET if modes[foot] == AIMED]] = PRESSING
     carried = (body.velocity[:6] - frame.trunk) * TICK
-    return Wish(
-        stance.modes, twist * TICK, weights, carried, tips, tip_weights, hinges, hinge_weights
-    )
+    return Wish(modes, twist * TICK, weights, carried, tips, tip_weights, hinges, hinge_weights)

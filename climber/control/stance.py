@@ -31,6 +31,7 @@ LEAN_STEP = 1.4 * TICK  # m a tick
 HABIT_RATE = 0.2  # the share of a limb's way to its usual shape that one tick takes
 HABIT_WEIGHT = 2e-4
 SETTLING_TICKS = 20  # for which the limbs go on finding their shape after a change
+MANTLING = 0.2  # m from the hands up to the shoulders
 SLAB_UPRIGHTNESS = 0.4  # on a slab the trunk stands this much nearer to upright than the face
 # How much a shift minds missing to the right, up and out, and turning the trunk.
 SHIFT_WEIGHTS = (1.0, 1.0, 3.0, 30.0)
@@ -82,8 +83,12 @@ class Stance:
 
     @property
     def hanging(self) -> bool:
+        """Under the hands with no foot on. Above them it is a mantle, and needs its balance."""
         left_hand, right_hand, *feet = self.modes.tolist()
-        return ANCHORED in (left_hand, right_hand) and ANCHORED not in feet
+        if ANCHORED in feet or ANCHORED not in (left_hand, right_hand):
+            return False
+        hands = self.modes == ANCHORED
+        return bool((self.targets[hands, 2] - self.goals[hands, 2]).min() < MANTLING)
 
     def shortfalls(self) -> Array:
         """Metres from each tip to its goal."""

@@ -34,7 +34,7 @@ TRAVEL_DOWN = 0.2  # m left below it, if that is still possible
 NEAR_ENOUGH = 0.005  # m from a tip to its hold
 FIRST_GUESSES = ((0, 0), (0, 0.2), (-0.3, 0.1), (0.3, 0.1), (0, 0.4))  # m up and out
 BALANCING_SHIFTS = tuple(
-    itertools.product((0, -0.15, 0.15, -0.3, 0.3), (0, 0.15, 0.3, -0.15), (0, -0.12))
+    itertools.product((0, -0.15, 0.15, -0.3, 0.3), (0, 0.15, 0.3, -0.15), (0, -0.12, -0.3))
 )
 GRIP_TRUSTED = 0.65
 SEARCH_STEPS = 120

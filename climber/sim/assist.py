@@ -22,7 +22,8 @@ from climber.wall.purchase import Purchase
 BELOW_HANDS = 1.2  # where a foot is most use
 BELOW_HIP = (0.4, 0.8)  # but no nearer to its hip than this, and no further
 TO_ITS_SIDE = 0.22
-HIGHEST_STEP = 0.25  # below the hip
+PULLED_UP = 0.8  # from the hands down to the hips, once the climber has pulled up
+HIGHEST_STEP = 0.12  # below the hip
 FURTHEST_STEP = 1.0  # of the leg's reach
 WORTH_A_STEP = 0.12  # nearer to the best place
 SHARING_COST = 0.15
@@ -138,6 +139,7 @@ class FootAssist:
             frame.tips[[hand for hand in HANDS if frame.holds[hand]]].mean(axis=0) @ frame.face.T
         )
         hips = frame.keyjoints[list(FEET)].mean(axis=0) @ frame.face.T
+        hips[1] = max(hips[1], hands[1] - PULLED_UP * frame.scale)  # a high step lifts the hips
         drop = np.clip((hips[1] - hands[1]) / frame.scale + BELOW_HANDS, *BELOW_HIP)
         side = TO_ITS_SIDE if foot == FEET[1] else -TO_ITS_SIDE
         return np.array(

@@ -33,10 +33,9 @@ from climber.sim.settings import BodySettings, DriveSettings, Settings
 from climber.sim.state import State
 from climber.terms import HANDS, KEYJOINTS, LIMBS, TICK, Array
 from climber.wall.model import Wall
-from climber.wall.placed import GRAB_RADIUS
 from climber.wall.wind import Air
 
-__all__ = ["GRAB_RADIUS", "Simulation", "Snapshot"]
+__all__ = ["Simulation", "Snapshot"]
 
 KEY_SPEED = 0.9  # m/s: for the `force` law, a shift holds its key down for as long as this takes
 

@@ -24,6 +24,7 @@ USUAL_SIZES = {
 }
 HOLD_KINDS = tuple(USUAL_SIZES)
 PANEL_DEPTH = 0.2  # m of solid behind a face. Thinner, and a fast hand passes through.
+GRAB_RADIUS = 0.08  # m from an aim to what it will take
 GRIP_STANDOFF = 0.045  # m from the face to the point of a hold that a knuckle or a toe sits on
 
 
@@ -176,11 +177,3 @@ class Wall:
     @cached_property
     def moves(self) -> bool:
         return any(panel.motion for panel in self.panels)
-
-    def holds_near(self, point: Array, radius: float) -> list[Hold]:
-        """The holds whose grip points are within a radius of a point, nearest first."""
-        distances = np.linalg.norm(self.grip_points - point, axis=1)
-        within = np.flatnonzero(distances <= radius)
-        return [
-            self.holds_in_order[i] for i in within[np.argsort(distances[within], kind="stable")]
-        ]

@@ -5,10 +5,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from climber.terms import Array
-from climber.wall.model import Hold, Wall
+from climber.wall.model import GRAB_RADIUS, Hold, Wall
 from climber.wall.purchase import Purchase, on_face, on_hold
-
-GRAB_RADIUS = 0.08  # m from an aim to what it will take
 
 
 class Placed(NamedTuple):

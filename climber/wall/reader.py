@@ -14,7 +14,7 @@ from climber.files import MEGABYTE, clean_text, read_text
 from climber.tables import Table, parse_toml
 from climber.terms import LIMBS, Vector
 from climber.values import Number, Reference, Word, fold_id, identifier, text, version
-from climber.wall.model import HOLD_KINDS, Hold, Panel, Route, Wall, Wind
+from climber.wall.model import GRAB_RADIUS, HOLD_KINDS, Hold, Panel, Route, Wall, Wind
 from climber.wall.motion_reader import MOTIONS, read_motion
 from climber.wall.purchase import on_face
 from climber.wall.ranges import FRICTION, POSITION, TURN
@@ -177,8 +177,6 @@ def _route(table: Table, holds: Mapping[str, Hold]) -> Route:
 
 def _check_route_on_rock(table: Table, wall: Wall) -> None:
     """Nobody can tell a rock's coordinates by eye, so a refusal gives the numbers to use."""
-    from climber.wall.rock.solid import GRAB_RADIUS
-
     height = wall.route.finish_height
     top = max(rock.drawn.vertices[:, 2].max() for rock in wall.rocks)
     if height is not None and height > top and not wall.panels:

@@ -8,12 +8,11 @@ import numpy as np
 
 from climber.algebra import vector
 from climber.terms import Array, Indices
+from climber.wall.model import GRAB_RADIUS
 from climber.wall.purchase import Purchase
 from climber.wall.rock.bearings import clear_point, feel, wall_axes
 from climber.wall.rock.mesh import Mesh, units
 from climber.wall.rock.tree import Tree, first_hit, grow, nearest
-
-GRAB_RADIUS = 0.08  # m from the surface, within which there is something to take
 
 
 @dataclass(frozen=True)

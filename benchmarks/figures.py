@@ -1,0 +1,197 @@
+"""Measures every figure in docs/figures.md, and prints its tables. It takes a few minutes.
+
+python benchmarks/figures.py [whole-moves] [drive] [grip] [world] [accounts] [speed]
+"""
+
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+
+sys.path[:0] = [str(Path(__file__).parents[1] / folder) for folder in ("", "tests")]
+
+import audit
+import trials
+from monkey import random_runs
+from scenes import bar, climber, column, ladder, play, stance, step_response, wall_of
+
+from climber import Settings, Simulation, load_script, load_wall, run, shipped_walls
+from climber.body.skeleton import build_skeleton
+from climber.terms import LIMBS
+from climber.wall.catalog import script_beside
+from climber.wall.model import Sway, Wind
+
+BUDGET = Settings().drive.budget
+
+
+def against(ours, low, high):
+    return f"{ours:.2f}", "yes" if low <= ours <= high else "**no**"
+
+
+def whole_moves():
+    yield "quantity", "published", "ours", "within 20%, or the range"
+    for angle, published in ((0, 0.43), (10, 0.62)):
+        ours = trials.hands_share(climber(stance(overhang=angle)).step())
+        name = f"share of the weight on the hands at {angle}°"
+        yield name, published, *against(ours, 0.8 * published, 1.2 * published)
+    holds = {"r": (0.0, 2.9), "a": (-0.25, 1.5, "foot"), "b": (0.25, 1.5, "foot")}
+    for arm, shift, published in (
+        ("bent", (0, 0.3, -0.2), 0.10),
+        ("straight", (0, -0.4, 0.2), 0.39),
+    ):
+        last = play(climber(wall_of(holds, (None, *"rab"))), 2, shift=shift)[-1]
+        ours = np.linalg.norm(last.hold_forces[1]) / trials.WEIGHT
+        name = f"load on one hand, arm {arm}, in body weights"
+        yield name, published, *against(ours, 0.8 * published, 1.2 * published)
+    frames = trials.dyno(trials.static_reach() + 0.4)
+    lifts = column([f for f in frames if f.dyno == "launch"], "hold_forces")[:, :, 2].sum(axis=0)
+    yield (
+        "dyno: feet's push over hands' pull",
+        1.8,
+        *against(lifts[2:].sum() / lifts[:2].sum(), 1.44, 2.16),
+    )
+    caught = column([f for f in frames if "top" in f.holds], "hold_forces").sum(axis=1)
+    peak = np.linalg.norm(caught, axis=1).max() / trials.WEIGHT
+    yield "dyno: peak load at the catch, in body weights", "1.1 to 1.6", *against(peak, 1.1, 1.6)
+    frames = trials.scripted_climb("vertical")
+    pace = 60 * (frames[-1].com[2] - frames[0].com[2]) / frames[-1].t
+    yield "speed of the `vertical` script, m a minute", "10.2 ± 1.5", *against(pace, 8.7, 11.7)
+
+
+def drive():
+    yield "0.15 m step up", "arrives, s", "overshoot, mm", "movement after, mm"
+    cases = [(f"`joule`, {angle}°", ladder(angle), {}) for angle in (0, 20, 40)]
+    cases += [("`joule`, a twentieth of the budget", ladder(), {"drive__budget": BUDGET / 20})]
+    cases += [(f"`joule`, on {kind}s", stance((kind,)), {}) for kind in ("edge", "crimp")]
+    cases += [
+        (f"`{law}`", ladder(), {"drive__law": law}) for law in ("elastic", "core", "reset", "force")
+    ]
+    for name, wall, settings in cases:
+        arrival, overshoot, jitter = step_response(climber(wall, **settings))
+        yield (
+            name,
+            f"{arrival:.2f}".replace("inf", "never"),
+            f"{1e3 * overshoot:.1f}",
+            f"{1e3 * jitter:.1f}",
+        )
+
+
+def grip():
+    yield "quantity", "figure"
+    for start in ("a hold", "hanging down"):
+        sim, arrivals = climber(ladder(hands=7, feet=3)), []
+        for hand, point in list(trials.reachable_aims(sim, 40)):
+            sim.reset()
+            if start != "a hold":
+                play(sim, 1, release=(LIMBS[hand],))
+            arrivals.append(trials.aim_response(sim, hand, point)[0])
+        figures = f"median {np.median(arrivals):.2f} s, worst {max(arrivals):.2f} s"
+        yield f"a hand to within 3 cm of 40 aims, from {start}", figures
+    for coupling in (0, 1):
+        sim = climber(ladder(), drive__coupling=coupling)
+        drop = sim.frame.keyjoints[1, 2] - play(sim, 2, release=(LIMBS[1],))[-1].keyjoints[1, 2]
+        yield f"drop of a freed shoulder at coupling {coupling}", f"{1e3 * drop:.0f} mm"
+    sim = climber(ladder(30), drive__coupling=0, drive__left_shoulder__budget=0.05)
+    left, right = np.linalg.norm(play(sim, 2)[-1].hold_forces[:2], axis=1)
+    yield "hand loads at 30°, the left shoulder on 0.05 J", f"{left:.0f} N and {right:.0f} N"
+    shares = (trials.hands_share(climber(stance(overhang=a)).step()) for a in range(-30, 46, 15))
+    yield (
+        "hands' share of the weight, every 15° from −30° to 45°",
+        ", ".join(f"{s:.0%}" for s in shares),
+    )
+    loads = (
+        play(climber(stance()), 2, shift=(0, 0, out))[-1].hold_forces[0] for out in (-0.15, 0, 0.15)
+    )
+    yield (
+        "load on a hand with the hips in, as at the start, and out",
+        ", ".join(f"{np.linalg.norm(f):.0f} N" for f in loads),
+    )
+    for kind in ("crimp", "edge", "jug"):
+        yield f"dead hang on two {kind}s", f"{trials.dead_hang((kind,), 600):.0f} s"
+    hangs = (
+        trials.dead_hang(("edge", 0, 0.025), 200, body__profile=f"{level}_male")
+        for level in ("beginner", "intermediate", "advanced", "elite")
+    )
+    yield (
+        "the same on 25 mm, beginner to elite (published: 23, 42, 59 s)",
+        ", ".join(f"{t:.0f} s" for t in hangs),
+    )
+    frames = play(climber(bar(("l", None))), 15, push=(60, 60, 0))
+    moving = np.linalg.norm(column(frames, "com_velocity"), axis=1) > 0.05
+    yield (
+        "a one-handed swing from 1.2 m/s dies to 0.05 m/s in",
+        f"{frames[np.flatnonzero(moving)[-1]].t:.1f} s",
+    )
+
+
+def world():
+    yield "quantity", "figure"
+    reach = trials.static_reach()
+    for budget in (BUDGET, BUDGET / 2):
+        gains = np.arange(0.6, -0.3, -0.05)
+        best = next(
+            g for g in gains if "top" in trials.dyno(reach + g, drive__budget=budget)[-1].holds
+        )
+        yield f"furthest dyno past static reach on {budget:g} J", f"{best:.2f} m"
+    for name, settings in (
+        ("the default", {}),
+        ("0.2 J", {"drive__budget": 0.2}),
+        ("`reset`", {"drive__law": "reset"}),
+    ):
+        last = play(climber(stance(wind=Wind((25, 0, 0))), **settings), 3)[-1]
+        yield (
+            f"25 m/s side wind on {name}: drag, and push aside",
+            f"{last.drag[0]:.0f} N, {1e3 * last.com[0]:.0f} mm",
+        )
+    sim = climber(stance(motion=Sway((0.3, 0, 0), 4)))
+    places = np.array([f.keyjoints - f.panel_shifts[0] for f in [sim.frame, *play(sim, 8)]])
+    drift = np.linalg.norm(places - places[0], axis=2).max()
+    yield "furthest from its place on a panel swaying 0.3 m every 4 s", f"{1e3 * drift:.0f} mm"
+    past, clear = [], []
+    for seed, overhang in enumerate((0, 30, -15, 15)):
+        sim = climber(ladder(overhang, hands=10, feet=6, rungs=18))
+        for frames in random_runs(sim, seed, seconds=150):
+            past.append(audit.degrees_past_range(frames, build_skeleton(1.75, 70)))
+            clear.append(audit.least_clearance(frames, sim.wall.panels[0]))
+    yield "10 minutes of random input: furthest past a joint's range", f"{max(past):.1f}°"
+    yield "the same: nearest that a joint or a tip came to the face", f"{1e3 * min(clear):.0f} mm"
+
+
+def accounts():
+    yield "wall", "tops in, s", "residual", "ghost force", "work / budget", "work / spent"
+    for name in shipped_walls():
+        frames = trials.scripted_climb(name)
+        yield (
+            f"`{name}`",
+            f"{frames[-1].t:.0f}" if frames[-1].outcome == "topped" else frames[-1].outcome,
+            f"{audit.residual_share(frames):.1%}",
+            f"{audit.ghost_force(frames, mass=70):.1%}",
+            f"{audit.work_over_budget(frames):.2f}",
+            f"{audit.work_over_spending(frames):.2f}",
+        )
+
+
+def speed():
+    yield "scripted climb", "ms a tick", "times real time"
+    for name in ("ladder", "gale", "machine", "crag"):
+        wall = load_wall(name)
+        frames = run(Simulation(wall), load_script(script_beside(wall), wall))
+        start = time.perf_counter()
+        ticks = sum(1 for _ in frames) - 1
+        tick = (time.perf_counter() - start) / ticks
+        yield f"`{name}`", f"{1e3 * tick:.1f}", f"{1 / 60 / tick:.0f}"
+
+
+TABLES = {
+    table.__name__.replace("_", "-"): table
+    for table in (whole_moves, drive, grip, world, accounts, speed)
+}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - set(TABLES):
+        sys.exit(f"no table {min(unknown)!r}; choose from {', '.join(TABLES)}")
+    for name in sys.argv[1:] or TABLES:
+        heading, *rows = TABLES[name]()
+        print(f"\n{name}\n\n| {' | '.join(heading)} |\n{'|---' * len(heading)}|")
+        print("\n".join(f"| {' | '.join(map(str, row))} |" for row in rows), flush=True)

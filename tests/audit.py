@@ -1,0 +1,60 @@
+"""What a list of frames says about the promises of the physics, each as one number."""
+
+import numpy as np
+from scenes import column
+
+from climber.terms import GRAVITY, TICK, TICKS_PER_SECOND
+
+HALF_SECOND = TICKS_PER_SECOND // 2
+
+
+def _over_half_seconds(totals):
+    return totals[HALF_SECOND:] - totals[:-HALF_SECOND]
+
+
+def residual_share(frames):
+    """The ledger's residual at the end, over the gross muscle work."""
+    return abs(frames[-1].energy.residual) / frames[-1].energy.gross_muscle_work
+
+
+def overspending(frames, share):
+    """The most joules by which cancelling, or both steps together, passed their limit."""
+    budget, cancel, pursue = (column(frames, name) for name in ("budget", "cancel", "pursue"))
+    return max((cancel - share * budget).max(), (cancel + pursue - budget).max())
+
+
+def work_over_budget(frames):
+    """The most work that a limb did in a tick, over its keyjoint's budget."""
+    return (column(frames, "work") / np.maximum(column(frames, "budget"), 1e-9)).max()
+
+
+def work_over_spending(frames):
+    """The most work that the keyjoints did in half a second, over what they spent in it."""
+    work = _over_half_seconds(column(frames, "work").sum(axis=1).cumsum())
+    spent = _over_half_seconds(
+        (column(frames, "cancel") + column(frames, "pursue")).sum(1).cumsum()
+    )
+    return (work / np.maximum(spent, 1e-9)).max()
+
+
+def ghost_force(frames, mass):
+    """The largest mean force over half a second that nothing explains, in body weights."""
+    forces = column(frames, "hold_forces").sum(axis=1) + column(frames, "contact_force")
+    forces += column(frames, "drag") - (0, 0, mass * GRAVITY)
+    unexplained = _over_half_seconds(
+        forces.cumsum(0) * TICK - mass * column(frames, "com_velocity")
+    )
+    return np.linalg.norm(unexplained, axis=1).max() / 0.5 / (mass * GRAVITY)
+
+
+def degrees_past_range(frames, skeleton):
+    angles, (lower, upper) = column(frames, "joint_angles"), skeleton.ranges.T
+    return np.degrees(np.maximum(angles - upper, lower - angles).max())
+
+
+def least_clearance(frames, panel):
+    """Metres from a panel's face to the nearest joint or tip over it; negative is inside."""
+    points = np.concatenate([column(frames, "tips"), column(frames, "segment_positions")], axis=1)
+    right, up, out = np.moveaxis((points - panel.origin) @ panel.axes.T, -1, 0)
+    over = (np.abs(right) < panel.size[0] / 2 - 0.3) & (up > 0.3) & (up < panel.size[1] - 0.3)
+    return np.where(over, out, np.inf).min()

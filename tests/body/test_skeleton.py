@@ -1,0 +1,102 @@
+import numpy as np
+import pytest
+from scenes import climber, column, ladder, play, wall_of
+
+from climber import Settings
+from climber.body.dynamics import blank_posture, locate, mass_matrix, needed_forces, tip_jacobian
+from climber.body.profiles import PROFILES
+from climber.body.ragdoll import Ragdoll
+from climber.body.skeleton import FREEDOMS, HINGES, TIP_LINKS, build_skeleton
+from climber.physics.world import Pin
+from climber.terms import LIMBS, SEGMENTS
+
+
+def standing(skeleton):
+    body = blank_posture(skeleton.bones)
+    body.pose[6] = 1
+    locate(skeleton.bones, body)
+    return body
+
+
+@pytest.mark.parametrize("build", ["male", "female"])
+@pytest.mark.parametrize(("height", "mass"), [(1.55, 50), (1.95, 95)])
+def test_the_body_scales_to_its_height_and_mass(build, height, mass):
+    skeleton = build_skeleton(height, mass, build)
+    levels, radii = standing(skeleton).shape_ends[:, 2], skeleton.bones.shape_radii.repeat(2)
+    assert (levels + radii).max() - (levels - radii).min() == pytest.approx(height, rel=0.01)
+    assert skeleton.bones.masses.sum() == pytest.approx(mass)
+
+
+@pytest.mark.parametrize(
+    ("build", "arm", "leg"),
+    [("male", 2.71 + 1.62 + 0.61, 14.16 + 4.33 + 1.37), ("female", 4.49, 20.88)],
+)
+def test_the_limbs_have_de_levas_share_of_the_mass(build, arm, leg):
+    bones = build_skeleton(1.75, 100, build).bones
+    assert bones.masses[bones.limbs == 0].sum() == pytest.approx(arm, abs=0.05)
+    assert bones.masses[bones.limbs == 3].sum() == pytest.approx(leg, abs=0.05)
+
+
+def test_our_equations_of_motion_are_the_engines():
+    ragdoll = Ragdoll(build_skeleton(1.8, 80), ladder())
+    bones, body, rng = ragdoll.bones, ragdoll.body, np.random.default_rng(0)
+    pose = np.concatenate([(0, -3, 3), np.array([1, 2, 3, 4]) / 30**0.5, bones.stops.mean(axis=1)])
+    ragdoll.place(pose, rng.normal(size=FREEDOMS), ragdoll.anchors)
+    hand = TIP_LINKS[0]
+    ragdoll.world.pin([Pin(hand, bones.tips[0] - bones.centres[hand], -1, body.tips[0])])
+    torques, velocity = rng.normal(size=HINGES), np.empty(FREEDOMS)
+    ragdoll.world.step(torques, 1 / 240)
+    ragdoll.world.read(pose, velocity)
+
+    acceleration = (velocity - body.velocity) * 240
+    applied = np.append(np.zeros(6), torques) - ragdoll.world.pin_forces()[0] @ tip_jacobian(
+        bones, body, 0
+    )
+    bias = needed_forces(bones, body, np.zeros(FREEDOMS))[0]
+    assert needed_forces(bones, body, acceleration)[0] == pytest.approx(applied, abs=1e-3)
+    assert mass_matrix(bones, body) @ acceleration + bias == pytest.approx(applied, abs=1e-3)
+
+
+def test_no_muscle_passes_its_peak_torque(monkeypatch):
+    step, shares = Ragdoll.step, []
+
+    def watched(ragdoll, exertion, *rest):
+        torques, (back, ahead) = exertion.drive + exertion.posture, ragdoll.bones.strengths.T
+        shares.append(np.maximum(-torques / back, torques / ahead).max())
+        step(ragdoll, exertion, *rest)
+
+    sim = climber(ladder(40), drive__budget=500)
+    monkeypatch.setattr(Ragdoll, "step", watched)
+    play(sim, 1, shift=(0.3, 0.3, 0), reach={"right_hand": "r8"})
+    assert 0.9 < max(shares) <= 1 + 1e-9
+
+
+def test_a_limp_body_does_not_pass_through_itself_or_the_ground():
+    frames = play(climber(ladder(hands=10, feet=6)), 3, release=LIMBS, limp=True)
+    joints = column(frames, "segment_positions")
+    knees = joints[:, SEGMENTS.index("left_shank")] - joints[:, SEGMENTS.index("right_shank")]
+    assert np.linalg.norm(knees, axis=1).min() > 0.07
+    assert joints[:, :, 2].min() > 0
+    assert frames[-1].contact_force[2] == pytest.approx(70 * 9.81, rel=0.05)
+
+
+@pytest.mark.parametrize("name", PROFILES)
+def test_every_profile_takes_a_start_and_makes_a_move(name):
+    sim = climber(ladder(10), body__profile=name)
+    assert play(sim, 1, reach={"right_hand": "r7"})[-1].holds[1] == "r7"
+    assert sim.frame.hold_forces[:, 2].sum() == pytest.approx(
+        PROFILES[name]["mass"] * 9.81, rel=0.01
+    )
+
+
+def test_the_default_body_is_its_profile_and_other_settings_adjust_a_profile():
+    assert Settings().override({"body.profile": Settings().body.profile}) == Settings()
+    body = Settings().override({"body.height": 1.9, "body.profile": "Elite-Female"}).body
+    assert (body.height, body.build, body.profile) == (1.9, "female", "elite_female")
+
+
+def test_a_longer_span_reaches_further():
+    def reach(span):
+        return climber(wall_of({"a": (0, 3)}, ("a", "a", None, None)), body__span=span).frame.reach
+
+    assert reach(1.06) / reach(1) == pytest.approx([1.06, 1.06, 1, 1])

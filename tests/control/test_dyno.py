@@ -1,0 +1,69 @@
+import audit
+import numpy as np
+import pytest
+from scenes import climber, column, play, slips
+from trials import RIGHT_HAND, WEIGHT, dyno, dyno_wall, static_reach
+
+from climber import Settings
+from climber.terms import GRAVITY
+
+
+@pytest.fixture(scope="module")
+def far():
+    return static_reach() + 0.4
+
+
+@pytest.fixture(scope="module")
+def flight(far):
+    return dyno(far)
+
+
+def test_two_hands_gain_a_hold_well_beyond_static_reach(flight):
+    assert flight[-1].holds == ("top", "top", None, None)
+    assert [*dict.fromkeys(frame.dyno for frame in flight)] == ["load", "launch", "fly", None]
+
+
+def test_one_hand_gains_it_too(far):
+    assert dyno(far, hands=(RIGHT_HAND,))[-1].holds == (None, "top", None, None)
+
+
+def test_it_fails_on_half_the_budget(far):
+    assert dyno(far, drive__budget=Settings().drive.budget / 2)[-1].outcome == "fell"
+
+
+def test_in_flight_the_centre_of_mass_follows_a_parabola(flight):
+    free = [f for f in flight if f.dyno == "fly" and not f.hold_forces.any()]
+    free = free[: next((i for i, f in enumerate(free) if f.contact_force.any()), None)]
+    times, path = column(free, "t"), column(free, "com")
+    fit = np.polyfit(times, path, 2)
+    assert len(free) >= 10
+    assert 2 * fit[0] == pytest.approx([0, 0, -GRAVITY], abs=0.1)
+    assert np.abs(np.vander(times, 3) @ fit - path).max() < 0.001
+
+
+def test_the_joules_of_a_dyno_are_all_accounted_for(flight):
+    assert audit.residual_share(flight) < 0.02
+    assert audit.overspending(flight, share=0.2) < 1e-9
+    assert 0.9 < audit.work_over_budget(flight) < 1.05
+    assert audit.work_over_spending(flight) < 1.05
+    assert audit.ghost_force(flight, mass=70) < 0.03
+
+
+def test_the_catch_is_an_impact_that_a_poor_hold_does_not_bear(far, flight):
+    caught = [frame for frame in flight if "top" in frame.holds]
+    assert np.linalg.norm(column(caught, "hold_forces").sum(axis=1), axis=1).max() > 1.05 * WEIGHT
+    frames = dyno(far - 0.1, hands=(RIGHT_HAND,), kind="crimp")
+    assert any("top" in frame.holds for frame in frames)
+    assert "crimp top" in slips(frames)[-1][1]
+    assert frames[-1].outcome == "fell"
+
+
+def test_a_short_one_handed_dyno_keeps_the_other_hand_on(far):
+    assert dyno(far - 0.45, hands=(RIGHT_HAND,))[-1].holds[:2] == ("l", "top")
+
+
+def test_a_new_move_calls_off_a_dyno_that_is_still_loading(far):
+    sim = climber(dyno_wall(far))
+    play(sim, 0.1, dyno={RIGHT_HAND: "top"})
+    last = play(sim, 2, reach={RIGHT_HAND: "l"})[-1]
+    assert last.holds == ("l", "l", "a", "b")

@@ -1,0 +1,86 @@
+"""Whole experiments that the tests and the published figures both run."""
+
+import numpy as np
+from scenes import bar, climber, column, play, wall_of
+
+from climber import Command, Simulation, load_script, load_wall, run
+from climber.terms import GRAVITY, LIMBS
+from climber.wall.catalog import script_beside
+
+LEFT_HAND, RIGHT_HAND, LEFT_FOOT, RIGHT_FOOT = LIMBS
+WEIGHT = 70 * GRAVITY  # of the default body
+
+
+def scripted_climb(name, settings=None):
+    wall = load_wall(name)
+    with Simulation(wall, settings) as sim:
+        return list(run(sim, load_script(script_beside(wall), wall)))
+
+
+def climb_ladder(sim, order, last_rung):
+    """One limb a second, each one rung up. A number in the order is a shift up the face."""
+    rungs = {limb: int(hold[1:]) for limb, hold in zip(LIMBS, sim.frame.holds, strict=True)}
+    frames = [sim.frame]
+    while True:
+        for move in order:
+            if move not in rungs:
+                frames += play(sim, 0.5, shift=(0, move, 0))
+                continue
+            rungs[move] = min(rungs[move] + 1, last_rung)
+            hold = f"{move[0]}{rungs[move]}"
+            frames += play(sim, 1, reach={move: hold})
+            if sim.frame.outcome != "unfinished" or sim.frame.holds[LIMBS.index(move)] != hold:
+                return frames
+
+
+def aim_response(sim, hand, point):
+    """Seconds for a hand to come within 3 cm for good, and metres that it then backs off."""
+    frames = play(sim, 1, aim={LIMBS[hand]: tuple(point)})
+    gaps = np.linalg.norm(column(frames, "tips")[:, hand] - point, axis=1)
+    arrival = np.flatnonzero(np.append(1, gaps) > 0.03)[-1]
+    late = gaps[min(arrival, len(gaps) - 1) :]
+    return (arrival + 1) / 60, (late - np.minimum.accumulate(late)).max()
+
+
+def reachable_aims(sim, count, seed=0):
+    """Hands, and points on the face within their reach, no further across than the other shoulder."""
+    rng, frame, panel = np.random.default_rng(seed), sim.frame, sim.wall.panels[0]
+    while count:
+        hand = count % 2
+        right, up, _ = panel.axes @ (frame.keyjoints[hand] - panel.origin)
+        outward = rng.uniform(-0.36, 0.6) * (1 if hand else -1)
+        point = panel.point(right + outward, up + rng.uniform(-0.25, 0.6), 0.045)
+        clear = np.linalg.norm(point - frame.tips[1 - hand]) > 0.15
+        if clear and np.linalg.norm(point - frame.keyjoints[hand]) < 0.95 * frame.reach[hand]:
+            count -= 1
+            yield hand, point
+
+
+def dead_hang(hold, most_seconds, **settings):
+    """Seconds on two holds with straight arms, until a hand slips."""
+    sim = climber(bar(hold=hold, overhang=5), **settings)
+    while sim.frame.t < most_seconds and all(sim.frame.holds[:2]):
+        sim.step()
+    return sim.frame.t
+
+
+def hands_share(frame):
+    """Of the weight that the four limbs hold up."""
+    return frame.hold_forces[:2, 2].sum() / frame.hold_forces[:, 2].sum()
+
+
+def dyno_wall(top, kind="jug"):
+    holds = {"l": (-0.2, 2.9), "r": (0.2, 2.9), "a": (-0.2, 1.75, "foot"), "b": (0.2, 1.75, "foot")}
+    return wall_of(holds | {"top": (0.0, top, kind)}, "lrab", finish=["top"])
+
+
+def static_reach():
+    """The height that a hand gets to on the dyno's wall, leaning as far as the body can."""
+    frames = play(climber(dyno_wall(5.5)), 2.5, aim={RIGHT_HAND: (0, -0.045, 5.5)})
+    return column(frames, "tips")[:, 1, 2].max()
+
+
+def dyno(top, hands=(LEFT_HAND, RIGHT_HAND), kind="jug", **settings):
+    sim = climber(dyno_wall(top, kind), **settings)
+    first = sim.step(Command(dyno=dict.fromkeys(hands, "top")))
+    return [first, *play(sim, 4)]

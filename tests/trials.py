@@ -43,7 +43,7 @@ def aim_response(sim, hand, point):
 
 
 def reachable_aims(sim, count, seed=0):
-    """Hands, and points on the face within their reach, no further across than the other shoulder."""
+    """Hands, and points on the face in their reach, no further across than the other shoulder."""
     rng, frame, panel = np.random.default_rng(seed), sim.frame, sim.wall.panels[0]
     while count:
         hand = count % 2

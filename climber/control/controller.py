@@ -91,7 +91,7 @@ class Controller:
         self._tone = TONE * ragdoll.bones.strengths.mean(axis=1)
 
     def go_limp(self, outside: Array) -> Spending:
-        """One tick with every muscle off. ``outside`` is the generalised force of wind and pushes."""
+        """One tick with every muscle off. ``outside`` is the force of wind and pushes."""
         self._carry_out(_NO_PLAN, _NO_ALLOWANCE, DAMPING * self._heft, outside)
         return NO_SPENDING
 

@@ -24,7 +24,7 @@ DRAWN_IN = np.radians(_hinges((75, 45, 25, 100), (20, 30, 20, 100, -10)))
 # Hanging free, and the muscle tone that draws a limb there, in strengths for each radian.
 RESTING = np.radians(_hinges((12, 6, 10, 25), (12, 7, 12, 25, -25)))
 TONE = _hinges((0.03, 0.03, 0.02, 0.04), (0.05, 0.08, 0.05, 0.04, 0.02))
-# An arm goes back and out round the hip, then its hand into the chalk bag, at so many times the tone.
+# An arm goes back round the hip, then its hand into the chalk bag, at so many times the tone.
 CHALKING = np.radians([(-55, 50, 30, 20), (-55, 45, -30, 80)])
 CHALKING_TONE = 12.0
 

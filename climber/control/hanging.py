@@ -1,4 +1,4 @@
-"""With no foot on, only the bend of the arms is the player's. The rest of the stance hangs plumb."""
+"""With no foot on, only the bend of the arms is the player's. The rest hangs plumb."""
 
 import numpy as np
 

@@ -96,7 +96,7 @@ def lean(stance: Stance, aimed: Flags, before: Array, real: Posture) -> None:
 
 
 def _room_to_step(stance: Stance, foot: int) -> Array:
-    """A high step is made with the hips up and out, not with the knee at the chin or in the wall."""
+    """A high step is made with the hips up and out, not with the knee at the chin or the wall."""
     scale = stance.skeleton.scale
     leg = stance.face @ (stance.targets[foot] - stance.goals[foot]) / scale
     wanted = np.array([-np.inf, HIGH_STEP, np.interp(math.hypot(*leg[:2]), *KNEE_ROOM)])

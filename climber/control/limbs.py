@@ -154,7 +154,7 @@ class Limbs:
         return self.doings.dyno is not None and self.doings.dyno.phase != LOAD
 
     def after_tick(self, tiring: bool) -> None:
-        """Tire the forearms, drop the limbs that have slipped, and close those that have arrived."""
+        """Tire the forearms, drop the limbs that slip, and close those that have arrived."""
         ragdoll, anchors = self._ragdoll, self._ragdoll.anchors
         warned = anchors.slipping > 0
         anchors.weigh(ragdoll.readings.impulses[:4] / TICK)

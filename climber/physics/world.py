@@ -115,7 +115,7 @@ class World:
             bullet.resetJointState(self._body, hinge, angle, rate, self._id)
 
     def pin(self, pins: Iterable[Pin]) -> None:
-        """Replace all pins. They are made afresh, so the solver's order never depends on the past."""
+        """Replace all pins. Made afresh, their order in the solver never depends on the past."""
         for old in self._pins:
             bullet.removeConstraint(old, self._id)
         self._pins = []

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def uninterrupted() -> Iterator[None]:
-    """Raised as a kernel returns, KeyboardInterrupt crashes Python; mid-tick, it spoils the state."""
+    """KeyboardInterrupt crashes Python as a kernel returns, and mid-tick it spoils the state."""
     usual = signal.default_int_handler
     main = threading.current_thread() is threading.main_thread()
     if not main or signal.getsignal(signal.SIGINT) is not usual:

@@ -21,9 +21,8 @@ def purchase_at(
 
 def order_limbs(command: Command, limbs: Limbs, placed: Placed) -> None:
     """Everything in a command that takes muscles, but for the shift."""
-    if command.aim or command.reach or command.chalk:
-        if not limbs.flying:  # a new move calls off a dyno that is still loading
-            limbs.doings.dyno = None
+    if (command.aim or command.reach or command.chalk) and not limbs.flying:
+        limbs.doings.dyno = None  # a new move calls off one that is still loading
     for name, point in command.aim.items():
         limbs.aim(LIMBS.index(name), np.array(point, dtype=float), command.hook.get(name, "edge"))
     for name, place in command.reach.items():

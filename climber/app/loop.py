@@ -163,7 +163,8 @@ class Game:
             return
         if self.stage:
             self.stage.close()
-        self.stage, self._stage_index = Stage(ready, self.window.get_size()), self._rota.index
+        self.stage = Stage(ready, self.window.get_size(), self._labels["dyno"])
+        self._stage_index = self._rota.index
         self.settings = ready.attempt.simulation.settings
         self._profile = self.settings.body.profile
         self.coach.begin(ready.attempt.wall.description)

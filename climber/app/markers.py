@@ -16,7 +16,7 @@ from climber.render.gl.sketch import SMALL, Sketch
 from climber.render.palette import BAD, GOOD, INK, LIMB_COLOURS, MUTED, WARNING, WHITE, Colour
 from climber.render.vectors import length
 from climber.sim.frame import Frame
-from climber.terms import FEET, Array
+from climber.terms import FEET, HANDS, Array
 
 LEAN = 0.35  # m past a limb's reach that leaning usually makes up
 FAIR_TRY = 0.8  # s, in which a limb gets to most holds that it can get to
@@ -31,6 +31,7 @@ SPOT = 0.5  # of a hold's ring, for a place on rock or on a bare face
 PULSE_SECONDS = 0.35  # of the ring that answers a grab
 MARK_LIFT = 0.045  # m toward the eye: a hold's marks clear the wall, and the climber hides them
 SIGNPOST_INSET = (90, 30)  # units from the sides, and from the top and bottom
+SIGNPOST_ROOM = (190, 70)  # units from any other label, or it gives way
 MOST_MARKED = 24  # holds marked for each limb, nearest first
 
 
@@ -44,6 +45,7 @@ class Markers:
     prospects: Prospects
     frame: Frame
     tags: list[str] = field(default_factory=list)  # the labels drawn so far
+    _tagged: list[tuple[float, float]] = field(default_factory=list)  # and where
 
     def reachable(self, limbs: Sequence[int], *, active: bool) -> None:
         """Mark the holds that limbs can reach: a dot on its side, hollow if it must lean."""
@@ -65,14 +67,17 @@ class Markers:
                     self.sketch.circle(x, y, 5, INK, 0.55, 5.5 if sure else 3.5, z)
                     self.sketch.circle(x, y, 4, colour, 1.0, 4.5 if sure else 1.5, z)
 
-    def hover(self, pick: Pick, limb: int, use: str) -> None:
+    def hover(self, pick: Pick, limb: int, use: str, dyno_key: str) -> None:
         """Ring what is under an idle cursor, and say what it would be worth to a limb."""
-        near = self._excess(limb, pick.point) < JUDGED
+        excess = self._excess(limb, pick.point)
+        near = excess < JUDGED
         usable = pick.surface == "rock" or (pick.surface and (limb in FEET or use))
         if pick.hold or (usable and near):
             x, y, radius = self._ring(pick, WHITE, 2)
             verdict = self._foreseen(pick, limb, use) if near else None
             self._tag(called(pick, limb, use), x, y + radius + 6, WHITE, verdict)
+            if near and excess > LEAN and limb in HANDS and not use:
+                self._tag(f"{dyno_key} jumps for it", x, y - radius - 28, WARNING)
 
     def aims(self, uses: Mapping[int, str], cursor: Pick, trying: Sequence[float]) -> None:
         """Join each moving limb to where it is going, given how long each has been trying.
@@ -162,6 +167,9 @@ class Markers:
         angle = math.atan2(up, across)
         beyond = max(abs(across) / (x - SIGNPOST_INSET[0]), abs(up) / (y - SIGNPOST_INSET[1]))
         x, y = x + across / beyond, y + up / beyond
+        wide, tall = SIGNPOST_ROOM
+        if any(abs(x - at[0]) < wide and abs(y - at[1]) < tall for at in self._tagged):
+            return
         self._tag(f"Finish {length(goal - hands):.1f} m", x, y - 11, WHITE)
         step = 9 * math.cos(angle), 9 * math.sin(angle)
         self._arrow((x - 62 - step[0], y - step[1]), (x - 62 + step[0], y + step[1]), WHITE)
@@ -229,12 +237,13 @@ class Markers:
         more = f" - {verdict.text}" if verdict else ""
         first = self.sketch.text_width(text, SMALL)
         width = first + self.sketch.text_width(more, SMALL)
-        left = x - width / 2
+        left, y = x - width / 2, min(y, self.view.height - 24)
         self.sketch.box(left - 7, y, width + 14, 22, INK, 0.86, 6)
         self.sketch.text(text, left, y + 6, SMALL, colour)
         if verdict:
             self.sketch.text(more, left + first, y + 6, SMALL, verdict.colour)
         self.tags.append(text + more)
+        self._tagged.append((x, y))
 
     def _arrow(self, start: tuple[float, float], end: tuple[float, float], colour: Colour) -> None:
         angle = math.atan2(end[1] - start[1], end[0] - start[0])

@@ -13,6 +13,9 @@ from climber.wall.model import HOLD_KINDS
 
 BODY_SPEED = 0.9  # m/s along the face
 HIP_SPEED = 0.5  # m/s toward the face and away
+# Where a free hand waits for a dyno's launch: m outward, up and out from its shoulder. Left
+# pointing at the hold it would keep the body from sinking, and left hanging it would be too late.
+POISE = (0.1, 0.1, -0.2)
 CLICK_BUFFER_TICKS = TICKS_PER_SECOND  # how long a finished click waits for the other hand
 
 
@@ -42,6 +45,7 @@ class Player:
         self._releases: set[int] = set()
         self._dip: _Dip | None = None
         self._throw: dict[str, str | Vector] = {}
+        self._poised: dict[str, Vector] = {}
         self.dyno_goal: Pick | None = None  # of the latest dyno
         self.waiting: int | None = None  # a hand that stays on until the other has its hold
 
@@ -82,8 +86,7 @@ class Player:
         hands = [limb for limb in self.aiming if limb in HANDS][-1:]
         if not hands:
             hands = [free_or_nearest(frame, goal, HANDS)] if one_handed else list(HANDS)
-        # A hand left pointing at the hold would keep the body from sinking.
-        self.let_go(*(hand for hand in hands if frame.holds[hand] is None))
+        self._poised = {LIMBS[hand]: _poise(frame, hand) for hand in hands if not frame.holds[hand]}
         self._wishes.clear()
         self._throw = {LIMBS[hand]: _place(goal) for hand in hands}
         self.dyno_goal, self._dip = goal, None
@@ -102,12 +105,12 @@ class Player:
     def command(self, frame: Frame, cursor: Pick, stick: Vector) -> Command:
         """The next tick's command. ``stick`` is right, up and out, each from -1 to 1."""
         release = tuple(LIMBS[limb] for limb in sorted(self._releases))
-        throw, self._throw = self._throw, {}
+        throw, poised, self._throw, self._poised = self._throw, self._poised, {}, {}
         self._releases.clear()
         right, up, out = stick
         step = BODY_SPEED * TICK / max(math.hypot(right, up), 1.0)
         shift = right * step, up * step, out * HIP_SPEED * TICK
-        command = Command(shift=shift, release=release, dyno=throw)
+        command = Command(shift=shift, release=release, aim=poised, dyno=throw)
         return self._with_wishes(frame, cursor, self._with_chalk(frame, command))
 
     def _forget(self, *limbs: int) -> None:
@@ -130,8 +133,7 @@ class Player:
         return command
 
     def _with_wishes(self, frame: Frame, cursor: Pick, command: Command) -> Command:
-        aim: dict[str, Vector] = {}
-        reach, hook, grab = dict(command.reach), {}, []
+        aim, reach, hook, grab = dict(command.aim), dict(command.reach), {}, []
         chalking = {LIMBS[self._dip.hand]} if self._dip else set()
         self.waiting = None
         for limb, wish in list(self._wishes.items()):
@@ -159,6 +161,12 @@ def free_or_nearest(frame: Frame, pick: Pick, limbs: tuple[int, ...]) -> int:
     return min(
         limbs, key=lambda i: (bool(frame.holds[i]), math.dist(frame.keyjoints[i], pick.point))
     )
+
+
+def _poise(frame: Frame, hand: int) -> Vector:
+    outward, up, out = POISE
+    way = frame.face.T @ (outward if hand else -outward, up, out)
+    return vector(frame.keyjoints[hand] + frame.scale * way)
 
 
 def _place(pick: Pick) -> str | Vector:

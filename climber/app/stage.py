@@ -23,7 +23,8 @@ from climber.wall.placed import Placed
 class Stage:
     """All that is replaced when the player changes wall or body."""
 
-    def __init__(self, ready: Ready, size: tuple[int, int]) -> None:
+    def __init__(self, ready: Ready, size: tuple[int, int], dyno_key: str) -> None:
+        self._dyno_key = dyno_key
         self.attempt, wall = ready.attempt, ready.attempt.wall
         self.camera = Camera(wall, self.attempt.frame)
         self.view = self.camera.view(*size)  # as last drawn, which is what the player clicks on
@@ -95,7 +96,7 @@ class Stage:
         finish = partial(sketch.flush, in_scene=True)
         self._scene.draw(self.view, self._moment, sketch.pixels, reach, finish=finish)
         if choosing:
-            markers.hover(cursor, free_or_nearest(frame, cursor, limbs), use)
+            markers.hover(cursor, free_or_nearest(frame, cursor, limbs), use, self._dyno_key)
         if frame.dyno and player.dyno_goal:
             markers.dyno(player.dyno_goal)
         markers.anchors(self._since["grab"])

@@ -53,8 +53,8 @@ def stone(rock: bare.Mesh) -> Mesh:
     along = np.where(sides == 2, positions[:, 1], positions[:, 2])
 
     sizes = np.repeat(np.linalg.norm(areas, axis=1), 3)
-    ledge = np.bincount(corners, sizes * np.interp(own[:, 2], DUSTED, (0, 1)), len(points))
-    ledge = ledge / np.maximum(np.bincount(corners, sizes, len(points)), 1e-12) / LIP_SHARE
+    level = np.bincount(corners, sizes * np.interp(own[:, 2], DUSTED, (0, 1)), len(points))
+    ledge = level / np.maximum(np.bincount(corners, sizes, len(points)), 1e-12) / LIP_SHARE
     steep = np.interp(_smoothed(smooth[:, 2], smoothing, TOP_ROUNDS), BROAD_TOP, (1, 0))
     dust = DUSTING * (np.minimum(ledge, 1) * steep)[vertices]
     colours = _mix(_mineral(points)[vertices], DUST, dust)

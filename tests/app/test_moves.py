@@ -69,6 +69,13 @@ def test_space_while_aiming_throws_that_hand_and_its_button_does_not_call_it_off
     assert "launch" in seat.until(lambda state: state.holds[1] == "r8").seen
 
 
+def test_a_hold_too_far_to_lean_to_names_the_dyno_key(seat):
+    seat.point_at("r7")
+    assert not tag(seat.state(), "Space")
+    seat.point_at("r9")
+    assert tag(seat.state(), "Space")
+
+
 def test_space_over_bare_wall_says_what_to_point_at_and_does_not_jump(seat):
     seat.point_at(BESIDE_RIGHT_HAND)
     assert "Point at a hold" in seat.press("space").advice

@@ -7,8 +7,9 @@ import numpy as np
 
 from climber.algebra import vector
 from climber.body.forearms import strength_at
-from climber.body.grip import foot_grip, hand_grip
+from climber.body.grip import Grip, foot_grip, hand_grip
 from climber.control.balance import BORNE, unborne
+from climber.control.support import promise
 from climber.sim.command import Command
 from climber.sim.frame import Frame
 from climber.sim.orders import purchase_at
@@ -31,6 +32,9 @@ BARE_COST = 0.5  # of standing on a vertical face; a flat ledge costs nothing
 TRIED_NEAR = 0.1  # a place this near to one that a foot could not get to is not tried
 # Where it feels for footholds on rock, right and up from the best place.
 FEELERS = tuple((right, up) for right in (-0.12, 0.0, 0.12) for up in (-0.15, -0.05, 0.05, 0.15))
+FEEL_CELL = 0.08  # the rock is felt once in each cube of this size
+MOST_FEELS = 2  # new places for each foot in one tick
+SOUND = 0.5  # body weights that a place on rock must promise
 CROSSING_COST = 2.0  # for each metre past the other foot
 
 GRIP_TRUSTED = 0.75  # the other limbs must bear the body on this share of their grip
@@ -50,6 +54,7 @@ class FootAssist:
         self._step: tuple[int, int] | None = None  # a foot, and when to give up on it
         self._players: set[int] = set()  # feet that are the player's until a hand next grabs
         self._failed: list[Array] = []
+        self._felt: dict[tuple[object, ...], tuple[Purchase, Grip] | None] = {}
 
     def command(self, frame: Frame, command: Command | None = None) -> Command:
         """The player's command for the next tick, with a step added if one is safe and useful."""
@@ -94,6 +99,9 @@ class FootAssist:
             if foot in self._players or frame.aims[foot] is not None or frame.hooks[foot]:
                 continue
             best = self._best_place(frame, foot)
+            there = math.dist(frame.face[:2] @ frame.tips[foot], best) < WORTH_A_STEP * frame.scale
+            if there and frame.holds[foot]:
+                continue
             choices = self._choices(frame, placed, foot, best)
             if not choices:
                 continue
@@ -111,11 +119,7 @@ class FootAssist:
             hold.id for hold in placed.holds_near(hip, reach) if hold.id not in frame.holds[:2]
         ]
         found = [purchase_at(placed, hold, foot) for hold in holds]
-        for rock in self._wall.rocks:
-            for feeler in FEELERS:
-                origin = np.array([*(best + feeler), hip @ frame.face[2]]) @ frame.face
-                if hit := rock.cast(origin, -frame.face[2]):
-                    found.append(rock.purchase(origin - hit[0] * frame.face[2], foot=True))
+        found += self._feel(frame, foot, best)
         return [
             purchase
             for purchase in (placed.now(each) for each in found if each)
@@ -123,6 +127,25 @@ class FootAssist:
             and math.dist(hip, purchase.point) <= reach
             and all(math.dist(point, purchase.point) > TRIED_NEAR for point in self._failed)
         ]
+
+    def _feel(self, frame: Frame, foot: int, best: Array) -> list[Purchase]:
+        """Footholds on rock round the best place. Each takes a millisecond, so they are kept."""
+        out, hip, found = frame.face[2], frame.keyjoints[foot], []
+        fresh = MOST_FEELS
+        for rock in self._wall.rocks:
+            for feeler in FEELERS:
+                origin = np.array([*(best + feeler), hip @ out]) @ frame.face
+                if not (hit := rock.cast(origin, -out)):
+                    continue
+                cell = (rock.id, *np.round((origin - hit[0] * out) / FEEL_CELL).tolist())
+                if cell not in self._felt and fresh:
+                    fresh -= 1
+                    purchase = rock.purchase(origin - hit[0] * out, foot=True)
+                    self._felt[cell] = (purchase, foot_grip(purchase)) if purchase else None
+                felt = self._felt.get(cell)
+                if felt and promise(felt[1], hip - felt[0].point, pulling=False) > SOUND:
+                    found.append(felt[0])
+        return found
 
     @staticmethod
     def _holding(frame: Frame, placed: Placed, limb: int) -> Purchase | None:

@@ -44,7 +44,7 @@
   </joint>
   <link name="left_upper_arm">
     <inertial><origin xyz="0 0 -0.181014"/><mass value="1.7783"/><inertia ixx="0.01269" iyy="0.01269" izz="0.001801" ixy="0" ixz="0" iyz="0"/></inertial>
-    <collision><origin xyz="0 0 -0.16" rpy="0 0 0"/><geometry><capsule radius="0.04" length="0.22"/></geometry></collision>
+    <collision><origin xyz="0 0 -0.135" rpy="0 0 0"/><geometry><capsule radius="0.04" length="0.27"/></geometry></collision>
   </link>
   <joint name="left_elbow" type="revolute">
     <parent link="left_upper_arm"/><child link="left_forearm"/><origin xyz="0 0 -0.282"/><axis xyz="1 0 0"/>
@@ -85,7 +85,7 @@
   </joint>
   <link name="right_upper_arm">
     <inertial><origin xyz="0 0 -0.181014"/><mass value="1.7783"/><inertia ixx="0.01269" iyy="0.01269" izz="0.001801" ixy="0" ixz="0" iyz="0"/></inertial>
-    <collision><origin xyz="0 0 -0.16" rpy="0 0 0"/><geometry><capsule radius="0.04" length="0.22"/></geometry></collision>
+    <collision><origin xyz="0 0 -0.135" rpy="0 0 0"/><geometry><capsule radius="0.04" length="0.27"/></geometry></collision>
   </link>
   <joint name="right_elbow" type="revolute">
     <parent link="right_upper_arm"/><child link="right_forearm"/><origin xyz="0 0 -0.282"/><axis xyz="1 0 0"/>
@@ -122,7 +122,7 @@
   </link>
   <joint name="left_hip_twist" type="revolute">
     <parent link="left_hip_ring"/><child link="left_thigh"/><origin xyz="0 0 0"/><axis xyz="0 0 1"/>
-    <limit lower="-0.78540" upper="1.04720" effort="70" velocity="100"/><strength negative="70" positive="70"/>
+    <limit lower="-0.78540" upper="1.04720" effort="90" velocity="100"/><strength negative="90" positive="90"/>
   </joint>
   <link name="left_thigh">
     <inertial><origin xyz="0 0 -0.176434"/><mass value="10.137"/><inertia ixx="0.1667" iyy="0.1667" izz="0.03244" ixy="0" ixz="0" iyz="0"/></inertial>
@@ -168,7 +168,7 @@
   </link>
   <joint name="right_hip_twist" type="revolute">
     <parent link="right_hip_ring"/><child link="right_thigh"/><origin xyz="0 0 0"/><axis xyz="0 0 -1"/>
-    <limit lower="-0.78540" upper="1.04720" effort="70" velocity="100"/><strength negative="70" positive="70"/>
+    <limit lower="-0.78540" upper="1.04720" effort="90" velocity="100"/><strength negative="90" positive="90"/>
   </joint>
   <link name="right_thigh">
     <inertial><origin xyz="0 0 -0.176434"/><mass value="10.137"/><inertia ixx="0.1667" iyy="0.1667" izz="0.03244" ixy="0" ixz="0" iyz="0"/></inertial>

@@ -82,7 +82,7 @@ def test_every_library_that_the_source_imports_is_a_declared_dependency():
                 imported.add(node.module)
     libraries = {name.split(".")[0] for name in imported} - {"climber", *sys.stdlib_module_names}
     declared = {re.split("[<>]", requirement)[0] for requirement in PROJECT["dependencies"]}
-    assert {"pillow" if name == "PIL" else name for name in libraries} == declared
+    assert {"pillow" if name == "PIL" else name.replace("_", "-") for name in libraries} == declared
 
 
 @pytest.mark.parametrize(

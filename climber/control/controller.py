@@ -22,10 +22,12 @@ from climber.control.habits import (
     TONE,
     YIELD_DAMPING,
     body_room,
+    launch_room,
 )
+from climber.control.leaning import bracing
 from climber.control.limbs import CHALK_TICKS, Limbs
-from climber.control.motion import HANGING, nearest_motion
-from climber.control.muscles import exert, tissue_torques
+from climber.control.motion import AIMED, HANGING, nearest_motion
+from climber.control.muscles import exert, nearing_stop, tissue_torques
 from climber.control.reaching import whole_body_wish
 from climber.control.riding import Ride, carry_stance, ride
 from climber.control.stance import Stance
@@ -86,7 +88,7 @@ class Controller:
     def __init__(self, ragdoll: Ragdoll, stance: Stance, limbs: Limbs) -> None:
         self._ragdoll, self._stance, self._limbs = ragdoll, stance, limbs
         self._room = body_room(ragdoll.skeleton)
-        self._launch_room = self._room._replace(approach=1.0)  # a jump runs its joints right out
+        self._launch_room = launch_room(ragdoll.skeleton)
         self._heft = ragdoll.skeleton.mass / 70 * ragdoll.skeleton.scale
         self._tone = TONE * ragdoll.bones.strengths.mean(axis=1)
 
@@ -132,14 +134,20 @@ class Controller:
         self._carry_out(plan, allowance, damping, outside)
         return Spending(state.budgets, drive.cancel, drive.pursue)
 
+    def budgets(self, tuning: Tuning) -> Array:
+        """What each keyjoint has just now, after grip, fatigue and lending."""
+        ragdoll, anchors = self._ragdoll, self._ragdoll.anchors
+        shares = budget_shares(ragdoll.body, anchors, self._limbs.pulling, ragdoll.weight)
+        return lend(tuning.budgets * shares, anchors.held, tuning.coupling)
+
     def _keyjoints(self, tuning: Tuning, frame: Ride, key: Array) -> tuple[Keyjoints, float]:
         """What the law is told, and how freely the body can swing."""
         ragdoll, stance, limbs, body = self._ragdoll, self._stance, self._limbs, self._ragdoll.body
-        anchors, held = ragdoll.anchors, ragdoll.anchors.held
-        shares = budget_shares(body, anchors, limbs.pulling, ragdoll.weight)
-        budgets = lend(tuning.budgets * shares, held, tuning.coupling)
+        held = ragdoll.anchors.held
         funding = np.where(held, 1.0, tuning.coupling)
         goals, looseness = attainable(body, stance.body, held, 1 - funding)
+        if AIMED not in stance.modes:  # or the lean sees to it
+            goals += bracing(stance)
         if stance.hanging and held[0] and held[1]:
             x, y, z = (totals(ragdoll.bones, body)[1] - frame.trunk[:3]).tolist()
             trail_hips(goals, (x, y, z))
@@ -155,7 +163,7 @@ class Controller:
             offsets=offsets,
             velocities=keyjoint_velocities(body) - frame.keyjoints,
             masses=ragdoll.skeleton.mass * (funding + 1e-9) / funding.sum(),
-            budgets=budgets,
+            budgets=self.budgets(tuning),
             shares=tuning.shares,
             key=key,
             launch=None if launch is None else launch - frame.keyjoints,
@@ -201,7 +209,7 @@ class Controller:
     ) -> None:
         ragdoll, bones, body = self._ragdoll, self._ragdoll.bones, self._ragdoll.body
         speed = math.hypot(*(body.velocity[:3] + outside[:3] * TICK / bones.masses[0]))
-        steps = FAST_STEPS if speed > FAST_TRUNK else STEPS
+        steps = FAST_STEPS if speed > FAST_TRUNK or nearing_stop(bones, body) else STEPS
         seconds, pushed, before = TICK / steps, bool(outside.any()), ragdoll.structures.placed
         ragdoll.anchors.asked = -plan.forces
         ragdoll.begin_tick()

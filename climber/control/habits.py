@@ -53,6 +53,13 @@ def body_room(skeleton: Skeleton) -> Room:
     return Room(ranges, margins, self_margin=0.002, approach=0.3, stride=0.4, escape=1e-3)
 
 
+def launch_room(skeleton: Skeleton) -> Room:
+    """For a dyno, which runs its joints right out and throws its hands clear of the wall."""
+    room = body_room(skeleton)
+    arms = np.isin(skeleton.bones.shape_links, TIP_LINKS[:2])
+    return room._replace(approach=0.8, margins=np.where(arms, 0.035, room.margins), escape=0.02)
+
+
 def stance_room(skeleton: Skeleton) -> Room:
     """For the targets, which keep further off, so that the body can always get to them."""
     ranges, margins = _room(skeleton, np.full(len(CLIMBING), 3.0), 20, 0.06, 0.02)

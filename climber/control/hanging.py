@@ -39,4 +39,7 @@ def hang(stance: Stance, real: Posture) -> None:
         if len(hands) == 1:
             most = min(most, max(ONE_ARM_BEND, bend - LOWERING))
         bends[elbow] = min(0.0, most - bend)
+    height = stance.targets[hands, 2].mean()
     stance.step(HANG_RATE * np.concatenate([move, turn]), _WEIGHTS, bends=bends)
+    if (risen := stance.targets[hands, 2].mean() - height) > 1e-4:  # hanging plumb never lifts
+        stance.shift(stance.face @ (-risen * _UP))

@@ -6,6 +6,7 @@ import numpy as np
 
 from climber.body.dynamics import Posture, locate
 from climber.control.habits import CLIMBING, HINGES_OF, STUBBORNNESS
+from climber.control.motion import ANCHORED
 from climber.control.repertoire import crowding, limb_points, shape_for
 from climber.control.stance import AIM_STEP, LEAN_STEP, Stance, at_most, turn_between
 from climber.terms import FEET, Array, Flags
@@ -23,12 +24,14 @@ SHORT = 0.01  # m
 STUCK_TICKS = 3
 AWRY = 0.7  # radians from the imagined one's shape: then it is caught, and not just stretched
 DETOUR_TICKS = 12
-MOST_LAG = 0.1  # m: a body further behind its targets is not helped by moving them on
+MOST_LAG = 0.12  # m: a body further behind its targets is not helped by moving them on
 
 STALLED = 0.15  # a limb that closes less than this share of its step needs the trunk's help
 ARRIVED = 0.004  # m
 HIGH_STEP = 0.38  # m below the hip
 KNEE_ROOM = (0.5, 0.85), (0.32, 0.15)  # m from hip to foot along the face, and then out from it
+BRACING = (0.2, 0.55)  # the sines of the overhang over which it comes in
+MOST_BRACE = 0.13  # m
 SQUARING = 0.1  # the share of the trunk's tilt that a leaning body would undo in one tick
 # How much the trunk minds moving right, up and out, and turning, against 1 for the tip's miss.
 RELUCTANCE = (0.15, 0.15, 0.5, 0.25)
@@ -81,6 +84,7 @@ def lean(stance: Stance, aimed: Flags, before: Array, real: Posture) -> None:
     if not stalled.any():
         return
     wish = np.zeros(6)
+    wish[:3] = at_most(bracing(stance) / 2, LEAN_STEP)
     wish[3:] = SQUARING * turn_between(stance.body.rotations[0], stance.square)
     for limb in np.flatnonzero(stalled).tolist():
         goal, target = stance.goals[limb], stance.targets[limb]
@@ -93,6 +97,18 @@ def lean(stance: Stance, aimed: Flags, before: Array, real: Posture) -> None:
             wish[:3] += _room_to_step(stance, limb)
     if short[stalled].max() > ARRIVED or np.abs(wish).max() > ARRIVED / 4:
         stance.step(wish, stance.weights(RELUCTANCE), leaning=stalled)
+
+
+def bracing(stance: Stance) -> Array:
+    """On a steep wall with one hand off, the way in under the other, against a barn door."""
+    left, right, *feet = (stance.modes == ANCHORED).tolist()
+    steepness = np.interp(-stance.face[2, 2], BRACING, (0, 1)) if left != right and all(feet) else 0
+    if not steepness:
+        return np.zeros(3)
+    hand, toward = int(right), stance.face[0] * (1 if right else -1)
+    line = (stance.goals[hand] + stance.goals[list(FEET)].mean(axis=0)) / 2
+    way = (line - stance.body.origins[0]) @ toward - (1 - steepness) * MOST_BRACE
+    return np.asarray(np.clip(way, 0, MOST_BRACE) * toward)
 
 
 def _room_to_step(stance: Stance, foot: int) -> Array:

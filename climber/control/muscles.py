@@ -9,12 +9,25 @@ from climber.body.skeleton import FIRST_HINGE, HINGES, Bones
 from climber.compiled import kernel
 from climber.control.effort import Allowance, Plan
 from climber.energy.ledger import DRIVE
-from climber.terms import Array
+from climber.terms import TICK, Array
 
 JOLT = 0.5  # the share of the trunk's speed that a knock may add to a limb's in one step
 JOLT_LEVER = 0.8  # m from the trunk's centre to a hold
 JOLT_OF_HINGE = 0.004  # m/s for each rad/s of a hinge, which may hit its stop
+HARD_HIT = 7.0  # rad/s
+LOOKAHEAD = 2 * TICK
 WRIST_LEVER = 0.2  # m, to count a wrist's couple as a force
+
+
+@kernel
+def nearing_stop(bones: Bones, body: Posture) -> bool:
+    """Whether a hinge is about to hit a stop hard. A limb pulled straight speeds up as it goes."""
+    for hinge in range(HINGES):
+        rate = body.velocity[6 + hinge]
+        ahead = body.pose[7 + hinge] + rate * LOOKAHEAD
+        if abs(rate) > HARD_HIT and not bones.stops[hinge, 0] < ahead < bones.stops[hinge, 1]:
+            return True
+    return False
 
 
 @kernel

@@ -18,10 +18,10 @@ from climber.control.controller import Controller, Tuning
 from climber.control.following import follow
 from climber.control.habits import CLIMBING
 from climber.control.limbs import Limbs
-from climber.control.motion import ANCHORED, HANGING
+from climber.control.motion import AIMED, ANCHORED, HANGING
 from climber.control.stance import Stance, turn_between
 from climber.errors import InputError
-from climber.terms import FEET, HANDS, LIMBS, TICK
+from climber.terms import FEET, HANDS, LIMBS, TICK, Array
 from climber.wall.model import GRIP_STANDOFF, Wall
 from climber.wall.purchase import Purchase
 
@@ -59,7 +59,7 @@ def take_start(
         if misses.max() < NEAR_ENOUGH and _is_clear(stance):
             _leave_travel(stance)
             _find_balance(stance, anchors, ragdoll.weight)
-            ragdoll.place(stance.body.pose, np.zeros(FREEDOMS), anchors)
+            ragdoll.place(_tucked(stance), np.zeros(FREEDOMS), anchors)
             return
         tries.append(misses)
     misses = min(tries, key=np.sum)
@@ -147,3 +147,16 @@ def _find_balance(stance: Stance, anchors: Anchors, weight: float) -> None:
     stance.shift(np.array(min(results, key=lambda result: result[0])[1]) * stance.skeleton.scale)
     for _ in range(SEARCH_STEPS):
         follow(stance, stance.body)
+
+
+def _tucked(stance: Stance) -> Array:
+    """The stance's pose, with its free limbs drawn out of the ground and the wall."""
+    saved = copy.deepcopy(stance.save())
+    for limb in np.flatnonzero(stance.modes == HANGING).tolist():
+        tip = stance.body.tips[limb]
+        stance.set_limb(limb, AIMED, np.maximum(tip, (-np.inf, -np.inf, 0.05)), stance.body.pose)
+    for _ in range(SEARCH_STEPS // 4):
+        stance.move_limbs()
+    pose = stance.body.pose.copy()
+    stance.load(saved)
+    return pose

@@ -75,7 +75,8 @@ class Simulation:
             ledger = Ledger(sum(totals(ragdoll.bones, ragdoll.body)[2:]))
             air = Air(wall.wind) if wall.wind else None
             self._state = State(ledger, np.random.default_rng(settings.seed), air)
-            self._report(NO_SPENDING, np.zeros(3))
+            budgets = self._controller.budgets(self._tuning)
+            self._report(NO_SPENDING._replace(budget=budgets), np.zeros(3))
             self._start = self.snapshot()
             self.reset()  # so that a fresh world and a reset one have the same past
 

@@ -33,10 +33,9 @@ def test_it_fails_on_half_the_budget(far):
 
 def test_in_flight_the_centre_of_mass_follows_a_parabola(flight):
     free = [f for f in flight if f.dyno == "fly" and not f.hold_forces.any()]
-    free = free[: next((i for i, f in enumerate(free) if f.contact_force.any()), None)]
     times, path = column(free, "t"), column(free, "com")
     fit = np.polyfit(times, path, 2)
-    assert len(free) >= 10
+    assert len(free) >= 15
     assert 2 * fit[0] == pytest.approx([0, 0, -GRAVITY], abs=0.1)
     assert np.abs(np.vander(times, 3) @ fit - path).max() < 0.001
 

@@ -46,8 +46,8 @@ def test_cutting_loose_ends_in_a_still_hang(overhang, released):
 def test_a_pull_up_lifts_the_shoulders_and_stays_up():
     sim = climber(bar(overhang=5))
     start = sim.frame.keyjoints[:2, 2].mean()
-    frames = play(sim, 3, shift=(0, 0.35, 0))
-    assert frames[-1].keyjoints[:2, 2].mean() - start > 0.3
+    frames = play(sim, 3, shift=(0, 0.4, 0))
+    assert frames[-1].keyjoints[:2, 2].mean() - start == pytest.approx(0.4, abs=0.03)
     assert frames[-1].energy.muscle_work > 0.25 * 70 * 9.81
     assert speeds(frames[-30:]).max() < 0.01
 

@@ -112,5 +112,6 @@ def test_reset_is_deaf_to_a_shove_that_moves_the_joule_law():
 
 def test_the_law_can_be_changed_between_ticks():
     sim = climber(ladder())
+    assert sim.frame.budget == pytest.approx([DEFAULT] * 4)
     sim.settings = sim.settings.override({"drive.budget": 500, "drive.right_hip.budget": 7})
     assert sim.step().budget == pytest.approx([500, 500, 500, 7])

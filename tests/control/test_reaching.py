@@ -98,3 +98,22 @@ def test_a_start_that_cannot_be_held_loads_and_then_slips():
     sim = climber(wall_of({"a": (0, 4, "foot")}, ("a", None, None, None), overhang=20))
     assert sim.frame.holds[0] == "a"
     assert play(sim, 3)[-1].outcome == "fell"
+
+
+@pytest.mark.parametrize(("overhang", "height"), [(0, 1.2), (0, 1.7), (40, 1.7), (-20, 1.9)])
+def test_a_hands_only_start_near_the_ground_is_upright_and_calm(overhang, height):
+    holds = {"l": (-0.25, height), "r": (0.25, height)}
+    start = climber(wall_of(holds, ("l", "r", None, None), overhang)).frame
+    assert start.energy.kinetic < 0.5
+    assert start.com[2] < start.tips[0, 2] - 0.5
+
+
+@pytest.mark.parametrize(
+    ("overhang", "right", "up"), [(25, 0.45, 0.2), (40, 0, 0.3), (40, 0.2, 0.3)]
+)
+def test_a_reach_from_small_footholds_on_a_steep_wall_does_not_barn_door(overhang, right, up):
+    holds = {"l": (-0.25, 2.3), "r": (0.25, 2.3), "x": (0.25 + right, 2.3 + up)}
+    holds |= {"a": (-0.2, 1.0, "foot"), "b": (0.2, 1.0, "foot")}
+    frames = play(climber(wall_of(holds, "lrab", overhang)), 1.5, reach={RIGHT_HAND: "x"})
+    assert frames[-1].holds == ("l", "x", "a", "b")
+    assert np.abs(column(frames, "heading")).max() < 10

@@ -111,5 +111,5 @@ def test_the_docs_give_every_setting_with_its_default():
     rows = (ROOT / "docs" / "command-line.md").read_text(encoding="utf-8").splitlines()
     for key, default in Settings().flat().items():
         if default is not None:
-            shown = f"`{default}`" if isinstance(default, str) else f"{default:g}"
+            shown = f"`{default}`".lower() if isinstance(default, str | bool) else f"{default:g}"
             assert any(row.startswith(f"| `{key}` | {shown} |") for row in rows), key

@@ -141,7 +141,7 @@
     <limit lower="-0.87266" upper="0.34907" effort="128" velocity="100"/><strength negative="128" positive="44"/>
   </joint>
   <link name="left_foot">
-    <inertial><origin xyz="0 0.054036 -0.04"/><mass value="1.0001"/><inertia ixx="0.005948" iyy="0.0008001" izz="0.005948" ixy="0" ixz="0" iyz="0"/></inertial>
+    <inertial><origin xyz="0 0.054036 -0.04"/><mass value="1.0001"/><inertia ixx="0.018" iyy="0.0024" izz="0.018" ixy="0" ixz="0" iyz="0"/></inertial>
     <collision><origin xyz="0 0.066 -0.045" rpy="1.5708 0 0"/><geometry><capsule radius="0.03" length="0.198"/></geometry></collision>
   </link>
   <joint name="left_toe" type="fixed">
@@ -187,7 +187,7 @@
     <limit lower="-0.87266" upper="0.34907" effort="128" velocity="100"/><strength negative="128" positive="44"/>
   </joint>
   <link name="right_foot">
-    <inertial><origin xyz="0 0.054036 -0.04"/><mass value="1.0001"/><inertia ixx="0.005948" iyy="0.0008001" izz="0.005948" ixy="0" ixz="0" iyz="0"/></inertial>
+    <inertial><origin xyz="0 0.054036 -0.04"/><mass value="1.0001"/><inertia ixx="0.018" iyy="0.0024" izz="0.018" ixy="0" ixz="0" iyz="0"/></inertial>
     <collision><origin xyz="0 0.066 -0.045" rpy="1.5708 0 0"/><geometry><capsule radius="0.03" length="0.198"/></geometry></collision>
   </link>
   <joint name="right_toe" type="fixed">

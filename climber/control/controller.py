@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from climber.algebra import crossed
 from climber.body.dynamics import needed_forces, totals
 from climber.body.ragdoll import Ragdoll
 from climber.body.skeleton import FREEDOMS, HINGES
@@ -41,6 +42,7 @@ STEPS = 4  # physics steps in a tick
 # A blow carries a hinge past its stop by its rate times one step, so a fast body takes more.
 FAST_STEPS = 16
 FAST_TRUNK = 2.0  # m/s
+FAST_TUMBLE = 1.0  # m/s on one hold or none, when the limbs flail faster than the trunk
 
 WRIST_TORQUE = 14.0  # N·m for a 70 kg body: what a hand can twist a hold with, to still a swing
 HANGING_SWAY = (
@@ -196,7 +198,7 @@ class Controller:
         shove, body = np.zeros(FREEDOMS), self._ragdoll.body
         points = BELLY @ body.keyjoints if delivery is Delivery.BELLY else body.keyjoints
         shove[:3] = forces.sum(axis=0)
-        shove[3:6] = np.cross(points - body.origins[0], forces).sum(axis=0)
+        shove[3:6] = crossed(points - body.origins[0], forces).sum(axis=0)
         return shove
 
     def _carry_out(
@@ -209,7 +211,8 @@ class Controller:
     ) -> None:
         ragdoll, bones, body = self._ragdoll, self._ragdoll.bones, self._ragdoll.body
         speed = math.hypot(*(body.velocity[:3] + outside[:3] * TICK / bones.masses[0]))
-        steps = FAST_STEPS if speed > FAST_TRUNK or nearing_stop(bones, body) else STEPS
+        fast = speed > (FAST_TRUNK if ragdoll.anchors.held.sum() > 1 else FAST_TUMBLE)
+        steps = FAST_STEPS if fast or nearing_stop(bones, body) else STEPS
         seconds, pushed, before = TICK / steps, bool(outside.any()), ragdoll.structures.placed
         ragdoll.anchors.asked = -plan.forces
         ragdoll.begin_tick()

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from climber.algebra import crossed
 from climber.body.dynamics import totals
 from climber.body.ragdoll import Ragdoll
 from climber.control.stance import Stance, turn_between
@@ -69,7 +70,7 @@ class Dyno:
         lag = body.velocity[:3] - np.array(totals(ragdoll.bones, body)[1])
         velocity = self._ballistic(ragdoll, stance) + lag
         velocity[2] -= GRAVITY * TICK
-        return np.asarray(velocity + np.cross(spin, body.keyjoints - body.origins[0]))
+        return np.asarray(velocity + crossed(spin, body.keyjoints - body.origins[0]))
 
     def advance(self, ragdoll: Ragdoll, stance: Stance) -> list[int]:
         """Move on by a tick, and return the anchored limbs that let go now."""

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from climber.algebra import crossed
 from climber.body.dynamics import Posture, totals
 from climber.body.skeleton import BEND, FIRST_HINGE
 from climber.control.motion import ANCHORED
@@ -26,8 +27,8 @@ def hang(stance: Stance, real: Posture) -> None:
     centre = np.array(totals(stance.bones, body)[0])
     spine = stance.targets[hands].mean(axis=0) - centre
     shut = np.sin(body.pose[7:][elbows].mean() / 2) ** 2
-    turn = np.cross(spine / np.linalg.norm(spine), _UP - LEAN_BACK * shut * body.rotations[0][:, 1])
-    turn[2] = np.cross(body.rotations[0][:, 0], stance.face[0])[2]
+    turn = crossed(spine / np.linalg.norm(spine), _UP - LEAN_BACK * shut * body.rotations[0][:, 1])
+    turn[2] = crossed(body.rotations[0][:, 0], stance.face[0])[2]
     move = (stance.goals[hands].mean(axis=0) - centre) * (1 - _UP)
     bends = {}
     for elbow in elbows:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from climber.algebra import crossed
 from climber.body.ragdoll import Ragdoll
 from climber.control.stance import Stance, turn_between
 from climber.terms import TICK, Array
@@ -26,7 +27,7 @@ STILL = Ride(np.zeros(6), np.zeros((4, 3)), np.zeros((4, 3)), np.zeros((4, 3, 4)
 
 
 def _at(twists: Array, points: Array) -> Array:
-    return twists[..., :3] + np.cross(twists[..., 3:], points)
+    return twists[..., :3] + crossed(twists[..., 3:], points)
 
 
 def ride(ragdoll: Ragdoll) -> Ride:

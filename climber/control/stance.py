@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from climber.algebra import capped, vector
+from climber.algebra import capped, crossed, vector
 from climber.body.anchors import Anchors
 from climber.body.dynamics import advance, blank_posture, locate
 from climber.body.ragdoll import Ragdoll
@@ -128,14 +128,14 @@ class Stance:
         """Turn the axes of a shift to the panels that the limbs are on, the hands' above all."""
         weights = anchors.held * np.array([2.0, 2.0, 1.0, 1.0])
         _, up, out = np.tensordot(weights, anchors.faces, 1)
-        right = np.cross(up, out)
+        right = crossed(up, out)
         if np.linalg.norm(right) > 0.1:  # not between two walls that face each other
             right, out = right / np.linalg.norm(right), out / np.linalg.norm(out)
-            self.face = np.array([right, np.cross(out, right), out])
+            self.face = np.array([right, crossed(out, right), out])
             spine = self.face[1] + (_UP - self.face[1]) * SLAB_UPRIGHTNESS * (out[2] > 0)
             spine -= right * (spine @ right)
             spine /= np.linalg.norm(spine)
-            self.square = np.array([right, np.cross(spine, right), spine]).T
+            self.square = np.array([right, crossed(spine, right), spine]).T
 
     def weights(self, weights: tuple[float, float, float, float]) -> Array:
         """The trunk's, from those for right, up, out and turning."""

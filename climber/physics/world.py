@@ -19,6 +19,9 @@ from climber.wall.model import Wall
 from climber.wall.motion import movers
 
 SOLVER_ITERATIONS = 50  # fewer lets a loaded anchor creep
+# Short steps are for blows, where it takes more to hold a light foot to its stop.
+SHORT_STEP = 1 / 500  # s
+SHORT_STEP_ITERATIONS = 120
 FASTEST_JOINT = 1000.0  # rad/s. The engine cuts off any more, and no ledger would show it.
 MOTOR_STRENGTH = 1e13  # N or N·m of a driven panel's motor: no limit
 
@@ -62,7 +65,6 @@ class World:
         self._pin_strength = pin_strength
         bullet.setGravity(0, 0, -GRAVITY, physicsClientId=self._id)
         bullet.setPhysicsEngineParameter(
-            numSolverIterations=SOLVER_ITERATIONS,
             deterministicOverlappingPairs=1,
             enableFileCaching=0,
             # With split impulses, a hinge knocked 2° past its limit is never pushed back.
@@ -169,7 +171,10 @@ class World:
 
     def step(self, torques: Array, seconds: float) -> None:
         if seconds != self._step_seconds:
-            bullet.setTimeStep(seconds, self._id)
+            iterations = SHORT_STEP_ITERATIONS if seconds < SHORT_STEP else SOLVER_ITERATIONS
+            bullet.setPhysicsEngineParameter(
+                fixedTimeStep=seconds, numSolverIterations=iterations, physicsClientId=self._id
+            )
             self._step_seconds = seconds
             for pin in self._pins:  # the engine keeps a pin's strength as an impulse for one step
                 bullet.changeConstraint(pin, maxForce=self._pin_strength, physicsClientId=self._id)

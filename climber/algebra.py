@@ -181,7 +181,7 @@ def extend(basis: Array, count: int, values: Array, least: float) -> int:
 
 
 def crossed(a: Array, b: Array) -> Array:
-    """The cross product of arrays of vectors, outside the kernels, five times as fast as NumPy's."""
+    """The cross product of arrays of vectors, outside the kernels. NumPy's is five times slower."""
     return np.asarray(np.einsum("ijk,...j,...k->...i", _LEVI_CIVITA, a, b))
 
 

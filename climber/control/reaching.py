@@ -14,11 +14,11 @@ from climber.terms import FEET, TICK, Array
 
 AIM_RATE = 24.0  # 1/s: a free tip's speed for each metre from its aim, when near
 TIP_BRAKING = (60.0, 60.0, 25.0, 25.0)  # m/s² that a hand and a foot can count on
-HINGE_BRAKING = (240.0, 240.0, 50.0, 50.0)  # rad/s²
+HINGE_BRAKING = (160.0, 160.0, 50.0, 50.0)  # rad/s²
 ARC = 0.25  # a travelling tip keeps this share of its remaining way clear of the face
 MOST_ARC = 0.08  # m
 TIP_WEIGHT = 1e-3  # small beside the trunk's, so that a blocked limb does not drag it
-SWING_WEIGHT = 1.0  # of an aimed limb's shape against its tip, at a radian from the stance's
+SWING_WEIGHT = 0.1  # of an aimed limb's shape against its tip, at a radian from the stance's
 SHAPE_RATE = 10.0  # 1/s at which an anchored limb takes the stance's shape
 SHAPE_FADES = 0.2  # m
 SHAPE_WEIGHT = 3e-6  # of an aimed limb's shape, once it is near

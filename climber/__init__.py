@@ -1,6 +1,8 @@
 """Climber: a ragdoll climbing game and simulator in which every joule is accounted for."""
 
-# Nothing is imported here, not even typing: the command cannot catch Ctrl-C until this has run.
+# Nothing else is imported, not even typing: the command cannot catch Ctrl-C until this has run.
+from climber.lazy import LazyExports
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from climber.errors import InputError
@@ -30,7 +32,7 @@ __all__ = [
     "shipped_walls",
 ]
 
-_HOMES = {
+_MODULES = {
     "Command": "sim.command",
     "Frame": "sim.frame",
     "InputError": "errors",
@@ -43,16 +45,6 @@ _HOMES = {
     "run": "sim.run",
     "shipped_walls": "wall.catalog",
 }
-
-
-def __getattr__(name: str) -> object:
-    import importlib
-
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    globals()[name] = getattr(importlib.import_module(f"climber.{_HOMES[name]}"), name)
-    return globals()[name]
-
-
-def __dir__() -> list[str]:
-    return sorted({*globals(), *__all__})
+_exports = LazyExports(globals(), _MODULES)
+__getattr__ = _exports.get
+__dir__ = _exports.names

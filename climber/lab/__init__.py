@@ -1,7 +1,8 @@
 """The lab: comparisons, sweeps and drive laws of your own."""
 
-import importlib
 from typing import TYPE_CHECKING
+
+from climber.lazy import LazyExports
 
 if TYPE_CHECKING:
     from climber.energy.laws import FALL, Drive, Keyjoints
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 __all__ = ["FALL", "TICK", "Bisect", "Drive", "Keyjoints", "compare", "law", "load_laws", "sweep"]
 
 # Each is loaded when first used: the compiler and the plots take a second.
-_HOMES = {
+_MODULES = {
     "FALL": "energy.laws",
     "TICK": "terms",
     "Bisect": "lab.sweeps.bisection",
@@ -25,13 +26,6 @@ _HOMES = {
     "load_laws": "lab.own_laws",
     "sweep": "lab.sweeps.sweeping",
 }
-
-
-def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"climber.{_HOMES[name]}"), name)
-
-
-def __dir__() -> list[str]:
-    return sorted({*globals(), *__all__})
+_exports = LazyExports(globals(), _MODULES)
+__getattr__ = _exports.get
+__dir__ = _exports.names

@@ -1,7 +1,8 @@
 """Finds a way up a wall, says how hard it is, and sets new routes."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from climber.lazy import LazyExports
 
 if TYPE_CHECKING:
     from climber.solver.generating import generate
@@ -10,13 +11,16 @@ if TYPE_CHECKING:
     from climber.solver.solving import Solution, solve
 
 __all__ = ["Grade", "Move", "Solution", "generate", "grade", "solve"]
-_HOMES = dict(
-    zip(__all__, ("grading", "moves", "solving", "generating", "grading", "solving"), strict=True)
-)
 
-
-def __getattr__(name: str) -> object:
-    # The engine and the quick model take a second to load, which setting a route should not cost.
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+# The engine and the quick model take a second to load, which setting a route should not cost.
+_MODULES = {
+    "Grade": "solver.grading",
+    "Move": "solver.moves",
+    "Solution": "solver.solving",
+    "generate": "solver.generating",
+    "grade": "solver.grading",
+    "solve": "solver.solving",
+}
+_exports = LazyExports(globals(), _MODULES)
+__getattr__ = _exports.get
+__dir__ = _exports.names

@@ -15,6 +15,7 @@ from climber.sim.frame import Frame, frame_of, read_only
 from climber.sim.state import State
 from climber.sim.summary import Sources, summarise
 from climber.terms import HANDS, TICK, TICKS_PER_SECOND, Array
+from climber.wall.placed import Placed
 
 _NOWHERE = (None, None, None, None)
 
@@ -41,6 +42,7 @@ class Reporter:
             "aimed_points": _NOWHERE,
         }
         self._grips: list[Grip | None] = [None] * 4  # that the sources have for the aims
+        self._placed: Placed | None = None  # whose arrays are kept; a panel's move replaces it
         self._doings: list[object] = []  # from which the rest of what is kept was made
 
     def report(self, state: State, account: Account, drag: Array) -> Frame:
@@ -53,6 +55,10 @@ class Reporter:
         if now != self._doings:
             self._doings = now
             self._name_holds()
+        if placed is not self._placed:
+            self._placed = placed
+            self._kept["panel_rotations"] = read_only(placed.rotations)
+            self._kept["panel_shifts"] = read_only(placed.shifts)
         fields = self._kept.copy()
         if any(doings.aims):
             self._add_aims(fields)
@@ -70,8 +76,6 @@ class Reporter:
             outcome=state.progress.outcome,
             events=tuple(limbs.events),
             dyno=doings.dyno and doings.dyno.phase,
-            panel_rotations=read_only(placed.rotations),
-            panel_shifts=read_only(placed.shifts),
             finish_progress=state.progress.finish_share(placed.wall.route),
             seen=state.watch.seen,
             can_mantle=isinstance(move, Climb) and move.edge_near,

@@ -35,9 +35,12 @@ class Outputs:
         command: str,
         force: bool = False,
         inputs: Iterable[str | os.PathLike[str] | None] = (),
+        *,
+        keeps_receipts: bool = True,
     ) -> None:
         self.command = command
         self.force = force
+        self._keeps_receipts = keeps_receipts
         self._inputs = [Path(source) for source in inputs if source]
         self._claimed: dict[Path, Path] = {}  # each real path, and its name in messages
         self._allowed: set[Path] = set()  # those that could be replaced when they were claimed
@@ -76,6 +79,10 @@ class Outputs:
         """Whether the rule allows a write to this path."""
         return self.force or self.is_own(path)
 
+    def is_input(self, path: Path) -> bool:
+        """Whether the command reads this file, under whatever name."""
+        return any(same_file(path, source) for source in self._inputs)
+
     def is_own(self, path: Path) -> bool:
         """Whether it is this command's unchanged output, or there is nothing in it to lose."""
         with write_errors(path):
@@ -97,7 +104,7 @@ class Outputs:
                 if not self.may_replace(path) and not filecmp.cmp(draft, target, shallow=False):
                     advice = self._keep_drafts() if target in self._allowed else _ADVICE
                     raise InputError(f"{self._refusal(path)}; {advice}")
-        if self._drafts:
+        if self._drafts and self._keeps_receipts:
             receipts.note(self.command, self._drafts)  # first, so that a kill leaves none unknown
         for target, draft in list(self._drafts.items()):
             with write_errors(self._claimed[target]):
@@ -122,7 +129,7 @@ class Outputs:
         check_writable(path)
         if is_stream(path):
             return
-        if any(same_file(path, source) for source in self._inputs):
+        if self.is_input(path):
             raise InputError(f"{path}: cannot write here: it is one of this command's inputs")
         if (target := real_path(path)) in self._claimed:
             raise InputError(f"{path}: cannot write here: this command has another use for it")

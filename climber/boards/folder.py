@@ -4,61 +4,71 @@ import itertools
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from climber.errors import InputError
-from climber.writing import real_path, write_atomically
+from climber.file_names import file_stem, fold_file_name
+from climber.outputs import Outputs
+from climber.writing import write_atomically
 
-LONGEST_STEM = 60  # characters, which leaves room for the folder in Windows' 260
-_RESERVED = re.compile(r"con|prn|aux|nul|com\d|lpt\d")  # Windows' devices, with any suffix
 
-
-def safe_stem(name: str) -> str:
-    """Small ASCII letters, digits and hyphens."""
+def problem_stem(name: str) -> str:
+    """A name in Latin letters gives an ASCII one. Any other keeps its letters."""
+    name = re.sub("['\u2019]", "", name)
     letters = unicodedata.normalize("NFKD", name.casefold())
-    plain = "".join(c for c in letters if not unicodedata.combining(c) and c not in "'\u2019")
-    stem = "-".join(re.findall("[a-z0-9]+", plain.lower()))[:LONGEST_STEM].rstrip("-")
-    return f"{stem}-problem" if _RESERVED.fullmatch(stem) else stem or "problem"
+    if not any(map(_is_of_another_script, letters)):
+        unaccented = "".join(each for each in letters if not unicodedata.combining(each))
+        name = re.sub("[^a-z0-9]", " ", unaccented.lower())
+    return file_stem(name, "problem")
 
 
 class Folder:
     """A file that already holds the very same wall is kept, so importing twice adds nothing."""
 
-    def __init__(self, path: Path, force: bool = False, inputs: Iterable[Path] = ()) -> None:
-        """With ``force`` a wall replaces the file that has its name, unless that is an input."""
+    def __init__(self, path: Path, outputs: Outputs) -> None:
+        """If ``outputs`` has force, a wall replaces the file of its name at their commit."""
         try:
             path.mkdir(parents=True, exist_ok=True)
-            self._earlier = {entry.name.casefold(): entry.name for entry in path.iterdir()}
+            self._earlier = {fold_file_name(entry.name): entry.name for entry in path.iterdir()}
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", None) or str(error)
             cause = "it is a file" if isinstance(error, FileExistsError) else cause.lower()
             raise InputError(f"{path}: cannot make this folder: {cause}") from None
         self._path = path
-        self._force = force
-        self._inputs = {real_path(each) for each in inputs}
+        self._outputs = outputs
         self._given: set[str] = set()
         self._numbers: dict[str, Iterator[int]] = defaultdict(lambda: itertools.count(1))
 
     def add(self, name: str, text: str) -> Path:
         """Write a wall under the first free name."""
-        stem, data = safe_stem(name), text.encode()
+        stem = problem_stem(name)
+        data = text.encode()
         while True:
             number = next(self._numbers[stem])
             file = f"{stem}-{number}.toml" if number > 1 else f"{stem}.toml"
-            if file in self._given:
+            folded = fold_file_name(file)
+            if folded in self._given:
                 continue
-            path = self._path / self._earlier.get(file, file)
-            if file not in self._earlier or not _holds(path, data):
-                if file in self._earlier and not self._may_replace(path):
-                    continue
+            path = self._path / self._earlier.get(folded, file)
+            if folded not in self._earlier:
                 write_atomically(path, data)
-            self._given.add(file)
+            elif not _holds(path, data):
+                if not self._may_replace(path):
+                    continue
+                self._outputs.claim(path)
+                write_atomically(path, data)
+            self._given.add(folded)
             return path
 
     def _may_replace(self, path: Path) -> bool:
-        return self._force and path.is_file() and real_path(path) not in self._inputs
+        return self._outputs.force and path.is_file() and not self._outputs.is_input(path)
+
+
+def _is_of_another_script(letter: str) -> bool:
+    is_letter = unicodedata.category(letter) in ("Lu", "Ll", "Lo")
+    return is_letter and not unicodedata.name(letter, "").startswith("LATIN")
 
 
 def _holds(path: Path, data: bytes) -> bool:

@@ -26,6 +26,7 @@ from climber.boards.selection import Selection
 from climber.boards.setup_names import SETUP_2016, is_moonboard, is_vague, may_be
 from climber.boards.setups import Setups, UnnamedSetup
 from climber.errors import InputError
+from climber.outputs import Outputs
 
 QUIET_SECONDS = 0.5  # before a progress bar appears
 TERMINAL_SECONDS, LOG_SECONDS = 0.1, 2.0  # between its updates
@@ -94,9 +95,10 @@ def import_export(
     if grips:
         _check_grips(grips, {name_board(p)[0] for p in problems if not p.has_placements})
         reading.notes += _stray_grips(own, table)
-    inputs = [Path(each) for each in (source, grips, placements) if each]
-    folder = cache(lambda: Folder(out, force, inputs))  # made for the first wall
-    _write(_counted(records, "writing", progress), setups, name_board, angle, folder, done)
+    # It never replaces a file unasked, and a large export's receipts would push out all others.
+    with Outputs("import", force, (source, grips, placements), keeps_receipts=False) as outputs:
+        folder = cache(lambda: Folder(out, outputs))  # made for the first wall
+        _write(_counted(records, "writing", progress), setups, name_board, angle, folder, done)
 
     if not done.walls and not done.filtered:
         if not done.skipped:

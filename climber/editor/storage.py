@@ -5,21 +5,18 @@ import hashlib
 import itertools
 import json
 import os
-import re
-import unicodedata
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from climber.errors import InputError
+from climber.file_names import file_stem
 from climber.files import shipped, user_folder
 from climber.wall.reader import MAX_BYTES
 from climber.writing import locked, make_folder, write_atomically
 
 LONGEST_STEM = 48
-# Windows keeps these names for devices, whatever follows the dot.
-_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 
 class ChangedOnDiskError(InputError):
@@ -58,9 +55,7 @@ def own_walls() -> Path:
 
 def unused_path(folder: Path, name: str) -> Path:
     """A file for a wall of any name."""
-    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", name).lower())
-    stem = "-".join(words)[:LONGEST_STEM].rstrip("-") or "wall"
-    stem += "-wall" if _DEVICE.fullmatch(stem) else ""
+    stem = file_stem(name, "wall", LONGEST_STEM)
     endings = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
     paths = (folder / f"{stem}{ending}.toml" for ending in endings)
     return next(path for path in paths if not os.path.lexists(path))

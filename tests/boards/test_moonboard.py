@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -274,8 +275,31 @@ def test_file_names_are_safe_and_distinct_and_walls_keep_their_names(run_import)
     ]
     done = run_import(listed(*(app(name=name) for name in names)))
     assert [wall.name for wall in done.walls] == names
-    stems = "crux crux-2 crux-2-2 crux-3 up con-problem problem problem-2 x-1"
+    stems = "crux crux-2 crux-2-2 crux-3 up con-problem 岩 水 x-1"
     assert {path.stem for path in done.out.iterdir()} == {*stems.split(), "y" * 60}
+
+
+@pytest.mark.parametrize(
+    ("name", "stem"),
+    [
+        ("Щель 1/2", "щель-1-2"),
+        ("चट्टान", "चट्टान"),
+        ("𠀀" * 99, "𠀀" * 60),
+        ("Żółć, Groß & Bob's Café", "zo-c-gross-bobs-cafe"),
+        ("❤\ufe0f?", "problem"),
+    ],
+)
+def test_a_file_keeps_a_names_letters_unless_they_are_all_latin(run_import, name, stem):
+    done = run_import(listed(app(name=name), app(name=name.upper())))
+    assert {path.stem for path in done.out.iterdir()} == {stem, f"{stem}-2"}
+
+
+def test_no_two_files_differ_only_in_case_or_in_the_form_of_an_accent(run_import, tmp_path):
+    (tmp_path / "walls").mkdir()
+    (tmp_path / "walls" / "И\u0306.toml").write_text("mine")
+    done = run_import(listed(*(app(name=name) for name in ("й", "πως", "πωσ"))))
+    stems = [Path(wall["file"]).stem for wall in done.result["walls"]]
+    assert stems == ["й-2", "πως", "πωσ-2"]
 
 
 def test_a_users_file_is_never_replaced_and_a_second_import_adds_nothing(run_import, tmp_path):

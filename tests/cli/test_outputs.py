@@ -178,6 +178,18 @@ def test_a_disk_too_full_for_the_engines_own_files_is_one_message(command, tmp_p
     assert contents(tmp_path) == before
 
 
+def test_a_forced_import_that_fails_on_a_later_wall_replaces_none(command, tmp_path):
+    holds = " ".join(f"{column}{row}" for column in "BCDE" for row in range(6, 18))
+    (tmp_path / "list.txt").write_text(f"Short: G4 I18\nLong: G4 {holds} I18")
+    (tmp_path / "w").mkdir()
+    (tmp_path / "w" / "short.toml").write_bytes(MINE)
+    before = contents(tmp_path)
+    with disk_full_after(4000):
+        status, _, err = command("import list.txt --board Home --out w --force")
+    assert (status, contents(tmp_path)) == (2, before)
+    assert "long.toml" in err
+
+
 def test_import_takes_another_name_than_a_users_file(command, tmp_path):
     line = "import export.jsonl --out w --json"
     first = Path(json.loads(command(line)[1])["walls"][0]["file"])

@@ -1,6 +1,5 @@
 """The user's folder: what is in it, and where."""
 
-import re
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
@@ -11,6 +10,7 @@ from climber.app.saves.options import Options, options_text, parse_options
 from climber.app.saves.progress import Progress, Record, parse_progress, progress_text
 from climber.app.saves.store import Store, save
 from climber.errors import InputError
+from climber.file_names import file_stem
 from climber.values import text
 
 LONGEST_STEM = 40
@@ -68,7 +68,7 @@ class Saves:
         def keep_replay() -> None:
             if not (score and replay and self.progress.of(key).seconds == score[0]):
                 return
-            stem = re.sub(r"[^a-z0-9]+", "-", name.lower())[:LONGEST_STEM].strip("-") or "wall"
+            stem = file_stem(name, "wall", LONGEST_STEM)
             try:
                 save(self.best_run(key) or self.folder / "best" / f"{stem}-{key}.replay", replay)
             except InputError as error:

@@ -11,6 +11,7 @@ from climber.render.view import NEAR, View
 from climber.terms import Array
 from climber.wall.model import GRIP_STANDOFF, Hold, Wall
 from climber.wall.placed import Placed
+from climber.wall.rules import AllowedHolds
 
 HOLD_RADIUS = 0.115  # m round a hold's middle that count as on it: a little over the largest kind
 CHIP_RADIUS = 0.06  # m, the same for a foot chip, so that it steals no click from a neighbour
@@ -35,9 +36,10 @@ class Picker:
     def __init__(self, wall: Wall) -> None:
         self._wall, self._sight, self._holds = wall, Sight(wall), wall.holds_in_order
         self.indices = {name: index for index, name in enumerate(wall.holds)}
-        self.handholds = np.array([hold.is_handhold for hold in self._holds], dtype=bool)
+        self.allowed = AllowedHolds(wall)
+        handholds = np.array([hold.is_handhold for hold in self._holds], dtype=bool)
         grown = np.array([max(*hold_scale(hold), 1.0) for hold in self._holds]) ** 0.5
-        self._radii = np.where(self.handholds, HOLD_RADIUS, CHIP_RADIUS) * grown
+        self._radii = np.where(handholds, HOLD_RADIUS, CHIP_RADIUS) * grown
         self._drops = HOLD_DROP * np.array([hold.axes[1] for hold in self._holds]).reshape(-1, 3)
         self.placed = Placed.at_rest(wall)
         self.grip_points = wall.grip_points

@@ -50,11 +50,12 @@ class Markers:
     _tagged: list[tuple[float, float]] = field(default_factory=list)  # and where
 
     def reachable(self, limbs: Sequence[int], *, active: bool) -> None:
-        """Mark the holds that limbs can reach: a dot on its side, hollow if it must lean."""
+        """Mark the holds that each limb may take and can reach: a dot, hollow if it must lean."""
         frame, picker, rows = self.frame, self.picker, list(limbs)
         offsets = picker.grip_points - frame.keyjoints[rows, None]
         excesses = np.sqrt(np.einsum("lhk,lhk->lh", offsets, offsets)) - frame.reach[rows, None]
-        near = np.flatnonzero((excesses.min(0) < LEAN) & (picker.handholds | (rows[0] in FEET)))
+        excesses[~np.array([picker.allowed.of(limb, frame.holds) for limb in limbs])] = np.inf
+        near = np.flatnonzero(excesses.min(0) < LEAN)
         places = self.view.project(picker.middles[near]).tolist()
         for limb, each in zip(limbs, excesses[:, near].tolist(), strict=True):
             colour = LIMB_COLOURS[limb]

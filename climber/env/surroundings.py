@@ -11,7 +11,7 @@ from climber.sim.frame import Frame
 from climber.terms import CARRIED, FEET, Array, Vector
 from climber.wall.model import USUAL_SIZES, Wall
 from climber.wall.placed import Placed
-from climber.wall.rules import foot_refusal, match_refusal
+from climber.wall.rules import AllowedHolds, foot_refusal
 
 LEAN = 0.35  # m past a limb's reach that leaning usually makes up
 # Where a limb feels for a place that is no marked hold: right and up from its keyjoint, in reaches.
@@ -47,10 +47,7 @@ class Surroundings:
 
     def __init__(self, wall: Wall, slots: int) -> None:
         self._wall, self._slots, self._sight = wall, slots, Sight(wall)
-        self._handholds = np.array([hold.is_handhold for hold in wall.holds_in_order], bool)
-        self._footholds = np.array(
-            [not foot_refusal(wall.route, hold.panel.id) for hold in wall.holds_in_order], bool
-        )
+        self._allowed = AllowedHolds(wall)
         self._indices = {name: index for index, name in enumerate(wall.holds)}
 
     def places(self, frame: Frame) -> list[list[Place]]:
@@ -78,9 +75,7 @@ class Surroundings:
     def _holds(self, frame: Frame, limb: int, points: Array, axes: Array) -> list[Place]:
         wall, distances = self._wall, np.linalg.norm(points - frame.keyjoints[limb], axis=1)
         usable = distances <= frame.reach[limb] + LEAN
-        usable &= self._footholds if limb in FEET else self._handholds
-        if limb not in FEET and (other := frame.holds[1 - limb]) and match_refusal(wall, other):
-            usable[self._indices[other]] = False
+        usable &= self._allowed.of(limb, frame.holds)
         if (held := frame.holds[limb]) in self._indices:
             usable[self._indices[held]] = False
         near = np.flatnonzero(usable)

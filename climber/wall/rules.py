@@ -1,7 +1,11 @@
 """What a route's rules keep a limb from taking. A refusal is a clause, or "" if there is none."""
 
+from collections.abc import Sequence
+
+import numpy as np
+
 from climber.errors import InputError
-from climber.terms import HANDS, LIMBS
+from climber.terms import HANDS, LIMBS, Flags
 from climber.wall.model import Hold, Route, Wall
 
 
@@ -24,6 +28,26 @@ def match_refusal(wall: Wall, name: str) -> str:
     if route.finish_height is not None and wall.holds[name].grip_point[2] >= route.finish_height:
         return ""
     return "the route allows no matching"
+
+
+class AllowedHolds:
+    """Which of a wall's holds suit each limb and are within the route's rules."""
+
+    def __init__(self, wall: Wall) -> None:
+        self._wall = wall
+        holds = wall.holds_in_order
+        self._indices = {hold.id: index for index, hold in enumerate(holds)}
+        self._for_hands = np.array([hold.is_handhold for hold in holds], bool)
+        self._for_feet = np.array([not foot_refusal(wall.route, h.panel.id) for h in holds], bool)
+
+    def of(self, limb: int, held: Sequence[str | None]) -> Flags:
+        """A flag for each hold, in the wall's order, given what each limb is holding."""
+        if limb not in HANDS:
+            return self._for_feet.copy()
+        allowed = self._for_hands.copy()
+        if (other := held[1 - limb]) and match_refusal(self._wall, other):
+            allowed[self._indices[other]] = False
+        return allowed
 
 
 def check_limb_may_take(hold: Hold, limb: str, route: Route) -> Hold:

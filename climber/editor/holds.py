@@ -9,6 +9,7 @@ from climber.errors import InputError
 from climber.terms import Array
 from climber.wall.model import USUAL_SIZES, Hold, Panel, Wall
 from climber.wall.reader import HOLD_SIZE, MAX_HOLDS
+from climber.wall.rules import foot_refusal
 
 BORDER = 0.04  # m of face left round a hold that is pushed to the edge
 
@@ -31,6 +32,8 @@ def add(wall: Wall, hold: Hold) -> Wall:
 
 def move(wall: Wall, id: str, panel: Panel, point: Array) -> Wall:
     """To the place nearest a point, on any panel."""
+    if id in route.start_feet(wall) and (why := foot_refusal(wall.route, panel.id)):
+        raise InputError(f"A foot starts on this hold, and {why}.")
     return change(wall, id, panel=panel, at=place_on(panel, point))
 
 

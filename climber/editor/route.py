@@ -28,6 +28,10 @@ def start_hands(wall: Wall) -> list[Place]:
     return [wall.route.start[limb] for limb in LIMBS[:2] if limb in wall.route.start]
 
 
+def start_feet(wall: Wall) -> list[Place]:
+    return [wall.route.start[limb] for limb in LIMBS[2:] if limb in wall.route.start]
+
+
 def toggle_start(wall: Wall, place: Place) -> Wall:
     """Add a place to the start or take it out, and share the places out among the limbs.
 
@@ -89,6 +93,22 @@ def set_top_out(wall: Wall, top_out: bool) -> Wall:
     return replace(wall, route=replace(wall.route, top_out=top_out))
 
 
+def set_no_matching(wall: Wall, no_matching: bool) -> Wall:
+    return replace(wall, route=replace(wall.route, no_matching=no_matching))
+
+
+def set_footless(wall: Wall, footless: bool) -> Wall:
+    """Bar the feet from everything or from nothing, whatever panels they were kept to."""
+    return _with_foot_rules(wall, footless, ())
+
+
+def toggle_feet_on(wall: Wall, panel: str) -> Wall:
+    """Add a panel to those that the feet are kept to, or take it out."""
+    feet_on = tuple(id for id in wall.route.feet_on if id != panel)
+    feet_on += (panel,) if feet_on == wall.route.feet_on else ()
+    return _with_foot_rules(wall, wall.route.footless, feet_on)
+
+
 def put_spawn(wall: Wall, point: Array) -> Wall:
     at = _footing(point)
     return replace(wall, spawn=replace(wall.spawn, at=at) if wall.spawn else Spawn(at))
@@ -141,10 +161,29 @@ def lack(wall: Wall) -> str:
 
 def _with_start(wall: Wall, start: Mapping[str, Place]) -> Wall:
     start = {limb: start[limb] for limb in LIMBS if limb in start}
-    for place in (start.get(foot) for foot in LIMBS[2:]):
-        if isinstance(place, str) and (why := foot_refusal(wall.route, wall.holds[place].panel.id)):
+    for foot in LIMBS[2:]:
+        is_new = foot in start and start[foot] != wall.route.start.get(foot)
+        if is_new and (why := _foot_refusal_at(wall, start[foot])):
             raise InputError(f"A foot cannot start there: {why}.")
     return replace(wall, route=replace(wall.route, start=start))
+
+
+def _with_foot_rules(wall: Wall, footless: bool, feet_on: tuple[str, ...]) -> Wall:
+    """A foot leaves the start if these bar its place."""
+    wall = replace(wall, route=replace(wall.route, footless=footless, feet_on=feet_on))
+    start = {
+        limb: place
+        for limb, place in wall.route.start.items()
+        if limb in LIMBS[:2] or not _foot_refusal_at(wall, place)
+    }
+    return replace(wall, route=replace(wall.route, start=start))
+
+
+def _foot_refusal_at(wall: Wall, place: Place) -> str:
+    if isinstance(place, str):
+        return foot_refusal(wall.route, wall.holds[place].panel.id)
+    purchase = Placed.at_rest(wall).purchase_near(np.array(place), foot=True)
+    return foot_refusal(wall.route, purchase.panel if purchase else "")
 
 
 def _same_point(first: Place, second: Place) -> bool:

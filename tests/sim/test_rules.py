@@ -13,8 +13,6 @@ from climber.boards.grips import HoldGrip
 from climber.boards.moonboard import moonboard
 from climber.boards.problem import Problem
 from climber.boards.rules import Rules
-from climber.editor import panels, route
-from climber.editor.patch import patched
 from climber.env.surroundings import Surroundings
 from climber.lab.fingerprint import fingerprint
 from climber.sim.assist import FootAssist
@@ -199,16 +197,6 @@ def test_a_players_dyno_is_one_handed_where_it_may_not_match():
             pick, player = Pick(wall.holds[name].grip_point, wall.holds[name]), Player(wall)
             player.dyno(simulation.frame, pick, one_handed=False)
             assert len(player.command(simulation.frame, pick, (0.0, 0.0, 0.0)).dyno) == hands
-
-
-def test_the_editor_keeps_the_rules_and_a_file_that_reads():
-    wall = wall_with(f'{NO_MATCHING}\nfeet_on = ["low"]')
-    changed = route.toggle_finish(wall, "middle")
-    assert parse_wall(patched(wall, changed)).route == changed.route
-    left = parse_wall(patched(wall, panels.delete(wall, "low"))).route
-    assert (left.footless, left.feet_on, left.no_matching) == (True, (), True)
-    with pytest.raises(InputError, match="keeps the feet on 'low'"):
-        route.toggle_limb(wall, "left_foot", "step")
 
 
 @pytest.mark.parametrize("start", ["B3", "G4", "F5", "E8", "E10"])

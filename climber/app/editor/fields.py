@@ -92,6 +92,23 @@ def _of_wall(wall: Wall) -> Iterator[Field]:
         yield Amount(
             "Line at", "m", 0.1, lambda w: w.route.finish_height or 0, route.set_finish_height
         )
+    footless = wall.route.footless
+    no_matching = wall.route.no_matching
+    rules = [
+        Switch(
+            "Footless",
+            footless,
+            lambda wall: route.set_footless(wall, not footless),
+            "The feet take nothing. To allow a kickboard, select it and choose Only here.",
+        ),
+        Switch(
+            "No match",
+            no_matching,
+            lambda wall: route.set_no_matching(wall, not no_matching),
+            "The hands may share no hold but the start and the finish.",
+        ),
+    ]
+    yield Switches("Rules", rules)
 
 
 def _of_hold(wall: Wall, id: str) -> Iterator[Field]:
@@ -188,6 +205,13 @@ def _of_panel(wall: Wall, id: str) -> Iterator[Field]:
         for tag in TAGS
     ]
     yield Switches("On foot", tags)
+    feet_on = Switch(
+        "Only here",
+        id in wall.route.feet_on,
+        partial(route.toggle_feet_on, panel=id),
+        "The feet may use only the panels and blocks that have this on, and their holds.",
+    )
+    yield Switches("Feet", [feet_on])
 
 
 def _of_mark(kind: str) -> Iterator[Field]:

@@ -50,6 +50,11 @@ def read_rules(names: list[str]) -> tuple[Rules, list[str]]:
     return rules, remarks
 
 
+def limbs_of_rule(name: str) -> str:
+    """``hands`` or ``feet``. A rule takes the place of another only if both are for the same."""
+    return "hands" if "match" in name.casefold() else "feet"
+
+
 def mentioned_rules(description: str) -> list[str]:
     """A remark on each rule that a setter's free text seems to set. It may only speak of one."""
     mentions = dict.fromkeys(match[0].lower() for match in _MENTION.finditer(description))

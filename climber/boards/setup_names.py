@@ -8,7 +8,8 @@ SETUP_2016 = "MoonBoard 2016"
 UNKNOWN_SETUP = "MoonBoard of an unknown set-up"
 UNKNOWN_MINI = f"Mini {UNKNOWN_SETUP}"
 LATER_SETUP = "MoonBoard of a set-up after 2016"
-PLACED_BOARDS = re.compile("kilter|tension", re.IGNORECASE)  # whose holds a table must place
+# The boards whose holds a table must place.
+PLACED_BOARDS = re.compile("(?<![a-z])(?:kilter|tension)", re.IGNORECASE)
 YEARS = "2010|2016|2017|2019|2020|2024|2025"
 # By the app's "holdsetup".
 SETUP_IDS = {
@@ -38,6 +39,12 @@ _IN_TITLE = re.compile(
     rf"|\b(?:{YEARS}) (?:(?:mini )?moon\W?board|masters|{_SETUP})|\bmini {_MOON}\b|\b{_MOON} mini",
     re.IGNORECASE,
 )
+_MINI = re.compile(rf"(?<![a-z]){_MOON}?mini(?:{_MOON}|board)?(?![a-z])", re.IGNORECASE)
+_MOONBOARD = re.compile(
+    rf"moon\W?board|(?<![a-z])(?:{_MOON}|masters)(?![a-z])|^(?:{_SETUP}\W*)?(?:{YEARS})\b",
+    re.IGNORECASE,
+)
+_SEASON = re.compile(r"(?<!\d)2024-25$")
 _OTHER_YEARS = YEARS.replace("|2016", "")
 # A later year than 2019 is more often a date, so it counts only alone or beside a word for a board.
 _HINT = re.compile(
@@ -62,12 +69,12 @@ def setup_name(name: str) -> str:
 
 def is_moonboard(name: str) -> bool:
     """Whether a board's name is that of any MoonBoard, and not of another maker's or a home's."""
-    return bool(re.search(rf"moon|masters|mini|\bmb|{YEARS}", name, re.IGNORECASE))
+    return is_mini(name) or bool(_MOONBOARD.search(name))
 
 
 def is_mini(name: str) -> bool:
     """Whether a set-up's name is that of a Mini MoonBoard's."""
-    return bool(re.search(r"(?<![a-z])mini|(?:board|mb)mini", name, re.IGNORECASE))
+    return bool(_MINI.search(name))
 
 
 def is_vague(listed: str) -> bool:
@@ -89,6 +96,11 @@ def split_angle(name: str) -> tuple[str, str]:
     return rest.strip(), match[match.lastindex or 0]
 
 
+def without_season(title: str) -> str:
+    """``Log 2024-25`` ends in two years, where ``MoonBoard 2024-25`` ends in an angle."""
+    return title if _IN_TITLE.search(title) else _SEASON.sub("", title)
+
+
 def names_another_setup(text: str) -> bool:
     """Whether free text names a MoonBoard's set-up that is not 2016's."""
     return said_in_title(text).get("board", SETUP_2016) != SETUP_2016
@@ -105,6 +117,6 @@ def said_in_title(title: str) -> dict[str, object]:
     said: dict[str, object] = {}
     if setups := dict.fromkeys(map(setup_name, _IN_TITLE.findall(title))):
         said["board"] = next(iter(setups)) if len(setups) == 1 else UNKNOWN_SETUP
-    for number, match in enumerate(ANGLE_IN_TEXT.finditer(title), start=1):
+    for number, match in enumerate(ANGLE_IN_TEXT.finditer(without_season(title)), start=1):
         said["angle" + " " * number] = match[match.lastindex or 0]  # two must agree
     return said

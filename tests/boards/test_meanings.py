@@ -116,6 +116,39 @@ def test_a_date_in_a_title_is_no_set_up(run_import):
     assert boards(run_import(data)) == [("MoonBoard 2016", 40)]
 
 
+@pytest.mark.parametrize(("name", "angle"), [("Log 2024-25", 40), ("MoonBoard 2024-25", 25)])
+def test_a_season_is_no_angle(run_import, tmp_path, name, angle):
+    (path := tmp_path / f"{name}.csv").write_bytes(sheet({}))
+    for source in (path, sheet({}, title=f"{name}\n")):
+        assert run_import(source).result["walls"][0]["angle"] == angle
+
+
+@pytest.mark.parametrize("board", ["Garage extension", "Minimal", "Dominic's", "Shed 2020"])
+def test_a_home_board_is_not_taken_for_a_makers_by_a_part_of_its_name(run_import, board):
+    done = run_import(sheet({"board": board}))
+    assert done.walls[0].panels[0].size == (2.44, 3.64)
+    assert f"the size of {board} is not known" in done.err
+
+
+@pytest.mark.parametrize(
+    ("data", "rules"),
+    [
+        (b"# Footless\n# No matching\nG4 I18", [(True, True)]),
+        (b"No matching\nFootless\nstart,finish\nG4,I18", [(True, True)]),
+        (b"# Footless\n# No matching\n# Feet follow hands\nG4 I18", [(False, True)]),
+        (b"# Footless\nG4 I18\n# No matching\nG4 I18", [(True, False), (False, True)]),
+        (
+            b"No matching\nstart,finish,method\nG4,I18,Footless\nG4,I18,Feet follow hands",
+            [(True, True), (False, True)],
+        ),
+        (b"Footless\nstart,finish,method\nG4,I18,Feet follow hands", [(False, False)]),
+    ],
+)
+def test_a_rule_for_the_feet_and_one_for_matching_add_up(run_import, data, rules):
+    routes = [wall.route for wall in run_import(data).walls]
+    assert [(route.footless, route.no_matching) for route in routes] == rules
+
+
 def test_a_heading_can_mirror_the_problems_under_it(run_import):
     walls = run_import(b"G4 I18\n# Mirrored\nG4 I18").walls
     assert [wall.route.finish for wall in walls] == [("I18",), ("C18",)]

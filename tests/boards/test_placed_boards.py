@@ -185,8 +185,9 @@ def test_a_databases_numbers_may_be_text(run_import):
     tables = {
         "holes": [{"id": "1", "x": "40", "y": "40"}, {"id": "2", "x": "48", "y": "120"}],
         "placements": [{"id": "1", "hole_id": "1"}, {"id": "2", "hole_id": "2"}],
-        "climbs": [{"uuid": "a", "frames": "p1r12p2r14"}],
+        "climbs": [{"uuid": "a", "frames": "p1r91p2r92"}],
+        "placement_roles": [{"id": "91", "name": "start"}, {"id": "92", "name": "finish"}],
         "climb_stats": [{"climb_uuid": "a", "angle": "30", "display_difficulty": "20.2"}],
     }
     [wall] = run_import(json.dumps(tables).encode(), "--angle", 30).walls
-    assert wall.grade == "6C"
+    assert (wall.grade, wall.route.finish) == ("6C", ("p2",))

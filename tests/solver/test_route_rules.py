@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import pytest
@@ -6,6 +7,7 @@ from climber import Simulation, run
 from climber.sim.script import parse_script
 from climber.solver import grade, solve
 from climber.solver.chart import Chart, finishing_sites
+from climber.solver.moves import tell
 from climber.solver.scale import reference_settings
 from climber.solver.session import Session
 from climber.solver.sites import HAND
@@ -77,3 +79,13 @@ def test_the_search_is_offered_no_move_that_a_rule_bars(rules, has_feet):
     hands = [number for number, site in enumerate(sites) if site.use == HAND]
     assert (len(sites) > len(hands)) == has_feet
     assert {sites[i].purchase.id for i in hands if i in chart.goals(i)} == {"s", "top"}
+
+
+@pytest.mark.parametrize(("hold", "kind"), [("s", "match"), ("beside", "reach")])
+def test_a_move_is_called_a_match_only_onto_the_other_hands_hold(hold, kind):
+    start = {"left_hand": "s", "right_hand": "a", "left_foot": "f3", "right_foot": "f4"}
+    wall = boulder(start, **FEET, s=(0, 2.3), beside=(0.1, 2.3), a=(0.4, 2.3), top=(0, 3))
+    line = {"t": 0, "reach": "right_hand", "hold": hold}
+    with Simulation(wall, ELITE) as simulation:
+        frames = list(run(simulation, parse_script(json.dumps(line), wall), seconds=1))
+    assert [move.kind for move in tell([line], frames)] == [kind]

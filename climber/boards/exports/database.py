@@ -97,8 +97,9 @@ class Database:
         """The usual ones, and any that the file adds or changes."""
         roles = dict(USUAL_ROLES)
         for row in self._rows("placement_roles"):
-            name, number = line(row.get("name")).lower().replace("foot", "feet"), row.get("id")
-            if name in ROLES and isinstance(number, int):
+            name = line(row.get("name")).lower().replace("foot", "feet")
+            number = int(_number(row.get("id")))
+            if name in ROLES and number:
                 roles[number] = roles.get(number, Role(name))._replace(name=name)
         return roles
 

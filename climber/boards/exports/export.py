@@ -19,7 +19,7 @@ from climber.boards.reading.cells import angle_of
 from climber.boards.reading.context import Reading
 from climber.boards.reading.fields import Fields, Found
 from climber.boards.reading.unread import Unread
-from climber.boards.setup_names import split_angle
+from climber.boards.setup_names import split_angle, without_season
 from climber.errors import InputError
 from climber.files import MEGABYTE, clean_text, read_text
 
@@ -149,7 +149,7 @@ def read_problems(path: str | os.PathLike[str]) -> list[Problem]:
 def _with_angle_of_file(problems: list[Problem], file_name: str) -> list[Problem]:
     """Give the angle in a name such as ``MoonBoard 2019 25`` to the problems that list none."""
     try:
-        angle = angle_of(split_angle(file_name.replace("_", " "))[1])
+        angle = angle_of(split_angle(without_season(file_name.replace("_", " ")))[1])
     except InputError:
         return problems
     remark = f"it gives no angle, and its file is named for {angle:g}°"

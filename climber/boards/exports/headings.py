@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from climber.boards.reading.columns import meaning_of
 from climber.boards.reading.context import Reading
 from climber.boards.reading.glossary import Glossary
-from climber.boards.rules import RULE_WORDS
+from climber.boards.rules import RULE_WORDS, limbs_of_rule
 from climber.boards.setup_names import UNKNOWN_SETUP, hints_at_another_board, said_in_title
 from climber.errors import InputError
 
@@ -23,6 +23,7 @@ class Sections:
         self._glossary = glossary
         self.in_force: Mapping[str, object] = {}
         self._has_problems = False
+        self._new_rules: dict[str, object] = {}  # of the headings since the last problem
         self._footer = 0  # the line of the first heading, while all the problems are above it
 
     def add_heading(self, number: int, heading: Mapping[str, object]) -> None:
@@ -30,10 +31,12 @@ class Sections:
             self._footer = number
         changed = set(map(self.meaning, heading))
         kept = {k: v for k, v in self.in_force.items() if self.meaning(k) not in changed}
-        self.in_force = {**kept, **heading}
+        self._add_rules({k: v for k, v in heading.items() if self.meaning(k) == "rules"})
+        self.in_force = {**kept, **heading, **self._new_rules}
 
     def add_problem(self) -> None:
         self._has_problems = True
+        self._new_rules = {}
         self._footer = 0
 
     def finish(self) -> None:
@@ -47,6 +50,17 @@ class Sections:
     def meaning(self, label: str) -> str:
         """A label's meaning, with a set-up counted as a board."""
         return meaning_of(self._glossary.column(label.strip())).replace("setup", "board")
+
+    def _add_rules(self, rules: dict[str, object]) -> None:
+        """Of two headings in a row, one may give the rule for the feet and one for the hands."""
+        decided = {limbs_of_rule(str(rule)) for rule in rules.values()}
+        for label, rule in self._new_rules.items():
+            if limbs_of_rule(str(rule)) not in decided:
+                unused = label
+                while unused in rules:
+                    unused += " "
+                rules[unused] = rule
+        self._new_rules = rules
 
 
 def said_in_heading(text: str) -> dict[str, object]:

@@ -12,6 +12,7 @@ from climber.boards.setup_names import (
     SETUP_2016,
     SETUP_IDS,
     UNKNOWN_SETUP,
+    is_mini,
     names_another_setup,
     setup_name,
     split_angle,
@@ -60,7 +61,7 @@ def _named(fields: Fields, has_frames: bool) -> str:
     everything = ids | names
     if chosen == SETUP_2016:
         rivals += [name for name in ids if name != chosen and name in SETUP_IDS.values()]
-        rivals += [name for name in names if re.search("mini|masters", name, re.IGNORECASE)]
+        rivals += [name for name in names if is_mini(name) or "masters" in name.casefold()]
     if rivals:
         raise InputError(disagreement(everything[chosen], everything[rivals[0]]))
     return chosen

@@ -17,7 +17,7 @@ from climber.boards.problem import Problem
 from climber.boards.reading.cells import code, line, yes_or_no
 from climber.boards.reading.columns import IGNORE, ROLES, fold_key
 from climber.boards.reading.fields import Fields
-from climber.boards.rules import mentioned_rules, read_rules
+from climber.boards.rules import limbs_of_rule, mentioned_rules, read_rules
 from climber.boards.setup_names import ANGLE_IN_TEXT
 from climber.errors import InputError
 from climber.values import show
@@ -141,7 +141,10 @@ def _flag(layers: Sequence[Fields], meaning: str, *more_for_yes: str) -> bool | 
 
 
 def _rules(layers: Sequence[Fields]) -> list[str]:
-    names = next(filter(None, map(_rule_names, layers)), [])
+    names: list[str] = []
+    for fields in layers:
+        decided = set(map(limbs_of_rule, names))
+        names += [name for name in _rule_names(fields) if limbs_of_rule(name) not in decided]
     for meaning, (name, sets) in _RULE_FLAGS.items():
         if _flag(layers, meaning) is sets:
             names.append(name)

@@ -84,10 +84,10 @@ class Limbs:
             return foot_refusal(wall.route, purchase.panel)
         other = 1 - limb
         aim = doings.aims[other]
-        taken = aim.purchase if aim and aim.closing else self._ragdoll.anchors.purchases[other]
-        if doings.dyno and not self.flying:
-            taken = doings.dyno.catches.get(other, taken)
-        is_match = taken and taken.marked and purchase.marked and taken.id == purchase.id
+        taken = [aim.purchase if aim and aim.closing else self._ragdoll.anchors.purchases[other]]
+        if doings.dyno and not self.flying:  # it may yet be called off, so both holds are taken
+            taken.append(doings.dyno.catches.get(other))
+        is_match = purchase.marked and any(t and t.marked and t.id == purchase.id for t in taken)
         return match_refusal(wall, purchase.id) if is_match else ""
 
     def refuse(self, limb: int, purchase: Purchase, why: str) -> None:

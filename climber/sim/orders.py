@@ -28,12 +28,8 @@ def order_limbs(command: Command, limbs: Limbs, placed: Placed) -> None:
         limbs.doings.dyno = None  # a new move calls off one that is still loading
     for name, point in command.aim.items():
         limbs.aim(LIMBS.index(name), np.array(point, dtype=float), command.hook.get(name, "edge"))
-    for name, place in command.reach.items():
-        limb, use = LIMBS.index(name), command.hook.get(name, "edge")
-        if (purchase := purchase_at(placed, place, limb, use)) is None:
-            limbs.aim(limb, np.array(place, dtype=float), use)
-        elif _allowed(limbs, limb, purchase):
-            limbs.reach(limb, purchase, use)
+    if command.reach:
+        _reach(command, limbs, placed)
     for name in command.grab:
         limb = LIMBS.index(name)
         aim = limbs.doings.aims[limb]
@@ -48,6 +44,22 @@ def order_limbs(command: Command, limbs: Limbs, placed: Placed) -> None:
     }
     if catches and _dyno_allowed(limbs, catches, placed.wall):
         limbs.start_dyno(catches)
+
+
+def _reach(command: Command, limbs: Limbs, placed: Placed) -> None:
+    """A reach that the rules refuse is judged again last, as the other hand may have moved on."""
+    refused = []
+    for name, place in command.reach.items():
+        limb, use = LIMBS.index(name), command.hook.get(name, "edge")
+        if (purchase := purchase_at(placed, place, limb, use)) is None:
+            limbs.aim(limb, np.array(place, dtype=float), use)
+        elif limbs.refusal(limb, purchase):
+            refused.append((limb, purchase, use))
+        else:
+            limbs.reach(limb, purchase, use)
+    for limb, purchase, use in refused:
+        if _allowed(limbs, limb, purchase):
+            limbs.reach(limb, purchase, use)
 
 
 def _allowed(limbs: Limbs, limb: int, purchase: Purchase) -> bool:

@@ -145,6 +145,25 @@ def test_the_hands_match_only_on_the_start_and_the_finish():
             assert after(simulation, Command(reach={"left_hand": name}))[0][:2] == (name, name)
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_hand_takes_the_hold_that_the_other_leaves_in_that_tick(order):
+    with Simulation(wall_with(NO_MATCHING), ELITE) as simulation:
+        after(simulation, Command(reach={"left_foot": "kick", "right_foot": "step"}))
+        after(simulation, Command(reach={"right_hand": "middle"}))
+        reaches = dict([("left_hand", "middle"), ("right_hand", "top")][::order])
+        assert after(simulation, Command(reach=reaches), 1)[1] == []
+
+
+def test_a_hold_is_not_matched_while_its_hand_is_loading_a_dyno():
+    wall = wall_with(NO_MATCHING)
+    with Simulation(wall, ELITE) as simulation:
+        after(simulation, Command(reach={"left_foot": "kick", "right_foot": "step"}))
+        after(simulation, Command(reach={"right_hand": "middle"}))
+        simulation.step(Command(aim={"left_hand": point(wall, "middle")}))
+        simulation.step(Command(dyno={"right_hand": "top"}))
+        assert len(after(simulation, Command(grab=("left_hand",)), 1)[1]) == 1
+
+
 def test_a_hold_that_the_other_hand_is_on_its_way_to_is_not_matched():
     with Simulation(wall_with(NO_MATCHING), ELITE) as simulation:
         simulation.step(Command(reach={"left_hand": "middle"}))

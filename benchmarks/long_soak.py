@@ -17,6 +17,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from soak import checks
 from soak.episodes import (
+    crawl_episode,
     drop_episode,
     extreme_settings,
     jump_and_grab_episode,
@@ -33,6 +34,7 @@ BATCH = 40  # episodes between two looks at how much has been played
 PARTS = {  # how each makes an episode from a seed, and how many it plays: episodes, or hours
     "grabs": (jump_and_grab_episode, 2000, 0),
     "drops": (drop_episode, 400, 0),
+    "crawls": (crawl_episode, 120, 0),
     "soak": (soak_episode, 0, 5),
     "extreme": (lambda seed: soak_episode(seed, extreme_settings(seed)), 0, 1),
 }

@@ -38,6 +38,11 @@ class Ragdoll:
         self.carriers[:] = -1
         self.strand: Strand | None = None  # in a tick in which the rope may pull
 
+    @property
+    def touching(self) -> bool:
+        """Whether anything but its holds pushed on the body in the last tick."""
+        return bool(self.readings.impulses[4].any())
+
     def place(self, pose: Array, velocity: Array, anchors: Anchors) -> None:
         """Start from a state."""
         self.body.pose[:], self.body.velocity[:], self.anchors = pose, velocity, anchors

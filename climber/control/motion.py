@@ -4,12 +4,13 @@ It keeps anchored tips on their holds and hinges inside their ranges, and it nev
 into the wall or into another part. It knows nothing of strength.
 """
 
-from climber.algebra import WIDEST, along, clip, dot, inner, norm, row, sub, times, unit
+from climber.algebra import WIDEST, clip, inner, row
 from climber.body.dynamics import Posture, add_force, tip_row
+from climber.body.shapes import gap_jacobian, gap_of_pair
 from climber.body.skeleton import FREEDOMS, HINGES, SHAPES, Bones
 from climber.compiled import Record, arithmetic, formula, link, reals, scratch, wholes
 from climber.control.quadratic import UNBOUNDED, Program, add_cost, begin, bound, minimise
-from climber.terms import Array, Indices, Vector
+from climber.terms import Array, Indices
 from climber.wall.solids import Solids, search
 
 # What a limb is doing.
@@ -74,18 +75,6 @@ def _detach(line: Array, carried: Array) -> float:
     return added
 
 
-@arithmetic
-def closest_on_axes(ends: Array, first: int, second: int) -> tuple[Vector, Vector]:
-    """The nearest points of two shapes' axes."""
-    p, q = row(ends, 2 * first), row(ends, 2 * second)
-    u, v, w = sub(row(ends, 2 * first + 1), p), sub(row(ends, 2 * second + 1), q), sub(p, q)
-    uu, vv, uv = dot(u, u) + 1e-9, dot(v, v) + 1e-9, dot(u, v)
-    s = clip((uv * dot(v, w) - vv * dot(u, w)) / (uu * vv - uv * uv), 0.0, 1.0)
-    t = clip((uv * s + dot(v, w)) / vv, 0.0, 1.0)
-    s = clip((uv * t - dot(u, w)) / uu, 0.0, 1.0)
-    return along(p, u, s), along(q, v, t)
-
-
 @formula
 def _state_program(wish: Wish, room: Room) -> None:
     bones, body, program = wish.bones, wish.body, wish.program
@@ -139,12 +128,10 @@ def _avoid_self(wish: Wish, room: Room) -> None:
             continue
         if one and wish.modes[bones.limbs[one]] == HANGING:
             continue
-        here, there = closest_on_axes(body.shape_ends, first, second)
-        gap = norm(sub(here, there)) - bones.shape_radii[first] - bones.shape_radii[second]
+        gap, here, there = gap_of_pair(bones, body, pair)
         if gap < SELF_LOOKOUT:
-            line, apart = scratch(WIDEST), unit(sub(here, there))
-            add_force(bones, body, one, here, apart, line)
-            add_force(bones, body, other, here, times(apart, -1.0), line)
+            line = scratch(WIDEST)
+            gap_jacobian(bones, body, pair, here, there, line)
             _keep_gap(wish.program, room, line, gap - room.self_margin, 0.0)
 
 

@@ -12,6 +12,7 @@ from climber.body.anchors import Anchors, seat, weigh
 from climber.body.dynamics import totals
 from climber.body.grip import Grip
 from climber.body.ragdoll import Ragdoll
+from climber.body.shapes import Spheres
 from climber.body.skeleton import FREEDOMS
 from climber.control.balance import BORNE, unborne
 from climber.control.controller import Controller, Tuning
@@ -38,7 +39,6 @@ FIRST_GUESSES = ((0, 0), (0, 0.2), (-0.3, 0.1), (0.3, 0.1), (0, 0.4))  # m up an
 BALANCING_SHIFTS = tuple(
     itertools.product((0, -0.15, 0.15, -0.3, 0.3), (0, 0.15, 0.3, -0.15), (0, -0.12, -0.3))
 )
-AXIS_POINTS = 9  # of each shape, at which it is checked against the solids
 TUCKS = ((0, 0), (0.5, 0.2), (0.2, 0.6))  # m aside and out, that a free limb is moved
 RAISE = 0.12  # m
 RAISES = 6
@@ -117,19 +117,12 @@ def _search(stance: Stance, anchors: Anchors, up: float, out: float) -> None:
         stance.step(0.1 * np.concatenate([move, turn]), weights)
 
 
-def _depths(stance: Stance, count: int) -> Array:
-    """The metres by which each shape is inside a solid, judged at so many points of its axis."""
-    radii, ends = stance.bones.shape_radii, stance.body.shape_ends
-    points = np.linspace(ends[::2], ends[1::2], count, axis=1).reshape(-1, 3)
-    near, depths = stance.solids.near(points, float(radii.max())), np.zeros(len(radii))
-    np.maximum.at(depths, near.points // count, radii[near.points // count] - near.distances)
-    return depths
-
-
 def _is_clear(stance: Stance) -> bool:
     """Whether the trunk and the anchored limbs are outside every solid."""
-    limbs = stance.bones.limbs[stance.bones.shape_links]
-    inside = (_depths(stance, 2) > 2 * NEAR_ENOUGH) | (_depths(stance, AXIS_POINTS) > SHALLOW)
+    spheres = Spheres(stance.bones)
+    limbs = stance.bones.limbs[spheres.links]
+    allowed = np.where(spheres.at_ends(), 2 * NEAR_ENOUGH, SHALLOW)
+    inside = spheres.depths(stance.body, stance.solids) > allowed
     return not (inside & ((limbs < 0) | (stance.modes[limbs] == ANCHORED))).any()
 
 
@@ -211,6 +204,7 @@ def _tucked(stance: Stance, aside: float, out: float) -> tuple[float, Array]:
             stance.set_limb(limb, AIMED, tip, stance.body.pose)
         for _ in range(SEARCH_STEPS // 4):
             stance.move_limbs()
-    depth, pose = float(_depths(stance, AXIS_POINTS).max()), stance.body.pose.copy()
+    depth = float(Spheres(stance.bones).depths(stance.body, stance.solids).max())
+    pose = stance.body.pose.copy()
     stance.load(saved)
     return depth, pose

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -18,11 +19,23 @@ from climber.terms import GRAVITY, TICK, Array
 # For the URDF's body. The legs are under the hull, so that steps pass beneath it.
 UPRIGHT = Capsule(0.24, 0.52, 0.76)
 TUCKED = Capsule(0.16, 0.02, 0.4)  # while getting up, or over an edge
+LYING = Capsule(0.06, 0.06, 0.07)  # while crawling
 STEPS = 4  # in a tick, at the least
 LONGEST_STEP = 0.03  # m. The hull sinks this far into what it hits, and never passes through.
+# The engine moves the hull at each step's final velocity, so a sudden change of that puts it a
+# little higher or lower than the work done accounts for. The error falls with the step's length.
+MOST_LAG = 10.0  # J in a tick
 EVERY_AXIS = np.ones(3)
 
 _NO_TORQUES = np.zeros(HINGES)
+
+
+class Size(IntEnum):
+    """Which capsule the hull is."""
+
+    UPRIGHT = 0
+    TUCKED = 1
+    LYING = 2
 
 
 class Kick(NamedTuple):
@@ -47,15 +60,20 @@ class Motion:
 
     position: Array
     velocity: Array
-    tucked: bool = False
+    size: Size = Size.UPRIGHT
     bumps: list[Bump] = field(default_factory=list)  # in the last tick
+
+    @property
+    def tucked(self) -> bool:
+        """Whether the body is not yet upright."""
+        return self.size != Size.UPRIGHT
 
 
 class Carriage:
     def __init__(self, ragdoll: Ragdoll, senses: Senses) -> None:
         self._ragdoll, self._senses, self._mass = ragdoll, senses, ragdoll.skeleton.mass
         self._hull, scale = Hull(ragdoll.world, self._mass), ragdoll.skeleton.scale
-        self._capsules = [Capsule(*(size * scale for size in each)) for each in (UPRIGHT, TUCKED)]
+        self._capsules = [Capsule(*np.multiply(each, scale)) for each in (UPRIGHT, TUCKED, LYING)]
         self.radius = self._capsules[0].radius
         self.motion = Motion(np.zeros(3), np.zeros(3))
         self.force: Array = np.zeros(3)  # the motor's and the impulses', as the last tick's mean
@@ -63,15 +81,15 @@ class Carriage:
 
     def start(self, motion: Motion) -> None:
         self.motion = motion
-        self._hull.place(self._capsules[motion.tucked], motion.position, motion.velocity)
+        self._hull.place(self._capsules[motion.size], motion.position, motion.velocity)
 
     def stop(self) -> None:
         self._hull.remove()
         self.force = np.zeros(3)
 
-    def tuck(self, tucked: bool) -> None:
-        if tucked != self.motion.tucked:
-            self.motion.tucked = tucked
+    def resize(self, size: Size) -> None:
+        if size != self.motion.size:
+            self.motion.size = size
             self.start(self.motion)
 
     def stop_short(self, position: Array) -> None:
@@ -90,7 +108,8 @@ class Carriage:
         motor = mass * (wanted + GRAVITY * UP)
         fastest = max(length(velocity), length(carry.velocity))
         fastest += length(outside) * TICK / mass
-        steps = max(STEPS, math.ceil(fastest * TICK / LONGEST_STEP))
+        lag = mass * GRAVITY * abs((kick or carry).velocity[2] - velocity[2]) * TICK / 2
+        steps = max(STEPS, math.ceil(max(fastest * TICK / LONGEST_STEP, lag / MOST_LAG)))
         seconds, couples = TICK / steps, np.zeros((len(structures.twists), 3))
         if carry.against and carry.against.carrier:
             pivot = structures.movers[carry.against.carrier - 1].pivot

@@ -9,35 +9,29 @@ be pushed apart by the engine, which adds energy.
 import math
 from typing import NamedTuple
 
-import numpy as np
-
 from climber.algebra import (
     WIDEST,
-    add,
-    apply,
     distance,
     edge,
-    put,
     row,
     set_row,
-    sub,
     times,
     turn_from,
-    unit,
 )
 from climber.body.dynamics import Posture, add_force, advance, locate, sum_up, tip_row
 from climber.body.ragdoll import Ragdoll
+from climber.body.shapes import Spheres, gap_jacobian, gap_of_pair, place_spheres, sphere_centre
 from climber.body.skeleton import FREEDOMS, HINGES, LINKS, Bones
-from climber.compiled import ANY, Record, flags, formula, link, reals, scratch, stage, wholes
-from climber.control.motion import closest_on_axes
+from climber.compiled import Record, flags, formula, link, scratch, stage
 from climber.control.quadratic import UNBOUNDED, Program, add_cost, begin, bound, minimise
 from climber.movement.joints import FASTEST_HINGES, INSET
-from climber.terms import Array, Flags, Indices, Vector
+from climber.terms import Array, Flags
 from climber.wall.solids import Solids, search
 
-SPACING = 1.2  # radii between the spheres that stand for a capsule
 TOUCHING = 0.004  # m of overlap that counts as resting on a surface
 SNAG = 0.02  # m of overlap that is too deep to leave
+SNAG_HEAD_DOWN = 0.01  # the same for a body that hangs by a limb, whose weight levers it deeper
+HEAD_DOWN = -0.5  # the most upward part of its spine
 STEP = 0.1  # m that a sphere moves at most in one iteration, and so how far it looks ahead
 ITERATIONS = 12  # at most. The whole body moves 0.33 m in a tick at 20 m/s.
 SETTLED = 0.004  # m: a smaller step is the last
@@ -60,35 +54,23 @@ class Slide(NamedTuple):
 
 
 class Collider(Record):
-    """The body's capsules as rows of spheres, and the pose that it is moving toward."""
+    """A body, what it may meet, and the poses that it is moving from and toward."""
 
     bones: Bones = link(Bones)
     body: Posture = link(Posture)
     solids: Solids = link(Solids)
     program: Program = link(Program)
-
-    links: Indices = wholes(ANY)  # of each sphere
-    offsets: Array = reals(ANY, 3)  # in its link
-    radii: Array = reals(ANY)
-    centres: Array = reals(ANY, 3)  # in the world
+    spheres: Spheres = link(Spheres)
 
     start: Posture = link(Posture)
     goal: Posture = link(Posture)
     planted: Flags = flags(4)
 
     def __init__(self, ragdoll: Ragdoll, program: Program) -> None:
-        self.bones = bones = ragdoll.bones
+        self.bones = ragdoll.bones
         self.body, self.solids, self.program = ragdoll.body, ragdoll.solids, program
-        shapes = zip(bones.shape_ends[::2], bones.shape_ends[1::2], bones.shape_radii, strict=True)
-        axes = [
-            np.linspace(one, other, 1 + math.ceil(math.dist(one, other) / (SPACING * radius)))
-            for one, other, radius in shapes
-        ]
-        counts = [len(axis) for axis in axes]
-        self.links = np.repeat(bones.shape_links, counts)
-        self.radii = np.repeat(bones.shape_radii, counts)
-        self.offsets = self.centres = np.concatenate(axes)
-        self._widest = float(self.radii.max())
+        self.spheres = Spheres(ragdoll.bones)
+        self._widest = float(self.spheres.radii.max())
 
     def slide_from(self, start: Array, planted: list[bool]) -> Slide | None:
         """If the body's pose has an overlap, put it where it gets to from the pose ``start``.
@@ -104,7 +86,8 @@ class Collider(Record):
         _recentre(self)
         recentred, blocked = self.overlap(), pose[:3] - self.body.pose[:3]
         least = min(as_posed, recentred)
-        if least > SNAG and stopped_short < least:
+        head_down = self.body.rotations[0, 2, 2] < HEAD_DOWN
+        if least > (SNAG_HEAD_DOWN if head_down else SNAG) and stopped_short < least:
             self._take(pose)
             return Slide(blocked, snagged=True)
         if recentred < as_posed + TOUCHING:
@@ -115,7 +98,7 @@ class Collider(Record):
     def _approach_goal(self) -> None:
         damping, last = 0.0, math.inf
         for _ in range(ITERATIONS):
-            self.solids.feel_rocks(self.centres, self._widest + STEP)
+            self.solids.feel_rocks(self.spheres.centres, self._widest + STEP)
             if (size := _step(self, self._widest + STEP, damping)) < SETTLED:
                 return
             if size > last:  # it swings to and fro, as where a limb is wedged
@@ -128,36 +111,19 @@ class Collider(Record):
 
     def overlap(self) -> float:
         """The metres by which the deepest part is inside a solid or another part."""
-        _place_spheres(self)
-        self.solids.feel_rocks(self.centres, self._widest)
+        place_spheres(self.spheres, self.body)
+        self.solids.feel_rocks(self.spheres.centres, self._widest)
         return _deepest(self, self._widest)
-
-
-@stage
-def _place_spheres(collider: Collider) -> None:
-    body = collider.body
-    for i in range(len(collider.links)):
-        offset = apply(body.rotations, collider.links[i], row(collider.offsets, i))
-        put(collider.centres, i, add(row(body.origins, collider.links[i]), offset))
 
 
 @stage
 def _deepest(collider: Collider, within: float) -> float:
     solids, depth = collider.solids, 0.0
-    for i in range(search(solids, collider.centres, within)):
-        depth = max(depth, collider.radii[solids.points[i]] - solids.distances[i])
+    for i in range(search(solids, collider.spheres.centres, within)):
+        depth = max(depth, collider.spheres.radii[solids.points[i]] - solids.distances[i])
     for pair in range(len(collider.bones.shape_pairs)):
-        depth = max(depth, -_gap_of_pair(collider.bones, collider.body, pair)[0])
+        depth = max(depth, -gap_of_pair(collider.bones, collider.body, pair)[0])
     return depth
-
-
-@formula
-def _gap_of_pair(bones: Bones, body: Posture, pair: int) -> tuple[float, Vector, Vector]:
-    """The metres between two shapes, and the nearest points of their axes."""
-    first, second = bones.shape_pairs[pair, 0], bones.shape_pairs[pair, 1]
-    here, there = closest_on_axes(body.shape_ends, first, second)
-    radii = bones.shape_radii[first] + bones.shape_radii[second]
-    return distance(here, there) - radii, here, there
 
 
 @stage
@@ -170,7 +136,7 @@ def _go_back(collider: Collider) -> None:
     locate(bones, collider.start)
     set_row(body.pose, collider.start.pose, 1.0)
     locate(bones, body)
-    _place_spheres(collider)
+    place_spheres(collider.spheres, body)
 
 
 @stage
@@ -197,15 +163,14 @@ def _step(collider: Collider, within: float, damping: float) -> float:
     before, motion, furthest = scratch(_POSE_SIZE), scratch(FREEDOMS), 0.0
     set_row(before, body.pose, 1.0)
     advance(bones, body, program.solution)
-    for i in range(len(collider.links)):
-        offset = apply(body.rotations, collider.links[i], row(collider.offsets, i))
-        centre = add(row(body.origins, collider.links[i]), offset)
-        furthest = max(furthest, distance(centre, row(collider.centres, i)))
+    for i in range(len(collider.spheres.links)):
+        centre = sphere_centre(collider.spheres, body, i)
+        furthest = max(furthest, distance(centre, row(collider.spheres.centres, i)))
     if furthest > STEP:
         set_row(body.pose, before, 1.0)
         set_row(motion, program.solution[:FREEDOMS], STEP / furthest)
         advance(bones, body, motion)
-    _place_spheres(collider)
+    place_spheres(collider.spheres, body)
     return furthest
 
 
@@ -247,12 +212,14 @@ def _follow_goal(collider: Collider) -> None:
 @formula
 def _keep_out(collider: Collider, within: float) -> None:
     bones, body, solids = collider.bones, collider.body, collider.solids
-    for i in range(search(solids, collider.centres, within)):
+    for i in range(search(solids, collider.spheres.centres, within)):
         sphere = solids.points[i]
-        gap = solids.distances[i] - collider.radii[sphere]
+        gap = solids.distances[i] - collider.spheres.radii[sphere]
         if gap < STEP:
-            line, centre = scratch(WIDEST), row(collider.centres, sphere)
-            add_force(bones, body, collider.links[sphere], centre, row(solids.normals, i), line)
+            line, centre = scratch(WIDEST), row(collider.spheres.centres, sphere)
+            add_force(
+                bones, body, collider.spheres.links[sphere], centre, row(solids.normals, i), line
+            )
             _keep_gap(collider.program, line, gap)
 
 
@@ -260,13 +227,10 @@ def _keep_out(collider: Collider, within: float) -> None:
 def _keep_apart(collider: Collider) -> None:
     bones, body = collider.bones, collider.body
     for pair in range(len(bones.shape_pairs)):
-        gap, here, there = _gap_of_pair(bones, body, pair)
+        gap, here, there = gap_of_pair(bones, body, pair)
         if gap < STEP:
-            line, apart = scratch(WIDEST), unit(sub(here, there))
-            one = bones.shape_links[bones.shape_pairs[pair, 0]]
-            other = bones.shape_links[bones.shape_pairs[pair, 1]]
-            add_force(bones, body, one, here, apart, line)
-            add_force(bones, body, other, here, times(apart, -1.0), line)
+            line = scratch(WIDEST)
+            gap_jacobian(bones, body, pair, here, there, line)
             _keep_gap(collider.program, line, gap)
 
 

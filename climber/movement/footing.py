@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from climber.movement.carriage import UPRIGHT, Carry, Kick
+from climber.movement.carriage import UPRIGHT, Carry, Kick, Size
 from climber.movement.compass import LEVEL, UP, axes, clamp, flat, length, rightward
 from climber.movement.rig import Rig
 from climber.movement.senses import Surface
@@ -68,7 +68,7 @@ class Footing:
         wanted = self.carried + velocity + rise * UP
         rig.carry(Carry(wanted, Kick(kick, wanted, UP) if kick else None, floor))
         if rig.carriage.motion.tucked and _is_up(rig, floor) and _has_headroom(rig):
-            rig.carriage.tuck(False)
+            rig.carriage.resize(Size.UPRIGHT)
         return self.velocity(rig)
 
     def tread(self, rig: Rig, floor: Surface, wider: float = 0.0, back: float = 0.0) -> Tread:

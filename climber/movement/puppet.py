@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from climber.algebra import quaternion
-from climber.body.dynamics import totals
+from climber.body.dynamics import locate, totals
 from climber.body.ragdoll import Ragdoll
 from climber.body.skeleton import BEND, FIRST_HINGE
 from climber.movement.collision import Collider
@@ -37,6 +37,7 @@ FASTEST_EASE = 6.0 * TICK  # m
 CLEARANCES = (0.035, 0.035, SOLE - 0.005, SOLE - 0.005)  # m from each tip to any solid
 SLID = 0.001  # m by which a leg may miss a planted foot before it has to step
 PUSHED_OFF = 0.01  # m by which a solid may move a planted foot before it has to step
+WEDGED = 0.006  # m of overlap that stops a crawl
 # A knee that comes this near to a wall turns outward, and its foot drops if it is free to.
 KNEE_ROOM = 0.08  # m
 SHYING = 4.0  # of all the way in a tick, for each metre too near
@@ -119,16 +120,40 @@ class Puppet:
                 wanted.tips[foot, 2] += min(2 * miss, SOLE) + SLID
                 fit(ragdoll.bones, body, wanted)
                 self.stride.lift(side, body.tips[foot] - centre)
+        if self._slide(collider, last_pose):
+            for side, foot in enumerate(FEET):
+                if self.planted[side] and math.dist(body.tips[foot], tips[foot]) > PUSHED_OFF:
+                    self.stride.lift(side, body.tips[foot] - self.centre)
+
+    def hold(self, ragdoll: Ragdoll, collider: Collider, angles: Array, centre: Array) -> None:
+        """Set the hinges, and move the body without turning it to have its centre at a point.
+
+        It stays where it was if that would wedge it. If a moving solid does so, it is snagged.
+        """
+        bones, body = ragdoll.bones, ragdoll.body
+        last_pose, last_centre, last_overlap = body.pose.copy(), self.centre, collider.overlap()
+        body.pose[7:] = angles
+        locate(bones, body)
+        body.pose[:3] += centre - totals(bones, body)[0]
+        locate(bones, body)
+        self.centre, snagged = centre, self.snagged
+        self._slide(collider, last_pose)
+        if collider.overlap() > max(WEDGED, last_overlap):
+            body.pose, self.centre = last_pose, last_centre
+            locate(bones, body)
+            self.tilt = axes(self.heading) @ body.rotations[0]
+        self.snagged = snagged + 1 if collider.overlap() > WEDGED else 0
+
+    def _slide(self, collider: Collider, last_pose: Array) -> bool:
+        """Keep the new pose out of solids, and say whether that changed it."""
         slide = collider.slide_from(last_pose, [False, False, *self.planted])
         self.blocked = slide.blocked if slide else np.zeros(3)
         self.snagged = self.snagged + 1 if slide and slide.snagged else 0
         if self.snagged:
-            self.centre = centre + self.blocked
+            self.centre = self.centre + self.blocked
         if slide:
-            self.tilt = level @ body.rotations[0]
-            for side, foot in enumerate(FEET):
-                if self.planted[side] and math.dist(body.tips[foot], tips[foot]) > PUSHED_OFF:
-                    self.stride.lift(side, body.tips[foot] - self.centre)
+            self.tilt = axes(self.heading) @ collider.body.rotations[0]
+        return slide is not None
 
     def _mind_knees(self, ragdoll: Ragdoll, moved: Array) -> None:
         knees = ragdoll.body.origins[_KNEES] + 2 * moved

@@ -1,6 +1,8 @@
 """All that a state may know and use, and the two hand-overs between the motor and the muscles."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -12,7 +14,7 @@ from climber.body.skeleton import FREEDOMS
 from climber.control.limbs import Limbs
 from climber.control.stance import Stance
 from climber.energy.ledger import CLING, JUMP, LANDING, MOTOR
-from climber.movement.carriage import Carriage, Carry, Kick, Motion
+from climber.movement.carriage import Carriage, Carry, Kick, Motion, Size
 from climber.movement.collision import Collider
 from climber.movement.compass import LEVEL, UP, ahead, at_most, length, turn_of
 from climber.movement.gestures import Gesture, Place
@@ -117,7 +119,7 @@ class Rig:
             self.limbs.release(limb)
         self.limbs.relax()
         self.stance.steered = False
-        motion = Motion(self.position, self.velocity, tucked)
+        motion = Motion(self.position, self.velocity, Size.TUCKED if tucked else Size.UPRIGHT)
         self.memory.puppet = Puppet.of(self.ragdoll)
         self.resume(motion)
         self.feel_floor()
@@ -154,15 +156,26 @@ class Rig:
             self.limbs.events.append(Event(_EVENTS[carry.kick.account]))
 
     def pose(self, gesture: Gesture) -> None:
-        """Move the limbs on by a tick. The motor pays for their motion about the centre of mass."""
-        body, before = self.ragdoll.body, self._inner_energy()
-        trunk, angles = body.rotations[0].copy(), body.pose[7:].copy()
+        """Move the limbs on by a tick."""
         left, right = (self._aimed(hand) or gesture.hands[hand] for hand in HANDS)
         gesture = gesture._replace(hands=(left, right))
-        self.puppet.pose(
-            self.ragdoll, self.senses, self._fitting, self._collider, gesture, self.position
-        )
-        if self.puppet.snagged:
+        with self._animating():
+            self.puppet.pose(
+                self.ragdoll, self.senses, self._fitting, self._collider, gesture, self.position
+            )
+
+    def hold_pose(self, angles: Array) -> None:
+        """Give the hinges these angles, and leave the trunk turned as it is."""
+        with self._animating():
+            self.puppet.hold(self.ragdoll, self._collider, angles, self.position)
+
+    @contextmanager
+    def _animating(self) -> Iterator[None]:
+        """Round a change of pose. The motor pays for the limbs' motion about the centre of mass."""
+        body, before = self.ragdoll.body, self._inner_energy()
+        trunk, angles = body.rotations[0].copy(), body.pose[7:].copy()
+        yield
+        if (self.puppet.centre != self.position).any():
             self.carriage.stop_short(self.puppet.centre)
         body.velocity[3:6] = turn_of(body.rotations[0] @ trunk.T) / TICK
         body.velocity[6:] = (body.pose[7:] - angles) / TICK

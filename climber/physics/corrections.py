@@ -40,6 +40,9 @@ class Corrections:
         self._parting_speed = min(fastest, self._parting_speed + PARTING_RAMP * seconds)
         if self.overlap:
             contacts = min(contacts, self._parting_speed * seconds / self.overlap)
-        if self.joint_gap > SMALL_GAP and joints * self.joint_gap > FASTEST_REJOINING * seconds:
-            joints = FASTEST_REJOINING * seconds / self.joint_gap
+        # A wedged foot cannot turn back from its ankle's stop, and to force it takes any power.
+        wedged = self._parting_speed < FASTEST_REJOINING
+        if self.joint_gap > (0.0 if wedged else SMALL_GAP):
+            rejoining = min(FASTEST_REJOINING, self._parting_speed)
+            joints = min(joints, rejoining * seconds / self.joint_gap)
         return contacts, joints

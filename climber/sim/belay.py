@@ -24,7 +24,7 @@ SHEDDING = 30.0  # m let out for each metre that a climber on a tight rope rises
 BEHIND_TOP, BEHIND_NEXT = 0.6, 0.85  # of the stretch, that gets past the top bolt and each other
 WARNING = 0.3  # m of slack at which the motor hands a falling body to the muscles
 LOWERING = 1.0  # m/s at which a hanging climber is let down
-LEVEL = math.cos(math.radians(25))  # the least upward part of a floor that one is let down onto
+FLAT_FLOOR = math.cos(math.radians(25))  # the least upward part of its normal, to be let down on
 TIPTOE = 0.2  # m more than standing height, from which the feet can touch it
 TAUT = 0.25  # body weights on the rope, from which the climber is hanging
 
@@ -118,15 +118,14 @@ class Belay:
     def _landed(self) -> bool:
         """Whether the body touches something, with a floor close under it that it can lie on."""
         rig = self._rig
-        if not rig.ragdoll.readings.impulses[4].any():
+        if not rig.ragdoll.touching:
             return False
         floor = rig.senses.tread(rig.position, rig.standing + self._rig.scale * TIPTOE)
-        return floor is not None and bool(floor.normal[2] > LEVEL)
+        return floor is not None and bool(floor.normal[2] > FLAT_FLOOR)
 
     def _resting(self, lead: Lead) -> bool:
-        """Whether something else has borne the body for long enough to let out all the slack."""
-        touching = self._rig.ragdoll.readings.impulses[4].any()
-        return bool(touching) and lead.length - lead.span > self._wall.rope.slack / 2
+        """Whether something else has borne the body until half of the slack is out."""
+        return self._rig.ragdoll.touching and lead.length - lead.span > self._wall.rope.slack / 2
 
     def _tend(self, lead: Lead, span: float) -> None:
         risen, lead.span, wanted = lead.span - span, span, span + self._wall.rope.slack

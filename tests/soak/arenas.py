@@ -29,6 +29,12 @@ def tight_places():
     ).sim.wall
 
 
+@cache
+def low_roof(height, slope=0):
+    """Its middle is that high, and it rises away from the origin at a slope in degrees."""
+    return Course(box((-3, 3), (0.9, 3.5), (height, height + 0.1), slope=slope)).sim.wall
+
+
 BUILT = {
     "tight places": tight_places,
     "playground": lambda: playground().sim.wall,

@@ -4,11 +4,19 @@ import itertools
 import json
 import math
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from soak import checks
-from soak.arenas import NAMES, OBSTACLES, facing_holds, over_an_edge, start_somewhere, wall_named
+from soak.arenas import (
+    NAMES,
+    OBSTACLES,
+    facing_holds,
+    low_roof,
+    over_an_edge,
+    start_somewhere,
+    wall_named,
+)
 from soak.checks import Depths, Fault
 from soak.player import BACK, FORWARD, ON_FOOT, STILL, Player
 
@@ -16,6 +24,7 @@ from climber import InputError, Settings, Simulation
 from climber.body.skeleton import build_skeleton
 from climber.sim.script import parse_script
 from climber.terms import LIMBS, SEGMENTS
+from climber.wall.model import Spawn
 
 SECONDS = (6, 24)  # of an episode, before the player tries to get away
 GETTING_DOWN = 12  # s, and one more for each metre of height
@@ -145,6 +154,28 @@ def drop_episode(seed):
             session = Session(Simulation(over_an_edge(wall, rng)))
             break
     session.play([{"limp": True, "push": rng.normal(0, 25, 3).round().tolist()}, *[None] * 120])
+    return session.finish()
+
+
+def shoved_under(wall, rng):
+    """The limp body has been shoved along the ground under a low roof, perhaps until it wedges."""
+    spawn = Spawn((0.0, -0.6, 0.0), int(rng.integers(-180, 180)))
+    session = Session(Simulation(replace(wall, spawn=spawn)))
+    session.play([{"limp": True, "push": rng.normal(0, 15, 3).round().tolist()}, *[None] * 120])
+    depth = rng.uniform(1.5, 3.0)
+    for _ in range(240):
+        frame = session.sim.frame
+        shove = frame.com[1] < depth and frame.com_velocity[1] < 1.5
+        session.play([{"push": [0, 12, 0]} if shove else None])
+    return session
+
+
+def crawl_episode(seed):
+    """From under a low roof, the player crawls any way for a while, and then tries to get away."""
+    rng = np.random.default_rng(seed)
+    session = shoved_under(low_roof(rng.choice([0.35, 0.45, 0.6]), rng.choice([0, -15])), rng)
+    for heading in (180, *rng.integers(-180, 180, 2).tolist())[:: rng.choice([1, -1])]:
+        session.play([{"limp": False, "look": [heading, 0], "move": FORWARD}, *[None] * 150])
     return session.finish()
 
 

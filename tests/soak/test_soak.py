@@ -6,15 +6,19 @@ import pytest
 from courses import Course, box
 from scenes import climber, ladder, play
 from soak import checks
+from soak.arenas import low_roof
 from soak.episodes import (
+    Session,
     drop_episode,
     jump_and_grab_episode,
     replay,
     shortest_script,
+    shoved_under,
     shrink,
     soak_episode,
 )
 
+from climber import Settings, Simulation
 from climber.body.skeleton import build_skeleton
 from climber.movement.collision import Collider
 from climber.movement.states.ragdoll import Ragdoll
@@ -43,6 +47,37 @@ def test_a_grab_from_a_jump_makes_no_energy():
 
 def test_an_arm_that_whips_round_on_two_holds_makes_no_energy():
     assert not soak_episode(20718, name="hooks").faults
+
+
+@pytest.mark.parametrize("seed", [7, 39])
+def test_a_leg_wedged_in_a_slot_is_not_forced(seed):
+    assert not soak_episode(seed, name="pendant").faults
+
+
+def test_a_block_that_comes_down_on_a_lying_body_makes_no_energy():
+    assert not soak_episode(20083, name="playground").faults
+
+
+@pytest.mark.parametrize("slope", [0, -15])
+def test_a_body_under_a_low_roof_crawls_out_and_then_stands(slope):
+    session = shoved_under(low_roof(0.4, slope), np.random.default_rng(1))
+    session.play([{"limp": False}, *[None] * 90])
+    lying = session.sim.frame
+    session.play([{"look": [180, 0], "move": [0, 1]}, *[None] * 240])
+    under = [frame for frame in session.frames[lying.tick :] if frame.com[1] > 1.0]
+    assert lying.state == "ground"
+    assert len(under) > 40
+    assert max(frame.com[2] for frame in under) < 0.2
+    assert session.sim.frame.com[2] > 0.9
+    assert not session.finish(getaway=False).faults
+
+
+def test_the_hardest_jump_of_the_heaviest_body_is_accounted_for():
+    settings = Settings().override({"body.mass": 150, "motor.preset": "arcade"})
+    session = Session(Simulation(Course().sim.wall, settings))
+    session.play([{"jump": True}, *[None] * 70])
+    assert "jump > fall" in checks.state_changes(session.frames)
+    assert checks.residual_fault(session.frames) is None
 
 
 def test_a_body_dropped_onto_an_edge_gets_up_and_away():

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from climber.movement.carriage import Size
 from climber.movement.flight import fly
 from climber.movement.rig import Rig
 from climber.movement.state import State
@@ -50,5 +51,5 @@ class Fall(State):
         return cls()
 
     def act(self, rig: Rig) -> None:
-        rig.carriage.tuck(False)
+        rig.carriage.resize(Size.UPRIGHT)
         fly(rig)

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from climber.energy.ledger import LANDING
+from climber.movement.carriage import Size
 from climber.movement.clamber import Clamber
 from climber.movement.compass import LEVEL, UP, at_most, clamp, heading_of, length, rightward
+from climber.movement.crawl import Crawl
 from climber.movement.flight import fly
 from climber.movement.footing import Footing
 from climber.movement.gestures import Gesture, both, swinging_arms
@@ -36,6 +38,7 @@ class Ground(State):
     footing: Footing = field(default_factory=Footing)
     landing: bool = False
     clamber: Clamber | None = None
+    crawl: Crawl | None = None
     out: Array | None = None  # the velocity of a step out of cover
 
     @classmethod
@@ -44,6 +47,14 @@ class Ground(State):
         memory.ran_wall = memory.climbed_wall = False
         memory.course = None
         return cls(footing=Footing.on(rig, floor, sinking))
+
+    @classmethod
+    def from_lying(cls, rig: Rig, floor: Surface) -> "Ground":
+        ground = cls.start(rig, floor)
+        if Crawl.is_needed(rig, floor):
+            ground.crawl = Crawl()
+            rig.carriage.resize(Size.LYING)
+        return ground
 
     @classmethod
     def landed(cls, rig: Rig, state: State) -> "Ground | None":
@@ -62,6 +73,13 @@ class Ground(State):
                 if rig.floor:
                     self.footing = Footing.on(rig, rig.floor, -float(rig.velocity[2]))
             return
+        if self.crawl and rig.floor:
+            if Crawl.is_needed(rig, rig.floor):
+                self.crawl.act(rig, rig.floor)
+                return
+            self.crawl = None
+            self.footing = Footing.on(rig, rig.floor)
+            rig.carriage.resize(Size.TUCKED)
         floor, footing = rig.floor or _perch(rig, PERCHED_TICKS), self.footing
         if floor is None:  # it has got up on something that is no floor, and falls in the next tick
             fly(rig)

@@ -60,14 +60,14 @@ class Ragdoll(State):
             return None
         rig.take_up(tucked=True)
         # Draped over a rail, it has no floor. Then it drops off, feet first.
-        return Ground.start(rig, rig.floor) if rig.floor else Ground()
+        return Ground.from_lying(rig, rig.floor) if rig.floor else Ground()
 
     def act(self, rig: Rig) -> None:
         if rig.hanging:  # it is not lying on whatever it touches
             self.stunned, self.resting = False, 0
             return
-        readings, position = rig.ragdoll.readings, rig.position
-        touching = bool(self.ticks and readings.impulses[4].any())
+        position = rig.position
+        touching = self.ticks > 0 and rig.ragdoll.touching
         under = rig.senses.tread(position, rig.standing) if touching else None
         if under and not self.stunned and not rig.ragdoll.anchors.held.any():
             self.stunned = True

@@ -54,6 +54,10 @@ def test_a_leg_wedged_in_a_slot_is_not_forced(seed):
     assert not soak_episode(seed, name="pendant").faults
 
 
+def test_a_body_that_hangs_head_down_by_a_leg_tumbles_before_the_leg_sinks_in():
+    assert soak_episode(111, name="pendant").depth < 0.02
+
+
 def test_a_block_that_comes_down_on_a_lying_body_makes_no_energy():
     assert not soak_episode(20083, name="playground").faults
 

@@ -20,6 +20,7 @@ from soak.episodes import (
     crawl_episode,
     drop_episode,
     extreme_settings,
+    jam_episode,
     jump_and_grab_episode,
     script_text,
     shortest_script,
@@ -35,6 +36,7 @@ PARTS = {  # how each makes an episode from a seed, and how many it plays: episo
     "grabs": (jump_and_grab_episode, 2000, 0),
     "drops": (drop_episode, 400, 0),
     "crawls": (crawl_episode, 120, 0),
+    "jams": (jam_episode, 80, 0),
     "soak": (soak_episode, 0, 5),
     "extreme": (lambda seed: soak_episode(seed, extreme_settings(seed)), 0, 1),
 }

@@ -8,7 +8,7 @@ the body moves, the shorter the steps are.
 import math
 
 from climber.algebra import along, edge, inner, norm, part, row
-from climber.body.dynamics import Posture, add_force
+from climber.body.dynamics import Posture, add_force, sum_up
 from climber.body.skeleton import FREEDOMS, HINGES, Bones
 from climber.compiled import formula, scratch
 from climber.control.muscles import Muscles
@@ -17,7 +17,7 @@ from climber.wall.solids import Solids, search
 
 STEPS = 4
 FAST_STEPS = 16
-MOST_STEPS = 256
+MOST_STEPS = 512
 
 # Any of these takes FAST_STEPS.
 FAST_TRUNK = 2.0  # m/s
@@ -26,11 +26,13 @@ FAST_REACH = 30.0  # rad/s of a hinge, on two holds or more
 FAST_FLAIL = 20.0  # rad/s of a hinge, on one hold or none
 HARD_HIT = 7.0  # rad/s of a hinge that is about to meet its stop
 LOOKAHEAD = 2 * TICK
+WEDGED = 0.005  # m of overlap. In long steps the engine's solver lets a levered limb creep in.
 # Each multiple of these takes FAST_STEPS more.
 CATCH_SPEED = 3.0  # m/s of the trunk, on a hold
-IMPACT_SPEED = 1.5  # m/s of the trunk, on no hold and near a solid
+IMPACT_SPEED = 1.5  # m/s, the root mean square over the body, on no hold and near a solid
 REACH_RATE = 25.0  # rad/s of a hinge, on two holds or more
 TUMBLE_RATE = 10.0  # rad/s of a hinge, on fewer
+CRASH_SPEED = 2.0  # m/s: the same, by its square, as the error grows with an impact's energy
 NEAR = 0.15  # m from a shape's axis, besides the way that the trunk goes in LOOKAHEAD
 # Rock is a hollow shell to the engine, which traps a shape whose middle gets through it.
 ROCK_DEPTH = 0.7  # of its radius, that a shape near rock may move in one step
@@ -43,6 +45,10 @@ def count_steps(muscles: Muscles, solids: Solids, held: Flags) -> int:
     anchored = int(held[0]) + int(held[1]) + int(held[2]) + int(held[3])
     push = part(muscles.exertion.outside, 0)
     speed = norm(along(part(body.velocity, 0), push, TICK / bones.masses[0]))
+    if not anchored:  # a trunk that has landed is slower than limbs that have not
+        sum_up(bones, body)
+        rms_speed = math.sqrt(2 * body.sums[6] / bones.mass)
+        speed = max(speed, rms_speed) if rms_speed > CRASH_SPEED else speed
     for_rock = _steps_for_rock(bones, body, muscles.plan.acceleration, solids)
     rate = 0.0
     for hinge in range(HINGES):
@@ -57,7 +63,7 @@ def count_steps(muscles: Muscles, solids: Solids, held: Flags) -> int:
     if anchored:
         multiple = max(multiple, speed / CATCH_SPEED)
     elif search(solids, body.shape_ends, NEAR + speed * LOOKAHEAD):
-        multiple = max(multiple, speed / IMPACT_SPEED)
+        multiple = max(multiple, speed / IMPACT_SPEED, (speed / CRASH_SPEED) ** 2)
     return min(MOST_STEPS, FAST_STEPS * math.ceil(multiple))
 
 

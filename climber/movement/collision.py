@@ -30,8 +30,6 @@ from climber.wall.solids import Solids, search
 
 TOUCHING = 0.004  # m of overlap that counts as resting on a surface
 SNAG = 0.02  # m of overlap that is too deep to leave
-SNAG_HEAD_DOWN = 0.01  # the same for a body that hangs by a limb, whose weight levers it deeper
-HEAD_DOWN = -0.5  # the most upward part of its spine
 STEP = 0.1  # m that a sphere moves at most in one iteration, and so how far it looks ahead
 ITERATIONS = 12  # at most. The whole body moves 0.33 m in a tick at 20 m/s.
 SETTLED = 0.004  # m: a smaller step is the last
@@ -86,8 +84,7 @@ class Collider(Record):
         _recentre(self)
         recentred, blocked = self.overlap(), pose[:3] - self.body.pose[:3]
         least = min(as_posed, recentred)
-        head_down = self.body.rotations[0, 2, 2] < HEAD_DOWN
-        if least > (SNAG_HEAD_DOWN if head_down else SNAG) and stopped_short < least:
+        if least > SNAG and stopped_short < least:
             self._take(pose)
             return Slide(blocked, snagged=True)
         if recentred < as_posed + TOUCHING:

@@ -13,6 +13,7 @@ PARTING_POWER = 300.0  # W that this may take, where contacts press hard, as on 
 PARTING_RAMP = 3.0  # m/s² at which that speed comes back, so that a wedge is felt in time
 FASTEST_REJOINING = 0.15  # m/s at which the widest joint gap is closed
 SMALL_GAP = 0.0025  # m. A smaller one holds under 15 J at the force that tears a pin.
+WEDGING_FORCE = 2000.0  # N of contacts that cancel each other, from which a limb is wedged
 
 
 class Corrections:
@@ -24,6 +25,7 @@ class Corrections:
     def forget_contacts(self) -> None:
         self.overlap = 0.0  # m: the ragdoll's deepest in the last step
         self.pressing = 0.0  # N of all its contacts in that step
+        self.wedged = False  # between solids, until they have eased off
         self._parting_speed = FASTEST_PARTING
 
     def expect_overlap(self, depth: float) -> None:
@@ -40,9 +42,9 @@ class Corrections:
         self._parting_speed = min(fastest, self._parting_speed + PARTING_RAMP * seconds)
         if self.overlap:
             contacts = min(contacts, self._parting_speed * seconds / self.overlap)
-        # A wedged foot cannot turn back from its ankle's stop, and to force it takes any power.
-        wedged = self._parting_speed < FASTEST_REJOINING
-        if self.joint_gap > (0.0 if wedged else SMALL_GAP):
-            rejoining = min(FASTEST_REJOINING, self._parting_speed)
-            joints = min(joints, rejoining * seconds / self.joint_gap)
+        self.wedged &= self._parting_speed < FASTEST_REJOINING
+        if self.wedged and self.joint_gap:  # to force a jammed foot off its stop takes any power
+            joints = min(joints, self._parting_speed * seconds / self.joint_gap)
+        elif self.joint_gap > SMALL_GAP:
+            joints = min(joints, FASTEST_REJOINING * seconds / self.joint_gap)
         return contacts, joints

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from climber.compiled import ANY, Record, reals
-from climber.physics.corrections import CONTACT_GAIN, JOINT_GAIN, Corrections
+from climber.physics.corrections import CONTACT_GAIN, JOINT_GAIN, WEDGING_FORCE, Corrections
 from climber.physics.engine import bullet, silenced
 from climber.physics.mesh import add_mesh
 from climber.physics.scenery import add_ground, add_mover, add_panel, load_urdf, loosen
@@ -129,8 +129,11 @@ class World:
 
     def place(self, pose: Array, velocity: Array) -> None:
         """Put the ragdoll in a state. For starts and restores, never for moving it."""
-        # The engine remembers contact points. A look round from far away makes it forget them.
+        # The engine remembers contact points, and the pairs of shapes that were near each other.
+        # A collision pass far away, with the limbs straight, makes it forget them.
         bullet.resetBasePositionAndOrientation(self._body, (0, 0, 1e4), (0, 0, 0, 1), self._id)
+        for hinge in self._hinges:
+            bullet.resetJointState(self._body, hinge, 0.0, 0.0, self._id)
         bullet.performCollisionDetection(self._id)
         self.corrections.forget_contacts()
         values = pose.tolist()
@@ -256,3 +259,11 @@ class World:
                 rows.append((link + 1, other + 1, *point, *other_point, *force))
         if rows or len(self.outcome.contacts):
             self.outcome.contacts = np.array(rows)
+        if corrections.pressing > WEDGING_FORCE:
+            corrections.wedged |= _opposed(self.outcome.contacts) > WEDGING_FORCE
+
+
+def _opposed(contacts: Array) -> float:
+    """The newtons of the solids' forces on the body that cancel each other."""
+    forces = contacts[contacts[:, OTHER] < 0, FORCE:]
+    return float(np.linalg.norm(forces, axis=1).sum() - np.linalg.norm(forces.sum(axis=0)))

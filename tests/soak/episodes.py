@@ -179,6 +179,19 @@ def crawl_episode(seed):
     return session.finish()
 
 
+def jam_episode(seed):
+    """A limp fall from the top of `pendant`, which has left a leg in the slot under its panel."""
+    rng, wall = np.random.default_rng(seed), wall_named("pendant")
+    start = {"left_hand": "top", "right_hand": "top", "left_foot": "h10", "right_foot": "h10"}
+    sim = Simulation(replace(wall, route=replace(wall.route, start=start)))
+    while True:
+        session = Session(sim)
+        session.play([{"limp": True, "push": rng.normal(0, 3, 3).round(2).tolist()}])
+        session.play([[{"release": limb} for limb in LIMBS], *[None] * 95])
+        if sim.frame.com[2] > 1.2:
+            return session.finish()
+
+
 def replay(sim, lines, ticks, getaway=True):
     """Play script lines from the start."""
     by_tick = {}

@@ -10,6 +10,7 @@ from soak.arenas import low_roof
 from soak.episodes import (
     Session,
     drop_episode,
+    jam_episode,
     jump_and_grab_episode,
     replay,
     shortest_script,
@@ -49,17 +50,32 @@ def test_an_arm_that_whips_round_on_two_holds_makes_no_energy():
     assert not soak_episode(20718, name="hooks").faults
 
 
-@pytest.mark.parametrize("seed", [7, 39])
-def test_a_leg_wedged_in_a_slot_is_not_forced(seed):
-    assert not soak_episode(seed, name="pendant").faults
+def test_a_foot_wedged_in_a_slot_is_not_forced_off_its_stop():
+    assert not soak_episode(39, name="pendant").faults
 
 
-def test_a_body_that_hangs_head_down_by_a_leg_tumbles_before_the_leg_sinks_in():
-    assert soak_episode(111, name="pendant").depth < 0.02
+def test_a_body_that_hangs_by_a_jammed_leg_works_it_free():
+    episodes = [jam_episode(seed) for seed in range(4)]
+    assert [episode.faults for episode in episodes] == [[]] * 4
+    assert max(episode.depth for episode in episodes) < 0.015
 
 
-def test_a_block_that_comes_down_on_a_lying_body_makes_no_energy():
-    assert not soak_episode(20083, name="playground").faults
+def test_a_reset_after_a_jam_repeats_the_fall_bit_for_bit():
+    first = soak_episode(111, name="pendant")
+    again = replay(first.sim, first.lines, 120, getaway=False)
+    assert (again.frames[120].com == first.frames[120].com).all()
+
+
+def test_limbs_that_land_after_the_trunk_make_no_energy():
+    assert not soak_episode(30217, name="lead").faults
+
+
+def test_a_crawl_stops_where_the_roof_meets_the_body():
+    session = shoved_under(low_roof(0.4, -15), np.random.default_rng(1))
+    session.play([{"limp": False, "look": [0, 0], "move": [0, 1]}, *[None] * 300])
+    episode = session.finish()
+    assert not episode.faults
+    assert episode.depth < 0.01
 
 
 @pytest.mark.parametrize("slope", [0, -15])

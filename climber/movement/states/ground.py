@@ -17,6 +17,7 @@ from climber.movement.rig import Rig
 from climber.movement.running import run, top_speed
 from climber.movement.senses import Surface
 from climber.movement.state import State
+from climber.movement.unhook import Unhook
 from climber.terms import TICK, Array
 
 GIVE = 0.6  # of a landing's speed that the knees take. The impulse takes the rest.
@@ -29,6 +30,7 @@ MOST_STOOP = 1.1
 LEANING = (0.05, 0.03)  # radians for each m/s, and for each m/s²
 MOST_LEAN = 0.3  # radians, of each
 STEPPING_OUT = 0.22  # s
+OFF_THE_FLOOR = 0.4  # m of the centre of mass, over which a limp body hangs from something
 PERCHED_TICKS = 12  # at rest on the hull, as in a gap too narrow for it
 
 
@@ -39,6 +41,7 @@ class Ground(State):
     landing: bool = False
     clamber: Clamber | None = None
     crawl: Crawl | None = None
+    unhook: Unhook | None = None
     out: Array | None = None  # the velocity of a step out of cover
 
     @classmethod
@@ -49,10 +52,15 @@ class Ground(State):
         return cls(footing=Footing.on(rig, floor, sinking))
 
     @classmethod
-    def from_lying(cls, rig: Rig, floor: Surface) -> "Ground":
-        ground = cls.start(rig, floor)
-        if Crawl.is_needed(rig, floor):
+    def from_lying(cls, rig: Rig) -> "Ground":
+        """Draped over a rail, it has no floor. Then it drops off, feet first."""
+        floor = rig.floor
+        ground = cls.start(rig, floor) if floor else cls()
+        if floor and Crawl.is_needed(rig, floor):
             ground.crawl = Crawl()
+        elif not floor or floor.distance > OFF_THE_FLOOR * rig.scale:
+            ground.unhook = Unhook.if_caught(rig)
+        if ground.crawl or ground.unhook:
             rig.carriage.resize(Size.LYING)
         return ground
 
@@ -73,6 +81,13 @@ class Ground(State):
                 if rig.floor:
                     self.footing = Footing.on(rig, rig.floor, -float(rig.velocity[2]))
             return
+        if self.unhook:
+            if not self.unhook.is_over(rig):
+                self.unhook.act(rig)
+                return
+            self.unhook = None
+            self.footing = Footing.on(rig, rig.floor) if rig.floor else self.footing
+            rig.carriage.resize(Size.TUCKED)
         if self.crawl and rig.floor:
             if Crawl.is_needed(rig, rig.floor):
                 self.crawl.act(rig, rig.floor)
@@ -111,7 +126,7 @@ class Ground(State):
         rig.pose(Gesture(hands, footing.tread(rig, floor, wider=down), pitch, roll))
 
     def supported(self, rig: Rig) -> bool:
-        return bool(self.clamber or rig.floor or _perch(rig, PERCHED_TICKS))
+        return bool(self.clamber or self.unhook or rig.floor or _perch(rig, PERCHED_TICKS))
 
 
 def landing_speed(rig: Rig) -> float | None:

@@ -59,8 +59,7 @@ class Ragdoll(State):
         if rig.limp or state.resting < RESTING_TICKS:
             return None
         rig.take_up(tucked=True)
-        # Draped over a rail, it has no floor. Then it drops off, feet first.
-        return Ground.from_lying(rig, rig.floor) if rig.floor else Ground()
+        return Ground.from_lying(rig)
 
     def act(self, rig: Rig) -> None:
         if rig.hanging:  # it is not lying on whatever it touches

@@ -42,6 +42,7 @@ TIP_WEIGHTS = (40.0, 4e3)  # of a free limb, and of a planted foot
 CENTRE_WEIGHT = 1e5
 OVERLAP_WEIGHT = 1e5
 DAMPING = 20.0  # times more for the turns in a step, whenever a step is longer than the last
+EASING_DAMPING = 8e3
 
 _POSE_SIZE = 7 + HINGES
 
@@ -80,7 +81,9 @@ class Collider(Record):
         self.start.pose, self.planted[:] = start, planted
         _go_back(self)
         self._approach_goal()
-        stopped_short, pose = self.overlap(), self.body.pose.copy()
+        if (stopped_short := self.overlap()) > SNAG:
+            stopped_short = self._ease_out(stopped_short)
+        pose = self.body.pose.copy()
         _recentre(self)
         recentred, blocked = self.overlap(), pose[:3] - self.body.pose[:3]
         least = min(as_posed, recentred)
@@ -101,6 +104,20 @@ class Collider(Record):
             if size > last:  # it swings to and fro, as where a limb is wedged
                 damping = DAMPING * max(damping, HINGE_WEIGHT)
             last = size
+
+    def _ease_out(self, overlap: float) -> float:
+        """Go on in short steps, and keep the shallowest pose. It gives that pose's overlap.
+
+        Rock shows a sphere only its nearest face, so in a groove long steps go from side to side.
+        """
+        best = self.body.pose.copy()
+        for _ in range(ITERATIONS):
+            self.solids.feel_rocks(self.spheres.centres, self._widest + STEP)
+            _step(self, self._widest + STEP, EASING_DAMPING)
+            if (now := self.overlap()) < overlap:
+                overlap, best = now, self.body.pose.copy()
+        self._take(best)
+        return overlap
 
     def _take(self, pose: Array) -> None:
         self.body.pose = pose

@@ -11,6 +11,7 @@ from climber.body.ragdoll import Ragdoll
 from climber.body.skeleton import BEND, FIRST_HINGE
 from climber.movement.collision import Collider
 from climber.movement.compass import (
+    LEVEL,
     UP,
     at_most,
     axes,
@@ -128,20 +129,24 @@ class Puppet:
     def hold(self, ragdoll: Ragdoll, collider: Collider, angles: Array, centre: Array) -> None:
         """Set the hinges, and move the body without turning it to have its centre at a point.
 
-        It stays where it was if that would wedge it. If a moving solid does so, it is snagged.
+        If that would wedge it, it tries the level part of the move with its limbs still, and then
+        stays where it was. If a moving solid wedges it, it is snagged.
         """
         bones, body = ragdoll.bones, ragdoll.body
-        last_pose, last_centre, last_overlap = body.pose.copy(), self.centre, collider.overlap()
+        last_pose, last_centre = body.pose.copy(), self.centre
+        allowed = max(WEDGED, collider.overlap())
         body.pose[7:] = angles
         locate(bones, body)
         body.pose[:3] += centre - totals(bones, body)[0]
         locate(bones, body)
         self.centre, snagged = centre, self.snagged
         self._slide(collider, last_pose)
-        if collider.overlap() > max(WEDGED, last_overlap):
-            body.pose, self.centre = last_pose, last_centre
-            locate(bones, body)
-            self.tilt = axes(self.heading) @ body.rotations[0]
+        for shift in ((centre - last_centre) * LEVEL, np.zeros(3)):
+            if collider.overlap() > allowed:
+                body.pose, self.centre = last_pose, last_centre + shift
+                body.pose[:3] += shift
+                locate(bones, body)
+                self.tilt = axes(self.heading) @ body.rotations[0]
         self.snagged = snagged + 1 if collider.overlap() > WEDGED else 0
 
     def _slide(self, collider: Collider, last_pose: Array) -> bool:

@@ -102,6 +102,10 @@ class Rig:
     def facing(self) -> Array:
         return ahead(self.puppet.heading)
 
+    def overlap(self) -> float:
+        """The metres by which the deepest part is inside a solid or another part."""
+        return self._collider.overlap()
+
     def feel_floor(self) -> None:
         drop = max(0.0, -self.velocity[2]) * TICK
         self.floor = self.senses.floor(self.position, self.standing + SNAP * self.scale + drop)
@@ -143,7 +147,7 @@ class Rig:
         self.memory.puppet = self.floor = None
         self.carriage.stop()
         ragdoll.place(ragdoll.body.pose.copy(), ragdoll.body.velocity.copy(), Anchors())
-        ragdoll.world.corrections.expect_overlap(self._collider.overlap())
+        ragdoll.world.corrections.expect_overlap(self.overlap())
         self.limbs.tell_stance()
         self.stance.adopt(ragdoll.body.pose)
 

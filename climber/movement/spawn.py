@@ -8,7 +8,8 @@ from climber.algebra import quaternion
 from climber.body.dynamics import locate
 from climber.errors import InputError
 from climber.movement.carriage import UPRIGHT, Motion
-from climber.movement.compass import UP, axes
+from climber.movement.collision import SNAG
+from climber.movement.compass import LEVEL, UP, axes
 from climber.movement.flight import airborne
 from climber.movement.gestures import Gesture, swinging_arms
 from climber.movement.puppet import Puppet
@@ -16,15 +17,18 @@ from climber.movement.rig import Rig
 from climber.movement.state import State
 from climber.movement.states.fall import Fall
 from climber.movement.states.ground import Ground
+from climber.terms import Array
 from climber.wall.model import Spawn
 
 ON_FLOOR = 0.05  # m from the feet, within which they start on a floor
 SETTLING_TICKS = 50  # for the limbs to find their places, before time starts
 SPINE = (-0.45, -0.15, 0.15, 0.45, 0.65)  # m over the centre of mass, where room is checked
+SHOULDERS = 0.28  # m to each side of the spine
 SLIM = 0.4  # of the hull's radius, that must be clear there
 
 
 def stand_at(rig: Rig, spawn: Spawn) -> State:
+    """A spawn so near to a wall that a shoulder would be inside it is moved out from that wall."""
     ragdoll, heading, scale = rig.ragdoll, math.radians(spawn.heading), rig.scale
     centre = np.array(spawn.at) + rig.standing * UP
     spine = centre + scale * np.outer(SPINE, UP)
@@ -34,6 +38,17 @@ def stand_at(rig: Rig, spawn: Spawn) -> State:
             f"{wall.source or wall.name}: spawn.at: there is no room to stand at "
             f"{list(spawn.at)}; it is the place of the feet, and must be outside every solid"
         )
+    state = _settle(rig, centre.copy(), heading)
+    near = ragdoll.solids.near(spine, SHOULDERS * scale)
+    if rig.overlap() > SNAG and len(near.points):
+        nearest = near.distances.argmin()
+        centre += near.normals[nearest] * LEVEL * (SHOULDERS * scale - near.distances[nearest])
+        state = _settle(rig, centre, heading)
+    return state
+
+
+def _settle(rig: Rig, centre: Array, heading: float) -> State:
+    ragdoll = rig.ragdoll
     floor = rig.senses.floor(centre, rig.standing + ON_FLOOR)
     if floor:
         centre[2] = floor.point[2] + rig.standing

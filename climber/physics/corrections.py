@@ -13,6 +13,7 @@ PARTING_POWER = 300.0  # W that this may take, where contacts press hard, as on 
 PARTING_RAMP = 3.0  # m/s² at which that speed comes back, so that a wedge is felt in time
 FASTEST_REJOINING = 0.15  # m/s at which the widest joint gap is closed
 SMALL_GAP = 0.0025  # m. A smaller one holds under 15 J at the force that tears a pin.
+LOCKING_FORCE = 1e4  # N of any contacts, as when friction locks a leg that is on its stops
 WEDGING_FORCE = 2000.0  # N of contacts that cancel each other, from which a limb is wedged
 
 

@@ -9,6 +9,7 @@ from soak import checks
 from soak.arenas import low_roof
 from soak.episodes import (
     Session,
+    crawl_episode,
     drop_episode,
     jam_episode,
     jump_and_grab_episode,
@@ -68,6 +69,21 @@ def test_a_reset_after_a_jam_repeats_the_fall_bit_for_bit():
 
 def test_limbs_that_land_after_the_trunk_make_no_energy():
     assert not soak_episode(30217, name="lead").faults
+
+
+def test_a_crawl_backs_out_of_a_wedge():
+    assert not crawl_episode(40083).faults
+
+
+def test_a_thigh_stays_out_of_a_groove_in_rock():
+    assert soak_episode(40134, name="crag").depth < 0.025
+
+
+@pytest.mark.parametrize("gap", [0.1, 0.14, 0.18])
+def test_a_spawn_beside_a_thin_wall_has_no_arm_through_it(gap):
+    sim = Course(box((gap, gap + 0.05), (-2, 2), (0, 3))).sim
+    assert sim.frame.segment_positions[:, 0].max() < gap
+    assert checks.Depths(sim.wall, build_skeleton(1.75, 70)).at(sim.frame)[0] < 0.02
 
 
 def test_a_crawl_stops_where_the_roof_meets_the_body():

@@ -14,7 +14,7 @@ from climber.control.muscles import exert
 from climber.control.planning import plan_limp_tick, plan_tick
 from climber.control.riding import carry_stance, ride
 from climber.control.stance import Stance
-from climber.control.substeps import FAST_STEPS, WEDGED
+from climber.control.substeps import steps_with_overlap
 from climber.energy.joule import Account
 from climber.energy.laws import LAWS, Delivery, Law
 from climber.terms import TICK, Array
@@ -100,8 +100,7 @@ class Controller:
 
     def _carry_out(self, steps: int, overwrite: bool = False) -> None:
         ragdoll, muscles, exertion = self._ragdoll, self._muscles, self._muscles.exertion
-        if ragdoll.world.corrections.overlap > WEDGED:
-            steps = max(steps, FAST_STEPS)
+        steps = steps_with_overlap(steps, ragdoll.world.corrections.overlap)
         seconds, wrists, pushed = TICK / steps, self._allowance.wrist > 0, muscles.pushed
         ragdoll.world.corrections.joint_gap = joint_gap(ragdoll.anchors, ragdoll.meter)
         for left in range(steps, 0, -1):

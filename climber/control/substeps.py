@@ -26,7 +26,7 @@ FAST_REACH = 30.0  # rad/s of a hinge, on two holds or more
 FAST_FLAIL = 20.0  # rad/s of a hinge, on one hold or none
 HARD_HIT = 7.0  # rad/s of a hinge that is about to meet its stop
 LOOKAHEAD = 2 * TICK
-WEDGED = 0.005  # m of overlap. In long steps the engine's solver lets a levered limb creep in.
+LEVERED = 0.005  # m of overlap. In long steps the engine's solver lets a levered limb creep in.
 # Each multiple of these takes FAST_STEPS more.
 CATCH_SPEED = 3.0  # m/s of the trunk, on a hold
 IMPACT_SPEED = 1.5  # m/s, the root mean square over the body, on no hold and near a solid
@@ -65,6 +65,11 @@ def count_steps(muscles: Muscles, solids: Solids, held: Flags) -> int:
     elif search(solids, body.shape_ends, NEAR + speed * LOOKAHEAD):
         multiple = max(multiple, speed / IMPACT_SPEED, (speed / CRASH_SPEED) ** 2)
     return min(MOST_STEPS, FAST_STEPS * math.ceil(multiple))
+
+
+def steps_with_overlap(steps: int, overlap: float) -> int:
+    """Those that were counted, or more if the engine last found this many metres of overlap."""
+    return max(steps, FAST_STEPS) if overlap > LEVERED else steps
 
 
 @formula

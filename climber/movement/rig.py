@@ -10,6 +10,7 @@ import numpy as np
 from climber.body.anchors import Anchors
 from climber.body.dynamics import Posture, locate, totals
 from climber.body.ragdoll import Ragdoll
+from climber.body.shapes import Spheres, place_spheres
 from climber.body.skeleton import FREEDOMS
 from climber.control.limbs import Limbs
 from climber.control.stance import Stance
@@ -105,6 +106,11 @@ class Rig:
     def overlap(self) -> float:
         """The metres by which the deepest part is inside a solid or another part."""
         return self._collider.overlap()
+
+    def spheres(self) -> Spheres:
+        """Those that stand for the body's shapes, as it is posed now."""
+        place_spheres(self._collider.spheres, self.ragdoll.body)
+        return self._collider.spheres
 
     def feel_floor(self) -> None:
         drop = max(0.0, -self.velocity[2]) * TICK

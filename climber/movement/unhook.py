@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from climber.body.shapes import Spheres, place_spheres
 from climber.body.skeleton import BEND, FIRST_HINGE
 from climber.movement.carriage import Carry
 from climber.movement.compass import LEVEL, UP, length
@@ -45,8 +44,7 @@ class Unhook:
 
 
 def _is_caught(rig: Rig, limb: int) -> bool:
-    spheres = Spheres(rig.ragdoll.bones)
-    place_spheres(spheres, rig.ragdoll.body)
+    spheres = rig.spheres()
     lower = (spheres.links > FIRST_HINGE[limb] + BEND) & (spheres.links <= FIRST_HINGE[limb + 1])
     lower &= spheres.centres[:, 2] > rig.position[2]
     near = rig.ragdoll.solids.near(spheres.centres[lower], float(spheres.radii.max()))

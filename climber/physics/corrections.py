@@ -26,13 +26,17 @@ class Corrections:
     def forget_contacts(self) -> None:
         self.overlap = 0.0  # m: the ragdoll's deepest in the last step
         self.pressing = 0.0  # N of all its contacts in that step
-        self.wedged = False  # between solids, until they have eased off
+        self._wedged = False  # between solids, until they have eased off
         self._parting_speed = FASTEST_PARTING
 
     def expect_overlap(self, depth: float) -> None:
         """The ragdoll has been placed this many metres inside something, to be eased out."""
         self.overlap = depth
         self._parting_speed = 0.0
+
+    def look_for_wedge(self, opposed: float) -> None:
+        """So many newtons of the last step's contacts cancelled each other."""
+        self._wedged |= opposed > WEDGING_FORCE or self.pressing > LOCKING_FORCE
 
     def next_gains(self, seconds: float) -> tuple[float, float]:
         """For the contacts and for the joints, in the coming step of this length."""
@@ -43,8 +47,8 @@ class Corrections:
         self._parting_speed = min(fastest, self._parting_speed + PARTING_RAMP * seconds)
         if self.overlap:
             contacts = min(contacts, self._parting_speed * seconds / self.overlap)
-        self.wedged &= self._parting_speed < FASTEST_REJOINING
-        if self.wedged and self.joint_gap:  # to force a jammed foot off its stop takes any power
+        self._wedged &= self._parting_speed < FASTEST_REJOINING
+        if self._wedged and self.joint_gap:  # to force a jammed foot off its stop takes any power
             joints = min(joints, self._parting_speed * seconds / self.joint_gap)
         elif self.joint_gap > SMALL_GAP:
             joints = min(joints, FASTEST_REJOINING * seconds / self.joint_gap)

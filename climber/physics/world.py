@@ -13,13 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from climber.compiled import ANY, Record, reals
-from climber.physics.corrections import (
-    CONTACT_GAIN,
-    JOINT_GAIN,
-    LOCKING_FORCE,
-    WEDGING_FORCE,
-    Corrections,
-)
+from climber.physics.corrections import CONTACT_GAIN, JOINT_GAIN, WEDGING_FORCE, Corrections
 from climber.physics.engine import bullet, silenced
 from climber.physics.mesh import add_mesh
 from climber.physics.scenery import add_ground, add_mover, add_panel, load_urdf, loosen
@@ -266,8 +260,7 @@ class World:
         if rows or len(self.outcome.contacts):
             self.outcome.contacts = np.array(rows)
         if corrections.pressing > WEDGING_FORCE:
-            corrections.wedged |= corrections.pressing > LOCKING_FORCE
-            corrections.wedged |= _opposed(self.outcome.contacts) > WEDGING_FORCE
+            corrections.look_for_wedge(_opposed(self.outcome.contacts))
 
 
 def _opposed(contacts: Array) -> float:

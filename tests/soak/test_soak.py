@@ -61,6 +61,14 @@ def test_a_body_that_hangs_by_a_jammed_leg_works_it_free():
     assert max(episode.depth for episode in episodes) < 0.015
 
 
+def test_a_leg_that_is_levered_in_a_slot_does_not_creep_into_its_side():
+    assert max(jam_episode(seed).depth for seed in (4, 6)) < 0.012
+
+
+def test_a_leg_that_friction_has_locked_is_not_forced_off_its_stops():
+    assert not soak_episode(40745).faults
+
+
 def test_a_reset_after_a_jam_repeats_the_fall_bit_for_bit():
     first = soak_episode(111, name="pendant")
     again = replay(first.sim, first.lines, 120, getaway=False)

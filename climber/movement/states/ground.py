@@ -85,16 +85,12 @@ class Ground(State):
             if not self.unhook.is_over(rig):
                 self.unhook.act(rig)
                 return
-            self.unhook = None
-            self.footing = Footing.on(rig, rig.floor) if rig.floor else self.footing
-            rig.carriage.resize(Size.TUCKED)
+            self._begin_to_rise(rig)
         if self.crawl and rig.floor:
             if Crawl.is_needed(rig, rig.floor):
                 self.crawl.act(rig, rig.floor)
                 return
-            self.crawl = None
-            self.footing = Footing.on(rig, rig.floor)
-            rig.carriage.resize(Size.TUCKED)
+            self._begin_to_rise(rig)
         floor, footing = rig.floor or _perch(rig, PERCHED_TICKS), self.footing
         if floor is None:  # it has got up on something that is no floor, and falls in the next tick
             fly(rig)
@@ -124,6 +120,12 @@ class Ground(State):
             hands = both("balance", (0.2, 0.35, -0.35))
         roll = float(speeding @ rightward(rig.puppet.heading))
         rig.pose(Gesture(hands, footing.tread(rig, floor, wider=down), pitch, roll))
+
+    def _begin_to_rise(self, rig: Rig) -> None:
+        self.crawl = self.unhook = None
+        if rig.floor:
+            self.footing = Footing.on(rig, rig.floor)
+        rig.carriage.resize(Size.TUCKED)
 
     def supported(self, rig: Rig) -> bool:
         return bool(self.clamber or self.unhook or rig.floor or _perch(rig, PERCHED_TICKS))

@@ -20,6 +20,7 @@ LOOK_DOWN = math.radians(9)  # in the third person, below the player's look, to 
 PITCH_LIMIT = math.radians(84)
 PIVOT_RISE = 0.7  # m over the centre of mass, on the unscaled body
 PIVOT_ROOM = 0.5  # m that the pivot keeps from walls, so that a wall run is seen from beside it
+LOW_ROOF = 0.6  # m over the centre of mass
 EYES = (0.11, 0.13)  # m from the head's joint: up, and toward the view
 SLACK = np.array([0.35, 0.35, 0.6])  # m: the most that the pivot lags
 CUSHION = 0.2  # m: the same for the first person, up and down
@@ -40,6 +41,7 @@ class FootShot:
     def __init__(self, sight: Sight, *, steers: bool) -> None:
         self._sight, self._steers, self._distance = sight, steers, DISTANCE
         self._zoomed = DISTANCE
+        self._freedom = 1.0  # 0 under a low roof, where only a level boom has room
         self._com, self._shoved, self._head = np.zeros((3, 3))
         self._looks = np.zeros((2, 2))  # each stage's heading and pitch
         self._sways = np.zeros((2, 2))  # and its roll and widening
@@ -56,10 +58,13 @@ class FootShot:
         if first_person:
             pivot = self._eyes(frame, heading, seconds)
         else:
-            pivot, pitch = self._pivot(frame, seconds), pitch - LOOK_DOWN
+            roof = self._sight.cast(frame.com, UP).distance
+            self._freedom += easing(seconds, ROOM_SECONDS) * ((roof > LOW_ROOF) - self._freedom)
+            pivot, pitch = self._pivot(frame, roof, seconds), (pitch - LOOK_DOWN) * self._freedom
         pitch = min(max(pitch, -PITCH_LIMIT), PITCH_LIMIT)
         distance = 0.0 if first_person else self._zoomed
-        return Shot(pivot, heading, pitch, distance, FIELDS[first_person] + widening, roll, 1.0)
+        field = FIELDS[first_person] + widening
+        return Shot(pivot, heading, pitch, distance, field, roll, wariness=self._freedom)
 
     def _look(self, frame: Frame, seconds: float) -> list[float]:
         look = np.radians(frame.look)
@@ -68,12 +73,12 @@ class FootShot:
         look[0] = self._looks[0, 0] + math.remainder(look[0] - self._looks[0, 0], math.tau)
         return _eased(self._looks, look, seconds, SCRIPTED_SECONDS)
 
-    def _pivot(self, frame: Frame, seconds: float) -> Array:
+    def _pivot(self, frame: Frame, roof: float, seconds: float) -> Array:
         lag = (self._com - frame.com) * np.exp(-seconds / FOLLOWING)
         self._com = frame.com + np.minimum(np.maximum(lag, -SLACK), SLACK)
-        headroom = self._sight.cast(frame.com, UP).distance - PIVOT_ROOM / 2
-        rise = min(PIVOT_RISE * frame.scale, max(headroom, 0.0)) * UP
-        shove = self._sight.cleared(frame.com + rise, PIVOT_ROOM) - frame.com
+        rise = min(PIVOT_RISE * frame.scale, max(roof - PIVOT_ROOM / 2, 0.0)) * UP
+        room = min(PIVOT_ROOM, roof / 2)  # more would put it on top of a low roof
+        shove = self._sight.cleared(frame.com + rise, room) - frame.com
         self._shoved = self._shoved + easing(seconds, ROOM_SECONDS) * (shove - self._shoved)
         return np.asarray(self._com + self._shoved)
 

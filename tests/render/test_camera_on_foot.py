@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 from courses import Course, box
+from soak.arenas import low_roof
+from soak.episodes import shoved_under
 
 from climber import Command
 from climber.render.camera import Camera
@@ -113,3 +115,14 @@ def test_only_the_first_person_loses_the_head(course):
         eye = track(wall, frames[:101], first_person).eyes[-1]
         size = np.linalg.det(moment.bones_seen_from(eye)[BONE["head"], :, :3])
         assert (size < 1e-6) == first_person
+
+
+@pytest.mark.parametrize("height", [0.45, 0.6])
+def test_it_goes_under_a_low_roof_with_a_climber_who_crawls(height):
+    session = shoved_under(low_roof(height), np.random.default_rng(1))
+    session.play([{"limp": False, "look": [180, 0], "move": [0, 1]}, *[None] * 60])
+    crawling = session.frames[-30:]
+    assert all(frame.com[1] > 1 for frame in crawling)
+    eyes = track(session.sim.wall, crawling).eyes
+    assert eyes[:, 2].max() < height
+    assert math.dist(eyes[-1], crawling[-1].com) > 2

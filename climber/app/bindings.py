@@ -7,10 +7,12 @@ from pathlib import Path
 
 import platformdirs
 
+from climber.app.layout import BY_PLACE, NO_KEY, Layout
 from climber.errors import InputError, unknown
 from climber.files import MEGABYTE, read_text
 from climber.tables import Table, parse_toml
 
+# By their places, whatever the layout.
 DEFAULT_KEYS = {
     "up": "W",
     "left": "A",
@@ -63,7 +65,6 @@ NEWER_KEYS = {
     "figures": "9",
 }
 DEFAULT_KEYS |= NEWER_KEYS
-NO_KEY = ""
 # One key may serve an action on foot and another on the wall.
 ON_FOOT = frozenset({"jump", "pull_on", "first_person"})
 ON_THE_WALL = frozenset(
@@ -82,14 +83,15 @@ FIXED_KEYS = {
     "LSHIFT": "feet",
     "RSHIFT": "feet",
 }
-_SIGNS = {"MINUS": "-", "EQUAL": "=", "BACKSPACE": "Bksp", NO_KEY: "(none)"}
+US_LAYOUT = Layout()
 
 
 @dataclass(frozen=True)
 class Bindings:
-    """A key's name for each action."""
+    """A key's place for each action."""
 
     keys: Mapping[str, str]
+    layout: Layout = US_LAYOUT
 
     @cached_property
     def actions(self) -> Mapping[bool, Mapping[str, str]]:
@@ -103,22 +105,30 @@ class Bindings:
     @cached_property
     def labels(self) -> Mapping[str, str]:
         """What to call each action's key on the screen."""
-        return {action: _SIGNS.get(name, name.title()) for action, name in self.keys.items()}
+        return {action: self.layout.label(place) for action, place in self.keys.items()}
 
     def changed(self, changes: Mapping[str, str]) -> "Bindings":
-        """With some keys changed. An action whose key is taken from it is left with none."""
+        """With some keys changed, as a file names them.
+
+        An action whose key is taken gets the one with its default's name on the cap, or else none.
+        """
         keys = dict(self.keys)
         for action, name in changes.items():
-            keys |= dict.fromkeys(_rivals(keys, action, name), NO_KEY) | {action: name}
-        return Bindings(keys)
+            place = self.layout.place_of(name)
+            keys |= dict.fromkeys(_rivals(keys, action, place), NO_KEY) | {action: place}
+        for action, before in self.keys.items():
+            if before and not keys[action] and action not in changes:
+                place = self.layout.place_of(DEFAULT_KEYS[action])
+                keys[action] = NO_KEY if _rivals(keys, action, place) else place
+        return Bindings(keys, self.layout)
 
-    def swap(self, action: str, name: str) -> dict[str, str]:
+    def swap(self, action: str, place: str) -> dict[str, str]:
         """The changes that give an action a key, and its old key to whatever had that one."""
-        keys, old = {**self.keys, action: name}, self.keys[action]
-        changes = {action: name}
-        for rival in _rivals(self.keys, action, name):
-            keys[rival] = changes[rival] = NO_KEY if _rivals(keys, rival, old) else old
-        return changes
+        keys, old = {**self.keys, action: place}, self.keys[action]
+        rivals = _rivals(self.keys, action, place)
+        for rival in rivals:
+            keys[rival] = NO_KEY if _rivals(keys, rival, old) else old
+        return {each: self.layout.name_for(keys[each]) for each in (action, *rivals)}
 
 
 def _rivals(keys: Mapping[str, str], action: str, name: str) -> list[str]:
@@ -147,16 +157,27 @@ def bindings_path() -> Path:
     return platformdirs.user_config_path("climber", appauthor=False) / "keys.toml"
 
 
-def load_bindings(path: Path, key_names: Collection[str]) -> Bindings:
+def load_bindings(path: Path, key_names: Collection[str], layout: Layout = US_LAYOUT) -> Bindings:
     """The default keys, with the changes in a file of ``action = "KEY"`` lines if there is one."""
-    keys = dict(DEFAULT_KEYS)
+    defaults = Bindings(DEFAULT_KEYS, layout)
     if not path.exists():
-        return Bindings(keys)
+        return defaults
     table = parse_toml(read_text(path, "key bindings file", MEGABYTE), str(path))
     changes = read_keys(table, key_names)
-    keys |= {action: NO_KEY for action, name in NEWER_KEYS.items() if name in changes.values()}
+    # A file that is right with the defaults going by their caps is not refused for their places.
+    by_name = _clash({action: name.removeprefix(BY_PLACE) for action, name in changes.items()})
+    by_place = _clash({action: layout.place_of(name) for action, name in changes.items()})
+    if by_name and by_place:
+        place, first, second = by_place
+        raise InputError(f"{path}: {layout.label(place)} is the key of both {first} and {second}")
+    return defaults.changed(changes)
+
+
+def _clash(changes: Mapping[str, str]) -> tuple[str, str, str] | None:
+    """A key that these changes would leave with two actions at once, and those actions."""
+    keys = {action: name for action, name in DEFAULT_KEYS.items() if action not in NEWER_KEYS}
     keys |= changes
     for action, name in keys.items():
         if rivals := _rivals(keys, action, name):
-            raise InputError(f"{path}: {name} is the key of both {action} and {rivals[0]}")
-    return Bindings(keys)
+            return name, action, rivals[0]
+    return None

@@ -24,8 +24,7 @@ def play(
 ) -> None:
     """Play until the window is closed. Raises ``NoDisplayError`` if none can be opened."""
     with open_game(wall, settings, recorder, quality, ghost) as shell:
-        for _ in shell.frames():
-            pass
+        shell.run()
 
 
 @contextmanager

@@ -5,8 +5,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-import pyglet
-
 DEAD_ZONE = 0.2  # of a stick's travel
 PULLED, LET_GO = 0.55, 0.35  # of a trigger's
 
@@ -35,12 +33,6 @@ class Gamepad:
             self._manager.push_handlers(self)
             for controller in self._manager.get_controllers():
                 self.on_connect(controller)
-
-    def poll(self) -> None:
-        """Take in what the devices have to say."""
-        if self._manager:
-            pyglet.app.platform_event_loop.step(0)
-            pyglet.app.platform_event_loop.dispatch_posted_events()
 
     def close(self) -> None:
         while self._controllers:

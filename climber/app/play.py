@@ -1,7 +1,6 @@
 """A wall in play: what each key does, and what goes into each frame."""
 
-import time
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -254,13 +253,14 @@ class Play(Scene):
         )
         stage.draw(shell.sketch, shell.quality, marks)
 
-    def rest(self, spent: float) -> None:
+    @property
+    def sets_quality(self) -> bool:
+        return not (self._loading or (self.stage and self.guide.asked))
+
+    def rest(self, spent: float) -> float:
         if self._loading:
-            wait([self._loading], LOADING_FRAME)
-        elif self.stage and self.guide.asked:
-            time.sleep(THINKING_REST)
-        else:
-            super().rest(spent)
+            return 0.0 if self._loading.done() else LOADING_FRAME
+        return THINKING_REST if self.stage and self.guide.asked else super().rest(spent)
 
     def resume(self) -> None:
         if self.stage:
@@ -453,7 +453,7 @@ class TryOut(Play):
     def _begin(self, stage: Stage) -> None:
         super()._begin(stage)
         self.guide.script = self._script
-        self.coach.notify("T goes back to the editor.")
+        self.coach.notify(self.shell.window.layout.spell("{T} goes back to the editor."))
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
         self._tapped = key_name(symbol) == "T" and not (self.stage and self.stage.player.aiming)

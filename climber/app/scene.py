@@ -1,6 +1,5 @@
 """One screen of the game: a menu, a climb or the editor."""
 
-import time
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -11,6 +10,7 @@ WINDOW_EVENTS = (
     *("on_mouse_press", "on_mouse_release", "on_mouse_drag", "on_mouse_motion", "on_mouse_scroll"),
     *("on_activate", "on_deactivate"),
 )
+PAD_EVENTS = ("on_pad_press", "on_pad_release")
 
 
 class Scene:
@@ -30,13 +30,17 @@ class Scene:
         """Whether it has only a loading screen to show."""
         return False
 
+    @property
+    def sets_quality(self) -> bool:
+        """Whether the time that its frames take says how finely a wall can be drawn."""
+        return True
+
     def frame(self, seconds: float) -> None:
         """Move on by some real time, and draw."""
 
-    def rest(self, spent: float) -> None:
-        """Wait for the next frame, after one that took this long."""
-        self.shell.governor.watch(spent)
-        time.sleep(max(self.shortest_frame - spent, 0.0))
+    def rest(self, spent: float) -> float:
+        """The seconds to wait for the next frame, after one that took this long."""
+        return self.shortest_frame - spent
 
     def resume(self) -> None:
         """It is on top again."""

@@ -1,7 +1,6 @@
 """The window's stack of scenes, and all that they share."""
 
-import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,16 +8,17 @@ from typing import Any
 from pyglet.event import EVENT_HANDLED
 from pyglet.window import key
 
-from climber.app.bindings import bindings_path, load_bindings
+from climber.app.bindings import Bindings, bindings_path, load_bindings
 from climber.app.coach import reading_time
 from climber.app.devices import labels_for
 from climber.app.gamepad import Gamepad
 from climber.app.menus import doors
 from climber.app.saves.folder import Saves
 from climber.app.saves.options import Options
-from climber.app.scene import WINDOW_EVENTS, Scene
+from climber.app.scene import PAD_EVENTS, WINDOW_EVENTS, Scene
 from climber.app.widgets import begin, toasts
 from climber.app.window import Window, key_names
+from climber.errors import InputError
 from climber.files import user_folder
 from climber.render.gl.scene import usual_quality
 from climber.render.gl.sketch import Sketch
@@ -50,15 +50,18 @@ class Shell:
         self.notices: dict[str, float] = {}  # each with the seconds that it has left
         self._scan_notes: set[str] = set()  # that have been shown
         self.focused, self.using_pad = True, False
-        self._file_keys = load_bindings(bindings_path(), key_names())
+        self._layout = window.layout
+        self._file_keys = load_bindings(bindings_path(), key_names(), self._layout)
         self.saves = Saves(user_folder(), key_names(), self.notify)
         self.speaker = Speaker(volume=self.options.volume)
         self.gamepad = Gamepad(
-            partial(self._pad, "on_pad_press"), partial(self._pad, "on_pad_release")
+            partial(window.dispatch_event, "on_pad_press"),
+            partial(window.dispatch_event, "on_pad_release"),
         )
         self._apply_options()
         begin(self.sketch, window.get_framebuffer_size())
         window.push_handlers(**{name: partial(self._pass_on, name) for name in WINDOW_EVENTS})
+        window.push_handlers(**{name: partial(self._pad, name) for name in PAD_EVENTS})
         window.push_handlers(on_file_drop=lambda x, y, paths: doors.dropped(self, Path(paths[0])))
 
     @property
@@ -122,33 +125,45 @@ class Shell:
         self.saves.change_options(**changes)
         self._apply_options()
 
-    def frames(self) -> Iterator[None]:
-        """Run until the window is closed, yielding when each frame is drawn and not yet shown."""
-        window, last = self.window, time.perf_counter()
-        while not window.has_exit:
-            if window.fullscreen != self.options.full_screen:
-                window.fill_screen(self.options.full_screen)
-            window.switch_to()
-            self.gamepad.poll()
-            window.dispatch_events()
-            now = time.perf_counter()
-            begin(self.sketch, window.get_framebuffer_size())
-            self.top.frame(now - last)
-            self.sketch.flush()
-            self._show_notices(now - last)
-            window.capture_mouse(self.top.captures_mouse and self.focused)
-            yield
-            window.flip()
-            last = now
-            if not self.top.loading:
-                self.gamepad.search()
-            self.top.rest(time.perf_counter() - now)
+    def run(self, after_frame: Callable[[], object] | None = None) -> None:
+        """Until the window is closed. It calls back when each frame is drawn and not yet shown."""
+        self.window.run(self, after_frame)
+
+    def draw(self, seconds: float) -> None:
+        window = self.window
+        if window.fullscreen != self.options.full_screen:
+            window.fill_screen(self.options.full_screen)
+        if window.layout is not self._layout:
+            self._take_layout()
+        begin(self.sketch, window.get_framebuffer_size())
+        self.top.frame(seconds)
+        self.sketch.flush()
+        self._show_notices(seconds)
+        window.capture_mouse(self.top.captures_mouse and self.focused)
+
+    def shown(self, spent: float) -> None:
+        if self.top.sets_quality:
+            self.governor.watch(spent)
+        if not self.top.loading:
+            self.gamepad.search()
+
+    def rest(self, spent: float) -> float:
+        return self.top.rest(spent)
 
     def close(self) -> None:
         while self.scenes:
             self.scenes.pop().close()
         self.gamepad.close()
         self.speaker.close()
+
+    def _take_layout(self) -> None:
+        self._layout = self.window.layout
+        try:
+            self._file_keys = load_bindings(bindings_path(), key_names(), self._layout)
+        except InputError as error:
+            self._file_keys = Bindings(self._file_keys.keys, self._layout)
+            self.notify(str(error))
+        self._apply_options()
 
     def _apply_options(self) -> None:
         options = self.options

@@ -2,6 +2,7 @@
 
 import math
 
+from climber.app.layout import Layout
 from climber.app.playhead import Playhead
 from climber.app.widgets import (
     GAP,
@@ -27,9 +28,9 @@ KEYS = (
     ("Shift", "with those: a second"),
     ("Down Up", "Slower, faster"),
     ("Home End", "Start, end"),
-    ("B N", "Other takes"),
-    ("O", "Targets and forces"),
-    ("H", "Hide the panels"),
+    ("{B} {N}", "Other takes"),
+    ("{O}", "Targets and forces"),
+    ("{H}", "Hide the panels"),
     ("LMB", "Drag to scrub or orbit"),
 )
 MARK_COLOURS = {"slip": BAD, "fell": BAD, "seen": BAD, "topped": GOOD}
@@ -90,7 +91,7 @@ class Timeline:
                     sketch.text(row, left + 12, bottom + 12 + index * NOTE_ROW, SMALL, WARNING)
                 bottom += len(rows) * NOTE_ROW + 14 + GAP
 
-    def side(self, settings: Settings, state: str) -> None:
+    def side(self, settings: Settings, state: str, layout: Layout) -> None:
         """The settings at the top right, and the keys above the bar."""
         sketch, drive = self._sketch, settings.drive
         left, top = sketch.width - MARGIN - RIGHT_WIDTH, sketch.height - MARGIN
@@ -111,4 +112,5 @@ class Timeline:
         panel(sketch, left, bottom, RIGHT_WIDTH, len(KEYS) * ROW_HEIGHT + 12)
         for row, (keys, meaning) in enumerate(reversed(KEYS)):
             y = bottom + 13 + row * ROW_HEIGHT
-            sketch.text(meaning, key_caps(sketch, keys, left + 12, y) + 4, y, SMALL, MUTED)
+            after = key_caps(sketch, layout.spell(keys), left + 12, y)
+            sketch.text(meaning, after + 4, y, SMALL, MUTED)

@@ -1,6 +1,7 @@
 """Times the real game in a process of its own. Importing this touches no GL."""
 
 import json
+import math
 import os
 import subprocess
 import sys
@@ -9,12 +10,18 @@ import time
 from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import climber
 from climber.app.display import NoDisplayError
 from climber.app.game import open_game
 from climber.wall.catalog import script_beside
+from climber.wall.model import Wall
+
+if TYPE_CHECKING:
+    from climber.app.play import Play
+    from climber.app.shell import Shell
+    from climber.app.stage import Stage
 
 SETTLING = 2.5  # s of play before the timing, in which the quality finds its level
 # Where a software driver does its drawing, on the thread that calls.
@@ -72,37 +79,58 @@ class _Stopwatch:
         setattr(owner, name, timed)
 
 
-def _time_game(name: str, seconds: float, quality: str, launched: float) -> FrameFigures:
-    wall, others = climber.load_wall(name), _Stopwatch()
-    with open_game(wall, climber.Settings(), quality=quality) as shell:
+class _Timer:
+    """Looks on after each frame of a game, and closes it once enough have been timed."""
+
+    def __init__(self, shell: "Shell", wall: Wall, seconds: float) -> None:
+        self._shell, self._wall, self._seconds = shell, wall, seconds
+        self._others = _Stopwatch()
+        self._end = math.inf
+        self.first_shown = 0.0  # when the wall was, by ``time.time``
+        self.readings: list[tuple[float, float, float]] = []  # clock, our Python, every thread
+
+    def after_frame(self) -> None:
         from climber.app.play import Play
+
+        game, now = self._shell.scenes[0], time.perf_counter()
+        assert isinstance(game, Play)
+        if game.stage and not self.first_shown:
+            self._begin(game, game.stage)
+        elif now > self._end - self._seconds:
+            ours = time.thread_time() - self._others.seconds
+            self.readings.append((now, ours, time.process_time()))
+        if now > self._end and len(self.readings) > 1:
+            self._shell.window.on_close()
+
+    def _begin(self, game: "Play", stage: "Stage") -> None:
         from climber.render.gl.objects import gl
 
-        frames, game, window = shell.frames(), shell.top, shell.window
-        assert isinstance(game, Play)
-        while (stage := game.stage) is None:
-            next(frames)
+        window = self._shell.window
         window.flip()
-        start = time.time() - launched
-        if source := script_beside(wall):
-            stage.script = climber.load_script(source, wall)
+        self.first_shown = time.time()
+        if source := script_beside(self._wall):
+            stage.script = climber.load_script(source, self._wall)
         game.events.mouse = window.width / 2, window.height * 0.7
         for call in DRIVER_CALLS:
-            others.watch(gl, call)
-        others.watch(window, "flip")
-        others.watch(stage.attempt, "advance")
-        readings = []
-        end = time.perf_counter() + SETTLING + seconds
-        for _ in frames:
-            if (now := time.perf_counter()) > end - seconds:
-                readings.append((now, time.thread_time() - others.seconds, time.process_time()))
-            if now > end and len(readings) > 1:
-                break
+            self._others.watch(gl, call)
+        self._others.watch(window, "flip")
+        self._others.watch(stage.attempt, "advance")
+        self._end = time.perf_counter() + SETTLING + self._seconds
+
+
+def _time_game(name: str, seconds: float, quality: str, launched: float) -> FrameFigures:
+    wall = climber.load_wall(name)
+    with open_game(wall, climber.Settings(), quality=quality) as shell:
+        timer = _Timer(shell, wall, seconds)
+        shell.run(timer.after_frame)
         clock, python, cpu = (
             [later - earlier for earlier, later in pairwise(column)]
-            for column in zip(*readings, strict=True)
+            for column in zip(*timer.readings, strict=True)
         )
-        renderer = gl.gl_info.get_renderer()
+        start, renderer = (
+            timer.first_shown - launched,
+            shell.window.context.get_info().get_renderer(),
+        )
         return FrameFigures(start, python, clock, sum(cpu) / len(cpu), renderer, shell.quality.name)
 
 

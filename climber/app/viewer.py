@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Callable
 
 from pyglet.window import key, mouse
 
@@ -42,22 +42,33 @@ class Viewer:
         window.set_caption(f"Climber: {replay.source}")
         window.push_handlers(self)
 
-    def frames(self) -> Iterator[None]:
-        """Play until the window is closed, yielding when each frame is drawn and not yet shown."""
-        last = time.perf_counter()
-        self._frame(0.0)
-        while not self.window.has_exit:
-            self.window.switch_to()
-            self.window.dispatch_events()
-            now = time.perf_counter()
-            if self._held and now >= self._held[1]:
-                self.playhead.step(self._held[0])
-                self._held = self._held[0], now + REPEAT_EVERY
-            self._frame(now - last)
-            yield
-            self.window.flip()
-            last = now
-            time.sleep(max(now + SHORTEST_FRAME - time.perf_counter(), 0.0))
+    def run(self, after_frame: Callable[[], object] | None = None) -> None:
+        """Until the window is closed. It calls back when each frame is drawn and not yet shown."""
+        self.draw(0.0)  # so that the first event finds the panels in their places
+        self.window.run(self, after_frame)
+
+    def draw(self, seconds: float) -> None:
+        playhead, sketch = self.playhead, self._sketch
+        if self._held and (now := time.perf_counter()) >= self._held[1]:
+            playhead.step(self._held[0])
+            self._held = self._held[0], now + REPEAT_EVERY
+        if not self._scrubbing:
+            playhead.advance(seconds)
+        take = self.replay.takes[playhead.take]
+        if take.wall is not self.screening.wall:
+            self.screening.close()
+            self.screening = Screening(take)
+        begin(sketch, self.window.get_framebuffer_size())
+        quality = self._governor.quality
+        self.screening.draw(sketch, quality, take, playhead.tick, seconds, overlay=self.overlay)
+        if self.panels:
+            self._draw_panels(seconds)
+
+    def shown(self, spent: float) -> None:
+        self._governor.watch(spent)
+
+    def rest(self, spent: float) -> float:
+        return SHORTEST_FRAME - spent
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
         playhead = self.playhead
@@ -120,21 +131,6 @@ class Viewer:
         """Of the sketch, to one of the mouse."""
         return self._sketch.width / max(int(self.window.get_size()[0]), 1)
 
-    def _frame(self, seconds: float) -> None:
-        playhead, sketch = self.playhead, self._sketch
-        if not self._scrubbing:
-            playhead.advance(seconds)
-        take = self.replay.takes[playhead.take]
-        if take.wall is not self.screening.wall:
-            self.screening.close()
-            self.screening = Screening(take)
-        begin(sketch, self.window.get_framebuffer_size())
-        self._governor.watch(seconds)
-        quality = self._governor.quality
-        self.screening.draw(sketch, quality, take, playhead.tick, seconds, overlay=self.overlay)
-        if self.panels:
-            self._draw_panels(seconds)
-
     def _draw_panels(self, seconds: float) -> None:
         playhead, takes, frame = self.playhead, self.replay.takes, self.screening.frame
         take = takes[playhead.take]
@@ -149,7 +145,7 @@ class Viewer:
             self._gauges.draw(frame, settings, seconds if playhead.playing else math.inf)
         if take.wall.wind:
             self._hud.wind(take.wall.wind, frame, self.screening.view)
-        self.timeline.side(settings, f"{state}, seen" if frame.seen else state)
+        self.timeline.side(settings, f"{state}, seen" if frame.seen else state, self.window.layout)
         self.timeline.bar(take, playhead, len(takes))
         self.timeline.notes(self.notes)
         self._sketch.flush()

@@ -1,29 +1,63 @@
-"""pyglet's window, with keys that modifiers and layouts cannot strand."""
+"""The game's window, which behaves the same on every system."""
 
+import string
+from collections.abc import Callable
 from typing import Any
 
-import pyglet.window
 from pyglet.window import key
+
+from climber.app.layout import BY_PLACE, Layout
+from climber.app.loop import Content, FrameLoop
+from climber.app.native import KEY_EVENTS, PC_PLACES, NativeWindow
 
 SIZE = (1280, 720)
 SMALLEST = (480, 360)
-
-# What X11's key codes carry on a US keyboard.
-_DIGITS = dict(enumerate("1234567890", start=10))
-_LETTERS = {
-    code: letter
-    for start, row in ((24, "qwertyuiop"), (38, "asdfghjkl"), (52, "zxcvbnm"))
-    for code, letter in enumerate(row, start)
+# Each key's symbol, by its name in the bindings.
+SYMBOLS: dict[str, int] = {
+    name.lstrip("_"): symbol
+    for name, symbol in vars(key).items()
+    if isinstance(symbol, int) and key.symbol_string(symbol) == name
 }
+_MAC_FULL_SCREEN = key.MOD_CTRL | key.MOD_COMMAND  # with F, as macOS keeps F11 for itself
 
 
-class Window(pyglet.window.Window):  # type: ignore[misc]  # pyglet picks the class at run time
-    """The game's window."""
+class Window(NativeWindow):  # type: ignore[misc]  # each system has its own
+    """A key's symbol is that of its place on a US keyboard, but in a shortcut that of its cap."""
 
     def __init__(self, config: Any) -> None:
         self.captured = False
+        self.layout = Layout()
+        self._loop: FrameLoop | None = None
+        self._size_before_full_screen = SIZE
         super().__init__(*SIZE, caption="Climber", resizable=True, config=config, file_drops=True)
         self.set_minimum_size(*SMALLEST)
+        self._read_layout()
+
+    def run(self, content: Content, after_frame: Callable[[], object] | None = None) -> None:
+        """Show something, and handle events, until the window is asked to close."""
+        self._loop = FrameLoop(self, content, after_frame)
+        try:
+            self._loop.run()
+        finally:
+            self._loop = None
+
+    def draw(self, dt: float) -> None:
+        """pyglet calls this, also while Windows or macOS holds its loop up to drag the window."""
+        if self._loop:
+            self._loop.poll()
+
+    def dispatch_event(self, event: str, *arguments: Any) -> None:
+        """Every event of pyglet's passes through here on its way to the handlers."""
+        arguments = self.corrected(event, arguments)
+        if event in KEY_EVENTS and arguments[0] is None:  # macOS has no symbol for some keys
+            return
+        if event == "on_key_press":
+            self._read_layout()  # pyglet has no event for a change of layout
+            arguments = self._as_shortcut(*arguments)
+        if self._loop:
+            self._loop.guard(super().dispatch_event, event, *arguments)
+        else:
+            super().dispatch_event(event, *arguments)
 
     def capture_mouse(self, captured: bool) -> None:
         """Hide the cursor and keep it in the window, or give it back."""
@@ -34,8 +68,14 @@ class Window(pyglet.window.Window):  # type: ignore[misc]  # pyglet picks the cl
     def fill_screen(self, filled: bool) -> None:
         """Go to full screen, or come back."""
         self.capture_mouse(False)
-        self.set_fullscreen(filled)
-        self.on_deactivate()  # X11 makes a new window, which is told of no key coming up
+        if filled:
+            self._size_before_full_screen = self.size_in_points()
+            self.set_fullscreen(True)
+        else:  # left to itself, pyglet takes a Retina display's pixels for points
+            width, height = self._size_before_full_screen
+            self.set_fullscreen(False, width=width, height=height)
+        self.forget_keys()  # X11 makes a new window
+        self.switch_to()
 
     def on_resize(self, width: int, height: int) -> None:
         """A captured mouse must be caught afresh, or it is sent back to the old middle."""
@@ -48,29 +88,40 @@ class Window(pyglet.window.Window):  # type: ignore[misc]  # pyglet picks the cl
             self.on_close()
 
     def on_close(self) -> None:
-        """Let the game finish its frame before the context goes."""
+        """The loop ends at its next turn. The context stays until the scenes have closed."""
         self.has_exit = True
 
+    def on_activate(self) -> None:
+        self._read_layout()
+
     def on_deactivate(self) -> None:
-        """X11 reports no key let go elsewhere, and pyglet would ignore its next press."""
-        getattr(self, "pressed_keys", set()).clear()
+        self.forget_keys()
 
-    def _event_text_symbol(self, event: Any) -> tuple[str | None, int]:
-        """On X11, name a key the same whatever modifiers are down.
+    def _read_layout(self) -> None:
+        characters = {
+            key_name(place): text
+            for place, text in self.characters().items()
+            if text.strip() and text.isprintable() and chr(place) not in string.digits
+        }  # The digits stay digits, though AZERTY has them behind Shift.
+        names = {
+            place: key_name(ord(text))
+            for place, text in characters.items()
+            if len(text) == 1 and text.isascii()
+        }
+        if (layout := Layout(characters, names, self.accelerator)) != self.layout:
+            self.layout = layout
 
-        Otherwise Shift+1 goes down as ``!`` and comes up as ``1``, and one of them stays down.
-        """
-        from pyglet.libs.x11 import xlib
+    def _as_shortcut(self, symbol: int, modifiers: int) -> tuple[int, int]:
+        if not modifiers & key.MOD_ACCEL:
+            return symbol, modifiers
+        name = self.layout.shortcut_at(key_name(symbol))
+        if name == "F" and modifiers & _MAC_FULL_SCREEN == _MAC_FULL_SCREEN:
+            return key.F11, 0
+        return SYMBOLS.get(name or "", key.user_key(symbol)), modifiers
 
-        text, symbol = super()._event_text_symbol(event)
-        if code := event.xkey.keycode:
-            symbol = xlib.XKeycodeToKeysym(self._x_display, code, 0)
-            symbol = symbol if symbol in key._key_names else key.user_key(code)
-        if code in _DIGITS:  # AZERTY has its digits behind Shift
-            symbol = ord(_DIGITS[code])
-        elif code in _LETTERS and symbol == key.user_key(code):  # a layout with no Latin letters
-            symbol = ord(_LETTERS[code])
-        return text, symbol
+
+Window.register_event_type("on_pad_press")
+Window.register_event_type("on_pad_release")
 
 
 def key_name(symbol: int) -> str:
@@ -80,4 +131,4 @@ def key_name(symbol: int) -> str:
 
 def key_names() -> list[str]:
     """Every name that a binding may use."""
-    return [name.lstrip("_") for name in key._key_names.values()]
+    return [*SYMBOLS, *(BY_PLACE + key_name(place) for place in PC_PLACES.values())]

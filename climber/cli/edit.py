@@ -41,8 +41,7 @@ def execute(options: argparse.Namespace) -> None:
             from climber.app.editor.scene import EditorScene
 
             shell.push(EditorScene(shell, path, options.encoding, options.force))
-            for _ in shell.frames():
-                pass
+            shell.run()
     except NoDisplayError as error:
         raise InputError(f"the editor cannot open a window: {error}") from None
     if options.json:

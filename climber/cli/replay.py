@@ -130,8 +130,7 @@ def _watch(replay: Replay, take: int, tick: int, speed: float) -> None:
 
     try:
         with open_viewer(replay, take, tick, speed) as viewer:
-            for _ in viewer.frames():
-                pass
+            viewer.run()
     except NoDisplayError as error:
         say(f"No display, so no window; --out F.gif needs none. {error}")
 

@@ -1,9 +1,11 @@
 """Gets an OpenGL context from pyglet, or says what is missing. Importing this touches no GL."""
 
 import os
+import signal
 import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
@@ -23,6 +25,19 @@ def has_display() -> bool:
     return sys.platform in ("win32", "darwin") or bool(os.environ.get("DISPLAY"))
 
 
+@contextmanager
+def _keeping_signal_handlers() -> Iterator[None]:
+    """On macOS, pyglet takes these signals over, and would end the process with no clean-up."""
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            if handler is not None and signal.getsignal(number) is not handler:
+                signal.signal(number, handler)
+
+
+@_keeping_signal_handlers()
 def open_window(create: Callable[[Any], Opened]) -> Opened:
     """Call ``create`` with OpenGL configurations until one works. It may import ``pyglet.gl``."""
     # A missing display, library or driver each raises an exception of its own, some on import.

@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 from app.desktop import ROOT
 
-from climber.app.bindings import DEFAULT_KEYS, NO_KEY, Bindings, load_bindings
+from climber.app.bindings import DEFAULT_KEYS, Bindings, load_bindings
+from climber.app.layout import NO_KEY
 from climber.app.saves.folder import Saves
 from climber.app.saves.options import Options
 from climber.app.saves.progress import Record, wall_key

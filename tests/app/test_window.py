@@ -260,20 +260,10 @@ def test_a_rebound_key_works(unusual_seat):
     assert not unusual_seat.press("End").paused
 
 
-def test_letters_keep_their_places_on_a_layout_without_them(unusual_seat):
-    assert unusual_seat.press(32).overlay  # the key code of the US layout's O
-
-
-def test_on_azerty_the_arrows_and_digits_work_and_a_letter_is_what_its_cap_says(display, tmp_path):
-    with x_server() as private:
-        subprocess.run(["setxkbmap", "-display", private, "fr"], check=True)
-        with Seat(private, "ladder", tmp_path) as seat:
-            start = seat.resize(480, 360).com[2]
-            with seat.holding("Up"):
-                seat.until(lambda state: state.com[2] > start + 0.04)
-            assert seat.press(10).settings["drive.budget"] < DEFAULTS["drive.budget"]
-            seat.press(25)  # the key code of the US layout's W
-            assert seat.after_ticks(2).holds[0] is None
+def test_a_cyrillic_layout_plays_by_place_and_shows_its_own_letters(unusual_seat):
+    state = unusual_seat.press(32)  # the key code of the US layout's O
+    assert state.overlay
+    assert (state.labels["overlay"], state.labels["move"]) == ("Щ", "Ц Ф Ы В")
 
 
 def test_closing_the_window_ends_the_command_cleanly(display):

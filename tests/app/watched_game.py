@@ -48,6 +48,7 @@ def describe(shell, frames, watched, texts):
         "notes": {label(c): c.note for c in controls},
         "chosen": label(top.focused(controls)) if controls else None,
         "texts": texts,
+        "labels": dict(shell.labels),
         "notices": list(shell.notices),
     }
     if game is None or game.stage is None:
@@ -125,39 +126,50 @@ def overhear(sketch):
     return texts
 
 
-def main():
-    answers = os.fdopen(int(sys.argv[2]), "w", buffering=1)
-    lag, watched = 0.0, []
-    recording = Recorder(sys.argv[3]) if sys.argv[3:] else nullcontext()
-    wall, pad = None if sys.argv[1] == "-" else load_wall(sys.argv[1]), None
-    with (
-        recording as recorder,
-        open_game(wall, Settings(), recorder, "low") as shell,
-    ):
+class Watcher:
+    """Answers one request after each frame."""
+
+    def __init__(self, shell, answers):
+        self.shell, self.answers, self.texts = shell, answers, overhear(shell.sketch)
+        self.frames, self.lag, self.watched, self.pad = 0, 0.0, [], None
+
+    def after_frame(self):
+        drawn, self.texts[:] = self.texts[:], []
+        self.frames += 1
+        time.sleep(self.lag)
+        if not select.select([sys.stdin], [], [], 0)[0]:
+            return
+        if not (line := sys.stdin.readline()):
+            self.shell.window.on_close()
+            return
+        request, _, argument = line.strip().partition(" ")
+        self.obey(request, argument)
+        print(json.dumps(describe(self.shell, self.frames, self.watched, drawn)), file=self.answers)
+
+    def obey(self, request, argument):
         from climber.render.gl.objects import read_pixels
 
-        texts = overhear(shell.sketch)
-        for frames, _ in enumerate(shell.frames()):
-            drawn, texts[:] = texts[:], []
-            time.sleep(lag)
-            if not select.select([sys.stdin], [], [], 0)[0]:
-                continue
-            if not (line := sys.stdin.readline()):
-                return
-            request, _, argument = line.strip().partition(" ")
-            if request == "lag":
-                lag = float(argument)
-            elif request == "watch":
-                watched = json.loads(argument)
-            elif request == "minimise":  # as Windows reports it. X11 has no such size.
-                shell.window._width = shell.window._height = 0
-                shell.window.dispatch_event("on_resize", 0, 0)
-            elif request == "pad":
-                pad = pad or Pad(shell.gamepad)
-                pad.move(argument.split()[0], float(argument.split()[1]))
-            elif request == "picture":
-                Image.fromarray(read_pixels(*shell.window.get_framebuffer_size())).save(argument)
-            print(json.dumps(describe(shell, frames, watched, drawn)), file=answers)
+        window = self.shell.window
+        if request == "lag":
+            self.lag = float(argument)
+        elif request == "watch":
+            self.watched = json.loads(argument)
+        elif request == "minimise":  # as Windows reports it. X11 has no such size.
+            window._width = window._height = 0
+            window.dispatch_event("on_resize", 0, 0)
+        elif request == "pad":
+            self.pad = self.pad or Pad(self.shell.gamepad)
+            self.pad.move(argument.split()[0], float(argument.split()[1]))
+        elif request == "picture":
+            Image.fromarray(read_pixels(*window.get_framebuffer_size())).save(argument)
+
+
+def main():
+    answers = os.fdopen(int(sys.argv[2]), "w", buffering=1)
+    recording = Recorder(sys.argv[3]) if sys.argv[3:] else nullcontext()
+    wall = None if sys.argv[1] == "-" else load_wall(sys.argv[1])
+    with recording as recorder, open_game(wall, Settings(), recorder, "low") as shell:
+        shell.run(Watcher(shell, answers).after_frame)
 
 
 if __name__ == "__main__":

@@ -36,15 +36,18 @@ def main():
     with open_viewer(load_replay(sys.argv[1])) as viewer:
         from climber.render.gl.objects import read_pixels
 
-        for _ in viewer.frames():
+        def after_frame():
             if not select.select([sys.stdin], [], [], 0)[0]:
-                continue
+                return
             if not (line := sys.stdin.readline()):
+                viewer.window.on_close()
                 return
             request, _, argument = line.strip().partition(" ")
             if request == "picture":
                 Image.fromarray(read_pixels(*viewer.window.get_framebuffer_size())).save(argument)
             print(json.dumps(describe(viewer)), file=answers)
+
+        viewer.run(after_frame)
 
 
 if __name__ == "__main__":

@@ -13,15 +13,15 @@ HEIGHT, PADDING = 48, 8
 # Each command's key and tip, at the left and at the right.
 LEFT = {
     "Menu": ("", "Leave the editor. Choose Edit on any level there to open it."),
-    "New": ("", "Start another wall. Ctrl+N"),
-    "Save": ("", "Ctrl+S. A new or shipped wall is saved among your own, in the level picker."),
-    "Undo": ("", "Ctrl+Z"),
-    "Redo": ("", "Ctrl+Y"),
+    "New": ("", "Start another wall. {Ctrl}+N"),
+    "Save": ("", "{Ctrl}+S. A new or shipped wall is saved among your own, in the level picker."),
+    "Undo": ("", "{Ctrl}+Z"),
+    "Redo": ("", "{Ctrl}+Y"),
 }
 RIGHT = {
-    "Keys": ("H", "All the keys."),
-    "Does it go?": ("G", "Ask the solver for a way up, and for a grade."),
-    "Test climb": ("T", "Climb it as it is now. T brings you back."),
+    "Keys": ("{H}", "All the keys."),
+    "Does it go?": ("{G}", "Ask the solver for a way up, and for a grade."),
+    "Test climb": ("{T}", "Climb it as it is now. {T} brings you back."),
 }
 
 
@@ -29,12 +29,12 @@ def commands(
     controls: Controls, document: Document, clicks: Mapping[str, Callable[[], None]], ready: bool
 ) -> None:
     """A command with no click is greyed."""
-    sketch = controls.sketch
+    sketch, spell = controls.sketch, controls.layout.spell
     bar = Box(0, sketch.height - HEIGHT, sketch.width, HEIGHT)
     sketch.box(*bar, INK, 0.92)
     controls.regions.append(Region(bar))
     widths = {
-        name: sketch.text_width(name, SMALL) + key_caps_width(sketch, keys) + 26
+        name: sketch.text_width(name, SMALL) + key_caps_width(sketch, spell(keys)) + 26
         for name, (keys, _) in (LEFT | RIGHT).items()
     }
     right = sketch.width - sum(widths[name] + 6 for name in RIGHT) - PADDING + 6
@@ -42,7 +42,8 @@ def commands(
         for name, (keys, tip) in group.items():
             box = Box(x, bar.y + PADDING, widths[name], HEIGHT - 2 * PADDING)
             on = ready and name == "Test climb"
-            controls.button(Region(box, name, clicks.get(name), tip), keys, on=on, colour=GOOD)
+            region = Region(box, name, clicks.get(name), spell(tip))
+            controls.button(region, spell(keys), on=on, colour=GOOD)
             x += widths[name] + 6
     middle, room, file = (x + right) / 2, right - x - 2 * PADDING, document.file
     state = "unsaved changes" if document.dirty else "saved" if file and file.digest else "new"

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from climber.app.layout import Layout
 from climber.app.menus.controls import Box
 from climber.app.menus.style import TILE
 from climber.app.widgets import clipped, key_caps, key_caps_width
@@ -48,6 +49,7 @@ class Controls:
 
     def __init__(self, sketch: Sketch) -> None:
         self.sketch = sketch
+        self.layout = Layout()
         self.mouse = (-1.0, -1.0)
         self.regions: list[Region] = []
         self.entry: Entry | None = None

@@ -13,20 +13,20 @@ WIDTH, PADDING, LINE, BUTTON = 620, 28, 24, 36
 KEYS_WIDTH = 200
 
 KEYS = {
-    "1-9 V P B": "Take a tool",
+    "1-9 {V} {P} {B}": "Take a tool",
     "Right-drag": "Turn the view. So does a drag that moves nothing",
-    "Middle-drag W A S D": "Slide the view. So does Shift, as you turn it",
+    "Middle-drag {W} {A} {S} {D}": "Slide the view. So does Shift, as you turn it",
     "Wheel": "Zoom toward the cursor",
-    "F": "Frame what is selected, or the whole wall",
+    "{F}": "Frame what is selected, or the whole wall",
     "Arrows": "Move what is selected",
-    "Q E": "Turn it",
-    "Z X": "Make it smaller or larger",
+    "{Q} {E}": "Turn it",
+    "{Z} {X}": "Make it smaller or larger",
     "Shift": "Fine steps, and no snapping",
-    "Del Ctrl+D": "Delete it, or copy it",
-    "Ctrl+Z Ctrl+Y": "Undo and redo",
-    "Ctrl+S": "Save",
-    "T": "Test the climb, and come back",
-    "G": "Ask the solver whether it goes, and at what grade",
+    "Del {Ctrl}+D": "Delete it, or copy it",
+    "{Ctrl}+Z {Ctrl}+Y": "Undo and redo",
+    "{Ctrl}+S": "Save",
+    "{T}": "Test the climb, and come back",
+    "{G}": "Ask the solver whether it goes, and at what grade",
     "Esc": "Let go of a drag, a selection or a tool; then leave",
 }
 
@@ -59,7 +59,7 @@ class Dialog(NamedTuple):
             sketch.text(line, x, y, NORMAL, MUTED)
         for keys, meaning in self.keys.items():
             y -= LINE + 3
-            key_caps(sketch, keys, x, y)
+            key_caps(sketch, controls.layout.spell(keys), x, y)
             sketch.text(meaning, x + KEYS_WIDTH, y, SMALL, WHITE)
         step = (inner + 8) / max(len(self.answers), 3)
         for k, answer in enumerate(self.answers):

@@ -48,7 +48,8 @@ class Inspector:
                 self._switches(row, self._labelled(row.name, line))
         if part:
             copy, delete = _split(line._replace(y=line.y - ROW), 2)
-            controls.button(Region(copy, "Copy", bench.duplicate if part.id else None, "Ctrl+D"))
+            tip = controls.layout.spell("{Ctrl}+D")
+            controls.button(Region(copy, "Copy", bench.duplicate if part.id else None, tip))
             controls.button(Region(delete, "Delete", bench.delete), "Del")
         return top - height
 

@@ -29,7 +29,7 @@ class Report:
     def draw(self, controls: Controls, bench: Bench, room: Box) -> None:
         sketch, verdict, inner = controls.sketch, self.verdict, room.width - 2 * PADDING
         fresh, solution = verdict.is_about(bench.wall), verdict.solution
-        title, colour, notes = self._summary(fresh)
+        title, colour, notes = self._summary(fresh, controls.layout.label("G"))
         spare = room.height - 2 * PADDING - 2 * (BUTTON + 4)
         lines = [line for note in notes for line in wrapped(sketch, note, SMALL, inner)]
         lines = lines[: max(int(spare // LINE), 0)]
@@ -86,9 +86,9 @@ class Report:
         last = "Stop" if verdict.working and not verdict.solution else "Close"
         controls.button(Region(boxes[2], last, self._dismiss))
 
-    def _summary(self, fresh: bool) -> tuple[str, Colour, list[str]]:
+    def _summary(self, fresh: bool, ask_key: str) -> tuple[str, Colour, list[str]]:
         verdict, solution, grade = self.verdict, self.verdict.solution, self.verdict.grade
-        notes = [] if fresh else ["The wall has changed since. Press G to ask again."]
+        notes = [] if fresh else [f"The wall has changed since. Press {ask_key} to ask again."]
         waited = f"{verdict.seconds:.0f} s"
         if solution is None:
             if verdict.error:

@@ -1,7 +1,6 @@
 """The editor as a scene of the game: what each key and button does."""
 
 import math
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -55,6 +54,7 @@ class EditorScene(Scene):
         return self.space is None or self.space.picture.wall is None
 
     def frame(self, seconds: float) -> None:
+        self.controls.layout = self.shell.window.layout
         try:
             self.filing.follow()
         except InputError as error:
@@ -76,13 +76,9 @@ class EditorScene(Scene):
         if dialog := self.filing.dialog:
             dialog.draw(self.controls, lambda answer: partial(self.filing.answer, answer))
 
-    def rest(self, spent: float) -> None:
+    def rest(self, spent: float) -> float:
         """Left alone it draws seldom, which leaves the processor to the solver."""
-        super().rest(spent)
-        wake = time.monotonic() + IDLE_FRAME
-        while self._quiet > IDLE_AFTER and not self.loading and time.monotonic() < wake:
-            time.sleep(self.shortest_frame)
-            self.shell.window.dispatch_events()
+        return IDLE_FRAME if self._quiet > IDLE_AFTER and not self.loading else super().rest(spent)
 
     def resume(self) -> None:
         self._quiet = 0.0
@@ -158,7 +154,7 @@ class EditorScene(Scene):
         if buttons & mouse.LEFT and not space.bench.drag(space.pointer, fine=shifted):
             return
         if shifted or buttons & mouse.MIDDLE:
-            side = max(min(self.shell.window.get_size()), 1)
+            side = max(min(self.shell.window.size_in_points()), 1)
             space.orbit.pan(-dx / side, -dy / side)
         else:
             rate = ORBIT_PER_PIXEL * self.shell.options.sensitivity

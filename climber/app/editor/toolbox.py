@@ -55,7 +55,12 @@ def draw(controls: Controls, bench: Bench, x: float, top: float, wanted: str) ->
             sketch.text(region.name, box.x + 41, baseline(box), SMALL, ink)
             key_ink = ink if on else MUTED
             sketch.text(
-                KEYS.get(tool, ""), box.x + box.width - 12, baseline(box), SMALL, key_ink, 0.5
+                controls.layout.label(KEYS[tool]) if tool in KEYS else "",
+                box.x + box.width - 12,
+                baseline(box),
+                SMALL,
+                key_ink,
+                0.5,
             )
 
 

@@ -140,9 +140,10 @@ class Workspace:
             return self.said, WHITE
         if trouble := self.bench.document.warning or self.problem:
             return trouble, WARNING
+        spell = self._controls.layout.spell
         if self.bench.wall.spawn:
-            return "Ready. Press T to try it.", GOOD
-        return "Ready. Press T to climb it, or G to ask whether it goes.", GOOD
+            return spell("Ready. Press {T} to try it."), GOOD
+        return spell("Ready. Press {T} to climb it, or {G} to ask whether it goes."), GOOD
 
     def _wanted_tool(self) -> str:
         lack = route.lack(self.bench.wall)

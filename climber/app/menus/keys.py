@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 
 from pyglet.window import key
 
-from climber.app.bindings import DEFAULT_KEYS, FIXED_KEYS, NO_KEY
+from climber.app.bindings import DEFAULT_KEYS, FIXED_KEYS
+from climber.app.layout import NO_KEY
 from climber.app.menus.controls import Box, Control
 from climber.app.menus.page import SHEET_WIDTH, Page
-from climber.app.window import key_name, key_names
+from climber.app.window import SYMBOLS, key_name
 
 if TYPE_CHECKING:
     from climber.app.shell import Shell
@@ -66,7 +67,7 @@ class KeysPage(Page):
         action, name, shell, self.listening = self.listening, key_name(symbol), self.shell, None
         if symbol == key.ESCAPE:
             return
-        if name in FIXED_KEYS or name not in key_names() or name[1:] in MODIFIERS:
+        if name in FIXED_KEYS or name not in SYMBOLS or name[1:] in MODIFIERS:
             shell.notify("That key cannot be used. Choose another.")
             return
         changes = shell.bindings.swap(action, name)

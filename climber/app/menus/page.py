@@ -84,9 +84,9 @@ class Page(Scene):
             else:
                 draw_control(self.shell.sketch, control, focused=control is focused)
 
-    def rest(self, spent: float) -> None:
-        """A menu's frames say nothing of how finely a wall can be drawn."""
-        time.sleep(max(self.shortest_frame - spent, 0.0))
+    @property
+    def sets_quality(self) -> bool:
+        return False
 
     def move(self, right: int, up: int) -> None:
         focused = self.focused(controls := self.controls())

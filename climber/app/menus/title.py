@@ -10,7 +10,6 @@ from climber.app.menus import doors
 from climber.app.menus.controls import Control, column
 from climber.app.menus.page import Page
 from climber.app.rota import Ready, Rota, discard
-from climber.app.scene import Scene
 from climber.app.stage import Stage
 from climber.errors import InputError
 from climber.render.gl.sketch import HUGE, NORMAL, SMALL
@@ -93,8 +92,9 @@ class Title(Page):
         how = "D-pad and A" if self.shell.using_pad else "Mouse, or arrows and Enter, or a gamepad"
         sketch.text(how, 40, 28, SMALL, MUTED)
 
-    def rest(self, spent: float) -> None:
-        (Scene if self._stage else Page).rest(self, spent)
+    @property
+    def sets_quality(self) -> bool:
+        return self._stage is not None
 
     def close(self) -> None:
         if self._loading:

@@ -1,0 +1,194 @@
+"""What differs between X11, Windows and macOS. Only this module uses pyglet's private parts.
+
+Each system's window names a typing key after its place, whatever the layout and the modifiers, and
+gives the mouse's motion in one unit whether or not a button is down.
+"""
+
+import ctypes
+import importlib
+import sys
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+import pyglet.window
+from pyglet.window import key
+
+Arguments = tuple[Any, ...]
+
+KEY_EVENTS = ("on_key_press", "on_key_release")
+
+
+def _places(rows: Mapping[int, str]) -> dict[int, int]:
+    """pyglet's symbol for each key code, from the US characters on runs of codes."""
+    return {code: ord(us) for first, row in rows.items() for code, us in enumerate(row, first)}
+
+
+# By the PC's scan codes, and by the Mac's virtual key codes. A US keyboard lacks the key "<".
+PC_PLACES = _places(
+    {2: "1234567890-=", 16: "qwertyuiop[]", 30: "asdfghjkl;'`", 43: "\\zxcvbnm,./", 86: "<"}
+)
+MAC_PLACES = _places({0: "asdfhgzxcv<bqweryt123465=97-80]ou[ip", 37: "lj'k;\\,/nm.", 50: "`"})
+
+
+class SystemWindow(pyglet.window.Window):  # type: ignore[misc]  # pyglet picks it at run time
+    """What each system's window has to provide."""
+
+    accelerator = "Ctrl"
+    event_time = 0.0  # s that the event loop needs after each frame
+
+    def characters(self) -> dict[int, str]:
+        """What each typing key gives with no modifier, by the symbol of its place."""
+        raise NotImplementedError
+
+    def corrected(self, event: str, arguments: Arguments) -> Arguments:
+        """Of an event that pyglet is about to hand on."""
+        return arguments
+
+    def size_in_points(self) -> tuple[int, int]:
+        """In the unit of the mouse's motion, which is also that of ``set_fullscreen``."""
+        width, height = self.get_size()
+        return width, height
+
+    def forget_keys(self) -> None:
+        """No key that is down now will be reported as it comes up."""
+
+
+class X11Window(SystemWindow):
+    FIRST_CODE = 8  # X11's key codes are the scan codes and this much
+    FUNCTION_KEYS = range(0xFF00, 0x10000)  # the key symbols that type nothing
+    DEAD_KEYS: Mapping[int, str] = dict(enumerate("`\u00b4^~¯˘˙¨˚˝ˇ\u00b8\u02db", start=0xFE50))
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        self._to_unicode = ctypes.CDLL("libX11.so.6").KeySymToUcs4
+        self._to_unicode.argtypes = [ctypes.c_ulong]
+        super().__init__(*arguments, **options)
+
+    def characters(self) -> dict[int, str]:
+        """Of the first layout, where the desktop switches between several."""
+        characters = {}
+        for code, place in PC_PLACES.items():
+            symbol = self._unmodified_symbol(code + self.FIRST_CODE)
+            number = self._to_unicode(symbol)
+            characters[place] = chr(number) if number else self.DEAD_KEYS.get(symbol, "")
+        return characters
+
+    def forget_keys(self) -> None:
+        self.pressed_keys.clear()  # or pyglet takes the next press for a repeat
+
+    def _event_text_symbol(self, event: Any) -> tuple[str | None, int]:
+        text, symbol = super()._event_text_symbol(event)
+        if code := event.xkey.keycode:  # text from an input method has none
+            symbol = self._unmodified_symbol(code) or key.user_key(code)
+            if symbol not in self.FUNCTION_KEYS:
+                symbol = PC_PLACES.get(code - self.FIRST_CODE, symbol)
+        return text, symbol
+
+    def _unmodified_symbol(self, code: int) -> int:
+        from pyglet.libs.x11 import xlib
+
+        return int(xlib.XKeycodeToKeysym(self._x_display, code, 0))
+
+
+class Win32Window(SystemWindow):
+    KEY_MESSAGES = (0x100, 0x101, 0x104, 0x105)  # WM_KEYDOWN, WM_KEYUP and their WM_SYS forms
+    SCAN_TO_VIRTUAL = 1  # MAPVK_VSC_TO_VK
+    KEEP_STATE = 4  # so that looking up a dead key does not accent the next letter typed
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        self._user32 = getattr(ctypes, "WinDLL")("user32")  # noqa: B009 - only Windows has it
+        self._place: int | None = None  # of the key whose message is being handled
+        super().__init__(*arguments, **options)
+        for message in self.KEY_MESSAGES:
+            self._event_handlers[message] = partial(self._on_key, self._event_handlers[message])
+
+    def characters(self) -> dict[int, str]:
+        characters, no_modifiers = {}, ctypes.create_string_buffer(256)
+        for code, place in PC_PLACES.items():
+            virtual = self._user32.MapVirtualKeyW(code, self.SCAN_TO_VIRTUAL)
+            text = ctypes.create_unicode_buffer(8)
+            count = self._user32.ToUnicode(virtual, code, no_modifiers, text, 8, self.KEEP_STATE)
+            characters[place] = text.value[: abs(count)]  # a dead key counts as -1
+        return characters
+
+    def corrected(self, event: str, arguments: Arguments) -> Arguments:
+        if event in KEY_EVENTS and self._place:
+            return self._place, arguments[1]
+        if event == "on_mouse_drag" and self._exclusive_mouse:  # pyglet scales it, but no motion
+            return _scale_motion(arguments, 1 / self.get_pixel_ratio())
+        return arguments
+
+    def _on_key(self, handler: Callable[..., Any], message: int, virtual: int, details: int) -> Any:
+        self._place = PC_PLACES.get(details >> 16 & 0x1FF)  # the ninth bit marks the keypad's /
+        try:
+            return handler(message, virtual, details)
+        finally:
+            self._place = None
+
+
+class CocoaWindow(SystemWindow):
+    accelerator = "Cmd"
+    event_time = 0.001  # pyglet takes one event in each turn, and they would queue behind frames
+    KEY_EVENT_TYPES = (10, 11)  # NSEventTypeKeyDown and NSEventTypeKeyUp
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        cocoapy = importlib.import_module("pyglet.libs.darwin.cocoapy")
+        self._application = cocoapy.ObjCClass("NSApplication").sharedApplication()
+        super().__init__(*arguments, **options)
+        # The menu's Quit would end the process on the spot, with nothing saved. It now closes the
+        # window, and leaves Cmd+Q to be a key press, which works in full screen too.
+        menu = self._application.mainMenu().itemAtIndex_(0).submenu()
+        index = menu.indexOfItemWithTarget_andAction_(None, cocoapy.get_selector("terminate:"))
+        if index >= 0:
+            menu.itemAtIndex_(index).setAction_(cocoapy.get_selector("performClose:"))
+            menu.itemAtIndex_(index).setKeyEquivalent_(cocoapy.CFSTR(""))
+
+    def characters(self) -> dict[int, str]:
+        return {MAC_PLACES[code]: text for code, text in _mac_characters().items()}
+
+    def size_in_points(self) -> tuple[int, int]:
+        (width, height), ratio = self.get_framebuffer_size(), self.get_pixel_ratio()
+        return round(width / ratio), round(height / ratio)
+
+    def corrected(self, event: str, arguments: Arguments) -> Arguments:
+        if event in KEY_EVENTS:
+            current = self._application.currentEvent()
+            if current and current.type() in self.KEY_EVENT_TYPES:
+                return MAC_PLACES.get(current.keyCode(), arguments[0]), arguments[1]
+        if event == "on_mouse_motion":  # pyglet gives it in pixels, and a drag in points
+            return _scale_motion(arguments, 1 / self.get_pixel_ratio())
+        return arguments
+
+
+def _scale_motion(arguments: Arguments, factor: float) -> Arguments:
+    x, y, dx, dy, *rest = arguments
+    return x, y, dx * factor, dy * factor, *rest
+
+
+def _mac_characters() -> dict[int, str]:
+    """What each key code types in the current layout, from Text Input Sources."""
+    carbon = ctypes.CDLL("/System/Library/Frameworks/Carbon.framework/Carbon")
+    pointer, short, word = ctypes.c_void_p, ctypes.c_uint16, ctypes.c_uint32
+    carbon.TISCopyCurrentKeyboardLayoutInputSource.restype = pointer
+    carbon.TISGetInputSourceProperty.restype = carbon.CFDataGetBytePtr.restype = pointer
+    carbon.LMGetKbdType.restype = ctypes.c_uint8
+    source = pointer(carbon.TISCopyCurrentKeyboardLayoutInputSource())
+    if not source:
+        return {}
+    wanted = pointer.in_dll(carbon, "kTISPropertyUnicodeKeyLayoutData")
+    characters = {}
+    if data := pointer(carbon.TISGetInputSourceProperty(source, wanted)):
+        layout, keyboard = pointer(carbon.CFDataGetBytePtr(data)), word(carbon.LMGetKbdType())
+        for_display, no_modifiers, no_dead_keys = short(3), word(0), word(1)
+        for code in MAC_PLACES:
+            state, count, text = word(), ctypes.c_ulong(), (short * 4)()
+            carbon.UCKeyTranslate(
+                *(layout, short(code), for_display, no_modifiers, keyboard, no_dead_keys),
+                *(ctypes.byref(state), ctypes.c_ulong(len(text)), ctypes.byref(count), text),
+            )
+            characters[code] = bytes(text)[: 2 * count.value].decode("utf-16-le", "ignore")
+    carbon.CFRelease(source)
+    return characters
+
+
+NativeWindow: Any = {"win32": Win32Window, "darwin": CocoaWindow}.get(sys.platform, X11Window)

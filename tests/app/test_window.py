@@ -263,7 +263,7 @@ def test_a_rebound_key_works(unusual_seat):
 def test_a_cyrillic_layout_plays_by_place_and_shows_its_own_letters(unusual_seat):
     state = unusual_seat.press(32)  # the key code of the US layout's O
     assert state.overlay
-    assert (state.labels["overlay"], state.labels["move"]) == ("Щ", "Ц Ф Ы В")
+    assert (state.labels["overlay"], state.labels["up"]) == ("Щ", "Ц")
 
 
 def test_closing_the_window_ends_the_command_cleanly(display):

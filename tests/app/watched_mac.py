@@ -1,0 +1,102 @@
+"""Runs the real game as ``watched_game.py`` does, but as on an M1 Mac with a Retina display.
+
+The game's Cocoa window and pyglet's own loop for that chip run over ``appkit.py``, and draw on X11.
+``key NAME [MODIFIER...]``, ``move DX`` and ``drag DX`` give the window what pyglet's view would, on
+a German keyboard. ``quit`` chooses that from the menu, and ``fail`` makes the next key raise.
+"""
+
+import runpy
+import sys
+from functools import partial
+from pathlib import Path
+
+import pyglet
+from app import appkit, watched_game
+
+pyglet.options.shadow_window = False
+
+from pyglet.window import key, mouse  # noqa: E402
+
+from climber.app import native  # noqa: E402
+
+RETINA = 2
+QUARTZ = runpy.run_path(str(Path(pyglet.__file__).parent / "libs" / "darwin" / "quartzkey.py"))
+LETTERS = {letter: letter for letter in "abcdefghijklmnopqrstuvwx"}
+GERMAN = {
+    QUARTZ[f"QZ_{name}"]: character
+    for name, character in (LETTERS | {"y": "z", "z": "y", "SEMICOLON": "ö", "MINUS": "ß"}).items()
+}
+X11_LOOP = pyglet.app.platform_event_loop
+APPLICATION = appkit.Application(X11_LOOP)
+
+
+class MacWindow(native.CocoaWindow):
+    def __init__(self, *arguments, **options):
+        from pyglet.app import cocoa
+
+        pyglet.app.event_loop = cocoa.CocoaAlternateEventLoop()
+        pyglet.app.platform_event_loop = cocoa.CocoaPlatformEventLoop()
+        pyglet.app.platform_event_loop.select_devices = X11_LOOP.select_devices
+        super().__init__(*arguments, **options)
+
+    def get_pixel_ratio(self):
+        return RETINA
+
+    def dispatch_events(self):
+        if self._mapped and APPLICATION.timer:  # X11 calls this itself as it makes a window
+            APPLICATION.nextEventMatchingMask_untilDate_inMode_dequeue_()
+
+    def _recreate(self, changes):
+        """Cocoa takes a new window's size in points."""
+        if not self.fullscreen:
+            self._width, self._height = RETINA * self._width, RETINA * self._height
+        super()._recreate(changes)
+
+
+class MacWatcher(watched_game.Watcher):
+    def obey(self, request, argument):
+        window, post = self.shell.window, APPLICATION.posted.append
+        if request == "key":
+            post(partial(self.tap, *argument.split()))
+        elif request == "move":
+            post(lambda: window.dispatch_event("on_mouse_motion", 9, 9, RETINA * int(argument), 0))
+        elif request == "drag":
+            drag = 9, 9, int(argument), 0, mouse.RIGHT, 0
+            post(lambda: window.dispatch_event("on_mouse_drag", *drag))
+        elif request == "quit":
+            post(partial(self.choose, self.menu_items()[-1]))
+        elif request == "fail":
+            window.push_handlers(on_key_press=lambda symbol, modifiers: 1 / 0)
+        else:
+            super().obey(request, argument)
+
+    def tap(self, name, *held):
+        code, window = QUARTZ[f"QZ_{name}"], self.shell.window
+        character = GERMAN.get(code, "")
+        for item in self.menu_items():
+            if held == ("COMMAND",) and item.key == character:
+                self.choose(item)
+                return
+        symbol = QUARTZ["keymap"].get(code) or QUARTZ["charmap"].get(character.upper())
+        modifiers = sum(getattr(key, f"MOD_{each}") for each in held)
+        for kind, event in ((appkit.KEY_DOWN, "on_key_press"), (appkit.KEY_UP, "on_key_release")):
+            APPLICATION.take_key(kind, code)
+            window.dispatch_event(event, symbol, modifiers)
+
+    def menu_items(self):
+        return APPLICATION.mainMenu().items[0].below.items
+
+    def choose(self, item):
+        if item.action == "performClose:":
+            self.shell.window.dispatch_event("on_close")
+        elif item.action == "terminate:":
+            APPLICATION.terminate_(None)
+
+
+if __name__ == "__main__":
+    darwin = appkit.darwin_library(APPLICATION, lambda: pyglet.app.platform_event_loop.nsapp_step())
+    sys.modules |= {"pyglet.libs.darwin": darwin, "pyglet.libs.darwin.cocoapy": darwin.cocoapy}
+    key.MOD_ACCEL = key.MOD_COMMAND
+    native.NativeWindow, native._mac_characters = MacWindow, GERMAN.copy
+    watched_game.Watcher = MacWatcher
+    watched_game.main()

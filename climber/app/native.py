@@ -92,6 +92,7 @@ class X11Window(SystemWindow):
 
 class Win32Window(SystemWindow):
     KEY_MESSAGES = (0x100, 0x101, 0x104, 0x105)  # WM_KEYDOWN, WM_KEYUP and their WM_SYS forms
+    ALT_GR = 0xA5  # VK_RMENU. It types @ with Q on a German keyboard, which is not Ctrl+Q.
     SCAN_TO_VIRTUAL = 1  # MAPVK_VSC_TO_VK
     KEEP_STATE = 4  # so that looking up a dead key does not accent the next letter typed
 
@@ -112,8 +113,11 @@ class Win32Window(SystemWindow):
         return characters
 
     def corrected(self, event: str, arguments: Arguments) -> Arguments:
-        if event in KEY_EVENTS and self._place:
-            return self._place, arguments[1]
+        if event in KEY_EVENTS:
+            symbol, modifiers = arguments
+            if self._user32.GetKeyState(self.ALT_GR) & 0x8000:  # Windows adds a Ctrl to it
+                modifiers = modifiers & ~key.MOD_CTRL | key.MOD_ALT
+            return self._place or symbol, modifiers
         if event == "on_mouse_drag" and self._exclusive_mouse:  # pyglet scales it, but no motion
             return _scale_motion(arguments, 1 / self.get_pixel_ratio())
         return arguments
@@ -134,6 +138,7 @@ class CocoaWindow(SystemWindow):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         cocoapy = importlib.import_module("pyglet.libs.darwin.cocoapy")
         self._application = cocoapy.ObjCClass("NSApplication").sharedApplication()
+        self._down: set[int] = set()  # the keys
         super().__init__(*arguments, **options)
         # The menu's Quit would end the process on the spot, with nothing saved. It now closes the
         # window, and leaves Cmd+Q to be a key press, which works in full screen too.
@@ -152,9 +157,14 @@ class CocoaWindow(SystemWindow):
 
     def corrected(self, event: str, arguments: Arguments) -> Arguments:
         if event in KEY_EVENTS:
-            current = self._application.currentEvent()
+            (symbol, modifiers), current = arguments, self._application.currentEvent()
             if current and current.type() in self.KEY_EVENT_TYPES:
-                return MAC_PLACES.get(current.keyCode(), arguments[0]), arguments[1]
+                symbol = MAC_PLACES.get(current.keyCode(), symbol)
+                (self._down.add if event == "on_key_press" else self._down.discard)(symbol)
+            elif symbol in (key.LCOMMAND, key.RCOMMAND):  # no key is reported up while it is held
+                while self._down:
+                    self.dispatch_event("on_key_release", self._down.pop(), modifiers)
+            return symbol, modifiers
         if event == "on_mouse_motion":  # pyglet gives it in pixels, and a drag in points
             return _scale_motion(arguments, 1 / self.get_pixel_ratio())
         return arguments

@@ -7,7 +7,7 @@ import os
 from types import SimpleNamespace
 from unittest.mock import MagicMock
 
-KEY_DOWN, KEY_UP = 10, 11
+KEY_DOWN, KEY_UP, FLAGS_CHANGED = 10, 11, 12
 TERMINATED = 70  # the exit status of a process that AppKit has ended, with no clean-up
 
 

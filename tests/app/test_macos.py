@@ -52,6 +52,13 @@ def test_keys_go_by_their_places_and_show_their_own_labels(mac):
     assert mac.after_ticks(2).holds[0] is None
 
 
+def test_a_key_that_is_let_go_while_command_is_down_is_not_left_down(mac):
+    start = send(mac, "key v", "hold j").eye[0]
+    mac.until(lambda state: state.eye[0] < start - 0.1)
+    send(mac, "key LCOMMAND", "key v")  # macOS never reports that the J came up
+    assert mac.after_ticks(60).eye[0] > start - 0.1
+
+
 def test_a_key_with_no_symbol_can_be_bound(mac):
     send(mac, "key p")
     for name in ("Settings", "Keys", "Show forces"):

@@ -1,8 +1,9 @@
 """Runs the real game as ``watched_game.py`` does, but as on an M1 Mac with a Retina display.
 
 The game's Cocoa window and pyglet's own loop for that chip run over ``appkit.py``, and draw on X11.
-``key NAME [MODIFIER...]``, ``move DX`` and ``drag DX`` give the window what pyglet's view would, on
-a German keyboard. ``quit`` chooses that from the menu, and ``fail`` makes the next key raise.
+``key NAME [MODIFIER...]``, ``hold NAME``, ``move DX`` and ``drag DX`` give the window what pyglet's
+view would, on a German keyboard. ``quit`` chooses that from the menu, and ``fail`` makes the next
+key raise.
 """
 
 import runpy
@@ -58,6 +59,8 @@ class MacWatcher(watched_game.Watcher):
         window, post = self.shell.window, APPLICATION.posted.append
         if request == "key":
             post(partial(self.tap, *argument.split()))
+        elif request == "hold":
+            post(partial(self.tap, argument, comes_up=False))
         elif request == "move":
             post(lambda: window.dispatch_event("on_mouse_motion", 9, 9, RETINA * int(argument), 0))
         elif request == "drag":
@@ -70,7 +73,7 @@ class MacWatcher(watched_game.Watcher):
         else:
             super().obey(request, argument)
 
-    def tap(self, name, *held):
+    def tap(self, name, *held, comes_up=True):
         code, window = QUARTZ[f"QZ_{name}"], self.shell.window
         character = GERMAN.get(code, "")
         for item in self.menu_items():
@@ -79,8 +82,9 @@ class MacWatcher(watched_game.Watcher):
                 return
         symbol = QUARTZ["keymap"].get(code) or QUARTZ["charmap"].get(character.upper())
         modifiers = sum(getattr(key, f"MOD_{each}") for each in held)
-        for kind, event in ((appkit.KEY_DOWN, "on_key_press"), (appkit.KEY_UP, "on_key_release")):
-            APPLICATION.take_key(kind, code)
+        changes = (appkit.KEY_DOWN, "on_key_press"), (appkit.KEY_UP, "on_key_release")
+        for kind, event in changes[: 1 + comes_up]:
+            APPLICATION.take_key(appkit.FLAGS_CHANGED if symbol == key.LCOMMAND else kind, code)
             window.dispatch_event(event, symbol, modifiers)
 
     def menu_items(self):

@@ -26,7 +26,7 @@ def _shares(*shares: float) -> dict[float, str]:
 _SWITCH = {False: "Off", True: "On"}
 _ROWS = (
     Row("volume", "Volume", _shares(*(step / 10 for step in range(11)))),
-    Row("full_screen", "Full screen", _SWITCH, "F11 switches it anywhere."),
+    Row("full_screen", "Full screen", _SWITCH, "F11 switches it anywhere, or Ctrl+Cmd+F on a Mac."),
     Row(
         "sensitivity",
         "Mouse sensitivity",

@@ -12,11 +12,13 @@ import pytest
 from samples import ROOT
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+windows = pytest.mark.skipif(os.name != "nt", reason="only Windows does this")
 
 
 def start(folder, *arguments, **options):
     env = {key: value for key, value in os.environ.items() if "DISPLAY" not in key}
     env |= {"PYTHONPATH": str(ROOT), "PYTHONIOENCODING": "utf-8"}
+    env |= options.pop("env", {})
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
     command = [sys.executable, *map(str, arguments)]
     return subprocess.Popen(command, cwd=folder, env=env, encoding="utf-8", **options)

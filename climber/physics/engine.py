@@ -1,35 +1,90 @@
-"""Imports PyBullet without its banner."""
+"""Imports PyBullet without its banner, and gives it files under names that it can open."""
 
 import os
+import re
+import secrets
+import shutil
 import sys
+import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-__all__ = ["bullet", "silenced"]
+import numpy  # noqa: F401  # PyBullet imports it, which would keep stderr diverted for longer
+
+from climber.errors import InputError, reason
+
+__all__ = ["bullet", "engine_file"]
+
+LONGEST_FOLDER = 200  # characters. On Windows the engine opens no path of over 259.
+
+_BANNER = re.compile(rb"pybullet build time: .*\n")
 
 
 @contextmanager
-def silenced() -> Iterator[None]:
-    """Drop what C code prints, which would otherwise spoil JSON on stdout."""
-    for stream in (sys.stdout, sys.stderr):
-        if stream is not None:
-            stream.flush()
-    kept = {}
-    with Path(os.devnull).open("wb") as nowhere:
-        for descriptor in (1, 2):
-            try:
-                kept[descriptor] = os.dup(descriptor)
-            except OSError:  # a windowed program may have none
-                continue
-            os.dup2(nowhere.fileno(), descriptor)
+def engine_file(name: str, data: bytes) -> Iterator[str]:
+    """The path of a temporary file with these bytes, for the engine to load.
+
+    PyBullet passes a path to ``fopen`` as UTF-8, and Windows reads that in its ANSI code page.
+    Only ASCII is the same in both.
+    """
+    folder = _make_folder()
     try:
-        yield
+        (folder / name).write_bytes(data)
+        yield str(folder / name)
     finally:
-        for descriptor, copy in kept.items():
-            os.dup2(copy, descriptor)
-            os.close(copy)
+        shutil.rmtree(folder, ignore_errors=True)  # a virus scanner may still have the file open
 
 
-with silenced():
+def _make_folder() -> Path:
+    """A new private folder, in the temporary folder if the engine can open that."""
+    usual = tempfile.gettempdir()
+    if sys.platform == "win32":  # by default, every user may make a folder in these
+        others = [os.getenv("PROGRAMDATA", ""), os.getenv("PUBLIC", "")]
+    else:
+        others = ["/tmp", "/var/tmp"]
+    cause = f"the physics engine needs a name in ASCII, of at most {LONGEST_FOLDER} characters"
+    for parent in filter(_is_openable, [usual, *others]):
+        # Not mkdtemp, which on Windows tries two billion names in a folder that refuses them.
+        folder = Path(parent, f"climber-{secrets.token_hex(8)}")
+        try:
+            folder.mkdir(mode=0o700)
+        except OSError as error:
+            cause = reason(error) if parent == usual else cause
+        else:
+            return folder
+    raise InputError(f"{usual}: cannot use this temporary folder: {cause}; set TMPDIR to another")
+
+
+def _is_openable(folder: str) -> bool:
+    if not 0 < len(folder) <= LONGEST_FOLDER:
+        return False
+    if sys.platform == "win32":
+        return folder.isascii()
+    return os.fsencode(folder) == folder.encode(errors="replace")
+
+
+@contextmanager
+def _without_banner() -> Iterator[None]:
+    """Hold back what is written to stderr, then pass on all but the banner.
+
+    Descriptors belong to the whole process, so this is done only once, under the import lock.
+    """
+    with ExitStack() as stack:
+        with suppress(OSError):  # a windowed program has no stderr
+            stderr = stack.enter_context(os.fdopen(os.dup(2), "wb", buffering=0))
+            held = stack.enter_context(tempfile.TemporaryFile(buffering=0))
+
+            @stack.callback
+            def restore() -> None:
+                os.dup2(stderr.fileno(), 2)
+                held.seek(0)
+                with suppress(OSError):
+                    stderr.write(_BANNER.sub(b"", held.readall()))
+
+            os.dup2(held.fileno(), 2)
+        yield
+
+
+with _without_banner():
     import pybullet as bullet

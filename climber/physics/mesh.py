@@ -1,11 +1,8 @@
 """A static body of any shape, from a triangle mesh."""
 
-import tempfile
-from pathlib import Path
-
 import numpy as np
 
-from climber.physics.engine import bullet, silenced
+from climber.physics.engine import bullet, engine_file
 from climber.terms import Array, Indices
 
 _STL_HEADER = bytes(80)
@@ -17,13 +14,12 @@ def add_mesh(client_id: int, vertices: Array, faces: Indices) -> int:
     middle = (vertices.min(axis=0) + vertices.max(axis=0)) / 2  # the file is single precision
     records = np.zeros(len(faces), _STL_FACE)
     records["corners"] = (vertices - middle)[faces]
+    stl = _STL_HEADER + len(faces).to_bytes(4, "little") + records.tobytes()
     # By way of a file: the engine caps the length of a list of vertices, and never frees one.
-    with tempfile.TemporaryDirectory() as folder, silenced():
-        path = Path(folder, "rock.stl")
-        path.write_bytes(_STL_HEADER + len(faces).to_bytes(4, "little") + records.tobytes())
+    with engine_file("rock.stl", stl) as path:
         shape = bullet.createCollisionShape(
             bullet.GEOM_MESH,
-            fileName=str(path),
+            fileName=path,
             # Without the second, a sliding limb trips on the seams between flat triangles.
             flags=bullet.GEOM_FORCE_CONCAVE_TRIMESH | bullet.GEOM_CONCAVE_INTERNAL_EDGE,
             physicsClientId=client_id,

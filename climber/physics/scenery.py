@@ -1,12 +1,9 @@
 """Puts a wall's solids into an engine client."""
 
-import tempfile
-from pathlib import Path
-
 import numpy as np
 
 from climber.algebra import quaternion
-from climber.physics.engine import bullet, silenced
+from climber.physics.engine import bullet, engine_file
 from climber.terms import Array
 from climber.wall.model import Hang, Panel
 from climber.wall.motion import Mover
@@ -18,11 +15,9 @@ _STILL_GROUP = 2
 
 
 def load_urdf(client: int, urdf: str, flags: int = 0, **placement: object) -> int:
-    with tempfile.TemporaryDirectory() as folder, silenced():
-        path = Path(folder, "body.urdf")
-        path.write_text(urdf, encoding="ascii")
-        flags |= bullet.URDF_USE_INERTIA_FROM_FILE
-        body: int = bullet.loadURDF(str(path), flags=flags, physicsClientId=client, **placement)
+    flags |= bullet.URDF_USE_INERTIA_FROM_FILE
+    with engine_file("body.urdf", urdf.encode("ascii")) as path:
+        body: int = bullet.loadURDF(path, flags=flags, physicsClientId=client, **placement)
     return body
 
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from climber.compiled import ANY, Record, reals
 from climber.physics.corrections import CONTACT_GAIN, JOINT_GAIN, WEDGING_FORCE, Corrections
-from climber.physics.engine import bullet, silenced
+from climber.physics.engine import bullet
 from climber.physics.mesh import add_mesh
 from climber.physics.scenery import add_ground, add_mover, add_panel, load_urdf, loosen
 from climber.terms import GRAVITY, HINGES, Array
@@ -69,8 +69,7 @@ class World:
         untouching: Iterable[tuple[int, int]],
         pin_strength: float,
     ) -> None:
-        with silenced():
-            self._id: int = bullet.connect(bullet.DIRECT)
+        self._id: int = bullet.connect(bullet.DIRECT)
         self._disconnect = weakref.finalize(self, bullet.disconnect, self._id)
         self._step_seconds = 0.0
         self.corrections = Corrections()

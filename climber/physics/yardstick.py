@@ -7,7 +7,7 @@ from typing import Any
 
 import pybullet_data
 
-from climber.physics.engine import bullet, silenced
+from climber.physics.engine import bullet, engine_file
 from climber.terms import GRAVITY, TICK
 
 MODEL = Path(pybullet_data.getDataPath(), "mjcf", "humanoid_symmetric_no_ground.xml")
@@ -18,9 +18,9 @@ ITERATIONS = 50
 
 class Yardstick:
     def __init__(self) -> None:
-        with silenced():
-            self.client = client = bullet.connect(bullet.DIRECT)
-            (body,) = bullet.loadMJCF(str(MODEL), physicsClientId=client)
+        self.client = client = bullet.connect(bullet.DIRECT)
+        with engine_file(MODEL.name, MODEL.read_bytes()) as path:
+            (body,) = bullet.loadMJCF(path, physicsClientId=client)
         bullet.setGravity(0, 0, -GRAVITY, physicsClientId=client)
         bullet.setPhysicsEngineParameter(
             fixedTimeStep=TICK,

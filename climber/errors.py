@@ -1,7 +1,12 @@
 """The one error that bad input raises."""
 
 import difflib
+import os
+import sys
 from collections.abc import Iterable
+
+SHARING_VIOLATION = 32  # Windows' number for the error
+HELD_OPEN = "another program has it open"
 
 
 class InputError(ValueError):
@@ -19,4 +24,9 @@ def unknown(what: str, name: str, known: Iterable[str]) -> str:
 
 def reason(error: Exception) -> str:
     """The system's words for a failure, to end a message with."""
+    if sys.platform == "win32" and isinstance(error, PermissionError):
+        if error.winerror == SHARING_VIOLATION:
+            return HELD_OPEN
+        if not error.winerror and os.path.isdir(error.filename or ""):  # noqa: PTH112 - never raises
+            return "is a directory"  # for which ``open`` has no error of its own there
     return str(getattr(error, "strerror", None) or error).lower()

@@ -1,12 +1,16 @@
-"""File names for walls of any name, which are safe on Linux, Windows and macOS."""
+"""File names that are safe on Linux, Windows and macOS, and names that are one file there."""
 
+import os
 import re
 import sys
 import unicodedata
 
 LONGEST_STEM = 60  # characters. At four bytes each, they leave 15 of a name's 255 for an ending.
 
-_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")  # Windows keeps these, with any suffix
+IGNORES_CASE = sys.platform in ("win32", "darwin")  # as their drives do by default
+
+_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[\d¹²³]")  # Windows keeps these, with any suffix
+_FORBIDDEN = re.compile(r'[<>:"|?*\x00-\x1f]')  # in a name on Windows
 
 
 def file_stem(name: str, noun: str, longest: int = LONGEST_STEM) -> str:
@@ -27,6 +31,27 @@ def file_stem(name: str, noun: str, longest: int = LONGEST_STEM) -> str:
 def fold_file_name(name: str) -> str:
     """The same for two names that are one file where case and the form of accents are ignored."""
     return unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).upper().casefold())
+
+
+def path_key(path: os.PathLike[str]) -> str:
+    """The same for two real paths that this system may take for one file, made or not."""
+    return fold_file_name(os.fspath(path)) if IGNORES_CASE else os.fspath(path)
+
+
+def windows_objection(name: str) -> str:
+    """Why Windows would not make a file of just this name. It is empty if Windows would."""
+    if forbidden := _FORBIDDEN.search(name):
+        return f"a name on Windows cannot hold {forbidden[0]!r}"
+    if name.endswith((".", " ")) and name != "..":
+        return "a name on Windows cannot end in a dot or a space"
+    if _DEVICE.fullmatch(stem := name.partition(".")[0].rstrip().lower()):
+        return f"Windows keeps the name {stem!r} for a device"
+    return ""
+
+
+def is_apple_double(name: str) -> bool:
+    """Whether it is the ``._NAME`` that macOS puts beside a file in a zip or on a USB drive."""
+    return name.startswith("._")
 
 
 def _is_mark(letter: str) -> bool:

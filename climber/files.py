@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from climber.errors import InputError, reason
+from climber.sharing import with_retries
 
 MEGABYTE = 1_000_000
 
@@ -47,7 +48,7 @@ def read_as_written(
     if encoding is not None:
         check_encoding(encoding)
     try:
-        with Path(path).open("rb") as file:
+        with with_retries(lambda: Path(path).open("rb")) as file:
             data = file.read(limit + 1)  # a pipe has no size to ask for
     except (OSError, ValueError) as error:
         raise InputError(f"{path}: cannot read this {what}: {reason(error)}") from None

@@ -79,8 +79,11 @@ class GrowingFile:
         place = self._target
         if place.exists() and place.stat().st_size:
             place = unused_beside(place, "unfinished", self._outputs)
-            self._if_left_open = weakref.finalize(self, _install, place, self._target, os.getpid())
         file = place.open("wb")
+        if place != self._target:
+            self._if_left_open = weakref.finalize(
+                self, _install, file, place, self._target, os.getpid()
+            )
         self.place = place
         unfinished.add(place)
         return file
@@ -97,9 +100,10 @@ class GrowingFile:
         return file is not None
 
 
-def _install(place: Path, target: Path, process: int) -> None:
+def _install(file: BinaryIO, place: Path, target: Path, process: int) -> None:
     """A program that ends well without closing its file still gets the new one."""
     has_crashed = hasattr(sys, "last_value") and not hasattr(sys, "ps1")
     if process == os.getpid() and not has_crashed:
         with suppress(OSError):
+            file.close()  # Windows will not rename an open file
             writing.install(place, target)

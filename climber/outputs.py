@@ -15,8 +15,10 @@ from pathlib import Path
 from typing import Self
 
 from climber import receipts, writing
-from climber.errors import InputError
+from climber.errors import HELD_OPEN, InputError
+from climber.file_names import path_key
 from climber.files import user_folder
+from climber.sharing import OPEN_FILES_ARE_LOCKED, is_held_open
 from climber.writing import check_writable, is_stream, real_path, write_errors
 
 _ADVICE = "give another name, or --force"
@@ -43,6 +45,7 @@ class Outputs:
         self._keeps_receipts = keeps_receipts
         self._inputs = [Path(source) for source in inputs if source]
         self._claimed: dict[Path, Path] = {}  # each real path, and its name in messages
+        self._keys: set[str] = set()  # of the claimed paths
         self._allowed: set[Path] = set()  # those that could be replaced when they were claimed
         self._drafts: dict[Path, Path] = {}  # by the real path
         self._locks = ExitStack()
@@ -66,14 +69,15 @@ class Outputs:
 
         if is_stream(path):
             return
-        digest = hashlib.sha256(os.fsencode(real_path(path))).hexdigest()
+        digest = hashlib.sha256(os.fsencode(path_key(real_path(path)))).hexdigest()
         lock = FileLock(user_folder() / f".{digest[:16]}.lock", timeout=0)
         with suppress(OSError, NotImplementedError):  # the user's folder may be unable to hold one
             try:
                 self._locks.enter_context(lock)
             except Timeout:
                 raise InputError(f"{path}: another command is writing it now") from None
-            self._locks.callback(writing.discard, Path(lock.lock_file))
+            if not OPEN_FILES_ARE_LOCKED:  # on Windows, the lock removes its own file
+                self._locks.callback(writing.discard, Path(lock.lock_file))
 
     def may_replace(self, path: Path) -> bool:
         """Whether the rule allows a write to this path."""
@@ -98,12 +102,14 @@ class Outputs:
 
     def commit(self) -> None:
         """Give every file that has been written so far its name."""
-        # The work may have taken hours, in which a file can be edited or made.
+        # The work may have taken hours, in which a file can be edited, made or opened.
         for target, draft in self._drafts.items():
             with write_errors(path := self._claimed[target]):
                 if not self.may_replace(path) and not filecmp.cmp(draft, target, shallow=False):
                     advice = self._keep_drafts() if target in self._allowed else _ADVICE
                     raise InputError(f"{self._refusal(path)}; {advice}")
+                if is_held_open(target):
+                    raise InputError(f"{path}: {HELD_OPEN}; {self._keep_drafts()}")
         if self._drafts and self._keeps_receipts:
             receipts.note(self.command, self._drafts)  # first, so that a kill leaves none unknown
         for target, draft in list(self._drafts.items()):
@@ -131,8 +137,10 @@ class Outputs:
             return
         if self.is_input(path):
             raise InputError(f"{path}: cannot write here: it is one of this command's inputs")
-        if (target := real_path(path)) in self._claimed:
+        target = real_path(path)
+        if path_key(target) in self._keys:
             raise InputError(f"{path}: cannot write here: this command has another use for it")
+        self._keys.add(path_key(target))
         self._claimed[target] = path
         writing.deferred[target] = partial(self.take, target)
 

@@ -4,12 +4,15 @@ import os
 import re
 import secrets
 import shutil
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from climber.errors import InputError, reason
+from climber.errors import HELD_OPEN, InputError, reason
+from climber.file_names import windows_objection
+from climber.sharing import is_held_open, with_retries
 
 LOCK_SECONDS = 5.0  # a save takes milliseconds, so whoever has the lock this long has been paused
 
@@ -21,6 +24,7 @@ deferred: dict[Path, Callable[[Path], None]] = {}
 
 def check_writable(path: Path) -> None:
     """Refuse an output that cannot be written, before any work is spent on it."""
+    _check_name(path)
     with write_errors(path):
         if path.is_dir():
             raise InputError(f"{path}: cannot write here: it is a folder")
@@ -29,13 +33,19 @@ def check_writable(path: Path) -> None:
         if not path.parent.is_dir():
             raise InputError(f"{path}: cannot write here: there is no folder {path.parent}")
         if not is_stream(path):
-            draft = _draft_beside(real_path(path))
-            draft.touch(exist_ok=False)
-            draft.unlink()
+            target = real_path(path)
+            if is_held_open(target):
+                raise InputError(f"{path}: cannot write here: {HELD_OPEN}")
+            draft = _draft_beside(target)
+            # As long as the real name, since Windows limits the length of the whole path.
+            probe = draft.with_name(draft.name.ljust(len(target.name), "_"))
+            probe.touch(exist_ok=False)
+            discard(probe)
 
 
 def make_folder(folder: Path) -> None:
     """Make a folder and its parents, unless it is there."""
+    _check_name(folder)
     with write_errors(folder):
         folder.mkdir(parents=True, exist_ok=True)
 
@@ -59,6 +69,7 @@ def locked(folder: Path) -> Iterator[None]:
 @contextmanager
 def open_atomically(path: Path) -> Iterator[BinaryIO]:
     """Open a file that replaces ``path`` only if the block ends without an error."""
+    _check_name(path)
     with write_errors(path):
         if is_stream(path):
             with open_stream(path) as file:
@@ -88,18 +99,18 @@ def write_atomically(path: Path, data: bytes) -> None:
 def install(draft: Path, target: Path) -> None:
     """Give a finished draft its name, and the permissions of the file that it replaces."""
     if target.exists():
-        with draft.open("ab") as file:
+        with with_retries(lambda: draft.open("ab")) as file:
             os.fsync(file.fileno())  # a network drive may report a full disk only now
         with suppress(OSError):  # some drives have no permissions
             shutil.copymode(target, draft)
-    draft.replace(target)
+    with_retries(lambda: draft.replace(target))
     _drafts.pop(draft, None)
 
 
 def discard(draft: Path) -> None:
     """Remove a draft."""
     with suppress(OSError):
-        draft.unlink()
+        with_retries(draft.unlink)
     _drafts.pop(draft, None)
 
 
@@ -137,6 +148,15 @@ def open_stream(path: Path) -> BinaryIO:
 def real_path(path: Path) -> Path:
     """The absolute path, with links followed. Unlike ``resolve``, it does not raise on a loop."""
     return Path(os.path.realpath(path))
+
+
+def _check_name(path: Path) -> None:
+    """Windows would write ``a:b.csv`` into a hidden stream of ``a``, and ``nul.csv`` nowhere."""
+    if sys.platform != "win32" or str(path).lower() in ("nul", "con"):
+        return
+    for name in path.parts[bool(path.anchor) :]:
+        if objection := windows_objection(name):
+            raise InputError(f"{path}: cannot write here: {objection}")
 
 
 def _descriptor(path: Path) -> int | None:

@@ -26,7 +26,7 @@ def measure_start(rounds: int) -> Figure:
 
 
 def measure_first_start() -> Figure:
-    with tempfile.TemporaryDirectory() as cache:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as cache:
         seconds = _ask("start", time.time(), NUMBA_CACHE_DIR=cache)
     return Figure("first_start", "first start, which compiles", "s", [seconds])
 
@@ -44,9 +44,10 @@ def _ask(question: str, number: float, **settings: str) -> Any:
     path = os.pathsep.join([str(Path(climber.__file__).parents[1]), os.getenv("PYTHONPATH", "")])
     done = subprocess.run(
         [sys.executable, "-P", "-m", __spec__.name, question, str(number)],
-        env=os.environ | settings | {"PYTHONPATH": path},
+        env=os.environ | settings | {"PYTHONPATH": path, "PYTHONIOENCODING": "utf-8"},
         capture_output=True,
-        text=True,
+        encoding="utf-8",
+        errors="replace",
     )
     if done.returncode:
         raise RuntimeError(f"the simulation stopped while it was being measured:\n{done.stderr}")

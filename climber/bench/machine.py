@@ -28,6 +28,6 @@ def describe() -> dict[str, object]:
 
 def _processor() -> str:
     with suppress(OSError):
-        if named := re.search(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text()):
+        if named := re.search(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text("utf-8")):
             return named[1]
     return platform.processor() or platform.machine()

@@ -26,6 +26,7 @@ from climber.boards.selection import Selection
 from climber.boards.setup_names import SETUP_2016, is_moonboard, is_vague, may_be
 from climber.boards.setups import Setups, UnnamedSetup
 from climber.errors import InputError
+from climber.file_names import is_apple_double
 from climber.outputs import Outputs
 
 QUIET_SECONDS = 0.5  # before a progress bar appears
@@ -198,6 +199,7 @@ def _placements(export: Export, given: AnyPath | None, reading: Reading) -> Plac
         return own
     if given is None:
         beside = [] if export.name == TYPED else [*Path(export.name).parent.glob("*placements.csv")]
+        beside = [path for path in beside if not is_apple_double(path.name)]
         if len(beside) != 1:
             raise InputError(
                 f"{export.name}: frames need their board's placements; "
@@ -211,7 +213,7 @@ def _placements(export: Export, given: AnyPath | None, reading: Reading) -> Plac
 
 
 def _counted(items: Iterable[T], doing: str, shown: bool) -> Iterable[T]:
-    if not shown:
+    if not shown or sys.stderr is None:  # pythonw has none
         return items
     tqdm.set_lock(threading.RLock())  # its own is a semaphore, which a kill would leak
     pause = TERMINAL_SECONDS if sys.stderr.isatty() else LOG_SECONDS

@@ -24,6 +24,7 @@ from climber.cli import (
 )
 from climber.cli.options import read_settings
 from climber.errors import InputError, unknown
+from climber.shell_words import expand_home, expand_wildcards
 from climber.sim.loading import with_places
 from climber.sim.settings import Settings
 from climber.wall.rock.start import StartOffRockError
@@ -45,6 +46,7 @@ COMMANDS = {
     "sweep": sweep,
     "bench": bench,
 }
+FILE_LISTS = ("walls", "files")  # the arguments that take any number of files
 
 
 class _Parser(argparse.ArgumentParser):
@@ -71,12 +73,15 @@ def dispatch(arguments: Sequence[str]) -> None:
         if arguments[0].startswith("-"):
             parser.error(f"the command comes before {arguments[0]}")
         raise InputError(unknown("command", arguments[0], COMMANDS))
-    options, unused = parser.parse_known_args(arguments)
+    options, unused = parser.parse_known_args([expand_home(word) for word in arguments])
     if unused:
         command = commands.choices[options.command]
         flags = [word.partition("=")[0] for word in unused if word.startswith("-")]
         known = [flag for action in command._actions for flag in action.option_strings]
         command.error(unknown("option", flags[0], known) if flags else f"unexpected {unused[0]!r}")
+    for name in FILE_LISTS:
+        if name in options:
+            setattr(options, name, expand_wildcards(getattr(options, name)))
     try:
         COMMANDS[options.command].execute(options)
     except StartOffRockError as error:

@@ -3,8 +3,6 @@
 import argparse
 import json
 import os
-import shlex
-import subprocess
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,6 +13,7 @@ from climber.cli.grade import as_text
 from climber.cli.options import add_force, open_outputs, read_settings
 from climber.cli.searching import add_search
 from climber.errors import InputError
+from climber.shell_words import quote
 from climber.sim.settings import Settings
 from climber.solver.limits import GRADING_SECONDS
 from climber.solver.scale import reference_settings
@@ -109,5 +108,4 @@ def _word(path: Path) -> str:
 
 def _command(*words: str) -> str:
     """A command line, quoted for this system's shell."""
-    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return join(["climber", *words])
+    return " ".join(map(quote, ["climber", *words]))

@@ -9,6 +9,7 @@ from climber.cli.climb import announce_compiling, say
 from climber.cli.options import add_force, read_settings
 from climber.cli.searching import add_search
 from climber.errors import InputError
+from climber.file_names import is_apple_double
 from climber.solver.limits import GRADING_SECONDS
 from climber.solver.scale import reference_settings
 from climber.wall.catalog import load_wall
@@ -76,6 +77,7 @@ def as_text(wall: Wall, row: dict[str, Any]) -> str:
 def _walls_in(given: str) -> list[str]:
     if not given or not Path(given).is_dir():
         return [given]
-    if not (files := sorted(str(f) for f in Path(given).iterdir() if f.suffix.lower() == ".toml")):
+    paths = (path for path in Path(given).iterdir() if not is_apple_double(path.name))
+    if not (files := sorted(str(path) for path in paths if path.suffix.lower() == ".toml")):
         raise InputError(f"{given}: there is no wall file in this folder")
     return files

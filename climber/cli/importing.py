@@ -11,6 +11,7 @@ from climber.boards.setup_names import setup_name, split_angle
 from climber.cli.board_files import add_reading, reading_of
 from climber.cli.options import add_force, typed
 from climber.errors import InputError
+from climber.shell_words import quote
 
 MOST_LISTED = 10  # walls that the summary names
 
@@ -18,7 +19,7 @@ MOST_LISTED = 10  # walls that the summary names
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's arguments."""
     add = parser.add_argument
-    add("file", metavar="FILE", help="an export, or in its place holds such as 'F5 / J8 G13 / E18'")
+    add("file", metavar="FILE", help='an export, or in its place holds such as "F5 / J8 G13 / E18"')
     add("--out", metavar="DIR", type=Path, required=True, help="the folder for the wall files")
     add("--grade", metavar="G", action="append", default=[], help="only 7A, V5 or 6B+..7A")
     add("--name", metavar="TEXT", action="append", default=[], help="only names that hold this")
@@ -90,5 +91,5 @@ def execute(options: argparse.Namespace) -> None:
 def _board(text: object) -> str:
     name, angle = split_angle(line(text))
     if angle:
-        raise InputError(f"give the angle apart, as in --board {name!r} --angle {angle}")
+        raise InputError(f"give the angle apart, as in --board {quote(name)} --angle {angle}")
     return setup_name(name)

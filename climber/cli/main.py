@@ -16,7 +16,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for number in (signal.SIGINT, signal.SIGTERM):
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _stop)
-    if os.name == "posix":  # play.py holds Ctrl-C back while Python starts
+    if sys.platform == "win32":  # Ctrl-Break
+        signal.signal(signal.SIGBREAK, lambda _, frame: _stop(signal.SIGINT, frame))
+    else:  # play.py holds Ctrl-C back while Python starts
         signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
 
     from climber.cli.streams import StdoutClosedError, guarded_streams
@@ -52,7 +54,8 @@ def _stop(number: int, _: object) -> None:
         discard_drafts()
     cut_short = getattr(sys.modules.get("climber.growing"), "unfinished", ())
     kept = "".join(f"; the replay so far is in {path}" for path in cut_short)
-    with suppress(OSError):
-        clear = "\n" * os.isatty(2)  # of a progress bar
-        os.write(2, os.fsencode(f"{clear}climber: interrupted{kept}\n"))
+    # Not sys.stderr, which may be in mid-write; nor os.write, which garbles a Windows console.
+    with suppress(OSError), open(2, "wb", buffering=0, closefd=False) as stderr:
+        clear = "\n" * stderr.isatty()  # of a progress bar
+        stderr.write(os.fsencode(f"{clear}climber: interrupted{kept}\n"))
     os._exit(SIGNALLED + number)

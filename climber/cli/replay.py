@@ -114,7 +114,7 @@ def _chosen(options: argparse.Namespace, replay: Replay) -> tuple[int, int, int]
 def _simulated_again(replay: Replay, changes: dict[str, object], out: Path | None) -> Replay:
     announce_compiling()
     say("Simulating the same commands again ...")
-    with TemporaryDirectory(prefix="climber-") as folder:
+    with TemporaryDirectory(prefix="climber-", ignore_cleanup_errors=True) as folder:
         with Recorder(Path(folder, "again")) as recorder:
             rerun(replay, lambda settings: settings.override(changes), recorder)
         again = load_replay(recorder.path)

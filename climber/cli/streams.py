@@ -1,5 +1,6 @@
 """Standard output and standard error that may be closed or full."""
 
+import errno
 import io
 import os
 import sys
@@ -44,7 +45,7 @@ class _Guarded:
             _point_at_null(self._stream.fileno())  # Python flushes it again on its way out
             if not self._is_stdout:
                 return  # a lost line of progress is no reason to lose the work
-            if isinstance(error, BrokenPipeError):
+            if _is_broken_pipe(error):
                 raise StdoutClosedError from None
             raise InputError(f"cannot write to stdout: {reason(error)}") from None
 
@@ -71,8 +72,16 @@ def _guarded(stream: TextIO | None, descriptor: int) -> TextIO:
         _point_at_null(descriptor)
         stream = os.fdopen(descriptor, "w", encoding="utf-8", closefd=False)
     if isinstance(stream, io.TextIOWrapper):
+        if sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING"):
+            stream.reconfigure(encoding="utf-8")  # a file or a pipe would get the ANSI code page
         stream.reconfigure(errors="backslashreplace")  # a wall's name can be in any script
     return cast("TextIO", _Guarded(stream, descriptor == 1, is_closed))
+
+
+def _is_broken_pipe(error: OSError) -> bool:
+    """Windows reports a pipe that has lost its reader as an invalid argument."""
+    is_invalid = sys.platform == "win32" and error.errno == errno.EINVAL
+    return is_invalid or isinstance(error, BrokenPipeError)
 
 
 def _point_at_null(descriptor: int) -> None:

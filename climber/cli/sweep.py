@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="KEY=FROM:TO[:log]",
         help="find where in this range a test starts to pass",
     )
-    group.add_argument("--until", metavar="TEST", help="topped (the default), or as 'arrival<0.3'")
+    group.add_argument("--until", metavar="TEST", help='topped (the default), or as "arrival<0.3"')
     group.add_argument("--tolerance", metavar="X", help="stop at this width (default: 8 halvings)")
 
     group = parser.add_argument_group("workers")

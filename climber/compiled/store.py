@@ -15,6 +15,9 @@ from pathlib import Path
 
 import platformdirs
 
+from climber.errors import InputError
+from climber.writing import check_writable
+
 ALMOST = 0.99  # the most progress that is told before the end
 _CHECK = hashlib.sha256().digest_size
 _BUILDER = """
@@ -87,9 +90,9 @@ def _claim_folder(stack: ExitStack) -> Path:
 
     try:
         (folder := cache_root()).mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:  # then it compiles on every run
-        return Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        check_writable(folder / "probe")  # on Windows, tempfile would try for hours
+    except (OSError, InputError):  # then it compiles on every run
+        return Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
     with suppress(OSError, NotImplementedError):  # without locks, each compiles for itself
         stack.enter_context(FileLock(folder / "compiling.lock"))
     return folder

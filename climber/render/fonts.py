@@ -93,7 +93,7 @@ def _trimmed(piece: Piece) -> list[Piece]:
 @lru_cache(256)
 def _font(path: Path, pixels: float, shaping: bool) -> ImageFont.FreeTypeFont:
     """The basic layout gives hinted advances, in whole pixels, which keep small letters apart."""
-    return ImageFont.FreeTypeFont(path, pixels, layout_engine=None if shaping else _BASIC)
+    return ImageFont.FreeTypeFont(str(path), pixels, layout_engine=None if shaping else _BASIC)
 
 
 def _has(path: Path, character: str) -> bool:
@@ -108,7 +108,7 @@ def _has(path: Path, character: str) -> bool:
 def _probe(path: Path) -> tuple[ImageFont.FreeTypeFont, tuple[float, ...]] | None:
     """A font, and the bounds of what it draws for a character that it lacks."""
     with suppress(OSError):
-        font = ImageFont.FreeTypeFont(path, PROBE_SIZE, layout_engine=_BASIC)
+        font = ImageFont.FreeTypeFont(str(path), PROBE_SIZE, layout_engine=_BASIC)
         return font, font.getbbox(NONCHARACTER)
     return None
 

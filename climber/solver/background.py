@@ -1,6 +1,7 @@
 """Runs the solver in another process, so that a window never waits for it."""
 
 import os
+import sys
 import threading
 from collections.abc import Callable
 from typing import Generic, ParamSpec, TypeVar
@@ -20,7 +21,11 @@ class _Call:
         self._call = call
 
     def prepare(self) -> None:
-        if hasattr(os, "nice"):
+        if sys.platform == "win32":
+            import psutil
+
+            psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+        else:
             os.nice(NICENESS)
 
     def __call__(self, job: Record) -> Record:

@@ -1,10 +1,10 @@
 """Grades many walls, on every core or on a cluster."""
 
-import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from climber.lab.fingerprint import fingerprint
 from climber.lab.runner.batch import Batch, Crew
@@ -74,7 +74,8 @@ def grade_many(
     }
     jobs = [Job(i, {"wall": i, "digest": fingerprint(wall)}) for i, wall in enumerate(walls)]
     with ExitStack() as stack:
-        folder = folder or Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        if folder is None:
+            folder = Path(stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)))
         make_folder(folder)
         if is_in_the_way(folder / JOURNAL, identity, force):
             set_aside(folder / JOURNAL, [folder / JOURNAL], tell)

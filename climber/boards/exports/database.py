@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple, Self
+from urllib.parse import quote
 
 from climber.boards.exports.frames import USUAL_ROLES, Role
 from climber.boards.placements import Placement, Placements, placement_of
@@ -159,7 +160,8 @@ def _folded(row: Row) -> Row:
 
 
 def _query(path: str | os.PathLike[str], query: str) -> Iterator[Row]:
-    address = f"{Path(path).resolve().as_uri()}?mode=ro"
+    # Not as_uri: it makes the server of a Windows share the URI's host, which SQLite refuses.
+    address = f"file:{quote(os.fsencode(Path(path).absolute()), safe='')}?mode=ro"
     try:
         with closing(sqlite3.connect(address, uri=True)) as connection:
             # One damaged description must not cost the table. A name shows where it is damaged.

@@ -5,7 +5,6 @@ layer that gives a value decides it.
 """
 
 import re
-import shlex
 from collections.abc import Mapping, Sequence
 
 from climber.boards.exports.frames import Role, read_frames
@@ -20,6 +19,7 @@ from climber.boards.reading.fields import Fields
 from climber.boards.rules import limbs_of_rule, mentioned_rules, read_rules
 from climber.boards.setup_names import ANGLE_IN_TEXT
 from climber.errors import InputError
+from climber.shell_words import quote
 from climber.values import show
 
 MOST_HOLDS = 200
@@ -124,7 +124,7 @@ def _check_headings(headings: Sequence[Fields]) -> None:
             if POSITION.search(show(value)):
                 raise InputError(
                     f"{column}: holds are given outside the problems; move them into each one, "
-                    f"or leave them out with --column {shlex.quote(f'{column}={IGNORE}')}"
+                    f"or leave them out with --column {quote(f'{column}={IGNORE}')}"
                 )
 
 

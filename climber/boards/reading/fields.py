@@ -1,6 +1,5 @@
 """A record's cells, sorted by what they mean."""
 
-import shlex
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import NamedTuple, TypeVar
 
@@ -8,6 +7,7 @@ from climber.boards.reading.cells import is_blank, line, unpacked, yes_or_no
 from climber.boards.reading.columns import IGNORE, ROLES, UNKNOWN, meaning_of
 from climber.boards.reading.glossary import Glossary
 from climber.errors import InputError
+from climber.shell_words import quote
 from climber.values import show
 
 DEEPEST = 4  # tables within a record that are opened
@@ -44,7 +44,7 @@ class Cell(NamedTuple):
 
     def unknown(self, what: str, example: str) -> str:
         """Say that the value is not known, and how to explain it."""
-        option = shlex.quote(f"{self.column}:{line(self.value)}={example}")
+        option = quote(f"{self.column}:{line(self.value)}={example}")
         return (
             f"{self.column}: {show(self.value)} is not known as {what}; "
             f"say what it means, as in --value {option}"
@@ -102,7 +102,7 @@ def disagreement(one: Cell, other: Cell) -> str:
     """Say that two cells contradict each other, and how to choose."""
     return (
         f"{one.column} is {show(one.value)}, but {other.column} is {show(other.value)}; "
-        f"leave one out, as in --column {shlex.quote(f'{other.column}={IGNORE}')}"
+        f"leave one out, as in --column {quote(f'{other.column}={IGNORE}')}"
     )
 
 

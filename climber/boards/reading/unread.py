@@ -1,7 +1,6 @@
 """The columns of an export that are not known, and whether it is safe to leave them unread."""
 
 import re
-import shlex
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
@@ -13,6 +12,7 @@ from climber.boards.reading.fields import DEEPEST, Cell
 from climber.boards.rules import RULE_WORDS
 from climber.boards.setup_names import YEARS
 from climber.errors import InputError
+from climber.shell_words import quote
 from climber.values import show
 
 MOST_NAMED = 8  # columns in one message
@@ -83,7 +83,7 @@ class Unread:
 
 def how_to_explain(column: str, meaning: str) -> str:
     """The end of a message about an unknown column."""
-    read, ignored = (shlex.quote(f"{column}={each}") for each in (meaning, IGNORE))
+    read, ignored = (quote(f"{column}={each}") for each in (meaning, IGNORE))
     return f"say what it means, as in --column {read}, or leave it out with --column {ignored}"
 
 

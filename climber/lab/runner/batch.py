@@ -50,6 +50,7 @@ class Batch:
     def __init__(self, task: Task, journal: Journal, crew: Crew, expected: int) -> None:
         self._task, self._journal, self._crew = pack(task), journal, crew
         self._expected = expected
+        self._shown = crew.progress and sys.stderr is not None  # pythonw has none
         self._pool: Cores | Cluster | None = None
         self._bar: tqdm[Any] | None = None
         self.kept = self.done = self.failed = 0  # found in the journal; done now; of either
@@ -101,8 +102,8 @@ class Batch:
             total=self._expected,
             initial=self.kept,
             unit="run",
-            disable=not self._crew.progress,
-            mininterval=TERMINAL_SECONDS if sys.stderr.isatty() else LOG_SECONDS,
+            disable=not self._shown,
+            mininterval=TERMINAL_SECONDS if self._shown and sys.stderr.isatty() else LOG_SECONDS,
             maxinterval=LOG_SECONDS,
             miniters=1,
             smoothing=0,
@@ -110,5 +111,5 @@ class Batch:
         )
 
     def _say(self, message: str) -> None:
-        if self._crew.progress:
+        if self._shown:
             tqdm.write(message, sys.stderr)

@@ -8,6 +8,8 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from climber.lab.runner.task import Job, Outcome
 from climber.lab.runner.worker import Worker
 
+WAKE_SECONDS = 0.2  # on Windows, Ctrl-C does not end a wait for another thread
+
 
 def usable_cores() -> int:
     """Those that this process may run on, which a batch system may have cut down."""
@@ -33,7 +35,7 @@ class Cores:
                 busy[self._threads.submit(worker.do, job.details)] = worker, job
             if not busy:
                 return
-            for future in wait(busy, return_when=FIRST_COMPLETED).done:
+            for future in wait(busy, WAKE_SECONDS, FIRST_COMPLETED).done:
                 worker, job = busy.pop(future)
                 idle.append(worker)
                 yield job, future.result()

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import climber
-from climber.errors import InputError
+from climber.errors import HELD_OPEN, InputError
 from climber.lab.runner.journal import Journal, journal_lock
 from climber.lab.runner.task import Record
 from climber.outputs import unused_beside
+from climber.sharing import is_held_open
 from climber.writing import write_errors
 
 VERSION_OF = "the version of "  # starts a key of a sweep's identity
@@ -56,7 +57,10 @@ def set_aside(journal: Path, paths: Iterable[Path], tell: Callable[[str], None])
     """Rename those of a journal's files that exist, as ``runs.csv`` to ``runs.earlier.csv``."""
     names = []
     with write_errors(journal), journal_lock(journal):
-        for path in filter(Path.is_file, dict.fromkeys(paths)):
+        files = list(filter(Path.is_file, dict.fromkeys(paths)))
+        if held := next(filter(is_held_open, files), None):  # first, so that all go or none
+            raise InputError(f"{held}: cannot set this aside: {HELD_OPEN}")
+        for path in files:
             names.append(path.rename(unused_beside(path, "earlier")).name)
     if names:
         tell(f"What was in {journal.parent} is kept as {', '.join(names)}.")

@@ -1,5 +1,6 @@
 """What a runner is asked to do, and how that travels to a worker."""
 
+import os
 import pickle
 import site
 import sys
@@ -50,19 +51,23 @@ def is_users_own(module: ModuleType | None) -> bool:
     file = getattr(module, "__file__", None)
     if module is None or not isinstance(file, str) or not file.endswith(".py"):
         return False
-    return not file.startswith(_installed_folders())
+    return not os.path.normcase(file).startswith(_installed_folders())
 
 
 @cache
 def _installed_folders() -> tuple[str, ...]:
-    """With a separator at the end. They are slow to find, and wanted for every loaded module."""
+    """With a separator at the end. They are slow to find, and wanted for every loaded module.
+
+    One folder may go by several names: ``Lib`` and ``lib`` on Windows, or a link and its target.
+    """
     installed = (
         *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
         *site.getsitepackages(),
         site.getusersitepackages(),
         str(Path(__file__).parents[2]),
     )
-    return tuple(str(Path(folder, "_"))[:-1] for folder in installed)
+    names = {*installed, *map(os.path.realpath, installed)}
+    return tuple(os.path.normcase(Path(folder, "_"))[:-1] for folder in names)
 
 
 def pack(thing: object) -> bytes:

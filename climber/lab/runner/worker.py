@@ -19,8 +19,16 @@ from climber.lab.runner.task import Outcome, Record, Task, failure
 
 ATTEMPTS = 3  # at a job whose process dies, which may be no fault of the job
 # The workers fill the cores, and a sum must not depend on how many threads shared it.
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
 _BROKEN_PIPE = (EOFError, OSError, ValueError, pickle.UnpicklingError)
+# Ctrl-C is for the parent, or it would look like a crash.
+_OWN_GROUP: dict[str, Any]
+if sys.platform == "win32":
+    _OWN_GROUP = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+else:
+    _OWN_GROUP = {"process_group": 0}
 
 
 class Worker:
@@ -65,8 +73,9 @@ class Worker:
                     [sys.executable, "-P", "-m", __name__],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
+                    stderr=None if sys.__stderr__ else subprocess.DEVNULL,  # pythonw has none
                     env=os.environ | _ONE_THREAD | {"PYTHONPATH": path},
-                    process_group=0,  # Ctrl-C is for the parent, or it would look like a crash
+                    **_OWN_GROUP,
                 )
             try:
                 _, cause = _ask(process, self._task)
@@ -105,6 +114,8 @@ def _bury(process: subprocess.Popen[bytes]) -> str:
     for pipe in filter(None, (process.stdin, process.stdout)):
         with suppress(OSError):
             pipe.close()
+    if status > 0xFFFF:  # Windows' code for a crash, which is known by its hexadecimal form
+        return f"with exit status {status:#x}"
     return f"of signal {-status}" if status < 0 else f"with exit status {status}"
 
 
@@ -130,8 +141,9 @@ def _serve() -> None:
                 outcome = Outcome(task(message))
         except (Exception, SystemExit) as error:
             outcome = failure(error)
-        with suppress(OSError):  # the parent has gone, and the listener is about to notice
+        with suppress(OSError):  # the reply must go even if nobody reads what the job printed
             sys.stdout.flush()
+        with suppress(OSError):  # the parent has gone, and the listener is about to notice
             _send(replies, tuple(outcome))
 
 

@@ -1,0 +1,38 @@
+"""Arguments as each system's shell takes them and hands them over."""
+
+import glob
+import os
+import re
+import shlex
+import sys
+from collections.abc import Iterable
+
+IS_WINDOWS = sys.platform == "win32"
+
+
+def quote(word: str) -> str:
+    """A word of a command that the user may type. In cmd, single quotes are plain characters."""
+    if not IS_WINDOWS:
+        return shlex.quote(word)
+    if re.fullmatch(r"[\w+=:./\\-]+", word):
+        return word
+    escaped = re.sub(r'(\\+)(?="|$)', r"\1\1", word).replace('"', '""')
+    return f'"{escaped}"'
+
+
+def expand_home(word: str) -> str:
+    """Put the home folder for a leading ``~``, which Windows' shells leave to the program."""
+    if IS_WINDOWS and word.startswith(("~/", "~\\")):
+        return os.path.expanduser(word)  # noqa: PTH111  # Path's raises if there is no home
+    return word
+
+
+def expand_wildcards(words: Iterable[str]) -> list[str]:
+    """Put the files that match for a word with ``*`` or ``?``, as Windows' shells do not."""
+    expanded = []
+    for word in words:
+        is_pattern = IS_WINDOWS and ("*" in word or "?" in word)
+        pattern = word.replace("[", "[[]")  # on Windows a bracket is only ever part of a name
+        matches = sorted(glob.glob(pattern)) if is_pattern else []  # noqa: PTH207  # may be absolute
+        expanded += matches or [word]
+    return expanded

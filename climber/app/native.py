@@ -138,7 +138,7 @@ class CocoaWindow(SystemWindow):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         cocoapy = importlib.import_module("pyglet.libs.darwin.cocoapy")
         self._application = cocoapy.ObjCClass("NSApplication").sharedApplication()
-        self._down: set[int] = set()  # the keys
+        self._down: set[int | None] = set()  # the keys
         super().__init__(*arguments, **options)
         # The menu's Quit would end the process on the spot, with nothing saved. It now closes the
         # window, and leaves Cmd+Q to be a key press, which works in full screen too.

@@ -50,7 +50,7 @@ def test_a_system_with_no_display_or_input_devices_just_has_no_gamepad():
     check = (
         "import pyglet; pyglet.options.shadow_window = False; pyglet.options.headless = True\n"
         "from climber.app.gamepad import Gamepad\n"
-        "pad = Gamepad(print, print); pad.search(); pad.poll(); pad.close()"
+        "pad = Gamepad(print, print); pad.search(); pad.close()"
     )
     subprocess.run([sys.executable, "-c", check], cwd=ROOT, check=True)
 

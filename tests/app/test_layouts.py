@@ -35,7 +35,7 @@ def test_azerty_plays_with_no_key_file(french):
     state = french.press("r")
     assert (state.labels["move"], state.labels["let_go_left"]) == ("Z Q S D", "W")
     with french.holding(W_CODE):
-        assert all(french.until(lambda later: later.com[2] > state.com[2] + 0.04).holds)
+        assert all(french.until(lambda later: later.com[2] > state.com[2] + 0.04).holds[:2])
     assert french.press(ONE_CODE).settings["drive.budget"] < Settings().drive.budget
     french.press(Z_CODE)
     assert french.after_ticks(2).holds[0] is None

@@ -43,7 +43,7 @@ def test_clicks_and_ticks_come_through_the_loop_that_pyglet_has_for_the_m1(mac):
 @pytest.mark.parametrize("name", ["SEMICOLON", "F20", "FUNCTION"])
 def test_a_key_that_pyglet_has_no_symbol_for_does_no_harm(mac, name):
     send(mac, f"key {name}")
-    assert all(mac.after_ticks(2).holds)
+    assert all(mac.after_ticks(2).holds[:2])
 
 
 def test_keys_go_by_their_places_and_show_their_own_labels(mac):

@@ -72,9 +72,9 @@ def test_windows_takes_other_names(name):
     assert file_names.windows_objection(name) == ""
 
 
-def test_the_null_device_takes_an_output(command):
-    status, _, err = command("run --seconds 0.1 --trace", os.devnull, WALL)
-    assert (status, err) == (0, "")
+def test_the_null_device_takes_an_output(command, tmp_path):
+    assert command("run --seconds 0.1 --trace", os.devnull, WALL)[0] == 0
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("other", ["CAFÉ.csv", "cafe\u0301.csv"])
@@ -193,7 +193,7 @@ def test_ctrl_break_or_ctrl_c_leaves_no_draft(tmp_path):
 def test_a_batch_runs_in_a_program_with_no_streams(tmp_path):
     if sys.platform == "win32":
         program = Path(sys.executable).with_name("pythonw.exe")
-        options = {"close_fds": True}
+        options = {"startupinfo": subprocess.STARTUPINFO(dwFlags=subprocess.STARTF_USESTDHANDLES)}
     else:
         program = sys.executable
         options = {"preexec_fn": lambda: os.closerange(1, 3)}

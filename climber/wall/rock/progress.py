@@ -2,7 +2,7 @@
 
 import sys
 from types import TracebackType
-from typing import Self
+from typing import Self, TextIO
 
 WIDTH = 20  # characters
 
@@ -12,8 +12,13 @@ class Progress:
 
     def __init__(self, title: str, shown: bool) -> None:
         self._title = title
-        self._stream = sys.stderr if shown else None
+        self._shown = shown
         self._drawn = 0  # characters on the open line
+
+    @property
+    def _stream(self) -> TextIO | None:
+        """Looked up each time, since the bar of a compile outlives a redirection."""
+        return sys.stderr if self._shown else None
 
     def stage(self, done: float, doing: str) -> None:
         """Say what is next, and what share of the work is behind."""

@@ -129,7 +129,7 @@ def betas(options):
     """A hand move is a hand and the hold that it takes."""
     listed = {p.id: p for path in options.files[:-1] for p in read_problems(path)}
     recorded = defaultdict(list)
-    for line in Path(options.files[-1]).read_text().splitlines():
+    for line in Path(options.files[-1]).read_text("utf-8").splitlines():
         beta = json.loads(line)
         recorded[str(beta["id"])].append(beta)
     whole, loose, shares, solved = 0, 0, [], 0

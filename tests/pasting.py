@@ -9,7 +9,8 @@ OFFER = "places that hold are "
 def write_wall(path, crag, start):
     path.write_text(
         f'[[meshes]]\nid = "crag"\ngenerate = {{ {crag} }}\n'
-        f"[route]\nfinish_height = 3.5\nstart = {{ {start} }}\n"
+        f"[route]\nfinish_height = 3.5\nstart = {{ {start} }}\n",
+        "utf-8",
     )
     return path
 

@@ -48,7 +48,7 @@ def python(folder, program, **settings):
 
 def test_code_is_compiled_with_progress_once_and_again_when_it_changes_or_is_damaged(tmp_path):
     def run(factor):
-        (tmp_path / "scaling.py").write_text(SCALING.format(factor))
+        (tmp_path / "scaling.py").write_text(SCALING.format(factor), "utf-8")
         program = "import scaling; scaling.main()"
         return python(tmp_path, program, NUMBA_CACHE_DIR=str(tmp_path / "cäche")).strip()
 

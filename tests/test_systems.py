@@ -182,7 +182,8 @@ def test_ctrl_break_or_ctrl_c_leaves_no_draft(tmp_path):
     (tmp_path / "stop.py").write_text(
         "import pathlib, signal, climber.writing\n"
         "with climber.writing.open_atomically(pathlib.Path('out')):\n"
-        f"    signal.raise_signal({int(stop)})\n"
+        f"    signal.raise_signal({int(stop)})\n",
+        "utf-8",
     )
     with start(tmp_path, "-m", "climber", "run", WALL, "--laws", "stop.py") as process:
         assert process.communicate(timeout=300)[1] == "climber: interrupted\n"

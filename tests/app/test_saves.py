@@ -69,16 +69,16 @@ def test_format_1_is_read_and_survives_being_written_again(folder):
     ],
 )
 def test_a_damaged_file_is_set_aside_with_its_cause_each_time(folder, name, damage, cause):
-    damaged = damage(FILES[name].read_text())
+    damaged = damage(FILES[name].read_text("utf-8"))
     for number in (1, 2):
-        (folder / name).write_text(damaged)
+        (folder / name).write_text(damaged, "utf-8")
         saves, (message,) = opened(folder)
         saves.change_options(volume=0.5)
         saves.note_lesson("dyno")
         aside = folder / name.replace(".", f".damaged-{number}.")
         assert cause in message
         assert aside.name in message
-        assert aside.read_text() == damaged
+        assert aside.read_text("utf-8") == damaged
         assert not saves.first_launch
     assert opened(folder)[1] == []
 
@@ -94,13 +94,13 @@ def test_a_file_damaged_during_play_is_set_aside_and_nothing_is_lost(folder):
 def test_a_newer_versions_files_are_left_as_they_are(tmp_path):
     texts = {"progress.json": '{"format": 2}', "settings.toml": "format = 2\nrumble = true\n"}
     for name, text in texts.items():
-        (tmp_path / name).write_text(text)
+        (tmp_path / name).write_text(text, "utf-8")
     saves, told = opened(tmp_path)
     saves.change_options(volume=0.5)
     saves.note_lesson("dyno")
     assert (saves.options.volume, saves.progress.lessons) == (0.5, {"dyno"})
     assert ["newer Climber" in line for line in told] == [True, True]
-    assert {path.name: path.read_text() for path in tmp_path.glob("[!.]*")} == texts
+    assert {path.name: path.read_text("utf-8") for path in tmp_path.glob("[!.]*")} == texts
 
 
 def test_what_could_not_be_saved_is_told_and_saved_with_the_next_change(tmp_path):
@@ -140,7 +140,7 @@ def test_killing_the_game_in_a_save_loses_nothing_that_was_saved(folder):
 
 
 def test_a_record_outlives_new_words_and_not_a_moved_hold():
-    text = (shipped("walls") / "ladder.toml").read_text()
+    text = (shipped("walls") / "ladder.toml").read_text("utf-8")
     reworded = "\ufeff# mine\n" + text.replace("Ladder", "Steps").replace("\n", "\r\n")
     assert wall_key(reworded) == wall_key(text) != wall_key(text.replace("0.6]", "0.61]", 1))
 

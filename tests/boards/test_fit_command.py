@@ -31,7 +31,7 @@ def test_a_fit_tells_what_it_left_out(fit, tmp_path):
 
 def test_a_fit_replaces_its_own_table_but_a_users_only_by_force(fit, tmp_path):
     (table := tmp_path / "grips.csv").write_text("mine")
-    assert (fit()[0], table.read_text()) == (2, "mine")
+    assert (fit()[0], table.read_text("utf-8")) == (2, "mine")
     assert [fit("--force")[0], fit()[0]] == [0, 0]
     assert "F5" in read_grips(table)
 
@@ -49,5 +49,5 @@ def test_a_full_disk_leaves_the_old_table_and_the_old_wall_whole(
         file.write_text("mine")
     assert "no space left" in fit("--force")[1]
     assert "no space left" in run_import("Crux: G4 I18", "--force").err
-    assert [file.read_text() for file in files] == ["mine", "mine"]
+    assert [file.read_text("utf-8") for file in files] == ["mine", "mine"]
     assert not list(tmp_path.rglob("*.part"))

@@ -393,6 +393,11 @@ def test_a_legacy_encoding_is_refused_until_it_is_named(run_import):
 def test_force_replaces_a_file_of_the_walls_name_but_never_the_export(run_import, tmp_path):
     (tmp_path / "walls").mkdir()
     (mine := tmp_path / "walls" / "crux.toml").write_text("mine")
-    (export := tmp_path / "walls" / "list.toml").write_text(text := "Crux: G4 I18\nList: G4 I18")
+    (export := tmp_path / "walls" / "list.toml").write_text(
+        text := "Crux: G4 I18\nList: G4 I18", "utf-8"
+    )
     done = run_import(export, "--force")
-    assert (mine.read_text(encoding="utf-8"), export.read_text()) == (done.walls[0].text, text)
+    assert (mine.read_text(encoding="utf-8"), export.read_text("utf-8")) == (
+        done.walls[0].text,
+        text,
+    )

@@ -308,7 +308,7 @@ def test_a_users_file_is_never_replaced_and_a_second_import_adds_nothing(run_imp
     for _ in range(2):
         done = run_import(listed(app(name="Crux"), app(name="Crux")))
         assert {p.name for p in done.out.iterdir()} == {"CRUX.toml", "crux-2.toml", "crux-3.toml"}
-    assert mine.read_text() == "mine"
+    assert mine.read_text("utf-8") == "mine"
 
 
 def test_every_record_of_the_real_exports_is_imported(run_import, real_boards):

@@ -19,7 +19,7 @@ FRAMES = "p2r15p4r12p5r13p6r14"
 
 @pytest.fixture
 def placements(tmp_path):
-    (tmp_path / "holes.csv").write_text(TABLE)
+    (tmp_path / "holes.csv").write_text(TABLE, "utf-8")
     return "--placements", tmp_path / "holes.csv"
 
 
@@ -177,7 +177,7 @@ def test_a_user_can_say_what_a_role_means(run_import, placements):
 
 def test_placements_in_other_units_give_the_same_wall(run_import, placements, tmp_path):
     rows = "".join(f"{n};{h};{x * 2.54};{y * 25.4}\n" for n, h, x, y in HOLES)
-    (metric := tmp_path / "metric.csv").write_text(f"Placement;Name;x (cm);y_mm\n{rows}")
+    (metric := tmp_path / "metric.csv").write_text(f"Placement;Name;x (cm);y_mm\n{rows}", "utf-8")
     assert run_import(FRAMES, "--placements", metric).walls == run_import(FRAMES, *placements).walls
 
 

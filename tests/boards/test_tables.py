@@ -31,7 +31,7 @@ def test_the_shipped_table_has_140_positions_of_the_board():
 def test_a_grip_table_reads_back_equal_however_it_is_saved(tmp_path):
     table, path = read_grips(GRIPS), tmp_path / "grips.csv"
     write_grips(table, path)
-    text = path.read_text()
+    text = path.read_text("utf-8")
     european = "My holds;;\n" + text.replace(",", ";").replace(".", ",").lower()
     for data in (european.encode(), *(save(text) for save in SAVED_AS.values())):
         path.write_bytes(data)
@@ -50,7 +50,7 @@ def test_a_grip_table_reads_back_equal_however_it_is_saved(tmp_path):
     ],
 )
 def test_a_fault_in_a_grip_table_is_told_with_its_line(tmp_path, old, new, message):
-    (tmp_path / "grips.csv").write_text(edited(GRIPS, old, new))
+    (tmp_path / "grips.csv").write_text(edited(GRIPS, old, new), "utf-8")
     with pytest.raises(InputError, match=message):
         read_grips(tmp_path / "grips.csv")
 
@@ -74,14 +74,14 @@ def test_a_grip_table_is_read_in_its_own_spellings_and_units(tmp_path, text):
     ("column", "value"), [("Tiefe", "8"), ("size (furlongs)", "0.1"), ("orientation", "NW")]
 )
 def test_a_column_that_may_stand_for_a_missing_one_is_refused_by_name(tmp_path, column, value):
-    (tmp_path / "grips.csv").write_text(f"hold,kind,{column}\nG8,crimp,{value}")
+    (tmp_path / "grips.csv").write_text(f"hold,kind,{column}\nG8,crimp,{value}", "utf-8")
     with pytest.raises(InputError, match=f"{re.escape(repr(column))}.*--column"):
         read_grips(tmp_path / "grips.csv")
 
 
 def test_a_grip_tables_explained_columns_and_every_key_reach_the_wall(run_import, tmp_path):
     rows = "Griff,kind,Tiefe,friction,feet_only", "F5,Leiste,8,0.7,", "G8,jug,,,yes", "Z9,jug,,,"
-    (grips := tmp_path / "grips.csv").write_text("\n".join(rows))
+    (grips := tmp_path / "grips.csv").write_text("\n".join(rows), "utf-8")
     said = "--column", "Griff=hold", "--column", "Tiefe=size (mm)", "--value", "kind:leiste=edge"
     done = run_import("F5 / G8 / E18", "--grips", grips, *said)
     start, foot = (done.walls[0].holds[name] for name in ("F5", "G8"))

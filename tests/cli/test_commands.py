@@ -72,7 +72,7 @@ def test_set_overrides_config_which_overrides_the_preset(climber):
 def test_the_preset_reaches_the_keyjoints(climber, tmp_path):
     layers = ("--preset", "500j", "--set", "drive.coupling=0")
     climber("run", WALL, "--seconds", "0.1", "--trace", "t.csv", *layers)
-    *_, row = csv.DictReader((tmp_path / "t.csv").read_text().splitlines())
+    *_, row = csv.DictReader((tmp_path / "t.csv").read_text("utf-8").splitlines())
     assert float(row["left_shoulder_budget"]) == pytest.approx(500)
 
 
@@ -95,7 +95,7 @@ def test_with_no_display_play_films_a_climb_and_overwrites_nothing(python, tmp_p
     assert "No display" in done.stderr
     assert "topped" in done.stdout
     assert "Energy account" in done.stdout
-    assert (tmp_path / "mine.gif").read_text() == "precious"
+    assert (tmp_path / "mine.gif").read_text("utf-8") == "precious"
     with Image.open(tmp_path / "mine-2.gif") as film:
         assert film.n_frames > 10
 

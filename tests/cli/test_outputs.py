@@ -52,7 +52,7 @@ def _inputs(tmp_path, tmp_path_factory, monkeypatch):
         {"grade": "6B+", "start": ["F5"], "middle": [f"{column}9", "F13"], "finish": ["F18"]}
         for column in "ABCDEFGHIJK"
     )
-    (tmp_path / "export.jsonl").write_text("\n".join(map(json.dumps, problems)))
+    (tmp_path / "export.jsonl").write_text("\n".join(map(json.dumps, problems)), "utf-8")
 
 
 @pytest.fixture
@@ -180,7 +180,7 @@ def test_a_disk_too_full_for_the_engines_own_files_is_one_message(command, tmp_p
 
 def test_a_forced_import_that_fails_on_a_later_wall_replaces_none(command, tmp_path):
     holds = " ".join(f"{column}{row}" for column in "BCDE" for row in range(6, 18))
-    (tmp_path / "list.txt").write_text(f"Short: G4 I18\nLong: G4 {holds} I18")
+    (tmp_path / "list.txt").write_text(f"Short: G4 I18\nLong: G4 {holds} I18", "utf-8")
     (tmp_path / "w").mkdir()
     (tmp_path / "w" / "short.toml").write_bytes(MINE)
     before = contents(tmp_path)
@@ -240,10 +240,10 @@ def test_a_sweep_resumes_on_a_machine_that_has_no_receipts_for_it(command, tmp_p
 
 def test_a_sweep_never_replaces_the_users_file_that_it_was_read_from(command, tmp_path):
     text = 'walls = ["wall.toml"]  # mine\ntrial = "hold"\nseconds = 0.05\nplot = []\n'
-    (tmp_path / "sweep.toml").write_text(text)
+    (tmp_path / "sweep.toml").write_text(text, "utf-8")
     for flags in ("", "--force"):
         assert command(f"sweep sweep.toml --out . --jobs 1 {flags}")[0] == 0
-        assert (tmp_path / "sweep.toml").read_text() == text
+        assert (tmp_path / "sweep.toml").read_text("utf-8") == text
     assert [path.name for path in tmp_path.glob("sweep.*.toml")] == ["sweep.new.toml"]
 
 
@@ -279,10 +279,10 @@ def test_runs_whose_figures_a_profile_replaced_are_not_tabled_under_those_figure
     line = SWEEP.replace("drive.budget=6,12", "body.profile=elite_male --set body.height=1.7")
     assert command(line, "--plot", "none")[0] == 0
     journal = tmp_path / "s" / "journal.jsonl"
-    first, rest = journal.read_text().split("\n", 1)
+    first, rest = journal.read_text("utf-8").split("\n", 1)
     header = json.loads(first)
     header["identity"]["the version of climber"] = "0.1.0"
-    journal.write_text(f"{json.dumps(header)}\n{rest}")
+    journal.write_text(f"{json.dumps(header)}\n{rest}", "utf-8")
     assert json.loads(command(line, "--plot", "none", "--json")[1])["resumed"] == 0
 
 

@@ -50,7 +50,7 @@ def test_listing_the_walls_makes_no_rock(python):
 
 def test_a_broken_mesh_exits_2_with_one_line(climber, tmp_path):
     (tmp_path / "a.glb").write_bytes(b"glTF\2\0\0\0cut")
-    (tmp_path / "w.toml").write_text(SCANNED.format("a.glb", "left_hand = [0, 0, 2]"))
+    (tmp_path / "w.toml").write_text(SCANNED.format("a.glb", "left_hand = [0, 0, 2]"), "utf-8")
     done = climber("run", "w.toml", "--json")
     assert (done.returncode, done.stdout) == (2, "")
     (message,) = done.stderr.splitlines()
@@ -59,7 +59,7 @@ def test_a_broken_mesh_exits_2_with_one_line(climber, tmp_path):
 
 def test_a_trace_never_overwrites_the_scan(climber, tmp_path):
     (tmp_path / "a.obj").write_text("v -2 0 0\nv 2 0 0\nv 0 0 5\nf 1 2 3\n")
-    (tmp_path / "w.toml").write_text(SCANNED.format("a.obj", "left_hand = [0, 0, 2]"))
+    (tmp_path / "w.toml").write_text(SCANNED.format("a.obj", "left_hand = [0, 0, 2]"), "utf-8")
     assert "one of this command's inputs" in climber("run", "w.toml", "--trace", "a.obj").stderr
 
 
@@ -81,7 +81,7 @@ def test_a_million_triangles_load_with_a_bar_once_and_can_be_climbed(own_cache, 
     made = climber("rock", "--out", "big.ply", *shape.split(), "--json")
     assert json.loads(made.stdout)["triangles"] >= 1_000_000
     start = ", ".join(f"{limb} = {list(point)}" for limb, point in crag.route.start.items())
-    (tmp_path / "w.toml").write_text(SCANNED.format("big.ply", start))
+    (tmp_path / "w.toml").write_text(SCANNED.format("big.ply", start), "utf-8")
 
     first = climber("run", "w.toml", "--script", script_beside(crag), "--seconds", "5", "--json")
     shares = [int(share) for share in re.findall(r"big.ply \[#* *\] +(\d+)%", first.stderr)]

@@ -22,7 +22,9 @@ LAB = "--seconds 0.05 --trial climb --out o"
 def _inputs(tmp_path):
     for name in ("short", "plain"):
         shutil.copy(WALL, tmp_path / f"{name}.toml")
-    (tmp_path / "short.jsonl").write_text(FIRST + "\n" + SCRIPT.read_text(encoding="utf-8"))
+    (tmp_path / "short.jsonl").write_text(
+        FIRST + "\n" + SCRIPT.read_text(encoding="utf-8"), "utf-8"
+    )
     shutil.copy(SCRIPT, tmp_path / "plain.jsonl")
     (tmp_path / "me.toml").write_text("[body]\nheight = 1.7\nprofile = 'elite_female'\n")
 

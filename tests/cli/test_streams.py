@@ -69,7 +69,7 @@ def test_with_stdout_and_stderr_closed_the_files_are_still_whole(climber, tmp_pa
     line = "run", WALL, "--seconds", "0.1", "--trace", "t.csv"
     done = climber(*line, preexec_fn=lambda: os.closerange(1, 3))
     assert done.returncode == 141
-    assert len((tmp_path / "t.csv").read_text().splitlines()) == 8
+    assert len((tmp_path / "t.csv").read_text("utf-8").splitlines()) == 8
 
 
 @has_full

@@ -94,21 +94,21 @@ def test_a_file_from_windows_keeps_its_mark_and_its_line_ends(garage):
 
 def test_a_file_that_changed_meanwhile_is_overwritten_only_on_request(document, garage):
     turn(document, 45)
-    garage.write_text(theirs := garage.read_text() + "# theirs\n")
+    garage.write_text(theirs := garage.read_text("utf-8") + "# theirs\n", "utf-8")
     with pytest.raises(ChangedOnDiskError):
         document.save()
-    assert garage.read_text() == theirs
+    assert garage.read_text("utf-8") == theirs
     document.save(overwrite=True)
     assert rotation(load_wall(garage)) == 45
 
 
 def test_both_versions_can_be_kept(document, garage):
     turn(document, 45)
-    garage.write_text(theirs := garage.read_text() + "# theirs\n")
+    garage.write_text(theirs := garage.read_text("utf-8") + "# theirs\n", "utf-8")
     assert document.save_copy() == garage.with_name("garage-2.toml")
     turn(document, 50)
     assert rotation(load_wall(document.save())) == 50
-    assert garage.read_text() == theirs
+    assert garage.read_text("utf-8") == theirs
 
 
 def test_a_shipped_wall_is_saved_as_a_copy_among_the_players_own(home):
@@ -125,7 +125,9 @@ def test_the_copy_of_a_protected_wall_still_finds_its_scan(tmp_path, monkeypatch
     monkeypatch.setattr("climber.editor.storage.shipped", lambda _: tmp_path / "shipped")
     (tmp_path / "shipped").mkdir()
     corners = "v 0 0 0\nv 2 0 0\nv 0 2 0\nv 0 0 2\n"
-    (tmp_path / "shipped" / "a.obj").write_text(f"{corners}f 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n")
+    (tmp_path / "shipped" / "a.obj").write_text(
+        f"{corners}f 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n", "utf-8"
+    )
     (tmp_path / "shipped" / "a.toml").write_text('[[meshes]]\nid = "a"\nfile = "a.obj"\n')
     copy = open_document(tmp_path / "shipped" / "a.toml").save()
     assert copy.parent.name == "walls"
@@ -172,7 +174,7 @@ def test_unsaved_work_is_offered_again_only_for_its_own_file(document, garage, t
 def test_recovered_work_still_notices_that_its_file_has_changed(document, garage):
     turn(document, 45)
     document.close()
-    garage.write_text(garage.read_text() + "# theirs\n")
+    garage.write_text(garage.read_text("utf-8") + "# theirs\n", "utf-8")
     with pytest.raises(ChangedOnDiskError):
         recover()[0].save()
 
@@ -195,9 +197,9 @@ def test_a_draft_of_the_first_format_is_still_read(home):
 )
 def test_a_damaged_draft_is_set_aside_with_a_message(home, content):
     (home / "drafts").mkdir(parents=True)
-    (home / "drafts" / "a.json").write_text(content)
+    (home / "drafts" / "a.json").write_text(content, "utf-8")
     found, (complaint,) = recover()
-    assert (found, (home / "drafts" / "a.unreadable").read_text()) == (None, content)
+    assert (found, (home / "drafts" / "a.unreadable").read_text("utf-8")) == (None, content)
     assert "set aside" in complaint
     assert recover() == (None, [])
 

@@ -31,7 +31,7 @@ ON_MAIN = (0.4, -0.045, 1.0)
 @pytest.fixture
 def opened(tmp_path):
     def opened(rules):
-        (tmp_path / "board.toml").write_text(BOARD + rules)
+        (tmp_path / "board.toml").write_text(BOARD + rules, "utf-8")
         return open_document(tmp_path / "board.toml")
 
     return opened
@@ -55,7 +55,7 @@ def flip(document, name, panel=None):
 def test_another_change_leaves_the_rules_as_they_were_written(opened):
     document = opened(KICKBOARD)
     document.commit(route.toggle_finish(document.wall, "start"), "finish")
-    assert document.save().read_text().endswith(KICKBOARD)
+    assert document.save().read_text("utf-8").endswith(KICKBOARD)
 
 
 def test_the_switches_set_each_rule_and_free_the_feet_that_it_bars(opened):

@@ -19,7 +19,7 @@ from climber.terms import LIMBS
 from climber.wall.model import HOLD_KINDS, TAGS, Hold, Sway
 from climber.wall.reader import parse_wall
 
-HANDWRITTEN = Path(__file__).with_name("handwritten.toml").read_text()
+HANDWRITTEN = Path(__file__).with_name("handwritten.toml").read_text("utf-8")
 INLINE = """\
 # All on a few lines.
 panels = [{ id = "a", origin = [0, 0, 0], size = [3, 4] }]
@@ -174,7 +174,7 @@ def essence(wall):
 @pytest.mark.parametrize("source", ["handwritten", "inline", "rooftops", "machine", "stealth"])
 def test_any_run_of_changes_reads_back_as_made_with_every_comment_line_in_order(source):
     own = {"handwritten": HANDWRITTEN, "inline": INLINE}
-    text = own.get(source) or (shipped("walls") / f"{source}.toml").read_text()
+    text = own.get(source) or (shipped("walls") / f"{source}.toml").read_text("utf-8")
     base, comments = parse_wall(text), re.compile(r"(?m)^#.*")
     for seed in range(12 if source in own else 3):
         rng, wall = random.Random(seed), base

@@ -212,7 +212,7 @@ blocks = [{ centre = [-5, 0, 0.3], size = [3, 5, 0.6] }]
 
 @pytest.mark.parametrize("actions", MODES)
 def test_running_and_jumping_by_what_it_senses_reaches_a_courses_goal(actions, tmp_path):
-    (tmp_path / "course.toml").write_text(COURSE)
+    (tmp_path / "course.toml").write_text(COURSE, "utf-8")
     with make(tmp_path / "course.toml", actions=actions, seconds=5, record=tmp_path / "r") as env:
         (observation, _), layout = env.reset(seed=0), env.unwrapped.layout
         over, total = False, 0.0
@@ -234,7 +234,7 @@ def test_running_and_jumping_by_what_it_senses_reaches_a_courses_goal(actions, t
 
 
 def test_being_seen_ends_the_episode(tmp_path):
-    (tmp_path / "yard.toml").write_text(COURSE + "sentries = [{ path = [[0, -2, 0]] }]")
+    (tmp_path / "yard.toml").write_text(COURSE + "sentries = [{ path = [[0, -2, 0]] }]", "utf-8")
     with make(tmp_path / "yard.toml", actions="holds", seconds=5) as env:
         observation, _ = env.reset(seed=0)
         right, _, back = 5 * observation[env.unwrapped.layout["sentry"]][:3]

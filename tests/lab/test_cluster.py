@@ -46,8 +46,8 @@ def cluster(tmp_path):
     try:
         card = folder / "scheduler.json"
         launch("scheduler", "--port", 0, "--scheduler-file", card)
-        wait_for(lambda: card.exists() and card.read_text().strip().endswith("}"))
-        address = json.loads(card.read_text())["address"]
+        wait_for(lambda: card.exists() and card.read_text("utf-8").strip().endswith("}"))
+        address = json.loads(card.read_text("utf-8"))["address"]
         for _ in range(2):
             launch("worker", address, "--no-nanny", "--nthreads", 1, "--local-directory", folder)
         yield address, processes[0], {process.pid: process for process in processes[1:]}
@@ -66,8 +66,8 @@ def test_rows_are_the_same_on_one_process_on_two_and_on_a_cluster_that_loses_a_w
     home.mkdir()
     trimesh.creation.box((1, 1, 1)).export(home / "boulder.stl")
     (home / "wall.toml").write_text(WALL.read_text(encoding="utf-8") + BOULDER, encoding="utf-8")
-    (home / "my_gains.py").write_text(GAINS)
-    (home / "my_law.py").write_text(LAW.format(trap=str(trap)))
+    (home / "my_gains.py").write_text(GAINS, "utf-8")
+    (home / "my_law.py").write_text(LAW.format(trap=str(trap)), "utf-8")
     monkeypatch.syspath_prepend(home)
     for name in ("my_gains", "my_law"):
         monkeypatch.setitem(sys.modules, name, importlib.import_module(name))

@@ -24,9 +24,9 @@ def test_with_no_arguments_only_the_joule_law_has_no_fault(command, tmp_path):
     ):
         assert fault in faults[law]
     assert Image.open(tmp_path / "comparison/motion.png").width > 2000
-    record = json.loads((tmp_path / "comparison/comparison.json").read_text())
+    record = json.loads((tmp_path / "comparison/comparison.json").read_text("utf-8"))
     assert record["cases"][2]["settings"]["drive.law"] == "elastic"
-    stored = json.loads((ROOT / "tests/fixtures/comparison-v1.json").read_text())
+    stored = json.loads((ROOT / "tests/fixtures/comparison-v1.json").read_text("utf-8"))
     assert (set(stored) <= set(record), stored["format"]) == (True, record["format"])
 
 
@@ -47,7 +47,7 @@ def test_the_measures_agree_with_those_of_the_physics_tests(tmp_path):
 
 def test_a_body_that_has_let_go_does_not_count_as_arriving(tmp_path):
     lines = [{"t": 0, "shift": [0, 0.1]}, {"t": 0, "push": [0, -1000, 0]}, {"t": 0, "limp": True}]
-    (tmp_path / "off.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    (tmp_path / "off.jsonl").write_text("\n".join(map(json.dumps, lines)), "utf-8")
     (row,) = lab.compare(cases=[{}], script=tmp_path / "off.jsonl", seconds=1).rows
     assert (row["arrival"], row["arrived"], row["recovery"]) == (None, 0, None)
 

@@ -94,7 +94,7 @@ def test_the_example_law_tops_the_ladder_from_the_command_line(command):
     ],
 )
 def test_a_bad_law_file_exits_2(source, cause, command, tmp_path):
-    (tmp_path / "laws.py").write_text(source)
+    (tmp_path / "laws.py").write_text(source, "utf-8")
     status, out, err = command("run ladder --laws laws.py")
     assert (status, out) == (2, "")
     assert cause in err
@@ -114,7 +114,7 @@ def test_a_bad_law_file_exits_2(source, cause, command, tmp_path):
 )
 def test_a_data_file_cannot_bring_in_code(line, text, command, tmp_path):
     (tmp_path / "evil.py").write_text("open('ran', 'w').close()")
-    (tmp_path / "theirs.toml").write_text(text)
+    (tmp_path / "theirs.toml").write_text(text, "utf-8")
     assert command(line, "theirs.toml")[0] == 2
     assert not (tmp_path / "ran").exists()
 

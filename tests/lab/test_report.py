@@ -26,7 +26,9 @@ def test_the_page_stands_alone_plays_and_keeps_a_users_text_as_text(tmp_path):
     text = edited(ROOT / "walls" / "ladder.toml", '"Ladder"', json.dumps(NAME))
     text = text.replace('"l7"', json.dumps(HOLD)).replace("A vertical wall", "<b>Bold</b>")
     (tmp_path / "wall.toml").write_text(text, encoding="utf-8")
-    (tmp_path / "s.jsonl").write_text(json.dumps({"t": 0, "reach": "left_hand", "hold": HOLD}))
+    (tmp_path / "s.jsonl").write_text(
+        json.dumps({"t": 0, "reach": "left_hand", "hold": HOLD}), "utf-8"
+    )
     arguments = "run wall.toml --script s.jsonl --seconds 0.8 --report out.html --json"
     env = os.environ | {"PYTHONPATH": str(ROOT)}
     command = [sys.executable, "-m", "climber", *arguments.split()]

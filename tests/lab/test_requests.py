@@ -42,7 +42,7 @@ def test_the_first_version_of_the_sweep_file_is_read():
 
 @pytest.mark.parametrize("way", SAVED_AS)
 def test_a_sweep_file_reads_the_same_however_it_was_saved(way, tmp_path):
-    (tmp_path / "clean.toml").write_text(text := FILE.read_text())
+    (tmp_path / "clean.toml").write_text(text := FILE.read_text("utf-8"), "utf-8")
     (tmp_path / "saved.toml").write_bytes(SAVED_AS[way](text.replace("[vary]", "[Vary]")))
     assert read_sweep_file(tmp_path / "saved.toml") == read_sweep_file(tmp_path / "clean.toml")
 
@@ -61,7 +61,7 @@ def test_a_sweep_file_reads_the_same_however_it_was_saved(way, tmp_path):
     ],
 )
 def test_a_slip_in_a_sweep_file_is_told_by_its_line(old, new, cause, tmp_path):
-    (tmp_path / "s.toml").write_text(edited(FILE, old, new))
+    (tmp_path / "s.toml").write_text(edited(FILE, old, new), "utf-8")
     with pytest.raises(InputError, match=cause):
         read_sweep_file(tmp_path / "s.toml")
 
@@ -108,5 +108,5 @@ def test_bad_input_exits_2_with_one_line_and_writes_nothing(line, cause, command
 
 def test_the_documented_sweep_file_is_read(tmp_path):
     page = (ROOT / "docs" / "lab.md").read_text(encoding="utf-8")
-    (tmp_path / "s.toml").write_text(page.split("```toml\n")[1].split("```")[0])
+    (tmp_path / "s.toml").write_text(page.split("```toml\n")[1].split("```")[0], "utf-8")
     assert read_sweep_file(tmp_path / "s.toml")["vary"]["drive.cancel_share"][1] == 0.2

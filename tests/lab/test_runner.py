@@ -91,11 +91,11 @@ def test_a_stored_journal_is_taken_up_and_its_errors_are_retried_only_on_request
     ],
 )
 def test_another_journal_is_refused_and_left_as_it_was(old, new, cause, tmp_path):
-    text = JOURNAL.read_text().replace(old, new)
-    (tmp_path / "j").write_text(text)
+    text = JOURNAL.read_text("utf-8").replace(old, new)
+    (tmp_path / "j").write_text(text, "utf-8")
     with pytest.raises(InputError, match=cause):
         Journal(tmp_path / "j", IDENTITY)
-    assert (tmp_path / "j").read_text() == text
+    assert (tmp_path / "j").read_text("utf-8") == text
 
 
 def test_two_batches_cannot_share_a_journal(tmp_path):

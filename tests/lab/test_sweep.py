@@ -39,7 +39,9 @@ def test_a_sweep_writes_a_row_for_each_run_and_a_file_that_runs_it_again(command
     assert (status, json.loads(out)["outcomes"]) == (0, {"unfinished": 24})
     assert "24/24" in err
     rows = read_csv(tmp_path / "sweep" / "runs.csv")
-    assert set((ROOT / "tests/fixtures/runs-v1.csv").read_text().strip().split(",")) <= set(rows[0])
+    assert set((ROOT / "tests/fixtures/runs-v1.csv").read_text("utf-8").strip().split(",")) <= set(
+        rows[0]
+    )
     keys = ("wall_file", "seed", "drive.budget", "drive.cancel_share")
     assert [tuple(row[key] for key in keys) for row in rows] == [
         (wall, seed, budget, share)
@@ -78,7 +80,7 @@ def test_a_row_does_not_depend_on_what_its_worker_ran_before():
 def test_a_stopped_sweep_leaves_no_worker_and_resumes_with_no_run_lost_or_repeated(
     number, tmp_path
 ):
-    (tmp_path / "laws.py").write_text(GATED)
+    (tmp_path / "laws.py").write_text(GATED, "utf-8")
     (tmp_path / "gate").touch()
     line = "-m climber sweep ladder --laws laws.py --set drive.law=gated --seconds 0.1 --plot none"
     line = [*line.split(), "--vary", "drive.budget=1,2,3,100,4,5", "--jobs", "1", "--json"]
@@ -96,7 +98,7 @@ def test_a_stopped_sweep_leaves_no_worker_and_resumes_with_no_run_lost_or_repeat
 
     (tmp_path / "gate").unlink()
     assert json.loads(python(tmp_path, *line))["resumed"] == 3
-    entries = (tmp_path / "sweep" / "journal.jsonl").read_text().splitlines()[1:]
+    entries = (tmp_path / "sweep" / "journal.jsonl").read_text("utf-8").splitlines()[1:]
     assert [json.loads(entry)["key"] for entry in entries] == list(range(6))
     assert [row["error"] for row in read_csv(tmp_path / "sweep" / "runs.csv")] == [""] * 6
 

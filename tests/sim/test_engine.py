@@ -71,7 +71,7 @@ def streams_of(folder, *arguments):
 def test_any_temporary_folder_gives_the_same_bits(name, tmp_path, monkeypatch):
     folder = tmp_path / name
     folder.mkdir(parents=True)
-    (tmp_path / "Żółw.obj").write_text(STONE)
+    (tmp_path / "Żółw.obj").write_text(STONE, "utf-8")
     rock = '[[meshes]]\nid = "stone"\nfile = "Żółw.obj"\nunits = "m"\nup = "z"\norigin = [9, 9, 0]'
     with_rock = parse_wall(f"{WALL.read_text('utf-8')}\n{rock}", str(tmp_path / "wall.toml"))
     walls = with_rock, load_wall("machine")

@@ -27,10 +27,10 @@ ORDERS = list(itertools.permutations(CHANGES.items()))
 @pytest.mark.parametrize("changes", ORDERS)
 def test_the_order_of_overrides_and_files_does_not_matter(changes, tmp_path):
     lines = [f"{key} = {json.dumps(value)}\n" for key, value in changes]
-    (tmp_path / "all.toml").write_text("".join(lines))
+    (tmp_path / "all.toml").write_text("".join(lines), "utf-8")
     by_calls = by_files = Settings()
     for (key, value), line in zip(changes, lines, strict=True):
-        (tmp_path / "one.toml").write_text(line)
+        (tmp_path / "one.toml").write_text(line, "utf-8")
         by_calls = by_calls.override({key: value})
         by_files = by_files.with_config(tmp_path / "one.toml")
     at_once = Settings().override(dict(changes))
@@ -123,7 +123,7 @@ def test_a_sweep_over_profiles_keeps_given_figures_and_so_does_its_file(tmp_path
 def test_a_stored_sweep_that_spells_out_the_default_body_still_varies_the_profile(tmp_path):
     spelled = [f"body.{k} = {json.dumps(v)}" for k, v in PROFILES["intermediate_male"].items()]
     lines = ['walls = ["ladder"]', 'vary.body.profile = ["elite_female"]', "[settings]", *spelled]
-    (tmp_path / "sweep.toml").write_text("\n".join([*lines, "[digests]", 'walls = "0"']))
+    (tmp_path / "sweep.toml").write_text("\n".join([*lines, "[digests]", 'walls = "0"']), "utf-8")
     assert bodies_of(read_sweep_file(tmp_path / "sweep.toml"))[1] == [PROFILES["elite_female"]]
 
 

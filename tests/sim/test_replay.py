@@ -131,7 +131,7 @@ def test_rock_travels_inside_the_replay(tmp_path):
     corners = [(x, y, z) for x in (-1, 1) for y in (0, 1) for z in (0, 3)]
     quads = ["1 2 4 3", "5 7 8 6", "1 5 6 2", "3 4 8 7", "1 3 7 5", "2 6 8 4"]
     obj = [*("v {} {} {}".format(*corner) for corner in corners), *(f"f {quad}" for quad in quads)]
-    (folder / "box.obj").write_text("\n".join(obj))
+    (folder / "box.obj").write_text("\n".join(obj), "utf-8")
     (folder / "box.toml").write_text(
         '[[meshes]]\nid = "box"\nfile = "box.obj"\nheading = 3\n[route]\nfinish_height = 2.9\n'
         "start = { left_hand = [-0.2, -0.5, 3.0], right_hand = [0.2, -0.48, 3.0] }\n"
@@ -256,7 +256,7 @@ def test_a_recorder_refuses_what_it_could_not_play_back(tmp_path):
     refusal = pytest.raises(InputError, match="as it was read from a file")
     with Simulation(dataclasses.replace(wall, description="New")) as changed, refusal:
         Recorder(path).start(changed)
-    assert path.read_text() == "older"
+    assert path.read_text("utf-8") == "older"
     with Simulation(wall) as simulation, Recorder(path) as recorder:
         recorder.start(simulation)
         simulation.step()

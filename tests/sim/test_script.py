@@ -33,12 +33,12 @@ def test_a_version_1_script_reads_in_full(sample_wall):
 @pytest.mark.parametrize("form", SAVED_AS)
 def test_a_script_reads_the_same_however_it_was_saved(form, tmp_path, sample_wall):
     path = tmp_path / "script.jsonl"
-    path.write_bytes(SAVED_AS[form](SCRIPT.read_text()))
+    path.write_bytes(SAVED_AS[form](SCRIPT.read_text("utf-8")))
     assert load_script(path, sample_wall).commands == SAMPLE
 
 
 def test_case_spaces_comments_and_the_order_of_times_change_nothing(sample_wall):
-    text = SCRIPT.read_text().upper().replace("FALSE", "false").replace('": "', ' ": " ')
+    text = SCRIPT.read_text("utf-8").upper().replace("FALSE", "false").replace('": "', ' ": " ')
     lines = ["# warm up", *reversed(text.splitlines()), "// done"]
     assert parse_script("\n".join(lines), sample_wall).commands == SAMPLE
 

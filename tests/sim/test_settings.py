@@ -82,13 +82,13 @@ def test_a_version_1_file_reads_in_full():
 @pytest.mark.parametrize("form", SAVED_AS)
 def test_a_file_reads_the_same_however_it_was_saved(form, tmp_path):
     path = tmp_path / "settings.toml"
-    path.write_bytes(SAVED_AS[form](SETTINGS.read_text().upper()))
+    path.write_bytes(SAVED_AS[form](SETTINGS.read_text("utf-8").upper()))
     assert Settings().with_config(path) == SAMPLE
 
 
 @pytest.mark.parametrize("text", ["body.mass = 60", '"body.mass" = 60', "body = { mass = 60 }"])
 def test_a_file_may_spell_a_key_in_any_of_tomls_ways(text, tmp_path):
-    (tmp_path / "s.toml").write_text(text)
+    (tmp_path / "s.toml").write_text(text, "utf-8")
     assert Settings().with_config(tmp_path / "s.toml").body.mass == 60
 
 
@@ -102,7 +102,7 @@ def test_a_file_may_spell_a_key_in_any_of_tomls_ways(text, tmp_path):
     ],
 )
 def test_a_fault_in_a_file_is_named_with_its_line(text, message, tmp_path):
-    (tmp_path / "s.toml").write_text(text)
+    (tmp_path / "s.toml").write_text(text, "utf-8")
     with pytest.raises(InputError, match=f"s.toml, {message}"):
         Settings().with_config(tmp_path / "s.toml")
 

@@ -24,7 +24,9 @@ def written(frames, folder):
 
 
 def test_a_trace_keeps_every_column_of_version_1(frames, tmp_path):
-    assert set(TRACE_HEADER.read_text().strip().split(",")) <= set(written(frames, tmp_path)[0])
+    assert set(TRACE_HEADER.read_text("utf-8").strip().split(",")) <= set(
+        written(frames, tmp_path)[0]
+    )
 
 
 def test_a_trace_holds_each_frames_figures_exactly(frames, tmp_path):

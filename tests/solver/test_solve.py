@@ -130,7 +130,7 @@ def test_a_failure_gives_the_high_point_and_the_move(tmp_path, capsys):
     assert not result["solved"]
     assert result["high_point"] == pytest.approx(2.2, abs=0.06)
     assert result["stopped_by"] == "From jug a it is 3.00 m to jug top: out of reach."
-    assert script.read_text() == "mine"
+    assert script.read_text("utf-8") == "mine"
 
 
 def test_a_hint_goes_on_from_a_hand_in_mid_air_in_another_process():

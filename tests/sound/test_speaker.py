@@ -30,7 +30,7 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="the devices are
 
 
 def play(folder, cards):
-    (folder / "alsa.conf").write_text(cards)
+    (folder / "alsa.conf").write_text(cards, "utf-8")
     devices = {"ALSA_CONFIG_PATH": f"{folder}/alsa.conf", "PULSE_SERVER": f"unix:{folder}/none"}
     return subprocess.run(
         [sys.executable, "-c", PLAY],

@@ -92,6 +92,7 @@ class Bindings:
 
     keys: Mapping[str, str]
     layout: Layout = US_LAYOUT
+    chosen: frozenset[str] = frozenset()  # the actions whose keys the player has named
 
     @cached_property
     def actions(self) -> Mapping[bool, Mapping[str, str]]:
@@ -110,17 +111,20 @@ class Bindings:
     def changed(self, changes: Mapping[str, str]) -> "Bindings":
         """With some keys changed, as a file names them.
 
-        An action whose key is taken gets the one with its default's name on the cap, or else none.
+        A default whose place is taken goes by its cap instead, and may displace another in turn.
+        If the player has named that key too, it is left with none.
         """
-        keys = dict(self.keys)
+        keys, chosen = dict(self.keys), self.chosen.union(changes)
         for action, name in changes.items():
             place = self.layout.place_of(name)
             keys |= dict.fromkeys(_rivals(keys, action, place), NO_KEY) | {action: place}
-        for action, before in self.keys.items():
-            if before and not keys[action] and action not in changes:
-                place = self.layout.place_of(DEFAULT_KEYS[action])
-                keys[action] = NO_KEY if _rivals(keys, action, place) else place
-        return Bindings(keys, self.layout)
+        settled = set(chosen)
+        while displaced := [a for a in keys if not keys[a] and a not in settled]:
+            settled.add(action := displaced[0])
+            place = self.layout.place_of(DEFAULT_KEYS[action])
+            if settled.isdisjoint(rivals := _rivals(keys, action, place)):
+                keys |= dict.fromkeys(rivals, NO_KEY) | {action: place}
+        return Bindings(keys, self.layout, chosen)
 
     def swap(self, action: str, place: str) -> dict[str, str]:
         """The changes that give an action a key, and its old key to whatever had that one."""

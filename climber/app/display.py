@@ -29,7 +29,7 @@ def open_game_window() -> "Window":
         return Window(config)
 
     try:
-        return open_window(create)
+        window = open_window(create)
     except NoGraphicsError as error:
         advice = (
             "Install or update the graphics driver."
@@ -39,3 +39,5 @@ def open_game_window() -> "Window":
         )
         cause = str(error).rstrip(".")
         raise NoDisplayError(f"{cause}. The game needs OpenGL 3.3. {advice}") from error
+    window.read_layout()
+    return window

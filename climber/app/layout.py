@@ -25,7 +25,8 @@ class Layout:
     def label(self, place: str) -> str:
         """What to call a key on the screen."""
         if character := self.characters.get(place):
-            return character.upper() if len(character.upper()) == 1 else character  # ß stays ß
+            capital = character.upper()
+            return capital if capital.lower() == character else character  # not SS for ß
         return _SIGNS.get(place, place.title())
 
     def spell(self, text: str) -> str:

@@ -8,7 +8,7 @@ import ctypes
 import importlib
 import sys
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import pyglet.window
@@ -98,12 +98,20 @@ class Win32Window(SystemWindow):
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         self._user32 = getattr(ctypes, "WinDLL")("user32")  # noqa: B009 - only Windows has it
+        self._layouts: dict[int, dict[int, str]] = {}
         self._place: int | None = None  # of the key whose message is being handled
         super().__init__(*arguments, **options)
         for message in self.KEY_MESSAGES:
             self._event_handlers[message] = partial(self._on_key, self._event_handlers[message])
 
     def characters(self) -> dict[int, str]:
+        """Each layout is read once, as a dead key that has just been pressed would accent all."""
+        layout = self._user32.GetKeyboardLayout(0)
+        if layout not in self._layouts:
+            self._layouts[layout] = self._read_characters()
+        return self._layouts[layout]
+
+    def _read_characters(self) -> dict[int, str]:
         characters, no_modifiers = {}, ctypes.create_string_buffer(256)
         for code, place in PC_PLACES.items():
             virtual = self._user32.MapVirtualKeyW(code, self.SCAN_TO_VIRTUAL)
@@ -118,8 +126,6 @@ class Win32Window(SystemWindow):
             if self._user32.GetKeyState(self.ALT_GR) & 0x8000:  # Windows adds a Ctrl to it
                 modifiers = modifiers & ~key.MOD_CTRL | key.MOD_ALT
             return self._place or symbol, modifiers
-        if event == "on_mouse_drag" and self._exclusive_mouse:  # pyglet scales it, but no motion
-            return _scale_motion(arguments, 1 / self.get_pixel_ratio())
         return arguments
 
     def _on_key(self, handler: Callable[..., Any], message: int, virtual: int, details: int) -> Any:
@@ -140,13 +146,7 @@ class CocoaWindow(SystemWindow):
         self._application = cocoapy.ObjCClass("NSApplication").sharedApplication()
         self._down: set[int | None] = set()  # the keys
         super().__init__(*arguments, **options)
-        # The menu's Quit would end the process on the spot, with nothing saved. It now closes the
-        # window, and leaves Cmd+Q to be a key press, which works in full screen too.
-        menu = self._application.mainMenu().itemAtIndex_(0).submenu()
-        index = menu.indexOfItemWithTarget_andAction_(None, cocoapy.get_selector("terminate:"))
-        if index >= 0:
-            menu.itemAtIndex_(index).setAction_(cocoapy.get_selector("performClose:"))
-            menu.itemAtIndex_(index).setKeyEquivalent_(cocoapy.CFSTR(""))
+        _close_windows_on_quit()
 
     def characters(self) -> dict[int, str]:
         return {MAC_PLACES[code]: text for code, text in _mac_characters().items()}
@@ -166,13 +166,22 @@ class CocoaWindow(SystemWindow):
                     self.dispatch_event("on_key_release", self._down.pop(), modifiers)
             return symbol, modifiers
         if event == "on_mouse_motion":  # pyglet gives it in pixels, and a drag in points
-            return _scale_motion(arguments, 1 / self.get_pixel_ratio())
+            (x, y, dx, dy), ratio = arguments, self.get_pixel_ratio()
+            return x, y, dx / ratio, dy / ratio
         return arguments
 
 
-def _scale_motion(arguments: Arguments, factor: float) -> Arguments:
-    x, y, dx, dy, *rest = arguments
-    return x, y, dx * factor, dy * factor, *rest
+@cache
+def _close_windows_on_quit() -> None:
+    """Quit, from the keys, the menu or the Dock, would end the process with nothing saved."""
+    cocoa = importlib.import_module("pyglet.app.cocoa")
+
+    def applicationShouldTerminate_(delegate: object, sender: object) -> int:  # noqa: N802
+        for window in tuple(pyglet.app.windows):
+            window.dispatch_event("on_close")
+        return 0  # NSTerminateCancel
+
+    cocoa._AppDelegate_Implementation._AppDelegate.method("Q@")(applicationShouldTerminate_)
 
 
 def _mac_characters() -> dict[int, str]:

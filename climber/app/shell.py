@@ -1,6 +1,7 @@
 """The window's stack of scenes, and all that they share."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 from pyglet.event import EVENT_HANDLED
 from pyglet.window import key
 
-from climber.app.bindings import Bindings, bindings_path, load_bindings
+from climber.app.bindings import bindings_path, load_bindings
 from climber.app.coach import reading_time
 from climber.app.devices import labels_for
 from climber.app.gamepad import Gamepad
@@ -60,9 +61,11 @@ class Shell:
         )
         self._apply_options()
         begin(self.sketch, window.get_framebuffer_size())
-        window.push_handlers(**{name: partial(self._pass_on, name) for name in WINDOW_EVENTS})
-        window.push_handlers(**{name: partial(self._pad, name) for name in PAD_EVENTS})
-        window.push_handlers(on_file_drop=lambda x, y, paths: doors.dropped(self, Path(paths[0])))
+        window.push_handlers(
+            **{name: partial(self._pass_on, name) for name in WINDOW_EVENTS},
+            **{name: partial(self._pad, name) for name in PAD_EVENTS},
+            on_file_drop=lambda x, y, paths: doors.dropped(self, Path(paths[0])),
+        )
 
     @property
     def top(self) -> Scene:
@@ -151,6 +154,7 @@ class Shell:
         return self.top.rest(spent)
 
     def close(self) -> None:
+        self.window.pop_handlers()  # a window that closes loses the focus, and says so
         while self.scenes:
             self.scenes.pop().close()
         self.gamepad.close()
@@ -161,7 +165,7 @@ class Shell:
         try:
             self._file_keys = load_bindings(bindings_path(), key_names(), self._layout)
         except InputError as error:
-            self._file_keys = Bindings(self._file_keys.keys, self._layout)
+            self._file_keys = replace(self._file_keys, layout=self._layout)
             self.notify(str(error))
         self._apply_options()
 

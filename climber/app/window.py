@@ -31,7 +31,6 @@ class Window(NativeWindow):  # type: ignore[misc]  # each system has its own
         self._size_before_full_screen = SIZE
         super().__init__(*SIZE, caption="Climber", resizable=True, config=config, file_drops=True)
         self.set_minimum_size(*SMALLEST)
-        self._read_layout()
 
     def run(self, content: Content, after_frame: Callable[[], object] | None = None) -> None:
         """Show something, and handle events, until the window is asked to close."""
@@ -52,7 +51,7 @@ class Window(NativeWindow):  # type: ignore[misc]  # each system has its own
         if event in KEY_EVENTS and arguments[0] is None:  # macOS has no symbol for some keys
             return
         if event == "on_key_press":
-            self._read_layout()  # pyglet has no event for a change of layout
+            self.read_layout()  # pyglet has no event for a change of layout
             arguments = self._as_shortcut(*arguments)
         if self._loop:
             self._loop.guard(super().dispatch_event, event, *arguments)
@@ -92,12 +91,15 @@ class Window(NativeWindow):  # type: ignore[misc]  # each system has its own
         self.has_exit = True
 
     def on_activate(self) -> None:
-        self._read_layout()
+        """On macOS, pyglet has just caught the mouse again if it was caught when the focus left."""
+        self.set_exclusive_mouse(self.captured)
+        self.read_layout()
 
     def on_deactivate(self) -> None:
         self.forget_keys()
 
-    def _read_layout(self) -> None:
+    def read_layout(self) -> None:
+        """Bring ``layout`` up to date. It stays the same object for as long as nothing changes."""
         characters = {
             key_name(place): text
             for place, text in self.characters().items()

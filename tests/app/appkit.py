@@ -1,6 +1,6 @@
 """A stand-in for as much of AppKit as pyglet's event loop and the game's window call on."""
 
-# ruff: noqa: N802, N815 - the names are Objective-C's
+# ruff: noqa: N802 - the names are Objective-C's
 
 import ctypes
 import os
@@ -11,55 +11,13 @@ KEY_DOWN, KEY_UP, FLAGS_CHANGED = 10, 11, 12
 TERMINATED = 70  # the exit status of a process that AppKit has ended, with no clean-up
 
 
-class Menu:
-    """An NSMenu, or an item of one."""
-
-    def __init__(self, action=None, key=""):
-        self.action, self.key, self.items, self.below = action, key, [], None
-
-    @classmethod
-    def alloc(cls):
-        return cls()
-
-    separatorItem = alloc
-
-    def init(self):
-        return self
-
-    def initWithTitle_action_keyEquivalent_(self, title, action, key):
-        return Menu(action, key)
-
-    def addItem_(self, item):
-        self.items.append(item)
-
-    def itemAtIndex_(self, index):
-        return self.items[index]
-
-    def indexOfItemWithTarget_andAction_(self, target, action):
-        return next((i for i, item in enumerate(self.items) if item.action == action), -1)
-
-    def setSubmenu_(self, menu):
-        self.below = menu
-
-    def submenu(self):
-        return self.below
-
-    def setAction_(self, action):
-        self.action = action
-
-    def setKeyEquivalent_(self, key):
-        self.key = key
-
-    def release(self):
-        pass
-
-
 class Application:
     """NSApp. Its events come from X11, and from ``posted``."""
 
     def __init__(self, x11_loop):
         self._x11_loop, self._running = x11_loop, False
-        self._menu = self._event = self.timer = None
+        self._event = self.timer = None
+        self.delegate_methods = {}
         self.posted = []
 
     def __getattr__(self, selector):
@@ -68,12 +26,6 @@ class Application:
 
     def sharedApplication(self):
         return self
-
-    def mainMenu(self):
-        return self._menu
-
-    def setMainMenu_(self, menu):
-        self._menu = menu
 
     def currentEvent(self):
         return self._event
@@ -95,7 +47,9 @@ class Application:
         self._running = False
 
     def terminate_(self, sender):
-        os._exit(TERMINATED)
+        should = self.delegate_methods.get("applicationShouldTerminate_")
+        if should is None or should(None, sender):
+            os._exit(TERMINATED)
 
 
 def darwin_library(application, fire):
@@ -105,8 +59,13 @@ def darwin_library(application, fire):
         application.timer = MagicMock(interval=interval, fire=fire)
         return application.timer
 
+    def add_method(function):
+        application.delegate_methods[function.__name__] = function
+
     timers = MagicMock(scheduledTimerWithTimeInterval_target_selector_userInfo_repeats_=start_timer)
-    classes = {"NSApplication": application, "NSMenu": Menu, "NSMenuItem": Menu, "NSTimer": timers}
-    cocoapy = MagicMock(get_selector=str, CFSTR=str)
+    classes = {"NSApplication": application, "NSTimer": timers}
+    cocoapy = MagicMock()
+    cocoapy.runtime.get_chip_model = lambda: "Apple M1"
     cocoapy.ObjCClass = lambda name: classes.get(name) or MagicMock()
-    return MagicMock(cocoapy=cocoapy, PyObjectEncoding=b"")
+    subclass = MagicMock(method=lambda encoding: add_method)
+    return MagicMock(cocoapy=cocoapy, PyObjectEncoding=b"", ObjCSubclass=lambda *_: subclass)

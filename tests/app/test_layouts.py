@@ -1,12 +1,13 @@
 """Keys go by their places on any keyboard, and are shown by their own labels."""
 
+import itertools
 import subprocess
 
 import pytest
 from app.desktop import LEFT, Seat, x_server
 
 from climber import InputError, Settings
-from climber.app.bindings import DEFAULT_KEYS, load_bindings
+from climber.app.bindings import DEFAULT_KEYS, Bindings, load_bindings
 from climber.app.layout import Layout
 
 W_CODE, Z_CODE, Q_CODE, T_CODE, M_CODE, ONE_CODE = 25, 52, 24, 28, 58, 10  # X11's, for those places
@@ -96,6 +97,27 @@ def test_a_file_names_a_key_by_its_cap_or_by_its_place(tmp_path):
 def test_a_default_gives_way_to_a_file_that_was_right_when_defaults_went_by_caps(tmp_path):
     labels = bindings_with(tmp_path, AZERTY, up="UP", heel="W", toe="COMMA").labels
     assert [labels[each] for each in ("heel", "let_go_left", "toe", "next_body")] == [*"WZ,M"]
+
+
+def test_no_swap_that_was_saved_by_caps_leaves_an_action_without_a_key():
+    caps = dict(zip("QWERTYUIOPASDFGHJKLZXCVBNM", "QWFPGJLUYOARSTDHNEIZXCVBKM", strict=True))
+    layout, by_caps = (
+        Layout({p: cap.lower() for p, cap in caps.items()}, caps),
+        Bindings(DEFAULT_KEYS),
+    )
+    for action, cap in itertools.product(DEFAULT_KEYS, caps):
+        changes = by_caps.swap(action, cap)
+        had = {each for each, name in by_caps.changed(changes).keys.items() if name}
+        now = Bindings(DEFAULT_KEYS, layout).changed(changes)
+        assert now.labels[action] == cap
+        assert all(now.keys[each] for each in had), changes
+        in_use = {*now.actions[True].values(), *now.actions[False].values()}
+        assert in_use >= had, "no two share a key"
+
+
+def test_letters_that_share_a_capital_have_labels_of_their_own():
+    greek = Layout({"W": "\N{GREEK SMALL LETTER FINAL SIGMA}", "S": "\N{GREEK SMALL LETTER SIGMA}"})
+    assert (greek.label("W"), greek.label("S")) == ("ς", "Σ")
 
 
 def test_a_clash_is_told_by_the_keys_own_label(tmp_path):

@@ -74,7 +74,7 @@ def test_the_window_comes_back_from_full_screen_at_its_old_size(mac):
     assert state.size == [960, 720]
 
 
-def test_looking_round_is_as_fast_with_a_button_down_and_cmd_q_saves_all(display, tmp_path):
+def test_looking_round_is_as_fast_with_a_button_down_and_quit_saves_all(display, tmp_path):
     with on_a_mac(display, YARD, tmp_path, tmp_path / "game.replay") as seat:
         seat.resize(480, 360)
         looks = [seat.after_ticks(2).look[0]]
@@ -82,15 +82,9 @@ def test_looking_round_is_as_fast_with_a_button_down_and_cmd_q_saves_all(display
             seat.ask(request)
             looks.append(seat.after_ticks(2).look[0])
         assert looks == pytest.approx([looks[0], looks[0] - 6, looks[0] - 12])
-        seat.ask("key q COMMAND")
-        assert seat.process.wait(PATIENCE) == 0
-    assert not load_replay(tmp_path / "game.replay").warning
-
-
-def test_the_menus_quit_closes_the_window_as_its_button_does(display, tmp_path):
-    with on_a_mac(display, "ladder", tmp_path) as seat:
         seat.ask("quit")
         assert seat.process.wait(PATIENCE) == 0
+    assert not load_replay(tmp_path / "game.replay").warning
 
 
 def test_a_signal_is_still_the_games_to_handle(display, tmp_path):

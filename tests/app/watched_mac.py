@@ -2,14 +2,16 @@
 
 The game's Cocoa window and pyglet's own loop for that chip run over ``appkit.py``, and draw on X11.
 ``key NAME [MODIFIER...]``, ``hold NAME``, ``move DX`` and ``drag DX`` give the window what pyglet's
-view would, on a German keyboard. ``quit`` chooses that from the menu, and ``fail`` makes the next
-key raise.
+view would, on a German keyboard. ``quit`` is what Cmd+Q and the Dock do, and ``fail`` makes the
+next key raise.
 """
 
+import importlib
 import runpy
 import sys
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import pyglet
 from app import appkit, watched_game
@@ -33,10 +35,8 @@ APPLICATION = appkit.Application(X11_LOOP)
 
 class MacWindow(native.CocoaWindow):
     def __init__(self, *arguments, **options):
-        from pyglet.app import cocoa
-
-        pyglet.app.event_loop = cocoa.CocoaAlternateEventLoop()
-        pyglet.app.platform_event_loop = cocoa.CocoaPlatformEventLoop()
+        with patch("pyglet.compat_platform", "darwin"), patch("platform.machine", lambda: "arm64"):
+            importlib.reload(pyglet.app)  # so that pyglet chooses its loop
         pyglet.app.platform_event_loop.select_devices = X11_LOOP.select_devices
         super().__init__(*arguments, **options)
 
@@ -67,7 +67,7 @@ class MacWatcher(watched_game.Watcher):
             drag = 9, 9, int(argument), 0, mouse.RIGHT, 0
             post(lambda: window.dispatch_event("on_mouse_drag", *drag))
         elif request == "quit":
-            post(partial(self.choose, self.menu_items()[-1]))
+            post(partial(APPLICATION.terminate_, None))
         elif request == "fail":
             window.push_handlers(on_key_press=lambda symbol, modifiers: 1 / 0)
         else:
@@ -76,10 +76,6 @@ class MacWatcher(watched_game.Watcher):
     def tap(self, name, *held, comes_up=True):
         code, window = QUARTZ[f"QZ_{name}"], self.shell.window
         character = GERMAN.get(code, "")
-        for item in self.menu_items():
-            if held == ("COMMAND",) and item.key == character:
-                self.choose(item)
-                return
         symbol = QUARTZ["keymap"].get(code) or QUARTZ["charmap"].get(character.upper())
         modifiers = sum(getattr(key, f"MOD_{each}") for each in held)
         changes = (appkit.KEY_DOWN, "on_key_press"), (appkit.KEY_UP, "on_key_release")
@@ -87,19 +83,12 @@ class MacWatcher(watched_game.Watcher):
             APPLICATION.take_key(appkit.FLAGS_CHANGED if symbol == key.LCOMMAND else kind, code)
             window.dispatch_event(event, symbol, modifiers)
 
-    def menu_items(self):
-        return APPLICATION.mainMenu().items[0].below.items
-
-    def choose(self, item):
-        if item.action == "performClose:":
-            self.shell.window.dispatch_event("on_close")
-        elif item.action == "terminate:":
-            APPLICATION.terminate_(None)
-
 
 if __name__ == "__main__":
     darwin = appkit.darwin_library(APPLICATION, lambda: pyglet.app.platform_event_loop.nsapp_step())
-    sys.modules |= {"pyglet.libs.darwin": darwin, "pyglet.libs.darwin.cocoapy": darwin.cocoapy}
+    sys.modules["pyglet.libs.darwin"] = darwin
+    sys.modules["pyglet.libs.darwin.cocoapy"] = darwin.cocoapy
+    sys.modules["pyglet.libs.darwin.cocoapy.runtime"] = darwin.cocoapy.runtime
     key.MOD_ACCEL = key.MOD_COMMAND
     native.NativeWindow, native._mac_characters = MacWindow, GERMAN.copy
     watched_game.Watcher = MacWatcher

@@ -1,24 +1,23 @@
 """Start the game, setting up first if need be: python play.py [WALL] [--set KEY=VALUE]"""
 
+# Python 2 must be able to read this file, to get far enough to be told why it will not do.
 try:
-    import os
-    import signal
-    import subprocess
     import sys
 
-    from bootstrap.environment import prepare, variables
-    from bootstrap.steps import reporting_failure
+    from bootstrap.ending import reporting_failure
+    from bootstrap.environment import prepare
+    from bootstrap.launch import launch
 except KeyboardInterrupt:
-    raise SystemExit(130)  # noqa: B904 - Python 2 must get far enough to be told why not
+    raise SystemExit(130)  # noqa: B904
+except ImportError as error:
+    if "bootstrap" not in str(error):
+        raise
+    # Windows unpacks only the file that is double-clicked in a ZIP file.
+    sys.stderr.write("The rest of Climber is not beside play.py. Unpack it all, and start there.\n")
+    if sys.platform == "win32" and sys.stdin.isatty():
+        input("Press Enter to close this window.")
+    sys.exit(1)
 
 if __name__ == "__main__":
-    with reporting_failure():
-        python = prepare()
-        # -P keeps files in the user's folder from being imported in place of ours.
-        command = [str(python), "-P", "-m", "climber", "play"]
-        command += sys.argv[1:]  # with no star, so that Python 2 gets far enough to be told why not
-        if os.name == "nt":  # where exec would hand the prompt back while the game still runs
-            sys.exit(subprocess.call(command, env=variables(python)))
-        # Ctrl-C waits until the game can catch it.
-        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-        os.execve(python, command, variables(python))
+    with reporting_failure(with_window=True) as window:
+        sys.exit(launch(prepare(window), sys.argv[1:], window))

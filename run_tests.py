@@ -5,9 +5,12 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-from bootstrap.environment import ROOT, prepare, variables
+from bootstrap.console import say
+from bootstrap.ending import reporting_failure
+from bootstrap.environment import prepare
+from bootstrap.places import ROOT, variables
 from bootstrap.programs import provide_programs
-from bootstrap.steps import reporting_failure, say
+from bootstrap.progress import ProgressWindow
 
 MAX_WORKERS = 4  # each holds an engine and perhaps a virtual screen
 # The workers fill the cores, and a numeric library's idle threads would spin on them.
@@ -24,13 +27,13 @@ load_wall("prow"), load_wall("cliff")
 """
 
 
-def main() -> int:
+def main(window: ProgressWindow) -> int:
     """Set up, test, and return pytest's exit status."""
     # PyTorch can be gigabytes, so only CI brings it in unasked.
     extras = ["test", "test-learn"] if os.environ.get("CI") else ["test"]
     with ThreadPoolExecutor() as alongside:  # apt needs a core that pip and the compiler leave idle
         programs = alongside.submit(provide_programs)
-        python = prepare(*extras)
+        python = prepare(window, *extras)
         env = variables(python) | ONE_THREAD
 
         say("Compiling once, so that the tests find it done ...")
@@ -53,5 +56,5 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    with reporting_failure():
-        sys.exit(main())
+    with reporting_failure() as window:
+        sys.exit(main(window))

@@ -11,7 +11,9 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from bootstrap.steps import SetupError, step, succeeds
+from bootstrap.console import say
+from bootstrap.failures import SetupError
+from bootstrap.steps import succeeds
 
 SCREEN_PACKAGES = (
     "xvfb",
@@ -76,7 +78,9 @@ def _install(packages: list[str]) -> None:
     else:
         raise SetupError("Installing needs root.")
     apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "-y"]
-    what = f"Installing {' '.join(packages)} with apt, for the tests"
-    with suppress(SetupError):  # one dead repository fails it, yet the others may have all we need
-        step("Updating apt's package lists", *apt, "update")
-    step(what, *apt, "install", "--no-install-recommends", *packages)
+    say(f"Installing {' '.join(packages)} with apt, for the tests ...")
+    # These run in the terminal, where sudo can ask for a password.
+    # One dead repository fails the update, yet the others may have all we need.
+    subprocess.call([*apt, "update"], stdout=sys.stderr)
+    if subprocess.call([*apt, "install", "--no-install-recommends", *packages], stdout=sys.stderr):
+        raise SetupError("apt failed.")

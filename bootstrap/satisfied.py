@@ -7,9 +7,11 @@ import re
 import sys
 from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 PROJECT = Path(__file__).resolve().parent.parent / "pyproject.toml"
-BOUNDS = {">=": operator.ge, "<": operator.lt, "==": operator.eq}  # all that the project uses
+# All that the project uses.
+BOUNDS = {">=": operator.ge, "<": operator.lt, "==": operator.eq, "!=": operator.ne}
 
 
 def is_met(requirement: str) -> bool:
@@ -18,7 +20,7 @@ def is_met(requirement: str) -> bool:
         installed = _numbers(metadata.version(re.split("[<>=]", requirement)[0]))
     except metadata.PackageNotFoundError:
         return False
-    bounds = re.findall(r"([<>=]=?)([\d.]+)", requirement)
+    bounds = re.findall(r"([<>=!]=?)([\d.]+)", requirement)
     return all(BOUNDS[sign](installed, _numbers(bound)) for sign, bound in bounds)
 
 
@@ -26,16 +28,20 @@ def _numbers(version: str) -> list[int]:
     return [int(number) for number in re.findall(r"\d+", version.partition("+")[0])]
 
 
-def main(extras: list[str]) -> bool:
-    """Whether everything is there."""
-    try:
-        import tomllib
-    except ImportError:  # older than Python 3.11, which the project needs anyway
-        return False
-    project = tomllib.loads(PROJECT.read_text(encoding="utf-8"))["project"]
+def read_project() -> dict[str, Any]:
+    """The ``[project]`` table. This needs Python 3.11, as the project does."""
+    import tomllib
+
+    return dict(tomllib.loads(PROJECT.read_text(encoding="utf-8"))["project"])
+
+
+def requirements(extras: list[str]) -> list[str]:
+    """The project's requirements, and those of the extras."""
+    project = read_project()
     groups = [project["dependencies"], *(project["optional-dependencies"][e] for e in extras)]
-    return all(is_met(requirement) for group in groups for requirement in group)
+    return [requirement for group in groups for requirement in group]
 
 
 if __name__ == "__main__":
-    sys.exit(0 if main(sys.argv[1:]) else 1)
+    is_new_enough = sys.hexversion >= 0x030B0000
+    sys.exit(0 if is_new_enough and all(map(is_met, requirements(sys.argv[1:]))) else 1)

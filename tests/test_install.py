@@ -18,14 +18,15 @@ from pathlib import Path
 
 import pytest
 
-from bootstrap import environment
+from bootstrap import places, routes
 from bootstrap.satisfied import is_met
 from climber import Simulation, load_wall, shipped_walls
 from climber.compiled.stages import STAGES, file_name
 from climber.compiled.store import cache_root
 from samples import ROOT
 
-PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+SETTINGS = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+PROJECT = SETTINGS["project"]
 ENV = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
 
 
@@ -112,6 +113,8 @@ def test_every_library_that_the_source_imports_is_a_declared_dependency():
         ("pyglet>=1,<2.1", False),
         (f"pyglet=={metadata.version('pyglet')}", True),
         ("pyglet==2.0.0", False),
+        (f"pyglet>=2,!={metadata.version('pyglet')},<3", False),
+        ("pyglet>=2,!=2.0.0,<3", True),
         ("not-installed>=1", False),
     ],
 )
@@ -119,10 +122,13 @@ def test_the_set_up_sees_a_missing_or_wrong_library(requirement, met):
     assert is_met(requirement) == met
 
 
-def test_every_requirement_has_a_form_that_the_set_up_can_check():
-    for group in (PROJECT["dependencies"], *PROJECT["optional-dependencies"].values()):
+def test_every_requirement_has_both_bounds_in_a_form_that_the_set_up_can_check():
+    tools = [*SETTINGS["build-system"]["requires"], routes.RATTLER, *routes.BUILD_TOOLS]
+    for group in (PROJECT["dependencies"], *PROJECT["optional-dependencies"].values(), tools):
         for requirement in group:
-            assert re.fullmatch(r"[\w-]+(>=[\d.]+(,<[\d.]+)?|==\d+\.\d+\.\d+)", requirement)
+            assert re.fullmatch(
+                r"[\w-]+(>=[\d.]+(,!=[\d.]+)*,<[\d.]+|==\d+\.\d+\.\d+)", requirement
+            )
 
 
 def test_a_python_that_has_everything_is_used_as_it_is():
@@ -134,9 +140,9 @@ def test_where_bytecode_is_forbidden_it_is_kept_apart_and_not_compiled_at_every_
 ):
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
     monkeypatch.delenv("PYTHONPYCACHEPREFIX", raising=False)
-    monkeypatch.setattr(environment, "HOME", tmp_path / "home")
+    monkeypatch.setattr(places, "HOME", tmp_path / "home")
     (tmp_path / "library.py").touch()
-    env = environment.variables(Path(sys.executable))
+    env = places.variables(Path(sys.executable))
     subprocess.run(
         [sys.executable, "-S", "-c", "import library"], cwd=tmp_path, env=env, check=True
     )

@@ -1,6 +1,9 @@
 """Opens the game's window, or says why it cannot. Importing this touches no GL."""
 
+import os
 import sys
+from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from climber.render.context import NoGraphicsError, has_display, open_window
@@ -17,6 +20,23 @@ class NoDisplayError(RuntimeError):
 
 def open_game_window() -> "Window":
     """A window with an OpenGL 3.3 context."""
+    try:
+        window = _open()
+    except NoDisplayError as error:
+        _report(str(error))
+        raise
+    _report("")
+    return window
+
+
+def _report(obstacle: str) -> None:
+    """Tell play.py, which shows the set-up's progress until this window opens or cannot."""
+    if path := os.environ.pop("CLIMBER_WINDOW_REPORT", None):
+        with suppress(OSError):
+            Path(path).write_text(f"{obstacle}\n", encoding="utf-8")
+
+
+def _open() -> "Window":
     if not has_display():
         raise NoDisplayError(
             "DISPLAY is not set. Start the game from a desktop session "

@@ -59,6 +59,8 @@ def _set_up(steps: Steps, extras: tuple[str, ...]) -> None:
         python = python_in(HOME)
         if not (FINISHED.exists() and succeeds(python, "-c", "", env=variables(python))):
             _create(steps)
+        else:
+            _forget_half_installed()
         FINISHED.write_bytes(b"")
         _install_project(steps, python_in(HOME), extras)
         FINISHED.write_bytes(os.fsencode(ROOT))
@@ -80,6 +82,16 @@ def _create(steps: Steps) -> None:
                 raise
             errors.append(error)
     raise next((error for error in errors if error.explained), errors[0])
+
+
+def _forget_half_installed() -> None:
+    """Have pip install again a library that it was unpacking when the last set-up was stopped."""
+    began = FINISHED.stat().st_mtime  # what is older came from conda, which may name no installer
+    for folder in ("lib/python*/site-packages", "Lib/site-packages"):
+        for record in {path.resolve() for path in HOME.glob(f"{folder}/*.dist-info")}:
+            # pip adds this file after all of a library's own.
+            if record.stat().st_mtime > began and not (record / "INSTALLER").exists():
+                shutil.rmtree(record)
 
 
 def _install_project(steps: Steps, python: Path, extras: tuple[str, ...]) -> None:

@@ -48,6 +48,12 @@ CAUSES = (
         final=True,
     ),
     Cause(
+        r"(WinError|os error) 5\b",  # also what deleting a running program gives
+        "Windows denied access to a file",
+        "Close every running Climber. If none is running, copy Climber's folder to a place of "
+        "your own, such as your user folder. Then start again.",
+    ),
+    Cause(
         r"WinError 216\b",
         "this Windows cannot run x86-64 programs",
         "Use 64-bit Windows, or Windows 11 on an ARM computer.",
@@ -72,7 +78,7 @@ CAUSES = (
         f"Connect to the internet (behind a proxy, set HTTPS_PROXY), {AGAIN}",
     ),
     Cause(
-        r"Permission denied|Read-only file system|Operation not permitted|(WinError|os error) 5\b",
+        r"Permission denied|Read-only file system|Operation not permitted",
         "a file or folder may not be written",
         f"Copy Climber's folder to a place of your own, such as your home folder, {AGAIN}",
     ),

@@ -27,10 +27,11 @@ def launch(python: Path, arguments: list[str], window: ProgressWindow) -> int:
     env = variables(python)
     window.raise_if_closed()
     # On Windows, exec would hand the prompt back while the game still runs.
-    if sys.platform != "win32" and not window.is_open:
+    if sys.platform != "win32":
         # Ctrl-C waits until the game can catch it.
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-        os.execve(python, command, env)
+        if not window.is_open:
+            os.execve(python, command, env)
 
     if window.is_open:
         window.show_step("Starting the game")
@@ -57,6 +58,7 @@ def _leave_signals_to(game: subprocess.Popen[bytes]) -> None:
     else:
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             signal.signal(number, lambda number, _: game.send_signal(number))
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
 
 
 def _await_window(game: subprocess.Popen[bytes], report: Path, window: ProgressWindow) -> str:

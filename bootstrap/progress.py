@@ -66,7 +66,7 @@ class ProgressWindow:
         self.close()
         if status == CLOSED_BY_USER:
             raise KeyboardInterrupt
-        say("(The progress shows only here: a window needs a display, and Python's tkinter.)")
+        say("(The progress shows only here: a window needs a display, and tkinter 8.6 or newer.)")
 
     def close(self) -> None:
         """Take the window away."""

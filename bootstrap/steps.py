@@ -17,6 +17,7 @@ from bootstrap.failures import diagnose
 from bootstrap.progress import ProgressWindow
 
 POLL = 0.05  # s between looks for a cancel
+TIDYING = 2.0  # s that a cancelled step has to remove its temporary files
 
 
 class Steps:
@@ -95,6 +96,9 @@ def stop_with_children(process: subprocess.Popen[str]) -> None:
     if sys.platform == "win32":
         succeeds("taskkill", "/F", "/T", "/PID", str(process.pid))
     else:
+        with suppress(OSError, subprocess.TimeoutExpired):
+            os.killpg(process.pid, signal.SIGINT)
+            process.wait(TIDYING)
         with suppress(OSError):
             os.killpg(process.pid, signal.SIGKILL)
     process.kill()

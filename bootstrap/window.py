@@ -108,6 +108,8 @@ class SetupWindow:
 
 def main() -> None:
     """Run Tk on this thread, and read the input on another."""
+    if tk.TkVersion < 8.6:  # Apple's own, which is reported to draw only black on today's macOS
+        sys.exit(1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the set-up answers Ctrl-C
     if sys.platform == "win32":
         with suppress(OSError):  # or Windows blurs it on a scaled screen

@@ -37,6 +37,7 @@ class Checkout:
         _, libraries = make_venv(self.home)
         borrow = f"import sys; sys.path += {site.getsitepackages()!a}\n"
         (libraries / "borrowed.pth").write_text(borrow, encoding="ascii")
+        self.libraries = libraries
         (self.home / "finished").touch()
         dropped = ("PIP_", "PYTHONPATH", "DISPLAY")
         self.env = {key: value for key, value in os.environ.items() if not key.startswith(dropped)}

@@ -56,7 +56,20 @@ def test_the_command_works_in_a_cyrillic_folder_with_an_ascii_locale_and_after_a
     checkout.move("Пётр")
     checkout.set_up()
     assert climber.__version__ in checkout.command("--version")
-    assert checkout.set_up() == f"Using the environment in {checkout.home}\n"
+    status, out, err = checkout.play("--help")  # a later start, which has no step to show
+    assert (status, err) == (0, f"Using the environment in {checkout.home}\n")
+    assert out.startswith("usage: climber play")
+
+
+def test_a_library_that_a_cancel_left_half_unpacked_is_not_taken_as_installed(checkout):
+    record = checkout.libraries / "not_installed-1.0.dist-info"
+    record.mkdir()
+    (record / "METADATA").write_bytes(b"Metadata-Version: 2.1\nName: not-installed\nVersion: 1.0\n")
+    os.utime(checkout.home / "finished", (0, 0))
+    with closed_port() as port:
+        checkout.require_from(port)
+        status, _, err = checkout.play("--help")
+    assert (status, "pip cannot reach its package index" in err) == (1, True)
 
 
 def test_the_progress_shows_until_the_game_has_its_window(checkout, xdotool):
@@ -91,13 +104,12 @@ def test_closing_the_window_stops_pip(checkout, xdotool):
         assert is_dropped(connection)
 
 
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
-def test_a_second_start_waits_and_takes_over_when_the_first_is_stopped(checkout, name):
+def test_a_second_start_waits_and_takes_over_when_the_first_is_stopped(checkout):
     with silent_index(checkout) as accept, checkout.playing() as first:
         connection = accept()
         with checkout.playing() as second:
             assert any(line.startswith("Waiting for another start") for line in second.stderr)
-            first.send_signal(getattr(signal, name))
+            first.terminate()  # which is handled as Ctrl-C is
             _, err = first.communicate(timeout=PATIENCE)
             assert (first.returncode, err.splitlines()[-1]) == (130, "Interrupted.")
             assert "The progress shows only here" in err

@@ -2,6 +2,7 @@
 
 import csv
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -13,6 +14,7 @@ from samples import ROOT
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 windows = pytest.mark.skipif(os.name != "nt", reason="only Windows does this")
+no_display = pytest.mark.skipif(sys.platform != "linux", reason="elsewhere there is always one")
 
 
 def start(folder, *arguments, **options):
@@ -33,6 +35,15 @@ def python(folder, *arguments):
             process.kill()
     assert process.returncode == 0, err
     return out
+
+
+def interrupt(process):
+    """Ctrl-C, which on Windows only a console can send."""
+    process.send_signal(signal.SIGINT)
+
+
+def kill(process):
+    process.kill()
 
 
 def wait_for(condition, seconds=300):
@@ -57,7 +68,7 @@ def contents(folder):
 @contextmanager
 def disk_full_after(size):
     """The system refuses to grow any file past this many bytes."""
-    resource = pytest.importorskip("resource")
+    resource = pytest.importorskip("resource", reason="Windows cannot limit the size of a file")
     before = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
     try:

@@ -168,15 +168,6 @@ def test_redirected_output_is_utf_8(tmp_path):
         assert "Скала 40°" in process.communicate(timeout=300)[0]
 
 
-def test_a_pipe_that_has_lost_its_reader_ends_a_command_quietly(tmp_path):
-    reader, writer = os.pipe()
-    os.close(reader)
-    with start(tmp_path, "-m", "climber", "walls", stdout=writer) as process:
-        os.close(writer)
-        assert process.communicate(timeout=300)[1] == ""
-    assert process.returncode == 141
-
-
 def test_ctrl_break_or_ctrl_c_leaves_no_draft(tmp_path):
     stop = signal.SIGBREAK if sys.platform == "win32" else signal.SIGINT
     (tmp_path / "stop.py").write_text(

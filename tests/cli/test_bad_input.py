@@ -1,6 +1,7 @@
 import shutil
 
 import pytest
+from experiments import no_display
 
 from samples import SCRIPT, WALL, edited
 
@@ -18,7 +19,7 @@ from samples import SCRIPT, WALL, edited
         ("edit lader", "did you mean 'ladder'?"),
         ("edit typo.toml", "typo.toml, line 14: panel 'side': unknown key 'overhung'"),
         ("edit no/new.toml", "there is no folder"),
-        ("edit", "the editor cannot open a window"),
+        pytest.param("edit", "the editor cannot open a window", marks=no_display),
         ("run typo.toml", "typo.toml, line 14: panel 'side': unknown key 'overhung'"),
         ("run ladder --script s.jsonl", "s.jsonl, line 9: hold: unknown hold 'Top'"),
         ("run ladder --script none.jsonl", "none.jsonl: cannot read this script"),

@@ -3,16 +3,14 @@ import json
 import os
 import shutil
 import signal
-import sys
 import time
 
 import pytest
+from experiments import no_display, posix
 from PIL import Image
 
 from climber import shipped_walls
 from samples import ROOT, SCRIPT, SETTINGS, WALL
-
-posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and pipes")
 
 
 def test_importing_prints_nothing_and_loads_neither_graphics_nor_the_engine(python):
@@ -85,7 +83,7 @@ def test_render_draws_the_last_frame_or_the_whole_run(name, moves, climber, tmp_
         assert (picture.n_frames > 1) == moves
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere there is always a display")
+@no_display
 def test_with_no_display_play_films_a_climb_and_overwrites_nothing(python, tmp_path):
     shutil.copy(WALL, tmp_path / "mine.toml")
     shutil.copy(SCRIPT, tmp_path / "mine.jsonl")
@@ -121,7 +119,6 @@ def _has_rows(path):
         return False
 
 
-@posix
 def test_a_closed_pipe_ends_the_command_quietly(climber):
     reader, writer = os.pipe()
     os.close(reader)

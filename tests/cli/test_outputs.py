@@ -5,11 +5,10 @@ import json
 import os
 import shlex
 import shutil
-import signal
 from pathlib import Path
 
 import pytest
-from experiments import contents, disk_full_after, posix, read_csv, wait_for
+from experiments import contents, disk_full_after, interrupt, kill, posix, read_csv, wait_for
 
 from climber import InputError, Recorder, Simulation, load_replay
 from climber.cli.dispatch import COMMANDS
@@ -138,19 +137,11 @@ def test_the_rule(line, command, tmp_path):
         os.utime(tmp_path / name, (0, 0))
     assert command(line)[0] == 0
     assert all((tmp_path / name).stat().st_mtime for name in names)
-    before = contents(tmp_path)
-    assert set(before) == set(written)
+    assert set(contents(tmp_path)) == set(written)
 
-    with disk_full_after(max(len(written[name]) for name in names) * 3 // 4):
-        status, _, err = command(line)
-    assert status == 2
-    assert "cannot write here: file too large" in err
-    after = contents(tmp_path)
-    if line.startswith("play"):  # a game cannot be played again, so what fitted is kept
-        assert "r.unfinished" in err
-        assert load_replay(tmp_path / "r.unfinished").warning
-        del after["r.unfinished"]
-    assert after == before
+    if os.name == "posix":  # Windows has no limit on a file's size to stand for a full disk
+        room = max(len(written[name]) for name in names) * 3 // 4
+        _check_a_full_disk(command, line, tmp_path, room)
 
     edited = written[names[0]] + b"\n"
     (tmp_path / names[0]).write_bytes(edited)
@@ -159,6 +150,20 @@ def test_the_rule(line, command, tmp_path):
 
     if line.startswith("generate"):
         _check_the_printed_commands(command, command(line, "--force", "--out", "my wall.toml")[1])
+
+
+def _check_a_full_disk(command, line, folder, room):
+    before = contents(folder)
+    with disk_full_after(room):
+        status, _, err = command(line)
+    assert status == 2
+    assert "cannot write here: file too large" in err
+    after = contents(folder)
+    if line.startswith("play"):  # a game cannot be played again, so what fitted is kept
+        assert "r.unfinished" in err
+        assert load_replay(folder / "r.unfinished").warning
+        del after["r.unfinished"]
+    assert after == before
 
 
 def _check_the_printed_commands(command, printed):
@@ -286,8 +291,9 @@ def test_runs_whose_figures_a_profile_replaced_are_not_tabled_under_those_figure
     assert json.loads(command(line, "--plot", "none", "--json")[1])["resumed"] == 0
 
 
-@posix
-@pytest.mark.parametrize(("stop", "cut"), [("SIGINT", "r.unfinished"), ("SIGKILL", "r")])
+@pytest.mark.parametrize(
+    ("stop", "cut"), [pytest.param(interrupt, "r.unfinished", marks=posix), (kill, "r")]
+)
 def test_a_replay_that_is_running_has_one_writer_and_plays_if_cut_short(stop, cut, command, start):
     line = "run wall.toml --record r --seconds"
     if cut != "r":
@@ -295,7 +301,7 @@ def test_a_replay_that_is_running_has_one_writer_and_plays_if_cut_short(stop, cu
     with start("-m", "climber", *line.split(), 600) as process:
         wait_for(lambda: Path(cut).exists() and Path(cut).stat().st_size > 50_000)
         assert command(line, 0.1, "--force") == (2, "", BUSY)
-        process.send_signal(getattr(signal, stop))
+        stop(process)
         err = process.communicate()[1]
     assert ticks_in(cut) > 15
     if cut != "r":

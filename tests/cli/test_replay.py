@@ -9,6 +9,7 @@ import time
 import av
 import numpy as np
 import pytest
+from experiments import no_display
 from PIL import Image
 
 from climber import InputError
@@ -47,6 +48,7 @@ def test_a_scripted_run_verifies_and_under_other_settings_goes_otherwise(climber
     assert "recorded with pybullet 1.0" in done.stdout
 
 
+@no_display
 def test_a_run_that_is_killed_leaves_a_replay_that_plays_with_a_warning(climber, start, tmp_path):
     path = tmp_path / "killed.replay"
     with start("-m", "climber", "run", "ladder", "--seconds", 3600, "--record", path) as process:

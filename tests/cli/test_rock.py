@@ -29,7 +29,8 @@ def own_cache(tmp_path, monkeypatch):
     monkeypatch.setenv(
         "NUMBA_CACHE_DIR", os.environ.get("NUMBA_CACHE_DIR") or user_cache_dir("climber", False)
     )
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    for name in ("XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):  # as platformdirs reads them
+        monkeypatch.setenv(name, str(tmp_path / "cache"))
 
 
 def test_rock_writes_the_crag_that_its_options_describe(climber, tmp_path):

@@ -1,12 +1,11 @@
 import json
 import shutil
-import signal
 from dataclasses import replace
 
 import psutil
 import pyarrow.parquet
 import pytest
-from experiments import posix, python, read_csv, start, wait_for
+from experiments import interrupt, kill, posix, python, read_csv, start, wait_for
 from PIL import Image
 
 from climber import InputError, Settings, Simulation, lab, load_script, load_wall, run
@@ -75,11 +74,8 @@ def test_a_row_does_not_depend_on_what_its_worker_ran_before():
         assert worker({"wall": 0, "set": change}) == alone
 
 
-@posix
-@pytest.mark.parametrize("number", [signal.SIGINT, getattr(signal, "SIGKILL", None)])
-def test_a_stopped_sweep_leaves_no_worker_and_resumes_with_no_run_lost_or_repeated(
-    number, tmp_path
-):
+@pytest.mark.parametrize("stop", [pytest.param(interrupt, marks=posix), kill])
+def test_a_stopped_sweep_leaves_no_worker_and_resumes_with_no_run_lost_or_repeated(stop, tmp_path):
     (tmp_path / "laws.py").write_text(GATED, "utf-8")
     (tmp_path / "gate").touch()
     line = "-m climber sweep ladder --laws laws.py --set drive.law=gated --seconds 0.1 --plot none"
@@ -87,8 +83,9 @@ def test_a_stopped_sweep_leaves_no_worker_and_resumes_with_no_run_lost_or_repeat
     with start(tmp_path, *line) as process:
         try:
             wait_for(lambda: list(tmp_path.glob("waiting-*")) or process.poll() is not None)
-            (worker,) = psutil.Process(process.pid).children()
-            process.send_signal(number)
+            (waiting,) = tmp_path.glob("waiting-*")
+            worker = psutil.Process(int(waiting.name.removeprefix("waiting-")))
+            stop(process)
             _, err = process.communicate(timeout=60)  # which the worker's stderr would hold up
         finally:
             process.kill()

@@ -37,7 +37,7 @@ def sums(groups: Indices, rows: Array, count: int) -> Array:
 def edges(mesh: Mesh) -> tuple[Indices, Indices]:
     """Every face's three edges as pairs of vertices, and a key that is blind to their direction."""
     pairs = mesh.faces[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)
-    start, end = pairs.T
+    start, end = pairs.T.astype(np.int64, copy=False)  # on Windows, NumPy 1 counts in 32 bits
     return pairs, np.minimum(start, end) * len(mesh.vertices) + np.maximum(start, end)
 
 

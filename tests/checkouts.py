@@ -9,7 +9,7 @@ import sys
 import sysconfig
 import time
 import venv
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -73,7 +73,8 @@ class Checkout:
             finally:
                 if process.poll() is None:
                     for child in psutil.Process(process.pid).children(recursive=True):
-                        child.kill()
+                        with suppress(psutil.NoSuchProcess):
+                            child.kill()
                     process.kill()
 
     def play(self, *arguments):

@@ -84,7 +84,8 @@ CAUSES = (
     ),
     Cause(
         r"Microsoft Visual C\+\+ [\d.]+ or greater is required|xcrun: error|xcode-select"
-        r"|command '[^']*(cc|\+\+|clang)' failed: No such file",
+        r"|command '[^']*(cc|\+\+|clang)' failed: No such file"
+        r"|No such file or directory: '[^']*(cc|\+\+|clang)'",
         "there is no C++ compiler",
         f"Install Miniforge, whose conda has PyBullet ready-made, {AGAIN}",
     ),

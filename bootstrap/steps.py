@@ -39,15 +39,16 @@ class Steps:
         self.announce(what)
         words = [str(word) for word in command]
         self.record(f"\n== {what}\n{subprocess.list2cmdline(words)}\n")
+        name = what.partition(" (")[0]  # without the time that it takes
         output: list[str] = []
         try:
             status = self._follow(words, os.environ if env is None else env, output)
         except OSError as error:
             self.record(f"{error}\n")
-            raise diagnose(what, str(error)) from None
+            raise diagnose(name, str(error)) from None
         if status:
             self.record(f"Exit status {status}\n")
-            raise diagnose(what, "".join(output))
+            raise diagnose(name, "".join(output))
 
     def record(self, text: str) -> None:
         """Add to the log, which a set-up begins anew. A full disk loses the text."""

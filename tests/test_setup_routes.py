@@ -79,6 +79,7 @@ def test_a_full_disk_ends_the_set_up_without_another_route(fail_with):
         ("[Errno 30] Read-only file system: '/game'", "a place of your own"),
         ("[SSL: CERTIFICATE_VERIFY_FAILED]\nNo matching distribution found for a", "PIP_CERT"),
         (NO_COMPILER, "Miniforge"),
+        ("error: [Errno 2] No such file or directory: 'g++'", "no C++ compiler"),
         ("one\nValueError: {odd}\nthree", "failed: ValueError: {odd}.\nDelete .venv-climber"),
     ],
 )

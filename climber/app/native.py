@@ -92,6 +92,7 @@ class X11Window(SystemWindow):
 
 class Win32Window(SystemWindow):
     KEY_MESSAGES = (0x100, 0x101, 0x104, 0x105)  # WM_KEYDOWN, WM_KEYUP and their WM_SYS forms
+    LAYOUT_MESSAGE = 0x51  # WM_INPUTLANGCHANGE
     ALT_GR = 0xA5  # VK_RMENU. It types @ with Q on a German keyboard, which is not Ctrl+Q.
     SCAN_TO_VIRTUAL = 1  # MAPVK_VSC_TO_VK
     KEEP_STATE = 4  # so that looking up a dead key does not accent the next letter typed
@@ -103,6 +104,7 @@ class Win32Window(SystemWindow):
         super().__init__(*arguments, **options)
         for message in self.KEY_MESSAGES:
             self._event_handlers[message] = partial(self._on_key, self._event_handlers[message])
+        self._event_handlers[self.LAYOUT_MESSAGE] = self._on_new_layout
 
     def characters(self) -> dict[int, str]:
         """Each layout is read once, as a dead key that has just been pressed would accent all."""
@@ -127,6 +129,11 @@ class Win32Window(SystemWindow):
                 modifiers = modifiers & ~key.MOD_CTRL | key.MOD_ALT
             return self._place or symbol, modifiers
         return arguments
+
+    def _on_new_layout(self, message: int, character_set: int, layout: int) -> None:
+        """Read it before any key is pressed, as the first may be a dead key."""
+        self._layouts.clear()
+        self.read_layout()
 
     def _on_key(self, handler: Callable[..., Any], message: int, virtual: int, details: int) -> Any:
         self._place = PC_PLACES.get(details >> 16 & 0x1FF)  # the ninth bit marks the keypad's /

@@ -36,10 +36,10 @@ def provide_programs() -> list[str]:
         # Ubuntu has Chromium only as a snap, under other names.
         is_debian = "ID=debian" in _release()
         needed = [*SCREEN_PACKAGES, *(BROWSER_PACKAGES if is_debian else ())]
-        wanted = [package for package in needed if not _is_installed(package)]
+        wanted = [package for package in needed if not is_installed(package)]
         try:
             if wanted:
-                _install(wanted)
+                install(wanted)
         except SetupError as error:
             advice = f"{error} Run: sudo apt-get install {' '.join(wanted)}"
     screen, browser = _missing("Xvfb", "xdotool"), _missing("chromium", "chromedriver")
@@ -65,12 +65,14 @@ def _missing(*programs: str) -> list[str]:
     return [program for program in programs if not shutil.which(program)]
 
 
-def _is_installed(package: str) -> bool:
+def is_installed(package: str) -> bool:
+    """Whether a Debian package is."""
     query = ["dpkg-query", "--show", "--showformat=${Status}", package]
     return b"ok installed" in subprocess.run(query, capture_output=True).stdout
 
 
-def _install(packages: list[str]) -> None:
+def install(packages: list[str]) -> None:
+    """Install Debian packages with apt. Raises ``SetupError`` if that cannot be done."""
     if os.geteuid() == 0:
         sudo = []
     elif succeeds("sudo", "-n", "true") or (shutil.which("sudo") and sys.stdin.isatty()):

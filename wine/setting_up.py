@@ -102,8 +102,6 @@ def _install_python() -> None:
 
 def _install_libraries(libraries: list[str]) -> None:
     wheels = ("--platform=win_amd64", f"--python-version={PYTHON_VERSION}", "--only-binary=:all:")
-    step(
-        "Installing the libraries for Windows (about a minute)",
-        *(sys.executable, "-m", "pip", "install", "--quiet", "--no-compile", *wheels),
-        *("--no-warn-conflicts", "--target", prefix.SITE_PACKAGES, *libraries),
-    )
+    pip = (sys.executable, "-m", "pip", "install", "--quiet", "--no-compile", "--no-warn-conflicts")
+    what = "Installing the libraries for Windows (about a minute)"
+    step(what, *pip, *wheels, "--target", prefix.SITE_PACKAGES, *libraries)

@@ -8,6 +8,8 @@ from collections.abc import Iterable
 SHARING_VIOLATION = 32  # Windows' number for the error
 HELD_OPEN = "another program has it open"
 
+_NOT_FOUND = (2, 3)  # Windows' numbers for a missing file and a missing folder
+
 
 class InputError(ValueError):
     """Bad input. The message names the file, the place and the cause."""
@@ -29,4 +31,6 @@ def reason(error: Exception) -> str:
             return HELD_OPEN
         if not error.winerror and os.path.isdir(error.filename or ""):  # noqa: PTH112 - never raises
             return "is a directory"  # for which ``open`` has no error of its own there
+    if getattr(error, "winerror", None) in _NOT_FOUND:  # as ``open`` words it, in any language
+        return "no such file or directory"
     return str(getattr(error, "strerror", None) or error).lower()

@@ -19,6 +19,8 @@ from samples import ROOT, WALL
 FIXTURES = ROOT / "tests" / "fixtures"
 MINE = b"my own work\n"
 BUSY = "climber: r: another command is writing it now\n"
+if os.name == "nt":  # where the open file shows before the lock does
+    BUSY = "climber: r: cannot write here: another program has it open\n"
 SWEEP = "sweep wall.toml --trial hold --seconds 0.1 --vary drive.budget=6,12 --jobs 1 --out s"
 COMPARED = "comparison.csv comparison.json motion.png motion.pdf measures.png measures.pdf"
 WRITERS = {

@@ -10,7 +10,6 @@ from bootstrap.places import ROOT
 from run_tests import MAX_WORKERS, ONE_THREAD, STAGES
 from wine import prefix
 from wine.checkout import copy_checkout
-from wine.selection import TESTS
 from wine.setting_up import install_wine, set_up
 
 
@@ -28,8 +27,8 @@ def main() -> int:
 
         say("Running the tests under Wine ...")
         workers = min(os.cpu_count() or 1, MAX_WORKERS)
-        pytest = ["-m", "pytest", "-n", str(workers), "--dist=loadfile"]
-        pytest += ["-o", f"testpaths={' '.join(TESTS)}"]  # which paths in the arguments replace
+        sharing = ["-n", str(workers), "--dist=loadfile", "--no-loadscope-reorder"]
+        pytest = ["-m", "pytest", "-p", "wine.selection", *sharing]
         return prefix.run_python([*pytest, *sys.argv[1:]], prefix.CHECKOUT, variables)
 
 

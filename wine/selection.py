@@ -16,6 +16,7 @@ TESTS = (
     "tests/sim/test_trace.py",
     "tests/sim/test_replay.py",
     "tests/sim/test_simulation.py::test_a_restored_snapshot_repeats_the_first_run_across_grabs",
+    "tests/windows/test_setup.py",
     "tests/wall/test_reader.py",
     "tests/wall/test_catalog.py",
     "tests/wall/test_mesh_formats.py",

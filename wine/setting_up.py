@@ -1,5 +1,6 @@
 """Setting up Wine and the Windows build. A step that is already done is not done again."""
 
+import json
 import platform
 import shutil
 import sys
@@ -62,6 +63,7 @@ def set_up() -> None:
 
     _once(prefix.PREFIX, str(PREFIX_SETTINGS), _make_prefix)
     _once(prefix.PYTHON_HOME, PYTHON_VERSION, _install_python)
+    _restore_tkinter()
     _once(prefix.SITE_PACKAGES, "\n".join(libraries), partial(_install_libraries, libraries))
     build_bullet = partial(bullet.build, pybullet, BULLET_BUILD)
     _once(BULLET_BUILD, f"{pybullet} for Python {PYTHON_VERSION}", build_bullet)
@@ -98,6 +100,15 @@ def _install_python() -> None:
     )
     # micromamba puts pip in Linux's place, and to Wine that folder has the same name as Lib.
     shutil.rmtree(prefix.PYTHON_HOME / "lib", ignore_errors=True)
+
+
+def _restore_tkinter() -> None:
+    """Linux's micromamba writes a longer path into this DLL, which then does not load."""
+    [record] = (prefix.PYTHON_HOME / "conda-meta").glob("python-3*.json")
+    package = Path(json.loads(record.read_bytes())["extracted_package_dir"])
+    name = Path("DLLs", "_tkinter.pyd")
+    if (package / name).exists():  # the package cache may have been cleaned since
+        shutil.copyfile(package / name, prefix.PYTHON_HOME / name)
 
 
 def _install_libraries(libraries: list[str]) -> None:

@@ -41,6 +41,9 @@ class SystemWindow(pyglet.window.Window):  # type: ignore[misc]  # pyglet picks 
         """What each typing key gives with no modifier, by the symbol of its place."""
         raise NotImplementedError
 
+    def read_layout(self) -> None:
+        """Called when the system announces another layout. A subclass reads ``characters`` here."""
+
     def corrected(self, event: str, arguments: Arguments) -> Arguments:
         """Of an event that pyglet is about to hand on."""
         return arguments

@@ -10,6 +10,7 @@ import sysconfig
 import time
 import venv
 from contextlib import contextmanager, suppress
+from importlib import metadata
 from pathlib import Path
 
 import psutil
@@ -35,7 +36,8 @@ class Checkout:
             shutil.copy(ROOT / name, self.root)
         self.bare_python, _ = make_venv(folder / "bare")
         _, libraries = make_venv(self.home)
-        borrow = f"import sys; sys.path += {site.getsitepackages()!a}\n"
+        engine = os.fspath(metadata.distribution("pybullet").locate_file(""))  # apart under Wine
+        borrow = f"import sys; sys.path += {[*site.getsitepackages(), engine]!a}\n"
         (libraries / "borrowed.pth").write_text(borrow, encoding="ascii")
         self.libraries = libraries
         (self.home / "finished").touch()

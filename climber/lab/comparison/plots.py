@@ -73,7 +73,7 @@ def _bars(cases: list[Case]) -> Figure:
         spare.remove()
     for axes, each in zip(panels, shown, strict=False):
         values = [round(each.of(case) or 0.0, each.digits) for case in cases]
-        axes.barh(range(len(cases)), values, height=0.7, color=COLOURS[: len(cases)])
+        axes.barh(range(len(cases)), values, height=0.7, color=list(COLOURS[: len(cases)]))
         for row, (case, value) in enumerate(zip(cases, values, strict=True)):
             text = each.text(case).replace("-", "−")
             axes.annotate(

@@ -16,10 +16,10 @@ MAX_WORKERS = 4  # each holds an engine and perhaps a virtual screen
 # The workers fill the cores, and a numeric library's idle threads would spin on them.
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 # The two halves of what is compiled, which can take a core each.
-STAGES = "import climber.solver.solving, climber.compiled as c; c.prepare()"
+STAGES = "import climber.solver.solving, climber.base.compiled as c; c.prepare()"
 ROCK_AND_PICTURES = """
 from climber import load_wall
-from climber.render.thumbnail import thumbnail
+from climber.render.export.thumbnail import thumbnail
 wall = load_wall("crag")
 wall.rocks[0].purchase(wall.rocks[0].drawn.vertices[0], foot=True)
 thumbnail(wall)

@@ -17,8 +17,8 @@ from monkey import random_runs
 from scenes import bar, climber, column, ladder, play, stance, step_response, wall_of
 
 from climber import Settings, shipped_walls
-from climber.body.skeleton import build_skeleton
-from climber.terms import LIMBS
+from climber.base.terms import LIMBS
+from climber.body.model import build_skeleton
 from climber.wall.model import Sway, Wind
 
 BUDGET = Settings().drive.budget

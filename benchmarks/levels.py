@@ -8,9 +8,9 @@ import itertools
 import sys
 
 from climber import Command, Simulation, load_script, run
+from climber.base.terms import FEET, LIMBS, TICKS_PER_SECOND
 from climber.levels import LEVELS, joules
-from climber.sim.assist import FootAssist
-from climber.terms import FEET, LIMBS, TICKS_PER_SECOND
+from climber.sim.foot_assist import FootAssist
 
 PAUSE = 0.8  # s before each move
 HIPS_IN = (0.0, 0.0, -0.12)  # before each reach, on a level that it does not top otherwise

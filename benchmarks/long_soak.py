@@ -28,7 +28,7 @@ from soak.episodes import (
 )
 
 from climber import Settings
-from climber.wall.writer import wall_text
+from climber.wall.format.writer import wall_text
 
 TICKS_PER_HOUR = 60 * 3600
 BATCH = 40  # episodes between two looks at how much has been played

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from climber import Command, Simulation, load_wall
-from climber.terms import LIMBS, TICKS_PER_SECOND
+from climber.base.terms import LIMBS, TICKS_PER_SECOND
 
 COUNTS = (100, 1000)
 REPEATS = 5

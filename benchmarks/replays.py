@@ -16,7 +16,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 import expanding
 
 from climber import load_wall
-from climber.wall.reader import parse_wall
+from climber.wall.format.reader import parse_wall
 
 SHELF = """
 import sys

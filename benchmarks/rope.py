@@ -3,8 +3,8 @@
 import math
 
 from climber import Command, Simulation, load_script, run
+from climber.base.terms import LIMBS
 from climber.levels import LEVELS
-from climber.terms import LIMBS
 
 EVERY = {"spire": 400}  # ticks between two falls, where it is not 100
 FALL_TICKS = 170

@@ -22,17 +22,17 @@ from scipy.stats import bootstrap, spearmanr
 
 from climber import load_wall, shipped_walls
 from climber.boards.exports.export import read_problems
-from climber.boards.grades import FONT, step
+from climber.boards.fitting.grip_fit import grip_for, set_aside
 from climber.boards.grips import moonboard_2016
 from climber.boards.moonboard import GRID, moonboard
 from climber.boards.problem import Problem
-from climber.lab.runner.batch import Crew
+from climber.jobs.batch import Crew
 from climber.solver import solve
-from climber.solver.fitting import grip_for, set_aside
+from climber.solver.grading.batch import grade_many
+from climber.solver.grading.scale import reference_settings, steps_of
 from climber.solver.limits import GRADING_SECONDS
-from climber.solver.many import grade_many
-from climber.solver.scale import reference_settings, steps_of
-from climber.solver.setting import set_route
+from climber.solver.setting.route_setter import set_route
+from climber.wall.grades import FONT, step
 
 ASIDE = 100
 

@@ -20,7 +20,7 @@ from bootstrap.satisfied import read_project, requirements
 
 def write_wheel(folder: Path) -> None:
     """Write the wheel for the environment of the running Python."""
-    source = (ROOT / "climber" / "__init__.py").read_text(encoding="utf-8")
+    source = (ROOT / "climber" / "base" / "version.py").read_text(encoding="utf-8")
     version = re.findall(r'__version__ = "(.+)"', source)[0]
     site_packages = Path(sysconfig.get_path("purelib")).resolve()
     commands = "".join(f"{name} = {call}\n" for name, call in read_project()["scripts"].items())

@@ -1,23 +1,23 @@
 """Climber: a ragdoll climbing game and simulator in which every joule is accounted for."""
 
 # Nothing else is imported, not even typing: the command cannot catch Ctrl-C until this has run.
-from climber.lazy import LazyExports
+from climber.base.lazy import LazyExports
+from climber.base.version import __version__ as __version__
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from climber.errors import InputError
+    from climber.base.errors import InputError
     from climber.sim.command import Command
     from climber.sim.frame import Frame
     from climber.sim.loading import load_wall
     from climber.sim.replay.reader import load_replay
     from climber.sim.replay.recorder import Recorder
-    from climber.sim.run import run
-    from climber.sim.script import load_script
+    from climber.sim.scripts.playback import run
+    from climber.sim.scripts.reader import load_script
     from climber.sim.settings import Settings
     from climber.sim.simulation import Simulation
     from climber.wall.catalog import shipped_walls
 
-__version__ = "0.2.0"
 __all__ = [
     "Command",
     "Frame",
@@ -35,14 +35,14 @@ __all__ = [
 _MODULES = {
     "Command": "sim.command",
     "Frame": "sim.frame",
-    "InputError": "errors",
+    "InputError": "base.errors",
     "Recorder": "sim.replay.recorder",
     "Settings": "sim.settings",
     "Simulation": "sim.simulation",
     "load_replay": "sim.replay.reader",
-    "load_script": "sim.script",
+    "load_script": "sim.scripts.reader",
     "load_wall": "sim.loading",
-    "run": "sim.run",
+    "run": "sim.scripts.playback",
     "shipped_walls": "wall.catalog",
 }
 _exports = LazyExports(globals(), _MODULES)

@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 from scenes import column
 
-from climber.terms import GRAVITY, TICK, TICKS_PER_SECOND
+from climber.base.terms import GRAVITY, TICK, TICKS_PER_SECOND
 
 HALF_SECOND = TICKS_PER_SECOND // 2
 

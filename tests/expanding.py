@@ -9,7 +9,7 @@ import zlib
 import numpy as np
 
 from climber import Recorder, Simulation
-from climber.sim.replay.records import pack, pack_array, records
+from climber.sim.replay.container import pack, pack_array, records
 from samples import ROOT
 
 SIZE = 999_000  # bytes that each is filled up to

@@ -5,7 +5,7 @@ import os
 import numpy as np
 
 from climber import Command
-from climber.terms import LIMBS, TICKS_PER_SECOND
+from climber.base.terms import LIMBS, TICKS_PER_SECOND
 from climber.wall.placed import Placed
 
 

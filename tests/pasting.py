@@ -1,7 +1,7 @@
 """Guessing a start on rock and pasting in the places that the refusal offers, as a user would."""
 
 from climber import InputError, Simulation, load_wall
-from climber.terms import LIMBS, TICKS_PER_SECOND
+from climber.base.terms import LIMBS, TICKS_PER_SECOND
 
 OFFER = "places that hold are "
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from climber import Command, Settings, Simulation
-from climber.terms import LIMBS, TICKS_PER_SECOND
+from climber.base.terms import LIMBS, TICKS_PER_SECOND
 from climber.wall.model import Hold, Panel, Route, Wall
 
 RUNG = 0.3

@@ -12,18 +12,18 @@ from scenes import climber, ladder, play
 from climber import Frame
 from climber.body.dynamics import Posture, locate
 from climber.body.grip import hand_grip
-from climber.control.muscles import exert
-from climber.control.planning import plan_tick
-from climber.control.support import promise
+from climber.control.whole_body.grip_budget import promise
+from climber.control.whole_body.joint_torques import exert
+from climber.control.whole_body.planning import plan_tick
+from climber.wall.contact_site import on_hold
 from climber.wall.model import Sway, Swing
-from climber.wall.motion import movers
+from climber.wall.motion import moving_panels
 from climber.wall.placed import Placed
-from climber.wall.purchase import on_hold
 from samples import ROOT
 
 SWING = Swing((0, 0.5, 1), (1, 0.2, 2), 15, 4)
 SCALING = """
-from climber.compiled import Record, formula, on_compiling, reals, stage
+from climber.base.compiled import Record, formula, on_compiling, reals, stage
 FACTOR = {}
 class Pair(Record):
     values = reals(2)
@@ -108,7 +108,7 @@ def test_a_frame_has_every_field_and_outlives_its_tick():
 def test_moving_panels_and_their_holds_are_where_the_plain_formulas_put_them(motion):
     sim = climber(wall := ladder(motion=motion))
     frame = play(sim, 0.7, aim={"right_hand": tuple(wall.holds["r7"].grip_point)})[-1]
-    (mover,) = movers(wall)
+    (mover,) = moving_panels(wall)
     rotation, shift = mover.placed(mover.course(frame.t))
     assert frame.panel_rotations[0] == pytest.approx(rotation, abs=1e-6)
     assert frame.panel_shifts[0] == pytest.approx(shift, abs=1e-6)

@@ -5,10 +5,10 @@ import json
 import pytest
 
 from climber import InputError, load_wall
+from climber.base.files.reading import read_text
 from climber.cli.dispatch import COMMANDS
 from climber.editor import holds
 from climber.editor.opening import open_document, recover
-from climber.files import read_text
 from samples import WALL
 
 NAME = "Подвал"

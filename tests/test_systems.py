@@ -14,21 +14,24 @@ import psutil
 import pytest
 from experiments import contents, python, start, wait_for, windows
 
-from climber import InputError, file_names, sharing, shell_words
-from climber.files import read_text
-from climber.lab.runner import task
-from climber.lab.runner.earlier import set_aside
-from climber.outputs import Outputs
-from climber.solver.background import NICENESS, Job
-from climber.writing import check_writable, make_folder, write_atomically
+from climber import InputError
+from climber.base import shell_words
+from climber.base.files import in_use
+from climber.base.files import names as file_names
+from climber.base.files.overwrite_rule import Outputs
+from climber.base.files.reading import read_text
+from climber.base.files.writing import check_writable, make_folder, write_atomically
+from climber.jobs import task
+from climber.jobs.background import NICENESS, Job
+from climber.jobs.earlier import set_aside
 from samples import ROOT, WALL, edited
 
 # A job that prints, in a program that has no streams.
 WITHOUT_STREAMS = """
 import pathlib, sys, climber
-from climber.lab.runner.batch import Batch, Crew
-from climber.lab.runner.journal import Journal
-from climber.lab.runner.task import Job
+from climber.jobs.batch import Batch, Crew
+from climber.jobs.journal import Journal
+from climber.jobs.task import Job
 assert sys.stderr is None
 class Hang:
     def prepare(self):
@@ -43,7 +46,7 @@ with Journal(pathlib.Path("journal"), {}) as journal, Batch(Hang(), journal, Cre
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(sharing, "RETRY_SECONDS", 0.05)
+    monkeypatch.setattr(in_use, "RETRY_SECONDS", 0.05)
 
 
 @pytest.mark.parametrize(
@@ -171,8 +174,8 @@ def test_redirected_output_is_utf_8(tmp_path):
 def test_ctrl_break_or_ctrl_c_leaves_no_draft(tmp_path):
     stop = signal.SIGBREAK if sys.platform == "win32" else signal.SIGINT
     (tmp_path / "stop.py").write_text(
-        "import pathlib, signal, climber.writing\n"
-        "with climber.writing.open_atomically(pathlib.Path('out')):\n"
+        "import pathlib, signal, climber.base.files.writing\n"
+        "with climber.base.files.writing.open_atomically(pathlib.Path('out')):\n"
         f"    signal.raise_signal({int(stop)})\n",
         "utf-8",
     )
@@ -228,6 +231,7 @@ def test_git_gives_windows_the_same_bytes(tmp_path):
 
 def test_a_replay_that_is_left_open_takes_its_name(tmp_path):
     (tmp_path / "out").write_bytes(b"old")
-    code = "import pathlib, climber.growing as g; f = g.GrowingFile(pathlib.Path('out'))"
+    code = "import pathlib, climber.base.files.incremental as g;"
+    code += "f = g.GrowingFile(pathlib.Path('out'))"
     python(tmp_path, "-c", f"{code}; f.write(b'new')")
     assert contents(tmp_path) == {"out": b"new"}

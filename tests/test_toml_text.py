@@ -8,14 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from climber import InputError, Settings, load_wall
+from climber.base.files.toml_tables import parse_toml
+from climber.base.files.toml_text import MAX_EXTRA_DOTS, load_toml
+from climber.base.values import flag
 from climber.editor.opening import open_document
 from climber.editor.outline import Outline
 from climber.lab.sweeps.bisection import parse_test
 from climber.lab.sweeps.file import read_sweep_file
-from climber.tables import parse_toml
-from climber.toml_text import MAX_EXTRA_DOTS, load_toml
-from climber.values import flag
-from climber.wall.reader import parse_wall
+from climber.wall.format.reader import parse_wall
 from samples import WALL, edited
 
 DOTTED = ".".join(["move"] * 500)

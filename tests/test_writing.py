@@ -5,9 +5,10 @@ import stat
 import pytest
 from experiments import contents, disk_full_after
 
-from climber import InputError, receipts
-from climber.outputs import Outputs
-from climber.writing import check_writable, open_atomically, write_atomically
+from climber import InputError
+from climber.base.files import receipts
+from climber.base.files.overwrite_rule import Outputs
+from climber.base.files.writing import check_writable, open_atomically, write_atomically
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs links, modes and named pipes")
 

@@ -4,7 +4,7 @@ import numpy as np
 from scenes import bar, climber, column, play, wall_of
 
 from climber import Command, Simulation, load_script, load_wall, run
-from climber.terms import GRAVITY, LIMBS
+from climber.base.terms import GRAVITY, LIMBS
 from climber.wall.catalog import script_beside
 
 LEFT_HAND, RIGHT_HAND, LEFT_FOOT, RIGHT_FOOT = LIMBS

@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from climber import load_wall
-from climber.render.camera import Camera
-from climber.render.sight import Sight
-from climber.terms import TICK
+from climber.base.terms import TICK
+from climber.render.camera.camera import Camera
+from climber.wall.queries.line_of_sight import Sight
 
 STRIDE = 6  # ticks
 SIZE = (800, 600)

@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
-from climber.app.ghosts import best_take
-from climber.app.lessons import LESSONS, Lesson
+from climber.app.play.ghosts import best_take
+from climber.app.play.lessons import LESSONS, Lesson
 from climber.app.saves.progress import Progress, wall_key
-from climber.files import read_text, shipped
+from climber.base.files.reading import read_text, shipped
 from climber.levels import LEVELS, Level, daily
 from climber.sim.replay.take import Take
+from climber.wall.format.reader import MAX_BYTES, read_wall
 from climber.wall.model import Wall
-from climber.wall.reader import MAX_BYTES, read_wall
 
 DAYS = 8  # of daily routes on offer
 HEAD_BYTES = 1024  # of a wall file, in which its name and grade are looked for

@@ -5,8 +5,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from climber.app.display import open_game_window
-from climber.app.menus import doors
+from climber.app.menus import navigation
+from climber.app.window.display import open_game_window
 from climber.sim.replay.recorder import Recorder
 from climber.sim.settings import Settings
 from climber.wall.model import Wall
@@ -38,14 +38,14 @@ def open_game(
     """On a wall, perhaps against a replay. With none: the title, or at first the tutorial."""
     with open_shell(settings, recorder, quality) as shell:
         from climber.app.entries import lessons
-        from climber.app.play import Play
-        from climber.app.rota import Rota
+        from climber.app.play.playlist import Rota
+        from climber.app.play.scene import Play
 
         if wall:
             shell.push(Play(shell, Rota.starting_with(wall, ghost), direct=True))
         elif shell.saves.first_launch:
             shell.saves.note_launch()
-            doors.play(shell, lessons(), lessons()[0])
+            navigation.play(shell, lessons(), lessons()[0])
         yield shell
 
 

@@ -9,21 +9,21 @@ from typing import Any
 from pyglet.event import EVENT_HANDLED
 from pyglet.window import key
 
-from climber.app.bindings import bindings_path, load_bindings
-from climber.app.coach import reading_time
-from climber.app.devices import labels_for
-from climber.app.gamepad import Gamepad
-from climber.app.menus import doors
+from climber.app.hud.advice import reading_time
+from climber.app.input.bindings import bindings_path, load_bindings
+from climber.app.input.devices import labels_for
+from climber.app.input.gamepad import Gamepad
+from climber.app.menus import navigation
 from climber.app.saves.folder import Saves
 from climber.app.saves.options import Options
 from climber.app.scene import PAD_EVENTS, WINDOW_EVENTS, Scene
 from climber.app.widgets import begin, toasts
-from climber.app.window import Window, key_names
-from climber.errors import InputError
-from climber.files import user_folder
+from climber.app.window.window import Window, key_names
+from climber.base.errors import InputError
+from climber.base.files.reading import user_folder
 from climber.render.gl.scene import usual_quality
 from climber.render.gl.sketch import Sketch
-from climber.render.palette import SAFE_COLOURS
+from climber.render.materials.palette import SAFE_COLOURS
 from climber.render.quality import QUALITIES, Governor, Quality
 from climber.sim.replay.recorder import Recorder
 from climber.sim.settings import Settings
@@ -64,13 +64,13 @@ class Shell:
         window.push_handlers(
             **{name: partial(self._pass_on, name) for name in WINDOW_EVENTS},
             **{name: partial(self._pad, name) for name in PAD_EVENTS},
-            on_file_drop=lambda x, y, paths: doors.dropped(self, Path(paths[0])),
+            on_file_drop=lambda x, y, paths: navigation.dropped(self, Path(paths[0])),
         )
 
     @property
     def top(self) -> Scene:
         if not self.scenes:
-            self.scenes.append(doors.title(self))
+            self.scenes.append(navigation.title(self))
         return self.scenes[-1]
 
     @property

@@ -9,19 +9,19 @@ import tempfile
 import time
 from collections.abc import Callable
 from itertools import pairwise
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import climber
-from climber.app.display import NoDisplayError
 from climber.app.game import open_game
+from climber.app.window.display import NoDisplayError
+from climber.base.files.reading import PACKAGE
 from climber.wall.catalog import script_beside
 from climber.wall.model import Wall
 
 if TYPE_CHECKING:
-    from climber.app.play import Play
+    from climber.app.play.scene import Play
+    from climber.app.play.session import Stage
     from climber.app.shell import Shell
-    from climber.app.stage import Stage
 
 SETTLING = 2.5  # s of play before the timing, in which the quality finds its level
 # Where a software driver does its drawing, on the thread that calls.
@@ -48,7 +48,7 @@ class FrameFigures(NamedTuple):
 
 def measure_frames(wall: str, seconds: float = 5.0, quality: str = "auto") -> FrameFigures:
     """Watch a wall's script in the window at its usual size. Raises ``NoDisplayError``."""
-    path = os.pathsep.join([str(Path(climber.__file__).parents[1]), os.getenv("PYTHONPATH", "")])
+    path = os.pathsep.join([str(PACKAGE.parent), os.getenv("PYTHONPATH", "")])
     command = [sys.executable, "-m", __spec__.name, wall, str(seconds), quality, str(time.time())]
     with tempfile.TemporaryDirectory() as home:  # the player's options and bests stay out of it
         env = os.environ | {"PYTHONPATH": path, "CLIMBER_HOME": home}
@@ -90,7 +90,7 @@ class _Timer:
         self.readings: list[tuple[float, float, float]] = []  # clock, our Python, every thread
 
     def after_frame(self) -> None:
-        from climber.app.play import Play
+        from climber.app.play.scene import Play
 
         game, now = self._shell.scenes[0], time.perf_counter()
         assert isinstance(game, Play)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from climber.render.gl.sketch import NORMAL, SMALL, Sketch
-from climber.render.palette import BAD, GOOD, INK, UNSPENT, WARNING, WHITE, Colour
+from climber.render.materials.palette import BAD, GOOD, INK, UNSPENT, WARNING, WHITE, Colour
 
 LAYOUT = (900, 720)  # units that the screen is at least wide and high
 SMALLEST_SCALE = 0.4  # pixels to a unit

@@ -6,12 +6,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from pathlib import Path
 from typing import Any
 
 import climber
+from climber.base.files.reading import PACKAGE
+from climber.base.terms import TICKS_PER_SECOND
 from climber.bench.figures import Figure
-from climber.terms import TICKS_PER_SECOND
 from climber.wall.catalog import script_beside
 
 WALL = "vertical"
@@ -41,7 +41,7 @@ def measure_memory(minutes: int) -> list[Figure]:
 
 
 def _ask(question: str, number: float, **settings: str) -> Any:
-    path = os.pathsep.join([str(Path(climber.__file__).parents[1]), os.getenv("PYTHONPATH", "")])
+    path = os.pathsep.join([str(PACKAGE.parent), os.getenv("PYTHONPATH", "")])
     done = subprocess.run(
         [sys.executable, "-P", "-m", __spec__.name, question, str(number)],
         env=os.environ | settings | {"PYTHONPATH": path, "PYTHONIOENCODING": "utf-8"},

@@ -7,7 +7,7 @@ from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
-import climber
+from climber.base.version import __version__
 
 LIBRARIES = ("pybullet", "numpy", "numba")
 
@@ -18,7 +18,7 @@ def describe() -> dict[str, object]:
         "cores": os.cpu_count(),
         "system": f"{platform.system()} {platform.machine()}",
         "python": platform.python_version(),
-        "climber": climber.__version__,
+        "climber": __version__,
     }
     for name in LIBRARIES:
         with suppress(metadata.PackageNotFoundError):

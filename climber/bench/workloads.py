@@ -4,14 +4,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Protocol
 
-from climber.algebra import vector
-from climber.sim.assist import FootAssist
+from climber.base.algebra import vector
+from climber.base.terms import LIMBS, TICK, TICKS_PER_SECOND
 from climber.sim.command import Command
+from climber.sim.foot_assist import FootAssist
 from climber.sim.frame import Frame
-from climber.sim.run import run
-from climber.sim.script import load_script
+from climber.sim.scripts.playback import run
+from climber.sim.scripts.reader import load_script
 from climber.sim.simulation import Simulation
-from climber.terms import LIMBS, TICK, TICKS_PER_SECOND
 from climber.wall.catalog import load_wall, script_beside
 from climber.wall.model import Hold, Panel, Route, Spawn, Wall
 

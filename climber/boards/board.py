@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
+from climber.base.errors import InputError
 from climber.boards.grips import GripTable, HoldGrip
 from climber.boards.problem import Problem
 from climber.boards.stance import choose_start
-from climber.errors import InputError
+from climber.wall.format.writer import wall_text
 from climber.wall.model import Hold, Panel, Route, Wall
-from climber.wall.writer import wall_text
 
 FINISH_SECONDS = 2.0
 USUAL_ANGLE = 40.0  # degrees past vertical

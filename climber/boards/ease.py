@@ -2,6 +2,8 @@
 
 import os
 
+from climber.base.errors import InputError
+from climber.base.values import Number, show
 from climber.boards.grips import MAX_BYTES
 from climber.boards.moonboard import GRID
 from climber.boards.reading.cells import decimal, line
@@ -9,8 +11,6 @@ from climber.boards.reading.columns import Vocabulary
 from climber.boards.reading.context import Reading
 from climber.boards.reading.fields import Cell
 from climber.boards.reading.hold_tables import HoldTable, Layout
-from climber.errors import InputError
-from climber.values import Number, show
 
 EASE = Number(0, 10)
 

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from climber.errors import InputError
-from climber.file_names import file_stem, fold_file_name
-from climber.outputs import Outputs
-from climber.writing import write_atomically
+from climber.base.errors import InputError
+from climber.base.files.names import file_stem, fold_file_name
+from climber.base.files.overwrite_rule import Outputs
+from climber.base.files.writing import write_atomically
 
 
 def problem_stem(name: str) -> str:

@@ -11,18 +11,18 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple, TypeAlias, TypeVar
 
+from climber.base.errors import InputError, unknown
+from climber.base.files.reading import MEGABYTE, shipped
+from climber.base.files.writing import write_atomically
+from climber.base.values import Check, Word, identifier, show, version
 from climber.boards.reading.cells import code, decimal
 from climber.boards.reading.columns import IGNORE, Vocabulary, fold_key
 from climber.boards.reading.context import Reading
 from climber.boards.reading.fields import Cell
 from climber.boards.reading.hold_tables import DEGREES, METRES, HoldTable, Layout
-from climber.errors import InputError, unknown
-from climber.files import MEGABYTE, shipped
-from climber.values import Check, Word, identifier, show, version
+from climber.wall.format.ranges import FRICTION, TURN
+from climber.wall.format.reader import HOLD_SIZE, INCUT
 from climber.wall.model import HOLD_KINDS
-from climber.wall.ranges import FRICTION, TURN
-from climber.wall.reader import HOLD_SIZE, INCUT
-from climber.writing import write_atomically
 
 FORMAT = 1
 MAX_BYTES = 2 * MEGABYTE

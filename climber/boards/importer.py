@@ -12,6 +12,9 @@ from typing import NamedTuple, TypeVar
 
 from tqdm import tqdm
 
+from climber.base.errors import InputError
+from climber.base.files.names import is_apple_double
+from climber.base.files.overwrite_rule import Outputs
 from climber.boards.board import USUAL_ANGLE
 from climber.boards.exports.database import Database, is_database
 from climber.boards.exports.export import TYPED, Export, Record
@@ -25,9 +28,6 @@ from climber.boards.reading.context import Reading
 from climber.boards.selection import Selection
 from climber.boards.setup_names import SETUP_2016, is_moonboard, is_vague, may_be
 from climber.boards.setups import Setups, UnnamedSetup
-from climber.errors import InputError
-from climber.file_names import is_apple_double
-from climber.outputs import Outputs
 
 QUIET_SECONDS = 0.5  # before a progress bar appears
 TERMINAL_SECONDS, LOG_SECONDS = 0.1, 2.0  # between its updates

@@ -5,6 +5,9 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from climber.base.errors import InputError
+from climber.base.files.reading import MEGABYTE
+from climber.base.values import Number
 from climber.boards.board import Board, Place
 from climber.boards.exports.frames import USUAL_ROLES
 from climber.boards.grips import GripTable
@@ -13,9 +16,6 @@ from climber.boards.reading.columns import IGNORE, Vocabulary, fold_key
 from climber.boards.reading.context import Reading
 from climber.boards.reading.fields import Cell
 from climber.boards.reading.hold_tables import INCH, INCHES, HoldTable, Layout
-from climber.errors import InputError
-from climber.files import MEGABYTE
-from climber.values import Number
 
 MARGIN = 4  # inches from the outermost holes to the board's edges
 COORDINATE = Number(-1000, 1000, "inches")

@@ -5,11 +5,11 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from climber.boards.grades import FONT, font_grades
+from climber.base.errors import InputError
+from climber.base.values import fold_id
 from climber.boards.problem import Problem
 from climber.boards.setup_names import LATER_SETUP, PLACED_BOARDS, may_be
-from climber.errors import InputError
-from climber.values import fold_id
+from climber.wall.grades import FONT, font_grades
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from climber.base.errors import InputError
 from climber.boards.board import Board
 from climber.boards.grips import GripTable, moonboard_2016
 from climber.boards.mini import MINI_ROWS, mini_moonboard, top_row
@@ -18,7 +19,6 @@ from climber.boards.setup_names import (
     is_vague,
     names_another_setup,
 )
-from climber.errors import InputError
 
 # Problems that name no set-up are of another than 2016's if this share of them use positions that
 # are empty on that one. Fewer are slips.

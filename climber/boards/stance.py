@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from climber.terms import LIMBS, Vector
+from climber.base.terms import LIMBS, Vector
 from climber.wall.model import GRIP_STANDOFF, Hold, Panel
 
 # Metres, from the point between the hands to a foot.

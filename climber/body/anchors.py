@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from climber.algebra import add, clip, distance, dot, onto, put, row
+from climber.base.algebra import add, clip, distance, dot, put_row, row, to_axes
+from climber.base.compiled import Struct, bools, entry_point, floats
+from climber.base.terms import TICK, Array, Flags
 from climber.body.grip import GRIP_FACES, Grip
-from climber.body.meter import Meter, Readings
-from climber.compiled import Record, flags, reals, stage
-from climber.terms import TICK, Array, Flags
-from climber.wall.purchase import Purchase
+from climber.body.work_meter import Meter, Readings
+from climber.wall.contact_site import ContactSite
 
 # A grip answers to its load smoothed over this many seconds, as flesh and rubber ride out a jolt.
 LOAD_SMOOTHING = 0.12
@@ -22,60 +22,60 @@ SEAT_WIDTH = 0.045
 STOP_LEVER = 0.05  # m, to count an angle past a stop as a gap
 
 
-class Anchors(Record):
+class Anchors(Struct):
     """Plain data, so that a snapshot can copy it. The ragdoll keeps the engine's pins in step."""
 
-    held: Flags = flags(4)
-    on_wall: Flags = flags(4)  # and not on the ground
-    bare: Flags = flags(4)  # on a panel's face, and no hold
-    points: Array = reals(4, 3)
-    faces: Array = reals(4, 3, 3)  # the wall's axes at each
-    directions: Array = reals(4, GRIP_FACES, 3)
-    fresh_limits: Array = reals(4, GRIP_FACES)  # N
-    holding: Array = reals(4)  # N: the most that each limb's own muscles hold there, fresh
-    best: Array = reals(4, 3)  # the direction that each is made to be loaded in
-    strengths: Array = reals(4)  # the share of those that fatigue has left
-    forces: Array = reals(4, 3)  # N on each hold, smoothed
-    asked: Array = reals(4, 3)  # N that the muscles meant to put on each hold in this tick
-    unasked: Array = reals(4, 3)  # N more that each got, smoothed: mostly the limb's weight
-    loads: Array = reals(4)  # over capacity
-    slipping: Array = reals(4)  # how much of the warning has run out
+    held: Flags = bools(4)
+    on_wall: Flags = bools(4)  # and not on the ground
+    bare: Flags = bools(4)  # on a panel's face, and no hold
+    points: Array = floats(4, 3)
+    faces: Array = floats(4, 3, 3)  # the wall's axes at each
+    directions: Array = floats(4, GRIP_FACES, 3)
+    fresh_limits: Array = floats(4, GRIP_FACES)  # N
+    holding: Array = floats(4)  # N: the most that each limb's own muscles hold there, fresh
+    best: Array = floats(4, 3)  # the direction that each is made to be loaded in
+    strengths: Array = floats(4)  # the share of those that fatigue has left
+    forces: Array = floats(4, 3)  # N on each hold, smoothed
+    asked: Array = floats(4, 3)  # N that the muscles meant to put on each hold in this tick
+    unasked: Array = floats(4, 3)  # N more that each got, smoothed: mostly the limb's weight
+    loads: Array = floats(4)  # over capacity
+    slipping: Array = floats(4)  # how much of the warning has run out
 
     # As the wall stands at rest.
-    rest_points: Array = reals(4, 3)
-    rest_faces: Array = reals(4, 3, 3)
-    rest_directions: Array = reals(4, GRIP_FACES, 3)
-    rest_best: Array = reals(4, 3)
+    rest_points: Array = floats(4, 3)
+    rest_faces: Array = floats(4, 3, 3)
+    rest_directions: Array = floats(4, GRIP_FACES, 3)
+    rest_best: Array = floats(4, 3)
 
     def __init__(self) -> None:
-        self.purchases: list[Purchase | None] = [None] * 4  # each with its point at the limb's tip
+        self.sites: list[ContactSite | None] = [None] * 4  # each with its point at the limb's tip
         self.fresh_limits[:] = self.holding[:] = self.strengths[:] = 1.0
 
     @property
     def holds(self) -> list[str | None]:
-        return [purchase.id if purchase else None for purchase in self.purchases]
+        return [site.id if site else None for site in self.sites]
 
     @property
     def limits(self) -> Array:
         return self.fresh_limits * self.strengths[:, None]
 
-    def attach(self, limb: int, purchase: Purchase, grip: Grip, weight: float) -> None:
+    def attach(self, limb: int, site: ContactSite, grip: Grip, weight: float) -> None:
         """Both are as the wall stands at rest; ``carry`` moves them on from there."""
-        self.purchases[limb], self.held[limb] = purchase, True
-        self.on_wall[limb] = purchase.kind != "ground"
-        self.bare[limb] = purchase.kind == "face"
+        self.sites[limb], self.held[limb] = site, True
+        self.on_wall[limb] = site.kind != "ground"
+        self.bare[limb] = site.kind == "face"
         self.fresh_limits[limb], self.holding[limb] = grip.limits * weight, grip.strength * weight
-        self.points[limb] = self.rest_points[limb] = purchase.point
-        self.faces[limb] = self.rest_faces[limb] = purchase.axes
+        self.points[limb] = self.rest_points[limb] = site.point
+        self.faces[limb] = self.rest_faces[limb] = site.axes
         self.directions[limb] = self.rest_directions[limb] = grip.directions
         self.best[limb] = self.rest_best[limb] = grip.best
 
     def detach(self, limb: int) -> None:
-        self.purchases[limb], self.held[limb], self.on_wall[limb] = None, False, False
+        self.sites[limb], self.held[limb], self.on_wall[limb] = None, False, False
         self.forces[limb] = self.unasked[limb] = self.loads[limb] = self.slipping[limb] = 0.0
 
 
-@stage
+@entry_point
 def carry(anchors: Anchors, meter: Meter) -> None:
     """Bring the anchors on moving panels to where those are."""
     for limb in range(4):
@@ -83,15 +83,19 @@ def carry(anchors: Anchors, meter: Meter) -> None:
             continue
         rotation = meter.structures.rotations[meter.carriers[limb]]
         shift = row(meter.structures.shifts, meter.carriers[limb])
-        put(anchors.points, limb, add(onto(rotation, row(anchors.rest_points, limb)), shift))
-        put(anchors.best, limb, onto(rotation, row(anchors.rest_best, limb)))
+        put_row(anchors.points, limb, add(to_axes(rotation, row(anchors.rest_points, limb)), shift))
+        put_row(anchors.best, limb, to_axes(rotation, row(anchors.rest_best, limb)))
         for j in range(3):
-            put(anchors.faces[limb], j, onto(rotation, row(anchors.rest_faces[limb], j)))
+            put_row(anchors.faces[limb], j, to_axes(rotation, row(anchors.rest_faces[limb], j)))
         for j in range(GRIP_FACES):
-            put(anchors.directions[limb], j, onto(rotation, row(anchors.rest_directions[limb], j)))
+            put_row(
+                anchors.directions[limb],
+                j,
+                to_axes(rotation, row(anchors.rest_directions[limb], j)),
+            )
 
 
-@stage
+@entry_point
 def weigh(anchors: Anchors, readings: Readings) -> None:
     """Take in one tick's forces of the holds on the limbs."""
     forces, unasked = anchors.forces, anchors.unasked
@@ -110,7 +114,7 @@ def weigh(anchors: Anchors, readings: Readings) -> None:
         anchors.slipping[limb] = max(0.0, anchors.slipping[limb] + rate * TICK)
 
 
-@stage
+@entry_point
 def joint_gap(anchors: Anchors, meter: Meter) -> float:
     """The most metres by which a pin has been pulled open, or a hinge is past its stop."""
     bones, body, gap = meter.bones, meter.body, 0.0
@@ -124,11 +128,11 @@ def joint_gap(anchors: Anchors, meter: Meter) -> float:
     return gap
 
 
-def seat(purchase: Purchase, limb: int, taken: list[Array], scale: float) -> Array:
+def seat(site: ContactSite, limb: int, taken: list[Array], scale: float) -> Array:
     """The place for a limb's tip, beside the points that other limbs have taken."""
-    side = purchase.axes[0] * (scale if limb % 2 else -scale)
-    offsets = SEATS if purchase.marked else (0.0, *SEATS)
-    places: list[Array] = [purchase.point + offset * side for offset in offsets]
+    side = site.axes[0] * (scale if limb % 2 else -scale)
+    offsets = SEATS if site.marked else (0.0, *SEATS)
+    places: list[Array] = [site.point + offset * side for offset in offsets]
     for place in places:
         if all(np.linalg.norm(point - place) > SEAT_WIDTH * scale for point in taken):
             return place

@@ -6,135 +6,137 @@ and the ledger's, for measuring work.
 
 import math
 
-from climber.algebra import (
+from climber.base.algebra import (
     ZERO,
     add,
-    along,
-    apply,
+    add_scaled,
     column,
     cross,
     dot,
-    edge,
+    mat_vec,
     norm,
-    part,
-    put,
-    put_part,
+    put_row,
+    put_slice3,
     row,
+    slice3,
     sub,
     times,
     unit,
+    unit_axis,
 )
-from climber.body.skeleton import FIRST_HINGE, FREEDOMS, HINGES, LINKS, SHAPES, TIP_LINKS, Bones
-from climber.compiled import Record, arithmetic, formula, reals, scratch, stage
-from climber.terms import GRAVITY, Array, Vector
+from climber.base.compiled import Struct, entry_point, floats, inline, jitable, scratch
+from climber.base.terms import GRAVITY, Array, Vector
+from climber.body.model import FIRST_HINGE, FREEDOMS, HINGES, LINKS, SHAPES, TIP_LINKS, Bones
 
 
-class Posture(Record):
+class Posture(Struct):
     """A pose and a velocity, and all that ``locate`` finds from them, in world axes."""
 
-    pose: Array = reals(HINGES + 7)  # the trunk's position and quaternion, then the hinges' angles
-    velocity: Array = reals(FREEDOMS)  # the trunk's, linear and angular, then the hinges' rates
-    origins: Array = reals(LINKS, 3)
-    rotations: Array = reals(LINKS, 3, 3)
-    axes: Array = reals(LINKS, 3)
-    centres: Array = reals(LINKS, 3)
-    inertias: Array = reals(LINKS, 3, 3)
-    keyjoints: Array = reals(4, 3)
-    tips: Array = reals(4, 3)
-    shape_ends: Array = reals(2 * SHAPES, 3)
-    sums: Array = reals(8)  # left by ``sum_up``
+    pose: Array = floats(HINGES + 7)  # the trunk's position and quaternion, then the hinges' angles
+    velocity: Array = floats(FREEDOMS)  # the trunk's, linear and angular, then the hinges' rates
+    origins: Array = floats(LINKS, 3)
+    rotations: Array = floats(LINKS, 3, 3)
+    axes: Array = floats(LINKS, 3)
+    centres: Array = floats(LINKS, 3)
+    inertias: Array = floats(LINKS, 3, 3)
+    keyjoints: Array = floats(4, 3)
+    tips: Array = floats(4, 3)
+    shape_ends: Array = floats(2 * SHAPES, 3)
+    sums: Array = floats(8)  # left by ``sum_up``
 
 
-@stage
+@entry_point
 def locate(bones: Bones, body: Posture) -> None:
     """Bring the rest of a posture up to date with its pose."""
     origins, rotations = body.origins, body.rotations
-    put(origins, 0, part(body.pose, 0))
-    imaginary, real = part(body.pose, 3), body.pose[6]
+    put_row(origins, 0, slice3(body.pose, 0))
+    imaginary, real = slice3(body.pose, 3), body.pose[6]
     for j in range(3):
-        across = cross(imaginary, edge(j))
-        side = along(along(edge(j), across, 2 * real), cross(imaginary, across), 2.0)
+        across = cross(imaginary, unit_axis(j))
+        side = add_scaled(add_scaled(unit_axis(j), across, 2 * real), cross(imaginary, across), 2.0)
         rotations[0, 0, j], rotations[0, 1, j], rotations[0, 2, j] = side
     for link in range(1, LINKS):
         parent, angle = bones.parents[link], body.pose[6 + link]
         sine, versine = math.sin(angle), 1 - math.cos(angle)
-        axis = apply(rotations, parent, row(bones.axes, link))
-        put(body.axes, link, axis)
-        offset = apply(rotations, parent, row(bones.offsets, link))
-        put(origins, link, add(row(origins, parent), offset))
+        axis = mat_vec(rotations, parent, row(bones.axes, link))
+        put_row(body.axes, link, axis)
+        offset = mat_vec(rotations, parent, row(bones.offsets, link))
+        put_row(origins, link, add(row(origins, parent), offset))
         for j in range(3):
             side = column(rotations, parent, j)
             across = cross(axis, side)
-            side = along(along(side, across, sine), cross(axis, across), versine)
+            side = add_scaled(add_scaled(side, across, sine), cross(axis, across), versine)
             rotations[link, 0, j], rotations[link, 1, j], rotations[link, 2, j] = side
     for link in range(LINKS):
-        put(body.centres, link, _world(origins, rotations, link, row(bones.centres, link)))
+        put_row(body.centres, link, _world(origins, rotations, link, row(bones.centres, link)))
         first, second, third = row(bones.inertias, link)
         turn = rotations[link]
         sides = row(turn, 0), row(turn, 1), row(turn, 2)
         for i in range(3):
             scaled = sides[i][0] * first, sides[i][1] * second, sides[i][2] * third
             inertia = dot(scaled, sides[0]), dot(scaled, sides[1]), dot(scaled, sides[2])
-            put(body.inertias[link], i, inertia)
+            put_row(body.inertias[link], i, inertia)
     for limb in range(4):
-        put(body.keyjoints, limb, row(origins, FIRST_HINGE[limb] + 1))
-        put(body.tips, limb, _world(origins, rotations, TIP_LINKS[limb], row(bones.tips, limb)))
+        put_row(body.keyjoints, limb, row(origins, FIRST_HINGE[limb] + 1))
+        put_row(body.tips, limb, _world(origins, rotations, TIP_LINKS[limb], row(bones.tips, limb)))
     for end in range(len(bones.shape_ends)):
         link = bones.shape_links[end // 2]
-        put(body.shape_ends, end, _world(origins, rotations, link, row(bones.shape_ends, end)))
+        put_row(body.shape_ends, end, _world(origins, rotations, link, row(bones.shape_ends, end)))
 
 
-@arithmetic
+@inline
 def _world(origins: Array, rotations: Array, link: int, point: Vector) -> Vector:
-    return add(row(origins, link), apply(rotations, link, point))
+    return add(row(origins, link), mat_vec(rotations, link, point))
 
 
-@formula
+@jitable
 def advance(bones: Bones, body: Posture, motion: Array) -> None:
     """Move an imagined posture by a displacement, laid out like a velocity."""
-    pose, turn = body.pose, part(motion, 3)
-    put_part(pose, 0, add(part(pose, 0), part(motion, 0)))
-    half, imaginary, real = norm(turn) / 2, part(pose, 3), pose[6]
+    pose, turn = body.pose, slice3(motion, 3)
+    put_slice3(pose, 0, add(slice3(pose, 0), slice3(motion, 0)))
+    half, imaginary, real = norm(turn) / 2, slice3(pose, 3), pose[6]
     sine, cosine = times(unit(turn), math.sin(half)), math.cos(half)
-    put_part(pose, 3, along(along(cross(sine, imaginary), imaginary, cosine), sine, real))
+    put_slice3(
+        pose, 3, add_scaled(add_scaled(cross(sine, imaginary), imaginary, cosine), sine, real)
+    )
     pose[6] = cosine * real - dot(sine, imaginary)
     for hinge in range(HINGES):
         pose[7 + hinge] += motion[6 + hinge]
     locate(bones, body)
 
 
-@formula
+@jitable
 def add_force(
     bones: Bones, body: Posture, link: int, point: Vector, force: Vector, total: Array
 ) -> None:
     """Add the generalised force of a force on a link. For a unit force, it is a Jacobian's row."""
     origins, axes, parents = body.origins, body.axes, bones.parents
-    put_part(total, 0, add(part(total, 0), force))
-    put_part(total, 3, add(part(total, 3), cross(sub(point, row(origins, 0)), force)))
+    put_slice3(total, 0, add(slice3(total, 0), force))
+    put_slice3(total, 3, add(slice3(total, 3), cross(sub(point, row(origins, 0)), force)))
     while link > 0:
         total[5 + link] += dot(row(axes, link), cross(sub(point, row(origins, link)), force))
         link = parents[link]
 
 
-@formula
+@jitable
 def tip_row(bones: Bones, body: Posture, limb: int, axis: int, line: Array) -> None:
     """Add a row of a tip's Jacobian."""
-    add_force(bones, body, TIP_LINKS[limb], row(body.tips, limb), edge(axis), line)
+    add_force(bones, body, TIP_LINKS[limb], row(body.tips, limb), unit_axis(axis), line)
 
 
-@formula
+@jitable
 def link_velocities(bones: Bones, body: Posture, linear: Array, spins: Array) -> None:
     """Fill in the velocity of each link's centre of mass, and its spin."""
     velocity = body.velocity
-    put(linear, 0, part(velocity, 0))
-    put(spins, 0, part(velocity, 3))
+    put_row(linear, 0, slice3(velocity, 0))
+    put_row(spins, 0, slice3(velocity, 3))
     for link in range(1, LINKS):
         parent, origin = bones.parents[link], row(body.origins, link)
         lever = sub(origin, row(body.centres, parent))
         at_joint = add(row(linear, parent), cross(row(spins, parent), lever))
-        spin = along(row(spins, parent), row(body.axes, link), velocity[5 + link])
-        put(spins, link, spin)
-        put(linear, link, add(at_joint, cross(spin, sub(row(body.centres, link), origin))))
+        spin = add_scaled(row(spins, parent), row(body.axes, link), velocity[5 + link])
+        put_row(spins, link, spin)
+        put_row(linear, link, add(at_joint, cross(spin, sub(row(body.centres, link), origin))))
 
 
 def totals(bones: Bones, body: Posture) -> tuple[Vector, Vector, float, float]:
@@ -144,7 +146,7 @@ def totals(bones: Bones, body: Posture) -> tuple[Vector, Vector, float, float]:
     return (x, y, z), (vx, vy, vz), kinetic, potential
 
 
-@stage
+@entry_point
 def sum_up(bones: Bones, body: Posture) -> None:
     """Put what ``totals`` gives in the posture's ``sums``."""
     linear, spins = scratch(LINKS, 3), scratch(LINKS, 3)
@@ -152,15 +154,15 @@ def sum_up(bones: Bones, body: Posture) -> None:
     moment, momentum, kinetic = ZERO, ZERO, 0.0
     for link in range(LINKS):
         mass, velocity, spin = bones.masses[link], row(linear, link), row(spins, link)
-        moment = along(moment, row(body.centres, link), mass)
-        momentum = along(momentum, velocity, mass)
-        kinetic += mass * dot(velocity, velocity) + dot(spin, apply(body.inertias, link, spin))
-    put_part(body.sums, 0, times(moment, 1 / bones.mass))
-    put_part(body.sums, 3, times(momentum, 1 / bones.mass))
+        moment = add_scaled(moment, row(body.centres, link), mass)
+        momentum = add_scaled(momentum, velocity, mass)
+        kinetic += mass * dot(velocity, velocity) + dot(spin, mat_vec(body.inertias, link, spin))
+    put_slice3(body.sums, 0, times(moment, 1 / bones.mass))
+    put_slice3(body.sums, 3, times(momentum, 1 / bones.mass))
     body.sums[6], body.sums[7] = kinetic / 2, GRAVITY * moment[2]
 
 
-@formula
+@jitable
 def needed_forces(bones: Bones, body: Posture, acceleration: Array, needed: Array) -> None:
     """Fill in the generalised force that gives an acceleration under gravity.
 
@@ -171,43 +173,45 @@ def needed_forces(bones: Bones, body: Posture, acceleration: Array, needed: Arra
     forces, moments = scratch(LINKS, 3), scratch(LINKS, 3)
     for link in range(LINKS):
         spin, spin_up, at_joint = (
-            part(body.velocity, 3),
-            part(acceleration, 3),
-            part(acceleration, 0),
+            slice3(body.velocity, 3),
+            slice3(acceleration, 3),
+            slice3(acceleration, 0),
         )
         if link > 0:
             parent, axis, rate = bones.parents[link], row(axes, link), body.velocity[5 + link]
             spin, spin_up = row(spins, parent), row(spin_ups, parent)
             lever = sub(row(origins, link), row(origins, parent))
             at_joint = _carried(row(linear, parent), spin, spin_up, lever)
-            spin_up = along(along(spin_up, axis, acceleration[5 + link]), cross(spin, axis), rate)
-            spin = along(spin, axis, rate)
-        put(spins, link, spin)
-        put(spin_ups, link, spin_up)
-        put(linear, link, at_joint)
+            spin_up = add_scaled(
+                add_scaled(spin_up, axis, acceleration[5 + link]), cross(spin, axis), rate
+            )
+            spin = add_scaled(spin, axis, rate)
+        put_row(spins, link, spin)
+        put_row(spin_ups, link, spin_up)
+        put_row(linear, link, at_joint)
         centre = row(body.centres, link)
         at_centre = _carried(at_joint, spin, spin_up, sub(centre, row(origins, link)))
         force = times(add(at_centre, (0.0, 0.0, GRAVITY)), bones.masses[link])
-        couple = apply(body.inertias, link, spin_up)
-        couple = add(couple, cross(spin, apply(body.inertias, link, spin)))
-        put(forces, link, force)
-        put(moments, link, add(couple, cross(sub(centre, base), force)))
+        couple = mat_vec(body.inertias, link, spin_up)
+        couple = add(couple, cross(spin, mat_vec(body.inertias, link, spin)))
+        put_row(forces, link, force)
+        put_row(moments, link, add(couple, cross(sub(centre, base), force)))
     for link in range(LINKS - 1, 0, -1):
         parent, force, moment = bones.parents[link], row(forces, link), row(moments, link)
         about_joint = sub(moment, cross(sub(row(origins, link), base), force))
         needed[5 + link] = dot(row(axes, link), about_joint)
-        put(forces, parent, add(row(forces, parent), force))
-        put(moments, parent, add(row(moments, parent), moment))
-    put_part(needed, 0, row(forces, 0))
-    put_part(needed, 3, row(moments, 0))
+        put_row(forces, parent, add(row(forces, parent), force))
+        put_row(moments, parent, add(row(moments, parent), moment))
+    put_slice3(needed, 0, row(forces, 0))
+    put_slice3(needed, 3, row(moments, 0))
 
 
-@arithmetic
+@inline
 def _carried(acceleration: Vector, spin: Vector, spin_up: Vector, lever: Vector) -> Vector:
     return add(add(acceleration, cross(spin_up, lever)), cross(spin, cross(spin, lever)))
 
 
-@formula
+@jitable
 def mass_matrix(bones: Bones, body: Posture, matrix: Array) -> None:
     """Fill in a matrix of zeros, by the composite rigid body algorithm."""
     origins, axes, base = body.origins, body.axes, row(body.origins, 0)
@@ -215,16 +219,20 @@ def mass_matrix(bones: Bones, body: Posture, matrix: Array) -> None:
     for link in range(LINKS):
         mass, lever = bones.masses[link], sub(row(body.centres, link), base)
         masses[link] = mass
-        put(firsts, link, times(lever, mass))
+        put_row(firsts, link, times(lever, mass))
         for i in range(3):
-            shifted = along(times(edge(i), dot(lever, lever)), lever, -lever[i])
-            put_part(seconds[link], 3 * i, along(row(body.inertias[link], i), shifted, mass))
+            shifted = add_scaled(times(unit_axis(i), dot(lever, lever)), lever, -lever[i])
+            put_slice3(seconds[link], 3 * i, add_scaled(row(body.inertias[link], i), shifted, mass))
     for link in range(LINKS - 1, 0, -1):
         axis, first, here = row(axes, link), row(firsts, link), 5 + link
         sweep = cross(sub(row(origins, link), base), axis)
-        momentum = along(cross(axis, first), sweep, masses[link])
+        momentum = add_scaled(cross(axis, first), sweep, masses[link])
         second = seconds[link]
-        own = dot(part(second, 0), axis), dot(part(second, 3), axis), dot(part(second, 6), axis)
+        own = (
+            dot(slice3(second, 0), axis),
+            dot(slice3(second, 3), axis),
+            dot(slice3(second, 6), axis),
+        )
         angular = add(own, cross(first, sweep))
         for j in range(3):
             matrix[here, j] = matrix[j, here] = momentum[j]
@@ -236,12 +244,12 @@ def mass_matrix(bones: Bones, body: Posture, matrix: Array) -> None:
             above = bones.parents[above]
         parent = bones.parents[link]
         masses[parent] += masses[link]
-        put(firsts, parent, add(row(firsts, parent), first))
+        put_row(firsts, parent, add(row(firsts, parent), first))
         for i in range(9):
             seconds[parent, i] += second[i]
     for i in range(3):
         matrix[i, i] = masses[0]
-        coupling = cross(row(firsts, 0), edge(i))
+        coupling = cross(row(firsts, 0), unit_axis(i))
         for j in range(3):
             matrix[3 + j, i] = matrix[i, 3 + j] = coupling[j]
             matrix[3 + i, 3 + j] = seconds[0, 3 * i + j]

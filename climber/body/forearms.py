@@ -6,8 +6,8 @@ unbroken grip shuts off the forearm's blood, which lowers the critical force unt
 
 import math
 
-from climber.compiled import Record, formula, reals, stage
-from climber.terms import TICK
+from climber.base.compiled import Struct, entry_point, floats, jitable
+from climber.base.terms import TICK
 
 # With these, pulling flat out for 7 s in every 10 levels off near 41% of the maximum, which is the
 # critical force that Giles (2019) measured in that way.
@@ -25,17 +25,17 @@ CHALK_PER_GRAB = 0.06
 CHALK_SECONDS = 90.0  # of gripping, that wear off a full coat
 
 
-@formula
+@jitable
 def strength_at(reserve: float) -> float:
     return SPENT_STRENGTH + (1 - SPENT_STRENGTH) * reserve
 
 
-class Forearm(Record):
-    endurance: float = reals()  # s: the reserve, as a time at full strength
-    recovery: float = reals()  # s in which a shaken-out arm gets back half of what it lacks
-    reserve: float = reals()
-    shut: float = reals()
-    chalk: float = reals()
+class Forearm(Struct):
+    endurance: float = floats()  # s: the reserve, as a time at full strength
+    recovery: float = floats()  # s in which a shaken-out arm gets back half of what it lacks
+    reserve: float = floats()
+    shut: float = floats()
+    chalk: float = floats()
 
     def __init__(self, endurance: float, recovery: float) -> None:
         super().__init__(endurance=endurance, recovery=recovery, reserve=1.0, chalk=1.0)
@@ -45,7 +45,7 @@ class Forearm(Record):
         return strength_at(self.reserve)
 
 
-@stage
+@entry_point
 def work(arm: Forearm, pull: float, bend: float, shaken: bool) -> None:
     """One tick of a pull, with the elbow bent by some radians."""
     effort = pull * (1 + BENT_ARM * math.sin(bend / 2) ** 2)
@@ -59,6 +59,6 @@ def work(arm: Forearm, pull: float, bend: float, shaken: bool) -> None:
         arm.reserve += (1 - arm.reserve) * (1 - effort / critical) * rate * TICK
 
 
-@formula
+@jitable
 def rub(arm: Forearm, amount: float) -> None:
     arm.chalk = max(0.0, arm.chalk - amount)

@@ -1,4 +1,4 @@
-"""What a hand or a foot can put on its purchase before it comes off: one model for all of them.
+"""What a hand or a foot can put on its contact site before it comes off: one model for all of them.
 
 Each bearing surface takes any force inside its cone of friction, up to the strength of the fingers
 or the foot on a surface that deep. The limb can share its load among the surfaces, so its grip is
@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from climber.algebra import ZERO, along, cross, dot, norm, ramp, times, unit, vector
-from climber.terms import Array
-from climber.wall.purchase import Purchase
+from climber.base.algebra import ZERO, add_scaled, cross, dot, norm, ramp, times, unit, vector
+from climber.base.terms import Array
+from climber.wall.contact_site import ContactSite
 
 SKIN_FRICTION = 0.65  # on rock (Amca 2012)
 CHALK_GAIN = 0.2  # of that, when freshly chalked
@@ -74,13 +74,13 @@ class Grip(NamedTuple):
         return 1 / float((self.directions @ direction / self.limits).max())
 
 
-def hand_grip(purchase: Purchase, fingers: float, chalk: float = 1.0) -> Grip:
+def hand_grip(site: ContactSite, fingers: float, chalk: float = 1.0) -> Grip:
     """``fingers`` is what one hand holds on 20 mm, in body weights. ``chalk`` is 0 to 1."""
-    friction = SKIN_FRICTION * (1 + CHALK_GAIN * chalk) * purchase.friction
-    out = purchase.axes[2]
+    friction = SKIN_FRICTION * (1 + CHALK_GAIN * chalk) * site.friction
+    out = site.axes[2]
     cones, outward, wrap = [(-out, BACKING_FRICTION, PALM)], 0.0, LEAST_WRAP
     strengths = []
-    for normal, depth in purchase.bearings:
+    for normal, depth in site.bearings:
         incut = -float(normal @ out)
         jug = _jugness(incut, depth)
         strength = fingers * float(np.interp(depth, DEPTHS, DEPTH_STRENGTHS)) * (1 + JUG_GAIN * jug)
@@ -89,28 +89,28 @@ def hand_grip(purchase: Purchase, fingers: float, chalk: float = 1.0) -> Grip:
         outward = max(outward, strength * (OUTWARD + OUTWARD_PER_INCUT * max(incut, 0.0)))
         wrap = max(wrap, strength * (WRAP + JUG_WRAP * jug) * _standing_out(incut))
     for (first, a), (second, b) in itertools.combinations(
-        zip(purchase.bearings, strengths, strict=True), 2
+        zip(site.bearings, strengths, strict=True), 2
     ):
         opposed = max(0.0, -float(first.normal @ second.normal))
         wrap = max(wrap, PINCH_WRAP * opposed * min(a, b))
-    grip = _hull(purchase, cones, wrap)
+    grip = _hull(site, cones, wrap)
     away = np.flatnonzero(grip.directions @ out > 0.999)
     grip.limits[away] = np.minimum(grip.limits[away], outward + wrap)
     return grip
 
 
-def foot_grip(purchase: Purchase, use: str = "edge") -> Grip:
+def foot_grip(site: ContactSite, use: str = "edge") -> Grip:
     """``use`` is edge, heel or toe. Edging on a bare face is smearing."""
     strength, flat_pull, jug_pull, shape = _FOOT_USES[use]
-    friction, out = RUBBER_FRICTION * purchase.friction, purchase.axes[2]
+    friction, out = RUBBER_FRICTION * site.friction, site.axes[2]
     cones, wrap = [(-out, TOE_BACKING_FRICTION, strength)], LEAST_WRAP
-    for normal, depth in purchase.bearings:
+    for normal, depth in site.bearings:
         incut = -float(normal @ out)
         share = float(np.interp(depth, FOOT_DEPTHS, FOOT_DEPTH_STRENGTHS))
         cones.append((-normal, friction + shape * _standing_out(incut), strength * share))
         pull = flat_pull + (jug_pull - flat_pull) * _jugness(incut, depth)
         wrap = max(wrap, strength * share * pull * _standing_out(incut))
-    return _hull(purchase, cones, wrap)
+    return _hull(site, cones, wrap)
 
 
 def _jugness(incut: float, depth: float) -> float:
@@ -122,14 +122,14 @@ def _standing_out(incut: float) -> float:
     return min(1.0, 1 + incut)
 
 
-def _hull(purchase: Purchase, cones: list[tuple[Array, float, float]], wrap: float) -> Grip:
+def _hull(site: ContactSite, cones: list[tuple[Array, float, float]], wrap: float) -> Grip:
     """Each cone is an axis, a friction and a strength. The first is the wall behind the hold."""
-    out, bearings = vector(purchase.axes[2]), cones[1:] or cones
+    out, bearings = vector(site.axes[2]), cones[1:] or cones
     main, friction, _ = max(bearings, key=lambda c: c[2] * (1.2 - abs(dot(vector(c[0]), out))))
     axis = vector(main)
     side = cross(axis, out)
-    side = unit(side) if norm(side) > 0.1 else vector(purchase.axes[0])
-    side = along(side, out, -dot(side, out))
+    side = unit(side) if norm(side) > 0.1 else vector(site.axes[0])
+    side = add_scaled(side, out, -dot(side, out))
     slant = 1 / math.hypot(1, friction)
     facing = times(side, slant), times(cross(axis, side), slant), times(axis, -friction * slant)
     directions = _PATTERN @ np.array([side, cross(out, side), out, *facing])
@@ -139,5 +139,5 @@ def _hull(purchase: Purchase, cones: list[tuple[Array, float, float]], wrap: flo
     limits = (strengths * np.cos(outside.clip(0, math.pi / 2))).max(axis=1, initial=wrap)
     best = ZERO
     for bearing, _, strength in bearings:
-        best = along(best, vector(bearing), strength**2)
+        best = add_scaled(best, vector(bearing), strength**2)
     return Grip(directions, limits, max(cone[2] for cone in bearings), np.array(unit(best)))

@@ -3,7 +3,7 @@
 import tomllib
 from typing import NamedTuple
 
-from climber.files import shipped
+from climber.base.files.reading import shipped
 
 _FILE = tomllib.loads((shipped("models") / "profiles.toml").read_text(encoding="utf-8"))
 PROFILES: dict[str, dict[str, object]] = _FILE["profiles"]

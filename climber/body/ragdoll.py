@@ -5,19 +5,19 @@ from dataclasses import replace
 
 import numpy as np
 
+from climber.base.terms import GRAVITY, HANDS, Array
 from climber.body.anchors import Anchors, carry
 from climber.body.dynamics import Posture, locate, totals
 from climber.body.grip import Grip
-from climber.body.meter import Exertion, Meter, clear, measure
+from climber.body.model import TIP_LINKS, Skeleton, engine_urdf
 from climber.body.rope import Strand
-from climber.body.skeleton import TIP_LINKS, Skeleton, engine_urdf
-from climber.body.structures import Structures
+from climber.body.work_meter import Exertion, Meter, clear, measure
 from climber.energy.ledger import EXTERNAL
+from climber.physics.moving_panels import Structures
 from climber.physics.world import Pin, World
-from climber.terms import GRAVITY, HANDS, Array
+from climber.wall.contact_site import ContactSite
 from climber.wall.model import Wall
-from climber.wall.purchase import Purchase
-from climber.wall.solids import Solids
+from climber.wall.queries.solids import Solids
 
 TEARING = 8.0  # body weights along any axis, past which a pin gives way within the step
 
@@ -56,10 +56,10 @@ class Ragdoll:
         self.bones.tips[foot] = self.skeleton.heel if heel else self.skeleton.bones.tips[foot]
         locate(self.bones, self.body)
 
-    def grab(self, limb: int, purchase: Purchase, grip: Grip) -> None:
+    def grab(self, limb: int, site: ContactSite, grip: Grip) -> None:
         """Anchor a limb just where its tip is. Pinning it across a gap would fling the body."""
-        rotation, shift = self.structures.carriage(self.structures.carrier(purchase))
-        at_tip = replace(purchase, point=(self.body.tips[limb] - shift) @ rotation)
+        rotation, shift = self.structures.carriage(self.structures.carrier(site))
+        at_tip = replace(site, point=(self.body.tips[limb] - shift) @ rotation)
         self.anchors.attach(limb, at_tip, grip, self.weight)
         self._pin()
         carry(self.anchors, self.meter)
@@ -70,11 +70,11 @@ class Ragdoll:
 
     def _pin(self) -> None:
         pins = []
-        for limb, purchase in enumerate(self.anchors.purchases):
-            self.carriers[limb] = carrier = self.structures.carrier(purchase) if purchase else -1
-            if purchase:
+        for limb, site in enumerate(self.anchors.sites):
+            self.carriers[limb] = carrier = self.structures.carrier(site) if site else -1
+            if site:
                 on_link = self.bones.tips[limb] - self.bones.centres[TIP_LINKS[limb]]
-                pins.append(Pin(TIP_LINKS[limb], on_link, carrier - 1, purchase.point))
+                pins.append(Pin(TIP_LINKS[limb], on_link, carrier - 1, site.point))
         self.world.pin(pins)
 
     def begin_tick(self) -> None:

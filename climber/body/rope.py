@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from climber.base.terms import Array, Vector
 from climber.body.dynamics import Posture
-from climber.body.meter import Exertion
-from climber.terms import Array, Vector
+from climber.body.work_meter import Exertion
 
 MODULUS = 24e3  # N for each unit of strain. It sets the peak force of a catch.
 TEST_MASS = 80.0  # kg, that the damping is a share of the critical for

@@ -3,11 +3,11 @@
 import argparse
 import json
 
-from climber.app.display import NoDisplayError
+from climber.app.window.display import NoDisplayError
+from climber.base.errors import InputError
+from climber.base.values import Number, Word
 from climber.bench.figures import Figure, table
 from climber.cli.climb import announce_compiling, say
-from climber.errors import InputError
-from climber.values import Number, Word
 
 FORMAT = 1
 PARTS = ("ticks", "start", "frames", "memory")
@@ -39,8 +39,8 @@ def execute(options: argparse.Namespace) -> None:
     except InputError as cause:
         raise InputError(f"--rounds: {cause}") from None
     announce_compiling()
+    from climber.base.compiled import prepare
     from climber.bench import frames, fresh, machine, ticks
-    from climber.compiled import prepare
 
     prepare()
     figures: list[Figure] = []

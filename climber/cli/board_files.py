@@ -3,11 +3,11 @@
 import argparse
 import re
 
+from climber.base.errors import InputError, unknown
 from climber.boards.reading.columns import MOVE, RECORD
 from climber.boards.reading.context import Reading
 from climber.boards.reading.glossary import Glossary
 from climber.cli.options import add_encoding, typed
-from climber.errors import InputError, unknown
 
 
 def add_reading(parser: argparse.ArgumentParser) -> None:

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from climber.base.compiled import on_compiling
+from climber.base.terms import LIMBS
 from climber.cli.compiling import CompileBar
-from climber.compiled import on_compiling
 from climber.sim.frame import Frame
 from climber.sim.replay.recorder import Recorder
-from climber.sim.run import run
-from climber.sim.script import Script
+from climber.sim.scripts.playback import run
+from climber.sim.scripts.reader import Script
 from climber.sim.settings import Settings
-from climber.terms import LIMBS
 from climber.wall.model import Wall
 
 FORMAT = 1

@@ -3,10 +3,10 @@
 import argparse
 import json
 
+from climber.base.errors import InputError
 from climber.cli.climb import announce_compiling, say
 from climber.cli.experiment import add_experiment, given, read_vary, split_pair
 from climber.cli.options import add_optional_wall, add_settings, read_changes
-from climber.errors import InputError
 
 FORMAT = 1
 USUAL_OUT = "comparison"

@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 import climber
+from climber.base.errors import InputError, unknown
+from climber.base.shell_words import expand_home, expand_wildcards
+from climber.base.version import __version__
 from climber.cli import (
     bench,
     compare,
@@ -23,8 +26,6 @@ from climber.cli import (
     walls,
 )
 from climber.cli.options import read_settings
-from climber.errors import InputError, unknown
-from climber.shell_words import expand_home, expand_wildcards
 from climber.sim.loading import with_places
 from climber.sim.settings import Settings
 from climber.wall.rock.start import StartOffRockError
@@ -57,7 +58,7 @@ class _Parser(argparse.ArgumentParser):
 def dispatch(arguments: Sequence[str]) -> None:
     """Run the command that the arguments name."""
     parser = _Parser(prog="climber", description=climber.__doc__)
-    parser.add_argument("--version", action="version", version=f"climber {climber.__version__}")
+    parser.add_argument("--version", action="version", version=f"climber {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name, module in COMMANDS.items():
         command = commands.add_parser(

@@ -4,11 +4,11 @@ import argparse
 import json
 import os
 
+from climber.base.errors import InputError
+from climber.base.files.reading import read_as_written
 from climber.cli.options import WALL_HELP, add_settings, read_settings
 from climber.cli.play import add_quality
-from climber.errors import InputError
-from climber.files import read_as_written
-from climber.wall.reader import MAX_BYTES, parse_wall
+from climber.wall.format.reader import MAX_BYTES, parse_wall
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,8 +28,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(options: argparse.Namespace) -> None:
     """Edit until the window is closed."""
-    from climber.app.display import NoDisplayError
     from climber.app.game import open_shell
+    from climber.app.window.display import NoDisplayError
     from climber.editor.opening import locate
 
     settings, path = read_settings(options), None if options.wall is None else locate(options.wall)

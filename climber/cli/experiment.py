@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+from climber.base.errors import InputError
 from climber.cli.options import add_force, add_seconds
-from climber.errors import InputError
 
 
 def add_experiment(parser: argparse.ArgumentParser, usual_trial: str, usual_out: str) -> None:

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from climber.base.errors import InputError
+from climber.base.terms import TICKS_PER_SECOND
 from climber.cli.render import MAX_GIF_SECONDS
-from climber.errors import InputError
 from climber.sim.frame import Frame
 from climber.sim.replay.take import Take
-from climber.terms import TICKS_PER_SECOND
 
 LONGEST = {".png": math.inf, ".gif": MAX_GIF_SECONDS, ".mp4": 7200}  # s as it is watched
 
@@ -23,15 +23,15 @@ def check_film(path: Path, seconds: float) -> None:
             f"{path}: too long; the limit is {LONGEST[suffix]} s, so narrow it with --from and --to"
         )
     if suffix == ".mp4":
-        from climber.render.video import check_encoder
+        from climber.render.export.video import check_encoder
 
         check_encoder(path)
 
 
 def export(take: Take, first: int, last: int, speed: float, path: Path) -> None:
     """Draw the ticks from first to last, or for a PNG the last."""
-    from climber.render.film import FILM_STRIDE, save_film
-    from climber.render.video import VIDEO_RATE, save_video
+    from climber.render.export.film import FILM_STRIDE, save_film
+    from climber.render.export.video import VIDEO_RATE, save_video
 
     match path.suffix.lower():
         case ".png":
@@ -45,7 +45,7 @@ def export(take: Take, first: int, last: int, speed: float, path: Path) -> None:
 
 def _retimed(take: Take, first: int, last: int, speed: float, stride: int) -> Iterator[Frame]:
     """A frame for each stride of the film's ticks, with that tick and the climb's own time."""
-    from climber.render.video import frame_at
+    from climber.render.export.video import frame_at
 
     for index in range(math.ceil((last - first) / speed / stride) + 1):
         frame = frame_at(take.frames, min(first + index * stride * speed, last))

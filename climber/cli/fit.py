@@ -5,14 +5,14 @@ import json
 import sys
 from pathlib import Path
 
+from climber.base.errors import InputError
+from climber.base.files.overwrite_rule import Outputs
+from climber.base.values import Number
 from climber.boards.problem import USUAL_RULES, Problem
 from climber.boards.reading.context import Reading
 from climber.cli.board_files import add_reading, reading_of
 from climber.cli.climb import announce_compiling, say
 from climber.cli.options import add_force
-from climber.errors import InputError
-from climber.outputs import Outputs
-from climber.values import Number
 
 LEAST_PROBLEMS = 10
 MOST_PROBLEMS = 20_000  # about ten minutes
@@ -34,9 +34,9 @@ def execute(options: argparse.Namespace) -> None:
     from tqdm import tqdm
 
     from climber.boards.ease import read_ease
+    from climber.boards.fitting.grip_fit import fit_table, set_aside
     from climber.boards.grips import write_grips
-    from climber.solver.fitting import fit_table, set_aside
-    from climber.solver.scale import reference_settings
+    from climber.solver.grading.scale import reference_settings
 
     try:
         count = Number(0, MOST_PROBLEMS).whole(options.set_aside)

@@ -7,22 +7,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from climber.boards.grades import parse_grade
+from climber.base.errors import InputError
+from climber.base.files.writing import write_atomically
+from climber.base.shell_words import quote
 from climber.cli.climb import announce_compiling, say
 from climber.cli.grade import as_text
 from climber.cli.options import add_force, open_outputs, read_settings
 from climber.cli.searching import add_search
-from climber.errors import InputError
-from climber.shell_words import quote
 from climber.sim.settings import Settings
+from climber.solver.grading.scale import reference_settings
 from climber.solver.limits import GRADING_SECONDS
-from climber.solver.scale import reference_settings
+from climber.wall.format.writer import write_wall
+from climber.wall.grades import parse_grade
 from climber.wall.model import Wall
-from climber.wall.writer import write_wall
-from climber.writing import write_atomically
 
 if TYPE_CHECKING:
-    from climber.solver.grading import Grade
+    from climber.solver.grading.grader import Grade
     from climber.solver.solving import Solution
 
 # Up to this difficulty the default climber is given a try, so that the proof needs no settings.
@@ -58,7 +58,7 @@ def execute(options: argparse.Namespace) -> None:
         write_wall(wall, out)
         write_atomically(script, proof.script.encode())
 
-    from climber.solver.many import as_record
+    from climber.solver.grading.batch import as_record
 
     record = as_record(result)
     if options.json:
@@ -81,7 +81,7 @@ def _set_and_prove(
     wanted: str, settings: Settings, options: argparse.Namespace
 ) -> tuple[Wall, "Grade", Settings, "Solution"]:
     """A wall, its grade, and a climb of it with that climb's settings."""
-    from climber.solver.generating import generate
+    from climber.solver.setting.generator import generate
     from climber.solver.solving import solve
 
     def tell(result: "Grade") -> None:

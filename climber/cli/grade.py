@@ -5,13 +5,13 @@ import json
 from pathlib import Path
 from typing import Any
 
+from climber.base.errors import InputError
+from climber.base.files.names import is_apple_double
 from climber.cli.climb import announce_compiling, say
 from climber.cli.options import add_force, read_settings
 from climber.cli.searching import add_search
-from climber.errors import InputError
-from climber.file_names import is_apple_double
+from climber.solver.grading.scale import reference_settings
 from climber.solver.limits import GRADING_SECONDS
-from climber.solver.scale import reference_settings
 from climber.wall.catalog import load_wall
 from climber.wall.model import Wall
 
@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(options: argparse.Namespace) -> None:
     """Read every wall, then grade them."""
-    from climber.lab.runner.batch import Crew
+    from climber.jobs.batch import Crew
 
     settings, crew = (
         read_settings(options, reference_settings()),
@@ -42,9 +42,9 @@ def execute(options: argparse.Namespace) -> None:
         raise InputError(f"{len(names):,} walls; the limit for one command is {MOST_WALLS:,}")
     walls = [load_wall(name, encoding=options.encoding) for name in names]
     announce_compiling()
-    from climber.compiled import prepare
-    from climber.solver.grading import UNSOLVED
-    from climber.solver.many import grade_many
+    from climber.base.compiled import prepare
+    from climber.solver.grading.batch import grade_many
+    from climber.solver.grading.grader import UNSOLVED
 
     prepare()
     records = grade_many(

@@ -21,8 +21,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     else:  # play.py holds Ctrl-C back while Python starts
         signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
 
+    from climber.base.errors import InputError, reason
     from climber.cli.streams import StdoutClosedError, guarded_streams
-    from climber.errors import InputError, reason
 
     with guarded_streams():
         from climber.cli.dispatch import dispatch
@@ -50,9 +50,11 @@ def _stop(number: int, _: object) -> None:
     # Not by an exception: one raised while a compiled kernel hands back its result can crash the
     # process, and one raised in a callback from the compiler or the window is lost.
     # A module that is not imported yet, or only in part, has written nothing.
-    if discard_drafts := getattr(sys.modules.get("climber.writing"), "discard_drafts", None):
+    if discard_drafts := getattr(
+        sys.modules.get("climber.base.files.writing"), "discard_drafts", None
+    ):
         discard_drafts()
-    cut_short = getattr(sys.modules.get("climber.growing"), "unfinished", ())
+    cut_short = getattr(sys.modules.get("climber.base.files.incremental"), "unfinished", ())
     kept = "".join(f"; the replay so far is in {path}" for path in cut_short)
     # Not sys.stderr, which may be in mid-write; nor os.write, which garbles a Windows console.
     with suppress(OSError), open(2, "wb", buffering=0, closefd=False) as stderr:

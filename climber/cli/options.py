@@ -6,16 +6,16 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TypeVar
 
+from climber.base.errors import InputError
+from climber.base.files.overwrite_rule import Outputs
+from climber.base.files.reading import check_encoding
+from climber.base.files.writing import real_path
+from climber.base.values import Check, Word
 from climber.cli.climb import say
-from climber.errors import InputError
-from climber.files import check_encoding
-from climber.outputs import Outputs
-from climber.sim.script import TIME, Script, load_script
+from climber.sim.scripts.reader import TIME, Script, load_script
 from climber.sim.settings import PRESETS, Settings, checked_changes, read_config
-from climber.values import Check, Word
 from climber.wall.catalog import DEFAULT_WALL, load_wall
 from climber.wall.model import Wall
-from climber.writing import real_path
 
 T = TypeVar("T")
 

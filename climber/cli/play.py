@@ -7,18 +7,18 @@ import os
 import tempfile
 from pathlib import Path
 
+from climber.base.errors import InputError
+from climber.base.files.writing import check_writable
 from climber.cli.climb import Result, announce_compiling, report, say
 from climber.cli.options import WALL_HELP, add_force, add_settings, open_outputs, read_changes
 from climber.cli.recording import add_record, open_recorder
 from climber.cli.render import draw_climb
-from climber.errors import InputError
 from climber.render.quality import QUALITIES
 from climber.sim.replay.recorder import Recorder
-from climber.sim.script import Script, load_script
+from climber.sim.scripts.reader import Script, load_script
 from climber.sim.settings import Settings
 from climber.wall.catalog import DEFAULT_WALL, load_wall, script_beside, wall_files
 from climber.wall.model import Wall
-from climber.writing import check_writable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -67,7 +67,7 @@ def _chosen_wall(options: argparse.Namespace) -> Wall | None:
     wall = None if options.wall is None else load_wall(options.wall, encoding=options.encoding)
     if options.ghost is None:
         return wall
-    from climber.app.ghosts import best_take
+    from climber.app.play.ghosts import best_take
 
     raced = best_take(options.ghost, wall).wall
     if options.record and options.record.exists() and options.record.samefile(options.ghost):
@@ -81,8 +81,8 @@ def _play(
     """Whether a window could be opened."""
     announce_compiling()
 
-    from climber.app.display import NoDisplayError
     from climber.app.game import play
+    from climber.app.window.display import NoDisplayError
 
     try:
         play(wall, settings, recorder, options.quality, options.ghost)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from climber.base.files.incremental import GrowingFile
+from climber.base.files.overwrite_rule import Outputs
 from climber.cli.climb import say
-from climber.growing import GrowingFile
-from climber.outputs import Outputs
 from climber.sim.replay.recorder import Recorder
 
 

@@ -4,15 +4,15 @@ import argparse
 from collections import deque
 from pathlib import Path
 
+from climber.base.errors import InputError
+from climber.base.terms import TICKS_PER_SECOND
 from climber.cli.climb import Result, report, say, simulate
 from climber.cli.options import add_climb, add_force, open_outputs, read_climb
-from climber.errors import InputError
 from climber.sim.frame import Frame
 from climber.sim.replay.recorder import Recorder
-from climber.sim.run import last_tick
-from climber.sim.script import Script
+from climber.sim.scripts.playback import last_tick
+from climber.sim.scripts.reader import Script
 from climber.sim.settings import Settings
-from climber.terms import TICKS_PER_SECOND
 from climber.wall.catalog import wall_files
 from climber.wall.model import Wall
 
@@ -56,7 +56,7 @@ def draw_climb(
     frames: deque[Frame] = deque(maxlen=None if is_gif else 1)
     result = simulate(wall, settings, script, seconds, frames.append, recorder)
 
-    from climber.render.film import save_film
+    from climber.render.export.film import save_film
 
     say(f"Drawing {out} ...")
     say(f"Drawn with {save_film(wall, list(frames), out)}.")

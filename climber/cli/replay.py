@@ -7,17 +7,17 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from climber.base.errors import InputError
+from climber.base.files.writing import open_atomically
+from climber.base.terms import TICK, TICKS_PER_SECOND
+from climber.base.values import Check, Number, T
 from climber.cli.climb import announce_compiling, outcome_of, say
 from climber.cli.export import check_film, export
 from climber.cli.options import add_force, add_settings, named_paths, open_outputs, read_changes
-from climber.errors import InputError
 from climber.sim.replay.reader import Replay, load_replay
 from climber.sim.replay.recorder import Recorder, environment
 from climber.sim.replay.rerun import Difference, rerun, verify
 from climber.sim.replay.take import Take
-from climber.terms import TICK, TICKS_PER_SECOND
-from climber.values import Check, Number, T
-from climber.writing import open_atomically
 
 FORMAT = 1
 DIFFERS = 1  # the exit status, as of cmp
@@ -125,8 +125,8 @@ def _simulated_again(replay: Replay, changes: dict[str, object], out: Path | Non
 
 
 def _watch(replay: Replay, take: int, tick: int, speed: float) -> None:
-    from climber.app.display import NoDisplayError
-    from climber.app.watching import open_viewer
+    from climber.app.replay.launch import open_viewer
+    from climber.app.window.display import NoDisplayError
 
     try:
         with open_viewer(replay, take, tick, speed) as viewer:

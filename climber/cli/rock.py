@@ -4,10 +4,10 @@ import argparse
 import json
 from pathlib import Path
 
+from climber.base.files.overwrite_rule import Outputs
+from climber.base.values import Number
 from climber.cli.options import add_force, typed
-from climber.outputs import Outputs
-from climber.values import Number
-from climber.wall.rock.files import format_of, write_mesh
+from climber.wall.rock.formats.mesh_files import format_of, write_mesh
 from climber.wall.rock.generator import Crag, generate
 from climber.wall.rock.prepare import SLOW_TRIANGLES
 from climber.wall.rock.progress import Progress

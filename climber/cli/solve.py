@@ -8,15 +8,15 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from climber.base.errors import InputError
+from climber.base.files.writing import write_atomically
 from climber.cli.climb import announce_compiling, say
 from climber.cli.options import WALL_HELP, add_force, named_paths, open_outputs, read_settings
 from climber.cli.searching import add_search
-from climber.errors import InputError
 from climber.wall.catalog import load_wall, wall_files
-from climber.writing import write_atomically
 
 if TYPE_CHECKING:
-    from climber.solver.session import Progress
+    from climber.solver.search.session import Progress
     from climber.solver.solving import Solution
 
 TERMINAL_SECONDS, LOG_SECONDS = 0.2, 5.0  # between two reports of progress
@@ -52,7 +52,7 @@ def execute(options: argparse.Namespace) -> None:
             write_atomically(options.script, solution.script.encode())
             files["script"] = str(options.script)
         if options.picture:
-            from climber.solver.topo import save_topo
+            from climber.render.export.solution import save_topo
 
             say(f"Drawing {options.picture} ...")
             save_topo(wall, solution, options.picture)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, TextIO, cast
 
-from climber.errors import InputError, reason
+from climber.base.errors import InputError, reason
 
 
 class StdoutClosedError(Exception):

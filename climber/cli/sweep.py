@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from climber.base.errors import InputError
 from climber.cli.climb import announce_compiling, say
 from climber.cli.experiment import add_experiment, given, read_vary, set_keys, split_pair
 from climber.cli.options import add_settings, read_changes, read_laws
-from climber.errors import InputError
 
 if TYPE_CHECKING:
     from climber.lab.sweeps.bisection import Bisect

@@ -2,22 +2,22 @@
 
 from dataclasses import dataclass
 
+from climber.base.terms import TICK, Array
 from climber.body.anchors import joint_gap
 from climber.body.ragdoll import Ragdoll
-from climber.control.following import follow
-from climber.control.habits import TONE, body_room, launch_room
-from climber.control.intent import Intent
-from climber.control.keyjoints import find_budgets, open_account
-from climber.control.limbs import Limbs
-from climber.control.motion import feel_rocks
-from climber.control.muscles import exert
-from climber.control.planning import plan_limp_tick, plan_tick
-from climber.control.riding import carry_stance, ride
-from climber.control.stance import Stance
-from climber.control.substeps import steps_with_overlap
+from climber.control.limbs.actions import Limbs
+from climber.control.moving_frame import carry_stance, ride
+from climber.control.targets.rest_poses import TONE, body_room, launch_room
+from climber.control.targets.target_pose import Stance
+from climber.control.targets.update import follow
+from climber.control.whole_body.ik import feel_rocks
+from climber.control.whole_body.joint_torques import exert
+from climber.control.whole_body.law_inputs import find_budgets, open_account
+from climber.control.whole_body.planning import plan_limp_tick, plan_tick
+from climber.control.whole_body.substeps import steps_with_overlap
+from climber.control.workspace import Intent
 from climber.energy.joule import Account
 from climber.energy.laws import LAWS, Delivery, Law
-from climber.terms import TICK, Array
 
 NO_SPENDING = Account()
 _JOULE = LAWS["joule"].drive

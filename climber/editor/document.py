@@ -6,16 +6,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from climber.base.errors import InputError
 from climber.editor import storage
 from climber.editor.drafts import Draft, Work
 from climber.editor.outline import Outline
 from climber.editor.parts import new_id
 from climber.editor.patch import patched
 from climber.editor.storage import ChangedOnDiskError, WallFile
-from climber.errors import InputError
+from climber.wall.format.reader import parse_wall
+from climber.wall.format.writer import wall_text
 from climber.wall.model import Route, Wall
-from climber.wall.reader import parse_wall
-from climber.wall.writer import wall_text
 
 MOST_STEPS = 1000  # that can be undone
 

@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
+from climber.base.errors import InputError
+from climber.base.files.reading import read_text, user_folder
+from climber.base.files.writing import make_folder, write_atomically, write_errors
+from climber.base.values import version
 from climber.editor.storage import WallFile
-from climber.errors import InputError
-from climber.files import read_text, user_folder
-from climber.values import version
-from climber.wall.reader import MAX_BYTES
-from climber.writing import make_folder, write_atomically, write_errors
+from climber.wall.format.reader import MAX_BYTES
 
 FORMAT = 1
 MAX_DRAFT_BYTES = 4 * MAX_BYTES  # JSON's escapes make a wall's text longer

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
+from climber.base.errors import InputError
+from climber.base.terms import Array
 from climber.editor import route
 from climber.editor.parts import clamped, rounded, within_a_turn
-from climber.errors import InputError
-from climber.terms import Array
+from climber.wall.format.reader import HOLD_SIZE, MAX_HOLDS
 from climber.wall.model import USUAL_SIZES, Hold, Panel, Wall
-from climber.wall.reader import HOLD_SIZE, MAX_HOLDS
 from climber.wall.rules import foot_refusal
 
 BORDER = 0.04  # m of face left round a hold that is pushed to the edge

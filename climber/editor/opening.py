@@ -3,16 +3,16 @@
 import os
 from pathlib import Path
 
+from climber.base.errors import InputError
+from climber.base.files.reading import read_as_written
+from climber.base.files.writing import check_writable
 from climber.editor.document import Document
 from climber.editor.drafts import drafts
 from climber.editor.storage import WallFile, own_walls, unused_path
-from climber.errors import InputError
-from climber.files import read_as_written
 from climber.wall.catalog import wall_path
+from climber.wall.format.reader import MAX_BYTES, parse_wall
+from climber.wall.format.writer import wall_text
 from climber.wall.model import Panel, Wall
-from climber.wall.reader import MAX_BYTES, parse_wall
-from climber.wall.writer import wall_text
-from climber.writing import check_writable
 
 NEW_NAME = "My wall"
 FIRST_PANEL = Panel("main", (0.0, 0.0, 0.0), (3.0, 3.6))

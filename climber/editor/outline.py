@@ -18,8 +18,8 @@ from typing import Any
 import tomlkit
 from tomlkit.items import InlineTable
 
-from climber.toml_text import KeyPath, statements
-from climber.values import fold_word
+from climber.base.files.toml_text import KeyPath, statements
+from climber.base.values import fold_word
 
 REMEMBERED = 16_384  # changes to single tables
 _HEADER = re.compile(r"[ \t]*(\[\[?)([\w \t.\"'-]+)\]\]?[ \t]*(?:#.*)?\n")

@@ -5,15 +5,15 @@ from typing import TypeVar
 
 import numpy as np
 
+from climber.base.errors import InputError
+from climber.base.terms import Array, Vector
 from climber.editor import holds, route
 from climber.editor.parts import clamped, panel_of, rounded, rounded_point, within_a_turn
-from climber.errors import InputError
-from climber.terms import Array, Vector
-from climber.wall.course_reader import BLOCK_SIZE, MAX_BLOCKS, SLOPE
+from climber.wall.format.course_reader import BLOCK_SIZE, MAX_BLOCKS, SLOPE
+from climber.wall.format.ranges import EDGE_TOLERANCE
+from climber.wall.format.reader import MAX_PANELS, OVERHANG, PANEL_SIZE
 from climber.wall.model import BOLT_STANDOFF, GRIP_STANDOFF, Bolt, Hold, Panel, Rope, Sway, Wall
 from climber.wall.placed import Placed
-from climber.wall.ranges import EDGE_TOLERANCE
-from climber.wall.reader import MAX_PANELS, OVERHANG, PANEL_SIZE
 
 ACROSS, UP, OUT = range(3)  # a panel's axes
 JOINED = 0.02  # m within which one panel stands on the top edge of another
@@ -203,8 +203,8 @@ def _moving_like(old: Panel, new: Panel) -> Panel:
 def _bare_starts(wall: Wall, id: str) -> list[Vector]:
     points = [place for place in wall.route.start.values() if not isinstance(place, str)]
     placed = Placed.at_rest(wall)
-    found = ((point, placed.purchase_near(np.array(point), foot=True)) for point in points)
-    return [point for point, purchase in found if purchase and purchase.panel == id]
+    found = ((point, placed.site_near(np.array(point), foot=True)) for point in points)
+    return [point for point, site in found if site and site.panel == id]
 
 
 def _stands_on(upper: Panel, lower: Panel) -> bool:

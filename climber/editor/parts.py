@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from climber.terms import Vector
+from climber.base.terms import Vector
 from climber.wall.model import Hold, Panel, Wall
 
 DIGITS = 3  # a file gets its lengths to the millimetre

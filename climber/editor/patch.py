@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
+from climber.base.files.toml_text import KeyPath
+from climber.base.values import fold_id
 from climber.editor.outline import REMEMBERED, Outline
-from climber.toml_text import KeyPath
-from climber.values import fold_id
+from climber.wall.format.writer import wall_text
 from climber.wall.model import Bolt, Hold, Panel, Wall
-from climber.wall.writer import wall_text
 
 LISTS = ("panels", "blocks", "meshes", "holds", "bolts")  # in the order that a new file has them
 ANGLES = ("overhang", "heading", "slope", "rotation")

@@ -6,12 +6,12 @@ from typing import TypeAlias
 
 import numpy as np
 
+from climber.base.errors import InputError
+from climber.base.terms import LIMBS, Array, Vector
 from climber.editor.parts import clamped, rounded, rounded_point
-from climber.errors import InputError
-from climber.terms import LIMBS, Array, Vector
+from climber.wall.format.reader import FINISH_HEIGHT
 from climber.wall.model import GRAB_RADIUS, Goal, Spawn, Wall
 from climber.wall.placed import Placed
-from climber.wall.reader import FINISH_HEIGHT
 from climber.wall.rules import foot_refusal
 
 Place: TypeAlias = str | Vector  # a hold's id, or a point on a bare surface
@@ -182,8 +182,8 @@ def _with_foot_rules(wall: Wall, footless: bool, feet_on: tuple[str, ...]) -> Wa
 def _foot_refusal_at(wall: Wall, place: Place) -> str:
     if isinstance(place, str):
         return foot_refusal(wall.route, wall.holds[place].panel.id)
-    purchase = Placed.at_rest(wall).purchase_near(np.array(place), foot=True)
-    return foot_refusal(wall.route, purchase.panel if purchase else "")
+    site = Placed.at_rest(wall).site_near(np.array(place), foot=True)
+    return foot_refusal(wall.route, site.panel if site else "")
 
 
 def _same_point(first: Place, second: Place) -> bool:
@@ -201,8 +201,8 @@ def _suits_a_hand(wall: Wall, place: Place) -> bool:
 
 
 def _right_at(wall: Wall, place: Place) -> Array:
-    purchase = Placed.at_rest(wall).purchase_near(point_of(wall, place), foot=True)
-    return purchase.axes[0] if purchase else np.array([1.0, 0.0, 0.0])
+    site = Placed.at_rest(wall).site_near(point_of(wall, place), foot=True)
+    return site.axes[0] if site else np.array([1.0, 0.0, 0.0])
 
 
 def _check_hand_may_take(wall: Wall, hold: str) -> None:

@@ -10,11 +10,11 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from climber.errors import InputError
-from climber.file_names import file_stem
-from climber.files import shipped, user_folder
-from climber.wall.reader import MAX_BYTES
-from climber.writing import locked, make_folder, write_atomically
+from climber.base.errors import InputError
+from climber.base.files.names import file_stem
+from climber.base.files.reading import shipped, user_folder
+from climber.base.files.writing import locked, make_folder, write_atomically
+from climber.wall.format.reader import MAX_BYTES
 
 LONGEST_STEM = 48
 

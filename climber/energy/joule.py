@@ -2,32 +2,44 @@
 
 import math
 
-from climber.algebra import ZERO, add, along, capped, dot, norm, put, row, sub, times, unit
-from climber.compiled import Record, flags, formula, reals, stage
-from climber.terms import GRAVITY, TICK, Array, Flags, Vector
+from climber.base.algebra import (
+    ZERO,
+    add,
+    add_scaled,
+    clamp_length,
+    dot,
+    norm,
+    put_row,
+    row,
+    sub,
+    times,
+    unit,
+)
+from climber.base.compiled import Struct, bools, entry_point, floats, jitable
+from climber.base.terms import GRAVITY, TICK, Array, Flags, Vector
 
 APPROACH_RATE = 10.0  # 1/s: the wanted speed for each metre of distance, near the target
 BRAKING = 3.0  # m/s²: further out, no faster than this could stop. More overshoots when weak.
 FALLING = (0.0, 0.0, -GRAVITY * TICK)  # m/s that gravity adds in one tick
 
 
-class Account(Record):
+class Account(Struct):
     """What a law is told, then what it answers. ``Keyjoints`` and ``Drive`` say what each is."""
 
-    offsets: Array = reals(4, 3)
-    velocities: Array = reals(4, 3)
-    masses: Array = reals(4)
-    budgets: Array = reals(4)
-    shares: Array = reals(4)
-    launching: bool = flags()
-    launch: Array = reals(4, 3)
+    offsets: Array = floats(4, 3)
+    velocities: Array = floats(4, 3)
+    masses: Array = floats(4)
+    budgets: Array = floats(4)
+    shares: Array = floats(4)
+    launching: bool = bools()
+    launch: Array = floats(4, 3)
 
-    changes: Array = reals(4, 3)
-    cancel: Array = reals(4)
-    pursue: Array = reals(4)
+    changes: Array = floats(4, 3)
+    cancel: Array = floats(4)
+    pursue: Array = floats(4)
 
 
-@stage
+@entry_point
 def apply_joule_law(account: Account) -> None:
     if account.launching:
         commit(account)
@@ -36,12 +48,12 @@ def apply_joule_law(account: Account) -> None:
     no_more_than_from_rest(account)
 
 
-@formula
+@jitable
 def wanted_speed(distance: float) -> float:
     return min(APPROACH_RATE * distance, math.sqrt(2 * BRAKING * distance))
 
 
-@formula
+@jitable
 def _top_speed(masses: Array, budgets: Array) -> float:
     """No faster than the weaker pair, shoulders or hips, could stop itself in one tick.
 
@@ -55,7 +67,7 @@ def _top_speed(masses: Array, budgets: Array) -> float:
     return speed
 
 
-@formula
+@jitable
 def _steer(velocity: Vector, wanted: Vector, mass: float, joules: float) -> tuple[Vector, float]:
     """Move a velocity straight toward a wanted one, as far as the joules go.
 
@@ -68,10 +80,10 @@ def _steer(velocity: Vector, wanted: Vector, mass: float, joules: float) -> tupl
     if cost <= joules:
         return wanted, max(cost, 0.0)
     level = start * abs(start) + 2 * joules / mass
-    return along(velocity, way, math.copysign(math.sqrt(abs(level)), level) - start), joules
+    return add_scaled(velocity, way, math.copysign(math.sqrt(abs(level)), level) - start), joules
 
 
-@stage
+@entry_point
 def spend(account: Account) -> None:
     """Cancel, then pursue, starting from the velocity that a tick of gravity would leave."""
     offsets, budgets, cancel = account.offsets, account.budgets, account.cancel
@@ -82,25 +94,25 @@ def spend(account: Account) -> None:
         velocity, cancel[k] = _steer(falling, ZERO, mass, account.shares[k] * budgets[k])
         left = budgets[k] - cancel[k]
         speed = min(wanted_speed(norm(row(offsets, k))), top_speed)
-        on_course = along(velocity, toward, speed - dot(velocity, toward))
+        on_course = add_scaled(velocity, toward, speed - dot(velocity, toward))
         velocity, first = _steer(velocity, on_course, mass, left)
         # Joules still left trim the sideways drift, or a small share would orbit its target.
         velocity, second = _steer(velocity, times(toward, speed), mass, left - first)
         account.pursue[k] = min(first + second, left)
-        put(account.changes, k, sub(velocity, falling))
+        put_row(account.changes, k, sub(velocity, falling))
 
 
-@stage
+@entry_point
 def commit(account: Account) -> None:
     """The law in a dyno, where speed is the point: nothing is cancelled, and all of it pursues."""
     for k in range(4):
         falling, wanted = add(row(account.velocities, k), FALLING), row(account.launch, k)
         velocity, account.pursue[k] = _steer(falling, wanted, account.masses[k], account.budgets[k])
         account.cancel[k] = 0.0
-        put(account.changes, k, sub(velocity, falling))
+        put_row(account.changes, k, sub(velocity, falling))
 
 
-@stage
+@entry_point
 def no_more_than_from_rest(account: Account) -> None:
     """Cut each change of velocity down to what its budget would buy a keyjoint at rest.
 
@@ -110,10 +122,10 @@ def no_more_than_from_rest(account: Account) -> None:
     for k in range(4):
         level = 2 * account.budgets[k] / account.masses[k] - (GRAVITY * TICK) ** 2
         most = GRAVITY * TICK + math.copysign(math.sqrt(abs(level)), level)
-        put(account.changes, k, capped(row(account.changes, k), max(most, 0.0)))
+        put_row(account.changes, k, clamp_length(row(account.changes, k), max(most, 0.0)))
 
 
-@formula
+@jitable
 def lend(budgets: Array, supported: Flags, coupling: float, after: Array) -> None:
     """Fill in the budgets after abs and back have passed some to the keyjoints of free limbs.
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from climber.base.terms import GRAVITY, TICK, Array
 from climber.energy.joule import FALLING, Account, apply_joule_law, wanted_speed
-from climber.terms import GRAVITY, TICK, Array
 
 FALL = np.array(FALLING)
 KEY_PUSH = 1.3 * GRAVITY  # m/s²: `force` lifts the body's weight with a little to spare

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from operator import add
 from typing import NamedTuple
 
-from climber.terms import Array
+from climber.base.terms import Array
 
 # Where each kind of work stands in the array that one tick's physics steps fill in.
 DRIVE = 0  # four places: each anchored limb's work on the body

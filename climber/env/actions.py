@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from gymnasium import spaces
 
-from climber.algebra import vector
+from climber.base.algebra import vector
+from climber.base.errors import InputError
+from climber.base.terms import HANDS, LIMBS, TICK, Array, Flags
+from climber.base.values import show
 from climber.env.surroundings import Place, axes_of
-from climber.errors import InputError
 from climber.sim.command import Command
 from climber.sim.frame import Frame
-from climber.terms import HANDS, LIMBS, TICK, Array, Flags
-from climber.values import show
 
 TARGET_TICKS = 6  # for each continuous action
 SHIFT_SPEED = 0.9  # m/s at full scale, as the game's keys

@@ -11,22 +11,22 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from climber.algebra import vector
+from climber.base.algebra import vector
+from climber.base.errors import InputError
+from climber.base.files.toml_tables import Table
+from climber.base.terms import TICK, TICKS_PER_SECOND, Array, Vector
+from climber.base.values import Number, Word, flag, show
 from climber.env.actions import TARGET_TICKS, HoldActions, Plan, TargetActions
 from climber.env.observations import BOUND, body_parts, foot_parts, place_part
 from climber.env.pictures import SHOWN_EVERY, Pictures
 from climber.env.rewards import Finish, Score, is_course, read_weights
 from climber.env.surroundings import Surroundings
-from climber.errors import InputError
-from climber.sim.assist import FootAssist
 from climber.sim.command import Command
+from climber.sim.foot_assist import FootAssist
 from climber.sim.frame import Frame
 from climber.sim.replay.recorder import Recorder
 from climber.sim.settings import SEED, Settings
 from climber.sim.simulation import Simulation
-from climber.tables import Table
-from climber.terms import TICK, TICKS_PER_SECOND, Array, Vector
-from climber.values import Number, Word, flag, show
 from climber.wall.catalog import DEFAULT_WALL, load_wall
 from climber.wall.model import Wall
 

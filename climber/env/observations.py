@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from climber.base.terms import STATES, Array
 from climber.env.surroundings import FURTHEST, Place, axes_of
 from climber.sim.frame import Frame
-from climber.terms import STATES, Array
 
 BOUND = 10.0  # every number is clipped to this, either way
 LONG = 5.0  # m: the unit of the way to the finish and to a sentry

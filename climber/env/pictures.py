@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from climber.render.camera import Camera
-from climber.render.film import Renderer, open_renderer
-from climber.render.moment import Animator, Moment
-from climber.render.scenery import Scenery
+from climber.render.camera.camera import Camera
+from climber.render.draw_state import DrawState, DrawStateBuilder
+from climber.render.export.film import Renderer, open_renderer
+from climber.render.scenery.scenery import Scenery
 from climber.sim.frame import Frame
 from climber.wall.model import Wall
 
@@ -59,10 +59,10 @@ class Pictures:
                 each.close()
         self._renderer = self._monitor = None
 
-    def _follow(self, frame: Frame) -> tuple[Moment, float]:
+    def _follow(self, frame: Frame) -> tuple[DrawState, float]:
         last, self._last = self._last, frame
         if last is None:
-            self._camera, self._animator = Camera(self._wall, frame), Animator(self._wall)
+            self._camera, self._animator = Camera(self._wall, frame), DrawStateBuilder(self._wall)
             return self._animator.moment(frame, math.inf), 0.0
         self._camera.ride(last, frame)
         self._camera.follow(frame, frame.t - last.t)

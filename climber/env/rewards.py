@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from climber.errors import InputError, unknown
+from climber.base.errors import InputError, unknown
+from climber.base.terms import HANDS, Array
+from climber.base.values import Number
 from climber.sim.frame import Frame
-from climber.terms import HANDS, Array
-from climber.values import Number
 from climber.wall.model import Wall
 from climber.wall.placed import Placed
 

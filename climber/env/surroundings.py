@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from climber.algebra import vector
-from climber.render.sight import Sight
+from climber.base.algebra import vector
+from climber.base.terms import CARRIED, FEET, Array, Vector
 from climber.sim.frame import Frame
-from climber.terms import CARRIED, FEET, Array, Vector
 from climber.wall.model import USUAL_SIZES, Wall
 from climber.wall.placed import Placed
+from climber.wall.queries.line_of_sight import Sight
 from climber.wall.rules import AllowedHolds, foot_refusal
 
 LEAN = 0.35  # m past a limb's reach that leaning usually makes up
@@ -97,8 +97,8 @@ class Surroundings:
         if limb not in FEET or not (route.footless or route.feet_on):
             return True
         placed = Placed(self._wall, frame.panel_rotations, frame.panel_shifts)
-        purchase = placed.purchase_near(point, foot=True)
-        return purchase is not None and not foot_refusal(route, purchase.panel)
+        site = placed.site_near(point, foot=True)
+        return site is not None and not foot_refusal(route, site.panel)
 
     def _bare(self, frame: Frame, limb: int, axes: Array, most: int) -> list[Place]:
         """Rock for any limb, and a panel's face for a foot."""

@@ -2,22 +2,22 @@
 
 from typing import TYPE_CHECKING
 
-from climber.lazy import LazyExports
+from climber.base.lazy import LazyExports
 
 if TYPE_CHECKING:
+    from climber.base.terms import TICK
     from climber.energy.laws import FALL, Drive, Keyjoints
     from climber.lab.comparison.comparing import compare
     from climber.lab.own_laws import law, load_laws
     from climber.lab.sweeps.bisection import Bisect
     from climber.lab.sweeps.sweeping import sweep
-    from climber.terms import TICK
 
 __all__ = ["FALL", "TICK", "Bisect", "Drive", "Keyjoints", "compare", "law", "load_laws", "sweep"]
 
 # Each is loaded when first used: the compiler and the plots take a second.
 _MODULES = {
     "FALL": "energy.laws",
-    "TICK": "terms",
+    "TICK": "base.terms",
     "Bisect": "lab.sweeps.bisection",
     "Drive": "energy.laws",
     "Keyjoints": "energy.laws",

@@ -8,9 +8,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from climber.errors import InputError
+from climber.base.errors import InputError
+from climber.base.values import Number, Word, fold_word, show
 from climber.sim.settings import Settings
-from climber.values import Number, Word, fold_word, show
 
 MAX_VALUES = 100_000
 END = Number(-1e12, 1e12)

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from climber.errors import InputError
+from climber.base.errors import InputError
+from climber.base.files.writing import make_folder, write_errors
 from climber.lab.table import KINDS
-from climber.writing import make_folder, write_errors
 
 FIGURE_KINDS = ("png", "pdf")
 

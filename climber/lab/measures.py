@@ -7,11 +7,11 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from climber.errors import InputError
+from climber.base.errors import InputError
+from climber.base.terms import GRAVITY, TICKS_PER_SECOND, Array, Flags
 from climber.lab.track import Track
 from climber.sim.command import Command
-from climber.sim.script import Script
-from climber.terms import GRAVITY, TICKS_PER_SECOND, Array, Flags
+from climber.sim.scripts.reader import Script
 
 ARRIVED = 0.015  # m from its target, within which a keyjoint is there
 RECOVERED = 0.005  # m from where it was before a shove

@@ -12,11 +12,11 @@ from typing import Any, TypeVar, overload
 
 import numpy as np
 
+from climber.base.errors import InputError
+from climber.base.files.reading import MEGABYTE, read_text
+from climber.base.terms import KEYJOINTS, Array
+from climber.base.values import Word, fold_word, show
 from climber.energy.laws import FALL, LAWS, Delivery, Drive, Keyjoints, Law
-from climber.errors import InputError
-from climber.files import MEGABYTE, read_text
-from climber.terms import KEYJOINTS, Array
-from climber.values import Word, fold_word, show
 
 MAX_BYTES = 1 * MEGABYTE
 MOST_CHANGE = 100.0  # m/s in one tick: an outside force beyond this would tear the body apart

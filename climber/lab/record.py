@@ -5,8 +5,8 @@ import platform
 from collections.abc import Mapping
 from pathlib import Path
 
-from climber.files import shipped
-from climber.lab.versions import versions
+from climber.base.files.reading import shipped
+from climber.jobs.versions import versions
 
 
 def name_from(folder: Path, source: str | os.PathLike[str]) -> str:

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from climber.errors import InputError
+from climber.base.errors import InputError
+from climber.base.terms import TICKS_PER_SECOND
+from climber.base.values import Word
 from climber.sim.command import Command
 from climber.sim.frame import Frame
-from climber.sim.run import last_tick, run
-from climber.sim.script import Script, load_script
+from climber.sim.scripts.playback import last_tick, run
+from climber.sim.scripts.reader import Script, load_script
 from climber.sim.settings import Settings, checked_changes
-from climber.terms import TICKS_PER_SECOND
-from climber.values import Word
 from climber.wall.catalog import load_wall, script_beside, wall_files
 from climber.wall.model import Wall
 

@@ -13,8 +13,8 @@ from matplotlib import font_manager
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from climber.render.fonts import system_font_for
-from climber.writing import write_atomically
+from climber.base.files.writing import write_atomically
+from climber.render.text.fonts import system_font_for
 
 # Okabe and Ito's, which stay apart for colour-blind readers.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#8C8C8C")

@@ -8,11 +8,11 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, BinaryIO, TypeAlias
 
-from climber.errors import InputError
+from climber.base.errors import InputError
+from climber.base.files.writing import open_atomically
+from climber.base.values import Word
 from climber.lab.measures import MEASURES
 from climber.sim.settings import Settings
-from climber.values import Word
-from climber.writing import open_atomically
 
 FORMAT = 1
 KINDS = ("csv", "parquet")

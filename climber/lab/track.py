@@ -8,8 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
+from climber.base.terms import Array, Flags
 from climber.sim.frame import Frame
-from climber.terms import Array, Flags
 
 _ARRAYS = (
     "com",

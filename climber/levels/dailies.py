@@ -7,10 +7,10 @@ from functools import cached_property
 
 from climber.levels.level import Level
 from climber.levels.medals import joule_marks, time_marks
-from climber.solver.setting import set_route
+from climber.solver.setting.route_setter import set_route
+from climber.wall.format.reader import parse_wall
+from climber.wall.format.writer import wall_text
 from climber.wall.model import Wall
-from climber.wall.reader import parse_wall
-from climber.wall.writer import wall_text
 
 PREFIX = "daily-"
 # From Monday: the idea, degrees of overhang, and the setter's hardness.

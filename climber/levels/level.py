@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from climber.files import shipped
+from climber.base.files.reading import shipped
 from climber.levels.medals import Marks, Medals
 from climber.wall.catalog import load_wall, script_beside
+from climber.wall.format.reader import read_wall
 from climber.wall.model import Wall
-from climber.wall.reader import read_wall
 
 
 @dataclass(frozen=True)

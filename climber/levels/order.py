@@ -1,9 +1,9 @@
 """The levels, in rising difficulty."""
 
+from climber.base.values import fold_id
 from climber.levels.dailies import daily_named
 from climber.levels.level import Level
 from climber.levels.medals import joule_marks, time_marks
-from climber.values import fold_id
 
 # The wall, its kind and its idea, then the seconds and the joules that set its medals.
 # benchmarks/levels.py measures those.

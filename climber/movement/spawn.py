@@ -4,20 +4,20 @@ import math
 
 import numpy as np
 
-from climber.algebra import quaternion
+from climber.base.algebra import quaternion
+from climber.base.errors import InputError
+from climber.base.terms import Array
 from climber.body.dynamics import locate
-from climber.errors import InputError
-from climber.movement.carriage import UPRIGHT, Motion
-from climber.movement.collision import SNAG
-from climber.movement.compass import LEVEL, UP, axes
-from climber.movement.flight import airborne
-from climber.movement.gestures import Gesture, swinging_arms
-from climber.movement.puppet import Puppet
-from climber.movement.rig import Rig
+from climber.movement.animation.animator import Puppet
+from climber.movement.animation.collision import SNAG
+from climber.movement.animation.poses import Gesture, swinging_arms
+from climber.movement.context import Rig
+from climber.movement.headings import LEVEL, UP, axes
+from climber.movement.motor.flight import airborne
+from climber.movement.motor.motor import UPRIGHT, Motion
 from climber.movement.state import State
 from climber.movement.states.fall import Fall
 from climber.movement.states.ground import Ground
-from climber.terms import Array
 from climber.wall.model import Spawn
 
 ON_FLOOR = 0.05  # m from the feet, within which they start on a floor

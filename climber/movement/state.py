@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from climber.movement.rig import Rig
+from climber.movement.context import Rig
 
 
 @dataclass(kw_only=True)

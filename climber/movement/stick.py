@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from climber.movement.compass import clamp
-from climber.terms import TICK, Array
+from climber.base.terms import TICK, Array
+from climber.movement.headings import clamp
 
 DEAD = 0.05  # of the stick's travel
 PUSHED = 0.5  # of it, from which the stick counts as forward, back or to a side

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy  # noqa: F401  # PyBullet imports it, which would keep stderr diverted for longer
 
-from climber.errors import InputError, reason
+from climber.base.errors import InputError, reason
 
 __all__ = ["bullet", "engine_file"]
 

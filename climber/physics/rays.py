@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from climber.base.terms import Array
 from climber.physics.engine import bullet
 from climber.physics.world import World
-from climber.terms import Array
 
 _SOLIDS = 2  # the engine's filter group for things that stand still, and for moving panels
 

@@ -12,14 +12,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from climber.compiled import ANY, Record, reals
-from climber.physics.corrections import CONTACT_GAIN, JOINT_GAIN, WEDGING_FORCE, Corrections
+from climber.base.compiled import ANY, Struct, floats
+from climber.base.terms import GRAVITY, HINGES, Array
 from climber.physics.engine import bullet
-from climber.physics.mesh import add_mesh
-from climber.physics.scenery import add_ground, add_mover, add_panel, load_urdf, loosen
-from climber.terms import GRAVITY, HINGES, Array
+from climber.physics.error_correction import CONTACT_GAIN, JOINT_GAIN, WEDGING_FORCE, Corrections
+from climber.physics.mesh_body import add_mesh
+from climber.physics.wall_bodies import add_ground, add_mover, add_panel, load_urdf, loosen
 from climber.wall.model import Panel, Wall
-from climber.wall.motion import Mover
+from climber.wall.motion import MovingPanel
 
 SOLVER_ITERATIONS = 50  # fewer lets a loaded anchor creep
 # Short steps are for blows, where it takes more to hold a light foot to its stop.
@@ -42,13 +42,13 @@ _STATE_SIZE = 13 + 2 * HINGES
 _ANGLE, _RATE = itemgetter(0), itemgetter(1)
 
 
-class Outcome(Record):
+class Outcome(Struct):
     """What the engine made of a step."""
 
-    pose: Array = reals(7 + HINGES)
-    velocity: Array = reals(6 + HINGES)
-    pin_forces: Array = reals(4, 3)  # of each pinned link on its pin, in the pins' order
-    contacts: Array = reals(ANY, CONTACT_SIZE)  # those that pushed on the ragdoll
+    pose: Array = floats(7 + HINGES)
+    velocity: Array = floats(6 + HINGES)
+    pin_forces: Array = floats(4, 3)  # of each pinned link on its pin, in the pins' order
+    contacts: Array = floats(ANY, CONTACT_SIZE)  # those that pushed on the ragdoll
 
 
 class Pin(NamedTuple):
@@ -166,7 +166,7 @@ class World:
         self._step_seconds = 0.0
         self._write = self.outcome.writer("pose", _STATE_SIZE + 3 * len(self._pins))
 
-    def add_mover(self, number: int, mover: Mover) -> None:
+    def add_mover(self, number: int, mover: MovingPanel) -> None:
         body = add_mover(self._id, mover)
         self._movers[number] = body, mover.panel
         self._others[body] = SOLID - number - 1

@@ -7,8 +7,8 @@ from typing import Any
 
 import pybullet_data
 
+from climber.base.terms import GRAVITY, TICK
 from climber.physics.engine import bullet, engine_file
-from climber.terms import GRAVITY, TICK
 
 MODEL = Path(pybullet_data.getDataPath(), "mjcf", "humanoid_symmetric_no_ground.xml")
 PINNED = (b"left_lower_arm", b"right_lower_arm", b"left_foot", b"right_foot")

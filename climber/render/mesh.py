@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from climber.render.palette import WHITE, Colour
-from climber.terms import Array, Indices
+from climber.base.terms import Array, Indices
+from climber.render.materials.palette import WHITE, Colour
 
 TILE = 12.0  # m, the longest side of one in a sheet
 MOST_TILES = 12  # along a side

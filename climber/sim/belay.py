@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from climber.algebra import vector
+from climber.base.algebra import vector
+from climber.base.terms import HANDS, TICK, Array, Event, Vector
 from climber.body.rope import Strand, knot_of
 from climber.energy.ledger import Ledger
-from climber.movement.harness import pull_back_on, sit
-from climber.movement.machine import Machine
+from climber.movement.moves.rope_hang import pull_back_on, sit
+from climber.movement.state_machine import Machine
 from climber.movement.stick import PUSHED
 from climber.sim.frame import RopeState
-from climber.terms import HANDS, TICK, Array, Event, Vector
 from climber.wall.model import Wall
 
 PASSING = 0.7  # m from the knot, for the URDF's body, within which a bolt clips itself
@@ -104,7 +104,7 @@ class Belay:
         return tuple(self._wall.bolts[bolt].id for bolt in lead.clipped)
 
     def _hands_on(self) -> int:
-        return sum(self._rig.ragdoll.anchors.purchases[hand] is not None for hand in HANDS)
+        return sum(self._rig.ragdoll.anchors.sites[hand] is not None for hand in HANDS)
 
     def _safe(self) -> bool:
         """Whether the climber has no need of the rope."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from climber.terms import Vector
+from climber.base.terms import Vector
 
 
 @dataclass(frozen=True, kw_only=True)

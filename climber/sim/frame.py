@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from climber.base.terms import Array, Event, Vector
 from climber.energy.ledger import Energy
-from climber.terms import Array, Event, Vector
 
 __all__ = ["Energy", "Event", "Frame", "RopeState", "frame_of", "read_only"]
 

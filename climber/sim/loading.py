@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from climber.errors import InputError
-from climber.sim.script import Script
+from climber.base.errors import InputError
+from climber.sim.scripts.reader import Script
 from climber.sim.settings import Settings
 from climber.wall import catalog
 from climber.wall.model import Wall

@@ -9,13 +9,13 @@ from dataclasses import InitVar, dataclass, field, fields, replace
 from functools import cache, partial
 from typing import Annotated, Any, Self, get_type_hints
 
+from climber.base.errors import InputError, unknown
+from climber.base.files.reading import MEGABYTE
+from climber.base.files.toml_tables import Table, read_toml
+from climber.base.values import Check, Number, Word, fold_word, show, version
 from climber.body.profiles import BUILDS, FIGURES, PROFILES
-from climber.errors import InputError, unknown
-from climber.files import MEGABYTE
-from climber.movement.rules import AT_ONCE, Rules
-from climber.movement.rules import PRESETS as MOTOR_PRESETS
-from climber.tables import Table, read_toml
-from climber.values import Check, Number, Word, fold_word, show, version
+from climber.movement.motor.parameters import AT_ONCE, Rules
+from climber.movement.motor.parameters import PRESETS as MOTOR_PRESETS
 
 FORMAT = 1
 MAX_BYTES = 1 * MEGABYTE

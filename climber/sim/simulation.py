@@ -7,36 +7,36 @@ from typing import NoReturn, Self
 
 import numpy as np
 
+from climber.base.compiled import prepare
+from climber.base.errors import InputError
+from climber.base.terms import HANDS, KEYJOINTS, LIMBS, TICK, Array
+from climber.body.air_drag import Draught, drag
 from climber.body.anchors import Anchors
-from climber.body.drag import Draught, drag
 from climber.body.dynamics import totals
 from climber.body.forearms import Forearm
+from climber.body.model import FREEDOMS, build_skeleton
 from climber.body.ragdoll import Ragdoll
-from climber.body.skeleton import FREEDOMS, build_skeleton
-from climber.compiled import prepare
 from climber.control.controller import NO_SPENDING, Controller, Tuning
-from climber.control.limbs import Doings, Limbs
-from climber.control.stance import Stance
-from climber.control.start import settle, take_start
+from climber.control.limbs.actions import Doings, Limbs
+from climber.control.targets.start_pose import settle, take_start
+from climber.control.targets.target_pose import Stance
 from climber.energy.joule import Account
 from climber.energy.laws import LAWS
 from climber.energy.ledger import Ledger
-from climber.errors import InputError
-from climber.movement.machine import Machine, Saved
-from climber.movement.rig import Rig
+from climber.movement.context import Rig
+from climber.movement.sensing.sentries import Watch, head_centre
 from climber.movement.spawn import stand_at
+from climber.movement.state_machine import Machine, Saved
 from climber.movement.states.climb import Climb
-from climber.movement.watch import Watch, head_centre
 from climber.sim.belay import Belay
-from climber.sim.checks import check_command, check_start
 from climber.sim.command import Command
+from climber.sim.command_checks import check_command, check_start
 from climber.sim.frame import Event, Frame
+from climber.sim.frame_builder import Reporter
 from climber.sim.interrupts import Uninterrupted
-from climber.sim.orders import order_limbs, purchase_at
-from climber.sim.report import Reporter
+from climber.sim.limb_commands import order_limbs, site_at
 from climber.sim.settings import BodySettings, DriveSettings, Settings
 from climber.sim.state import State
-from climber.terms import HANDS, KEYJOINTS, LIMBS, TICK, Array
 from climber.wall.model import Wall
 from climber.wall.wind import Air
 
@@ -219,7 +219,7 @@ class Simulation:
     def _take_start(self) -> None:
         wall, ragdoll = self.wall, self._ragdoll
         start = {
-            LIMBS.index(name): purchase_at(ragdoll.structures.placed, place, LIMBS.index(name))
+            LIMBS.index(name): site_at(ragdoll.structures.placed, place, LIMBS.index(name))
             for name, place in wall.route.start.items()
         }
         check_start(wall, start)

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from climber.base.errors import InputError
+from climber.base.terms import FEET, LIMBS, TICKS_PER_SECOND, Array, Flags, Vector
 from climber.body.grip import foot_grip, hand_grip
-from climber.errors import InputError
 from climber.sim.settings import Settings
 from climber.sim.simulation import Simulation
-from climber.terms import FEET, LIMBS, TICKS_PER_SECOND, Array, Flags, Vector
 from climber.wall.model import Wall
 from climber.wall.placed import Placed
 from climber.wall.rock.start import nearest_surface, places_text, points_off_surface
@@ -85,7 +85,7 @@ def _places_near(wall: Wall, settings: Settings, limb: str, given: Array) -> lis
     is_foot = LIMBS.index(limb) in FEET
     least, ample = FOOT_CAPACITY if is_foot else HAND_CAPACITY
     centre = nearest_surface(wall, given)
-    if (under := placed.purchase_near(centre, is_foot)) is None:
+    if (under := placed.site_near(centre, is_foot)) is None:
         return []
     steps = np.arange(-RADIUS, RADIUS + SPACING / 2, SPACING)
     offsets = [step for step in itertools.product(steps, steps) if np.hypot(*step) <= RADIUS]
@@ -93,10 +93,10 @@ def _places_near(wall: Wall, settings: Settings, limb: str, given: Array) -> lis
     places = []
     for offset in offsets:
         point = nearest_surface(wall, centre + np.array(offset) @ under.axes[:2]).round(2)
-        purchase = placed.purchase_near(point, is_foot)
-        if purchase is None or not APART < point[2] < highest:
+        site = placed.site_near(point, is_foot)
+        if site is None or not APART < point[2] < highest:
             continue
-        grip = foot_grip(purchase) if is_foot else hand_grip(purchase, settings.body.fingers)
+        grip = foot_grip(site) if is_foot else hand_grip(site, settings.body.fingers)
         if (capacity := grip.capacity(_DOWN)) >= least:
             distance = float(np.linalg.norm(point - centre))
             worth = min(capacity / ample, 1.0) - DISTANCE_COST * distance

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from climber.base.terms import Array
 from climber.energy.ledger import Ledger
-from climber.movement.watch import Watch
+from climber.movement.sensing.sentries import Watch
 from climber.sim.belay import Lead
-from climber.sim.progress import Progress
-from climber.terms import Array
+from climber.sim.outcome import Progress
 from climber.wall.wind import Air
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
+from climber.base.files.writing import open_atomically
+from climber.base.terms import KEYJOINTS, LIMBS, Array
 from climber.sim.frame import Frame
-from climber.terms import KEYJOINTS, LIMBS, Array
-from climber.writing import open_atomically
 
 FORMAT = 1
 

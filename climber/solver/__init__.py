@@ -2,23 +2,23 @@
 
 from typing import TYPE_CHECKING
 
-from climber.lazy import LazyExports
+from climber.base.lazy import LazyExports
 
 if TYPE_CHECKING:
-    from climber.solver.generating import generate
-    from climber.solver.grading import Grade, grade
-    from climber.solver.moves import Move
+    from climber.solver.grading.grader import Grade, grade
+    from climber.solver.move_descriptions import Move
+    from climber.solver.setting.generator import generate
     from climber.solver.solving import Solution, solve
 
 __all__ = ["Grade", "Move", "Solution", "generate", "grade", "solve"]
 
 # The engine and the quick model take a second to load, which setting a route should not cost.
 _MODULES = {
-    "Grade": "solver.grading",
-    "Move": "solver.moves",
+    "Grade": "solver.grading.grader",
+    "Move": "solver.move_descriptions",
     "Solution": "solver.solving",
-    "generate": "solver.generating",
-    "grade": "solver.grading",
+    "generate": "solver.setting.generator",
+    "grade": "solver.grading.grader",
     "solve": "solver.solving",
 }
 _exports = LazyExports(globals(), _MODULES)

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from climber.errors import InputError
-from climber.values import Number
+from climber.base.errors import InputError
+from climber.base.values import Number
 from climber.wall.model import Wall
 
 SECONDS = Number(0.1, 86_400, "s")

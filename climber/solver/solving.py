@@ -5,15 +5,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from climber.base.terms import HANDS, LIMBS
 from climber.sim.frame import Frame
 from climber.sim.settings import SEED, Settings
 from climber.sim.simulation import Snapshot
 from climber.solver.limits import checked, usual_seconds
-from climber.solver.moves import Move, tell
-from climber.solver.rehearsal import script_text
-from climber.solver.search import Node, Search
-from climber.solver.session import Progress, Session, Spent
-from climber.terms import HANDS, LIMBS
+from climber.solver.move_descriptions import Move, tell
+from climber.solver.search.best_first import Node, Search
+from climber.solver.search.rollout import script_text
+from climber.solver.search.session import Progress, Session, Spent
 from climber.wall.model import Wall
 
 CAUTION = 0.6  # of the climber's strength, that a hint is planned for, so that it is an easy move

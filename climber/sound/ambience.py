@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from climber.base.terms import Array
 from climber.sound.waves import RATE, hiss
-from climber.terms import Array
 
 GALE = 20.0  # m/s, past which the wind gets no louder
 # The wind's layers. Seconds round a loop, which differ so that the whole never repeats; bands; the

@@ -6,8 +6,8 @@ from contextlib import suppress
 
 import numpy as np
 
+from climber.base.terms import Array
 from climber.sound.waves import RATE
-from climber.terms import Array
 
 # JACK is left out: where no server runs, it says so at length.
 BACKENDS = ("WASAPI", "DSOUND", "COREAUDIO", "PULSEAUDIO", "ALSA")

@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from climber.render.impacts import Impacts
-from climber.render.vectors import easing, length
+from climber.base.terms import CARRIED, FEET, HANDS, LIMBS
+from climber.base.vectors import easing, length
 from climber.sim.frame import Event, Frame
-from climber.terms import CARRIED, FEET, HANDS, LIMBS
+from climber.sim.impacts import Impacts
 
 PANS = dict(zip(LIMBS, (-0.35, 0.35, -0.2, 0.2), strict=True))
 # The events that always sound the same.

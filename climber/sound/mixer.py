@@ -5,12 +5,12 @@ from collections import Counter, deque
 
 import numpy as np
 
-from climber.render.vectors import easing
+from climber.base.terms import Array
+from climber.base.vectors import easing
 from climber.sound.ambience import Breath, Wind
 from climber.sound.effects import TAKES, effect
 from climber.sound.listener import Cue
 from climber.sound.waves import RATE
-from climber.terms import Array
 
 MOST_VOICES = 16  # the oldest gives way
 GLIDE_SECONDS = 0.12  # time constant of the wind's speed, and of the ambience fading in and out

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from climber.terms import Array
+from climber.base.terms import Array
 
 RATE = 32_000  # samples a second
 RING_OUT = 6.0  # time constants after which a decay is cut off, 52 dB down

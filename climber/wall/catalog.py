@@ -3,11 +3,11 @@
 import os
 from pathlib import Path
 
-from climber.errors import InputError, unknown
-from climber.files import shipped
-from climber.values import fold_id
+from climber.base.errors import InputError, unknown
+from climber.base.files.reading import shipped
+from climber.base.values import fold_id
+from climber.wall.format.reader import read_wall
 from climber.wall.model import Wall
-from climber.wall.reader import read_wall
 
 DEFAULT_WALL = "ladder"
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from climber.terms import Array, Indices, Vector
-from climber.wall.index import HoldIndex
+from climber.base.terms import Array, Indices, Vector
+from climber.wall.queries.hold_index import HoldIndex
 from climber.wall.sentry import Sentry
 
 if TYPE_CHECKING:

@@ -6,13 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from climber.compiled import formula
-from climber.terms import GRAVITY, Array, Vector
+from climber.base.compiled import jitable
+from climber.base.terms import GRAVITY, Array, Vector
 from climber.wall.model import Hang, Panel, Sway, Swing, Turn, Wall
 
 
 @dataclass(frozen=True, eq=False)
-class Mover:
+class MovingPanel:
     """Its travel is in metres if it slides and in radians if it turns, and is 0 at rest."""
 
     panel: Panel
@@ -106,12 +106,14 @@ class Mover:
         return rotation, self.pivot - rotation @ self.pivot
 
 
-@formula
+@jitable
 def driven_travel(timing: Vector, t: float) -> float:
     period, amplitude, turns = timing
     phase = 2 * math.pi * t / period
     return amplitude * math.sin(phase) + turns * phase
 
 
-def movers(wall: Wall) -> tuple[Mover, ...]:
-    return tuple(Mover(p, i, p.motion) for i, p in enumerate(wall.panels) if p.motion is not None)
+def moving_panels(wall: Wall) -> tuple[MovingPanel, ...]:
+    return tuple(
+        MovingPanel(p, i, p.motion) for i, p in enumerate(wall.panels) if p.motion is not None
+    )

@@ -5,9 +5,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from climber.terms import Array
+from climber.base.terms import Array
+from climber.wall.contact_site import ContactSite, on_face, on_hold
 from climber.wall.model import GRAB_RADIUS, GRIP_STANDOFF, Hold, Wall
-from climber.wall.purchase import Purchase, on_face, on_hold
 
 FEW_GROUPS = 16  # of holds that move as one, which are quicker to ask in turn than to sift
 
@@ -24,19 +24,19 @@ class Placed(NamedTuple):
         count = len(wall.panels)
         return cls(wall, np.tile(np.eye(3), (count, 1, 1)), np.zeros((count, 3)))
 
-    def now(self, purchase: Purchase) -> Purchase:
-        """A purchase where its panel has taken it."""
-        index = self.wall.panel_indices.get(purchase.panel)
+    def now(self, site: ContactSite) -> ContactSite:
+        """A contact site where its panel has taken it."""
+        index = self.wall.panel_indices.get(site.panel)
         if index is None or self.wall.panels[index].motion is None:
-            return purchase
-        return purchase.moved(self.rotations[index], self.shifts[index])
+            return site
+        return site.moved(self.rotations[index], self.shifts[index])
 
-    def point_of(self, purchase: Purchase) -> Array:
+    def point_of(self, site: ContactSite) -> Array:
         """The point alone of ``now``."""
-        index = self.wall.panel_indices.get(purchase.panel) if self.wall.moves else None
+        index = self.wall.panel_indices.get(site.panel) if self.wall.moves else None
         if index is None:
-            return purchase.point
-        return np.asarray(self.rotations[index] @ purchase.point + self.shifts[index])
+            return site.point
+        return np.asarray(self.rotations[index] @ site.point + self.shifts[index])
 
     @property
     def grip_points(self) -> Array:
@@ -65,14 +65,14 @@ class Placed(NamedTuple):
         close = np.abs(self.grip_points - point).max(axis=1) <= radius
         return groups.keys() & {None, *self.wall.hold_panels[close].tolist()}
 
-    def purchase_near(self, point: Array, foot: bool, hooked: bool = False) -> Purchase | None:
+    def site_near(self, point: Array, foot: bool, hooked: bool = False) -> ContactSite | None:
         """What a limb takes at a point: a hold, or else rock, or else a bare face. As at rest."""
         for hold in self.holds_near(point, GRAB_RADIUS):
             if foot or not hold.feet_only:
                 return on_hold(hold, stood_on=foot and not hooked)
         for rock in self.wall.rocks:
-            if purchase := rock.purchase(point, foot):
-                return purchase
+            if site := rock.site_at(point, foot):
+                return site
         nearest, least = None, GRAB_RADIUS
         boxes, at_rest = (
             self.wall.panel_boxes,

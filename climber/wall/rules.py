@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from climber.errors import InputError
-from climber.terms import HANDS, LIMBS, Flags
+from climber.base.errors import InputError
+from climber.base.terms import HANDS, LIMBS, Flags
 from climber.wall.model import Hold, Route, Wall
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from climber.terms import Vector
+from climber.base.terms import Vector
 
 EYE_HEIGHT = 1.65  # m
 TURNING = 90.0  # degrees a second

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from climber.terms import TICK, Array
+from climber.base.terms import TICK, Array
 from climber.wall.model import Wind
 
 CROSSWIND = 0.4  # the size of gusts across the wind, over those along it

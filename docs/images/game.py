@@ -10,15 +10,15 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from climber import Command, Simulation, load_script, load_wall, run
-from climber.render.camera import Camera
-from climber.render.captions import write
-from climber.render.film import open_renderer, palette
-from climber.render.moment import Animator
-from climber.render.scenery import Scenery
-from climber.render.view import View
-from climber.terms import LIMBS, TICK
+from climber.base.files.writing import write_atomically
+from climber.base.terms import LIMBS, TICK
+from climber.render.camera.camera import Camera
+from climber.render.camera.view import View
+from climber.render.draw_state import DrawStateBuilder
+from climber.render.export.film import open_renderer, palette
+from climber.render.scenery.scenery import Scenery
+from climber.render.text.captions import write
 from climber.wall.catalog import script_beside
-from climber.writing import write_atomically
 
 SIZE = (768, 432)
 STRIDE = 3  # ticks from one picture to the next
@@ -75,7 +75,7 @@ def view_of(scene, wall, shown):
 def pictures_of(scene):
     """In one palette."""
     wall = load_wall(scene.wall)
-    frames, animator = frames_of(scene, wall), Animator(wall)
+    frames, animator = frames_of(scene, wall), DrawStateBuilder(wall)
     first, last, ahead = (round(t / TICK) for t in (scene.start, scene.end, scene.ghost))
     view, pictures = view_of(scene, wall, frames[first:last]), []
     weave = np.tile(WEAVE, (SIZE[1] // 4, SIZE[0] // 4))[..., None]

@@ -6,7 +6,9 @@ import sys
 import pytest
 from app.desktop import ROOT, Seat, x_server
 
-OPEN_A_WINDOW = "from climber.app.display import open_game_window; open_game_window().close()"
+OPEN_A_WINDOW = (
+    "from climber.app.window.display import open_game_window; open_game_window().close()"
+)
 
 
 def cannot_run(reason):

@@ -9,7 +9,7 @@ from app.desktop import ROOT, x_server
 
 PLAY = """
 import climber
-from climber.app.display import NoDisplayError
+from climber.app.window.display import NoDisplayError
 from climber.app.game import play
 try:
     play(climber.load_wall("ladder"), climber.Settings())
@@ -42,14 +42,15 @@ def test_a_display_without_opengl_says_what_to_install(display):
 
 
 def test_importing_the_game_touches_no_gl():
-    check = "import sys, climber.app.game, climber.render.film; sys.exit('pyglet' in sys.modules)"
+    check = "import sys, climber.app.game, climber.render.export.film;"
+    check += "sys.exit('pyglet' in sys.modules)"
     subprocess.run([sys.executable, "-c", check], cwd=ROOT, check=True)
 
 
 def test_a_system_with_no_display_or_input_devices_just_has_no_gamepad():
     check = (
         "import pyglet; pyglet.options.shadow_window = False; pyglet.options.headless = True\n"
-        "from climber.app.gamepad import Gamepad\n"
+        "from climber.app.input.gamepad import Gamepad\n"
         "pad = Gamepad(print, print); pad.search(); pad.close()"
     )
     subprocess.run([sys.executable, "-c", check], cwd=ROOT, check=True)
@@ -57,7 +58,7 @@ def test_a_system_with_no_display_or_input_devices_just_has_no_gamepad():
 
 def test_asking_for_more_samples_than_the_driver_has_still_draws(display):
     check = (
-        "from climber.app.display import open_game_window; window = open_game_window()\n"
+        "from climber.app.window.display import open_game_window; window = open_game_window()\n"
         "from climber.render.gl.objects import Surface, gl\n"
         "Surface(8, 8, samples=64); assert gl.glGetError() == gl.GL_NO_ERROR"
     )

@@ -6,18 +6,18 @@ import numpy as np
 import pytest
 
 from climber import Command, InputError, Settings, load_wall
-from climber.app import tuning
-from climber.app.attempt import Attempt
-from climber.app.bindings import DEFAULT_KEYS, load_bindings
-from climber.app.coach import Coach, reading_time
-from climber.app.cursor import Pick, Picker
-from climber.app.player import BODY_SPEED, Player
-from climber.app.rota import Rota
-from climber.app.walker import Walker
+from climber.app.hud.advice import Coach, reading_time
+from climber.app.input.bindings import DEFAULT_KEYS, load_bindings
+from climber.app.input.climbing import BODY_SPEED, Player
+from climber.app.input.cursor import Pick, Picker
+from climber.app.input.on_foot import Walker
+from climber.app.play import live_settings
+from climber.app.play.attempt import Attempt
+from climber.app.play.playlist import Rota
+from climber.base.terms import TICK, Event
 from climber.energy.laws import LAWS
-from climber.render.camera import View
-from climber.render.holds import hold_mesh
-from climber.terms import TICK, Event
+from climber.render.camera.camera import View
+from climber.render.scenery.holds import hold_mesh
 from climber.wall.catalog import shipped_walls
 from climber.wall.model import GRIP_STANDOFF, HOLD_KINDS, Hold, Panel, Route, Wall
 
@@ -150,7 +150,9 @@ def test_the_rota_visits_every_shipped_wall_once(attempt):
 def test_live_settings_stop_at_their_ends_and_the_laws_go_round():
     settings, laws = Settings(), set()
     for _ in range(30):
-        settings = tuning.next_law(tuning.stepped_share(tuning.stepped_budget(settings, -1), 1))
+        settings = live_settings.next_law(
+            live_settings.stepped_share(live_settings.stepped_budget(settings, -1), 1)
+        )
         laws.add(settings.drive.law)
     assert (settings.drive.budget, settings.drive.cancel_share, laws) == (0.05, 1, set(LAWS))
 

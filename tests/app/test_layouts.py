@@ -7,8 +7,8 @@ import pytest
 from app.desktop import LEFT, Seat, x_server
 
 from climber import InputError, Settings
-from climber.app.bindings import DEFAULT_KEYS, Bindings, load_bindings
-from climber.app.layout import Layout
+from climber.app.input.bindings import DEFAULT_KEYS, Bindings, load_bindings
+from climber.app.input.keyboard_layout import Layout
 
 W_CODE, Z_CODE, Q_CODE, T_CODE, M_CODE, ONE_CODE = 25, 52, 24, 28, 58, 10  # X11's, for those places
 KEYS = {*DEFAULT_KEYS.values(), "UP", "COMMA", "@W", "@Z"}

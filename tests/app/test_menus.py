@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from app.desktop import LEFT, Seat, count
 
-from climber.app.ghosts import record_solution
-from climber.app.lessons import LESSONS
-from climber.render.palette import GOOD, SAFE_COLOURS
-from climber.wall.reader import read_wall
+from climber.app.play.ghosts import record_solution
+from climber.app.play.lessons import LESSONS
+from climber.render.materials.palette import GOOD, SAFE_COLOURS
+from climber.wall.format.reader import read_wall
 
 HANDS = LESSONS[0].path.read_text()
 PROBLEMS = 2000

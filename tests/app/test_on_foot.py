@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from app.desktop import LEFT, Seat, count
 
-from climber.render.figure import HAIR
+from climber.render.characters.figure import HAIR
 
 DEGREES_PER_PIXEL = 0.15
 

@@ -3,12 +3,12 @@
 import pytest
 
 from climber import Command, InputError, Settings, load_script, load_wall
-from climber.app.attempt import Attempt
-from climber.app.ghosts import best_take, top_seconds
-from climber.app.lessons import LESSONS, Tutor
+from climber.app.play.attempt import Attempt
+from climber.app.play.ghosts import best_take, top_seconds
+from climber.app.play.lessons import LESSONS, Tutor
+from climber.base.terms import TICK
 from climber.sim.replay.reader import load_replay
 from climber.sim.replay.rerun import verify
-from climber.terms import TICK
 
 
 def play(attempt, script, ticks, tutor=None):

@@ -2,7 +2,7 @@
 
 from app.desktop import Seat, count
 
-from climber.render.palette import LIMB_COLOURS
+from climber.render.materials.palette import LIMB_COLOURS
 
 KICKBOARD_ONLY = """
 panels = [

@@ -10,12 +10,12 @@ from pathlib import Path
 import pytest
 from app.desktop import ROOT
 
-from climber.app.bindings import DEFAULT_KEYS, Bindings, load_bindings
-from climber.app.layout import NO_KEY
+from climber.app.input.bindings import DEFAULT_KEYS, Bindings, load_bindings
+from climber.app.input.keyboard_layout import NO_KEY
 from climber.app.saves.folder import Saves
 from climber.app.saves.options import Options
 from climber.app.saves.progress import Record, wall_key
-from climber.files import shipped
+from climber.base.files.reading import shipped
 
 SAVED = Path(__file__).with_name("saved")
 FILES = {"settings.toml": SAVED / "settings-1.toml", "progress.json": SAVED / "progress-1.json"}

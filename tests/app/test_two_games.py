@@ -6,8 +6,8 @@ from subprocess import PIPE
 import experiments
 import pytest
 
-from climber import writing
 from climber.app.saves.folder import Saves
+from climber.base.files import writing
 from climber.editor.opening import open_document, recover
 
 ROUNDS = 25
@@ -16,7 +16,7 @@ import sys
 from dataclasses import replace
 from climber.app.saves.folder import Saves
 from climber.editor.opening import open_document
-from climber.files import user_folder
+from climber.base.files.reading import user_folder
 
 me = int(sys.argv[1])
 saves = Saves(user_folder(), ["Q", "TAB"], sys.exit)

@@ -10,7 +10,7 @@ import pytest
 from app.desktop import LEFT, MIDDLE, RIGHT, ROOT, WHEEL_UP, Seat, count, set_dpi, x_server
 
 from climber import Settings, load_wall
-from climber.render.palette import BAD, CANCEL, LIMB_COLOURS
+from climber.render.materials.palette import BAD, CANCEL, LIMB_COLOURS
 
 START = ["l6", "r6", "l1", "r1"]
 DEFAULTS = Settings().flat()

@@ -6,7 +6,7 @@ import numpy as np
 from app import watched_game
 
 from climber.app.game import open_shell
-from climber.app.menus import doors
+from climber.app.menus import navigation
 
 describe_game = watched_game.describe
 
@@ -38,7 +38,7 @@ def describe(shell, frames, watched, texts):
 @contextmanager
 def open_editor(wall, settings, recorder, quality):
     with open_shell(settings, recorder, quality) as shell:
-        doors.edit(shell, wall)
+        navigation.edit(shell, wall)
         yield shell
 
 

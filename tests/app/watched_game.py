@@ -24,7 +24,7 @@ from climber.sim.replay.recorder import Recorder
 
 def describe(shell, frames, watched, texts):
     from climber.app.menus.page import Page
-    from climber.app.play import Play
+    from climber.app.play.scene import Play
 
     (width, height), top, units = shell.window.get_size(), shell.top, shell.units
     game = next((scene for scene in reversed(shell.scenes) if isinstance(scene, Play)), None)

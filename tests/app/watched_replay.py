@@ -7,7 +7,7 @@ import sys
 
 from PIL import Image
 
-from climber.app.watching import open_viewer
+from climber.app.replay.launch import open_viewer
 from climber.sim.replay.reader import load_replay
 
 

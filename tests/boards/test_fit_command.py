@@ -1,6 +1,6 @@
 import pytest
 
-from climber import writing
+from climber.base.files import writing
 from climber.boards.grips import read_grips
 from climber.cli.main import main
 

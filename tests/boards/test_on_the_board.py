@@ -8,10 +8,10 @@ from climber import Command, InputError, Settings, Simulation
 from climber.boards.grips import HoldGrip
 from climber.boards.moonboard import moonboard
 from climber.boards.problem import Problem
-from climber.sim.script import parse_script
+from climber.sim.scripts.reader import parse_script
+from climber.wall.contact_site import on_hold
+from climber.wall.format.reader import parse_wall
 from climber.wall.placed import Placed
-from climber.wall.purchase import on_hold
-from climber.wall.reader import parse_wall
 
 ELITE = Settings().override({"body.profile": "elite_male"})
 
@@ -44,8 +44,8 @@ def test_the_feet_move_against_the_pull_of_a_sidepull():
 def test_a_foot_takes_a_kickboard_hold_and_a_hand_cannot():
     wall = wall_from("F5")
     placed, point = Placed.at_rest(wall), wall.holds["F0"].grip_point
-    assert placed.purchase_near(point, foot=True).id == "F0"
-    assert placed.purchase_near(point, foot=False).kind == "face"
+    assert placed.site_near(point, foot=True).id == "F0"
+    assert placed.site_near(point, foot=False).kind == "face"
     with Simulation(wall, ELITE) as simulation:
         for order in ("reach", "dyno"):
             with pytest.raises(InputError, match="'F0' is for feet only"):

@@ -6,10 +6,10 @@ import pytest
 from scenes import bar, climber, column, play, slips, stance, wall_of
 from trials import WEIGHT, hands_share
 
+from climber.base.terms import LIMBS
 from climber.body.grip import foot_grip, hand_grip
-from climber.terms import LIMBS
+from climber.wall.contact_site import on_face, on_hold
 from climber.wall.model import Hold, Panel, Route, Wall
-from climber.wall.purchase import on_face, on_hold
 
 PANEL = Panel("main", (0, 0, 0), (3, 6))
 FEET = {"a": (-0.25, 1.5, "foot"), "b": (0.25, 1.5, "foot")}

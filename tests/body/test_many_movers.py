@@ -7,9 +7,9 @@ import pytest
 from courses import Course, box
 from scenes import climber, column, play, stance
 
-from climber.body import structures
+from climber.base.terms import LIMBS
+from climber.physics import moving_panels
 from climber.physics.engine import bullet
-from climber.terms import LIMBS
 from climber.wall.model import Hang, Hold, Panel, Spawn, Sway, Swing, Turn, Wall
 from climber.wall.placed import Placed
 from climber.wall.sentry import Sentry
@@ -48,7 +48,7 @@ def all_in_engine(monkeypatch):
 
     def call(function):
         with monkeypatch.context() as patch:
-            patch.setattr(structures, "FEW", 10_000)
+            patch.setattr(moving_panels, "FEW", 10_000)
             return function()
 
     return call

@@ -3,12 +3,12 @@ import pytest
 from scenes import climber, column, ladder, play, wall_of
 
 from climber import Settings
+from climber.base.terms import LIMBS, SEGMENTS
 from climber.body.dynamics import Posture, locate, mass_matrix, needed_forces, tip_row
+from climber.body.model import FREEDOMS, HINGES, TIP_LINKS, build_skeleton
 from climber.body.profiles import PROFILES
 from climber.body.ragdoll import Ragdoll
-from climber.body.skeleton import FREEDOMS, HINGES, TIP_LINKS, build_skeleton
 from climber.physics.world import Pin
-from climber.terms import LIMBS, SEGMENTS
 
 
 def standing(skeleton):

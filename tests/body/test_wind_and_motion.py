@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scenes import climber, column, play, slips, stance
 
-from climber.terms import LIMBS
+from climber.base.terms import LIMBS
 from climber.wall.model import Hang, Hold, Panel, Route, Sway, Swing, Turn, Wall, Wind
 from climber.wall.wind import Air
 

@@ -13,7 +13,7 @@ from experiments import contents, disk_full_after, interrupt, kill, posix, read_
 from climber import InputError, Recorder, Simulation, load_replay
 from climber.cli.dispatch import COMMANDS
 from climber.solver import solving
-from climber.solver.grading import Grade
+from climber.solver.grading.grader import Grade
 from samples import ROOT, WALL
 
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -39,7 +39,7 @@ WRITERS = {
 }
 SLOW = {
     "climber.solver.solving": "solve",
-    "climber.solver.fitting": "fit_table",
+    "climber.boards.fitting.grip_fit": "fit_table",
     "climber.lab.style": "figure_bytes",
 }
 
@@ -75,7 +75,7 @@ def work(monkeypatch, sample_wall):
         solution = solving.solve(sample_wall)
         return sample_wall, Grade(True, 0.3, 0.3, "3", "VB", "None.", (), 0.8, solution, 0.0)
 
-    monkeypatch.setattr("climber.solver.generating.generate", generate)
+    monkeypatch.setattr("climber.solver.setting.generator.generate", generate)
     for name, function in SLOW.items():
         module = importlib.import_module(name)
         monkeypatch.setattr(module, function, once(getattr(module, function)))

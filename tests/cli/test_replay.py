@@ -14,8 +14,8 @@ from PIL import Image
 
 from climber import InputError
 from climber.cli import replay
+from climber.sim.replay.container import pack
 from climber.sim.replay.reader import load_replay
-from climber.sim.replay.records import pack
 from samples import ROOT
 
 STORED = ROOT / "tests" / "fixtures" / "replay-v1.replay"

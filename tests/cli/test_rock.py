@@ -8,7 +8,7 @@ from platformdirs import user_cache_dir
 
 from climber import load_script, load_wall
 from climber.wall.catalog import script_beside
-from climber.wall.rock.files import read_mesh
+from climber.wall.rock.formats.mesh_files import read_mesh
 from climber.wall.rock.generator import Crag, generate
 
 SCANNED = """

@@ -7,9 +7,9 @@ import pytest
 from experiments import read_csv
 
 from climber import InputError, Settings, Simulation, lab, load_replay, load_wall, run
-from climber.app.display import NoDisplayError
-from climber.app.ghosts import best_take, record_solution
-from climber.sim.script import parse_script
+from climber.app.play.ghosts import best_take, record_solution
+from climber.app.window.display import NoDisplayError
+from climber.sim.scripts.reader import parse_script
 from climber.solver import solve
 from samples import SCRIPT, WALL
 
@@ -69,7 +69,7 @@ def test_render_and_a_play_with_no_display_use_them(command, monkeypatch, tmp_pa
         raise NoDisplayError
 
     monkeypatch.setattr("climber.app.game.play", no_window)
-    monkeypatch.setattr("climber.render.film.save_film", lambda *_: "nothing")
+    monkeypatch.setattr("climber.render.export.film.save_film", lambda *_: "nothing")
     for line in (
         "render short.toml --script short.jsonl --out a.png",
         "play short.toml --record r",

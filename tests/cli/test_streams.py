@@ -35,9 +35,9 @@ else:
 @pytest.mark.parametrize(
     ("module", "way"),
     [
-        ("climber.errors", "module"),
+        ("climber.base.errors", "module"),
         ("numpy", "module"),
-        ("climber.receipts", "command"),
+        ("climber.base.files.receipts", "command"),
         ("bootstrap.environment", ROOT / "play.py"),
     ],
 )

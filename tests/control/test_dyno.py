@@ -5,7 +5,7 @@ from scenes import climber, column, play, slips
 from trials import RIGHT_HAND, WEIGHT, dyno, dyno_wall, static_reach
 
 from climber import Settings
-from climber.terms import GRAVITY
+from climber.base.terms import GRAVITY
 
 
 @pytest.fixture(scope="module")

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scenes import bar, climber, column, energies, ladder, play, slips
 
-from climber.terms import LIMBS
+from climber.base.terms import LIMBS
 
 HANDS = [("l", "r"), ("l", None)]
 

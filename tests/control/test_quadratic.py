@@ -4,7 +4,7 @@ import pytest
 from monkey import random_commands
 from scenes import climber, ladder
 
-from climber.control.quadratic import UNBOUNDED, Program, begin, minimise
+from climber.control.whole_body.qp import UNBOUNDED, Program, begin, minimise
 
 
 def plain(program):

@@ -13,7 +13,7 @@ from climber.app.editor.pointing import Pointer
 from climber.editor import holds, route
 from climber.editor.opening import open_document
 from climber.editor.parts import Part
-from climber.wall.reader import parse_wall
+from climber.wall.format.reader import parse_wall
 
 
 class Hand:

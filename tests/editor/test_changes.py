@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from climber.base.errors import InputError
 from climber.editor import holds, panels, route
 from climber.editor.opening import open_document
 from climber.editor.parts import panel_of
-from climber.errors import InputError
+from climber.wall.format.reader import parse_wall
 from climber.wall.model import Hold, Route
-from climber.wall.reader import parse_wall
 
 
 def with_holds(wall, kind="jug", **places):

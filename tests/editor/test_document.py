@@ -12,11 +12,11 @@ import pytest
 from experiments import disk_full_after
 
 from climber import load_wall
+from climber.base.errors import InputError
+from climber.base.files.reading import shipped
 from climber.editor import holds, panels
 from climber.editor.opening import locate, open_document, recover
 from climber.editor.storage import ChangedOnDiskError, unused_path
-from climber.errors import InputError
-from climber.files import shipped
 from climber.wall.model import Hold
 
 KEEP_TURNING = """

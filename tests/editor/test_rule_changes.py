@@ -7,7 +7,7 @@ from climber.app.editor.fields import Switches, fields
 from climber.editor import holds, panels, route
 from climber.editor.opening import open_document
 from climber.editor.parts import Part, panel_of
-from climber.wall.reader import parse_wall
+from climber.wall.format.reader import parse_wall
 
 BOARD = """
 panels = [

@@ -10,14 +10,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from climber.base.errors import InputError
+from climber.base.files.reading import shipped
+from climber.base.terms import LIMBS
 from climber.editor import holds, panels, route
 from climber.editor.parts import new_id
 from climber.editor.patch import patched
-from climber.errors import InputError
-from climber.files import shipped
-from climber.terms import LIMBS
+from climber.wall.format.reader import parse_wall
 from climber.wall.model import HOLD_KINDS, TAGS, Hold, Sway
-from climber.wall.reader import parse_wall
 
 HANDWRITTEN = Path(__file__).with_name("handwritten.toml").read_text("utf-8")
 INLINE = """\

@@ -6,9 +6,9 @@ from trials import scripted_climb
 from watching import assert_well_seen
 
 from climber import shipped_walls
+from climber.base.terms import GRAVITY, LIMBS
 from climber.body.ragdoll import Ragdoll
 from climber.levels import joules, level_named
-from climber.terms import GRAVITY, LIMBS
 
 
 @pytest.mark.parametrize("name", shipped_walls())

@@ -6,7 +6,7 @@ from audit import ghost_force, residual_share, work_over_budget
 from scenes import climber, column, ladder, play
 
 from climber import InputError, lab
-from climber.lab.fingerprint import fingerprint
+from climber.jobs.fingerprint import fingerprint
 from samples import ROOT
 
 EXAMPLE = ROOT / "examples" / "custom_law.py"

@@ -6,9 +6,9 @@ import time
 import pytest
 
 from climber import InputError
-from climber.lab.runner.batch import Batch, Crew
-from climber.lab.runner.journal import Journal
-from climber.lab.runner.task import Job
+from climber.jobs.batch import Batch, Crew
+from climber.jobs.journal import Journal
+from climber.jobs.task import Job
 from samples import ROOT
 
 IDENTITY = {"its task": "squares"}

@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 from climber import Recorder, Simulation, run, shipped_walls
-from climber.boards.grades import FONT
 from climber.levels import LEVELS, Marks, daily, joules, level_named
 from climber.levels.medals import time_marks
-from climber.sim.script import parse_script
+from climber.sim.scripts.reader import parse_script
 from climber.solver import solve
+from climber.wall.grades import FONT
 
 MONDAY = datetime.date(2027, 3, 1)
 

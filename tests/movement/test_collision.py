@@ -6,7 +6,7 @@ from courses import Course, box
 from scenes import climber, play, wall_of
 from soak.checks import Depths, residuals
 
-from climber.body.skeleton import build_skeleton
+from climber.body.model import build_skeleton
 
 SKELETON = build_skeleton(1.75, 70)
 

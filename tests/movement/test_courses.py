@@ -12,11 +12,11 @@ from monkey import RANDOM_SECONDS, random_running
 from scenes import column
 
 from climber import Simulation, load_script, load_wall, run
-from climber.body.skeleton import build_skeleton
-from climber.movement.machine import WAYS
-from climber.movement.rules import PRESETS
+from climber.base.terms import STATES
+from climber.body.model import build_skeleton
+from climber.movement.motor.parameters import PRESETS
+from climber.movement.state_machine import WAYS
 from climber.sim.trace import trace_row
-from climber.terms import STATES
 from climber.wall.catalog import script_beside
 
 DOCS = Path(__file__).parents[2] / "docs" / "on-foot.md"

@@ -7,7 +7,7 @@ from courses import HEADINGS, Course, box, seconds_in, states
 from scenes import column
 
 from climber import Command
-from climber.physics.hull import Hull
+from climber.physics.capsule_body import Hull
 from climber.wall.model import Hang, Sway, Turn
 
 PRESETS = {"human": (9.81, 3.5), "arcade": (20, 8)}  # gravity and jump

@@ -6,7 +6,7 @@ import pytest
 from courses import HEADINGS, Course, box, states
 from scenes import climber, column, ladder, play
 
-from climber.terms import LIMBS
+from climber.base.terms import LIMBS
 from climber.wall.model import Hold, Route, Sway
 
 TOP = 4

@@ -11,7 +11,7 @@ import numpy as np
 FILM = """
 import pickle, sys
 from pathlib import Path
-from climber.render.film import save_film
+from climber.render.export.film import save_film
 wall, frames = pickle.load(sys.stdin.buffer)
 for path in sys.argv[1:]:
     print(save_film(wall, frames, Path(path)))

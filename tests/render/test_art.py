@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from climber import Command, Settings, Simulation
-from climber.render.blend import blend
-from climber.render.figure import BAG_MOUTH, BONE, FOREARM, THIGH, UPPER_ARM, figure
-from climber.render.holds import hold_mesh, hold_shape
+from climber.render.characters.figure import BAG_MOUTH, BONE, FOREARM, THIGH, UPPER_ARM, figure
+from climber.render.characters.figure_pose import Poser
+from climber.render.interpolation import blend
 from climber.render.lighting import Sun
-from climber.render.pose import Poser
+from climber.render.scenery.holds import hold_mesh, hold_shape
 from climber.wall.model import HOLD_KINDS, Hold, Panel, Route, Wall
 
 

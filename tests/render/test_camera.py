@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from watching import sees, watched
 
-from climber.render.camera import Camera, View
-from climber.render.sight import Sight
+from climber.render.camera.camera import Camera, View
 from climber.wall.model import Panel, Route, Wall
+from climber.wall.queries.line_of_sight import Sight
 
 
 def wall_of(*panels):

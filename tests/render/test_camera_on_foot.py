@@ -10,10 +10,10 @@ from soak.arenas import low_roof
 from soak.episodes import shoved_under
 
 from climber import Command
-from climber.render.camera import Camera
-from climber.render.figure import BONE
-from climber.render.moment import Animator
-from climber.terms import TICK
+from climber.base.terms import TICK
+from climber.render.camera.camera import Camera
+from climber.render.characters.figure import BONE
+from climber.render.draw_state import DrawStateBuilder
 
 
 class Track(NamedTuple):
@@ -110,7 +110,7 @@ def test_the_view_is_wider_on_foot_and_follows_a_steered_look_at_once(course):
 
 def test_only_the_first_person_loses_the_head(course):
     wall, frames = course("rooftops")
-    moment = Animator(wall).moment(frames[100])
+    moment = DrawStateBuilder(wall).moment(frames[100])
     for first_person in (False, True):
         eye = track(wall, frames[:101], first_person).eyes[-1]
         size = np.linalg.det(moment.bones_seen_from(eye)[BONE["head"], :, :3])

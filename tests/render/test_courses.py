@@ -13,21 +13,21 @@ import pytest
 from courses import Course, box
 from render.filming import pixels
 
-from climber.render.blocks import dress
-from climber.render.camera import Camera, View
-from climber.render.cones import Cones
-from climber.render.guard import guard_bones
-from climber.render.moment import Animator
-from climber.render.scenery import Scenery
-from climber.render.sight import Sight
-from climber.render.software import SoftwareRenderer
+from climber.render.camera.camera import Camera, View
+from climber.render.characters.sentry import guard_bones
+from climber.render.draw_state import DrawStateBuilder
+from climber.render.effects.sentry_cones import Cones
+from climber.render.scenery.blocks import dress
+from climber.render.scenery.scenery import Scenery
+from climber.render.software.renderer import SoftwareRenderer
 from climber.wall.model import Panel, Wall
+from climber.wall.queries.line_of_sight import Sight
 from climber.wall.sentry import Sentry
 
 # Draws each shot in turn with one renderer, and then the last at every quality.
 DRAW = """
 import pickle, sys
-from climber.render.film import Scenery, open_renderer
+from climber.render.export.film import Scenery, open_renderer
 from climber.render.quality import LADDER
 wall, shots = pickle.load(sys.stdin.buffer)
 renderer = open_renderer(Scenery.of(wall))
@@ -44,7 +44,7 @@ def test_opengl_draws_a_course_as_software_does_all_along_it_and_at_any_quality(
     wall, frames = course("rooftops")
     cover = next(frame for frame in frames if frame.state == "cover")
     shots = [
-        (Camera(wall, frame).view(480, 270), Animator(wall).moment(frame))
+        (Camera(wall, frame).view(480, 270), DrawStateBuilder(wall).moment(frame))
         for frame in (frames[0], frames[20], frames[-90], frames[cover.tick + 150])
     ]
     done = subprocess.run(
@@ -98,7 +98,7 @@ def test_cover_and_cling_walls_differ_in_pattern_with_no_colour():
         yard = Course(box((-2, 2), (3, 3.5), (0, 2), tags=tags))
         wall, view = yard.sim.wall, View(np.array([0, 1.0, 1]), np.array([0, 3.0, 1]), 64, 64)
         picture = SoftwareRenderer(Scenery.of(wall)).picture(
-            view, Animator(wall).moment(yard.frames[0])
+            view, DrawStateBuilder(wall).moment(yard.frames[0])
         )
         patterns.append(np.asarray(picture.convert("L")).ravel())
     assert np.abs(np.corrcoef(patterns) - np.eye(3)).max() < 0.4
@@ -158,7 +158,7 @@ def test_a_bare_field_is_drawn_with_the_climber_in_it():
     field = Course()
     wall, frame = field.sim.wall, field.frames[0]
     view = Camera(wall, frame).view(160, 120)
-    picture = SoftwareRenderer(Scenery.of(wall)).picture(view, Animator(wall).moment(frame))
+    picture = SoftwareRenderer(Scenery.of(wall)).picture(view, DrawStateBuilder(wall).moment(frame))
     x, y, _ = view.pixel(frame.keyjoints.mean(0))
     red, green, _ = picture.getpixel((round(x), round(120 - y)))
     assert red > 2 * green

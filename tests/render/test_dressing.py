@@ -9,24 +9,24 @@ from render.test_art import skin
 from trials import drop_off
 
 from climber import Simulation, load_wall
-from climber.render import legs
-from climber.render.camera import Camera
-from climber.render.daylight import daylight_of
-from climber.render.figure import BONE, TIE_IN
-from climber.render.marks import MOST_MARKS
-from climber.render.moment import Animator
-from climber.render.pose import TOE, Poser
-from climber.render.rope import Rope
-from climber.render.scenery import Scenery
-from climber.render.sight import Sight
-from climber.render.software import SoftwareRenderer
-from climber.render.thumbnail import overview, thumbnail
-from climber.terms import TICK
+from climber.base.terms import TICK
+from climber.render.camera.camera import Camera
+from climber.render.characters import leg_overlap
+from climber.render.characters.figure import BONE, TIE_IN
+from climber.render.characters.figure_pose import TOE, Poser
+from climber.render.draw_state import DrawStateBuilder
+from climber.render.effects.chalk_marks import MOST_MARKS
+from climber.render.effects.rope import Rope
+from climber.render.export.thumbnail import overview, thumbnail
+from climber.render.scenery.daylight import daylight_of
+from climber.render.scenery.scenery import Scenery
+from climber.render.software.renderer import SoftwareRenderer
 from climber.wall.model import Bolt, Panel, Wall
+from climber.wall.queries.line_of_sight import Sight
 
 
 def moments(wall, frames):
-    animator = Animator(wall)
+    animator = DrawStateBuilder(wall)
     return [animator.moment(frame, TICK) for frame in frames]
 
 
@@ -34,14 +34,14 @@ def is_chalked(moment, point):
     return np.linalg.norm(moment.chalk[..., :3] - point, axis=2).min() < 0.05
 
 
-def leg_overlap(places, turns, scale):
+def deepest_leg_overlap(places, turns, scale):
     joints = np.array(
         [
             [*places[thigh : thigh + 3], places[thigh + 2] + turns[thigh + 2] @ TOE]
             for thigh in (BONE["left_thigh"], BONE["right_thigh"])
         ]
     )
-    return legs.deepest(joints, scale)[0]
+    return leg_overlap.deepest(joints, scale)[0]
 
 
 def test_a_hand_that_closes_beside_its_hold_is_drawn_on_it(ladder, move):
@@ -85,13 +85,15 @@ def test_legs_that_touch_are_drawn_apart(course):
     crossed = [
         frame
         for frame in frames[::2]
-        if leg_overlap(frame.segment_positions, frame.segment_rotations * frame.scale, frame.scale)
+        if deepest_leg_overlap(
+            frame.segment_positions, frame.segment_rotations * frame.scale, frame.scale
+        )
         > 0.02
     ]
     assert crossed
     for frame in crossed:
         bones = Poser(wall).bones(frame)
-        assert leg_overlap(bones[:, :, 3], bones[:, :, :3], frame.scale) < 0.01
+        assert deepest_leg_overlap(bones[:, :, 3], bones[:, :, :3], frame.scale) < 0.01
 
 
 def test_a_grab_leaves_chalk_and_dust_and_a_rewind_rubs_them_out(ladder, move):
@@ -114,7 +116,7 @@ def test_chalk_does_not_pile_up_for_ever(ladder, move):
 
 def test_chalk_lies_on_rock_and_rides_on_a_moving_panel():
     crag, machine = load_wall("crag"), load_wall("machine")
-    chalk = Animator(crag).moment(Simulation(crag).frame).chalk[..., :3].reshape(-1, 3)
+    chalk = DrawStateBuilder(crag).moment(Simulation(crag).frame).chalk[..., :3].reshape(-1, 3)
     assert np.abs(Sight(crag).room(chalk, 0.5)).max() < 0.04
     hold = next(hold for hold in machine.holds.values() if hold.panel.motion)
     frame = Simulation(machine).frame
@@ -134,7 +136,7 @@ def test_a_ghost_is_seen_and_seen_through(ladder, move):
     renderer, view = SoftwareRenderer(Scenery.of(ladder)), Camera(ladder, frame).view(160, 120)
     x, y, _ = view.pixel(frame.keyjoints.mean(0) + step)
     bare, haunted, on_top = (
-        Animator(ladder).moment(frame, ghosts=g) for g in ((), [ghost], [frame])
+        DrawStateBuilder(ladder).moment(frame, ghosts=g) for g in ((), [ghost], [frame])
     )
     wood, tinted = (
         pixels(renderer.picture(view, m))[round(120 - y), round(x)] for m in (bare, haunted)

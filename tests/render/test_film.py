@@ -10,11 +10,11 @@ from PIL import Image, ImageSequence
 from render.filming import NO_GL, film_without_a_display, pixels
 
 from climber import InputError
-from climber.render import film
-from climber.render.camera import Camera, View
-from climber.render.moment import Animator
-from climber.render.scenery import Scenery
-from climber.render.software import SoftwareRenderer
+from climber.render.camera.camera import Camera, View
+from climber.render.draw_state import DrawStateBuilder
+from climber.render.export import film
+from climber.render.scenery.scenery import Scenery
+from climber.render.software.renderer import SoftwareRenderer
 
 NAMES = ("last.png", "run.GIF")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="other systems always have GL")
@@ -51,7 +51,11 @@ def test_opengl_with_no_display_draws_the_same_picture(ladder, move, without_gl,
 
 def test_the_climber_casts_a_shadow_on_the_wall(ladder, move):
     scenery, frame = Scenery.of(ladder), move[0]
-    renderer, moment, sun = SoftwareRenderer(scenery), Animator(ladder).moment(frame), scenery.sun
+    renderer, moment, sun = (
+        SoftwareRenderer(scenery),
+        DrawStateBuilder(ladder).moment(frame),
+        scenery.sun,
+    )
     chest = frame.keyjoints.mean(0)
     spot = chest - sun.direction * chest[1] / sun.direction[1]
     view = View(spot + np.array([0.02, -0.08, 0.0]) * 1.5, spot, 32, 32)
@@ -62,7 +66,9 @@ def test_the_climber_casts_a_shadow_on_the_wall(ladder, move):
 
 def test_the_climber_is_in_the_middle_of_the_picture(ladder, move):
     view = Camera(ladder, move[0]).view(320, 240)
-    picture = SoftwareRenderer(Scenery.of(ladder)).picture(view, Animator(ladder).moment(move[0]))
+    picture = SoftwareRenderer(Scenery.of(ladder)).picture(
+        view, DrawStateBuilder(ladder).moment(move[0])
+    )
     x, y, _ = view.project(move[0].keyjoints.mean(0))
     red, green, _ = picture.getpixel((round(x), round(240 - y)))
     assert red > 2.5 * green, "that is not the shirt"

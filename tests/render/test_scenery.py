@@ -11,17 +11,17 @@ from PIL import Image
 from render.filming import NO_GL, film_without_a_display, pixels
 
 from climber import Simulation, load_wall
-from climber.render.breeze import Breeze
-from climber.render.camera import Camera, View
-from climber.render.moment import Animator
-from climber.render.rigging import rig
-from climber.render.scenery import Scenery
-from climber.render.sight import Sight
-from climber.render.software import SoftwareRenderer
-from climber.render.stone import stone
-from climber.render.tape import CHEQUER, finish_line
+from climber.render.camera.camera import Camera, View
+from climber.render.draw_state import DrawStateBuilder
+from climber.render.effects.wind_streaks import Breeze
+from climber.render.scenery.panel_supports import rig
+from climber.render.scenery.rock import stone
+from climber.render.scenery.route_marks import CHEQUER, finish_line
+from climber.render.scenery.scenery import Scenery
+from climber.render.software.renderer import SoftwareRenderer
 from climber.wall.model import Hang, Panel, Sway, Wind
-from climber.wall.motion import Mover
+from climber.wall.motion import MovingPanel
+from climber.wall.queries.line_of_sight import Sight
 
 SHIFT = np.array([0.9, 0.0, 0.0])
 
@@ -66,8 +66,12 @@ def test_a_moving_panel_takes_its_holds_and_its_shadow_along(slid):
     wall, frame = slid
     scenery = Scenery.of(wall)
     renderer, sun = SoftwareRenderer(scenery), scenery.sun.direction
-    moved = Animator(wall).moment(frame)._replace(air=None)
-    at_rest = Animator(wall).moment(replace(frame, panel_shifts=0 * SHIFT[None]))._replace(air=None)
+    moved = DrawStateBuilder(wall).moment(frame)._replace(air=None)
+    at_rest = (
+        DrawStateBuilder(wall)
+        .moment(replace(frame, panel_shifts=0 * SHIFT[None]))
+        ._replace(air=None)
+    )
     jug = wall.holds["r9"].grip_point + SHIFT - (0, 0, 0.03)
     for moment, is_there in ((moved, True), (at_rest, False)):
         red, green, _ = close_up(renderer, moment, jug, (0, -0.12, 0))
@@ -93,7 +97,7 @@ def test_a_hanging_panel_is_chained_to_a_hinge_that_stands_on_the_ground():
     panel = Panel("p", (0, 0, 1), (2, 3), motion=Hang((0, 0.1, 5), (1, 0, 0), 100))
     still, carried = (
         np.concatenate([mesh.positions for mesh in meshes])
-        for meshes in rig(Mover(panel, 0, panel.motion))
+        for meshes in rig(MovingPanel(panel, 0, panel.motion))
     )
     heights = np.sort(carried[:, 2])
     assert heights[0] < 4 < 5 < heights[-1]

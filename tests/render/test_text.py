@@ -12,9 +12,9 @@ from matplotlib.figure import Figure
 from PIL import Image, ImageDraw
 
 from climber.lab.style import figure_bytes, paper
-from climber.render import fonts
-from climber.render.captions import write
-from climber.render.lettering import Lettering
+from climber.render.text import fonts
+from climber.render.text.captions import write
+from climber.render.text.glyph_atlas import Lettering
 
 UNASSIGNED = "\U0003fff0"
 
@@ -99,7 +99,7 @@ def test_a_plot_misses_no_glyph_in_its_title_ticks_or_legend(chinese, kind):
 
 def test_text_in_any_script_loads_no_matplotlib():
     code = (
-        "import sys, climber.app.game; from climber.render.lettering import Lettering; "
+        "import sys, climber.app.game; from climber.render.text.glyph_atlas import Lettering; "
         "Lettering(1).glyphs('a\\u62b1', 17); assert 'matplotlib' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], check=True, cwd=Path(__file__).parents[2])

@@ -2,8 +2,8 @@ import pytest
 from scenes import climber, ladder, slips, wall_of
 
 from climber import Command, Simulation, load_script, load_wall
-from climber.sim.assist import FootAssist
-from climber.terms import LIMBS
+from climber.base.terms import LIMBS
+from climber.sim.foot_assist import FootAssist
 from climber.wall.catalog import script_beside
 
 

@@ -12,7 +12,7 @@ from experiments import python, start
 from climber import InputError, Simulation, load_wall
 from climber.physics import engine, yardstick
 from climber.sim.replay.poses import state_hash
-from climber.wall.reader import parse_wall
+from climber.wall.format.reader import parse_wall
 from samples import WALL
 
 # A name that the engine's own fopen does not find. macOS has none, as its names are all UTF-8.

@@ -14,7 +14,7 @@ from climber.cli.main import main
 from climber.lab.scenario import given_changes, make_scenario
 from climber.lab.sweeps.file import read_sweep_file, write_sweep_file
 from climber.lab.sweeps.plan import Plan
-from climber.sim.replay import records
+from climber.sim.replay import container
 from climber.sim.settings import BodySettings
 
 # The height is the default profile's own, so its value does not show that it was given.
@@ -93,11 +93,11 @@ def test_a_replay_knows_which_figures_were_given(tmp_path):
     assert stored == settings
     assert asdict(stored.override({"body.profile": "advanced_female"}).body) == WANTED
 
-    lines = [each.record for each in records.records(path.read_bytes())]
+    lines = [each.record for each in container.records(path.read_bytes())]
     start = next(record for record in lines if record["kind"] == "start")
     del start["given"]
     start["settings"] = dict(sorted(Settings().override(CHANGES).flat().items()))
-    path.write_bytes(b"".join(map(records.pack, lines)))
+    path.write_bytes(b"".join(map(container.pack, lines)))
     stored = load_replay(path).takes[0].settings()
     assert asdict(stored.body) == WANTED
     assert stored.body.given == OWN

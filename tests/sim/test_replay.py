@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from monkey import random_commands
 
 from climber import Command, Frame, InputError, Settings, Simulation, load_wall
-from climber.sim.replay import records
-from climber.sim.replay.plain import plain_command, read_command
+from climber.sim.replay import container
+from climber.sim.replay.json_values import plain_command, read_command
 from climber.sim.replay.reader import load_replay, parse_replay
 from climber.sim.replay.recorder import BLOCK_TICKS, Recorder
 from climber.sim.replay.rerun import rerun, verify
@@ -57,7 +57,7 @@ def lines_of(data):
 
 
 def packed(lines):
-    return b"".join(map(records.pack, lines))
+    return b"".join(map(container.pack, lines))
 
 
 def blocks_of(lines):
@@ -175,7 +175,7 @@ JUNK = st.sampled_from([None, True, -1, 1e308, "", "x", [], [[]], [1, "a"], {}, 
 @settings(max_examples=150)
 @given(st.randoms(use_true_random=True), JUNK)
 def test_any_wrong_value_in_a_record_is_a_warning_or_a_clear_refusal(session, random, junk):
-    lines = lines_of(session[0][: list(islice(records.records(session[0]), 6))[-1].start])
+    lines = lines_of(session[0][: list(islice(container.records(session[0]), 6))[-1].start])
     parent = lines
     while True:
         key = random.choice(list(parent) if isinstance(parent, dict) else range(len(parent)))
@@ -227,10 +227,13 @@ def test_the_stored_first_version_still_opens():
         (b"", "not a replay"),
         (b'{"t": 1, "limp": true}\n', "not a replay"),
         (gzip.compress(b"[" * 100_000), "not a replay"),
-        (records.pack({"kind": "climber replay", "format": 2}), "version 2 needs a newer Climber"),
-        (records.pack({"kind": "climber replay", "format": 1}), "cut off before its first pose"),
         (
-            records.pack({"kind": "climber replay", "format": 1})
+            container.pack({"kind": "climber replay", "format": 2}),
+            "version 2 needs a newer Climber",
+        ),
+        (container.pack({"kind": "climber replay", "format": 1}), "cut off before its first pose"),
+        (
+            container.pack({"kind": "climber replay", "format": 1})
             + gzip.compress(bytes(40_000_000)),
             "over the limit of 32 MB",
         ),
@@ -245,7 +248,7 @@ def test_a_file_with_nothing_to_play_is_refused(data, message, tmp_path):
 
 def test_a_huge_file_is_refused_unread(tmp_path):
     with (tmp_path / "f").open("wb") as file:
-        file.truncate(records.MAX_BYTES + 1)
+        file.truncate(container.MAX_BYTES + 1)
     with pytest.raises(InputError, match="the limit for a replay is 500 MB"):
         load_replay(tmp_path / "f")
 

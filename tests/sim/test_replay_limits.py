@@ -4,10 +4,10 @@ import pytest
 from expanding import HARMLESS, SPAWN, TOO_LARGE, filled, holds, record_up_to
 
 from climber import InputError, load_wall
-from climber.render.quick import is_quick_to_draw
-from climber.sim.replay import budget
+from climber.render.export.thumbnail_limits import is_quick_to_draw
+from climber.sim.replay import size_limits
 from climber.sim.replay.reader import load_replay, parse_replay
-from climber.wall.reader import parse_wall
+from climber.wall.format.reader import parse_wall
 
 SHARE = 20  # files and budgets are this many times smaller than the real ones, to be quick
 SIZE = 1_000_000 // SHARE
@@ -15,8 +15,8 @@ SIZE = 1_000_000 // SHARE
 
 @pytest.fixture
 def small_budget(monkeypatch):
-    monkeypatch.setattr(budget, "WORK", budget.WORK / SHARE)
-    monkeypatch.setattr(budget, "MEMORY", budget.MEMORY / SHARE)
+    monkeypatch.setattr(size_limits, "WORK", size_limits.WORK / SHARE)
+    monkeypatch.setattr(size_limits, "MEMORY", size_limits.MEMORY / SHARE)
 
 
 @pytest.mark.parametrize("name", TOO_LARGE)

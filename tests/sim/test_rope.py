@@ -9,15 +9,15 @@ import pytest
 from scenes import climber, column, ladder, play
 
 from climber import Command, Recorder, Simulation, load_replay, load_wall, run
+from climber.base.terms import GRAVITY, LIMBS, TICK
 from climber.body.rope import tension
 from climber.levels import Checkpoints, joules
 from climber.sim.replay.poses import state_hash
-from climber.sim.script import parse_script
+from climber.sim.scripts.reader import parse_script
 from climber.sim.trace import trace_row
-from climber.terms import GRAVITY, LIMBS, TICK
+from climber.wall.format.reader import parse_wall
+from climber.wall.format.writer import wall_text
 from climber.wall.model import Bolt, Hold, Panel, Route, Wall
-from climber.wall.reader import parse_wall
-from climber.wall.writer import wall_text
 
 WEIGHT = 70 * GRAVITY
 

@@ -4,22 +4,22 @@ import numpy as np
 import pytest
 
 from climber import Command, InputError, Settings, Simulation
-from climber.algebra import vector
-from climber.app.coach import Coach
-from climber.app.cursor import Pick
-from climber.app.player import Player
-from climber.app.prospects import ruled_out
+from climber.app.hud.advice import Coach
+from climber.app.hud.grip_preview import ruled_out
+from climber.app.input.climbing import Player
+from climber.app.input.cursor import Pick
+from climber.base.algebra import vector
 from climber.boards.grips import HoldGrip
 from climber.boards.moonboard import moonboard
 from climber.boards.problem import Problem
 from climber.boards.rules import Rules
 from climber.env.surroundings import Surroundings
-from climber.lab.fingerprint import fingerprint
-from climber.sim.assist import FootAssist
-from climber.sim.script import parse_script
+from climber.jobs.fingerprint import fingerprint
+from climber.sim.foot_assist import FootAssist
+from climber.sim.scripts.reader import parse_script
+from climber.wall.format.reader import parse_wall
+from climber.wall.format.writer import wall_text
 from climber.wall.placed import Placed
-from climber.wall.reader import parse_wall
-from climber.wall.writer import wall_text
 
 ELITE = Settings().override({"body.profile": "elite_male"})
 PLACES = {

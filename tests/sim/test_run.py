@@ -1,8 +1,8 @@
 import pytest
 
 from climber import Command, InputError, Settings, Simulation, load_script, run
-from climber.sim.script import Script
-from climber.terms import LIMBS
+from climber.base.terms import LIMBS
+from climber.sim.scripts.reader import Script
 from samples import SCRIPT
 
 LET_GO = Script({6: Command(release=LIMBS)})

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from climber import Command, InputError, load_script
-from climber.sim.script import MAX_BYTES, MAX_LINES, parse_script
+from climber.sim.scripts.reader import MAX_BYTES, MAX_LINES, parse_script
 from samples import SAVED_AS, SCRIPT
 
 SAMPLE = {

@@ -14,7 +14,7 @@ from monkey import RANDOM_SECONDS, random_commands, random_runs
 from scenes import climber, column, ladder, play
 
 from climber import Command, InputError, Simulation, load_script, load_wall, run
-from climber.body.skeleton import build_skeleton
+from climber.body.model import build_skeleton
 from climber.sim.replay.poses import pack_frames, unpack_frames
 from climber.sim.trace import trace_row
 from climber.wall.catalog import script_beside

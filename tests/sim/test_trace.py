@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 
 from climber import Settings, Simulation, load_script, run
+from climber.base.terms import KEYJOINTS, LIMBS
 from climber.sim.trace import open_trace
-from climber.terms import KEYJOINTS, LIMBS
 from samples import SCRIPT, TRACE_HEADER
 
 

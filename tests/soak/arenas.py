@@ -71,7 +71,7 @@ def handholds(wall):
         line += [np.array(at) for at in wall.route.start.values() if not isinstance(at, str)]
         for point in line:
             for rise in (-1.0, 0.0, 1.0, 2.0):
-                on_rock = rock.purchase(rock.closest(point + np.array([0, 0, rise])), foot=False)
+                on_rock = rock.site_at(rock.closest(point + np.array([0, 0, rise])), foot=False)
                 places.append((on_rock.point, on_rock.axes[2]))
     return [(point, level(out)) for point, out in places if point[2] > 0.5]
 

@@ -21,9 +21,9 @@ from soak.checks import Depths, Fault
 from soak.player import BACK, FORWARD, ON_FOOT, STILL, Player
 
 from climber import InputError, Settings, Simulation
-from climber.body.skeleton import build_skeleton
-from climber.sim.script import parse_script
-from climber.terms import LIMBS, SEGMENTS
+from climber.base.terms import LIMBS, SEGMENTS
+from climber.body.model import build_skeleton
+from climber.sim.scripts.reader import parse_script
 from climber.wall.model import Spawn
 
 SECONDS = (6, 24)  # of an episode, before the player tries to get away

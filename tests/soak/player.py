@@ -9,7 +9,7 @@ import math
 import numpy as np
 from soak.arenas import handholds, heading_to, level, turned
 
-from climber.terms import LIMBS
+from climber.base.terms import LIMBS
 from climber.wall.placed import Placed
 
 ON_FOOT = ("ground", "cover")

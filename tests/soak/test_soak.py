@@ -21,11 +21,11 @@ from soak.episodes import (
 )
 
 from climber import Settings, Simulation
-from climber.body.skeleton import build_skeleton
-from climber.movement.collision import Collider
+from climber.base.terms import LIMBS
+from climber.body.model import build_skeleton
+from climber.movement.animation.collision import Collider
 from climber.movement.states.ragdoll import Ragdoll
-from climber.physics import corrections
-from climber.terms import LIMBS
+from climber.physics import error_correction
 
 KINDS = ("vertical", "steep board", "crag", "lead", "ferry", "topout", "rooftops", "playground")
 
@@ -131,7 +131,7 @@ def test_a_body_dropped_onto_an_edge_gets_up_and_away():
 def test_without_the_cure_the_soak_finds_the_fault_and_shrinks_it(monkeypatch):
     monkeypatch.setattr(Collider, "slide_from", lambda *_: None)
     for limit in ("FASTEST_PARTING", "PARTING_POWER", "PARTING_RAMP"):
-        monkeypatch.setattr(corrections, limit, np.inf)
+        monkeypatch.setattr(error_correction, limit, np.inf)
     episodes = map(jump_and_grab_episode, range(100))
     episode, fault = next((e, f) for e in episodes for f in e.faults if f.kind == "residual")
     lines, ticks = shortest_script(episode, fault)

@@ -7,18 +7,18 @@ import pytest
 from scipy.stats import spearmanr
 
 from climber import Settings, Simulation, load_wall
+from climber.base.errors import InputError
 from climber.boards.ease import read_ease
-from climber.boards.grades import FONT, step
+from climber.boards.fitting.grip_fit import grip_for, set_aside
 from climber.boards.grips import moonboard_2016, read_grips
 from climber.boards.moonboard import moonboard
 from climber.boards.problem import Problem
 from climber.cli.main import main
-from climber.errors import InputError
 from climber.solver import grade
-from climber.solver.fitting import grip_for, set_aside
-from climber.solver.grading import UNSOLVED, linked
-from climber.solver.scale import reference_settings
-from climber.wall.writer import write_wall
+from climber.solver.grading.grader import UNSOLVED, linked
+from climber.solver.grading.scale import reference_settings
+from climber.wall.format.writer import write_wall
+from climber.wall.grades import FONT, step
 
 PROBLEM = Problem("Short", ("F5",), ("E7",), ("G9",))
 

@@ -4,13 +4,13 @@ from dataclasses import replace
 import pytest
 
 from climber import Simulation, run
-from climber.sim.script import parse_script
+from climber.sim.scripts.reader import parse_script
 from climber.solver import grade, solve
-from climber.solver.chart import Chart, finishing_sites
-from climber.solver.moves import tell
-from climber.solver.scale import reference_settings
-from climber.solver.session import Session
-from climber.solver.sites import HAND
+from climber.solver.grading.scale import reference_settings
+from climber.solver.model.sites import HAND
+from climber.solver.move_descriptions import tell
+from climber.solver.search.move_graph import Chart, finishing_sites
+from climber.solver.search.session import Session
 from climber.wall.model import Hold, Panel, Route, Wall
 
 ELITE = reference_settings()
@@ -78,7 +78,7 @@ def test_the_search_is_offered_no_move_that_a_rule_bars(rules, has_feet):
         chart = Chart(session.model, finishing_sites(session.model, wall.route), lambda: None)
     hands = [number for number, site in enumerate(sites) if site.use == HAND]
     assert (len(sites) > len(hands)) == has_feet
-    assert {sites[i].purchase.id for i in hands if i in chart.goals(i)} == {"s", "top"}
+    assert {sites[i].contact.id for i in hands if i in chart.goals(i)} == {"s", "top"}
 
 
 @pytest.mark.parametrize(("hold", "kind"), [("s", "match"), ("beside", "reach")])

@@ -5,17 +5,17 @@ import pytest
 from PIL import Image
 
 from climber import Command, InputError, Settings, Simulation, load_script, load_wall, run
+from climber.base.terms import LIMBS
 from climber.cli.main import main
-from climber.sim.script import parse_script
+from climber.jobs.background import Job
+from climber.sim.scripts.reader import parse_script
 from climber.solver import solve
-from climber.solver.background import Job
-from climber.solver.session import Session
-from climber.solver.setting import set_route
-from climber.solver.sites import HAND, HEEL
-from climber.solver.technique import step_foot
-from climber.terms import LIMBS
+from climber.solver.model.sites import HAND, HEEL
+from climber.solver.search.session import Session
+from climber.solver.search.technique import step_foot
+from climber.solver.setting.route_setter import set_route
+from climber.wall.format.writer import write_wall
 from climber.wall.model import Hold, Panel, Route, Wall
-from climber.wall.writer import write_wall
 
 START = {"l": (-0.2, 1.7), "r": (0.2, 1.7), "fl": (-0.2, 0.55), "fr": (0.2, 0.55)}
 
@@ -114,7 +114,7 @@ def test_a_heel_hook_is_among_the_choices_and_can_be_placed():
     with Session(load_wall("hooks"), Settings(), 60) as session:
         session.survey()
         sites, take, on = session.model.sites.each, session.take, session.root.on
-        numbers = {(site.purchase.id, site.use): i for i, site in enumerate(sites)}
+        numbers = {(site.contact.id, site.use): i for i, site in enumerate(sites)}
         heel, rail = numbers["heel", HEEL], numbers["rail1", HAND]
         assert session.model.choice(1, on[0], rail, on[1], (on[2], heel)).effort < 1.5
         take.resume(session.root)

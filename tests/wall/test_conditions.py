@@ -3,8 +3,8 @@
 import pytest
 
 from climber import InputError
+from climber.wall.format.reader import parse_wall
 from climber.wall.model import Hang, Route, Sway, Swing, Turn, Wind
-from climber.wall.reader import parse_wall
 from samples import WALL, edited
 
 SIZE = "size = [2.4, 3.0]"

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from climber import Command, InputError, Simulation, load_script, load_wall
-from climber.sim.script import parse_script
+from climber.sim.scripts.reader import parse_script
+from climber.wall.format.reader import parse_wall
 from climber.wall.model import Goal, Spawn
-from climber.wall.reader import parse_wall
 from climber.wall.sentry import Sentry
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "course-v1.toml"

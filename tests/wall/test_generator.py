@@ -24,7 +24,7 @@ def front(crag):
 
 def count(crag, wanted):
     rock, places = front(crag)
-    return sum(wanted(rock.purchase(place, False).bearings) for place in places.reshape(-1, 3))
+    return sum(wanted(rock.site_at(place, False).bearings) for place in places.reshape(-1, 3))
 
 
 def test_a_seed_always_gives_the_same_crag_and_another_seed_another():

@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from climber import InputError
-from climber.wall.rock.files import read_mesh
+from climber.wall.rock.formats.mesh_files import read_mesh
+from climber.wall.rock.formats.polygons import triangulated
 from climber.wall.rock.mesh import Mesh, area, area_vectors
-from climber.wall.rock.polygons import triangulated
 
 # A prism, 1 m long, of an L that covers 3 m². A fan from the L's first corner would fill its notch.
 OUTLINE = [(2, 0), (2, 1), (1, 1), (1, 2), (0, 2), (0, 0)]

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from climber.body.grip import foot_grip, hand_grip
+from climber.wall.contact_site import on_face, on_hold
 from climber.wall.model import GRIP_STANDOFF, Hold, Panel
-from climber.wall.purchase import on_face, on_hold
 from climber.wall.rock.mesh import Mesh
 from climber.wall.rock.solid import Rock
 
@@ -32,11 +32,11 @@ def ledge(depth, incut=0, turn=None):
 
 
 def at(rock, up=0.0, out=0.06, foot=False):
-    return rock.purchase(np.array([0.0, -out, up]), foot)
+    return rock.site_at(np.array([0.0, -out, up]), foot)
 
 
-def holds(purchase, direction):
-    return hand_grip(purchase, 0.6).capacity(direction / np.linalg.norm(direction))
+def holds(site, direction):
+    return hand_grip(site, 0.6).capacity(direction / np.linalg.norm(direction))
 
 
 def marked(kind):
@@ -107,12 +107,12 @@ def test_a_hand_settles_onto_a_ledge_close_by_but_not_one_further_off():
 
 
 @pytest.mark.parametrize("depth", [0.01, 0.06, 0.3])
-def test_the_point_has_room_for_a_knuckle_and_gives_the_same_purchase_again(depth):
+def test_the_point_has_room_for_a_knuckle_and_gives_the_same_site_again(depth):
     rock = ledge(depth, 10)
     found = at(rock, out=depth + 0.02)
     (distance,) = rock.near(found.point[None], 0.3)[1]
     assert distance == pytest.approx(GRIP_STANDOFF, abs=0.006)
-    assert rock.purchase(found.point, False).point == pytest.approx(found.point, abs=0.015)
+    assert rock.site_at(found.point, False).point == pytest.approx(found.point, abs=0.015)
 
 
 def test_there_is_nothing_to_take_past_8_cm():
@@ -123,6 +123,6 @@ def test_there_is_nothing_to_take_past_8_cm():
 @pytest.mark.parametrize("sign", [1, -1], ids=["roof", "floor"])
 def test_level_rock_still_has_right_handed_axes(sign):
     rock = rock_of(turn=np.array([[1, 0, 0], [0, 0, sign], [0, -sign, 0]], float))
-    axes = rock.purchase(np.zeros(3), False).axes
+    axes = rock.site_at(np.zeros(3), False).axes
     assert axes[2] == pytest.approx(sign * DOWN)
     assert np.linalg.det(axes) == pytest.approx(1)

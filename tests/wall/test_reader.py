@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from climber import InputError, load_wall
+from climber.wall.format.reader import MAX_BYTES, MAX_HOLDS, parse_wall
 from climber.wall.model import Hold, Panel, Route
-from climber.wall.reader import MAX_BYTES, MAX_HOLDS, parse_wall
 from samples import ROOT, SAVED_AS, WALL, edited
 
 TEXT = WALL.read_text(encoding="utf-8")

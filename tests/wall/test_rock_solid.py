@@ -5,7 +5,7 @@ import pytest
 import trimesh
 
 from climber.physics.engine import bullet
-from climber.physics.mesh import add_mesh
+from climber.physics.mesh_body import add_mesh
 from climber.wall.rock.generator import Crag, generate
 from climber.wall.rock.mesh import Mesh
 from climber.wall.rock.solid import Rock

@@ -1,8 +1,8 @@
 import pytest
 
 from climber import InputError
-from climber.wall.reader import parse_wall
-from climber.wall.writer import wall_text
+from climber.wall.format.reader import parse_wall
+from climber.wall.format.writer import wall_text
 
 WALL = """
 [spawn]

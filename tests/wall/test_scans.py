@@ -13,9 +13,10 @@ import trimesh
 from scipy.spatial.transform import Rotation
 
 from climber import InputError, load_wall
-from climber.wall.reader import parse_wall
-from climber.wall.rock import cache, files, prepare
-from climber.wall.rock.files import write_mesh
+from climber.wall.format.reader import parse_wall
+from climber.wall.rock import cache, prepare
+from climber.wall.rock.formats import mesh_files
+from climber.wall.rock.formats.mesh_files import write_mesh
 from climber.wall.rock.mesh import Mesh, area, area_vectors, open_edges
 from samples import ROOT, SAVED_AS
 
@@ -269,9 +270,12 @@ def glb_of(document):
 
 TRIANGLE = b"v 0 0 0\nv 2 0 0\nv 0 0 2\n"
 BROKEN = {
-    **{f"empty.{kind}": (b"", "no triangles|not a valid") for kind in files.FORMATS},
-    **{f"page.{kind}": (b"<html>404</html>", "no triangles|not a valid") for kind in files.FORMATS},
-    **{f"cut.{kind}": (exported(kind)[:9000], "cut short") for kind in files.FORMATS},
+    **{f"empty.{kind}": (b"", "no triangles|not a valid") for kind in mesh_files.FORMATS},
+    **{
+        f"page.{kind}": (b"<html>404</html>", "no triangles|not a valid")
+        for kind in mesh_files.FORMATS
+    },
+    **{f"cut.{kind}": (exported(kind)[:9000], "cut short") for kind in mesh_files.FORMATS},
     "cut-text.ply": (exported("ply", encoding="ascii")[:-3000], "cut short"),
     "noise.obj": (bytes(range(256)), "not a text file"),
     "cloud.obj": (TRIANGLE, "point cloud"),
@@ -307,7 +311,7 @@ def test_a_broken_mesh_is_refused_with_both_files_and_the_cause(name, load, capf
     ("limit", "cause"), [("MAX_BYTES", "too large"), ("MAX_TRIANGLES", "1,280 triangles")]
 )
 def test_a_mesh_past_either_limit_is_refused(limit, cause, load, monkeypatch):
-    monkeypatch.setattr(files, limit, 1000)
+    monkeypatch.setattr(mesh_files, limit, 1000)
     with pytest.raises(InputError, match=cause):
         load(EGG)
 
@@ -350,7 +354,7 @@ def test_a_finish_above_the_rock_is_refused(load):
 
 def test_a_second_load_comes_from_the_cache_until_the_file_changes(load, monkeypatch):
     reads = []
-    monkeypatch.setattr(prepare, "read_mesh", lambda p: reads.append(p) or files.read_mesh(p))
+    monkeypatch.setattr(prepare, "read_mesh", lambda p: reads.append(p) or mesh_files.read_mesh(p))
     first = load(EGG)
     assert load(EGG) == first == pickle.loads(pickle.dumps(first))
     assert len(reads) == 1

@@ -4,8 +4,8 @@ import pytest
 
 import samples
 from climber import InputError, load_wall, shipped_walls
-from climber.wall.reader import parse_wall
-from climber.wall.writer import wall_text
+from climber.wall.format.reader import parse_wall
+from climber.wall.format.writer import wall_text
 
 
 @pytest.mark.parametrize("name", [*shipped_walls(), samples.WALL.with_name("course-v1.toml")])

@@ -7,7 +7,7 @@ from climber.app.menus.controls import Box
 from climber.app.widgets import clipped, key_caps_width, wrapped
 from climber.editor.document import Document
 from climber.render.gl.sketch import NORMAL, SMALL
-from climber.render.palette import GOOD, INK, MUTED, WARNING, WHITE, Colour
+from climber.render.materials.palette import GOOD, INK, MUTED, WARNING, WHITE, Colour
 
 HEIGHT, PADDING = 48, 8
 # Each command's key and tip, at the left and at the right.

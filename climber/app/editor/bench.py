@@ -10,11 +10,11 @@ import numpy as np
 from climber.app.editor import drags, tools
 from climber.app.editor.drags import Drag, Handle
 from climber.app.editor.pointing import Finder, Pointer
+from climber.base.errors import InputError
+from climber.base.terms import Array
 from climber.editor import holds, panels, route
 from climber.editor.document import Document
 from climber.editor.parts import Part, panel_of, within_a_turn
-from climber.errors import InputError
-from climber.terms import Array
 from climber.wall.model import HOLD_KINDS, Wall
 
 SLOP = 4.0  # units that the mouse may move in a click

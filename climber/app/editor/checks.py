@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from climber import solver
 from climber.app.background import in_background
-from climber.errors import InputError
+from climber.base.errors import InputError
+from climber.base.terms import LIMBS, TICKS_PER_SECOND
+from climber.jobs.background import Job
 from climber.sim.frame import Frame
 from climber.sim.settings import Settings
 from climber.sim.simulation import Simulation
-from climber.solver.background import Job
-from climber.terms import LIMBS, TICKS_PER_SECOND
 from climber.wall.model import Route, Wall
 
 if TYPE_CHECKING:

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from climber.app.layout import Layout
+from climber.app.input.keyboard_layout import Layout
 from climber.app.menus.controls import Box
 from climber.app.menus.style import TILE
 from climber.app.widgets import clipped, key_caps, key_caps_width
 from climber.render.gl.sketch import SMALL, Sketch
-from climber.render.palette import INK, MUTED, WARNING, WHITE, Colour, rgb
+from climber.render.materials.palette import INK, MUTED, WARNING, WHITE, Colour, rgb
 
 CARD_ALPHA = 0.88
 DISABLED = rgb(0x77849A)

@@ -7,7 +7,7 @@ from climber.app.editor.controls import Controls, Region
 from climber.app.menus.controls import Box
 from climber.app.widgets import clipped, key_caps, wrapped
 from climber.render.gl.sketch import LARGE, NORMAL, SMALL
-from climber.render.palette import INK, MUTED, WHITE
+from climber.render.materials.palette import INK, MUTED, WHITE
 
 WIDTH, PADDING, LINE, BUTTON = 620, 28, 24, 36
 KEYS_WIDTH = 200

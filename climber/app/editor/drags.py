@@ -12,12 +12,12 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from climber.app.editor.pointing import Finder, Pointer
+from climber.base.terms import Array
+from climber.base.vectors import about_z
 from climber.editor import holds, panels, route
 from climber.editor.panels import ACROSS, OUT, UP
 from climber.editor.parts import Part, panel_of, snapped, within_a_turn
-from climber.render.vectors import about_z
-from climber.render.view import View
-from climber.terms import Array
+from climber.render.camera.view import View
 from climber.wall.model import Hold, Panel, Spawn, Wall
 
 # Each step is the usual one, and the fine one with Shift.

@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
+from climber.base.terms import LIMBS
+from climber.base.values import text
 from climber.editor import holds, panels, route
 from climber.editor.panels import ACROSS, OUT, UP
 from climber.editor.parts import Part, panel_of, within_a_turn
-from climber.render.palette import GOOD, LIMB_COLOURS, WARNING, Colour
-from climber.terms import LIMBS
-from climber.values import text
+from climber.render.materials.palette import GOOD, LIMB_COLOURS, WARNING, Colour
 from climber.wall.model import HOLD_KINDS, TAGS, Wall
 
 LIMB_MARKS = dict(zip(LIMBS, ("LH", "RH", "LF", "RF"), strict=True))

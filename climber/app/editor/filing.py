@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from climber.app.background import in_background
 from climber.app.editor.dialog import Answers, Dialog
+from climber.base.errors import InputError
 from climber.editor import route
 from climber.editor.document import Document
 from climber.editor.opening import locate, open_document, recover
 from climber.editor.storage import ChangedOnDiskError, own_walls
-from climber.errors import InputError
 
 WATCH_SECONDS = 1.0  # between looks at the file, for changes by another program
 

@@ -8,11 +8,11 @@ from climber.app.editor.controls import Controls, Region, baseline
 from climber.app.editor.fields import Amount, Switches, Words, fields
 from climber.app.menus.controls import Box
 from climber.app.widgets import clipped
+from climber.base.errors import InputError
+from climber.base.values import Number
 from climber.editor.parts import Part, rounded
-from climber.errors import InputError
 from climber.render.gl.sketch import NORMAL, SMALL
-from climber.render.palette import MUTED, WHITE
-from climber.values import Number
+from climber.render.materials.palette import MUTED, WHITE
 from climber.wall.model import Wall
 
 PADDING, ROW, GAP = 12, 30, 4

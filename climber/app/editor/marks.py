@@ -8,10 +8,12 @@ import numpy as np
 
 from climber.app.editor.drags import Handle
 from climber.app.editor.fields import LIMB_MARKS
+from climber.base.terms import LIMBS, Array
 from climber.editor import route
 from climber.editor.parts import Part, panel_of
+from climber.render.camera.view import NEAR, View
 from climber.render.gl.sketch import SMALL, Sketch
-from climber.render.palette import (
+from climber.render.materials.palette import (
     BAD,
     GOOD,
     HOLD_COLOURS,
@@ -21,9 +23,7 @@ from climber.render.palette import (
     WHITE,
     Colour,
 )
-from climber.render.view import NEAR, View
-from climber.solver.moves import Move
-from climber.terms import LIMBS, Array
+from climber.solver.move_descriptions import Move
 from climber.wall.model import Hold, Panel, Wall
 
 HOLD_RING = (0.11, 9.0)  # m, and the least in units

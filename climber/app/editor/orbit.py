@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
+from climber.base.terms import Array
 from climber.editor.parts import clamped
-from climber.render.shot import Shot
-from climber.render.thumbnail import overview
-from climber.render.view import FIELD_OF_VIEW, View
-from climber.terms import Array
+from climber.render.camera.shot import Shot
+from climber.render.camera.view import FIELD_OF_VIEW, View
+from climber.render.export.thumbnail import overview
 from climber.wall.model import Wall
 
 DISTANCES = (0.6, 600.0)  # m

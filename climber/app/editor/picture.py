@@ -1,13 +1,13 @@
 """The wall as the game would draw it, kept up with the changes to it."""
 
 from climber.app.editor.checks import Latest
+from climber.base.terms import Array
+from climber.render.camera.view import View
+from climber.render.draw_state import DrawState, DrawStateBuilder, Ghost
 from climber.render.gl.scene import SceneRenderer
-from climber.render.moment import Animator, Ghost, Moment
 from climber.render.quality import Quality
-from climber.render.scenery import Scenery
-from climber.render.view import View
+from climber.render.scenery.scenery import Scenery
 from climber.sim.frame import Frame
-from climber.terms import Array
 from climber.wall.model import Wall
 
 GHOST_OPACITY = 0.5  # so that the holds behind the climber can still be seen
@@ -43,11 +43,11 @@ class Picture:
         """With a see-through climber, as a frame on some version of the wall has it."""
         if self._renderer is None or self.wall is None:
             return
-        moment = Moment.empty(self.wall, view.focus)
+        moment = DrawState.empty(self.wall, view.focus)
         if ghost:
             wall, frame = ghost
             if self._posed is None or self._posed[0] is not frame:
-                self._posed = frame, Animator(wall).moment(frame).bones
+                self._posed = frame, DrawStateBuilder(wall).moment(frame).bones
             moment = moment._replace(ghosts=(Ghost(self._posed[1], GHOST_OPACITY),))
         self._renderer.quality = quality
         self._renderer.draw(view, moment, pixels)

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from climber.app.cursor import Picker
+from climber.app.input.cursor import Picker
+from climber.base.terms import Array
+from climber.base.vectors import UP
 from climber.editor.parts import Part
-from climber.render.sight import Sight
-from climber.render.vectors import UP
-from climber.render.view import NEAR, View
-from climber.terms import Array
+from climber.render.camera.view import NEAR, View
 from climber.wall.model import Panel, Wall
+from climber.wall.queries.line_of_sight import Sight
 
 FURTHEST = 300.0  # m, beyond which the ground counts as the horizon
 MARK_RADIUS = 16.0  # units round the foot of the spawn or the goal

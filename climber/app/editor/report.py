@@ -8,9 +8,18 @@ from climber.app.editor.checks import Verdict
 from climber.app.editor.controls import Controls, Region
 from climber.app.menus.controls import Box
 from climber.app.widgets import wrapped
+from climber.base.terms import LIMBS
 from climber.render.gl.sketch import NORMAL, SMALL
-from climber.render.palette import BAD, GOOD, INK, LIMB_COLOURS, MUTED, WARNING, WHITE, Colour
-from climber.terms import LIMBS
+from climber.render.materials.palette import (
+    BAD,
+    GOOD,
+    INK,
+    LIMB_COLOURS,
+    MUTED,
+    WARNING,
+    WHITE,
+    Colour,
+)
 
 PADDING, LINE, BUTTON = 12, 18, 26
 NUMBER_WIDTH = 26

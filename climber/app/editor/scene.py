@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING
 
 from pyglet.window import key, mouse
 
-from climber.app import screens
 from climber.app.editor import toolbox
 from climber.app.editor.controls import Controls
 from climber.app.editor.dialog import KEYS, Dialog
 from climber.app.editor.filing import Filing
 from climber.app.editor.workspace import Workspace
-from climber.app.events import MOST_NOTCHES, ORBIT_PER_PIXEL, ZOOM_PER_NOTCH
+from climber.app.hud import screens
+from climber.app.input.events import MOST_NOTCHES, ORBIT_PER_PIXEL, ZOOM_PER_NOTCH
 from climber.app.scene import Scene
-from climber.app.window import key_name
-from climber.errors import InputError
+from climber.app.window.window import key_name
+from climber.base.errors import InputError
 
 if TYPE_CHECKING:
     from climber.app.shell import Shell

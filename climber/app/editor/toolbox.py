@@ -10,10 +10,10 @@ from climber.app.editor.controls import Controls, Region, baseline
 from climber.app.editor.tools import HINTS
 from climber.app.menus.controls import Box
 from climber.render.gl.sketch import SMALL, Sketch
-from climber.render.holds import hold_shape
-from climber.render.palette import GOOD, HOLD_COLOURS, INK, MUTED, WARNING, WHITE
-from climber.render.scenery import BIRCH
-from climber.render.tape import START_TAPE
+from climber.render.materials.palette import GOOD, HOLD_COLOURS, INK, MUTED, WARNING, WHITE
+from climber.render.scenery.holds import hold_shape
+from climber.render.scenery.route_marks import START_TAPE
+from climber.render.scenery.scenery import BIRCH
 from climber.wall.model import HOLD_KINDS
 
 GROUPS = {

@@ -4,10 +4,10 @@ import math
 from typing import NamedTuple
 
 from climber.app.editor.pointing import Finder, Pointer, Surface
+from climber.base.errors import InputError
 from climber.editor import holds, panels, route
 from climber.editor.document import Document
 from climber.editor.parts import Part, rounded_point, snapped
-from climber.errors import InputError
 from climber.wall.model import GRIP_STANDOFF, HOLD_KINDS, Hold, Panel, Wall
 
 ROCK_STANDOFF = 0.02  # m

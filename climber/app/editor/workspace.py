@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from climber.app.coach import reading_time
 from climber.app.editor import bars, drags, toolbox, tools
 from climber.app.editor.bench import Bench
 from climber.app.editor.checks import Opening, StartCheck, Verdict
@@ -17,18 +16,19 @@ from climber.app.editor.orbit import Orbit
 from climber.app.editor.picture import Picture
 from climber.app.editor.pointing import Pointer
 from climber.app.editor.report import Report
+from climber.app.hud.advice import reading_time
 from climber.app.menus.controls import Box
-from climber.app.play import try_out
+from climber.app.play.scene import try_out
 from climber.app.widgets import GAP
+from climber.base.errors import InputError
+from climber.base.terms import HANDS
 from climber.editor import route
 from climber.editor.document import Document
 from climber.editor.parts import panel_of
-from climber.errors import InputError
-from climber.render.palette import GOOD, WARNING, WHITE, Colour
-from climber.render.view import View
+from climber.render.camera.view import View
+from climber.render.materials.palette import GOOD, WARNING, WHITE, Colour
 from climber.sim.frame import Frame
-from climber.sim.script import parse_script
-from climber.terms import HANDS
+from climber.sim.scripts.reader import parse_script
 from climber.wall.model import HOLD_KINDS, Hold, Wall
 
 if TYPE_CHECKING:

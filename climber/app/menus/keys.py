@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 from pyglet.window import key
 
-from climber.app.bindings import DEFAULT_KEYS, FIXED_KEYS
-from climber.app.layout import NO_KEY
+from climber.app.input.bindings import DEFAULT_KEYS, FIXED_KEYS
+from climber.app.input.keyboard_layout import NO_KEY
 from climber.app.menus.controls import Box, Control
 from climber.app.menus.page import SHEET_WIDTH, Page
-from climber.app.window import SYMBOLS, key_name
+from climber.app.window.window import SYMBOLS, key_name
 
 if TYPE_CHECKING:
     from climber.app.shell import Shell

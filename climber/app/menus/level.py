@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from climber.app.entries import Entry
-from climber.app.menus import doors
+from climber.app.menus import navigation
 from climber.app.menus.controls import Box, Control, column
 from climber.app.menus.page import Page
 from climber.app.menus.previews import Facts, Previews
@@ -15,7 +15,7 @@ from climber.app.saves.progress import Record
 from climber.app.widgets import paragraph
 from climber.levels import MEDALS
 from climber.render.gl.sketch import NORMAL, SMALL
-from climber.render.palette import BAD, GOOD, MUTED, WHITE
+from climber.render.materials.palette import BAD, GOOD, MUTED, WHITE
 
 if TYPE_CHECKING:
     from climber.app.shell import Shell
@@ -85,8 +85,8 @@ class LevelPage(Page):
 
     def _play(self, *, practice: bool) -> None:
         self.back()
-        doors.play(self.shell, self._shelf, self._entry, practice=practice)
+        navigation.play(self.shell, self._shelf, self._entry, practice=practice)
 
     def _edit(self) -> None:
         self.back()
-        doors.edit(self.shell, self._entry.path)
+        navigation.edit(self.shell, self._entry.path)

@@ -5,19 +5,19 @@ from typing import TYPE_CHECKING
 
 from pyglet.window import key
 
-from climber.app import screens
-from climber.app.devices import PAD_ACTIONS, labels_for
-from climber.app.lessons import LESSONS
-from climber.app.menus import doors
+from climber.app.hud import screens
+from climber.app.input.devices import PAD_ACTIONS, labels_for
+from climber.app.menus import navigation
 from climber.app.menus.controls import Box, Control, column
 from climber.app.menus.page import ARROWS, SHEET_WIDTH, Page
 from climber.app.menus.style import heading
+from climber.app.play.lessons import LESSONS
 from climber.app.widgets import paragraph
 from climber.render.gl.sketch import SMALL
-from climber.render.palette import INK, MUTED
+from climber.render.materials.palette import INK, MUTED
 
 if TYPE_CHECKING:
-    from climber.app.play import Play
+    from climber.app.play.scene import Play
 
 PANEL_WIDTH = 360  # units
 
@@ -80,8 +80,8 @@ class Pause(Overlay):
             button("Finish for me", box(), "finish", "The solver climbs on from here." + practice),
             *([button("Skip this lesson", box(), "next_wall")] if skippable else []),
             button("Controls", box(), "help"),
-            Control("Settings", box(), partial(doors.settings, shell)),
-            Control(play.way_out, box(), partial(doors.leave, play)),
+            Control("Settings", box(), partial(navigation.settings, shell)),
+            Control(play.way_out, box(), partial(navigation.leave, play)),
             *(
                 [Control("Quit the game", box(), shell.window.on_close)]
                 if play.keeps_records
@@ -129,7 +129,7 @@ class Controls(Overlay):
             for n, kind in enumerate(screens.CONTROLS)
         ]
         keys = Control(
-            "Change keys", Box(self.left + 148, 20, 180, 44), partial(doors.keys, self.shell)
+            "Change keys", Box(self.left + 148, 20, 180, 44), partial(navigation.keys, self.shell)
         )
         return [*tabs, self.back_button(), keys]
 

@@ -10,7 +10,7 @@ from climber.app.menus.style import BACKDROP, VALUE_WIDTH, draw_control, heading
 from climber.app.scene import Scene
 from climber.app.widgets import clipped
 from climber.render.gl.sketch import SMALL
-from climber.render.palette import MUTED
+from climber.render.materials.palette import MUTED
 
 if TYPE_CHECKING:
     from climber.app.shell import Shell

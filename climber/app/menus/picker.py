@@ -10,7 +10,7 @@ from pyglet.window import key
 from climber.app import entries
 from climber.app.background import in_background
 from climber.app.entries import Entry
-from climber.app.menus import doors
+from climber.app.menus import navigation
 from climber.app.menus.controls import Box, Control
 from climber.app.menus.level import LevelPage
 from climber.app.menus.page import SHEET_WIDTH, Page
@@ -18,7 +18,7 @@ from climber.app.menus.previews import Facts, Previews
 from climber.app.menus.style import TILE, medal
 from climber.app.widgets import clipped, paragraph
 from climber.render.gl.sketch import NORMAL, SMALL
-from climber.render.palette import BAD, GOOD, INK, MUTED, UNSPENT, WARNING, WHITE
+from climber.render.materials.palette import BAD, GOOD, INK, MUTED, UNSPENT, WARNING, WHITE
 
 if TYPE_CHECKING:
     from climber.app.shell import Shell
@@ -211,7 +211,7 @@ class Picker(Page):
 
     def _choose(self, entry: Entry) -> None:
         if entry.lesson:
-            doors.play(self.shell, entries.lessons(), entry)
+            navigation.play(self.shell, entries.lessons(), entry)
         else:
             onward = self.shown if len(self.shown) > 1 else self._all
             self.shell.push(LevelPage(self.shell, onward, entry, self.previews))

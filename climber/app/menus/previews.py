@@ -11,16 +11,16 @@ from numpy.typing import NDArray
 
 from climber.app.background import in_background
 from climber.app.entries import Entry
-from climber.app.ghosts import top_seconds
 from climber.app.menus.controls import Box
+from climber.app.play.ghosts import top_seconds
 from climber.app.saves.progress import wall_key
-from climber.errors import InputError
+from climber.base.errors import InputError
+from climber.render.export.thumbnail_limits import is_quick_to_draw
 from climber.render.gl.objects import Program, delete, generate, gl, upload_texture
 from climber.render.gl.sketch import SMALL, Sketch
-from climber.render.palette import INK, MUTED
-from climber.render.quick import is_quick_to_draw
+from climber.render.materials.palette import INK, MUTED
+from climber.wall.format.reader import read_wall
 from climber.wall.model import Wall
-from climber.wall.reader import read_wall
 
 SIZE = (480, 320)  # pixels
 KEPT = 96
@@ -108,7 +108,7 @@ class Previews:
 
 
 def picture_of(entry: Entry, wall: Wall | None, folder: Path | None) -> NDArray[np.uint8]:
-    from climber.render.thumbnail import thumbnail
+    from climber.render.export.thumbnail import thumbnail
 
     return np.asarray(thumbnail(wall or entry.open()[0], SIZE, folder))
 

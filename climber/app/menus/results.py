@@ -5,20 +5,20 @@ from typing import TYPE_CHECKING
 
 from pyglet.window import key
 
-from climber.app.attempt import Attempt
-from climber.app.lessons import LESSONS
-from climber.app.menus import doors
+from climber.app.menus import navigation
 from climber.app.menus.controls import Control, column
 from climber.app.menus.overlays import PANEL_WIDTH, Overlay
 from climber.app.menus.style import heading, medal
+from climber.app.play.attempt import Attempt
+from climber.app.play.lessons import LESSONS
 from climber.app.saves.progress import Record
 from climber.app.widgets import paragraph
 from climber.levels import MEDALS, Level, Marks
 from climber.render.gl.sketch import HUGE, LARGE, NORMAL, SMALL
-from climber.render.palette import BAD, GOOD, INK, MUTED, WARNING, WHITE
+from climber.render.materials.palette import BAD, GOOD, INK, MUTED, WARNING, WHITE
 
 if TYPE_CHECKING:
-    from climber.app.play import Play
+    from climber.app.play.scene import Play
 
 RUNS_ON = {True: 1.0, False: 4.0}  # s that the climb goes on behind it, after a top and otherwise
 DEAF_FOR = 0.4  # s in which a button that was meant for the climb chooses nothing
@@ -78,7 +78,7 @@ class Results(Overlay):
         else:
             bolt = [("Back to the last clip", "checkpoint")] * bool(attempt.checkpoints.bolt)
             wanted = [*bolt, ("Try again", "restart"), ("Rewind", "rewind"), *wanted]
-        out = partial(Control, play.way_out, choose=partial(doors.leave, play))
+        out = partial(Control, play.way_out, choose=partial(navigation.leave, play))
         first = [out(box())] if self._won and (last or not play.keeps_records) else []
         buttons = [*first, *(button(name, box(), action) for name, action in wanted)]
         return [

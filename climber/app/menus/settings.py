@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from climber.app.menus import doors
+from climber.app.menus import navigation
 from climber.app.menus.controls import Box, Control, column
 from climber.app.menus.page import SHEET_WIDTH, Page
 
@@ -86,7 +86,10 @@ class SettingsPage(Page):
         return [
             *(setting(shell, row, box()) for row in _ROWS),
             Control(
-                "Keys", box(), partial(doors.keys, shell), note="Choose the key for each action."
+                "Keys",
+                box(),
+                partial(navigation.keys, shell),
+                note="Choose the key for each action.",
             ),
             self.back_button(),
         ]

@@ -3,7 +3,7 @@
 from climber.app.menus.controls import Control
 from climber.app.widgets import clipped
 from climber.render.gl.sketch import LARGE, NORMAL, SMALL, Sketch
-from climber.render.palette import INK, MUTED, UNSPENT, WARNING, WHITE, rgb
+from climber.render.materials.palette import INK, MUTED, UNSPENT, WARNING, WHITE, rgb
 
 BACKDROP, TILE = rgb(0x161E2A), rgb(0x2A3648)
 MEDAL_COLOURS = {"gold": rgb(0xFFCB3D), "silver": rgb(0xD5DEE8), "bronze": rgb(0xD08A52)}

@@ -6,15 +6,15 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from climber.app import entries
-from climber.app.menus import doors
+from climber.app.menus import navigation
 from climber.app.menus.controls import Control, column
 from climber.app.menus.page import Page
-from climber.app.rota import Ready, Rota, discard
-from climber.app.stage import Stage
-from climber.errors import InputError
+from climber.app.play.playlist import Ready, Rota, discard
+from climber.app.play.session import Stage
+from climber.base.errors import InputError
 from climber.render.gl.sketch import HUGE, NORMAL, SMALL
-from climber.render.palette import INK, LIMB_COLOURS, MUTED
-from climber.sim.script import load_script
+from climber.render.materials.palette import INK, LIMB_COLOURS, MUTED
+from climber.sim.scripts.reader import load_script
 from climber.sim.settings import Settings
 from climber.wall.catalog import script_beside
 
@@ -50,22 +50,22 @@ class Title(Page):
                 Control(
                     "Continue",
                     box(),
-                    partial(doors.play, shell, shelf, up_next),
+                    partial(navigation.play, shell, shelf, up_next),
                     value=up_next.title,
                 )
             ]
         return [
             *first,
-            Control("Levels", box(), partial(doors.picker, shell), value=self._topped),
+            Control("Levels", box(), partial(navigation.picker, shell), value=self._topped),
             Control(
                 "Daily route",
                 box(),
-                partial(doors.picker, shell, "Daily"),
+                partial(navigation.picker, shell, "Daily"),
                 value=f"{datetime.date.today():%d %b}",
             ),
-            Control("Tutorial", box(), partial(doors.picker, shell, "Lessons")),
-            Control("Wall editor", box(), partial(doors.edit, shell)),
-            Control("Settings", box(), partial(doors.settings, shell)),
+            Control("Tutorial", box(), partial(navigation.picker, shell, "Lessons")),
+            Control("Wall editor", box(), partial(navigation.edit, shell)),
+            Control("Settings", box(), partial(navigation.settings, shell)),
             Control("Quit", box(), shell.window.on_close),
         ]
 

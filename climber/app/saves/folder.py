@@ -9,9 +9,9 @@ from typing import Any
 from climber.app.saves.options import Options, options_text, parse_options
 from climber.app.saves.progress import Progress, Record, parse_progress, progress_text
 from climber.app.saves.store import Store, save
-from climber.errors import InputError
-from climber.file_names import file_stem
-from climber.values import text
+from climber.base.errors import InputError
+from climber.base.files.names import file_stem
+from climber.base.values import text
 
 LONGEST_STEM = 40
 

@@ -5,10 +5,10 @@ from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from climber.app.bindings import read_keys
+from climber.app.input.bindings import read_keys
 from climber.app.saves.store import check_format
-from climber.tables import parse_toml
-from climber.values import Check, Number, Word, flag
+from climber.base.files.toml_tables import parse_toml
+from climber.base.values import Check, Number, Word, flag
 
 FORMAT = 1
 GHOSTS = ("none", "best", "solver", "both")

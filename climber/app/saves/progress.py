@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from climber.app.saves.store import check_format
-from climber.errors import InputError
-from climber.files import clean_text
-from climber.values import Number, text
+from climber.base.errors import InputError
+from climber.base.files.reading import clean_text
+from climber.base.values import Number, text
 
 FORMAT = 1
 SCORE, COUNT = Number(0, 1e12), Number(0, 1e9).whole

@@ -7,9 +7,9 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from climber.errors import InputError
-from climber.files import MEGABYTE, read_text
-from climber.writing import locked, make_folder, open_atomically
+from climber.base.errors import InputError
+from climber.base.files.reading import MEGABYTE, read_text
+from climber.base.files.writing import locked, make_folder, open_atomically
 
 T = TypeVar("T")
 

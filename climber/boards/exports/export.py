@@ -7,6 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from climber.base.errors import InputError
+from climber.base.files.reading import MEGABYTE, clean_text, read_text
 from climber.boards.exports.database import Database, Tables, is_database
 from climber.boards.exports.frames import USUAL_ROLES, Role
 from climber.boards.exports.json_records import is_json, json_records
@@ -20,8 +22,6 @@ from climber.boards.reading.context import Reading
 from climber.boards.reading.fields import Fields, Found
 from climber.boards.reading.unread import Unread
 from climber.boards.setup_names import split_angle, without_season
-from climber.errors import InputError
-from climber.files import MEGABYTE, clean_text, read_text
 
 MAX_BYTES = 500 * MEGABYTE  # of text. A database is read a row at a time, and has no limit.
 TYPED = "the typed holds"  # what messages call a source that is no file

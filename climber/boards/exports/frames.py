@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from climber.base.errors import InputError
+from climber.base.values import show
 from climber.boards.reading.columns import ROLES, meaning_of
 from climber.boards.reading.fields import Cell
 from climber.boards.reading.glossary import Glossary
-from climber.errors import InputError
-from climber.values import show
 
 FRAMES = re.compile(r"(?:p\d{1,9}r\d{1,9}\s*)+", re.IGNORECASE | re.ASCII)
 

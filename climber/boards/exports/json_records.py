@@ -10,13 +10,13 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from climber.base.errors import InputError
 from climber.boards.exports.database import TABLES, Tables
 from climber.boards.exports.headings import Sections, said_in_heading
 from climber.boards.reading.columns import IGNORE, fold_key, meaning_of
 from climber.boards.reading.fields import Found, lists_holds, without_loss
 from climber.boards.reading.glossary import Glossary
 from climber.boards.setup_names import said_in_title
-from climber.errors import InputError
 
 # The keys of a list of records.
 ENVELOPES = ("data", "problems", "climbs", "routes", "results", "items")

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from climber.boards.grades import FONT, font_grades
+from climber.base.errors import InputError
+from climber.base.values import show
 from climber.boards.problem import Problem
 from climber.boards.reading.cells import code, decimal, line
 from climber.boards.reading.fields import Cell, Fields, disagreement
-from climber.errors import InputError
-from climber.values import show
+from climber.wall.grades import FONT, font_grades
 
 # Kilter's and Tension's difficulties count from 1 for 1a, by three to a number until 6a.
 _DIFFICULTIES = dict(enumerate([*(n + x for n in "12345" for x in "abc"), *FONT[5:]], start=1))

@@ -4,12 +4,12 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
+from climber.base.errors import InputError
+from climber.base.values import show
 from climber.boards.moonboard import COLUMNS, GRID, START_ROWS
 from climber.boards.reading.cells import code, is_blank
 from climber.boards.reading.columns import IGNORE, MOVE, ROLES, UNKNOWN, meaning_of
 from climber.boards.reading.fields import Cell, Fields
-from climber.errors import InputError
-from climber.values import show
 
 GUESSED = "its start and finish are not marked, and were guessed"
 

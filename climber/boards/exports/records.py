@@ -7,6 +7,9 @@ layer that gives a value decides it.
 import re
 from collections.abc import Mapping, Sequence
 
+from climber.base.errors import InputError
+from climber.base.shell_words import quote
+from climber.base.values import show
 from climber.boards.exports.frames import Role, read_frames
 from climber.boards.exports.listed_board import listed_angle, listed_board
 from climber.boards.exports.listed_grade import listed_grade
@@ -18,9 +21,6 @@ from climber.boards.reading.columns import IGNORE, ROLES, fold_key
 from climber.boards.reading.fields import Fields
 from climber.boards.rules import limbs_of_rule, mentioned_rules, read_rules
 from climber.boards.setup_names import ANGLE_IN_TEXT
-from climber.errors import InputError
-from climber.shell_words import quote
-from climber.values import show
 
 MOST_HOLDS = 200
 _MIRRORED = re.compile(r"\bmirrored\b|\(mirror\)", re.IGNORECASE)

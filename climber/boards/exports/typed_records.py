@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from climber.base.errors import InputError
 from climber.boards.exports.frames import FRAMES
 from climber.boards.exports.headings import SHARED, Sections, said_in_line
 from climber.boards.moonboard import POSITION
@@ -12,7 +13,6 @@ from climber.boards.reading.context import Reading
 from climber.boards.reading.fields import Found, without_loss
 from climber.boards.reading.sheets import lines_of
 from climber.boards.rules import RULE_WORDS
-from climber.errors import InputError
 
 LONGEST_LINE = 5000  # characters
 MOST_LABELS = 50  # of one problem

@@ -5,8 +5,8 @@ import re
 import unicodedata
 from contextlib import suppress
 
-from climber.errors import InputError
-from climber.values import Number, fold_id, show
+from climber.base.errors import InputError
+from climber.base.values import Number, fold_id, show
 
 LONGEST_NAME = 200  # characters
 ANGLE = Number(-20, 90, "degrees")

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import NamedTuple, TypeVar
 
+from climber.base.errors import InputError
+from climber.base.shell_words import quote
+from climber.base.values import show
 from climber.boards.reading.cells import is_blank, line, unpacked, yes_or_no
 from climber.boards.reading.columns import IGNORE, ROLES, UNKNOWN, meaning_of
 from climber.boards.reading.glossary import Glossary
-from climber.errors import InputError
-from climber.shell_words import quote
-from climber.values import show
 
 DEEPEST = 4  # tables within a record that are opened
 _AS_SPACES = str.maketrans("01", " \t")

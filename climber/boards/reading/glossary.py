@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
+from climber.base.values import fold_id
 from climber.boards.reading.cells import code
 from climber.boards.reading.columns import IGNORE, fold_key
-from climber.values import fold_id
 
 
 class Glossary:

@@ -7,15 +7,15 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from climber.base.errors import InputError
+from climber.base.files.reading import read_text
+from climber.base.values import Word
 from climber.boards.reading.cells import decimal, is_blank
 from climber.boards.reading.columns import IGNORE, UNKNOWN, Vocabulary, fold_key
 from climber.boards.reading.context import Reading
 from climber.boards.reading.fields import Cell, disagreement
 from climber.boards.reading.sheets import Row, Sheet
 from climber.boards.reading.unread import how_to_explain, unread_notes
-from climber.errors import InputError
-from climber.files import read_text
-from climber.values import Word
 
 INCH = 0.0254  # m
 

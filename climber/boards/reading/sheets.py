@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
+from climber.base.errors import InputError
 from climber.boards.reading.columns import fold_key
 from climber.boards.reading.fields import without_loss
-from climber.errors import InputError
 
 SEPARATORS = ",;\t|"
 MOST_TITLE_ROWS = 30

@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
+from climber.base.errors import InputError
+from climber.base.shell_words import quote
+from climber.base.values import show
 from climber.boards.exports.frames import FRAMES
 from climber.boards.reading.cells import DEGREES, code, line, yes_or_no
 from climber.boards.reading.columns import IGNORE, UNKNOWN, meaning_of, suggested_by
 from climber.boards.reading.fields import DEEPEST, Cell
 from climber.boards.rules import RULE_WORDS
 from climber.boards.setup_names import YEARS
-from climber.errors import InputError
-from climber.shell_words import quote
-from climber.values import show
 
 MOST_NAMED = 8  # columns in one message
 MOST_ITEMS = 20  # of a list that are looked at

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from climber.base.terms import TICK
 from climber.lab.labels import case_label
 from climber.lab.measures import measure
 from climber.lab.scenario import Scenario
 from climber.lab.track import Track, follow
 from climber.sim.frame import Frame
 from climber.sim.settings import Settings
-from climber.terms import TICK
 
 
 @dataclass(frozen=True)

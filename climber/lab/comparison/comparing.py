@@ -8,12 +8,14 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from climber.base.errors import InputError
+from climber.base.files.overwrite_rule import Outputs
+from climber.base.files.writing import discard, write_atomically
 from climber.energy.laws import LAWS
-from climber.errors import InputError
+from climber.jobs.fingerprint import fingerprint
 from climber.lab.axes import read_axes, setting_key, setting_value
 from climber.lab.comparison.case import Case, run_case
 from climber.lab.comparison.verdict import as_text, faults
-from climber.lab.fingerprint import fingerprint
 from climber.lab.folder import figure_paths, open_folder
 from climber.lab.own_laws import own_laws
 from climber.lab.record import name_from, software
@@ -27,11 +29,9 @@ from climber.lab.scenario import (
     make_scenario,
 )
 from climber.lab.table import KINDS, Row, run_columns, table_kind, write_table
-from climber.outputs import Outputs
 from climber.sim.settings import Settings
 from climber.wall.catalog import DEFAULT_WALL, load_wall
 from climber.wall.model import Wall
-from climber.writing import discard, write_atomically
 
 FORMAT = 1
 MOST_CASES = 8  # that colours and a row of pictures keep apart

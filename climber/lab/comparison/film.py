@@ -10,17 +10,23 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw
 
+from climber.base.files.writing import write_atomically
+from climber.base.terms import TICK
 from climber.lab.comparison.case import Case
 from climber.lab.scenario import Scenario
 from climber.lab.style import COLOURS
-from climber.render.camera import Camera, View
-from climber.render.captions import text_width, write
-from climber.render.film import LAST_PICTURE_MS, PALETTE_SAMPLES, Renderer, open_renderer, palette
-from climber.render.moment import Animator, Moment
-from climber.render.scenery import Scenery
+from climber.render.camera.camera import Camera, View
+from climber.render.draw_state import DrawState, DrawStateBuilder
+from climber.render.export.film import (
+    LAST_PICTURE_MS,
+    PALETTE_SAMPLES,
+    Renderer,
+    open_renderer,
+    palette,
+)
+from climber.render.scenery.scenery import Scenery
+from climber.render.text.captions import text_width, write
 from climber.sim.frame import Frame
-from climber.terms import TICK
-from climber.writing import write_atomically
 
 SIZE = (240, 360)  # of one case's picture
 BANNER = 24  # pixels, above it
@@ -34,7 +40,7 @@ RING, DOT = 6, 2.5  # pixels: the radii that mark a target and a keyjoint
 SHOVE_TICKS = 30  # for which a shove is named
 OUTLINE = (26, 26, 38)
 
-_Shot = tuple[Frame, View, Moment]
+_Shot = tuple[Frame, View, DrawState]
 
 
 def film_cases(scenario: Scenario, cases: list[Case], path: Path) -> None:
@@ -66,7 +72,7 @@ def film_cases(scenario: Scenario, cases: list[Case], path: Path) -> None:
 
 def _shots(scenario: Scenario, case: Case, ticks: list[int]) -> Iterator[_Shot]:
     framed, previous = case.frames[0], -math.inf
-    camera, animator = Camera(scenario.wall, framed), Animator(scenario.wall)
+    camera, animator = Camera(scenario.wall, framed), DrawStateBuilder(scenario.wall)
     if not scenario.wall.spawn:
         camera.zoom(ZOOM)
         camera.orbit(ORBIT, 0)

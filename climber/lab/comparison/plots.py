@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.figure import Figure
 
+from climber.base.terms import GRAVITY, TICK, Array
 from climber.lab.comparison.case import Case
 from climber.lab.comparison.shown import shown_of
 from climber.lab.labels import with_unit
 from climber.lab.scenario import Scenario
 from climber.lab.style import COLOURS, FAINT, INK, PAGE_WIDTH, paper, plain, save_figure
-from climber.terms import GRAVITY, TICK, Array
 
 ROW_HEIGHT, BAR_HEIGHT, MARGIN = 1.0, 0.17, 0.45  # inches
 BARS_ACROSS = 5

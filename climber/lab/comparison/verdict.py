@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterator
 
+from climber.base.terms import TICK
 from climber.lab.comparison.case import Case
 from climber.lab.comparison.shown import shown_of
 from climber.lab.measures import ARRIVED, spells_of
 from climber.lab.scenario import Scenario
-from climber.terms import TICK
 
 MOST_JITTER = 0.005  # m
 MOST_TILT = 5.0  # degrees

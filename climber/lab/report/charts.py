@@ -8,9 +8,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from climber.base.terms import HANDS, KEYJOINTS, LIMBS, TICK, Array
 from climber.lab.report.log import Log
 from climber.lab.style import COLOURS, FAINT, INK, PAGE_WIDTH, figure_bytes, paper
-from climber.terms import HANDS, KEYJOINTS, LIMBS, TICK, Array
 
 LEFT, RIGHT = 0.085, 0.985  # of a figure's width: where time starts and ends
 ABOVE, BELOW, BETWEEN = 0.3, 0.42, 0.3  # inches: for a legend, the time axis and a title

@@ -4,8 +4,8 @@ from array import array
 
 import numpy as np
 
+from climber.base.terms import Array
 from climber.sim.frame import Energy, Event, Frame
-from climber.terms import Array
 
 FIRST_STRIDE = 4  # ticks from one picture to the next: 15 a second
 MOST_PICTURES = 320  # past this, every other one is dropped

@@ -8,13 +8,13 @@ from html import escape
 from importlib import resources
 from pathlib import Path
 
+from climber.base.files.writing import write_atomically
 from climber.lab.report.charts import LEFT, RIGHT, bin_ticks, charts, span
 from climber.lab.report.log import Log
-from climber.render.video import pictures
+from climber.render.export.video import pictures
 from climber.sim.replay.recorder import environment
 from climber.sim.settings import Settings
 from climber.wall.model import Wall
-from climber.writing import write_atomically
 
 PICTURE_SIZE = (400, 480)
 QUALITY = 70  # of a picture, as WebP

@@ -8,13 +8,13 @@ from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from climber.errors import InputError
+from climber.base.errors import InputError
+from climber.base.values import Number, Word, flag, fold_word, show
+from climber.jobs.journal import Entry
+from climber.jobs.task import Record
 from climber.lab.axes import check_ends, rounded, setting_key, setting_value
 from climber.lab.measures import MEASURES
-from climber.lab.runner.journal import Entry
-from climber.lab.runner.task import Record
 from climber.sim.settings import Settings
-from climber.values import Number, Word, flag, fold_word, show
 
 HALVINGS = 8  # with no tolerance
 MOST_HALVINGS = 24  # which the digits of a value can still tell apart

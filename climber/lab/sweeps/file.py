@@ -6,9 +6,12 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from climber.base.errors import InputError, unknown
+from climber.base.files.reading import MEGABYTE
+from climber.base.files.toml_tables import Table, read_toml
+from climber.base.files.writing import write_atomically
+from climber.base.values import Check, Word, flag, fold_id, show, text, version
 from climber.body.profiles import FIGURES
-from climber.errors import InputError, unknown
-from climber.files import MEGABYTE
 from climber.lab.axes import COUNT, END, SCALE, Axes, read_axis, setting_key, span
 from climber.lab.record import name_from, software
 from climber.lab.scenario import TRIAL, ScriptLike
@@ -16,12 +19,9 @@ from climber.lab.sweeps.bisection import TOLERANCE, Bisect, parse_test
 from climber.lab.sweeps.plan import Plan
 from climber.lab.sweeps.request import read_plots, read_seeds
 from climber.lab.table import table_kind
-from climber.sim.script import TIME
+from climber.sim.scripts.reader import TIME
 from climber.sim.settings import changes_in, without_profile_figures
-from climber.tables import Table, read_toml
-from climber.values import Check, Word, flag, fold_id, show, text, version
 from climber.wall.catalog import shipped_walls
-from climber.writing import write_atomically
 
 FORMAT = 1
 MAX_BYTES = 2 * MEGABYTE

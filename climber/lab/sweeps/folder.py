@@ -4,17 +4,17 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+from climber.base.files.overwrite_rule import Outputs, same_file, unused_beside
 from climber.body.profiles import FIGURES
+from climber.jobs import earlier
+from climber.jobs.journal import Journal
 from climber.lab.folder import figure_paths, open_folder
 from climber.lab.measures import MEASURES
-from climber.lab.runner import earlier
-from climber.lab.runner.journal import Journal
 from climber.lab.sweeps.grid import THRESHOLD
 from climber.lab.sweeps.plan import Plan
 from climber.lab.sweeps.results import JOURNAL, RECORD
 from climber.lab.sweeps.schedule import rounds
 from climber.lab.table import KINDS
-from climber.outputs import Outputs, same_file, unused_beside
 
 PROFILE_OVERRODE_FIGURES = "0.1.0"  # the release in which a varied profile replaced given figures
 

@@ -8,19 +8,19 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 
+from climber.base.errors import InputError
 from climber.body.profiles import FIGURES
 from climber.energy.laws import Law
-from climber.errors import InputError
+from climber.jobs.earlier import VERSION_OF
+from climber.jobs.fingerprint import fingerprint
+from climber.jobs.journal import MAX_KEY
+from climber.jobs.task import Record
+from climber.jobs.versions import versions
 from climber.lab.axes import Axes
-from climber.lab.fingerprint import fingerprint
 from climber.lab.own_laws import own_laws
-from climber.lab.runner.earlier import VERSION_OF
-from climber.lab.runner.journal import MAX_KEY
-from climber.lab.runner.task import Record
 from climber.lab.scenario import Scenario
 from climber.lab.sweeps.bisection import Bisect
 from climber.lab.table import Row
-from climber.lab.versions import versions
 from climber.sim.settings import Settings
 
 WALL_COLUMNS = {"wall": str, "wall_file": str}

@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterable, Mapping
 from numbers import Real
 
-from climber.errors import InputError
+from climber.base.errors import InputError
+from climber.base.values import Number, Word, fold_word, show
 from climber.lab.axes import MAX_VALUES, Axes, read_axes, read_axis
 from climber.lab.measures import MEASURES
 from climber.lab.scenario import WallLike
-from climber.values import Number, Word, fold_word, show
 from climber.wall.model import Wall
 
 MAX_WALLS = 10_000

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from climber.lab.runner.journal import Journal
+from climber.jobs.journal import Journal
 from climber.lab.sweeps import schedule
 from climber.lab.sweeps.grid import THRESHOLD, Grid
 from climber.lab.sweeps.plan import Plan

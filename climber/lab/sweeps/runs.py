@@ -5,11 +5,11 @@ import pickle
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from climber.compiled import prepare
+from climber.base.compiled import prepare
+from climber.base.errors import InputError
 from climber.energy.laws import LAWS
-from climber.errors import InputError
+from climber.jobs.task import Record, pack
 from climber.lab.measures import measure
-from climber.lab.runner.task import Record, pack
 from climber.lab.sweeps.plan import Plan
 from climber.lab.track import follow
 from climber.sim.settings import DriveSettings, Settings

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-from climber.lab.runner.journal import Entry, Journal
-from climber.lab.runner.task import Job
+from climber.jobs.journal import Entry, Journal
+from climber.jobs.task import Job
 from climber.lab.sweeps.bisection import ENDS, Bisect, Finding
 from climber.lab.sweeps.plan import WALL_COLUMNS, Plan
 from climber.lab.table import Row, run_columns

@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from climber.base.files.overwrite_rule import Outputs
+from climber.jobs.batch import Batch, Crew
+from climber.jobs.journal import Journal
+from climber.jobs.versions import differences
 from climber.lab.record import software
-from climber.lab.runner.batch import Batch, Crew
-from climber.lab.runner.journal import Journal
 from climber.lab.scenario import (
     TRIAL,
     ScriptLike,
@@ -26,8 +28,6 @@ from climber.lab.sweeps.results import JOURNAL, RECORD, Sweep, write_results
 from climber.lab.sweeps.runs import Runs, compile_simulation
 from climber.lab.sweeps.schedule import rounds
 from climber.lab.table import table_kind
-from climber.lab.versions import differences
-from climber.outputs import Outputs
 from climber.sim.settings import Settings
 
 USUAL_PLOTS = {

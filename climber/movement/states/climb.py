@@ -3,15 +3,15 @@
 import math
 from dataclasses import dataclass
 
+from climber.base.terms import FEET, HANDS
 from climber.body.grip import foot_grip
-from climber.control.aims import SNATCH
-from climber.movement.compass import UP
-from climber.movement.rig import Rig
+from climber.control.limbs.aims import SNATCH
+from climber.movement.animation.gait import SOLE
+from climber.movement.context import Rig
+from climber.movement.headings import UP
 from climber.movement.state import State
 from climber.movement.states.ground import Ground
 from climber.movement.states.ledge import edge_overhead
-from climber.movement.stride import SOLE
-from climber.terms import FEET, HANDS
 
 LOOKING_TICKS = 15  # between two looks for an edge to mantle over
 
@@ -39,16 +39,14 @@ class Climb(State):
             return None
         rig.put_down()
         for hand in arrived:
-            if (aim := aims[hand]) and aim.purchase and aim.grip:
-                rig.limbs.take(hand, aim.purchase, aim.grip)
+            if (aim := aims[hand]) and aim.site and aim.grip:
+                rig.limbs.take(hand, aim.site, aim.grip)
         for aim in filter(None, aims):
             aim.snatching = True
         for foot in standing if isinstance(state, Ground) else ():
             if aims[foot] is None and (floor := rig.senses.tread(tips[foot] + SOLE * UP, 4 * SOLE)):
-                purchase = rig.senses.purchase(
-                    floor, "ground", tips[foot], floor.normal, floor.normal
-                )
-                rig.limbs.take(foot, purchase, foot_grip(purchase))
+                site = rig.senses.site_on(floor, "ground", tips[foot], floor.normal, floor.normal)
+                rig.limbs.take(foot, site, foot_grip(site))
         return cls()
 
     @classmethod
@@ -66,10 +64,10 @@ class Climb(State):
     @staticmethod
     def stood(rig: Rig, state: State) -> Ground | None:
         """Only the ground is held, and the hands want nothing."""
-        purchases, aims = rig.ragdoll.anchors.purchases, rig.limbs.doings.aims
-        if purchases[0] or purchases[1] or aims[0] or aims[1]:
+        sites, aims = rig.ragdoll.anchors.sites, rig.limbs.doings.aims
+        if sites[0] or sites[1] or aims[0] or aims[1]:
             return None
-        if not any(on and on.kind == "ground" for on in purchases):
+        if not any(on and on.kind == "ground" for on in sites):
             return None
         if (floor := rig.senses.floor(rig.position, 2 * rig.standing)) is None:
             return None

@@ -3,14 +3,14 @@
 import math
 from dataclasses import dataclass
 
-from climber.movement.compass import UP, clamp, heading_of, rightward, turn_to
-from climber.movement.footing import Footing
-from climber.movement.gestures import Gesture, Place
-from climber.movement.rig import Rig
-from climber.movement.senses import Surface
+from climber.base.terms import TICK, Array
+from climber.movement.animation.poses import Gesture, Place
+from climber.movement.context import Rig
+from climber.movement.headings import UP, clamp, heading_of, rightward, turn_to
+from climber.movement.motor.leg_spring import Footing
+from climber.movement.sensing.probes import Surface
 from climber.movement.state import State
 from climber.movement.states.ground import Ground
-from climber.terms import TICK, Array
 
 HEAD_ON = math.cos(math.radians(30))
 PUSHING = 0.2  # of the stick, toward the wall, that keeps the climber there

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from climber.movement.carriage import Size
-from climber.movement.flight import fly
-from climber.movement.rig import Rig
+from climber.movement.context import Rig
+from climber.movement.motor.flight import fly
+from climber.movement.motor.motor import Size
 from climber.movement.state import State
 from climber.movement.states.ground import Ground
 from climber.movement.stick import PUSHED

@@ -4,21 +4,21 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from climber.base.terms import TICK, Array
 from climber.energy.ledger import LANDING
-from climber.movement.carriage import Size
-from climber.movement.clamber import Clamber
-from climber.movement.compass import LEVEL, UP, at_most, clamp, heading_of, length, rightward
-from climber.movement.crawl import Crawl
-from climber.movement.flight import fly
-from climber.movement.footing import Footing
-from climber.movement.gestures import Gesture, both, swinging_arms
-from climber.movement.holds import way_to_hold
-from climber.movement.rig import Rig
-from climber.movement.running import run, top_speed
-from climber.movement.senses import Surface
+from climber.movement.animation.poses import Gesture, both, swinging_arms
+from climber.movement.context import Rig
+from climber.movement.headings import LEVEL, UP, at_most, clamp, heading_of, length, rightward
+from climber.movement.motor.flight import fly
+from climber.movement.motor.leg_spring import Footing
+from climber.movement.motor.motor import Size
+from climber.movement.motor.running import run, top_speed
+from climber.movement.moves.crawl import Crawl
+from climber.movement.moves.mantle_finish import Clamber
+from climber.movement.moves.pull_on import way_to_hold
+from climber.movement.moves.unhook import Unhook
+from climber.movement.sensing.probes import Surface
 from climber.movement.state import State
-from climber.movement.unhook import Unhook
-from climber.terms import TICK, Array
 
 GIVE = 0.6  # of a landing's speed that the knees take. The impulse takes the rest.
 MOST_GIVE = 4.5  # m/s

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from climber.base.terms import TICK, Array
 from climber.energy.ledger import JUMP
-from climber.movement.carriage import Kick
-from climber.movement.compass import UP, ahead, flat, heading_of
-from climber.movement.flight import fly
-from climber.movement.rig import Rig
+from climber.movement.context import Rig
+from climber.movement.headings import UP, ahead, flat, heading_of
+from climber.movement.motor.flight import fly
+from climber.movement.motor.motor import Kick
 from climber.movement.state import State
 from climber.movement.states.wall_cling import WallCling
 from climber.movement.states.wall_run import WallRun
-from climber.terms import TICK, Array
 
 WALL_JUMP_SLOPE = math.radians(45)  # up, or down
 LOOKING_DOWN = 0.5  # the view's part along straight down, past which a wall jump goes down

@@ -5,16 +5,16 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from climber.base.terms import HANDS
 from climber.energy.ledger import CLING
-from climber.movement.carriage import Kick
-from climber.movement.compass import at_most, flat, length
-from climber.movement.edges import KNUCKLE, Edge, edge_near, find_edge, hand_places, hold_on
-from climber.movement.ledges import HANDS_APART, LOOKING, Edges, edge_ahead, hands_on
-from climber.movement.mantling import height, held_edge, steer, step_feet
-from climber.movement.rig import Rig
+from climber.movement.context import Rig
+from climber.movement.headings import at_most, flat, length
+from climber.movement.motor.motor import Kick
+from climber.movement.moves.ledge_catch import HANDS_APART, LOOKING, Edges, edge_ahead, hands_on
+from climber.movement.moves.mantling import height, held_edge, steer, step_feet
+from climber.movement.sensing.edges import KNUCKLE, Edge, edge_near, find_edge, hand_places, hold_on
 from climber.movement.state import State
 from climber.movement.stick import PUSHED
-from climber.terms import HANDS
 
 FASTEST_CATCH = 2.0  # m/s that the arms take. A cling takes the rest.
 RISING = 1.5  # m/s. Faster, the shoulders come to the edge before the hands shut on it.
@@ -54,8 +54,8 @@ class Ledge(State):
         fast = length(velocity) > FASTEST_CATCH
         rig.put_down(Kick(CLING, carried + at_most(velocity, FASTEST_CATCH)) if fast else None)
         for hand in HANDS:
-            purchase = hold_on(rig.senses, edges[hand])
-            rig.limbs.take(hand, purchase, rig.limbs.grip_on(hand, purchase))
+            site = hold_on(rig.senses, edges[hand])
+            rig.limbs.take(hand, site, rig.limbs.grip_on(hand, site))
         return cls()
 
     @classmethod
@@ -69,7 +69,7 @@ class Ledge(State):
         anchors, aims = rig.ragdoll.anchors, rig.limbs.doings.aims
         self.waited = self.waited + 1 if aims[0] or aims[1] or not anchors.held[:2].all() else 0
         self.pause = PAUSE_TICKS if aims[0] or aims[1] else self.pause - 1
-        on = [bool((held := anchors.purchases[h]) and held.kind == "ledge") for h in HANDS]
+        on = [bool((held := anchors.sites[h]) and held.kind == "ledge") for h in HANDS]
         if self.going_for and not all(on):
             if self.pause < 0:  # a hand that is off goes first, and then the lower
                 hand = min(HANDS, key=lambda h: (on[h], anchors.held[h], anchors.points[h, 2]))
@@ -77,7 +77,7 @@ class Ledge(State):
             self.over = self.waited > PATIENCE_TICKS
             return
         self.going_for, edge = None, held_edge(rig)
-        elsewhere = any(a and not (a.purchase and a.purchase.kind == "ledge") for a in aims[:2])
+        elsewhere = any(a and not (a.site and a.site.kind == "ledge") for a in aims[:2])
         if edge is None or elsewhere or self.waited > PATIENCE_TICKS:
             self.over = True
             return

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from climber.movement.clamber import Clamber
-from climber.movement.edges import has_room
-from climber.movement.mantling import (
+from climber.base.terms import FEET
+from climber.movement.context import Rig
+from climber.movement.moves.mantle_finish import Clamber
+from climber.movement.moves.mantling import (
     STRETCHED,
     has_face,
     height,
@@ -14,12 +15,11 @@ from climber.movement.mantling import (
     step_feet,
     stretch,
 )
-from climber.movement.rig import Rig
+from climber.movement.sensing.edges import has_room
 from climber.movement.state import State
 from climber.movement.states.ground import Ground
 from climber.movement.states.ledge import Ledge
 from climber.movement.stick import PUSHED
-from climber.terms import FEET
 
 # For the URDF's body, in metres of the shoulders over the hands.
 LEAD = 0.25  # of the targets

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from climber.energy.ledger import LANDING
-from climber.movement.carriage import Kick
-from climber.movement.compass import at_most, length
-from climber.movement.rig import Rig
+from climber.movement.context import Rig
+from climber.movement.headings import at_most, length
+from climber.movement.motor.motor import Kick
 from climber.movement.state import State
 from climber.movement.states.ground import Ground, landing_speed
 
@@ -40,7 +40,7 @@ class Ragdoll(State):
 
     @classmethod
     def off_wall(cls, rig: Rig, state: State) -> "Ragdoll | None":
-        if rig.limbs.doings.dyno or any(rig.ragdoll.anchors.purchases):
+        if rig.limbs.doings.dyno or any(rig.ragdoll.anchors.sites):
             return None
         rig.stance.steered = False
         return cls()

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from climber.movement.carriage import Carry
-from climber.movement.compass import UP, clamp, heading_of, rightward
-from climber.movement.gestures import Gesture, Place
-from climber.movement.ledges import CLEARED, LOOKING, edge_ahead, hands_to
-from climber.movement.rig import Rig
+from climber.base.terms import TICK, Array
+from climber.movement.animation.gait import Tread
+from climber.movement.animation.poses import Gesture, Place
+from climber.movement.context import Rig
+from climber.movement.headings import UP, clamp, heading_of, rightward
+from climber.movement.motor.motor import Carry
+from climber.movement.moves.ledge_catch import CLEARED, LOOKING, edge_ahead, hands_to
 from climber.movement.state import State
 from climber.movement.states.wall_run import TOWARD
-from climber.movement.stride import Tread
-from climber.terms import TICK, Array
 
 # For the URDF's body, in metres.
 FOOT_REACH = 0.55  # from the centre of mass to a wall that a foot can be put on

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from climber.base.terms import TICK, Array
 from climber.energy.ledger import CLING
-from climber.movement.carriage import Carry, Kick
-from climber.movement.compass import UP, flat, heading_of, length, rightward
-from climber.movement.gestures import Gesture, Place
-from climber.movement.rig import Rig
+from climber.movement.animation.poses import Gesture, Place
+from climber.movement.context import Rig
+from climber.movement.headings import UP, flat, heading_of, length, rightward
+from climber.movement.motor.motor import Carry, Kick
 from climber.movement.state import State
-from climber.terms import TICK, Array
 
 # For the URDF's body, in metres.
 STANDOFF = 0.3

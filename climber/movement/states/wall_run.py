@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from climber.base.terms import TICK, Array
 from climber.energy.ledger import JUMP
-from climber.movement.carriage import Carry, Kick
-from climber.movement.compass import UP, clamp, heading_of, rightward
-from climber.movement.gestures import Gesture, Place, swinging_arms
-from climber.movement.rig import Rig
-from climber.movement.running import top_speed
+from climber.movement.animation.gait import Tread
+from climber.movement.animation.poses import Gesture, Place, swinging_arms
+from climber.movement.context import Rig
+from climber.movement.headings import UP, clamp, heading_of, rightward
+from climber.movement.motor.motor import Carry, Kick
+from climber.movement.motor.running import top_speed
 from climber.movement.state import State
-from climber.movement.stride import Tread
-from climber.terms import TICK, Array
 
 # Degrees by which the body faces toward the wall, from along it. More is head-on.
 TOWARD = (2.0, 50.0)

@@ -1,1 +1,1 @@
-"""The OpenGL 3.3 renderer. Import it only once ``climber.render.context`` has opened a window."""
+"""The OpenGL 3.3 renderer. Import it after ``climber.render.gl.context`` has opened a window."""

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from climber.render.draw_state import Ghost
 from climber.render.gl import shaders
 from climber.render.gl.objects import Model, Program, delete, generate, gl, lay_out
 from climber.render.mesh import Glass
-from climber.render.moment import Ghost
 
 
 class Glazier:

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING, Any
 
-from climber.render.camera import Camera
-from climber.render.context import NoGraphicsError, has_display, open_window
-from climber.render.moment import Moment
-from climber.render.scenery import Scenery
+from climber.render.camera.camera import Camera
+from climber.render.draw_state import DrawState
+from climber.render.gl.context import NoGraphicsError, has_display, open_window
+from climber.render.scenery.scenery import Scenery
 
 if TYPE_CHECKING:
     from pyglet.window import BaseWindow
@@ -33,7 +33,7 @@ class Monitor:
         self._scene = SceneRenderer(scenery)
         self.is_open = True
 
-    def show(self, camera: Camera, moment: Moment) -> None:
+    def show(self, camera: Camera, moment: DrawState) -> None:
         """Draw a moment, and close if the user has asked to."""
         self._window.switch_to()
         self._window.dispatch_events()

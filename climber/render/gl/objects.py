@@ -13,8 +13,8 @@ from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 from pyglet.graphics.shader import Shader
 
+from climber.base.terms import Indices
 from climber.render.mesh import Mesh
-from climber.terms import Indices
 
 gl: Any = pyglet.gl  # its functions are made at run time, and have no types
 

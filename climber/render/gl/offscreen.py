@@ -3,12 +3,12 @@
 from PIL import Image
 from pyglet.window import BaseWindow
 
+from climber.render.camera.view import View
+from climber.render.draw_state import DrawState
 from climber.render.gl.objects import Surface, read_pixels
 from climber.render.gl.scene import SceneRenderer
-from climber.render.moment import Moment
 from climber.render.quality import QUALITIES
-from climber.render.scenery import Scenery
-from climber.render.view import View
+from climber.render.scenery.scenery import Scenery
 
 
 class OffscreenRenderer:
@@ -21,7 +21,7 @@ class OffscreenRenderer:
         self._scene = SceneRenderer(scenery, QUALITIES["high"])
         self._surfaces: dict[tuple[int, int], Surface] = {}
 
-    def picture(self, view: View, moment: Moment) -> Image.Image:
+    def picture(self, view: View, moment: DrawState) -> Image.Image:
         """A moment, as seen in a view."""
         self._window.switch_to()
         size = view.width, view.height

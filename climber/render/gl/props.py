@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from climber.base.terms import Array
 from climber.render.gl.objects import Model
-from climber.render.scenery import Part
-from climber.terms import Array
+from climber.render.scenery.scenery import Part
 
 SORT_AFTER = 3.0  # m that the eye moves before a layered part is put in order again
 

@@ -7,8 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from climber.render.daylight import Daylight
-from climber.render.figure import figure
+from climber.base.terms import Array
+from climber.render.camera.view import View
+from climber.render.characters.figure import figure
+from climber.render.characters.sentry import guard
+from climber.render.draw_state import DrawState
 from climber.render.gl import shaders
 from climber.render.gl.glass import Glazier, Haunter
 from climber.render.gl.objects import (
@@ -24,14 +27,11 @@ from climber.render.gl.objects import (
 )
 from climber.render.gl.props import Prop
 from climber.render.gl.shadows import Caster, ShadowMap
-from climber.render.guard import guard
-from climber.render.moment import Moment
-from climber.render.palette import Colour
+from climber.render.materials.palette import Colour
+from climber.render.materials.textures import texture
 from climber.render.quality import QUALITIES, Quality
-from climber.render.scenery import Part, Scenery
-from climber.render.textures import texture
-from climber.render.view import View
-from climber.terms import Array
+from climber.render.scenery.daylight import Daylight
+from climber.render.scenery.scenery import Part, Scenery
 
 BODY_MARGIN = 0.3  # m that the skin may reach past the origin of any bone
 GUARD_BALL = (np.array([0.0, 0.0, 0.9]), 1.05)  # m from its feet to its middle; and its radius
@@ -91,7 +91,7 @@ class SceneRenderer:
     def draw(
         self,
         view: View,
-        moment: Moment,
+        moment: DrawState,
         pixels: tuple[int, int],
         reach: Reach | None = None,
         target: int = 0,
@@ -141,7 +141,7 @@ class SceneRenderer:
             stretch_pixels(resolved, target, pixels)
             gl.glViewport(0, 0, *pixels)
 
-    def _posed_props(self, view: View, moment: Moment) -> list[tuple[Prop, Array | None]]:
+    def _posed_props(self, view: View, moment: DrawState) -> list[tuple[Prop, Array | None]]:
         """All that is solid, with its bones. A moving panel is a skeleton of one."""
         props: list[tuple[Prop, Array | None]] = [(self._body, moment.bones_seen_from(view.eye))]
         for bones in moment.guards:
@@ -157,7 +157,7 @@ class SceneRenderer:
                 props.append((self._supple[name], None))
         return props
 
-    def _casters(self, moment: Moment) -> list[Caster]:
+    def _casters(self, moment: DrawState) -> list[Caster]:
         joints = moment.bones[:, :, 3].tolist()
         radius = max(math.dist(joint, joints[0]) for joint in joints) + BODY_MARGIN
         casters = [Caster(self._body.model, moment.bones, moment.bones[0, :, 3], radius)]

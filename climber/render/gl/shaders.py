@@ -4,10 +4,10 @@ Light is summed at the vertices, and each part gets only the fragment code that 
 a software driver pays for every instruction at every pixel. Matrices arrive as rows.
 """
 
+from climber.base.terms import Array
 from climber.render import lighting
-from climber.render.daylight import Daylight
-from climber.render.figure import BONES
-from climber.terms import Array
+from climber.render.characters.figure import BONES
+from climber.render.scenery.daylight import Daylight
 
 
 def _vector(values: Array | tuple[float, ...]) -> str:

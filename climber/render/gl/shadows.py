@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from climber.base.terms import Array
 from climber.render.gl import shaders
 from climber.render.gl.objects import Model, Program, copy_pixels, delete, generate, gl
 from climber.render.lighting import SHADOW_OFFSET, SHADOW_SIZE, Sun
-from climber.terms import Array
 
 
 class Caster(NamedTuple):

@@ -9,8 +9,8 @@ from collections.abc import Callable, Hashable, Mapping
 from functools import lru_cache
 
 from climber.render.gl.objects import Program, generate, gl, lay_out, set_filter
-from climber.render.lettering import Lettering
-from climber.render.palette import WHITE, Colour
+from climber.render.materials.palette import WHITE, Colour
+from climber.render.text.glyph_atlas import Lettering
 
 SMALL, NORMAL, LARGE, HUGE = 14, 17, 26, 60
 SCALE_STEPS = 16  # for each doubling; lettering is remade whenever the scale changes

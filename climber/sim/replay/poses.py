@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from climber.errors import InputError
+from climber.base.errors import InputError
+from climber.base.terms import LIMBS, SEGMENTS, STATES, Array
+from climber.base.values import show
 from climber.sim.frame import Frame, frame_of, read_only
-from climber.sim.replay.plain import field_checks, plain
-from climber.sim.replay.records import Record, pack_array, packed_shape, unpack_array
-from climber.terms import LIMBS, SEGMENTS, STATES, Array
-from climber.values import show
+from climber.sim.replay.container import Record, pack_array, packed_shape, unpack_array
+from climber.sim.replay.json_values import field_checks, plain
 from climber.wall.model import HOLD_KINDS, Wall
 
 PRECISION = "<f4"  # of a stored pose: under a micrometre on a wall

@@ -4,12 +4,12 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from climber.errors import InputError, reason
-from climber.files import MEGABYTE
-from climber.sim.replay import budget as prices
-from climber.sim.replay.budget import Budget, TooLargeError
-from climber.sim.replay.poses import unpack_frames
-from climber.sim.replay.records import (
+from climber.base.errors import InputError, reason
+from climber.base.files.reading import MEGABYTE
+from climber.base.terms import TICKS_PER_SECOND
+from climber.base.values import show, version
+from climber.sim.replay import size_limits
+from climber.sim.replay.container import (
     FORMAT,
     MAX_BYTES,
     MAX_TAKES,
@@ -20,11 +20,11 @@ from climber.sim.replay.records import (
     Unpacked,
     records,
 )
-from climber.sim.replay.scene import WallReader
+from climber.sim.replay.poses import unpack_frames
+from climber.sim.replay.size_limits import Budget, TooLargeError
+from climber.sim.replay.stored_wall import WallReader
 from climber.sim.replay.take import Block, Blocks, Ending, Poses, Take
 from climber.sim.settings import KEYS, Settings, without_profile_figures
-from climber.terms import TICKS_PER_SECOND
-from climber.values import show, version
 from climber.wall.model import Wall
 
 MAX_SETTINGS = 1000  # values in a record
@@ -141,7 +141,7 @@ class _Reading:
 
     def _start_take(self, wall: Wall, is_restart: bool) -> None:
         _limit(len(self.takes) + 1, MAX_TAKES, "takes")
-        self._budget.spend("takes", prices.TAKE_WORK, prices.NAME_BYTES * len(wall.name))
+        self._budget.spend("takes", size_limits.TAKE_WORK, size_limits.NAME_BYTES * len(wall.name))
         again = is_restart and bool(self.takes) and self._take.wall is wall
         self.takes.append(Take(wall, Poses(self._blocks, wall), _is_restart=again))
 
@@ -150,14 +150,14 @@ class _Reading:
         stored = unpacked.record.get("settings")
         if not isinstance(stored, dict):
             raise InputError("the settings are missing")
-        self._budget.spend("settings", unpacked.values * prices.SETTING_WORK)
+        self._budget.spend("settings", unpacked.values * size_limits.SETTING_WORK)
         stored = _users_settings(stored, unpacked.record.get("given"))
         changes = {k: v for k, v in stored.items() if k not in _USUAL or _USUAL[k] != v}
         if (key := repr(changes)) not in self._known:
-            work = len(changes) * prices.NEW_SETTING_WORK
+            work = len(changes) * size_limits.NEW_SETTING_WORK
             if not changes.keys() <= set(KEYS):
-                work += prices.UNKNOWN_SETTING_WORK
-            self._budget.spend("settings", work, prices.SETTINGS_BYTES + 4 * len(key))
+                work += size_limits.UNKNOWN_SETTING_WORK
+            self._budget.spend("settings", work, size_limits.SETTINGS_BYTES + 4 * len(key))
             self._known[key] = _known_settings(changes)
         self._settings, obstacle = self._known[key]
         self._take._obstacle = self._take._obstacle or obstacle
@@ -172,8 +172,8 @@ class _Reading:
             raise InputError(f"there are {len(commands)} commands and {len(hashes)} hashes")
         self._ticks += len(hashes)
         _limit(self._ticks - len(self.takes), MAX_TICKS, "ticks")
-        work = len(hashes) * prices.TICK_WORK + unpacked.values * prices.POSE_VALUE_WORK
-        self._budget.spend("ticks", prices.BLOCK_WORK + work)
+        work = len(hashes) * size_limits.TICK_WORK + unpacked.values * size_limits.POSE_VALUE_WORK
+        self._budget.spend("ticks", size_limits.BLOCK_WORK + work)
         frames = unpack_frames(record.get("poses"), len(hashes), take.wall, panels=False)
         poses = take.frames
         for tick, frame in enumerate(frames, poses.length):
@@ -181,8 +181,8 @@ class _Reading:
                 raise InputError(f"tick {show(frame.tick)} stands where {tick} should")
         events = [(frame.tick, event) for frame in frames for event in frame.events]
         letters = sum(len(word) for _, event in events for word in event)
-        memory = len(events) * prices.EVENT_BYTES + 4 * letters
-        self._budget.spend("events", len(events) * prices.EVENT_WORK, memory)
+        memory = len(events) * size_limits.EVENT_BYTES + 4 * letters
+        self._budget.spend("events", len(events) * size_limits.EVENT_WORK, memory)
         poses.blocks.append(Block(poses.length, unpacked.start, self._settings))
         poses.length += len(frames)
         take.events += events

@@ -8,14 +8,12 @@ from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-import climber
-from climber.errors import InputError
-from climber.growing import GrowingFile
+from climber.base.errors import InputError
+from climber.base.files.incremental import GrowingFile
+from climber.base.version import __version__
 from climber.sim.command import Command
 from climber.sim.frame import Frame
-from climber.sim.replay.plain import plain_command
-from climber.sim.replay.poses import pack_frames, state_hash
-from climber.sim.replay.records import (
+from climber.sim.replay.container import (
     FORMAT,
     MAX_BYTES,
     MAX_TAKES,
@@ -24,7 +22,9 @@ from climber.sim.replay.records import (
     Record,
     pack,
 )
-from climber.sim.replay.scene import wall_records
+from climber.sim.replay.json_values import plain_command
+from climber.sim.replay.poses import pack_frames, state_hash
+from climber.sim.replay.stored_wall import wall_records
 from climber.sim.settings import Settings
 from climber.wall.model import Wall
 
@@ -39,7 +39,7 @@ _END = pack({"kind": "end"})
 
 def environment() -> dict[str, str]:
     """What must be the same for a run to repeat bit for bit, as far as it can be named."""
-    found = {"climber": climber.__version__, "python": platform.python_version()}
+    found = {"climber": __version__, "python": platform.python_version()}
     for name in LIBRARIES:
         found[name] = next((each.version for each in metadata.distributions(name=name)), "unknown")
     return found | {"system": f"{platform.system()} {platform.machine()}"}

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from climber.errors import InputError
+from climber.base.errors import InputError
 from climber.sim.replay.poses import state_hash
 from climber.sim.replay.reader import Replay
 from climber.sim.replay.recorder import Recorder

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, overload
 
-from climber.errors import InputError
+from climber.base.errors import InputError
 from climber.sim.command import Command
 from climber.sim.frame import Energy, Event, Frame
-from climber.sim.replay.plain import read_command
+from climber.sim.replay.container import Record, unpack
+from climber.sim.replay.json_values import read_command
 from climber.sim.replay.poses import unpack_frames
-from climber.sim.replay.records import Record, unpack
 from climber.sim.settings import Settings
 from climber.wall.model import Wall
 

@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 import platformdirs
 
-from climber.errors import InputError
+from climber.base.errors import InputError
+from climber.base.files.writing import open_atomically
 from climber.wall.rock.mesh import Mesh
-from climber.writing import open_atomically
 
 KEPT = 32  # rocks, of up to 7 MB each; those used longest ago go first
 
@@ -23,7 +23,9 @@ def folder() -> Path:
 def cached(recipe: str, make: Callable[[], tuple[Mesh, Mesh]]) -> tuple[Mesh, Mesh]:
     """What ``make`` gave for this recipe before, or gives now. A failing cache only slows it."""
     digest = hashlib.sha256(recipe.encode())
-    for module in sorted(Path(__file__).parent.glob("*.py")):  # a new version may read it otherwise
+    for module in sorted(
+        Path(__file__).parent.rglob("*.py")
+    ):  # a new version may read it otherwise
         digest.update(module.read_bytes())
     path = folder() / f"{digest.hexdigest()[:32]}.npz"
     with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import RandomState  # unlike Generator, promised never to change its stream
 
-from climber.terms import Array, Vector
+from climber.base.terms import Array, Vector
 from climber.wall.rock.mesh import Mesh, units
 
 CELL = 0.025  # m between vertices

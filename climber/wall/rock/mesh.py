@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from climber.terms import Array, Indices
+from climber.base.terms import Array, Indices
 
 
 class Mesh(NamedTuple):

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from climber.errors import InputError
-from climber.terms import Array
-from climber.values import fold_id, show
+from climber.base.errors import InputError
+from climber.base.terms import Array
+from climber.base.values import fold_id, show
 from climber.wall.rock.mesh import Mesh, area_vectors, open_edges
 
 # For each upward axis of a file, the world's x, y and z in the file's axes. None mirrors.

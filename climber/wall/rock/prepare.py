@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from climber.errors import InputError
-from climber.files import MEGABYTE
-from climber.terms import Array
+from climber.base.errors import InputError
+from climber.base.files.reading import MEGABYTE
+from climber.base.terms import Array
 from climber.wall.rock.cache import cached
-from climber.wall.rock.files import fingerprint, read_mesh
+from climber.wall.rock.formats.mesh_files import fingerprint, read_mesh
 from climber.wall.rock.generator import Crag, generate
 from climber.wall.rock.mesh import Mesh, area, compact
 from climber.wall.rock.orientation import Hint, likely_up, rotation, size_text

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from climber.errors import InputError
-from climber.tables import Table
-from climber.values import Number, Word, flag, fold_word, identifier, show
-from climber.wall.ranges import FRICTION, POSITION, TURN
+from climber.base.errors import InputError
+from climber.base.files.toml_tables import Table
+from climber.base.values import Number, Word, flag, fold_word, identifier, show
+from climber.wall.format.ranges import FRICTION, POSITION, TURN
 from climber.wall.rock.generator import Crag
 from climber.wall.rock.mesh import Mesh
 from climber.wall.rock.orientation import up_axis

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from climber.terms import Array, Indices
+from climber.base.terms import Array, Indices
 from climber.wall.rock.mesh import Mesh, area_vectors, compact, edges, open_edges, sums
 
 WELD = 1e-4  # m: vertices in one cell of this size are one vertex

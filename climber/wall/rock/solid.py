@@ -6,13 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from climber.algebra import vector
-from climber.terms import Array, Indices
+from climber.base.algebra import vector
+from climber.base.terms import Array, Indices
+from climber.wall.contact_site import ContactSite
 from climber.wall.model import GRAB_RADIUS
-from climber.wall.purchase import Purchase
-from climber.wall.rock.bearings import clear_point, feel, wall_axes
+from climber.wall.rock.bvh import Tree, first_hit, grow, nearest
+from climber.wall.rock.grip_surfaces import clear_point, feel, wall_axes
 from climber.wall.rock.mesh import Mesh, units
-from climber.wall.rock.tree import Tree, first_hit, grow, nearest
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Rock:
         face, distance = first_hit(self._fine, vector(start), vector(way))
         return None if face < 0 else (distance, self._fine.normals[face].copy())
 
-    def purchase(self, near: Array, foot: bool) -> Purchase | None:
+    def site_at(self, near: Array, foot: bool) -> ContactSite | None:
         """What a hand or a foot gets here, once it has settled onto the best that is close by."""
         found, _, normals, places = nearest(self._fine, np.array([near], float), GRAB_RADIUS)
         if not len(found):
@@ -60,7 +60,7 @@ class Rock:
         axes = wall_axes(self._coarse, places[0], normals[0])
         felt = feel(self._fine, places[0], axes, foot)
         point = clear_point(self._coarse, felt, axes[2])
-        return Purchase(self.id, "rock", point, axes, felt.bearings, self.friction)
+        return ContactSite(self.id, "rock", point, axes, felt.bearings, self.friction)
 
     @cached_property
     def _fine(self) -> Tree:

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from climber.errors import InputError
-from climber.tables import Table
-from climber.terms import Array, Vector
+from climber.base.errors import InputError
+from climber.base.files.toml_tables import Table
+from climber.base.terms import Array, Vector
+from climber.wall.contact_site import on_face
 from climber.wall.model import GRAB_RADIUS, Wall
-from climber.wall.purchase import on_face
 
 
 class StartOffRockError(InputError):

@@ -1,0 +1,1 @@
+"""The panels and markers that are drawn over the scene."""

@@ -1,0 +1,129 @@
+"""What the game says: the wall's idea, a line of advice, and why a limb slipped."""
+
+import math
+from collections.abc import Collection, Iterable, Mapping
+
+from climber.base.terms import LIMBS
+from climber.sim.frame import Event
+
+NOTICE_SECONDS = 2.5
+LESSON_SECONDS = 8.0  # for one that asks for no deed
+READING = (4.0, 0.4)  # s to notice a text, and for each word of it
+MOST_SLIPS = 2  # shown at once. The first is the cause; the rest mostly follow from it.
+PULLING_ON = 1.0  # s after leaving the ground in which a grab is not the player's own
+SAME_FALL = 1.5  # s within which slips belong together
+
+LIMB_NAMES = tuple(limb.replace("_", " ") for limb in LIMBS)
+# What the player has yet to do, and the line that asks for it.
+LESSONS = {
+    "left_hand": "Hold {left_hand} to aim the left hand. Let go over a hold to grab it.",
+    "right_hand": "Now {right_hand} for the right hand. A quick click on a hold works too.",
+    "move": "Pull up with {up}. {move} move the body.",
+}
+FOOT_LESSONS = {
+    "move": "Run with {move}, and look around with {look}. Keep going to sprint.",
+    "jump": "{jump} jumps. Jump along a wall, a little toward it, to run on it.",
+}
+# What to say the first time that the climber is in a state.
+FIRSTS = {
+    "wall_cling": "Look along the wall, then {jump} leaps off on that side.",
+    "ledge": "{up} or {jump} muscles up. {left} and {right} shimmy, and {down} drops.",
+    "cover": "Keep pushing to stay in cover. Move to an end to peek round it.",
+}
+TIPS = (
+    "Get both hands to the chequered finish. Shift and a button moves a foot yourself.",
+    "{dyno} jumps for the hold under the cursor, and {chalk} chalks up. {help} shows the rest.",
+)
+
+
+def reading_time(text: str) -> float:
+    """Seconds for a player whose eyes are mostly elsewhere."""
+    return READING[0] + READING[1] * len(text.split())
+
+
+class Coach:
+    """Teaches the first moves, each until it has been done, and passes on notices and slips."""
+
+    def __init__(self, labels: Mapping[str, str], taught: Collection[str] = ()) -> None:
+        """``taught`` names the tutorial's lessons that need not be given again."""
+        self.labels = labels
+        self._lessons = {} if "hands" in taught else dict(LESSONS)
+        self._tips = [] if "dyno" in taught else list(TIPS)
+        self._foot_lessons = {} if "foot" in taught else dict(FOOT_LESSONS)
+        self._firsts = dict(FIRSTS)
+        self._tip_left = self._jump_left = LESSON_SECONDS
+        self._state, self._first, self._on_foot = "climb", "", False
+        self.begin("")
+
+    @property
+    def notice(self) -> str:
+        return self._notice if self._notice_left > 0 else ""
+
+    @property
+    def line(self) -> str:
+        """The advice to show now; it may be nothing."""
+        if self._notice_left > 0:
+            return self._notice
+        if self._on_foot:
+            line = self._first or next(iter(self._foot_lessons.values()), "")
+        else:
+            line = next(iter([*self._lessons.values(), *self._tips]), "")
+        return line.format_map(self.labels)
+
+    @property
+    def description(self) -> str:
+        """The wall's, until there has been time to read it."""
+        return self._description if self._description_left > 0 else ""
+
+    def begin(self, description: str) -> None:
+        """Start a climb."""
+        self._description, self._description_left = description, reading_time(description)
+        self._notice, self._notice_left = "", 0.0
+        self.slips: list[str] = []
+        self._since_slip, self._on_the_wall_for = 0.0, math.inf
+
+    def notify(self, notice: str, seconds: float = NOTICE_SECONDS) -> None:
+        """Show a line for a moment."""
+        self._notice, self._notice_left = notice, seconds
+
+    def watch(
+        self,
+        seconds: float,
+        events: Iterable[Event],
+        *,
+        moved: bool,
+        fell: bool,
+        state: str = "climb",
+    ) -> None:
+        """Take in what happened over some time. The slips that led to a fall stay up."""
+        self._notice_left -= seconds
+        self._description_left -= seconds
+        self._since_slip += seconds
+        self._on_foot = state != "climb"
+        self._on_the_wall_for = 0.0 if self._on_foot else self._on_the_wall_for + seconds
+        if state != self._state:
+            self._state, self._first = state, self._firsts.pop(state, "")
+        for event in events:
+            if event.kind == "jump":
+                self._foot_lessons.pop("jump", None)
+            elif event.kind == "grab" and self._on_the_wall_for > PULLING_ON:
+                self._lessons.pop(event.limb, None)
+            elif event.kind == "clip":
+                self.notify("Clipped.")
+            elif event.kind == "refused":
+                self.notify(event.detail, reading_time(event.detail))
+            elif event.kind == "slip":
+                earlier = self.slips if self._since_slip < SAME_FALL else []
+                self.slips, self._since_slip = [*earlier, event.detail][:MOST_SLIPS], 0.0
+        if not fell and self._since_slip > reading_time(" ".join(self.slips)):
+            self.slips = []
+        if moved:
+            (self._foot_lessons if self._on_foot else self._lessons).pop("move", None)
+        if self._on_foot and "move" not in self._foot_lessons:
+            self._jump_left -= seconds
+            if self._jump_left < 0:  # some courses need no jump
+                self._foot_lessons.clear()
+        if not self._lessons and not self._on_foot:
+            self._tip_left -= seconds
+            if self._tip_left < 0:
+                self._tips, self._tip_left = self._tips[1:], LESSON_SECONDS

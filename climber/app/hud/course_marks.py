@@ -1,0 +1,78 @@
+"""Marks for a course: the way to the goal, the sentries' alarm, and the holds to pull on at."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from climber.app.widgets import arrow
+from climber.base.terms import Array
+from climber.base.vectors import UP
+from climber.render.camera.view import NEAR, View
+from climber.render.gl.sketch import LARGE, SMALL, Sketch
+from climber.render.materials.palette import ALARM, GOOD, INK, WHITE, alarm_colour
+from climber.sim.frame import Frame
+from climber.wall.model import Goal
+
+GOAL_RISE, ALARM_RISE = 3.0, 2.1  # m over the goal, and over a sentry's feet
+INSET = (0.72, 0.7)  # of the way from the middle to the edge, where a mark for the unseen goes
+NOTICED = 0.02  # of a sentry's alarm, from which it is shown
+EDGE = (5.0, 4)  # units across each band of the red round the screen, and how many there are
+
+
+@dataclass(frozen=True)
+class Waymarks:
+    """Draws on one frame, seen in a view that is measured in the sketch's units."""
+
+    sketch: Sketch
+    view: View
+    frame: Frame
+    tags: list[str]  # the labels drawn so far
+
+    def goal(self, goal: Goal) -> None:
+        """Label the goal with its distance, or point the way if it is out of the picture."""
+        x, y = self._placed(np.array(goal.at) + GOAL_RISE * UP, 52)
+        text = f"Goal {math.dist(goal.at, self.frame.tips[2:].mean(0)):.0f} m"
+        width = self.sketch.text_width(text, SMALL) + 14
+        self.sketch.box(x - width / 2, y - 11, width, 22, INK, 0.7, 6)
+        self.sketch.text(text, x, y - 5, SMALL, GOOD, 0.5)
+        self.tags.append(text)
+
+    def alarms(self) -> None:
+        """Over each sentry that has noticed something, a disc that fills as it grows sure."""
+        sketch, worst = self.sketch, 0.0
+        for *feet, _, alarm in self.frame.sentries.tolist():
+            if alarm < NOTICED:
+                continue
+            x, y = self._placed(np.array(feet) + ALARM_RISE * UP, 36)
+            sign, colour, worst = "?" if alarm < 1 else "!", alarm_colour(alarm), max(worst, alarm)
+            sketch.circle(x, y, 21, INK, 0.8)
+            sketch.circle(x, y, 19 * math.sqrt(alarm), colour)
+            sketch.circle(x, y, 21, colour, 1.0, 2.5)
+            sketch.text(sign, x, y - 9, LARGE, WHITE, 0.5)
+            self.tags.append(sign)
+        band, bands = EDGE
+        for depth in range(1, bands + 1) if worst else ():
+            wide, alpha = depth * band, 0.25 * worst
+            for x, y in ((0.0, 0.0), (sketch.width - wide, sketch.height - wide)):
+                sketch.box(x, 0, wide, sketch.height, ALARM, alpha)
+                sketch.box(0, y, sketch.width, wide, ALARM, alpha)
+
+    def _placed(self, point: Array, room: float) -> tuple[float, float]:
+        """Where to mark a point. If it is out of the picture, an arrow ``room`` beyond says so."""
+        view = self.view
+        right, up, ahead = (view.axes @ (point - view.eye)).tolist()
+        if ahead < NEAR:  # what is behind is marked below, as on a map
+            right, up, ahead = right, ahead - NEAR, 1e-6
+        across, up = right * view.focal_length / ahead, up * view.focal_length / ahead
+        x, y = view.width / 2, view.height / 2
+        if abs(across) < x - room and abs(up) < y - room / 2:
+            return x + across, y + up
+        beyond = math.hypot(across / (INSET[0] * x), up / (INSET[1] * y))
+        x, y, angle = x + across / beyond, y + up / beyond, math.atan2(up, across)
+        start, end = (
+            (x + (room + more) * math.cos(angle), y + (0.55 * room + more) * math.sin(angle))
+            for more in (0, 20)
+        )
+        arrow(self.sketch, start, end, WHITE)
+        return x, y

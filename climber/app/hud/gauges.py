@@ -1,0 +1,173 @@
+"""The climber's own panels, at the bottom left: grip, pump and chalk, and the joule budgets."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from climber.app.hud.advice import LIMB_NAMES
+from climber.app.hud.grip_preview import ROUNDING
+from climber.app.play.live_settings import cancel_shares
+from climber.app.widgets import GAP, LEFT_WIDTH, MARGIN, bar, panel, strain_colour
+from climber.base.terms import HANDS, KEYJOINTS
+from climber.base.vectors import easing
+from climber.render.gl.sketch import SMALL, Sketch
+from climber.render.materials.palette import (
+    BAD,
+    CANCEL,
+    LIMB_COLOURS,
+    MUTED,
+    PURSUE,
+    UNSPENT,
+    WHITE,
+)
+from climber.sim.frame import Frame
+from climber.sim.settings import Settings
+
+LEFT, WIDTH = MARGIN + 12, LEFT_WIDTH - 24  # units, as is every length here
+HEADING, ROW, FOREARM_ROW = 30, 32, 25
+JOULES_HEIGHT = HEADING + 4 * ROW + 6
+GRIP_HEIGHT = HEADING + 4 * ROW + 2 * FOREARM_ROW + 6
+GRIP_TOP = MARGIN + JOULES_HEIGHT + GAP + GRIP_HEIGHT
+TOP = GRIP_TOP + GAP + HEADING
+GRIP_ROWS = tuple(GRIP_TOP - HEADING - ROW * (k + 1) - FOREARM_ROW * min(k, 2) for k in range(4))
+JOULES_ROWS = tuple(MARGIN + JOULES_HEIGHT - HEADING - ROW * (k + 1) for k in range(4))
+COLUMNS = ((LEFT + WIDTH - 120, CANCEL), (LEFT + WIDTH - 64, PURSUE), (LEFT + WIDTH, MUTED))
+BRIEF_WIDTH, BRIEF_TOP, CELL = LEFT_WIDTH + 24, MARGIN + 154, 114
+BRIEF_ROWS = ("load", "joules", "pump", "chalk")
+# The top left of each limb's part of the brief card.
+CELLS = tuple(
+    (LEFT + limb % 2 * (BRIEF_WIDTH - 24 - CELL), BRIEF_TOP - 6 - limb // 2 * 88)
+    for limb in range(4)
+)
+GAUGE_SECONDS = 0.1  # time constant; a single tick's figures flicker too fast to read
+
+
+class Gauges:
+    """Draws the panels, and smooths the joules from frame to frame."""
+
+    def __init__(self, sketch: Sketch) -> None:
+        self._sketch = sketch
+        self.joules = np.zeros((4, 3))  # each keyjoint's cancel, pursue and unspent
+
+    def draw(self, frame: Frame, settings: Settings, seconds: float) -> None:
+        """The panels of figures, this long after they were last drawn."""
+        self._smooth(frame, seconds)
+        self._sketch.kept(self._cards)
+        colour = BAD if frame.qp_failures else MUTED
+        self._sketch.text(f"{frame.qp_failures:,}", LEFT + WIDTH, TOP - 20, SMALL, colour, 1)
+        self._grip(frame)
+        self._budgets(cancel_shares(settings))
+
+    def draw_brief(
+        self, frame: Frame, settings: Settings, seconds: float, aiming: Sequence[int]
+    ) -> None:
+        """One card with no figures, on which each limb stands where it does on the body."""
+        self._smooth(frame, seconds)
+        sketch, loads, slipping = self._sketch, frame.loads.tolist(), frame.slipping.tolist()
+        states = tuple(
+            "aiming" if limb in aiming else "SLIPPING" if slipping[limb] else _holding(frame, limb)
+            for limb in range(4)
+        )
+        sketch.kept(self._brief_card, states)
+        joules = self.joules.tolist()
+        per_joule = CELL / max(settings.drive.budget, *map(sum, joules), 1e-3)
+        for limb, (x, top) in enumerate(CELLS):
+            if frame.holds[limb] is not None:
+                load = loads[limb]
+                sketch.box(x, top - 33, CELL * min(load, 1.0), 8, strain_colour(load), 1.0, 3)
+            cancel, pursue, unspent = (value * per_joule for value in joules[limb])
+            sketch.box(x, top - 48, cancel + pursue + unspent, 8, MUTED, 0.6, 3)
+            sketch.box(x, top - 48, cancel + pursue, 8, PURSUE, 1.0, 3)
+            sketch.box(x, top - 48, cancel, 8, CANCEL, 1.0, 3)
+            if limb in HANDS:
+                pump = 1 - float(frame.reserves[limb])
+                sketch.box(x, top - 63, CELL * pump, 8, strain_colour(pump), 1.0, 3)
+                sketch.box(x, top - 78, CELL * float(frame.chalk[limb]), 8, WHITE, 0.8, 3)
+
+    def _brief_card(self, states: Sequence[str]) -> None:
+        sketch = self._sketch
+        panel(sketch, MARGIN, MARGIN, BRIEF_WIDTH, BRIEF_TOP - MARGIN)
+        for limb, (x, top) in enumerate(CELLS):
+            rows, colour = BRIEF_ROWS[: 4 if limb in HANDS else 2], LIMB_COLOURS[limb]
+            if states[limb] == "aiming":
+                height = 28 + 15 * len(rows)
+                sketch.box(x - 6, top - height + 2, CELL + 12, height, colour, 0.35, 7)
+            name = ("L ", "R ")[limb % 2] + ("hand" if limb in HANDS else "foot")
+            sketch.text(name, x, top - 17, SMALL, colour)
+            paint = {"SLIPPING": BAD, "aiming": WHITE}.get(states[limb], MUTED)
+            sketch.text(states[limb], x + CELL, top - 17, SMALL, paint, 1)
+            for row, word in enumerate(rows):
+                sketch.box(x, top - 33 - 15 * row, CELL, 8, UNSPENT, 0.7, 3)
+                if limb % 2:
+                    sketch.text(
+                        word, MARGIN + BRIEF_WIDTH / 2, top - 34 - 15 * row, SMALL, MUTED, 0.5
+                    )
+
+    def _smooth(self, frame: Frame, seconds: float) -> None:
+        closing = easing(seconds, GAUGE_SECONDS)
+        unspent = np.maximum(frame.budget - frame.cancel - frame.pursue, 0)
+        self.joules += closing * (np.array([frame.cancel, frame.pursue, unspent]).T - self.joules)
+
+    def _cards(self) -> None:
+        """All that never changes."""
+        sketch, right, top = self._sketch, LEFT + WIDTH, MARGIN + JOULES_HEIGHT
+        panel(sketch, MARGIN, TOP - HEADING, LEFT_WIDTH, HEADING)
+        sketch.text("Ticks with a failed control QP", LEFT, TOP - 20, SMALL)
+        panel(sketch, MARGIN, GRIP_TOP - GRIP_HEIGHT, LEFT_WIDTH, GRIP_HEIGHT)
+        sketch.text("Grip", LEFT, GRIP_TOP - 22, SMALL)
+        sketch.text("load / capacity", right, GRIP_TOP - 22, SMALL, MUTED, 1)
+        panel(sketch, MARGIN, MARGIN, LEFT_WIDTH, JOULES_HEIGHT)
+        sketch.text("Joules a tick", LEFT, top - 22, SMALL)
+        for word, (x, paint) in zip(("cancel", "pursue", "unspent"), COLUMNS, strict=True):
+            sketch.text(word, x, top - 22, SMALL, paint, 1)
+        for limb, colour in enumerate(LIMB_COLOURS):
+            sketch.text(LIMB_NAMES[limb].capitalize(), LEFT, GRIP_ROWS[limb] + 17, SMALL, colour)
+            name = KEYJOINTS[limb].replace("_", " ").capitalize()
+            sketch.text(name, LEFT, JOULES_ROWS[limb] + 17, SMALL, colour)
+        for hand in HANDS:
+            y = GRIP_ROWS[hand] - FOREARM_ROW + 12
+            sketch.text("pump", LEFT, y, SMALL, MUTED)
+            sketch.text("chalk", right - 96, y, SMALL, MUTED)
+
+    def _grip(self, frame: Frame) -> None:
+        sketch, right = self._sketch, LEFT + WIDTH
+        rows = zip(GRIP_ROWS, frame.loads.tolist(), frame.capacities.tolist(), strict=True)
+        for limb, (y, share, capacity) in enumerate(rows):
+            if frame.holds[limb] is None:
+                sketch.text("free", right, y + 17, SMALL, MUTED, 1)
+                sketch.box(LEFT, y + 3, WIDTH, 8, UNSPENT, 0.35, 3)
+                continue
+            if frame.slipping[limb]:
+                sketch.text("SLIPPING", LEFT + 82, y + 17, SMALL, BAD)
+            else:
+                sketch.text(_holding(frame, limb), LEFT + 82, y + 17, SMALL, MUTED)
+            load, most = (round(n / ROUNDING) * ROUNDING for n in (share * capacity, capacity))
+            sketch.text(f"{load} / {most} N", right, y + 17, SMALL, WHITE, 1)
+            bar(sketch, LEFT, y + 3, WIDTH, share, strain_colour(share))
+        for hand in HANDS:
+            y, pump = GRIP_ROWS[hand] - FOREARM_ROW + 12, 1 - float(frame.reserves[hand])
+            bar(sketch, LEFT + 47, y, 109, pump, strain_colour(pump))
+            bar(sketch, right - 54, y, 54, float(frame.chalk[hand]), WHITE)
+
+    def _budgets(self, shares: list[float]) -> None:
+        """Each keyjoint's budget for a tick, split three ways."""
+        sketch = self._sketch
+        for y, joules, share in zip(JOULES_ROWS, self.joules.tolist(), shares, strict=True):
+            for value, (x, paint) in zip(joules, COLUMNS, strict=True):
+                digits = 2 if value < 10 else 1 if value < 100 else 0
+                sketch.text(f"{value:.{digits}f}", x, y + 17, SMALL, paint, 1)
+            per_joule = WIDTH / max(sum(joules), 1e-3)
+            sketch.box(LEFT, y + 3, WIDTH, 8, UNSPENT, 1.0 if sum(joules) > 1e-3 else 0.35, 3)
+            sketch.box(LEFT, y + 3, (joules[0] + joules[1]) * per_joule, 8, PURSUE, 1.0, 3)
+            sketch.box(LEFT, y + 3, joules[0] * per_joule, 8, CANCEL, 1.0, 3)
+            sketch.box(LEFT + share * WIDTH - 1, y + 1, 2, 12, WHITE, 0.8)
+
+
+def _holding(frame: Frame, limb: int) -> str:
+    if frame.holds[limb] is None:
+        return "free"
+    if hook := frame.hooks[limb]:
+        return hook
+    names = {"face": "palm" if limb in HANDS else "smear", "foot": "chip"}
+    kind = frame.hold_kinds[limb] or ""
+    return names.get(kind, kind)

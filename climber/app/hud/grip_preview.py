@@ -1,0 +1,105 @@
+"""How good a placement would be, in words, before any limb has let go for it."""
+
+import math
+from typing import NamedTuple
+
+from climber.app.input.cursor import Pick
+from climber.base.terms import FEET, GRAVITY, Array
+from climber.body.forearms import strength_at
+from climber.body.grip import HOOKS, Grip, foot_grip, hand_grip
+from climber.control.whole_body.grip_budget import promise
+from climber.render.materials.palette import BAD, GOOD, WARNING, Colour
+from climber.sim.frame import Frame
+from climber.sim.settings import BodySettings
+from climber.wall.contact_site import ContactSite, on_hold
+from climber.wall.placed import Placed
+from climber.wall.rules import foot_refusal, match_refusal
+
+# The body weights from which each word applies.
+GRADES = (
+    (1.1, "solid", GOOD),
+    (0.7, "good", GOOD),
+    (0.42, "fair", WARNING),
+    (0.15, "poor", BAD),
+    (0.0, "useless", BAD),
+)
+FELT_AGAIN = 0.012  # m that the cursor moves over a surface before it is felt anew, which is slow
+ROUNDING = 10  # N. Finer figures flicker.
+
+
+class Verdict(NamedTuple):
+    """A word and the newtons, and the colour that goes with them."""
+
+    text: str
+    colour: Colour
+
+
+def called(pick: Pick, limb: int, use: str) -> str:
+    """The name of what a limb would do at a place."""
+    if pick.hold is None and pick.surface is None:
+        return "no hold"
+    if use in HOOKS:
+        return f"{use} hook"
+    if pick.hold and pick.hold.feet_only and limb not in FEET:
+        return "feet only"
+    if pick.hold:
+        return "foot chip" if pick.hold.kind == "foot" else pick.hold.kind
+    if pick.surface == "rock":
+        return "rock"
+    return "smear" if limb in FEET else "palm"
+
+
+def ruled_out(frame: Frame, placed: Placed, pick: Pick, limb: int) -> Verdict | None:
+    """The rule of the route that keeps a limb from a place, if one does."""
+    route, why = placed.wall.route, ""
+    if limb not in FEET:
+        if pick.hold and pick.hold.id == frame.holds[1 - limb]:
+            why = match_refusal(placed.wall, pick.hold.id)
+    elif pick.hold:
+        why = foot_refusal(route, pick.hold.panel.id)
+    elif pick.surface and (route.footless or route.feet_on):
+        site = placed.site_near(pick.point, foot=True)
+        why = foot_refusal(route, site.panel if site else "")
+    return Verdict(why, BAD) if why else None
+
+
+class Prospects:
+    """Judges placements for one body."""
+
+    def __init__(self, body: BodySettings) -> None:
+        self._fingers, self._weight = body.fingers, body.mass * GRAVITY
+        self._asked: tuple[object, ...] = ()
+        self._felt_at: Array | None = None
+        self._found: tuple[ContactSite, Grip] | None = None
+
+    def verdict(self, newtons: float) -> Verdict:
+        """What to say of a placement that holds this much."""
+        word, colour = next(grade[1:] for grade in GRADES if newtons >= grade[0] * self._weight)
+        return Verdict(f"{word}, {round(newtons / ROUNDING) * ROUNDING} N", colour)
+
+    def capacity(self, frame: Frame, placed: Placed, pick: Pick, limb: int, use: str) -> float:
+        """The newtons that the frame would promise, if the limb were aimed there."""
+        foot, hooked = limb in FEET, use in HOOKS
+        chalk = 0.0 if foot else round(float(frame.chalk[limb]), 2)
+        asked = pick.hold, foot, use, chalk
+        moved = self._felt_at is None or math.dist(self._felt_at, pick.point) > FELT_AGAIN
+        if asked != self._asked or (moved and not pick.hold):
+            self._asked, self._felt_at, self._found = asked, pick.point, None
+            if site := (
+                on_hold(pick.hold, stood_on=foot and not hooked)
+                if pick.hold and (foot or not pick.hold.feet_only)
+                else placed.site_near(pick.point, foot, hooked)
+            ):
+                grip = (
+                    foot_grip(site, use or "edge")
+                    if foot
+                    else hand_grip(site, self._fingers, chalk)
+                )
+                self._found = site, grip
+        if self._found is None:
+            return 0.0
+        site, grip = self._found
+        turned = grip.directions @ site.axes.T @ placed.now(site).axes
+        line = frame.keyjoints[limb] - pick.point
+        share = promise(grip._replace(directions=turned), line, hooked or not foot)
+        return share * self._weight * (1.0 if foot else strength_at(float(frame.reserves[limb])))

@@ -1,0 +1,289 @@
+"""Marks that stick to things in the scene: the active limb, its reach, its hold, and forces."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from climber.app.hud.advice import LIMB_NAMES
+from climber.app.hud.grip_preview import Prospects, Verdict, called, ruled_out
+from climber.app.input.cursor import HOLD_RADIUS, Pick, Picker
+from climber.app.widgets import WORRYING, arrow, bar, strain_colour
+from climber.base.terms import FEET, HANDS, Array
+from climber.base.vectors import length
+from climber.render.camera.view import NEAR, View
+from climber.render.characters.figure import BAG_MOUTH
+from climber.render.gl.sketch import SMALL, Sketch
+from climber.render.materials.palette import (
+    BAD,
+    GOOD,
+    INK,
+    LIMB_COLOURS,
+    MUTED,
+    WARNING,
+    WHITE,
+    Colour,
+)
+from climber.sim.frame import Frame
+
+LEAN = 0.35  # m past a limb's reach that leaning usually makes up
+FAIR_TRY = 0.8  # s, in which a limb gets to most holds that it can get to
+STOPPED = 0.04  # m/s, below which a lean is over
+NEAR_ENOUGH = 0.05  # m from a tip to a hold that it can take
+ARROW_SCALE = 1 / 900  # m for each newton
+JUDGED = 1.0  # m past a limb's reach, within which a place under the cursor gets a verdict
+PUFF_SECONDS = 0.8  # of the cloud from the chalk bag
+PUFF = ((-0.9, 0.5, 1.0), (0.1, 1.0, 1.3), (0.8, 0.4, 0.9), (-0.3, 0.1, 1.1))  # way and size
+PUFF_RADIUS = 0.06  # m
+SPOT = 0.5  # of a hold's ring, for a place on rock or on a bare face
+PULSE_SECONDS = 0.35  # of the ring that answers a grab
+MARK_LIFT = 0.045  # m toward the eye: a hold's marks clear the wall, and the climber hides them
+SIGNPOST_INSET = (90, 30)  # units from the sides, and from the top and bottom
+SIGNPOST_ROOM = (190, 70)  # units from any other label, or it gives way
+GHOST_TAG = (0.0, 0.0, 0.3)  # m from a ghost's neck
+APART = 0.4  # m
+MOST_MARKED = 24  # holds marked for each limb, nearest first
+
+
+@dataclass(frozen=True)
+class Markers:
+    """Draws on one frame, seen in a view that is measured in the sketch's units."""
+
+    sketch: Sketch
+    view: View
+    picker: Picker
+    prospects: Prospects
+    frame: Frame
+    tags: list[str] = field(default_factory=list)  # the labels drawn so far
+    _tagged: list[tuple[float, float]] = field(default_factory=list)  # and where
+
+    def reachable(self, limbs: Sequence[int], *, active: bool) -> None:
+        """Mark the holds that each limb may take and can reach: a dot, hollow if it must lean."""
+        frame, picker, rows = self.frame, self.picker, list(limbs)
+        offsets = picker.grip_points - frame.keyjoints[rows, None]
+        excesses = np.sqrt(np.einsum("lhk,lhk->lh", offsets, offsets)) - frame.reach[rows, None]
+        excesses[~np.array([picker.allowed.of(limb, frame.holds) for limb in limbs])] = np.inf
+        near = np.flatnonzero(excesses.min(0) < LEAN)
+        places = self.view.project(picker.middles[near]).tolist()
+        for limb, each in zip(limbs, excesses[:, near].tolist(), strict=True):
+            colour = LIMB_COLOURS[limb]
+            for excess, (x, y, depth) in sorted(zip(each, places, strict=True))[:MOST_MARKED]:
+                if excess >= LEAN or depth < NEAR + MARK_LIFT:
+                    continue
+                radius, z = self._radius(depth), self.view.clip_depth(depth - MARK_LIFT)
+                sure = excess <= 0
+                if active:
+                    self.sketch.circle(x, y, radius, colour, 0.95 if sure else 0.5, 2, z)
+                else:
+                    x += radius if limb % 2 else -radius
+                    self.sketch.circle(x, y, 5, INK, 0.55, 5.5 if sure else 3.5, z)
+                    self.sketch.circle(x, y, 4, colour, 1.0, 4.5 if sure else 1.5, z)
+
+    def hover(self, pick: Pick, limb: int, use: str, dyno_key: str, *, named: bool) -> None:
+        """Ring what is under an idle cursor, and say what it would be worth to a limb."""
+        excess = self._excess(limb, pick.point)
+        near = excess < JUDGED
+        usable = pick.surface == "rock" or (pick.surface and (limb in FEET or use))
+        if pick.hold or (usable and near):
+            x, y, radius = self._ring(pick, WHITE, 2)
+            verdict = self._foreseen(pick, limb, use) if near else None
+            whose = f"{LIMB_NAMES[limb].capitalize()}: " if named else ""
+            colour = LIMB_COLOURS[limb] if named else WHITE
+            self._tag(whose + called(pick, limb, use), x, y + radius + 6, colour, verdict)
+            if near and excess > LEAN and limb in HANDS and not use:
+                self._tag(f"{dyno_key} jumps for it", x, y - radius - 28, WARNING)
+
+    def aims(self, uses: Mapping[int, str], cursor: Pick, trying: Sequence[float]) -> None:
+        """Join each moving limb to where it is going, given how long each has been trying.
+
+        ``uses`` has the limbs that the mouse is aiming.
+        """
+        for limb, aim in enumerate(self.frame.aims):
+            if aim is None:
+                continue
+            colour, use = LIMB_COLOURS[limb], uses.get(limb, "")
+            pick, verdict = self._goal(limb, aim)
+            # The simulation offers a hand no bare wall, and learns of a new hold a tick late.
+            ahead = cursor.hold not in (None, pick.hold) or (use == "palm" and cursor.surface)
+            if limb in uses and ahead:
+                pick, verdict = cursor, self._foreseen(cursor, limb, use)
+            tip = self._at(self.frame.tips[limb])
+            self.sketch.line(tip, self._at(pick.point), 2.5, colour, 0.85)
+            self.sketch.circle(*tip, 5, colour, 0.9)
+            x, y, radius = self._ring(pick, colour, 4 if verdict else 2)
+            far = verdict and self._out_of_reach(limb, pick.point, trying[limb])
+            if limb in uses or (far and not self.frame.dyno):
+                label = f"{LIMB_NAMES[limb].capitalize()}: {called(pick, limb, use)}"
+                y += radius + 8 + 24 * (limb % 2) * (len(uses) > 1)
+                self._tag(label, x, y, colour, Verdict("out of reach", MUTED) if far else verdict)
+
+    def suggest(self, limb: int, pick: Pick, text: str, seconds: float) -> None:
+        """Beckon a limb to a place, with a ring that beats."""
+        x, y, radius = self._ring(pick, LIMB_COLOURS[limb], 3)
+        beat = seconds % 1.0
+        self.sketch.circle(x, y, radius + 4 + 16 * beat, LIMB_COLOURS[limb], 1 - beat, 3)
+        side = (radius + 20 + self.sketch.text_width(text, SMALL) / 2) * (1 if limb % 2 else -1)
+        if text:
+            self._tag(text, x + side, y - 11, LIMB_COLOURS[limb])
+
+    def ghost(self, name: str, ghost: Frame) -> None:
+        """Say whose a ghost is, once it is apart from the climber."""
+        x, y, depth = self.view.pixel(ghost.segment_positions[1] + GHOST_TAG)
+        if depth > NEAR and y < self.view.height and length(ghost.com - self.frame.com) > APART:
+            self._tag(name, x, y, MUTED)
+
+    def initials(self) -> None:
+        """Tell the limbs apart without their colours."""
+        for limb, tip in enumerate(self.frame.tips):
+            x, y = self._at(tip)
+            x += 26 if limb % 2 else -26
+            self.sketch.circle(x, y, 10, INK, 0.85)
+            self.sketch.text("LR"[limb % 2], x, y - 5, SMALL, WHITE, 0.5)
+
+    def dyno(self, goal: Pick) -> None:
+        """Mark what the climber is jumping for."""
+        x, y, radius = self._ring(goal, WARNING, 4)
+        self._tag("Dyno", x, y + radius + 8, WARNING)
+
+    def anchors(self, since_grabs: Sequence[float]) -> None:
+        """Answer each new grab with a pulse, show a high load, and warn of a slip."""
+        frame = self.frame
+        for limb, name in enumerate(frame.holds):
+            load, slipping = float(frame.loads[limb]), float(frame.slipping[limb])
+            age = since_grabs[limb] / PULSE_SECONDS
+            if (
+                name is None
+                or frame.hold_kinds[limb] == "ground"
+                or (age >= 1 and load < WORRYING and not slipping)
+            ):
+                continue
+            (x, y), outward = self._at(frame.tips[limb]), 1 if limb % 2 else -1
+            if age < 1:
+                self.sketch.circle(x, y, 14 + 26 * math.sqrt(age), LIMB_COLOURS[limb], 1 - age, 4)
+            if slipping:  # the ring closes on the limb as the warning runs out
+                self.sketch.circle(x, y, 45 - 30 * slipping, INK, 0.45, 7)
+                self.sketch.circle(x, y, 44 - 30 * slipping, BAD, 1.0, 5)
+                self._tag("SLIPPING", x + 88 * outward, y - 11, BAD)
+            elif load >= WORRYING:
+                self.sketch.box(x + 48 * outward - 22, y - 6, 44, 12, INK, 0.8, 5)
+                bar(self.sketch, x + 48 * outward - 20, y - 4, 40, load, strain_colour(load))
+
+    def chalk(self, since_dips: Sequence[float]) -> None:
+        """Raise a puff from the bag as a hand comes out of it."""
+        frame, age = self.frame, min(since_dips) / PUFF_SECONDS
+        if age >= 1:
+            return
+        bag = frame.segment_positions[0] + frame.segment_rotations[0] @ BAG_MOUTH * frame.scale
+        x, y, depth = self.view.pixel(bag)
+        size = self._radius(depth) * PUFF_RADIUS / HOLD_RADIUS * (0.4 + math.sqrt(age))
+        for right, up, share in PUFF:
+            self.sketch.circle(
+                x + right * size, y + up * size, share * size, WHITE, 0.35 * (1 - age)
+            )
+
+    def finish(self) -> None:
+        """Show how long the hands have yet to stay on the finish."""
+        if 0 < self.frame.finish_progress < 1:
+            x, y = self._at(self.frame.tips[:2].mean(0))
+            self.sketch.box(x - 52, y + 48, 104, 14, INK, 0.8, 7)
+            self.sketch.box(x - 50, y + 50, 100 * self.frame.finish_progress, 10, GOOD, 1.0, 5)
+
+    def signpost(self) -> None:
+        """Point from the edge of the screen to a finish that is out of sight."""
+        picker, route = self.picker, self.picker.placed.wall.route
+        hands = (self.frame.tips[0] + self.frame.tips[1]) / 2
+        finish = [picker.grip_points[picker.indices[name]] for name in route.finish]
+        if route.finish_height is not None:
+            finish.append(np.array([*hands[:2], max(route.finish_height, hands[2])]))
+        if not finish:
+            return
+        goal = min(finish, key=lambda point: length(point - self.frame.com))
+        x, y = self.view.width / 2, self.view.height / 2
+        across, up = self._at(goal)
+        across, up = across - x, up - y
+        if abs(across) < x and abs(up) < y:
+            return
+        angle = math.atan2(up, across)
+        beyond = max(abs(across) / (x - SIGNPOST_INSET[0]), abs(up) / (y - SIGNPOST_INSET[1]))
+        x, y = x + across / beyond, y + up / beyond
+        wide, tall = SIGNPOST_ROOM
+        if any(abs(x - at[0]) < wide and abs(y - at[1]) < tall for at in self._tagged):
+            return
+        self._tag(f"Finish {length(goal - hands):.1f} m", x, y - 11, WHITE)
+        step = 9 * math.cos(angle), 9 * math.sin(angle)
+        arrow(self.sketch, (x - 62 - step[0], y - step[1]), (x - 62 + step[0], y + step[1]), WHITE)
+
+    def overlay(self) -> None:
+        """Each keyjoint and its target, the force of each hold, and the centre of mass."""
+        frame = self.frame
+        for limb, colour in enumerate(LIMB_COLOURS):
+            keyjoint, target = self._at(frame.keyjoints[limb]), self._at(frame.targets[limb])
+            self.sketch.line(keyjoint, target, 2, WHITE)
+            self.sketch.circle(*target, 9, colour, 1.0, 2.5)
+            self.sketch.circle(*keyjoint, 4, colour)
+            if frame.holds[limb] is not None:
+                tip, force = frame.tips[limb], frame.hold_forces[limb]
+                x, y = self._at(tip)
+                arrow(self.sketch, (x, y), self._at(tip + force * ARROW_SCALE), colour)
+                self._tag(f"{length(force):.0f} N", x + (54 if limb % 2 else -54), y - 10, colour)
+        self.sketch.circle(*self._at(frame.com), 7, INK)
+        self.sketch.circle(*self._at(frame.com), 5, WARNING)
+
+    def _goal(self, limb: int, aim: Array) -> tuple[Pick, Verdict | None]:
+        """What the simulation says that an aimed limb would take."""
+        name, point = self.frame.aimed_holds[limb], self.frame.aimed_points[limb]
+        if name is None or point is None:
+            return Pick(aim), None
+        wall = self.picker.placed.wall
+        surface = "face" if name in wall.panel_indices else "rock"
+        pick = Pick(point, wall.holds.get(name), surface)
+        verdict = self.prospects.verdict(float(self.frame.aimed_capacities[limb]))
+        return pick, ruled_out(self.frame, self.picker.placed, pick, limb) or verdict
+
+    def _foreseen(self, pick: Pick, limb: int, use: str) -> Verdict:
+        if rule := ruled_out(self.frame, self.picker.placed, pick, limb):
+            return rule
+        newtons = self.prospects.capacity(self.frame, self.picker.placed, pick, limb, use)
+        return self.prospects.verdict(newtons)
+
+    def _excess(self, limb: int, point: Array) -> float:
+        return length(point - self.frame.keyjoints[limb]) - float(self.frame.reach[limb])
+
+    def _out_of_reach(self, limb: int, point: Array, seconds: float) -> bool:
+        """Whether a place is plainly too far, or the limb has tried for it and the body stopped."""
+        return self._excess(limb, point) > LEAN or (
+            seconds > FAIR_TRY
+            and length(self.frame.tips[limb] - point) > NEAR_ENOUGH
+            and length(self.frame.com_velocity) < STOPPED
+        )
+
+    def _at(self, point: Array) -> tuple[float, float]:
+        x, y, _ = self.view.pixel(point)
+        return x, y
+
+    def _radius(self, depth: float) -> float:
+        return HOLD_RADIUS * self.view.focal_length / max(depth, NEAR)
+
+    def _ring(self, pick: Pick, colour: Colour, thickness: float) -> tuple[float, float, float]:
+        middle = self.picker.middles[self.picker.indices[pick.hold.id]] if pick.hold else pick.point
+        x, y, depth = self.view.pixel(middle)
+        radius = self._radius(depth) * (1.0 if pick.hold else SPOT) + thickness
+        if depth > NEAR:
+            self.sketch.circle(x, y, radius + 1, INK, 0.45, thickness + 2)
+            self.sketch.circle(x, y, radius, colour, 1.0, thickness)
+        return x, y, radius
+
+    def _tag(
+        self, text: str, x: float, y: float, colour: Colour, verdict: Verdict | None = None
+    ) -> None:
+        more = f" - {verdict.text}" if verdict else ""
+        first = self.sketch.text_width(text, SMALL)
+        width = first + self.sketch.text_width(more, SMALL)
+        left, y = x - width / 2, min(y, self.view.height - 24)
+        self.sketch.box(left - 7, y, width + 14, 22, INK, 0.86, 6)
+        self.sketch.text(text, left, y + 6, SMALL, colour)
+        if verdict:
+            self.sketch.text(more, left + first, y + 6, SMALL, verdict.colour)
+        self.tags.append(text + more)
+        self._tagged.append((x, y))

@@ -1,0 +1,158 @@
+"""What covers the game: loading, and the list of controls."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from climber.app.widgets import bar, key_caps
+from climber.render.gl.sketch import HUGE, NORMAL, SMALL, Sketch
+from climber.render.materials.palette import GOOD, INK, LIMB_COLOURS, MUTED, WARNING, WHITE
+
+PROGRESS_WIDTH = 320  # units
+_GAME = (
+    ("{restart} {checkpoint}", "Restart, back to the last clip"),
+    ("{rewind}", "Rewind (practice)"),
+    ("{hint} {finish}", "Hint, finish for me (practice)"),
+    ("{pause} Esc", "Pause, and the menu"),
+    ("{next_wall} {previous_wall}", "Next wall, previous wall"),
+    ("{next_body}", "Next climber (Shift: previous)"),
+)
+_WASD = "{move}"
+_IJKL = "{orbit_up} {orbit_left} {orbit_down} {orbit_right}"
+_ZOOM = ("{zoom_out} {zoom_in}", "Zoom (or the wheel)")
+CLIMBING_CONTROLS = (
+    {
+        "Climb": (
+            ("LMB RMB", "Aim a hand; let go to grab"),
+            ("Shift LMB RMB", "A foot; on bare wall, a smear"),
+            ("{heel} LMB RMB", "Hook that foot's heel"),
+            ("{toe} LMB RMB", "Hook its toe"),
+            ("{palm} LMB RMB", "Press a palm on bare wall"),
+            (_WASD, "Move the body (or arrows)"),
+            ("{hips_in} {hips_out}", "Hips in, hips out"),
+            ("{let_go_left} {let_go_right}", "Let go a hand (Shift: a foot)"),
+            ("{let_go_all}", "Let go of everything"),
+            ("{assist}", "Foot assist"),
+        ),
+        "Jump and rest": (
+            ("{dyno}", "Dyno to the cursor, two hands"),
+            ("Shift {dyno}", "With one (or while aiming it)"),
+            ("{up}", "Under a top edge: mantle"),
+            ("{jump_off}", "Jump off the wall"),
+            ("{chalk}", "Chalk a hand"),
+            ("{let_go_left} {let_go_right}", "A hanging hand shakes out"),
+        ),
+    },
+    {
+        "Game": _GAME,
+        "Camera": (
+            (_IJKL, "Orbit (or drag MMB)"),
+            _ZOOM,
+            ("{recentre}", "Back behind the climber"),
+        ),
+        "Energy": (
+            ("{figures} {overlay}", "Show figures, show forces"),
+            ("{less_budget} {more_budget}", "Less or more budget"),
+            ("{less_share} {more_share}", "Less or more cancel share"),
+            ("{preset}", "The preset: 500 J at 20%"),
+            ("{next_law}", "Next drive law"),
+            ("{first_settings}", "Back to the first settings"),
+        ),
+    },
+)
+FOOT_CONTROLS = (
+    {
+        "On foot": (
+            (_WASD, "Run (or arrows)"),
+            ("{jump}", "Jump"),
+            ("{pull_on} LMB", "Pull on, or catch a hold"),
+            ("{next_motor}", "Human or arcade motor"),
+        ),
+        "Walls": (
+            ("{jump}", "Along a wall: run on it"),
+            ("{jump}", "Straight at it: run up it"),
+            ("{jump}", "At chevrons: cling, then leap"),
+            ("{up}", "Into sandbags: take cover"),
+        ),
+        "On a ledge": (
+            ("{up} {jump}", "Muscle up"),
+            ("{left} {right}", "Shimmy"),
+            ("{down}", "Drop"),
+        ),
+    },
+    {
+        "Game": _GAME,
+        "Camera": (
+            ("Mouse", "Look around"),
+            (_IJKL, "The same, by key"),
+            _ZOOM,
+            ("{first_person}", "First or third person"),
+        ),
+    },
+)
+PAD_CONTROLS = (
+    {
+        "Climb": (
+            ("R-stick", "Move the cursor"),
+            ("LT RT", "Aim a hand; let go to grab"),
+            ("LB RB", "The same for a foot"),
+            ("X Y", "Aiming a foot: heel, toe hook"),
+            ("X", "Aiming a hand: a palm"),
+            ("L-stick", "Move the body"),
+            ("D-up D-down", "Hips in, hips out"),
+            ("A", "Dyno to the cursor"),
+            ("X", "Chalk a hand"),
+            ("L3 R3", "Let go a hand, to shake out"),
+            ("B A", "Jump off the wall"),
+            ("B R-stick", "Orbit"),
+            ("Y", "Hint (practice)"),
+        ),
+    },
+    {
+        "On foot": (
+            ("L-stick", "Run"),
+            ("R-stick", "Look around"),
+            ("A", "Jump"),
+            ("X", "Pull on, or catch a hold"),
+            ("Y", "First or third person"),
+        ),
+        "Game": (
+            ("Start", "Pause, and the menu"),
+            ("Back", "Restart"),
+            ("D-left", "Rewind (practice)"),
+            ("D-right", "Back to the last clip"),
+        ),
+    },
+)
+CONTROLS: Mapping[str, Sequence[Mapping[str, Sequence[tuple[str, str]]]]] = {
+    "Climbing": CLIMBING_CONTROLS,
+    "On foot": FOOT_CONTROLS,
+    "Gamepad": PAD_CONTROLS,
+}
+
+
+def loading(sketch: Sketch, name: str, seconds: float, compiled: float | None) -> None:
+    """A screen that keeps moving while a simulation is made, and perhaps some share compiled."""
+    x, y = sketch.width / 2, sketch.height / 2
+    sketch.clear(INK)
+    sketch.text("CLIMBER", x, y + 50, HUGE, WHITE, 0.5)
+    for limb, colour in enumerate(LIMB_COLOURS):
+        lift = max(math.sin(5 * seconds - limb), 0.0)
+        sketch.circle(x + 30 * limb - 45, y + 14 * lift, 8, colour)
+    sketch.text(f"Loading {name}", x, y - 50, NORMAL, WHITE, 0.5)
+    if compiled is not None:
+        bar(sketch, x - PROGRESS_WIDTH / 2, y - 84, PROGRESS_WIDTH, compiled, GOOD)
+        why = f"Compiling the physics, for the first start only: {compiled:.0%}"
+        sketch.text(why, x, y - 112, SMALL, MUTED, 0.5)
+
+
+def controls(sketch: Sketch, labels: Mapping[str, str], kind: str, left: float, top: float) -> None:
+    """One kind of controls, in two columns."""
+    for (x, indent), groups in zip(((left, 150), (left + 428, 105)), CONTROLS[kind], strict=True):
+        y = top
+        for heading, rows in groups.items():
+            sketch.text(heading, x, y, NORMAL, WARNING)
+            for keys, meaning in rows:
+                y -= 28
+                key_caps(sketch, keys.format_map(labels), x, y)
+                sketch.text(meaning, x + indent, y, NORMAL)
+            y -= 40

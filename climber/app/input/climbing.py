@@ -1,0 +1,210 @@
+"""The player's buttons and keys, turned into one command a tick."""
+
+import math
+from dataclasses import dataclass, replace
+
+from climber.app.input.cursor import Pick
+from climber.base.algebra import vector
+from climber.base.terms import FEET, HANDS, LIMBS, TICK, TICKS_PER_SECOND, Vector
+from climber.body.grip import HOOKS
+from climber.sim.command import Command
+from climber.sim.frame import Frame
+from climber.wall.model import HOLD_KINDS, Wall
+from climber.wall.rules import foot_refusal, match_refusal
+
+BODY_SPEED = 0.9  # m/s along the face
+HIP_SPEED = 0.5  # m/s toward the face and away
+# Where a free hand waits for a dyno's launch: m outward, up and out from its shoulder. Left
+# pointing at the hold it would keep the body from sinking, and left hanging it would be too late.
+POISE = (0.1, 0.1, -0.2)
+TO_ONE_SIDE = 0.1  # m from between two limbs, past which a place belongs to one of them
+CLICK_BUFFER_TICKS = TICKS_PER_SECOND  # how long a finished click waits for the other hand
+
+
+@dataclass
+class _Wish:
+    """A limb that the mouse has taken. ``chosen`` is set when its button comes up."""
+
+    use: str  # heel, toe, palm, or nothing for the usual grip
+    chosen: Pick | None = None
+    ticks_waited: int = 0
+
+
+@dataclass
+class _Dip:
+    """A hand on its way to the chalk bag."""
+
+    hand: int
+    back_to: str | Vector | None = None  # what it let go of
+    begun: bool = False
+
+
+class Player:
+    """Remembers what happened between ticks, so that no click is too quick to count."""
+
+    def __init__(self, wall: Wall) -> None:
+        self._wall = wall
+        self._wishes: dict[int, _Wish] = {}
+        self._releases: set[int] = set()
+        self._dip: _Dip | None = None
+        self._throw: dict[str, str | Vector] = {}
+        self._poised: dict[str, Vector] = {}
+        self.dyno_goal: Pick | None = None  # of the latest dyno
+        self.waiting: int | None = None  # a hand that stays on until the other has its hold
+
+    @property
+    def aiming(self) -> list[int]:
+        """The limbs whose buttons are down, the latest last."""
+        return [limb for limb, wish in self._wishes.items() if wish.chosen is None]
+
+    def use_of(self, limb: int) -> str:
+        """How an aimed limb is to be used: heel, toe, palm, or nothing for the usual way."""
+        return self._wishes[limb].use if limb in self._wishes else ""
+
+    def take(self, limb: int, use: str = "") -> None:
+        """Start aiming a limb."""
+        self._forget(limb)
+        self._wishes[limb] = _Wish(use)
+
+    def switch_use(self, use: str) -> None:
+        """Turn a hook or a palm on or off, for each aimed limb that can be used so."""
+        for limb in self.aiming:
+            if (limb in FEET) == (use in HOOKS):
+                self._wishes[limb].use = "" if self.use_of(limb) == use else use
+
+    def place(self, limb: int, pick: Pick) -> None:
+        """Stop aiming a limb, and send it to what is under the cursor."""
+        if limb in self._wishes:
+            self._wishes[limb].chosen = pick
+
+    def let_go(self, *limbs: int) -> None:
+        """Let limbs hang, whatever they were doing."""
+        self._forget(*limbs)
+        self._releases.update(limbs)
+
+    def dyno(self, frame: Frame, goal: Pick, *, one_handed: bool) -> bool:
+        """Jump for a hold or for rock, with the aimed hand if there is one. Say if it is either."""
+        if goal.hold.feet_only if goal.hold else goal.surface != "rock":
+            return False
+        hands = [limb for limb in self.aiming if limb in HANDS][-1:]
+        if not hands:
+            one_handed |= bool(goal.hold and match_refusal(self._wall, goal.hold.id))
+            hands = [free_or_nearest(frame, goal, HANDS)] if one_handed else list(HANDS)
+        self._poised = {LIMBS[hand]: _poise(frame, hand) for hand in hands if not frame.holds[hand]}
+        self._wishes.clear()
+        self._throw = {LIMBS[hand]: _place(goal) for hand in hands}
+        self.dyno_goal, self._dip = goal, None
+        return True
+
+    def chalk(self, frame: Frame) -> None:
+        """Chalk the free hand. With both on, the barer one, which then goes back to its hold."""
+        if self._dip or frame.dyno:
+            return
+        hand = min(HANDS, key=lambda h: (bool(frame.holds[h]), frame.chalk[h], frame.reserves[h]))
+        self._forget(hand)
+        marked = frame.hold_kinds[hand] in HOLD_KINDS
+        back_to = frame.holds[hand] and (frame.holds[hand] if marked else vector(frame.tips[hand]))
+        self._dip = _Dip(hand, back_to)
+
+    def command(self, frame: Frame, cursor: Pick, stick: Vector) -> Command:
+        """The next tick's command. ``stick`` is right, up and out, each from -1 to 1."""
+        release = tuple(LIMBS[limb] for limb in sorted(self._releases))
+        throw, poised, self._throw, self._poised = self._throw, self._poised, {}, {}
+        self._releases.clear()
+        right, up, out = stick
+        step = BODY_SPEED * TICK / max(math.hypot(right, up), 1.0)
+        shift = right * step, up * step, out * HIP_SPEED * TICK
+        command = Command(shift=shift, release=release, aim=poised, dyno=throw)
+        return self._with_wishes(frame, cursor, self._with_chalk(frame, command))
+
+    def _forget(self, *limbs: int) -> None:
+        for limb in limbs:
+            self._wishes.pop(limb, None)
+        if self._dip and self._dip.hand in limbs:
+            self._dip = None
+
+    def _with_chalk(self, frame: Frame, command: Command) -> Command:
+        if (dip := self._dip) is None:
+            return command
+        name = LIMBS[dip.hand]
+        if not dip.begun:
+            dip.begun = True
+            return replace(command, chalk=(name,))
+        if any(event.kind == "chalked" and event.limb == name for event in frame.events):
+            self._dip = None
+            if dip.back_to:
+                return replace(command, reach={name: dip.back_to})
+        return command
+
+    def _with_wishes(self, frame: Frame, cursor: Pick, command: Command) -> Command:
+        aim, reach, hook, grab = dict(command.aim), dict(command.reach), {}, []
+        chalking = {LIMBS[self._dip.hand]} if self._dip else set()
+        self.waiting = None
+        for limb, wish in list(self._wishes.items()):
+            if _must_stay(frame, limb, {*aim, *reach, *chalking}):
+                self.waiting = limb
+                wish.ticks_waited += wish.chosen is not None
+                if wish.ticks_waited > CLICK_BUFFER_TICKS:
+                    del self._wishes[limb]
+                continue
+            name, pick = LIMBS[limb], wish.chosen or cursor
+            if wish.use in HOOKS:
+                hook[name] = wish.use
+            barred = self._is_barred(limb, pick)
+            if wish.chosen and not barred and (pick.hold or (wish.use == "palm" and pick.surface)):
+                reach[name] = _place(pick)
+            else:
+                aim[name] = vector(pick.point)
+                grab += [name] if wish.chosen else []
+            if wish.chosen:
+                del self._wishes[limb]
+        return replace(command, aim=aim, reach=reach, hook=hook, grab=tuple(grab))
+
+    def _is_barred(self, limb: int, pick: Pick) -> bool:
+        """Whether a command may not name the hold for this limb. It can still aim there."""
+        if pick.hold is None:
+            return False
+        if limb in HANDS:
+            return pick.hold.feet_only
+        return bool(foot_refusal(self._wall.route, pick.hold.panel.id))
+
+
+def free_or_nearest(frame: Frame, pick: Pick, limbs: tuple[int, ...]) -> int:
+    """The limb that a climber would send to a place."""
+    return min(
+        limbs, key=lambda i: (bool(frame.holds[i]), math.dist(frame.keyjoints[i], pick.point))
+    )
+
+
+def likely_limb(frame: Frame, pick: Pick, limbs: tuple[int, ...] | None = None) -> int:
+    """The limb for a player with one button: of a pair, or else of the pair that suits a place."""
+    right, up, _ = frame.face
+    if limbs is None:
+        low = (pick.point - frame.keyjoints[2:].mean(0)) @ up < 0
+        limbs = FEET if low or (pick.hold and not pick.hold.is_handhold) else HANDS
+    aside = float((pick.point - frame.tips[list(limbs)].mean(0)) @ right)
+
+    def reluctance(limb: int) -> tuple[bool, bool, bool, float]:
+        there = bool(pick.hold and frame.holds[limb] == pick.hold.id)
+        crosses = aside * (1 if limb % 2 else -1) < -TO_ONE_SIDE
+        return bool(frame.holds[limb]), there, crosses, float(frame.tips[limb] @ up)
+
+    return min(limbs, key=reluctance)
+
+
+def _poise(frame: Frame, hand: int) -> Vector:
+    outward, up, out = POISE
+    way = frame.face.T @ (outward if hand else -outward, up, out)
+    return vector(frame.keyjoints[hand] + frame.scale * way)
+
+
+def _place(pick: Pick) -> str | Vector:
+    return pick.hold.id if pick.hold else vector(pick.point)
+
+
+def _must_stay(frame: Frame, limb: int, leaving: set[str]) -> bool:
+    """Whether this is the only hand on the wall while the other is on its way somewhere."""
+    if limb not in HANDS or frame.holds[limb] is None:
+        return False
+    other = HANDS[1 - limb]
+    return LIMBS[other] in leaving or (frame.holds[other] is None and frame.aims[other] is not None)

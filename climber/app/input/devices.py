@@ -1,0 +1,47 @@
+"""What a gamepad's buttons do, and what the screen calls the controls on each device."""
+
+from climber.app.input.bindings import Bindings
+
+PAD_LIMBS = {"lefttrigger": 0, "righttrigger": 1, "leftshoulder": 2, "rightshoulder": 3}
+_ANYWHERE = {"start": "pause", "back": "restart", "left": "rewind", "right": "checkpoint"}
+# On foot and not.
+PAD_ACTIONS = {
+    True: _ANYWHERE
+    | {"a": "jump", "x": "pull_on", "y": "first_person"}
+    | dict.fromkeys(("lefttrigger", "righttrigger"), "pull_on"),
+    False: _ANYWHERE
+    | {"a": "dyno", "x": "chalk", "y": "hint", "b": "orbit", "up": "hips_in", "down": "hips_out"}
+    | {"leftstick": "let_go_left", "rightstick": "let_go_right"},
+}
+# While a hand is aimed, and while a foot is.
+PAD_USES = ({"x": "palm"}, {"x": "heel", "y": "toe"})
+_PAD_LABELS = {
+    **{"up": "L-up", "left": "L-left", "down": "L-down", "right": "L-right", "move": "L-stick"},
+    **{"dyno": "A", "jump": "A", "chalk": "X", "pull_on": "X", "hint": "Y", "first_person": "Y"},
+    **{"hips_in": "D-up", "hips_out": "D-down", "rewind": "D-left", "checkpoint": "D-right"},
+    **{
+        "jump_off": "B+A",
+        "let_go_left": "L3",
+        "let_go_right": "R3",
+        "restart": "Back",
+        "pause": "Start",
+    },
+    **{"menu": "Start", "look": "the right stick", "point": "With the right stick, point"},
+    **{"left_hand": "the LEFT trigger", "right_hand": "the RIGHT trigger"},
+    **{"left_foot": "the LEFT bumper", "right_foot": "the RIGHT bumper"},
+}
+_MOUSE_LABELS = {
+    **{"menu": "Esc", "look": "the mouse", "point": "Point"},
+    **{"left_hand": "the LEFT mouse button", "right_hand": "the RIGHT mouse button"},
+    **{"left_foot": "Shift and the LEFT button", "right_foot": "Shift and the RIGHT button"},
+}
+_ONE_BUTTON_LABELS = dict.fromkeys(
+    ("left_hand", "right_hand", "left_foot", "right_foot"), "the button"
+)
+
+
+def labels_for(bindings: Bindings, *, pad: bool, one_button: bool) -> dict[str, str]:
+    """The words for each action, each limb's button, and moving, looking and pointing."""
+    labels = {**bindings.labels, **_MOUSE_LABELS}
+    labels["move"] = "{up} {left} {down} {right}".format_map(labels)
+    return labels | (_PAD_LABELS if pad else _ONE_BUTTON_LABELS if one_button else {})

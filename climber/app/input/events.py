@@ -1,0 +1,181 @@
+"""The window's events, as what is held down and what has just been asked for."""
+
+from typing import TYPE_CHECKING, Protocol
+
+from pyglet.window import key, mouse
+
+from climber.app.input.devices import PAD_ACTIONS, PAD_LIMBS, PAD_USES
+from climber.app.window.window import key_name
+from climber.base.terms import FEET, HANDS
+from climber.body.grip import HOOKS
+
+if TYPE_CHECKING:
+    from climber.app.shell import Shell
+
+SIDES = {mouse.LEFT: 0, mouse.RIGHT: 1}
+USES = (*HOOKS, "palm")  # actions whose keys are held to change what a button does
+ORBIT_PER_PIXEL = 0.006  # radians
+LOOK_PER_PIXEL = 0.15  # degrees
+ORBIT_PER_NOTCH = 0.06  # radians, for a trackpad's sideways scroll
+CURSOR_SPEED = 0.9  # heights of the window a second, by gamepad
+ZOOM_PER_NOTCH = 1.12
+MOST_NOTCHES = 5.0  # in one event; a trackpad's fling reports far more
+
+
+class Listener(Protocol):
+    """What the events are passed on to."""
+
+    def act(self, action: str) -> None:
+        """A bound key went down."""
+
+    def take(self, limb: int, use: str) -> None:
+        """A limb's button went down, perhaps with the key of a hook or a palm held."""
+
+    def likely_limb(self) -> int:
+        """The one that a single button should send to what is under the cursor."""
+
+    def place(self, limb: int) -> None:
+        """A limb's button came up."""
+
+    def look(self, left: float, up: float) -> None:
+        """The captured mouse moved, by these degrees."""
+
+    def handle_camera(self, right: float, up: float, zoom: float) -> None:
+        """Orbit by these radians, and come closer by this factor."""
+
+
+class Events:
+    """The handlers of the window's events and the gamepad's."""
+
+    def __init__(self, shell: "Shell", listener: Listener) -> None:
+        self._shell, self._listener = shell, listener
+        self._keys: dict[str, str] = {}  # each key that is down, and its action
+        self._limbs: dict[int | str, int] = {}  # each button that is down, and its limb
+        self.mouse = shell.window.width / 2, shell.window.height / 2
+        self.on_foot = False  # then the keys mean other things, and the mouse looks around
+
+    def change_footing(self, on_foot: bool) -> None:
+        """Keys that are down for moves of the other kind are forgotten."""
+        self.on_foot, actions = on_foot, self._shell.bindings.actions[on_foot]
+        self._keys = {name: a for name, a in self._keys.items() if actions.get(name) == a}
+        self._limbs.clear()
+
+    def action(self, symbol: int, modifiers: int) -> str | None:
+        """What a key does just now."""
+        # The desktop's shortcuts are not ours, and macOS never reports their keys coming up.
+        if modifiers & (key.MOD_CTRL | key.MOD_ALT | key.MOD_COMMAND):
+            return None
+        return self._shell.bindings.actions[self.on_foot].get(key_name(symbol))
+
+    @property
+    def stick(self) -> tuple[float, float, float]:
+        """Right, up and out, from the keys or the left stick."""
+        right, up = self._shell.gamepad.left
+        right, up = self.axis("left", "right") or right, self.axis("down", "up") or up
+        return right, up, self.axis("hips_in", "hips_out")
+
+    def steer(self, seconds: float) -> tuple[float, float]:
+        """How the view is being turned. On the wall, the right stick moves the cursor instead."""
+        right, up = self.axis("orbit_left", "orbit_right"), self.axis("orbit_down", "orbit_up")
+        across, along = self._shell.gamepad.right
+        if not (across or along):
+            return right, up
+        # Squared, so that a small push is fine enough for a small hold.
+        gain = self._shell.options.sensitivity * (across**2 + along**2) ** 0.5
+        if self.on_foot or self.holding("orbit"):
+            return across * gain, along * gain
+        (x, y), (width, height) = self.mouse, self._shell.window.get_size()
+        step = gain * CURSOR_SPEED * height * min(seconds, 0.1)
+        self.mouse = min(max(x + across * step, 0), width), min(max(y + along * step, 0), height)
+        return right, up
+
+    def holding(self, action: str) -> bool:
+        """Whether a key of an action is down."""
+        return action in self._keys.values()
+
+    @property
+    def use(self) -> str:
+        """The hook or the palm whose key went down last and is still down, or nothing."""
+        return next((action for action in reversed(self._keys.values()) if action in USES), "")
+
+    @property
+    def feet(self) -> bool:
+        """Whether the buttons now stand for the feet."""
+        return self.use in HOOKS if self.use else self.holding("feet")
+
+    def axis(self, less: str, more: str) -> float:
+        """-1, 0 or 1, from the keys of two opposed actions."""
+        return float(self.holding(more) - self.holding(less))
+
+    def on_key_press(self, symbol: int, modifiers: int) -> None:
+        if action := self.action(symbol, modifiers):
+            self._keys[key_name(symbol)] = action
+            self._listener.act(action)
+
+    def on_key_release(self, symbol: int, modifiers: int) -> None:
+        self._keys.pop(key_name(symbol), None)
+
+    def on_mouse_motion(self, x: float, y: float, dx: float, dy: float) -> None:
+        if self.on_foot:
+            gain = LOOK_PER_PIXEL * self._shell.options.sensitivity
+            self._listener.look(-dx * gain, dy * gain)
+        else:
+            self.mouse = x, y
+
+    def on_mouse_drag(
+        self, x: float, y: float, dx: float, dy: float, buttons: int, modifiers: int
+    ) -> None:
+        self.on_mouse_motion(x, y, dx, dy)
+        if buttons & mouse.MIDDLE or (modifiers & key.MOD_ALT and not self._limbs):
+            gain = ORBIT_PER_PIXEL * self._shell.options.sensitivity
+            self._listener.handle_camera(-dx * gain, -dy * gain, 1.0)
+
+    def on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
+        self.mouse = x, y
+        if button not in SIDES or modifiers & key.MOD_ALT:
+            return
+        if self.on_foot:
+            self._keys[f"button {button}"] = "pull_on"
+            self._listener.act("pull_on")
+        elif self._shell.options.one_button:
+            self._take(button, self._listener.likely_limb() ^ SIDES[button])
+        else:
+            feet = self.use in HOOKS if self.use else modifiers & key.MOD_SHIFT
+            self._take(button, (FEET if feet else HANDS)[SIDES[button]])
+
+    def on_mouse_release(self, x: float, y: float, button: int, modifiers: int) -> None:
+        self.mouse = x, y
+        self._keys.pop(f"button {button}", None)
+        if button in self._limbs:
+            self._listener.place(self._limbs.pop(button))
+
+    def on_mouse_scroll(self, x: float, y: float, scroll_x: float, scroll_y: float) -> None:
+        across, along = (min(max(n, -MOST_NOTCHES), MOST_NOTCHES) for n in (scroll_x, scroll_y))
+        self._listener.handle_camera(across * ORBIT_PER_NOTCH, 0.0, ZOOM_PER_NOTCH**along)
+
+    def on_pad_press(self, button: str) -> None:
+        aimed = next(reversed(self._limbs.values()), None)
+        if aimed is not None and (use := PAD_USES[aimed in FEET].get(button)):
+            self._listener.act(use)
+        elif button == "a" and self.holding("orbit"):
+            self._listener.act("jump_off")
+        elif action := PAD_ACTIONS[self.on_foot].get(button):
+            self._keys[f"pad {button}"] = action
+            self._listener.act(action)
+        elif button in PAD_LIMBS and not self.on_foot:
+            self._take(button, PAD_LIMBS[button])
+
+    def on_pad_release(self, button: str) -> None:
+        self._keys.pop(f"pad {button}", None)
+        if button in self._limbs:
+            self._listener.place(self._limbs.pop(button))
+
+    def _take(self, button: int | str, limb: int) -> None:
+        self._limbs[button] = limb
+        self._listener.take(limb, self.use)
+
+    def on_deactivate(self) -> None:
+        """Whatever comes up while another window or scene has the focus is never reported."""
+        self._keys.clear()
+        while self._limbs:
+            self._listener.place(self._limbs.popitem()[1])

@@ -1,0 +1,1 @@
+"""A wall in play: the attempt, hints, ghosts and lessons."""

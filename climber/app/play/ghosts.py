@@ -1,0 +1,176 @@
+"""Other runs to race: the player's best, the solver's, and a friend's."""
+
+from collections.abc import Sequence
+from concurrent.futures import Future
+from contextlib import suppress
+from pathlib import Path
+
+from climber.app.background import in_background
+from climber.app.play.recording import Tape
+from climber.app.saves.folder import Saves
+from climber.app.saves.progress import wall_key
+from climber.app.saves.store import save
+from climber.base.errors import InputError
+from climber.base.terms import TICKS_PER_SECOND
+from climber.base.version import __version__
+from climber.render.interpolation import blend
+from climber.sim.frame import Frame
+from climber.sim.replay.reader import load_replay
+from climber.sim.replay.take import Take
+from climber.sim.scripts.playback import run
+from climber.sim.scripts.reader import load_script, parse_script
+from climber.wall.catalog import script_beside
+from climber.wall.model import Wall
+
+
+def best_take(path: Path, wall: Wall | None = None) -> Take:
+    """A replay's fastest top, or else its longest try; on one wall, if that is given."""
+    takes = load_replay(path).takes
+    if wall is not None:
+        key = wall_key(wall.text)
+        keys = {text: wall_key(text) for text in {take.wall.text for take in takes}}
+        if not (on_it := tuple(take for take in takes if keys[take.wall.text] == key)):
+            other = takes[0].wall.name
+            which = "another version of it" if other == wall.name else other
+            raise InputError(f"{path}: has no run on {wall.name}; it was recorded on {which}")
+        takes = on_it
+    return min(takes, key=lambda take: (top_seconds(take) or float("inf"), -len(take.frames)))
+
+
+def top_seconds(take: Take) -> float | None:
+    ticks = (tick for tick, event in take.events if event.kind == "topped")
+    return next((tick / TICKS_PER_SECOND for tick in ticks), None)
+
+
+class Ghost:
+    """A run that appears once it has been read."""
+
+    def __init__(self, name: str, take: Future[Take]) -> None:
+        self.name, self._take = name, take
+        self.frames: Sequence[Frame] = ()
+
+    def poll(self) -> None:
+        """Raises ``InputError`` if it will never appear."""
+        if not self.frames and self._take.done():
+            take = self._take.result()
+            self.frames = take.frames
+            if seconds := top_seconds(take):
+                self.name += f" {seconds:.1f} s"
+
+    def at(self, seconds: float) -> Frame:
+        """It waits at its end."""
+        tick, last = seconds * TICKS_PER_SECOND, len(self.frames) - 1
+        if tick >= last:
+            return self.frames[last]
+        return blend(self.frames[int(tick)], self.frames[int(tick) + 1], tick % 1)
+
+    def close(self) -> None:
+        """Stop whatever is still being made for it."""
+
+
+class SolversGhost(Ghost):
+    """It is simulated in another process, and kept for the next time."""
+
+    def __init__(self, wall: Wall, path: Path) -> None:
+        from climber.jobs.background import Job
+
+        super().__init__("Solver", Future())
+        self._path = path
+        self._job: Job[None] | None = Job(record_solution, wall, path)
+
+    def poll(self) -> None:
+        if self._job and self._job.done:
+            job, self._job = self._job, None
+            job.result()
+            self._take = in_background(lambda: best_take(self._path))
+        super().poll()
+
+    def close(self) -> None:
+        if self._job:
+            self._job.cancel()
+
+
+def _kept_take(path: Path) -> Take:
+    try:
+        return best_take(path)
+    except InputError:
+        with suppress(OSError):
+            path.unlink()  # so that it is made again
+        raise
+
+
+def record_solution(wall: Wall, path: Path) -> None:
+    """Write a replay of the script beside a wall or, if that does not top it, of the solver's."""
+    from climber.sim.simulation import Simulation
+    from climber.solver import solve
+
+    for source in dict.fromkeys((script_beside(wall), None)):
+        if source:
+            script = load_script(source, wall)
+        elif (solution := solve(wall)).solved:
+            script = parse_script(solution.script, wall)
+        else:
+            raise InputError(f"the solver found no way up. {solution.stopped_by}")
+        with Simulation(wall, script.settings) as simulation:
+            tape = Tape(simulation)
+            for frame in run(simulation, script):
+                if frame.tick:
+                    tape.add(script.command(frame.tick - 1))
+            if simulation.frame.outcome == "topped" or source is None:
+                save(path, tape.replay())
+                return
+
+
+class Field:
+    """The ghosts on one wall. With no key there is none but the friend's."""
+
+    def __init__(self, saves: Saves, wall: Wall, key: str, friend: tuple[str, Take] | None) -> None:
+        self._saves, self._wall, self._key = saves, wall, key
+        self._ghosts: dict[str, Ghost] = {}
+        self._failed: set[str] = set()
+        if friend:
+            known: Future[Take] = Future()
+            known.set_result(friend[1])
+            self._ghosts["friend"] = Ghost(friend[0], known)
+
+    @property
+    def running(self) -> list[Ghost]:
+        return [ghost for ghost in self._ghosts.values() if ghost.frames]
+
+    def choose(self) -> None:
+        """Bring in those that the options ask for, and send the others away."""
+        for kind in ("best", "solver"):
+            if not self._key or self._saves.options.ghost not in (kind, "both"):
+                self.forget(kind)
+            elif kind not in (*self._ghosts, *self._failed) and (ghost := self._find(kind)):
+                self._ghosts[kind] = ghost
+
+    def forget(self, kind: str) -> None:
+        if ghost := self._ghosts.pop(kind, None):
+            ghost.close()
+        self._failed.discard(kind)
+
+    def poll(self) -> list[str]:
+        """Why any ghost will not come."""
+        troubles = []
+        for kind, ghost in list(self._ghosts.items()):
+            try:
+                ghost.poll()
+            except InputError as error:
+                self.forget(kind)
+                self._failed.add(kind)
+                troubles.append(f"No ghost: {error}")
+        return troubles
+
+    def close(self) -> None:
+        for kind in list(self._ghosts):
+            self.forget(kind)
+
+    def _find(self, kind: str) -> Ghost | None:
+        if kind == "best":
+            found = self._saves.best_run(self._key)
+            return Ghost("Best", in_background(lambda: best_take(found))) if found else None
+        path = self._saves.cache / f"solver-{__version__}-{self._key}.replay"
+        if path.is_file():
+            return Ghost("Solver", in_background(lambda: _kept_take(path)))
+        return SolversGhost(self._wall, path)

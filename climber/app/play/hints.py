@@ -1,0 +1,116 @@
+"""Asks the solver, in another process, for the next move or for the rest of the climb."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from climber.app.play.attempt import Attempt
+from climber.base.errors import InputError
+from climber.base.terms import LIMBS, Array
+from climber.sim.frame import Event
+from climber.sim.scripts.reader import Script, load_script, parse_script
+from climber.sim.settings import Settings
+from climber.wall.catalog import script_beside
+from climber.wall.model import Wall
+
+if TYPE_CHECKING:
+    from climber.jobs.background import Job
+    from climber.sim.simulation import Snapshot
+
+HINT_SECONDS, FINISH_SECONDS = 20.0, 90.0  # that the solver may take
+
+
+class Suggestion(NamedTuple):
+    """A place to mark for a limb."""
+
+    limb: int
+    hold: str | None
+    point: Array | None
+    words: str
+
+
+class _Answer(NamedTuple):
+    moves: list[Suggestion]
+    script: str | None  # to the top
+    stopped_by: str
+
+
+def _consult(wall: Wall, settings: Settings, start: "Snapshot", hint: bool) -> _Answer:
+    """Runs in the other process, so that the window never has to load the solver."""
+    from climber.solver import solve
+
+    seconds = HINT_SECONDS if hint else FINISH_SECONDS
+    found = solve(wall, settings, seconds=seconds, start=start, first_move=hint)
+    moves = [
+        Suggestion(LIMBS.index(move.limb), move.hold, np.array(move.point), move.words)
+        for move in found.moves
+    ]
+    return _Answer(moves, found.script if found.solved else None, found.stopped_by)
+
+
+class Guide:
+    """The climb stands still while the solver thinks, so that its answer still fits."""
+
+    def __init__(self, attempt: Attempt) -> None:
+        self._attempt = attempt
+        self._job: Job[_Answer] | None = None
+        self.asked = ""  # hint or finish, while it thinks
+        self.thought_for = 0.0  # s
+        self.hints: list[Suggestion] = []
+        self.script: Script | None = None  # by which the climber is finishing
+
+    def ask(self, what: str) -> None:
+        """Start on a ``hint`` or a ``finish``. Raises ``InputError`` if there can be none."""
+        attempt, wall = self._attempt, self._attempt.wall
+        settings, hint = attempt.simulation.settings, what == "hint"
+        self.cancel()
+        if not hint and not attempt.frame.tick and (source := script_beside(wall)):
+            script = load_script(source, wall)
+            if script.settings == settings:
+                self._finish(script)
+                return
+        if wall.spawn:
+            raise InputError("The solver climbs, but cannot find its way round a course on foot.")
+        if attempt.frame.state != "climb" or attempt.ending:
+            raise InputError("The solver needs a climb in progress, with a hand on the wall.")
+        from climber.jobs.background import Job
+
+        self._start = attempt.simulation.snapshot()
+        self._job = Job(_consult, wall, settings, self._start, hint)
+        self.asked, self.thought_for = what, 0.0
+
+    def poll(self, seconds: float) -> None:
+        """Take the answer if there is one. Raises ``InputError`` if it is that there is no way."""
+        self.thought_for += seconds
+        if not (self._job and self._job.done):
+            return
+        job, asked, self._job, self.asked = self._job, self.asked, None, ""
+        solution, attempt = job.result(), self._attempt
+        if asked == "hint" and solution.moves:
+            attempt.aid("hinted")
+            self.hints = solution.moves
+        elif solution.script is not None:
+            if not attempt.recording:  # this is where the moves were proved from, to the last bit
+                attempt.simulation.restore(self._start)
+            self._finish(parse_script(solution.script, attempt.wall))
+        else:
+            raise InputError(f"The solver found no way on from here. {solution.stopped_by}")
+
+    def watch(self, events: list[Event]) -> None:
+        """A hint is spent when its limb, or any hand, has taken hold of something."""
+        for event in events:
+            if event.kind == "grab" and self.hints:
+                limb = LIMBS.index(event.limb)
+                self.hints = [h for h in self.hints if h.limb != limb and "hand" not in event.limb]
+
+    def cancel(self, *, keep_hints: bool = False) -> None:
+        """Hand the climb back to the player."""
+        if self._job:
+            self._job.cancel()
+        self._job, self.asked, self.script = None, "", None
+        if not keep_hints:
+            self.hints = []
+
+    def _finish(self, script: Script) -> None:
+        self._attempt.aid("finished by the solver")
+        self.script = script

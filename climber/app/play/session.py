@@ -1,0 +1,199 @@
+"""One wall in play: its simulation, camera, cursor and picture."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from climber.app.hud.course_marks import Waymarks
+from climber.app.hud.grip_preview import Prospects
+from climber.app.hud.markers import Markers
+from climber.app.hud.radar import Radar
+from climber.app.input.climbing import Player, free_or_nearest
+from climber.app.input.cursor import Pick, Picker
+from climber.app.input.on_foot import Walker
+from climber.app.play.ghosts import Ghost
+from climber.app.play.hints import Suggestion
+from climber.app.play.playlist import Ready
+from climber.base.terms import CARRIED, HANDS, LIMBS, Vector
+from climber.render.camera.camera import Camera
+from climber.render.draw_state import DrawStateBuilder
+from climber.render.gl.scene import Reach, SceneRenderer
+from climber.render.gl.sketch import Sketch
+from climber.render.materials.palette import LIMB_COLOURS
+from climber.render.quality import Quality
+from climber.sim.command import Command
+from climber.sim.frame import Event, Frame
+from climber.sim.scripts.reader import Script
+from climber.wall.model import GRIP_STANDOFF
+from climber.wall.placed import Placed
+
+
+class Marks(NamedTuple):
+    """What to draw on the scene, besides what the climber is doing."""
+
+    cursor: Pick
+    limbs: tuple[int, ...]  # the pair that the buttons stand for
+    chosen: int | None  # the limb that a single button would send
+    use: str  # what a click would ask
+    dyno_key: str
+    suggestions: Sequence[Suggestion]
+    playing: bool  # whether the player has the controls
+    overlay: bool
+    initials: bool
+
+
+class Stage:
+    """All that is replaced when the player changes wall or body."""
+
+    def __init__(self, ready: Ready, size: tuple[int, int]) -> None:
+        self.attempt, wall = ready.attempt, ready.attempt.wall
+        self.camera = Camera(wall, self.attempt.frame, steered=True)
+        self.script: Script | None = None  # plays instead of the player
+        self.view = self.camera.view(*size)  # as last drawn, which is what the player clicks on
+        self.picker = Picker(wall)
+        self.tags: list[str] = []  # the labels last drawn in the scene
+        self._prospects = Prospects(self.attempt.simulation.settings.body)
+        self._scene = SceneRenderer(ready.scenery)
+        self._radar = Radar(wall) if wall.sentries else None
+        self.ghosts: Sequence[Ghost] = ()
+        self._clock = 0.0  # s of real time
+        self.restart()
+
+    def restart(self) -> None:
+        """Go back to the start, with the camera already there."""
+        self.attempt.restart()
+        self._animator = DrawStateBuilder(self.attempt.wall)
+        self.cut()
+
+    def cut(self) -> None:
+        """Show the attempt where it now is, with nothing left over from where it was."""
+        self.player, self.walker = Player(self.attempt.wall), Walker()
+        self._shown = self.attempt.frame
+        self.camera.follow(self._shown, math.inf)
+        self._moment = self._animator.moment(self._shown)
+        self._since = {kind: [math.inf] * len(LIMBS) for kind in ("grab", "chalked")}  # s
+        self._trying = [0.0] * len(LIMBS)  # s that each limb has been after the same place
+
+    def pick(self, mouse: tuple[float, float]) -> Pick:
+        """What is under the mouse. On foot there is no cursor."""
+        if self.camera.on_foot:
+            return Pick(self.view.focus)
+        return self.picker.pick(self.view, *mouse)
+
+    def advance(
+        self, seconds: float, cursor: Pick, stick: Vector, *, assisted: bool
+    ) -> list[Event]:
+        """Play on for some real time."""
+        before = self.attempt.frame
+        command_for = partial(self._command, cursor=cursor, stick=stick)
+        events = self.attempt.advance(seconds, command_for, assisted=assisted and not self.script)
+        for limb, name in enumerate(self.attempt.frame.aimed_holds):
+            # All of a rock has one name, so a cursor that wanders over it is not trying for it.
+            wandering = limb in self.player.aiming and cursor.hold is None
+            same = name and name == before.aimed_holds[limb] and not wandering
+            self._trying[limb] = self._trying[limb] + seconds if same else 0.0
+        self._since = {kind: [age + seconds for age in ages] for kind, ages in self._since.items()}
+        for event in events:
+            if event.kind in self._since and event.limb:
+                self._since[event.kind][LIMBS.index(event.limb)] = 0.0
+        return events
+
+    def _command(self, frame: Frame, cursor: Pick, stick: Vector) -> Command:
+        if self.script:
+            return self.script.command(frame.tick)
+        if frame.state == "climb" or (frame.state == "ragdoll" and not self.camera.on_foot):
+            stick = self.walker.on_the_wall(stick)
+            return self.walker.climbing(frame, self.player.command(frame, cursor, stick), stick)
+        self.player = Player(self.attempt.wall)  # nothing asked on the wall waits for the next
+        return self.walker.command(stick)
+
+    def look(self, seconds: float, size: tuple[int, int], *, moving: bool) -> None:
+        """Move the camera and the pose on. ``size`` is the window's, in the mouse's units."""
+        before, self._shown = self._shown, self.attempt.shown()
+        frame = self._shown
+        self._clock += seconds
+        elapsed = self.attempt.checkpoints.seconds(frame)
+        self._ghosts = [(ghost.name, ghost.at(elapsed)) for ghost in self.ghosts]
+        self._moment = self._animator.moment(frame, seconds, [each for _, each in self._ghosts])
+        self.picker.move(Placed(self.attempt.wall, frame.panel_rotations, frame.panel_shifts))
+        self.camera.ride(before, frame)
+        aiming = self.player.aiming
+        active = aiming[-1] if aiming else None
+        self.camera.follow(frame, seconds, steady=bool(aiming) and not moving, active=active)
+        self.view = self.camera.view(*size)
+
+    def draw_bare(self, sketch: Sketch, quality: Quality) -> None:
+        """Draw the scene alone."""
+        self._scene.quality = quality
+        self._draw_scene(sketch, None)
+
+    def draw(self, sketch: Sketch, quality: Quality, marks: Marks) -> None:
+        """Draw the scene, and the marks that belong on it."""
+        frame, wall, self._scene.quality = self._shown, self.attempt.wall, quality
+        view = self.view.sized(round(sketch.width), round(sketch.height))
+        markers = Markers(sketch, view, self.picker, self._prospects, frame)
+        if self.camera.on_foot:
+            if frame.can_pull_on and marks.playing:
+                markers.reachable(HANDS, active=False)
+            self._draw_scene(sketch, None)
+        else:
+            self._draw_climb(markers, marks)
+        for name, ghost in self._ghosts:
+            markers.ghost(name, ghost)
+        if frame.state not in CARRIED:
+            markers.anchors(self._since["grab"])
+        waymarks = Waymarks(sketch, view, frame, markers.tags)
+        if self.attempt.ending is None:
+            if wall.goal is None:
+                markers.signpost()
+            elif self.camera.on_foot:
+                waymarks.goal(wall.goal)
+        waymarks.alarms()
+        if marks.overlay:
+            markers.overlay()
+        if self._radar and self._moment.glass is not None and frame.state in CARRIED:
+            self._radar.draw(sketch, frame, self._moment.glass)
+        self.tags = markers.tags
+        sketch.flush()
+
+    def _draw_scene(self, sketch: Sketch, reach: Reach | None) -> None:
+        finish = partial(sketch.flush, in_scene=True)
+        self._scene.draw(self.view, self._moment, sketch.pixels, reach, finish=finish)
+
+    def _draw_climb(self, markers: Markers, marks: Marks) -> None:
+        cursor, limbs = marks.cursor, marks.limbs
+        frame, player, aiming, reach = self._shown, self.player, self.player.aiming, None
+        choosing = not aiming and not frame.dyno and marks.playing
+        if aiming:
+            limb = aiming[-1]
+            # The circle is drawn on the face, and holds are taken a little way out from it.
+            centre = frame.keyjoints[limb] - GRIP_STANDOFF * frame.face[2]
+            reach = Reach(centre, float(frame.reach[limb]), LIMB_COLOURS[limb])
+            markers.reachable([limb], active=True)
+        elif choosing:
+            markers.reachable(limbs, active=False)
+        self._draw_scene(markers.sketch, reach)
+        for each in marks.suggestions:
+            hold = self.attempt.wall.holds.get(each.hold or "")
+            point = self.picker.grip_points[self.picker.indices[hold.id]] if hold else each.point
+            if point is not None:
+                markers.suggest(each.limb, Pick(point, hold), each.words, self._clock)
+        if marks.initials:
+            markers.initials()
+        if choosing:
+            named = marks.chosen is not None
+            limb = free_or_nearest(frame, cursor, limbs) if marks.chosen is None else marks.chosen
+            markers.hover(cursor, limb, marks.use, marks.dyno_key, named=named)
+        if frame.dyno and player.dyno_goal:
+            markers.dyno(player.dyno_goal)
+        markers.chalk(self._since["chalked"])
+        markers.aims({limb: player.use_of(limb) for limb in aiming}, cursor, self._trying)
+        markers.finish()
+
+    def close(self) -> None:
+        """Free the picture and the engine."""
+        self._scene.close()
+        if self._radar:
+            self._radar.close()
+        self.attempt.simulation.close()

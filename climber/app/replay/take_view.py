@@ -1,0 +1,102 @@
+"""One wall of a replay on the screen, at whatever tick is asked for."""
+
+import bisect
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from climber.app.hud.course_marks import Waymarks
+from climber.app.hud.grip_preview import Prospects
+from climber.app.hud.markers import Markers
+from climber.app.input.cursor import Pick, Picker
+from climber.base.terms import CARRIED, LIMBS, TICK
+from climber.render.camera.camera import Camera
+from climber.render.draw_state import DrawStateBuilder
+from climber.render.export.video import frame_at
+from climber.render.gl.scene import SceneRenderer
+from climber.render.gl.sketch import Sketch
+from climber.render.quality import Quality
+from climber.render.scenery.scenery import Scenery
+from climber.sim.frame import Event
+from climber.sim.replay.take import Take
+from climber.wall.placed import Placed
+
+CUT = 0.5  # s. After a longer jump, the camera and the pose are there at once.
+MOST_PITCH = 80.0  # degrees
+RECENT_TICKS = 180  # for which an event is still shown
+
+
+class Screening:
+    """The scene, the camera and the marks on the climber."""
+
+    def __init__(self, take: Take) -> None:
+        self.wall, self.frame = take.wall, take.frames[0]
+        self.camera = Camera(self.wall, self.frame)
+        self.view = self.camera.view(1, 1)
+        self.tags: list[str] = []  # the labels last drawn in the scene
+        self._take: Take | None = None
+        self._turned = np.zeros(2)  # degrees of heading and pitch
+        self._animator, self._picker = DrawStateBuilder(self.wall), Picker(self.wall)
+        self._scene = SceneRenderer(Scenery.of(self.wall))
+
+    def orbit(self, right: float, up: float) -> None:
+        """Move round the climber, in radians. On foot, that is away from the recorded view."""
+        self.camera.orbit(right, up)
+        if self.camera.on_foot:
+            heading, pitch = self._turned + np.degrees([right, -up])
+            self._turned = np.array([heading, np.clip(pitch, -MOST_PITCH, MOST_PITCH)])
+
+    def recentre(self) -> None:
+        self.camera.recentre()
+        self._turned = np.zeros(2)
+
+    def draw(
+        self,
+        sketch: Sketch,
+        quality: Quality,
+        take: Take,
+        tick: float,
+        seconds: float,
+        *,
+        overlay: bool,
+    ) -> None:
+        """Draw a tick, this much real time after the last."""
+        before, frame = self.frame, frame_at(take.frames, tick)
+        passed = abs(frame.t - before.t)
+        if take is not self._take or passed > CUT:
+            passed = math.inf
+        elif frame.t > before.t:
+            self.camera.ride(before, frame)
+        self.frame, self._take = frame, take
+        self._scene.quality = quality
+        self.camera.follow(replace(frame, look=frame.look + self._turned), max(passed, seconds))
+        self.view = self.camera.view(*sketch.pixels)
+        self._scene.draw(self.view, self._animator.moment(frame, passed), sketch.pixels)
+
+        self._picker.move(Placed(self.wall, frame.panel_rotations, frame.panel_shifts))
+        view = replace(self.view, width=round(sketch.width), height=round(sketch.height))
+        prospects = Prospects(take.settings().body)
+        markers = Markers(sketch, view, self._picker, prospects, frame)
+        grabs = {e.limb: at * TICK for at, e in recent(take, frame.tick) if e.kind == "grab"}
+        if frame.state not in CARRIED:
+            markers.anchors([max(frame.t - grabs.get(limb, -math.inf), 0.0) for limb in LIMBS])
+            markers.aims({}, Pick(frame.com), [0.0] * len(LIMBS))
+            markers.finish()
+        Waymarks(sketch, view, frame, markers.tags).alarms()
+        if overlay:
+            markers.overlay()
+        self.tags = markers.tags
+        sketch.flush()
+
+    def close(self) -> None:
+        self._scene.close()
+
+
+def recent(take: Take, tick: int) -> list[tuple[int, Event]]:
+    """What has just happened, the latest last."""
+    first, last = (
+        bisect.bisect_right(take.events, at, key=lambda each: each[0])
+        for at in (tick - RECENT_TICKS, tick)
+    )
+    return take.events[first:last]

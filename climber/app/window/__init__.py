@@ -1,0 +1,1 @@
+"""The window and its event loop, on each system."""

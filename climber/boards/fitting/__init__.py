@@ -1,0 +1,1 @@
+"""Fits a board's grip table to the grades of its problems."""

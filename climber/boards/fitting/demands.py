@@ -1,0 +1,76 @@
+"""What each possible move of a board's problems asks of its two holds, by the quick model."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from climber.base.terms import Array, Indices
+from climber.boards.board import Board
+from climber.boards.problem import Problem
+from climber.sim.settings import BodySettings
+from climber.solver.model.planner import Model
+from climber.solver.model.sites import EDGE, HAND, OFF
+from climber.solver.model.survey import site_of
+from climber.wall.contact_site import on_hold
+
+LONGEST = 1.65  # m between the hands
+LOWEST = -0.45  # m up the face, from the holding hand to the goal
+FEATURES = ("strain", "unborne", "shortfall", "span", "no feet")
+
+
+class Demands(NamedTuple):
+    """A row for each move. A vertex is a hand holding on in one problem, and 0 is every finish."""
+
+    firsts: Indices  # (problems, 2): the vertices that each can start from
+    froms: Indices
+    tos: Indices
+    holds: Indices  # (moves, 2): the one that is held and the one that is caught
+    loads: Array  # (moves, 2): on those, over their capacities
+    features: Array  # (moves, FEATURES)
+
+
+def find_demands(
+    problems: Sequence[Problem],
+    board: Board,
+    names: Sequence[str],
+    body: BodySettings,
+    on_problem: Callable[[], object],
+) -> Demands:
+    """``names`` gives the holds their numbers."""
+    numbers, firsts, rows, vertex = {name: i for i, name in enumerate(names)}, [], [], 1
+    known = {}
+    for problem in problems:
+        wall = board.wall(problem)
+        holds = [hold for hold in wall.holds.values() if not hold.feet_only]
+        uses = [(hold, HAND) for hold in holds] + [(hold, EDGE) for hold in wall.holds.values()]
+        for hold, use in uses:
+            if (key := (hold.id, use, hold.panel.overhang)) not in known:
+                known[key] = site_of(on_hold(hold, stood_on=use == EDGE), use, body.fingers)
+        model = Model(wall, [known[hold.id, use, hold.panel.overhang] for hold, use in uses], body)
+        ids, count = [hold.id for hold in holds], len(holds)
+        left, right = (ids.index(str(wall.route.start[f"{s}_hand"])) for s in ("left", "right"))
+        firsts.append((vertex + right, vertex + count + left))
+        for hand, holding, goal in np.ndindex(2, count, count):
+            across, up = np.subtract(holds[goal].at, holds[holding].at).tolist()
+            span = math.hypot(across, up)
+            if up < LOWEST or span > LONGEST or not (choices := model.choices(hand, holding, goal)):
+                continue
+            feet, manikin = choices[0].feet, model.manikin
+            shortfall = model.choice(hand, holding, goal, OFF, feet).shortfall
+            topped = {ids[holding], ids[goal]} <= set(wall.route.finish)
+            way = (
+                vertex + hand * count + holding,
+                0 if topped else vertex + (1 - hand) * count + goal,
+            )
+            loads = manikin.loads[1 - hand], model.footing.catch_load
+            features = manikin.strain, manikin.unborne, shortfall, span, feet == (OFF, OFF)
+            rows.append((*way, numbers[ids[holding]], numbers[ids[goal]], *loads, *features))
+        vertex += 2 * count
+        on_problem()
+    table = np.array(rows, float).reshape(-1, 6 + len(FEATURES))
+    whole = table[:, :4].astype(np.int64)
+    return Demands(
+        np.array(firsts), whole[:, 0], whole[:, 1], whole[:, 2:], table[:, 4:6], table[:, 6:]
+    )

@@ -1,0 +1,175 @@
+"""Fits a MoonBoard's grip table to the grades of its problems, on the quick model.
+
+Each hold has one unknown, its quality: the logarithm of what it bears. A problem is as hard as the
+root of the summed squares of the loads on its holds, along the easiest order of moves. The fit
+takes turns at finding those orders, and at moving the qualities by least squares.
+"""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
+
+from climber.base.errors import InputError
+from climber.base.terms import Array, Indices
+from climber.boards.fitting.demands import FEATURES, Demands, find_demands
+from climber.boards.grips import HoldGrip
+from climber.boards.mini import MINI_ROWS, mini_moonboard, top_row
+from climber.boards.moonboard import GRID, moonboard
+from climber.boards.problem import Problem
+from climber.body.grip import hand_grip
+from climber.sim.settings import BodySettings
+from climber.solver.setting import route_setter
+from climber.wall.contact_site import on_hold
+from climber.wall.grades import step
+from climber.wall.model import Hold, Panel
+
+ASIDE_SEED = 2016
+ROUNDS = 5
+# These were chosen by cross-validation.
+LOAD_POWER = 0.5  # the quick model's loads are trusted only this far
+LEAST_LOAD = 0.15
+CATCH = 0.3  # the logarithm of a caught hold's peak load over its load at rest
+STEPS = 10.0  # of the Font scale, in which the difficulty grows e times
+SHRINKAGE = 90.0  # on a hold's squared distance from what its ease suggests
+BENCHMARK_WEIGHT = 3.0
+
+TURN_PER_EASE = 6.0  # degrees toward the hand that finds it easier
+UNDERCLING_BELOW = 0.4  # m up the board: no body fits under such a hold
+# Grades fix only how the holds compare. Their level is set so that the elite profile is at its
+# limit near 8A: a hold of quality 0 bears this much of the fingers' strength.
+TYPICAL = 1.5
+PULL = math.radians(40)  # out from the face, as a hanging body pulls on the board
+# Holds from the worst to the best.
+SIZES = np.geomspace(*route_setter.DEPTHS, 60)  # m
+INCUTS = np.linspace(*route_setter.INCUTS, 60)  # degrees
+
+Ease = Mapping[str, tuple[float, float]]  # by hold: for the left hand, and for the right
+
+
+class Fit(NamedTuple):
+    table: dict[str, HoldGrip]
+    problems: int  # that it was fitted on
+    error: float  # the root mean square on those, in Font steps
+
+
+def set_aside(problems: Sequence[Problem], count: int) -> tuple[list[Problem], list[Problem]]:
+    """A seeded choice of the benchmarks, and all the problems that are not on their holds."""
+    benchmarks = sorted((p for p in problems if p.benchmark), key=lambda p: (len(p.id), p.id))
+    if count > len(benchmarks):
+        raise InputError(f"cannot set {count} benchmarks aside: there are {len(benchmarks)}")
+    chosen = np.random.default_rng(ASIDE_SEED).choice(len(benchmarks), count, replace=False)
+    aside = [benchmarks[i] for i in sorted(chosen.tolist())]
+    taken = {frozenset(problem.holds) for problem in aside}
+    return aside, [problem for problem in problems if frozenset(problem.holds) not in taken]
+
+
+def fit_table(
+    problems: Sequence[Problem],
+    ease: Ease,
+    body: BodySettings,
+    on_problem: Callable[[], object] = lambda: None,
+) -> Fit:
+    """For every hold that has an ease or is in a problem. The problems must have grades."""
+    used = {hold for problem in problems for hold in problem.holds}
+    names = [name for name in GRID if name in ease or name in used]
+    turns = [_rotation(name, ease) for name in names]
+    alike = {name: grip_for(0.0, turn) for name, turn in zip(names, turns, strict=True)}
+    board = mini_moonboard if max(map(top_row, problems)) == MINI_ROWS else moonboard
+    demands = find_demands(problems, board(alike, "fit"), names, body, on_problem)
+    hints = np.array([sum(ease[name]) if name in ease else np.nan for name in names])
+    if ease:
+        hints = (hints - np.nanmean(hints)) / (np.nanstd(hints) or 1)
+    qualities, error = _fit(demands, problems, np.nan_to_num(hints))
+    grips = map(grip_for, qualities.tolist(), turns)
+    return Fit(dict(zip(names, grips, strict=True)), len(problems), error)
+
+
+def grip_for(quality: float, rotation: float = 0.0) -> HoldGrip:
+    """The hold that bears so much. Better ones are both deeper and more incut."""
+    place = np.interp(math.log(TYPICAL) + quality, _BEARS, np.arange(len(SIZES)))
+    size, incut = (float(np.interp(place, np.arange(len(SIZES)), row)) for row in (SIZES, INCUTS))
+    return HoldGrip(route_setter.kind_for(size), round(rotation), round(size, 4), round(incut, 1))
+
+
+def _bears(size: float, incut: float) -> float:
+    panel = Panel("", (0.0, 0.0, 0.0), (1.0, 1.0))
+    hold = Hold("", panel, (0.0, 0.0), "edge", size=size, incut=incut)
+    pull = np.array([0.0, -math.cos(PULL), math.sin(PULL)]) @ panel.axes
+    return math.log(hand_grip(on_hold(hold), 1.0).capacity(pull))
+
+
+_BEARS = [_bears(size, incut) for size, incut in zip(SIZES, INCUTS, strict=True)]
+
+
+def _rotation(name: str, ease: Ease) -> float:
+    left, right = ease.get(name, (0.0, 0.0))
+    turn = TURN_PER_EASE * (left - right)
+    return 180 - turn if GRID[name].up < UNDERCLING_BELOW else turn
+
+
+def _fit(demands: Demands, problems: Sequence[Problem], hints: Array) -> tuple[Array, float]:
+    """The unknowns: each hold's own part, the hints' slope, the features' and two offsets."""
+    count, grades = len(hints), np.array([step(problem.grade) for problem in problems], float)
+    benchmark = np.array([problem.benchmark for problem in problems])
+    loads = LOAD_POWER * np.log(np.maximum(demands.loads, LEAST_LOAD)) + (0.0, CATCH)
+    features = np.minimum(demands.features, 2.0)
+
+    def squares(x: Array, moves: Indices) -> Array:
+        qualities, slopes = x[:count] + x[count] * hints, x[count + 1 : -2]
+        logs = loads[moves] - qualities[demands.holds[moves]] + (features[moves] @ slopes)[:, None]
+        return np.asarray(np.exp(2 * logs))
+
+    def totals(terms: Array, owners: Indices) -> Array:
+        return np.asarray(np.bincount(owners, terms.sum(axis=1), len(grades)) + 1e-30)
+
+    def misses(x: Array, sums: Array) -> Array:
+        return np.asarray(STEPS / 2 * np.log(sums) + x[-2] + x[-1] * benchmark - grades)
+
+    def cost(x: Array, moves: Indices, owners: Indices, weights: Array) -> tuple[float, Array]:
+        terms = squares(x, moves)
+        sums = totals(terms, owners)
+        miss, own = misses(x, sums), x[:count]
+        pulls = (2 * weights * miss * STEPS / sums)[owners, None] * terms
+        by_hold = -np.bincount(demands.holds[moves].ravel(), pulls.ravel(), count)
+        by_rest = [by_hold @ hints, *(pulls.sum(axis=1) @ features[moves])]
+        by_rest += [2 * weights @ miss, 2 * weights @ (miss * benchmark)]
+        total = float(weights @ miss**2 + SHRINKAGE * own @ own)
+        return total, np.concatenate([by_hold + 2 * SHRINKAGE * own, by_rest])
+
+    x = np.concatenate([np.zeros(count), [0.2], np.full(len(FEATURES), 0.3), [0.0, 0.0]])
+    bounds = [(None, None)] * (count + 1) + [(0, None)] * len(FEATURES) + [(None, None)] * 2
+    for _ in range(ROUNDS):
+        moves, owners = _easiest(demands, squares(x, np.arange(len(loads))).sum(axis=1))
+        if not len(moves):
+            raise InputError("the quick model finds no way up any of these problems")
+        weights = np.where(benchmark, BENCHMARK_WEIGHT, 1) * np.isin(range(len(grades)), owners)
+        x = minimize(cost, x, (moves, owners, weights), "L-BFGS-B", jac=True, bounds=bounds).x
+    sums = totals(squares(x, moves), owners)
+    error = math.sqrt(np.mean(misses(x, sums)[weights > 0] ** 2))
+    return x[:count] + x[count] * hints, error
+
+
+def _easiest(demands: Demands, costs: Array) -> tuple[Indices, Indices]:
+    """The moves of every problem's easiest order, and the problem that each belongs to."""
+    size = (
+        int(max(demands.froms.max(initial=0), demands.tos.max(initial=0), demands.firsts.max())) + 1
+    )
+    keys = demands.froms * size + demands.tos
+    order = np.lexsort((costs, keys))
+    order = order[np.diff(keys[order], prepend=-1) > 0]  # the cheapest between two vertices
+    back = csr_array((costs[order], (demands.tos[order], demands.froms[order])), shape=(size, size))
+    left, following = dijkstra(back, indices=0, return_predecessors=True)
+    at = demands.firsts[np.arange(len(demands.firsts)), left[demands.firsts].argmin(axis=1)]
+    going = np.flatnonzero(np.isfinite(left[at]))
+    at, moves, owners = at[going], [going[:0]], [going[:0]]
+    while len(at):
+        moves.append(order[np.searchsorted(keys[order], at * size + following[at])])
+        owners.append(going)
+        at = following[at].astype(np.int64)
+        at, going = at[at > 0], going[at > 0]
+    return np.concatenate(moves), np.concatenate(owners)

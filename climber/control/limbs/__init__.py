@@ -1,0 +1,1 @@
+"""What each hand and foot does: aiming, grabbing, slipping, chalking and dynos."""

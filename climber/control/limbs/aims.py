@@ -1,0 +1,53 @@
+"""What each free limb is pointing at, and when it takes hold."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from climber.base.terms import Array
+from climber.body.anchors import seat
+from climber.body.grip import Grip
+from climber.wall.contact_site import ContactSite
+from climber.wall.placed import Placed
+
+TOUCH = 0.012  # m from a tip to its seat on the hold, at which it closes at once
+# A tip that cannot get that near, being blocked or at full stretch, closes from further off.
+LOOSE_TOUCH = 0.04
+PATIENCE = 12  # ticks within LOOSE_TOUCH
+# A hand in flight closes from further still, as the fingers have this much length. So does one at
+# its dead point, where it begins to fall away again.
+SNATCH = 0.05
+
+
+@dataclass
+class Aim:
+    point: Array
+    site: ContactSite | None = None  # what it would take, as the wall stands at rest
+    grip: Grip | None = None  # that it would have there
+    closing: bool = False  # whether it takes that on arrival
+    snatching: bool = False  # as the catch of a dyno
+    idle: bool = False  # a place to rest, which nobody ordered and no frame shows
+    waited: int = 0
+    gap: float = math.inf  # m, a tick ago
+
+    def close(self, limb: int, placed: Placed, taken: list[Array], scale: float) -> None:
+        """Make for a place on the contact site, beside the points that other limbs have taken."""
+        if self.site:
+            now = placed.now(self.site)
+            beside = now.axes @ (seat(now, limb, taken, scale) - now.point) @ self.site.axes
+            self.site = replace(self.site, point=self.site.point + beside)
+            self.closing = True
+            self.track(placed)
+
+    def track(self, placed: Placed) -> None:
+        if self.closing and self.site:
+            self.point = placed.point_of(self.site)
+
+    def arrived(self, tip: Sequence[float], flying: bool, hand: bool) -> bool:
+        """Whether the limb takes hold now. Ask once a tick."""
+        if not self.closing:
+            return False
+        before, gap = self.gap, math.dist(self.point.tolist(), tip)
+        self.gap, self.waited = gap, self.waited + 1 if gap < LOOSE_TOUCH else 0
+        snatches = flying or self.snatching or (hand and gap > before)
+        return gap < (SNATCH if snatches else TOUCH) or self.waited > PATIENCE

@@ -1,0 +1,113 @@
+"""A dyno: sink, launch, fly and catch. It only chooses velocities and when to let go."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from climber.base.algebra import crossed
+from climber.base.terms import FEET, GRAVITY, HANDS, TICK, Array
+from climber.body.dynamics import totals
+from climber.body.ragdoll import Ragdoll
+from climber.control.targets.target_pose import Stance, turn_between
+from climber.control.whole_body.trunk_motion import keyjoint_velocity
+from climber.wall.contact_site import ContactSite
+
+LOAD, LAUNCH, FLY = "load", "launch", "fly"
+
+SINK = 0.6  # m that the load would take the body away from the hold, if the limbs let it
+LOADED = 0.03  # m from the targets
+MOST_LOAD_TICKS = 50
+MOST_LAUNCH_TICKS = 50
+MOST_FLIGHT_TICKS = 60
+# At the top of the flight the shoulder is this far from the hold, in arms' lengths.
+CATCH_BELOW = 0.8
+CATCH_OUT = 0.38
+LEAST_RISE = 0.08  # m, so that a sideways dyno still has some time in the air
+STEADYING = 8.0  # 1/s at which the launch undoes the trunk's tilt
+BACKSPIN = 1.3  # rad/s for each arm that is thrown
+BACKSPIN_FROM = (0.65, 0.85)  # of the legs' reach, over which it comes in
+UP_TO_SPEED = 0.15  # m/s short of the wanted speed, at which the launch is done
+LOCKING_TICKS = 1.0  # a limb lets go when it is this near to locking straight
+STRAIGHT = 0.985  # of its reach
+
+
+@dataclass
+class Dyno:
+    catches: dict[int, ContactSite]  # by hand
+    phase: str = LOAD
+    ticks: int = 0  # in this phase
+    _rotation: Array = field(default_factory=lambda: np.eye(3))
+
+    def load(self, ragdoll: Ragdoll, stance: Stance) -> None:
+        way = stance.face[:2] @ (self._hold(ragdoll) - stance.targets[list(HANDS)].mean(axis=0))
+        stance.shift(np.array([*(-SINK * way / max(math.hypot(*way), 1e-9)), 0.0]))
+        self._rotation = stance.square.copy()
+
+    def _hold(self, ragdoll: Ragdoll) -> Array:
+        placed = ragdoll.structures.placed
+        return np.asarray(np.mean([placed.now(p).point for p in self.catches.values()], axis=0))
+
+    def _ballistic(self, ragdoll: Ragdoll, stance: Stance) -> Array:
+        """The velocity that would coast to the catch, and arrive with no rise left."""
+        hands = list(self.catches)
+        arm = ragdoll.skeleton.reach[0] * np.array([0, -CATCH_BELOW, CATCH_OUT]) @ stance.face
+        way = self._hold(ragdoll) + arm - ragdoll.body.keyjoints[hands].mean(axis=0)
+        seconds = math.sqrt(2 * max(way[2], LEAST_RISE, math.hypot(*way[:2]) / 4) / GRAVITY)
+        return np.asarray(way / seconds + np.array([0, 0, GRAVITY * seconds / 2]))
+
+    def wanted(self, ragdoll: Ragdoll, stance: Stance) -> Array | None:
+        """Each keyjoint's wanted velocity, once the load is over."""
+        if self.phase == LOAD:
+            return None
+        body = ragdoll.body
+        spin = STEADYING * turn_between(body.rotations[0], self._rotation)
+        # Throwing the arms up pitches the trunk at the wall, so it leaves tipping the other way.
+        legs = np.linalg.norm(body.keyjoints - body.tips, axis=1) / ragdoll.skeleton.reach
+        nearly_off = np.interp(legs[list(FEET)].max(), BACKSPIN_FROM, (0, 1))
+        spin += BACKSPIN * len(self.catches) * nearly_off * stance.face[0]
+        # The legs trail the trunk, and it is the whole body that flies.
+        lag = body.velocity[:3] - np.array(totals(ragdoll.bones, body)[1])
+        velocity = self._ballistic(ragdoll, stance) + lag
+        velocity[2] -= GRAVITY * TICK
+        return np.asarray(velocity + crossed(spin, body.keyjoints - body.origins[0]))
+
+    def advance(self, ragdoll: Ragdoll, stance: Stance) -> list[int]:
+        """Move on by a tick, and return the anchored limbs that let go now."""
+        body, held = ragdoll.body, ragdoll.anchors.held
+        self.ticks += 1
+        if self.phase == LOAD:
+            sunk = np.abs(stance.targets - body.keyjoints).max() < LOADED
+            if sunk or self.ticks > MOST_LOAD_TICKS:
+                self.phase, self.ticks = LAUNCH, 0
+            return []
+        leaving = [limb for limb in range(4) if held[limb] and self._locking(ragdoll, limb)]
+        if self.phase == LAUNCH:
+            wanted = self._ballistic(ragdoll, stance)
+            way = wanted / np.linalg.norm(wanted)
+            fast = (wanted - totals(ragdoll.bones, body)[1]) @ way < UP_TO_SPEED
+            feet = [foot for foot in FEET if held[foot]]
+            spent = bool(feet) and set(feet) <= set(leaving)
+            if not (fast or spent or self.ticks > MOST_LAUNCH_TICKS):
+                return [limb for limb in leaving if limb in FEET]
+            self.phase, self.ticks = FLY, 0
+            rise = wanted * wanted[2] / GRAVITY * np.array([1, 1, 0.5])
+            for hand in HANDS:  # a hand stays on if it will still reach at the top
+                far = math.dist(body.keyjoints[hand] + rise, body.tips[hand])
+                if held[hand] and (hand in self.catches or far > ragdoll.skeleton.reach[hand]):
+                    leaving.append(hand)
+        return leaving
+
+    @property
+    def over(self) -> bool:
+        return self.phase == FLY and self.ticks > MOST_FLIGHT_TICKS
+
+    @staticmethod
+    def _locking(ragdoll: Ragdoll, limb: int) -> bool:
+        body = ragdoll.body
+        line, velocity = (
+            body.keyjoints[limb] - body.tips[limb],
+            np.array(keyjoint_velocity(body, limb)),
+        )
+        ahead = np.linalg.norm(line + velocity * LOCKING_TICKS * TICK)
+        return bool(line @ velocity > 0 and ahead > STRAIGHT * ragdoll.skeleton.reach[limb])

@@ -1,0 +1,1 @@
+"""Where the keyjoints are driven to: a weightless copy of the body on the same holds."""

@@ -1,0 +1,163 @@
+"""Brings the stance's aimed limbs to their aims, and leans its trunk for those that fall short."""
+
+import math
+
+from climber.base.algebra import (
+    ZERO,
+    add,
+    add_scaled,
+    clamp_length,
+    clip,
+    distance,
+    dot,
+    from_axes,
+    put_row,
+    ramp,
+    rotation_error,
+    row,
+    slice3,
+    sub,
+    times,
+    to_axes,
+)
+from climber.base.compiled import entry_point, jitable
+from climber.base.terms import Vector
+from climber.body.dynamics import Posture, locate
+from climber.body.model import FIRST_HINGE
+from climber.control.moving_frame import Ride
+from climber.control.targets.ik_seeds import crowding, limb_points, shape_for
+from climber.control.targets.rest_poses import CLIMBING, HINGES_OF, STUBBORNNESS
+from climber.control.targets.target_pose import AIM_STEP, LEAN_STEP, Stance, shortfall, wish_trunk
+from climber.control.whole_body.ik import AIMED, ANCHORED
+
+NEW_AIM = 0.12  # m from both the tip and the last aim that was thought over
+RETHINK_STEPS = 4
+CHANGE_HANDICAP = 0.01  # m nearer that a fresh shape must come, to be worth the change
+STRAIN_HANDICAP = 0.02  # m for each squared radian from the usual shape
+BURIED = 0.02  # m from a joint to the wall, within which a fresh shape is no good
+
+# A real limb is stuck when it stays this still, and this far from the imagined one's tip.
+STILL_HINGE = 2.0  # rad/s
+STILL_TRUNK = 0.15  # m/s
+SHORT = 0.01  # m
+STUCK_TICKS = 3
+AWRY = 0.7  # radians from the imagined one's shape: then it is caught, and not just stretched
+DETOUR_TICKS = 12
+MOST_LAG = 0.12  # m: a body further behind its targets is not helped by moving them on
+
+STALLED = 0.15  # a limb that closes less than this share of its step needs the trunk's help
+ARRIVED = 0.004  # m
+HIGH_STEP = 0.38  # m below the hip
+KNEE_ROOM = (0.5, 0.85), (0.32, 0.15)  # m from hip to foot along the face, and then out from it
+BRACING = (0.2, 0.55)  # the sines of the overhang over which it comes in
+MOST_BRACE = 0.13  # m
+SQUARING = 0.1  # the share of the trunk's tilt that a leaning body would undo in one tick
+# How much the trunk minds moving right, up and out, and turning, against 1 for the tip's miss.
+RELUCTANCE = (0.15, 0.15, 0.5, 0.25)
+
+
+def rethink(stance: Stance, limb: int) -> None:
+    """For an aim that is new and some way off, see if a fresh shape gets nearer to it."""
+    if not _is_new_aim(stance, limb):
+        return
+    body, goal, own = stance.body, stance.goals[limb], HINGES_OF[limb]
+    stance.tried[limb] = goal
+    start, results = body.pose.copy(), []
+    fresh = shape_for(stance.skeleton, stance.solids, body, limb, goal)
+    for angles, handicap in ((start[7:][own], 0.0), (fresh, CHANGE_HANDICAP)):
+        body.pose[:] = start
+        body.pose[7:][own] = angles
+        locate(stance.bones, body)
+        for _ in range(RETHINK_STEPS):
+            stance.move_limbs()
+        if not (
+            handicap and crowding(stance.solids, limb_points(body.origins, limb)[None], BURIED)
+        ):
+            strain = (STUBBORNNESS * (body.pose[7:] - CLIMBING) ** 2)[own].sum()
+            cost = math.dist(goal, body.tips[limb]) + handicap + STRAIN_HANDICAP * strain
+            results.append((cost, body.pose[7:].copy()))
+    body.pose[:] = start
+    body.pose[7:] = min(results, key=lambda result: result[0])[1]
+    locate(stance.bones, body)
+
+
+@entry_point
+def _is_new_aim(stance: Stance, limb: int) -> bool:
+    from_last = distance(row(stance.goals, limb), row(stance.tried, limb))
+    return min(from_last, shortfall(stance, limb)) >= NEW_AIM
+
+
+@entry_point
+def watch(stance: Stance, real: Posture, frame: Ride) -> None:
+    """Notice a real limb that has stopped short, and send it round whatever has caught it."""
+    trunk_speed = distance(slice3(real.velocity, 0), slice3(frame.trunk, 0))
+    for limb in range(4):
+        stance.shortfalls_before[limb] = shortfall(stance, limb)
+        if stance.modes[limb] != AIMED:
+            continue
+        fastest, awry = 0.0, 0.0
+        for hinge in range(FIRST_HINGE[limb], FIRST_HINGE[limb + 1]):
+            fastest = max(fastest, abs(real.velocity[6 + hinge]))
+            awry = max(awry, abs(stance.body.pose[7 + hinge] - real.pose[7 + hinge]))
+        still = trunk_speed < STILL_TRUNK and fastest < STILL_HINGE
+        short = distance(row(stance.body.tips, limb), row(real.tips, limb)) > SHORT
+        stance.detours[limb] = max(0, stance.detours[limb] - 1)
+        stuck = still and short and stance.detours[limb] == 0
+        stance.stuck[limb] = stance.stuck[limb] + 1 if stuck else 0
+        if stance.stuck[limb] > STUCK_TICKS and awry > AWRY:
+            stance.detours[limb], stance.stuck[limb] = DETOUR_TICKS, 0
+            put_row(stance.tried, limb, (math.inf, math.inf, math.inf))
+
+
+@entry_point
+def wish_lean(stance: Stance, real: Posture) -> bool:
+    """For the limbs that have come little nearer since ``watch``. False if none is needed."""
+    move, furthest = clamp_length(times(bracing(stance), 0.5), LEAN_STEP), -1.0
+    for limb in range(4):
+        before, short = stance.shortfalls_before[limb], shortfall(stance, limb)
+        progress = max(STALLED * min(before, AIM_STEP), ARRIVED)
+        stance.leaning[limb] = stance.modes[limb] == AIMED and before - short < progress
+        if not stance.leaning[limb]:
+            continue
+        furthest = max(furthest, short)
+        # The real body may rest short of its targets, as a free shoulder does. Then the imagined
+        # limb arrives and the real one does not, and the lean has to make up the difference.
+        lagging = short < 2 * SHORT and stance.stuck[limb] > STUCK_TICKS
+        lag = distance(row(stance.body.keyjoints, limb), row(real.keyjoints, limb))
+        if lagging and lag < MOST_LAG:
+            way = sub(row(stance.goals, limb), row(real.tips, limb))
+            move = add(move, clamp_length(times(way, 0.5), LEAN_STEP))
+        if limb >= 2 and not stance.hooked[limb]:
+            move = add(move, _room_to_step(stance, limb))
+    turn = times(rotation_error(stance.body.rotations[0], stance.square), SQUARING)
+    wish_trunk(stance, move, turn, RELUCTANCE)
+    needed = furthest > ARRIVED
+    for i in range(6 if furthest >= 0 else 0):
+        needed |= abs(stance.wish.trunk[i]) > ARRIVED / 4
+    if not needed:
+        stance.leaning[:] = False
+    return needed
+
+
+@jitable
+def bracing(stance: Stance) -> Vector:
+    """On a steep wall with one hand off, the way in under the other, against a barn door."""
+    modes, goals, steepness = stance.modes, stance.goals, ramp(-stance.face[2, 2], BRACING)
+    left, right = modes[0] == ANCHORED, modes[1] == ANCHORED
+    if steepness == 0 or left == right or modes[2] != ANCHORED or modes[3] != ANCHORED:
+        return ZERO
+    toward = times(row(stance.face, 0), 1.0 if right else -1.0)
+    line = add_scaled(times(row(goals, int(right)), 0.5), add(row(goals, 2), row(goals, 3)), 0.25)
+    way = dot(sub(line, row(stance.body.origins, 0)), toward) - (1 - steepness) * MOST_BRACE
+    return times(toward, clip(way, 0.0, MOST_BRACE))
+
+
+@jitable
+def _room_to_step(stance: Stance, foot: int) -> Vector:
+    """A high step is made with the hips up and out, not with the knee at the chin or the wall."""
+    scale, (near, far) = stance.bones.scale, KNEE_ROOM[1]
+    leg = sub(row(stance.body.keyjoints, foot), row(stance.goals, foot))
+    right, up, out = times(to_axes(stance.face, leg), 1 / scale)
+    room = near + (far - near) * ramp(math.sqrt(right * right + up * up), KNEE_ROOM[0])
+    rise = clip((HIGH_STEP - up) * scale / 4, 0.0, LEAN_STEP)
+    return from_axes(stance.face, (0.0, rise, clip((room - out) * scale / 4, 0.0, LEAN_STEP)))

@@ -1,0 +1,1 @@
+"""Whole-body control: inverse kinematics, then a force QP, then joint torques."""

@@ -1,0 +1,140 @@
+"""How the body's velocity at the end of the tick answers each thing that the muscles can do.
+
+It is in coordinates where the mass matrix is the identity, so a squared length is twice an energy.
+"""
+
+from climber.base.algebra import (
+    WIDEST,
+    cholesky,
+    copy_scaled,
+    forward_substitute,
+    gram_schmidt,
+    inner,
+    project_out,
+)
+from climber.base.compiled import Struct, floats, ints, jitable, pointer, scratch
+from climber.base.terms import TICK, Array, Indices
+from climber.body.dynamics import Posture, mass_matrix, needed_forces, tip_row
+from climber.body.model import FIRST_HINGE, FREEDOMS, HINGES, Bones
+from climber.control.moving_frame import Ride
+from climber.control.whole_body.ik import ANCHORED, HANGING
+
+FORCE_UNIT = 100.0  # N. The unknowns are scaled to be of like size.
+TORQUE_UNIT = 10.0  # N·m
+OWN_SHARE = 0.3  # of a hinge's torque that must be new, for it to be an unknown of posture
+
+# A limb's unknowns, in order: how near it is to the edge of its friction, the force on its hold,
+# its wrist's couple, and the torques that change only its shape.
+EDGE, FORCE, WRIST, SHAPE, END = range(5)
+
+
+class Allowance(Struct):
+    """What each anchored limb may do in this tick."""
+
+    forces: Array = floats(4)  # N
+    work: Array = floats(4)  # J, given or taken
+    total_work: float = floats()  # J, given by all four together
+    wrist: float = floats()  # N·m about each axis
+
+
+class Response(Struct):
+    """Its rows span the body's freedoms, then those of the four panels that it may hang on."""
+
+    bones: Bones = pointer(Bones)
+    body: Posture = pointer(Posture)
+    ride: Ride = pointer(Ride)
+    allowance: Allowance = pointer(Allowance)
+    modes: Indices = ints(4)
+    wanted: Array = floats(FREEDOMS)  # velocity
+    slack: Array = floats(HINGES)  # N·m on each hinge with no effort
+    damping: Array = floats(HINGES)  # of its tissue
+
+    root: Array = floats(FREEDOMS, WIDEST)  # the mass matrix, factored
+    miss: Array = floats(WIDEST)  # of the wanted velocity, with no effort
+    starts: Indices = ints(4, 5)  # where each kind of a limb's unknowns begins
+    torques: Array = floats(WIDEST, WIDEST)  # the generalised force of each unknown
+    changes: Array = floats(WIDEST, WIDEST)  # and what it does to the velocity
+
+
+@jitable
+def find_response(response: Response) -> None:
+    root, pinned, pins, line = scratch(FREEDOMS, WIDEST), scratch(12, WIDEST), 0, scratch(WIDEST)
+    mass_matrix(response.bones, response.body, root)
+    for hinge in range(HINGES):
+        root[6 + hinge, 6 + hinge] += response.damping[hinge] * TICK / 2
+    cholesky(root, FREEDOMS)
+    for i in range(FREEDOMS):
+        copy_scaled(response.root[i], root[i], 1.0)
+    count = 0
+    for limb in range(4):
+        count = _list_unknowns(response, limb, count)
+        for j in range(3 if response.modes[limb] == ANCHORED else 0):
+            line[:] = 0.0
+            tip_row(response.bones, response.body, limb, j, line)
+            for slot in range(4):
+                line[FREEDOMS + slot] = -response.ride.gives[limb, j, slot]
+            forward_substitute(root, FREEDOMS, line)
+            pins = gram_schmidt(pinned, pins, line, 1e-9)
+    for u in range(count):
+        copy_scaled(line, response.torques[u], TICK)
+        forward_substitute(root, FREEDOMS, line)
+        project_out(pinned, pins, line)
+        copy_scaled(response.changes[u], line, 1.0)
+    _idle_miss(response, line)
+    project_out(pinned, pins, line)
+    copy_scaled(response.miss, line, 1.0)
+
+
+@jitable
+def _idle_miss(response: Response, miss: Array) -> None:
+    body, root, bias, excess = response.body, response.root, scratch(WIDEST), scratch(WIDEST)
+    needed_forces(response.bones, body, scratch(FREEDOMS), bias)
+    for hinge in range(HINGES):
+        bias[6 + hinge] -= response.slack[hinge]
+    forward_substitute(root, FREEDOMS, bias)
+    for i in range(FREEDOMS):
+        excess[i] = body.velocity[i] - response.wanted[i]
+    for i in range(FREEDOMS):
+        own, excess[i] = excess[i] / root[i, i], 0.0
+        miss[i] = own + inner(root[i], excess) - TICK * bias[i]
+    for slot in range(4):
+        miss[FREEDOMS + slot] = response.ride.falls[slot]
+
+
+@jitable
+def _list_unknowns(response: Response, limb: int, count: int) -> int:
+    """Add a limb's to those so far."""
+    torques, starts = response.torques, response.starts[limb]
+    first, hinges = 6 + FIRST_HINGE[limb], FIRST_HINGE[limb + 1] - FIRST_HINGE[limb]
+    anchored, free = response.modes[limb] == ANCHORED, response.modes[limb] == HANGING
+    forces = 3 if anchored and response.allowance.forces[limb] > 0 else 0
+    starts[EDGE] = count
+    starts[FORCE] = count + (forces > 0)
+    starts[WRIST] = starts[FORCE] + forces
+    starts[SHAPE] = starts[WRIST] + (forces if limb < 2 and response.allowance.wrist > 0 else 0)
+    starts[END] = starts[SHAPE]
+    most = starts[SHAPE] + (0 if free else hinges - 3 * anchored)
+    for u in range(count, most):
+        torques[u, :] = 0.0
+    basis, size = scratch(8, 8), 0  # of the limb's own hinges, at a width that is quick
+    for j in range(3 if anchored else 0):
+        line, own = scratch(FREEDOMS), scratch(8)
+        tip_row(response.bones, response.body, limb, j, line)
+        for i in range(hinges):
+            own[i] = -FORCE_UNIT * line[first + i]
+            if forces:
+                torques[starts[FORCE] + j, first + i] = own[i]
+        size = gram_schmidt(basis, size, own, 1e-9)
+    for j in range(starts[SHAPE] - starts[WRIST]):
+        # The arm passes the wrist's couple on, so it all reaches the trunk.
+        torques[starts[WRIST] + j, 3 + j] = TORQUE_UNIT
+    # Posture gets the torques that no force at the tip could give.
+    for i in range(hinges - 1, -1, -1):
+        own = scratch(8)
+        own[i] = 1.0
+        if starts[END] < most and gram_schmidt(basis, size, own, OWN_SHARE) > size:
+            for j in range(hinges):
+                torques[starts[END], first + j] = TORQUE_UNIT * basis[size, j]
+            size += 1
+            starts[END] += 1
+    return int(starts[END])

@@ -1,0 +1,196 @@
+"""Solves the controller's small quadratic programs, by the dual method of Goldfarb and Idnani.
+
+It starts from the free minimum, and takes in the most broken bound until none is broken. A tick's
+programs meet only a few of their bounds, so it needs no memory of the tick before.
+"""
+
+import math
+
+from climber.base.algebra import (
+    WIDEST,
+    axpy,
+    back_substitute,
+    cholesky,
+    copy_scaled,
+    forward_substitute,
+    inner,
+)
+from climber.base.compiled import Struct, bools, entry_point, floats, inline, ints, jitable, scratch
+from climber.base.terms import Array, Indices
+
+UNBOUNDED = 1e30
+MOST_ROWS = 240
+TOLERANCE = 1e-8  # by which a bound may be broken, in its own units
+DEPENDENT = 1e-18  # the squared sine between a bound and those in force, below which it adds none
+MOST_ROUNDS = 300
+
+
+class Program(Struct):
+    """Minimise ½ xᵀ H x + gᵀ x, with bounds on x itself and on ``rows @ x``.
+
+    Every program here admits doing nothing. A failure to solve one gives that, and sets ``failed``.
+    """
+
+    size: int = ints()
+    hessian: Array = floats(WIDEST, WIDEST)  # zero past its size. Only the upper triangle is read.
+    gradient: Array = floats(WIDEST)
+    least: Array = floats(WIDEST)
+    most: Array = floats(WIDEST)
+    count: int = ints()
+    rows: Array = floats(MOST_ROWS, WIDEST)
+    # A short row holds four numbers, for the unknowns from this one on. A whole row has -1.
+    starts: Indices = ints(MOST_ROWS)
+    lower: Array = floats(MOST_ROWS)
+    upper: Array = floats(MOST_ROWS)
+    solution: Array = floats(WIDEST)
+    failed: bool = bools()  # stays set until its reader clears it
+
+
+@entry_point
+def begin(program: Program, size: int) -> None:
+    """No cost and no bounds."""
+    program.size, program.count = size, 0
+    for i in range(WIDEST):
+        program.gradient[i], program.least[i], program.most[i] = 0.0, -UNBOUNDED, UNBOUNDED
+        for j in range(WIDEST):
+            program.hessian[i, j] = 0.0
+
+
+@jitable
+def add_cost(program: Program, line: Array, value: float, weight: float) -> None:
+    """Add the weighted square by which ``line @ x`` misses a value."""
+    for i in range(program.size):
+        if line[i]:
+            program.gradient[i] -= weight * line[i] * value
+            axpy(program.hessian[i], line, weight * line[i])
+
+
+@inline
+def bound(program: Program, line: Array, start: int, lower: float, upper: float) -> None:
+    """Add a row: a short one, or with a start of -1 a whole one."""
+    i = program.count
+    copy_scaled(program.rows[i], line, 1.0)
+    program.starts[i], program.lower[i], program.upper[i] = start, lower, upper
+    program.count = i + 1
+
+
+@entry_point
+def minimise(program: Program) -> None:
+    """It works where the cost is a plain distance: on y = U x, with UᵀU the Hessian."""
+    size, root, x, y = program.size, scratch(WIDEST, WIDEST), program.solution, scratch(WIDEST)
+    for i in range(size):
+        copy_scaled(root[i], program.hessian[i], 1.0)
+    cholesky(root, size)
+    copy_scaled(y, program.gradient, -1.0)
+    forward_substitute(root, size, y)
+    # The bounds in force. Normal i is the sum over j of parts[i, j] * basis[j], for j up to i.
+    basis, parts, pressures = scratch(WIDEST, WIDEST), scratch(WIDEST, WIDEST), scratch(WIDEST)
+    active = 0
+    for _ in range(MOST_ROUNDS):
+        copy_scaled(x, y, 1.0)
+        back_substitute(root, size, x)
+        if not inner(x, x) < math.inf:  # the Hessian was not positive definite
+            break
+        normal = scratch(WIDEST)
+        breach = _most_broken(program, normal)
+        if breach <= TOLERANCE:
+            return
+        forward_substitute(root, size, normal)
+        active = _take_in(basis, parts, pressures, active, y, normal, breach)
+        if active < 0:
+            break
+    x[:] = 0.0
+    program.failed = True
+
+
+@jitable
+def _most_broken(program: Program, normal: Array) -> float:
+    """By how much, with the direction that mends it."""
+    x, worst, which, way = program.solution, 0.0, 0, 0.0
+    for i in range(-program.size, program.count):
+        if i < 0:
+            value, lower, upper = x[~i], program.least[~i], program.most[~i]
+        else:
+            value, lower, upper = _value(program, i), program.lower[i], program.upper[i]
+        if max(lower - value, value - upper) > worst:
+            worst, which = max(lower - value, value - upper), i
+            way = 1.0 if value < lower else -1.0
+    if which < 0:
+        normal[~which] = way
+    elif program.starts[which] < 0:
+        copy_scaled(normal, program.rows[which], way)
+    else:
+        for j in range(4):
+            normal[program.starts[which] + j] = way * program.rows[which, j]
+    return worst
+
+
+@inline
+def _value(program: Program, i: int) -> float:
+    line, start, x = program.rows[i], program.starts[i], program.solution
+    if start < 0:
+        return inner(line, x)
+    return inner(line[:4], x[start:])
+
+
+@inline
+def _take_in(
+    basis: Array,
+    parts: Array,
+    pressures: Array,
+    active: int,
+    y: Array,
+    normal: Array,
+    breach: float,
+) -> int:
+    """Move until a bound is met, letting go of any that would then pull. -1 if it cannot be."""
+    pressure = 0.0
+    while True:
+        way, shares, relief = scratch(WIDEST), scratch(WIDEST), scratch(WIDEST)
+        copy_scaled(way, normal, 1.0)
+        for _ in range(2):  # the second pass takes out the round-off of the first
+            for i in range(active):
+                share = inner(basis[i], way)
+                shares[i] += share
+                axpy(way, basis[i], -share)
+        square = inner(way, way)
+        free = square > DEPENDENT * inner(normal, normal)
+        step, leaving = breach / square if free else math.inf, -1
+        for i in range(active - 1, -1, -1):
+            total = shares[i]
+            for j in range(i + 1, active):
+                total -= parts[j, i] * relief[j]
+            relief[i] = total / parts[i, i]
+            if relief[i] > 0 and pressures[i] < step * relief[i]:
+                step, leaving = pressures[i] / relief[i], i
+        if not step < math.inf:
+            return -1
+        if free:
+            axpy(y, way, step)
+            breach -= step * square
+        axpy(pressures, relief, -step)
+        pressure += step
+        if leaving < 0:
+            copy_scaled(basis[active], way, 1 / math.sqrt(square))
+            copy_scaled(parts[active], shares, 1.0)
+            parts[active, active], pressures[active] = math.sqrt(square), pressure
+            return active + 1
+        active -= 1
+        _let_go(basis, parts, pressures, active, leaving)
+
+
+@jitable
+def _let_go(basis: Array, parts: Array, pressures: Array, left: int, leaving: int) -> None:
+    """Close the gap, and turn the basis in pairs until ``parts`` is a triangle again."""
+    for i in range(leaving, left):
+        copy_scaled(parts[i], parts[i + 1], 1.0)
+        pressures[i] = pressures[i + 1]
+    for i in range(leaving, left):
+        length = math.sqrt(parts[i, i] * parts[i, i] + parts[i, i + 1] * parts[i, i + 1])
+        cosine, sine = parts[i, i] / length, parts[i, i + 1] / length
+        for j in range(i, left):
+            a, b = parts[j, i], parts[j, i + 1]
+            parts[j, i], parts[j, i + 1] = cosine * a + sine * b, cosine * b - sine * a
+        for j in range(WIDEST):
+            a, b = basis[i, j], basis[i + 1, j]
+            basis[i, j], basis[i + 1, j] = cosine * a + sine * b, cosine * b - sine * a

@@ -1,0 +1,105 @@
+"""How many physics steps a tick takes.
+
+The engine finds a contact or a joint's stop only once it has been passed, and its integrator
+misses a share of an impact's energy that grows with the hinges' turn in one step. So the faster
+the body moves, the shorter the steps are.
+"""
+
+import math
+
+from climber.base.algebra import add_scaled, inner, norm, row, slice3, unit_axis
+from climber.base.compiled import jitable, scratch
+from climber.base.terms import TICK, Array, Flags
+from climber.body.dynamics import Posture, add_force, sum_up
+from climber.body.model import FREEDOMS, HINGES, Bones
+from climber.control.whole_body.joint_torques import Muscles
+from climber.wall.queries.solids import Solids, search
+
+STEPS = 4
+FAST_STEPS = 16
+MOST_STEPS = 512
+
+# Any of these takes FAST_STEPS.
+FAST_TRUNK = 2.0  # m/s
+FAST_TUMBLE = 1.0  # m/s on one hold or none, when the limbs flail faster than the trunk
+FAST_REACH = 30.0  # rad/s of a hinge, on two holds or more
+FAST_FLAIL = 20.0  # rad/s of a hinge, on one hold or none
+HARD_HIT = 7.0  # rad/s of a hinge that is about to meet its stop
+LOOKAHEAD = 2 * TICK
+LEVERED = 0.005  # m of overlap. In long steps the engine's solver lets a levered limb creep in.
+# Each multiple of these takes FAST_STEPS more.
+CATCH_SPEED = 3.0  # m/s of the trunk, on a hold
+IMPACT_SPEED = 1.5  # m/s, the root mean square over the body, on no hold and near a solid
+REACH_RATE = 25.0  # rad/s of a hinge, on two holds or more
+TUMBLE_RATE = 10.0  # rad/s of a hinge, on fewer
+CRASH_SPEED = 2.0  # m/s: the same, by its square, as the error grows with an impact's energy
+NEAR = 0.15  # m from a shape's axis, besides the way that the trunk goes in LOOKAHEAD
+# Rock is a hollow shell to the engine, which traps a shape whose middle gets through it.
+ROCK_DEPTH = 0.7  # of its radius, that a shape near rock may move in one step
+
+
+@jitable
+def count_steps(muscles: Muscles, solids: Solids, held: Flags) -> int:
+    """For this tick. The rocks must have been felt at the ends of the body's shapes."""
+    bones, body = muscles.plan.response.bones, muscles.plan.response.body
+    anchored = int(held[0]) + int(held[1]) + int(held[2]) + int(held[3])
+    push = slice3(muscles.exertion.outside, 0)
+    speed = norm(add_scaled(slice3(body.velocity, 0), push, TICK / bones.masses[0]))
+    if not anchored:  # a trunk that has landed is slower than limbs that have not
+        sum_up(bones, body)
+        rms_speed = math.sqrt(2 * body.sums[6] / bones.mass)
+        speed = max(speed, rms_speed) if rms_speed > CRASH_SPEED else speed
+    for_rock = _steps_for_rock(bones, body, muscles.plan.acceleration, solids)
+    rate = 0.0
+    for hinge in range(HINGES):
+        rate = max(rate, abs(body.velocity[6 + hinge]))
+    if anchored > 1:
+        fast = speed > FAST_TRUNK or rate > FAST_REACH
+    else:
+        fast = speed > FAST_TUMBLE or rate > FAST_FLAIL
+    if not (fast or for_rock > STEPS or _nearing_stop(bones, body)):
+        return STEPS
+    multiple = max(1.0, for_rock / FAST_STEPS, rate / (REACH_RATE if anchored > 1 else TUMBLE_RATE))
+    if anchored:
+        multiple = max(multiple, speed / CATCH_SPEED)
+    elif search(solids, body.shape_ends, NEAR + speed * LOOKAHEAD):
+        multiple = max(multiple, speed / IMPACT_SPEED, (speed / CRASH_SPEED) ** 2)
+    return min(MOST_STEPS, FAST_STEPS * math.ceil(multiple))
+
+
+def steps_with_overlap(steps: int, overlap: float) -> int:
+    """Those that were counted, or more if the engine last found this many metres of overlap."""
+    return max(steps, FAST_STEPS) if overlap > LEVERED else steps
+
+
+@jitable
+def _nearing_stop(bones: Bones, body: Posture) -> bool:
+    """Whether a hinge is about to hit a stop hard. A limb pulled straight speeds up as it goes."""
+    for hinge in range(HINGES):
+        rate = body.velocity[6 + hinge]
+        ahead = body.pose[7 + hinge] + rate * LOOKAHEAD
+        if abs(rate) > HARD_HIT and not bones.stops[hinge, 0] < ahead < bones.stops[hinge, 1]:
+            return True
+    return False
+
+
+@jitable
+def _steps_for_rock(bones: Bones, body: Posture, acceleration: Array, solids: Solids) -> float:
+    """The fewest with which no shape near rock moves too far in one.
+
+    Its whole speed counts, as a hand that slides down a face may meet a lip at any moment.
+    """
+    steps = 0.0
+    for i in range(solids.on_rock):
+        end, now, later = solids.points[i], 0.0, 0.0
+        link, radius = bones.shape_links[end >> 1], bones.shape_radii[end >> 1]
+        for axis in range(3):
+            line = scratch(FREEDOMS)
+            add_force(bones, body, link, row(body.shape_ends, end), unit_axis(axis), line)
+            rate = inner(line, body.velocity)
+            now += rate**2
+            later += (rate + inner(line, acceleration) * TICK) ** 2
+        speed = math.sqrt(max(now, later))
+        if solids.distances[i] - radius < speed * LOOKAHEAD:
+            steps = max(steps, speed * TICK / (ROCK_DEPTH * radius))
+    return steps

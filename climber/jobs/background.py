@@ -1,0 +1,72 @@
+"""Runs the solver in another process, so that a window never waits for it."""
+
+import os
+import sys
+import threading
+from collections.abc import Callable
+from typing import Generic, ParamSpec, TypeVar
+
+from climber.base.errors import InputError
+from climber.jobs.task import Outcome, Record, failure, pack
+from climber.jobs.worker import Worker
+
+T = TypeVar("T")
+P = ParamSpec("P")
+
+NICENESS = 5  # so that the window keeps its frame rate
+
+
+class _Call:
+    def __init__(self, call: Callable[[], object]) -> None:
+        self._call = call
+
+    def prepare(self) -> None:
+        if sys.platform == "win32":
+            import psutil
+
+            psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+        else:
+            os.nice(NICENESS)
+
+    def __call__(self, job: Record) -> Record:
+        return {"value": self._call()}
+
+
+class Job(Generic[T]):
+    """One call, started at once."""
+
+    def __init__(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> None:
+        self._outcome: Outcome | None = None
+        self._worker: Worker | None = None
+        self._cancelled = threading.Event()
+        call = _Call(lambda: function(*args, **kwargs))
+        threading.Thread(target=self._run, args=(call,), daemon=True).start()
+
+    @property
+    def done(self) -> bool:
+        return self._outcome is not None
+
+    def result(self) -> T:
+        """Once it is done. Any failure is an ``InputError`` that says what it was."""
+        if self._outcome is None or self._outcome.error:
+            raise InputError(self._outcome.error if self._outcome else "it is not done yet")
+        value: T = self._outcome.result["value"]
+        return value
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+        if self._worker:
+            threading.Thread(target=self._worker.close, daemon=True).start()
+
+    def _run(self, call: _Call) -> None:
+        outcome = Outcome({}, "it was cancelled")
+        try:
+            self._worker = Worker(pack(call), None)
+            if not self._cancelled.is_set():
+                outcome = self._worker.do({})
+        except (InputError, RuntimeError) as error:
+            outcome = outcome if self._cancelled.is_set() else failure(error)
+        finally:
+            self._outcome = outcome
+            if self._worker:
+                self._worker.close()

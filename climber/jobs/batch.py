@@ -1,0 +1,115 @@
+"""Does the jobs that a journal lacks, on this machine or on a cluster."""
+
+import itertools
+import sys
+import threading
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, Self
+
+from tqdm import tqdm
+
+from climber.base.errors import InputError
+from climber.base.values import Number, text
+from climber.jobs.cluster import Cluster
+from climber.jobs.cores import Cores, usable_cores
+from climber.jobs.journal import Journal
+from climber.jobs.task import Job, Task, pack
+
+PROCESSES = Number(1, 1024)
+TIMEOUT = Number(0.1, 1e6, "s")
+TERMINAL_SECONDS, LOG_SECONDS = 0.2, 30.0  # between drawings of the progress bar
+
+
+@dataclass(frozen=True, kw_only=True)
+class Crew:
+    """Who does the jobs. None of this changes what a job gives."""
+
+    jobs: int | None = None  # processes; by default one for each core
+    scheduler: str | None = None  # a Dask scheduler's address, instead
+    timeout: float | None = None  # s of real time for one job
+    retry: bool = False  # do again those that failed before
+    progress: bool = True
+
+    def __post_init__(self) -> None:
+        for name, check in (("jobs", PROCESSES.whole), ("timeout", TIMEOUT), ("scheduler", text)):
+            if (value := getattr(self, name)) is not None:
+                try:
+                    object.__setattr__(self, name, check(value))
+                except InputError as cause:
+                    raise InputError(f"--{name}: {cause}") from None
+        if self.scheduler == "":
+            raise InputError("--scheduler: needs an address, such as tcp://HOST:8786")
+        if self.scheduler and self.jobs:
+            raise InputError("give --jobs or --scheduler, not both: a cluster has its own workers")
+
+
+class Batch:
+    """``run`` may be called again with jobs that follow from earlier results."""
+
+    def __init__(self, task: Task, journal: Journal, crew: Crew, expected: int) -> None:
+        self._task, self._journal, self._crew = pack(task), journal, crew
+        self._expected = expected
+        self._shown = crew.progress and sys.stderr is not None  # pythonw has none
+        self._pool: Cores | Cluster | None = None
+        self._bar: tqdm[Any] | None = None
+        self.kept = self.done = self.failed = 0  # found in the journal; done now; of either
+
+    def run(self, jobs: Iterable[Job]) -> None:
+        """Return once the journal has an entry for each."""
+        waiting = self._unfinished(jobs)
+        if (first := next(waiting, None)) is None:
+            return
+        self._pool = self._pool or self._open_pool()
+        bar = self._bar = self._open_bar() if self._bar is None else self._bar
+        for job, outcome in self._pool.map(itertools.chain([first], waiting)):
+            self._journal.add(job, outcome)
+            self.done += 1
+            self.failed += bool(outcome.error)
+            if self.failed:
+                bar.set_postfix_str(f"{self.failed} failed", refresh=False)
+            bar.initial = self.kept  # or those would count toward the rate
+            bar.update(self.kept + self.done - bar.n)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        if self._bar is not None:
+            if kind is None:
+                self._bar.total = self._bar.n = self.kept + self.done  # a search may end early
+            self._bar.close()
+        if self._pool:
+            self._pool.close()
+
+    def _unfinished(self, jobs: Iterable[Job]) -> Iterator[Job]:
+        for job in jobs:
+            if self._journal.has(job, self._crew.retry):
+                self.kept += 1
+                self.failed += bool(self._journal[job.key].error)
+            else:
+                yield job
+
+    def _open_pool(self) -> Cores | Cluster:
+        crew = self._crew
+        if crew.scheduler:
+            return Cluster(self._task, crew.timeout, crew.scheduler, self._say)
+        return Cores(self._task, crew.timeout, crew.jobs or usable_cores())
+
+    def _open_bar(self) -> "tqdm[Any]":
+        tqdm.set_lock(threading.RLock())  # its own is a semaphore, which a kill would leak
+        return tqdm(
+            total=self._expected,
+            initial=self.kept,
+            unit="run",
+            disable=not self._shown,
+            mininterval=TERMINAL_SECONDS if self._shown and sys.stderr.isatty() else LOG_SECONDS,
+            maxinterval=LOG_SECONDS,
+            miniters=1,
+            smoothing=0,
+            dynamic_ncols=True,
+        )
+
+    def _say(self, message: str) -> None:
+        if self._shown:
+            tqdm.write(message, sys.stderr)

@@ -1,0 +1,124 @@
+"""Workers on a Dask cluster.
+
+Each thread of a Dask worker hands its jobs to a process of ours. So threads do not queue for the
+interpreter, a crash spares the Dask worker, and a job fails just as it would on one machine.
+"""
+
+import hashlib
+import itertools
+import json
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from typing import Any
+
+from climber.base.errors import InputError
+from climber.jobs.task import Job, Outcome, failure
+from climber.jobs.versions import differences, versions
+from climber.jobs.worker import Worker
+
+CONNECT_SECONDS = 10
+JOBS_A_THREAD = 2  # sent ahead, so that none waits on the network
+RECOUNT_SECONDS = 2.0  # between looks at how many threads the cluster has
+IDLE_SECONDS = 60.0  # after which a process that an abandoned batch left behind is ended
+
+_idle: list[tuple[str, float, Worker]] = []  # on a Dask worker: the batch, since when, the process
+_idle_lock = threading.Lock()
+
+
+class Cluster:
+    def __init__(
+        self, task: bytes, timeout: float | None, address: str, say: Callable[[str], None]
+    ) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise InputError(
+                '--scheduler needs Dask; in Climber\'s folder, run: pip install ".[dask]"'
+            ) from None
+        self._dask: Any = distributed
+        self._address, self._say = address, say
+        try:
+            self._client = self._dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError) as error:
+            raise InputError(f"{address}: cannot reach this Dask scheduler: {error}") from None
+        batch = hashlib.sha256(task + repr(timeout).encode()).hexdigest()
+        self._terms = json.dumps([batch, timeout, versions()]).encode()
+        self._batch = batch
+        # The result of a task, unlike scattered data, outlives the workers that hold it.
+        self._task = self._client.submit(bytes, task, key=f"climber-task-{batch}")
+
+    def map(self, jobs: Iterator[Job]) -> Iterator[tuple[Job, Outcome]]:
+        """Each job as it finishes. Dask gives a lost worker's jobs to another."""
+        finished = self._dask.as_completed(loop=self._client.loop)
+        sent: dict[object, Job] = {}
+        threads, counted = 0, -RECOUNT_SECONDS
+        try:
+            while True:
+                if time.monotonic() > counted + RECOUNT_SECONDS:
+                    threads, counted = sum(self._client.nthreads().values()), time.monotonic()
+                    if not threads:
+                        self._say(f"Waiting for a worker to join {self._address} ...")
+                for job in itertools.islice(
+                    jobs, max(0, JOBS_A_THREAD * (threads or 1) - len(sent))
+                ):
+                    details = json.dumps(job.details).encode()
+                    future = self._client.submit(_do, self._terms, self._task, details, pure=False)
+                    sent[future] = job
+                    finished.add(future)
+                if not sent:
+                    return
+                future = next(finished)
+                yield sent.pop(future), self._outcome(future)
+        except InputError as error:
+            raise InputError(f"{self._address}: {error}") from None
+        except Exception as error:  # Dask tells of a lost scheduler in many ways
+            cause = f"{failure(error).error}. Is Climber installed all over the cluster?"
+            if isinstance(error, OSError | CancelledError) or self._client.status != "running":
+                cause = "the scheduler was lost; the same command resumes the sweep"
+            raise InputError(f"{self._address}: {cause}") from None
+
+    def close(self) -> None:
+        if self._client.status == "running":
+            with suppress(Exception):  # a cluster that has failed us has nothing to tidy
+                self._client.run(_dismiss, self._batch, on_error="ignore")
+        log = logging.getLogger("distributed.client")
+        was_disabled, log.disabled = log.disabled, True  # or it logs its vain try to reconnect
+        try:
+            self._client.close()
+        finally:
+            log.disabled = was_disabled
+
+    def _outcome(self, future: Any) -> Outcome:
+        try:
+            return Outcome(*future.result())
+        except self._dask.KilledWorker:
+            return Outcome({}, "every Dask worker that took it died")
+
+
+def _do(terms: bytes, task: bytes, details: bytes) -> tuple[object, ...]:
+    batch, timeout, wanted = json.loads(terms)
+    if odd := differences(wanted, versions()):
+        raise InputError(f"a worker's software is not the same as here: {odd}")
+    with _idle_lock:
+        ours = next((entry for entry in _idle if entry[0] == batch), None)
+        if ours:
+            _idle.remove(ours)
+    _dismiss("")
+    worker = ours[2] if ours else Worker(task, timeout)
+    outcome = worker.do(json.loads(details))
+    with _idle_lock:
+        _idle.append((batch, time.monotonic(), worker))
+    return tuple(outcome)
+
+
+def _dismiss(batch: str) -> None:
+    """End the idle processes of one batch, and any that have long been idle."""
+    with _idle_lock:
+        for entry in list(_idle):
+            if entry[0] == batch or time.monotonic() > entry[1] + IDLE_SECONDS:
+                _idle.remove(entry)
+                entry[2].close()

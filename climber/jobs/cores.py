@@ -1,0 +1,46 @@
+"""Workers on this machine's cores."""
+
+import itertools
+import os
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+
+from climber.jobs.task import Job, Outcome
+from climber.jobs.worker import Worker
+
+WAKE_SECONDS = 0.2  # on Windows, Ctrl-C does not end a wait for another thread
+
+
+def usable_cores() -> int:
+    """Those that this process may run on, which a batch system may have cut down."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class Cores:
+    """A worker's process starts only when it is first needed."""
+
+    def __init__(self, task: bytes, timeout: float | None, count: int) -> None:
+        self._workers = [Worker(task, timeout) for _ in range(count)]
+        self._threads = ThreadPoolExecutor(count)
+
+    def map(self, jobs: Iterator[Job]) -> Iterator[tuple[Job, Outcome]]:
+        """Each job as it finishes. A worker gets its next only once its last has been taken."""
+        idle = self._workers[::-1]
+        busy: dict[Future[Outcome], tuple[Worker, Job]] = {}
+        while True:
+            for job in itertools.islice(jobs, len(idle)):
+                worker = idle.pop()
+                busy[self._threads.submit(worker.do, job.details)] = worker, job
+            if not busy:
+                return
+            for future in wait(busy, WAKE_SECONDS, FIRST_COMPLETED).done:
+                worker, job = busy.pop(future)
+                idle.append(worker)
+                yield job, future.result()
+
+    def close(self) -> None:
+        for worker in self._workers:
+            worker.close()
+        self._threads.shutdown()

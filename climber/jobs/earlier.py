@@ -1,0 +1,66 @@
+"""A journal that is already in a folder, and that this batch may be unable to add to."""
+
+import json
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from climber.base.errors import HELD_OPEN, InputError
+from climber.base.files.in_use import is_held_open
+from climber.base.files.overwrite_rule import unused_beside
+from climber.base.files.writing import write_errors
+from climber.base.version import __version__
+from climber.jobs.journal import Journal, journal_lock
+from climber.jobs.task import Record
+
+VERSION_OF = "the version of "  # starts a key of a sweep's identity
+
+
+def stored_identity(path: Path) -> Record | None:
+    """The identity in a journal's first line, or None if there is no readable journal."""
+    try:
+        with Journal(path, None) as journal:
+            return journal.identity()
+    except InputError:
+        return None
+
+
+def other_release(stored: Record | None) -> str | None:
+    """The release of Climber that wrote a journal, unless it is this one."""
+    if stored is None:
+        return None
+    versions = stored.get("versions")
+    inner = versions.get("climber") if isinstance(versions, dict) else None
+    release = stored.get(f"{VERSION_OF}climber", inner)
+    return None if release in (None, __version__) else str(release)
+
+
+def differing(stored: Record, identity: Record) -> list[str]:
+    """The keys that both identities have with different values, apart from software versions."""
+    wanted = json.loads(json.dumps(identity))
+    shared = (key for key in wanted if key in stored and key != "versions")
+    return [key for key in shared if stored[key] != wanted[key] and not key.startswith(VERSION_OF)]
+
+
+def is_in_the_way(path: Path, identity: Record, force: bool) -> bool:
+    """Whether the file must be set aside for this batch to run.
+
+    That holds for another release's journal of the same work, as results of two releases are never
+    mixed. With ``force``, it also holds for any other file that the batch cannot resume.
+    """
+    stored = stored_identity(path)
+    if stored and other_release(stored) and not differing(stored, identity):
+        return True
+    return force and path.is_file() and stored != json.loads(json.dumps(identity))
+
+
+def set_aside(journal: Path, paths: Iterable[Path], tell: Callable[[str], None]) -> None:
+    """Rename those of a journal's files that exist, as ``runs.csv`` to ``runs.earlier.csv``."""
+    names = []
+    with write_errors(journal), journal_lock(journal):
+        files = list(filter(Path.is_file, dict.fromkeys(paths)))
+        if held := next(filter(is_held_open, files), None):  # first, so that all go or none
+            raise InputError(f"{held}: cannot set this aside: {HELD_OPEN}")
+        for path in files:
+            names.append(path.rename(unused_beside(path, "earlier")).name)
+    if names:
+        tell(f"What was in {journal.parent} is kept as {', '.join(names)}.")

@@ -1,0 +1,158 @@
+"""The finished jobs of one batch: JSON Lines, each written the moment that its job ends."""
+
+import json
+from array import array
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from filelock import FileLock, Timeout
+
+from climber.base.errors import InputError, reason
+from climber.base.files.reading import MEGABYTE
+from climber.base.values import version
+from climber.jobs.task import Job, Outcome, Record
+
+FORMAT = 1
+MAX_KEY = 1_000_000
+MAX_LINE = 10 * MEGABYTE
+
+_MISSING = -1
+_OPENING = b'{"format": %d, "identity":' % FORMAT
+
+
+class Entry(NamedTuple):
+    key: int
+    job: Record
+    result: Record
+    error: str
+
+
+@contextmanager
+def journal_lock(path: Path) -> Iterator[None]:
+    """Keep other batches out of a journal."""
+    try:
+        lock = FileLock(path.with_name(f".{path.name}.lock"), timeout=0).acquire()
+    except Timeout:
+        raise InputError(f"{path.parent}: another sweep is running in here") from None
+    with lock:
+        yield
+
+
+class Journal:
+    """Only each entry's place in the file is kept in memory.
+
+    ``identity`` holds all that the results depend on, by the names that a refusal should use.
+    With None, the journal is only read.
+    """
+
+    def __init__(self, path: Path, identity: Record | None) -> None:
+        self._path, self._places = path, array("q")
+        with ExitStack() as opened:
+            try:
+                if identity is not None:
+                    opened.enter_context(journal_lock(path))
+                self._file = opened.enter_context(path.open("rb" if identity is None else "a+b"))
+                self._first, end = self._read()
+                if identity is not None:
+                    self._take_up(end, json.loads(json.dumps(identity)))
+            except OSError as error:
+                raise self._unusable(error) from None
+            self._opened = opened.pop_all()
+
+    def __getitem__(self, key: int) -> Entry:
+        if (entry := self.get(key)) is None:
+            raise InputError(f"{self._path}: job {key} is missing; run the sweep again")
+        return entry
+
+    def get(self, key: int) -> Entry | None:
+        if key >= len(self._places) or self._places[key] == _MISSING:
+            return None
+        self._file.seek(self._places[key])
+        return _entry(self._file.readline())
+
+    def has(self, job: Job, retry: bool) -> bool:
+        """Whether this job is done. With ``retry``, one that gave an error is not."""
+        entry = self.get(job.key)
+        return entry is not None and entry.job == job.details and not (entry.error and retry)
+
+    def identity(self) -> Record:
+        """As it was stored."""
+        try:
+            header = json.loads(self._first)
+            version(FORMAT)(header["format"])
+            return dict(header["identity"])
+        except InputError as cause:
+            raise InputError(f"{self._path}, line 1: format: {cause}") from None
+        except (ValueError, TypeError, KeyError, RecursionError):
+            raise InputError(
+                f"{self._path}, line 1: this is not a sweep's journal; "
+                "give another --out, or --force"
+            ) from None
+
+    def add(self, job: Job, outcome: Outcome) -> None:
+        self._note(job.key, self._append(Entry(*job, *outcome)._asdict()))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        with suppress(OSError):  # on a full disk, closing fails as the write did
+            self._opened.close()
+
+    def _read(self) -> tuple[bytes, int]:
+        """Note every entry. Give the first line, and where the last whole one ends."""
+        self._file.seek(0)
+        first = self._file.readline(MAX_LINE)
+        end = self._file.tell()
+        while (line := self._file.readline(MAX_LINE)).endswith(b"\n"):
+            if entry := _entry(line):  # the job of a damaged line is done again
+                self._note(entry.key, end)
+            end += len(line)
+        return first, end
+
+    def _take_up(self, end: int, identity: Record) -> None:
+        # One that was stopped before its first result has nothing to mix with.
+        if not self._places and _OPENING.startswith(self._first[: len(_OPENING)]):
+            self._file.truncate(0)
+            self._append({"format": FORMAT, "identity": identity})
+        else:
+            self._check(identity)
+            self._file.truncate(end)  # a kill may have cut the last line short
+
+    def _check(self, identity: Record) -> None:
+        found = self.identity()
+        if odd := [name for name in identity | found if identity.get(name) != found.get(name)]:
+            raise InputError(
+                f"{self._path.parent} holds the results of a different sweep, which differs in "
+                f"{', '.join(odd)[:200]}; give another --out, or --force"
+            )
+
+    def _append(self, record: Record) -> int:
+        try:
+            place = self._file.seek(0, 2)
+            self._file.write(json.dumps(record).encode() + b"\n")
+            self._file.flush()
+        except OSError as error:
+            raise self._unusable(error) from None
+        return place
+
+    def _note(self, key: int, place: int) -> None:
+        self._places.extend([_MISSING] * (key + 1 - len(self._places)))
+        self._places[key] = place
+
+    def _unusable(self, error: OSError) -> InputError:
+        return InputError(f"{self._path}: cannot use this journal: {reason(error)}")
+
+
+def _entry(line: bytes) -> Entry | None:
+    try:
+        entry = Entry(**json.loads(line))
+    except (ValueError, TypeError, RecursionError):
+        return None
+    is_sound = tuple(map(type, entry)) == (int, dict, dict, str) and 0 <= entry.key < MAX_KEY
+    return entry if is_sound else None

@@ -1,0 +1,1 @@
+"""Poses the limbs while the on-foot motor moves the body."""

@@ -1,0 +1,264 @@
+"""Keeps an animated pose out of solids, and its parts out of each other.
+
+The animator's inverse kinematics knows only where the limbs' tips should be. Where its pose would
+put any part of the body inside something, the body instead moves from its last pose toward that one
+and slides along whatever is in the way. So the ragdoll can take over any pose: an overlap would
+be pushed apart by the engine, which adds energy.
+"""
+
+import math
+from typing import NamedTuple
+
+from climber.base.algebra import (
+    WIDEST,
+    copy_scaled,
+    distance,
+    rotation_error,
+    row,
+    times,
+    unit_axis,
+)
+from climber.base.compiled import Struct, bools, entry_point, jitable, pointer, scratch
+from climber.base.terms import Array, Flags
+from climber.body.collision_shapes import (
+    Spheres,
+    gap_jacobian,
+    gap_of_pair,
+    place_spheres,
+    sphere_centre,
+)
+from climber.body.dynamics import Posture, add_force, advance, locate, sum_up, tip_row
+from climber.body.model import FREEDOMS, HINGES, LINKS, Bones
+from climber.body.ragdoll import Ragdoll
+from climber.control.whole_body.qp import UNBOUNDED, Program, add_cost, begin, bound, minimise
+from climber.movement.animation.limb_ik import FASTEST_HINGES, INSET
+from climber.wall.queries.solids import Solids, search
+
+TOUCHING = 0.004  # m of overlap that counts as resting on a surface
+SNAG = 0.02  # m of overlap that is too deep to leave
+STEP = 0.1  # m that a sphere moves at most in one iteration, and so how far it looks ahead
+ITERATIONS = 12  # at most. The whole body moves 0.33 m in a tick at 20 m/s.
+SETTLED = 0.004  # m: a smaller step is the last
+MOST_TURNS = (0.09, 0.09, 0.05)  # radians of the trunk about each axis, beyond the animator's turn
+
+# The weights of a squared miss, in radians or metres.
+HINGE_WEIGHT = 1.0
+TRUNK_WEIGHTS = (150.0, 150.0, 3000.0)  # about each axis, so that it leans before it turns
+TIP_WEIGHTS = (40.0, 4e3)  # of a free limb, and of a planted foot
+CENTRE_WEIGHT = 1e5
+OVERLAP_WEIGHT = 1e5
+DAMPING = 20.0  # times more for the turns in a step, whenever a step is longer than the last
+EASING_DAMPING = 8e3
+
+_POSE_SIZE = 7 + HINGES
+
+
+class Slide(NamedTuple):
+    blocked: Array  # m from where the centre of mass was wanted to where the solids let it get
+    snagged: bool  # whether it was left there, as to go on would have made a deep overlap
+
+
+class Collider(Struct):
+    """A body, what it may meet, and the poses that it is moving from and toward."""
+
+    bones: Bones = pointer(Bones)
+    body: Posture = pointer(Posture)
+    solids: Solids = pointer(Solids)
+    program: Program = pointer(Program)
+    spheres: Spheres = pointer(Spheres)
+
+    start: Posture = pointer(Posture)
+    goal: Posture = pointer(Posture)
+    planted: Flags = bools(4)
+
+    def __init__(self, ragdoll: Ragdoll, program: Program) -> None:
+        self.bones = ragdoll.bones
+        self.body, self.solids, self.program = ragdoll.body, ragdoll.solids, program
+        self.spheres = Spheres(ragdoll.bones)
+        self._widest = float(self.spheres.radii.max())
+
+    def slide_from(self, start: Array, planted: list[bool]) -> Slide | None:
+        """If the body's pose has an overlap, put it where it gets to from the pose ``start``.
+
+        Its centre of mass stays where it is, unless it is snagged. None means that nothing changed.
+        """
+        if (as_posed := self.overlap()) <= TOUCHING:
+            return None
+        self.start.pose, self.planted[:] = start, planted
+        _go_back(self)
+        self._approach_goal()
+        if (stopped_short := self.overlap()) > SNAG:
+            stopped_short = self._ease_out(stopped_short)
+        pose = self.body.pose.copy()
+        _recentre(self)
+        recentred, blocked = self.overlap(), pose[:3] - self.body.pose[:3]
+        least = min(as_posed, recentred)
+        if least > SNAG and stopped_short < least:
+            self._take(pose)
+            return Slide(blocked, snagged=True)
+        if recentred < as_posed + TOUCHING:
+            return Slide(blocked, snagged=False)
+        self._take(self.goal.pose)  # a limb was caught behind something, and this frees it
+        return None
+
+    def _approach_goal(self) -> None:
+        damping, last = 0.0, math.inf
+        for _ in range(ITERATIONS):
+            self.solids.feel_rocks(self.spheres.centres, self._widest + STEP)
+            if (size := _step(self, self._widest + STEP, damping)) < SETTLED:
+                return
+            if size > last:  # it swings to and fro, as where a limb is wedged
+                damping = DAMPING * max(damping, HINGE_WEIGHT)
+            last = size
+
+    def _ease_out(self, overlap: float) -> float:
+        """Go on in short steps, and keep the shallowest pose. It gives that pose's overlap.
+
+        Rock shows a sphere only its nearest face, so in a groove long steps go from side to side.
+        """
+        best = self.body.pose.copy()
+        for _ in range(ITERATIONS):
+            self.solids.feel_rocks(self.spheres.centres, self._widest + STEP)
+            _step(self, self._widest + STEP, EASING_DAMPING)
+            if (now := self.overlap()) < overlap:
+                overlap, best = now, self.body.pose.copy()
+        self._take(best)
+        return overlap
+
+    def _take(self, pose: Array) -> None:
+        self.body.pose = pose
+        locate(self.bones, self.body)
+
+    def overlap(self) -> float:
+        """The metres by which the deepest part is inside a solid or another part."""
+        place_spheres(self.spheres, self.body)
+        self.solids.feel_rocks(self.spheres.centres, self._widest)
+        return _deepest(self, self._widest)
+
+
+@entry_point
+def _deepest(collider: Collider, within: float) -> float:
+    solids, depth = collider.solids, 0.0
+    for i in range(search(solids, collider.spheres.centres, within)):
+        depth = max(depth, collider.spheres.radii[solids.points[i]] - solids.distances[i])
+    for pair in range(len(collider.bones.shape_pairs)):
+        depth = max(depth, -gap_of_pair(collider.bones, collider.body, pair)[0])
+    return depth
+
+
+@entry_point
+def _go_back(collider: Collider) -> None:
+    """Make the body's pose the goal, and put the body at the start."""
+    bones, body = collider.bones, collider.body
+    copy_scaled(collider.goal.pose, body.pose, 1.0)
+    locate(bones, collider.goal)
+    sum_up(bones, collider.goal)
+    locate(bones, collider.start)
+    copy_scaled(body.pose, collider.start.pose, 1.0)
+    locate(bones, body)
+    place_spheres(collider.spheres, body)
+
+
+@entry_point
+def _recentre(collider: Collider) -> None:
+    body = collider.body
+    sum_up(collider.bones, body)
+    for j in range(3):
+        body.pose[j] += collider.goal.sums[j] - body.sums[j]
+    locate(collider.bones, body)
+
+
+@entry_point
+def _step(collider: Collider, within: float, damping: float) -> float:
+    """One Levenberg-Marquardt iteration. It gives the furthest that a sphere wanted to move."""
+    bones, body, program = collider.bones, collider.body, collider.program
+    begin(program, FREEDOMS)
+    _follow_goal(collider)
+    for i in range(3, FREEDOMS):
+        program.hessian[i, i] += damping
+    _keep_out(collider, within)
+    _keep_apart(collider)
+    minimise(program)
+
+    before, motion, furthest = scratch(_POSE_SIZE), scratch(FREEDOMS), 0.0
+    copy_scaled(before, body.pose, 1.0)
+    advance(bones, body, program.solution)
+    for i in range(len(collider.spheres.links)):
+        centre = sphere_centre(collider.spheres, body, i)
+        furthest = max(furthest, distance(centre, row(collider.spheres.centres, i)))
+    if furthest > STEP:
+        copy_scaled(body.pose, before, 1.0)
+        copy_scaled(motion, program.solution[:FREEDOMS], STEP / furthest)
+        advance(bones, body, motion)
+    place_spheres(collider.spheres, body)
+    return furthest
+
+
+@jitable
+def _follow_goal(collider: Collider) -> None:
+    bones, body, program = collider.bones, collider.body, collider.program
+    start, goal = collider.start, collider.goal
+    turn_left = rotation_error(body.rotations[0], goal.rotations[0])
+    for j in range(3):
+        program.hessian[3 + j, 3 + j] = TRUNK_WEIGHTS[j]
+        program.gradient[3 + j] = -TRUNK_WEIGHTS[j] * turn_left[j]
+    whole_turn = rotation_error(start.rotations[0], goal.rotations[0])
+    turned = rotation_error(start.rotations[0], body.rotations[0])
+    for j in range(3):
+        program.least[3 + j] = min(0.0, min(0.0, whole_turn[j]) - MOST_TURNS[j] - turned[j])
+        program.most[3 + j] = max(0.0, max(0.0, whole_turn[j]) + MOST_TURNS[j] - turned[j])
+    for hinge in range(HINGES):
+        i, angle, began = 6 + hinge, body.pose[7 + hinge], start.pose[7 + hinge]
+        program.hessian[i, i] = HINGE_WEIGHT
+        program.gradient[i] = -HINGE_WEIGHT * (goal.pose[7 + hinge] - angle)
+        lowest = max(bones.stops[hinge, 0] + INSET, began - FASTEST_HINGES[1])
+        highest = min(bones.stops[hinge, 1] - INSET, began + FASTEST_HINGES[1])
+        program.least[i] = min(0.0, lowest - angle)
+        program.most[i] = max(0.0, highest - angle)
+    sum_up(bones, body)
+    for j in range(3):
+        line = scratch(WIDEST)
+        for part in range(LINKS):
+            share = times(unit_axis(j), bones.masses[part] / bones.mass)
+            add_force(bones, body, part, row(body.centres, part), share, line)
+        add_cost(program, line, goal.sums[j] - body.sums[j], CENTRE_WEIGHT)
+        for limb in range(4):
+            line = scratch(WIDEST)
+            tip_row(bones, body, limb, j, line)
+            miss = goal.tips[limb, j] - body.tips[limb, j]
+            add_cost(program, line, miss, TIP_WEIGHTS[int(collider.planted[limb])])
+
+
+@jitable
+def _keep_out(collider: Collider, within: float) -> None:
+    bones, body, solids = collider.bones, collider.body, collider.solids
+    for i in range(search(solids, collider.spheres.centres, within)):
+        sphere = solids.points[i]
+        gap = solids.distances[i] - collider.spheres.radii[sphere]
+        if gap < STEP:
+            line, centre = scratch(WIDEST), row(collider.spheres.centres, sphere)
+            add_force(
+                bones, body, collider.spheres.links[sphere], centre, row(solids.normals, i), line
+            )
+            _keep_gap(collider.program, line, gap)
+
+
+@jitable
+def _keep_apart(collider: Collider) -> None:
+    bones, body = collider.bones, collider.body
+    for pair in range(len(bones.shape_pairs)):
+        gap, here, there = gap_of_pair(bones, body, pair)
+        if gap < STEP:
+            line = scratch(WIDEST)
+            gap_jacobian(bones, body, pair, here, there, line)
+            _keep_gap(collider.program, line, gap)
+
+
+@jitable
+def _keep_gap(program: Program, line: Array, gap: float) -> None:
+    """``line @ x`` opens a gap. It may not become an overlap, and an overlap is drawn open."""
+    room = gap + TOUCHING / 2
+    if program.count < len(program.rows):
+        bound(program, line, -1, min(-room, 0.0), UNBOUNDED)
+    if room < 0:
+        add_cost(program, line, -room, OVERLAP_WEIGHT)

@@ -1,0 +1,1 @@
+"""Moves that take several ticks, or that several states share."""

@@ -1,0 +1,40 @@
+"""What a climber does who hangs on the rope."""
+
+import math
+
+from climber.base.terms import HANDS
+from climber.body.rope import on_trunk
+from climber.control.limbs.aims import Aim
+from climber.movement.context import Rig
+from climber.movement.headings import UP
+from climber.movement.moves.pull_on import BEST
+from climber.wall.contact_site import on_hold
+
+# Where each tip rests, in the URDF's trunk: the hands on the rope, and the feet out to fend off.
+SITTING = ((-0.03, 0.25, 0.74), (0.03, 0.23, 0.64), (-0.24, 0.3, -0.66), (0.24, 0.3, -0.66))
+
+
+def sit(rig: Rig, sitting: bool) -> None:
+    """Give each limb that has no orders its place in the harness, or take that away again."""
+    body, doings = rig.ragdoll.body, rig.limbs.doings
+    for limb, (aim, place) in enumerate(zip(doings.aims, SITTING, strict=True)):
+        if (aim is None or aim.idle) and not (limb in HANDS and doings.chalking[limb]):
+            point = on_trunk(body, place, rig.scale)
+            free = sitting and not rig.ragdoll.anchors.held[limb]
+            doings.aims[limb] = Aim(point, idle=True) if free else None
+
+
+def pull_back_on(rig: Rig) -> None:
+    """Send each idle hand to the best hold that its arm reaches."""
+    placed, shoulders = rig.ragdoll.structures.placed, rig.ragdoll.body.keyjoints
+    for hand in HANDS if placed.wall.holds else ():
+        if ((aim := rig.limbs.doings.aims[hand]) and not aim.idle) or rig.ragdoll.anchors.held[
+            hand
+        ]:
+            continue
+        near = placed.holds_near(shoulders[hand], float(rig.ragdoll.skeleton.reach[hand]))
+        best = shoulders[hand] + rig.scale * BEST[1] * UP
+        allowed = [h for h in near if h.is_handhold and not rig.limbs.refusal(hand, on_hold(h))]
+        gaps = {h: math.dist(placed.now(on_hold(h)).point, best) for h in allowed}
+        if gaps:
+            rig.limbs.reach(hand, on_hold(min(gaps, key=gaps.__getitem__)), "")

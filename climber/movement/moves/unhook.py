@@ -1,0 +1,51 @@
+"""Working a limb out of a slot that the body hangs from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from climber.base.terms import TICK, Array
+from climber.body.model import BEND, FIRST_HINGE
+from climber.movement.context import Rig
+from climber.movement.headings import LEVEL, UP, length
+from climber.movement.motor.motor import Carry
+
+TOUCHING = 0.02  # m from a solid, within which a limb may be caught on it
+SPEED = 0.6  # m/s
+LIFT = 0.4  # of that speed upward, which takes the weight off the limb
+MOST_SECONDS = 1.2
+
+
+@dataclass
+class Unhook:
+    """The body backs away the way that the limb went in. To fall would lever the limb deeper."""
+
+    limb: int
+    way: Array  # level
+    seconds: float = 0.0
+
+    @classmethod
+    def if_caught(cls, rig: Rig) -> "Unhook | None":
+        """Where a forearm, a shank or a foot touches something above the centre of mass."""
+        body = rig.ragdoll.body
+        for limb in sorted(range(4), key=lambda limb: -body.tips[limb, 2]):
+            back = (body.origins[FIRST_HINGE[limb] + BEND + 1] - body.tips[limb]) * LEVEL
+            if length(back) and _is_caught(rig, limb):
+                return cls(limb, back / length(back))
+        return None
+
+    def is_over(self, rig: Rig) -> bool:
+        return self.seconds > MOST_SECONDS or not _is_caught(rig, self.limb)
+
+    def act(self, rig: Rig) -> None:
+        self.seconds += TICK
+        rig.carry(Carry(SPEED * (self.way + LIFT * UP)))
+        rig.hold_pose(rig.ragdoll.body.pose[7:].copy())
+
+
+def _is_caught(rig: Rig, limb: int) -> bool:
+    spheres = rig.spheres()
+    lower = (spheres.links > FIRST_HINGE[limb] + BEND) & (spheres.links <= FIRST_HINGE[limb + 1])
+    lower &= spheres.centres[:, 2] > rig.position[2]
+    near = rig.ragdoll.solids.near(spheres.centres[lower], float(spheres.radii.max()))
+    return bool(np.any(near.distances - spheres.radii[lower][near.points] < TOUCHING))

@@ -1,0 +1,1 @@
+"""Ray casts for floors, walls and edges, and what the sentries see."""

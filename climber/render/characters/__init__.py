@@ -1,0 +1,1 @@
+"""The drawn people: the climber, the belayer and the sentries."""

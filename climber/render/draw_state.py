@@ -1,0 +1,118 @@
+"""Everything that moves, as a renderer needs it."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from climber.base.terms import Array
+from climber.base.vectors import length
+from climber.render.camera.view import View
+from climber.render.characters.figure import BONE, BONES
+from climber.render.characters.figure_pose import Poser
+from climber.render.characters.sentry import guard_bones
+from climber.render.effects.chalk_marks import Marks
+from climber.render.effects.dust import Puffs, discs
+from climber.render.effects.rope import Rope
+from climber.render.effects.sentry_cones import Cones
+from climber.render.effects.wind_streaks import Breeze
+from climber.render.mesh import Glass, Mesh
+from climber.render.scenery.goal_flag import Beacon
+from climber.sim.frame import Frame
+from climber.wall.model import Wall
+
+HEAD_MIDDLE = np.array([0.0, 0.0, 0.1, 1.0])  # m, in its bone's frame
+IN_THE_HEAD = 0.45  # m from there, within which an eye would see the inside of the face
+IN_A_GHOST = 1.0  # m from its hips
+GHOST_OPACITY = (0.12, 0.6)  # where it is in the climber's place, and where it is clear
+GHOST_CLEAR = 0.7  # m
+
+
+class Ghost(NamedTuple):
+    """The climber of another run."""
+
+    bones: Array
+    opacity: float
+
+
+class DrawState(NamedTuple):
+    """Each matrix is (3, 4), into the world."""
+
+    bones: Array
+    panels: Array  # from where each stands at rest
+    air: Mesh | None = None
+    guards: tuple[Array, ...] = ()  # each sentry's bones
+    glass: Glass | None = None
+    ghosts: tuple[Ghost, ...] = ()
+    rope: Mesh | None = None
+    chalk: Glass | None = None
+    puffs: Puffs | None = None
+
+    @classmethod
+    def empty(cls, wall: Wall, near: Array) -> "DrawState":
+        """A wall at rest with nobody on it. Shadows are sharpest near a point."""
+        bones = np.zeros((len(BONES), 3, 4))
+        bones[:, :, 3] = near
+        return cls(bones, np.tile(np.eye(3, 4), (len(wall.panels), 1, 1)))
+
+    def bones_seen_from(self, eye: Array) -> Array:
+        """The bones, with the head shrunk away if the eye is in it."""
+        head = BONE["head"]
+        if length(self.bones[head] @ HEAD_MIDDLE - eye) > IN_THE_HEAD:
+            return self.bones
+        bones = self.bones.copy()
+        bones[[head, BONE["ponytail"]], :, :3] *= 1e-3
+        return bones
+
+    def glazing(self, view: View) -> dict[str, Glass]:
+        """All that can be seen through, by name, in the order that it is drawn."""
+        dust = None if self.puffs is None else discs(self.puffs, view.axes)
+        layers = {"chalk": self.chalk, "lights": self.glass, "dust": dust}
+        return {name: glass for name, glass in layers.items() if glass is not None}
+
+    def ghosts_seen_from(self, eye: Array) -> list[Ghost]:
+        """The ghosts, but for any that the eye is in."""
+        return [ghost for ghost in self.ghosts if length(ghost.bones[0, :, 3] - eye) > IN_A_GHOST]
+
+
+class DrawStateBuilder:
+    """Makes the moments of one climb, in order."""
+
+    def __init__(self, wall: Wall) -> None:
+        self._wall = wall
+        self._ghost_posers: list[Poser] = []
+        self._poser, self._sentries = Poser(wall), wall.sentries
+        self._marks, self._rope = Marks(wall), Rope(wall) if wall.bolts else None
+        self._breeze = Breeze() if wall.wind else None
+        self._beacon = Beacon(wall.goal) if wall.goal else None
+        self._cones = Cones(wall) if wall.sentries else None
+
+    def moment(
+        self, frame: Frame, seconds: float = math.inf, ghosts: Sequence[Frame] = ()
+    ) -> DrawState:
+        """What a frame looks like, this long after the previous one, among those of other runs."""
+        panels = np.concatenate([frame.panel_rotations, frame.panel_shifts[:, :, None]], axis=2)
+        air = self._breeze.mesh(frame) if self._breeze else None
+        posts = zip(self._sentries, frame.sentries, strict=False)
+        guards = tuple(guard_bones(sentry, post, frame.t) for sentry, post in posts)
+        glass = self._cones.glass(frame) if self._cones else []
+        glass += [self._beacon.glass(frame.t)] if self._beacon else []
+        bones = self._poser.bones(frame, seconds)
+        others = tuple(self._ghost(k, ghost, frame, seconds) for k, ghost in enumerate(ghosts))
+        lights, rope = np.concatenate(glass) if glass else None, None
+        chalk, puffs = self._marks.watch(frame)
+        if self._rope and frame.rope:
+            rope = self._rope.mesh(frame, bones)
+            if (glow := self._rope.beckoning(frame)) is not None:
+                puffs = glow if puffs is None else np.concatenate([puffs, glow])
+        return DrawState(bones, panels, air, guards, lights, others, rope, chalk, puffs)
+
+    def _ghost(self, index: int, ghost: Frame, frame: Frame, seconds: float) -> Ghost:
+        if index == len(self._ghost_posers):
+            self._ghost_posers.append(Poser(self._wall))
+            seconds = math.inf
+        (least, most), clear = GHOST_OPACITY, min(length(ghost.com - frame.com) / GHOST_CLEAR, 1.0)
+        return Ghost(
+            self._ghost_posers[index].bones(ghost, seconds), least + clear * (most - least)
+        )

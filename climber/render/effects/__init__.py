@@ -1,0 +1,1 @@
+"""What is drawn afresh in each frame: dust, chalk, wind, the rope and sentries' cones."""

@@ -1,0 +1,178 @@
+"""What a climber leaves behind: chalk where the hands have been, and dust in the air."""
+
+import math
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from climber.base.terms import FEET, HANDS, Array
+from climber.base.vectors import about_z, length
+from climber.render.characters.figure import BAG_MOUTH, BONE
+from climber.render.effects import dust
+from climber.render.mesh import Glass
+from climber.render.scenery.holds import hold_mesh
+from climber.sim.frame import Frame
+from climber.sim.impacts import Impacts
+from climber.wall.model import Hold, Wall
+from climber.wall.queries.line_of_sight import Sight
+
+MOST_MARKS = 40  # the oldest wears off
+WHITE = (0.96, 0.96, 0.94)
+OPACITY = (0.35, 0.85)  # from a hand with no chalk left, and from a fresh one
+LIFT = {"face": 0.003, "rock": 0.01}  # m off each, clear of the depth buffer's error
+PROBE = 0.16  # m in front of a hand and behind it, within which its print finds the wall
+SMEAR = 0.075  # m from the fingers, over which a hold is whitened
+# A hand's print, as ovals: right and up of the knuckles, and half the width and the height, in m.
+PRINT = (
+    (0.0, -0.055, 0.075, 0.085),
+    (-0.038, 0.035, 0.017, 0.04),
+    (-0.013, 0.05, 0.017, 0.048),
+    (0.013, 0.05, 0.017, 0.048),
+    (0.038, 0.035, 0.017, 0.04),
+)
+SIDES = 6  # of an oval
+RUNNING = 3.0  # m/s, from which a step raises dust
+BILLOW = 0.12  # m over the floor that a landing's dust starts, which would otherwise cut it off
+HARD_LANDING = 6.0  # m/s
+
+_OVAL = np.array(
+    [(0, 0), *((math.cos(a), math.sin(a)) for a in np.arange(SIDES) * math.tau / SIDES)]
+)
+_SPOTS = np.concatenate([_OVAL * (wide, tall) + (x, y) for x, y, wide, tall in PRINT])
+_FANS = np.array(
+    [
+        (first, first + 1 + k, first + 1 + (k + 1) % SIDES)
+        for first in range(0, len(_SPOTS), len(_OVAL))
+        for k in range(SIDES)
+    ]
+)
+
+
+class Mark(NamedTuple):
+    """One hand's chalk."""
+
+    t: float
+    carrier: int | None  # the moving panel that it is on
+    glass: Glass  # with that at rest
+
+
+class Marks:
+    """Watches the frames of one climb. To go back in time rubs out what came later."""
+
+    def __init__(self, wall: Wall) -> None:
+        self._wall, self._dust, self._impacts = wall, dust.Dust(), Impacts()
+        self._last: Frame | None = None
+        self._marks: list[Mark] = []
+        self._by_carrier: dict[int | None, Glass] = {}
+
+    def watch(self, frame: Frame) -> tuple[Glass | None, dust.Puffs | None]:
+        """The chalk on the wall and the dust in the air, as of a frame."""
+        last, self._last = self._last, frame
+        if last is not None and frame.t < last.t:
+            self._keep([mark for mark in self._marks if mark.t <= frame.t])
+        elif last is None or frame.holds != last.holds:
+            for hand in HANDS:
+                if (name := frame.holds[hand]) and (last is None or name != last.holds[hand]):
+                    self._keep([*self._marks, self._mark(frame, hand, name)][-MOST_MARKS:])
+        if last is not None and frame.t > last.t:
+            self._stir(last, frame)
+        return self._chalk(frame), self._dust.puffs(frame.t, frame.wind)
+
+    def _stir(self, last: Frame, frame: Frame) -> None:
+        stir, t = self._dust.stir, frame.t
+        if frame.holds != last.holds:
+            for limb, (was, now) in enumerate(zip(last.holds, frame.holds, strict=True)):
+                if limb in HANDS and was != now and (now or last.slipping[limb]):
+                    stir(dust.SLAP, frame.tips[limb], t, _whiteness(frame, limb))
+                elif limb in FEET and was and not now and last.slipping[limb]:
+                    stir(dust.SCUFF, frame.tips[limb], t)
+        if any(a > b for a, b in zip(frame.chalk.tolist(), last.chalk.tolist(), strict=True)):
+            turn, hips = frame.segment_rotations[BONE["trunk"]], frame.segment_positions[0]
+            stir(dust.CHALKING, hips + turn @ BAG_MOUTH * frame.scale, t)
+        landing, steps = self._impacts.feel(frame)
+        if landing:
+            under = np.append(frame.com[:2], frame.segment_positions[:, 2].min() + BILLOW)
+            stir(dust.LANDING, under, t, min(landing / HARD_LANDING, 1.0))
+        if steps and length(frame.com_velocity) > RUNNING:
+            stir(dust.SCUFF, frame.tips[steps[0]], t)
+
+    def _keep(self, marks: list[Mark]) -> None:
+        self._marks = marks
+        self._by_carrier = {
+            carrier: np.concatenate([mark.glass for mark in marks if mark.carrier == carrier])
+            for carrier in {mark.carrier for mark in marks if len(mark.glass)}
+        }
+
+    def _chalk(self, frame: Frame) -> Glass | None:
+        parts = []
+        for carrier, glass in self._by_carrier.items():
+            if carrier is not None:
+                turn, shift = frame.panel_rotations[carrier], frame.panel_shifts[carrier]
+                glass = glass.copy()
+                corners = glass.reshape(-1, 7)
+                corners[:, :3] = corners[:, :3] @ turn.T + shift
+            parts.append(glass)
+        return np.concatenate(parts) if len(parts) > 1 else parts[0] if parts else None
+
+    def _mark(self, frame: Frame, hand: int, name: str) -> Mark:
+        wall, tip, axes = self._wall, frame.tips[hand], frame.hold_axes[hand]
+        hold = wall.holds.get(name)
+        carrier = wall.panel_indices.get(hold.panel.id if hold else name)
+        if carrier is not None and wall.panels[carrier].motion:
+            turn = frame.panel_rotations[carrier]
+            tip, axes = (tip - frame.panel_shifts[carrier]) @ turn, axes @ turn
+        else:
+            carrier = None
+        tilt = about_z(0.3 * math.sin(37 * frame.t + hand))
+        if hold:
+            glass = np.concatenate([_print_round(hold, tilt @ hold.axes), _smear(hold)])
+        else:
+            glass = self._print(tip, tilt @ axes)
+        glass[:, :, 6] *= _whiteness(frame, hand)
+        return Mark(frame.t, carrier, glass)
+
+    def _print(self, knuckles: Array, axes: Array) -> Glass:
+        """Draped over the wall, less any part that misses it."""
+        corners, out = _spots(knuckles + PROBE * axes[2], axes), axes[2]
+        landed = np.zeros(len(corners), bool)
+        for index, corner in enumerate(corners):
+            hit = self._sight.cast(corner[:3].copy(), -out)
+            if hit.surface and hit.distance < 2 * PROBE:
+                corner[:3] += (LIFT[hit.surface] - hit.distance) * out
+                landed[index] = True
+        return np.asarray(corners[_FANS[landed[_FANS].all(1)]])
+
+    @cached_property
+    def _sight(self) -> Sight:
+        return Sight(self._wall)
+
+
+def _whiteness(frame: Frame, hand: int) -> float:
+    return OPACITY[0] + float(frame.chalk[hand]) * (OPACITY[1] - OPACITY[0])
+
+
+def _spots(knuckles: Array, axes: Array) -> Array:
+    corners = np.zeros((len(_SPOTS), 7))
+    corners[:, :3], corners[:, 3:6] = knuckles + _SPOTS @ axes[:2], WHITE
+    corners[:: len(_OVAL), 6] = 1.0
+    return corners
+
+
+def _print_round(hold: Hold, axes: Array) -> Glass:
+    """Flat on a hold's panel, less any part that passes its edge."""
+    panel = hold.panel
+    corners = _spots(panel.point(*hold.at, LIFT["face"]), axes)
+    past = np.abs((corners[:, :3] - panel.centre) @ panel.axes[:2].T) - panel.extent[:2] / 2
+    return np.asarray(corners[_FANS[past[_FANS].max((1, 2)) < 0]])
+
+
+def _smear(hold: Hold) -> Glass:
+    """A skin over the part of a hold that the fingers lie on."""
+    mesh = hold_mesh(hold)
+    across, up, _ = ((mesh.positions - hold.grip_point) @ hold.axes.T).T
+    cover = np.clip(1.1 - np.hypot(across, 1.5 * np.minimum(up, 0)) / SMEAR, 0, 0.62)
+    cover *= mesh.colours.max(1) > 0.4  # none gets into a pocket, or a bolt's head
+    points = mesh.positions + LIFT["face"] / 2 * mesh.normals
+    corners = np.column_stack([points, np.tile(WHITE, (len(points), 1)), cover])
+    return np.asarray(corners[mesh.triangles[cover[mesh.triangles].max(1) > 0.25]])

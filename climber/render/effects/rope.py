@@ -1,0 +1,143 @@
+"""The rope, and the quickdraws that it runs through."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from climber.base.terms import Array
+from climber.base.vectors import UP, basis, length, unit
+from climber.render.characters.figure import BONE, TIE_IN
+from climber.render.effects.dust import Puffs
+from climber.render.materials.palette import WARNING, rgb
+from climber.render.mesh import Mesh, box, ellipsoid, merge, surface, tube_triangles
+from climber.sim.frame import Frame
+from climber.wall.model import Bolt, Wall
+from climber.wall.queries.line_of_sight import Sight
+
+RADIUS = 0.008  # m: a little stout, or it would break up on the screen
+SIDES = 4
+PIECES = 14  # of the span that ends at the climber
+SHEATH = (rgb(0xFF7A1A), rgb(0xFFB02E))
+STEEL, ANODISED, SLING = rgb(0xD5DAE0), rgb(0xE8B020), rgb(0x1F7FD6)
+DRAW = 0.2  # m from a bolt down to the rope
+CARABINER = (0.022, 0.04, 0.0055)  # m: half its width and its length, and its stock's radius
+SWAY = (0.05, 1.3, 0.03)  # of the sag; radians a second; and more of the sag for each m/s of wind
+FEELERS, HIGHEST_LIP, OVER_LIP = 24, 0.8, 0.03  # for a lip along a span; m; m that it is cleared by
+BECKON = (0.16, 6.0)  # m and radians a second, of the glow on a quickdraw that is in reach
+
+_ALONG = np.linspace(0, 1, PIECES + 1)[1:, None]
+_BELLY = 4 * _ALONG * (1 - _ALONG)
+_ROUND = np.array([(math.cos(a), math.sin(a)) for a in np.arange(SIDES) * math.tau / SIDES])
+_ACROSS = np.array([0.8, 0.59, 0.11])  # any direction that a rope is unlikely to lie along
+
+
+class Rope:
+    """From the belayer through the clipped bolts to the harness. Its triangles never change."""
+
+    def __init__(self, wall: Wall) -> None:
+        self._belay, self._points = wall.belay, {bolt.id: bolt.point for bolt in wall.bolts}
+        self._sight, self._count = Sight(wall), 1 + 2 * len(wall.bolts)
+        self._laid: tuple[tuple[str, ...] | None, Array] = None, np.empty(0)
+        self._bends: dict[tuple[str, str], Array] = {}
+        rings = self._count + PIECES + 1
+        colours = np.repeat([SHEATH[k % 2] for k in range(rings)], SIDES, axis=0)
+        self._mesh = surface(np.zeros((rings * SIDES, 3)), tube_triangles(rings, SIDES), colours)
+
+    def path(self, frame: Frame, bones: Array) -> Array:
+        """Its middle line."""
+        assert frame.rope is not None
+        rope, waist = frame.rope, bones[BONE["trunk"]] @ (*TIE_IN, 1.0)
+        if rope.clipped != self._laid[0]:
+            self._laid = rope.clipped, self._through(rope.clipped)
+        fixed = self._laid[1]
+        # Under load it runs up through the climber's hands, where the simulation has its knot.
+        end = np.array(rope.harness) if rope.hanging else waist
+        way, out = end - fixed[-1], frame.face[2]
+        sag = math.sqrt(3 / 8 * length(way) * max(rope.slack, 0.0))  # of a shallow parabola
+        down = max(float(out[2]), 0.0) * out - UP  # on a slab it lies on the face
+        aside = SWAY[0] * math.sin(SWAY[1] * frame.t) + SWAY[2] * float(frame.wind @ frame.face[0])
+        span = fixed[-1] + _ALONG * way + _BELLY * (sag * (down + aside * frame.face[0]))
+        span[:, 2] = np.maximum(span[:, 2], RADIUS)
+        return np.concatenate([fixed, span, [waist]])
+
+    def _through(self, clipped: tuple[str, ...]) -> Array:
+        """As far as the last clip. The points that other bolts would have wait at the belayer."""
+        points = [self._belay]
+        for pair in pairwise(("", *clipped)):
+            end = self._points[pair[1]]
+            if pair not in self._bends:
+                self._bends[pair] = _bend(self._sight, points[-1], end)
+            points += [self._bends[pair], end]
+        return np.array([self._belay] * (self._count - len(points)) + points)
+
+    def mesh(self, frame: Frame, bones: Array) -> Mesh:
+        """A tube along its path."""
+        path = self.path(frame, bones)
+        ways = np.concatenate([path[1:], path[-1:]]) - np.concatenate([path[:1], path[:-1]]) + 1e-9
+        ways /= np.sqrt((ways**2).sum(1, keepdims=True))
+        first = _ACROSS - ways * (ways @ _ACROSS)[:, None]
+        first /= np.sqrt((first**2).sum(1, keepdims=True))
+        second = ways[:, (1, 2, 0)] * first[:, (2, 0, 1)] - ways[:, (2, 0, 1)] * first[:, (1, 2, 0)]
+        normals = _ROUND @ np.stack([first, second], 1)
+        positions = path[:, None] + RADIUS * normals
+        return replace(
+            self._mesh, positions=positions.reshape(-1, 3), normals=normals.reshape(-1, 3)
+        )
+
+    def beckoning(self, frame: Frame) -> Puffs | None:
+        """A glow on the quickdraw that could be clipped."""
+        if frame.rope is None or frame.rope.in_reach is None:
+            return None
+        opacity = 0.7 + 0.2 * math.sin(BECKON[1] * frame.t)
+        return np.array([[*self._points[frame.rope.in_reach], BECKON[0], *WARNING, opacity]])
+
+
+def _bend(sight: Sight, start: Array, end: Array) -> Array:
+    """Where a taut span passes over the lip that is most in its way; or else its middle."""
+    highest, bend = 0.0, (start + end) / 2
+    out = sight.outward(bend)
+    for share in np.linspace(0, 1, FEELERS + 2)[1:-1].tolist():
+        point = start + share * (end - start)
+        lift = HIGHEST_LIP + OVER_LIP - sight.cast(point + HIGHEST_LIP * out, -out).distance
+        if lift > highest:
+            highest, bend = lift, point + lift * out
+    return bend
+
+
+def quickdraws(wall: Wall) -> Iterator[Mesh]:
+    """For each bolt: a hanger, two carabiners and the sling between them."""
+    wide, tall, _ = CARABINER
+    for bolt in wall.bolts:
+        hanger, out = _hanger(wall, bolt)
+        span = length(hanger - bolt.point)
+        parts = [
+            ellipsoid((0.0, 0.0, span), (0.022, 0.012, 0.028), STEEL, sides=6),
+            _carabiner(STEEL).placed((0.0, 0.008, span - tall)),
+            box((-wide / 2, -0.005, 1.4 * tall), (wide / 2, 0.012, span - 1.8 * tall), SLING),
+            _carabiner(ANODISED).placed((0.0, 0.0, 0.6 * tall)),
+        ]
+        yield merge(parts).placed(bolt.point, basis(unit(hanger - bolt.point), out).T)
+
+
+def _hanger(wall: Wall, bolt: Bolt) -> tuple[Array, Array]:
+    """Where a bolt is set, and the way out from there."""
+    if bolt.panel:
+        return bolt.panel.point(bolt.at[0], bolt.at[1] + DRAW, 0.012), bolt.panel.axes[2]
+    above = bolt.point + DRAW * UP
+    places = [rock.closest(above) for rock in wall.rocks]
+    place = min(places, key=lambda place: math.dist(place, above), default=above)
+    if not 1e-3 < math.dist(place, above) < 2 * DRAW:
+        return above, np.array([0.0, -1.0, 0.0])
+    return place + 0.012 * unit(above - place), unit(above - place)
+
+
+def _carabiner(colour: tuple[float, float, float]) -> Mesh:
+    wide, tall, stock = CARABINER
+    angles = np.linspace(0, math.tau, 9)
+    outward = np.column_stack([np.cos(angles), 0 * angles, np.sin(angles)])
+    rings = _ROUND[:, :1] * outward[:, None] + _ROUND[:, 1:] * (0.0, 1.0, 0.0)
+    points = (outward * (wide, 0, tall))[:, None] + stock * rings
+    return surface(points.reshape(-1, 3), tube_triangles(len(angles), SIDES), colour)

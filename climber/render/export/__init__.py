@@ -1,0 +1,1 @@
+"""Pictures, GIFs, videos and thumbnails."""

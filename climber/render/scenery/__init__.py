@@ -1,0 +1,1 @@
+"""The meshes of a wall and its surroundings."""

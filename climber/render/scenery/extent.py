@@ -1,0 +1,74 @@
+"""The room that a wall takes up, and which way it faces."""
+
+import math
+
+import numpy as np
+
+from climber.base.terms import FEET, LIMBS, Array
+from climber.wall.contact_site import ContactSite
+from climber.wall.model import Hang, Panel, Wall
+from climber.wall.motion import MovingPanel
+from climber.wall.placed import Placed
+
+HANGING_SWING = math.radians(25)  # each way: about the most that a climber swings a hanging panel
+COURSE_SAMPLES = 12  # places in one period of a driven panel
+
+
+def swept(panel: Panel, points: Array) -> Array:
+    """Some points of a panel, at places all along its travel."""
+    if (motion := panel.motion) is None:
+        return points
+    mover = MovingPanel(panel, 0, motion)
+    if isinstance(motion, Hang):
+        travels = [-HANGING_SWING, 0.0, HANGING_SWING]
+    else:
+        travels = [mover.course(motion.period * k / COURSE_SAMPLES) for k in range(COURSE_SAMPLES)]
+    return np.concatenate([points @ turn.T + shift for turn, shift in map(mover.placed, travels)])
+
+
+def corners(panel: Panel, margin: float = 0.0, out: float = 0.0) -> Array:
+    """Of a panel at rest, grown at its sides and top by a margin, and at its front by ``out``."""
+    return np.array(
+        [
+            panel.point(side * (panel.size[0] / 2 + margin), up, depth)
+            for side in (-1, 1)
+            for up in (0.0, panel.size[1] + margin)
+            for depth in (-panel.depth, out)
+        ]
+    )
+
+
+def bare_starts(wall: Wall) -> list[ContactSite]:
+    """What each limb starts on that is not a marked hold."""
+    placed = Placed.at_rest(wall)
+    found = (
+        placed.site_near(np.array(place, dtype=float), LIMBS.index(limb) in FEET)
+        for limb, place in wall.route.start.items()
+        if not isinstance(place, str)
+    )
+    return [site for site in found if site and not site.marked]
+
+
+def facing(wall: Wall) -> Array:
+    """The mean right, up and out of what is climbed. Each is shorter the more the faces differ."""
+    if on_rock := [start.axes for start in bare_starts(wall) if start.kind == "rock"]:
+        return np.asarray(np.mean(on_rock, axis=0))
+    if not (faces := climbed(wall)):
+        return Panel(
+            "", (0.0, 0.0, 0.0), (1.0, 1.0), 0, wall.spawn.heading if wall.spawn else 0
+        ).axes
+    areas = [panel.size[0] * panel.size[1] for panel in faces]
+    return np.asarray(np.average([panel.axes for panel in faces], axis=0, weights=areas))
+
+
+def climbed(wall: Wall) -> list[Panel]:
+    """The panels, and the blocks that have holds."""
+    with_holds = {hold.panel.id for hold in wall.holds.values()}
+    return [panel for panel in wall.panels if not panel.is_block or panel.id in with_holds]
+
+
+def landmarks(wall: Wall) -> Array:
+    """The places on a course where someone stands: the spawn, the goal and the sentries' paths."""
+    places = [place.at for place in (wall.spawn, wall.goal) if place]
+    places += [point for sentry in wall.sentries for point in sentry.path]
+    return np.array(places, dtype=float).reshape(-1, 3)

@@ -1,0 +1,114 @@
+"""The marks of a route: a V of tape at each start, and a chequered flag or line at the finish."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from climber.base.terms import Array
+from climber.base.vectors import about_z
+from climber.render.materials.palette import INK, WHITE, rgb
+from climber.render.mesh import Mesh, quad, surface
+from climber.render.scenery.extent import bare_starts
+from climber.wall.model import GRIP_STANDOFF, Panel, Wall
+
+if TYPE_CHECKING:
+    from climber.wall.rock.solid import Rock
+
+TAPE_LIFT = 0.002  # m off the face, clear of the depth buffer's error
+ROCK_LIFT = 0.007  # m, the same on rock, which also bulges between the tape's vertices
+START_TAPE = rgb(0x12B5A0)
+CHEQUER = 0.045  # m, a square of the finish flag
+FLAG_SQUARES = 6  # across
+FLAG_RISE = 0.1  # m above its hold
+STRIP = (0.01, 0.1)  # m: half the width of one arm of a V, and its length
+STRIP_PIECES = 8
+STRIP_LEAN = 0.75  # radians
+STRIP_DROP = 0.18  # m from a start down to the point of its V
+DRAPE = 0.2  # m in front of a start and behind it, within which tape finds the rock
+
+
+def route_tape(wall: Wall) -> Iterator[tuple[str, Mesh]]:
+    """Each piece, with the id of the panel that carries it; none does on rock."""
+    named = (place for place in wall.route.start.values() if isinstance(place, str))
+    for hold in (wall.holds[name] for name in dict.fromkeys(named)):
+        for strip in _vee():
+            yield hold.panel.id, strip.placed(hold.panel.point(*hold.at), hold.panel.axes)
+    rocks = {rock.id: rock for rock in wall.rocks}
+    for start in bare_starts(wall):
+        out = start.axes[2]
+        for strip in _vee():
+            flat = strip.placed(start.point - GRIP_STANDOFF * out, start.axes)
+            yield start.panel, _draped(flat, rocks[start.id], out) if start.kind == "rock" else flat
+    yield from _flags(wall)
+
+
+def _flags(wall: Wall) -> Iterator[tuple[str, Mesh]]:
+    """The tiles lie on one grid for each panel, so that the flags of close holds join up."""
+    square = np.array([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)]) * CHEQUER
+    tiles: dict[tuple[Panel, int, int], None] = {}
+    for hold in (wall.holds[name] for name in wall.route.finish):
+        (right, up), (width, length) = hold.at, hold.panel.size
+        middle = round(right / CHEQUER)
+        bottom = min(round((up + FLAG_RISE) / CHEQUER), int(length / CHEQUER) - 2)
+        for column in range(middle - FLAG_SQUARES // 2, middle + FLAG_SQUARES // 2):
+            if (abs(column + 0.5) + 0.5) * CHEQUER <= width / 2:
+                tiles |= dict.fromkeys((hold.panel, column, bottom + row) for row in range(2))
+    for panel, column, row in tiles:
+        tile = quad(square, INK if (row + column) % 2 else WHITE)
+        yield (
+            panel.id,
+            tile.placed(panel.point(column * CHEQUER, row * CHEQUER, TAPE_LIFT), panel.axes),
+        )
+
+
+def finish_line(surfaces: Iterable[Mesh], height: float) -> Mesh | None:
+    """A band for the ``chequer`` texture, whose top is where the surfaces cross a height."""
+    low, rows = height - 2 * CHEQUER, []
+    for mesh in surfaces:
+        heights = mesh.positions[mesh.triangles, 2]
+        lifted = np.hstack([mesh.positions + ROCK_LIFT * mesh.normals, mesh.normals])
+        for triangle in mesh.triangles[(heights.max(1) > low) & (heights.min(1) < height)]:
+            outline = _cut(_cut(list(lifted[triangle]), low, 1), height, -1)
+            sideways = int(abs(lifted[triangle, 3].sum()) > abs(lifted[triangle, 4].sum()))
+            for k in range(2, len(outline)):
+                fan = outline[0], outline[k - 1], outline[k]
+                rows += [(*corner, corner[sideways], corner[2] - low) for corner in fan]
+    if not rows:
+        return None
+    table, count = np.array(rows), len(rows)
+    white, bones = np.ones((count, 3)), np.zeros(count, np.int64)
+    uvs, triangles = table[:, 6:] / (2 * CHEQUER), np.arange(count).reshape(-1, 3)
+    return Mesh(table[:, :3], table[:, 3:6], white, uvs, bones, triangles)
+
+
+def _cut(outline: list[Array], height: float, side: int) -> list[Array]:
+    """The part of a polygon above a height, or with ``side`` -1 below it."""
+    kept = []
+    for index, corner in enumerate(outline):
+        last = outline[index - 1]
+        was, now = side * (last[2] - height), side * (corner[2] - height)
+        if was * now < 0:
+            kept.append(last + (corner - last) * was / (was - now))
+        if now >= 0:
+            kept.append(corner)
+    return kept
+
+
+def _vee() -> Iterator[Mesh]:
+    half, length = STRIP
+    ups = np.linspace(0, length, STRIP_PIECES + 1)
+    points = np.array([(x, y, 0.0) for y in ups for x in (-half, half)])
+    pieces = 2 * np.arange(STRIP_PIECES)[:, None] + (0, 1, 3, 0, 3, 2)
+    strip = surface(points, pieces.reshape(-1, 3), START_TAPE)
+    for lean in (-STRIP_LEAN, STRIP_LEAN):
+        yield strip.placed((0.0, -STRIP_DROP, TAPE_LIFT), about_z(lean))
+
+
+def _draped(flat: Mesh, rock: "Rock", out: Array) -> Mesh:
+    points = flat.positions.copy()
+    for point in points:
+        hit = rock.cast(point + DRAPE * out, -out)
+        if hit and hit[0] < 2 * DRAPE:
+            point += (DRAPE - hit[0] + ROCK_LIFT) * out
+    return surface(points, flat.triangles, START_TAPE)

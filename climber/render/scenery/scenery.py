@@ -1,0 +1,242 @@
+"""A wall and its surroundings, merged into one mesh for each material and each moving panel."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from climber.base.terms import Array
+from climber.base.vectors import about_z
+from climber.render.characters.belayer import belayer
+from climber.render.effects.rope import quickdraws
+from climber.render.lighting import Sun
+from climber.render.materials.palette import Colour, rgb
+from climber.render.materials.textures import MAT_REPEAT, PLYWOOD_REPEAT
+from climber.render.mesh import Mesh, box, merge, quad
+from climber.render.scenery import extent, landscape, town
+from climber.render.scenery.blocks import dress, is_building
+from climber.render.scenery.daylight import Daylight, daylight_of, lot
+from climber.render.scenery.goal_flag import flag
+from climber.render.scenery.holds import hold_mesh
+from climber.render.scenery.horizon import horizon
+from climber.render.scenery.panel_supports import rig
+from climber.render.scenery.route_marks import TAPE_LIFT, finish_line, route_tape
+from climber.wall.model import PANEL_DEPTH, Panel, Wall
+from climber.wall.motion import moving_panels
+
+if TYPE_CHECKING:
+    from climber.wall.rock.solid import Rock
+
+BIRCH, STRIPE = rgb(0xF2D6A8), rgb(0xFAF6EE)
+# A wall has one of these. All are duller than any hold.
+PAINTS = tuple(map(rgb, (0x8DBCCB, 0x74A8A4, 0xA9BFA0, 0x8E99AD, 0xDDE2E4)))
+EDGING = rgb(0x8A6F4C)
+FRAME, MAT, MAT_SIDE = rgb(0x3B4350), rgb(0x46699E), rgb(0xD9622B)
+MOVING_FRAME = rgb(0xF2B21B)
+# Each band's colour, or None for the paint; and where its top meets the left and right edges, as
+# shares of the length.
+BANDS = ((BIRCH, 0.5, 0.72), (STRIPE, 0.515, 0.735), (None, 0.7, 0.86), (BIRCH, 1.0, 1.0))
+TRIM = 0.03  # m of frame round a face
+POST = 0.06  # m, half the thickness of a leg
+HIGHEST_ON_LEGS = 0.6  # m. A higher panel's legs would stand in front of those below it.
+JOINT = 0.007  # m of dark line round a face, by which a crease between two can be seen
+LANDING = 2.2  # m of mat in front of a wall
+LANDING_WIDTH = 1.5  # m of mat each side of a start on rock
+SHADOW_LENGTH = 2.0  # times the height of what casts it, at the most
+LAYERED = ("brick", "roofing", "facade", "slabs")
+
+
+class Part(NamedTuple):
+    """What is drawn in one call."""
+
+    mesh: Mesh
+    texture: str | None = None
+    near: bool = False  # part of the wall: it casts shadows and shows a limb's reach
+    shaded: bool = True  # shadows fall on it
+    panel: int | None = None  # the index of the moving panel that carries it
+    layered: bool = False  # it hides much of itself, so it pays to draw the nearest first
+    rough: Callable[[], Mesh] | None = None  # makes it with fewer triangles
+
+
+@dataclass(frozen=True, eq=False)
+class Scenery:
+    """A wall and its surroundings, ordered so that few hidden pixels are shaded."""
+
+    parts: tuple[Part, ...]
+    sun: Sun
+    light: Daylight
+    roped: bool = False  # the climber wears a harness
+
+    @classmethod
+    def of(cls, wall: Wall) -> "Scenery":
+        """Build the scenery round a wall."""
+        pieces: dict[tuple[str | None, int | None], list[Mesh]] = defaultdict(list)
+        moving = {mover.panel.id: mover.index for mover in moving_panels(wall)}
+        for carrier, texture, mesh in _pieces(wall):
+            pieces[texture, moving.get(carrier)].append(mesh)
+        standing = [*quickdraws(wall), belayer(wall)] if wall.bolts else []
+        for mover in moving_panels(wall):
+            still, carried = rig(mover)
+            standing += still
+            pieces[None, mover.index] += carried
+        mats = _mats(wall)
+        pieces[None, None] += [*standing, *mats[1:]]
+        parts = [_rock(rock) for rock in wall.rocks]
+        surfaces = [part.mesh for part in parts] + [
+            mesh
+            for (texture, at), each in pieces.items()
+            if texture and at is None
+            for mesh in each
+        ]
+        parts += [
+            Part(merge(meshes), texture, near=True, panel=at, layered=texture in LAYERED)
+            for (texture, at), meshes in sorted(pieces.items(), key=lambda item: _depth(item[0][0]))
+            if meshes
+        ]
+        height = wall.route.finish_height
+        if height is not None and (line := finish_line(surfaces, height)):
+            parts.append(Part(line, "chequer"))
+        parts += [Part(top, "mat") for top in mats[:1]]
+        covered = [part.mesh.positions for part in parts] + [extent.landmarks(wall)]
+        light = daylight_of(wall)
+        parts += _surroundings(wall, np.concatenate(covered), light)
+        sun = Sun.over(wall, [mesh.positions for mesh in standing])
+        return cls(tuple(parts), sun, light, bool(wall.bolts))
+
+
+def _rock(rock: "Rock") -> Part:
+    from climber.render.scenery.rock import stone  # SciPy is slow to load
+
+    return Part(stone(rock.drawn), "stone", near=True, rough=partial(stone, rock.collision))
+
+
+def _pieces(wall: Wall) -> Iterator[tuple[str, str | None, Mesh]]:
+    """All that is built on the wall's own data: the panel that carries it, and its texture."""
+    for hold in wall.holds.values():
+        yield hold.panel.id, None, hold_mesh(hold)
+    for carrier, tape in route_tape(wall):
+        yield carrier, None, tape
+    paint = PAINTS[lot(wall) % len(PAINTS)]
+    climbed = {panel.id for panel in extent.climbed(wall)}
+    for index, panel in enumerate(wall.panels):
+        if panel.is_block:
+            dressed = dress(panel, index, climbed=panel.id in climbed)
+            yield from ((panel.id, *piece) for piece in dressed)
+        else:
+            yield from ((panel.id, None, mesh) for mesh in (*_frame(panel), *_edging(panel)))
+            yield from ((panel.id, "plywood", mesh) for mesh in _face(panel, index, paint))
+    if wall.goal:
+        pole, cloth = flag(wall.goal)
+        yield from (("", None, mesh) for mesh in pole)
+        yield from (("", "chequer", mesh) for mesh in cloth)
+
+
+def _depth(texture: str | None) -> int:
+    """What is usually behind the rest is drawn after it."""
+    return LAYERED.index(texture) + 2 if texture in LAYERED else int(texture is None)
+
+
+def _surroundings(wall: Wall, covered: Array, light: Daylight) -> Iterator[Part]:
+    """The landscape, with a clearing that takes in some points."""
+    covered = covered if len(covered) else np.zeros((1, 3))
+    centre = (covered.min(0) + covered.max(0)) / 2 * (1, 1, 0)
+    clearing = math.ceil(np.linalg.norm((covered - centre)[:, :2], axis=1).max())
+    blocks = [panel for panel in wall.panels if panel.is_block]
+    if blocks and wall.spawn:
+        yield Part(town.paving(covered), "slabs")
+        clearing += math.ceil(town.VERGE)
+    edge = clearing + landscape.MEADOW
+    shaded = min(clearing + SHADOW_LENGTH * max(float(covered[:, 2].max()), 3.0), edge / 2)
+    urban = bool(wall.spawn) and any(map(is_building, blocks))
+    soil = town.ASPHALT if urban else light.grass
+    near, far = landscape.ground(shaded, 1.03 * edge, soil, grassy=not urban)
+    if urban:
+        towers = list(town.skyline(covered))
+        yield Part(merge(mesh for texture, mesh in towers if texture), "facade", shaded=False)
+        standing = [mesh for texture, mesh in towers if not texture]
+    else:
+        standing = [landscape.growth(clearing, light).placed(centre)]
+    yield Part(near.placed(centre), None if urban else "grass")
+    backdrop = replace(horizon(light), positions=horizon(light).positions * edge)
+    yield Part(merge([*standing, far.placed(centre), backdrop.placed(centre)]), shaded=False)
+
+
+def _face(panel: Panel, index: int, paint: Colour) -> Iterator[Mesh]:
+    """Painted bands, which slope the other way on every second panel so that neighbours' meet."""
+    half, length = panel.size[0] / 2, panel.size[1]
+    way = -1 if index % 2 else 1
+    for (_, *below), (colour, *above) in pairwise([(BIRCH, 0.0, 0.0), *BANDS]):
+        heights = np.array([*below[::way], *above[::-way]]) * length
+        corners = np.column_stack([(-half, half, half, -half), heights, np.zeros(4)])
+        band = quad(corners, colour or paint, corners[:, :2] / PLYWOOD_REPEAT)
+        yield band.placed(panel.origin, panel.axes)
+
+
+def _edging(panel: Panel) -> Iterator[Mesh]:
+    half, length = panel.size[0] / 2, panel.size[1]
+    outer = np.array([(-half, 0, 0), (half, 0, 0), (half, length, 0), (-half, length, 0)])
+    inner = outer + JOINT * np.array([(1, 1, 0), (-1, 1, 0), (-1, -1, 0), (1, -1, 0)])
+    for k in range(4):
+        strip = quad([outer[k - 1], outer[k], inner[k], inner[k - 1]], EDGING)
+        yield strip.placed(panel.point(0.0, 0.0, TAPE_LIFT), panel.axes)
+
+
+def _frame(panel: Panel) -> Iterator[Mesh]:
+    """The solid behind a face, and the legs that hold it up."""
+    half, length = panel.size[0] / 2, panel.size[1]
+    # Just behind the face, so that a neighbouring panel's face always covers the trim.
+    paint = MOVING_FRAME if panel.motion else FRAME
+    wide, front = half + TRIM, -TRIM - 0.002
+    solid = box((-wide, 0, -PANEL_DEPTH), (wide, length + TRIM, front), paint, lid=False)
+    yield solid.placed(panel.origin, panel.axes)
+    # Its front is only a rim, as a software driver would pay for all that the face hides.
+    for left, right, low in ((-wide, -half, 0.0), (half, wide, 0.0), (-half, half, length)):
+        rim = [(left, low), (right, low), (right, length + TRIM), (left, length + TRIM)]
+        yield quad([(x, y, front) for x, y in rim], paint).placed(panel.origin, panel.axes)
+    veneer = box((-half, 0, -TRIM - 0.002), (half, length, 0.0), BIRCH, lid=False)
+    yield veneer.placed(panel.origin, panel.axes)
+    if panel.motion or panel.origin[2] > HIGHEST_ON_LEGS:
+        return
+    # An overhang's legs stand under its foot and a slab's under its top: both are behind it.
+    up = length * 0.9 if panel.overhang <= 0 else 0.0
+    for side in (-1, 1):
+        x, y, z = panel.point(side * (half - POST), up, -PANEL_DEPTH - POST)
+        leg = box((-POST, -POST, landscape.GROUND_LEVEL), (POST, POST, max(z, 0.0)), FRAME)
+        yield leg.placed((x, y, 0.0), about_z(-math.radians(panel.heading)))
+
+
+def _mats(wall: Wall) -> tuple[Mesh, ...]:
+    """The top and the sides of a bed of whole pads under every panel, and under a start on rock."""
+    panels = [panel for panel in wall.panels if not panel.is_block]
+    if wall.spawn and len(panels) < len(wall.panels):  # a course has none up on its roofs
+        panels = [panel for panel in panels if panel.origin[2] < HIGHEST_ON_LEGS]
+    x, y, _ = panels[0].axes[0] if panels else extent.facing(wall)[0]
+    axes = about_z(-math.atan2(y, x))
+    reached = [
+        point + out * ahead
+        for panel in panels
+        for ahead in [about_z(math.radians(panel.heading)) @ (0.0, -1.0, 0.0)]
+        for point in extent.swept(panel, extent.corners(panel, 0.4))
+        for out in (0.0, LANDING)
+    ]
+    reached += [
+        start.point + np.array([side * LANDING_WIDTH, -out, 0.0]) @ axes
+        for start in extent.bare_starts(wall)
+        for side in (-1, 1)
+        for out in (-PANEL_DEPTH, LANDING)
+    ]
+    if not reached:
+        return ()
+    flat = (np.array(reached) @ axes.T)[:, :2]
+    middle = (flat.min(0) + flat.max(0)) / 2
+    pads = np.maximum(np.ceil(np.ptp(flat, axis=0) / MAT_REPEAT), 1)
+    low, high = middle - pads * MAT_REPEAT / 2, middle + pads * MAT_REPEAT / 2
+    uvs = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * pads
+    top = quad(np.column_stack([low + uvs * MAT_REPEAT, np.zeros(4)]), MAT, uvs)
+    sides = box((*low, landscape.GROUND_LEVEL), (*high, 0.0), MAT_SIDE, lid=False)
+    return top.placed(0.0, axes), sides.placed(0.0, axes)

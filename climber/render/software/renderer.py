@@ -1,0 +1,159 @@
+"""Draws the same picture as the OpenGL renderer, on the processor alone."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from climber.base.terms import Array, Indices
+from climber.render import lighting
+from climber.render.camera.view import View
+from climber.render.characters.figure import figure
+from climber.render.characters.sentry import guard
+from climber.render.draw_state import DrawState
+from climber.render.lighting import SHADOW_OFFSET, Sun
+from climber.render.materials.textures import Pixels, texture
+from climber.render.mesh import Mesh, merge
+from climber.render.scenery.scenery import Scenery
+from climber.render.software import raster
+
+SHADOW_SIZE = 1024  # texels a side
+TEXTURE_SIZE = 512  # a power of two
+OVERSAMPLING = 1.5  # pixels drawn for each one kept, each way
+
+
+class SoftwareRenderer:
+    """Pictures of a climber in some scenery."""
+
+    name = "software"
+
+    def __init__(self, scenery: Scenery) -> None:
+        self._sun, self._light = scenery.sun, scenery.light
+        self._body = figure(roped=scenery.roped)
+        names = list(dict.fromkeys(part.texture for part in scenery.parts if part.texture))
+        self._textures = np.array([_halvings(name) for name in names])
+        still = [part for part in scenery.parts if part.panel is None]
+        carried = [part for part in scenery.parts if part.panel is not None]
+        self._still = merge(part.mesh for part in still)
+        self._carried = [(part.mesh, part.panel) for part in carried if part.panel is not None]
+        self._layers = np.concatenate(
+            [
+                np.full(len(part.mesh.triangles), names.index(part.texture) if part.texture else -1)
+                for part in (*carried, *still)
+            ]
+        )
+        self._casters = [part.mesh for part in still if part.near]
+        self._still_shadows = _shadows(self._sun, self._casters)
+        self._near: Sun | None = None
+
+    def picture(self, view: View, moment: DrawState) -> Image.Image:
+        """A moment, as seen in a view."""
+        carried = [mesh.posed(moment.panels[[panel]]) for mesh, panel in self._carried]
+        guards = [guard().posed(bones) for bones in moment.guards]
+        moving = [self._body.posed(moment.bones), *guards, *carried]
+        near = self._sun.near(moment.bones[0, :, 3], SHADOW_SIZE, self._near)
+        if near and near is not self._near:
+            self._still_near = _shadows(near, self._casters)
+        self._near = near
+        shadows = _shadows(self._sun, moving, self._still_shadows)
+        near_shadows = _shadows(near, moving, self._still_near) if near else shadows
+
+        body = self._body.posed(moment.bones_seen_from(view.eye))
+        supple = [mesh for mesh in (moment.air, moment.rope) if mesh]
+        scene = merge([*carried, self._still, body, *guards, *supple])
+        layers = np.append(self._layers, np.full(len(scene.triangles) - len(self._layers), -1))
+        depths = np.ones((round(view.height * OVERSAMPLING), round(view.width * OVERSAMPLING)))
+        winners, edges = _scanned(view, scene.positions, scene.triangles, depths)
+        pixels = np.empty((*depths.shape, 3), np.uint8)
+        raster.shade(
+            winners,
+            scene.triangles,
+            edges,
+            self._lit(scene, view),
+            layers,
+            self._textures,
+            shadows,
+            near_shadows,
+            np.array(self._light.haze),
+            pixels,
+        )
+        for glass in moment.glazing(view).values():
+            corners = np.concatenate([glass, glass[:, ::-1]]).reshape(-1, 7)
+            triangles = np.arange(len(corners)).reshape(-1, 3)
+            paints = corners[triangles, 3:].copy()
+            raster.glaze(*_scanned(view, corners[:, :3], triangles, depths.copy()), paints, pixels)
+        for ghost in moment.ghosts_seen_from(view.eye):
+            _haunt(view, self._body.posed(ghost.bones), ghost.opacity, depths, pixels)
+        return Image.fromarray(pixels).resize((view.width, view.height), Image.Resampling.HAMMING)
+
+    def close(self) -> None:
+        """Nothing here outlives the object."""
+
+    def _lit(self, scene: Mesh, view: View) -> Array:
+        """The attributes of each vertex. The OpenGL vertex shader does the same sums."""
+        normals = scene.normals
+        to_eye = view.eye - scene.positions
+        distance = np.sqrt(np.einsum("ij,ij->i", to_eye, to_eye))[:, None]
+        facing = np.maximum(np.einsum("ij,ij->i", normals, to_eye)[:, None] / distance, 0)
+        upward = 0.5 + 0.5 * normals[:, 2:]
+        ambient = (1 - upward) * self._light.bounce + upward * self._light.sky
+        glowing = ~normals.any(1, keepdims=True)
+        clearness = np.where(glowing, 1.0, np.exp(-distance / lighting.HAZE_DISTANCE))
+        colours = scene.colours * clearness
+        return np.column_stack(
+            [
+                colours * np.where(glowing, 1.0, ambient + lighting.FILL * facing),
+                colours * np.maximum(normals @ self._sun.direction, 0)[:, None] * self._light.sun,
+                1 - clearness,
+                *(
+                    sun.seen(scene.positions + SHADOW_OFFSET * sun.span / SHADOW_SIZE * normals)
+                    for sun in (self._sun, self._near or self._sun)
+                ),
+                scene.uvs,
+            ]
+        )
+
+
+def _haunt(view: View, body: Mesh, opacity: float, depths: Array, pixels: Pixels) -> None:
+    to_eye = view.eye - body.positions
+    facing = np.maximum((body.normals * to_eye).sum(1) / np.linalg.norm(to_eye, axis=1), 0)
+    paints = lighting.GHOST_RIM + facing[:, None] * (lighting.GHOST_FACE - lighting.GHOST_RIM)
+    paints[:, 3] *= opacity
+    scanned = _scanned(view, body.positions, body.triangles, depths)
+    raster.glaze(*scanned, paints[body.triangles], pixels)
+
+
+@cache
+def _halvings(name: str) -> Pixels:
+    whole, size = Image.fromarray(texture(name)), TEXTURE_SIZE
+    row = Image.new("RGB", (2 * size, size))
+    while size:
+        row.paste(whole.resize((size, size), Image.Resampling.BOX), (2 * (TEXTURE_SIZE - size), 0))
+        size //= 2
+    return np.asarray(row)
+
+
+def _scanned(
+    view: View, positions: Array, triangles: Indices, depths: Array
+) -> tuple[NDArray[np.int32], Array]:
+    """The triangle that wins each pixel from ``depths``, and every triangle's edges."""
+    height, width = depths.shape
+    points = positions @ view.matrix[:, :3].T + view.matrix[:, 3]
+    points[:, :2] = (points[:, :2] + points[:, 3:]) * (width / 2, height / 2)
+    points[:, :2] -= points[:, 3:] / 2  # the kernels sample at whole numbers
+    edges, winners = np.empty((len(triangles), 3, 3)), np.full(depths.shape, -1, np.int32)
+    raster.scan(points, triangles, edges, depths, winners)
+    return winners, edges
+
+
+def _shadows(sun: Sun, casters: list[Mesh], others: Array | None = None) -> Array:
+    """The sun's map of some meshes, added to that of others."""
+    depths = np.full((SHADOW_SIZE, SHADOW_SIZE), 1e9) if others is None else others.copy()
+    for mesh in casters:
+        points = np.ones((len(mesh.positions), 4))
+        points[:, :3] = sun.seen(mesh.positions) * (SHADOW_SIZE, SHADOW_SIZE, 1)
+        facing_sun = np.ascontiguousarray(mesh.triangles[:, ::-1])  # the sun's axes are mirrored
+        edges = np.empty((len(facing_sun), 3, 3))
+        raster.scan(points, facing_sun, edges, depths, np.empty(depths.shape, np.int32))
+    return depths

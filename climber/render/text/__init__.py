@@ -1,0 +1,1 @@
+"""Fonts, and text on the screen and on pictures."""

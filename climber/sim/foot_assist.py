@@ -1,0 +1,197 @@
+"""Places the feet for a player who is busy with the hands."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from climber.base.algebra import vector
+from climber.base.terms import FEET, HANDS, LIMBS, Array, Vector
+from climber.body.forearms import strength_at
+from climber.body.grip import Grip, foot_grip, hand_grip
+from climber.control.targets.balance import BORNE, unborne
+from climber.control.whole_body.grip_budget import promise
+from climber.sim.command import Command
+from climber.sim.frame import Frame
+from climber.sim.limb_commands import site_at
+from climber.sim.settings import BodySettings
+from climber.wall.contact_site import ContactSite
+from climber.wall.model import HOLD_KINDS, Wall
+from climber.wall.placed import Placed
+from climber.wall.rules import foot_refusal
+
+# Lengths are in metres for the URDF's body, and scale with it.
+BELOW_HANDS = 1.2  # where a foot is most use
+BELOW_HIP = (0.4, 0.8)  # but no nearer to its hip than this, and no further
+TO_ITS_SIDE = 0.22
+PULLED_UP = 0.8  # from the hands down to the hips, once the climber has pulled up
+HIGHEST_STEP = 0.12  # below the hip
+FURTHEST_STEP = 1.0  # of the leg's reach
+WORTH_A_STEP = 0.12  # nearer to the best place
+SHARING_COST = 0.15
+BARE_COST = 0.5  # of standing on a vertical face; a flat ledge costs nothing
+TRIED_NEAR = 0.1  # a place this near to one that a foot could not get to is not tried
+# Where it feels for footholds on rock, right and up from the best place.
+FEELERS = tuple((right, up) for right in (-0.12, 0.0, 0.12) for up in (-0.15, -0.05, 0.05, 0.15))
+FEEL_CELL = 0.08  # the rock is felt once in each cube of this size
+MOST_FEELS = 2  # new places for each foot in one tick
+SOUND = 0.5  # body weights that a place on rock must promise
+CROSSING_COST = 2.0  # for each metre past the other foot
+
+GRIP_TRUSTED = 0.75  # the other limbs must bear the body on this share of their grip
+PAUSE_TICKS = 6  # after any grab or step, before the next step
+PATIENCE_TICKS = 70  # for a foot to arrive
+
+
+class FootAssist:
+    """It gives only commands that a player could, and leaves alone a foot the player has freed."""
+
+    def __init__(self, wall: Wall, body: BodySettings | None = None) -> None:
+        self._wall, self._body = wall, body or BodySettings()
+        self._forget()
+
+    def _forget(self) -> None:
+        self._tick = self._ready = 0
+        self._step: tuple[int, int] | None = None  # a foot, and when to give up on it
+        self._players: set[int] = set()  # feet that are the player's until a hand next grabs
+        self._failed: list[Array] = []
+        self._felt: dict[tuple[object, ...], tuple[ContactSite, Grip] | None] = {}
+
+    def command(self, frame: Frame, command: Command | None = None) -> Command:
+        """The player's command for the next tick, with a step added if one is safe and useful."""
+        command = command or Command()
+        if frame.tick < self._tick:
+            self._forget()
+        self._tick = frame.tick
+        for event in frame.events:
+            if event.kind == "grab":
+                self._ready = frame.tick + PAUSE_TICKS
+                self._failed.clear()  # the body is somewhere else now, or steadier
+                if LIMBS.index(event.limb) in HANDS:
+                    self._players.clear()
+        moved = {LIMBS.index(name) for name in (*command.release, *command.aim, *command.reach)}
+        moved |= {LIMBS.index(name) for name in command.chalk}
+        self._players |= moved & set(FEET)
+        if self._step is not None:
+            foot, deadline = self._step
+            if (aim := frame.aims[foot]) is None or foot in moved:
+                self._step = None
+            elif frame.tick > deadline:
+                self._step = None
+                self._failed.append(aim)
+                return replace(command, release=(*command.release, LIMBS[foot]))
+            return command
+        if frame.state != "climb" or frame.outcome != "unfinished" or frame.tick < self._ready:
+            return command
+        if frame.dyno or command.dyno or not any(frame.holds[hand] for hand in HANDS):
+            return command
+        self._ready = frame.tick + PAUSE_TICKS
+        placed = Placed(self._wall, frame.panel_rotations, frame.panel_shifts)
+        for _, foot, place in sorted(self._useful_steps(frame, placed), reverse=True):
+            if frame.holds[foot] is None or (not moved and self._can_spare(frame, placed, foot)):
+                self._step = foot, frame.tick + PATIENCE_TICKS
+                return replace(command, reach={**command.reach, LIMBS[foot]: place})
+        return command
+
+    def _useful_steps(self, frame: Frame, placed: Placed) -> list[tuple[float, int, str | Vector]]:
+        """What each foot would gain by its best step, and where that is."""
+        steps: list[tuple[float, int, str | Vector]] = []
+        for foot in FEET:
+            if foot in self._players or frame.aims[foot] is not None or frame.hooks[foot]:
+                continue
+            best = self._best_place(frame, foot)
+            there = math.dist(frame.face[:2] @ frame.tips[foot], best) < WORTH_A_STEP * frame.scale
+            if there and frame.holds[foot]:
+                continue
+            choices = self._choices(frame, placed, foot, best)
+            if not choices:
+                continue
+            choice = min(choices, key=lambda site: self._cost(frame, foot, site, best))
+            now = self._holding(frame, placed, foot)
+            gain = self._cost(frame, foot, now, best) if now else np.inf
+            gain -= self._cost(frame, foot, choice, best)
+            if gain > WORTH_A_STEP * frame.scale:
+                steps.append((gain, foot, choice.id if choice.marked else vector(choice.point)))
+        return steps
+
+    def _choices(self, frame: Frame, placed: Placed, foot: int, best: Array) -> list[ContactSite]:
+        hip, reach = frame.keyjoints[foot], FURTHEST_STEP * frame.reach[foot]
+        holds = [
+            hold.id for hold in placed.holds_near(hip, reach) if hold.id not in frame.holds[:2]
+        ]
+        found = [site_at(placed, hold, foot) for hold in holds]
+        found += self._feel(frame, foot, best)
+        return [
+            site
+            for site in (placed.now(each) for each in found if each)
+            if not foot_refusal(self._wall.route, site.panel)
+            and (hip - site.point) @ frame.face[1] > HIGHEST_STEP * frame.scale
+            and math.dist(hip, site.point) <= reach
+            and all(math.dist(point, site.point) > TRIED_NEAR for point in self._failed)
+        ]
+
+    def _feel(self, frame: Frame, foot: int, best: Array) -> list[ContactSite]:
+        """Footholds on rock round the best place. Each takes a millisecond, so they are kept."""
+        out, hip, found = frame.face[2], frame.keyjoints[foot], []
+        fresh = MOST_FEELS
+        for rock in self._wall.rocks:
+            for feeler in FEELERS:
+                origin = np.array([*(best + feeler), hip @ out]) @ frame.face
+                if not (hit := rock.cast(origin, -out)):
+                    continue
+                cell = (rock.id, *np.round((origin - hit[0] * out) / FEEL_CELL).tolist())
+                if cell not in self._felt and fresh:
+                    fresh -= 1
+                    site = rock.site_at(origin - hit[0] * out, foot=True)
+                    self._felt[cell] = (site, foot_grip(site)) if site else None
+                felt = self._felt.get(cell)
+                if felt and promise(felt[1], hip - felt[0].point, pulling=False) > SOUND:
+                    found.append(felt[0])
+        return found
+
+    @staticmethod
+    def _holding(frame: Frame, placed: Placed, limb: int) -> ContactSite | None:
+        if (hold := frame.holds[limb]) is None:
+            return None
+        place = hold if frame.hold_kinds[limb] in HOLD_KINDS else vector(frame.tips[limb])
+        site = site_at(placed, place, limb, frame.hooks[limb] or "edge")
+        return site and placed.now(site)
+
+    @staticmethod
+    def _best_place(frame: Frame, foot: int) -> Array:
+        """As right and up, in the face's axes."""
+        hands = (
+            frame.tips[[hand for hand in HANDS if frame.holds[hand]]].mean(axis=0) @ frame.face.T
+        )
+        hips = frame.keyjoints[list(FEET)].mean(axis=0) @ frame.face.T
+        hips[1] = max(hips[1], hands[1] - PULLED_UP * frame.scale)  # a high step lifts the hips
+        drop = np.clip((hips[1] - hands[1]) / frame.scale + BELOW_HANDS, *BELOW_HIP)
+        side = TO_ITS_SIDE if foot == FEET[1] else -TO_ITS_SIDE
+        return np.array(
+            [(hands[0] + hips[0]) / 2 + side * frame.scale, hips[1] - drop * frame.scale]
+        )
+
+    @staticmethod
+    def _cost(frame: Frame, foot: int, site: ContactSite, best: Array) -> float:
+        cost = math.dist(frame.face[:2] @ site.point, best)
+        if not site.marked:
+            level = max((normal @ frame.face[1] for normal, _ in site.bearings), default=0.0)
+            cost += BARE_COST * (1 - level)
+        other = sum(FEET) - foot
+        if frame.holds[other] is not None:
+            outward = (site.point - frame.tips[other]) @ frame.face[0] * (foot - other)
+            cost += CROSSING_COST * max(0.0, -outward)
+            cost += SHARING_COST * (math.dist(site.point, frame.tips[other]) < TRIED_NEAR)
+        return cost
+
+    def _can_spare(self, frame: Frame, placed: Placed, foot: int) -> bool:
+        rest, grips = [limb for limb in range(4) if limb != foot], []
+        for limb in rest:
+            if (site := self._holding(frame, placed, limb)) is None:
+                return False
+            if limb in FEET:
+                grips.append(foot_grip(site, frame.hooks[limb] or "edge"))
+            else:
+                fingers = self._body.fingers * strength_at(frame.reserves[limb])
+                grips.append(hand_grip(site, fingers, frame.chalk[limb]))
+        return unborne(frame.com, frame.tips[rest], grips, GRIP_TRUSTED) < BORNE

@@ -1,0 +1,80 @@
+"""Passes a command on to the limbs."""
+
+import numpy as np
+
+from climber.base.terms import FEET, LIMBS, Vector
+from climber.control.limbs.actions import Limbs
+from climber.sim.command import Command
+from climber.wall.contact_site import ContactSite, on_hold
+from climber.wall.model import Wall
+from climber.wall.placed import Placed
+from climber.wall.rules import match_refusal
+
+
+def site_at(
+    placed: Placed, place: str | Vector, limb: int, use: str = "edge"
+) -> ContactSite | None:
+    """What a limb would take, given a hold's id or a point."""
+    foot, hooked = limb in FEET, use != "edge"
+    if isinstance(place, str):
+        hold = placed.wall.holds[place]
+        return on_hold(hold, stood_on=foot and not hooked) if foot or not hold.feet_only else None
+    return placed.site_near(np.array(place, dtype=float), foot, hooked)
+
+
+def order_limbs(command: Command, limbs: Limbs, placed: Placed) -> None:
+    """Everything in a command that takes muscles, but for the shift."""
+    if (command.aim or command.reach or command.chalk) and not limbs.flying:
+        limbs.doings.dyno = None  # a new move calls off one that is still loading
+    for name, point in command.aim.items():
+        limbs.aim(LIMBS.index(name), np.array(point, dtype=float), command.hook.get(name, "edge"))
+    if command.reach:
+        _reach(command, limbs, placed)
+    for name in command.grab:
+        limb = LIMBS.index(name)
+        aim = limbs.doings.aims[limb]
+        if not (aim and aim.site) or aim.closing or _allowed(limbs, limb, aim.site):
+            limbs.grab(limb)
+    for name in command.chalk:
+        limbs.chalk(LIMBS.index(name))
+    catches = {
+        LIMBS.index(name): site
+        for name, place in command.dyno.items()
+        if (site := site_at(placed, place, LIMBS.index(name)))
+    }
+    if catches and _dyno_allowed(limbs, catches, placed.wall):
+        limbs.start_dyno(catches)
+
+
+def _reach(command: Command, limbs: Limbs, placed: Placed) -> None:
+    """A reach that the rules refuse is judged again last, as the other hand may have moved on."""
+    refused = []
+    for name, place in command.reach.items():
+        limb, use = LIMBS.index(name), command.hook.get(name, "edge")
+        if (site := site_at(placed, place, limb, use)) is None:
+            limbs.aim(limb, np.array(place, dtype=float), use)
+        elif limbs.refusal(limb, site):
+            refused.append((limb, site, use))
+        else:
+            limbs.reach(limb, site, use)
+    for limb, site, use in refused:
+        if _allowed(limbs, limb, site):
+            limbs.reach(limb, site, use)
+
+
+def _allowed(limbs: Limbs, limb: int, site: ContactSite) -> bool:
+    """Whether the route's rules let a limb take a contact site. If not, an event says why."""
+    if why := limbs.refusal(limb, site):
+        limbs.refuse(limb, site, why)
+    return not why
+
+
+def _dyno_allowed(limbs: Limbs, catches: dict[int, ContactSite], wall: Wall) -> bool:
+    """With both hands jumping, neither stays on its hold, so only their catches can match."""
+    (hand, catch), *others = catches.items()
+    if not others:
+        return _allowed(limbs, hand, catch)
+    why = match_refusal(wall, catch.id) if others[0][1].id == catch.id else ""
+    if why:
+        limbs.refuse(hand, catch, why)
+    return not why

@@ -1,0 +1,81 @@
+"""Judges a climb: topped, fell or still going."""
+
+import math
+from dataclasses import dataclass
+
+from climber.base.terms import FEET, TICKS_PER_SECOND, Array
+from climber.body.anchors import Anchors
+from climber.body.model import BEND, FIRST_HINGE
+from climber.movement.state_machine import Machine
+from climber.wall.model import Route, Wall
+
+LYING_TICKS = 30  # at rest with no hold, as on a ledge, that count as a fall
+LYING_SPEED = 0.1  # m/s
+GROUND = 0.01  # m: feet lower than this are on the ground
+# The links above the knees. A climber who is still on the wall may brush the ground with the rest.
+_UPPER_LINKS = [0, *range(1, FIRST_HINGE[2] + 1), *(FIRST_HINGE[foot] + BEND for foot in FEET)]
+
+
+def _finishes(route: Route, anchors: Anchors, hand: int) -> bool:
+    if (site := anchors.sites[hand]) is None:
+        return False
+    if route.finish_height is not None and anchors.points[hand, 2] >= route.finish_height:
+        return True
+    return site.marked and site.id in route.finish
+
+
+@dataclass
+class Progress:
+    outcome: str = "unfinished"
+    ticks_on_finish: int = 0
+    ticks_lying: int = 0
+    start_height: float = 0.0  # m, of the centre of mass
+
+    def finish_share(self, route: Route) -> float:
+        if self.outcome == "topped":
+            return 1.0
+        if not self.ticks_on_finish:
+            return 0.0
+        return self.ticks_on_finish / max(1, round(route.finish_seconds * TICKS_PER_SECOND))
+
+    def judge(self, wall: Wall, machine: Machine, seen: bool) -> bool:
+        """Take in one tick. Say whether it decided the outcome, which then never changes."""
+        if self.outcome != "unfinished":
+            return False
+        route, anchors, feet = wall.route, machine.rig.ragdoll.anchors, machine.footing
+        on_finish = not seen and _finishes(route, anchors, 0) and _finishes(route, anchors, 1)
+        self.ticks_on_finish = self.ticks_on_finish + 1 if on_finish else 0
+        arrived = feet is not None and not seen and _arrived(wall, feet)
+        if arrived or (on_finish and self.finish_share(route) >= 1):
+            self.outcome = "topped"
+        elif _off_course(wall, machine) if wall.spawn else self._off_route(machine):
+            self.outcome = "fell"
+        return self.outcome != "unfinished"
+
+    def _off_route(self, machine: Machine) -> bool:
+        """Back on the ground, on the feet or not, or lying on anything."""
+        rig = machine.rig
+        if rig.carried:
+            feet = machine.footing
+            return feet is not None and (feet[2] < GROUND or rig.position[2] < self.start_height)
+        holds, grounded = rig.ragdoll.anchors.sites, rig.ragdoll.readings.grounded
+        if any(holds):
+            return not (holds[0] or holds[1]) and bool(grounded[_UPPER_LINKS].any())
+        still = not rig.hanging and abs(rig.ragdoll.body.velocity[:3]).max() < LYING_SPEED
+        self.ticks_lying = self.ticks_lying + 1 if still else 0
+        return bool(grounded.any()) or self.ticks_lying >= LYING_TICKS
+
+
+def _arrived(wall: Wall, feet: Array) -> bool:
+    if wall.goal and math.dist(wall.goal.at, feet) <= wall.goal.radius:
+        return True
+    return wall.route.top_out and feet[2] > wall.grip_points[:, 2].max(initial=GROUND)
+
+
+def _off_course(wall: Wall, machine: Machine) -> bool:
+    """On a course a tumble is no fall, unless it ends under the course's floor."""
+    if wall.goal is None or wall.goal.floor is None:
+        return False
+    if (feet := machine.footing) is not None:
+        return bool(feet[2] < wall.goal.floor)
+    return machine.stunned and bool(machine.rig.position[2] < wall.goal.floor)

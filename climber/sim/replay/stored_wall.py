@@ -1,0 +1,127 @@
+"""A wall in a replay: the text of its file, and its rock as it was made ready."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from climber.base.errors import InputError
+from climber.base.files.toml_tables import Table
+from climber.base.values import identifier, text
+from climber.sim.replay.container import Record, pack_array, packed_shape, unpack_array
+from climber.sim.replay.size_limits import DECODED_BYTE_WORK, Budget
+from climber.wall.format.ranges import FRICTION, POSITION
+from climber.wall.format.reader import MAX_BYTES, MAX_MESHES, parse_wall
+from climber.wall.model import Wall
+from climber.wall.rock.mesh import Mesh, area
+from climber.wall.rock.prepare import DRAWN
+
+if TYPE_CHECKING:
+    from climber.wall.rock.solid import Rock
+
+MAX_FACES = 2 * DRAWN[1]
+FURTHEST = 2 * POSITION.high  # m
+MAX_NAME = 100_000  # characters
+PACKED_VERTEX = 32  # bytes of Base64
+PACKED_FACE = 16
+ROW_BYTES = 24  # of a vertex or a face, in memory
+AREA_PARTS = 4  # a mesh is searched for area in parts, which takes less memory
+
+_NO_MESH = f"not a mesh of up to {MAX_FACES:,} triangles"
+_MESHES = ("drawn", "collision")
+
+
+def wall_records(wall: Wall) -> list[Record]:
+    """The rocks, and then the wall that they are part of."""
+    if not wall.text or _outline(wall) != _outline(parse_wall(wall.text, wall.source, False)):
+        raise InputError(f"{wall.name}: only a wall as it was read from a file can be recorded")
+    rocks = [
+        {"kind": "rock", "id": rock.id, "friction": rock.friction}
+        | {name: _pack_mesh(getattr(rock, name)) for name in _MESHES}
+        for rock in wall.rocks
+    ]
+    return [*rocks, {"kind": "wall", "name": wall.name, "toml": wall.text}]
+
+
+class WallReader:
+    """Reads a replay's walls. No file that a wall's text names is opened."""
+
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
+        self._rocks: list[Rock] = []
+        self._outlines: dict[str, Wall] = {}  # by their text
+
+    def add_rock(self, record: Record) -> None:
+        """Take in a part of the next wall."""
+        if len(self._rocks) == MAX_MESHES:
+            raise InputError(f"the limit is {MAX_MESHES} rocks")
+        from climber.wall.rock.solid import Rock  # it brings in the compiler
+
+        table = _table(record, "its rock", "id", "friction", *_MESHES)
+        drawn = collision = self._mesh(table, "drawn")
+        if record.get("collision") != record["drawn"]:
+            collision = self._mesh(table, "collision")
+        name = table.need("id", identifier)
+        self._rocks.append(Rock(name, drawn, collision, table.need("friction", FRICTION)))
+
+    def wall(self, record: Record) -> Wall:
+        """A wall, with the rocks that came before it."""
+        toml = record.get("toml")
+        if not isinstance(toml, str) or len(toml) > MAX_BYTES:
+            raise InputError("the wall's text is missing or too long")
+        if toml not in self._outlines:
+            self._budget.spend_on_wall(toml)
+            self._outlines[toml] = parse_wall(toml, "its wall", with_rock=False)
+        name = _table(record, "its wall", "name").need("name", text)
+        rocks = tuple(self._rocks)
+        self._rocks = []
+        return replace(self._outlines[toml], name=name, source="", rocks=rocks)
+
+    def _mesh(self, table: Table, key: str) -> Mesh:
+        vertices, faces = table.need(key, _counts)
+        packed = PACKED_VERTEX * vertices + PACKED_FACE * faces
+        self._budget.spend("rocks", packed * DECODED_BYTE_WORK, ROW_BYTES * (vertices + faces))
+        return table.need(key, _read_mesh)
+
+
+def _table(record: Record, place: str, *keys: str) -> Table:
+    pairs = [(key, record[key]) for key in keys if key in record]
+    if any(isinstance(value, str) and len(value) > MAX_NAME for _, value in pairs):
+        raise InputError(f"{place}: a name is over the limit of {MAX_NAME:,} characters")
+    return Table(pairs, lambda _: place)
+
+
+def _outline(wall: Wall) -> Wall:
+    return replace(wall, name="", rocks=())
+
+
+def _pack_mesh(mesh: Mesh) -> Record:
+    return {"vertices": pack_array(mesh.vertices, "<f8"), "faces": pack_array(mesh.faces, "<i4")}
+
+
+def _counts(stored: object) -> tuple[int, int]:
+    """How many vertices and faces a packed mesh has."""
+    if isinstance(stored, dict):
+        vertices = packed_shape(stored.get("vertices"), "<f8")
+        faces = packed_shape(stored.get("faces"), "<i4")
+        if vertices[1:] == faces[1:] == (3,) and vertices[0] / 3 <= faces[0] <= MAX_FACES:
+            return vertices[0], faces[0]
+    raise InputError(_NO_MESH)
+
+
+def _read_mesh(stored: Any) -> Mesh:
+    """The kernels trust a mesh's indices, so they are checked here."""
+    vertices = unpack_array(stored["vertices"], "<f8").astype(float)
+    faces = unpack_array(stored["faces"], "<i4").astype(np.int64)
+    if (
+        0 <= faces.min() <= faces.max() < len(vertices)
+        and (np.abs(vertices) <= FURTHEST).all()
+        and _has_area(mesh := Mesh(vertices, faces))
+    ):
+        return mesh
+    raise InputError(_NO_MESH)
+
+
+def _has_area(mesh: Mesh) -> bool:
+    parts = np.array_split(mesh.faces, AREA_PARTS)
+    return any(area(Mesh(mesh.vertices, faces)) > 0 for faces in parts)

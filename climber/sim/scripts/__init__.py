@@ -1,0 +1,1 @@
+"""Scripts: reading them, and playing them through a simulation."""

@@ -1,0 +1,1 @@
+"""How hard a wall is, and where its crux is."""

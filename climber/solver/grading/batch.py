@@ -1,0 +1,86 @@
+"""Grades many walls, on every core or on a cluster."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from climber.base.files.writing import make_folder
+from climber.jobs.batch import Batch, Crew
+from climber.jobs.earlier import is_in_the_way, set_aside
+from climber.jobs.fingerprint import fingerprint
+from climber.jobs.journal import Journal
+from climber.jobs.task import Job, Record
+from climber.jobs.versions import versions
+from climber.sim.settings import Settings
+from climber.solver.grading.grader import Grade, grade
+from climber.wall.model import Wall
+
+JOURNAL = "grades.jsonl"
+
+
+@dataclass(frozen=True)
+class _Grading:
+    walls: Sequence[Wall]
+    settings: Settings
+    seconds: float
+    seed: int
+
+    def prepare(self) -> None:
+        from climber.base.compiled import prepare
+
+        prepare()
+
+    def __call__(self, job: Record) -> Record:
+        wall = self.walls[job["wall"]]
+        return as_record(grade(wall, self.settings, seconds=self.seconds, seed=self.seed))
+
+
+def as_record(result: Grade) -> Record:
+    names = (
+        "solved",
+        "difficulty",
+        "fingers",
+        "grade",
+        "v_grade",
+        "crux",
+        "searched_with",
+        "seconds",
+    )
+    record = {name: getattr(result, name) for name in names}
+    return record | {"needs": list(result.needs), "search_seconds": result.solution.seconds}
+
+
+def grade_many(
+    walls: Sequence[Wall],
+    settings: Settings,
+    seconds: float,
+    seed: int,
+    crew: Crew,
+    folder: Path | None = None,
+    force: bool = False,
+    tell: Callable[[str], None] = lambda _: None,
+) -> list[Record]:
+    """A record for each, with an ``error`` where it could not be graded.
+
+    With a folder, results are kept there as they come, and a second run does only what is left.
+    """
+    identity = {
+        "settings": settings.flat(),
+        "seconds": seconds,
+        "seed": seed,
+        "versions": versions(),
+    }
+    jobs = [Job(i, {"wall": i, "digest": fingerprint(wall)}) for i, wall in enumerate(walls)]
+    with ExitStack() as stack:
+        if folder is None:
+            folder = Path(stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)))
+        make_folder(folder)
+        if is_in_the_way(folder / JOURNAL, identity, force):
+            set_aside(folder / JOURNAL, [folder / JOURNAL], tell)
+        journal = stack.enter_context(Journal(folder / JOURNAL, identity))
+        with Batch(_Grading(walls, settings, seconds, seed), journal, crew, len(jobs)) as batch:
+            batch.run(jobs)
+        entries = [journal[job.key] for job in jobs]
+    return [{"error": entry.error} if entry.error else entry.result for entry in entries]

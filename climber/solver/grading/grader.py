@@ -1,0 +1,146 @@
+"""How hard a wall is: the weakest fingers that can still link its moves.
+
+A strong climber skips holds, so the wall is climbed again by weaker and weaker ones while a short
+search still finds a way. Each hand move of the last way is then made again, from the state before
+it, to find the weakest fingers that it takes.
+"""
+
+import math
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from climber.sim.settings import SEED, Settings
+from climber.solver.grading.crux import explain
+from climber.solver.grading.scale import grade_of, reference_settings
+from climber.solver.limits import GRADING_SECONDS, checked
+from climber.solver.search.best_first import Node
+from climber.solver.search.move_options import Made
+from climber.solver.search.rollout import Failed
+from climber.solver.search.session import Session, Spent
+from climber.solver.search.styles import vary
+from climber.solver.search.technique import move_hand
+from climber.solver.solving import Solution, solution_of
+from climber.wall.grades import v_grade
+from climber.wall.model import Wall
+
+# Each search has these ticks, and more for each metre of climbing past a boulder's.
+SEARCH_TICKS, STRONGER_TICKS, WEAKER_TICKS = 20_000, 4_000, 4_000
+BOULDER, TICKS_PER_METRE = 4.0, 2_000
+STRONGER = 1.6  # times the fingers, for a second search when the first finds nothing
+WEAKER = 0.62  # and for each search after one that found a way
+WEAKER_TRIES = 20  # with no new high point, after which such a search is given up
+WEAKEST = 0.1  # body weights
+RANGE = 4.0  # times weaker than its way was found with, down to which a move is tried
+HALVINGS = 4  # of that range
+CHANGE = 0.7  # the size of the change of style in a second try
+# Any move can be the one that fails, so a run of hard moves takes more than its hardest alone.
+LINKED, LINK_POWER = 8, 3
+UNSOLVED = 10.0  # the least difficulty of a wall with no way found. The metres left are added.
+
+
+@dataclass(frozen=True)
+class Grade:
+    """With no way found, the difficulty is higher than any other, and there is no grade."""
+
+    solved: bool
+    difficulty: float  # the fingers that it takes, over the climber's own: 1 is the limit
+    fingers: float | None  # that it takes, as body weights for one hand on a 20 mm edge
+    grade: str | None  # Font
+    v_grade: str | None
+    crux: str  # the hardest move, and why it is
+    needs: tuple[float, ...]  # the fingers that each hand move of the weakest climber's way takes
+    searched_with: float  # the fingers that the solution was found with
+    solution: Solution
+    seconds: float
+
+
+class _Limit(NamedTuple):
+    fingers: float
+    made: Made
+    failure: Failed | None  # just under that
+
+
+def grade(
+    wall: Wall, settings: Settings | None = None, *, seconds: float = GRADING_SECONDS, seed: int = 0
+) -> Grade:
+    """For the body of some settings, by default the elite profile. The listed grade is not read."""
+    settings, seed = settings or reference_settings(), int(checked("seed", SEED.whole, seed))
+    own = settings.body.fingers
+    strong = max(own, reference_settings().body.fingers)
+    with Session(wall, settings.override({"body.fingers": strong}), seconds) as session:
+        top, limits = None, list[_Limit]()
+        with suppress(Spent):
+            session.survey()
+            top = _search(session, seed, SEARCH_TICKS)
+            if top is None and not session.out_of_time:
+                session.use_fingers(strong := min(STRONGER * strong, 3.0))
+                top = _search(session, seed, STRONGER_TICKS)
+        solution = solution_of(session, top)
+        crux = solution.stopped_by
+        try:
+            limits = _limits(session, top, strong, seed) if top else []
+        except Spent:
+            top, crux = None, "The time ran out while the moves were being measured."
+        spent, needs = time.monotonic() - session.started, tuple(each.fingers for each in limits)
+        if top is None:
+            left = session.search.metres_left if session.search else 0.0
+            return Grade(
+                False, UNSOLVED + left, None, None, None, crux, (), strong, solution, spent
+            )
+        if hardest := max(limits, key=lambda limit: limit.fingers, default=None):
+            crux = explain(session.model, hardest.made, hardest.fingers, hardest.failure)
+    fingers = linked(needs)
+    font = grade_of(fingers)
+    crux = crux or "The start is the finish."
+    return Grade(
+        True, fingers / own, fingers, font, v_grade(font), crux, needs, strong, solution, spent
+    )
+
+
+def linked(needs: tuple[float, ...]) -> float:
+    """The fingers that the hardest run of moves takes."""
+    runs = np.convolve(np.power(needs or (WEAKEST,), LINK_POWER), np.ones(LINKED))
+    return float(runs.max() ** (1 / LINK_POWER))
+
+
+def _limits(session: Session, top: Node, fingers: float, seed: int) -> list[_Limit]:
+    while WEAKER * fingers > WEAKEST:
+        session.use_fingers(WEAKER * fingers)
+        if not (weaker := _search(session, seed, WEAKER_TICKS, brief=True)):
+            break
+        top, fingers = weaker, WEAKER * fingers
+    return [_limit(session, node.made, fingers, seed) for node in top.path() if node.made]
+
+
+def _search(session: Session, seed: int, ticks: int, brief: bool = False) -> Node | None:
+    further = max(0.0, session.metres - BOULDER)
+    session.most_ticks = session.ticks + ticks + TICKS_PER_METRE * further
+    try:
+        return session.rehearse(seed, WEAKER_TRIES) if brief else session.climb(seed)
+    except Spent:
+        return None
+    finally:
+        session.most_ticks = math.inf
+
+
+def _limit(session: Session, made: Made, strong: float, seed: int) -> _Limit:
+    random = np.random.default_rng(seed)
+    fails, goes, failure = max(strong / RANGE, WEAKEST), strong, None
+    for _ in range(HALVINGS):
+        session.use_fingers(fingers := math.sqrt(fails * goes))
+        for style in (made.style, vary(made.style, random, CHANGE)):
+            session.take.resume(made.before)
+            try:
+                move_hand(session.take, made.hand, made.goal, made.feet, style)
+            except Failed as cause:
+                latest = cause
+            else:
+                goes = fingers
+                break
+        else:
+            fails, failure = fingers, latest
+    return _Limit(math.sqrt(fails * goes), made, failure)

@@ -1,0 +1,1 @@
+"""A fast, approximate model of reach and balance, which proposes moves."""

@@ -1,0 +1,189 @@
+"""Finds where the feet could be for a move of one hand, and what each choice would take."""
+
+import math
+
+from climber.base.algebra import add, add_scaled, distance, dot, from_axes, put_row, row, sub, times
+from climber.base.compiled import Struct, entry_point, floats, ints, jitable, pointer, scratch
+from climber.base.terms import Array, Indices
+from climber.solver.model.reach_model import Manikin, face_sites, first_guess, place
+from climber.solver.model.sites import HAND, OFF
+from climber.solver.model.statics import MISFIT, bear, ease
+
+LISTED = 9  # the likeliest sites for each foot, which are tried alone
+KEPT = 3  # and the best of those, which are tried in pairs
+USUAL_FOOT = (0.2, -1.25)  # m to its own side and up, from between the hands
+SCORE_PER_COST = 5.0  # m from there that are as bad as an effort of 1
+PLACES = KEPT + 1  # the last is no site
+CHOICES = PLACES**2
+FURTHEST = 2.2  # m from a hand to a foot, for the URDF's body
+MOST_SHORTFALL = 0.5  # m that a jump could make up
+IN_REACH = 0.02  # m of shortfall that needs none
+CROSSED = 0.1  # m by which the feet may pass each other
+# What each of these adds to the effort of a move.
+JUMP_COST = 0.6  # a metre of shortfall
+STEEP_JUMP_COST = 0.8  # more, for that and for the jump itself, times the sine of the overhang
+JUMP_EFFORT = 0.4  # of the jump itself
+WEAK_JUMP_COST = 0.5  # more, from holds that bear one body weight
+USE_COSTS = (0.0, 0.0, 0.2, 0.22)  # a foot, by its use
+SMEAR_COST = 0.08
+CAMPUS_COST = 0.28  # having no foot on, and nothing to stop a swing
+CATCH_SHARE = 0.4  # of a move's effort, that is the stance after it
+
+
+class Footing(Struct):
+    """The manikin's hands say what the move is: one of them is the reaching limb."""
+
+    body: Manikin = pointer(Manikin)
+    origin: int = ints()  # the site that the hand leaves, if that is known
+    catch_load: float = floats()  # on the hand that has moved, in the last move asked about
+    count: int = ints()
+    feet: Indices = ints(CHOICES, 2)
+    efforts: Array = floats(CHOICES)
+    shortfalls: Array = floats(CHOICES)
+
+
+@entry_point
+def take_stance(body: Manikin) -> None:
+    """The easiest one on the manikin's sites."""
+    face_sites(body)
+    place(body, first_guess(body))
+    bear(body)
+    ease(body)
+
+
+@entry_point
+def move_effort(footing: Footing) -> float:
+    """With the feet where they are. It leaves the manikin at the end of the move."""
+    body, hand = footing.body, footing.body.reaching
+    start = _start_effort(footing)
+    if start == math.inf:
+        return math.inf
+    face_sites(body)
+    place(body, first_guess(body))
+    left, right, shortfall, trunk = body.on[2], body.on[3], body.shortfall, row(body.trunk, 0)
+    most = IN_REACH if left == OFF and right == OFF else MOST_SHORTFALL * body.scale
+    if body.misfit > MISFIT or shortfall > most:
+        return math.inf
+    catch = _catch_effort(body, shortfall > IN_REACH)
+    footing.catch_load = body.loads[hand]
+    body.on[2], body.on[3], body.reaching, body.shortfall = left, right, hand, shortfall
+    put_row(body.trunk, 0, trunk)
+    _hold_still(body)
+    during, steepness = body.effort, max(0.0, -body.face[2, 2])
+    if shortfall > IN_REACH:  # both hands pull for a jump, and neither has to hold the end of it
+        leaving = body.on[1 - hand] if footing.origin == OFF else footing.origin
+        weakness = 1 / (body.sites.holding[body.on[1 - hand]] * body.strengths[1 - hand])
+        weakness += 1 / (body.sites.holding[leaving] * body.strengths[hand])
+        during = JUMP_EFFORT + STEEP_JUMP_COST * steepness + WEAK_JUMP_COST * weakness / 2
+    effort = math.sqrt((1 - CATCH_SHARE) * during**2 + CATCH_SHARE * max(catch, start) ** 2)
+    effort += shortfall * (JUMP_COST + STEEP_JUMP_COST * steepness)
+    return effort + _foot_cost(body, left) + _foot_cost(body, right)
+
+
+@jitable
+def _start_effort(footing: Footing) -> float:
+    """Of the stance before the hand leaves."""
+    body, hand = footing.body, footing.body.reaching
+    if footing.origin == OFF:
+        return 0.0
+    goal, body.on[hand], body.reaching = body.on[hand], footing.origin, OFF
+    face_sites(body)
+    place(body, first_guess(body))
+    fits = body.misfit < 2 * MISFIT
+    if fits:
+        _hold_still(body)
+    body.on[hand], body.reaching = goal, hand
+    return body.effort if fits else math.inf
+
+
+@jitable
+def _catch_effort(body: Manikin, jumped: bool) -> float:
+    """After a jump the feet are off, and so is the other hand if it cannot stay."""
+    other = 1 - body.reaching
+    holding, body.reaching = body.on[other], OFF
+    if jumped:
+        body.on[2] = body.on[3] = OFF
+        place(body, first_guess(body))
+        if body.misfit > MISFIT:
+            body.on[other] = OFF
+            place(body, first_guess(body))
+    _hold_still(body)
+    body.on[other] = holding
+    return body.effort
+
+
+@jitable
+def _hold_still(body: Manikin) -> None:
+    """With no feet the body swings in under the hands, whatever the wall's angle."""
+    bear(body)
+    if body.on[2] == OFF and body.on[3] == OFF:
+        body.effort = math.sqrt(max(0.0, body.effort**2 - body.unborne**2)) + CAMPUS_COST
+
+
+@entry_point
+def choose_feet(footing: Footing) -> None:
+    body, kept = footing.body, scratch(2, PLACES)
+    footing.count = 0
+    for foot in range(2):
+        listed, efforts = scratch(LISTED), scratch(KEPT)
+        _shortlist(body, 2 + foot, listed)
+        kept[foot, :], efforts[:] = OFF, math.inf
+        for i in range(LISTED):
+            if listed[i] != OFF:
+                body.on[2 + foot], body.on[3 - foot] = int(listed[i]), OFF
+                _keep(kept[foot], efforts, int(listed[i]), move_effort(footing))
+    for i in range(PLACES):
+        for j in range(PLACES):
+            if (i == KEPT or kept[0, i] != OFF) and (j == KEPT or kept[1, j] != OFF):
+                _offer(footing, int(kept[0, i]), int(kept[1, j]))
+
+
+@jitable
+def _shortlist(body: Manikin, foot: int, listed: Array) -> None:
+    """By reach alone, which is much quicker to work out than balance."""
+    sites, hand, scores = body.sites, body.reaching, scratch(LISTED)
+    holding, goal = row(sites.points, body.on[1 - hand]), row(sites.points, body.on[hand])
+    listed[:], scores[:], body.on[2], body.on[3] = OFF, math.inf, OFF, OFF
+    face_sites(body)
+    usual = from_axes(body.face, (USUAL_FOOT[0] * (2 * foot - 5), USUAL_FOOT[1], 0.0))
+    usual = add_scaled(times(add(holding, goal), 0.5), usual, body.scale)
+    for site in range(len(sites.uses)):
+        point = row(sites.points, site)
+        if sites.uses[site] == HAND or distance(point, holding) > FURTHEST * body.scale:
+            continue
+        score = distance(point, usual) + SCORE_PER_COST * _foot_cost(body, site)
+        if score < scores[LISTED - 1]:
+            body.on[foot] = site
+            place(body, first_guess(body))
+            if body.misfit <= MISFIT:
+                _keep(listed, scores, site, score + SCORE_PER_COST * body.shortfall)
+
+
+@jitable
+def _foot_cost(body: Manikin, site: int) -> float:
+    if site == OFF:
+        return 0.0
+    return float(USE_COSTS[body.sites.uses[site]] + SMEAR_COST * body.sites.bare[site])
+
+
+@jitable
+def _offer(footing: Footing, left: int, right: int) -> None:
+    body, sites, count = footing.body, footing.body.sites, footing.count
+    if left != OFF and right != OFF:
+        apart = sub(row(sites.points, right), row(sites.points, left))
+        if dot(apart, row(sites.axes[left], 0)) < -CROSSED:
+            return
+    body.on[2], body.on[3] = footing.feet[count, 0], footing.feet[count, 1] = left, right
+    footing.efforts[count] = move_effort(footing)
+    footing.shortfalls[count] = body.shortfall
+    footing.count = count + (footing.efforts[count] < math.inf)
+
+
+@jitable
+def _keep(kept: Array, efforts: Array, site: int, effort: float) -> None:
+    rank = len(efforts) - 1
+    if effort < efforts[rank]:
+        while rank and effort < efforts[rank - 1]:
+            kept[rank], efforts[rank] = kept[rank - 1], efforts[rank - 1]
+            rank -= 1
+        kept[rank], efforts[rank] = site, effort

@@ -1,0 +1,92 @@
+"""The quick model of reach and balance, as the rest of the solver asks it things."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from climber.base.terms import Array
+from climber.body.forearms import strength_at
+from climber.body.model import build_skeleton
+from climber.sim.frame import Frame
+from climber.sim.settings import BodySettings
+from climber.solver.model.foot_choice import Footing, choose_feet, move_effort, take_stance
+from climber.solver.model.reach_model import Manikin
+from climber.solver.model.sites import OFF, Site, Sites
+from climber.wall.model import Wall
+from climber.wall.placed import Placed
+from climber.wall.rules import match_refusal
+
+Feet = tuple[int, int]
+
+
+class Choice(NamedTuple):
+    """Where the feet could be for a move."""
+
+    effort: float
+    feet: Feet
+    shortfall: float  # m that only a jump can make up
+
+
+class Pose(NamedTuple):
+    middle: Array  # of the four keyjoints
+    effort: float
+    loads: Array
+    misfit: float
+
+
+class Model:
+    def __init__(self, wall: Wall, sites: Sequence[Site], body: BodySettings) -> None:
+        self.wall, self.sites = wall, Sites(sites)
+        skeleton = build_skeleton(body.height, body.mass, body.build, body.span, body.muscle)
+        self.manikin = Manikin(skeleton, self.sites)
+        self.footing = Footing(body=self.manikin)
+        self.surveyed_fingers = self.fingers = body.fingers  # the sites' grips are for the first
+
+    def follow(self, frame: Frame | None) -> None:
+        """Take the panels' places and the forearms from a frame. None is at rest, and fresh."""
+        wall = self.wall
+        if wall.moves:
+            now = frame and Placed(wall, frame.panel_rotations, frame.panel_shifts)
+            self.sites.follow(now or Placed.at_rest(wall))
+        share = self.fingers / self.surveyed_fingers
+        reserves = frame.reserves.tolist() if frame else (1.0, 1.0)
+        self.manikin.strengths[:2] = [share * strength_at(left) for left in reserves]
+
+    def may_match(self, site: int) -> bool:
+        """Whether the route's rules let both hands be on a site."""
+        return not match_refusal(self.wall, self.sites.each[site].contact.id)
+
+    def weaken(self, share: float) -> None:
+        """Plan as if the fingers and the joints had only a share of their strength."""
+        self.fingers *= share
+        self.manikin.root_torques *= share
+        self.manikin.bend_torques *= share
+
+    def choices(self, hand: int, holding: int, goal: int, origin: int = OFF) -> list[Choice]:
+        """For a hand that goes to a site while the other holds on, with the easiest first."""
+        footing = self._ask(hand, holding, goal, origin)
+        choose_feet(footing)
+        count = footing.count
+        columns = footing.efforts[:count], footing.feet[:count], footing.shortfalls[:count]
+        rows = zip(*(column.tolist() for column in columns), strict=True)
+        return sorted(Choice(effort, (left, right), gap) for effort, (left, right), gap in rows)
+
+    def choice(self, hand: int, holding: int, goal: int, origin: int, feet: Feet) -> Choice:
+        footing = self._ask(hand, holding, goal, origin)
+        self.manikin.on[2:] = feet
+        return Choice(move_effort(footing), feet, self.manikin.shortfall)
+
+    def pose(self, on: Sequence[int], reaching: int = OFF) -> Pose:
+        """The easiest on some sites. A reaching limb gets to its site, and bears nothing."""
+        body = self.manikin
+        body.on, body.reaching = np.array(on), reaching
+        take_stance(body)
+        middle = body.trunk[0] + body.offsets.mean(axis=0) @ body.face
+        return Pose(middle, body.effort, body.loads.copy(), body.misfit + body.shortfall)
+
+    def _ask(self, hand: int, holding: int, goal: int, origin: int) -> Footing:
+        body = self.manikin
+        body.on[hand], body.on[1 - hand], body.reaching = goal, holding, hand
+        self.footing.origin = origin
+        return self.footing

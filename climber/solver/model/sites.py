@@ -1,0 +1,72 @@
+"""The places that hands and feet can take, as arrays for the quick model."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from climber.base.algebra import vector
+from climber.base.compiled import ANY, Struct, floats, ints
+from climber.base.terms import Array, Indices, Vector
+from climber.body.grip import GRIP_FACES, Grip
+from climber.wall.contact_site import ContactSite
+from climber.wall.model import HOLD_KINDS
+from climber.wall.placed import Placed
+
+USES = ("hand", "edge", "heel", "toe")
+HAND, EDGE, HEEL, TOE = range(len(USES))
+OFF = -1  # in place of a site's number, for a limb that is on nothing
+
+
+class Site(NamedTuple):
+    """One way of using one place, as the wall stands at rest."""
+
+    contact: ContactSite
+    grip: Grip
+    use: int
+    probe: Array  # the point to aim at, where there is no marked hold to name
+
+    @property
+    def name(self) -> str:
+        return place_name(self.contact.id, self.contact.kind, vector(self.contact.point))
+
+
+def place_name(hold: str | None, kind: str | None, point: Vector) -> str:
+    if kind in HOLD_KINDS:
+        return f"{kind if kind != 'foot' else 'foothold'} {hold}"
+    return f"the {'rock' if kind == 'rock' else 'wall'} at x = {point[0]:z.1f}, {point[2]:.1f} m up"
+
+
+class Sites(Struct):
+    points: Array = floats(ANY, 3)
+    axes: Array = floats(ANY, 3, 3)
+    directions: Array = floats(ANY, GRIP_FACES, 3)
+    limits: Array = floats(ANY, GRIP_FACES)  # body weights
+    best: Array = floats(ANY, 3)
+    holding: Array = floats(ANY)  # body weights, on its best surface
+    uses: Indices = ints(ANY)
+    bare: Indices = ints(ANY)  # 1 for a smear
+
+    def __init__(self, sites: Sequence[Site]) -> None:
+        self.each = tuple(sites)
+        self.points = np.array([site.contact.point for site in sites])
+        self.axes = np.array([site.contact.axes for site in sites])
+        self.directions = np.array([site.grip.directions for site in sites])
+        self.limits = np.array([site.grip.limits for site in sites])
+        self.best = np.array([site.grip.best for site in sites])
+        self.holding = np.array([site.grip.strength for site in sites])
+        self.uses = np.array([site.use for site in sites])
+        self.bare = np.array([site.contact.kind == "face" for site in sites])
+        self._at_rest = [a.copy() for a in (self.points, self.axes, self.directions, self.best)]
+
+    def follow(self, placed: Placed) -> None:
+        """Bring them to where their panels are."""
+        wall = placed.wall
+        points, axes, directions, best = self._at_rest
+        for index, panel in enumerate(wall.panels if wall.moves else ()):
+            if panel.motion:
+                own = [i for i, site in enumerate(self.each) if site.contact.panel == panel.id]
+                turn = placed.rotations[index].T
+                self.points[own] = points[own] @ turn + placed.shifts[index]
+                self.axes[own], self.best[own] = axes[own] @ turn, best[own] @ turn
+                self.directions[own] = directions[own] @ turn

@@ -1,0 +1,139 @@
+"""Looks a wall over for everything that a hand or a foot could use, within the route's rules."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from scipy.spatial import cKDTree
+
+from climber.base.terms import HANDS, Array
+from climber.body.grip import foot_grip, hand_grip
+from climber.sim.frame import Frame
+from climber.sim.limb_commands import site_at
+from climber.solver.model.sites import EDGE, HAND, HEEL, OFF, TOE, USES, Site
+from climber.wall.contact_site import ContactSite, on_face, on_hold
+from climber.wall.model import GRAB_RADIUS, GRIP_STANDOFF, HOLD_KINDS, Hold, Wall
+from climber.wall.placed import Placed
+from climber.wall.queries.solids import Solids
+from climber.wall.rock.solid import Rock
+from climber.wall.rules import foot_refusal
+
+HOOKABLE = 0.018  # m: the least depth of a hold that takes a heel or a toe
+SMEAR_SPACING = 0.35  # m
+SMEAR_RANGE = 1.9  # m from the nearest handhold
+LOWEST_FOOT = 0.08  # m above the ground
+ROCK_CELL = 0.2  # m: rock is felt once in each cube of this size, at its most level place
+PAST_FINISH = 0.6  # m above the finish, to which rock is felt
+LINE = 1.0  # m to either side of the line of a route, and behind it
+SLAB = 0.2  # m further behind it, for each metre up
+LEVEL = 0.35  # the upward part of a face's normal, from which it is worth feeling
+HAND_CELL = 0.3  # m: of the handholds on rock, the best in each cube of this size is kept
+LEAST_HAND = 0.35  # of the fingers' strength, that rock must hold downward
+LEAST_FOOT = 0.5  # body weights
+_DOWN = np.array([0.0, 0.0, -1.0])
+
+
+def survey(
+    wall: Wall, fingers: float, check: Callable[[], None] = lambda: None, above: Frame | None = None
+) -> list[Site]:
+    """``check`` is called often, and may end a long survey by raising.
+
+    Rock is slow to feel. Given a frame, it is felt only along the line from there to the finish.
+    """
+    sites: list[Site] = []
+    for hold in wall.holds.values():
+        check()
+        sites += on_marked(hold, fingers)
+    for rock in wall.rocks:
+        sites += _on_rock(wall, _probes(wall, rock, above), fingers, check)
+    hands = [site.contact.point for site in sites if site.use == HAND]
+    sites += _smears(wall, np.array(hands)) if hands else ()
+    return [s for s in sites if s.use == HAND or not foot_refusal(wall.route, s.contact.panel)]
+
+
+def site_of(contact: ContactSite, use: int, fingers: float, probe: Array | None = None) -> Site:
+    grip = hand_grip(contact, fingers) if use == HAND else foot_grip(contact, USES[use])
+    return Site(contact, grip, use, contact.point if probe is None else probe)
+
+
+def on_marked(hold: Hold, fingers: float) -> list[Site]:
+    uses = [EDGE]
+    if not hold.feet_only:
+        uses += [HAND, HEEL, TOE] if hold.depth >= HOOKABLE else [HAND]
+    return [site_of(on_hold(hold, stood_on=use == EDGE), use, fingers) for use in uses]
+
+
+def present_sites(wall: Wall, frame: Frame, sites: list[Site], fingers: float) -> list[int]:
+    """The number of the site that each limb is on. Those that the survey missed are added."""
+    placed, on = Placed(wall, frame.panel_rotations, frame.panel_shifts), [OFF] * 4
+    marked = {(s.contact.id, s.use): i for i, s in enumerate(sites) if s.contact.marked}
+    for limb, hold in enumerate(frame.holds):
+        if hold is None:
+            continue
+        use = HAND if limb in HANDS else USES.index(frame.hooks[limb] or "edge")
+        named = frame.hold_kinds[limb] in HOLD_KINDS
+        x, y, z = frame.tips[limb].tolist()
+        if named and (hold, use) in marked:
+            on[limb] = marked[hold, use]
+        elif found := site_at(placed, hold if named else (x, y, z), limb, USES[use or EDGE]):
+            on[limb] = len(sites)
+            sites.append(site_of(found, use, fingers))
+    return on
+
+
+def _smears(wall: Wall, hands: Array) -> Iterator[Site]:
+    solids, near_hands = Solids(wall), cKDTree(hands)
+    holds = cKDTree(wall.grip_points)
+    for panel in wall.panels:
+        (width, length), low = panel.size, SMEAR_SPACING / 2
+        local = (hands - np.array(panel.origin)) @ panel.axes.T
+        first = np.maximum(local.min(axis=0)[:2] - SMEAR_RANGE, (low - width / 2, low))
+        last = np.minimum(local.max(axis=0)[:2] + SMEAR_RANGE, (width / 2, length))
+        grip = None
+        for right in np.arange(first[0], last[0], SMEAR_SPACING):
+            for up in np.arange(first[1], last[1], SMEAR_SPACING):
+                point = panel.point(right, up, GRIP_STANDOFF)
+                if point[2] < LOWEST_FOOT or near_hands.query(point)[0] > SMEAR_RANGE:
+                    continue
+                buried = len(solids.near(point[None], GRIP_STANDOFF / 2).points)
+                if not buried and holds.query(point)[0] > 1.25 * GRAB_RADIUS:
+                    face = on_face(panel, point)
+                    grip = grip or foot_grip(face)
+                    yield Site(face, grip, EDGE, point)
+
+
+def _probes(wall: Wall, rock: Rock, above: Frame | None) -> Array:
+    corners = rock.drawn.vertices[rock.drawn.faces]
+    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    level = normals[:, 2] / np.maximum(np.linalg.norm(normals, axis=1), 1e-15)
+    order = np.argsort(-level)[: int((level > LEVEL).sum())]
+    centres = corners[order].mean(axis=1)
+    _, firsts = np.unique(np.floor(centres / ROCK_CELL), axis=0, return_index=True)
+    top = np.inf if wall.route.finish else (wall.route.finish_height or np.inf) + PAST_FINISH
+    probes: Array = centres[firsts].round(3)
+    wanted = (probes[:, 2] > LOWEST_FOOT) & (probes[:, 2] < top)
+    if above:
+        right, _, out = above.face * (1, 1, 0)
+        ends = np.array([above.com, *(wall.holds[name].grip_point for name in wall.route.finish)])
+        across, way = probes @ right, probes - above.com
+        wanted &= (across > (ends @ right).min() - LINE) & (across < (ends @ right).max() + LINE)
+        wanted &= (way[:, 2] > -2 * LINE) & (-way @ out < LINE + SLAB * np.maximum(way[:, 2], 0))
+    return probes[wanted]
+
+
+def _on_rock(wall: Wall, probes: Array, fingers: float, check: Callable[[], None]) -> list[Site]:
+    placed, feet = Placed.at_rest(wall), []
+    hands: dict[tuple[float, ...], tuple[float, Site]] = {}
+    for probe in probes:
+        check()
+        if (found := placed.site_near(probe, foot=True)) and not found.marked:
+            site = site_of(found, EDGE, fingers, probe)
+            if site.grip.capacity(_DOWN) > LEAST_FOOT:
+                feet.append(site)
+        if (found := placed.site_near(probe, foot=False)) and not found.marked:
+            site = site_of(found, HAND, fingers, probe)
+            pull = _DOWN + 0.3 * found.axes[2]
+            worth = site.grip.capacity(pull / np.linalg.norm(pull)) / fingers
+            cell = tuple(np.floor(found.point / HAND_CELL).tolist())
+            if worth > hands.get(cell, (LEAST_HAND,))[0]:
+                hands[cell] = worth, site
+    return feet + [site for _, site in hands.values()]

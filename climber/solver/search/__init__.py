@@ -1,0 +1,1 @@
+"""The search for a way up, which tries each proposed move in the real simulation."""

@@ -1,0 +1,184 @@
+"""The hand moves of a wall as a graph, and what is left to do from anywhere in it.
+
+A vertex is a hand on a site, holding on while the other moves. Where the other hand comes from
+matters much less, and to leave it out makes the graph small.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
+from scipy.spatial import cKDTree
+
+from climber.base.terms import Array, Indices
+from climber.solver.model.planner import Model
+from climber.solver.model.sites import HAND, OFF
+from climber.wall.model import Route
+
+Edge = tuple[int, int, int]  # the hand that moves, the other's site, and the site that it goes to
+Amount = TypeVar("Amount", float, Array)
+
+SPAN = 1.95  # m between the two sites at the most, for the URDF's body
+MOST_GOALS = 36  # from one vertex
+ONWARD = 0.6  # where there are more, only this share that is nearest to the finish is looked at
+MOVE_COST = 0.2  # of any move, however easy
+EFFORT_COST = 0.4
+USUAL_EFFORT = 0.7  # that costs about 1 more
+HARDNESS = 5  # the power of the effort
+MOST_COST = 8.0  # that it adds
+SPAN_COST = 1.0  # for each squared metre between the hands
+FAILURE_COST = 0.12  # of each try at a move that has never gone
+HOPEFUL = 0.2  # the quantile of the known efforts that an unknown one is taken to have
+PASSING_EFFORT = 0.8  # at most, from one panel to another that moves, given the right moment
+TOP_BAND = 0.5  # m under the highest hold, from where a climber looks for the top edge
+
+
+def move_cost(effort: Amount, span: Amount) -> Amount:
+    """It levels off, so that enough failures at one move make any other worth a try."""
+    ease = (USUAL_EFFORT / (effort + 1e-9)) ** HARDNESS
+    return MOVE_COST + 1 / (ease + 1 / MOST_COST) + EFFORT_COST * effort + SPAN_COST * span**2
+
+
+def finishing_sites(model: Model, route: Route) -> set[int]:
+    sites = model.sites
+    hands = np.flatnonzero(sites.uses == HAND).tolist()
+    height = math.inf if route.finish_height is None else route.finish_height + 0.02
+    if route.top_out and hands:
+        height = min(height, sites.points[hands, 2].max() - TOP_BAND)
+    return {
+        i
+        for i in hands
+        if sites.points[i, 2] >= height
+        or (sites.each[i].contact.marked and sites.each[i].contact.id in route.finish)
+    }
+
+
+class Chart:
+    """A vertex's moves are guessed at until a best way passes through it."""
+
+    def __init__(self, model: Model, finish: set[int], check: Callable[[], None]) -> None:
+        self._model, self.finish, self._check = model, finish, check
+        self._hands = hands = np.flatnonzero(model.sites.uses == HAND)
+        self._numbers = {site: i for i, site in enumerate(hands.tolist())}
+        self._points = points = model.sites.points[hands]
+        away = cKDTree(model.sites.points[sorted(finish)]).query(model.sites.points)[0]
+        self.distances: list[float] = away.tolist()  # from each site to the finish
+        near = cKDTree(points).query_ball_point(points, SPAN * model.manikin.scale)
+        self._goals = [
+            [goal for goal in _kept(hands[found], away) if goal != site or model.may_match(site)]
+            for site, found in zip(hands.tolist(), near, strict=True)
+        ]
+        self._firsts = np.cumsum([0, *map(len, self._goals * 2)])
+        spans = [
+            np.linalg.norm(model.sites.points[goals] - point, axis=1)
+            for goals, point in zip(self._goals, points, strict=True)
+        ]
+        self._spans = np.concatenate(spans * 2)
+        self._efforts = np.full_like(self._spans, math.nan)  # where it is still a guess
+        self._extras = np.zeros_like(self._spans)
+        self._ends = np.array(
+            [
+                self._end((hand, site, goal))
+                for hand in (0, 1)
+                for site, goals in zip(hands.tolist(), self._goals, strict=True)
+                for goal in goals
+            ],
+            dtype=np.int64,
+        )
+        self._known: set[int] = set()
+        self._failures: Counter[Edge] = Counter()
+        self._proved: set[Edge] = set()
+        self._left: list[float] = []
+        self._next: list[int] = []
+        self._stale = True
+
+    def goals(self, holding: int) -> list[int]:
+        return self._goals[self._numbers[holding]]
+
+    def left(self, hands: Sequence[int]) -> float:
+        """The cost from two hands' sites to the finish."""
+        if hands[0] in self.finish and hands[1] in self.finish:
+            return 0.0
+        return min(self._left[vertex] for vertex in self._vertices(hands))
+
+    def next_beyond(self, site: int) -> tuple[float, int]:
+        """The nearest handhold that is nearer to the finish, and the metres to it."""
+        points, mark = self._model.sites.points, self.distances[site]
+        beyond = [each for each in self._numbers if self.distances[each] < mark] or [site]
+        return min((math.dist(points[site], points[each]), each) for each in beyond)
+
+    def extra(self, edge: Edge) -> float:
+        """What failures have added to a move."""
+        return 0.0 if edge in self._proved else FAILURE_COST * self._failures[edge]
+
+    def learn(self, edge: Edge, went: bool) -> None:
+        before = self.extra(edge)
+        if went:
+            self._proved.add(edge)
+        else:
+            self._failures[edge] += 1
+        hand, holding, goal = edge
+        place = self._firsts[self._vertex(hand, holding)] + self.goals(holding).index(goal)
+        self._extras[place] = self.extra(edge)
+        self._stale |= self.extra(edge) != before
+
+    def refine(self, stances: Iterable[Sequence[int]]) -> bool:
+        """Until the best way from each pair of hands is no guess. It says if anything changed."""
+        starts, changed = [v for hands in stances for v in self._vertices(hands)], False
+        while True:
+            if self._stale:
+                self._find_ways()
+                changed = True
+            for vertex in starts:
+                while 0 <= vertex < len(self._firsts) - 1:
+                    if vertex not in self._known:
+                        self._work_out(vertex)
+                    vertex = self._next[vertex]
+            if not self._stale:
+                return changed
+
+    def _vertex(self, hand: int, holding: int) -> int:
+        return hand * len(self._hands) + self._numbers[holding]
+
+    def _vertices(self, hands: Sequence[int]) -> list[int]:
+        free = [hand for hand in (0, 1) if hands[hand] == OFF] or (0, 1)
+        return [self._vertex(hand, hands[1 - hand]) for hand in free]
+
+    def _end(self, edge: Edge) -> int:
+        hand, holding, goal = edge
+        topped = holding in self.finish and goal in self.finish
+        return 2 * len(self._hands) if topped else self._vertex(1 - hand, goal)
+
+    def _work_out(self, vertex: int) -> None:
+        self._check()
+        hand, number = divmod(vertex, len(self._hands))
+        holding, wall, sites = int(self._hands[number]), self._model.wall, self._model.sites.each
+        self._model.follow(None)
+        for place, goal in enumerate(self._goals[number], start=self._firsts[vertex]):
+            choices = self._model.choices(hand, holding, goal)
+            self._efforts[place] = choices[0].effort if choices else math.inf
+            if wall.moves and sites[goal].contact.panel != sites[holding].contact.panel:
+                self._efforts[place] = min(self._efforts[place], PASSING_EFFORT)
+        self._known.add(vertex)
+        self._stale = True
+
+    def _find_ways(self) -> None:
+        known = self._efforts[np.isfinite(self._efforts)]
+        guess = np.quantile(known, HOPEFUL) if len(known) > MOST_GOALS else 0.0
+        efforts = np.where(np.isnan(self._efforts), guess, self._efforts)
+        size, costs = 2 * len(self._hands) + 1, move_cost(efforts, self._spans) + self._extras
+        graph = csr_array((costs, self._ends, [*self._firsts, len(costs)]), shape=(size, size))
+        left, following = dijkstra(graph.T, indices=size - 1, return_predecessors=True)
+        self._left, self._next, self._stale = left.tolist(), following.tolist(), False
+
+
+def _kept(goals: Indices, distances: Array) -> list[int]:
+    if len(goals) > MOST_GOALS:  # spread over the better part
+        goals = goals[np.argsort(distances[goals], kind="stable")]
+        last = max(MOST_GOALS, round(ONWARD * len(goals))) - 1
+        goals = goals[np.linspace(0, last, MOST_GOALS).round().astype(int)]
+    return sorted(goals.tolist())

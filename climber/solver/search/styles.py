@@ -1,0 +1,63 @@
+"""The manner of a hand move, and which manner to try next."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from climber.base.algebra import vector
+from climber.base.terms import Vector
+from climber.solver.model.foot_choice import IN_REACH
+
+FRESH = 0.3  # the chance of a new idea, rather than a change to the nearest miss
+JUMPING = (0.3, 0.7)  # and of its being a dyno, for a hold within reach and for one beyond it
+OUT_OF_REACH = 0.08  # m of shortfall
+
+
+class Style(NamedTuple):
+    """One way of making a hand move. Lengths are in metres, as right, up and out."""
+
+    jump: str = ""  # "one" or "both" hands, for a dyno
+    wait: int = 0  # ticks before it, for a gust to pass
+    set_up: Vector = (0.0, 0.0, 0.0)  # a shift that comes to rest first
+    throw: float = 1.0  # the share of the way to the end of the move, shifted with both hands on
+    beyond: Vector = (0.0, 0.0, 0.0)  # and further than that
+    stretch: float = 0.0  # past the hold that the hand is aimed at first, to tilt the trunk
+    lead: float = 0.15  # that the body still has to go when the hand leaves
+
+
+DEADPOINT = Style(beyond=(0.0, 0.05, -0.1), lead=0.13)
+STRETCHED = Style(stretch=0.12)
+WOUND_UP = Style(set_up=(0.0, -0.2, 0.0), beyond=(0.0, 0.15, -0.15), stretch=0.2, lead=0.25)
+PLAIN = Style(throw=0.0)
+DYNO = Style(jump="one")
+CLOSE_DYNO = Style(jump="one", set_up=(0.0, 0.0, -0.3))
+DOUBLE_DYNO = Style(jump="both")
+_REACHES = (DEADPOINT, STRETCHED, WOUND_UP, PLAIN)
+_JUMPS = (DYNO, CLOSE_DYNO, DOUBLE_DYNO)
+
+
+def next_style(
+    tries: int, shortfall: float, nearest: Style | None, random: np.random.Generator
+) -> Style:
+    """``nearest`` is the one that has come nearest, if any has been tried."""
+    beyond = shortfall > OUT_OF_REACH
+    firsts = _JUMPS if beyond else (STRETCHED, CLOSE_DYNO) if shortfall > IN_REACH else _REACHES[:2]
+    if tries < len(firsts):
+        return firsts[tries]
+    if nearest and random.random() > FRESH:
+        return vary(nearest, random, 1.0)
+    ideas = _JUMPS if random.random() < JUMPING[beyond] else _REACHES
+    return vary(ideas[random.integers(len(ideas))], random, 1.0)
+
+
+def vary(style: Style, random: np.random.Generator, size: float) -> Style:
+    def near(values: Vector, spreads: Vector) -> Vector:
+        return vector(random.normal(values, size * np.array(spreads)).round(3))
+
+    if style.jump or any(style.set_up) or random.random() < 0.3:
+        style = style._replace(set_up=near(style.set_up, (0.1, 0.1, 0.08)))
+    return style._replace(
+        beyond=near(style.beyond, (0.07, 0.06, 0.06)),
+        stretch=max(0.0, style.stretch + random.normal(0, 0.07 * size)),
+        lead=style.lead * random.lognormal(0, 0.35 * size),
+    )

@@ -1,0 +1,1 @@
+"""Sets new routes at a chosen grade."""

@@ -1,0 +1,93 @@
+"""What lies under a hand or a foot: a marked hold, a bare panel or rock, all in the same terms."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from climber.base.terms import Array
+from climber.wall.model import GRIP_STANDOFF, Hold, Panel
+
+BROAD = 0.1  # m: the depth of a surface that takes a whole palm or sole
+ROUNDED_BACK = -20  # degrees of incut on the side of a hold that is not meant to be used
+
+# Each kind's bearing surfaces: degrees round from the hold's top, degrees tipped back toward the
+# wall (negative slopes off), and the share of the hold's depth.
+_SURFACES = {
+    "jug": ((0, 40, 1.0),),
+    "edge": ((0, 12, 1.0),),
+    "crimp": ((0, 15, 1.0),),
+    "sloper": ((0, -22, 1.0),),
+    "pinch": ((60, 0, 0.6), (-60, 0, 0.6)),
+    "pocket": ((0, 25, 0.6),),  # deep, but with room for two or three fingers only
+    "foot": ((0, 0, 1.0),),
+}
+
+
+class Bearing(NamedTuple):
+    """A surface that fingers or a shoe can press on."""
+
+    normal: Array  # out of the surface
+    depth: float  # m of it that they have
+
+
+@dataclass(frozen=True, eq=False)
+class ContactSite:
+    """All of it is as the wall stands at rest."""
+
+    id: str  # the hold's, or that of the panel or the rock
+    kind: str  # a kind of hold, or "face", "rock", "ledge" or "ground"
+    point: Array  # where the knuckle or the toe goes
+    axes: Array  # rows: right, up and out, of the wall hereabouts
+    bearings: tuple[Bearing, ...]
+    friction: float  # over that of usual rock
+    panel: str = ""  # the id of the panel that carries it, if one does
+
+    @property
+    def marked(self) -> bool:
+        return self.kind in _SURFACES
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self  # it never changes
+
+    def moved(self, rotation: Array, shift: Array) -> Self:
+        return replace(
+            self,
+            point=rotation @ self.point + shift,
+            axes=self.axes @ rotation.T,
+            bearings=tuple(Bearing(rotation @ normal, depth) for normal, depth in self.bearings),
+        )
+
+
+def on_hold(hold: Hold, stood_on: bool = False) -> ContactSite:
+    """A foot that stands on a hold uses its top, which is poorer the further the hold is turned."""
+    right, up, out = hold.panel.axes if stood_on else hold.axes
+    upright = (1 + math.cos(math.radians(hold.rotation))) / 2 if stood_on else 1.0
+    bearings = []
+    for around, usual, share in _SURFACES[hold.kind]:
+        incut = usual if hold.incut is None else hold.incut
+        turn = 0.0 if stood_on else math.radians(around)
+        tip = math.radians(incut * upright + ROUNDED_BACK * (1 - upright))
+        side = math.cos(turn) * up + math.sin(turn) * right
+        bearings.append(Bearing(math.cos(tip) * side - math.sin(tip) * out, share * hold.depth))
+    panel = hold.panel
+    return ContactSite(
+        hold.id, hold.kind, hold.grip_point, panel.axes, tuple(bearings), hold.friction, panel.id
+    )
+
+
+def on_face(panel: Panel, near: Array) -> ContactSite:
+    """The bare place on a panel's face that is nearest to a point: a smear, or a palm's press.
+
+    Every side of a block is a face.
+    """
+    offset, half = panel.axes @ (near - panel.centre), panel.extent / 2
+    side = int(np.argmax(np.abs(offset) - half)) if panel.is_block else 2
+    way = math.copysign(1, offset[side]) if panel.is_block else 1.0
+    place = np.clip(offset, -half, half)
+    place[side] = way * (half[side] + GRIP_STANDOFF)
+    out, up = way * panel.axes[side], -panel.axes[2] if side == 1 else panel.axes[1]
+    axes = np.array([np.cross(up, out), up, out]) if panel.is_block else panel.axes
+    point, bearing = panel.centre + place @ panel.axes, Bearing(out, BROAD)
+    return ContactSite(panel.id, "face", point, axes, (bearing,), panel.friction, panel.id)

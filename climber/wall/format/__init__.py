@@ -1,0 +1,1 @@
+"""The wall file: reading it from TOML, and writing it back."""

@@ -1,0 +1,105 @@
+"""The keys of a wall file that make a panel move."""
+
+import itertools
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from climber.base.errors import InputError
+from climber.base.files.toml_tables import Table
+from climber.base.terms import Array, Vector
+from climber.base.values import Number
+from climber.wall.format.ranges import POSITION
+from climber.wall.model import Hang, Panel, Sway, Swing, Turn
+
+MOTIONS = ("sway", "swing", "turn", "hang")
+MOST_SPEED = 10.0  # m/s, of any part of a panel. Much faster, and it passes through a hand.
+
+OFFSET = Number(-100, 100, "m")
+PERIOD = Number(0.5, 3600, "s")
+ANGLE = Number(-180, 180, "degrees")
+MASS = Number(5, 100_000, "kg")
+LEAST_AXIS = 1e-6  # shorter than this, its direction is rounding error
+
+
+def read_motion(table: Table, panel: Panel) -> Sway | Swing | Turn | Hang | None:
+    """The motion that a panel's table gives it. ``panel`` is the panel at rest."""
+    given = [key for key in table if key in MOTIONS]
+    if not given:
+        return None
+    if len(given) > 1:
+        raise table.error(given[1], f"a panel moves in one way only, and this has {given[0]!r}")
+    key, keys = given[0], table.table(given[0])
+    motion = _READERS[key](keys, panel)
+    if not isinstance(motion, Hang) and (speed := _top_speed(motion, panel)) > MOST_SPEED:
+        period = math.ceil(10 * motion.period * speed / MOST_SPEED) / 10
+        raise table.error(
+            key,
+            f"the panel would move at {speed:.3g} m/s, and the limit is {MOST_SPEED:g}; "
+            f"give a period of at least {period:g} s",
+        )
+    return motion
+
+
+def _sway(table: Table, _: Panel) -> Sway:
+    table.allow("offset", "period")
+    return Sway(table.need("offset", OFFSET.vector), table.need("period", PERIOD))
+
+
+def _swing(table: Table, panel: Panel) -> Swing:
+    table.allow("pivot", "axis", "angle", "period")
+    hinge = _hinge(table, panel.point(0, panel.size[1]), panel.axes[0])
+    return Swing(*hinge, table.need("angle", ANGLE), table.need("period", PERIOD))
+
+
+def _turn(table: Table, panel: Panel) -> Turn:
+    table.allow("pivot", "axis", "period")
+    hinge = _hinge(table, panel.point(0, panel.size[1] / 2), panel.axes[2])
+    return Turn(*hinge, table.need("period", PERIOD))
+
+
+def _hang(table: Table, panel: Panel) -> Hang:
+    table.allow("pivot", "axis", "mass")
+    hinge = _hinge(table, panel.point(0, panel.size[1]), panel.axes[0])
+    return Hang(*hinge, table.need("mass", MASS))
+
+
+_READERS: dict[str, Callable[[Table, Panel], Sway | Swing | Turn | Hang]] = {
+    "sway": _sway,
+    "swing": _swing,
+    "turn": _turn,
+    "hang": _hang,
+}
+
+
+def _hinge(table: Table, usual_pivot: Array, usual_axis: Array) -> tuple[Vector, Vector]:
+    return (
+        table.get("pivot", POSITION.vector, _vector(usual_pivot)),
+        table.get("axis", _direction, _vector(usual_axis)),
+    )
+
+
+def _direction(value: object) -> Vector:
+    axis = Number(-1000, 1000).vector(value)
+    if math.hypot(*axis) < LEAST_AXIS:
+        raise InputError("must point somewhere, as [1, 0, 0] does")
+    return axis
+
+
+def _vector(values: Array) -> Vector:
+    x, y, z = values.tolist()
+    return x, y, z
+
+
+def _top_speed(motion: Sway | Swing | Turn, panel: Panel) -> float:
+    rate = 2 * math.pi / motion.period
+    if isinstance(motion, Sway):
+        return rate * math.hypot(*motion.offset)
+    width, length = panel.size
+    depths = (0, -panel.depth) if panel.is_block else (0,)
+    places = itertools.product((-width / 2, width / 2), (0, length), depths)
+    corners = np.array([panel.point(*place) for place in places])
+    arms = np.cross(corners - motion.pivot, motion.axis) / math.hypot(*motion.axis)
+    radius = float(np.linalg.norm(arms, axis=1).max())
+    return rate * radius * (abs(math.radians(motion.angle)) if isinstance(motion, Swing) else 1)

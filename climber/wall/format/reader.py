@@ -1,0 +1,228 @@
+"""The wall file: TOML in, a checked Wall out."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from climber.base.errors import InputError
+from climber.base.files.reading import MEGABYTE, read_as_written
+from climber.base.files.toml_tables import Table, parse_toml
+from climber.base.files.toml_text import tidy_toml
+from climber.base.terms import LIMBS, Vector
+from climber.base.values import Number, Reference, Word, flag, fold_id, identifier, text, version
+from climber.wall.format.course_reader import (
+    read_blocks,
+    read_goal,
+    read_sentries,
+    read_spawn,
+    tags,
+)
+from climber.wall.format.motion_reader import MOTIONS, read_motion
+from climber.wall.format.ranges import FRICTION, POSITION, TURN, check_on_panel
+from climber.wall.format.rope_reader import read_bolts, read_rope
+from climber.wall.model import HOLD_KINDS, Hold, Panel, Route, Wall, Wind
+from climber.wall.rock.reader import read_rock
+from climber.wall.rock.start import check_route_on_rock
+from climber.wall.rules import check_limb_may_take
+
+if TYPE_CHECKING:
+    from climber.wall.rock.solid import Rock
+
+FORMAT = 1
+MAX_BYTES = 2 * MEGABYTE
+MAX_PANELS = 200
+MAX_HOLDS = 10_000
+MAX_MESHES = 16
+
+PANEL_SIZE = Number(0.05, 200, "m")
+OVERHANG = Number(-90, 180, "degrees")  # -90 is a floor, 90 a roof
+HOLD_SIZE = Number(0.002, 0.3, "m")
+INCUT = Number(-60, 60, "degrees")
+WIND_SPEED = Number(-60, 60, "m/s")
+GUSTS = Number(0, 1)
+GUST_SECONDS = Number(0.1, 600, "s")
+FINISH_HEIGHT = Number(0, 1000, "m")
+FINISH_SECONDS = Number(0.5, 600, "s")
+
+_TABLES = ("panels", "holds", "meshes", "route", "wind", "blocks", "spawn", "goal", "sentries")
+_RULES = ("footless", "feet_on", "no_matching")
+
+Part = TypeVar("Part", Panel, Hold, "Rock")
+
+
+def read_wall(
+    path: str | os.PathLike[str], with_rock: bool = True, *, encoding: str | None = None
+) -> Wall:
+    """Read a wall file. Without its rock it is quick to read, and fit only to be listed."""
+    toml = read_as_written(path, "wall file", MAX_BYTES, encoding)
+    return parse_wall(toml, os.fspath(path), with_rock)
+
+
+def parse_wall(
+    toml: str, source: str = "wall", with_rock: bool = True, *, unfinished: bool = False
+) -> Wall:
+    """Read the text of a wall file. ``source`` names it, and meshes are found beside that.
+
+    An ``unfinished`` wall may lack panels, a start or a finish. It is fit only to be edited.
+    """
+    toml = tidy_toml(toml, source)
+    top = parse_toml(toml, source)
+    top.get("format", version(FORMAT), FORMAT)  # first, so that a newer file is told just that
+    top.allow("format", "name", "description", "grade", "bolts", "rope", *_TABLES)
+
+    panels = _by_id(top.tables("panels", "panel", MAX_PANELS), "panel", _panel)
+    panels |= read_blocks(top, taken=panels)
+    meshes = top.tables("meshes", "mesh", MAX_MESHES)
+    if not panels and not meshes and "spawn" not in top and not unfinished:
+        raise top.error(None, "a wall needs at least one [[panels]] or [[meshes]] table")
+    read_hold = partial(_hold, panel=Reference("panel", panels))
+    holds = _by_id(top.tables("holds", "hold", MAX_HOLDS), "hold", read_hold)
+    if "route" not in top and "spawn" not in top and not unfinished:
+        raise top.error(
+            None, "a wall needs a [route] table, with its start and finish, or a [spawn]"
+        )
+    wall = Wall(
+        name=top.get("name", text, "") or Path(source).stem,
+        description=top.get("description", text, ""),
+        grade=top.get("grade", text, ""),
+        panels=tuple(panels.values()),
+        holds=holds,
+        route=_route(top, panels, holds, unfinished) if "route" in top else Route(),
+        source=source,
+        text=toml,
+        wind=_wind(top.table("wind")) if "wind" in top else None,
+        spawn=read_spawn(top.table("spawn")) if "spawn" in top else None,
+        goal=read_goal(top.table("goal")) if "goal" in top else None,
+        sentries=read_sentries(top),
+        bolts=(bolts := read_bolts(top, panels)),
+        rope=read_rope(top, bolts),
+    )
+    if not (meshes and with_rock):
+        return wall
+    # Last, so that a slip elsewhere in the file is told without the wait.
+    taken = {fold_id(name) for name in (*panels, *holds)}
+    for mesh in meshes:
+        if fold_id(name := mesh.need("id", identifier)) in taken:
+            raise mesh.error("id", f"duplicate id; there is already a panel or a hold {name!r}")
+    rocks = _by_id(meshes, "mesh", partial(read_rock, folder=Path(source).parent))
+    wall = replace(wall, rocks=tuple(rocks.values()))
+    if "route" in top and not unfinished:
+        check_route_on_rock(top.table("route"), wall)
+    return wall
+
+
+def _by_id(tables: Iterable[Table], what: str, read: Callable[[Table], Part]) -> dict[str, Part]:
+    parts: dict[str, Part] = {}
+    spellings: dict[str, str] = {}
+    for table in tables:
+        if name := table.get("id", identifier, ""):
+            table.label = f"{what} {name!r}"
+        if earlier := spellings.get(fold_id(name)):
+            hint = "" if earlier == name else " (letter case does not tell ids apart)"
+            raise table.error("id", f"duplicate id; there is already a {what} {earlier!r}{hint}")
+        spellings[fold_id(name)] = name
+        parts[name] = read(table)
+    return parts
+
+
+def _panel(table: Table) -> Panel:
+    table.allow("id", "origin", "size", "overhang", "heading", "friction", "tags", *MOTIONS)
+    panel = Panel(
+        id=table.need("id", identifier),
+        origin=table.need("origin", POSITION.vector),
+        size=table.need("size", PANEL_SIZE.pair),
+        overhang=table.get("overhang", OVERHANG, 0.0),
+        heading=table.get("heading", TURN, 0.0),
+        friction=table.get("friction", FRICTION, Panel.friction),
+        tags=table.get("tags", tags, ()),
+    )
+    return replace(panel, motion=read_motion(table, panel))
+
+
+def _hold(table: Table, panel: Reference[Panel]) -> Hold:
+    table.allow("id", "panel", "at", "kind", "rotation", "size", "friction", "incut", "feet_only")
+    hold = Hold(
+        id=table.need("id", identifier),
+        panel=table.need("panel", panel),
+        at=table.need("at", POSITION.pair),
+        kind=table.need("kind", Word("kind", HOLD_KINDS)),
+        rotation=table.get("rotation", TURN, 0.0),
+        size=table.get("size", HOLD_SIZE, None),
+        friction=table.get("friction", FRICTION, Hold.friction),
+        incut=table.get("incut", INCUT, None),
+        feet_only=table.get("feet_only", flag, False),
+    )
+    check_on_panel(table, hold.panel, hold.at, hold.grip_point)
+    return hold
+
+
+def _wind(table: Table) -> Wind:
+    table.allow("velocity", "gusts", "gust_seconds")
+    return Wind(
+        velocity=table.need("velocity", WIND_SPEED.vector),
+        gusts=table.get("gusts", GUSTS, Wind.gusts),
+        gust_seconds=table.get("gust_seconds", GUST_SECONDS, Wind.gust_seconds),
+    )
+
+
+def _rules(table: Table, panel: Reference[Panel]) -> Route:
+    """A route that has its rules alone."""
+
+    def panels(value: object) -> tuple[str, ...]:
+        names = value if isinstance(value, list) else [value]
+        if not names:
+            raise InputError("needs at least one panel; for none, write 'footless = true'")
+        return tuple(dict.fromkeys(panel(name).id for name in names))
+
+    return Route(
+        footless=table.get("footless", flag, False),
+        feet_on=table.get("feet_on", panels, ()),
+        no_matching=table.get("no_matching", flag, False),
+    )
+
+
+def _route(
+    top: Table, panels: Mapping[str, Panel], holds: Mapping[str, Hold], unfinished: bool
+) -> Route:
+    table = top.table("route")
+    table.allow("start", "finish", "finish_height", "finish_seconds", "top_out", *_RULES)
+    rules = _rules(table, Reference("panel", panels))
+    hold = Reference("hold", holds)
+
+    def finish(value: object) -> tuple[str, ...]:
+        names = value if isinstance(value, list) else [value]
+        if not names and not unfinished:
+            raise InputError("needs at least one hold")
+        ids = (check_limb_may_take(hold(name), LIMBS[0], rules).id for name in names)
+        return tuple(dict.fromkeys(ids))
+
+    def place(limb: str, value: object) -> str | Vector:
+        if not isinstance(value, list):
+            return check_limb_may_take(hold(value), limb, rules).id
+        point = POSITION.vector(value)
+        if point[2] < 0:
+            raise InputError(f"it is {-point[2]:.2f} m below the ground")
+        return point
+
+    start = {}
+    if "start" in table or not ("spawn" in top or unfinished):
+        limbs = table.table("start")
+        limbs.allow(*LIMBS)
+        start = {limb: limbs.need(limb, partial(place, limb)) for limb in LIMBS if limb in limbs}
+        if not start and not unfinished:
+            raise table.error("start", "needs a hold or a point for at least one limb")
+    top_out = table.get("top_out", flag, False)
+    ends = "finish" in table or "finish_height" in table or top_out or "goal" in top
+    if not (ends or unfinished):
+        raise table.error(None, "needs 'finish' holds, a 'finish_height' or 'top_out = true'")
+    return replace(
+        rules,
+        start=start,
+        finish=table.get("finish", finish, ()),
+        finish_seconds=table.get("finish_seconds", FINISH_SECONDS, Route.finish_seconds),
+        finish_height=table.get("finish_height", FINISH_HEIGHT, None),
+        top_out=top_out,
+    )

@@ -1,0 +1,110 @@
+"""The wall file: a Wall in, TOML out that reads back equal."""
+
+import json
+import numbers
+from collections.abc import Iterator, Mapping
+from dataclasses import MISSING, fields
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from climber.base.errors import InputError
+from climber.base.files.toml_text import load_toml
+from climber.base.files.writing import write_atomically
+from climber.base.values import fold_word
+from climber.wall.format.reader import FORMAT
+from climber.wall.model import Hold, Panel, Rope, Route, Wall
+
+CENTRE_DIGITS = 9  # a block keeps its origin, and this recovers the centre that it was given
+
+Keys = dict[str, Any]
+
+
+def write_wall(wall: Wall, path: Path) -> None:
+    """Write a wall file whole, or leave what was there."""
+    write_atomically(path, wall_text(wall).encode())
+
+
+def wall_text(wall: Wall) -> str:
+    """A key at its default is left out. Rock is written as the wall's own file gave it."""
+    top = {"name": wall.name, "description": wall.description, "grade": wall.grade}
+    parts = [_lines({"format": FORMAT} | {key: text for key, text in top.items() if text})]
+    parts += map(_panel, wall.panels)
+    parts += [f"[[meshes]]\n{_lines(mesh)}" for mesh in _meshes(wall)]
+    parts += map(_hold, wall.holds.values())
+    parts += [f"{heading}\n{_lines(keys)}" for heading, keys in _other_tables(wall)]
+    return "\n".join(parts)
+
+
+def _other_tables(wall: Wall) -> Iterator[tuple[str, Keys]]:
+    if wall.route != Route():
+        yield "[route]", {key: value for key, value in _given(wall.route).items() if value != {}}
+    for name, part in (("wind", wall.wind), ("spawn", wall.spawn), ("goal", wall.goal)):
+        if part:
+            yield f"[{name}]", _given(part)
+    for sentry in wall.sentries:
+        yield "[[sentries]]", _given(sentry)
+    if wall.bolts and wall.rope != Rope():
+        yield "[rope]", _given(wall.rope)
+    for bolt in wall.bolts:
+        panel = {"panel": bolt.panel.id} if bolt.panel else {}
+        yield "[[bolts]]", {"id": bolt.id, **panel, "at": bolt.at}
+
+
+@lru_cache(4096)  # a board's problems share their holds, and this is most of an import's work
+def _hold(hold: Hold) -> str:
+    return f"[[holds]]\n{_lines(_given(hold) | {'panel': hold.panel.id})}"
+
+
+@lru_cache(64)
+def _panel(panel: Panel) -> str:
+    keys = _given(panel)
+    if motion := keys.pop("motion", None):
+        keys[type(motion).__name__.lower()] = _given(motion)
+    if keys.pop("is_block", False):
+        del keys["origin"]
+        keys.pop("depth", None)
+        keys["size"] = panel.size[0], panel.depth, panel.size[1]
+        keys["centre"] = [round(value, CENTRE_DIGITS) + 0.0 for value in panel.centre.tolist()]
+        if "overhang" in keys:
+            keys["slope"] = keys.pop("overhang")
+    elif "depth" in keys:
+        raise InputError(f"panel {panel.id!r}: only a block can be written with its own depth")
+    return f"[[{'blocks' if panel.is_block else 'panels'}]]\n{_lines(keys)}"
+
+
+def _meshes(wall: Wall) -> list[Keys]:
+    """A Rock is only triangles, so how it was made is known to its file alone."""
+    if not wall.rocks:
+        return []
+    top = {fold_word(key): value for key, value in load_toml(wall.text, wall.name).items()}
+    meshes: list[Keys] = top.get("meshes", [])
+    if len(meshes) != len(wall.rocks):
+        raise InputError(f"{wall.name}: rock can be written only as it was read from a file")
+    return meshes
+
+
+def _given(part: Any) -> Keys:
+    """The fields of a dataclass that are not at their defaults."""
+    values = ((each.name, getattr(part, each.name), each.default) for each in fields(part))
+    return {name: value for name, value, usual in values if usual is MISSING or value != usual}
+
+
+def _lines(keys: Keys) -> str:
+    return "".join(f"{_pair(key, value)}\n" for key, value in keys.items())
+
+
+def _pair(key: str, value: object) -> str:
+    return f"{key if key.isidentifier() and key.isascii() else _value(key)} = {_value(value)}"
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, float):
+        return repr(float(value))
+    if isinstance(value, str | bool):  # TOML has JSON's escapes, and wants one for DEL too
+        return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+    if isinstance(value, numbers.Real):
+        return str(value)
+    if isinstance(value, Mapping):
+        return f"{{ {', '.join(_pair(key, each) for key, each in value.items())} }}"
+    return f"[{', '.join(map(_value, value))}]"

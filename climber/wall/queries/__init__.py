@@ -1,0 +1,1 @@
+"""Geometric queries on a wall: distances, rays and nearby holds."""

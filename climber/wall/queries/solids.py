@@ -1,0 +1,157 @@
+"""A wall's solid parts, and how far a point is from them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from climber.base.algebra import (
+    UP,
+    ZERO,
+    add,
+    add_scaled,
+    clip,
+    distance,
+    dot,
+    norm,
+    put_row,
+    put_slice3,
+    row,
+    slice3,
+    sub,
+    times,
+    to_axes,
+)
+from climber.base.compiled import ANY, Struct, entry_point, floats, inline, ints, jitable
+from climber.base.terms import Array, Indices, Vector
+from climber.wall.model import Wall
+
+MOST_SURFACES = 256  # near the whole body at once; any more are left to the engine's contacts
+
+# The columns of a row of boxes.
+_CENTRE = 0
+_AXES = 3  # three of them
+_HALVES = 12  # half the size along each axis
+
+
+class Surfaces(NamedTuple):
+    """The surfaces near some points, one row for each pair."""
+
+    points: Indices
+    distances: Array
+    normals: Array
+
+
+class Solids(Struct):
+    """All that a body can bump into, kept up with the panels that move."""
+
+    boxes: Array = floats(ANY, 15)
+    at_rest: Array = floats(ANY, 15)
+    # A search for the surfaces near some points, which starts with those of the rocks.
+    asked: Array = floats(ANY, 3)
+    on_rock: int = ints()
+    points: Indices = ints(MOST_SURFACES)
+    distances: Array = floats(MOST_SURFACES)
+    normals: Array = floats(MOST_SURFACES, 3)
+
+    def __init__(self, wall: Wall) -> None:
+        self.rocks = wall.rocks
+        self.boxes = self.at_rest = wall.panel_boxes
+
+    def near(self, points: Array, within: float) -> Surfaces:
+        """The surfaces within a distance of each point. Inside, distances are negative."""
+        if self.asked.shape == points.shape:
+            self.asked[:] = points
+        else:
+            self.asked = points
+        self.feel_rocks(points, within)
+        count = _search_asked(self, within)
+        found = self.points, self.distances, self.normals
+        return Surfaces._make(column[:count].copy() for column in found)
+
+    def feel_rocks(self, points: Array, within: float) -> None:
+        """The first half of a search. Without rocks it may be left out."""
+        count = 0
+        for rock in self.rocks:
+            which, distances, normals = rock.near(points, within)
+            more = min(len(which), MOST_SURFACES - count)
+            self.points[count : count + more] = which[:more]
+            self.distances[count : count + more] = distances[:more]
+            self.normals[count : count + more] = normals[:more]
+            count += more
+        self.on_rock = count
+
+
+@jitable
+def move_box(solids: Solids, index: int, rotation: Array, shift: Vector) -> None:
+    box, at_rest = solids.boxes[index], solids.at_rest[index]
+    put_slice3(box, _CENTRE, add(to_axes(rotation, slice3(at_rest, _CENTRE)), shift))
+    for j in range(3):
+        put_slice3(box, _AXES + 3 * j, to_axes(rotation, slice3(at_rest, _AXES + 3 * j)))
+
+
+@entry_point
+def _search_asked(solids: Solids, within: float) -> int:
+    return search(solids, solids.asked, within)
+
+
+@jitable
+def search(solids: Solids, points: Array, within: float) -> int:
+    """The second half, for the ground and the boxes. It gives the count of all that is found."""
+    count, spread = solids.on_rock, 0.0
+    for i in range(len(points)):
+        spread = max(spread, distance(row(points, 0), row(points, i)))
+        count = _note(solids, count, i, points[i, 2], UP, within)
+    for box in range(len(solids.boxes) if len(points) else 0):
+        if _from_box(solids.boxes[box], row(points, 0))[0] < spread + within:
+            for i in range(len(points)):
+                gap, normal = _from_box(solids.boxes[box], row(points, i))
+                count = _note(solids, count, i, gap, normal, within)
+    return count
+
+
+@inline
+def _note(solids: Solids, count: int, point: int, gap: float, normal: Vector, within: float) -> int:
+    if gap >= within or count == MOST_SURFACES:
+        return count
+    solids.points[count], solids.distances[count] = point, gap
+    put_row(solids.normals, count, normal)
+    return count + 1
+
+
+@jitable
+def box_distance(solids: Solids, index: int, point: Vector) -> float:
+    return _from_box(solids.boxes[index], point)[0]
+
+
+@jitable
+def box_entry(solids: Solids, index: int, start: Vector, direction: Vector) -> tuple[float, Vector]:
+    """How far a ray goes to enter a box, and the normal there. A miss is infinitely far."""
+    box, enter, leave, normal = solids.boxes[index], -np.inf, np.inf, UP
+    offset = sub(start, slice3(box, _CENTRE))
+    for j in range(3):
+        axis, half = slice3(box, _AXES + 3 * j), box[_HALVES + j]
+        side, slope = dot(offset, axis), dot(direction, axis)
+        if slope == 0:
+            if abs(side) > half:
+                return np.inf, UP
+            continue
+        middle, span = -side / slope, half / abs(slope)
+        if middle - span > enter:
+            enter, normal = middle - span, times(axis, -1.0 if slope > 0 else 1.0)
+        leave = min(leave, middle + span)
+    return (enter if 0 <= enter <= leave else np.inf), normal
+
+
+@inline
+def _from_box(box: Array, point: Vector) -> tuple[float, Vector]:
+    """The signed distance, and the way out."""
+    offset, outside, gap, normal = sub(point, slice3(box, _CENTRE)), ZERO, -np.inf, UP
+    for j in range(3):
+        axis, half = slice3(box, _AXES + 3 * j), box[_HALVES + j]
+        side = dot(offset, axis)
+        outside = add_scaled(outside, axis, side - clip(side, -half, half))
+        if abs(side) - half > gap:
+            gap, normal = abs(side) - half, times(axis, 1.0 if side >= 0 else -1.0)
+    if gap > 0:
+        return norm(outside), times(outside, 1 / norm(outside))
+    return gap, normal

@@ -10,7 +10,6 @@ import sys
 from climber import Command, Simulation, load_script, run
 from climber.base.terms import FEET, LIMBS, TICKS_PER_SECOND
 from climber.levels import LEVELS, joules
-from climber.sim.foot_assist import FootAssist
 
 PAUSE = 0.8  # s before each move
 HIPS_IN = (0.0, 0.0, -0.12)  # before each reach, on a level that it does not top otherwise
@@ -22,7 +21,7 @@ PACE = 1.5  # s for each hand move of a script, where the model does not get up
 
 class Player:
     def __init__(self, wall, hips_in=False):
-        self.simulation, self.assist, self.wall = Simulation(wall), FootAssist(wall), wall
+        self.simulation, self.wall = Simulation(wall), wall
         self.hips_in = hips_in
 
     @property
@@ -33,8 +32,8 @@ class Player:
         for tick in range(round(seconds * TICKS_PER_SECOND)):
             if self.frame.outcome != "unfinished" or (tick and until(self.frame)):
                 return
-            command = None if tick else Command(**orders)
-            self.simulation.step(self.assist.command(self.frame, command))
+            command = None if tick else Command(assist=True, **orders)
+            self.simulation.step(command)
 
     def reach(self, hand, place):
         """After a miss, it puts the hand back and shifts over the higher foot."""

@@ -3,7 +3,8 @@
 import difflib
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 SHARING_VIOLATION = 32  # Windows' number for the error
 HELD_OPEN = "another program has it open"
@@ -13,6 +14,15 @@ _NOT_FOUND = (2, 3)  # Windows' numbers for a missing file and a missing folder
 
 class InputError(ValueError):
     """Bad input. The message names the file, the place and the cause."""
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Put a place, such as a file or an option, before the message of an ``InputError``."""
+    try:
+        yield
+    except InputError as cause:
+        raise InputError(f"{place}: {cause}") from None
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Generic, TypeAlias, TypeVar
 
-from climber.base.errors import InputError, unknown
+from climber.base.errors import InputError, located, unknown
 from climber.base.terms import Vector
 
 T = TypeVar("T")
@@ -20,6 +20,12 @@ MAX_WORD_LENGTH = 256  # far longer than any of our own words
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")  # and halves of a surrogate pair
 _GAP = re.compile(r"[ \t-\r\x1c-\x1f\x85\u2028\u2029]+")  # plain spaces, tabs and line ends
+
+
+def checked(name: str, check: Check[T], value: object) -> T:
+    """The value after its check. A complaint starts with the name."""
+    with located(name):
+        return check(value)
 
 
 def show(value: object) -> str:

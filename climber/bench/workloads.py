@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from typing import Protocol
 
 from climber.base.algebra import vector
 from climber.base.terms import LIMBS, TICK, TICKS_PER_SECOND
 from climber.sim.command import Command
-from climber.sim.foot_assist import FootAssist
 from climber.sim.frame import Frame
-from climber.sim.scripts.playback import run
+from climber.sim.scripts.playback import ScriptPlayer, run
 from climber.sim.scripts.reader import load_script
 from climber.sim.simulation import Simulation
 from climber.wall.catalog import load_wall, script_beside
@@ -37,13 +37,13 @@ class Workload(Protocol):
 class Played:
     """A simulation and whoever gives it commands. Both are timed."""
 
-    def __init__(self, wall: Wall, new_player: Callable[[], Player], ticks: int) -> None:
+    def __init__(self, wall: Wall, new_player: Callable[[Simulation], Player], ticks: int) -> None:
         self.simulation, self._new_player, self.ticks = Simulation(wall), new_player, ticks
-        self._player = new_player()
+        self._player = new_player(self.simulation)
 
     def begin(self) -> None:
         self.simulation.reset()
-        self._player = self._new_player()
+        self._player = self._new_player(self.simulation)
 
     def advance(self, ticks: int) -> None:
         step, player, frame = self.simulation.step, self._player, self.simulation.frame
@@ -58,18 +58,23 @@ def climbing(name: str) -> Played:
     """A shipped wall's script, up to the top."""
     wall = load_wall(name)
     script = load_script(script_beside(wall) or name, wall)
-    played = Played(wall, lambda: lambda frame: script.command(frame.tick), 0)
+
+    def new_player(simulation: Simulation) -> Player:
+        player = ScriptPlayer(simulation, script)
+        return lambda _: player.next_command()
+
+    played = Played(wall, new_player, 0)
     played.ticks = sum(1 for _ in run(played.simulation, script)) - 1
     return played
 
 
 def holding(name: str) -> Played:
-    return Played(load_wall(name), lambda: lambda _: None, STEADY_TICKS)
+    return Played(load_wall(name), lambda _: lambda _: None, STEADY_TICKS)
 
 
 def running() -> Played:
     flat, forward = Wall("Flat", (), {}, spawn=Spawn((0, 0, 0))), Command(move=(0, 1))
-    return Played(flat, lambda: lambda _: forward, STEADY_TICKS // 2)
+    return Played(flat, lambda _: lambda _: forward, STEADY_TICKS // 2)
 
 
 def gym(holds: int) -> Played:
@@ -93,12 +98,8 @@ def gym(holds: int) -> Played:
         return Command(grab=(hand,)) if within == AIMING_TICKS else None
 
     orders = [order(tick) for tick in range(MOVES * MOVE_TICKS)]
-
-    def new_player() -> Player:
-        assist = FootAssist(wall)
-        return lambda frame: assist.command(frame, orders[frame.tick])
-
-    return Played(wall, new_player, len(orders))
+    orders[0] = replace(orders[0] or Command(), assist=True)
+    return Played(wall, lambda _: lambda frame: orders[frame.tick], len(orders))
 
 
 class Humanoid:

@@ -13,8 +13,8 @@ from climber.base.terms import LIMBS
 from climber.cli.compiling import CompileBar
 from climber.sim.frame import Frame
 from climber.sim.replay.recorder import Recorder
-from climber.sim.scripts.playback import run
-from climber.sim.scripts.reader import Script
+from climber.sim.scripts.playback import play
+from climber.sim.scripts.script import Script
 from climber.sim.settings import Settings
 from climber.wall.model import Wall
 
@@ -63,11 +63,11 @@ def simulate(
         if recorder:
             recorder.start(simulation)
         resumed = time.perf_counter()
-        for frame in run(simulation, script, seconds, check_settings=False):
+        for command, frame in play(simulation, script, seconds):
             if frame.tick > first.tick:
                 stepping += time.perf_counter() - resumed
                 if recorder:
-                    recorder.add(script.command(frame.tick - 1))
+                    recorder.add(command)
             events += [{"t": frame.t, **event._asdict()} for event in frame.events]
             watch(frame)
             resumed = time.perf_counter()

@@ -12,7 +12,8 @@ from climber.base.files.reading import check_encoding
 from climber.base.files.writing import real_path
 from climber.base.values import Check, Word
 from climber.cli.climb import say
-from climber.sim.scripts.reader import TIME, Script, load_script
+from climber.sim.scripts.reader import TIME, load_script
+from climber.sim.scripts.script import Script
 from climber.sim.settings import PRESETS, Settings, checked_changes, read_config
 from climber.wall.catalog import DEFAULT_WALL, load_wall
 from climber.wall.model import Wall
@@ -132,7 +133,7 @@ def read_climb(options: argparse.Namespace) -> tuple[Wall, Script, Settings]:
     script = Script()
     if options.script is not None:
         script = load_script(options.script, wall, encoding=options.encoding)
-        if not script.commands:
+        if script.is_empty:
             say(f"{options.script} has no commands, so the climber holds the start.")
     return wall, script, script.settings.override(changes)
 

@@ -15,7 +15,8 @@ from climber.cli.recording import add_record, open_recorder
 from climber.cli.render import draw_climb
 from climber.render.quality import QUALITIES
 from climber.sim.replay.recorder import Recorder
-from climber.sim.scripts.reader import Script, load_script
+from climber.sim.scripts.reader import load_script
+from climber.sim.scripts.script import Script
 from climber.sim.settings import Settings
 from climber.wall.catalog import DEFAULT_WALL, load_wall, script_beside, wall_files
 from climber.wall.model import Wall

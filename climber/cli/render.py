@@ -10,8 +10,8 @@ from climber.cli.climb import Result, report, say, simulate
 from climber.cli.options import add_climb, add_force, open_outputs, read_climb
 from climber.sim.frame import Frame
 from climber.sim.replay.recorder import Recorder
-from climber.sim.scripts.playback import last_tick
-from climber.sim.scripts.reader import Script
+from climber.sim.scripts.playback import least_run_ticks
+from climber.sim.scripts.script import Script
 from climber.sim.settings import Settings
 from climber.wall.catalog import wall_files
 from climber.wall.model import Wall
@@ -49,12 +49,19 @@ def draw_climb(
 ) -> Result:
     """Simulate a climb, and write its picture."""
     is_gif = out.suffix.lower() == ".gif"
-    if is_gif and last_tick(script, seconds) > MAX_GIF_SECONDS * TICKS_PER_SECOND:
-        raise InputError(
-            f"{out}: too long; the limit for a GIF is {MAX_GIF_SECONDS} s, so give fewer --seconds"
-        )
     frames: deque[Frame] = deque(maxlen=None if is_gif else 1)
-    result = simulate(wall, settings, script, seconds, frames.append, recorder)
+
+    def check_length(ticks: int) -> None:
+        if is_gif and ticks > MAX_GIF_SECONDS * TICKS_PER_SECOND:
+            limit = f"the limit for a GIF is {MAX_GIF_SECONDS} s"
+            raise InputError(f"{out}: too long; {limit}, so give fewer --seconds")
+
+    def keep(frame: Frame) -> None:
+        check_length(frame.tick)  # a script that waits has no known length
+        frames.append(frame)
+
+    check_length(least_run_ticks(script, seconds))
+    result = simulate(wall, settings, script, seconds, keep, recorder)
 
     from climber.render.export.film import save_film
 

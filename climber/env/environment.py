@@ -22,7 +22,6 @@ from climber.env.pictures import SHOWN_EVERY, Pictures
 from climber.env.rewards import Finish, Score, is_course, read_weights
 from climber.env.surroundings import Surroundings
 from climber.sim.command import Command
-from climber.sim.foot_assist import FootAssist
 from climber.sim.frame import Frame
 from climber.sim.replay.recorder import Recorder
 from climber.sim.settings import SEED, Settings
@@ -133,7 +132,6 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
         self._commands = []
         if self._recorder:
             self._recorder.start(self._simulation)
-        self._assist = FootAssist(wall, self._simulation.settings.body)
         self._stick = (0.0, 0.0)
         self._pictures.cut()
         shift, turn = random.uniform(-1, 1, 3) * START_SHIFT, random.uniform(-1, 1) * START_TURN
@@ -198,8 +196,8 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
     def _carry_out(self, plan: Plan) -> None:
         for tick in range(plan.ticks):
             command = plan.rest if tick else plan.first
-            if self._assisted:
-                command = self._assist.command(self.frame, command)
+            if self._assisted and not self.frame.assisted:
+                command = replace(command, assist=True)
             frame = self._simulation.step(command)
             self._commands.append(command)
             self._stick = command.move or self._stick

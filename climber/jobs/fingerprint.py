@@ -63,12 +63,19 @@ def _parts(thing: object) -> list[object] | None:
         # It goes with its name, since its place no longer says which it is.
         fields = [each for each in dataclasses.fields(thing) if each.compare]
         values = {each.name: getattr(thing, each.name) for each in fields}
-        optional = [each.name for each in fields if each.metadata.get("optional")]
+        optional = {each.name: each for each in fields if each.metadata.get("optional")}
         needed = [value for name, value in values.items() if name not in optional]
-        return [*needed, *((name, values[name]) for name in optional if values[name])]
+        used = [name for name, each in optional.items() if values[name] != _default(each)]
+        return [*needed, *((name, values[name]) for name in used)]
     if hasattr(thing, "__dict__") and _is_own(type(thing)):
         return [type(thing), vars(thing)]
     return None
+
+
+def _default(field: dataclasses.Field[object]) -> object:
+    return (
+        field.default if field.default_factory is dataclasses.MISSING else field.default_factory()
+    )
 
 
 def _is_own(thing: FunctionType | type) -> bool:

@@ -11,7 +11,6 @@ from climber.base.errors import InputError
 from climber.base.terms import GRAVITY, TICKS_PER_SECOND, Array, Flags
 from climber.lab.track import Track
 from climber.sim.command import Command
-from climber.sim.scripts.reader import Script
 
 ARRIVED = 0.015  # m from its target, within which a keyjoint is there
 RECOVERED = 0.005  # m from where it was before a shove
@@ -68,7 +67,7 @@ class Spell(NamedTuple):
     end: int
 
 
-def measure(track: Track, script: Script, mass: float) -> Figures:
+def measure(track: Track, mass: float) -> Figures:
     """Every one of ``MEASURES``; None where the run gives no such figure."""
     if not np.isfinite(track.com).all():
         raise InputError("the simulation blew up: the body's position is no longer a number")
@@ -93,7 +92,7 @@ def measure(track: Track, script: Script, mass: float) -> Figures:
         "pursue": track.pursue.sum(),
         **last.energy._asdict(),
     }
-    spells = list(spells_of(track, script))
+    spells = list(spells_of(track))
     steps = [_step(track, spell) for spell in spells if any(spell.command.shift)]
     if steps:
         found["arrived"] = statistics.fmean(step["arrival"] < math.inf for step in steps)
@@ -109,12 +108,12 @@ def measure(track: Track, script: Script, mass: float) -> Figures:
     }
 
 
-def spells_of(track: Track, script: Script) -> Iterator[Spell]:
+def spells_of(track: Track) -> Iterator[Spell]:
     """Those that begin with the climber on the holds."""
-    ticks = sorted(tick for tick in script.commands if tick < track.last.tick)
+    ticks = list(track.commands)
     for start, end in zip(ticks, [*ticks[1:], track.last.tick], strict=False):
         if track.climbing[start]:
-            yield Spell(script.commands[start], start, end)
+            yield Spell(track.commands[start], start, end)
 
 
 def along_step(track: Track, spell: Spell) -> Array:

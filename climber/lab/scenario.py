@@ -10,9 +10,9 @@ from climber.base.errors import InputError
 from climber.base.terms import TICKS_PER_SECOND
 from climber.base.values import Word
 from climber.sim.command import Command
-from climber.sim.frame import Frame
-from climber.sim.scripts.playback import last_tick, run
-from climber.sim.scripts.reader import Script, load_script
+from climber.sim.scripts.playback import Played, least_run_ticks, play
+from climber.sim.scripts.reader import load_script
+from climber.sim.scripts.script import Script
 from climber.sim.settings import Settings, checked_changes
 from climber.wall.catalog import load_wall, script_beside, wall_files
 from climber.wall.model import Wall
@@ -40,13 +40,13 @@ class Scenario:
     changes: Mapping[str, object]  # those of the script's settings that the user has not given
 
     @property
-    def ticks(self) -> int:
-        """The most that it can take."""
-        return last_tick(self.script, self.seconds)
+    def least_ticks(self) -> int:
+        """How long it takes without a top or a fall, if its moves take no time."""
+        return least_run_ticks(self.script, self.seconds)
 
-    def frames(self, simulation: "Simulation") -> Iterator[Frame]:
+    def play(self, simulation: "Simulation") -> Iterator[Played]:
         """Play it, under settings that may override the script's."""
-        return run(simulation, self.script, self.seconds, check_settings=False)
+        return play(simulation, self.script, self.seconds)
 
 
 def make_scenario(
@@ -77,7 +77,7 @@ def make_scenario(
         )
     if not isinstance(script, Script):
         script = load_script(script, wall, encoding=encoding)
-    last_tick(script, seconds)  # which checks the seconds
+    least_run_ticks(script, seconds)  # which checks the seconds
     changes = {key: value for key, value in script.changes.items() if key not in given}
     return Scenario(wall, script, None if seconds is None else float(seconds), changes)
 

@@ -9,7 +9,10 @@ from functools import cached_property
 import numpy as np
 
 from climber.base.terms import Array, Flags
+from climber.sim.command import Command
 from climber.sim.frame import Frame
+from climber.sim.scripts.playback import Played
+from climber.sim.scripts.script import NOTHING
 
 _ARRAYS = (
     "com",
@@ -30,6 +33,7 @@ class Track:
     """Each array is a field of ``Frame``, with a row for the start and one after each tick."""
 
     last: Frame
+    commands: dict[int, Command]  # those that were not empty, by the tick before each
     events: Counter[str]
     decided: float | None  # s at which it topped or fell
     climbing: Flags
@@ -62,11 +66,14 @@ class Track:
         return np.asarray(self.hold_forces[:, :, 2].sum(axis=1) + self.contact_force[:, 2])
 
 
-def follow(frames: Iterable[Frame]) -> Track:
+def follow(run: Iterable[Played]) -> Track:
     """Take in a run, one frame at a time."""
     columns = {name: bytearray() for name in _ARRAYS}
     events, decided, climbing, spent = Counter[str](), None, bytearray(), array("d")
-    for frame in frames:
+    commands = {}
+    for command, frame in run:
+        if command is not NOTHING:
+            commands[frame.tick - 1] = command
         for name, column in columns.items():
             column += getattr(frame, name).tobytes()
         climbing.append(frame.state == "climb" and any(frame.holds))
@@ -79,7 +86,9 @@ def follow(frames: Iterable[Frame]) -> Track:
         name: np.frombuffer(column).reshape(-1, *getattr(frame, name).shape)
         for name, column in columns.items()
     }
-    return Track(frame, events, decided, np.frombuffer(climbing, bool), np.array(spent), **arrays)
+    return Track(
+        frame, commands, events, decided, np.frombuffer(climbing, bool), np.array(spent), **arrays
+    )
 
 
 def _trunk_axes(keyjoints: Array) -> Array:

@@ -10,9 +10,9 @@ from climber.base.terms import Vector
 class Command:
     """One tick's input. The empty command changes nothing: targets and aims stay as they are.
 
-    The fields take effect in this order: ``limp``, ``release``, ``aim``, ``reach``, ``grab``,
-    ``chalk``, ``dyno``, ``shift``, ``push``, ``look``, ``turn``, ``move``, ``pull_on``, ``jump``,
-    ``clip``.
+    The fields take effect in this order: ``assist``, ``limp``, ``release``, ``aim``, ``reach``,
+    ``grab``, ``chalk``, ``dyno``, ``shift``, ``push``, ``look``, ``turn``, ``move``, ``pull_on``,
+    ``jump``, ``clip``.
     """
 
     shift: Vector = (0.0, 0.0, 0.0)
@@ -62,3 +62,6 @@ class Command:
 
     clip: bool = False
     """Clip the rope to a bolt at arm's length. One that the harness passes clips itself."""
+
+    assist: bool | None = field(default=None, metadata={"optional": True})
+    """True switches the foot assist on, and False off. It starts off."""

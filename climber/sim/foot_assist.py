@@ -1,7 +1,7 @@
 """Places the feet for a player who is busy with the hands."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -42,62 +42,69 @@ GRIP_TRUSTED = 0.75  # the other limbs must bear the body on this share of their
 PAUSE_TICKS = 6  # after any grab or step, before the next step
 PATIENCE_TICKS = 70  # for a foot to arrive
 
+_NO_COMMAND = Command()
+
+
+@dataclass
+class AssistState:
+    """What the assist remembers between ticks."""
+
+    ready: int = 0  # the tick from which it may step again
+    step: tuple[int, int] | None = None  # the foot that is stepping, and the tick to give up at
+    players: set[int] = field(default_factory=set)  # feet left to the player until a hand grabs
+    failed: list[Array] = field(default_factory=list)  # places that a foot could not get to
+    footholds: dict[tuple[object, ...], tuple[ContactSite, Grip] | None] = field(
+        default_factory=dict
+    )  # on rock, by the rock's id and a cell
+
 
 class FootAssist:
     """It gives only commands that a player could, and leaves alone a foot the player has freed."""
 
-    def __init__(self, wall: Wall, body: BodySettings | None = None) -> None:
-        self._wall, self._body = wall, body or BodySettings()
-        self._forget()
+    def __init__(self, wall: Wall, body: BodySettings, state: AssistState) -> None:
+        self._wall = wall
+        self._body = body
+        self._state = state
 
-    def _forget(self) -> None:
-        self._tick = self._ready = 0
-        self._step: tuple[int, int] | None = None  # a foot, and when to give up on it
-        self._players: set[int] = set()  # feet that are the player's until a hand next grabs
-        self._failed: list[Array] = []
-        self._felt: dict[tuple[object, ...], tuple[ContactSite, Grip] | None] = {}
-
-    def command(self, frame: Frame, command: Command | None = None) -> Command:
+    def add_step(self, frame: Frame, command: Command | None) -> Command | None:
         """The player's command for the next tick, with a step added if one is safe and useful."""
-        command = command or Command()
-        if frame.tick < self._tick:
-            self._forget()
-        self._tick = frame.tick
+        state = self._state
         for event in frame.events:
             if event.kind == "grab":
-                self._ready = frame.tick + PAUSE_TICKS
-                self._failed.clear()  # the body is somewhere else now, or steadier
+                state.ready = frame.tick + PAUSE_TICKS
+                state.failed.clear()  # the body is somewhere else now, or steadier
                 if LIMBS.index(event.limb) in HANDS:
-                    self._players.clear()
-        moved = {LIMBS.index(name) for name in (*command.release, *command.aim, *command.reach)}
-        moved |= {LIMBS.index(name) for name in command.chalk}
-        self._players |= moved & set(FEET)
-        if self._step is not None:
-            foot, deadline = self._step
+                    state.players.clear()
+        given = command or _NO_COMMAND
+        orders = (*given.release, *given.aim, *given.reach, *given.chalk)
+        moved = set(map(LIMBS.index, orders))
+        state.players |= moved & set(FEET)
+        if state.step is not None:
+            foot, deadline = state.step
             if (aim := frame.aims[foot]) is None or foot in moved:
-                self._step = None
+                state.step = None
             elif frame.tick > deadline:
-                self._step = None
-                self._failed.append(aim)
-                return replace(command, release=(*command.release, LIMBS[foot]))
+                state.step = None
+                state.failed.append(aim)
+                return replace(given, release=(*given.release, LIMBS[foot]))
             return command
-        if frame.state != "climb" or frame.outcome != "unfinished" or frame.tick < self._ready:
+        if frame.state != "climb" or frame.outcome != "unfinished" or frame.tick < state.ready:
             return command
-        if frame.dyno or command.dyno or not any(frame.holds[hand] for hand in HANDS):
+        if frame.dyno or given.dyno or not any(frame.holds[hand] for hand in HANDS):
             return command
-        self._ready = frame.tick + PAUSE_TICKS
+        state.ready = frame.tick + PAUSE_TICKS
         placed = Placed(self._wall, frame.panel_rotations, frame.panel_shifts)
         for _, foot, place in sorted(self._useful_steps(frame, placed), reverse=True):
             if frame.holds[foot] is None or (not moved and self._can_spare(frame, placed, foot)):
-                self._step = foot, frame.tick + PATIENCE_TICKS
-                return replace(command, reach={**command.reach, LIMBS[foot]: place})
+                state.step = foot, frame.tick + PATIENCE_TICKS
+                return replace(given, reach={**given.reach, LIMBS[foot]: place})
         return command
 
     def _useful_steps(self, frame: Frame, placed: Placed) -> list[tuple[float, int, str | Vector]]:
         """What each foot would gain by its best step, and where that is."""
         steps: list[tuple[float, int, str | Vector]] = []
         for foot in FEET:
-            if foot in self._players or frame.aims[foot] is not None or frame.hooks[foot]:
+            if foot in self._state.players or frame.aims[foot] is not None or frame.hooks[foot]:
                 continue
             best = self._best_place(frame, foot)
             there = math.dist(frame.face[:2] @ frame.tips[foot], best) < WORTH_A_STEP * frame.scale
@@ -127,7 +134,7 @@ class FootAssist:
             if not foot_refusal(self._wall.route, site.panel)
             and (hip - site.point) @ frame.face[1] > HIGHEST_STEP * frame.scale
             and math.dist(hip, site.point) <= reach
-            and all(math.dist(point, site.point) > TRIED_NEAR for point in self._failed)
+            and all(math.dist(point, site.point) > TRIED_NEAR for point in self._state.failed)
         ]
 
     def _feel(self, frame: Frame, foot: int, best: Array) -> list[ContactSite]:
@@ -140,11 +147,11 @@ class FootAssist:
                 if not (hit := rock.cast(origin, -out)):
                     continue
                 cell = (rock.id, *np.round((origin - hit[0] * out) / FEEL_CELL).tolist())
-                if cell not in self._felt and fresh:
+                if cell not in self._state.footholds and fresh:
                     fresh -= 1
                     site = rock.site_at(origin - hit[0] * out, foot=True)
-                    self._felt[cell] = (site, foot_grip(site)) if site else None
-                felt = self._felt.get(cell)
+                    self._state.footholds[cell] = (site, foot_grip(site)) if site else None
+                felt = self._state.footholds.get(cell)
                 if felt and promise(felt[1], hip - felt[0].point, pulling=False) > SOUND:
                     found.append(felt[0])
         return found

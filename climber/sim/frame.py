@@ -93,6 +93,7 @@ class Frame:
     seen: bool  # by a sentry, for good
     can_pull_on: bool = False  # on foot, whether a hold is near enough to take
     can_mantle: bool = False  # while climbing, whether a top edge is
+    assisted: bool = False  # whether the foot assist is on
     rope: RopeState | None = None  # on a wall with bolts
     qp_failures: int = 0  # ticks since the start in which a quadratic program had no solution
 

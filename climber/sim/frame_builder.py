@@ -79,6 +79,7 @@ class Reporter:
             finish_progress=state.progress.finish_share(placed.wall.route),
             seen=state.watch.seen,
             can_mantle=isinstance(move, Climb) and move.edge_near,
+            assisted=state.assist is not None,
             qp_failures=state.qp_failures,
             energy=state.ledger.statement(sums.item(6), sums.item(7)),
         )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from climber.base.errors import InputError
-from climber.sim.scripts.reader import Script
+from climber.sim.scripts.script import Script
 from climber.sim.settings import Settings
 from climber.wall import catalog
 from climber.wall.model import Wall
@@ -32,6 +32,6 @@ def with_places(error: StartOffRockError, settings: Settings) -> InputError:
 def slips_from_start(wall: Wall, script: Script, events: Iterable[Mapping[str, Any]]) -> bool:
     """Whether a climber who was left alone on points of rock slipped off at once."""
     on_points = not all(isinstance(place, str) for place in wall.route.start.values())
-    if not (wall.rocks and on_points) or wall.spawn or script.commands:
+    if not (wall.rocks and on_points) or wall.spawn or not script.is_empty:
         return False
     return any(event["kind"] == "slip" and event["t"] < AT_ONCE for event in events)

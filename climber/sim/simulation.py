@@ -31,6 +31,7 @@ from climber.movement.states.climb import Climb
 from climber.sim.belay import Belay
 from climber.sim.command import Command
 from climber.sim.command_checks import check_command, check_start
+from climber.sim.foot_assist import AssistState, FootAssist
 from climber.sim.frame import Event, Frame
 from climber.sim.frame_builder import Reporter
 from climber.sim.interrupts import Uninterrupted
@@ -126,6 +127,7 @@ class Simulation:
         state, ragdoll, limbs, machine = self._state, self._ragdoll, self._limbs, self._machine
         rig, tiring, belay = machine.rig, self._settings.fatigue.enabled, self._belay
         with Uninterrupted():
+            command = self._with_assist(command)
             limbs.events.clear()
             program = self._stance.wish.program  # which every part of the tick shares
             program.failed = False
@@ -162,6 +164,19 @@ class Simulation:
             self._judge()
             self._frame = self._reporter.report(state, account, wind)
         return self._frame
+
+    @property
+    def script_position(self) -> object:
+        """Where a ``ScriptPlayer`` keeps its place, so that snapshots keep it too."""
+        return self._state.script_position
+
+    @script_position.setter
+    def script_position(self, position: object) -> None:
+        self._state.script_position = position
+
+    def add_event(self, event: Event) -> None:
+        """Add an event of a script's to the latest frame."""
+        self._frame = replace(self._frame, events=(*self._frame.events, event))
 
     def snapshot(self) -> Snapshot:
         """Everything that changes from tick to tick. The settings are not in it."""
@@ -225,6 +240,17 @@ class Simulation:
         check_start(wall, start)
         take_start(wall, start, ragdoll, self._stance, self._limbs)
         settle(ragdoll, self._controller, _tuning(DriveSettings()))
+
+    def _with_assist(self, command: Command | None) -> Command | None:
+        """The command, with the foot assist's step added if that is on and has one."""
+        state = self._state
+        if command is not None and command.assist is not None:
+            state.assist = (state.assist or AssistState()) if command.assist else None
+        if state.assist is None:
+            return command
+        return FootAssist(self.wall, self._settings.body, state.assist).add_step(
+            self._frame, command
+        )
 
     def _use_muscles(self, outside: Array) -> Account:
         if self._state.limp or self._machine.stunned:

@@ -1,8 +1,5 @@
-"""The time limits of the solver's calls, and the check of their arguments."""
+"""The time limits of the solver's calls."""
 
-from collections.abc import Callable
-
-from climber.base.errors import InputError
 from climber.base.values import Number
 from climber.wall.model import Wall
 
@@ -18,10 +15,3 @@ def usual_seconds(wall: Wall) -> float:
     heights = [wall.holds[name].grip_point[2] for name in wall.route.finish]
     height = min(heights, default=wall.route.finish_height or 0.0)
     return SOLVING_SECONDS + SECONDS_PER_METRE * max(0.0, float(height) - BOULDER)
-
-
-def checked(name: str, check: Callable[[object], float], value: object) -> float:
-    try:
-        return check(value)
-    except InputError as cause:
-        raise InputError(f"{name}: {cause}") from None

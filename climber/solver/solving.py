@@ -6,10 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from climber.base.terms import HANDS, LIMBS
+from climber.base.values import checked
 from climber.sim.frame import Frame
 from climber.sim.settings import SEED, Settings
 from climber.sim.simulation import Snapshot
-from climber.solver.limits import checked, usual_seconds
+from climber.solver.limits import usual_seconds
 from climber.solver.move_descriptions import Move, tell
 from climber.solver.search.best_first import Node, Search
 from climber.solver.search.rollout import script_text

@@ -9,6 +9,7 @@ from climber.app.play.lessons import LESSONS, Tutor
 from climber.base.terms import TICK
 from climber.sim.replay.reader import load_replay
 from climber.sim.replay.rerun import verify
+from climber.sim.scripts.playback import ScriptPlayer
 
 
 def play(attempt, script, ticks, tutor=None):
@@ -22,7 +23,12 @@ def play(attempt, script, ticks, tutor=None):
 
 def begin(lesson):
     wall = load_wall(lesson.path)
-    return Attempt(wall, Settings()), load_script(lesson.path.with_suffix(".jsonl"), wall).command
+    attempt, script = (
+        Attempt(wall, Settings()),
+        load_script(lesson.path.with_suffix(".jsonl"), wall),
+    )
+    player = ScriptPlayer(attempt.simulation, script)
+    return attempt, lambda _: player.next_command()
 
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.name)

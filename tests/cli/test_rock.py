@@ -70,7 +70,7 @@ def test_each_crag_is_topped_with_no_marked_hold(name, climber):
     script = script_beside(wall)
     result = json.loads(climber("run", name, "--script", script, "--json").stdout)
     assert not wall.holds
-    assert not any(any(command.push) for command in load_script(script, wall).commands.values())
+    assert not any(any(command.push) for command in load_script(script, wall).all_commands())
     assert result["outcome"] == "topped"
     assert result["height_gained"] > 1.5
     assert "slip" not in {event["kind"] for event in result["events"]}

@@ -14,6 +14,7 @@ from climber.lab.scenario import make_scenario
 from climber.lab.sweeps.plan import Plan
 from climber.lab.sweeps.runs import Runs
 from climber.lab.track import follow
+from climber.sim.scripts.playback import play
 from samples import ROOT, SCRIPT, WALL
 
 GATED = """
@@ -70,7 +71,7 @@ def test_a_row_does_not_depend_on_what_its_worker_ran_before():
     worker = Runs(Plan((scenario,), Settings(), {"seed": (0,)}, None))
     for change in changes:
         with Simulation(scenario.wall, Settings().override(change)) as fresh:
-            alone = measure(follow(run(fresh, scenario.script, 3)), scenario.script, 70)
+            alone = measure(follow(play(fresh, scenario.script, 3)), 70)
         assert worker({"wall": 0, "set": change}) == alone
 
 

@@ -3,13 +3,12 @@ from scenes import climber, ladder, slips, wall_of
 
 from climber import Command, Simulation, load_script, load_wall
 from climber.base.terms import LIMBS
-from climber.sim.foot_assist import FootAssist
 from climber.wall.catalog import script_beside
 
 
-def assisted(sim, assist, seconds, **command):
-    commands = [Command(**command)] + [None] * round(seconds * 60)
-    return [sim.step(assist.command(sim.frame, each)) for each in commands]
+def assisted(sim, seconds, **command):
+    commands = [Command(assist=True, **command)] + [None] * round(seconds * 60)
+    return [sim.step(each) for each in commands]
 
 
 @pytest.mark.parametrize(
@@ -17,34 +16,32 @@ def assisted(sim, assist, seconds, **command):
 )
 def test_the_hands_alone_top_a_wall_with_the_assist_on_the_feet(name):
     wall = load_wall(name)
-    script, sim, assist = load_script(script_beside(wall), wall), Simulation(wall), FootAssist(wall)
-    moves = [
-        move for tick in range(script.last_tick + 1) for move in script.command(tick).reach.items()
-    ]
+    script, sim = load_script(script_beside(wall), wall), Simulation(wall)
+    moves = [move for command in script.all_commands() for move in command.reach.items()]
     for hand, hold in (move for move in moves if move[0] in LIMBS[:2]):
-        assisted(sim, assist, 2, reach={hand: hold})
+        assisted(sim, 2, reach={hand: hold})
         assert sim.frame.holds[LIMBS.index(hand)] in (hold, wall.rocks and wall.rocks[0].id)
     assert sim.frame.outcome == "topped"
 
 
 def test_it_places_a_free_foot_but_not_one_that_the_player_freed():
     wall = ladder(feet=None, hands=7)
-    sim, assist = climber(wall), FootAssist(wall)
-    assert all(assisted(sim, assist, 3)[-1].holds)
-    assert assisted(sim, assist, 2, release=("left_foot",))[-1].holds[2] is None
+    sim = climber(wall)
+    assert all(assisted(sim, 3)[-1].holds)
+    assert assisted(sim, 2, release=("left_foot",))[-1].holds[2] is None
 
 
 def test_it_lifts_no_foot_while_a_hand_is_off():
     wall = ladder(hands=7, feet=1)
-    sim, assist = climber(wall), FootAssist(wall)
-    assert assisted(sim, assist, 2, release=("left_hand",))[-1].holds[2:] == ("l1", "r1")
-    assert assisted(sim, assist, 3, reach={"left_hand": "l7"})[-1].holds[2:] != ("l1", "r1")
+    sim = climber(wall)
+    assert assisted(sim, 2, release=("left_hand",))[-1].holds[2:] == ("l1", "r1")
+    assert assisted(sim, 3, reach={"left_hand": "l7"})[-1].holds[2:] != ("l1", "r1")
 
 
 @pytest.mark.parametrize(("kind", "stepped"), [("jug", True), ("sloper", False)])
 def test_it_lifts_no_foot_that_poor_hand_holds_need(kind, stepped):
     holds = {"l": (-0.2, 3.1, kind), "r": (0.2, 3.1, kind), "up": (0.25, 1.9, "foot")}
     wall = wall_of(holds | {"a": (-0.7, 1.5, "foot"), "b": (0.4, 1.4, "foot")}, "lrab")
-    frames = assisted(climber(wall), FootAssist(wall), 2)
+    frames = assisted(climber(wall), 2)
     assert any(frame.holds[3] != "b" for frame in frames) == stepped
     assert not slips(frames)

@@ -15,7 +15,6 @@ from climber.boards.problem import Problem
 from climber.boards.rules import Rules
 from climber.env.surroundings import Surroundings
 from climber.jobs.fingerprint import fingerprint
-from climber.sim.foot_assist import FootAssist
 from climber.sim.scripts.reader import parse_script
 from climber.wall.format.reader import parse_wall
 from climber.wall.format.writer import wall_text
@@ -177,10 +176,8 @@ def test_a_hold_that_the_other_hand_is_on_its_way_to_is_not_matched():
 def test_the_assist_steps_only_where_the_rules_allow(rules, allowed):
     wall = wall_with(rules)
     with Simulation(wall, ELITE) as simulation:
-        assist, sent = FootAssist(wall, ELITE.body), set()
-        for _ in range(150):
-            simulation.step(command := assist.command(simulation.frame))
-            sent |= set(command.reach.values())
+        frames = [simulation.step(Command(assist=True)) for _ in range(150)]
+    sent = {hold for frame in frames for hold in frame.aimed_holds[2:] if hold}
     assert sent == allowed
 
 

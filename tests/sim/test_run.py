@@ -2,7 +2,7 @@ import pytest
 
 from climber import Command, InputError, Settings, Simulation, load_script, run
 from climber.base.terms import LIMBS
-from climber.sim.scripts.reader import Script
+from climber.sim.scripts.script import Script
 from samples import SCRIPT
 
 LET_GO = Script({6: Command(release=LIMBS)})

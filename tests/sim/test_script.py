@@ -25,9 +25,7 @@ DYNO = {"dyno": "both", "hold": "top"}
 def test_a_version_1_script_reads_in_full(sample_wall):
     script = load_script(SCRIPT, sample_wall)
     assert script.commands == SAMPLE
-    assert script.last_tick == 180
-    assert script.command(15) == SAMPLE[15]
-    assert script.command(16) == Command()
+    assert script.least_ticks == 180
 
 
 @pytest.mark.parametrize("form", SAVED_AS)

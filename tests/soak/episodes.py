@@ -75,7 +75,7 @@ class Session:
             if given:
                 lines = given if isinstance(given, list) else [given]
                 lines = [{"t": round(tick / 60, 3), **line} for line in lines]
-                command = parse_script(script_text(lines), self.sim.wall).command(tick)
+                command = parse_script(script_text(lines), self.sim.wall).commands.get(tick)
                 self.lines += lines
             self.frames.append(self.sim.step(command))
 

@@ -48,7 +48,7 @@ def test_the_command_writes_a_script_that_run_tops_and_a_picture(tmp_path, capsy
     assert result["solved"]
     assert result["moves"][-1]["hold"] == "top"
     assert result["moves"][-1]["words"].startswith("Match the")
-    assert not any(any(c.push) for c in load_script(script, load_wall("hooks")).commands.values())
+    assert not any(any(c.push) for c in load_script(script, load_wall("hooks")).all_commands())
     assert main(["run", "hooks", "--script", str(script), "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["outcome"] == "topped"
     assert len(Image.open(picture).getcolors(1 << 24)) > 1000

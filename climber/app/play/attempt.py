@@ -2,13 +2,13 @@
 
 from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
 
 from climber.app.play.recording import Tape
 from climber.base.terms import TICK, TICKS_PER_SECOND
 from climber.levels import Checkpoints
 from climber.render.interpolation import blend
 from climber.sim.command import Command
-from climber.sim.foot_assist import FootAssist
 from climber.sim.frame import Event, Frame
 from climber.sim.replay.recorder import Recorder
 from climber.sim.settings import Settings
@@ -46,7 +46,7 @@ class Attempt:
 
     def _go_on(self) -> None:
         self._before = self.frame
-        self._assist = FootAssist(self.wall, self.simulation.settings.body)
+        self._scripted = False  # whether a script gave the last command
         self._owed = 0.0  # s of real time not yet simulated
         self.ending: Frame | None = None  # the frame in which it was topped, lost or seen
 
@@ -91,17 +91,23 @@ class Attempt:
         self._cut()
 
     def advance(
-        self, seconds: float, command_for: Callable[[Frame], Command], *, assisted: bool
+        self, seconds: float, command_for: Callable[[Frame], Command], *, assisted: bool | None
     ) -> list[Event]:
-        """Run the ticks that fall due in this much real time, and return what happened."""
+        """Run the ticks that fall due in this much real time, and return what happened.
+
+        ``assisted`` is the player's choice of foot assist, or None while a script plays.
+        """
         self._owed += min(seconds, LONGEST_FRAME)
         events: list[Event] = []
         while self._owed >= TICK:
             self._owed -= TICK
             self._before = self.frame
             command = command_for(self._before)
-            if assisted and self._before.state == "climb":
-                command = self._assist.command(self._before, command)
+            if assisted is None and not self._scripted and command.assist is None:
+                command = replace(command, assist=False)  # a script starts without it
+            elif assisted not in (None, self._before.assisted):
+                command = replace(command, assist=assisted)
+            self._scripted = assisted is None
             events += self.simulation.step(command).events
             if self.recorder and self.recording:
                 self.recorder.add(command)

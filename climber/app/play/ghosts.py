@@ -17,7 +17,7 @@ from climber.render.interpolation import blend
 from climber.sim.frame import Frame
 from climber.sim.replay.reader import load_replay
 from climber.sim.replay.take import Take
-from climber.sim.scripts.playback import run
+from climber.sim.scripts.playback import play
 from climber.sim.scripts.reader import load_script, parse_script
 from climber.wall.catalog import script_beside
 from climber.wall.model import Wall
@@ -113,9 +113,9 @@ def record_solution(wall: Wall, path: Path) -> None:
             raise InputError(f"the solver found no way up. {solution.stopped_by}")
         with Simulation(wall, script.settings) as simulation:
             tape = Tape(simulation)
-            for frame in run(simulation, script):
+            for command, frame in play(simulation, script):
                 if frame.tick:
-                    tape.add(script.command(frame.tick - 1))
+                    tape.add(command)
             if simulation.frame.outcome == "topped" or source is None:
                 save(path, tape.replay())
                 return

@@ -8,7 +8,8 @@ from climber.app.play.attempt import Attempt
 from climber.base.errors import InputError
 from climber.base.terms import LIMBS, Array
 from climber.sim.frame import Event
-from climber.sim.scripts.reader import Script, load_script, parse_script
+from climber.sim.scripts.reader import load_script, parse_script
+from climber.sim.scripts.script import Script
 from climber.sim.settings import Settings
 from climber.wall.catalog import script_beside
 from climber.wall.model import Wall

@@ -24,7 +24,7 @@ from climber.app.window.window import key_name
 from climber.base.compiled import compile_progress
 from climber.base.errors import InputError
 from climber.base.terms import FEET, HANDS
-from climber.sim.scripts.reader import Script
+from climber.sim.scripts.script import Script
 from climber.sim.settings import Settings
 from climber.wall.model import Wall
 

@@ -24,7 +24,8 @@ from climber.render.materials.palette import LIMB_COLOURS
 from climber.render.quality import Quality
 from climber.sim.command import Command
 from climber.sim.frame import Event, Frame
-from climber.sim.scripts.reader import Script
+from climber.sim.scripts.playback import ScriptPlayer
+from climber.sim.scripts.script import Script
 from climber.wall.model import GRIP_STANDOFF
 from climber.wall.placed import Placed
 
@@ -50,6 +51,7 @@ class Stage:
         self.attempt, wall = ready.attempt, ready.attempt.wall
         self.camera = Camera(wall, self.attempt.frame, steered=True)
         self.script: Script | None = None  # plays instead of the player
+        self._playback: tuple[Script, ScriptPlayer] | None = None
         self.view = self.camera.view(*size)  # as last drawn, which is what the player clicks on
         self.picker = Picker(wall)
         self.tags: list[str] = []  # the labels last drawn in the scene
@@ -87,7 +89,9 @@ class Stage:
         """Play on for some real time."""
         before = self.attempt.frame
         command_for = partial(self._command, cursor=cursor, stick=stick)
-        events = self.attempt.advance(seconds, command_for, assisted=assisted and not self.script)
+        events = self.attempt.advance(
+            seconds, command_for, assisted=None if self.script else assisted
+        )
         for limb, name in enumerate(self.attempt.frame.aimed_holds):
             # All of a rock has one name, so a cursor that wanders over it is not trying for it.
             wandering = limb in self.player.aiming and cursor.hold is None
@@ -101,7 +105,9 @@ class Stage:
 
     def _command(self, frame: Frame, cursor: Pick, stick: Vector) -> Command:
         if self.script:
-            return self.script.command(frame.tick)
+            if self._playback is None or self._playback[0] is not self.script:
+                self._playback = self.script, ScriptPlayer(self.attempt.simulation, self.script)
+            return self._playback[1].next_command()
         if frame.state == "climb" or (frame.state == "ragdoll" and not self.camera.on_foot):
             stick = self.walker.on_the_wall(stick)
             return self.walker.climbing(frame, self.player.command(frame, cursor, stick), stick)

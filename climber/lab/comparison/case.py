@@ -11,6 +11,7 @@ from climber.lab.measures import measure
 from climber.lab.scenario import Scenario
 from climber.lab.track import Track, follow
 from climber.sim.frame import Frame
+from climber.sim.scripts.playback import Played
 from climber.sim.settings import Settings
 
 
@@ -31,19 +32,19 @@ def run_case(scenario: Scenario, base: Settings, changes: dict[str, object], str
     settings = base.override(scenario.changes).override(changes)
     kept: list[Frame] = []
 
-    def watched(frames: Iterator[Frame]) -> Iterator[Frame]:
-        for frame in frames:
-            if stride and frame.tick % stride == 0:
-                kept.append(frame)
-            yield frame
+    def watched(run: Iterator[Played]) -> Iterator[Played]:
+        for played in run:
+            if stride and played.frame.tick % stride == 0:
+                kept.append(played.frame)
+            yield played
 
     with Simulation(scenario.wall, settings) as simulation:
-        track = follow(watched(scenario.frames(simulation)))
+        track = follow(watched(scenario.play(simulation)))
     if kept and kept[-1] is not track.last:
         kept.append(track.last)
-    pushes = (math.hypot(*command.push) for command in scenario.script.commands.values())
+    pushes = (math.hypot(*command.push) for command in scenario.script.all_commands())
     mass, least = settings.body.mass, min(filter(None, pushes), default=0.0)
-    figures = measure(track, scenario.script, mass)
+    figures = measure(track, mass)
     return Case(
         case_label(changes) or "default", settings, track, figures, kept, least / mass * TICK
     )

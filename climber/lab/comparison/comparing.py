@@ -5,7 +5,7 @@ import json
 import math
 import os
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from climber.base.errors import InputError
@@ -81,13 +81,16 @@ def compare(
     scenario = make_scenario(wall, trial, script, seconds, given, encoding)
     folder = None if out is None else Path(out)
     files = _paths(folder, kind, film) if folder else []
-    stride = max(FILM_STRIDE, math.ceil(scenario.ticks / MOST_PICTURES)) if folder and film else 0
+    stride = (
+        max(FILM_STRIDE, math.ceil(scenario.least_ticks / MOST_PICTURES)) if folder and film else 0
+    )
     with Outputs("compare", force, input_files([scenario], script)) as outputs:
         if folder:
             open_folder(folder)
             outputs.claim(*files)
         tell(f"Simulating {len(changes)} case{'s' * (len(changes) > 1)} ...")
         done = [run_case(scenario, Settings().override(given), each, stride) for each in changes]
+        done = _with_fewer_frames(done)
 
         leading = {"case": str, "wall": str, "faults": str}
         columns = run_columns(leading, [key for each in changes for key in each])
@@ -148,6 +151,14 @@ def _changes(
 def _row(wall: Wall, case: Case, cases: list[Case]) -> Row:
     named = {"case": case.label, "wall": wall.name, "faults": "; ".join(faults(case, cases))}
     return named | case.figures | case.settings.flat()
+
+
+def _with_fewer_frames(cases: list[Case]) -> list[Case]:
+    """A script that waits may run for longer than the film's stride was chosen for."""
+    every = math.ceil((max(len(case.frames) for case in cases) - 2) / MOST_PICTURES)
+    if every <= 1:
+        return cases
+    return [replace(case, frames=[*case.frames[:-1:every], case.frames[-1]]) for case in cases]
 
 
 def _write_record(

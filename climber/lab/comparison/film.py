@@ -50,11 +50,9 @@ def film_cases(scenario: Scenario, cases: list[Case], path: Path) -> None:
     chosen = sorted({round(at) for at in np.linspace(0, len(ticks) - 1, PALETTE_SAMPLES)})
     data = io.BytesIO()
     with closing(open_renderer(Scenery.of(scenario.wall))) as renderer:
-        samples = {i: _sheet(renderer, scenario, cases, shots[i]) for i in chosen}
+        samples = {i: _sheet(renderer, cases, shots[i]) for i in chosen}
         colours = palette(list(samples.values()))
-        sheets = (
-            samples.get(i) or _sheet(renderer, scenario, cases, at) for i, at in enumerate(shots)
-        )
+        sheets = (samples.get(i) or _sheet(renderer, cases, at) for i, at in enumerate(shots))
         pictures = (sheet.quantize(palette=colours, dither=Image.Dither.NONE) for sheet in sheets)
         # GIF counts hundredths of a second. Rounding the times, not the gaps, avoids drift.
         gaps = np.diff([round(tick * TICK * 100) * 10 for tick in ticks]).tolist()
@@ -89,14 +87,12 @@ def _shots(scenario: Scenario, case: Case, ticks: list[int]) -> Iterator[_Shot]:
         previous = tick * TICK
 
 
-def _sheet(
-    renderer: Renderer, scenario: Scenario, cases: list[Case], shots: tuple[_Shot, ...]
-) -> Image.Image:
+def _sheet(renderer: Renderer, cases: list[Case], shots: tuple[_Shot, ...]) -> Image.Image:
     down = math.ceil(len(cases) / MOST_ACROSS)
     across, width, height = math.ceil(len(cases) / down), SIZE[0] + GAP, SIZE[1] + BANNER
     sheet = Image.new("RGB", (across * width - GAP, down * height), "white")
     for number, (case, (frame, view, moment)) in enumerate(zip(cases, shots, strict=True)):
-        picture = _annotated(renderer.picture(view, moment), scenario, frame, view)
+        picture = _annotated(renderer.picture(view, moment), case, frame, view)
         left, top = number % across * width, number // across * height
         sheet.paste(_banner(case.label, COLOURS[number]), (left, top))
         sheet.paste(picture, (left, top + BANNER))
@@ -111,7 +107,7 @@ def _banner(label: str, colour: str) -> Image.Image:
     return banner
 
 
-def _annotated(picture: Image.Image, scenario: Scenario, frame: Frame, view: View) -> Image.Image:
+def _annotated(picture: Image.Image, case: Case, frame: Frame, view: View) -> Image.Image:
     """With a ring at each target, a dot at each keyjoint, the time, and what is happening."""
     pen = ImageDraw.Draw(picture)
     if frame.state == "climb":
@@ -120,8 +116,8 @@ def _annotated(picture: Image.Image, scenario: Scenario, frame: Frame, view: Vie
                 y = SIZE[1] - up
                 box = (x - radius, y - radius, x + radius, y + radius)
                 pen.ellipse(box, fill, OUTLINE if fill else "white", 1 if fill else 2)
-    recent = map(scenario.script.command, range(frame.tick - SHOVE_TICKS, frame.tick))
-    news = "shove" if any(any(command.push) for command in recent) else ""
+    recent = map(case.track.commands.get, range(frame.tick - SHOVE_TICKS, frame.tick))
+    news = "shove" if any(command and any(command.push) for command in recent) else ""
     text = f"{frame.t:.1f} s   {(news if frame.outcome == 'unfinished' else frame.outcome).upper()}"
     write(pen, (8, SIZE[1] - 8), text, 14, "white", "ls", OUTLINE)
     return picture

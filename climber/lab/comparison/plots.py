@@ -42,12 +42,11 @@ def _motion(scenario: Scenario, cases: list[Case]) -> Figure:
     curves = _ON_FOOT if scenario.wall.spawn else _CLIMBING
     figure = Figure((PAGE_WIDTH, ROW_HEIGHT * len(curves) + MARGIN))
     panels = figure.subplots(len(curves), len(cases), sharex=True, sharey="row", squeeze=False)
-    moments = scenario.script.commands if len(scenario.script.commands) <= MOST_MARKED else {}
     end = max(TICK, *(case.track.last.t for case in cases))
     for row, curve in zip(panels, curves, strict=True):
         for axes, case, colour in zip(row, cases, COLOURS, strict=False):
             times = np.arange(len(case.track.com)) * TICK
-            for tick in moments:
+            for tick in case.track.commands if len(case.track.commands) <= MOST_MARKED else ():
                 axes.axvline(tick * TICK, color=FAINT, lw=0.6, ls=":")
             axes.plot(times, curve.of(case), color=colour, lw=1.1)
             if curve.wanted:

@@ -65,7 +65,7 @@ def as_text(scenario: Scenario, cases: list[Case]) -> str:
 
 def _summary(scenario: Scenario, cases: list[Case]) -> str:
     longest = max(cases, key=lambda case: case.track.last.tick).track
-    spells = list(spells_of(longest, scenario.script))
+    spells = list(spells_of(longest))
     shifts = [spell for spell in spells if any(spell.command.shift)]
     pushes = [spell for spell in spells if any(spell.command.push)]
     parts = [f"{scenario.wall.name}, for {longest.last.t:.1f} s"]

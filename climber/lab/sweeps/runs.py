@@ -45,8 +45,8 @@ class Runs:
         settings = self._settings.override(scenario.changes).override(job["set"])
         try:
             simulation = self._at_start(job["wall"], settings)
-            track = follow(scenario.frames(simulation))
-            return measure(track, scenario.script, settings.body.mass)
+            track = follow(scenario.play(simulation))
+            return measure(track, settings.body.mass)
         except BaseException:
             self._built_for = None  # it was left in mid-tick
             raise

@@ -1,10 +1,9 @@
-"""Scripts: JSON Lines of timed commands. A new kind of line is one function and one entry."""
+"""Reads a script's JSON Lines. A new kind of line is one function and one entry in ``_ACTIONS``."""
 
 import json
 import os
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from climber.base.errors import InputError
 from climber.base.files.reading import MEGABYTE, clean_text, read_text
@@ -13,6 +12,7 @@ from climber.base.terms import FEET, HANDS, LIMBS, TICKS_PER_SECOND, Vector
 from climber.base.values import Check, Number, Reference, Word, flag, fold_word, version
 from climber.sim.command import Command
 from climber.sim.command_checks import MOST_PUSH, MOST_TURN, check_goals
+from climber.sim.scripts.script import NOTHING, Line, Script, Sequence, merge
 from climber.sim.settings import Settings, changes_in
 from climber.wall.model import Hold, Wall
 
@@ -33,30 +33,7 @@ HAND_NAMES = tuple(LIMBS[hand] for hand in HANDS)
 FOOT_NAMES = tuple(LIMBS[foot] for foot in FEET)
 HOOK = Word("hook", ("heel", "toe"))
 
-_NOTHING = Command()
-
-
-@dataclass(frozen=True)
-class Script:
-    """Commands by the tick at which they take effect, and the settings that they were made for."""
-
-    commands: Mapping[int, Command] = field(default_factory=dict)
-    changes: Mapping[str, object] = field(default_factory=dict, metadata={"optional": True})
-    """The settings that its first line names, by their dotted keys."""
-
-    @property
-    def settings(self) -> Settings:
-        """The defaults, with the script's changes."""
-        return Settings().override(self.changes)
-
-    @property
-    def last_tick(self) -> int:
-        """The tick of the latest line; 0 if there is none."""
-        return max(self.commands, default=0)
-
-    def command(self, tick: int) -> Command:
-        """The command for the step that starts at this tick."""
-        return self.commands.get(tick, _NOTHING)
+CLOCKS = ("t", "wait", "after")  # a line has one of these
 
 
 def load_script(path: str | os.PathLike[str], wall: Wall, *, encoding: str | None = None) -> Script:
@@ -70,7 +47,7 @@ def parse_script(text: str, wall: Wall, source: str = "script") -> Script:
     if len(rows) > MAX_LINES:
         raise InputError(f"{source}: too long; the limit for a script is {MAX_LINES} lines")
     holds = Reference("hold", wall.holds)
-    commands: dict[int, Command] = {}
+    schedule = _Schedule(wall)
     changes: dict[str, object] | None = None
     for number, row in enumerate(rows, start=1):
         if not row.strip() or row.lstrip().startswith(("#", "//")):
@@ -86,16 +63,60 @@ def parse_script(text: str, wall: Wall, source: str = "script") -> Script:
             continue
         if "settings" in line:
             raise line.error("settings", f'they go on a line that starts {{"format": {FORMAT},')
-        actions = _actions_in(line)
-        tick = round(line.need("t", TIME) * TICKS_PER_SECOND)
-        for action in actions:
-            commands[tick] = action.add(commands.get(tick, _NOTHING), line, holds)
-        _check_rules(line, commands[tick], wall)
-    return Script(commands, dict(sorted((changes or {}).items())))
+        command = NOTHING
+        for action in _actions_in(line):
+            command = merge(command, action.read(line, holds))
+        schedule.add(line, number, command)
+    return Script(schedule.commands, dict(sorted((changes or {}).items())), schedule.sequences())
 
 
-def _check_rules(line: Table, command: Command, wall: Wall) -> None:
-    """Refuse what is known to break the route's rules before the script is played."""
+class _Schedule:
+    """Sorts the lines of a script into timed commands and sequences, as they are read."""
+
+    def __init__(self, wall: Wall) -> None:
+        self.commands: dict[int, Command] = {}
+        self._wall = wall
+        self._sequences: list[tuple[Sequence, list[Line]]] = []
+        self._next: Sequence | None = Sequence(())  # what the next line without a time would open
+        self._tick = 0  # of the latest line, if every move took no time
+        self._merged = NOTHING  # that line, with those before it that must act on the same tick
+
+    def add(self, line: Table, number: int, command: Command) -> None:
+        clock = _clock_of(line)
+        ticks = round(line.need(clock, TIME) * TICKS_PER_SECOND)
+        if clock == "t":
+            self._tick = ticks
+            self._merged = self.commands[ticks] = merge(self.commands.get(ticks, NOTHING), command)
+            self._next = Sequence((), ticks, Line(command, 0, False, number))
+        else:
+            self._tick += ticks
+            if self._tick > TIME.high * TICKS_PER_SECOND:
+                raise line.error(clock, f"the pauses add up to over the limit of {TIME.high:g} s")
+            together = clock == "after" and not ticks
+            self._merged = merge(self._merged if together else NOTHING, command)
+            if self._next is not None:
+                self._sequences.append((self._next, []))
+                self._next = None
+            self._sequences[-1][1].append(Line(command, ticks, clock == "wait", number))
+        _check_merged(line, self._merged, self._wall)
+
+    def sequences(self) -> tuple[Sequence, ...]:
+        return tuple(sequence._replace(lines=tuple(lines)) for sequence, lines in self._sequences)
+
+
+def _clock_of(line: Table) -> str:
+    given = [clock for clock in CLOCKS if clock in line]
+    if not given:
+        raise line.error(None, "missing key 't', or 'wait' to follow the move of the line before")
+    if len(given) > 1:
+        raise line.error(given[1], f"give either {given[0]!r} or {given[1]!r}, not both")
+    return given[0]
+
+
+def _check_merged(line: Table, command: Command, wall: Wall) -> None:
+    """Refuse one tick's command now, if the simulation is known to refuse it in mid-run."""
+    if "push" in line:
+        line.need("push", lambda _: PUSH.vector(command.push))
     if "hold" in line:
         line.need("hold", lambda _: check_goals(command.reach, wall))
         line.need("hold", lambda _: check_goals(command.dyno, wall))
@@ -139,85 +160,69 @@ def _parse_line(row: str, place: str) -> Table:
     return Table(pairs, lambda _: place)
 
 
-def _shift(command: Command, line: Table, _: Reference[Hold]) -> Command:
+def _shift(line: Table, _: Reference[Hold]) -> Command:
     right, up, *away = line.need("shift", lambda value: SHIFT.several(value, 2, 3))
-    return replace(command, shift=_sum(command.shift, (right, up, sum(away))))
+    return Command(shift=(right, up, sum(away, 0.0)))
 
 
-def _push(command: Command, line: Table, _: Reference[Hold]) -> Command:
-    # The limit is on a tick's total, which the simulation would otherwise refuse in mid-run.
-    total = line.need("push", lambda value: PUSH.vector(_sum(command.push, PUSH.vector(value))))
-    return replace(command, push=total)
+def _push(line: Table, _: Reference[Hold]) -> Command:
+    return Command(push=line.need("push", PUSH.vector))
 
 
-def _limp(command: Command, line: Table, _: Reference[Hold]) -> Command:
-    return replace(command, limp=line.need("limp", flag))
+def _release(line: Table, _: Reference[Hold]) -> Command:
+    return Command(release=(line.need("release", LIMB),))
 
 
-def _release(command: Command, line: Table, _: Reference[Hold]) -> Command:
-    limb = line.need("release", LIMB)
-    command = _without_aim(command, limb)
-    return replace(command, release=_including(command.release, limb))
-
-
-def _aim(command: Command, line: Table, _: Reference[Hold]) -> Command:
+def _aim(line: Table, _: Reference[Hold]) -> Command:
     limb = line.need("aim", LIMB)
-    command = _hooked(_without_aim(command, limb), line, limb)
-    return replace(command, aim={**command.aim, limb: line.need("at", PLACE.vector)})
+    return Command(hook=_hook(line, limb), aim={limb: line.need("at", PLACE.vector)})
 
 
-def _reach(command: Command, line: Table, holds: Reference[Hold]) -> Command:
+def _reach(line: Table, holds: Reference[Hold]) -> Command:
     limb = line.need("reach", LIMB)
-    command = _hooked(_without_aim(command, limb), line, limb)
-    return replace(command, reach={**command.reach, limb: _goal(line, holds)})
+    return Command(hook=_hook(line, limb), reach={limb: _goal(line, holds)})
 
 
-def _dyno(command: Command, line: Table, holds: Reference[Hold]) -> Command:
+def _dyno(line: Table, holds: Reference[Hold]) -> Command:
     which = line.need("dyno", _hands("both"))
-    for hand in HAND_NAMES if which == "both" else (which,):
-        command = _without_aim(command, hand)
-        command = replace(command, dyno={**command.dyno, hand: _goal(line, holds)})
-    return command
+    hands = HAND_NAMES if which == "both" else (which,)
+    return Command(dyno=dict.fromkeys(hands, _goal(line, holds)))
 
 
-def _chalk(command: Command, line: Table, _: Reference[Hold]) -> Command:
-    hand = line.need("chalk", _hands())
-    command = _without_aim(command, hand)
-    return replace(command, chalk=(*command.chalk, hand))
+def _chalk(line: Table, _: Reference[Hold]) -> Command:
+    return Command(chalk=(line.need("chalk", _hands()),))
 
 
-def _grab(command: Command, line: Table, _: Reference[Hold]) -> Command:
-    return replace(command, grab=_including(command.grab, line.need("grab", LIMB)))
+def _grab(line: Table, _: Reference[Hold]) -> Command:
+    return Command(grab=(line.need("grab", LIMB),))
 
 
-def _move(command: Command, line: Table, _: Reference[Hold]) -> Command:
-    return replace(command, move=line.need("move", STICK.pair))
+def _move(line: Table, _: Reference[Hold]) -> Command:
+    return Command(move=line.need("move", STICK.pair))
 
 
-def _look(command: Command, line: Table, _: Reference[Hold]) -> Command:
+def _look(line: Table, _: Reference[Hold]) -> Command:
     heading, pitch = line.need("look", HEADING.pair)
-    return replace(command, look=(heading, line.need("look", lambda _: PITCH(pitch))))
-
-
-def _jump(command: Command, line: Table, _: Reference[Hold]) -> Command:
-    return replace(command, jump=line.need("jump", flag))
-
-
-def _pull_on(command: Command, line: Table, _: Reference[Hold]) -> Command:
-    return replace(command, pull_on=line.need("pull_on", flag))
-
-
-def _clip(command: Command, line: Table, _: Reference[Hold]) -> Command:
-    return replace(command, clip=line.need("clip", flag))
+    return Command(look=(heading, line.need("look", lambda _: PITCH(pitch))))
 
 
 class _Action(NamedTuple):
-    add: Callable[[Command, Table, Reference[Hold]], Command]
+    read: Callable[[Table, Reference[Hold]], Command]
     details: tuple[str, ...] = ()  # the further keys that its line takes
 
 
+def _switch(name: str) -> _Action:
+    """An action whose value is true or false, for the command's field of the same name."""
+
+    def read(line: Table, _: Reference[Hold]) -> Command:
+        fields: dict[str, Any] = {name: line.need(name, flag)}
+        return Command(**fields)
+
+    return _Action(read)
+
+
 _ACTIONS = {
-    "limp": _Action(_limp),
+    "limp": _switch("limp"),
     "release": _Action(_release),
     "aim": _Action(_aim, ("at", "hook")),
     "reach": _Action(_reach, ("hold", "at", "hook")),
@@ -228,9 +233,10 @@ _ACTIONS = {
     "push": _Action(_push),
     "move": _Action(_move),
     "look": _Action(_look),
-    "jump": _Action(_jump),
-    "pull_on": _Action(_pull_on),
-    "clip": _Action(_clip),
+    "jump": _switch("jump"),
+    "pull_on": _switch("pull_on"),
+    "clip": _switch("clip"),
+    "assist": _switch("assist"),
 }
 _OWNERS = {
     detail: [name for name, owner in _ACTIONS.items() if detail in owner.details]
@@ -240,7 +246,7 @@ _OWNERS = {
 
 
 def _actions_in(line: Table) -> list[_Action]:
-    line.allow("t", *_ACTIONS, *_OWNERS)
+    line.allow(*CLOCKS, *_ACTIONS, *_OWNERS)
     for detail, owners in _OWNERS.items():
         if detail in line and not any(owner in line for owner in owners):
             wanted = " or ".join(map(repr, owners))
@@ -273,30 +279,9 @@ def _hands(*others: str) -> Check[str]:
     return check
 
 
-def _hooked(command: Command, line: Table, limb: str) -> Command:
+def _hook(line: Table, limb: str) -> dict[str, str]:
     if "hook" not in line:
-        return command
+        return {}
     if limb not in FOOT_NAMES:
         raise line.error("hook", f"only a foot can hook, not {limb}")
-    return replace(command, hook={**command.hook, limb: line.need("hook", HOOK)})
-
-
-def _without_aim(command: Command, limb: str) -> Command:
-    """A Command's fields act in a fixed order, so a later line must unseat an earlier one."""
-    return replace(
-        command,
-        aim={other: at for other, at in command.aim.items() if other != limb},
-        reach={other: hold for other, hold in command.reach.items() if other != limb},
-        grab=tuple(other for other in command.grab if other != limb),
-        hook={other: hook for other, hook in command.hook.items() if other != limb},
-        chalk=tuple(other for other in command.chalk if other != limb),
-        dyno={other: goal for other, goal in command.dyno.items() if other != limb},
-    )
-
-
-def _including(limbs: tuple[str, ...], limb: str) -> tuple[str, ...]:
-    return limbs if limb in limbs else (*limbs, limb)
-
-
-def _sum(a: Vector, b: Vector) -> Vector:
-    return a[0] + b[0], a[1] + b[1], a[2] + b[2]
+    return {limb: line.need("hook", HOOK)}

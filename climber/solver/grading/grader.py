@@ -13,10 +13,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from climber.base.values import checked
 from climber.sim.settings import SEED, Settings
 from climber.solver.grading.crux import explain
 from climber.solver.grading.scale import grade_of, reference_settings
-from climber.solver.limits import GRADING_SECONDS, checked
+from climber.solver.limits import GRADING_SECONDS
 from climber.solver.search.best_first import Node
 from climber.solver.search.move_options import Made
 from climber.solver.search.rollout import Failed

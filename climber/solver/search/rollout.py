@@ -100,7 +100,7 @@ class Rehearsal:
         command, frame = None, self.frame
         if self._said < len(self._lines):
             text = "\n".join(map(json.dumps, self._lines[self._said :]))
-            command = parse_script(text, self.model.wall).command(frame.tick)
+            command = parse_script(text, self.model.wall).commands[frame.tick]
             self._said = len(self._lines)
         self._on_tick()
         frame = self.simulation.step(command)

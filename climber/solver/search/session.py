@@ -6,12 +6,13 @@ from collections.abc import Callable
 from typing import NamedTuple, Self
 
 from climber.base.errors import InputError
+from climber.base.values import checked
 from climber.sim.frame import Frame
-from climber.sim.scripts.playback import run
+from climber.sim.scripts.playback import ScriptPlayer, run
 from climber.sim.scripts.reader import parse_script
 from climber.sim.settings import Settings
 from climber.sim.simulation import Simulation, Snapshot
-from climber.solver.limits import SECONDS, checked
+from climber.solver.limits import SECONDS
 from climber.solver.model.planner import Model
 from climber.solver.model.sites import OFF
 from climber.solver.model.survey import present_sites, survey
@@ -124,8 +125,10 @@ class Session:
             return self._proof[1]
         script = parse_script(script_text(end.moment.lines, self.simulation.settings), self.wall)
         frames = [self.simulation.restore(self._start)]
+        player = ScriptPlayer(self.simulation, script)
         while frames[-1].tick < end.moment.frame.tick:
-            frames.append(self.simulation.step(script.command(frames[-1].tick)))
+            player.step()
+            frames.append(self.simulation.frame)
         return frames
 
     def _prove(self, top: Node, search: Search) -> bool:

@@ -7,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from climber.base.errors import InputError
-from climber.base.values import Number
+from climber.base.values import Number, checked
 from climber.sim.settings import SEED, Settings
 from climber.solver.grading.grader import Grade, grade
 from climber.solver.grading.scale import steps_of
-from climber.solver.limits import GRADING_SECONDS, SECONDS, checked
+from climber.solver.limits import GRADING_SECONDS, SECONDS
 from climber.solver.setting.route_setter import set_route
 from climber.wall.grades import parse_grade, step
 from climber.wall.model import Wall

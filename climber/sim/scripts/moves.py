@@ -1,0 +1,166 @@
+"""Watches the moves that a script's line starts, to tell when each has ended or cannot end.
+
+Everything here is plain data and reads only frames, so that a snapshot can copy it.
+"""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from climber.base.terms import HANDS, LIMBS, TICKS_PER_SECOND, Event
+from climber.sim.command import Command
+from climber.sim.frame import Frame
+
+ARRIVED = 0.02  # m from every keyjoint to its target, or from a tip to its aim
+NEARER = 0.002  # m that count as progress
+STOPPED_TICKS = 15  # without progress, after which a shift or an aim has stopped
+STUCK_TICKS = 3 * TICKS_PER_SECOND  # without progress, after which a limb cannot get its hold
+STUCK_TICKS_MOVING = 15 * TICKS_PER_SECOND  # the same where a moving panel may bring the hold back
+
+
+class StuckError(Exception):
+    """A move cannot end."""
+
+    def __init__(self, cause: str, limb: str = "", hold: str = "") -> None:
+        super().__init__(cause)
+        self.event = Event("stuck", limb, hold, cause)
+
+
+@dataclass
+class _Progress:
+    """The least distance so far, and the ticks since it last fell."""
+
+    nearest: float = math.inf
+    idle_ticks: int = 0
+
+    def add(self, distance: float) -> None:
+        if distance < self.nearest - NEARER:
+            self.nearest = distance
+            self.idle_ticks = 0
+        else:
+            self.idle_ticks += 1
+
+    def has_arrived_or_stopped(self, distance: float) -> bool:
+        self.add(distance)
+        return distance < ARRIVED or self.idle_ticks >= STOPPED_TICKS
+
+
+@dataclass
+class Move:
+    """A move under way."""
+
+    limbs: tuple[str, ...] = ()  # a new order to any of these replaces the move
+    progress: _Progress = field(default_factory=_Progress)
+
+    def has_ended(self, frame: Frame, wall_moves: bool) -> bool:
+        """Take in the next frame. Raises ``StuckError`` if the move cannot end."""
+        raise NotImplementedError
+
+
+class Shift(Move):
+    def has_ended(self, frame: Frame, wall_moves: bool) -> bool:
+        misses = np.linalg.norm(frame.targets - frame.keyjoints, axis=1)
+        return self.progress.has_arrived_or_stopped(float(misses.max()))
+
+
+class Aim(Move):
+    def has_ended(self, frame: Frame, wall_moves: bool) -> bool:
+        limb = LIMBS.index(self.limbs[0])
+        aim = frame.aims[limb]
+        return aim is None or self.progress.has_arrived_or_stopped(math.dist(aim, frame.tips[limb]))
+
+
+@dataclass
+class Reach(Move):
+    """It ends when any of its limbs has taken hold."""
+
+    hold: str = ""
+
+    def has_ended(self, frame: Frame, wall_moves: bool) -> bool:
+        self._check_refusal(frame)
+        limbs = [LIMBS.index(name) for name in self.limbs]
+        held = [hold for limb in limbs if (hold := frame.holds[limb])]
+        # A limp climber ignores the order, and keeps the old hold.
+        if self.hold in held or (held and not self.hold and frame.state != "ragdoll"):
+            return True
+        aims = {limb: aim for limb in limbs if (aim := frame.aims[limb]) is not None}
+        if not aims:
+            raise self._stuck(_why_idle(frame))
+        if not any(frame.aimed_holds[limb] for limb in aims):
+            raise self._stuck("has nothing to take at its point")
+        self.progress.add(min(math.dist(aim, frame.tips[limb]) for limb, aim in aims.items()))
+        if self.progress.idle_ticks >= (STUCK_TICKS_MOVING if wall_moves else STUCK_TICKS):
+            goal = f"hold {self.hold!r}" if self.hold else "its point"
+            raise self._stuck(f"came {self.progress.nearest * 100:.0f} cm short of {goal}")
+        return False
+
+    def _check_refusal(self, frame: Frame) -> None:
+        for event in frame.events:
+            if event.kind == "refused" and event.limb in self.limbs:
+                raise StuckError(event.detail, event.limb, event.hold)
+
+    def _stuck(self, predicate: str) -> StuckError:
+        limb = self.limbs[0]
+        return StuckError(f"The {limb.replace('_', ' ')} {predicate}.", limb, self.hold)
+
+
+@dataclass
+class Dyno(Reach):
+    launched: bool = False
+
+    def has_ended(self, frame: Frame, wall_moves: bool) -> bool:
+        self.launched |= any(event.kind == "launch" for event in frame.events)
+        if self.launched:
+            return super().has_ended(frame, wall_moves)
+        self._check_refusal(frame)
+        if frame.dyno is None:
+            raise self._stuck("could not launch its dyno")
+        return False
+
+
+class Chalk(Move):
+    """It ends when the hand has been in the bag, or has had time to."""
+
+    def has_ended(self, frame: Frame, wall_moves: bool) -> bool:
+        self.progress.add(0.0)
+        if self.progress.idle_ticks >= STUCK_TICKS:
+            raise StuckError(f"The {self.limbs[0].replace('_', ' ')} could not chalk.", *self.limbs)
+        return any(e.kind == "chalked" and e.limb in self.limbs for e in frame.events)
+
+
+class PullOn(Move):
+    def has_ended(self, frame: Frame, wall_moves: bool) -> bool:
+        if any(frame.holds[hand] for hand in HANDS):
+            return True
+        gaps = (math.dist(aim, frame.tips[h]) for h in HANDS if (aim := frame.aims[h]) is not None)
+        self.progress.add(min(gaps, default=math.inf))
+        if self.progress.idle_ticks >= STUCK_TICKS:
+            raise StuckError("No hold came within reach to pull on to.")
+        return False
+
+
+def moves_of(command: Command) -> list[Move]:
+    """The moves that a command starts. Its other fields take no time."""
+    moves: list[Move] = [Aim((limb,)) for limb in command.aim if limb not in command.grab]
+    moves += [Reach((limb,), hold=_hold_id(goal)) for limb, goal in command.reach.items()]
+    moves += [Reach((limb,)) for limb in command.grab if limb not in command.reach]
+    moves += [Chalk((hand,)) for hand in command.chalk]
+    if command.dyno:
+        moves.append(Dyno(tuple(command.dyno), hold=_hold_id(next(iter(command.dyno.values())))))
+    if any(command.shift):
+        moves.append(Shift())
+    if command.pull_on:
+        moves.append(PullOn())
+    return moves
+
+
+def _hold_id(goal: object) -> str:
+    return goal if isinstance(goal, str) else ""
+
+
+def _why_idle(frame: Frame) -> str:
+    """Why a limb neither holds nor reaches for anything."""
+    if frame.state == "ragdoll":
+        return "cannot reach while the climber is limp or falling"
+    return "found nothing to take"

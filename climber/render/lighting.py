@@ -7,7 +7,7 @@ import numpy as np
 
 from climber.base.terms import Array
 from climber.base.vectors import UP, basis, length, unit
-from climber.render.scenery import extent
+from climber.render import extent
 from climber.wall.model import Wall
 
 FILL = 0.1  # light from the camera, which keeps shapes readable in shadow

@@ -2,12 +2,15 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
 from climber.base.terms import Array
-from climber.wall.model import GRIP_STANDOFF, Hold, Panel
+from climber.wall.model import GRAB_RADIUS, GRIP_STANDOFF, Hold, Panel
+
+if TYPE_CHECKING:  # importing it loads Numba
+    from climber.wall.rock.solid import Rock
 
 BROAD = 0.1  # m: the depth of a surface that takes a whole palm or sole
 ROUNDED_BACK = -20  # degrees of incut on the side of a hold that is not meant to be used
@@ -91,3 +94,12 @@ def on_face(panel: Panel, near: Array) -> ContactSite:
     axes = np.array([np.cross(up, out), up, out]) if panel.is_block else panel.axes
     point, bearing = panel.centre + place @ panel.axes, Bearing(out, BROAD)
     return ContactSite(panel.id, "face", point, axes, (bearing,), panel.friction, panel.id)
+
+
+def on_rock(rock: "Rock", near: Array, foot: bool) -> ContactSite | None:
+    """The site that a hand or a foot settles on near a point, or None if the rock is too far."""
+    grip = rock.grip_near(near, foot, GRAB_RADIUS, GRIP_STANDOFF)
+    if grip is None:
+        return None
+    bearings = tuple(Bearing(normal, min(depth, BROAD)) for normal, depth in grip.bearings)
+    return ContactSite(rock.id, "rock", grip.point, grip.axes, bearings, rock.friction)

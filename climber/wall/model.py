@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from climber.base.terms import Array, Indices, Vector
-from climber.wall.queries.hold_index import HoldIndex
+from climber.wall.hold_index import HoldIndex
 from climber.wall.sentry import Sentry
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # importing it loads Numba
     from climber.wall.rock.solid import Rock
 
 USUAL_SIZES = {

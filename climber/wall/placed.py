@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from climber.base.terms import Array
-from climber.wall.contact_site import ContactSite, on_face, on_hold
+from climber.wall.contact_site import ContactSite, on_face, on_hold, on_rock
 from climber.wall.model import GRAB_RADIUS, GRIP_STANDOFF, Hold, Wall
 
 FEW_GROUPS = 16  # of holds that move as one, which are quicker to ask in turn than to sift
@@ -71,7 +71,7 @@ class Placed(NamedTuple):
             if foot or not hold.feet_only:
                 return on_hold(hold, stood_on=foot and not hooked)
         for rock in self.wall.rocks:
-            if site := rock.site_at(point, foot):
+            if site := on_rock(rock, point, foot):
                 return site
         nearest, least = None, GRAB_RADIUS
         boxes, at_rest = (

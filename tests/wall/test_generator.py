@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 import trimesh
 
+from climber.wall.contact_site import on_rock
 from climber.wall.rock.generator import Crag, generate
 from climber.wall.rock.solid import Rock
 
@@ -24,7 +25,7 @@ def front(crag):
 
 def count(crag, wanted):
     rock, places = front(crag)
-    return sum(wanted(rock.site_at(place, False).bearings) for place in places.reshape(-1, 3))
+    return sum(wanted(on_rock(rock, place, False).bearings) for place in places.reshape(-1, 3))
 
 
 def test_a_seed_always_gives_the_same_crag_and_another_seed_another():

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from climber.body.grip import foot_grip, hand_grip
-from climber.wall.contact_site import on_face, on_hold
+from climber.wall.contact_site import on_face, on_hold, on_rock
 from climber.wall.model import GRIP_STANDOFF, Hold, Panel
 from climber.wall.rock.mesh import Mesh
 from climber.wall.rock.solid import Rock
@@ -32,7 +32,7 @@ def ledge(depth, incut=0, turn=None):
 
 
 def at(rock, up=0.0, out=0.06, foot=False):
-    return rock.site_at(np.array([0.0, -out, up]), foot)
+    return on_rock(rock, np.array([0.0, -out, up]), foot)
 
 
 def holds(site, direction):
@@ -112,7 +112,7 @@ def test_the_point_has_room_for_a_knuckle_and_gives_the_same_site_again(depth):
     found = at(rock, out=depth + 0.02)
     (distance,) = rock.near(found.point[None], 0.3)[1]
     assert distance == pytest.approx(GRIP_STANDOFF, abs=0.006)
-    assert rock.site_at(found.point, False).point == pytest.approx(found.point, abs=0.015)
+    assert on_rock(rock, found.point, False).point == pytest.approx(found.point, abs=0.015)
 
 
 def test_there_is_nothing_to_take_past_8_cm():
@@ -123,6 +123,6 @@ def test_there_is_nothing_to_take_past_8_cm():
 @pytest.mark.parametrize("sign", [1, -1], ids=["roof", "floor"])
 def test_level_rock_still_has_right_handed_axes(sign):
     rock = rock_of(turn=np.array([[1, 0, 0], [0, 0, sign], [0, -sign, 0]], float))
-    axes = rock.site_at(np.zeros(3), False).axes
+    axes = on_rock(rock, np.zeros(3), False).axes
     assert axes[2] == pytest.approx(sign * DOWN)
     assert np.linalg.det(axes) == pytest.approx(1)

@@ -1,29 +1,25 @@
-"""The rope, and the quickdraws that it runs through."""
+"""The mesh of the rope."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
 from climber.base.terms import Array
-from climber.base.vectors import UP, basis, length, unit
+from climber.base.vectors import UP, length
 from climber.render.characters.figure import BONE, TIE_IN
 from climber.render.effects.dust import Puffs
 from climber.render.materials.palette import WARNING, rgb
-from climber.render.mesh import Mesh, box, ellipsoid, merge, surface, tube_triangles
+from climber.render.mesh import Mesh, surface, tube_triangles
 from climber.sim.frame import Frame
-from climber.wall.model import Bolt, Wall
+from climber.wall.model import Wall
 from climber.wall.queries.line_of_sight import Sight
 
 RADIUS = 0.008  # m: a little stout, or it would break up on the screen
 SIDES = 4
 PIECES = 14  # of the span that ends at the climber
 SHEATH = (rgb(0xFF7A1A), rgb(0xFFB02E))
-STEEL, ANODISED, SLING = rgb(0xD5DAE0), rgb(0xE8B020), rgb(0x1F7FD6)
-DRAW = 0.2  # m from a bolt down to the rope
-CARABINER = (0.022, 0.04, 0.0055)  # m: half its width and its length, and its stock's radius
 SWAY = (0.05, 1.3, 0.03)  # of the sag; radians a second; and more of the sag for each m/s of wind
 FEELERS, HIGHEST_LIP, OVER_LIP = 24, 0.8, 0.03  # for a lip along a span; m; m that it is cleared by
 BECKON = (0.16, 6.0)  # m and radians a second, of the glow on a quickdraw that is in reach
@@ -105,39 +101,3 @@ def _bend(sight: Sight, start: Array, end: Array) -> Array:
         if lift > highest:
             highest, bend = lift, point + lift * out
     return bend
-
-
-def quickdraws(wall: Wall) -> Iterator[Mesh]:
-    """For each bolt: a hanger, two carabiners and the sling between them."""
-    wide, tall, _ = CARABINER
-    for bolt in wall.bolts:
-        hanger, out = _hanger(wall, bolt)
-        span = length(hanger - bolt.point)
-        parts = [
-            ellipsoid((0.0, 0.0, span), (0.022, 0.012, 0.028), STEEL, sides=6),
-            _carabiner(STEEL).placed((0.0, 0.008, span - tall)),
-            box((-wide / 2, -0.005, 1.4 * tall), (wide / 2, 0.012, span - 1.8 * tall), SLING),
-            _carabiner(ANODISED).placed((0.0, 0.0, 0.6 * tall)),
-        ]
-        yield merge(parts).placed(bolt.point, basis(unit(hanger - bolt.point), out).T)
-
-
-def _hanger(wall: Wall, bolt: Bolt) -> tuple[Array, Array]:
-    """Where a bolt is set, and the way out from there."""
-    if bolt.panel:
-        return bolt.panel.point(bolt.at[0], bolt.at[1] + DRAW, 0.012), bolt.panel.axes[2]
-    above = bolt.point + DRAW * UP
-    places = [rock.closest(above) for rock in wall.rocks]
-    place = min(places, key=lambda place: math.dist(place, above), default=above)
-    if not 1e-3 < math.dist(place, above) < 2 * DRAW:
-        return above, np.array([0.0, -1.0, 0.0])
-    return place + 0.012 * unit(above - place), unit(above - place)
-
-
-def _carabiner(colour: tuple[float, float, float]) -> Mesh:
-    wide, tall, stock = CARABINER
-    angles = np.linspace(0, math.tau, 9)
-    outward = np.column_stack([np.cos(angles), 0 * angles, np.sin(angles)])
-    rings = _ROUND[:, :1] * outward[:, None] + _ROUND[:, 1:] * (0.0, 1.0, 0.0)
-    points = (outward * (wide, 0, tall))[:, None] + stock * rings
-    return surface(points.reshape(-1, 3), tube_triangles(len(angles), SIDES), colour)

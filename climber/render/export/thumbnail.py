@@ -13,10 +13,10 @@ from climber.base.errors import InputError
 from climber.base.files.writing import write_atomically
 from climber.base.terms import Array
 from climber.base.version import __version__
+from climber.render import extent
 from climber.render.camera.shot import Shot
 from climber.render.camera.view import FIELD_OF_VIEW, View
 from climber.render.draw_state import DrawState
-from climber.render.scenery import extent
 from climber.render.scenery.scenery import Scenery
 from climber.wall.model import Wall
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from climber.base.terms import Array
 from climber.base.vectors import UP, about_z, basis, length, unit
+from climber.render.extent import corners, swept
 from climber.render.materials.palette import Colour, rgb
 from climber.render.mesh import Mesh, Ring, ellipsoid, loft
-from climber.render.scenery.extent import corners, swept
 from climber.render.scenery.landscape import GROUND_LEVEL
 from climber.wall.model import PANEL_DEPTH, Hang, Panel, Sway
 from climber.wall.motion import MovingPanel

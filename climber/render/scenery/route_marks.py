@@ -7,9 +7,9 @@ import numpy as np
 
 from climber.base.terms import Array
 from climber.base.vectors import about_z
+from climber.render.extent import bare_starts
 from climber.render.materials.palette import INK, WHITE, rgb
 from climber.render.mesh import Mesh, quad, surface
-from climber.render.scenery.extent import bare_starts
 from climber.wall.model import GRIP_STANDOFF, Panel, Wall
 
 if TYPE_CHECKING:

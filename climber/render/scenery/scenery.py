@@ -12,19 +12,20 @@ import numpy as np
 
 from climber.base.terms import Array
 from climber.base.vectors import about_z
+from climber.render import extent
 from climber.render.characters.belayer import belayer
-from climber.render.effects.rope import quickdraws
 from climber.render.lighting import Sun
 from climber.render.materials.palette import Colour, rgb
 from climber.render.materials.textures import MAT_REPEAT, PLYWOOD_REPEAT
 from climber.render.mesh import Mesh, box, merge, quad
-from climber.render.scenery import extent, landscape, town
+from climber.render.scenery import landscape, town
 from climber.render.scenery.blocks import dress, is_building
 from climber.render.scenery.daylight import Daylight, daylight_of, lot
 from climber.render.scenery.goal_flag import flag
 from climber.render.scenery.holds import hold_mesh
 from climber.render.scenery.horizon import horizon
 from climber.render.scenery.panel_supports import rig
+from climber.render.scenery.quickdraws import quickdraws
 from climber.render.scenery.route_marks import TAPE_LIFT, finish_line, route_tape
 from climber.wall.model import PANEL_DEPTH, Panel, Wall
 from climber.wall.motion import moving_panels

@@ -7,8 +7,6 @@ import numpy as np
 
 from climber.base.algebra import cross, vector
 from climber.base.terms import Array
-from climber.wall.contact_site import BROAD, Bearing
-from climber.wall.model import GRIP_STANDOFF
 from climber.wall.rock.bvh import Tree, nearest, patch
 from climber.wall.rock.mesh import units
 
@@ -47,7 +45,7 @@ LEAN_COST = 0.1  # m of distance that a whole lean is as bad as
 
 class Feel(NamedTuple):
     place: Array  # on the rock
-    bearings: tuple[Bearing, ...]  # the best first
+    bearings: tuple[tuple[Array, float], ...]  # the normal and the depth of each, best first
 
 
 class _Pieces(NamedTuple):
@@ -87,24 +85,25 @@ def feel(tree: Tree, place: Array, axes: Array, foot: bool) -> Feel:
         under = np.linalg.norm(rock[:, :3] - place, axis=1) < width / 2
         shown = np.maximum(rock[:, 3:6] @ axes[2], 0)
         mean = (rock[:, 6] * under * shown) @ rock[:, 3:6] + FINGER**2 * axes[2]
-        return Feel(place, (Bearing(units(mean), BROAD),))
-    bearings: list[Bearing] = []
+        return Feel(place, ((units(mean), math.inf),))
+    bearings: list[tuple[Array, float]] = []
     least = LEAST_WORTH * worths.max()
     worths = worths * (1 + UPWARD_LIKING * normals @ axes[:, 2]) * (worths > least)
     while len(bearings) < MOST_BEARINGS and worths.any():
         best = np.argmax(worths)
-        bearings.append(Bearing(normals[best] @ axes, float(depths[best])))
+        bearings.append((normals[best] @ axes, float(depths[best])))
         worths[normals @ normals[best] > DISTINCT] = 0
     return Feel(place + centre @ axes, tuple(bearings))
 
 
-def clear_point(tree: Tree, found: Feel, out: Array) -> Array:
+def clear_point(tree: Tree, found: Feel, out: Array, standoff: float) -> Array:
     """The nearest place to a bearing where a knuckle or a toe fits, or else the roomiest."""
-    ways = units(out + _LEANS[:, None] * (found.bearings[0].normal - out))
+    normal, _ = found.bearings[0]
+    ways = units(out + _LEANS[:, None] * (normal - out))
     points = (found.place + ways[:, None] * _STEPS[:, None]).reshape(-1, 3)
-    which, distances, _, _ = nearest(tree, points, GRIP_STANDOFF)
+    which, distances, _, _ = nearest(tree, points, standoff)
     lacking = np.zeros(len(points))
-    lacking[which] = np.round(GRIP_STANDOFF - distances, 3)
+    lacking[which] = np.round(standoff - distances, 3)
     costs = (LEAN_COST * _LEANS[:, None] + _STEPS).ravel()
     point: Array = points[np.lexsort((costs, lacking))[0]]
     return point
@@ -145,6 +144,6 @@ def _candidates(
     # standard deviations.
     heights = np.sqrt(12 * np.maximum(means[:, 7] - middles[:, 2] ** 2, 0))
     depths = np.minimum(areas / width, heights / np.sqrt(1 - normals[:, 2] ** 2))
-    depths = np.minimum(depths, BROAD) * (np.minimum(depths, heights) >= LEAST_DEPTH)
+    depths = depths * (np.minimum(depths, heights) >= LEAST_DEPTH)
     worths = np.interp(depths, _DEPTHS, _DEPTH_WORTHS) * (1 - normals[:, 2]) ** 2
     return worths, normals, depths, middles

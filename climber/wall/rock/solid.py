@@ -3,16 +3,24 @@
 import hashlib
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from climber.base.algebra import vector
 from climber.base.terms import Array, Indices
-from climber.wall.contact_site import ContactSite
-from climber.wall.model import GRAB_RADIUS
+from climber.wall.contact_site import ContactSite, on_rock
 from climber.wall.rock.bvh import Tree, first_hit, grow, nearest
 from climber.wall.rock.grip_surfaces import clear_point, feel, wall_axes
 from climber.wall.rock.mesh import Mesh, units
+
+
+class RockGrip(NamedTuple):
+    """Where a hand or a foot settles on a rock, and the surfaces that it presses on there."""
+
+    point: Array  # where the knuckle or the toe goes
+    axes: Array  # rows: right, up and out, of the rock averaged round that point
+    bearings: tuple[tuple[Array, float], ...]  # normal and depth; a bare face's depth is infinite
 
 
 @dataclass(frozen=True)
@@ -53,14 +61,19 @@ class Rock:
         return None if face < 0 else (distance, self._fine.normals[face].copy())
 
     def site_at(self, near: Array, foot: bool) -> ContactSite | None:
-        """What a hand or a foot gets here, once it has settled onto the best that is close by."""
-        found, _, normals, places = nearest(self._fine, np.array([near], float), GRAB_RADIUS)
+        return on_rock(self, near, foot)
+
+    def grip_near(self, near: Array, foot: bool, within: float, standoff: float) -> RockGrip | None:
+        """The best grip close to a point, or None if the rock is not ``within`` metres of it.
+
+        The grip's point is ``standoff`` metres clear of the rock, where there is room for that.
+        """
+        found, _, normals, places = nearest(self._fine, np.array([near], float), within)
         if not len(found):
             return None
         axes = wall_axes(self._coarse, places[0], normals[0])
         felt = feel(self._fine, places[0], axes, foot)
-        point = clear_point(self._coarse, felt, axes[2])
-        return ContactSite(self.id, "rock", point, axes, felt.bearings, self.friction)
+        return RockGrip(clear_point(self._coarse, felt, axes[2], standoff), axes, felt.bearings)
 
     @cached_property
     def _fine(self) -> Tree:

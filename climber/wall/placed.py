@@ -8,6 +8,7 @@ import numpy as np
 from climber.base.terms import Array
 from climber.wall.contact_site import ContactSite, on_face, on_hold, on_rock
 from climber.wall.model import GRAB_RADIUS, GRIP_STANDOFF, Hold, Wall
+from climber.wall.queries.boxes import Boxes
 
 FEW_GROUPS = 16  # of holds that move as one, which are quicker to ask in turn than to sift
 
@@ -74,13 +75,9 @@ class Placed(NamedTuple):
             if site := on_rock(rock, point, foot):
                 return site
         nearest, least = None, GRAB_RADIUS
-        boxes, at_rest = (
-            self.wall.panel_boxes,
-            ((point - self.shifts)[:, None] @ self.rotations)[:, 0],
-        )
-        sides = np.einsum("nij,nj->ni", boxes[:, 3:12].reshape(-1, 3, 3), at_rest - boxes[:, :3])
-        close = np.abs(sides) <= boxes[:, 12:] + GRAB_RADIUS + GRIP_STANDOFF
-        for index in np.flatnonzero(close.all(axis=1)).tolist():
+        at_rest = ((point - self.shifts)[:, None] @ self.rotations)[:, 0]
+        close = Boxes.at_rest(self.wall).lower_bounds(at_rest) <= GRAB_RADIUS + GRIP_STANDOFF
+        for index in np.flatnonzero(close).tolist():
             face = on_face(self.wall.panels[index], at_rest[index])
             if (distance := float(np.linalg.norm(face.point - at_rest[index]))) <= least:
                 nearest, least = face, distance

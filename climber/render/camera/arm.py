@@ -36,14 +36,14 @@ class Boom:
     def follow(self, shot: Shot, seconds: float) -> None:
         """Move on by some time."""
         sight, back = self._sight, -shot.forward
-        pivot = sight.cleared(shot.pivot, ROOM)
+        pivot = sight.pushed_clear(shot.pivot, ROOM)
         if not self._crumbs or math.dist(pivot, self._crumbs[0]) > CRUMB_GAP:
             self._crumbs.appendleft(pivot)
         share = self._share
         wanted = pivot
         if shot.distance > 0:
             self._draw_in(pivot, back, shot, seconds)
-            wanted = sight.cleared(pivot + self._share * shot.distance * back, ROOM)
+            wanted = sight.pushed_clear(pivot + self._share * shot.distance * back, ROOM)
         carried = shot.pivot + share * shot.distance * back - self._free_eye
         self._free_eye = shot.pivot + self._share * shot.distance * back
         allowed = length(carried) + CATCH_UP * seconds
@@ -72,6 +72,6 @@ class Boom:
             if gap > ROOM / 2 and self._sight.cast(self.eye, way / gap).distance < gap:
                 continue
             if gap <= allowed:
-                return goal if goal is wanted else self._sight.cleared(goal, ROOM)
-            return self._sight.cleared(self.eye + way * allowed / gap, ROOM)
+                return goal if goal is wanted else self._sight.pushed_clear(goal, ROOM)
+            return self._sight.pushed_clear(self.eye + way * allowed / gap, ROOM)
         return wanted  # it has been shut out altogether, as by a moving block

@@ -78,7 +78,7 @@ class FootShot:
         self._com = frame.com + np.minimum(np.maximum(lag, -SLACK), SLACK)
         rise = min(PIVOT_RISE * frame.scale, max(roof - PIVOT_ROOM / 2, 0.0)) * UP
         room = min(PIVOT_ROOM, roof / 2)  # more would put it on top of a low roof
-        shove = self._sight.cleared(frame.com + rise, room) - frame.com
+        shove = self._sight.pushed_clear(frame.com + rise, room) - frame.com
         self._shoved = self._shoved + easing(seconds, ROOM_SECONDS) * (shove - self._shoved)
         return np.asarray(self._com + self._shoved)
 

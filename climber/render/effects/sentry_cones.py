@@ -66,7 +66,7 @@ class Cones:
         ways[:, 0], ways[:, 1] = np.cos(angles), np.sin(angles)
         eye, waist = np.array([(x, y, z + EYE_HEIGHT), (x, y, z + WAIST)])
         boxes = self._sight.boxes.near(eye, sentry.range)
-        far, near = (boxes.spread(start, ways, sentry.range) for start in (eye, waist))
+        far, near = (boxes.ray_lengths(start, ways, sentry.range) for start in (eye, waist))
         far = np.maximum(far, near)  # it sees under a beam, too
         rim = np.maximum(far - RIM[0], 0.0)
         near = np.minimum(near, rim)

@@ -1,12 +1,22 @@
-"""Rays and points among many boxes."""
+"""Ray casts and signed distances against many oriented boxes at once, in NumPy."""
 
-from typing import NamedTuple
+import math
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from climber.base.terms import Array
+from climber.wall.model import Wall
 
-FEW = 8  # boxes, among which it is not worth picking the near ones
+FEW = 8  # with no more boxes than this, culling costs more than it saves
+
+
+class BoxHit(NamedTuple):
+    """Where a ray enters a box."""
+
+    box: int
+    distance: float
+    normal: Array  # out of the side that it enters
 
 
 class Boxes(NamedTuple):
@@ -16,40 +26,71 @@ class Boxes(NamedTuple):
     axes: Array
     halves: Array
 
+    @classmethod
+    def at_rest(cls, wall: Wall) -> Self:
+        """A box for each of a wall's panels and blocks, in their order."""
+        rows = wall.panel_boxes
+        return cls(rows[:, :3].copy(), rows[:, 3:12].reshape(-1, 3, 3).copy(), rows[:, 12:].copy())
+
+    def moved(self, rotations: Array, shifts: Array) -> "Boxes":
+        """These boxes, each rotated about the world's origin and then shifted."""
+        centres = (rotations @ self.centres[:, :, None])[:, :, 0] + shifts
+        return Boxes(centres, self.axes @ rotations.transpose(0, 2, 1), self.halves)
+
     def local(self, point: Array) -> Array:
-        """A point in each box's own axes."""
+        """A point in each box's own axes. Given a row for each box, each box takes its own."""
         return np.asarray((self.axes @ (point - self.centres)[:, :, None])[:, :, 0])
 
+    def lower_bounds(self, point: Array) -> Array:
+        """A quick lower bound on each box's signed distance from a point: the most on any axis."""
+        return np.asarray((np.abs(self.local(point)) - self.halves).max(1))
+
     def near(self, point: Array, radius: float) -> "Boxes":
-        """At least those within a radius of a point."""
+        """The boxes within a radius of a point, and perhaps some more."""
         if len(self.centres) <= FEW:
             return self
-        kept = (np.abs(self.local(point)) - self.halves).max(1) < radius
+        kept = self.lower_bounds(point) < radius
         return Boxes(self.centres[kept], self.axes[kept], self.halves[kept])
 
-    def crossings(self, start: Array, ways: Array) -> tuple[Array, Array]:
-        """(box, ray): how far a ray goes to enter, or infinity. (box, axis, ray): to each side."""
-        inverse = 1 / (self.axes @ ways.T + 1e-12)
-        middles = -self.local(start)[:, :, None] * inverse
-        spans = np.abs(self.halves[:, :, None] * inverse)
-        sides = middles - spans
-        enter = sides.max(1)
-        enter[(enter > (middles + spans).min(1)) | (enter < 0)] = np.inf
-        return enter, sides
-
-    def spread(self, start: Array, ways: Array, most: float) -> Array:
-        """How far each ray goes, up to ``most``."""
-        return np.asarray(self.crossings(start, ways)[0].min(0, initial=most))
-
-    def gaps(self, points: Array) -> Array:
-        """(box, point): how far apart they are, or negative inside."""
+    def distances(self, points: Array) -> Array:
+        """The signed distance for each (box, point), which is negative inside."""
         local = self.axes @ (points.T - self.centres[:, :, None])
         past = np.abs(local) - self.halves[:, :, None]
         outside = np.sqrt((np.maximum(past, 0.0) ** 2).sum(1))
         return np.asarray(outside + np.minimum(past.max(1), 0.0))
 
-    def way_out(self, box: int, local: Array) -> Array:
-        """The direction in which a point, given in a box's axes, leaves it quickest."""
+    def normal(self, box: int, point: Array) -> Array:
+        """The direction in which a point's signed distance from one box grows fastest."""
+        local = self.local(point)[box]
         past = np.abs(local) - self.halves[box]
         way = np.maximum(past, 0.0) if past.max() > 0 else 1.0 * (np.arange(3) == past.argmax())
         return np.asarray(np.copysign(way, local) @ self.axes[box] / np.sqrt(way @ way))
+
+    def first_hit(self, start: Array, direction: Array) -> BoxHit | None:
+        """The first box that a ray enters. It passes out of any that it starts in."""
+        if not len(self.centres):
+            return None
+        distances, slabs = self.crossings(start, direction[None])
+        box = int(distances.argmin())
+        if (distance := float(distances[box, 0])) == math.inf:
+            return None
+        axis = self.axes[box, slabs[box].argmax()]
+        return BoxHit(box, distance, -axis if axis @ direction > 0 else axis)
+
+    def ray_lengths(self, start: Array, directions: Array, limit: float) -> Array:
+        """How far each of several rays goes before it enters a box, up to a limit."""
+        return np.asarray(self.crossings(start, directions)[0].min(0, initial=limit))
+
+    def crossings(self, start: Array, directions: Array) -> tuple[Array, Array]:
+        """The slab test, for several rays from one point.
+
+        Returns the distance at which each (box, ray) enters, which is infinite for a miss, and the
+        distance at which each (box, axis, ray) enters that axis's slab.
+        """
+        inverse = 1 / (self.axes @ directions.T + 1e-12)
+        middles = -self.local(start)[:, :, None] * inverse
+        spans = np.abs(self.halves[:, :, None] * inverse)
+        slabs = middles - spans
+        enter = slabs.max(1)
+        enter[(enter > (middles + spans).min(1)) | (enter < 0)] = np.inf
+        return enter, slabs

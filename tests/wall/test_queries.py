@@ -1,0 +1,42 @@
+"""Rays and distances on a wall, in NumPy and in the tick's compiled code."""
+
+import math
+
+import numpy as np
+import pytest
+
+from climber.wall.model import Panel, Wall
+from climber.wall.queries.boxes import Boxes
+from climber.wall.queries.solids import Solids, box_distance, box_entry
+
+CUBE = Panel.block("cube", (0, 0, 5), (2, 2, 2), 0, 0)
+
+
+def test_a_ray_and_a_point_find_a_cube():
+    boxes = Boxes.at_rest(Wall("w", (CUBE,), {}))
+    hit = boxes.first_hit(np.array([4.0, 0, 5]), np.array([-1.0, 0, 0]))
+    assert (hit.box, hit.distance, *hit.normal) == pytest.approx((0, 3, 1, 0, 0))
+    assert boxes.first_hit(np.array([4.0, 0, 5]), np.array([1.0, 0, 0])) is None
+    assert boxes.distances(np.array([(4.0, 5, 5), (0.25, 0, 5)]))[0] == pytest.approx((5, -0.75))
+    assert boxes.normal(0, np.array([4.0, 5, 5])) == pytest.approx((0.6, 0.8, 0))
+
+
+@pytest.mark.parametrize("panel", [CUBE, Panel("leaning", (0, 0, 4), (3, 2), 35, -60)])
+def test_both_sets_of_box_routines_agree(panel):
+    wall = Wall("w", (panel,), {})
+    boxes, solids = Boxes.at_rest(wall), Solids(wall)
+    random = np.random.default_rng(0)
+    hits = 0
+    for point in panel.centre + random.normal(0, 1.5, (100, 3)):
+        way = panel.centre + random.normal(0, 1, 3) - point
+        way /= np.linalg.norm(way)
+        gap = box_distance(solids, 0, tuple(point))
+        assert boxes.distances(point[None])[0, 0] == pytest.approx(gap)
+        assert boxes.lower_bounds(point)[0] <= gap + 1e-12
+        distance, normal = box_entry(solids, 0, tuple(point), tuple(way))
+        if hit := boxes.first_hit(point, way):
+            hits += 1
+            assert (hit.distance, *hit.normal) == pytest.approx((distance, *normal))
+        else:
+            assert distance == math.inf
+    assert 20 < hits < 90

@@ -5,7 +5,6 @@ import pickle
 import re
 import shutil
 import struct
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -362,10 +361,10 @@ def test_a_second_load_comes_from_the_cache_until_the_file_changes(load, monkeyp
 
 
 def test_a_mesh_that_other_code_prepared_is_not_taken_from_the_cache(load, tmp_path, monkeypatch):
-    older = shutil.copytree(Path(cache.__file__).parent, tmp_path / "older")
-    (older / "gltf.py").unlink()
+    older = shutil.copytree(cache.SOURCES[0], tmp_path / "older" / "rock")
+    (older / "formats" / "gltf.py").unlink()
     with monkeypatch.context() as patch:
-        patch.setattr(cache, "__file__", str(older / "cache.py"))
+        patch.setattr(cache, "SOURCES", (older, *cache.SOURCES[1:]))
         patch.setattr(prepare, "read_mesh", lambda _: Mesh(EGG.vertices * 2, EGG.faces))
         assert bounds(load(EGG)) != STOOD
     assert bounds(load(EGG)) == STOOD

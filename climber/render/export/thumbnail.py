@@ -4,15 +4,17 @@ import hashlib
 import io
 import math
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
 from climber.base.errors import InputError
+from climber.base.files.reading import PACKAGE
 from climber.base.files.writing import write_atomically
+from climber.base.source_digest import source_digest
 from climber.base.terms import Array
-from climber.base.version import __version__
 from climber.render import extent
 from climber.render.camera.shot import Shot
 from climber.render.camera.view import FIELD_OF_VIEW, View
@@ -31,10 +33,10 @@ def thumbnail(
     """The picture. One of a wall that was read from text is kept in ``folder``, if it can be."""
     if folder is None or not wall.text:
         return _drawn(wall, size)
-    key = hashlib.sha256(repr((__version__, size, wall.source, wall.text)).encode())
-    for rock in wall.rocks:  # a scan can change under the same text
-        key.update(rock.collision.vertices.tobytes())
-    path = folder / f"{key.hexdigest()[:24]}.png"
+    # The name picks the paint and the daylight, and a scan can change under the same text.
+    subject = (size, wall.name, wall.text, [rock.digest for rock in wall.rocks])
+    key = hashlib.sha256(repr(subject).encode()).hexdigest()[:24]
+    path = folder / f"{key}-{_code_digest()}.png"
     with suppress(OSError, SyntaxError), Image.open(path) as kept:  # Pillow raises both for damage
         if kept.size == size:
             return kept.convert("RGB")
@@ -42,6 +44,8 @@ def thumbnail(
     picture.save(data, "PNG")
     with suppress(OSError, InputError):
         folder.mkdir(parents=True, exist_ok=True)
+        for stale in folder.glob(f"{key}-*.png"):
+            stale.unlink()
         write_atomically(path, data.getvalue())
     return picture
 
@@ -59,6 +63,12 @@ def overview(wall: Wall, size: tuple[int, int]) -> View:
     needed = np.abs(seen[:, :2]) * near.focal_length * 2 / size * MARGINS[course] - seen[:, 2:]
     eye = middle - max(float(needed.max()), 2.0) * forward
     return View(np.maximum(eye, (-math.inf, -math.inf, 1.0)), middle, *size)
+
+
+@cache
+def _code_digest() -> str:
+    """Changes with any of the code that could shape a thumbnail."""
+    return source_digest(PACKAGE / "render", PACKAGE / "wall", PACKAGE / "base")
 
 
 def _outline(wall: Wall) -> Array:

@@ -1,6 +1,5 @@
 """Repeating pictures of plywood, stone, grass and the rest, which tint the colour of a surface."""
 
-import hashlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 
 from climber.base.errors import InputError
 from climber.base.files.writing import open_atomically
+from climber.base.source_digest import source_digest
 from climber.base.terms import Array
 from climber.render.materials import masonry
 from climber.render.materials.patterns import from_lines, noise
@@ -108,5 +108,4 @@ def texture(name: str) -> Pixels:
 @cache
 def _recipe() -> str:
     """Changes with any of the code that could shape a texture."""
-    sources = sorted(Path(__file__).parent.glob("*.py"))
-    return hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()[:16]
+    return source_digest(Path(__file__).parent)

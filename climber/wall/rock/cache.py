@@ -9,11 +9,16 @@ from pathlib import Path
 import numpy as np
 import platformdirs
 
+from climber.base import vectors
 from climber.base.errors import InputError
+from climber.base.files import reading
 from climber.base.files.writing import open_atomically
+from climber.base.source_digest import source_digest
 from climber.wall.rock.mesh import Mesh
 
 KEPT = 32  # rocks, of up to 7 MB each; those used longest ago go first
+# The code that shapes a prepared mesh, with the decoder of text files and the rotations.
+SOURCES = (Path(__file__).parent, Path(reading.__file__), Path(vectors.__file__))
 
 
 def folder() -> Path:
@@ -22,11 +27,7 @@ def folder() -> Path:
 
 def cached(recipe: str, make: Callable[[], tuple[Mesh, Mesh]]) -> tuple[Mesh, Mesh]:
     """What ``make`` gave for this recipe before, or gives now. A failing cache only slows it."""
-    digest = hashlib.sha256(recipe.encode())
-    for module in sorted(
-        Path(__file__).parent.rglob("*.py")
-    ):  # a new version may read it otherwise
-        digest.update(module.read_bytes())
+    digest = hashlib.sha256((recipe + source_digest(*SOURCES)).encode())
     path = folder() / f"{digest.hexdigest()[:32]}.npz"
     with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
         with path.open("rb") as file, np.load(file) as saved:

@@ -49,5 +49,7 @@ def wall_files(wall: Wall) -> list[str]:
 
 def script_beside(wall: Wall) -> Path | None:
     """The script with the same name as the wall's file. Every shipped wall has one."""
+    if not wall.source:
+        return None
     script = Path(wall.source).with_suffix(".jsonl")
-    return script if script.is_file() else None
+    return script if os.path.isfile(script) else None  # noqa: PTH113 - never raises

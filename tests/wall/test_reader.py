@@ -1,10 +1,12 @@
 import contextlib
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from climber import InputError, load_wall
+from climber.wall.catalog import script_beside
 from climber.wall.format.reader import MAX_BYTES, MAX_HOLDS, parse_wall
 from climber.wall.model import Hold, Panel, Route
 from samples import ROOT, SAVED_AS, WALL, edited
@@ -141,3 +143,8 @@ def test_a_value_of_the_wrong_type_never_crashes_the_reader(line, value):
 def test_the_documented_example_is_a_wall():
     page = (ROOT / "docs" / "walls.md").read_text(encoding="utf-8")
     assert parse_wall(page.split("```toml\n")[1].split("```")[0]).name == "First steps"
+
+
+@pytest.mark.parametrize("source", ["", "w" * 250 + ".toml"], ids=["no file", "the longest name"])
+def test_a_wall_that_can_have_no_script_has_none(sample_wall, source):
+    assert script_beside(replace(sample_wall, source=source)) is None

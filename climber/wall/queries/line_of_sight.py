@@ -50,7 +50,8 @@ class Sight:
 
     def room(self, points: Array, within: float) -> Array:
         """Each point's signed distance from the nearest solid or the ground, up to ``within``."""
-        boxes = self.boxes.near(points[0], math.dist(points[0], points[-1]) + within)
+        spread = math.sqrt(((points - points[0]) ** 2).sum(1).max())
+        boxes = self.boxes.near(points[0], spread + within)
         gaps: Array = np.minimum(boxes.distances(points).min(0, initial=within), points[:, 2])
         for rock in self._wall.rocks:
             near, heights, _ = rock.near(points, within)

@@ -8,6 +8,7 @@ from hypothesis import settings
 import samples
 from climber import load_wall
 from climber.cli.main import main
+from climber.energy.laws import law_scope
 from climber.wall.model import Wall
 
 # The same examples on every run, and no deadline: a first call may have to compile its kernel.
@@ -27,6 +28,12 @@ if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
 def _no_real_user_folder(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CLIMBER_HOME", str(tmp_path_factory.mktemp("user")))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _no_law_outlives_its_test():
+    with law_scope():
         yield
 
 

@@ -1,12 +1,17 @@
 """The drive laws: each turns the keyjoints' state into a change of their velocities."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections import ChainMap
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from enum import Enum, auto
+from pathlib import Path
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
 
+from climber.base.errors import InputError
 from climber.base.terms import GRAVITY, TICK, Array
 from climber.energy.joule import FALLING, Account, apply_joule_law, wanted_speed
 
@@ -18,11 +23,11 @@ CORE_DAMPING = 0.5  # of critical
 
 
 class Keyjoints(NamedTuple):
-    """What a law may know. Each array has a row for each keyjoint."""
+    """The input of a law. Each array has a row for each keyjoint."""
 
     offsets: Array  # m from each keyjoint to its target
     velocities: Array  # m/s, relative to what the climber holds
-    masses: Array  # kg of the body that each stands for
+    masses: Array  # kg of the body that is lumped at each
     budgets: Array  # J for this tick
     shares: Array  # the most of each budget that cancelling may take
     key: Array  # (3,) the direction of the key that is down, or zero
@@ -30,7 +35,7 @@ class Keyjoints(NamedTuple):
 
 
 class Drive(NamedTuple):
-    """What a law asks for in one tick, and what that cost."""
+    """The output of a law: the changes that it asks for in one tick, and their cost."""
 
     changes: Array  # m/s to add to each keyjoint's velocity, besides what gravity adds
     cancel: Array  # J
@@ -48,16 +53,25 @@ class Delivery(Enum):
 
 @dataclass(frozen=True)
 class Law:
+    """A drive law: the function that picks each tick's changes, and how they reach the body."""
+
     drive: Callable[[Keyjoints], Drive]
     delivery: Delivery
+    compiled: bool = field(default=False, metadata={"optional": True})
+    """Whether the compiled tick applies this law itself, so that it need not call ``answer``."""
 
     def answer(self, account: Account, key: Array) -> None:
-        """Fill in an account."""
-        told = account.offsets, account.velocities, account.masses, account.budgets, account.shares
-        offsets, velocities, masses, budgets, shares = (each.copy() for each in told)
-        launch = account.launch.copy() if account.launching else None
-        drive = self.drive(Keyjoints(offsets, velocities, masses, budgets, shares, key, launch))
-        account.changes, account.cancel, account.pursue = drive
+        """Run the law on a copy of an account's state, and store its changes and costs there."""
+        state = Keyjoints(
+            account.offsets.copy(),
+            account.velocities.copy(),
+            account.masses.copy(),
+            account.budgets.copy(),
+            account.shares.copy(),
+            key,
+            account.launch.copy() if account.launching else None,
+        )
+        account.changes, account.cancel, account.pursue = self.drive(state)
 
 
 def _joule(state: Keyjoints) -> Drive:
@@ -97,10 +111,59 @@ def _reset(state: Keyjoints) -> Drive:
     return _unbudgeted(rates * state.offsets - state.velocities - FALL)
 
 
-LAWS: dict[str, Law] = {
-    "force": Law(_force, Delivery.BELLY),
-    "core": Law(_core, Delivery.BELLY),
-    "elastic": Law(_elastic, Delivery.KEYJOINTS),
-    "reset": Law(_reset, Delivery.OVERWRITE),
-    "joule": Law(_joule, Delivery.LIMBS),
-}
+BUILT_IN_LAWS: Mapping[str, Law] = MappingProxyType(
+    {
+        "force": Law(_force, Delivery.BELLY),
+        "core": Law(_core, Delivery.BELLY),
+        "elastic": Law(_elastic, Delivery.KEYJOINTS),
+        "reset": Law(_reset, Delivery.OVERWRITE),
+        "joule": Law(_joule, Delivery.LIMBS, compiled=True),
+    }
+)
+
+_user_laws: dict[str, Law] = {}
+_user_law_files: set[Path] = set()  # those that have been run for the laws that they declare
+
+
+def known_laws() -> Mapping[str, Law]:
+    """A read-only view of every law that ``drive.law`` may name, the built-in ones first."""
+    return MappingProxyType(ChainMap(_user_laws, dict(BUILT_IN_LAWS)))
+
+
+LAWS = known_laws()
+
+
+def register_law(name: str, law: Law) -> None:
+    """Add a user's law, or replace the user's law of that name."""
+    if name in BUILT_IN_LAWS:
+        raise InputError(f"{name!r} is a built-in law; give yours another name")
+    _user_laws[name] = law
+
+
+def register_law_file(file: Path, run: Callable[[], None]) -> None:
+    """Call ``run``, which registers a file's laws, unless it has already succeeded for the file."""
+    if file not in _user_law_files:
+        run()
+        _user_law_files.add(file)
+
+
+@contextmanager
+def law_scope(user_laws: Mapping[str, Law] | None = None) -> Iterator[None]:
+    """Inside the block, the users' laws are only these and any that the block registers.
+
+    The earlier ones come back when it ends. A scope covers every thread of the process.
+    """
+    outer_laws = _user_laws.copy()
+    outer_files = _user_law_files.copy()
+    _replace_user_laws(user_laws or {}, set())
+    try:
+        yield
+    finally:
+        _replace_user_laws(outer_laws, outer_files)
+
+
+def _replace_user_laws(laws: Mapping[str, Law], files: set[Path]) -> None:
+    _user_laws.clear()
+    _user_laws.update(laws)
+    _user_law_files.clear()
+    _user_law_files.update(files)

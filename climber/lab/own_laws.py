@@ -16,18 +16,25 @@ from climber.base.errors import InputError
 from climber.base.files.reading import MEGABYTE, read_text
 from climber.base.terms import KEYJOINTS, Array
 from climber.base.values import Word, fold_word, show
-from climber.energy.laws import FALL, LAWS, Delivery, Drive, Keyjoints, Law
+from climber.energy.laws import (
+    BUILT_IN_LAWS,
+    FALL,
+    Delivery,
+    Drive,
+    Keyjoints,
+    Law,
+    known_laws,
+    register_law,
+    register_law_file,
+)
 
 MAX_BYTES = 1 * MEGABYTE
 MOST_CHANGE = 100.0  # m/s in one tick: an outside force beyond this would tear the body apart
 MOST_WISH = 1e12  # m/s, on a budget: its cost must still be a number
 ROUNDING = 1e-9  # of a budget, by which a law's own sums may pass it
-BUILT_IN = tuple(LAWS)
 DELIVERY = Word("delivery", [delivery.name.lower() for delivery in Delivery])
 
 Rule = TypeVar("Rule", bound=Callable[[Keyjoints], Any])
-
-_loaded: set[Path] = set()
 
 
 @dataclass(frozen=True)
@@ -53,7 +60,8 @@ class _Checked:
         if not self.budgeted:
             return Drive(changes, np.zeros(4), np.zeros(4))
         # A launch is the joule law's way to buy given velocities, as far as the budgets go.
-        return LAWS["joule"].drive(state._replace(launch=state.velocities + FALL + changes))
+        wanted = state.velocities + FALL + changes
+        return BUILT_IN_LAWS["joule"].drive(state._replace(launch=wanted))
 
     def _as_billed(self, drive: Drive, budgets: Array) -> Drive:
         cancel = self._numbers("cancel", drive.cancel, (4,))
@@ -115,20 +123,21 @@ def law(function: Any = None, /, *, name: str | None = None, delivery: str = "li
     word = fold_word(str(getattr(function, "__name__", "") if name is None else name))
     if not re.fullmatch(r"\w{1,64}", word):
         raise InputError(f"a law needs a name= of letters, digits and underscores, not {word!r}")
-    if word in BUILT_IN:
-        raise InputError(f"{word!r} is a built-in law; give yours another name")
     way = Delivery[DELIVERY(delivery).upper()]
     file = Path(function.__code__.co_filename).name if hasattr(function, "__code__") else ""
-    LAWS[word] = Law(_Checked(word, function, way is Delivery.LIMBS, file), way)
+    register_law(word, Law(_Checked(word, function, way is Delivery.LIMBS, file), way))
     return function
 
 
 def load_laws(path: str | os.PathLike[str], *, encoding: str | None = None) -> None:
     """Run a Python file for the laws that it declares. A file is run only once."""
-    source, file = read_text(path, "law file", MAX_BYTES, encoding), Path(path).resolve()
-    if file in _loaded:
-        return
-    before = dict(LAWS)
+    source = read_text(path, "law file", MAX_BYTES, encoding)
+    register_law_file(Path(path).resolve(), lambda: _run_law_file(source, path))
+
+
+def _run_law_file(source: str, path: str | os.PathLike[str]) -> None:
+    file = Path(path).resolve()
+    before = dict(known_laws())
     sys.path.append(str(file.parent))  # for its helpers; last, so that they shadow nothing
     # Not a module that could be imported, so that it travels to workers as code.
     module = type(sys)(f"<{file.stem}>")
@@ -144,14 +153,13 @@ def load_laws(path: str | os.PathLike[str], *, encoding: str | None = None) -> N
         raise InputError(f"{path}: raised {_described(error, file.name)}") from error
     finally:
         del sys.modules[module.__name__]
-    if all(before.get(name) is each for name, each in LAWS.items()):
+    if all(before.get(name) is each for name, each in known_laws().items()):
         raise InputError(f"{path}: it declares no law; put @climber.lab.law above the function")
-    _loaded.add(file)
 
 
 def own_laws(names: Iterable[str]) -> dict[str, Law]:
     """Those of these laws that are not built in."""
-    return {name: LAWS[name] for name in names if name not in BUILT_IN}
+    return {name: known_laws()[name] for name in names if name not in BUILT_IN_LAWS}
 
 
 def _described(error: BaseException, file: str) -> str:

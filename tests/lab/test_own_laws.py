@@ -1,11 +1,13 @@
 import json
+import sys
 
 import numpy as np
 import pytest
 from audit import ghost_force, residual_share, work_over_budget
 from scenes import climber, column, ladder, play
 
-from climber import InputError, lab
+from climber import InputError, Settings, lab
+from climber.energy.laws import BUILT_IN_LAWS, known_laws, law_scope
 from climber.jobs.fingerprint import fingerprint
 from samples import ROOT
 
@@ -74,6 +76,30 @@ def test_a_built_in_law_cannot_be_replaced_and_a_lambda_needs_a_name():
         lab.law(lambda state: STILL, name="Joule")
     with pytest.raises(InputError, match="needs a name"):
         lab.law(lambda state: STILL)
+
+
+def test_only_the_joule_law_is_compiled_and_no_table_of_laws_can_be_written_to():
+    lab.law(lambda state: STILL, name="mine")
+    assert list(known_laws()) == ["force", "core", "elastic", "reset", "joule", "mine"]
+    assert [name for name, law in known_laws().items() if law.compiled] == ["joule"]
+    for table in (BUILT_IN_LAWS, known_laws()):
+        with pytest.raises(TypeError):
+            table["joule"] = table["force"]
+
+
+def test_a_scope_hides_earlier_laws_and_forgets_its_own_and_their_files(monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    lab.law(lambda state: STILL, name="outer")
+    for _ in range(2):
+        with law_scope():
+            lab.load_laws(EXAMPLE)
+            first = known_laws()["damped"]
+            lab.load_laws(EXAMPLE)
+            assert known_laws()["damped"] is first
+            assert "outer" not in known_laws()
+    assert Settings().override({"drive.law": "outer"}).drive.law == "outer"
+    with pytest.raises(InputError, match="unknown law 'damped'"):
+        Settings().override({"drive.law": "damped"})
 
 
 def test_the_example_law_tops_the_ladder_from_the_command_line(command):

@@ -11,7 +11,7 @@ from pathlib import Path
 from climber.base.errors import InputError
 from climber.base.files.overwrite_rule import Outputs
 from climber.base.files.writing import discard, write_atomically
-from climber.energy.laws import LAWS
+from climber.energy.laws import known_laws
 from climber.jobs.fingerprint import fingerprint
 from climber.lab.axes import read_axes, setting_key, setting_value
 from climber.lab.comparison.case import Case, run_case
@@ -130,7 +130,7 @@ def _changes(
     vary: Mapping[str, object], cases: list[Mapping[str, object]]
 ) -> list[dict[str, object]]:
     """Each listed case with each combination of the varied values."""
-    axes = read_axes(vary.items()) if vary or cases else {"drive.law": tuple(LAWS)}
+    axes = read_axes(vary.items()) if vary or cases else {"drive.law": tuple(known_laws())}
     count = max(1, len(cases)) * math.prod(map(len, axes.values()))
     if count > MOST_CASES:
         raise InputError(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from climber.base.compiled import prepare
 from climber.base.errors import InputError
-from climber.energy.laws import LAWS
+from climber.energy.laws import law_scope
 from climber.jobs.task import Record, pack
 from climber.lab.measures import measure
 from climber.lab.sweeps.plan import Plan
@@ -35,12 +35,15 @@ class Runs:
         self._simulation: Simulation | None = None
 
     def prepare(self) -> None:
-        LAWS.update(pickle.loads(self._laws))
+        pickle.loads(self._laws)  # so that a library that a law lacks here stops the whole sweep
         compile_simulation()
 
     def __call__(self, job: Record) -> Record:
         # Afresh, or a law that keeps state would carry it from one run into the next.
-        LAWS.update(pickle.loads(self._laws))
+        with law_scope(pickle.loads(self._laws)):
+            return self._run(job)
+
+    def _run(self, job: Record) -> Record:
         scenario = self._scenarios[job["wall"]]
         settings = self._settings.override(scenario.changes).override(job["set"])
         try:

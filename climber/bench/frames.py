@@ -4,7 +4,7 @@ import statistics
 from contextlib import closing
 
 from climber.app.timing import measure_frames
-from climber.bench.figures import Figure
+from climber.bench.metrics import Metric
 from climber.bench.ticks import CLOCK, WALL
 from climber.physics.yardstick import Yardstick
 
@@ -12,7 +12,7 @@ YARDSTICK_TICKS = 300  # before each game, and after it
 GAME_SECONDS = 3.0
 
 
-def measure_game(rounds: int) -> tuple[list[Figure], str]:
+def measure_game(rounds: int) -> tuple[list[Metric], str]:
     """With what drew it. Raises ``NoDisplayError``."""
     games, python = [], []
     with closing(Yardstick()) as yardstick:
@@ -28,9 +28,9 @@ def measure_game(rounds: int) -> tuple[list[Figure], str]:
             python.append(statistics.fmean(game.python) / ((before + tick()) / 2))
     rates = [1 / statistics.fmean(game.intervals) for game in games]
     return [
-        Figure("frame", "Python's time for a frame, with the HUD", "yardsticks", python, most=5),
-        Figure("frame_rate", "frames a second at 1280x720", "1/s", rates, least=30),
-        Figure(
+        Metric("frame", "Python's time for a frame, with the HUD", "yardsticks", python, most=5),
+        Metric("frame_rate", "frames a second at 1280x720", "1/s", rates, least=30),
+        Metric(
             "game_start", "warm start to the first frame", "s", [g.start for g in games], most=2
         ),
     ], f"{games[-1].renderer}, at {games[-1].quality} quality"

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, closing
 
 from climber.bench import workloads
-from climber.bench.figures import Figure
-from climber.bench.workloads import Played, Workload
+from climber.bench.metrics import Metric
+from climber.bench.workloads import CommandWorkload, Workload
 from climber.physics.yardstick import EngineWatch, Yardstick
 
 WALL = "vertical"
@@ -21,7 +21,7 @@ OTHER_WALLS = {"gale": "in wind", "machine": "on moving panels", "crag": "on roc
 Round = dict[str, float]  # seconds for one of each thing
 
 
-def measure_ticks(rounds: int, tell: Callable[[float], None]) -> list[Figure]:
+def measure_ticks(rounds: int, tell: Callable[[float], None]) -> list[Metric]:
     """``tell`` hears the share that is done."""
     with ExitStack() as stack:
         yardstick = stack.enter_context(closing(Yardstick()))
@@ -31,7 +31,7 @@ def measure_ticks(rounds: int, tell: Callable[[float], None]) -> list[Figure]:
         for done in range(rounds):
             tell(done / rounds)
             taken.append(_round(yardstick, loads, twin))
-    return list(_figures(taken))
+    return list(_metrics(taken))
 
 
 def _workloads() -> Iterator[tuple[str, Workload]]:
@@ -52,7 +52,7 @@ def _timed(work: Callable[..., object], *arguments: int) -> float:
     return CLOCK() - started
 
 
-def _round(yardstick: Yardstick, loads: Mapping[str, Workload], twin: Played) -> Round:
+def _round(yardstick: Yardstick, loads: Mapping[str, Workload], twin: CommandWorkload) -> Round:
     """The twin repeats the climb with a watch on the engine, which would slow the climb itself."""
     seconds, watch = dict.fromkeys([*loads, "yardstick"], 0.0), EngineWatch(CLOCK)
     for load in loads.values():
@@ -69,7 +69,7 @@ def _round(yardstick: Yardstick, loads: Mapping[str, Workload], twin: Played) ->
     return seconds | {"engine": watch.seconds / twin.ticks, "reset": _timed(twin.begin)}
 
 
-def _figures(rounds: list[Round]) -> Iterator[Figure]:
+def _metrics(rounds: list[Round]) -> Iterator[Metric]:
     def over(key: str, unit: str = "yardstick") -> list[float]:
         return [each[key] / each[unit] for each in rounds]
 
@@ -77,20 +77,20 @@ def _figures(rounds: list[Round]) -> Iterator[Figure]:
         return [1e6 * each[key] for each in rounds]
 
     ours = [(each["climbing"] - each["engine"]) / each["yardstick"] for each in rounds]
-    yield Figure("yardstick", "the yardstick's tick", "us", micros("yardstick"))
-    yield Figure("climbing_time", "our tick, climbing", "us", micros("climbing"))
-    yield Figure("climbing", "our tick, climbing", "yardsticks", over("climbing"), most=1.2)
-    yield Figure("engine", "  the engine's part", "yardsticks", over("engine"), most=0.8)
-    yield Figure("own", "  our code's part", "yardsticks", ours, most=0.4)
-    yield Figure("holding", "our tick, holding", "yardsticks", over("holding"))
-    yield Figure("running", "our tick, running", "yardsticks", over("running"))
+    yield Metric("yardstick", "the yardstick's tick", "us", micros("yardstick"))
+    yield Metric("climbing_time", "our tick, climbing", "us", micros("climbing"))
+    yield Metric("climbing", "our tick, climbing", "yardsticks", over("climbing"), most=1.2)
+    yield Metric("engine", "  the engine's part", "yardsticks", over("engine"), most=0.8)
+    yield Metric("own", "  our code's part", "yardsticks", ours, most=0.4)
+    yield Metric("holding", "our tick, holding", "yardsticks", over("holding"))
+    yield Metric("running", "our tick, running", "yardsticks", over("running"))
     for name, where in OTHER_WALLS.items():
-        yield Figure(name, f"our tick, climbing {where}", "yardsticks", over(name))
+        yield Metric(name, f"our tick, climbing {where}", "yardsticks", over(name))
     title = f"our tick, aiming with assisted feet, {FEW_HOLDS} holds"
-    yield Figure("assisted", title, "yardsticks", over("few"))
+    yield Metric("assisted", title, "yardsticks", over("few"))
     title = f"  with {MANY_HOLDS:,} holds"
-    yield Figure("many_holds", title, "times that", over("many", "few"), most=1.2)
-    yield Figure("reset", "reset", "ticks", over("reset", "climbing"), most=30)
+    yield Metric("many_holds", title, "times that", over("many", "few"), most=1.2)
+    yield Metric("reset", "reset", "ticks", over("reset", "climbing"), most=30)
     if "mujoco" in rounds[0]:
         title = "MuJoCo Humanoid, for the same simulated time"
-        yield Figure("mujoco", title, "yardsticks", over("mujoco"))
+        yield Metric("mujoco", title, "yardsticks", over("mujoco"))

@@ -34,7 +34,7 @@ class Workload(Protocol):
     def close(self) -> None: ...
 
 
-class Played:
+class CommandWorkload:
     """A simulation and whoever gives it commands. Both are timed."""
 
     def __init__(self, wall: Wall, new_player: Callable[[Simulation], Player], ticks: int) -> None:
@@ -54,7 +54,7 @@ class Played:
         self.simulation.close()
 
 
-def climbing(name: str) -> Played:
+def climbing(name: str) -> CommandWorkload:
     """A shipped wall's script, up to the top."""
     wall = load_wall(name)
     script = load_script(script_beside(wall) or name, wall)
@@ -63,21 +63,21 @@ def climbing(name: str) -> Played:
         player = ScriptPlayer(simulation, script)
         return lambda _: player.next_command()
 
-    played = Played(wall, new_player, 0)
+    played = CommandWorkload(wall, new_player, 0)
     played.ticks = sum(1 for _ in run(played.simulation, script)) - 1
     return played
 
 
-def holding(name: str) -> Played:
-    return Played(load_wall(name), lambda _: lambda _: None, STEADY_TICKS)
+def holding(name: str) -> CommandWorkload:
+    return CommandWorkload(load_wall(name), lambda _: lambda _: None, STEADY_TICKS)
 
 
-def running() -> Played:
+def running() -> CommandWorkload:
     flat, forward = Wall("Flat", (), {}, spawn=Spawn((0, 0, 0))), Command(move=(0, 1))
-    return Played(flat, lambda _: lambda _: forward, STEADY_TICKS // 2)
+    return CommandWorkload(flat, lambda _: lambda _: forward, STEADY_TICKS // 2)
 
 
-def gym(holds: int) -> Played:
+def gym(holds: int) -> CommandWorkload:
     """As in the game: the hands follow a pointer and grab, and the assist finds the footholds."""
     columns = holds // RUNGS
     panel = Panel("main", (0.0, 0.0, 0.0), (4 * RUNG * columns + 2, RUNG * (RUNGS + 2)))
@@ -99,7 +99,7 @@ def gym(holds: int) -> Played:
 
     orders = [order(tick) for tick in range(MOVES * MOVE_TICKS)]
     orders[0] = replace(orders[0] or Command(), assist=True)
-    return Played(wall, lambda _: lambda frame: orders[frame.tick], len(orders))
+    return CommandWorkload(wall, lambda _: lambda frame: orders[frame.tick], len(orders))
 
 
 class Humanoid:

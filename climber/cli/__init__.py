@@ -1,1 +1,1 @@
-"""The command line."""
+"""The command line: the entry point, what the commands share, and the commands themselves."""

@@ -12,6 +12,7 @@ from climber.base.files.reading import check_encoding
 from climber.base.files.writing import real_path
 from climber.base.values import Check, Word
 from climber.cli.climb import say
+from climber.render.quality import QUALITIES
 from climber.sim.scripts.reader import TIME, load_script
 from climber.sim.scripts.script import Script
 from climber.sim.settings import PRESETS, Settings, checked_changes, read_config
@@ -66,6 +67,17 @@ def add_force(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_quality(parser: argparse.ArgumentParser) -> None:
+    """Add --quality."""
+    parser.add_argument(
+        "--quality",
+        type=str.lower,
+        choices=("auto", *QUALITIES),
+        default="auto",
+        help="how finely to draw (default: auto, which keeps the game smooth)",
+    )
+
+
 def add_optional_wall(parser: argparse.ArgumentParser) -> None:
     """Add WALL, with its default."""
     parser.add_argument(
@@ -98,7 +110,7 @@ def add_seconds(parser: argparse.ArgumentParser) -> None:
 def read_laws(options: argparse.Namespace) -> None:
     """Load the user's own laws. Doing so again is harmless."""
     for path in options.laws:
-        from climber.lab.own_laws import load_laws  # it brings in the compiler
+        from climber.lab.user_laws import load_laws  # it brings in the compiler
 
         with redirect_stdout(sys.stderr):
             load_laws(path, encoding=options.encoding)

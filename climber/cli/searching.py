@@ -1,10 +1,12 @@
 """What the commands that run the solver share."""
 
 import argparse
+from typing import Any
 
 from climber.cli.options import add_settings, typed
 from climber.sim.settings import SEED
 from climber.solver.limits import SECONDS
+from climber.wall.model import Wall
 
 
 def add_search(parser: argparse.ArgumentParser, seconds: float | None, limit: str) -> None:
@@ -25,3 +27,14 @@ def add_search(parser: argparse.ArgumentParser, seconds: float | None, limit: st
         help=f"the most real time {limit}" + (f" (default: {seconds:g})" if seconds else ""),
     )
     add_settings(parser)
+
+
+def grade_text(wall: Wall, row: dict[str, Any]) -> str:
+    if not row["solved"]:
+        return f"{wall.name}: not graded. {row.get('error') or row['crux']}"
+    listed = f"; listed as {wall.grade}" if wall.grade else ""
+    return (
+        f"{wall.name}: {row['grade']} ({row['v_grade']}){listed}. It takes fingers of "
+        f"{row['fingers']:.2f}, a difficulty of {row['difficulty']:.2f} for this climber.\n"
+        f"  Crux: {row['crux']}"
+    )

@@ -11,7 +11,7 @@ from climber.base.algebra import vector
 from climber.base.errors import InputError
 from climber.base.terms import HANDS, LIMBS, TICK, Array, Flags
 from climber.base.values import show
-from climber.env.surroundings import Place, axes_of
+from climber.env.surroundings import Place, egocentric_axes
 from climber.sim.command import Command
 from climber.sim.frame import Frame
 
@@ -46,7 +46,7 @@ FOOT_MOVES = {
 }
 
 
-class Plan(NamedTuple):
+class StepCommands(NamedTuple):
     """The commands of one step."""
 
     first: Command
@@ -63,17 +63,21 @@ class HoldActions:
         self._others = list((BODY_MOVES | FOOT_MOVES if on_foot else BODY_MOVES).values())
         self.space: spaces.Space[Any] = spaces.Discrete(len(LIMBS) * slots + len(self._others))
 
-    def plan(self, action: object, frame: Frame, places: Sequence[Sequence[Place]]) -> Plan:
+    def commands(
+        self, action: object, frame: Frame, places: Sequence[Sequence[Place]]
+    ) -> StepCommands:
         (number,) = _numbers(action, 1).tolist()
         reaches = len(LIMBS) * self._slots
         if not (number.is_integer() and 0 <= number < reaches + len(self._others)):
             raise InputError(f"action: {number:g} is not in {self.space}")
         if number >= reaches:
-            return Plan(self._others[int(number) - reaches], OTHER_TICKS)
+            return StepCommands(self._others[int(number) - reaches], OTHER_TICKS)
         limb, slot = divmod(int(number), self._slots)
         if slot >= len(places[limb]) or _is_last_hand(frame, limb):
-            return Plan(Command(), OTHER_TICKS)
-        return Plan(Command(reach={LIMBS[limb]: places[limb][slot].goal}), REACH_TICKS, limb=limb)
+            return StepCommands(Command(), OTHER_TICKS)
+        return StepCommands(
+            Command(reach={LIMBS[limb]: places[limb][slot].goal}), REACH_TICKS, limb=limb
+        )
 
     def mask(self, frame: Frame, places: Sequence[Sequence[Place]]) -> Flags:
         """True for each action but the reaches that would only wait."""
@@ -89,9 +93,11 @@ class TargetActions:
         self._size = 3 + 4 * len(LIMBS) + 5 * on_foot
         self.space: spaces.Space[Any] = spaces.Box(-1.0, 1.0, (self._size,), np.float32)
 
-    def plan(self, action: object, frame: Frame, places: Sequence[Sequence[Place]]) -> Plan:
+    def commands(
+        self, action: object, frame: Frame, places: Sequence[Sequence[Place]]
+    ) -> StepCommands:
         shift, limbs, stick = np.split(_numbers(action, self._size).clip(-1, 1), [3, 19])
-        aim, reach, axes = {}, {}, axes_of(frame)
+        aim, reach, axes = {}, {}, egocentric_axes(frame)
         for limb, (button, *way) in enumerate(limbs.reshape(len(LIMBS), 4).tolist()):
             point = vector(frame.keyjoints[limb] + AIM_SPAN * frame.reach[limb] * (way @ axes))
             if button > PRESSED:
@@ -108,7 +114,7 @@ class TargetActions:
                 jump=jump > PRESSED,
                 pull_on=pull_on > PRESSED,
             )
-        return Plan(replace(rest, aim=aim, reach=reach), TARGET_TICKS, rest)
+        return StepCommands(replace(rest, aim=aim, reach=reach), TARGET_TICKS, rest)
 
 
 def _is_last_hand(frame: Frame, limb: int) -> bool:

@@ -16,10 +16,10 @@ from climber.base.errors import InputError
 from climber.base.files.toml_tables import Table
 from climber.base.terms import TICK, TICKS_PER_SECOND, Array, Vector
 from climber.base.values import Number, Word, flag, show
-from climber.env.actions import TARGET_TICKS, HoldActions, Plan, TargetActions
+from climber.env.actions import TARGET_TICKS, HoldActions, StepCommands, TargetActions
 from climber.env.observations import BOUND, body_parts, foot_parts, place_part
-from climber.env.pictures import SHOWN_EVERY, Pictures
-from climber.env.rewards import Finish, Score, is_course, read_weights
+from climber.env.rendering import SHOWN_EVERY, EnvRenderer
+from climber.env.rewards import FinishLocator, RewardTracker, is_course, read_weights
 from climber.env.surroundings import Surroundings
 from climber.sim.command import Command
 from climber.sim.frame import Frame
@@ -80,14 +80,14 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
             settings = Settings().override(settings or {})
         self._recorder = None if record is None else Recorder(record)
         self._simulation = Simulation(wall, settings)
-        self._surroundings, self._finish = Surroundings(wall, self._slots), Finish(wall)
-        self._pictures = Pictures(wall)
-        self._score: Score | None = None
+        self._surroundings, self._finish = Surroundings(wall, self._slots), FinishLocator(wall)
+        self._renderer = EnvRenderer(wall)
+        self._rewards: RewardTracker | None = None
         self._stick = (0.0, 0.0)
         self._commands: list[Command] = []  # one for each tick of this episode
         self._closed = False
 
-        sizes = {name: part.size for name, part in self._look().items()}
+        sizes = {name: part.size for name, part in self._observation_parts().items()}
         self.layout = {
             name: slice(end - size, end)
             for (name, size), end in zip(sizes.items(), accumulate(sizes.values()), strict=True)
@@ -133,49 +133,49 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
         if self._recorder:
             self._recorder.start(self._simulation)
         self._stick = (0.0, 0.0)
-        self._pictures.cut()
+        self._renderer.start_episode()
         shift, turn = random.uniform(-1, 1, 3) * START_SHIFT, random.uniform(-1, 1) * START_TURN
         varied = Command(turn=(turn, 0.0)) if wall.spawn else Command(shift=vector(shift))
-        self._carry_out(Plan(varied, START_TICKS))
-        self._score = Score(self._finish, self.frame)
-        return self._observe(), self._info(self._score)
+        self._simulate(StepCommands(varied, START_TICKS))
+        self._rewards = RewardTracker(self._finish, self.frame)
+        return self._observe(), self._info(self._rewards)
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """Carry out an action. One that is not finite raises ``ValueError``, and does nothing."""
-        if self._score is None:
+        if self._rewards is None:
             raise gymnasium.error.ResetNeeded("call reset before step")
-        self._carry_out(self._actions.plan(action, self.frame, self._places))
-        terms = self._score.terms(self.frame)
+        self._simulate(self._actions.commands(action, self.frame, self._places))
+        terms = self._rewards.terms(self.frame)
         reward = sum(self._weights[name] * value for name, value in terms.items())
         decided = self._is_decided()
         truncated = not decided and self._is_out_of_time()
-        return self._observe(), reward, decided, truncated, self._info(self._score)
+        return self._observe(), reward, decided, truncated, self._info(self._rewards)
 
     def render(self) -> Any:
         """For ``rgb_array``, the present picture. A ``human`` window is drawn by each step."""
         if self._closed:
             raise RuntimeError("this environment is closed")
         if self.render_mode == "human":
-            self._pictures.show(self.frame)
-        return self._pictures.array(self.frame) if self.render_mode == "rgb_array" else None
+            self._renderer.show(self.frame)
+        return self._renderer.array(self.frame) if self.render_mode == "rgb_array" else None
 
     def close(self) -> None:
         """Free the engine and the window, and finish the replay. Closing twice is harmless."""
         self._closed = True
         self._simulation.close()
-        self._pictures.close()
+        self._renderer.close()
         if self._recorder:
             self._recorder.close()
 
     def __getstate__(self) -> dict[str, Any]:
         """All but the engine, the window and the replay file, which stay with the original."""
-        left_out = {"_simulation": None, "_pictures": None, "_recorder": None}
+        left_out = {"_simulation": None, "_renderer": None, "_recorder": None}
         return vars(self) | left_out | {"_settings": self._simulation.settings}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Play the episode again. A snapshot lacks the engine's contact points, and would drift."""
         vars(self).update(state)
-        self._pictures = Pictures(self.wall)
+        self._renderer = EnvRenderer(self.wall)
         self._simulation = Simulation(self.wall, vars(self).pop("_settings"))
         for command in self._commands:
             self._simulation.step(command)
@@ -193,9 +193,9 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
         """A deep copy, as two environments that shared an episode would spoil each other's."""
         return copy.deepcopy(self)
 
-    def _carry_out(self, plan: Plan) -> None:
-        for tick in range(plan.ticks):
-            command = plan.rest if tick else plan.first
+    def _simulate(self, commands: StepCommands) -> None:
+        for tick in range(commands.ticks):
+            command = commands.rest if tick else commands.first
             if self._assisted and not self.frame.assisted:
                 command = replace(command, assist=True)
             frame = self._simulation.step(command)
@@ -204,8 +204,8 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
             if self._recorder:
                 self._recorder.add(command)
             if self.render_mode == "human" and frame.tick % SHOWN_EVERY == 0:
-                self._pictures.show(frame)
-            arrived = plan.limb is not None and frame.aims[plan.limb] is None
+                self._renderer.show(frame)
+            arrived = commands.limb is not None and frame.aims[commands.limb] is None
             waiting = frame.finish_progress > 0  # on the finish, for the judge
             if (arrived and not waiting) or self._is_decided() or self._is_out_of_time():
                 return
@@ -216,27 +216,27 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
     def _is_out_of_time(self) -> bool:
         return self.frame.tick >= START_TICKS + self._ticks
 
-    def _look(self) -> dict[str, Array]:
+    def _observation_parts(self) -> dict[str, Array]:
         frame = self.frame
         self._places = self._surroundings.places(frame)
-        parts = body_parts(frame, self._finish.ways(frame))
+        parts = body_parts(frame, self._finish.offsets(frame))
         parts["places"] = place_part(frame, self._places, self._slots)
         if self._on_foot:
             parts |= foot_parts(frame, self._stick, self._surroundings.ranges(frame))
         return parts
 
     def _observe(self) -> Observation:
-        numbers = np.concatenate([part.ravel() for part in self._look().values()])
+        numbers = np.concatenate([part.ravel() for part in self._observation_parts().values()])
         return numbers.clip(-BOUND, BOUND).astype(np.float32)
 
-    def _info(self, score: Score) -> dict[str, Any]:
+    def _info(self, rewards: RewardTracker) -> dict[str, Any]:
         frame = self.frame
         return {
             "outcome": frame.outcome,
             "is_success": frame.outcome == "topped" and not frame.seen,
             "seen": bool(frame.seen),
             "t": frame.t,
-            "progress": score.progress,
+            "progress": rewards.progress,
             "spent": float(frame.energy.spent),
             "qp_failures": frame.qp_failures,
         }

@@ -6,18 +6,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from climber.base.terms import STATES, Array
-from climber.env.surroundings import FURTHEST, Place, axes_of
+from climber.env.surroundings import MAX_RANGE, Place, egocentric_axes
 from climber.sim.frame import Frame
 
 BOUND = 10.0  # every number is clipped to this, either way
-LONG = 5.0  # m: the unit of the way to the finish and to a sentry
-FAST = 10.0  # m/s: the unit of the wind
+DISTANCE_UNIT = 5.0  # m: the unit of the way to the finish and to a sentry
+WIND_UNIT = 10.0  # m/s: the unit of the wind
 PLACE_SIZE = 9  # numbers for each slot
 
 
-def body_parts(frame: Frame, ways: Array) -> dict[str, Array]:
+def body_parts(frame: Frame, finish_offsets: Array) -> dict[str, Array]:
     """The parts that every observation has, in order. ``ways`` lead to the finish."""
-    to_axes = axes_of(frame).T
+    to_axes = egocentric_axes(frame).T
     return {
         "state": np.array([state == frame.state for state in STATES], float),
         "upward": to_axes[2],
@@ -33,15 +33,15 @@ def body_parts(frame: Frame, ways: Array) -> dict[str, Array]:
         "slipping": frame.slipping,
         "reserves": frame.reserves,
         "chalk": frame.chalk,
-        "wind": frame.wind @ to_axes / FAST,
-        "finish": ways @ to_axes / LONG,
+        "wind": frame.wind @ to_axes / WIND_UNIT,
+        "finish": finish_offsets @ to_axes / DISTANCE_UNIT,
         "finish_progress": np.array([frame.finish_progress]),
     }
 
 
 def place_part(frame: Frame, places: Sequence[Sequence[Place]], slots: int) -> Array:
     """(4, slots, PLACE_SIZE). An empty slot is all zeros."""
-    to_axes, part = axes_of(frame).T, np.zeros((len(places), slots, PLACE_SIZE))
+    to_axes, part = egocentric_axes(frame).T, np.zeros((len(places), slots, PLACE_SIZE))
     for limb, found in enumerate(places):
         if found:
             _, points, ups, sizes, finishes = zip(*found, strict=True)
@@ -57,6 +57,6 @@ def foot_parts(frame: Frame, stick: tuple[float, float], ranges: Array) -> dict[
     if len(frame.sentries):
         x, y, z, heading, alarm = min(frame.sentries, key=lambda s: math.dist(s[:3], frame.com))
         facing = np.array([-math.sin(math.radians(heading)), math.cos(math.radians(heading)), 0.0])
-        axes = axes_of(frame)
-        sentry[:] = *axes @ (np.array([x, y, z]) - frame.com) / LONG, *axes @ facing, alarm
-    return {"stick": np.array(stick), "ranges": ranges / FURTHEST, "sentry": sentry}
+        axes = egocentric_axes(frame)
+        sentry[:] = *axes @ (np.array([x, y, z]) - frame.com) / DISTANCE_UNIT, *axes @ facing, alarm
+    return {"stick": np.array(stick), "ranges": ranges / MAX_RANGE, "sentry": sentry}

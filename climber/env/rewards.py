@@ -40,7 +40,7 @@ def is_course(wall: Wall) -> bool:
     return bool(wall.spawn or wall.goal or wall.route.top_out)
 
 
-class Finish:
+class FinishLocator:
     """The way to the finish from the hands, or to a course's goal from the body."""
 
     def __init__(self, wall: Wall) -> None:
@@ -51,24 +51,24 @@ class Finish:
             tops = [rock.drawn.vertices[:, 2].max() for rock in wall.rocks]
             self._heights.append(max([0.0, *wall.grip_points[:, 2], *tops]) + STANDING)
 
-    def ways(self, frame: Frame) -> Array:
+    def offsets(self, frame: Frame) -> Array:
         """(2, 3): one for each hand. They are zero on a wall with no finish."""
         if goal := self.wall.goal:
             return np.tile(np.add(goal.at, (0.0, 0.0, STANDING)) - frame.com, (len(HANDS), 1))
         placed = Placed(self.wall, frame.panel_rotations, frame.panel_shifts)
-        holds, ways = placed.grip_points[self._holds], []
+        holds, offsets = placed.grip_points[self._holds], []
         for tip in frame.tips[: len(HANDS)]:
             rises = [np.array([0.0, 0.0, max(height - tip[2], 0.0)]) for height in self._heights]
-            ways.append(min([*(holds - tip), *rises], key=np.linalg.norm, default=np.zeros(3)))
-        return np.array(ways)
+            offsets.append(min([*(holds - tip), *rises], key=np.linalg.norm, default=np.zeros(3)))
+        return np.array(offsets)
 
 
-class Score:
+class RewardTracker:
     """One episode's account."""
 
-    def __init__(self, finish: Finish, frame: Frame) -> None:
+    def __init__(self, finish: FinishLocator, frame: Frame) -> None:
         self._finish, self._last = finish, frame
-        self._distances = np.linalg.norm(finish.ways(frame), axis=1)
+        self._distances = np.linalg.norm(finish.offsets(frame), axis=1)
         self.progress = 0.0  # m since the start
 
     def terms(self, frame: Frame) -> dict[str, float]:
@@ -77,7 +77,7 @@ class Score:
         # A hand counts where it last held on, so waving earns nothing and a fall costs only once.
         on_foot = is_course(self._finish.wall) and frame.state not in ("climb", "ragdoll")
         counts = [on_foot or frame.holds[hand] is not None for hand in HANDS]
-        now = np.where(counts, np.linalg.norm(self._finish.ways(frame), axis=1), self._distances)
+        now = np.where(counts, np.linalg.norm(self._finish.offsets(frame), axis=1), self._distances)
         progress, self._distances = float((self._distances - now).mean()), now
         self.progress += progress
         return {

@@ -15,11 +15,11 @@ from climber.wall.rules import AllowedHolds, foot_refusal
 
 LEAN = 0.35  # m past a limb's reach that leaning usually makes up
 # Where a limb feels for a place that is no marked hold: right and up from its keyjoint, in reaches.
-HAND_FEELERS = tuple((right, up) for up in (0.9, 0.6, 0.3, 0.0) for right in (0.0, -0.4, 0.4))
-FOOT_FEELERS = tuple((right, up) for up in (-0.3, -0.45, -0.6, -0.75) for right in (0, -0.3, 0.3))
-BEARINGS = 12  # level rays round the body
+HAND_PROBES = tuple((right, up) for up in (0.9, 0.6, 0.3, 0.0) for right in (0.0, -0.4, 0.4))
+FOOT_PROBES = tuple((right, up) for up in (-0.3, -0.45, -0.6, -0.75) for right in (0, -0.3, 0.3))
+LEVEL_RAYS = 12  # level rays round the body
 AHEAD = (1.0, 2.0, 3.0, 4.0)  # m along the view, at which the drop is measured
-FURTHEST = 10.0  # m that a ray reports
+MAX_RANGE = 10.0  # m that a ray reports
 
 _DOWN = np.array([0.0, 0.0, -1.0])
 
@@ -34,7 +34,7 @@ class Place(NamedTuple):
     finish: bool
 
 
-def axes_of(frame: Frame) -> Array:
+def egocentric_axes(frame: Frame) -> Array:
     """Rows right, up and back: of the face on the wall, and of the view on foot."""
     if frame.state not in CARRIED:
         return frame.face
@@ -54,7 +54,7 @@ class Surroundings:
         """For each limb: the holds nearest its tip, highest first, then bare places."""
         self._sight.move(frame.panel_rotations, frame.panel_shifts)
         points = Placed(self._wall, frame.panel_rotations, frame.panel_shifts).grip_points
-        axes, found = axes_of(frame), []
+        axes, found = egocentric_axes(frame), []
         for limb in range(4):
             places = self._holds(frame, limb, points, axes)
             found.append(places + self._bare(frame, limb, axes, self._slots - len(places)))
@@ -63,14 +63,14 @@ class Surroundings:
     def ranges(self, frame: Frame) -> Array:
         """The metres to whatever is round the body, and then down to what is ahead of it."""
         self._sight.move(frame.panel_rotations, frame.panel_shifts)
-        angles = math.radians(frame.look[0]) + np.arange(BEARINGS) * math.tau / BEARINGS
-        ways = np.column_stack([-np.sin(angles), np.cos(angles), np.zeros(BEARINGS)])
-        around = [self._sight.cast(frame.com, way).distance for way in ways]
+        angles = math.radians(frame.look[0]) + np.arange(LEVEL_RAYS) * math.tau / LEVEL_RAYS
+        directions = np.column_stack([-np.sin(angles), np.cos(angles), np.zeros(LEVEL_RAYS)])
+        around = [self._sight.cast(frame.com, direction).distance for direction in directions]
         drops = [
-            min(self._sight.cast(frame.com + metres * ways[0], _DOWN).distance, frame.com[2])
+            min(self._sight.cast(frame.com + metres * directions[0], _DOWN).distance, frame.com[2])
             for metres in AHEAD
         ]
-        return np.minimum([*around, *drops], FURTHEST)
+        return np.minimum([*around, *drops], MAX_RANGE)
 
     def _holds(self, frame: Frame, limb: int, points: Array, axes: Array) -> list[Place]:
         wall, distances = self._wall, np.linalg.norm(points - frame.keyjoints[limb], axis=1)
@@ -107,11 +107,11 @@ class Surroundings:
             return places
         keyjoint, reach = frame.keyjoints[limb], float(frame.reach[limb])
         height = self._wall.route.finish_height
-        for feeler in FOOT_FEELERS if limb in FEET else HAND_FEELERS:
+        for probe in FOOT_PROBES if limb in FEET else HAND_PROBES:
             if len(places) >= most:
                 break
             # From behind the body, as rock may bulge out over it.
-            start = keyjoint + reach * np.array([*feeler, 1.0]) @ axes
+            start = keyjoint + reach * np.array([*probe, 1.0]) @ axes
             distance, normal, surface = self._sight.cast(start, -axes[2])
             if surface == "rock" or (surface and limb in FEET):
                 point = start - distance * axes[2]

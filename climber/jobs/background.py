@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Generic, ParamSpec, TypeVar
 
 from climber.base.errors import InputError
-from climber.jobs.task import Outcome, Record, failure, pack
+from climber.jobs.task import JobResult, Record, error_result, pack
 from climber.jobs.worker import Worker
 
 T = TypeVar("T")
@@ -36,7 +36,7 @@ class Job(Generic[T]):
     """One call, started at once."""
 
     def __init__(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> None:
-        self._outcome: Outcome | None = None
+        self._job_result: JobResult | None = None
         self._worker: Worker | None = None
         self._cancelled = threading.Event()
         call = _Call(lambda: function(*args, **kwargs))
@@ -44,13 +44,13 @@ class Job(Generic[T]):
 
     @property
     def done(self) -> bool:
-        return self._outcome is not None
+        return self._job_result is not None
 
     def result(self) -> T:
         """Once it is done. Any failure is an ``InputError`` that says what it was."""
-        if self._outcome is None or self._outcome.error:
-            raise InputError(self._outcome.error if self._outcome else "it is not done yet")
-        value: T = self._outcome.result["value"]
+        if self._job_result is None or self._job_result.error:
+            raise InputError(self._job_result.error if self._job_result else "it is not done yet")
+        value: T = self._job_result.result["value"]
         return value
 
     def cancel(self) -> None:
@@ -59,14 +59,14 @@ class Job(Generic[T]):
             threading.Thread(target=self._worker.close, daemon=True).start()
 
     def _run(self, call: _Call) -> None:
-        outcome = Outcome({}, "it was cancelled")
+        job_result = JobResult({}, "it was cancelled")
         try:
             self._worker = Worker(pack(call), None)
             if not self._cancelled.is_set():
-                outcome = self._worker.do({})
+                job_result = self._worker.do({})
         except (InputError, RuntimeError) as error:
-            outcome = outcome if self._cancelled.is_set() else failure(error)
+            job_result = job_result if self._cancelled.is_set() else error_result(error)
         finally:
-            self._outcome = outcome
+            self._job_result = job_result
             if self._worker:
                 self._worker.close()

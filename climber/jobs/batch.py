@@ -12,8 +12,8 @@ from tqdm import tqdm
 from climber.base.errors import InputError
 from climber.base.values import Number, text
 from climber.jobs.cluster import Cluster
-from climber.jobs.cores import Cores, usable_cores
 from climber.jobs.journal import Journal
+from climber.jobs.local_pool import LocalPool, usable_cores
 from climber.jobs.task import Job, Task, pack
 
 PROCESSES = Number(1, 1024)
@@ -47,13 +47,13 @@ class Crew:
 class Batch:
     """``run`` may be called again with jobs that follow from earlier results."""
 
-    def __init__(self, task: Task, journal: Journal, crew: Crew, expected: int) -> None:
-        self._task, self._journal, self._crew = pack(task), journal, crew
+    def __init__(self, task: Task, journal: Journal, options: Crew, expected: int) -> None:
+        self._task, self._journal, self._options = pack(task), journal, options
         self._expected = expected
-        self._shown = crew.progress and sys.stderr is not None  # pythonw has none
-        self._pool: Cores | Cluster | None = None
+        self._shown = options.progress and sys.stderr is not None  # pythonw has none
+        self._pool: LocalPool | Cluster | None = None
         self._bar: tqdm[Any] | None = None
-        self.kept = self.done = self.failed = 0  # found in the journal; done now; of either
+        self.resumed = self.done = self.failed = 0  # found in the journal; done now; of either
 
     def run(self, jobs: Iterable[Job]) -> None:
         """Return once the journal has an entry for each."""
@@ -62,14 +62,14 @@ class Batch:
             return
         self._pool = self._pool or self._open_pool()
         bar = self._bar = self._open_bar() if self._bar is None else self._bar
-        for job, outcome in self._pool.map(itertools.chain([first], waiting)):
-            self._journal.add(job, outcome)
+        for job, job_result in self._pool.map(itertools.chain([first], waiting)):
+            self._journal.add(job, job_result)
             self.done += 1
-            self.failed += bool(outcome.error)
+            self.failed += bool(job_result.error)
             if self.failed:
                 bar.set_postfix_str(f"{self.failed} failed", refresh=False)
-            bar.initial = self.kept  # or those would count toward the rate
-            bar.update(self.kept + self.done - bar.n)
+            bar.initial = self.resumed  # or those would count toward the rate
+            bar.update(self.resumed + self.done - bar.n)
 
     def __enter__(self) -> Self:
         return self
@@ -77,30 +77,30 @@ class Batch:
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         if self._bar is not None:
             if kind is None:
-                self._bar.total = self._bar.n = self.kept + self.done  # a search may end early
+                self._bar.total = self._bar.n = self.resumed + self.done  # a search may end early
             self._bar.close()
         if self._pool:
             self._pool.close()
 
     def _unfinished(self, jobs: Iterable[Job]) -> Iterator[Job]:
         for job in jobs:
-            if self._journal.has(job, self._crew.retry):
-                self.kept += 1
+            if self._journal.has(job, self._options.retry):
+                self.resumed += 1
                 self.failed += bool(self._journal[job.key].error)
             else:
                 yield job
 
-    def _open_pool(self) -> Cores | Cluster:
-        crew = self._crew
-        if crew.scheduler:
-            return Cluster(self._task, crew.timeout, crew.scheduler, self._say)
-        return Cores(self._task, crew.timeout, crew.jobs or usable_cores())
+    def _open_pool(self) -> LocalPool | Cluster:
+        options = self._options
+        if options.scheduler:
+            return Cluster(self._task, options.timeout, options.scheduler, self._say)
+        return LocalPool(self._task, options.timeout, options.jobs or usable_cores())
 
     def _open_bar(self) -> "tqdm[Any]":
         tqdm.set_lock(threading.RLock())  # its own is a semaphore, which a kill would leak
         return tqdm(
             total=self._expected,
-            initial=self.kept,
+            initial=self.resumed,
             unit="run",
             disable=not self._shown,
             mininterval=TERMINAL_SECONDS if self._shown and sys.stderr.isatty() else LOG_SECONDS,

@@ -16,7 +16,7 @@ from contextlib import suppress
 from typing import Any
 
 from climber.base.errors import InputError
-from climber.jobs.task import Job, Outcome, failure
+from climber.jobs.task import Job, JobResult, error_result
 from climber.jobs.versions import differences, versions
 from climber.jobs.worker import Worker
 
@@ -46,12 +46,12 @@ class Cluster:
         except (OSError, ValueError, TypeError) as error:
             raise InputError(f"{address}: cannot reach this Dask scheduler: {error}") from None
         batch = hashlib.sha256(task + repr(timeout).encode()).hexdigest()
-        self._terms = json.dumps([batch, timeout, versions()]).encode()
+        self._batch_info = json.dumps([batch, timeout, versions()]).encode()
         self._batch = batch
         # The result of a task, unlike scattered data, outlives the workers that hold it.
         self._task = self._client.submit(bytes, task, key=f"climber-task-{batch}")
 
-    def map(self, jobs: Iterator[Job]) -> Iterator[tuple[Job, Outcome]]:
+    def map(self, jobs: Iterator[Job]) -> Iterator[tuple[Job, JobResult]]:
         """Each job as it finishes. Dask gives a lost worker's jobs to another."""
         finished = self._dask.as_completed(loop=self._client.loop)
         sent: dict[object, Job] = {}
@@ -66,17 +66,19 @@ class Cluster:
                     jobs, max(0, JOBS_A_THREAD * (threads or 1) - len(sent))
                 ):
                     details = json.dumps(job.details).encode()
-                    future = self._client.submit(_do, self._terms, self._task, details, pure=False)
+                    future = self._client.submit(
+                        _do, self._batch_info, self._task, details, pure=False
+                    )
                     sent[future] = job
                     finished.add(future)
                 if not sent:
                     return
                 future = next(finished)
-                yield sent.pop(future), self._outcome(future)
+                yield sent.pop(future), self._job_result(future)
         except InputError as error:
             raise InputError(f"{self._address}: {error}") from None
         except Exception as error:  # Dask tells of a lost scheduler in many ways
-            cause = f"{failure(error).error}. Is Climber installed all over the cluster?"
+            cause = f"{error_result(error).error}. Is Climber installed all over the cluster?"
             if isinstance(error, OSError | CancelledError) or self._client.status != "running":
                 cause = "the scheduler was lost; the same command resumes the sweep"
             raise InputError(f"{self._address}: {cause}") from None
@@ -84,7 +86,7 @@ class Cluster:
     def close(self) -> None:
         if self._client.status == "running":
             with suppress(Exception):  # a cluster that has failed us has nothing to tidy
-                self._client.run(_dismiss, self._batch, on_error="ignore")
+                self._client.run(_close_idle_workers, self._batch, on_error="ignore")
         log = logging.getLogger("distributed.client")
         was_disabled, log.disabled = log.disabled, True  # or it logs its vain try to reconnect
         try:
@@ -92,30 +94,30 @@ class Cluster:
         finally:
             log.disabled = was_disabled
 
-    def _outcome(self, future: Any) -> Outcome:
+    def _job_result(self, future: Any) -> JobResult:
         try:
-            return Outcome(*future.result())
+            return JobResult(*future.result())
         except self._dask.KilledWorker:
-            return Outcome({}, "every Dask worker that took it died")
+            return JobResult({}, "every Dask worker that took it died")
 
 
-def _do(terms: bytes, task: bytes, details: bytes) -> tuple[object, ...]:
-    batch, timeout, wanted = json.loads(terms)
-    if odd := differences(wanted, versions()):
-        raise InputError(f"a worker's software is not the same as here: {odd}")
+def _do(batch_info: bytes, task: bytes, details: bytes) -> tuple[object, ...]:
+    batch, timeout, wanted = json.loads(batch_info)
+    if different := differences(wanted, versions()):
+        raise InputError(f"a worker's software is not the same as here: {different}")
     with _idle_lock:
         ours = next((entry for entry in _idle if entry[0] == batch), None)
         if ours:
             _idle.remove(ours)
-    _dismiss("")
+    _close_idle_workers("")
     worker = ours[2] if ours else Worker(task, timeout)
-    outcome = worker.do(json.loads(details))
+    job_result = worker.do(json.loads(details))
     with _idle_lock:
         _idle.append((batch, time.monotonic(), worker))
-    return tuple(outcome)
+    return tuple(job_result)
 
 
-def _dismiss(batch: str) -> None:
+def _close_idle_workers(batch: str) -> None:
     """End the idle processes of one batch, and any that have long been idle."""
     with _idle_lock:
         for entry in list(_idle):

@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from climber.base.errors import InputError, reason
 from climber.base.files.reading import MEGABYTE
 from climber.base.values import version
-from climber.jobs.task import Job, Outcome, Record
+from climber.jobs.task import Job, JobResult, Record
 
 FORMAT = 1
 MAX_KEY = 1_000_000
@@ -22,7 +22,7 @@ _MISSING = -1
 _OPENING = b'{"format": %d, "identity":' % FORMAT
 
 
-class Entry(NamedTuple):
+class JournalEntry(NamedTuple):
     key: int
     job: Record
     result: Record
@@ -48,7 +48,7 @@ class Journal:
     """
 
     def __init__(self, path: Path, identity: Record | None) -> None:
-        self._path, self._places = path, array("q")
+        self._path, self._offsets = path, array("q")
         with ExitStack() as opened:
             try:
                 if identity is not None:
@@ -56,20 +56,20 @@ class Journal:
                 self._file = opened.enter_context(path.open("rb" if identity is None else "a+b"))
                 self._first, end = self._read()
                 if identity is not None:
-                    self._take_up(end, json.loads(json.dumps(identity)))
+                    self._resume(end, json.loads(json.dumps(identity)))
             except OSError as error:
                 raise self._unusable(error) from None
             self._opened = opened.pop_all()
 
-    def __getitem__(self, key: int) -> Entry:
+    def __getitem__(self, key: int) -> JournalEntry:
         if (entry := self.get(key)) is None:
             raise InputError(f"{self._path}: job {key} is missing; run the sweep again")
         return entry
 
-    def get(self, key: int) -> Entry | None:
-        if key >= len(self._places) or self._places[key] == _MISSING:
+    def get(self, key: int) -> JournalEntry | None:
+        if key >= len(self._offsets) or self._offsets[key] == _MISSING:
             return None
-        self._file.seek(self._places[key])
+        self._file.seek(self._offsets[key])
         return _entry(self._file.readline())
 
     def has(self, job: Job, retry: bool) -> bool:
@@ -91,8 +91,8 @@ class Journal:
                 "give another --out, or --force"
             ) from None
 
-    def add(self, job: Job, outcome: Outcome) -> None:
-        self._note(job.key, self._append(Entry(*job, *outcome)._asdict()))
+    def add(self, job: Job, job_result: JobResult) -> None:
+        self._index(job.key, self._append(JournalEntry(*job, *job_result)._asdict()))
 
     def __enter__(self) -> Self:
         return self
@@ -111,13 +111,13 @@ class Journal:
         end = self._file.tell()
         while (line := self._file.readline(MAX_LINE)).endswith(b"\n"):
             if entry := _entry(line):  # the job of a damaged line is done again
-                self._note(entry.key, end)
+                self._index(entry.key, end)
             end += len(line)
         return first, end
 
-    def _take_up(self, end: int, identity: Record) -> None:
+    def _resume(self, end: int, identity: Record) -> None:
         # One that was stopped before its first result has nothing to mix with.
-        if not self._places and _OPENING.startswith(self._first[: len(_OPENING)]):
+        if not self._offsets and _OPENING.startswith(self._first[: len(_OPENING)]):
             self._file.truncate(0)
             self._append({"format": FORMAT, "identity": identity})
         else:
@@ -126,33 +126,35 @@ class Journal:
 
     def _check(self, identity: Record) -> None:
         found = self.identity()
-        if odd := [name for name in identity | found if identity.get(name) != found.get(name)]:
+        if different := [
+            name for name in identity | found if identity.get(name) != found.get(name)
+        ]:
             raise InputError(
                 f"{self._path.parent} holds the results of a different sweep, which differs in "
-                f"{', '.join(odd)[:200]}; give another --out, or --force"
+                f"{', '.join(different)[:200]}; give another --out, or --force"
             )
 
     def _append(self, record: Record) -> int:
         try:
-            place = self._file.seek(0, 2)
+            offset = self._file.seek(0, 2)
             self._file.write(json.dumps(record).encode() + b"\n")
             self._file.flush()
         except OSError as error:
             raise self._unusable(error) from None
-        return place
+        return offset
 
-    def _note(self, key: int, place: int) -> None:
-        self._places.extend([_MISSING] * (key + 1 - len(self._places)))
-        self._places[key] = place
+    def _index(self, key: int, offset: int) -> None:
+        self._offsets.extend([_MISSING] * (key + 1 - len(self._offsets)))
+        self._offsets[key] = offset
 
     def _unusable(self, error: OSError) -> InputError:
         return InputError(f"{self._path}: cannot use this journal: {reason(error)}")
 
 
-def _entry(line: bytes) -> Entry | None:
+def _entry(line: bytes) -> JournalEntry | None:
     try:
-        entry = Entry(**json.loads(line))
+        entry = JournalEntry(**json.loads(line))
     except (ValueError, TypeError, RecursionError):
         return None
-    is_sound = tuple(map(type, entry)) == (int, dict, dict, str) and 0 <= entry.key < MAX_KEY
-    return entry if is_sound else None
+    is_valid = tuple(map(type, entry)) == (int, dict, dict, str) and 0 <= entry.key < MAX_KEY
+    return entry if is_valid else None

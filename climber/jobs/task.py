@@ -34,16 +34,16 @@ class Job(NamedTuple):
     details: Record
 
 
-class Outcome(NamedTuple):
+class JobResult(NamedTuple):
     result: Record
     error: str = ""
 
 
-def failure(error: BaseException) -> Outcome:
+def error_result(error: BaseException) -> JobResult:
     """The outcome of a job that raised."""
     cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
     printable = "".join(letter if letter.isprintable() else " " for letter in cause)
-    return Outcome({}, " ".join(printable.split())[:LONGEST_ERROR] or type(error).__name__)
+    return JobResult({}, " ".join(printable.split())[:LONGEST_ERROR] or type(error).__name__)
 
 
 def is_users_own(module: ModuleType | None) -> bool:

@@ -15,7 +15,7 @@ from contextlib import suppress
 from typing import IO, Any
 
 from climber.base.errors import InputError
-from climber.jobs.task import Outcome, Record, Task, failure
+from climber.jobs.task import JobResult, Record, Task, error_result
 
 ATTEMPTS = 3  # at a job whose process dies, which may be no fault of the job
 # The workers fill the cores, and a sum must not depend on how many threads shared it.
@@ -40,28 +40,28 @@ class Worker:
         self._closed = False
         self._starting = threading.Lock()
 
-    def do(self, job: Record) -> Outcome:
+    def do(self, job: Record) -> JobResult:
         for _ in range(ATTEMPTS):
             process = self._process or self._start()
-            late = threading.Event()
-            alarm = threading.Timer(self._timeout or 0, _kill_late, (process, late))
+            timed_out = threading.Event()
+            timer = threading.Timer(self._timeout or 0, _kill_at_timeout, (process, timed_out))
             if self._timeout:
-                alarm.start()
+                timer.start()
             try:
-                return Outcome(*_ask(process, job))
+                return JobResult(*_request(process, job))
             except _BROKEN_PIPE:
-                self._process, ending = None, _bury(process)
+                self._process, ending = None, _end_process(process)
             finally:
-                alarm.cancel()
-            if late.is_set():
-                return Outcome({}, f"stopped at the time limit of {self._timeout:g} s")
-        return Outcome({}, f"its process died {ATTEMPTS} times, {ending}")
+                timer.cancel()
+            if timed_out.is_set():
+                return JobResult({}, f"stopped at the time limit of {self._timeout:g} s")
+        return JobResult({}, f"its process died {ATTEMPTS} times, {ending}")
 
     def close(self) -> None:
         with self._starting:
             self._closed = True
         if process := self._process:
-            _bury(process)
+            _end_process(process)
 
     def _start(self) -> subprocess.Popen[bytes]:
         path = os.pathsep.join(folder or os.curdir for folder in sys.path)
@@ -78,19 +78,19 @@ class Worker:
                     **_OWN_GROUP,
                 )
             try:
-                _, cause = _ask(process, self._task)
+                _, cause = _request(process, self._task)
             except _BROKEN_PIPE:
-                cause = f"its process died, {_bury(process)}"
+                cause = f"its process died, {_end_process(process)}"
                 continue
             if not cause:
                 return process
-            _bury(process)
+            _end_process(process)
             break
         self._process = None
         raise InputError(f"a worker could not start: {cause}")
 
 
-def _ask(process: subprocess.Popen[bytes], message: object) -> Any:
+def _request(process: subprocess.Popen[bytes], message: object) -> Any:
     assert process.stdin is not None
     assert process.stdout is not None
     _send(process.stdin, message)
@@ -102,12 +102,12 @@ def _send(pipe: IO[bytes], message: object) -> None:
     pipe.flush()
 
 
-def _kill_late(process: subprocess.Popen[bytes], late: threading.Event) -> None:
-    late.set()
+def _kill_at_timeout(process: subprocess.Popen[bytes], timed_out: threading.Event) -> None:
+    timed_out.set()
     process.kill()
 
 
-def _bury(process: subprocess.Popen[bytes]) -> str:
+def _end_process(process: subprocess.Popen[bytes]) -> str:
     """End a process, and say how it ended."""
     process.kill()
     status = process.wait()
@@ -136,15 +136,15 @@ def _serve() -> None:
             if task is None:
                 task = pickle.loads(message)
                 task.prepare()
-                outcome = Outcome({})
+                job_result = JobResult({})
             else:
-                outcome = Outcome(task(message))
+                job_result = JobResult(task(message))
         except (Exception, SystemExit) as error:
-            outcome = failure(error)
+            job_result = error_result(error)
         with suppress(OSError):  # the reply must go even if nobody reads what the job printed
             sys.stdout.flush()
         with suppress(OSError):  # the parent has gone, and the listener is about to notice
-            _send(replies, tuple(outcome))
+            _send(replies, tuple(job_result))
 
 
 def _listen(requests: IO[bytes], inbox: queue.SimpleQueue[Any]) -> None:

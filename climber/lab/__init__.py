@@ -8,9 +8,9 @@ if TYPE_CHECKING:
     from climber.base.terms import TICK
     from climber.energy.laws import FALL, Drive, Keyjoints
     from climber.lab.comparison.comparing import compare
-    from climber.lab.own_laws import law, load_laws
     from climber.lab.sweeps.bisection import Bisect
     from climber.lab.sweeps.sweeping import sweep
+    from climber.lab.user_laws import law, load_laws
 
 __all__ = ["FALL", "TICK", "Bisect", "Drive", "Keyjoints", "compare", "law", "load_laws", "sweep"]
 
@@ -22,8 +22,8 @@ _MODULES = {
     "Drive": "energy.laws",
     "Keyjoints": "energy.laws",
     "compare": "lab.comparison.comparing",
-    "law": "lab.own_laws",
-    "load_laws": "lab.own_laws",
+    "law": "lab.user_laws",
+    "load_laws": "lab.user_laws",
     "sweep": "lab.sweeps.sweeping",
 }
 _exports = LazyExports(globals(), _MODULES)

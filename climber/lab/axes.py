@@ -13,8 +13,8 @@ from climber.base.values import Number, Word, fold_word, show
 from climber.sim.settings import Settings
 
 MAX_VALUES = 100_000
-END = Number(-1e12, 1e12)
-COUNT = Number(2, MAX_VALUES)
+RANGE_END = Number(-1e12, 1e12)
+RANGE_COUNT = Number(2, MAX_VALUES)
 SCALE = Word("scale", ("linear", "log"))
 DIGITS = 9  # of a value in a range, so that a table says 0.3 and not 0.30000000000000004
 
@@ -47,7 +47,7 @@ def check_ends(start: float, end: float, log: bool) -> None:
         raise InputError("both ends of a logarithmic range must be above 0")
 
 
-def span(start: float, end: float, count: int, log: bool) -> list[float]:
+def range_values(start: float, end: float, count: int, log: bool) -> list[float]:
     """With both ends."""
     check_ends(start, end, log)
     return [rounded(value) for value in (np.geomspace if log else np.linspace)(start, end, count)]
@@ -68,10 +68,10 @@ def parse_values(text: str) -> list[Any]:
         return [item.strip().strip("\"'") for item in items]
     (start, end, count), log = split_range(text, "FROM:TO:COUNT")
     try:
-        number = COUNT.whole(count)
+        number = RANGE_COUNT.whole(count)
     except InputError as cause:
         raise InputError(f"a range's third number is how many values it has, and {cause}") from None
-    return span(END(start), END(end), number, log)
+    return range_values(RANGE_END(start), RANGE_END(end), number, log)
 
 
 def read_axis(key: str, values: object) -> tuple[Any, ...]:
@@ -102,7 +102,7 @@ def read_axes(vary: Iterable[tuple[str, object]]) -> Axes:
     return axes
 
 
-def as_text(value: object, digits: int = 4) -> str:
+def value_text(value: object, digits: int = 4) -> str:
     """A setting's value for a label."""
     if isinstance(value, float):
         return f"{float(f'{value:.{digits}g}'):.12g}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from climber.lab.axes import as_text
+from climber.lab.axes import value_text
 
 _UNITS = {
     "budget": "J a tick",
@@ -30,9 +30,9 @@ def setting_label(key: str) -> str:
 def case_label(changes: Mapping[str, object]) -> str:
     """Some settings with their values. A wall, a law and a profile are known by their names."""
     return ", ".join(
-        as_text(value)
+        value_text(value)
         if key in ("wall", "drive.law", "body.profile")
-        else f"{_words(key)} {as_text(value)} {_unit(key).removesuffix(' a tick')}".strip()
+        else f"{_words(key)} {value_text(value)} {_unit(key).removesuffix(' a tick')}".strip()
         for key, value in changes.items()
     )
 

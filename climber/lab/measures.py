@@ -9,7 +9,7 @@ import numpy as np
 
 from climber.base.errors import InputError
 from climber.base.terms import GRAVITY, TICKS_PER_SECOND, Array, Flags
-from climber.lab.track import Track
+from climber.lab.trajectory import Trajectory
 from climber.sim.command import Command
 
 ARRIVED = 0.015  # m from its target, within which a keyjoint is there
@@ -59,7 +59,7 @@ MEASURES = {
 }
 
 
-class Spell(NamedTuple):
+class CommandSpan(NamedTuple):
     """A command, and the rows of a track from just before it until the next."""
 
     command: Command
@@ -67,38 +67,42 @@ class Spell(NamedTuple):
     end: int
 
 
-def measure(track: Track, mass: float) -> Figures:
+def measure(trajectory: Trajectory, mass: float) -> Figures:
     """Every one of ``MEASURES``; None where the run gives no such figure."""
-    if not np.isfinite(track.com).all():
+    if not np.isfinite(trajectory.com).all():
         raise InputError("the simulation blew up: the body's position is no longer a number")
-    last, rise, on = track.last, track.com[:, 2] - track.com[0, 2], track.climbing
+    last, rise, on = (
+        trajectory.last,
+        trajectory.com[:, 2] - trajectory.com[0, 2],
+        trajectory.climbing,
+    )
     topped = last.outcome == "topped"
     found: Figures = {
         "outcome": last.outcome,
         "topped": int(topped),
         "seconds": last.t,
-        "time_to_top": track.decided if topped else None,
+        "time_to_top": trajectory.decided if topped else None,
         "height_gained": rise[-1],
         "highest": rise.max(),
-        "distance": _lengths(np.diff(track.com, axis=0)).sum(),
-        "top_speed": _lengths(track.com_velocity).max(),
-        "grabs": track.events["grab"],
-        "slips": track.events["slip"],
-        "peak_hand_load": _lengths(track.hold_forces[:, :2]).max(),
-        "least_reserve": track.reserves.min(),
-        "carried": track.support[1:].mean() / (mass * GRAVITY) if last.tick else None,
-        "lag": _lengths(track.misses[on]).mean() if on.any() else None,
-        "cancel": track.cancel.sum(),
-        "pursue": track.pursue.sum(),
+        "distance": _lengths(np.diff(trajectory.com, axis=0)).sum(),
+        "top_speed": _lengths(trajectory.com_velocity).max(),
+        "grabs": trajectory.events["grab"],
+        "slips": trajectory.events["slip"],
+        "peak_hand_load": _lengths(trajectory.hold_forces[:, :2]).max(),
+        "least_reserve": trajectory.reserves.min(),
+        "carried": trajectory.support[1:].mean() / (mass * GRAVITY) if last.tick else None,
+        "lag": _lengths(trajectory.target_errors[on]).mean() if on.any() else None,
+        "cancel": trajectory.cancel.sum(),
+        "pursue": trajectory.pursue.sum(),
         **last.energy._asdict(),
     }
-    spells = list(spells_of(track))
-    steps = [_step(track, spell) for spell in spells if any(spell.command.shift)]
+    spans = list(command_spans(trajectory))
+    steps = [_step(trajectory, span) for span in spans if any(span.command.shift)]
     if steps:
         found["arrived"] = statistics.fmean(step["arrival"] < math.inf for step in steps)
     elif last.tick:
-        steps = [_rest(track, 0, last.tick)]
-    for trials in (steps, [_shove(track, spell) for spell in spells if any(spell.command.push)]):
+        steps = [_rest(trajectory, 0, last.tick)]
+    for trials in (steps, [_shove(trajectory, span) for span in spans if any(span.command.push)]):
         for name in {name for trial in trials for name in trial}:
             middle = statistics.median(trial[name] for trial in trials if name in trial)
             found[name] = middle if middle < math.inf else None
@@ -108,52 +112,58 @@ def measure(track: Track, mass: float) -> Figures:
     }
 
 
-def spells_of(track: Track) -> Iterator[Spell]:
+def command_spans(trajectory: Trajectory) -> Iterator[CommandSpan]:
     """Those that begin with the climber on the holds."""
-    ticks = list(track.commands)
-    for start, end in zip(ticks, [*ticks[1:], track.last.tick], strict=False):
-        if track.climbing[start]:
-            yield Spell(track.commands[start], start, end)
+    ticks = list(trajectory.commands)
+    for start, end in zip(ticks, [*ticks[1:], trajectory.last.tick], strict=False):
+        if trajectory.climbing[start]:
+            yield CommandSpan(trajectory.commands[start], start, end)
 
 
-def along_step(track: Track, spell: Spell) -> Array:
+def shift_direction(trajectory: Trajectory, span: CommandSpan) -> Array:
     """The unit direction of a spell's shift, in the world."""
-    way: Array = np.array(spell.command.shift) @ track.face[spell.start]
+    way: Array = np.array(span.command.shift) @ trajectory.face[span.start]
     return way / math.hypot(*way)
 
 
-def give(track: Track, spell: Spell) -> Array:
+def shove_displacement(trajectory: Trajectory, span: CommandSpan) -> Array:
     """m that the trunk has gone along a shove, from just before it."""
-    push, misses = np.array(spell.command.push), track.misses[spell.start : spell.end + 1]
-    return np.asarray((misses - misses[0]).mean(axis=1) @ push / math.hypot(*push))
+    push, target_errors = (
+        np.array(span.command.push),
+        trajectory.target_errors[span.start : span.end + 1],
+    )
+    return np.asarray((target_errors - target_errors[0]).mean(axis=1) @ push / math.hypot(*push))
 
 
-def _step(track: Track, spell: Spell) -> dict[str, float]:
-    rows = slice(spell.start + 1, spell.end + 1)
-    misses = track.misses[rows]
+def _step(trajectory: Trajectory, span: CommandSpan) -> dict[str, float]:
+    rows = slice(span.start + 1, span.end + 1)
+    target_errors = trajectory.target_errors[rows]
     # The targets go along with a body that has come off, which is no way to arrive.
-    there = (_lengths(misses).max(axis=1) <= ARRIVED) & track.climbing[rows]
+    there = (_lengths(target_errors).max(axis=1) <= ARRIVED) & trajectory.climbing[rows]
     return {
         "arrival": _seconds_until(there),
-        "overshoot": max(0.0, (misses @ along_step(track, spell)).max()),
-        **_rest(track, spell.start, spell.end),
+        "overshoot": max(0.0, (target_errors @ shift_direction(trajectory, span)).max()),
+        **_rest(trajectory, span.start, span.end),
     }
 
 
-def _rest(track: Track, start: int, end: int) -> dict[str, float]:
+def _rest(trajectory: Trajectory, start: int, end: int) -> dict[str, float]:
     rows = slice(end + 1 - math.ceil((end - start) * RESTING_SHARE), end + 1)
-    if not track.climbing[rows].all():
+    if not trajectory.climbing[rows].all():
         return {}
-    misses = track.misses[rows]
+    target_errors = trajectory.target_errors[rows]
     return {
-        "jitter": _lengths(np.ptp(misses, axis=0)).max(),
-        "sag": -misses[:, :, 2].mean(),
-        "tilt": track.tilts[rows].mean(),
+        "jitter": _lengths(np.ptp(target_errors, axis=0)).max(),
+        "sag": -target_errors[:, :, 2].mean(),
+        "tilt": trajectory.tilts[rows].mean(),
     }
 
 
-def _shove(track: Track, spell: Spell) -> dict[str, float]:
-    moved, on = np.abs(give(track, spell))[1:], track.climbing[spell.start + 1 : spell.end + 1]
+def _shove(trajectory: Trajectory, span: CommandSpan) -> dict[str, float]:
+    moved, on = (
+        np.abs(shove_displacement(trajectory, span))[1:],
+        trajectory.climbing[span.start + 1 : span.end + 1],
+    )
     return {"shove": moved.max(), "recovery": _seconds_until((moved <= RECOVERED) & on)}
 
 

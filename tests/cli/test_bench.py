@@ -3,7 +3,7 @@ import json
 import pytest
 
 from climber.bench import workloads
-from climber.bench.figures import Figure, table
+from climber.bench.metrics import Metric, table
 from climber.physics.engine import bullet
 from climber.physics.yardstick import Yardstick
 
@@ -50,5 +50,5 @@ def test_the_walls_with_few_and_many_holds_are_climbed_alike():
 
 
 def test_the_table_gives_the_median_and_the_spread_and_names_a_miss():
-    text = table([Figure("a", "slow", "s", [1, 2, 3, 4, 50], most=2.5)])
+    text = table([Metric("a", "slow", "s", [1, 2, 3, 4, 50], most=2.5)])
     assert " ".join(text.splitlines()[1].split()) == "slow 3.00 s 2.00 to 4.00 <= 2.5, MISSED"

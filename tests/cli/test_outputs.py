@@ -40,7 +40,7 @@ WRITERS = {
 SLOW = {
     "climber.solver.solving": "solve",
     "climber.boards.fitting.grip_fit": "fit_table",
-    "climber.lab.style": "figure_bytes",
+    "climber.lab.plot_style": "figure_bytes",
 }
 
 

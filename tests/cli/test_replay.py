@@ -13,7 +13,7 @@ from experiments import no_display
 from PIL import Image
 
 from climber import InputError
-from climber.cli import replay
+from climber.cli.commands import replay
 from climber.sim.replay.container import pack
 from climber.sim.replay.reader import load_replay
 from samples import ROOT

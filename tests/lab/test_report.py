@@ -15,7 +15,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 from climber import Simulation, load_wall
 from climber.lab.report import charts
-from climber.lab.report.log import MOST_PICTURES, Log
+from climber.lab.report.log import MOST_PICTURES, RunLog
 from samples import ROOT, edited
 
 NAME = "<script>document.title='ran'</script> =1+1 $\\x$ &amp; 壁"
@@ -73,7 +73,7 @@ def test_the_page_stands_alone_plays_and_keeps_a_users_text_as_text(tmp_path):
 def test_a_long_run_keeps_few_pictures_and_its_plots_keep_the_peaks():
     with Simulation(load_wall("ladder")) as simulation:
         frame = simulation.frame
-    log = Log()
+    log = RunLog()
     for tick in range(5001):
         loads = frame.loads + (tick == 1234)
         log.add(dataclasses.replace(frame, tick=tick, t=tick / 60, loads=loads))

@@ -77,9 +77,9 @@ def test_a_stored_journal_is_taken_up_and_its_errors_are_retried_only_on_request
     with path.open("ab") as file:
         file.write(b'\0\0\0\n{"key": 1, "job": {"n": 1}, "result": {"squ')
     batch, results = do(path, [{}] * 3)
-    assert (batch.kept, batch.done, results) == (2, 1, ["ValueError: zero", 1, 4])
+    assert (batch.resumed, batch.done, results) == (2, 1, ["ValueError: zero", 1, 4])
     batch, results = do(path, [{}] * 3, retry=True)
-    assert (batch.kept, batch.done, results) == (2, 1, [0, 1, 4])
+    assert (batch.resumed, batch.done, results) == (2, 1, [0, 1, 4])
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,8 @@ from climber import InputError, Settings, Simulation, lab, load_script, load_wal
 from climber.lab.measures import measure
 from climber.lab.scenario import make_scenario
 from climber.lab.sweeps.plan import Plan
-from climber.lab.sweeps.runs import Runs
-from climber.lab.track import follow
+from climber.lab.sweeps.task import SweepTask
+from climber.lab.trajectory import record_trajectory
 from climber.sim.scripts.playback import play
 from samples import ROOT, SCRIPT, WALL
 
@@ -68,10 +68,10 @@ def test_a_row_does_not_depend_on_what_its_worker_ran_before():
         {"drive.budget": 5},
         {"drive.budget": 0},
     ]
-    worker = Runs(Plan((scenario,), Settings(), {"seed": (0,)}, None))
+    worker = SweepTask(Plan((scenario,), Settings(), {"seed": (0,)}, None))
     for change in changes:
         with Simulation(scenario.wall, Settings().override(change)) as fresh:
-            alone = measure(follow(play(fresh, scenario.script, 3)), 70)
+            alone = measure(record_trajectory(play(fresh, scenario.script, 3)), 70)
         assert worker({"wall": 0, "set": change}) == alone
 
 

@@ -11,7 +11,7 @@ import pytest
 from matplotlib.figure import Figure
 from PIL import Image, ImageDraw
 
-from climber.lab.style import figure_bytes, paper
+from climber.lab.plot_style import figure_bytes, paper_style
 from climber.render.text import fonts
 from climber.render.text.captions import write
 from climber.render.text.glyph_atlas import Lettering
@@ -87,7 +87,7 @@ def test_glyphs_keep_their_pixels_as_the_sheet_grows():
 
 @pytest.mark.parametrize("kind", ["png", "pdf", "svg"])
 def test_a_plot_misses_no_glyph_in_its_title_ticks_or_legend(chinese, kind):
-    with paper():
+    with paper_style():
         warnings.filterwarnings("error", "Glyph .* missing")
         figure = Figure((2, 2))
         axes = figure.subplots()

@@ -9,7 +9,7 @@ from climber.base.terms import TICK
 from climber.lab.labels import case_label
 from climber.lab.measures import measure
 from climber.lab.scenario import Scenario
-from climber.lab.track import Track, follow
+from climber.lab.trajectory import Trajectory, record_trajectory
 from climber.sim.frame import Frame
 from climber.sim.scripts.playback import Played
 from climber.sim.settings import Settings
@@ -19,10 +19,12 @@ from climber.sim.settings import Settings
 class Case:
     label: str
     settings: Settings
-    track: Track
-    figures: dict[str, Any]
+    trajectory: Trajectory
+    measures: dict[str, Any]
     frames: list[Frame]  # those that the animation shows
-    coasting: float  # m that the least of the shoves would carry this body in a tick, if free
+    free_shove_distance: (
+        float  # m that the least of the shoves would carry this body in a tick, if free
+    )
 
 
 def run_case(scenario: Scenario, base: Settings, changes: dict[str, object], stride: int) -> Case:
@@ -39,12 +41,12 @@ def run_case(scenario: Scenario, base: Settings, changes: dict[str, object], str
             yield played
 
     with Simulation(scenario.wall, settings) as simulation:
-        track = follow(watched(scenario.play(simulation)))
-    if kept and kept[-1] is not track.last:
-        kept.append(track.last)
+        trajectory = record_trajectory(watched(scenario.play(simulation)))
+    if kept and kept[-1] is not trajectory.last:
+        kept.append(trajectory.last)
     pushes = (math.hypot(*command.push) for command in scenario.script.all_commands())
     mass, least = settings.body.mass, min(filter(None, pushes), default=0.0)
-    figures = measure(track, mass)
+    measures = measure(trajectory, mass)
     return Case(
-        case_label(changes) or "default", settings, track, figures, kept, least / mass * TICK
+        case_label(changes) or "default", settings, trajectory, measures, kept, least / mass * TICK
     )

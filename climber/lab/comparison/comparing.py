@@ -17,8 +17,7 @@ from climber.lab.axes import read_axes, setting_key, setting_value
 from climber.lab.comparison.case import Case, run_case
 from climber.lab.comparison.verdict import as_text, faults
 from climber.lab.folder import figure_paths, open_folder
-from climber.lab.own_laws import own_laws
-from climber.lab.record import name_from, software
+from climber.lab.provenance import software, source_name
 from climber.lab.scenario import (
     Scenario,
     ScriptLike,
@@ -29,13 +28,14 @@ from climber.lab.scenario import (
     make_scenario,
 )
 from climber.lab.table import KINDS, Row, run_columns, table_kind, write_table
+from climber.lab.user_laws import user_laws_named
 from climber.sim.settings import Settings
 from climber.wall.catalog import DEFAULT_WALL, load_wall
 from climber.wall.model import Wall
 
 FORMAT = 1
 MOST_CASES = 8  # that colours and a row of pictures keep apart
-RECORD, FILM = "comparison.json", "side_by_side.gif"
+METADATA, FILM = "comparison.json", "side_by_side.gif"
 FILM_STRIDE = 4  # ticks from one picture to the next
 MOST_PICTURES = 180  # a longer run is thinned further
 
@@ -100,7 +100,7 @@ def compare(
         if folder:
             from climber.lab.comparison.plots import plot_cases
 
-            _write_record(folder / RECORD, scenario, done, trial, script)
+            _write_metadata(folder / METADATA, scenario, done, trial, script)
             write_table(files[0], columns, rows)
             plot_cases(scenario, done, folder)
         if folder and film:
@@ -115,8 +115,8 @@ def compare(
 
 def _paths(folder: Path, kind: str, film: bool) -> list[Path]:
     """The files of a comparison, the table first."""
-    figures = figure_paths(folder, ("motion", "measures"))
-    return [folder / f"comparison.{kind}", *figures, *[folder / FILM] * film, folder / RECORD]
+    measures = figure_paths(folder, ("motion", "measures"))
+    return [folder / f"comparison.{kind}", *measures, *[folder / FILM] * film, folder / METADATA]
 
 
 def _remove_stale(folder: Path, written: list[Path], outputs: Outputs) -> None:
@@ -150,7 +150,7 @@ def _changes(
 
 def _row(wall: Wall, case: Case, cases: list[Case]) -> Row:
     named = {"case": case.label, "wall": wall.name, "faults": "; ".join(faults(case, cases))}
-    return named | case.figures | case.settings.flat()
+    return named | case.measures | case.settings.flat()
 
 
 def _with_fewer_frames(cases: list[Case]) -> list[Case]:
@@ -161,19 +161,21 @@ def _with_fewer_frames(cases: list[Case]) -> list[Case]:
     return [replace(case, frames=[*case.frames[:-1:every], case.frames[-1]]) for case in cases]
 
 
-def _write_record(
+def _write_metadata(
     path: Path, scenario: Scenario, cases: list[Case], trial: str | None, script: ScriptLike | None
 ) -> None:
-    wall, laws = scenario.wall, own_laws(case.settings.drive.law for case in cases)
-    record = {
+    wall, laws = scenario.wall, user_laws_named(case.settings.drive.law for case in cases)
+    metadata = {
         "format": FORMAT,
-        "wall": name_from(path.parent, wall.source) if wall.source else wall.name,
+        "wall": source_name(path.parent, wall.source) if wall.source else wall.name,
         "trial": trial,
-        "script": name_from(path.parent, script) if isinstance(script, str | os.PathLike) else None,
+        "script": source_name(path.parent, script)
+        if isinstance(script, str | os.PathLike)
+        else None,
         "seconds": scenario.seconds,
         "cases": [{"case": case.label, "settings": case.settings.flat()} for case in cases],
         "versions": software(),
         "digests": {"wall": fingerprint(wall), "script": fingerprint(scenario.script)}
         | {f"law_{name}": fingerprint(law) for name, law in laws.items()},
     }
-    write_atomically(path, json.dumps(record, indent=2).encode() + b"\n")
+    write_atomically(path, json.dumps(metadata, indent=2).encode() + b"\n")

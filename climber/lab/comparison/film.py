@@ -13,8 +13,8 @@ from PIL import Image, ImageDraw
 from climber.base.files.writing import write_atomically
 from climber.base.terms import TICK
 from climber.lab.comparison.case import Case
+from climber.lab.plot_style import COLOURS
 from climber.lab.scenario import Scenario
-from climber.lab.style import COLOURS
 from climber.render.camera.camera import Camera, View
 from climber.render.draw_state import DrawState, DrawStateBuilder
 from climber.render.export.film import (
@@ -45,7 +45,7 @@ _Shot = tuple[Frame, View, DrawState]
 
 def film_cases(scenario: Scenario, cases: list[Case], path: Path) -> None:
     """A case that has ended stays on its last picture."""
-    ticks = [frame.tick for frame in max(cases, key=lambda case: case.track.last.tick).frames]
+    ticks = [frame.tick for frame in max(cases, key=lambda case: case.trajectory.last.tick).frames]
     shots = list(zip(*(_shots(scenario, case, ticks) for case in cases), strict=True))
     chosen = sorted({round(at) for at in np.linspace(0, len(ticks) - 1, PALETTE_SAMPLES)})
     data = io.BytesIO()
@@ -116,7 +116,7 @@ def _annotated(picture: Image.Image, case: Case, frame: Frame, view: View) -> Im
                 y = SIZE[1] - up
                 box = (x - radius, y - radius, x + radius, y + radius)
                 pen.ellipse(box, fill, OUTLINE if fill else "white", 1 if fill else 2)
-    recent = map(case.track.commands.get, range(frame.tick - SHOVE_TICKS, frame.tick))
+    recent = map(case.trajectory.commands.get, range(frame.tick - SHOVE_TICKS, frame.tick))
     news = "shove" if any(command and any(command.push) for command in recent) else ""
     text = f"{frame.t:.1f} s   {(news if frame.outcome == 'unfinished' else frame.outcome).upper()}"
     write(pen, (8, SIZE[1] - 8), text, 14, "white", "ls", OUTLINE)

@@ -11,10 +11,18 @@ from matplotlib.figure import Figure
 
 from climber.base.terms import GRAVITY, TICK, Array
 from climber.lab.comparison.case import Case
-from climber.lab.comparison.shown import shown_of
+from climber.lab.comparison.columns import columns_for
 from climber.lab.labels import with_unit
+from climber.lab.plot_style import (
+    COLOURS,
+    FAINT,
+    INK,
+    PAGE_WIDTH,
+    paper_style,
+    safe_label,
+    save_figure,
+)
 from climber.lab.scenario import Scenario
-from climber.lab.style import COLOURS, FAINT, INK, PAGE_WIDTH, paper, plain, save_figure
 
 ROW_HEIGHT, BAR_HEIGHT, MARGIN = 1.0, 0.17, 0.45  # inches
 BARS_ACROSS = 5
@@ -32,7 +40,7 @@ class _Curve(NamedTuple):
 
 
 def plot_cases(scenario: Scenario, cases: list[Case], folder: Path) -> list[Path]:
-    with paper():
+    with paper_style():
         motion = save_figure(_motion(scenario, cases), folder, "motion")
         return motion + save_figure(_bars(cases), folder, "measures")
 
@@ -42,11 +50,13 @@ def _motion(scenario: Scenario, cases: list[Case]) -> Figure:
     curves = _ON_FOOT if scenario.wall.spawn else _CLIMBING
     figure = Figure((PAGE_WIDTH, ROW_HEIGHT * len(curves) + MARGIN))
     panels = figure.subplots(len(curves), len(cases), sharex=True, sharey="row", squeeze=False)
-    end = max(TICK, *(case.track.last.t for case in cases))
+    end = max(TICK, *(case.trajectory.last.t for case in cases))
     for row, curve in zip(panels, curves, strict=True):
         for axes, case, colour in zip(row, cases, COLOURS, strict=False):
-            times = np.arange(len(case.track.com)) * TICK
-            for tick in case.track.commands if len(case.track.commands) <= MOST_MARKED else ():
+            times = np.arange(len(case.trajectory.com)) * TICK
+            for tick in (
+                case.trajectory.commands if len(case.trajectory.commands) <= MOST_MARKED else ()
+            ):
                 axes.axvline(tick * TICK, color=FAINT, lw=0.6, ls=":")
             axes.plot(times, curve.of(case), color=colour, lw=1.1)
             if curve.wanted:
@@ -63,7 +73,7 @@ def _motion(scenario: Scenario, cases: list[Case]) -> Figure:
 
 
 def _bars(cases: list[Case]) -> Figure:
-    shown, labels = shown_of(cases), [_wrapped(case.label, LABEL_LETTERS) for case in cases]
+    shown, labels = columns_for(cases), [_wrapped(case.label, LABEL_LETTERS) for case in cases]
     down = math.ceil(len(shown) / (BARS_ACROSS - (max(map(len, labels)) > LABEL_LETTERS / 2)))
     bar = BAR_HEIGHT * max(label.count("\n") + 1 for label in labels)
     figure = Figure((PAGE_WIDTH, down * (bar * len(cases) + MARGIN)))
@@ -91,20 +101,22 @@ def _bars(cases: list[Case]) -> Figure:
 
 
 def _wrapped(label: str, width: int) -> str:
-    return "\n".join(map(plain, textwrap.wrap(label, width)))
+    return "\n".join(map(safe_label, textwrap.wrap(label, width)))
 
 
 def _rise(case: Case, points: Array) -> Array:
-    return np.asarray((points - case.track.keyjoints[0])[:, :, 2].mean(axis=1))
+    return np.asarray((points - case.trajectory.keyjoints[0])[:, :, 2].mean(axis=1))
 
 
 def _sideways(case: Case) -> Array:
-    track = case.track
-    return np.asarray(1e3 * (track.misses.mean(axis=1) * track.face[:, 0]).sum(axis=1))
+    trajectory = case.trajectory
+    return np.asarray(
+        1e3 * (trajectory.target_errors.mean(axis=1) * trajectory.face[:, 0]).sum(axis=1)
+    )
 
 
 def _carried(case: Case) -> Array:
-    share = 100 * case.track.support / (case.settings.body.mass * GRAVITY)
+    share = 100 * case.trajectory.support / (case.settings.body.mass * GRAVITY)
     padded = np.pad(share, (SMOOTHING_TICKS - 1, 0), mode="edge")
     return np.convolve(padded, np.ones(SMOOTHING_TICKS) / SMOOTHING_TICKS, "valid")
 
@@ -113,20 +125,20 @@ _CLIMBING = (
     _Curve(
         "Rise (m);\ntarget dashed",
         0.02,
-        lambda case: _rise(case, case.track.keyjoints),
-        lambda case: _rise(case, case.track.targets),
+        lambda case: _rise(case, case.trajectory.keyjoints),
+        lambda case: _rise(case, case.trajectory.targets),
     ),
     _Curve("Right of the\ntarget (mm)", 10, _sideways),
-    _Curve("Tilt (°)", 2, lambda case: case.track.tilts),
+    _Curve("Tilt (°)", 2, lambda case: case.trajectory.tilts),
     _Curve("Weight on\nholds (%)", 20, _carried),
-    _Curve("Budget\nspent (J)", 1, lambda case: case.track.spent),
+    _Curve("Budget\nspent (J)", 1, lambda case: case.trajectory.spent),
 )
 _ON_FOOT = (
-    _Curve("Rise (m)", 0.1, lambda case: case.track.com[:, 2] - case.track.com[0, 2]),
-    _Curve("Speed (m/s)", 0.1, lambda case: np.linalg.norm(case.track.com_velocity, axis=1)),
+    _Curve("Rise (m)", 0.1, lambda case: case.trajectory.com[:, 2] - case.trajectory.com[0, 2]),
+    _Curve("Speed (m/s)", 0.1, lambda case: np.linalg.norm(case.trajectory.com_velocity, axis=1)),
     _Curve(
         "From the\nstart (m)",
         0.1,
-        lambda case: np.linalg.norm(case.track.com - case.track.com[0], axis=1),
+        lambda case: np.linalg.norm(case.trajectory.com - case.trajectory.com[0], axis=1),
     ),
 )

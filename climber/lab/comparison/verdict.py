@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from climber.base.terms import TICK
 from climber.lab.comparison.case import Case
-from climber.lab.comparison.shown import shown_of
-from climber.lab.measures import ARRIVED, spells_of
+from climber.lab.comparison.columns import columns_for
+from climber.lab.measures import ARRIVED, command_spans
 from climber.lab.scenario import Scenario
 
 MOST_JITTER = 0.005  # m
@@ -17,38 +17,38 @@ LEAST_GIVE = 0.5  # of the way that the shove would carry a free body in one tic
 
 def faults(case: Case, cases: list[Case]) -> Iterator[str]:
     """The ways in which one of the cases does not move as a climber would."""
-    figures = case.figures
+    measures = case.measures
 
     def over(name: str, limit: float) -> bool:
-        return figures[name] is not None and figures[name] > limit
+        return measures[name] is not None and measures[name] > limit
 
-    if figures["outcome"] == "fell":
+    if measures["outcome"] == "fell":
         yield "falls"
-    elif not figures["topped"] and any(other.figures["topped"] for other in cases):
+    elif not measures["topped"] and any(other.measures["topped"] for other in cases):
         yield "does not top"
-    if figures["arrived"] is not None and figures["arrival"] is None:
+    if measures["arrived"] is not None and measures["arrival"] is None:
         yield "never arrives"
     if over("overshoot", ARRIVED):
-        yield f"overshoots by {1e3 * figures['overshoot']:.0f} mm"
+        yield f"overshoots by {1e3 * measures['overshoot']:.0f} mm"
     if over("jitter", MOST_JITTER):
-        yield f"keeps moving by {1e3 * figures['jitter']:.0f} mm"
+        yield f"keeps moving by {1e3 * measures['jitter']:.0f} mm"
     if over("sag", ARRIVED):
-        yield f"sags by {1e3 * figures['sag']:.0f} mm"
+        yield f"sags by {1e3 * measures['sag']:.0f} mm"
     if over("tilt", MOST_TILT):
-        yield f"tilts by {figures['tilt']:.0f} degrees"
-    if figures["shove"] is not None and figures["shove"] < LEAST_GIVE * case.coasting:
+        yield f"tilts by {measures['tilt']:.0f} degrees"
+    if measures["shove"] is not None and measures["shove"] < LEAST_GIVE * case.free_shove_distance:
         yield "ignores a shove"
-    elif figures["shove"] is not None and figures["recovery"] is None:
+    elif measures["shove"] is not None and measures["recovery"] is None:
         yield "does not recover from a shove"
     # A body in the air is not carried either, and nor is one that the on-foot motor moves.
-    if case.track.climbing.all() and (figures["carried"] or 1.0) < LEAST_CARRIED:
-        yield f"floats, with {figures['carried']:z.0%} of its weight on the holds"
+    if case.trajectory.climbing.all() and (measures["carried"] or 1.0) < LEAST_CARRIED:
+        yield f"floats, with {measures['carried']:z.0%} of its weight on the holds"
 
 
 def as_text(scenario: Scenario, cases: list[Case]) -> str:
     """What was run, the table, and each case's faults."""
     columns = [["", "", *(case.label for case in cases)]]
-    columns += [[each.heading, each.unit, *map(each.text, cases)] for each in shown_of(cases)]
+    columns += [[each.heading, each.unit, *map(each.text, cases)] for each in columns_for(cases)]
     widths = [max(map(len, column)) for column in columns]
     lines = [_summary(scenario, cases), ""]
     for label, *cells in zip(*columns, strict=True):
@@ -64,10 +64,10 @@ def as_text(scenario: Scenario, cases: list[Case]) -> str:
 
 
 def _summary(scenario: Scenario, cases: list[Case]) -> str:
-    longest = max(cases, key=lambda case: case.track.last.tick).track
-    spells = list(spells_of(longest))
-    shifts = [spell for spell in spells if any(spell.command.shift)]
-    pushes = [spell for spell in spells if any(spell.command.push)]
+    longest = max(cases, key=lambda case: case.trajectory.last.tick).trajectory
+    spans = list(command_spans(longest))
+    shifts = [span for span in spans if any(span.command.shift)]
+    pushes = [span for span in spans if any(span.command.push)]
     parts = [f"{scenario.wall.name}, for {longest.last.t:.1f} s"]
     if len(shifts) == 1:
         size = math.hypot(*shifts[0].command.shift)
@@ -81,12 +81,12 @@ def _summary(scenario: Scenario, cases: list[Case]) -> str:
 
 
 def _merits(case: Case) -> str:
-    figures = case.figures
+    measures = case.measures
     merits = {
-        "tops": figures["topped"],
-        "arrives and stays": figures["arrival"] is not None,
-        "gives to a shove and recovers": figures["recovery"] is not None,
-        "carries its own weight": case.track.climbing.all(),
+        "tops": measures["topped"],
+        "arrives and stays": measures["arrival"] is not None,
+        "gives to a shove and recovers": measures["recovery"] is not None,
+        "carries its own weight": case.trajectory.climbing.all(),
     }
     *most, last = [merit for merit, holds in merits.items() if holds] or [""]
     return f": it {', '.join(most)}, and {last}" if most else ""

@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from climber.base.terms import HANDS, KEYJOINTS, LIMBS, TICK, Array
-from climber.lab.report.log import Log
-from climber.lab.style import COLOURS, FAINT, INK, PAGE_WIDTH, figure_bytes, paper
+from climber.lab.plot_style import COLOURS, FAINT, INK, PAGE_WIDTH, figure_bytes, paper_style
+from climber.lab.report.log import RunLog
 
 LEFT, RIGHT = 0.085, 0.985  # of a figure's width: where time starts and ends
 ABOVE, BELOW, BETWEEN = 0.3, 0.42, 0.3  # inches: for a legend, the time axis and a title
@@ -25,24 +25,24 @@ class Chart(NamedTuple):
     svg: bytes
 
 
-def span(log: Log) -> float:
+def time_span(log: RunLog) -> float:
     """The seconds across a chart."""
     return max(log.last.t, TICK)
 
 
-def bin_ticks(log: Log) -> int:
+def bin_ticks(log: RunLog) -> int:
     return math.ceil(log.ticks / MOST_POINTS)
 
 
-def charts(log: Log) -> list[Chart]:
+def charts(log: RunLog) -> list[Chart]:
     """A run that was all on foot has nothing to show but its account."""
-    with paper():
+    with paper_style():
         if not (log.series("forces").any() or log.series("budget").any()):
             return [_account(log)]
         return [_joules(log), _account(log), _loads(log), _forearms(log)]
 
 
-def _joules(log: Log) -> Chart:
+def _joules(log: RunLog) -> Chart:
     figure, rows = _figure(log, [0.62] * len(KEYJOINTS))
     t, budget, cancel, pursue = (
         _binned(log, log.series(name)) for name in ("t", "budget", "cancel", "pursue")
@@ -60,7 +60,7 @@ def _joules(log: Log) -> Chart:
     return _chart("joules", "Each keyjoint's joules", caption, figure)
 
 
-def _account(log: Log) -> Chart:
+def _account(log: RunLog) -> Chart:
     figure, (totals, rest) = _figure(log, [1.5, 0.5])
     t, potential, kinetic = (
         _binned(log, log.series("t")),
@@ -86,7 +86,7 @@ def _account(log: Log) -> Chart:
     return _chart("account", "The energy account", caption, figure)
 
 
-def _loads(log: Log) -> Chart:
+def _loads(log: RunLog) -> Chart:
     figure, (hands, feet, shares) = _figure(log, [0.8, 0.8, 1.0])
     t = _binned(log, log.series("t"))
     forces, loads = (_binned(log, log.series(name), np.max) for name in ("forces", "loads"))
@@ -108,7 +108,7 @@ def _loads(log: Log) -> Chart:
     return _chart("loads", "Hold loads", caption, figure)
 
 
-def _forearms(log: Log) -> Chart:
+def _forearms(log: RunLog) -> Chart:
     figure, (axes,) = _figure(log, [1.15])
     t, reserves, chalk = (_binned(log, log.series(name)) for name in ("t", "reserves", "chalk"))
     for shares, what, style in ((reserves, "reserve", "-"), (chalk, "chalk", ":")):
@@ -120,14 +120,14 @@ def _forearms(log: Log) -> Chart:
     return _chart("forearms", "Forearm reserve", "What each hand has left.", figure)
 
 
-def _figure(log: Log, heights: list[float]) -> tuple[Figure, list[Axes]]:
+def _figure(log: RunLog, heights: list[float]) -> tuple[Figure, list[Axes]]:
     """Rows of these heights in inches."""
     total = sum(heights) + ABOVE + BELOW + BETWEEN * (len(heights) - 1)
     figure, top, rows = Figure((PAGE_WIDTH, total)), total - ABOVE, []
     figure.set_layout_engine("none")
     for height in heights:
         axes = figure.add_axes((LEFT, (top - height) / total, RIGHT - LEFT, height / total))
-        axes.set_xlim(0, span(log))
+        axes.set_xlim(0, time_span(log))
         axes.tick_params(labelbottom=False)
         rows.append(axes)
         top -= height + BETWEEN
@@ -142,7 +142,7 @@ def _chart(name: str, title: str, caption: str, figure: Figure) -> Chart:
     return Chart(name, title, caption, figure_bytes(figure, "svg"))
 
 
-def _binned(log: Log, values: Array, reduce: Callable[..., Array] = np.mean) -> Array:
+def _binned(log: RunLog, values: Array, reduce: Callable[..., Array] = np.mean) -> Array:
     size = bin_ticks(log)
     filled = np.concatenate([values, np.repeat(values[-1:], -len(values) % size, axis=0)])
     return reduce(filled.reshape(-1, size, *values.shape[1:]), axis=1)

@@ -12,7 +12,7 @@ MOST_PICTURES = 320  # past this, every other one is dropped
 SERIES = ("t", "budget", "cancel", "pursue", "loads", "reserves", "chalk")
 
 
-class Log:
+class RunLog:
     """Every tick's numbers, and the frames to draw."""
 
     def __init__(self) -> None:

@@ -9,8 +9,8 @@ from importlib import resources
 from pathlib import Path
 
 from climber.base.files.writing import write_atomically
-from climber.lab.report.charts import LEFT, RIGHT, bin_ticks, charts, span
-from climber.lab.report.log import Log
+from climber.lab.report.charts import LEFT, RIGHT, bin_ticks, charts, time_span
+from climber.lab.report.log import RunLog
 from climber.render.export.video import pictures
 from climber.sim.replay.recorder import environment
 from climber.sim.settings import Settings
@@ -21,7 +21,7 @@ QUALITY = 70  # of a picture, as WebP
 MOST_EVENTS = 1000  # listed
 
 
-def save_report(wall: Wall, settings: Settings, log: Log, path: Path) -> None:
+def save_report(wall: Wall, settings: Settings, log: RunLog, path: Path) -> None:
     """Write the page of a run."""
     style, script = _asset("page.css"), _asset("page.js")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
@@ -37,7 +37,7 @@ def save_report(wall: Wall, settings: Settings, log: Log, path: Path) -> None:
 <title>{name}: a Climber report</title>
 <style>{style}</style>
 <header><h1>{name}</h1><p>{escape(wall.description)}</p>{_headline(log, settings)}</header>
-<main data-span="{span(log)!r}" data-left="{LEFT}" data-right="{RIGHT}">
+<main data-span="{time_span(log)!r}" data-left="{LEFT}" data-right="{RIGHT}">
 <aside>{_animation(wall, log)}</aside>
 <div>{_charts(log)}{_account(log)}{_events(log)}{_settings(settings)}</div>
 </main>
@@ -47,7 +47,7 @@ def save_report(wall: Wall, settings: Settings, log: Log, path: Path) -> None:
     write_atomically(path, page.encode(errors="replace"))
 
 
-def _headline(log: Log, settings: Settings) -> str:
+def _headline(log: RunLog, settings: Settings) -> str:
     first, last, kinds = log.frames[0], log.last, [event.kind for _, event in log.events]
     facts = {
         "Outcome": f"{last.outcome}, seen" if last.seen else last.outcome,
@@ -62,7 +62,7 @@ def _headline(log: Log, settings: Settings) -> str:
     return f"<dl>{''.join(items)}</dl>"
 
 
-def _animation(wall: Wall, log: Log) -> str:
+def _animation(wall: Wall, log: RunLog) -> str:
     """The pictures wait in a template, where the browser does not decode them."""
     stills = []
     for picture, frame in pictures(wall, log.frames, PICTURE_SIZE):
@@ -82,7 +82,7 @@ def _animation(wall: Wall, log: Log) -> str:
 <template id="reel">{reel}</template>"""
 
 
-def _charts(log: Log) -> str:
+def _charts(log: RunLog) -> str:
     sections = "".join(
         f'<section id="{name}"><h2>{escape(title)}</h2><p class="note">{escape(caption)}</p>'
         f'<div class="chart"><img src="{_inline("image/svg+xml", svg)}" alt="{escape(title)}"'
@@ -94,7 +94,7 @@ def _charts(log: Log) -> str:
     return sections
 
 
-def _account(log: Log) -> str:
+def _account(log: RunLog) -> str:
     before, after = log.frames[0].energy, log.last.energy
     on_foot = {
         "of which the motor": after.motor_work,
@@ -115,7 +115,7 @@ def _account(log: Log) -> str:
     return f'<section id="totals"><h2>The account at the end</h2>{table}</section>'
 
 
-def _events(log: Log) -> str:
+def _events(log: RunLog) -> str:
     rows = (
         (f"{t:.2f}", event.kind, event.limb.replace("_", " "), event.hold, event.detail)
         for t, event in log.events[:MOST_EVENTS]

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from climber.base.errors import InputError
 from climber.base.values import Number, Word, flag, fold_word, show
-from climber.jobs.journal import Entry
+from climber.jobs.journal import JournalEntry
 from climber.jobs.task import Record
 from climber.lab.axes import check_ends, rounded, setting_key, setting_value
 from climber.lab.measures import MEASURES
@@ -79,7 +79,7 @@ class Bisect:
             result[name], wanted
         )
 
-    def value(self, step: int, earlier: Callable[[int], Entry]) -> float | Finding:
+    def value(self, step: int, earlier: Callable[[int], JournalEntry]) -> float | Finding:
         """What to try at a step, given the runs of earlier steps; or the end of the search."""
         if step < ENDS:
             return (self.low, self.high)[step]

@@ -12,8 +12,16 @@ from climber.base.files.toml_tables import Table, read_toml
 from climber.base.files.writing import write_atomically
 from climber.base.values import Check, Word, flag, fold_id, show, text, version
 from climber.body.profiles import FIGURES
-from climber.lab.axes import COUNT, END, SCALE, Axes, read_axis, setting_key, span
-from climber.lab.record import name_from, software
+from climber.lab.axes import (
+    RANGE_COUNT,
+    RANGE_END,
+    SCALE,
+    Axes,
+    range_values,
+    read_axis,
+    setting_key,
+)
+from climber.lab.provenance import software, source_name
 from climber.lab.scenario import TRIAL, ScriptLike
 from climber.lab.sweeps.bisection import TOLERANCE, Bisect, parse_test
 from climber.lab.sweeps.plan import Plan
@@ -90,10 +98,12 @@ def write_sweep_file(
     top = {
         "format": FORMAT,
         "walls": [
-            name_from(path.parent, each.source) if each.source else each.name for each in walls
+            source_name(path.parent, each.source) if each.source else each.name for each in walls
         ],
         "trial": trial,
-        "script": name_from(path.parent, script) if isinstance(script, str | os.PathLike) else None,
+        "script": source_name(path.parent, script)
+        if isinstance(script, str | os.PathLike)
+        else None,
         "seconds": plan.scenarios[0].seconds,
         **presentation,
         "given": list(plan.settings.body.given) or None,
@@ -159,15 +169,19 @@ def _figures(value: object) -> list[str]:
 
 def _range(table: Table) -> list[float]:
     table.allow(*_RANGE_KEYS)
-    start, end = table.need("from", END), table.need("to", END)
-    count, log = table.need("count", COUNT.whole), table.get("scale", SCALE, "") == "log"
-    return table.need("to", lambda _: span(start, end, count, log))
+    start, end = table.need("from", RANGE_END), table.need("to", RANGE_END)
+    count, log = table.need("count", RANGE_COUNT.whole), table.get("scale", SCALE, "") == "log"
+    return table.need("to", lambda _: range_values(start, end, count, log))
 
 
 def _bisect(table: Table) -> Bisect:
     table.allow("setting", "from", "to", "scale", "until", "tolerance")
     table.get("until", parse_test, None)
-    key, start, end = table.need("setting", text), table.need("from", END), table.need("to", END)
+    key, start, end = (
+        table.need("setting", text),
+        table.need("from", RANGE_END),
+        table.need("to", RANGE_END),
+    )
     log, until = table.get("scale", SCALE, "") == "log", table.get("until", text, Bisect.until)
     tolerance = table.get("tolerance", TOLERANCE, None)
     try:

@@ -12,7 +12,7 @@ from climber.lab.folder import figure_paths, open_folder
 from climber.lab.measures import MEASURES
 from climber.lab.sweeps.grid import THRESHOLD
 from climber.lab.sweeps.plan import Plan
-from climber.lab.sweeps.results import JOURNAL, RECORD
+from climber.lab.sweeps.results import JOURNAL, SWEEP_FILE
 from climber.lab.sweeps.schedule import rounds
 from climber.lab.table import KINDS
 
@@ -27,17 +27,17 @@ def result_paths(plan: Plan, folder: Path, kind: str, plots: list[str]) -> list[
     return [*(folder / f"{name}.{kind}" for name in tables), *figure_paths(folder, figures)]
 
 
-def record_path(folder: Path, source: str | os.PathLike[str] | None, outputs: Outputs) -> Path:
+def sweep_file_path(folder: Path, source: str | os.PathLike[str] | None, outputs: Outputs) -> Path:
     """Where the sweep's file goes: never over a user's own that the sweep was read from."""
-    record = folder / RECORD
-    if source and same_file(record, Path(source)) and not outputs.is_own(record):
-        return unused_beside(record, "new", outputs)
-    return record
+    sweep_file = folder / SWEEP_FILE
+    if source and same_file(sweep_file, Path(source)) and not outputs.is_own(sweep_file):
+        return unused_beside(sweep_file, "new", outputs)
+    return sweep_file
 
 
 def prepare_folder(
     plan: Plan,
-    record: Path,
+    sweep_file: Path,
     results: list[Path],
     outputs: Outputs,
     retry: bool,
@@ -47,7 +47,7 @@ def prepare_folder(
 
     If the folder has every run already, give their count, and any other release that made them.
     """
-    folder = record.parent
+    folder = sweep_file.parent
     open_folder(folder)
     path = folder / JOURNAL
     identity = plan.identity()
@@ -66,7 +66,7 @@ def prepare_folder(
         if release:
             tell(f"Climber {release} began the sweep in {folder}, so every run is made again.")
         stale = filter(outputs.is_own, _every_result(folder))
-        earlier.set_aside(path, [path, record, *results, *stale], tell)
+        earlier.set_aside(path, [path, sweep_file, *results, *stale], tell)
         finished = 0
     elif stored is not None and not is_same:
         Journal(path, identity).close()  # which refuses a different sweep's, and says why
@@ -74,12 +74,12 @@ def prepare_folder(
     # A folder from another machine has no receipts here. Its files are known as the sweep's own
     # by coming out the same again, which can be waited for wherever that costs no run.
     if finished:
-        outputs.reserve(record, *results)
+        outputs.reserve(sweep_file, *results)
     elif path.exists():
         outputs.claim(*results)
-        outputs.reserve(record)
+        outputs.reserve(sweep_file)
     else:
-        outputs.claim(record, *results)
+        outputs.claim(sweep_file, *results)
     return finished, None
 
 

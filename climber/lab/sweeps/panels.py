@@ -15,9 +15,9 @@ from matplotlib.colors import LogNorm, Normalize
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
-from climber.lab.axes import as_text
+from climber.lab.axes import value_text
 from climber.lab.labels import case_label
-from climber.lab.style import COLOURS, INK, MARKERS, plain
+from climber.lab.plot_style import COLOURS, INK, MARKERS, safe_label
 from climber.lab.sweeps.grid import ENDINGS, Cell, Grid
 
 LOG_FROM = 20  # the ratio of the greatest value to the least
@@ -64,7 +64,7 @@ def draw_heat(
             axes.plot(*zip(*places, strict=True), **_mark(ending, ink, "none", size))
     for axis, values in ((axes.xaxis, across), (axes.yaxis, up)):
         shown = range(0, len(values), math.ceil(len(values) / MOST_TICKS))
-        axis.set_ticks(shown, _short([values[i] for i in shown]))
+        axis.set_ticks(shown, _tick_labels([values[i] for i in shown]))
     axes.grid(False)
     axes.spines[:].set_visible(False)
     return mesh
@@ -84,9 +84,9 @@ def draw_lines(axes: Axes, grid: Grid, place: dict[str, Any], x: str, series: st
     axes.update_datalim([(grid.axes[x][0], 1), (grid.axes[x][-1], 1)], updatey=False)
     axes.set_xscale("log" if _suits_log(grid.axes[x]) else "linear")
     axes.set_yscale("log" if _suits_log(_extent(grid)) else "linear")
-    _steady(axes.set_ylim, grid)
-    numbered(axes.xaxis)
-    numbered(axes.yaxis)
+    _widen_flat_range(axes.set_ylim, grid)
+    use_plain_numbers(axes.xaxis)
+    use_plain_numbers(axes.yaxis)
 
 
 def draw_dots(axes: Axes, grid: Grid, place: dict[str, Any], y: str, series: str | None) -> None:
@@ -110,12 +110,12 @@ def draw_dots(axes: Axes, grid: Grid, place: dict[str, Any], y: str, series: str
                     va="center",
                     transform=axes.get_yaxis_transform(),
                 )
-    axes.set_yticks(range(len(cells)), [plain(case_label({y: at})) for at in grid.axes[y]])
+    axes.set_yticks(range(len(cells)), [safe_label(case_label({y: at})) for at in grid.axes[y]])
     axes.set_ylim(len(cells) - 0.5, -0.5)
-    _steady(axes.set_xlim, grid)
+    _widen_flat_range(axes.set_xlim, grid)
 
 
-def series_keys(grid: Grid, series: str | None, joined: bool) -> list[Line2D]:
+def series_legend(grid: Grid, series: str | None, joined: bool) -> list[Line2D]:
     """The legend's entries for the lines. Of a long run of numbers, only some."""
     styles = _styles(grid, series) if series else []
     return [
@@ -126,13 +126,13 @@ def series_keys(grid: Grid, series: str | None, joined: bool) -> list[Line2D]:
             color=colour,
             marker=marker,
             ls="-" if joined else "",
-            label=re.sub("^_", " _", plain(case_label(value))),
+            label=re.sub("^_", " _", safe_label(case_label(value))),
         )
         for value, colour, marker in styles[:: math.ceil(len(styles) / len(COLOURS)) or 1]
     ]
 
 
-def mark_keys(grid: Grid, bare: bool) -> list[Line2D]:
+def mark_legend(grid: Grid, bare: bool) -> list[Line2D]:
     """The legend's entries for how runs ended. ``bare`` counts the cells with no figure too."""
     seen = {grid.mark(cell) for cell in grid.cells.values() if bare or cell.count}
     return [
@@ -142,7 +142,7 @@ def mark_keys(grid: Grid, bare: bool) -> list[Line2D]:
     ]
 
 
-def numbered(axis: Axis) -> None:
+def use_plain_numbers(axis: Axis) -> None:
     """Plain numbers on a logarithmic axis, in place of powers of ten."""
     if axis.get_scale() == "log":
         low, high = sorted(axis.get_view_interval())
@@ -193,7 +193,7 @@ def _suits_log(values: Sequence[float]) -> bool:
     return len(values) < 3 or float(np.median(values)) < 0.4 * (values[0] + values[-1])
 
 
-def _steady(set_limits: Callable[[float, float], object], grid: Grid) -> None:
+def _widen_flat_range(set_limits: Callable[[float, float], object], grid: Grid) -> None:
     cells = [cell for cell in grid.cells.values() if cell.count]
     least, most = min(cell.least for cell in cells), max(cell.most for cell in cells)
     if most - least < FINEST_SCALE:
@@ -201,9 +201,9 @@ def _steady(set_limits: Callable[[float, float], object], grid: Grid) -> None:
         set_limits(least - half, most + half)
 
 
-def _short(values: list[float]) -> list[str]:
+def _tick_labels(values: list[float]) -> list[str]:
     """With as few digits as keep them apart."""
-    choices = ([as_text(value, digits) for value in values] for digits in range(3, 13))
+    choices = ([value_text(value, digits) for value in values] for digits in range(3, 13))
     return next(
         (texts for texts in choices if len(set(texts)) == len(texts)), list(map(str, values))
     )

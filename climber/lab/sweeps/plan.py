@@ -17,10 +17,10 @@ from climber.jobs.journal import MAX_KEY
 from climber.jobs.task import Record
 from climber.jobs.versions import versions
 from climber.lab.axes import Axes
-from climber.lab.own_laws import own_laws
 from climber.lab.scenario import Scenario
 from climber.lab.sweeps.bisection import Bisect
 from climber.lab.table import Row
+from climber.lab.user_laws import user_laws_named
 from climber.sim.settings import Settings
 
 WALL_COLUMNS = {"wall": str, "wall_file": str}
@@ -57,7 +57,7 @@ class Plan:
         """The user's own, of those that it runs."""
         usual = self.settings.drive.law
         fixed = [str(each.changes.get("drive.law", usual)) for each in self.scenarios]
-        return own_laws(self.axes.get("drive.law", fixed))
+        return user_laws_named(self.axes.get("drive.law", fixed))
 
     @cached_property
     def wall_names(self) -> list[str]:

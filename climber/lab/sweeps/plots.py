@@ -10,16 +10,23 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from climber.lab.labels import case_label, setting_label
-from climber.lab.style import COLOURS, COLUMN_WIDTH, PAGE_WIDTH, paper, plain, save_figure
+from climber.lab.plot_style import (
+    COLOURS,
+    COLUMN_WIDTH,
+    PAGE_WIDTH,
+    paper_style,
+    safe_label,
+    save_figure,
+)
 from climber.lab.sweeps.grid import Grid
 from climber.lab.sweeps.panels import (
     colour_scale,
     draw_dots,
     draw_heat,
     draw_lines,
-    mark_keys,
-    numbered,
-    series_keys,
+    mark_legend,
+    series_legend,
+    use_plain_numbers,
 )
 
 MOST_PANELS = 24
@@ -41,7 +48,7 @@ def plot_grid(grid: Grid, folder: Path, lines: bool) -> list[Path]:
     if not any(cell.count for cell in grid.cells.values()):
         raise UnplottableError("no run gave one")
     numeric = [key for key, values in grid.axes.items() if isinstance(values[0], float)]
-    with paper():
+    with paper_style():
         if len(numeric) > 1 and not lines and not grid.along:
             figure = _heat_maps(grid, *numeric[:2])
         else:
@@ -56,8 +63,8 @@ def _heat_maps(grid: Grid, x: str, y: str) -> Figure:
         mesh = draw_heat(axes, grid, place, x, y, scale)
     bar = figure.colorbar(mesh, ax=[axes for axes, _ in panels], label=_label(grid), pad=0.02)
     bar.ax.spines[:].set_visible(False)
-    numbered(bar.ax.yaxis)
-    _finish(figure, panels, setting_label(x), setting_label(y), mark_keys(grid, bare=True))
+    use_plain_numbers(bar.ax.yaxis)
+    _finish(figure, panels, setting_label(x), setting_label(y), mark_legend(grid, bare=True))
     return figure
 
 
@@ -77,7 +84,10 @@ def _series(grid: Grid, x: str, is_numeric: bool) -> Figure:
         (draw_lines if is_numeric else draw_dots)(axes, grid, place, x, series)
     labels = (setting_label(x), _label(grid)) if is_numeric else (_label(grid), "")
     _finish(
-        figure, panels, *labels, series_keys(grid, series, is_numeric) + mark_keys(grid, bare=False)
+        figure,
+        panels,
+        *labels,
+        series_legend(grid, series, is_numeric) + mark_legend(grid, bare=False),
     )
     return figure
 
@@ -96,7 +106,7 @@ def _panels(grid: Grid, used: tuple[str | None, ...], height: float) -> tuple[Fi
         every[spare - across].tick_params(labelbottom=True)
     places = [dict(zip(rest, each, strict=True)) for each in itertools.product(*rest.values())]
     for axes, place in zip(every, places, strict=False):
-        axes.set_title(plain(case_label(place)))
+        axes.set_title(safe_label(case_label(place)))
     return figure, list(zip(every, places, strict=False))
 
 

@@ -11,8 +11,8 @@ from climber.lab.sweeps.grid import THRESHOLD, Grid
 from climber.lab.sweeps.plan import Plan
 from climber.lab.table import Row, write_table
 
-JOURNAL, RECORD = "journal.jsonl", "sweep.toml"
-ERRORS_TOLD = 3
+JOURNAL, SWEEP_FILE = "journal.jsonl", "sweep.toml"
+MOST_ERRORS_LISTED = 3
 
 
 @dataclass(frozen=True)
@@ -34,17 +34,23 @@ class Sweep:
 
 
 def write_results(
-    plan: Plan, journal: Journal, record: Path, kind: str, plots: list[str], lines: bool, kept: int
+    plan: Plan,
+    journal: Journal,
+    sweep_file: Path,
+    kind: str,
+    plots: list[str],
+    lines: bool,
+    kept: int,
 ) -> Sweep:
     """Write the tables and plots beside ``record``, the sweep's file."""
-    folder = record.parent
+    folder = sweep_file.parent
     grids, outcomes = [Grid(plan, name) for name in plots], Counter[str]()
     errors: list[str] = []
 
     def counted() -> Iterator[Row]:
         for row in schedule.rows(plan, journal):
             outcomes[row["outcome"]] += 1
-            if row["error"] and row["error"] not in errors and len(errors) < ERRORS_TOLD:
+            if row["error"] and row["error"] not in errors and len(errors) < MOST_ERRORS_LISTED:
                 errors.append(row["error"])
             for grid in grids:
                 grid.add(row)
@@ -67,5 +73,5 @@ def write_results(
             files += plot_grid(grid, folder, lines)
         except UnplottableError as cause:
             notes.append(f"No plot of {grid.measure}: {cause}.")
-    files.append(record)
+    files.append(sweep_file)
     return Sweep(tuple(files), dict(outcomes), kept, tuple(errors), thresholds, tuple(notes), plan)

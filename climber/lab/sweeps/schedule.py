@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from climber.jobs.journal import Entry, Journal
+from climber.jobs.journal import Journal, JournalEntry
 from climber.jobs.task import Job
 from climber.lab.sweeps.bisection import ENDS, Bisect, Finding
 from climber.lab.sweeps.plan import WALL_COLUMNS, Plan
@@ -71,5 +71,5 @@ def _probes(plan: Plan, search: Bisect, journal: Journal, steps: range) -> Itera
                 yield Job(number * search.most_runs + step, details)
 
 
-def _earlier(search: Bisect, journal: Journal, number: int) -> Callable[[int], Entry]:
+def _earlier(search: Bisect, journal: Journal, number: int) -> Callable[[int], JournalEntry]:
     return lambda step: journal[number * search.most_runs + step]

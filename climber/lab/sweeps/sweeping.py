@@ -9,7 +9,7 @@ from climber.base.files.overwrite_rule import Outputs
 from climber.jobs.batch import Batch, Crew
 from climber.jobs.journal import Journal
 from climber.jobs.versions import differences
-from climber.lab.record import software
+from climber.lab.provenance import software
 from climber.lab.scenario import (
     TRIAL,
     ScriptLike,
@@ -21,12 +21,12 @@ from climber.lab.scenario import (
 )
 from climber.lab.sweeps.bisection import Bisect
 from climber.lab.sweeps.file import write_sweep_file
-from climber.lab.sweeps.folder import prepare_folder, record_path, result_paths
+from climber.lab.sweeps.folder import prepare_folder, result_paths, sweep_file_path
 from climber.lab.sweeps.plan import Plan
 from climber.lab.sweeps.request import read_plots, read_walls, seeded_axes
-from climber.lab.sweeps.results import JOURNAL, RECORD, Sweep, write_results
-from climber.lab.sweeps.runs import Runs, compile_simulation
+from climber.lab.sweeps.results import JOURNAL, SWEEP_FILE, Sweep, write_results
 from climber.lab.sweeps.schedule import rounds
+from climber.lab.sweeps.task import SweepTask, compile_simulation
 from climber.lab.table import table_kind
 from climber.sim.settings import Settings
 
@@ -79,21 +79,23 @@ def sweep(
     )
     axes = seeded_axes(vary or {}, seeds, [base.override(each.changes).seed for each in scenarios])
     plan, folder = Plan(scenarios, base, axes, bisect), Path(out)
-    task = Runs(plan)
+    task = SweepTask(plan)
     shown = {"table": kind, "plot": plots, "lines": bool(lines)}
     plots = _usual_plots(plan, trial) if plots is None else plots
     results = result_paths(plan, folder, kind, plots)
 
     with Outputs("sweep", force, input_files(scenarios, script)) as outputs:
-        record = record_path(folder, source, outputs)
-        finished, release = prepare_folder(plan, record, results, outputs, retry, tell)
+        sweep_file = sweep_file_path(folder, source, outputs)
+        finished, release = prepare_folder(plan, sweep_file, results, outputs, retry, tell)
         if release:  # its sweep file stays, with the versions that made the runs
             with Journal(folder / JOURNAL, None) as journal:
-                done = write_results(plan, journal, folder / RECORD, kind, plots, lines, finished)
+                done = write_results(
+                    plan, journal, folder / SWEEP_FILE, kind, plots, lines, finished
+                )
             note = f"Climber {release} made these runs. To make them again, give another --out."
             return replace(done, notes=(*done.notes, note))
         with Journal(folder / JOURNAL, plan.identity()) as journal:
-            write_sweep_file(record, plan, trial, script, **shown)
+            write_sweep_file(sweep_file, plan, trial, script, **shown)
             if not finished:
                 outputs.commit()  # so that a sweep that is stopped has its file
             if odd := differences(expect or {}, {**software(), **plan.digests}):
@@ -104,7 +106,7 @@ def sweep(
             with Batch(task, journal, crew, plan.most_runs) as batch:
                 for work in rounds(plan, journal):
                     batch.run(work)
-            return write_results(plan, journal, record, kind, plots, lines, batch.kept)
+            return write_results(plan, journal, sweep_file, kind, plots, lines, batch.resumed)
 
 
 def _usual_plots(plan: Plan, trial: str | None) -> list[str]:

@@ -29,7 +29,7 @@ _ARRAYS = (
 
 
 @dataclass(frozen=True, eq=False)
-class Track:
+class Trajectory:
     """Each array is a field of ``Frame``, with a row for the start and one after each tick."""
 
     last: Frame
@@ -50,7 +50,7 @@ class Track:
     reserves: Array
 
     @cached_property
-    def misses(self) -> Array:
+    def target_errors(self) -> Array:
         """(ticks, 4, 3) m from each target to its keyjoint."""
         return self.keyjoints - self.targets
 
@@ -66,7 +66,7 @@ class Track:
         return np.asarray(self.hold_forces[:, :, 2].sum(axis=1) + self.contact_force[:, 2])
 
 
-def follow(run: Iterable[Played]) -> Track:
+def record_trajectory(run: Iterable[Played]) -> Trajectory:
     """Take in a run, one frame at a time."""
     columns = {name: bytearray() for name in _ARRAYS}
     events, decided, climbing, spent = Counter[str](), None, bytearray(), array("d")
@@ -86,7 +86,7 @@ def follow(run: Iterable[Played]) -> Track:
         name: np.frombuffer(column).reshape(-1, *getattr(frame, name).shape)
         for name, column in columns.items()
     }
-    return Track(
+    return Trajectory(
         frame, commands, events, decided, np.frombuffer(climbing, bool), np.array(spent), **arrays
     )
 

@@ -8,7 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 from climber.base.errors import InputError
 from climber.cli.climb import announce_compiling, say
-from climber.cli.experiment import add_experiment, given, read_vary, set_keys, split_pair
+from climber.cli.experiment_options import (
+    add_experiment,
+    given_options,
+    read_vary,
+    set_keys,
+    split_pair,
+)
 from climber.cli.options import add_settings, read_changes, read_laws
 
 if TYPE_CHECKING:
@@ -17,7 +23,7 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 USUAL_OUT = "sweep"
-THRESHOLDS_TOLD = 40
+MOST_THRESHOLDS_LISTED = 40
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -73,8 +79,8 @@ def execute(options: argparse.Namespace) -> None:
 
 def _adjusted(arguments: dict[str, Any], options: argparse.Namespace) -> dict[str, Any]:
     """A sweep file's arguments, under the flags."""
-    flags = given(options, "trial", "script", "seconds", "table", "seeds", "lines")
-    flags |= given(options, "jobs", "scheduler", "timeout", "retry", "force", "encoding")
+    flags = given_options(options, "trial", "script", "seconds", "table", "seeds", "lines")
+    flags |= given_options(options, "jobs", "scheduler", "timeout", "retry", "force", "encoding")
     flags["settings"] = arguments.get("settings", {}) | read_changes(options)
     flags["bisect"] = _search(arguments.get("bisect"), options)
     if options.plot:
@@ -92,10 +98,10 @@ def _adjusted(arguments: dict[str, Any], options: argparse.Namespace) -> dict[st
 
 
 def _search(search: "Bisect | None", options: argparse.Namespace) -> "Bisect | None":
-    from climber.lab.axes import END, split_range
+    from climber.lab.axes import RANGE_END, split_range
     from climber.lab.sweeps.bisection import Bisect
 
-    details = given(options, "until", "tolerance")
+    details = given_options(options, "until", "tolerance")
     if options.bisect is None and search is None:
         if details:
             raise InputError(f"--{next(iter(details))} goes with --bisect")
@@ -106,7 +112,12 @@ def _search(search: "Bisect | None", options: argparse.Namespace) -> "Bisect | N
     try:
         if pair:
             (low, high), log = split_range(pair[1], "FROM:TO")
-            details |= {"setting": pair[0], "low": END(low), "high": END(high), "log": log}
+            details |= {
+                "setting": pair[0],
+                "low": RANGE_END(low),
+                "high": RANGE_END(high),
+                "log": log,
+            }
         return replace(search, **details) if search else Bisect(**details)
     except InputError as cause:
         raise InputError(f"--bisect: {cause}") from None
@@ -131,19 +142,19 @@ def _as_lines(result: "Sweep") -> list[str]:
     before = f" ({result.resumed:,} from before)" if result.resumed else ""
     lines = [f"{runs:,} run{'s' * (runs != 1)}{before}: {counts}"]
     lines += [f"  error: {error}" for error in result.errors]
-    if len(result.thresholds) <= THRESHOLDS_TOLD:
-        lines += [_told(row, result.thresholds) for row in result.thresholds]
+    if len(result.thresholds) <= MOST_THRESHOLDS_LISTED:
+        lines += [_threshold_text(row, result.thresholds) for row in result.thresholds]
     names = ", ".join(path.name for path in result.files)
     return [*lines, *result.notes, f"Wrote {result.files[0].parent}: {names}"]
 
 
-def _told(row: dict[str, Any], rows: tuple[dict[str, Any], ...]) -> str:
-    from climber.lab.axes import as_text
+def _threshold_text(row: dict[str, Any], rows: tuple[dict[str, Any], ...]) -> str:
+    from climber.lab.axes import value_text
 
     keys = [key for key in row if "." in key or key == "seed"]
-    own = [f"{key}={as_text(row[key])}" for key in keys if len({each[key] for each in rows}) > 1]
+    own = [f"{key}={value_text(row[key])}" for key in keys if len({each[key] for each in rows}) > 1]
     test, setting = row["until"].removeprefix("outcome = "), row["setting"]
-    passes, fails = as_text(row["threshold"], 6), as_text(row["fails_at"], 6)
+    passes, fails = value_text(row["threshold"], 6), value_text(row["fails_at"], 6)
     finding = {
         "above": f"{test} from {setting} = {passes} up; not at {fails}",
         "below": f"{test} up to {setting} = {passes}; not at {fails}",

@@ -11,9 +11,10 @@ from climber.base.errors import InputError
 from climber.base.files.writing import open_atomically
 from climber.base.terms import TICK, TICKS_PER_SECOND
 from climber.base.values import Check, Number, T
-from climber.cli.climb import announce_compiling, outcome_of, say
-from climber.cli.export import check_film, export
+from climber.cli.climb import announce_compiling, say
 from climber.cli.options import add_force, add_settings, named_paths, open_outputs, read_changes
+from climber.cli.pictures import check_film, export_take
+from climber.cli.simulating import outcome_text
 from climber.sim.replay.reader import Replay, load_replay
 from climber.sim.replay.recorder import Recorder, environment
 from climber.sim.replay.rerun import Difference, rerun, verify
@@ -68,7 +69,7 @@ def execute(options: argparse.Namespace) -> None:
             replay = _simulated_again(replay, changes, options.record)
         if options.out:
             say(f"Drawing take {take + 1} to {options.out} ...")
-            export(replay.takes[take], first, last, speed, options.out)
+            export_take(replay.takes[take], first, last, speed, options.out)
 
     if options.json:
         print(
@@ -174,7 +175,7 @@ def _ending(take: Take) -> str:
     last = take.frames[-1]
     ticks = [tick for tick, event in take.events if event.kind == last.outcome]
     when = f" at {ticks[0] * TICK:.2f} s" if ticks else ""
-    return f"{outcome_of(last)}{when} with {last.energy.spent:,.0f} J spent"
+    return f"{outcome_text(last)}{when} with {last.energy.spent:,.0f} J spent"
 
 
 def _verdict(replay: Replay, difference: Difference | None) -> str:

@@ -60,7 +60,7 @@ def split_pair(flag: str, text: str, example: str) -> tuple[str, str]:
     return key, value.strip().strip("\"'")
 
 
-def given(options: argparse.Namespace, *names: str) -> dict[str, Any]:
+def given_options(options: argparse.Namespace, *names: str) -> dict[str, Any]:
     """Those of these options that are on the command line."""
     values = {name: getattr(options, name) for name in names}
     return {name: each for name, each in values.items() if each is not None and each is not False}

@@ -11,7 +11,7 @@ from typing import Any
 import climber
 from climber.base.files.reading import PACKAGE
 from climber.base.terms import TICKS_PER_SECOND
-from climber.bench.figures import Figure
+from climber.bench.metrics import Metric
 from climber.wall.catalog import script_beside
 
 WALL = "vertical"
@@ -20,27 +20,27 @@ TICKS_BETWEEN_RESETS = 3
 MEGABYTE = 1e6
 
 
-def measure_start(rounds: int) -> Figure:
-    times = [_ask("start", time.time()) for _ in range(rounds)]
-    return Figure("start", "warm start to the first tick, no window", "s", times)
+def measure_start(rounds: int) -> Metric:
+    times = [_measure_in_child("start", time.time()) for _ in range(rounds)]
+    return Metric("start", "warm start to the first tick, no window", "s", times)
 
 
-def measure_first_start() -> Figure:
+def measure_first_start() -> Metric:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as cache:
-        seconds = _ask("start", time.time(), NUMBA_CACHE_DIR=cache)
-    return Figure("first_start", "first start, which compiles", "s", [seconds])
+        seconds = _measure_in_child("start", time.time(), NUMBA_CACHE_DIR=cache)
+    return Metric("first_start", "first start, which compiles", "s", [seconds])
 
 
-def measure_memory(minutes: int) -> list[Figure]:
-    most, resets, climbs = (size / MEGABYTE for size in _ask("memory", minutes))
+def measure_memory(minutes: int) -> list[Metric]:
+    most, resets, climbs = (size / MEGABYTE for size in _measure_in_child("memory", minutes))
     return [
-        Figure("memory", "memory, no window", "MB", [most], most=400),
-        Figure("reset_growth", f"  growth over {RESETS:,} resets", "MB", [resets], most=10),
-        Figure("growth", f"  growth over {minutes} simulated min", "MB", [climbs], most=10),
+        Metric("memory", "memory, no window", "MB", [most], most=400),
+        Metric("reset_growth", f"  growth over {RESETS:,} resets", "MB", [resets], most=10),
+        Metric("growth", f"  growth over {minutes} simulated min", "MB", [climbs], most=10),
     ]
 
 
-def _ask(question: str, number: float, **settings: str) -> Any:
+def _measure_in_child(question: str, number: float, **settings: str) -> Any:
     path = os.pathsep.join([str(PACKAGE.parent), os.getenv("PYTHONPATH", "")])
     done = subprocess.run(
         [sys.executable, "-P", "-m", __spec__.name, question, str(number)],

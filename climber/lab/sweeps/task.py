@@ -11,7 +11,7 @@ from climber.energy.laws import law_scope
 from climber.jobs.task import Record, pack
 from climber.lab.measures import measure
 from climber.lab.sweeps.plan import Plan
-from climber.lab.track import follow
+from climber.lab.trajectory import record_trajectory
 from climber.sim.settings import DriveSettings, Settings
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def compile_simulation() -> None:
     prepare()
 
 
-class Runs:
+class SweepTask:
     def __init__(self, plan: Plan) -> None:
         self._scenarios, self._settings = plan.scenarios, plan.settings
         try:
@@ -48,8 +48,8 @@ class Runs:
         settings = self._settings.override(scenario.changes).override(job["set"])
         try:
             simulation = self._at_start(job["wall"], settings)
-            track = follow(scenario.play(simulation))
-            return measure(track, settings.body.mass)
+            trajectory = record_trajectory(scenario.play(simulation))
+            return measure(trajectory, settings.body.mass)
         except BaseException:
             self._built_for = None  # it was left in mid-tick
             raise

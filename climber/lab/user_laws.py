@@ -30,11 +30,11 @@ from climber.energy.laws import (
 
 MAX_BYTES = 1 * MEGABYTE
 MOST_CHANGE = 100.0  # m/s in one tick: an outside force beyond this would tear the body apart
-MOST_WISH = 1e12  # m/s, on a budget: its cost must still be a number
+MOST_BUDGETED_CHANGE = 1e12  # m/s, on a budget: its cost must still be a number
 ROUNDING = 1e-9  # of a budget, by which a law's own sums may pass it
 DELIVERY = Word("delivery", [delivery.name.lower() for delivery in Delivery])
 
-Rule = TypeVar("Rule", bound=Callable[[Keyjoints], Any])
+LawFunction = TypeVar("LawFunction", bound=Callable[[Keyjoints], Any])
 
 
 @dataclass(frozen=True)
@@ -48,14 +48,15 @@ class _Checked:
 
     def __call__(self, state: Keyjoints) -> Drive:
         # Copies, so that arithmetic in place cannot reach the simulation's own arrays.
-        told = Keyjoints._make(part if part is None else np.array(part) for part in state)
+        copies = Keyjoints._make(part if part is None else np.array(part) for part in state)
         try:
             with np.errstate(all="ignore"), redirect_stdout(sys.stderr):  # stdout is for results
-                answer = self.function(told)
+                answer = self.function(copies)
         except (Exception, SystemExit) as error:
-            raise InputError(f"law {self.name!r} raised {_described(error, self.file)}") from error
+            cause = _error_text(error, self.file)
+            raise InputError(f"law {self.name!r} raised {cause}") from error
         if isinstance(answer, Drive):
-            return self._as_billed(answer, state.budgets)
+            return self._checked_drive(answer, state.budgets)
         changes = self._changes(answer)
         if not self.budgeted:
             return Drive(changes, np.zeros(4), np.zeros(4))
@@ -63,7 +64,7 @@ class _Checked:
         wanted = state.velocities + FALL + changes
         return BUILT_IN_LAWS["joule"].drive(state._replace(launch=wanted))
 
-    def _as_billed(self, drive: Drive, budgets: Array) -> Drive:
+    def _checked_drive(self, drive: Drive, budgets: Array) -> Drive:
         cancel = self._numbers("cancel", drive.cancel, (4,))
         pursue = self._numbers("pursue", drive.pursue, (4,))
         if min(cancel.min(), pursue.min()) < 0:
@@ -79,7 +80,7 @@ class _Checked:
 
     def _changes(self, answer: object) -> Array:
         changes = self._numbers("changes", answer, (4, 3))
-        limit = MOST_WISH if self.budgeted else MOST_CHANGE
+        limit = MOST_BUDGETED_CHANGE if self.budgeted else MOST_CHANGE
         if (most := np.abs(changes).max()) > limit:
             raise InputError(
                 f"law {self.name!r} asked for {most:.3g} m/s in one tick, and the limit is "
@@ -106,9 +107,13 @@ class _Checked:
 
 
 @overload
-def law(function: Rule, /, *, name: str | None = None, delivery: str = "limbs") -> Rule: ...
+def law(
+    function: LawFunction, /, *, name: str | None = None, delivery: str = "limbs"
+) -> LawFunction: ...
 @overload
-def law(*, name: str | None = None, delivery: str = "limbs") -> Callable[[Rule], Rule]: ...
+def law(
+    *, name: str | None = None, delivery: str = "limbs"
+) -> Callable[[LawFunction], LawFunction]: ...
 def law(function: Any = None, /, *, name: str | None = None, delivery: str = "limbs") -> Any:
     """Make a function a value of the setting ``drive.law``, under its own name by default.
 
@@ -123,9 +128,11 @@ def law(function: Any = None, /, *, name: str | None = None, delivery: str = "li
     word = fold_word(str(getattr(function, "__name__", "") if name is None else name))
     if not re.fullmatch(r"\w{1,64}", word):
         raise InputError(f"a law needs a name= of letters, digits and underscores, not {word!r}")
-    way = Delivery[DELIVERY(delivery).upper()]
+    delivered_by = Delivery[DELIVERY(delivery).upper()]
     file = Path(function.__code__.co_filename).name if hasattr(function, "__code__") else ""
-    register_law(word, Law(_Checked(word, function, way is Delivery.LIMBS, file), way))
+    register_law(
+        word, Law(_Checked(word, function, delivered_by is Delivery.LIMBS, file), delivered_by)
+    )
     return function
 
 
@@ -150,19 +157,19 @@ def _run_law_file(source: str, path: str | os.PathLike[str]) -> None:
     except InputError as cause:
         raise InputError(f"{path}: {cause}") from None
     except (Exception, SystemExit) as error:
-        raise InputError(f"{path}: raised {_described(error, file.name)}") from error
+        raise InputError(f"{path}: raised {_error_text(error, file.name)}") from error
     finally:
         del sys.modules[module.__name__]
     if all(before.get(name) is each for name, each in known_laws().items()):
         raise InputError(f"{path}: it declares no law; put @climber.lab.law above the function")
 
 
-def own_laws(names: Iterable[str]) -> dict[str, Law]:
+def user_laws_named(names: Iterable[str]) -> dict[str, Law]:
     """Those of these laws that are not built in."""
     return {name: known_laws()[name] for name in names if name not in BUILT_IN_LAWS}
 
 
-def _described(error: BaseException, file: str) -> str:
+def _error_text(error: BaseException, file: str) -> str:
     """The error, and the last line of the user's own file on the way to it."""
     cause = " ".join(f"{type(error).__name__}: {error}".split()).removesuffix(":")
     frames = traceback.extract_tb(error.__traceback__)[1:]

@@ -5,7 +5,7 @@ import json
 
 from climber.base.errors import InputError
 from climber.cli.climb import announce_compiling, say
-from climber.cli.experiment import add_experiment, given, read_vary, split_pair
+from climber.cli.experiment_options import add_experiment, given_options, read_vary, split_pair
 from climber.cli.options import add_optional_wall, add_settings, read_changes
 
 FORMAT = 1
@@ -43,7 +43,7 @@ def execute(options: argparse.Namespace) -> None:
         settings=settings,
         film=not options.no_film,
         tell=say,
-        **given(options, "trial", "script", "seconds", "table", "force", "encoding"),
+        **given_options(options, "trial", "script", "seconds", "table", "force", "encoding"),
     )
     files = list(map(str, result.files))
     if options.json:

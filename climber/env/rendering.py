@@ -21,7 +21,7 @@ SIZE = (480, 480)
 SHOWN_EVERY = 2  # ticks, in a window
 
 
-class Pictures:
+class EnvRenderer:
     """A camera that follows one episode after another."""
 
     def __init__(self, wall: Wall) -> None:
@@ -31,7 +31,7 @@ class Pictures:
         self._last: Frame | None = None
         self._due = 0.0  # when the window may show the next picture
 
-    def cut(self) -> None:
+    def start_episode(self) -> None:
         """Begin an episode."""
         self._last = None
 

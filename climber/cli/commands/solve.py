@@ -44,7 +44,7 @@ def execute(options: argparse.Namespace) -> None:
         announce_compiling()
         from climber.solver.solving import solve
 
-        with _Status() as status:
+        with _ProgressLine() as status:
             solution = solve(
                 wall, settings, seconds=options.seconds, seed=options.seed, on_progress=status.show
             )
@@ -78,7 +78,7 @@ def _as_text(name: str, solution: "Solution") -> str:
     return "\n".join(lines)
 
 
-class _Status:
+class _ProgressLine:
     """Redraws one line on a terminal. A log gets a line now and then."""
 
     def __init__(self) -> None:
@@ -90,7 +90,7 @@ class _Status:
             line = f"Solving: {progress.tries} tries, high point {progress.high_point:.2f} m"
             print(line, end="\r" if self._terminal else "\n", file=sys.stderr, flush=True)
 
-    def __enter__(self) -> "_Status":
+    def __enter__(self) -> "_ProgressLine":
         return self
 
     def __exit__(self, *_: object) -> None:

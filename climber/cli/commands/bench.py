@@ -6,7 +6,7 @@ import json
 from climber.app.window.display import NoDisplayError
 from climber.base.errors import InputError
 from climber.base.values import Number, Word
-from climber.bench.figures import Figure, table
+from climber.bench.metrics import Metric, table
 from climber.cli.climb import announce_compiling, say
 
 FORMAT = 1
@@ -40,38 +40,38 @@ def execute(options: argparse.Namespace) -> None:
         raise InputError(f"--rounds: {cause}") from None
     announce_compiling()
     from climber.base.compiled import prepare
-    from climber.bench import frames, fresh, machine, ticks
+    from climber.bench import frames, fresh_process, machine, ticks
 
     prepare()
-    figures: list[Figure] = []
+    metrics: list[Metric] = []
     about, skipped = machine.describe(), {}
     if "ticks" in parts:
-        figures += ticks.measure_ticks(rounds, lambda done: say(f"Timing ticks: {done:.0%}"))
-        if all(figure.key != "mujoco" for figure in figures):
+        metrics += ticks.measure_ticks(rounds, lambda done: say(f"Timing ticks: {done:.0%}"))
+        if all(metric.key != "mujoco" for metric in metrics):
             skipped["mujoco"] = "it is not installed; pip install 'gymnasium[mujoco]'"
     if "start" in parts:
         say("Timing the start")
-        figures.append(fresh.measure_start(rounds))
+        metrics.append(fresh_process.measure_start(rounds))
         if options.long:
-            figures.append(fresh.measure_first_start())
+            metrics.append(fresh_process.measure_first_start())
     if "frames" in parts:
         say("Timing the game, in a window")
         try:
             more, about["renderer"] = frames.measure_game(min(rounds, MOST_GAMES))
-            figures += more
+            metrics += more
         except NoDisplayError as error:
             skipped["frames"] = str(error)
     if "memory" in parts:
         say("Watching memory")
-        figures += fresh.measure_memory(LONG_MINUTES if options.long else USUAL_MINUTES)
+        metrics += fresh_process.measure_memory(LONG_MINUTES if options.long else USUAL_MINUTES)
 
     if options.json:
-        found = {figure.key: figure.as_json() for figure in figures}
+        found = {metric.key: metric.as_json() for metric in metrics}
         print(
             json.dumps({"format": FORMAT, "machine": about, "figures": found, "skipped": skipped})
         )
         return
     print(", ".join(f"{key}: {value}" for key, value in about.items()), end="\n\n")
-    print(table(figures))
+    print(table(metrics))
     for part, why in skipped.items():
         print(f"Skipped {part}: {why}")

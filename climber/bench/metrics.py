@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Figure:
+class Metric:
     key: str
     title: str
     unit: str
@@ -44,19 +44,19 @@ class Figure:
         }
 
 
-def table(figures: Sequence[Figure]) -> str:
-    rows = [("measure", "median", "unit", "quartiles", "target"), *map(_row, figures)]
+def table(metrics: Sequence[Metric]) -> str:
+    rows = [("measure", "median", "unit", "quartiles", "target"), *map(_row, metrics)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
-def _row(figure: Figure) -> tuple[str, ...]:
-    spread = " to ".join(map(_number, figure.quartiles)) if len(figure.samples) > 1 else ""
+def _row(metric: Metric) -> tuple[str, ...]:
+    spread = " to ".join(map(_number, metric.quartiles)) if len(metric.samples) > 1 else ""
     target = ""
-    if figure.met is not None:
-        bound = f"<= {figure.most:g}" if figure.least is None else f">= {figure.least:g}"
-        target = f"{bound}, {'met' if figure.met else 'MISSED'}"
-    return figure.title, _number(figure.median), figure.unit, spread, target
+    if metric.met is not None:
+        bound = f"<= {metric.most:g}" if metric.least is None else f">= {metric.least:g}"
+        target = f"{bound}, {'met' if metric.met else 'MISSED'}"
+    return metric.title, _number(metric.median), metric.unit, spread, target
 
 
 def _number(value: float) -> str:

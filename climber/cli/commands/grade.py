@@ -3,17 +3,15 @@
 import argparse
 import json
 from pathlib import Path
-from typing import Any
 
 from climber.base.errors import InputError
 from climber.base.files.names import is_apple_double
 from climber.cli.climb import announce_compiling, say
 from climber.cli.options import add_force, read_settings
-from climber.cli.searching import add_search
+from climber.cli.searching import add_search, grade_text
 from climber.solver.grading.scale import reference_settings
 from climber.solver.limits import GRADING_SECONDS
 from climber.wall.catalog import load_wall
-from climber.wall.model import Wall
 
 MOST_WALLS = 20_000
 
@@ -47,31 +45,20 @@ def execute(options: argparse.Namespace) -> None:
     from climber.solver.grading.grader import UNSOLVED
 
     prepare()
-    records = grade_many(
+    all_graded = grade_many(
         walls, settings, options.seconds, options.seed, crew, options.out, options.force, say
     )
-    if all("error" in record for record in records):
-        raise InputError(records[0]["error"])
+    if all("error" in graded for graded in all_graded):
+        raise InputError(all_graded[0]["error"])
     ungraded = {"solved": False, "difficulty": UNSOLVED, "grade": None, "v_grade": None}
     rows = [
-        {"name": wall.name, "file": name} | ungraded | record
-        for name, wall, record in zip(names, walls, records, strict=True)
+        {"name": wall.name, "file": name} | ungraded | graded
+        for name, wall, graded in zip(names, walls, all_graded, strict=True)
     ]
     if options.json:
         print(json.dumps({"format": 1, "walls": rows, "settings": settings.flat()}))
     else:
-        print("\n".join(map(as_text, walls, rows)))
-
-
-def as_text(wall: Wall, row: dict[str, Any]) -> str:
-    if not row["solved"]:
-        return f"{wall.name}: not graded. {row.get('error') or row['crux']}"
-    listed = f"; listed as {wall.grade}" if wall.grade else ""
-    return (
-        f"{wall.name}: {row['grade']} ({row['v_grade']}){listed}. It takes fingers of "
-        f"{row['fingers']:.2f}, a difficulty of {row['difficulty']:.2f} for this climber.\n"
-        f"  Crux: {row['crux']}"
-    )
+        print("\n".join(map(grade_text, walls, rows)))
 
 
 def _walls_in(given: str) -> list[str]:

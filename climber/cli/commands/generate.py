@@ -11,9 +11,8 @@ from climber.base.errors import InputError
 from climber.base.files.writing import write_atomically
 from climber.base.shell_words import quote
 from climber.cli.climb import announce_compiling, say
-from climber.cli.grade import as_text
 from climber.cli.options import add_force, open_outputs, read_settings
-from climber.cli.searching import add_search
+from climber.cli.searching import add_search, grade_text
 from climber.sim.settings import Settings
 from climber.solver.grading.scale import reference_settings
 from climber.solver.limits import GRADING_SECONDS
@@ -60,14 +59,14 @@ def execute(options: argparse.Namespace) -> None:
 
     from climber.solver.grading.batch import as_record
 
-    record = as_record(result)
+    graded = as_record(result)
     if options.json:
         files = {"file": str(out), "script": str(script), "settings": proved.flat()}
-        print(json.dumps({"format": 1, "name": wall.name, "wanted": wanted} | record | files))
+        print(json.dumps({"format": 1, "name": wall.name, "wanted": wanted} | graded | files))
         return
     if result.grade != wanted:
         say(f"No try came out at {wanted}; this is the nearest.")
-    print(as_text(replace(wall, grade=""), record))
+    print(grade_text(replace(wall, grade=""), graded))
     proof_words = [_word(out), "--script", _word(script)]
     proof_words += [word for path in options.laws for word in ("--laws", _word(Path(path)))]
     film = _word(out.with_suffix(".gif"))

@@ -9,11 +9,18 @@ from pathlib import Path
 
 from climber.base.errors import InputError
 from climber.base.files.writing import check_writable
-from climber.cli.climb import Result, announce_compiling, report, say
-from climber.cli.options import WALL_HELP, add_force, add_settings, open_outputs, read_changes
+from climber.cli.climb import announce_compiling, say
+from climber.cli.options import (
+    WALL_HELP,
+    add_force,
+    add_quality,
+    add_settings,
+    open_outputs,
+    read_changes,
+)
+from climber.cli.pictures import draw_climb
 from climber.cli.recording import add_record, open_recorder
-from climber.cli.render import draw_climb
-from climber.render.quality import QUALITIES
+from climber.cli.simulating import ClimbResult, print_result
 from climber.sim.replay.recorder import Recorder
 from climber.sim.scripts.reader import load_script
 from climber.sim.scripts.script import Script
@@ -36,17 +43,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_settings(parser)
 
 
-def add_quality(parser: argparse.ArgumentParser) -> None:
-    """Add --quality."""
-    parser.add_argument(
-        "--quality",
-        type=str.lower,
-        choices=("auto", *QUALITIES),
-        default="auto",
-        help="how finely to draw (default: auto, which keeps the game smooth)",
-    )
-
-
 def execute(options: argparse.Namespace) -> None:
     """Play; or, where no window can open, film a climb."""
     changes, wall = read_changes(options), _chosen_wall(options)
@@ -59,7 +55,7 @@ def execute(options: argparse.Namespace) -> None:
             if not _play(wall, Settings().override(changes), recorder, options):
                 filmed = _film(first, changes, recorder, options.encoding)
     if filmed:
-        report(filmed[0], options.json, out=filmed[1])
+        print_result(filmed[0], options.json, out=filmed[1])
     elif options.json:
         print(json.dumps({"format": 1, "wall": first.name}))
 
@@ -95,7 +91,7 @@ def _play(
 
 def _film(
     wall: Wall, changes: dict[str, object], recorder: Recorder | None, encoding: str | None
-) -> tuple[Result, Path]:
+) -> tuple[ClimbResult, Path]:
     if source := script_beside(wall):
         say(f"Simulating a climb of {wall.name} from {source.name} instead, as a GIF.")
         script = load_script(source, wall, encoding=encoding)

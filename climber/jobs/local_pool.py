@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
-from climber.jobs.task import Job, Outcome
+from climber.jobs.task import Job, JobResult
 from climber.jobs.worker import Worker
 
 WAKE_SECONDS = 0.2  # on Windows, Ctrl-C does not end a wait for another thread
@@ -18,17 +18,17 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
-class Cores:
+class LocalPool:
     """A worker's process starts only when it is first needed."""
 
     def __init__(self, task: bytes, timeout: float | None, count: int) -> None:
         self._workers = [Worker(task, timeout) for _ in range(count)]
         self._threads = ThreadPoolExecutor(count)
 
-    def map(self, jobs: Iterator[Job]) -> Iterator[tuple[Job, Outcome]]:
+    def map(self, jobs: Iterator[Job]) -> Iterator[tuple[Job, JobResult]]:
         """Each job as it finishes. A worker gets its next only once its last has been taken."""
         idle = self._workers[::-1]
-        busy: dict[Future[Outcome], tuple[Worker, Job]] = {}
+        busy: dict[Future[JobResult], tuple[Worker, Job]] = {}
         while True:
             for job in itertools.islice(jobs, len(idle)):
                 worker = idle.pop()

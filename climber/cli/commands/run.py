@@ -4,10 +4,11 @@ import argparse
 from contextlib import nullcontext
 from pathlib import Path
 
-from climber.cli.climb import report, say, simulate
+from climber.cli.climb import say
 from climber.cli.options import add_climb, add_force, named_paths, open_outputs, read_climb
 from climber.cli.recording import add_record, open_recorder
-from climber.lab.report.log import Log
+from climber.cli.simulating import print_result, simulate
+from climber.lab.report.log import RunLog
 from climber.sim.frame import Frame
 from climber.sim.loading import slips_from_start
 from climber.sim.trace import open_trace
@@ -29,7 +30,7 @@ def execute(options: argparse.Namespace) -> None:
     """Simulate, then print the result and the energy account."""
     wall, script, settings = read_climb(options)
     files = named_paths(options, "trace", "record", "report")
-    log = Log()
+    log = RunLog()
     with open_outputs(options, options.script, *wall_files(wall)) as outputs:
         outputs.claim(*files.values())
         with open_recorder(options.record, outputs, repeatable=True) as recorder:
@@ -51,4 +52,4 @@ def execute(options: argparse.Namespace) -> None:
         from climber.sim.start_search import start_advice
 
         say(f"The start does not hold; {start_advice(wall, settings)}")
-    report(result, options.json, **files)
+    print_result(result, options.json, **files)

@@ -6,8 +6,7 @@ import os
 
 from climber.base.errors import InputError
 from climber.base.files.reading import read_as_written
-from climber.cli.options import WALL_HELP, add_settings, read_settings
-from climber.cli.play import add_quality
+from climber.cli.options import WALL_HELP, add_quality, add_settings, read_settings
 from climber.wall.format.reader import MAX_BYTES, parse_wall
 
 

@@ -9,7 +9,7 @@ from climber.base.files.reading import shipped
 from climber.jobs.versions import versions
 
 
-def name_from(folder: Path, source: str | os.PathLike[str]) -> str:
+def source_name(folder: Path, source: str | os.PathLike[str]) -> str:
     """How a record in a folder names a file: a shipped wall by its name, any other by its path."""
     path = Path(source).resolve()
     if path.parent == shipped("walls") and path.suffix == ".toml":

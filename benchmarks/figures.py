@@ -14,11 +14,11 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))  # for the scenes t
 import audit
 import trials
 from monkey import random_runs
-from scenes import bar, climber, column, ladder, play, stance, step_response, wall_of
+from scenes import bar, climber, column, ladder, play, step_response, target, wall_of
 
 from climber import Settings, shipped_walls
 from climber.base.terms import LIMBS
-from climber.body.model import build_skeleton
+from climber.body.model import build_model
 from climber.wall.model import Sway, Wind
 
 BUDGET = Settings().drive.budget
@@ -31,7 +31,7 @@ def against(ours, low, high):
 def whole_moves():
     yield "quantity", "published", "ours", "within 20%, or the range"
     for angle, published in ((0, 0.43), (10, 0.62)):
-        ours = trials.hands_share(climber(stance(overhang=angle)).step())
+        ours = trials.hands_share(climber(target(overhang=angle)).step())
         name = f"share of the weight on the hands at {angle}°"
         yield name, published, *against(ours, 0.8 * published, 1.2 * published)
     holds = {"r": (0.0, 2.9), "a": (-0.25, 1.5, "foot"), "b": (0.25, 1.5, "foot")}
@@ -62,7 +62,7 @@ def drive():
     yield "0.15 m step up", "arrives, s", "overshoot, mm", "movement after, mm"
     cases = [(f"`joule`, {angle}°", ladder(angle), {}) for angle in (0, 20, 40)]
     cases += [("`joule`, a twentieth of the budget", ladder(), {"drive__budget": BUDGET / 20})]
-    cases += [(f"`joule`, on {kind}s", stance((kind,)), {}) for kind in ("edge", "crimp")]
+    cases += [(f"`joule`, on {kind}s", target((kind,)), {}) for kind in ("edge", "crimp")]
     cases += [
         (f"`{law}`", ladder(), {"drive__law": law}) for law in ("elastic", "core", "reset", "force")
     ]
@@ -94,13 +94,13 @@ def grip():
     sim = climber(ladder(30), drive__coupling=0, drive__left_shoulder__budget=0.05)
     left, right = np.linalg.norm(play(sim, 2)[-1].hold_forces[:2], axis=1)
     yield "hand loads at 30°, the left shoulder on 0.05 J", f"{left:.0f} N and {right:.0f} N"
-    shares = (trials.hands_share(climber(stance(overhang=a)).step()) for a in range(-30, 46, 15))
+    shares = (trials.hands_share(climber(target(overhang=a)).step()) for a in range(-30, 46, 15))
     yield (
         "hands' share of the weight, every 15° from −30° to 45°",
         ", ".join(f"{s:.0%}" for s in shares),
     )
     loads = (
-        play(climber(stance()), 2, shift=(0, 0, out))[-1].hold_forces[0] for out in (-0.15, 0, 0.15)
+        play(climber(target()), 2, shift=(0, 0, out))[-1].hold_forces[0] for out in (-0.15, 0, 0.15)
     )
     yield (
         "load on a hand with the hips in, as at the start, and out",
@@ -138,12 +138,12 @@ def world():
         ("0.2 J", {"drive__budget": 0.2}),
         ("`reset`", {"drive__law": "reset"}),
     ):
-        last = play(climber(stance(wind=Wind((25, 0, 0))), **settings), 3)[-1]
+        last = play(climber(target(wind=Wind((25, 0, 0))), **settings), 3)[-1]
         yield (
             f"25 m/s side wind on {name}: drag, and push aside",
             f"{last.drag[0]:.0f} N, {1e3 * last.com[0]:.0f} mm",
         )
-    sim = climber(stance(motion=Sway((0.3, 0, 0), 4)))
+    sim = climber(target(motion=Sway((0.3, 0, 0), 4)))
     places = np.array([f.keyjoints - f.panel_shifts[0] for f in [sim.frame, *play(sim, 8)]])
     drift = np.linalg.norm(places - places[0], axis=2).max()
     yield "furthest from its place on a panel swaying 0.3 m every 4 s", f"{1e3 * drift:.0f} mm"
@@ -151,7 +151,7 @@ def world():
     for seed, overhang in enumerate((0, 30, -15, 15)):
         sim = climber(ladder(overhang, hands=10, feet=6, rungs=18))
         for frames in random_runs(sim, seed, seconds=150):
-            past.append(audit.degrees_past_range(frames, build_skeleton(1.75, 70)))
+            past.append(audit.degrees_past_range(frames, build_model(1.75, 70)))
             clear.append(audit.least_clearance(frames, sim.wall.panels[0]))
     yield "10 minutes of random input: furthest past a joint's range", f"{max(past):.1f}°"
     yield "the same: nearest that a joint or a tip came to the face", f"{1e3 * min(clear):.0f} mm"

@@ -52,8 +52,8 @@ def ghost_force(frames, mass):
     return np.linalg.norm(unexplained, axis=1).max() / 0.5 / (mass * GRAVITY)
 
 
-def degrees_past_range(frames, skeleton):
-    angles, (lower, upper) = column(frames, "joint_angles"), skeleton.ranges.T
+def degrees_past_range(frames, model):
+    angles, (lower, upper) = column(frames, "joint_angles"), model.ranges.T
     return np.degrees(np.maximum(angles - upper, lower - angles).max())
 
 

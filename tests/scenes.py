@@ -19,7 +19,7 @@ def wall_of(holds, start, overhang=0, heading=0, lift=0.0, finish=(), motion=Non
     return Wall("Test", (panel,), made, route, wind=wind)
 
 
-def stance(hands=("jug",), overhang=0, feet=("foot",), **more):
+def target(hands=("jug",), overhang=0, feet=("foot",), **more):
     """A square stance. `hands` and `feet` are the holds' kind, then any of rotation and size."""
     holds = {"l": (-0.25, 2.8, *hands), "r": (0.25, 2.8, *hands)}
     holds |= {"a": (-0.25, 1.5, *feet), "b": (0.25, 1.5, *feet)}

@@ -10,11 +10,11 @@ import pytest
 from scenes import climber, ladder, play
 
 from climber import Frame
-from climber.body.dynamics import Posture, locate
+from climber.body.dynamics import BodyState, forward_kinematics
 from climber.body.grip import hand_grip
-from climber.control.whole_body.grip_budget import promise
-from climber.control.whole_body.joint_torques import exert
-from climber.control.whole_body.planning import plan_tick
+from climber.control.drive.grip_budget import expected_capacity
+from climber.control.drive.planning import plan_tick
+from climber.control.whole_body.joint_torques import compute_torques
 from climber.wall.contact_site import on_hold
 from climber.wall.model import Sway, Swing
 from climber.wall.motion import moving_panels
@@ -40,17 +40,17 @@ def main():
 """
 
 
-def python(folder, program, **settings):
+def python(folder, qp, **settings):
     env = os.environ | settings | {"PYTHONPATH": os.pathsep.join(map(str, (ROOT, folder)))}
-    command = [sys.executable, "-B", "-c", program]
+    command = [sys.executable, "-B", "-c", qp]
     return subprocess.run(command, env=env, capture_output=True, text=True, check=True).stdout
 
 
 def test_code_is_compiled_with_progress_once_and_again_when_it_changes_or_is_damaged(tmp_path):
     def run(factor):
         (tmp_path / "scaling.py").write_text(SCALING.format(factor), "utf-8")
-        program = "import scaling; scaling.main()"
-        return python(tmp_path, program, NUMBA_CACHE_DIR=str(tmp_path / "cäche")).strip()
+        qp = "import scaling; scaling.main()"
+        return python(tmp_path, qp, NUMBA_CACHE_DIR=str(tmp_path / "cäche")).strip()
 
     assert run(2) == "6.0 [0.0] [1.0] True"
     assert run(2) == "6.0 [] [] True"
@@ -61,13 +61,13 @@ def test_code_is_compiled_with_progress_once_and_again_when_it_changes_or_is_dam
 
 
 def test_a_simulation_never_loads_the_compiler(tmp_path):
-    program = """
+    qp = """
 import sys, climber
 simulation = climber.Simulation(climber.load_wall("ladder"))
 simulation.step(climber.Command(aim={"left_hand": (0, 0, 9)}, shift=(0, 0.1, 0)))
 print("numba" in sys.modules)
 """
-    assert python(tmp_path, program).strip() == "False"
+    assert python(tmp_path, qp).strip() == "False"
 
 
 @pytest.mark.parametrize("ticks", [2, 9, 40])
@@ -76,23 +76,23 @@ def test_the_compiled_tick_gives_what_its_source_gives_in_plain_python(ticks):
     play(sim, ticks / 60, reach={"right_hand": "r8"}, shift=(0.1, 0.2, 0))
     torques = []
     for version in (lambda stage: stage, lambda stage: stage.__wrapped__):
-        intent = copy.deepcopy(sim._controller._intent)
-        version(locate)(intent.bones, intent.body)
-        steps = version(plan_tick)(intent, copy.deepcopy(sim._ragdoll.anchors))
-        version(exert)(intent.muscles, 1 / 60 / steps, steps)
-        torques.append(intent.muscles.exertion.torques)
+        workspace = copy.deepcopy(sim._climber.controller._workspace)
+        version(forward_kinematics)(workspace.model, workspace.body)
+        steps = version(plan_tick)(workspace, copy.deepcopy(sim._climber.ragdoll.anchors))
+        version(compute_torques)(workspace.muscles, 1 / 60 / steps, steps)
+        torques.append(workspace.muscles.actuation.torques)
     assert np.abs(torques[0]).max() > 10
     assert torques[0] == pytest.approx(torques[1], abs=1e-5)
 
 
 def test_a_copied_record_has_its_own_memory_and_a_stage_refuses_the_wrong_kind():
-    bones, body = climber(ladder())._ragdoll.bones, Posture()
+    model, body = climber(ladder())._ragdoll.model, BodyState()
     twin = pickle.loads(pickle.dumps(body))
     twin.pose[2], twin.pose[6] = 5, 1
-    locate(bones, twin)
+    forward_kinematics(model, twin)
     assert (twin.origins[0, 2], body.origins.any()) == (5, False)
     with pytest.raises(Exception, match="Bones"):
-        locate(body, body)
+        forward_kinematics(body, body)
 
 
 def test_a_frame_has_every_field_and_outlives_its_tick():
@@ -115,8 +115,8 @@ def test_moving_panels_and_their_holds_are_where_the_plain_formulas_put_them(mot
 
     grip = hand_grip(on_hold(wall.holds["r7"]), sim.settings.body.fingers)
     grip = grip._replace(directions=grip.directions @ rotation.T)
-    weights = promise(grip, frame.keyjoints[1] - frame.aims[1], pulling=True)
-    strength = sim._ragdoll.anchors.strengths[1]
+    weights = expected_capacity(grip, frame.keyjoints[1] - frame.aims[1], pulling=True)
+    strength = sim._climber.ragdoll.anchors.strengths[1]
     assert frame.aimed_capacities[1] == pytest.approx(weights * 70 * 9.81 * strength, rel=1e-4)
 
     placed = Placed(wall, frame.panel_rotations, frame.panel_shifts)

@@ -2,15 +2,12 @@
 
 import math
 
-import numpy as np
-
 from climber.base.compiled import inline, jitable, scratch
 from climber.base.terms import Array, Vector
 
 ZERO = (0.0, 0.0, 0.0)
 UP = (0.0, 0.0, 1.0)
 WIDEST = 28  # the most unknowns in a system of equations
-_LEVI_CIVITA = np.cross(np.eye(3)[:, None], np.eye(3))
 
 
 @inline
@@ -236,28 +233,3 @@ def gram_schmidt(basis: Array, count: int, values: Array, least: float) -> int:
         return count
     copy_scaled(basis[count], values, 1 / length)
     return count + 1
-
-
-def crossed(a: Array, b: Array) -> Array:
-    """The cross product of arrays of vectors, in Python. NumPy's own is five times slower."""
-    return np.asarray(np.einsum("ijk,...j,...k->...i", _LEVI_CIVITA, a, b))
-
-
-def vector(values: Array) -> Vector:
-    x, y, z = values.tolist()
-    return x, y, z
-
-
-def quaternion(rotation: Array) -> Array:
-    """A rotation matrix as (x, y, z, w)."""
-    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = rotation
-    outer = np.array(
-        [
-            [1 + xx - yy - zz, xy + yx, xz + zx, zy - yz],
-            [xy + yx, 1 - xx + yy - zz, yz + zy, xz - zx],
-            [xz + zx, yz + zy, 1 - xx - yy + zz, yx - xy],
-            [zy - yz, xz - zx, yx - xy, 1 + xx + yy + zz],
-        ]
-    )
-    best: Array = outer[np.argmax(np.diag(outer))]
-    return best / np.linalg.norm(best)

@@ -1,12 +1,18 @@
-"""Operations on single 3-vectors, many times quicker than NumPy's general ones."""
+"""Vectors and rotations as NumPy arrays, for Python code. Compiled code has ``algebra``.
+
+On a single 3-vector these are many times quicker than NumPy's general functions.
+"""
 
 import math
 
 import numpy as np
 
-from climber.base.terms import Array
+from climber.base.terms import Array, Vector
 
 UP = np.array([0.0, 0.0, 1.0])
+DOWN = -UP
+LEVEL = np.array([1.0, 1.0, 0.0])  # multiplies away a vector's height
+_LEVI_CIVITA = np.cross(np.eye(3)[:, None], np.eye(3))
 
 
 def length(vector: Array) -> float:
@@ -50,3 +56,69 @@ def about_z(angle: float) -> Array:
 def easing(seconds: float, time_constant: float) -> float:
     """The share of a gap that exponential smoothing closes in this time, at any frame rate."""
     return 1.0 - math.exp(-seconds / time_constant)
+
+
+def clamp(value: float, low: float, high: float) -> float:
+    return low if value < low else high if value > high else value
+
+
+def at_most(vector: Array, most: float) -> Array:
+    return vector * (most / max(length(vector), most, 1e-12))
+
+
+def smoothstep(share: float) -> float:
+    """From 0 to 1, starting and ending at rest."""
+    share = clamp(share, 0.0, 1.0)
+    return share * share * (3 - 2 * share)
+
+
+def rotation_vector(rotation: Array) -> Array:
+    """A rotation matrix as its axis times its angle."""
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = rotation.tolist()
+    axis = np.array([zy - yz, xz - zx, yx - xy]) / 2
+    sine, cosine = length(axis), (xx + yy + zz - 1) / 2
+    if sine < 1e-9:  # no turn, or half of one about any axis that it leaves alone
+        axis = (rotation + np.eye(3))[int(np.argmax((xx, yy, zz)))]
+        return np.asarray(axis / length(axis) * math.pi * (cosine < 0))
+    return np.asarray(axis * (math.atan2(sine, cosine) / sine))
+
+
+def rotation_matrix(turn: Array) -> Array:
+    angle = length(turn)
+    x, y, z = (turn / max(angle, 1e-12)).tolist()
+    across = np.array([[0.0, -z, y], [z, 0.0, -x], [-y, x, 0.0]])
+    sine = math.sin(angle)
+    versine = 1 - math.cos(angle)
+    return np.asarray(np.eye(3) + sine * across + versine * (across @ across))
+
+
+def level_direction(vector: Array) -> Array:
+    """The level direction of a vector; zero for one that has none."""
+    x, y, _ = vector.tolist()
+    size = max(math.hypot(x, y), 1e-9)
+    return np.array([x / size, y / size, 0.0])
+
+
+def crossed(a: Array, b: Array) -> Array:
+    """The cross product of arrays of vectors, in Python. NumPy's own is five times slower."""
+    return np.asarray(np.einsum("ijk,...j,...k->...i", _LEVI_CIVITA, a, b))
+
+
+def vector(values: Array) -> Vector:
+    x, y, z = values.tolist()
+    return x, y, z
+
+
+def quaternion(rotation: Array) -> Array:
+    """A rotation matrix as (x, y, z, w)."""
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = rotation
+    outer = np.array(
+        [
+            [1 + xx - yy - zz, xy + yx, xz + zx, zy - yz],
+            [xy + yx, 1 - xx + yy - zz, yz + zy, xz - zx],
+            [xz + zx, yz + zy, 1 - xx - yy + zz, yx - xy],
+            [zy - yz, xz - zx, yx - xy, 1 + xx + yy + zz],
+        ]
+    )
+    best: Array = outer[np.argmax(np.diag(outer))]
+    return best / np.linalg.norm(best)

@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Protocol
 
-from climber.base.algebra import vector
 from climber.base.terms import LIMBS, TICK, TICKS_PER_SECOND
+from climber.base.vectors import vector
 from climber.sim.command import Command
 from climber.sim.frame import Frame
 from climber.sim.scripts.playback import ScriptPlayer, run

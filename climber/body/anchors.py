@@ -6,14 +6,14 @@ from climber.base.algebra import add, clip, distance, dot, put_row, row, to_axes
 from climber.base.compiled import Struct, bools, entry_point, floats
 from climber.base.terms import TICK, Array, Flags
 from climber.body.grip import GRIP_FACES, Grip
-from climber.body.work_meter import Meter, Readings
+from climber.body.work_meter import TickTotals, WorkMeter
 from climber.wall.contact_site import ContactSite
 
 # A grip answers to its load smoothed over this many seconds, as flesh and rubber ride out a jolt.
 LOAD_SMOOTHING = 0.12
 WARNING_SECONDS = 0.4  # from just past capacity to the slip; a quarter of that at twice the load
 REGAINING_SECONDS = 0.5  # to settle again once the load is off
-MOST_UNASKED = (
+MOST_UNPLANNED = (
     60.0  # N. More than this is the skeleton's doing, or a jolt, and not worth planning for.
 )
 # Where a limb may sit on a hold, in metres from its middle toward that limb's own side.
@@ -23,7 +23,7 @@ STOP_LEVER = 0.05  # m, to count an angle past a stop as a gap
 
 
 class Anchors(Struct):
-    """Plain data, so that a snapshot can copy it. The ragdoll keeps the engine's pins in step."""
+    """What each limb is anchored to. The ragdoll keeps the engine's pins in step with it."""
 
     held: Flags = bools(4)
     on_wall: Flags = bools(4)  # and not on the ground
@@ -37,7 +37,7 @@ class Anchors(Struct):
     strengths: Array = floats(4)  # the share of those that fatigue has left
     forces: Array = floats(4, 3)  # N on each hold, smoothed
     asked: Array = floats(4, 3)  # N that the muscles meant to put on each hold in this tick
-    unasked: Array = floats(4, 3)  # N more that each got, smoothed: mostly the limb's weight
+    unplanned: Array = floats(4, 3)  # N more that each got, smoothed: mostly the limb's weight
     loads: Array = floats(4)  # over capacity
     slipping: Array = floats(4)  # how much of the warning has run out
 
@@ -49,6 +49,11 @@ class Anchors(Struct):
 
     def __init__(self) -> None:
         self.sites: list[ContactSite | None] = [None] * 4  # each with its point at the limb's tip
+        self.clear()
+
+    def clear(self) -> None:
+        self.set_numbers(bytes(len(self.copy_numbers())))
+        self.sites[:] = [None] * 4
         self.fresh_limits[:] = self.holding[:] = self.strengths[:] = 1.0
 
     @property
@@ -61,28 +66,32 @@ class Anchors(Struct):
 
     def attach(self, limb: int, site: ContactSite, grip: Grip, weight: float) -> None:
         """Both are as the wall stands at rest; ``carry`` moves them on from there."""
-        self.sites[limb], self.held[limb] = site, True
+        self.sites[limb] = site
+        self.held[limb] = True
         self.on_wall[limb] = site.kind != "ground"
         self.bare[limb] = site.kind == "face"
-        self.fresh_limits[limb], self.holding[limb] = grip.limits * weight, grip.strength * weight
+        self.fresh_limits[limb] = grip.limits * weight
+        self.holding[limb] = grip.strength * weight
         self.points[limb] = self.rest_points[limb] = site.point
         self.faces[limb] = self.rest_faces[limb] = site.axes
         self.directions[limb] = self.rest_directions[limb] = grip.directions
         self.best[limb] = self.rest_best[limb] = grip.best
 
     def detach(self, limb: int) -> None:
-        self.sites[limb], self.held[limb], self.on_wall[limb] = None, False, False
-        self.forces[limb] = self.unasked[limb] = self.loads[limb] = self.slipping[limb] = 0.0
+        self.sites[limb] = None
+        self.held[limb] = False
+        self.on_wall[limb] = False
+        self.forces[limb] = self.unplanned[limb] = self.loads[limb] = self.slipping[limb] = 0.0
 
 
 @entry_point
-def carry(anchors: Anchors, meter: Meter) -> None:
+def move_with_panels(anchors: Anchors, meter: WorkMeter) -> None:
     """Bring the anchors on moving panels to where those are."""
     for limb in range(4):
         if meter.carriers[limb] <= 0:
             continue
-        rotation = meter.structures.rotations[meter.carriers[limb]]
-        shift = row(meter.structures.shifts, meter.carriers[limb])
+        rotation = meter.moving_panels.rotations[meter.carriers[limb]]
+        shift = row(meter.moving_panels.shifts, meter.carriers[limb])
         put_row(anchors.points, limb, add(to_axes(rotation, row(anchors.rest_points, limb)), shift))
         put_row(anchors.best, limb, to_axes(rotation, row(anchors.rest_best, limb)))
         for j in range(3):
@@ -96,15 +105,16 @@ def carry(anchors: Anchors, meter: Meter) -> None:
 
 
 @entry_point
-def weigh(anchors: Anchors, readings: Readings) -> None:
+def update_loads(anchors: Anchors, tick_totals: TickTotals) -> None:
     """Take in one tick's forces of the holds on the limbs."""
-    forces, unasked = anchors.forces, anchors.unasked
+    forces = anchors.forces
+    unplanned = anchors.unplanned
     for limb in range(4):
         for j in range(3):
-            force = -readings.impulses[limb, j] / TICK
+            force = -tick_totals.impulses[limb, j] / TICK
             forces[limb, j] += (force - forces[limb, j]) * (TICK / LOAD_SMOOTHING)
-            surprise = clip(force - anchors.asked[limb, j], -MOST_UNASKED, MOST_UNASKED)
-            unasked[limb, j] += (surprise - unasked[limb, j]) * (TICK / LOAD_SMOOTHING)
+            surprise = clip(force - anchors.asked[limb, j], -MOST_UNPLANNED, MOST_UNPLANNED)
+            unplanned[limb, j] += (surprise - unplanned[limb, j]) * (TICK / LOAD_SMOOTHING)
         load = -np.inf
         for face in range(GRIP_FACES):
             along_face = dot(row(anchors.directions[limb], face), row(forces, limb))
@@ -115,15 +125,17 @@ def weigh(anchors: Anchors, readings: Readings) -> None:
 
 
 @entry_point
-def joint_gap(anchors: Anchors, meter: Meter) -> float:
+def joint_gap(anchors: Anchors, meter: WorkMeter) -> float:
     """The most metres by which a pin has been pulled open, or a hinge is past its stop."""
-    bones, body, gap = meter.bones, meter.body, 0.0
+    model = meter.model
+    body = meter.body
+    gap = 0.0
     for limb in range(4):
         if anchors.held[limb]:
             gap = max(gap, distance(row(body.tips, limb), row(anchors.points, limb)))
-    for hinge in range(len(bones.stops)):
+    for hinge in range(len(model.stops)):
         angle = body.pose[7 + hinge]
-        past = max(bones.stops[hinge, 0] - angle, angle - bones.stops[hinge, 1])
+        past = max(model.stops[hinge, 0] - angle, angle - model.stops[hinge, 1])
         gap = max(gap, STOP_LEVER * past)
     return gap
 

@@ -19,8 +19,8 @@ from climber.base.algebra import (
 )
 from climber.base.compiled import ANY, Struct, entry_point, floats, inline, ints
 from climber.base.terms import Array, Indices, Vector
-from climber.body.dynamics import Posture, add_force
-from climber.body.model import Bones
+from climber.body.dynamics import BodyState, add_force
+from climber.body.model import BodyModel
 from climber.wall.queries.solids import Solids
 
 SPACING = 1.2  # radii between the spheres of one capsule
@@ -35,20 +35,20 @@ class Spheres(Struct):
     radii: Array = floats(ANY)
     centres: Array = floats(ANY, 3)  # in the world, as last placed
 
-    def __init__(self, bones: Bones) -> None:
+    def __init__(self, model: BodyModel) -> None:
         capsules = zip(
-            bones.shape_ends[::2], bones.shape_ends[1::2], bones.shape_radii, strict=True
+            model.shape_ends[::2], model.shape_ends[1::2], model.shape_radii, strict=True
         )
         axes = [
             np.linspace(one, other, 1 + math.ceil(math.dist(one, other) / (SPACING * radius)))
             for one, other, radius in capsules
         ]
         self.shapes = np.repeat(np.arange(len(axes)), [len(axis) for axis in axes])
-        self.links = bones.shape_links[self.shapes]
-        self.radii = bones.shape_radii[self.shapes]
+        self.links = model.shape_links[self.shapes]
+        self.radii = model.shape_radii[self.shapes]
         self.offsets = self.centres = np.concatenate(axes)
 
-    def depths(self, body: Posture, solids: Solids) -> Array:
+    def depths(self, body: BodyState, solids: Solids) -> Array:
         """The metres by which each sphere is inside a solid, or else 0."""
         place_spheres(self, body)
         near = solids.near(self.centres, float(self.radii.max()))
@@ -63,13 +63,13 @@ class Spheres(Struct):
 
 
 @inline
-def sphere_centre(spheres: Spheres, body: Posture, sphere: int) -> Vector:
+def sphere_centre(spheres: Spheres, body: BodyState, sphere: int) -> Vector:
     link = spheres.links[sphere]
     return add(row(body.origins, link), mat_vec(body.rotations, link, row(spheres.offsets, sphere)))
 
 
 @entry_point
-def place_spheres(spheres: Spheres, body: Posture) -> None:
+def place_spheres(spheres: Spheres, body: BodyState) -> None:
     for sphere in range(len(spheres.links)):
         put_row(spheres.centres, sphere, sphere_centre(spheres, body, sphere))
 
@@ -86,21 +86,21 @@ def _closest_on_axes(ends: Array, first: int, second: int) -> tuple[Vector, Vect
 
 
 @inline
-def gap_of_pair(bones: Bones, body: Posture, pair: int) -> tuple[float, Vector, Vector]:
+def gap_of_pair(model: BodyModel, body: BodyState, pair: int) -> tuple[float, Vector, Vector]:
     """The metres between two capsules that can meet, and the nearest points of their axes."""
-    first, second = bones.shape_pairs[pair, 0], bones.shape_pairs[pair, 1]
+    first, second = model.shape_pairs[pair, 0], model.shape_pairs[pair, 1]
     here, there = _closest_on_axes(body.shape_ends, first, second)
-    gap = norm(sub(here, there)) - bones.shape_radii[first] - bones.shape_radii[second]
+    gap = norm(sub(here, there)) - model.shape_radii[first] - model.shape_radii[second]
     return gap, here, there
 
 
 @inline
 def gap_jacobian(
-    bones: Bones, body: Posture, pair: int, here: Vector, there: Vector, line: Array
+    model: BodyModel, body: BodyState, pair: int, here: Vector, there: Vector, line: Array
 ) -> None:
     """Add to ``line`` how fast a pair's gap opens with each degree of freedom."""
     apart = unit(sub(here, there))
-    one = bones.shape_links[bones.shape_pairs[pair, 0]]
-    other = bones.shape_links[bones.shape_pairs[pair, 1]]
-    add_force(bones, body, one, here, apart, line)
-    add_force(bones, body, other, here, times(apart, -1.0), line)
+    one = model.shape_links[model.shape_pairs[pair, 0]]
+    other = model.shape_links[model.shape_pairs[pair, 1]]
+    add_force(model, body, one, here, apart, line)
+    add_force(model, body, other, here, times(apart, -1.0), line)

@@ -5,6 +5,7 @@ and the ledger's, for measuring work.
 """
 
 import math
+from typing import NamedTuple
 
 from climber.base.algebra import (
     ZERO,
@@ -24,16 +25,17 @@ from climber.base.algebra import (
     unit,
     unit_axis,
 )
-from climber.base.compiled import Struct, entry_point, floats, inline, jitable, scratch
-from climber.base.terms import GRAVITY, Array, Vector
-from climber.body.model import FIRST_HINGE, FREEDOMS, HINGES, LINKS, SHAPES, TIP_LINKS, Bones
+from climber.base.compiled import Struct, bools, entry_point, floats, inline, jitable, scratch
+from climber.base.terms import GRAVITY, Array, Flags, Vector
+from climber.body.model import DOFS, FIRST_HINGE, HINGES, LINKS, SHAPES, TIP_LINKS, BodyModel
 
 
-class Posture(Struct):
+class BodyState(Struct):
     """A pose and a velocity, and all that ``locate`` finds from them, in world axes."""
 
     pose: Array = floats(HINGES + 7)  # the trunk's position and quaternion, then the hinges' angles
-    velocity: Array = floats(FREEDOMS)  # the trunk's, linear and angular, then the hinges' rates
+    velocity: Array = floats(DOFS)  # the trunk's, linear and angular, then the hinges' rates
+    on_heel: Flags = bools(4)  # whether a foot's tip is its heel, as in a heel hook
     origins: Array = floats(LINKS, 3)
     rotations: Array = floats(LINKS, 3, 3)
     axes: Array = floats(LINKS, 3)
@@ -46,21 +48,25 @@ class Posture(Struct):
 
 
 @entry_point
-def locate(bones: Bones, body: Posture) -> None:
+def forward_kinematics(model: BodyModel, body: BodyState) -> None:
     """Bring the rest of a posture up to date with its pose."""
-    origins, rotations = body.origins, body.rotations
+    origins = body.origins
+    rotations = body.rotations
     put_row(origins, 0, slice3(body.pose, 0))
-    imaginary, real = slice3(body.pose, 3), body.pose[6]
+    imaginary = slice3(body.pose, 3)
+    real = body.pose[6]
     for j in range(3):
         across = cross(imaginary, unit_axis(j))
         side = add_scaled(add_scaled(unit_axis(j), across, 2 * real), cross(imaginary, across), 2.0)
         rotations[0, 0, j], rotations[0, 1, j], rotations[0, 2, j] = side
     for link in range(1, LINKS):
-        parent, angle = bones.parents[link], body.pose[6 + link]
-        sine, versine = math.sin(angle), 1 - math.cos(angle)
-        axis = mat_vec(rotations, parent, row(bones.axes, link))
+        parent = model.parents[link]
+        angle = body.pose[6 + link]
+        sine = math.sin(angle)
+        versine = 1 - math.cos(angle)
+        axis = mat_vec(rotations, parent, row(model.axes, link))
         put_row(body.axes, link, axis)
-        offset = mat_vec(rotations, parent, row(bones.offsets, link))
+        offset = mat_vec(rotations, parent, row(model.offsets, link))
         put_row(origins, link, add(row(origins, parent), offset))
         for j in range(3):
             side = column(rotations, parent, j)
@@ -68,8 +74,8 @@ def locate(bones: Bones, body: Posture) -> None:
             side = add_scaled(add_scaled(side, across, sine), cross(axis, across), versine)
             rotations[link, 0, j], rotations[link, 1, j], rotations[link, 2, j] = side
     for link in range(LINKS):
-        put_row(body.centres, link, _world(origins, rotations, link, row(bones.centres, link)))
-        first, second, third = row(bones.inertias, link)
+        put_row(body.centres, link, _world(origins, rotations, link, row(model.centres, link)))
+        first, second, third = row(model.inertias, link)
         turn = rotations[link]
         sides = row(turn, 0), row(turn, 1), row(turn, 2)
         for i in range(3):
@@ -78,10 +84,11 @@ def locate(bones: Bones, body: Posture) -> None:
             put_row(body.inertias[link], i, inertia)
     for limb in range(4):
         put_row(body.keyjoints, limb, row(origins, FIRST_HINGE[limb] + 1))
-        put_row(body.tips, limb, _world(origins, rotations, TIP_LINKS[limb], row(bones.tips, limb)))
-    for end in range(len(bones.shape_ends)):
-        link = bones.shape_links[end // 2]
-        put_row(body.shape_ends, end, _world(origins, rotations, link, row(bones.shape_ends, end)))
+        tip = row(model.heels, limb) if body.on_heel[limb] else row(model.tips, limb)
+        put_row(body.tips, limb, _world(origins, rotations, TIP_LINKS[limb], tip))
+    for end in range(len(model.shape_ends)):
+        link = model.shape_links[end // 2]
+        put_row(body.shape_ends, end, _world(origins, rotations, link, row(model.shape_ends, end)))
 
 
 @inline
@@ -90,11 +97,14 @@ def _world(origins: Array, rotations: Array, link: int, point: Vector) -> Vector
 
 
 @jitable
-def advance(bones: Bones, body: Posture, motion: Array) -> None:
+def advance(model: BodyModel, body: BodyState, motion: Array) -> None:
     """Move an imagined posture by a displacement, laid out like a velocity."""
-    pose, turn = body.pose, slice3(motion, 3)
+    pose = body.pose
+    turn = slice3(motion, 3)
     put_slice3(pose, 0, add(slice3(pose, 0), slice3(motion, 0)))
-    half, imaginary, real = norm(turn) / 2, slice3(pose, 3), pose[6]
+    half = norm(turn) / 2
+    imaginary = slice3(pose, 3)
+    real = pose[6]
     sine, cosine = times(unit(turn), math.sin(half)), math.cos(half)
     put_slice3(
         pose, 3, add_scaled(add_scaled(cross(sine, imaginary), imaginary, cosine), sine, real)
@@ -102,15 +112,17 @@ def advance(bones: Bones, body: Posture, motion: Array) -> None:
     pose[6] = cosine * real - dot(sine, imaginary)
     for hinge in range(HINGES):
         pose[7 + hinge] += motion[6 + hinge]
-    locate(bones, body)
+    forward_kinematics(model, body)
 
 
 @jitable
 def add_force(
-    bones: Bones, body: Posture, link: int, point: Vector, force: Vector, total: Array
+    model: BodyModel, body: BodyState, link: int, point: Vector, force: Vector, total: Array
 ) -> None:
     """Add the generalised force of a force on a link. For a unit force, it is a Jacobian's row."""
-    origins, axes, parents = body.origins, body.axes, bones.parents
+    origins = body.origins
+    axes = body.axes
+    parents = model.parents
     put_slice3(total, 0, add(slice3(total, 0), force))
     put_slice3(total, 3, add(slice3(total, 3), cross(sub(point, row(origins, 0)), force)))
     while link > 0:
@@ -119,19 +131,20 @@ def add_force(
 
 
 @jitable
-def tip_row(bones: Bones, body: Posture, limb: int, axis: int, line: Array) -> None:
+def tip_jacobian_row(model: BodyModel, body: BodyState, limb: int, axis: int, line: Array) -> None:
     """Add a row of a tip's Jacobian."""
-    add_force(bones, body, TIP_LINKS[limb], row(body.tips, limb), unit_axis(axis), line)
+    add_force(model, body, TIP_LINKS[limb], row(body.tips, limb), unit_axis(axis), line)
 
 
 @jitable
-def link_velocities(bones: Bones, body: Posture, linear: Array, spins: Array) -> None:
+def link_velocities(model: BodyModel, body: BodyState, linear: Array, spins: Array) -> None:
     """Fill in the velocity of each link's centre of mass, and its spin."""
     velocity = body.velocity
     put_row(linear, 0, slice3(velocity, 0))
     put_row(spins, 0, slice3(velocity, 3))
     for link in range(1, LINKS):
-        parent, origin = bones.parents[link], row(body.origins, link)
+        parent = model.parents[link]
+        origin = row(body.origins, link)
         lever = sub(origin, row(body.centres, parent))
         at_joint = add(row(linear, parent), cross(row(spins, parent), lever))
         spin = add_scaled(row(spins, parent), row(body.axes, link), velocity[5 + link])
@@ -139,47 +152,66 @@ def link_velocities(bones: Bones, body: Posture, linear: Array, spins: Array) ->
         put_row(linear, link, add(at_joint, cross(spin, sub(row(body.centres, link), origin))))
 
 
-def totals(bones: Bones, body: Posture) -> tuple[Vector, Vector, float, float]:
-    """The centre of mass, its velocity, and the kinetic and potential energy."""
-    sum_up(bones, body)
+class Totals(NamedTuple):
+    """Of the whole body."""
+
+    com: Vector  # the centre of mass
+    com_velocity: Vector
+    kinetic: float  # J
+    potential: float
+
+
+def totals(model: BodyModel, body: BodyState) -> Totals:
+    compute_totals(model, body)
     x, y, z, vx, vy, vz, kinetic, potential = body.sums.tolist()
-    return (x, y, z), (vx, vy, vz), kinetic, potential
+    return Totals((x, y, z), (vx, vy, vz), kinetic, potential)
 
 
 @entry_point
-def sum_up(bones: Bones, body: Posture) -> None:
+def compute_totals(model: BodyModel, body: BodyState) -> None:
     """Put what ``totals`` gives in the posture's ``sums``."""
-    linear, spins = scratch(LINKS, 3), scratch(LINKS, 3)
-    link_velocities(bones, body, linear, spins)
-    moment, momentum, kinetic = ZERO, ZERO, 0.0
+    linear = scratch(LINKS, 3)
+    spins = scratch(LINKS, 3)
+    link_velocities(model, body, linear, spins)
+    moment = ZERO
+    momentum = ZERO
+    kinetic = 0.0
     for link in range(LINKS):
-        mass, velocity, spin = bones.masses[link], row(linear, link), row(spins, link)
+        mass = model.masses[link]
+        velocity = row(linear, link)
+        spin = row(spins, link)
         moment = add_scaled(moment, row(body.centres, link), mass)
         momentum = add_scaled(momentum, velocity, mass)
         kinetic += mass * dot(velocity, velocity) + dot(spin, mat_vec(body.inertias, link, spin))
-    put_slice3(body.sums, 0, times(moment, 1 / bones.mass))
-    put_slice3(body.sums, 3, times(momentum, 1 / bones.mass))
+    put_slice3(body.sums, 0, times(moment, 1 / model.mass))
+    put_slice3(body.sums, 3, times(momentum, 1 / model.mass))
     body.sums[6], body.sums[7] = kinetic / 2, GRAVITY * moment[2]
 
 
 @jitable
-def needed_forces(bones: Bones, body: Posture, acceleration: Array, needed: Array) -> None:
+def inverse_dynamics(model: BodyModel, body: BodyState, acceleration: Array, needed: Array) -> None:
     """Fill in the generalised force that gives an acceleration under gravity.
 
     This is the recursive Newton-Euler algorithm, with moments taken about the trunk's origin.
     """
-    origins, axes, base = body.origins, body.axes, row(body.origins, 0)
-    spins, spin_ups, linear = scratch(LINKS, 3), scratch(LINKS, 3), scratch(LINKS, 3)
-    forces, moments = scratch(LINKS, 3), scratch(LINKS, 3)
+    origins = body.origins
+    axes = body.axes
+    base = row(body.origins, 0)
+    spins = scratch(LINKS, 3)
+    spin_ups = scratch(LINKS, 3)
+    linear = scratch(LINKS, 3)
+    forces = scratch(LINKS, 3)
+    moments = scratch(LINKS, 3)
     for link in range(LINKS):
-        spin, spin_up, at_joint = (
-            slice3(body.velocity, 3),
-            slice3(acceleration, 3),
-            slice3(acceleration, 0),
-        )
+        spin = slice3(body.velocity, 3)
+        spin_up = slice3(acceleration, 3)
+        at_joint = slice3(acceleration, 0)
         if link > 0:
-            parent, axis, rate = bones.parents[link], row(axes, link), body.velocity[5 + link]
-            spin, spin_up = row(spins, parent), row(spin_ups, parent)
+            parent = model.parents[link]
+            axis = row(axes, link)
+            rate = body.velocity[5 + link]
+            spin = row(spins, parent)
+            spin_up = row(spin_ups, parent)
             lever = sub(row(origins, link), row(origins, parent))
             at_joint = _carried(row(linear, parent), spin, spin_up, lever)
             spin_up = add_scaled(
@@ -191,13 +223,15 @@ def needed_forces(bones: Bones, body: Posture, acceleration: Array, needed: Arra
         put_row(linear, link, at_joint)
         centre = row(body.centres, link)
         at_centre = _carried(at_joint, spin, spin_up, sub(centre, row(origins, link)))
-        force = times(add(at_centre, (0.0, 0.0, GRAVITY)), bones.masses[link])
+        force = times(add(at_centre, (0.0, 0.0, GRAVITY)), model.masses[link])
         couple = mat_vec(body.inertias, link, spin_up)
         couple = add(couple, cross(spin, mat_vec(body.inertias, link, spin)))
         put_row(forces, link, force)
         put_row(moments, link, add(couple, cross(sub(centre, base), force)))
     for link in range(LINKS - 1, 0, -1):
-        parent, force, moment = bones.parents[link], row(forces, link), row(moments, link)
+        parent = model.parents[link]
+        force = row(forces, link)
+        moment = row(moments, link)
         about_joint = sub(moment, cross(sub(row(origins, link), base), force))
         needed[5 + link] = dot(row(axes, link), about_joint)
         put_row(forces, parent, add(row(forces, parent), force))
@@ -212,19 +246,26 @@ def _carried(acceleration: Vector, spin: Vector, spin_up: Vector, lever: Vector)
 
 
 @jitable
-def mass_matrix(bones: Bones, body: Posture, matrix: Array) -> None:
+def mass_matrix(model: BodyModel, body: BodyState, matrix: Array) -> None:
     """Fill in a matrix of zeros, by the composite rigid body algorithm."""
-    origins, axes, base = body.origins, body.axes, row(body.origins, 0)
-    masses, firsts, seconds = scratch(LINKS), scratch(LINKS, 3), scratch(LINKS, 9)
+    origins = body.origins
+    axes = body.axes
+    base = row(body.origins, 0)
+    masses = scratch(LINKS)
+    firsts = scratch(LINKS, 3)
+    seconds = scratch(LINKS, 9)
     for link in range(LINKS):
-        mass, lever = bones.masses[link], sub(row(body.centres, link), base)
+        mass = model.masses[link]
+        lever = sub(row(body.centres, link), base)
         masses[link] = mass
         put_row(firsts, link, times(lever, mass))
         for i in range(3):
             shifted = add_scaled(times(unit_axis(i), dot(lever, lever)), lever, -lever[i])
             put_slice3(seconds[link], 3 * i, add_scaled(row(body.inertias[link], i), shifted, mass))
     for link in range(LINKS - 1, 0, -1):
-        axis, first, here = row(axes, link), row(firsts, link), 5 + link
+        axis = row(axes, link)
+        first = row(firsts, link)
+        here = 5 + link
         sweep = cross(sub(row(origins, link), base), axis)
         momentum = add_scaled(cross(axis, first), sweep, masses[link])
         second = seconds[link]
@@ -241,8 +282,8 @@ def mass_matrix(bones: Bones, body: Posture, matrix: Array) -> None:
         while above > 0:
             about_joint = sub(angular, cross(sub(row(origins, above), base), momentum))
             matrix[here, 5 + above] = matrix[5 + above, here] = dot(row(axes, above), about_joint)
-            above = bones.parents[above]
-        parent = bones.parents[link]
+            above = model.parents[above]
+        parent = model.parents[link]
         masses[parent] += masses[link]
         put_row(firsts, parent, add(row(firsts, parent), first))
         for i in range(9):

@@ -46,7 +46,7 @@ class Forearm(Struct):
 
 
 @entry_point
-def work(arm: Forearm, pull: float, bend: float, shaken: bool) -> None:
+def load_forearm(arm: Forearm, pull: float, bend: float, shaken: bool) -> None:
     """One tick of a pull, with the elbow bent by some radians."""
     effort = pull * (1 + BENT_ARM * math.sin(bend / 2) ** 2)
     shutting = min(1.0, effort / SHUTTING_EFFORT) - arm.shut
@@ -60,5 +60,5 @@ def work(arm: Forearm, pull: float, bend: float, shaken: bool) -> None:
 
 
 @jitable
-def rub(arm: Forearm, amount: float) -> None:
+def wear_chalk(arm: Forearm, amount: float) -> None:
     arm.chalk = max(0.0, arm.chalk - amount)

@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from climber.base.algebra import ZERO, add_scaled, cross, dot, norm, ramp, times, unit, vector
+from climber.base.algebra import ZERO, add_scaled, cross, dot, norm, ramp, times, unit
 from climber.base.terms import Array
+from climber.base.vectors import vector
 from climber.wall.contact_site import ContactSite
 
 SKIN_FRICTION = 0.65  # on rock (Amca 2012)
@@ -78,7 +79,9 @@ def hand_grip(site: ContactSite, fingers: float, chalk: float = 1.0) -> Grip:
     """``fingers`` is what one hand holds on 20 mm, in body weights. ``chalk`` is 0 to 1."""
     friction = SKIN_FRICTION * (1 + CHALK_GAIN * chalk) * site.friction
     out = site.axes[2]
-    cones, outward, wrap = [(-out, BACKING_FRICTION, PALM)], 0.0, LEAST_WRAP
+    cones = [(-out, BACKING_FRICTION, PALM)]
+    outward = 0.0
+    wrap = LEAST_WRAP
     strengths = []
     for normal, depth in site.bearings:
         incut = -float(normal @ out)
@@ -102,8 +105,10 @@ def hand_grip(site: ContactSite, fingers: float, chalk: float = 1.0) -> Grip:
 def foot_grip(site: ContactSite, use: str = "edge") -> Grip:
     """``use`` is edge, heel or toe. Edging on a bare face is smearing."""
     strength, flat_pull, jug_pull, shape = _FOOT_USES[use]
-    friction, out = RUBBER_FRICTION * site.friction, site.axes[2]
-    cones, wrap = [(-out, TOE_BACKING_FRICTION, strength)], LEAST_WRAP
+    friction = RUBBER_FRICTION * site.friction
+    out = site.axes[2]
+    cones = [(-out, TOE_BACKING_FRICTION, strength)]
+    wrap = LEAST_WRAP
     for normal, depth in site.bearings:
         incut = -float(normal @ out)
         share = float(np.interp(depth, FOOT_DEPTHS, FOOT_DEPTH_STRENGTHS))
@@ -124,7 +129,8 @@ def _standing_out(incut: float) -> float:
 
 def _hull(site: ContactSite, cones: list[tuple[Array, float, float]], wrap: float) -> Grip:
     """Each cone is an axis, a friction and a strength. The first is the wall behind the hold."""
-    out, bearings = vector(site.axes[2]), cones[1:] or cones
+    out = vector(site.axes[2])
+    bearings = cones[1:] or cones
     main, friction, _ = max(bearings, key=lambda c: c[2] * (1.2 - abs(dot(vector(c[0]), out))))
     axis = vector(main)
     side = cross(axis, out)

@@ -14,12 +14,13 @@ import numpy as np
 
 from climber.base.compiled import ANY, Struct, floats, ints
 from climber.base.files.reading import shipped
+from climber.base.terms import GRAVITY, KEYJOINTS, LIMBS, SEGMENTS, Array, Indices
 from climber.base.terms import HINGES as HINGES
-from climber.base.terms import KEYJOINTS, LIMBS, SEGMENTS, Array, Indices
 from climber.body.profiles import Proportion, extra_height, proportion
+from climber.physics.articulation import ArticulationSpec
 
 LINKS = HINGES + 1
-FREEDOMS = HINGES + 6
+DOFS = HINGES + 6
 FIRST_HINGE = (0, 4, 8, 13, 18)  # limb k owns the hinges from entry k up to entry k + 1
 BEND = 3  # the place of the elbow or the knee among its limb's hinges
 TIP_LINKS = (4, 8, 13, 18)
@@ -32,7 +33,7 @@ CLOTH_FRICTION = 0.35
 SHOE_FRICTION = 0.9
 
 
-class Bones(Struct):
+class BodyModel(Struct):
     """The arrays that compiled code needs."""
 
     parents: Indices = ints(LINKS)  # -1 for the trunk
@@ -53,22 +54,16 @@ class Bones(Struct):
     shape_radii: Array = floats(SHAPES)
     shape_pairs: Indices = ints(ANY, 2)  # the shapes that can touch each other
 
+    heels: Array = floats(4, 3)  # in each foot's link; a hand's is its tip
 
-@dataclass(frozen=True, eq=False)
-class Skeleton:
-    bones: Bones
     height: float
-    scale: float  # lengths, over the URDF's
-    mass: float
+    weight: float  # N
     hinge_names: tuple[str, ...]
     ranges: Array  # (hinges, 2) radians, as the URDF gives them
     segment_links: Indices
     segment_offsets: Array
     segment_stretches: Array  # each segment's length over the URDF's, besides the scale
-    heel: Array  # in a foot's frame
-    reach: Array  # (4,) m from each keyjoint to its tip at full stretch
-    frictions: tuple[float, ...]
-    untouching: tuple[tuple[int, int], ...]  # neighbouring links, which overlap at their joint
+    articulation: ArticulationSpec
 
 
 @dataclass
@@ -142,16 +137,16 @@ def _read(
 
 
 @lru_cache(maxsize=32)
-def build_skeleton(
+def build_model(
     height: float, mass: float, build: str = "male", span: float = 1.0, muscle: float = 1.0
-) -> Skeleton:
+) -> BodyModel:
     """The shipped ragdoll at another size. Torques follow mass times height, as its loads do."""
     robot = ElementTree.parse(shipped("models") / "climber.urdf").getroot()
     links, places = _read(robot, build, span)
     joints = [link.joint for link in links if link.joint is not None]
     masses, centres, inertias = map(np.array, zip(*(link.merged() for link in links), strict=True))
     scale = height / (float(robot.attrib["height"]) + extra_height(build))
-    heft = mass / masses.sum()
+    torque_scale = mass / masses.sum()
     origins = np.zeros((LINKS, 3))
     origins[0] = centres[0]
 
@@ -165,18 +160,18 @@ def build_skeleton(
     solid = sorted({shape[0] for shape in shapes})
     untouching = tuple((max(i for i in solid if _carries(links, i, j)), j) for j in solid[1:])
     ranges = pairs("limit", "lower", "upper")
-    bones = Bones(
+    model = BodyModel(
         parents=np.array([link.parent for link in links]),
         limbs=np.searchsorted(FIRST_HINGE, np.arange(LINKS)) - 1,
         offsets=np.array([placed(link.parent, link.offset) for link in links]),
         axes=np.array([np.zeros(3), *(_unit(_numbers(j, "axis", "xyz")) for j in joints)]),
-        masses=masses * heft,
+        masses=masses * torque_scale,
         mass=mass,
         scale=scale,
         centres=(centres - origins) * scale,
-        inertias=inertias * heft * scale**2,
+        inertias=inertias * torque_scale * scale**2,
         stops=ranges + np.array([STOP_INSET, -STOP_INSET]),
-        strengths=pairs("strength", "negative", "positive") * heft * scale * muscle,
+        strengths=pairs("strength", "negative", "positive") * torque_scale * scale * muscle,
         tips=np.array([placed(*places[f"{limb}_tip"]) for limb in LIMBS]),
         shape_links=np.array([shape[0] for shape in shapes]),
         shape_ends=np.array([placed(shape[0], end) for shape in shapes for end in shape[1:3]]),
@@ -190,26 +185,25 @@ def build_skeleton(
             ]
         ),
     )
-    bones.reach = reach = np.array([_reach(bones, limb) for limb in range(len(KEYJOINTS))])
+    model.reach = reach = np.array([_reach(model, limb) for limb in range(len(KEYJOINTS))])
     stretches = np.array([proportion(name, build, span).length for name in SEGMENTS])
     reach.flags.writeable = stretches.flags.writeable = False  # every frame shares them
-    return Skeleton(
-        bones=bones,
-        height=height,
-        scale=scale,
-        mass=mass,
-        hinge_names=tuple(joint.attrib["name"] for joint in joints),
-        ranges=ranges,
-        segment_links=np.array([places[name][0] for name in SEGMENTS]),
-        segment_offsets=np.array([placed(*places[name]) for name in SEGMENTS]),
-        segment_stretches=stretches,
-        heel=placed(*places["left_heel"]),
-        reach=reach,
-        frictions=tuple(
-            SHOE_FRICTION if link in TIP_LINKS[2:] else CLOTH_FRICTION for link in range(LINKS)
-        ),
-        untouching=untouching,
+    model.height = height
+    model.weight = mass * GRAVITY
+    model.ranges = ranges
+    model.hinge_names = tuple(joint.attrib["name"] for joint in joints)
+    model.segment_links = np.array([places[name][0] for name in SEGMENTS])
+    model.segment_offsets = np.array([placed(*places[name]) for name in SEGMENTS])
+    model.segment_stretches = stretches
+    model.heels = model.tips
+    model.heels[2:] = placed(*places["left_heel"])
+    frictions = tuple(
+        SHOE_FRICTION if link in TIP_LINKS[2:] else CLOTH_FRICTION for link in range(LINKS)
     )
+    model.articulation = ArticulationSpec(
+        engine_urdf(model), frictions, untouching, 8.0 * model.weight
+    )
+    return model
 
 
 def _unit(axis: Array) -> Array:
@@ -221,18 +215,18 @@ def _carries(links: list[_Link], carrier: int, link: int) -> bool:
     return parent == carrier or (parent > 0 and _carries(links, carrier, parent))
 
 
-def _reach(bones: Bones, limb: int) -> float:
+def _reach(model: BodyModel, limb: int) -> float:
     """With the elbow or the knee straight, and the toe pointed."""
-    y, z = bones.tips[limb, 1:]
-    point = bones.stops[TIP_LINKS[limb] - 1, 0] if limb >= 2 else 0.0
+    y, z = model.tips[limb, 1:]
+    point = model.stops[TIP_LINKS[limb] - 1, 0] if limb >= 2 else 0.0
     tip = np.array(
         [0, y * np.cos(point) - z * np.sin(point), y * np.sin(point) + z * np.cos(point)]
     )
-    chain = bones.offsets[FIRST_HINGE[limb] + 2 : TIP_LINKS[limb] + 1]
+    chain = model.offsets[FIRST_HINGE[limb] + 2 : TIP_LINKS[limb] + 1]
     return float(np.linalg.norm(chain.sum(axis=0) + tip))
 
 
-def engine_urdf(bones: Bones) -> str:
+def engine_urdf(model: BodyModel) -> str:
     """The merged and scaled ragdoll, for the engine to load."""
 
     def text(values: Array) -> str:
@@ -240,16 +234,17 @@ def engine_urdf(bones: Bones) -> str:
 
     lines = ['<robot name="ragdoll">']
     for link in range(LINKS):
-        xx, yy, zz = bones.inertias[link].tolist()
+        xx, yy, zz = model.inertias[link].tolist()
         lines.append(
-            f'<link name="{link}"><inertial><origin xyz="{text(bones.centres[link])}"/>'
-            f'<mass value="{bones.masses[link]}"/>'
+            f'<link name="{link}"><inertial><origin xyz="{text(model.centres[link])}"/>'
+            f'<mass value="{model.masses[link]}"/>'
             f'<inertia ixx="{xx}" iyy="{yy}" izz="{zz}" ixy="0" ixz="0" iyz="0"/></inertial>'
         )
-        for shape in np.flatnonzero(bones.shape_links == link):
-            first, second = bones.shape_ends[2 * shape : 2 * shape + 2]
+        for shape in np.flatnonzero(model.shape_links == link):
+            first, second = model.shape_ends[2 * shape : 2 * shape + 2]
             x, y, z = second - first
-            length, radius = math.hypot(x, y, z), f'radius="{bones.shape_radii[shape]}"'
+            length = math.hypot(x, y, z)
+            radius = f'radius="{model.shape_radii[shape]}"'
             form = f'capsule {radius} length="{length}"' if length else f"sphere {radius}"
             turn = f"0 {math.atan2(math.hypot(x, y), z)} {math.atan2(y, x)}"
             lines.append(
@@ -258,11 +253,11 @@ def engine_urdf(bones: Bones) -> str:
             )
         lines.append("</link>")
         if link:
-            lower, upper = bones.stops[link - 1].tolist()
+            lower, upper = model.stops[link - 1].tolist()
             lines.append(
-                f'<joint name="{link}" type="revolute"><parent link="{bones.parents[link]}"/>'
-                f'<child link="{link}"/><origin xyz="{text(bones.offsets[link])}"/>'
-                f'<axis xyz="{text(bones.axes[link])}"/>'
+                f'<joint name="{link}" type="revolute"><parent link="{model.parents[link]}"/>'
+                f'<child link="{link}"/><origin xyz="{text(model.offsets[link])}"/>'
+                f'<axis xyz="{text(model.axes[link])}"/>'
                 f'<limit lower="{lower}" upper="{upper}" effort="0" velocity="100"/></joint>'
             )
     return "\n".join([*lines, "</robot>"])

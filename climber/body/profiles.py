@@ -31,12 +31,14 @@ def proportion(part: str, build: str, span: float) -> Proportion:
     mass, length, centre = _FILE["builds"][build][segment]
     usual_mass, usual_length, usual_centre = _FILE["builds"]["male"][segment]
     if segment in _UPWARD:
-        centre, usual_centre = 100 - centre, 100 - usual_centre
+        centre = 100 - centre
+        usual_centre = 100 - usual_centre
     stretch = length / usual_length * (span if segment in _ARM else 1.0)
     return Proportion(mass / usual_mass, stretch, stretch * centre / usual_centre)
 
 
 def extra_height(build: str) -> float:
     """Metres that a build's segments add to the URDF's height."""
-    own, usual = _FILE["builds"][build], _FILE["builds"]["male"]
+    own = _FILE["builds"][build]
+    usual = _FILE["builds"]["male"]
     return float(sum(own[segment][1] - usual[segment][1] for segment in _STACKED)) / 1000

@@ -1,122 +1,132 @@
-"""The ragdoll in its world: pinned to holds, stepped by the engine, and metered."""
+"""The climber's body in a world: its state, its anchors, the forces put on it and their work."""
 
-import copy
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from climber.base.terms import GRAVITY, HANDS, Array
-from climber.body.anchors import Anchors, carry
-from climber.body.dynamics import Posture, locate, totals
+from climber.base.terms import HANDS, Array
+from climber.body.anchors import Anchors, move_with_panels
+from climber.body.dynamics import BodyState, forward_kinematics, totals
 from climber.body.grip import Grip
-from climber.body.model import TIP_LINKS, Skeleton, engine_urdf
-from climber.body.rope import Strand
-from climber.body.work_meter import Exertion, Meter, clear, measure
+from climber.body.model import TIP_LINKS, BodyModel
+from climber.body.work_meter import Actuation, WorkMeter, measure
 from climber.energy.ledger import EXTERNAL
-from climber.physics.moving_panels import Structures
-from climber.physics.world import Pin, World
+from climber.physics.articulation import Pin
+from climber.physics.world import World
 from climber.wall.contact_site import ContactSite
-from climber.wall.model import Wall
-from climber.wall.queries.solids import Solids
 
-TEARING = 8.0  # body weights along any axis, past which a pin gives way within the step
+
+class RagdollState(NamedTuple):
+    """All that changes in a ragdoll, as copies."""
+
+    body: bytes
+    anchors: bytes
+    sites: tuple[ContactSite | None, ...]
+    tick_totals: bytes
 
 
 class Ragdoll:
-    def __init__(self, skeleton: Skeleton, wall: Wall) -> None:
-        self.skeleton, self.weight = skeleton, skeleton.mass * GRAVITY
-        self.bones = copy.deepcopy(skeleton.bones)  # a heel hook moves a tip
-        self.solids = Solids(wall)
-        urdf, tearing = engine_urdf(self.bones), TEARING * self.weight
-        self.world = World(wall, urdf, skeleton.frictions, skeleton.untouching, tearing)
-        self.structures = Structures(wall, self.solids, self.world)
-        self.body = Posture()
+    """In each physics step: ``apply``, then the world's ``step``, then ``measure``."""
+
+    def __init__(self, model: BodyModel, world: World) -> None:
+        self.model = model
+        self.body = BodyState()
         self.anchors = Anchors()
-        self.meter = Meter(bones=self.bones, body=self.body, outcome=self.world.outcome)
-        self.meter.structures = self.structures
-        self.readings, self.carriers = self.meter.readings, self.meter.carriers
+        self._engine = world.climber
+        self._panels = world.moving_panels
+        self.meter = WorkMeter(
+            model=model, body=self.body, result=self._engine.result, moving_panels=self._panels
+        )
+        self.tick_totals = self.meter.tick_totals
+        self.carriers = self.meter.carriers  # of each anchor; -1 for a free limb
         self.carriers[:] = -1
-        self.strand: Strand | None = None  # in a tick in which the rope may pull
 
     @property
     def touching(self) -> bool:
         """Whether anything but its holds pushed on the body in the last tick."""
-        return bool(self.readings.impulses[4].any())
+        return bool(self.tick_totals.impulses[4].any())
 
-    def place(self, pose: Array, velocity: Array, anchors: Anchors) -> None:
-        """Start from a state."""
-        self.body.pose[:], self.body.velocity[:], self.anchors = pose, velocity, anchors
-        locate(self.bones, self.body)
-        self.structures.load_near(pose, velocity)
-        self.world.place(pose, velocity)
+    def place(self, pose: Array, velocity: Array) -> None:
+        """Start the engine from a state, pinned at the anchors. Never for moving the body."""
+        self.body.pose[:] = pose
+        self.body.velocity[:] = velocity
+        forward_kinematics(self.model, self.body)
+        self._panels.load_near(pose, velocity)
+        self._engine.place(pose, velocity)
         self._pin()
 
-    def lead_with(self, foot: int, heel: bool) -> None:
+    def save(self) -> RagdollState:
+        anchors = self.anchors
+        sites = tuple(anchors.sites)
+        return RagdollState(
+            self.body.copy_numbers(), anchors.copy_numbers(), sites, self.tick_totals.copy_numbers()
+        )
+
+    def restore(self, state: RagdollState) -> None:
+        self.body.set_numbers(state.body)
+        self.anchors.set_numbers(state.anchors)
+        self.anchors.sites[:] = state.sites
+        self.tick_totals.set_numbers(state.tick_totals)
+        self.place(self.body.pose, self.body.velocity)
+
+    def set_foot_tip(self, foot: int, heel: bool) -> None:
         """Make a free foot's tip its heel, or its toe again."""
-        self.bones.tips[foot] = self.skeleton.heel if heel else self.skeleton.bones.tips[foot]
-        locate(self.bones, self.body)
+        self.body.on_heel[foot] = heel
+        forward_kinematics(self.model, self.body)
 
     def grab(self, limb: int, site: ContactSite, grip: Grip) -> None:
         """Anchor a limb just where its tip is. Pinning it across a gap would fling the body."""
-        rotation, shift = self.structures.carriage(self.structures.carrier(site))
+        rotation, shift = self._panels.transform(self._panels.carrier(site))
         at_tip = replace(site, point=(self.body.tips[limb] - shift) @ rotation)
-        self.anchors.attach(limb, at_tip, grip, self.weight)
+        self.anchors.attach(limb, at_tip, grip, self.model.weight)
         self._pin()
-        carry(self.anchors, self.meter)
+        self.follow_panels()
 
     def let_go(self, limb: int) -> None:
         self.anchors.detach(limb)
         self._pin()
 
-    def _pin(self) -> None:
-        pins = []
-        for limb, site in enumerate(self.anchors.sites):
-            self.carriers[limb] = carrier = self.structures.carrier(site) if site else -1
-            if site:
-                on_link = self.bones.tips[limb] - self.bones.centres[TIP_LINKS[limb]]
-                pins.append(Pin(TIP_LINKS[limb], on_link, carrier - 1, site.point))
-        self.world.pin(pins)
+    def follow_panels(self) -> None:
+        """Bring the anchors on moving panels to where those are now."""
+        move_with_panels(self.anchors, self.meter)
 
-    def begin_tick(self) -> None:
-        clear(self.readings)
-
-    def end_tick(self) -> None:
-        if self.structures.movers:
-            self.structures.locate()
-            self.structures.load_near(self.body.pose, self.body.velocity)
-            carry(self.anchors, self.meter)
-
-    def step(self, exertion: Exertion, seconds: float, wrists: bool, outside: bool) -> None:
-        """One physics step. The flags say whether those parts of the exertion are in use."""
-        world, moving, strand = self.world, self.structures.movers, self.strand
-        if strand:
-            strand.take_hold(self.body, exertion)
+    def apply(self, actuation: Actuation, wrists: bool, outside: bool) -> None:
+        """Give the engine one step's forces. The flags say whether those parts are in use."""
+        engine = self._engine
         if wrists:
             for hand in HANDS:
-                world.twist(TIP_LINKS[hand], exertion.wrists[hand])
-        if outside or strand:
-            world.push(exertion.outside[:3], self.body.origins[0])
-            world.twist(0, exertion.outside[3:6])
-        if moving:
-            self.structures.drive(seconds, self._reactions(exertion) if wrists else None)
-        world.step(exertion.torques, seconds)
-        world.sense()
-        if moving:
-            self.structures.read(seconds)
-        measure(self.meter, exertion, seconds)
-        if strand:
-            strand.let_go(self.body, exertion, seconds)
+                engine.apply_couple(TIP_LINKS[hand], actuation.wrists[hand])
+        if outside:
+            engine.apply_force(actuation.outside[:3], self.body.origins[0])
+            engine.apply_couple(0, actuation.outside[3:6])
+        engine.apply_torques(actuation.torques)
 
-    def _reactions(self, exertion: Exertion) -> Array:
+    def wrist_reactions(self, actuation: Actuation) -> Array:
         """The wrists' couples on each carrier."""
-        reactions = np.zeros((len(self.structures.twists), 3))
+        reactions = np.zeros((len(self._panels.twists), 3))
         for hand in HANDS:
-            reactions[self.carriers[hand]] -= exertion.wrists[hand]
+            reactions[self.carriers[hand]] -= actuation.wrists[hand]
         return reactions
+
+    def measure(self, actuation: Actuation, seconds: float) -> None:
+        """Read the step's result, add its work to ``tick_totals``, and update ``body``."""
+        self._engine.read()
+        measure(self.meter, actuation, seconds)
 
     def overwrite_velocity(self, velocity: Array) -> None:
         """What the `reset` law does, and nothing else may. The energy is booked as external."""
-        before = totals(self.bones, self.body)[2]
+        before = totals(self.model, self.body).kinetic
         self.body.velocity[:] = velocity
-        self.world.overwrite_velocity(self.body.pose, velocity)
-        self.readings.work[EXTERNAL] += totals(self.bones, self.body)[2] - before
+        self._engine.overwrite_velocity(self.body.pose, velocity)
+        self.tick_totals.work[EXTERNAL] += totals(self.model, self.body).kinetic - before
+
+    def _pin(self) -> None:
+        pins = []
+        for limb, site in enumerate(self.anchors.sites):
+            self.carriers[limb] = carrier = self._panels.carrier(site) if site else -1
+            if site:
+                tip = (self.model.heels if self.body.on_heel[limb] else self.model.tips)[limb]
+                link = TIP_LINKS[limb]
+                pins.append(Pin(link, tip - self.model.centres[link], carrier, site.point))
+        self._engine.pin(pins)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from climber.base.terms import Array, Vector
-from climber.body.dynamics import Posture
-from climber.body.work_meter import Exertion
+from climber.body.dynamics import BodyState
+from climber.body.work_meter import Actuation
 
 MODULUS = 24e3  # N for each unit of strain. It sets the peak force of a catch.
 TEST_MASS = 80.0  # kg, that the damping is a share of the critical for
@@ -33,18 +33,18 @@ def tension(stretch: float, rate: float, working: float) -> float:
     return max(0.0, stiffness * stretch + firmness * damping * rate)
 
 
-def on_trunk(body: Posture, place: Vector, scale: float) -> Array:
+def on_trunk(body: BodyState, place: Vector, scale: float) -> Array:
     """Where a place in the URDF's trunk is. Its frame is between the hips."""
     point: Array = (body.keyjoints[2] + body.keyjoints[3]) / 2 + body.rotations[0] @ place * scale
     return point
 
 
-def knot_of(body: Posture, scale: float) -> Array:
+def knot_of(body: BodyState, scale: float) -> Array:
     return on_trunk(body, KNOT, scale)
 
 
 @dataclass
-class Strand:
+class RopeSpan:
     """The rope between the last bolt and the harness, for the physics steps of one tick."""
 
     bolt: Array
@@ -55,12 +55,15 @@ class Strand:
 
     def __post_init__(self) -> None:
         self.impulse, self.work = np.zeros(3), 0.0  # on the body
-        self._wrench, self._before = np.zeros(6), np.zeros(6)
+        self._wrench = np.zeros(6)
+        self._before = np.zeros(6)
 
-    def take_hold(self, body: Posture, exertion: Exertion) -> None:
+    def apply(self, body: BodyState, actuation: Actuation) -> None:
         """Before a step, add the rope's pull to the outside force."""
-        knot, self._before = knot_of(body, self.scale), body.velocity[:6].copy()
-        lever, span = knot - body.origins[0], math.dist(knot, self.bolt)
+        knot = knot_of(body, self.scale)
+        self._before = body.velocity[:6].copy()
+        lever = knot - body.origins[0]
+        span = math.dist(knot, self.bolt)
         self._wrench = np.zeros(6)
         if span > self.length:
             way = (self.bolt - knot) / span
@@ -71,10 +74,10 @@ class Strand:
                 np.cross(self.facing, body.rotations[0, :, 1]) + UNWINDING_LAG * self._before[3:]
             )
             self._wrench[3:] -= way * (twist @ way) * UNWINDING * min(pull, MOST_WINDING)
-            exertion.outside[:6] += self._wrench
+            actuation.outside[:6] += self._wrench
 
-    def let_go(self, body: Posture, exertion: Exertion, seconds: float) -> None:
+    def measure(self, body: BodyState, actuation: Actuation, seconds: float) -> None:
         """After it, take the pull off again, and measure it as the meter does."""
-        exertion.outside[:6] -= self._wrench
+        actuation.outside[:6] -= self._wrench
         self.impulse += self._wrench[:3] * seconds
         self.work += float(self._wrench @ (self._before + body.velocity[:6])) * seconds / 2

@@ -18,25 +18,34 @@ from climber.base.algebra import (
 )
 from climber.base.compiled import Struct, bools, entry_point, floats, inline, ints, pointer, scratch
 from climber.base.terms import Array, Flags, Indices, Vector
-from climber.body.dynamics import Posture, add_force, locate, needed_forces
-from climber.body.model import FIRST_HINGE, FREEDOMS, HINGES, LINKS, TIP_LINKS, Bones
+from climber.body.dynamics import BodyState, add_force, forward_kinematics, inverse_dynamics
+from climber.body.model import DOFS, FIRST_HINGE, HINGES, LINKS, TIP_LINKS, BodyModel
 from climber.energy.ledger import DRIVE, EXTERNAL, LOST, POSTURE, WORK_SIZE
-from climber.physics.moving_panels import Structures
-from climber.physics.world import FORCE, GROUND, LINK, OTHER, OTHER_POINT, POINT, SOLID, Outcome
+from climber.physics.articulation import (
+    FORCE,
+    GROUND,
+    LINK,
+    OTHER,
+    OTHER_POINT,
+    POINT,
+    SOLID,
+    StepResult,
+)
+from climber.physics.moving_panels import MovingPanels
 
 
-class Exertion(Struct):
+class Actuation(Struct):
     """All that is applied to the ragdoll in one physics step."""
 
     drive: Array = floats(HINGES)  # N·m that pass the keyjoints' forces to the holds
     posture: Array = floats(HINGES)  # N·m that reach, and keep the limbs' shape
     tissue: Array = floats(HINGES)  # N·m of passive damping
     wrists: Array = floats(2, 3)  # N·m of each hand's wrist on its forearm, borne by the hold
-    outside: Array = floats(FREEDOMS)  # the generalised force of wind, pushes and comparison laws
+    outside: Array = floats(DOFS)  # the generalised force of wind, pushes and comparison laws
     torques: Array = floats(HINGES)  # the sum of these at each hinge, but for the wrists
 
 
-class Readings(Struct):
+class TickTotals(Struct):
     """Sums over the physics steps of one tick."""
 
     work: Array = floats(WORK_SIZE)  # laid out as the ledger has it
@@ -44,21 +53,21 @@ class Readings(Struct):
     grounded: Flags = bools(LINKS)  # which links touched the ground
 
 
-class Meter(Struct):
-    bones: Bones = pointer(Bones)
-    body: Posture = pointer(Posture)
-    outcome: Outcome = pointer(Outcome)
-    readings: Readings = pointer(Readings)
-    structures: Structures = pointer(Structures)
+class WorkMeter(Struct):
+    model: BodyModel = pointer(BodyModel)
+    body: BodyState = pointer(BodyState)
+    result: StepResult = pointer(StepResult)
+    tick_totals: TickTotals = pointer(TickTotals)
+    moving_panels: MovingPanels = pointer(MovingPanels)
     carriers: Indices = ints(4)  # of each anchor; -1 for a free limb
 
 
 @entry_point
-def clear(readings: Readings) -> None:
-    readings.work[:] = 0.0
-    readings.grounded[:] = False
+def clear(tick_totals: TickTotals) -> None:
+    tick_totals.work[:] = 0.0
+    tick_totals.grounded[:] = False
     for i in range(5):
-        put_row(readings.impulses, i, (0.0, 0.0, 0.0))
+        put_row(tick_totals.impulses, i, (0.0, 0.0, 0.0))
 
 
 @inline
@@ -67,69 +76,80 @@ def _work_with(twist: Array, point: Vector, force: Vector) -> float:
 
 
 @entry_point
-def measure(meter: Meter, exertion: Exertion, seconds: float) -> None:
+def measure(meter: WorkMeter, actuation: Actuation, seconds: float) -> None:
     """Book the step that led from the body to the engine's outcome, then move the body on.
 
     Of a pin's or a contact's work, the part that goes with its carrier's movement is external,
     and the rest is lost.
     """
-    bones, body, outcome, readings = meter.bones, meter.body, meter.outcome, meter.readings
-    work, impulses, carriers = readings.work, readings.impulses, meter.carriers
-    carried = meter.structures.carried
-    path, acceleration = scratch(FREEDOMS), scratch(FREEDOMS)
-    for i in range(FREEDOMS):
-        path[i] = (body.velocity[i] + outcome.velocity[i]) * seconds / 2
-        acceleration[i] = (outcome.velocity[i] - body.velocity[i]) / seconds
+    model = meter.model
+    body = meter.body
+    result = meter.result
+    tick_totals = meter.tick_totals
+    work = tick_totals.work
+    impulses = tick_totals.impulses
+    carriers = meter.carriers
+    carried = meter.moving_panels.carried
+    path = scratch(DOFS)
+    acceleration = scratch(DOFS)
+    for i in range(DOFS):
+        path[i] = (body.velocity[i] + result.velocity[i]) * seconds / 2
+        acceleration[i] = (result.velocity[i] - body.velocity[i]) / seconds
 
-    passive = scratch(FREEDOMS)  # from pins, contacts and tissue
-    active = scratch(FREEDOMS)
-    pin, riding = 0, 0.0
+    passive = scratch(DOFS)  # from pins, contacts and tissue
+    active = scratch(DOFS)
+    pin = 0
+    riding = 0.0
     for limb in range(4):
         turn = slice3(path, 3)
         for hinge in range(FIRST_HINGE[limb], FIRST_HINGE[limb + 1]):
-            work[DRIVE + limb] += exertion.drive[hinge] * path[6 + hinge]
-            work[POSTURE + limb] += exertion.posture[hinge] * path[6 + hinge]
-            passive[6 + hinge] = exertion.tissue[hinge]
-            active[6 + hinge] = exertion.drive[hinge] + exertion.posture[hinge]
-            active[6 + hinge] += exertion.outside[6 + hinge]
+            work[DRIVE + limb] += actuation.drive[hinge] * path[6 + hinge]
+            work[POSTURE + limb] += actuation.posture[hinge] * path[6 + hinge]
+            passive[6 + hinge] = actuation.tissue[hinge]
+            active[6 + hinge] = actuation.drive[hinge] + actuation.posture[hinge]
+            active[6 + hinge] += actuation.outside[6 + hinge]
             turn = add_scaled(turn, row(body.axes, hinge + 1), path[6 + hinge])
             if limb < 2:
-                active[6 + hinge] += dot(row(exertion.wrists, limb), row(body.axes, hinge + 1))
+                active[6 + hinge] += dot(row(actuation.wrists, limb), row(body.axes, hinge + 1))
         if limb < 2:
-            with_hold = dot(row(exertion.wrists, limb), slice3(carried[max(carriers[limb], 0)], 3))
-            work[DRIVE + limb] += dot(row(exertion.wrists, limb), turn) - with_hold
+            with_hold = dot(row(actuation.wrists, limb), slice3(carried[max(carriers[limb], 0)], 3))
+            work[DRIVE + limb] += dot(row(actuation.wrists, limb), turn) - with_hold
             work[EXTERNAL] += with_hold
         if carriers[limb] >= 0:
-            force = times(row(outcome.pin_forces, pin), -1.0)
-            add_force(bones, body, TIP_LINKS[limb], row(body.tips, limb), force, passive)
+            force = times(row(result.pin_forces, pin), -1.0)
+            add_force(model, body, TIP_LINKS[limb], row(body.tips, limb), force, passive)
             put_row(impulses, limb, add_scaled(row(impulses, limb), force, seconds))
             riding += _work_with(carried[carriers[limb]], row(body.tips, limb), force)
             pin += 1
-    for i in range(len(outcome.contacts)):
-        contact = outcome.contacts[i]
-        pushed, other, force = int(contact[LINK]), int(contact[OTHER]), slice3(contact, FORCE)
-        add_force(bones, body, pushed, slice3(contact, POINT), force, passive)
+    for i in range(len(result.contacts)):
+        contact = result.contacts[i]
+        pushed = int(contact[LINK])
+        other = int(contact[OTHER])
+        force = slice3(contact, FORCE)
+        add_force(model, body, pushed, slice3(contact, POINT), force, passive)
         if other >= 0:
-            add_force(bones, body, other, slice3(contact, OTHER_POINT), times(force, -1.0), passive)
+            add_force(model, body, other, slice3(contact, OTHER_POINT), times(force, -1.0), passive)
         else:
             put_row(impulses, 4, add(row(impulses, 4), times(force, seconds)))
-            readings.grounded[pushed] |= other == GROUND
+            tick_totals.grounded[pushed] |= other == GROUND
             riding += _work_with(carried[max(SOLID - other, 0)], slice3(contact, POINT), force)
-    work[EXTERNAL] += inner(exertion.outside, path) + riding
+    work[EXTERNAL] += inner(actuation.outside, path) + riding
     work[LOST] -= inner(passive, path) - riding
 
     # The engine does not report a stop's torque. At a hinge that is on its stop, and only there,
     # it is what the hinge's own equation of motion lacks, and it can only push away from the stop.
-    needed, known = scratch(FREEDOMS), False
+    needed = scratch(DOFS)
+    known = False
     for hinge in range(HINGES):
-        angle, i = body.pose[7 + hinge], 6 + hinge
-        away = 1.0 * (angle <= bones.stops[hinge, 0]) - 1.0 * (angle >= bones.stops[hinge, 1])
+        angle = body.pose[7 + hinge]
+        i = 6 + hinge
+        away = 1.0 * (angle <= model.stops[hinge, 0]) - 1.0 * (angle >= model.stops[hinge, 1])
         if away:
             if not known:
-                needed_forces(bones, body, acceleration, needed)
+                inverse_dynamics(model, body, acceleration, needed)
                 known = True
             work[LOST] -= away * max(0.0, away * (needed[i] - passive[i] - active[i])) * path[i]
 
-    copy_scaled(body.velocity, outcome.velocity, 1.0)
-    copy_scaled(body.pose, outcome.pose, 1.0)
-    locate(bones, body)
+    copy_scaled(body.velocity, result.velocity, 1.0)
+    copy_scaled(body.pose, result.pose, 1.0)
+    forward_kinematics(model, body)

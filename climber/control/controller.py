@@ -1,26 +1,27 @@
-"""One tick of the climber: from targets and aims, through the drive law, to the engine."""
+"""One tick of the muscles: from targets and aims, through the drive law, to the physics steps."""
 
 from dataclasses import dataclass
 
 from climber.base.terms import TICK, Array
 from climber.body.anchors import joint_gap
 from climber.body.ragdoll import Ragdoll
+from climber.body.rope import RopeSpan
+from climber.control.drive.law_inputs import fill_law_inputs, find_budgets
+from climber.control.drive.planning import plan_limp_tick, plan_tick
+from climber.control.drive.workspace import Workspace
 from climber.control.limbs.actions import Limbs
-from climber.control.moving_frame import carry_stance, ride
-from climber.control.targets.rest_poses import TONE, body_room, launch_room
-from climber.control.targets.target_pose import Stance
-from climber.control.targets.update import follow
-from climber.control.whole_body.ik import feel_rocks
-from climber.control.whole_body.joint_torques import exert
-from climber.control.whole_body.law_inputs import find_budgets, open_account
-from climber.control.whole_body.planning import plan_limp_tick, plan_tick
+from climber.control.targets.panel_motion import move_targets_with_panels
+from climber.control.targets.target_pose import TargetPose
+from climber.control.targets.update import update_target_pose
+from climber.control.whole_body.ik import query_rocks
+from climber.control.whole_body.joint_torques import compute_torques
+from climber.control.whole_body.moving_frame import update_moving_frame
 from climber.control.whole_body.substeps import steps_with_overlap
-from climber.control.workspace import Intent
 from climber.energy.joule import Account
-from climber.energy.laws import LAWS, Delivery, Law
+from climber.energy.laws import Delivery, Law
+from climber.physics.world import World
 
 NO_SPENDING = Account()
-_JOULE = LAWS["joule"].drive
 _OVERWRITE = Delivery.OVERWRITE
 
 
@@ -35,79 +36,103 @@ class Tuning:
 
 
 class Controller:
-    """Keeps nothing from one tick to the next."""
+    """Plans the muscles' forces and carries them out. It keeps nothing from tick to tick."""
 
-    def __init__(self, ragdoll: Ragdoll, stance: Stance, limbs: Limbs) -> None:
-        self._ragdoll, self._stance, self._limbs = ragdoll, stance, limbs
+    def __init__(self, world: World, ragdoll: Ragdoll, target: TargetPose, limbs: Limbs) -> None:
+        self._world = world
+        self._ragdoll = ragdoll
+        self._target = target
+        self._limbs = limbs
         self._tuning: Tuning | None = None
-        self._intent = intent = Intent(stance=stance)
-        intent.room, intent.launch_room = body_room(ragdoll.skeleton), launch_room(ragdoll.skeleton)
-        intent.heft = ragdoll.skeleton.mass / 70 * ragdoll.skeleton.scale
-        intent.full_tone = TONE * ragdoll.bones.strengths.mean(axis=1)
-        self._muscles, response = intent.muscles, intent.muscles.plan.response
-        for each in (intent, intent.wish, response):
-            each.bones, each.body = ragdoll.bones, ragdoll.body
-        intent.wish.solids, response.ride = ragdoll.solids, intent.ride
-        self._muscles.readings = ragdoll.readings
-        # One program at a time is in use, and so it stays in the processor's cache.
-        intent.wish.program = self._muscles.plan.program = stance.wish.program
-        self._allowance = response.allowance
+        self._workspace = Workspace(ragdoll, target, world.solids)
+        self._muscles = self._workspace.muscles
+        self._limits = self._muscles.plan.response.limits
+        self.qps = self._workspace.ik.qp, self._muscles.plan.qp
 
-    def go_limp(self, outside: Array) -> Account:
+    def go_limp(self, outside: Array, rope: RopeSpan | None = None) -> Account:
         """One tick with every muscle off. ``outside`` is the force of wind and pushes."""
-        self._muscles.exertion.outside[:] = outside
-        if self._ragdoll.solids.rocks:
-            feel_rocks(self._intent.wish)
-        self._carry_out(plan_limp_tick(self._intent, self._ragdoll.anchors))
+        self._muscles.actuation.outside[:] = outside
+        query_rocks(self._workspace.ik)
+        self._take_steps(plan_limp_tick(self._workspace, self._ragdoll.anchors), rope)
         return NO_SPENDING
 
-    def climb(self, tuning: Tuning, key: Array, outside: Array) -> Account:
-        """One tick with the muscles on. The next one overwrites the account."""
-        ragdoll, limbs, intent, law = self._ragdoll, self._limbs, self._intent, tuning.law
-        anchors, account = ragdoll.anchors, intent.account
+    def climb(
+        self, tuning: Tuning, key: Array, outside: Array, rope: RopeSpan | None = None
+    ) -> Account:
+        """One tick with the muscles on. The next one overwrites the account that it returns."""
+        workspace = self._workspace
         if tuning is not self._tuning:
             self._tune(tuning)
-        limbs.before_tick()
-        if ragdoll.structures.movers:
-            ride(intent.ride, ragdoll)
-        dyno = limbs.doings.dyno
-        follow(self._stance, ragdoll.body, intent.ride, dyno is not None and limbs.flying)
-
-        left, right = limbs.doings.chalking
-        open_account(intent, anchors, left, right)
-        if dyno and (launch := dyno.wanted(ragdoll, self._stance)) is not None:
-            account.launching, account.launch = True, launch - intent.ride.keyjoints
-        if law.drive is not _JOULE and intent.holding:
-            law.answer(account, key)
-        if ragdoll.solids.rocks:
-            feel_rocks(intent.wish)
-        self._muscles.exertion.outside[:] = outside
-        steps = plan_tick(intent, anchors)
-        self._carry_out(steps, overwrite=law.delivery is _OVERWRITE and intent.holding)
-        return account
+        self._update_targets()
+        self._ask_law(tuning.law, key)
+        self._muscles.actuation.outside[:] = outside
+        query_rocks(workspace.ik)
+        steps = plan_tick(workspace, self._ragdoll.anchors)
+        overwrite = tuning.law.delivery is _OVERWRITE and workspace.holding
+        self._take_steps(steps, rope, overwrite)
+        return workspace.account
 
     def budgets(self, tuning: Tuning) -> Account:
-        """With what each keyjoint has just now, after grip, fatigue and lending."""
+        """An account of what each keyjoint has just now, after grip, fatigue and lending."""
         self._tune(tuning)
-        find_budgets(self._intent, self._ragdoll.anchors)
-        return Account(budgets=self._intent.account.budgets)
+        find_budgets(self._workspace, self._ragdoll.anchors)
+        return Account(budgets=self._workspace.account.budgets)
 
     def _tune(self, tuning: Tuning) -> None:
-        self._tuning, intent = tuning, self._intent
-        intent.budgets, intent.coupling = tuning.budgets, tuning.coupling
-        intent.joule, intent.delivery = tuning.law.drive is _JOULE, tuning.law.delivery.value
-        intent.account.shares = tuning.shares
+        self._tuning = tuning
+        workspace = self._workspace
+        workspace.budgets = tuning.budgets
+        workspace.coupling = tuning.coupling
+        workspace.compiled_law = tuning.law.compiled
+        workspace.delivery = tuning.law.delivery.value
+        workspace.account.shares = tuning.shares
 
-    def _carry_out(self, steps: int, overwrite: bool = False) -> None:
-        ragdoll, muscles, exertion = self._ragdoll, self._muscles, self._muscles.exertion
-        steps = steps_with_overlap(steps, ragdoll.world.corrections.overlap)
-        seconds, wrists, pushed = TICK / steps, self._allowance.wrist > 0, muscles.pushed
-        ragdoll.world.corrections.joint_gap = joint_gap(ragdoll.anchors, ragdoll.meter)
+    def _update_targets(self) -> None:
+        ragdoll = self._ragdoll
+        frame = self._workspace.moving_frame
+        self._limbs.before_tick()
+        if self._world.moves:
+            update_moving_frame(frame, self._world.moving_panels, ragdoll.meter)
+        update_target_pose(self._target, ragdoll.body, frame, self._limbs.flying)
+
+    def _ask_law(self, law: Law, key: Array) -> None:
+        """Fill in the law's inputs. A Python law answers here, a compiled one in ``plan_tick``."""
+        workspace = self._workspace
+        limbs = self._limbs.state
+        left, right = limbs.chalking
+        fill_law_inputs(workspace, self._ragdoll.anchors, left, right)
+        dyno = limbs.dyno
+        launch = dyno.wanted(self._ragdoll, self._target, self._limbs.placed) if dyno else None
+        if launch is not None:
+            workspace.account.launching = True
+            workspace.account.launch = launch - workspace.moving_frame.keyjoints
+        if not law.compiled and workspace.holding:
+            law.answer(workspace.account, key)
+
+    def _take_steps(self, planned: int, rope: RopeSpan | None, overwrite: bool = False) -> None:
+        """The tick's physics steps. Each applies the forces, steps the world and measures."""
+        world = self._world
+        ragdoll = self._ragdoll
+        muscles = self._muscles
+        actuation = muscles.actuation
+        steps = steps_with_overlap(planned, world.correction.overlap)
+        seconds = TICK / steps
+        wrists = self._limits.wrist > 0
+        reacts = wrists and world.moves
+        outside = muscles.pushed or rope is not None
+        world.correction.joint_gap = joint_gap(ragdoll.anchors, ragdoll.meter)
         for left in range(steps, 0, -1):
             if overwrite:
                 ragdoll.overwrite_velocity(muscles.plan.response.wanted)
-            exert(muscles, seconds, left)
-            ragdoll.step(exertion, seconds, wrists, pushed)
-        if ragdoll.structures.movers:
-            ragdoll.end_tick()
-            carry_stance(self._stance, ragdoll.anchors, ragdoll.meter)
+            compute_torques(muscles, seconds, left)
+            if rope:
+                rope.apply(ragdoll.body, actuation)
+            ragdoll.apply(actuation, wrists, outside)
+            world.step(seconds, ragdoll.wrist_reactions(actuation) if reacts else None)
+            ragdoll.measure(actuation, seconds)
+            if rope:
+                rope.measure(ragdoll.body, actuation, seconds)
+        if world.moves:
+            world.end_tick(ragdoll.body.pose, ragdoll.body.velocity)
+            ragdoll.follow_panels()
+            move_targets_with_panels(self._target, ragdoll.anchors, ragdoll.meter)

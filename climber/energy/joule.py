@@ -61,7 +61,8 @@ def _top_speed(masses: Array, budgets: Array) -> float:
     """
     speed = math.inf
     for first in range(0, len(masses), 2):
-        mass, joules = masses[first] + masses[first + 1], budgets[first] + budgets[first + 1]
+        mass = masses[first] + masses[first + 1]
+        joules = budgets[first] + budgets[first + 1]
         if joules > 0:
             speed = min(speed, math.sqrt(2 * joules / mass))
     return speed
@@ -86,10 +87,13 @@ def _steer(velocity: Vector, wanted: Vector, mass: float, joules: float) -> tupl
 @entry_point
 def spend(account: Account) -> None:
     """Cancel, then pursue, starting from the velocity that a tick of gravity would leave."""
-    offsets, budgets, cancel = account.offsets, account.budgets, account.cancel
+    offsets = account.offsets
+    budgets = account.budgets
+    cancel = account.cancel
     top_speed = _top_speed(account.masses, budgets)
     for k in range(4):
-        mass, toward = account.masses[k], unit(row(offsets, k))
+        mass = account.masses[k]
+        toward = unit(row(offsets, k))
         falling = add(row(account.velocities, k), FALLING)
         velocity, cancel[k] = _steer(falling, ZERO, mass, account.shares[k] * budgets[k])
         left = budgets[k] - cancel[k]
@@ -106,7 +110,8 @@ def spend(account: Account) -> None:
 def commit(account: Account) -> None:
     """The law in a dyno, where speed is the point: nothing is cancelled, and all of it pursues."""
     for k in range(4):
-        falling, wanted = add(row(account.velocities, k), FALLING), row(account.launch, k)
+        falling = add(row(account.velocities, k), FALLING)
+        wanted = row(account.launch, k)
         velocity, account.pursue[k] = _steer(falling, wanted, account.masses[k], account.budgets[k])
         account.cancel[k] = 0.0
         put_row(account.changes, k, sub(velocity, falling))

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from gymnasium import spaces
 
-from climber.base.algebra import vector
 from climber.base.errors import InputError
 from climber.base.terms import HANDS, LIMBS, TICK, Array, Flags
 from climber.base.values import show
+from climber.base.vectors import vector
 from climber.env.surroundings import Place, egocentric_axes
 from climber.sim.command import Command
 from climber.sim.frame import Frame

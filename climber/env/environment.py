@@ -11,11 +11,11 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from climber.base.algebra import vector
 from climber.base.errors import InputError
 from climber.base.files.toml_tables import Table
 from climber.base.terms import TICK, TICKS_PER_SECOND, Array, Vector
 from climber.base.values import Number, Word, flag, show
+from climber.base.vectors import vector
 from climber.env.actions import TARGET_TICKS, HoldActions, StepCommands, TargetActions
 from climber.env.observations import BOUND, body_parts, foot_parts, place_part
 from climber.env.rendering import SHOWN_EVERY, EnvRenderer

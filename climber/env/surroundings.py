@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from climber.base.algebra import vector
 from climber.base.terms import CARRIED, FEET, Array, Vector
+from climber.base.vectors import vector
 from climber.sim.frame import Frame
 from climber.wall.model import USUAL_SIZES, Wall
 from climber.wall.placed import Placed

@@ -4,17 +4,17 @@ import math
 
 import numpy as np
 
-from climber.base.algebra import quaternion
 from climber.base.errors import InputError
 from climber.base.terms import Array
-from climber.body.dynamics import locate
-from climber.movement.animation.animator import Puppet
+from climber.base.vectors import LEVEL, UP, quaternion
+from climber.body.dynamics import forward_kinematics
+from climber.movement.animation.animator import Animator
 from climber.movement.animation.collision import SNAG
-from climber.movement.animation.poses import Gesture, swinging_arms
-from climber.movement.context import Rig
-from climber.movement.headings import LEVEL, UP, axes
-from climber.movement.motor.flight import airborne
-from climber.movement.motor.motor import UPRIGHT, Motion
+from climber.movement.animation.poses import AnimationPose, swinging_arms
+from climber.movement.context import Context
+from climber.movement.headings import axes
+from climber.movement.motor import UPRIGHT, Motion
+from climber.movement.moves.flight import airborne
 from climber.movement.state import State
 from climber.movement.states.fall import Fall
 from climber.movement.states.ground import Ground
@@ -27,43 +27,48 @@ SHOULDERS = 0.28  # m to each side of the spine
 SLIM = 0.4  # of the hull's radius, that must be clear there
 
 
-def stand_at(rig: Rig, spawn: Spawn) -> State:
+def stand_at(context: Context, spawn: Spawn) -> State:
     """A spawn so near to a wall that a shoulder would be inside it is moved out from that wall."""
-    ragdoll, heading, scale = rig.ragdoll, math.radians(spawn.heading), rig.scale
-    centre = np.array(spawn.at) + rig.standing * UP
+    heading = math.radians(spawn.heading)
+    scale = context.scale
+    centre = np.array(spawn.at) + context.standing * UP
     spine = centre + scale * np.outer(SPINE, UP)
-    if len(ragdoll.solids.near(spine, SLIM * UPRIGHT.radius * scale).points):
-        wall = ragdoll.structures.placed.wall
+    if len(context.solids.near(spine, SLIM * UPRIGHT.radius * scale).points):
+        wall = context.wall
         raise InputError(
             f"{wall.source or wall.name}: spawn.at: there is no room to stand at "
             f"{list(spawn.at)}; it is the place of the feet, and must be outside every solid"
         )
-    state = _settle(rig, centre.copy(), heading)
-    near = ragdoll.solids.near(spine, SHOULDERS * scale)
-    if rig.overlap() > SNAG and len(near.points):
+    state = _settle(context, centre.copy(), heading)
+    near = context.solids.near(spine, SHOULDERS * scale)
+    if context.overlap() > SNAG and len(near.points):
         nearest = near.distances.argmin()
         centre += near.normals[nearest] * LEVEL * (SHOULDERS * scale - near.distances[nearest])
-        state = _settle(rig, centre, heading)
+        state = _settle(context, centre, heading)
     return state
 
 
-def _settle(rig: Rig, centre: Array, heading: float) -> State:
-    ragdoll = rig.ragdoll
-    floor = rig.senses.floor(centre, rig.standing + ON_FLOOR)
+def _settle(context: Context, centre: Array, heading: float) -> State:
+    floor = context.probes.floor(centre, context.standing + ON_FLOOR)
     if floor:
-        centre[2] = floor.point[2] + rig.standing
-    straight = np.clip(0.0, *ragdoll.bones.stops.T)  # so that no limb starts beyond a wall
-    ragdoll.body.pose[:] = *centre, *quaternion(axes(heading).T), *straight
-    locate(ragdoll.bones, ragdoll.body)
-    rig.memory.puppet = Puppet.of(ragdoll)
-    rig.resume(Motion(centre, np.zeros(3)))
-    rig.feel_floor()
-    state = Ground.start(rig, rig.floor) if floor and rig.floor else Fall()
+        centre[2] = floor.point[2] + context.standing
+    straight = np.clip(0.0, *context.model.stops.T)  # so that no limb starts beyond a wall
+    context.body.pose[:] = *centre, *quaternion(axes(heading).T), *straight
+    forward_kinematics(context.model, context.body)
+    context.memory.animator = Animator.of(context.rig)
+    context.resume(Motion(centre, np.zeros(3)))
+    context.find_floor()
+    state = Ground.start(context, context.floor) if floor and context.floor else Fall()
     for _ in range(SETTLING_TICKS):
-        if isinstance(state, Ground) and rig.floor:
-            state.footing.carried = np.zeros(3)
-            rig.pose(Gesture(swinging_arms(0.0, 0.0), state.footing.tread(rig, rig.floor)))
+        if isinstance(state, Ground) and context.floor:
+            state.legs.carried = np.zeros(3)
+            context.pose(
+                AnimationPose(
+                    swinging_arms(0.0, 0.0), state.legs.walking_surface(context, context.floor)
+                )
+            )
         else:
-            rig.pose(airborne(rig))
-    ragdoll.body.velocity[:], rig.carriage.work = 0.0, [0.0] * 4
+            context.pose(airborne(context))
+    context.body.velocity[:] = 0.0
+    context.motor.take_work()  # time has not started
     return state

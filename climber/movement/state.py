@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from climber.movement.context import Rig
+from climber.movement.context import Context
 
 
 @dataclass(kw_only=True)
@@ -14,5 +14,5 @@ class State:
     ticks: int = 0  # that it has acted for
     over: bool = False  # it has run its course, and the machine must leave it
 
-    def act(self, rig: Rig) -> None:
+    def act(self, context: Context) -> None:
         """Carry and pose the body for a tick, or give the muscles their orders for it."""

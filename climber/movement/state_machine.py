@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 from climber.base.terms import TICK, Array
-from climber.movement.context import Memory, Rig
-from climber.movement.motor.motor import Motion
+from climber.movement.context import Context, Memory
+from climber.movement.motor import Motion
 from climber.movement.moves.pull_on import pull_on
 from climber.movement.state import State
 from climber.movement.states.climb import Climb
@@ -22,7 +22,7 @@ from climber.movement.states.wall_climb import WallClimb
 from climber.movement.states.wall_cling import WallCling
 from climber.movement.states.wall_run import WallRun
 
-Way: TypeAlias = Callable[[Rig, State], State | None]
+Transition: TypeAlias = Callable[[Context, State], State | None]
 
 _STANDING = (Ground, Cover)
 _CATCHES = (Climb.caught, Ledge.caught)
@@ -31,7 +31,7 @@ _TUMBLES = (Ragdoll.gone_limp, Ragdoll.snagged)  # from any other state
 _OFF_HOLDS = (Fall.let_go, Ragdoll.off_wall)
 
 # The ways out of each state. The first that applies is taken, and at most one in a tick.
-WAYS: dict[type[State], tuple[Way, ...]] = {
+TRANSITIONS: dict[type[State], tuple[Transition, ...]] = {
     Ground: (Climb.caught, Jump.from_floor, Fall.off_floor, Cover.pushed),
     Jump: (*_CATCHES, WallCling.touched, WallClimb.head_on, WallRun.beside, Fall.when_over),
     Fall: (*_CATCHES, *_LANDINGS, Jump.in_coyote_time, WallCling.touched),
@@ -46,15 +46,16 @@ WAYS: dict[type[State], tuple[Way, ...]] = {
 }
 
 
-class Saved(NamedTuple):
+class MovementState(NamedTuple):
     state: State
     memory: Memory
     motion: Motion
 
 
-class Machine:
-    def __init__(self, rig: Rig, state: State) -> None:
-        self.rig, self.state = rig, state
+class StateMachine:
+    def __init__(self, context: Context, state: State) -> None:
+        self.context = context
+        self.state = state
 
     @property
     def stunned(self) -> bool:
@@ -66,55 +67,61 @@ class Machine:
         return isinstance(self.state, _STANDING)
 
     @property
-    def footing(self) -> Array | None:
+    def standing_point(self) -> Array | None:
         """The point that the climber stands upright on, if there is one."""
-        upright = self.standing and not self.rig.carriage.motion.tucked
-        return self.rig.floor.point if upright and self.rig.floor else None
+        upright = self.standing and self.context.motor.motion.upright
+        return self.context.floor.point if upright and self.context.floor else None
 
     def step(self) -> None:
         """Change state if need be. Then carry the body, or leave it ready for the muscles."""
-        rig, memory = self.rig, self.rig.memory
+        context = self.context
+        memory = self.context.memory
         memory.empty_handed -= TICK
-        if rig.carried:
-            rig.feel_floor()
+        if context.carried:
+            context.find_floor()
             if memory.stick.pulling_on:
-                pull_on(rig)
+                pull_on(context)
         tumbles = () if isinstance(self.state, Ragdoll) else _TUMBLES
-        for way in (*tumbles, *WAYS[type(self.state)]):
-            if state := way(rig, self.state):
+        for transition in (*tumbles, *TRANSITIONS[type(self.state)]):
+            if state := transition(context, self.state):
                 self.state = state
-                if not rig.carried:
+                if not context.carried:
                     memory.stick.pull_age = math.inf
                 break
-        self.state.act(rig)
+        self.state.act(context)
         self.state.ticks += 1
 
     def after_muscles(self) -> None:
         """A last hold that was lost or a first that was caught in this tick shows in its frame."""
-        way = Climb.holding if isinstance(self.state, Ragdoll) else Ragdoll.off_wall
-        self.state = way(self.rig, self.state) or self.state
+        transition = Climb.holding if isinstance(self.state, Ragdoll) else Ragdoll.off_wall
+        self.state = transition(self.context, self.state) or self.state
 
     def stun(self) -> None:
         """The climber has hit the ground, and lets go of everything."""
-        if not self.rig.carried:
+        if not self.context.carried:
             for limb in range(4):
-                self.rig.limbs.release(limb)
-            self.rig.limbs.relax()
-            self.rig.stance.steered, self.state = False, Ragdoll(stunned=True)
+                self.context.limbs.release(limb)
+            self.context.limbs.relax()
+            self.context.target.steered = False
+            self.state = Ragdoll(stunned=True)
 
-    def dangle(self) -> None:
+    def hand_over_to_rope(self) -> None:
         """The rope is about to come tight on a body that the motor carries."""
-        self.rig.put_down()
-        self.rig.stance.steered, self.state = False, Ragdoll()
+        self.context.switch_to_muscles()
+        self.context.target.steered = False
+        self.state = Ragdoll()
 
-    def save(self) -> Saved:
-        return copy.deepcopy(Saved(self.state, self.rig.memory, self.rig.carriage.motion))
+    def save(self) -> MovementState:
+        return copy.deepcopy(
+            MovementState(self.state, self.context.memory, self.context.motor.motion)
+        )
 
-    def load(self, saved: Saved) -> None:
+    def restore(self, saved: MovementState) -> None:
         """Go back to what was saved. The ragdoll must be there already."""
-        rig = self.rig
-        self.state, rig.memory, motion = copy.deepcopy(saved)
-        rig.carriage.stop()
-        rig.carriage.motion, rig.floor = motion, None
-        if rig.carried:
-            rig.resume(motion)
+        context = self.context
+        self.state, context.memory, motion = copy.deepcopy(saved)
+        context.motor.stop()
+        context.motor.motion = motion
+        context.floor = None
+        if context.carried:
+            context.resume(motion)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from climber.base.terms import TICK, Array
-from climber.movement.headings import clamp
+from climber.base.vectors import clamp
 
 DEAD = 0.05  # of the stick's travel
 PUSHED = 0.5  # of it, from which the stick counts as forward, back or to a side
@@ -28,7 +28,7 @@ class Stick:
     press_age: float = math.inf  # s since a press that has not been used
     pull_age: float = math.inf
 
-    def hear(
+    def update(
         self,
         move: tuple[float, float] | None,
         look: tuple[float, float] | None,
@@ -42,7 +42,8 @@ class Stick:
             size = math.hypot(*move)
             self.right, self.forward = (part / max(size, 1.0) * (size > DEAD) for part in move)
         if look is not None:
-            (self.heading, self.pitch), self.swing = look, 0.0
+            (self.heading, self.pitch) = look
+            self.swing = 0.0
         self.handled = before != (self.right, self.forward) or look is not None or any(turn)
         if self.handled or self.swing:
             eased = clamp(self.swing * (1 - math.exp(-SWING_RATE * TICK)), -MOST_SWING, MOST_SWING)
@@ -55,10 +56,11 @@ class Stick:
         self.down = jump
 
     @property
-    def wish(self) -> Array:
+    def direction(self) -> Array:
         """The stick in the world, level and no longer than 1."""
         cos, sin = math.cos(math.radians(self.heading)), math.sin(math.radians(self.heading))
-        right, forward = self.right, self.forward
+        right = self.right
+        forward = self.forward
         return np.array([right * cos - forward * sin, right * sin + forward * cos, 0.0])
 
     @property

@@ -17,7 +17,7 @@ class Capsule(NamedTuple):
     above: float
 
 
-class Bump(NamedTuple):
+class CapsuleContact(NamedTuple):
     """A contact that pushed on the hull."""
 
     panel: int  # -1 for the ground or rock
@@ -26,11 +26,12 @@ class Bump(NamedTuple):
     force: float
 
 
-class Hull:
+class CapsuleBody:
     """It has the body's mass at the body's centre of mass, and no friction."""
 
     def __init__(self, world: World, mass: float) -> None:
-        self._world, self._mass = world, mass
+        self._world = world
+        self._mass = mass
         self._shapes: dict[Capsule, int] = {}
         self._body: int | None = None
 
@@ -63,12 +64,12 @@ class Hull:
         )
         bullet.resetBaseVelocity(self._body, velocity.tolist(), (0, 0, 0), client)
         # It is wider than the body that it takes over from, and a wall must not fling it off.
-        self._world.corrections.parting = False
+        self._world.correction.parting = False
 
     def remove(self) -> None:
         if self._body is not None:
             bullet.removeBody(self._body, self._world.client)
-            self._world.corrections.parting = True
+            self._world.correction.parting = True
             self._body = None
 
     def push(self, force: Array) -> None:
@@ -83,11 +84,13 @@ class Hull:
     def velocity(self) -> Array:
         return np.array(bullet.getBaseVelocity(self._body, self._world.client)[0])
 
-    def bumps(self) -> list[Bump]:
+    def contacts(self) -> list[CapsuleContact]:
         """Those of the last step."""
         contacts = bullet.getContactPoints(self._body, physicsClientId=self._world.client)
         return [
-            Bump(self._world.panels.get(other, -1), np.array(point), np.array(normal), force)
+            CapsuleContact(
+                self._world.bodies.panel_of(other), np.array(point), np.array(normal), force
+            )
             for _, _, other, _, _, point, _, normal, _, force, *_ in contacts
             if force > 0
         ]

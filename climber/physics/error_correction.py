@@ -17,7 +17,7 @@ LOCKING_FORCE = 1e4  # N of any contacts, as when friction locks a leg that is o
 WEDGING_FORCE = 2000.0  # N of contacts that cancel each other, from which a limb is wedged
 
 
-class Corrections:
+class ErrorCorrection:
     def __init__(self) -> None:
         self.parting = True  # whether overlaps are undone, or only kept from going deeper
         self.joint_gap = 0.0  # m: the widest, of a pin or a stop

@@ -6,6 +6,7 @@ climber, so each of the others is a single coordinate, which is integrated here 
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,8 +25,7 @@ from climber.base.algebra import (
 )
 from climber.base.compiled import ANY, Struct, bools, entry_point, floats, ints, jitable, pointer
 from climber.base.terms import TICK, Array, Flags, Indices
-from climber.physics.rays import Hit, cast
-from climber.physics.world import World
+from climber.physics.wall_bodies import Hit, WallBodies
 from climber.wall.contact_site import ContactSite
 from climber.wall.model import Wall
 from climber.wall.motion import driven_travel, moving_panels
@@ -39,11 +39,18 @@ LOOK_AHEAD = 3 * TICK  # s for which the climber and a panel may close in before
 HYSTERESIS = 1.0  # m further that a panel must be to leave the engine again
 
 
-class Structures(Struct):
+class PanelState(NamedTuple):
+    """All that changes in the moving panels."""
+
+    travel_and_rate: Array
+    time: float
+
+
+class MovingPanels(Struct):
     """A row for each carrier. The first is the still world, and carrier i is mover i - 1."""
 
     solids: Solids = pointer(Solids)
-    panels: Indices = ints(ANY)
+    wall_indices: Indices = ints(ANY)
     pivots: Array = floats(ANY, 3)
     twists: Array = floats(ANY, 6)
     state: Array = floats(ANY, 2)  # its travel, and its rate
@@ -68,47 +75,56 @@ class Structures(Struct):
     ray: Array = floats(2, 3)  # its start and its direction
     hit: Array = floats(4)  # the distance, then the normal
 
-    def __init__(self, wall: Wall, solids: Solids, world: World) -> None:
-        self.movers, self.solids, self._world = moving_panels(wall), solids, world
-        self._carriers = {mover.panel.id: i for i, mover in enumerate(self.movers, start=1)}
-        count = len(self.movers) + 1
-        self.panels = np.array([-1, *(mover.index for mover in self.movers)])
-        self.pivots = np.array([ZERO, *(mover.pivot for mover in self.movers)])
-        self.twists = np.array([np.zeros(6), *(mover.twist for mover in self.movers)])
-        self.state, self.carried = np.zeros((count, 2)), np.zeros((count, 6))
+    def __init__(self, wall: Wall, solids: Solids, bodies: WallBodies) -> None:
+        self.panels = moving_panels(wall)
+        self.solids = solids
+        self._bodies = bodies
+        self._carriers = {moving.panel.id: i for i, moving in enumerate(self.panels, start=1)}
+        count = len(self.panels) + 1
+        self.wall_indices = np.array([-1, *(moving.index for moving in self.panels)])
+        self.pivots = np.array([ZERO, *(moving.pivot for moving in self.panels)])
+        self.twists = np.array([np.zeros(6), *(moving.twist for moving in self.panels)])
+        self.state = np.zeros((count, 2))
+        self.carried = np.zeros((count, 6))
         self.rotations = self.last_rotations = np.tile(np.eye(3), (count, 1, 1))
         self.shifts = self.last_shifts = np.zeros((count, 3))
-        self.driven = np.array([False, *(mover.driven for mover in self.movers)])
-        self.timings = np.array([ZERO, *(mover.timing for mover in self.movers)])
-        self.falls = np.array([(0.0, 0.0), *(mover.falls for mover in self.movers)])
-        self.levers = np.array([0.0, *(mover.lever for mover in self.movers)])
+        self.driven = np.array([False, *(moving.driven for moving in self.panels)])
+        self.timings = np.array([ZERO, *(moving.timing for moving in self.panels)])
+        self.falls = np.array([(0.0, 0.0), *(moving.falls for moving in self.panels)])
+        self.levers = np.array([0.0, *(moving.lever for moving in self.panels)])
         self.coming = np.zeros(count)
         self.in_engine = self.needed = np.zeros(count, bool)
         self._loaded: list[int] = []  # the carriers that are in the engine
-        self._many = len(self.movers) > FEW
+        self._many = len(self.panels) > FEW
         self.placed = Placed.at_rest(wall)  # replaced when it changes, so a frame can keep it
         self._of_panels = np.array([self._carriers.get(p.id, 0) for p in wall.panels], np.int64)
         if not self._many:
             for carrier in range(1, count):
                 self._load(carrier)
 
+    def carrier_of_panel(self, index: int) -> int:
+        """For a panel's index in the wall, or -1 for the ground or rock."""
+        return self._of_panels.item(index) if index >= 0 else 0
+
     def carrier(self, site: ContactSite) -> int:
         return self._carriers.get(site.panel, 0)
 
-    def carriage(self, carrier: int) -> tuple[Array, Array]:
+    def transform(self, carrier: int) -> tuple[Array, Array]:
         """The rotation and the shift that take a point on a carrier from rest to where it is."""
         return self.rotations[carrier].copy(), self.shifts[carrier].copy()
 
-    def place(self, state: Array, time: float) -> None:
-        """Start from a state. The climber must be placed next."""
-        self.state[:], self.time = state, time
+    def save(self) -> PanelState:
+        return PanelState(self.state.copy(), self.time)
+
+    def restore(self, state: PanelState) -> None:
+        """Nothing may be pinned to a panel, and the climber must be placed next."""
+        self.state[:], self.time = state
         if self._many:  # so that the order of the engine's bodies does not depend on the past
-            self._world.pin([])
             for carrier in self._loaded.copy():
                 self._unload(carrier)
         for carrier in self._loaded:
-            self._world.place_mover(carrier - 1, *state[carrier].tolist())
-        self.locate()
+            self._bodies.place(carrier, *self.state[carrier].tolist())
+        self.update_transforms()
 
     def load_near(self, pose: Array, velocity: Array) -> None:
         """Give the engine the panels that a body in this state could touch in the next tick."""
@@ -122,19 +138,18 @@ class Structures(Struct):
                 else:
                     self._unload(carrier)
 
-    def cast(self, start: Array, direction: Array, length: float) -> Hit | None:
-        """The first solid along a unit direction. One that the ray starts inside does not count."""
-        hit = cast(self._world, start, direction, length)
-        if self._many:
-            self.ray[0], self.ray[1] = start, direction
-            if carrier := _cast_outside_engine(self, hit.distance if hit else length):
-                distance, normal = float(self.hit[0]), self.hit[1:].copy()
-                return Hit(
-                    distance, start + distance * direction, normal, self.panels.item(carrier)
-                )
-        return hit
+    def cast_unloaded(self, start: Array, direction: Array, length: float) -> Hit | None:
+        """The first panel along a unit direction, of those that are not in the engine."""
+        if not self._many:
+            return None
+        self.ray[0], self.ray[1] = start, direction
+        if not (carrier := _cast_outside_engine(self, length)):
+            return None
+        distance = float(self.hit[0])
+        normal = self.hit[1:].copy()
+        return Hit(distance, start + distance * direction, normal, self.wall_indices.item(carrier))
 
-    def locate(self) -> None:
+    def update_transforms(self) -> None:
         """Bring the panels' places up to date with their travel."""
         _locate(self)
         rotations, shifts = (a.take(self._of_panels, 0) for a in (self.rotations, self.shifts))
@@ -149,119 +164,127 @@ class Structures(Struct):
         """Set the panels going for one physics step. ``couples`` act on each carrier."""
         self.time += seconds * self.started
         for carrier in self._loaded:
-            mover = self.movers[carrier - 1]
+            moving = self.panels[carrier - 1]
             travel, rate = self.state[carrier].tolist()
-            if mover.driven:
-                self._world.drive_mover(carrier - 1, (mover.course(self.time) - travel) / seconds)
+            if moving.driven:
+                self._bodies.drive(carrier, (moving.course(self.time) - travel) / seconds)
             else:
-                torque = 0.0 if couples is None else float(couples[carrier] @ mover.axis)
-                self._world.twist_mover(carrier - 1, torque - HINGE_DRAG * mover.inertia * rate)
+                torque = 0.0 if couples is None else float(couples[carrier] @ moving.axis)
+                self._bodies.apply_torque(carrier, torque - HINGE_DRAG * moving.inertia * rate)
 
-    def read(self, seconds: float) -> Array:
-        """Take in the step, and return each carrier's movement in it, as a twist."""
+    def read(self, seconds: float) -> None:
+        """Take in the step that has just been taken, and fill in ``carried``."""
         for carrier in self._loaded:
-            _take_in(self, carrier, *self._world.read_mover(carrier - 1), seconds)
+            _take_in(self, carrier, *self._bodies.read(carrier), seconds)
         if self._many:
             _step_outside_engine(self, seconds)
-        return self.carried
 
     def _load(self, carrier: int) -> None:
-        self._world.add_mover(carrier - 1, self.movers[carrier - 1])
-        self._world.place_mover(carrier - 1, *self.state[carrier].tolist())
+        self._bodies.add_moving(carrier, self.panels[carrier - 1])
+        self._bodies.place(carrier, *self.state[carrier].tolist())
         self._loaded.append(carrier)
         self.in_engine[carrier] = True
 
     def _unload(self, carrier: int) -> None:
-        self._world.remove_mover(carrier - 1)
+        self._bodies.remove_moving(carrier)
         self._loaded.remove(carrier)
         self.in_engine[carrier] = False
 
 
 @entry_point
 def _take_in(
-    structures: Structures, carrier: int, travel: float, rate: float, seconds: float
+    panels: MovingPanels, carrier: int, travel: float, rate: float, seconds: float
 ) -> None:
-    _move_to(structures, carrier, travel, rate, seconds)
+    _move_to(panels, carrier, travel, rate, seconds)
 
 
 @jitable
 def _move_to(
-    structures: Structures, carrier: int, travel: float, rate: float, seconds: float
+    panels: MovingPanels, carrier: int, travel: float, rate: float, seconds: float
 ) -> None:
-    state = structures.state[carrier]
+    state = panels.state[carrier]
     copy_scaled(
-        structures.carried[carrier], structures.twists[carrier], (state[1] + rate) * seconds / 2
+        panels.carried[carrier],
+        panels.twists[carrier],
+        (state[1] + rate) * seconds / 2,
     )
     state[0], state[1] = travel, rate
 
 
 @entry_point
-def _step_outside_engine(structures: Structures, seconds: float) -> None:
+def _step_outside_engine(panels: MovingPanels, seconds: float) -> None:
     """Semi-implicit Euler, which is the engine's integrator."""
-    for carrier in range(1, len(structures.state)):
-        if structures.in_engine[carrier]:
+    for carrier in range(1, len(panels.state)):
+        if panels.in_engine[carrier]:
             continue
-        travel, rate = structures.state[carrier, 0], structures.state[carrier, 1]
-        if structures.driven[carrier]:
-            due = driven_travel(row(structures.timings, carrier), structures.time)
+        travel = panels.state[carrier, 0]
+        rate = panels.state[carrier, 1]
+        if panels.driven[carrier]:
+            due = driven_travel(row(panels.timings, carrier), panels.time)
             rate = (due - travel) / seconds
         else:
-            falls = structures.falls[carrier]
+            falls = panels.falls[carrier]
             fall = falls[0] * math.cos(travel) + falls[1] * math.sin(travel)
             rate += (fall - HINGE_DRAG * rate) * seconds
-        _move_to(structures, carrier, travel + rate * seconds, rate, seconds)
+        _move_to(panels, carrier, travel + rate * seconds, rate, seconds)
 
 
 @entry_point
-def _find_coming(structures: Structures) -> None:
-    for carrier in range(1, len(structures.state)):
-        structures.coming[carrier] = structures.state[carrier, 1]
-        if structures.started and structures.driven[carrier]:
-            timing = row(structures.timings, carrier)
-            end = driven_travel(timing, structures.time + TICK)
-            before = driven_travel(timing, structures.time + 0.75 * TICK)
-            structures.coming[carrier] = (end - before) / (0.25 * TICK)
+def _find_coming(panels: MovingPanels) -> None:
+    for carrier in range(1, len(panels.state)):
+        panels.coming[carrier] = panels.state[carrier, 1]
+        if panels.started and panels.driven[carrier]:
+            timing = row(panels.timings, carrier)
+            end = driven_travel(timing, panels.time + TICK)
+            before = driven_travel(timing, panels.time + 0.75 * TICK)
+            panels.coming[carrier] = (end - before) / (0.25 * TICK)
 
 
 @entry_point
-def _find_needed(structures: Structures, speed: float) -> int:
+def _find_needed(panels: MovingPanels, speed: float) -> int:
     """It gives the number of panels that must enter or leave the engine."""
-    climber, changes = slice3(structures.climber, 0), 0
-    for carrier in range(1, len(structures.state)):
-        rate = abs(structures.state[carrier, 1])
-        within = REACH + LOOK_AHEAD * (speed + rate * structures.levers[carrier])
-        within += HYSTERESIS * structures.in_engine[carrier]
-        gap = box_distance(structures.solids, structures.panels[carrier], climber)
-        structures.needed[carrier] = gap < within
-        changes += structures.needed[carrier] != structures.in_engine[carrier]
+    climber = slice3(panels.climber, 0)
+    changes = 0
+    for carrier in range(1, len(panels.state)):
+        rate = abs(panels.state[carrier, 1])
+        within = REACH + LOOK_AHEAD * (speed + rate * panels.levers[carrier])
+        within += HYSTERESIS * panels.in_engine[carrier]
+        gap = box_distance(panels.solids, panels.wall_indices[carrier], climber)
+        panels.needed[carrier] = gap < within
+        changes += panels.needed[carrier] != panels.in_engine[carrier]
     return changes
 
 
 @entry_point
-def _cast_outside_engine(structures: Structures, length: float) -> int:
+def _cast_outside_engine(panels: MovingPanels, length: float) -> int:
     """It gives the carrier that the ray meets first, or 0."""
-    start, direction, first = row(structures.ray, 0), row(structures.ray, 1), 0
-    for carrier in range(1, len(structures.state)):
-        if structures.in_engine[carrier]:
+    start = row(panels.ray, 0)
+    direction = row(panels.ray, 1)
+    first = 0
+    for carrier in range(1, len(panels.state)):
+        if panels.in_engine[carrier]:
             continue
-        far, normal = box_entry(structures.solids, structures.panels[carrier], start, direction)
+        far, normal = box_entry(panels.solids, panels.wall_indices[carrier], start, direction)
         if far < length:
-            first, length = carrier, far
-            structures.hit[0] = far
-            put_slice3(structures.hit, 1, normal)
+            first = carrier
+            length = far
+            panels.hit[0] = far
+            put_slice3(panels.hit, 1, normal)
     return first
 
 
 @entry_point
-def _locate(structures: Structures) -> None:
-    for carrier in range(1, len(structures.state)):
-        rotation, twist = structures.rotations[carrier], structures.twists[carrier]
-        travel, pivot = structures.state[carrier, 0], row(structures.pivots, carrier)
-        put_row(structures.last_shifts, carrier, row(structures.shifts, carrier))
+def _locate(panels: MovingPanels) -> None:
+    for carrier in range(1, len(panels.state)):
+        rotation = panels.rotations[carrier]
+        twist = panels.twists[carrier]
+        travel = panels.state[carrier, 0]
+        pivot = row(panels.pivots, carrier)
+        put_row(panels.last_shifts, carrier, row(panels.shifts, carrier))
         for j in range(3):
-            put_row(structures.last_rotations[carrier], j, row(rotation, j))
+            put_row(panels.last_rotations[carrier], j, row(rotation, j))
             put_row(rotation, j, rotate(unit_axis(j), times(slice3(twist, 3), -travel)))
         slides = slice3(twist, 3) == ZERO
         shift = times(slice3(twist, 0), travel) if slides else sub(pivot, to_axes(rotation, pivot))
-        put_row(structures.shifts, carrier, shift)
-        move_box(structures.solids, structures.panels[carrier], rotation, shift)
+        put_row(panels.shifts, carrier, shift)
+        move_box(panels.solids, panels.wall_indices[carrier], rotation, shift)

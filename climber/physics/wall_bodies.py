@@ -1,17 +1,116 @@
-"""Puts a wall's solids into an engine client."""
+"""A wall's bodies in the engine: the ground, the panels and the rocks, and rays against them."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from climber.base.algebra import quaternion
 from climber.base.terms import Array
+from climber.base.vectors import quaternion
 from climber.physics.engine import bullet, engine_file
-from climber.wall.model import Hang, Panel
+from climber.physics.mesh_body import add_mesh
+from climber.wall.model import Hang, Panel, Wall
 from climber.wall.motion import MovingPanel
 
 GROUND_HALF_SIZE = (2000.0, 2000.0, 5.0)  # m
 DRIVEN_MASS = 1e6  # kg, so that the solver settles a driven panel's motor in one pass
-# The engine's filter group for things that stand still, which never collide with each other.
+MOTOR_STRENGTH = 1e13  # N or N·m of a driven panel's motor: no limit
+# The engine's filter group for the wall's bodies, which never collide with each other.
 _STILL_GROUP = 2
+
+
+class Hit(NamedTuple):
+    """Where a ray meets a solid."""
+
+    distance: float
+    point: Array
+    normal: Array
+    panel: int  # its index in the wall; -1 for the ground or rock
+
+
+class WallBodies:
+    """A moving panel is named by its carrier, which counts from 1. Carrier 0 is the still world."""
+
+    def __init__(self, client: int) -> None:
+        self.client = client
+        self.ground = -1
+        self._panels: dict[int, int] = {}  # each body's index in the wall
+        self._carriers: dict[int, int] = {}  # by body
+        self._moving: dict[int, tuple[int, Panel]] = {}  # each carrier's body and panel
+
+    def add_still_bodies(self, wall: Wall) -> None:
+        half = np.array(GROUND_HALF_SIZE)
+        self.ground = _box(self.client, np.array([0, 0, -half[2]]), np.eye(3), half, 1.0)
+        for index, panel in enumerate(wall.panels):
+            if panel.motion is None:
+                box = _box(self.client, panel.centre, panel.axes, panel.extent / 2, panel.friction)
+                self._panels[box] = index
+        for rock in wall.rocks:
+            mesh = add_mesh(self.client, *rock.collision)
+            bullet.changeDynamics(
+                mesh, -1, lateralFriction=rock.friction, physicsClientId=self.client
+            )
+
+    def panel_of(self, body: int) -> int:
+        """The index in the wall of an engine's body, or -1 for the ground or rock."""
+        return self._panels.get(body, -1)
+
+    def carrier_of(self, body: int) -> int:
+        return self._carriers.get(body, 0)
+
+    def attachment(self, carrier: int, point: Array) -> tuple[int, int, Array]:
+        """The body, the link and the point in its frame, for a point of the wall at rest."""
+        if not carrier:
+            return -1, -1, point
+        body, panel = self._moving[carrier]
+        return body, 0, panel.axes @ (point - panel.centre)
+
+    def cast(self, start: Array, direction: Array, length: float) -> Hit | None:
+        """The first of these bodies along a unit direction. Rays pass through the climber."""
+        ((body, _, share, point, normal),) = bullet.rayTest(
+            start.tolist(),
+            (start + length * direction).tolist(),
+            collisionFilterMask=_STILL_GROUP,
+            physicsClientId=self.client,
+        )
+        if body < 0:
+            return None
+        return Hit(share * length, np.array(point), np.array(normal), self.panel_of(body))
+
+    def add_moving(self, carrier: int, moving: MovingPanel) -> None:
+        body = _jointed_panel(self.client, moving)
+        self._moving[carrier] = body, moving.panel
+        self._carriers[body] = carrier
+        self._panels[body] = moving.index
+
+    def remove_moving(self, carrier: int) -> None:
+        """Nothing may be pinned to it."""
+        body, _ = self._moving.pop(carrier)
+        del self._carriers[body], self._panels[body]
+        bullet.removeBody(body, self.client)
+
+    def place(self, carrier: int, travel: float, rate: float) -> None:
+        bullet.resetJointState(self._moving[carrier][0], 0, travel, rate, self.client)
+
+    def drive(self, carrier: int, rate: float) -> None:
+        """Have its motor keep this rate in the next step."""
+        bullet.setJointMotorControl2(
+            *(self._moving[carrier][0], 0, bullet.VELOCITY_CONTROL),
+            targetVelocity=rate,
+            force=MOTOR_STRENGTH,
+            physicsClientId=self.client,
+        )
+
+    def apply_torque(self, carrier: int, torque: float) -> None:
+        bullet.setJointMotorControl2(
+            *(self._moving[carrier][0], 0, bullet.TORQUE_CONTROL),
+            force=torque,
+            physicsClientId=self.client,
+        )
+
+    def read(self, carrier: int) -> tuple[float, float]:
+        """Its travel and its rate."""
+        travel, rate, _, _ = bullet.getJointState(self._moving[carrier][0], 0, self.client)
+        return travel, rate
 
 
 def load_urdf(client: int, urdf: str, flags: int = 0, **placement: object) -> int:
@@ -37,16 +136,6 @@ def loosen(client: int, body: int, link: int, friction: float) -> None:
         )
 
 
-def add_ground(client: int) -> int:
-    half = np.array(GROUND_HALF_SIZE)
-    return _box(client, np.array([0, 0, -half[2]]), np.eye(3), half, 1.0)
-
-
-def add_panel(client: int, panel: Panel) -> int:
-    half = panel.extent / 2
-    return _box(client, panel.centre, panel.axes, half, panel.friction)
-
-
 def _box(client: int, centre: Array, axes: Array, half: Array, friction: float) -> int:
     shape = bullet.createCollisionShape(
         bullet.GEOM_BOX, halfExtents=half.tolist(), physicsClientId=client
@@ -62,16 +151,16 @@ def _box(client: int, centre: Array, axes: Array, half: Array, friction: float) 
     return box
 
 
-def add_mover(client: int, mover: MovingPanel) -> int:
+def _jointed_panel(client: int, moving: MovingPanel) -> int:
     """A fixed base at the pivot, and the panel as its one link, in the panel's own axes."""
 
     def text(values: Array) -> str:
         return " ".join(map(repr, values.tolist()))
 
-    panel = mover.panel
-    mass = mover.motion.mass if isinstance(mover.motion, Hang) else DRIVEN_MASS
-    xx, yy, zz = (mass * mover.moments).tolist()
-    origin = f'<origin xyz="{text(panel.axes @ (panel.centre - mover.pivot))}"/>'
+    panel = moving.panel
+    mass = moving.motion.mass if isinstance(moving.motion, Hang) else DRIVEN_MASS
+    xx, yy, zz = (mass * moving.moments).tolist()
+    origin = f'<origin xyz="{text(panel.axes @ (panel.centre - moving.pivot))}"/>'
     urdf = f"""<robot name="panel">
         <link name="frame"><inertial><mass value="0"/>
           <inertia ixx="0" iyy="0" izz="0" ixy="0" ixz="0" iyz="0"/></inertial></link>
@@ -79,13 +168,13 @@ def add_mover(client: int, mover: MovingPanel) -> int:
           <inertia ixx="{xx}" iyy="{yy}" izz="{zz}" ixy="0" ixz="0" iyz="0"/></inertial>
           <collision>{origin}<geometry>
             <box size="{text(panel.extent)}"/></geometry></collision></link>
-        <joint name="travel" type="{"prismatic" if mover.slides else "continuous"}">
-          <parent link="frame"/><child link="panel"/><axis xyz="{text(panel.axes @ mover.axis)}"/>
+        <joint name="travel" type="{"prismatic" if moving.slides else "continuous"}">
+          <parent link="frame"/><child link="panel"/><axis xyz="{text(panel.axes @ moving.axis)}"/>
           <limit lower="-1e4" upper="1e4" effort="0" velocity="100"/></joint></robot>"""
     body = load_urdf(
         client,
         urdf,
-        basePosition=mover.pivot.tolist(),
+        basePosition=moving.pivot.tolist(),
         baseOrientation=quaternion(panel.axes.T).tolist(),
         useFixedBase=True,
     )

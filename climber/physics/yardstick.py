@@ -37,7 +37,8 @@ class Yardstick:
                 )
 
     def advance(self, ticks: int) -> None:
-        step, client = bullet.stepSimulation, self.client
+        step = bullet.stepSimulation
+        client = self.client
         for _ in range(ticks):
             step(client)
 
@@ -49,7 +50,8 @@ class EngineWatch:
     """Adds up the time spent inside the engine, in calls of every kind."""
 
     def __init__(self, clock: Callable[[], float]) -> None:
-        self.seconds, self._clock = 0.0, clock
+        self.seconds = 0.0
+        self._clock = clock
         self._plain = {name: f for name, f in vars(bullet).items() if type(f) is type(len)}
         self._timed = {name: self._timing(function) for name, function in self._plain.items()}
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from climber.base.algebra import vector
 from climber.base.terms import HANDS, TICK, Array, Event, Vector
-from climber.body.rope import Strand, knot_of
+from climber.base.vectors import vector
+from climber.body.rope import RopeSpan, knot_of
 from climber.energy.ledger import Ledger
 from climber.movement.moves.rope_hang import pull_back_on, sit
-from climber.movement.state_machine import Machine
+from climber.movement.state_machine import StateMachine
 from climber.movement.stick import PUSHED
 from climber.sim.frame import RopeState
 from climber.wall.model import Wall
@@ -30,7 +30,7 @@ TAUT = 0.25  # body weights on the rope, from which the climber is hanging
 
 
 @dataclass
-class Lead:
+class BelayState:
     """Plain data, so that a snapshot can copy it."""
 
     clipped: tuple[int, ...] = ()  # of the wall's bolts, in the order of clipping
@@ -42,117 +42,149 @@ class Lead:
     falls: int = 0
 
 
+class NoBelay:
+    """Stands in for ``Belay`` on a wall without bolts."""
+
+    def before_tick(self, state: BelayState, asked_to_clip: bool) -> None:
+        pass
+
+    def span(self, state: BelayState) -> RopeSpan | None:
+        return None
+
+    def after_tick(self, state: BelayState, rope: RopeSpan | None, ledger: Ledger) -> None:
+        pass
+
+    def report(self, state: BelayState) -> RopeState | None:
+        return None
+
+
 class Belay:
     """It feeds the rope to a climber who holds on, and locks it for one who does not.
 
     It lowers one who hangs and pulls the stick back, or who has come down on a floor.
     """
 
-    def __init__(self, wall: Wall, machine: Machine) -> None:
-        self._wall, self._machine, self._rig = wall, machine, machine.rig
+    def __init__(self, wall: Wall, machine: StateMachine) -> None:
+        self._wall = wall
+        self._machine = machine
+        self._context = machine.context
         self._points = np.array([bolt.point for bolt in wall.bolts])
 
-    def before_tick(self, lead: Lead, asked_to_clip: bool) -> None:
-        rig = self._rig
-        knot = knot_of(rig.ragdoll.body, rig.scale)
-        if (bolt := self._in_reach(lead, knot, passing=not asked_to_clip)) is not None:
-            lead.clipped += (bolt,)
-            lead.span = math.dist(knot, self._points[bolt])
-            lead.length = lead.span + self._wall.rope.slack
-            rig.limbs.events.append(Event("clip", hold=self._wall.bolts[bolt].id))
-        rig.clipped, rig.hanging = bool(lead.clipped), lead.hanging
-        if not lead.clipped:
+    def before_tick(self, state: BelayState, asked_to_clip: bool) -> None:
+        context = self._context
+        knot = knot_of(context.body, context.scale)
+        if (bolt := self._in_reach(state, knot, passing=not asked_to_clip)) is not None:
+            state.clipped += (bolt,)
+            state.span = math.dist(knot, self._points[bolt])
+            state.length = state.span + self._wall.rope.slack
+            context.events.append(Event("clip", hold=self._wall.bolts[bolt].id))
+        context.clipped = bool(state.clipped)
+        context.hanging = state.hanging
+        if not state.clipped:
             return
-        self._tend(lead, math.dist(knot, self._points[lead.clipped[-1]]))
-        if rig.carried and lead.span > lead.length - WARNING and not self._safe():
-            self._machine.dangle()
-        able = lead.hanging and not (rig.limp or rig.carried or self._machine.stunned)
-        sit(rig, able and not self._hands_on())
-        if able and rig.stick.pulling_on:
-            pull_back_on(rig)
+        self._feed_rope(state, math.dist(knot, self._points[state.clipped[-1]]))
+        if context.carried and state.span > state.length - WARNING and not self._safe():
+            self._machine.hand_over_to_rope()
+        able = state.hanging and not (context.limp or context.carried or self._machine.stunned)
+        sit(context, able and not self._hands_on())
+        if able and context.stick.pulling_on:
+            pull_back_on(context)
 
-    def tie_in(self, lead: Lead) -> None:
-        """Have the rope act in the physics steps of this tick, if it could come tight."""
-        rig = self._rig
-        if lead.clipped and lead.span > lead.length - WARNING - TICK * math.hypot(*rig.velocity):
-            bolt, working = self._points[lead.clipped[-1]], self._working(lead)
-            rig.ragdoll.strand = Strand(bolt, lead.length, working, lead.facing, rig.scale)
+    def span(self, state: BelayState) -> RopeSpan | None:
+        """The rope for the physics steps of this tick, if it could come tight in them."""
+        context = self._context
+        if not state.clipped:
+            return None
+        if state.span <= state.length - WARNING - TICK * math.hypot(*context.velocity):
+            return None
+        bolt = self._points[state.clipped[-1]]
+        return RopeSpan(bolt, state.length, self._working(state), state.facing, context.scale)
 
-    def after_tick(self, lead: Lead, ledger: Ledger) -> None:
-        ragdoll = self._rig.ragdoll
-        strand, ragdoll.strand = ragdoll.strand, None
-        lead.force = vector(strand.impulse / TICK) if strand else (0.0, 0.0, 0.0)
-        ledger.rope_work += strand.work if strand else 0.0
-        pull = math.hypot(*lead.force)
-        if lead.hanging:
-            lead.hanging = not (pull == 0 and (self._safe() or self._resting(lead)))
-        elif pull > TAUT * ragdoll.weight and not self._safe():
-            lead.hanging, lead.falls = True, lead.falls + 1
-            self._rig.limbs.events.append(Event("caught", hold=self._ids(lead)[-1]))
-        self._rig.hanging = lead.hanging
+    def after_tick(self, state: BelayState, rope: RopeSpan | None, ledger: Ledger) -> None:
+        """Book the rope's work, and notice a catch or the end of a hang."""
+        state.force = vector(rope.impulse / TICK) if rope else (0.0, 0.0, 0.0)
+        ledger.rope_work += rope.work if rope else 0.0
+        pull = math.hypot(*state.force)
+        if state.hanging:
+            state.hanging = not (pull == 0 and (self._safe() or self._resting(state)))
+        elif pull > TAUT * self._context.model.weight and not self._safe():
+            state.hanging = True
+            state.falls = state.falls + 1
+            self._context.events.append(Event("caught", hold=self._ids(state)[-1]))
+        self._context.hanging = state.hanging
 
-    def report(self, lead: Lead) -> RopeState:
-        knot = knot_of(self._rig.ragdoll.body, self._rig.scale)
-        slack, near = self._wall.rope.slack, self._in_reach(lead, knot, passing=False)
-        if lead.clipped:
-            slack = lead.length - math.dist(knot, self._points[lead.clipped[-1]])
+    def report(self, state: BelayState) -> RopeState:
+        knot = knot_of(self._context.body, self._context.scale)
+        slack = self._wall.rope.slack
+        near = self._in_reach(state, knot, passing=False)
+        if state.clipped:
+            slack = state.length - math.dist(knot, self._points[state.clipped[-1]])
         name = None if near is None else self._wall.bolts[near].id
-        ids = self._ids(lead)
-        return RopeState(ids, vector(knot), lead.force, slack, lead.hanging, name, lead.falls)
+        ids = self._ids(state)
+        return RopeState(ids, vector(knot), state.force, slack, state.hanging, name, state.falls)
 
-    def _ids(self, lead: Lead) -> tuple[str, ...]:
-        return tuple(self._wall.bolts[bolt].id for bolt in lead.clipped)
+    def _ids(self, state: BelayState) -> tuple[str, ...]:
+        return tuple(self._wall.bolts[bolt].id for bolt in state.clipped)
 
     def _hands_on(self) -> int:
-        return sum(self._rig.ragdoll.anchors.sites[hand] is not None for hand in HANDS)
+        return sum(self._context.anchors.sites[hand] is not None for hand in HANDS)
 
     def _safe(self) -> bool:
         """Whether the climber has no need of the rope."""
-        rig = self._rig
-        if rig.carried:
-            return self._machine.standing or rig.velocity[2] >= 0
-        if self._hands_on() or rig.limbs.doings.dyno:
+        context = self._context
+        if context.carried:
+            return self._machine.standing or context.velocity[2] >= 0
+        if self._hands_on() or context.limbs.state.dyno:
             return True
-        return bool(rig.ragdoll.anchors.held.any() and not rig.hanging and rig.velocity[2] > -0.5)
+        return bool(
+            context.anchors.held.any() and not context.hanging and context.velocity[2] > -0.5
+        )
 
     def _landed(self) -> bool:
         """Whether the body touches something, with a floor close under it that it can lie on."""
-        rig = self._rig
-        if not rig.ragdoll.touching:
+        context = self._context
+        if not context.touching:
             return False
-        floor = rig.senses.tread(rig.position, rig.standing + self._rig.scale * TIPTOE)
+        floor = context.probes.floor_under(
+            context.position, context.standing + self._context.scale * TIPTOE
+        )
         return floor is not None and bool(floor.normal[2] > FLAT_FLOOR)
 
-    def _resting(self, lead: Lead) -> bool:
+    def _resting(self, state: BelayState) -> bool:
         """Whether something else has borne the body until half of the slack is out."""
-        return self._rig.ragdoll.touching and lead.length - lead.span > self._wall.rope.slack / 2
+        return self._context.touching and state.length - state.span > self._wall.rope.slack / 2
 
-    def _tend(self, lead: Lead, span: float) -> None:
-        risen, lead.span, wanted = lead.span - span, span, span + self._wall.rope.slack
+    def _feed_rope(self, state: BelayState, span: float) -> None:
+        risen = state.span - span
+        state.span = span
+        wanted = span + self._wall.rope.slack
         if not self._safe():
-            if lead.hanging and (self._rig.stick.forward < -PUSHED or self._landed()):
-                lead.length = min(lead.length + LOWERING * TICK, max(lead.length, wanted))
-        elif not lead.hanging:
-            lead.facing = vector(-self._rig.stance.face[2])
-            lead.length = max(wanted, lead.length - TAKING_IN * TICK)
-        elif lead.length < span:  # its stretch must not lift a climber who pulls back on
+            if state.hanging and (self._context.stick.forward < -PUSHED or self._landed()):
+                state.length = min(state.length + LOWERING * TICK, max(state.length, wanted))
+        elif not state.hanging:
+            state.facing = vector(-self._context.target.face[2])
+            state.length = max(wanted, state.length - TAKING_IN * TICK)
+        elif state.length < span:  # its stretch must not lift a climber who pulls back on
             easing = EASING * TICK * (self._hands_on() == len(HANDS))
-            lead.length = min(span, lead.length + easing + SHEDDING * max(risen, 0.0))
+            state.length = min(span, state.length + easing + SHEDDING * max(risen, 0.0))
 
-    def _working(self, lead: Lead) -> float:
+    def _working(self, state: BelayState) -> float:
         """Friction at each bolt keeps some of the load from the rope behind it."""
-        path = [*self._points[list(reversed(lead.clipped))], self._wall.belay]
+        path = [*self._points[list(reversed(state.clipped))], self._wall.belay]
         spans = itertools.starmap(math.dist, itertools.pairwise(path))
-        return lead.length + sum(BEHIND_TOP * BEHIND_NEXT**i * span for i, span in enumerate(spans))
+        return state.length + sum(
+            BEHIND_TOP * BEHIND_NEXT**i * span for i, span in enumerate(spans)
+        )
 
-    def _in_reach(self, lead: Lead, knot: Array, passing: bool) -> int | None:
+    def _in_reach(self, state: BelayState, knot: Array, passing: bool) -> int | None:
         """The nearest bolt that is further along the route than any that is clipped."""
-        rig, first = self._rig, lead.clipped[-1] + 1 if lead.clipped else 0
-        if first == len(self._points) or not (self._hands_on() or rig.floor):
+        context = self._context
+        first = state.clipped[-1] + 1 if state.clipped else 0
+        if first == len(self._points) or not (self._hands_on() or context.floor):
             return None
         ahead = self._points[first:]
-        gaps = np.linalg.norm(ahead - knot, axis=1) - PASSING * rig.scale
+        gaps = np.linalg.norm(ahead - knot, axis=1) - PASSING * context.scale
         for hand in () if passing else HANDS:
-            away = np.linalg.norm(ahead - rig.ragdoll.body.keyjoints[hand], axis=1)
-            gaps = np.minimum(gaps, away - ARMS_LENGTH * rig.ragdoll.skeleton.reach[hand])
+            away = np.linalg.norm(ahead - context.body.keyjoints[hand], axis=1)
+            gaps = np.minimum(gaps, away - ARMS_LENGTH * context.model.reach[hand])
         return first + int(gaps.argmin()) if gaps.min() <= 0 else None

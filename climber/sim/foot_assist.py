@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from climber.base.algebra import vector
 from climber.base.terms import FEET, HANDS, LIMBS, Array, Vector
+from climber.base.vectors import vector
 from climber.body.forearms import strength_at
 from climber.body.grip import Grip, foot_grip, hand_grip
-from climber.control.targets.balance import BORNE, unborne
-from climber.control.whole_body.grip_budget import promise
+from climber.control.balance import BALANCED, unbalanced_load
+from climber.control.drive.grip_budget import expected_capacity
 from climber.sim.command import Command
 from climber.sim.frame import Frame
 from climber.sim.limb_commands import site_at
@@ -122,7 +122,8 @@ class FootAssist:
         return steps
 
     def _choices(self, frame: Frame, placed: Placed, foot: int, best: Array) -> list[ContactSite]:
-        hip, reach = frame.keyjoints[foot], FURTHEST_STEP * frame.reach[foot]
+        hip = frame.keyjoints[foot]
+        reach = FURTHEST_STEP * frame.reach[foot]
         holds = [
             hold.id for hold in placed.holds_near(hip, reach) if hold.id not in frame.holds[:2]
         ]
@@ -139,7 +140,9 @@ class FootAssist:
 
     def _feel(self, frame: Frame, foot: int, best: Array) -> list[ContactSite]:
         """Footholds on rock round the best place. Each takes a millisecond, so they are kept."""
-        out, hip, found = frame.face[2], frame.keyjoints[foot], []
+        out = frame.face[2]
+        hip = frame.keyjoints[foot]
+        found = []
         fresh = MOST_FEELS
         for rock in self._wall.rocks:
             for feeler in FEELERS:
@@ -152,7 +155,7 @@ class FootAssist:
                     site = rock.site_at(origin - hit[0] * out, foot=True)
                     self._state.footholds[cell] = (site, foot_grip(site)) if site else None
                 felt = self._state.footholds.get(cell)
-                if felt and promise(felt[1], hip - felt[0].point, pulling=False) > SOUND:
+                if felt and expected_capacity(felt[1], hip - felt[0].point, pulling=False) > SOUND:
                     found.append(felt[0])
         return found
 
@@ -192,7 +195,8 @@ class FootAssist:
         return cost
 
     def _can_spare(self, frame: Frame, placed: Placed, foot: int) -> bool:
-        rest, grips = [limb for limb in range(4) if limb != foot], []
+        rest = [limb for limb in range(4) if limb != foot]
+        grips = []
         for limb in rest:
             if (site := self._holding(frame, placed, limb)) is None:
                 return False
@@ -201,4 +205,4 @@ class FootAssist:
             else:
                 fingers = self._body.fingers * strength_at(frame.reserves[limb])
                 grips.append(hand_grip(site, fingers, frame.chalk[limb]))
-        return unborne(frame.com, frame.tips[rest], grips, GRIP_TRUSTED) < BORNE
+        return unbalanced_load(frame.com, frame.tips[rest], grips, GRIP_TRUSTED) < BALANCED

@@ -9,31 +9,37 @@ from climber.body.grip import HOOKS, Grip
 from climber.energy.joule import Account
 from climber.movement.headings import axes
 from climber.movement.moves.pull_on import best_hold
-from climber.movement.state_machine import Machine
 from climber.movement.states.climb import Climb
-from climber.sim.belay import Belay
+from climber.physics.world import World
+from climber.sim.assembly import Climber
+from climber.sim.belay import Belay, NoBelay
 from climber.sim.frame import Frame, frame_of, read_only
-from climber.sim.frame_numbers import Sources, summarise
-from climber.sim.state import State
+from climber.sim.frame_numbers import FrameSources, gather_numbers
+from climber.sim.state import RunState
 from climber.wall.placed import Placed
 
 _NOWHERE = (None, None, None, None)
 
 
-class Reporter:
+class FrameBuilder:
     """Most of a frame is one copy of the summary, and what seldom changes is kept from the last."""
 
-    def __init__(self, machine: Machine, belay: Belay | None) -> None:
-        self._machine, self._belay, rig = machine, belay, machine.rig
-        skeleton = rig.ragdoll.skeleton
-        self._sources = sources = Sources(meter=rig.ragdoll.meter, stance=rig.stance)
-        sources.segment_links = skeleton.segment_links
-        sources.segment_offsets = skeleton.segment_offsets
-        self._numbers = sources.summary.copier()
+    def __init__(self, world: World, climber: Climber, belay: Belay | NoBelay) -> None:
+        self._panels = world.moving_panels
+        self._climber = climber
+        self._belay = belay
+        model = climber.model
+        ragdoll = climber.ragdoll
+        self._sources = sources = FrameSources(
+            meter=ragdoll.meter, anchors=ragdoll.anchors, target=climber.target
+        )
+        sources.segment_links = model.segment_links
+        sources.segment_offsets = model.segment_offsets
+        self._numbers = sources.numbers.copier()
         self._kept: dict[str, Any] = {
-            "scale": skeleton.scale,
-            "segment_stretches": skeleton.segment_stretches,
-            "reach": skeleton.reach,
+            "scale": model.scale,
+            "segment_stretches": model.segment_stretches,
+            "reach": read_only(model.reach),
             "sentries": read_only(np.zeros((0, 5))),
             "motor_force": read_only(np.zeros(3)),
             "planted": (False, False),
@@ -43,29 +49,39 @@ class Reporter:
         }
         self._grips: list[Grip | None] = [None] * 4  # that the sources have for the aims
         self._placed: Placed | None = None  # whose arrays are kept; a panel's move replaces it
-        self._doings: list[object] = []  # from which the rest of what is kept was made
+        self._limb_keys: list[object] = []  # from which the rest of what is kept was made
 
-    def report(self, state: State, account: Account, drag: Array) -> Frame:
-        machine, sources = self._machine, self._sources
-        rig, move = machine.rig, machine.state
-        ragdoll, limbs, stick = rig.ragdoll, rig.limbs, rig.memory.stick
-        doings, placed = limbs.doings, ragdoll.structures.placed
-        aimed = [aim and aim.site for aim in doings.aims]
-        now: list[object] = [ragdoll.anchors, *ragdoll.anchors.sites, *doings.uses, *aimed]
-        if now != self._doings:
-            self._doings = now
+    def build(self, state: RunState, account: Account, drag: Array) -> Frame:
+        climber = self._climber
+        sources = self._sources
+        context = climber.context
+        ragdoll = climber.ragdoll
+        move = climber.machine.state
+        limb_state = climber.limbs.state
+        stick = context.memory.stick
+        placed = self._panels.placed
+        aimed = [aim and aim.site for aim in limb_state.aims]
+        now: list[object] = [
+            limb_state.forearms[0],
+            *ragdoll.anchors.sites,
+            *limb_state.uses,
+            *aimed,
+        ]
+        if now != self._limb_keys:
+            self._limb_keys = now
             self._name_holds()
         if placed is not self._placed:
             self._placed = placed
             self._kept["panel_rotations"] = read_only(placed.rotations)
             self._kept["panel_shifts"] = read_only(placed.shifts)
         fields = self._kept.copy()
-        if any(doings.aims):
+        if any(limb_state.aims):
             self._add_aims(fields)
         if state.air:
-            sources.summary.wind[:], sources.summary.drag[:] = state.air.velocity, drag[:3]
-        summarise(sources, account, stick.heading, stick.pitch)
-        if rig.carried:
+            sources.numbers.wind[:] = state.air.velocity
+            sources.numbers.drag[:] = drag[:3]
+        gather_numbers(sources, account, stick.heading, stick.pitch)
+        if context.carried:
             self._add_on_foot(fields)
         sums = ragdoll.body.sums
         fields.update(
@@ -74,43 +90,46 @@ class Reporter:
             t=state.tick / TICKS_PER_SECOND,
             state=move.name,
             outcome=state.progress.outcome,
-            events=tuple(limbs.events),
-            dyno=doings.dyno and doings.dyno.phase,
+            events=tuple(climber.events),
+            dyno=limb_state.dyno and limb_state.dyno.phase,
             finish_progress=state.progress.finish_share(placed.wall.route),
-            seen=state.watch.seen,
+            seen=state.alarms.seen,
             can_mantle=isinstance(move, Climb) and move.edge_near,
             assisted=state.assist is not None,
             qp_failures=state.qp_failures,
             energy=state.ledger.statement(sums.item(6), sums.item(7)),
         )
         if placed.wall.sentries:
-            posts = state.watch.posts(placed.wall.sentries, state.tick * TICK)
+            posts = state.alarms.posts(placed.wall.sentries, state.tick * TICK)
             fields["sentries"] = read_only(posts)
-        fields["rope"] = self._belay.report(state.lead) if self._belay else None
+        fields["rope"] = self._belay.report(state.belay)
         return frame_of(fields)
 
     def _name_holds(self) -> None:
-        ragdoll, doings = self._machine.rig.ragdoll, self._machine.rig.limbs.doings
-        sources, aimed = self._sources, [aim and aim.site for aim in doings.aims]
-        sources.anchors, (sources.left, sources.right) = ragdoll.anchors, doings.forearms
-        sources.aim_carriers[:] = [ragdoll.structures.carrier(p) if p else -1 for p in aimed]
+        ragdoll = self._climber.ragdoll
+        limb_state = self._climber.limbs.state
+        sources = self._sources
+        aimed = [aim and aim.site for aim in limb_state.aims]
+        sources.left, sources.right = limb_state.forearms
+        sources.aim_carriers[:] = [self._panels.carrier(p) if p else -1 for p in aimed]
         self._kept.update(
             holds=tuple(ragdoll.anchors.holds),
             hold_kinds=tuple(p.kind if p else None for p in ragdoll.anchors.sites),
-            hooks=tuple(use if use in HOOKS else None for use in doings.uses),
+            hooks=tuple(use if use in HOOKS else None for use in limb_state.uses),
             aimed_holds=tuple(p.id if p else None for p in aimed),
         )
 
     def _add_aims(self, fields: dict[str, Any]) -> None:
-        rig, sources = self._machine.rig, self._sources
+        context = self._climber.context
+        sources = self._sources
         aims: list[Array | None] = [None] * 4
         points: list[Array | None] = [None] * 4
-        for limb, aim in enumerate(rig.limbs.doings.aims):
+        for limb, aim in enumerate(context.limbs.state.aims):
             if aim is None or aim.idle:
                 continue
             sources.aim_points[limb] = aims[limb] = read_only(aim.point.copy())
             if aim.site and aim.grip:
-                point = rig.ragdoll.structures.placed.point_of(aim.site)
+                point = self._panels.placed.point_of(aim.site)
                 points[limb] = read_only(point.copy())
                 if aim.grip is not self._grips[limb]:
                     self._grips[limb] = aim.grip
@@ -119,10 +138,11 @@ class Reporter:
 
     def _add_on_foot(self, fields: dict[str, Any]) -> None:
         """The face is that of a wall straight ahead."""
-        rig, summary = self._machine.rig, self._sources.summary
-        right, forward, up = axes(rig.puppet.heading)
-        summary.face[:] = right, up, -forward
-        summary.targets[:] = summary.keyjoints
-        fields["motor_force"] = read_only(rig.carriage.force)
-        fields["planted"] = rig.puppet.planted
-        fields["can_pull_on"] = any(best_hold(rig, hand) for hand in HANDS)
+        context = self._climber.context
+        numbers = self._sources.numbers
+        right, forward, up = axes(context.animator.heading)
+        numbers.face[:] = right, up, -forward
+        numbers.targets[:] = numbers.keyjoints
+        fields["motor_force"] = read_only(context.motor.force)
+        fields["planted"] = context.animator.planted
+        fields["can_pull_on"] = any(best_hold(context, hand) for hand in HANDS)

@@ -6,19 +6,19 @@ from climber.base.algebra import add, copy_scaled, mat_vec, norm, put_row, row, 
 from climber.base.compiled import Struct, entry_point, floats, ints, jitable, pointer
 from climber.base.terms import GRAVITY, HINGES, SEGMENTS, TICK, Array, Indices
 from climber.body.anchors import Anchors
-from climber.body.dynamics import sum_up
+from climber.body.dynamics import compute_totals
 from climber.body.forearms import Forearm
 from climber.body.grip import GRIP_FACES
-from climber.body.work_meter import Meter
-from climber.control.targets.target_pose import Stance
-from climber.control.whole_body.grip_budget import promise_along
+from climber.body.work_meter import WorkMeter
+from climber.control.drive.grip_budget import expected_capacity_turned
+from climber.control.targets.target_pose import TargetPose
 from climber.energy.joule import Account
 
 LEAST_LOAD = 5.0  # N: a smaller force has no direction worth taking a capacity along
 _SEGMENTS = len(SEGMENTS)
 
 
-class Summary(Struct):
+class FrameNumbers(Struct):
     """Each field is the frame's of the same name."""
 
     segment_positions: Array = floats(_SEGMENTS, 3)
@@ -49,10 +49,10 @@ class Summary(Struct):
     look: Array = floats(2)
 
 
-class Sources(Struct):
-    summary: Summary = pointer(Summary)
-    meter: Meter = pointer(Meter)
-    stance: Stance = pointer(Stance)
+class FrameSources(Struct):
+    numbers: FrameNumbers = pointer(FrameNumbers)
+    meter: WorkMeter = pointer(WorkMeter)
+    target: TargetPose = pointer(TargetPose)
     anchors: Anchors = pointer(Anchors)
     left: Forearm = pointer(Forearm)
     right: Forearm = pointer(Forearm)
@@ -67,11 +67,13 @@ class Sources(Struct):
 
 
 @entry_point
-def summarise(sources: Sources, account: Account, heading: float, pitch: float) -> None:
+def gather_numbers(sources: FrameSources, account: Account, heading: float, pitch: float) -> None:
     """All but the wind and its drag. The heading and the pitch are the view's."""
-    out, body, stance = sources.summary, sources.meter.body, sources.stance
-    readings = sources.meter.readings
-    sum_up(sources.meter.bones, body)
+    out = sources.numbers
+    body = sources.meter.body
+    target = sources.target
+    tick_totals = sources.meter.tick_totals
+    compute_totals(sources.meter.model, body)
     for i in range(_SEGMENTS):
         carrier = sources.segment_links[i]
         offset = mat_vec(body.rotations, carrier, row(sources.segment_offsets, i))
@@ -81,36 +83,43 @@ def summarise(sources: Sources, account: Account, heading: float, pitch: float) 
     copy_scaled(out.joint_angles, body.pose[7:], 1.0)
     out.heading = math.degrees(math.atan2(body.rotations[0, 1, 0], body.rotations[0, 0, 0]))
     for j in range(3):
-        out.com[j], out.com_velocity[j] = body.sums[j], body.sums[3 + j]
-        out.contact_force[j] = readings.impulses[4, j] / TICK
-        put_row(out.face, j, row(stance.face, j))
+        out.com[j] = body.sums[j]
+        out.com_velocity[j] = body.sums[3 + j]
+        out.contact_force[j] = tick_totals.impulses[4, j] / TICK
+        put_row(out.face, j, row(target.face, j))
     for k in range(4):
         put_row(out.keyjoints, k, row(body.keyjoints, k))
-        put_row(out.targets, k, row(stance.body.keyjoints, k))
-        out.budget[k], out.work[k] = account.budgets[k], readings.work[k]
-        out.cancel[k], out.pursue[k] = account.cancel[k], account.pursue[k]
-        _summarise_limb(sources, k)
+        put_row(out.targets, k, row(target.body.keyjoints, k))
+        out.budget[k] = account.budgets[k]
+        out.work[k] = tick_totals.work[k]
+        out.cancel[k] = account.cancel[k]
+        out.pursue[k] = account.pursue[k]
+        _gather_limb(sources, k)
     out.reserves[0], out.reserves[1] = sources.left.reserve, sources.right.reserve
     out.chalk[0], out.chalk[1] = sources.left.chalk, sources.right.chalk
     out.look[0], out.look[1] = heading, pitch
 
 
 @jitable
-def _summarise_limb(sources: Sources, limb: int) -> None:
-    out, meter, anchors = sources.summary, sources.meter, sources.anchors
+def _gather_limb(sources: FrameSources, limb: int) -> None:
+    out = sources.numbers
+    meter = sources.meter
+    anchors = sources.anchors
     put_row(out.tips, limb, row(meter.body.tips, limb))
     for j in range(3):
         put_row(out.hold_axes[limb], j, row(anchors.faces[limb], j))
-        out.hold_forces[limb, j] = meter.readings.impulses[limb, j] / TICK
-    out.loads[limb], out.slipping[limb] = anchors.loads[limb], min(anchors.slipping[limb], 1.0)
-    size, strength = norm(row(anchors.forces, limb)), anchors.strengths[limb]
+        out.hold_forces[limb, j] = meter.tick_totals.impulses[limb, j] / TICK
+    out.loads[limb] = anchors.loads[limb]
+    out.slipping[limb] = min(anchors.slipping[limb], 1.0)
+    size = norm(row(anchors.forces, limb))
+    strength = anchors.strengths[limb]
     best = anchors.holding[limb] * strength * anchors.held[limb]
     out.capacities[limb] = size / anchors.loads[limb] if size > LEAST_LOAD else best
     out.aimed_capacities[limb] = 0.0
     if sources.aim_carriers[limb] >= 0:
         line = sub(row(meter.body.keyjoints, limb), row(sources.aim_points, limb))
-        turn = meter.structures.rotations[sources.aim_carriers[limb]]
-        pulling = limb < 2 or sources.stance.hooked[limb]
+        turn = meter.moving_panels.rotations[sources.aim_carriers[limb]]
+        pulling = limb < 2 or sources.target.hooked[limb]
         grip = sources.aim_directions[limb], sources.aim_limits[limb]
-        share = promise_along(grip[0], grip[1], turn, line, pulling)
-        out.aimed_capacities[limb] = share * meter.bones.mass * GRAVITY * strength
+        share = expected_capacity_turned(grip[0], grip[1], turn, line, pulling)
+        out.aimed_capacities[limb] = share * meter.model.mass * GRAVITY * strength

@@ -22,7 +22,8 @@ class Impacts:
 
     def feel(self, frame: Frame) -> tuple[float, list[int]]:
         """The speed of a landing since the last frame, or 0; and the feet that have come down."""
-        last, self._last = self._last, frame
+        last = self._last
+        self._last = frame
         if last is None or not 0 < frame.t - last.t < LONGEST_GAP:
             return 0.0, []
         falling = -float(last.com_velocity[2])

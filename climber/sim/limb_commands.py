@@ -15,7 +15,8 @@ def site_at(
     placed: Placed, place: str | Vector, limb: int, use: str = "edge"
 ) -> ContactSite | None:
     """What a limb would take, given a hold's id or a point."""
-    foot, hooked = limb in FEET, use != "edge"
+    foot = limb in FEET
+    hooked = use != "edge"
     if isinstance(place, str):
         hold = placed.wall.holds[place]
         return on_hold(hold, stood_on=foot and not hooked) if foot or not hold.feet_only else None
@@ -25,14 +26,14 @@ def site_at(
 def order_limbs(command: Command, limbs: Limbs, placed: Placed) -> None:
     """Everything in a command that takes muscles, but for the shift."""
     if (command.aim or command.reach or command.chalk) and not limbs.flying:
-        limbs.doings.dyno = None  # a new move calls off one that is still loading
+        limbs.state.dyno = None  # a new move calls off one that is still loading
     for name, point in command.aim.items():
         limbs.aim(LIMBS.index(name), np.array(point, dtype=float), command.hook.get(name, "edge"))
     if command.reach:
         _reach(command, limbs, placed)
     for name in command.grab:
         limb = LIMBS.index(name)
-        aim = limbs.doings.aims[limb]
+        aim = limbs.state.aims[limb]
         if not (aim and aim.site) or aim.closing or _allowed(limbs, limb, aim.site):
             limbs.grab(limb)
     for name in command.chalk:
@@ -50,7 +51,8 @@ def _reach(command: Command, limbs: Limbs, placed: Placed) -> None:
     """A reach that the rules refuse is judged again last, as the other hand may have moved on."""
     refused = []
     for name, place in command.reach.items():
-        limb, use = LIMBS.index(name), command.hook.get(name, "edge")
+        limb = LIMBS.index(name)
+        use = command.hook.get(name, "edge")
         if (site := site_at(placed, place, limb, use)) is None:
             limbs.aim(limb, np.array(place, dtype=float), use)
         elif limbs.refusal(limb, site):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from climber.base.terms import FEET, TICKS_PER_SECOND, Array
 from climber.body.anchors import Anchors
 from climber.body.model import BEND, FIRST_HINGE
-from climber.movement.state_machine import Machine
+from climber.movement.state_machine import StateMachine
 from climber.wall.model import Route, Wall
 
 LYING_TICKS = 30  # at rest with no hold, as on a ledge, that count as a fall
@@ -38,11 +38,13 @@ class Progress:
             return 0.0
         return self.ticks_on_finish / max(1, round(route.finish_seconds * TICKS_PER_SECOND))
 
-    def judge(self, wall: Wall, machine: Machine, seen: bool) -> bool:
+    def judge(self, wall: Wall, machine: StateMachine, seen: bool) -> bool:
         """Take in one tick. Say whether it decided the outcome, which then never changes."""
         if self.outcome != "unfinished":
             return False
-        route, anchors, feet = wall.route, machine.rig.ragdoll.anchors, machine.footing
+        route = wall.route
+        anchors = machine.context.anchors
+        feet = machine.standing_point
         on_finish = not seen and _finishes(route, anchors, 0) and _finishes(route, anchors, 1)
         self.ticks_on_finish = self.ticks_on_finish + 1 if on_finish else 0
         arrived = feet is not None and not seen and _arrived(wall, feet)
@@ -52,16 +54,19 @@ class Progress:
             self.outcome = "fell"
         return self.outcome != "unfinished"
 
-    def _off_route(self, machine: Machine) -> bool:
+    def _off_route(self, machine: StateMachine) -> bool:
         """Back on the ground, on the feet or not, or lying on anything."""
-        rig = machine.rig
-        if rig.carried:
-            feet = machine.footing
-            return feet is not None and (feet[2] < GROUND or rig.position[2] < self.start_height)
-        holds, grounded = rig.ragdoll.anchors.sites, rig.ragdoll.readings.grounded
+        context = machine.context
+        if context.carried:
+            feet = machine.standing_point
+            return feet is not None and (
+                feet[2] < GROUND or context.position[2] < self.start_height
+            )
+        holds = context.anchors.sites
+        grounded = context.grounded
         if any(holds):
             return not (holds[0] or holds[1]) and bool(grounded[_UPPER_LINKS].any())
-        still = not rig.hanging and abs(rig.ragdoll.body.velocity[:3]).max() < LYING_SPEED
+        still = not context.hanging and abs(context.body.velocity[:3]).max() < LYING_SPEED
         self.ticks_lying = self.ticks_lying + 1 if still else 0
         return bool(grounded.any()) or self.ticks_lying >= LYING_TICKS
 
@@ -72,10 +77,10 @@ def _arrived(wall: Wall, feet: Array) -> bool:
     return wall.route.top_out and feet[2] > wall.grip_points[:, 2].max(initial=GROUND)
 
 
-def _off_course(wall: Wall, machine: Machine) -> bool:
+def _off_course(wall: Wall, machine: StateMachine) -> bool:
     """On a course a tumble is no fall, unless it ends under the course's floor."""
     if wall.goal is None or wall.goal.floor is None:
         return False
-    if (feet := machine.footing) is not None:
+    if (feet := machine.standing_point) is not None:
         return bool(feet[2] < wall.goal.floor)
-    return machine.stunned and bool(machine.rig.position[2] < wall.goal.floor)
+    return machine.stunned and bool(machine.context.position[2] < wall.goal.floor)

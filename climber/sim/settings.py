@@ -14,8 +14,8 @@ from climber.base.files.reading import MEGABYTE
 from climber.base.files.toml_tables import Table, read_toml
 from climber.base.values import Check, Number, Word, fold_word, show, version
 from climber.body.profiles import BUILDS, FIGURES, PROFILES
-from climber.movement.motor.parameters import AT_ONCE, Rules
-from climber.movement.motor.parameters import PRESETS as MOTOR_PRESETS
+from climber.movement.motor_parameters import AT_ONCE, MotorParameters
+from climber.movement.motor_parameters import PRESETS as MOTOR_PRESETS
 
 FORMAT = 1
 MAX_BYTES = 1 * MEGABYTE
@@ -272,9 +272,9 @@ class MotorSettings(_Group):
     """Of a shuffle in cover."""
 
     @property
-    def rules(self) -> Rules:
+    def parameters(self) -> MotorParameters:
         """Every number, with the preset's where none is set."""
-        own = {each.name: getattr(self, each.name) for each in fields(Rules)}
+        own = {each.name: getattr(self, each.name) for each in fields(MotorParameters)}
         return replace(
             MOTOR_PRESETS[self.preset], **{k: v for k, v in own.items() if v is not None}
         )

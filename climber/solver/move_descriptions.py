@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from climber.base.algebra import vector
 from climber.base.terms import FEET, HANDS, LIMBS, TICKS_PER_SECOND, Vector
+from climber.base.vectors import vector
 from climber.sim.frame import Frame
 from climber.solver.model.sites import place_name
 from climber.solver.search.rollout import Line

@@ -1,8 +1,8 @@
 import pytest
-from scenes import bar, climber, column, play, stance, step_response, wall_of
+from scenes import bar, climber, column, play, step_response, target, wall_of
 from trials import dead_hang
 
-from climber.body.forearms import Forearm, work
+from climber.body.forearms import Forearm, load_forearm
 
 
 def test_two_edges_are_hung_for_20_to_70_seconds_and_jugs_at_least_twice_as_long():
@@ -27,7 +27,7 @@ def test_pulling_flat_out_with_rests_levels_off_at_the_measured_critical_force()
     forearm, pulls = Forearm(endurance=36, recovery=47), []
     for tick in range(60 * 600):
         pulls += [forearm.strength] if tick % 600 < 420 else []
-        work(forearm, forearm.strength * (tick % 600 < 420), 0, False)
+        load_forearm(forearm, forearm.strength * (tick % 600 < 420), 0, False)
     assert sum(pulls[-420:]) / 420 == pytest.approx(0.41, abs=0.06)
 
 
@@ -76,7 +76,7 @@ def test_the_reserve_comes_back_on_jugs():
 
 
 def test_a_move_is_slower_on_poor_holds_because_the_budget_is_smaller():
-    sims = [climber(stance((kind,), overhang=10)) for kind in ("jug", "edge", "crimp")]
+    sims = [climber(target((kind,), overhang=10)) for kind in ("jug", "edge", "crimp")]
     jug, edge, crimp = (sim.step().budget[0] for sim in sims)
     assert jug > 5 * edge > 10 * crimp
     jug, edge, crimp = (step_response(sim, seconds=1.5)[0] for sim in sims)
@@ -90,7 +90,7 @@ def test_a_move_is_slower_on_tired_arms_because_the_budget_is_smaller():
 
 
 def test_chalk_wears_off_and_a_dip_in_the_bag_renews_it():
-    sim = climber(stance())
+    sim = climber(target())
     worn = play(sim, 10)[-1].chalk
     frames = play(sim, 1, chalk=("right_hand",))
     assert worn.max() < 0.9

@@ -3,7 +3,7 @@ import re
 
 import numpy as np
 import pytest
-from scenes import bar, climber, column, play, slips, stance, wall_of
+from scenes import bar, climber, column, play, slips, target, wall_of
 from trials import WEIGHT, hands_share
 
 from climber.base.terms import LIMBS
@@ -55,13 +55,13 @@ def test_a_smear_holds_only_what_is_pressed_into_the_wall():
 
 
 def test_the_hands_share_rises_steadily_from_slab_to_45_degrees():
-    shares = [hands_share(climber(stance(overhang=angle)).step()) for angle in range(-30, 46, 15)]
+    shares = [hands_share(climber(target(overhang=angle)).step()) for angle in range(-30, 46, 15)]
     assert np.diff(shares).min() > 0.05
 
 
 def test_hips_in_takes_load_off_the_hands():
     def load(out):
-        return np.linalg.norm(play(climber(stance()), 1.5, shift=(0, 0, out))[-1].hold_forces[0])
+        return np.linalg.norm(play(climber(target()), 1.5, shift=(0, 0, out))[-1].hold_forces[0])
 
     assert load(-0.15) < 0.9 * load(0) < 0.8 * load(0.15)
 
@@ -115,7 +115,7 @@ def test_an_edge_turned_upside_down_cannot_be_hung_from_below():
 
 
 def test_a_foot_smears_on_a_slab_and_takes_weight():
-    sim = climber(stance(overhang=-25))
+    sim = climber(target(overhang=-25))
     for foot, right in (("left_foot", -0.2), ("right_foot", 0.2)):
         last = play(sim, 1.5, reach={foot: tuple(sim.wall.panels[0].point(right, 1.7))})[-1]
     assert last.hold_kinds[2:] == ("face", "face")

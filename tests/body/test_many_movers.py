@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from courses import Course, box
-from scenes import climber, column, play, stance
+from scenes import climber, column, play, target
 
 from climber.base.terms import LIMBS
 from climber.physics import moving_panels
@@ -34,7 +34,7 @@ def avenue(count):
 
 
 def on_holds(count, motion=None):
-    wall = stance(motion=motion, lift=0.5)
+    wall = target(motion=motion, lift=0.5)
     return replace(wall, panels=wall.panels + avenue(count))
 
 
@@ -62,7 +62,7 @@ def test_the_engine_holds_as_few_bodies_among_400_blocks_as_among_40(wall, comma
     def most_bodies(count):
         sim = climber(wall(count))
         frames = (play(sim, 0.25, **(command if i == 0 else {})) for i in range(6))
-        return max(bullet.getNumBodies(sim._ragdoll.world.client) for _ in frames)
+        return max(bullet.getNumBodies(sim._world.client) for _ in frames)
 
     assert most_bodies(400) == most_bodies(40) < 12
 
@@ -93,7 +93,7 @@ def test_rays_meet_every_panel_where_it_is():
             if (out := turn @ panel.axes[axis])[2] < -0.5:
                 out = -out
             on_face = turn @ panel.centre + shift + out * panel.extent[axis] / 2
-            hit = sim._machine.rig.senses.ray(on_face + 0.2 * out, -out, 0.4)
+            hit = sim._climber.context.probes.ray(on_face + 0.2 * out, -out, 0.4)
             assert (hit.panel, hit.carrier) == (i, i + 1)
             assert hit.distance == pytest.approx(0.2, abs=0.002)
             assert hit.normal @ out > 0.999

@@ -4,27 +4,34 @@ from scenes import climber, column, ladder, play, wall_of
 
 from climber import Settings
 from climber.base.terms import LIMBS, SEGMENTS
-from climber.body.dynamics import Posture, locate, mass_matrix, needed_forces, tip_row
-from climber.body.model import FREEDOMS, HINGES, TIP_LINKS, build_skeleton
+from climber.body.dynamics import (
+    BodyState,
+    forward_kinematics,
+    inverse_dynamics,
+    mass_matrix,
+    tip_jacobian_row,
+)
+from climber.body.model import DOFS, HINGES, TIP_LINKS, build_model
 from climber.body.profiles import PROFILES
 from climber.body.ragdoll import Ragdoll
-from climber.physics.world import Pin
+from climber.physics.articulation import Pin
+from climber.physics.world import World
 
 
-def standing(skeleton):
-    body = Posture()
+def standing(model):
+    body = BodyState()
     body.pose[6] = 1
-    locate(skeleton.bones, body)
+    forward_kinematics(model, body)
     return body
 
 
 @pytest.mark.parametrize("build", ["male", "female"])
 @pytest.mark.parametrize(("height", "mass"), [(1.55, 50), (1.95, 95)])
 def test_the_body_scales_to_its_height_and_mass(build, height, mass):
-    skeleton = build_skeleton(height, mass, build)
-    levels, radii = standing(skeleton).shape_ends[:, 2], skeleton.bones.shape_radii.repeat(2)
+    model = build_model(height, mass, build)
+    levels, radii = standing(model).shape_ends[:, 2], model.shape_radii.repeat(2)
     assert (levels + radii).max() - (levels - radii).min() == pytest.approx(height, rel=0.01)
-    assert skeleton.bones.masses.sum() == pytest.approx(mass)
+    assert model.masses.sum() == pytest.approx(mass)
 
 
 @pytest.mark.parametrize(
@@ -32,44 +39,46 @@ def test_the_body_scales_to_its_height_and_mass(build, height, mass):
     [("male", 2.71 + 1.62 + 0.61, 14.16 + 4.33 + 1.37), ("female", 4.49, 20.88)],
 )
 def test_the_limbs_have_de_levas_share_of_the_mass(build, arm, leg):
-    bones = build_skeleton(1.75, 100, build).bones
-    assert bones.masses[bones.limbs == 0].sum() == pytest.approx(arm, abs=0.05)
-    assert bones.masses[bones.limbs == 3].sum() == pytest.approx(leg, abs=0.05)
+    model = build_model(1.75, 100, build)
+    assert model.masses[model.limbs == 0].sum() == pytest.approx(arm, abs=0.05)
+    assert model.masses[model.limbs == 3].sum() == pytest.approx(leg, abs=0.05)
 
 
 def test_our_equations_of_motion_are_the_engines():
-    ragdoll = Ragdoll(build_skeleton(1.8, 80), ladder())
-    bones, body, rng = ragdoll.bones, ragdoll.body, np.random.default_rng(0)
-    pose = np.concatenate([(0, -3, 3), np.array([1, 2, 3, 4]) / 30**0.5, bones.stops.mean(axis=1)])
-    ragdoll.place(pose, rng.normal(size=FREEDOMS), ragdoll.anchors)
+    world = World(ladder(), build_model(1.8, 80).articulation)
+    ragdoll = Ragdoll(build_model(1.8, 80), world)
+    model, body, rng = ragdoll.model, ragdoll.body, np.random.default_rng(0)
+    pose = np.concatenate([(0, -3, 3), np.array([1, 2, 3, 4]) / 30**0.5, model.stops.mean(axis=1)])
+    ragdoll.place(pose, rng.normal(size=DOFS))
     hand = TIP_LINKS[0]
-    ragdoll.world.pin([Pin(hand, bones.tips[0] - bones.centres[hand], -1, body.tips[0])])
-    torques, outcome = rng.normal(size=HINGES), ragdoll.world.outcome
-    ragdoll.world.step(torques, 1 / 240)
-    ragdoll.world.sense()
+    world.climber.pin([Pin(hand, model.tips[0] - model.centres[hand], 0, body.tips[0])])
+    torques, outcome = rng.normal(size=HINGES), world.climber.result
+    world.climber.apply_torques(torques)
+    world.step(1 / 240)
+    world.climber.read()
 
     acceleration = (outcome.velocity - body.velocity) * 240
-    jacobian, matrix = np.zeros((3, FREEDOMS)), np.zeros((FREEDOMS, FREEDOMS))
+    jacobian, matrix = np.zeros((3, DOFS)), np.zeros((DOFS, DOFS))
     for axis in range(3):
-        tip_row(bones, body, 0, axis, jacobian[axis])
+        tip_jacobian_row(model, body, 0, axis, jacobian[axis])
     applied = np.append(np.zeros(6), torques) - outcome.pin_forces[0] @ jacobian
-    mass_matrix(bones, body, matrix)
-    needed_forces(bones, body, np.zeros(FREEDOMS), bias := np.empty(FREEDOMS))
-    needed_forces(bones, body, acceleration, needed := np.empty(FREEDOMS))
+    mass_matrix(model, body, matrix)
+    inverse_dynamics(model, body, np.zeros(DOFS), bias := np.empty(DOFS))
+    inverse_dynamics(model, body, acceleration, needed := np.empty(DOFS))
     assert needed == pytest.approx(applied, abs=1e-3)
     assert matrix @ acceleration + bias == pytest.approx(applied, abs=1e-3)
 
 
 def test_no_muscle_passes_its_peak_torque(monkeypatch):
-    step, shares = Ragdoll.step, []
+    step, shares = Ragdoll.apply, []
 
-    def watched(ragdoll, exertion, *rest):
-        torques, (back, ahead) = exertion.drive + exertion.posture, ragdoll.bones.strengths.T
+    def watched(ragdoll, actuation, *rest):
+        torques, (back, ahead) = actuation.drive + actuation.posture, ragdoll.model.strengths.T
         shares.append(np.maximum(-torques / back, torques / ahead).max())
-        step(ragdoll, exertion, *rest)
+        step(ragdoll, actuation, *rest)
 
     sim = climber(ladder(40), drive__budget=500)
-    monkeypatch.setattr(Ragdoll, "step", watched)
+    monkeypatch.setattr(Ragdoll, "apply", watched)
     play(sim, 1, shift=(0.3, 0.3, 0), reach={"right_hand": "r8"})
     assert 0.9 < max(shares) <= 1 + 1e-9
 

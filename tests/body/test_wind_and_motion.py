@@ -3,7 +3,7 @@ from dataclasses import replace
 import audit
 import numpy as np
 import pytest
-from scenes import climber, column, play, slips, stance
+from scenes import climber, column, play, slips, target
 
 from climber.base.terms import LIMBS
 from climber.wall.model import Hang, Hold, Panel, Route, Sway, Swing, Turn, Wall, Wind
@@ -19,21 +19,21 @@ def on_panel(frames):
 
 
 def test_a_side_wind_shifts_the_hold_loads_by_its_drag():
-    still, windy = (play(climber(stance(wind=wind)), 2)[-1] for wind in (None, GALE))
+    still, windy = (play(climber(target(wind=wind)), 2)[-1] for wind in (None, GALE))
     assert 0.2 < windy.drag[0] / (0.6 * 25**2) < 0.8  # m² of drag area, as a person has
     assert (windy.hold_forces - still.hold_forces).sum(axis=0) == pytest.approx(-windy.drag, abs=1)
 
 
 def test_it_pushes_a_weak_climber_aside_and_under_reset_moves_nothing():
     def pushed(**settings):
-        return play(climber(stance(wind=GALE), **settings), 3)[-1].com[0]
+        return play(climber(target(wind=GALE), **settings), 3)[-1].com[0]
 
     assert pushed(drive__budget=0.2) > 0.04
     assert abs(pushed(drive__law="reset", drive__budget=0.2)) < 0.002
 
 
 def test_drag_goes_by_the_speed_through_the_air():
-    frames = play(climber(stance(lift=4, wind=Wind((0, 0, 0)))), 0.8, release=LIMBS, limp=True)
+    frames = play(climber(target(lift=4, wind=Wind((0, 0, 0)))), 0.8, release=LIMBS, limp=True)
     assert frames[47].drag[2] > 3 * frames[23].drag[2] > 0
     assert frames[-1].energy.external_work < 0
 
@@ -44,7 +44,7 @@ def test_gusts_have_the_stated_size_and_follow_the_seed():
         air.blow(random)
         speeds.append(air.velocity[0])
     assert (np.mean(speeds), np.std(speeds)) == pytest.approx((10, 3), abs=0.4)
-    wall = stance(wind=Wind((10, 0, 0), 0.3))
+    wall = target(wind=Wind((10, 0, 0), 0.3))
     first, again, other = (play(climber(wall, seed=seed), 0.5)[-1].wind for seed in (1, 1, 2))
     assert first.tolist() == again.tolist() != other.tolist()
 
@@ -59,7 +59,7 @@ def test_gusts_have_the_stated_size_and_follow_the_seed():
     ],
 )
 def test_the_climber_keeps_its_place_on_a_moving_panel(motion):
-    sim = climber(stance(motion=motion, lift=0.5))
+    sim = climber(target(motion=motion, lift=0.5))
     frames = [sim.frame, *play(sim, 8)]
     assert not slips(frames)
     assert np.ptp(column(frames, "com"), axis=0).max() > 0.3
@@ -67,7 +67,7 @@ def test_the_climber_keeps_its_place_on_a_moving_panel(motion):
 
 
 def test_letting_go_keeps_the_panels_velocity():
-    sim = climber(stance(motion=SWAY))
+    sim = climber(target(motion=SWAY))
     play(sim, 2)
     frames = play(sim, 0.1, release=LIMBS)
     assert frames[-1].com_velocity[0] == pytest.approx(-0.3 * 2 * np.pi / 4, rel=0.03)
@@ -93,7 +93,7 @@ def test_limbs_on_different_panels_each_ride_with_their_own():
 
 @pytest.mark.parametrize("mass", [30, 150])
 def test_a_hanging_panel_tips_to_balance_the_climbers_weight(mass):
-    wall = stance(motion=Hang((0, 0.1, 6.5), (1, 0, 0), mass), lift=0.5)
+    wall = target(motion=Hang((0, 0.1, 6.5), (1, 0, 0), mass), lift=0.5)
     sim = climber(wall)
     start = sim.frame.panel_rotations[0, 2, 1]
     frames = play(sim, 14, shift=(0, 0, 0.2))
@@ -116,7 +116,7 @@ def test_a_hanging_panel_tips_to_balance_the_climbers_weight(mass):
     ],
 )
 def test_the_ledger_closes_with_their_work_booked_as_external(world):
-    sim = climber(stance(lift=0.5, **world))
+    sim = climber(target(lift=0.5, **world))
     frames = play(sim, 1, shift=(0.2, 0.15, 0)) + play(sim, 1, shift=(-0.35, -0.3, 0.1))
     frames += play(sim, 1, shift=(0.15, 0.2, -0.1))
     assert max(abs(frame.energy.external_work) for frame in frames) > 2

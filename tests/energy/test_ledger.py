@@ -1,7 +1,7 @@
 import audit
 import numpy as np
 import pytest
-from scenes import bar, climber, column, energies, ladder, play, stance
+from scenes import bar, climber, column, energies, ladder, play, target
 from trials import scripted_climb
 from watching import assert_well_seen
 
@@ -34,7 +34,7 @@ def test_a_ghost_force_shows_in_the_residual_and_in_the_momentum(monkeypatch):
         ragdoll.world.push(np.array([0, 0, 100.0]), ragdoll.body.origins[0])
         step(ragdoll, *arguments)
 
-    sim = climber(stance())
+    sim = climber(target())
     monkeypatch.setattr(Ragdoll, "step", haunted)
     frames = play(sim, 2, shift=(0, 0.2, 0))
     assert frames[-1].energy.residual == pytest.approx(100 * 0.2, rel=0.1)
@@ -77,7 +77,7 @@ def test_a_push_is_booked_as_external_work(push):
 
 @pytest.mark.parametrize("law", ["force", "core", "elastic", "reset"])
 def test_a_comparison_law_is_booked_as_external_work(law):
-    energy = play(climber(stance(), drive__law=law), 3, shift=(0, 0.15, 0))[-1].energy
+    energy = play(climber(target(), drive__law=law), 3, shift=(0, 0.15, 0))[-1].energy
     assert energy.external_work > 50
     assert energy.spent == 0
     assert abs(energy.residual) < 0.05 * energy.external_work

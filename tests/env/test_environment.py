@@ -331,5 +331,5 @@ def test_an_option_of_reset_is_refused_by_name_and_the_episode_goes_on():
 def test_info_has_the_frames_count_of_failed_quadratic_programs():
     with make() as env:
         assert env.reset(seed=1)[1]["qp_failures"] == 0
-        env.unwrapped._simulation._state.qp_failures = 3
+        env.unwrapped._simulation._ticker.state.qp_failures = 3
         assert env.step(still(env))[4]["qp_failures"] == 3

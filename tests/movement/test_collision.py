@@ -6,13 +6,13 @@ from courses import Course, box
 from scenes import climber, play, wall_of
 from soak.checks import Depths, residuals
 
-from climber.body.model import build_skeleton
+from climber.body.model import build_model
 
-SKELETON = build_skeleton(1.75, 70)
+MODEL = build_model(1.75, 70)
 
 
 def deepest(sim, frames):
-    depths = Depths(sim.wall, SKELETON)
+    depths = Depths(sim.wall, MODEL)
     return max(depths.at(frame)[0] for frame in frames)
 
 

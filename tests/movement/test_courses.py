@@ -13,8 +13,8 @@ from scenes import column
 
 from climber import Simulation, load_script, load_wall, run
 from climber.base.terms import STATES
-from climber.body.model import build_skeleton
-from climber.movement.motor.parameters import PRESETS
+from climber.body.model import build_model
+from climber.movement.motor_parameters import PRESETS
 from climber.movement.state_machine import WAYS
 from climber.sim.trace import trace_row
 from climber.wall.catalog import script_beside
@@ -54,7 +54,7 @@ def test_the_rooftop_script_finishes_with_every_move_and_no_jolt():
     assert set(snapshots) == set(STATES) - {"ragdoll"}
     assert not undrawn(frames)
     assert (audit.jolts(frames)[:2] < (0.005, 15)).all()
-    assert audit.degrees_past_range(frames, build_skeleton(1.75, 70)) <= 0
+    assert audit.degrees_past_range(frames, build_model(1.75, 70)) <= 0
 
     for snapshot in snapshots.values():
         tick = sim.restore(pickle.loads(snapshot)).tick

@@ -7,7 +7,7 @@ from courses import HEADINGS, Course, box, seconds_in, states
 from scenes import column
 
 from climber import Command
-from climber.physics.capsule_body import Hull
+from climber.physics.capsule_body import CapsuleBody
 from climber.wall.model import Hang, Sway, Turn
 
 PRESETS = {"human": (9.81, 3.5), "arcade": (20, 8)}  # gravity and jump
@@ -219,8 +219,10 @@ def test_the_motor_and_each_impulse_have_their_own_account():
 
 
 def test_an_unbooked_force_on_foot_shows_in_the_residual(monkeypatch):
-    push, course = Hull.push, Course(at=(0, 0, 2))
-    monkeypatch.setattr(Hull, "push", lambda hull, force: push(hull, np.add(force, (100, 0, 0))))
+    push, course = CapsuleBody.push, Course(at=(0, 0, 2))
+    monkeypatch.setattr(
+        CapsuleBody, "push", lambda hull, force: push(hull, np.add(force, (100, 0, 0)))
+    )
     frames = course.play(0.5)
     level = frames[-1].energy.residual + 1.43 * -frames[-1].com_velocity[2]  # the integrator's part
     assert level == pytest.approx(100 * course.at[0], rel=0.05)

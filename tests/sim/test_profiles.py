@@ -13,7 +13,7 @@ from climber.body.profiles import FIGURES, PROFILES
 from climber.cli.main import main
 from climber.lab.scenario import given_changes, make_scenario
 from climber.lab.sweeps.file import read_sweep_file, write_sweep_file
-from climber.lab.sweeps.plan import Plan
+from climber.lab.sweeps.plan import ForcePlan
 from climber.sim.replay import container
 from climber.sim.settings import BodySettings
 
@@ -80,8 +80,8 @@ def test_none_hands_a_figure_back_to_the_profile():
 
 def test_a_motor_preset_keeps_a_number_that_came_before_it():
     settings = Settings().override({"motor.speed": 2.5}).override({"motor.preset": "arcade"})
-    arcade = Settings().override({"motor.preset": "arcade"}).motor.rules
-    assert settings.motor.rules == replace(arcade, speed=2.5) != arcade
+    arcade = Settings().override({"motor.preset": "arcade"}).motor.parameters
+    assert settings.motor.parameters == replace(arcade, speed=2.5) != arcade
 
 
 def test_a_replay_knows_which_figures_were_given(tmp_path):
@@ -106,7 +106,7 @@ def test_a_replay_knows_which_figures_were_given(tmp_path):
 def bodies_of(arguments):
     axes = arguments["vary"]
     settings = Settings().override(given_changes(arguments["settings"]))
-    plan = Plan((make_scenario("ladder", "hold", None, 1),), settings, axes, None)
+    plan = ForcePlan((make_scenario("ladder", "hold", None, 1),), settings, axes, None)
     rows = [plan.describe(point) for point in plan.points()]
     return plan, [{name: row[f"body.{name}"] for name in FIGURES} for row in rows]
 

@@ -8,7 +8,7 @@ from climber.app.hud.advice import Coach
 from climber.app.hud.grip_preview import ruled_out
 from climber.app.input.climbing import Player
 from climber.app.input.cursor import Pick
-from climber.base.algebra import vector
+from climber.base.vectors import vector
 from climber.boards.grips import HoldGrip
 from climber.boards.moonboard import moonboard
 from climber.boards.problem import Problem

@@ -14,7 +14,7 @@ from monkey import RANDOM_SECONDS, random_commands, random_runs
 from scenes import climber, column, ladder, play
 
 from climber import Command, InputError, Simulation, load_script, load_wall, run
-from climber.body.model import build_skeleton
+from climber.body.model import build_model
 from climber.sim.replay.poses import pack_frames, unpack_frames
 from climber.sim.trace import trace_row
 from climber.wall.catalog import script_beside
@@ -29,7 +29,7 @@ def test_random_input_breaks_nothing(seed, overhang, budget):
     for frames in random_runs(sim, seed, seconds=RANDOM_SECONDS):
         assert np.isfinite(column(frames, "segment_positions")).all()
         assert np.isfinite(column(frames, "energy")).all()
-        assert audit.degrees_past_range(frames, build_skeleton(1.75, 70)) <= 5
+        assert audit.degrees_past_range(frames, build_model(1.75, 70)) <= 5
         assert audit.least_clearance(frames, sim.wall.panels[0]) > 0
         assert audit.overspending(frames, share=0.2) < 1e-9
         assert audit.work_over_budget(frames) < 1.05
@@ -113,7 +113,7 @@ def test_closing_twice_leaves_another_world_running():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="there is no SIGINT to send")
 def test_ctrl_c_reaches_a_program_as_keyboard_interrupt():
-    program = """
+    qp = """
 import climber
 sim = climber.Simulation(climber.load_wall("ladder"))
 for _ in range(20):
@@ -124,7 +124,7 @@ for _ in range(20):
     except KeyboardInterrupt:
         pass
 """
-    with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as child:
+    with subprocess.Popen([sys.executable, "-c", qp], stdout=subprocess.PIPE) as child:
         while child.stdout.readline():
             time.sleep(0.03)
             child.send_signal(signal.SIGINT)
@@ -161,7 +161,7 @@ def test_a_reader_cannot_change_a_frame(name):
 def test_ticks_whose_program_has_no_solution_are_counted():
     sim = climber(ladder())
     assert play(sim, 0.5, shift=(0, 0.1, 0))[-1].qp_failures == 0
-    room = sim._controller._intent.room
+    room = sim._climber.controller._workspace.limits
     stride, room.stride = room.stride, -0.1  # no hinge can keep to this
     assert [frame.qp_failures for frame in play(sim, 0.05)] == [1, 2, 3]
     room.stride = stride

@@ -43,16 +43,16 @@ class Depths:
     """How far a body's collision shapes are inside a wall's solids. It shares no code with the
     controller or the animator, but for the search of rock."""
 
-    def __init__(self, wall, skeleton):
-        self.wall, bones = wall, skeleton.bones
+    def __init__(self, wall, model):
+        self.wall, model = wall, model
         segments, points, radii = [], [], []
-        for shape, link in enumerate(bones.shape_links):
-            segment = skeleton.segment_links.tolist().index(link)
-            ends = bones.shape_ends[2 * shape : 2 * shape + 2] - skeleton.segment_offsets[segment]
+        for shape, link in enumerate(model.shape_links):
+            segment = model.segment_links.tolist().index(link)
+            ends = model.shape_ends[2 * shape : 2 * shape + 2] - model.segment_offsets[segment]
             count = 1 + int(np.ceil(np.linalg.norm(ends[1] - ends[0]) / SPACING))
             points += list(np.linspace(*ends, count))
             segments += [segment] * count
-            radii += [bones.shape_radii[shape]] * count
+            radii += [model.shape_radii[shape]] * count
         self.segments, self.points, self.radii = map(np.array, (segments, points, radii))
 
     def at(self, frame):

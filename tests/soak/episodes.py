@@ -22,7 +22,7 @@ from soak.player import BACK, FORWARD, ON_FOOT, STILL, Player
 
 from climber import InputError, Settings, Simulation
 from climber.base.terms import LIMBS, SEGMENTS
-from climber.body.model import build_skeleton
+from climber.body.model import build_model
 from climber.sim.scripts.reader import parse_script
 from climber.wall.model import Spawn
 
@@ -50,8 +50,8 @@ class Episode:
 
     def __post_init__(self):
         body = self.sim.settings.body
-        skeleton = build_skeleton(body.height, body.mass, body.build, body.span, body.muscle)
-        self.depth, tick, segment = Depths(self.sim.wall, skeleton).lasting(self.frames)
+        model = build_model(body.height, body.mass, body.build, body.span, body.muscle)
+        self.depth, tick, segment = Depths(self.sim.wall, model).lasting(self.frames)
         found = [checks.residual_fault(self.frames), checks.overlong_state(self.frames)]
         if self.depth > checks.MOST_DEPTH:
             where = f"{SEGMENTS[segment]} in {self.frames[tick].state}"

@@ -22,7 +22,7 @@ from soak.episodes import (
 
 from climber import Settings, Simulation
 from climber.base.terms import LIMBS
-from climber.body.model import build_skeleton
+from climber.body.model import build_model
 from climber.movement.animation.collision import Collider
 from climber.movement.states.ragdoll import Ragdoll
 from climber.physics import error_correction
@@ -91,7 +91,7 @@ def test_a_thigh_stays_out_of_a_groove_in_rock():
 def test_a_spawn_beside_a_thin_wall_has_no_arm_through_it(gap):
     sim = Course(box((gap, gap + 0.05), (-2, 2), (0, 3))).sim
     assert sim.frame.segment_positions[:, 0].max() < gap
-    assert checks.Depths(sim.wall, build_skeleton(1.75, 70)).at(sim.frame)[0] < 0.02
+    assert checks.Depths(sim.wall, build_model(1.75, 70)).at(sim.frame)[0] < 0.02
 
 
 def test_a_crawl_stops_where_the_roof_meets_the_body():
@@ -152,7 +152,7 @@ def test_a_depth_counts_once_it_has_lasted(ticks, depth):
     sim = Course(box((3, 4), (3, 4), (0, 1))).sim
     sunk = replace(sim.frame, segment_positions=sim.frame.segment_positions - (0, 0, 0.1))
     frames = [sim.frame] * 6 + [sunk] * ticks + [sim.frame] * 6
-    found = checks.Depths(sim.wall, build_skeleton(1.75, 70)).lasting(frames)[0]
+    found = checks.Depths(sim.wall, build_model(1.75, 70)).lasting(frames)[0]
     assert found == pytest.approx(depth, abs=0.005)
 
 

@@ -100,7 +100,7 @@ def test_a_pumped_climber_shakes_out_on_good_holds():
     settings = Settings().override({"body.endurance": 3, "body.recovery": 5})
     wall = boulder(a=(-0.2, 2.3), top=(0.0, 2.9))
     with Simulation(wall, settings) as simulation:
-        for forearm in simulation._limbs.doings.forearms:
+        for forearm in simulation._climber.limbs.state.forearms:
             forearm.reserve = 0.25
         simulation.step()
         tired = simulation.snapshot()

@@ -7,7 +7,7 @@ from climber.app.input.cursor import Pick
 from climber.base.terms import FEET, GRAVITY, Array
 from climber.body.forearms import strength_at
 from climber.body.grip import HOOKS, Grip, foot_grip, hand_grip
-from climber.control.whole_body.grip_budget import promise
+from climber.control.drive.grip_budget import expected_capacity
 from climber.render.materials.palette import BAD, GOOD, WARNING, Colour
 from climber.sim.frame import Frame
 from climber.sim.settings import BodySettings
@@ -101,5 +101,5 @@ class Prospects:
         site, grip = self._found
         turned = grip.directions @ site.axes.T @ placed.now(site).axes
         line = frame.keyjoints[limb] - pick.point
-        share = promise(grip._replace(directions=turned), line, hooked or not foot)
+        share = expected_capacity(grip._replace(directions=turned), line, hooked or not foot)
         return share * self._weight * (1.0 if foot else strength_at(float(frame.reserves[limb])))

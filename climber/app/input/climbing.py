@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass, replace
 
 from climber.app.input.cursor import Pick
-from climber.base.algebra import vector
 from climber.base.terms import FEET, HANDS, LIMBS, TICK, TICKS_PER_SECOND, Vector
+from climber.base.vectors import vector
 from climber.body.grip import HOOKS
 from climber.sim.command import Command
 from climber.sim.frame import Frame

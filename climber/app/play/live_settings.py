@@ -6,7 +6,7 @@ from functools import partial
 from climber.base.terms import KEYJOINTS
 from climber.body.profiles import PROFILES
 from climber.energy.laws import LAWS
-from climber.movement.motor.parameters import PRESETS as MOTOR_PRESETS
+from climber.movement.motor_parameters import PRESETS as MOTOR_PRESETS
 from climber.sim.settings import Settings
 
 BUDGETS = (0.05, 0.1, 0.2, 0.5, 1, 2, 3, 5, 8, 12, 20, 30, 50, 100, 200, 500, 1000)  # J

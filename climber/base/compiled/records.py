@@ -29,6 +29,10 @@ class Field(NamedTuple):
         return self.kind not in _CODES
 
     @property
+    def is_pointer(self) -> bool:
+        return self.linked or ANY in self.shape
+
+    @property
     def size(self) -> int:
         if ANY in self.shape:
             return 2 * WORD  # where its rows are, and how many
@@ -63,13 +67,17 @@ class Struct:
     pointer: ClassVar[Any]  # a type of its own, so that a stage refuses any other record
     _setters: ClassVar[dict[str, Callable[[Any, Any], None]]]
     _size: ClassVar[int]
+    _numbers_start: ClassVar[int]
     _memory: bytearray
     _address: int
 
     def __init_subclass__(cls) -> None:
         cls.layout, cls._setters, cls._size = {}, {}, 0
-        for name, declared in list(vars(cls).items()):
-            if isinstance(declared, Field):
+        cls._numbers_start = 0
+        fields = [item for item in vars(cls).items() if isinstance(item[1], Field)]
+        for name, declared in sorted(fields, key=lambda item: not item[1].is_pointer):
+            if True:
+                cls._numbers_start += declared.size * declared.is_pointer
                 cls.layout[name] = field = declared._replace(offset=cls._size)
                 cls._size += field.size + -field.size % WORD
                 cls._setters[name] = _setter(name, field)
@@ -107,6 +115,13 @@ class Struct:
     def __setstate__(self, values: dict[str, object]) -> None:
         for name, value in values.items():
             setattr(self, name, value)
+
+    def copy_numbers(self) -> bytes:
+        """A copy of every field but the pointers and the arrays of any length."""
+        return bytes(self._memory[self._numbers_start :])
+
+    def set_numbers(self, saved: bytes) -> None:
+        self._memory[self._numbers_start :] = saved
 
     def writer(self, name: str, count: int) -> Callable[..., None]:
         """The quickest way to copy so many floats in, from the start of a field onward."""

@@ -47,7 +47,9 @@ class Aim:
         """Whether the limb takes hold now. Ask once a tick."""
         if not self.closing:
             return False
-        before, gap = self.gap, math.dist(self.point.tolist(), tip)
-        self.gap, self.waited = gap, self.waited + 1 if gap < LOOSE_TOUCH else 0
+        before = self.gap
+        gap = math.dist(self.point.tolist(), tip)
+        self.gap = gap
+        self.waited = self.waited + 1 if gap < LOOSE_TOUCH else 0
         snatches = flying or self.snatching or (hand and gap > before)
         return gap < (SNATCH if snatches else TOUCH) or self.waited > PATIENCE

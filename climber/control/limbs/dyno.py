@@ -5,15 +5,18 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from climber.base.algebra import crossed
 from climber.base.terms import FEET, GRAVITY, HANDS, TICK, Array
+from climber.base.vectors import crossed
 from climber.body.dynamics import totals
 from climber.body.ragdoll import Ragdoll
-from climber.control.targets.target_pose import Stance, turn_between
+from climber.control.targets.target_pose import TargetPose, turn_between
 from climber.control.whole_body.trunk_motion import keyjoint_velocity
 from climber.wall.contact_site import ContactSite
+from climber.wall.placed import Placed
 
-LOAD, LAUNCH, FLY = "load", "launch", "fly"
+LOAD = "load"
+LAUNCH = "launch"
+FLY = "fly"
 
 SINK = 0.6  # m that the load would take the body away from the hold, if the limbs let it
 LOADED = 0.03  # m from the targets
@@ -39,62 +42,64 @@ class Dyno:
     ticks: int = 0  # in this phase
     _rotation: Array = field(default_factory=lambda: np.eye(3))
 
-    def load(self, ragdoll: Ragdoll, stance: Stance) -> None:
-        way = stance.face[:2] @ (self._hold(ragdoll) - stance.targets[list(HANDS)].mean(axis=0))
-        stance.shift(np.array([*(-SINK * way / max(math.hypot(*way), 1e-9)), 0.0]))
-        self._rotation = stance.square.copy()
+    def load(self, ragdoll: Ragdoll, target: TargetPose, placed: Placed) -> None:
+        way = target.face[:2] @ (self._hold(placed) - target.targets[list(HANDS)].mean(axis=0))
+        target.shift(np.array([*(-SINK * way / max(math.hypot(*way), 1e-9)), 0.0]))
+        self._rotation = target.square.copy()
 
-    def _hold(self, ragdoll: Ragdoll) -> Array:
-        placed = ragdoll.structures.placed
+    def _hold(self, placed: Placed) -> Array:
         return np.asarray(np.mean([placed.now(p).point for p in self.catches.values()], axis=0))
 
-    def _ballistic(self, ragdoll: Ragdoll, stance: Stance) -> Array:
+    def _ballistic(self, ragdoll: Ragdoll, target: TargetPose, placed: Placed) -> Array:
         """The velocity that would coast to the catch, and arrive with no rise left."""
         hands = list(self.catches)
-        arm = ragdoll.skeleton.reach[0] * np.array([0, -CATCH_BELOW, CATCH_OUT]) @ stance.face
-        way = self._hold(ragdoll) + arm - ragdoll.body.keyjoints[hands].mean(axis=0)
+        arm = ragdoll.model.reach[0] * np.array([0, -CATCH_BELOW, CATCH_OUT]) @ target.face
+        way = self._hold(placed) + arm - ragdoll.body.keyjoints[hands].mean(axis=0)
         seconds = math.sqrt(2 * max(way[2], LEAST_RISE, math.hypot(*way[:2]) / 4) / GRAVITY)
         return np.asarray(way / seconds + np.array([0, 0, GRAVITY * seconds / 2]))
 
-    def wanted(self, ragdoll: Ragdoll, stance: Stance) -> Array | None:
+    def wanted(self, ragdoll: Ragdoll, target: TargetPose, placed: Placed) -> Array | None:
         """Each keyjoint's wanted velocity, once the load is over."""
         if self.phase == LOAD:
             return None
         body = ragdoll.body
         spin = STEADYING * turn_between(body.rotations[0], self._rotation)
         # Throwing the arms up pitches the trunk at the wall, so it leaves tipping the other way.
-        legs = np.linalg.norm(body.keyjoints - body.tips, axis=1) / ragdoll.skeleton.reach
+        legs = np.linalg.norm(body.keyjoints - body.tips, axis=1) / ragdoll.model.reach
         nearly_off = np.interp(legs[list(FEET)].max(), BACKSPIN_FROM, (0, 1))
-        spin += BACKSPIN * len(self.catches) * nearly_off * stance.face[0]
+        spin += BACKSPIN * len(self.catches) * nearly_off * target.face[0]
         # The legs trail the trunk, and it is the whole body that flies.
-        lag = body.velocity[:3] - np.array(totals(ragdoll.bones, body)[1])
-        velocity = self._ballistic(ragdoll, stance) + lag
+        lag = body.velocity[:3] - np.array(totals(ragdoll.model, body).com_velocity)
+        velocity = self._ballistic(ragdoll, target, placed) + lag
         velocity[2] -= GRAVITY * TICK
         return np.asarray(velocity + crossed(spin, body.keyjoints - body.origins[0]))
 
-    def advance(self, ragdoll: Ragdoll, stance: Stance) -> list[int]:
+    def advance(self, ragdoll: Ragdoll, target: TargetPose, placed: Placed) -> list[int]:
         """Move on by a tick, and return the anchored limbs that let go now."""
-        body, held = ragdoll.body, ragdoll.anchors.held
+        body = ragdoll.body
+        held = ragdoll.anchors.held
         self.ticks += 1
         if self.phase == LOAD:
-            sunk = np.abs(stance.targets - body.keyjoints).max() < LOADED
+            sunk = np.abs(target.targets - body.keyjoints).max() < LOADED
             if sunk or self.ticks > MOST_LOAD_TICKS:
-                self.phase, self.ticks = LAUNCH, 0
+                self.phase = LAUNCH
+                self.ticks = 0
             return []
         leaving = [limb for limb in range(4) if held[limb] and self._locking(ragdoll, limb)]
         if self.phase == LAUNCH:
-            wanted = self._ballistic(ragdoll, stance)
+            wanted = self._ballistic(ragdoll, target, placed)
             way = wanted / np.linalg.norm(wanted)
-            fast = (wanted - totals(ragdoll.bones, body)[1]) @ way < UP_TO_SPEED
+            fast = (wanted - totals(ragdoll.model, body).com_velocity) @ way < UP_TO_SPEED
             feet = [foot for foot in FEET if held[foot]]
             spent = bool(feet) and set(feet) <= set(leaving)
             if not (fast or spent or self.ticks > MOST_LAUNCH_TICKS):
                 return [limb for limb in leaving if limb in FEET]
-            self.phase, self.ticks = FLY, 0
+            self.phase = FLY
+            self.ticks = 0
             rise = wanted * wanted[2] / GRAVITY * np.array([1, 1, 0.5])
             for hand in HANDS:  # a hand stays on if it will still reach at the top
                 far = math.dist(body.keyjoints[hand] + rise, body.tips[hand])
-                if held[hand] and (hand in self.catches or far > ragdoll.skeleton.reach[hand]):
+                if held[hand] and (hand in self.catches or far > ragdoll.model.reach[hand]):
                     leaving.append(hand)
         return leaving
 
@@ -105,9 +110,7 @@ class Dyno:
     @staticmethod
     def _locking(ragdoll: Ragdoll, limb: int) -> bool:
         body = ragdoll.body
-        line, velocity = (
-            body.keyjoints[limb] - body.tips[limb],
-            np.array(keyjoint_velocity(body, limb)),
-        )
+        line = body.keyjoints[limb] - body.tips[limb]
+        velocity = np.array(keyjoint_velocity(body, limb))
         ahead = np.linalg.norm(line + velocity * LOCKING_TICKS * TICK)
-        return bool(line @ velocity > 0 and ahead > STRAIGHT * ragdoll.skeleton.reach[limb])
+        return bool(line @ velocity > 0 and ahead > STRAIGHT * ragdoll.model.reach[limb])

@@ -28,13 +28,14 @@ def lifted_foot(hip: Array, face: Array, foot: int, scale: float) -> Array:
 
 def lift_feet(ragdoll: Ragdoll, face: Array, aims: list[Aim | None]) -> None:
     """Give each foot with no orders a place above the ground, while it would hang down to it."""
-    skeleton, held = ragdoll.skeleton, ragdoll.anchors.held
+    model = ragdoll.model
+    held = ragdoll.anchors.held
     for foot in FEET:
         if held[foot] or ((aim := aims[foot]) and not aim.idle):
             continue
         hip = ragdoll.body.keyjoints[foot]
-        is_low = hip[2] < skeleton.reach[foot] + CLEARANCE * skeleton.scale / 2
+        is_low = hip[2] < model.reach[foot] + CLEARANCE * model.scale / 2
         if is_low and (held[0] or held[1]):
-            aims[foot] = Aim(lifted_foot(hip, face, foot, skeleton.scale), idle=True)
+            aims[foot] = Aim(lifted_foot(hip, face, foot, model.scale), idle=True)
         elif held[0] or held[1] or is_low:  # else the place may be the harness's
             aims[foot] = None

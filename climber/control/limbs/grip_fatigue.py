@@ -3,11 +3,11 @@
 from climber.base.algebra import distance, norm, row
 from climber.base.compiled import entry_point
 from climber.base.terms import TICK
-from climber.body.anchors import Anchors, weigh
-from climber.body.dynamics import Posture
-from climber.body.forearms import CHALK_SECONDS, Forearm, rub, strength_at, work
+from climber.body.anchors import Anchors, update_loads
+from climber.body.dynamics import BodyState
+from climber.body.forearms import CHALK_SECONDS, Forearm, load_forearm, strength_at, wear_chalk
 from climber.body.model import BEND, FIRST_HINGE
-from climber.body.work_meter import Meter
+from climber.body.work_meter import WorkMeter
 
 TORN = 0.05  # m by which a pin has given way, when the limb is off whatever the load was
 PALM_EFFORT = 0.2  # of a grip's, for the same force pressed with an open hand
@@ -19,14 +19,17 @@ STARTS_SLIPPING = 16
 
 
 @entry_point
-def take_toll(anchors: Anchors, meter: Meter, left: Forearm, right: Forearm, tiring: bool) -> int:
+def update_grips(
+    anchors: Anchors, meter: WorkMeter, left: Forearm, right: Forearm, tiring: bool
+) -> int:
     """It gives the news."""
-    warned, news = 0, 0
+    warned = 0
+    news = 0
     for limb in range(4):
         warned |= (anchors.slipping[limb] > 0) << limb
-    weigh(anchors, meter.readings)
+    update_loads(anchors, meter.tick_totals)
     for hand in range(2):
-        tire(anchors, meter.body, right if hand else left, hand, tiring)
+        tire_forearm(anchors, meter.body, right if hand else left, hand, tiring)
     for limb in range(4):
         torn = distance(row(meter.body.tips, limb), row(anchors.points, limb)) > TORN
         if anchors.held[limb] and (torn or anchors.slipping[limb] >= 1):
@@ -37,14 +40,17 @@ def take_toll(anchors: Anchors, meter: Meter, left: Forearm, right: Forearm, tir
 
 
 @entry_point
-def tire(anchors: Anchors, body: Posture, forearm: Forearm, hand: int, tiring: bool) -> None:
-    held, pull = anchors.held[hand], 0.0
+def tire_forearm(
+    anchors: Anchors, body: BodyState, forearm: Forearm, hand: int, tiring: bool
+) -> None:
+    held = anchors.held[hand]
+    pull = 0.0
     if held:
         pull = norm(row(anchors.forces, hand)) / anchors.holding[hand]
         pull = max(pull, EDGING_EFFORT * anchors.loads[hand] * anchors.strengths[hand])
         pull *= PALM_EFFORT if anchors.bare[hand] else 1.0
     if tiring:
         shaken = not held and body.tips[hand, 2] < body.keyjoints[hand, 2]
-        work(forearm, pull, body.pose[7 + FIRST_HINGE[hand] + BEND], shaken)
-        rub(forearm, held * TICK / CHALK_SECONDS)
+        load_forearm(forearm, pull, body.pose[7 + FIRST_HINGE[hand] + BEND], shaken)
+        wear_chalk(forearm, held * TICK / CHALK_SECONDS)
     anchors.strengths[hand] = strength_at(forearm.reserve)

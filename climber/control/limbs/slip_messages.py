@@ -14,14 +14,16 @@ PUMPED = 0.95  # of fresh strength
 
 
 def explain_slip(anchors: Anchors, limb: int, use: str) -> str:
-    site, force = anchors.sites[limb], anchors.forces[limb]
+    site = anchors.sites[limb]
+    force = anchors.forces[limb]
     assert site is not None
     size = max(math.hypot(*force), 1e-9)
     parts = anchors.faces[limb] @ force / size
     first, second, _ = np.argsort(-np.abs(parts)).tolist()
     named = [first, second] if abs(parts[second]) > SECOND_WAY else [first]
     way = " and ".join(_WAYS[axis][int(parts[axis] > 0)] for axis in named)
-    capacity, strength = size / max(anchors.loads[limb], 1e-9), anchors.strengths[limb]
+    capacity = size / max(anchors.loads[limb], 1e-9)
+    strength = anchors.strengths[limb]
 
     who = LIMBS[limb].replace("_", " ").capitalize() + (f" ({use} hook)" * (use in ("heel", "toe")))
     what = {"face": "the bare wall", "rock": "the rock", "foot": f"foothold {site.id}"}.get(

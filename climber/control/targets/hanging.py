@@ -17,9 +17,9 @@ from climber.base.algebra import (
 )
 from climber.base.compiled import entry_point
 from climber.base.terms import TICK
-from climber.body.dynamics import Posture, sum_up
+from climber.body.dynamics import BodyState, compute_totals
 from climber.body.model import BEND, FIRST_HINGE
-from climber.control.targets.target_pose import Stance
+from climber.control.targets.target_pose import TargetPose
 from climber.control.whole_body.ik import ANCHORED
 
 HANG_RATE = 0.1  # the share of the way to a free hang that one tick takes
@@ -31,31 +31,35 @@ LOWERING = 4.0 * TICK  # radians a tick, on the way there
 WEIGHTS = (1.0, 1.0, 0.01, 0.3, 0.3, 0.3)  # of the trunk. The height is left to the elbows.
 
 
-def hang(stance: Stance, real: Posture) -> None:
-    height = _height(stance)
-    _wish_hang(stance, real)
-    stance.move()
-    if (risen := _height(stance) - height) > 1e-4:  # hanging plumb never lifts
-        stance.shift(-risen * stance.face[:, 2])
+def hang(target: TargetPose, real: BodyState) -> None:
+    height = _height(target)
+    _set_hang_task(target, real)
+    target.move()
+    if (risen := _height(target) - height) > 1e-4:  # hanging plumb never lifts
+        target.shift(-risen * target.face[:, 2])
 
 
 @entry_point
-def _height(stance: Stance) -> float:
+def _height(target: TargetPose) -> float:
     """Of the shoulders whose hands are on."""
-    left, right = 1.0 * (stance.modes[0] == ANCHORED), 1.0 * (stance.modes[1] == ANCHORED)
-    shoulders = stance.body.keyjoints
+    left, right = 1.0 * (target.modes[0] == ANCHORED), 1.0 * (target.modes[1] == ANCHORED)
+    shoulders = target.body.keyjoints
     return float((left * shoulders[0, 2] + right * shoulders[1, 2]) / (left + right))
 
 
 @entry_point
-def _wish_hang(stance: Stance, real: Posture) -> None:
-    body, wish, shoulder, hold, bend = stance.body, stance.wish, ZERO, ZERO, 0.0
-    share = 0.5 if stance.modes[0] == stance.modes[1] else 1.0
+def _set_hang_task(target: TargetPose, real: BodyState) -> None:
+    body = target.body
+    ik = target.ik
+    shoulder = ZERO
+    hold = ZERO
+    bend = 0.0
+    share = 0.5 if target.modes[0] == target.modes[1] else 1.0
     for hand in range(2):
-        if stance.modes[hand] == ANCHORED:
+        if target.modes[hand] == ANCHORED:
             elbow = FIRST_HINGE[hand] + BEND
             shoulder = add_scaled(shoulder, row(body.keyjoints, hand), share)
-            hold = add_scaled(hold, row(stance.goals, hand), share)
+            hold = add_scaled(hold, row(target.goals, hand), share)
             most = own = body.pose[7 + elbow]
             bend += share * own
             # An arm that is being dragged straight gives up the height. Hauling it back on every
@@ -64,14 +68,16 @@ def _wish_hang(stance: Stance, real: Posture) -> None:
                 most = real.pose[7 + elbow] + GIVING_SLACK
             if share == 1:
                 most = min(most, max(ONE_ARM_BEND, own - LOWERING))
-            stance.bending[elbow], wish.hinges[elbow] = True, min(0.0, most - own)
-    sum_up(stance.bones, body)
+            target.bending[elbow] = True
+            ik.hinges[elbow] = min(0.0, most - own)
+    compute_totals(target.model, body)
     centre = slice3(body.sums, 0)
     plumb = add_scaled(UP, column(body.rotations, 0, 1), -LEAN_BACK * math.sin(bend / 2) ** 2)
-    tilt, move = cross(unit(sub(shoulder, centre)), plumb), sub(hold, centre)
-    twist = cross(column(body.rotations, 0, 0), row(stance.face, 0))[2]
-    put_slice3(wish.trunk, 0, times((move[0], move[1], 0.0), HANG_RATE))
-    put_slice3(wish.trunk, 3, times((tilt[0], tilt[1], twist), HANG_RATE))
+    tilt = cross(unit(sub(shoulder, centre)), plumb)
+    move = sub(hold, centre)
+    twist = cross(column(body.rotations, 0, 0), row(target.face, 0))[2]
+    put_slice3(ik.trunk, 0, times((move[0], move[1], 0.0), HANG_RATE))
+    put_slice3(ik.trunk, 3, times((tilt[0], tilt[1], twist), HANG_RATE))
     for i in range(6):
-        wish.trunk_weights[i, :] = 0.0
-        wish.trunk_weights[i, i] = WEIGHTS[i]
+        ik.trunk_weights[i, :] = 0.0
+        ik.trunk_weights[i, i] = WEIGHTS[i]

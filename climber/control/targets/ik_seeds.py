@@ -11,21 +11,22 @@ import numpy as np
 from climber.base.algebra import add, clamp_length, dot, from_axes, row, sub
 from climber.base.compiled import ANY, Struct, entry_point, floats, ints
 from climber.base.terms import Array, Indices
-from climber.body.dynamics import Posture, locate
-from climber.body.model import BEND, FIRST_HINGE, TIP_LINKS, Bones, Skeleton
-from climber.control.targets.rest_poses import CLIMBING, HINGES_OF, STUBBORNNESS, stance_room
+from climber.body.dynamics import BodyState, forward_kinematics
+from climber.body.model import BEND, FIRST_HINGE, TIP_LINKS, BodyModel
+from climber.control.rest_poses import CLIMBING, HINGES_OF, REST_WEIGHTS
+from climber.control.whole_body.ik_limits import target_ik_limits
 from climber.wall.queries.solids import Solids
 
 SHAPES = 3000  # leaves about 5 cm from any aim to the nearest tip
 SHORTLIST = 30  # that are checked against the wall
 # Against the squared metres from a shape's tip to the aim:
-HABIT_COST = 0.012  # for each squared radian from the usual shape
+REST_COST = 0.012  # for each squared radian from the usual shape
 CHANGE_COST = 0.001  # for each squared radian from the limb's present shape
 WALL_COST = 2.0  # for each squared metre that a joint is too near the wall
 JOINT_CLEARANCE = 0.07  # m
 
 
-class _Stock(Struct):
+class _Seeds(Struct):
     """One limb's shapes. Places are in the trunk's frame."""
 
     tips: Array = floats(ANY, 3)
@@ -41,60 +42,70 @@ class _Shortlist(Struct):
 
 
 @lru_cache(maxsize=32)
-def _stocks(skeleton: Skeleton) -> tuple[_Stock, ...]:
-    bones, body = skeleton.bones, Posture()
-    lower, upper = stance_room(skeleton).ranges.T
+def _seed_sets(model: BodyModel) -> tuple[_Seeds, ...]:
+    model = model
+    body = BodyState()
+    lower, upper = target_ik_limits(model).ranges.T
     angles = np.random.default_rng(0).uniform(lower, upper, (SHAPES, len(CLIMBING)))
     body.pose[6] = 1.0
-    tips, origins = np.empty((SHAPES, 4, 3)), np.empty((SHAPES, *body.origins.shape))
+    tips = np.empty((SHAPES, 4, 3))
+    origins = np.empty((SHAPES, *body.origins.shape))
     for i in range(SHAPES):
         body.pose[7:] = angles[i]
-        locate(bones, body)
-        tips[i], origins[i] = body.tips, body.origins
-    trunk = np.flatnonzero(np.repeat(bones.shape_links, 2) == 0)
-    stocks = []
+        forward_kinematics(model, body)
+        tips[i] = body.tips
+        origins[i] = body.origins
+    trunk = np.flatnonzero(np.repeat(model.shape_links, 2) == 0)
+    seed_sets = []
     for limb in range(4):
         joints = limb_points(origins, limb)
         lower_limb = np.linspace(joints[:, 1], tips[:, limb], 5)[:, :, None]
-        apart = np.linalg.norm(lower_limb - bones.shape_ends[trunk], axis=3)
-        clear = (apart > bones.shape_radii[trunk // 2] + 0.04).all(axis=(0, 2))
-        costs = HABIT_COST * (STUBBORNNESS * (angles - CLIMBING) ** 2)[:, HINGES_OF[limb]]
-        stock = _Stock(tips=tips[clear, limb], joints=joints[clear], costs=costs.sum(axis=1)[clear])
-        stock.angles = angles[clear, FIRST_HINGE[limb] : FIRST_HINGE[limb] + 5]
-        stocks.append(stock)
-    return tuple(stocks)
+        apart = np.linalg.norm(lower_limb - model.shape_ends[trunk], axis=3)
+        clear = (apart > model.shape_radii[trunk // 2] + 0.04).all(axis=(0, 2))
+        costs = REST_COST * (REST_WEIGHTS * (angles - CLIMBING) ** 2)[:, HINGES_OF[limb]]
+        seeds = _Seeds(tips=tips[clear, limb], joints=joints[clear], costs=costs.sum(axis=1)[clear])
+        seeds.angles = angles[clear, FIRST_HINGE[limb] : FIRST_HINGE[limb] + 5]
+        seed_sets.append(seeds)
+    return tuple(seed_sets)
 
 
-def shape_for(skeleton: Skeleton, solids: Solids, body: Posture, limb: int, aim: Array) -> Array:
+def best_seed(model: BodyModel, solids: Solids, body: BodyState, limb: int, aim: Array) -> Array:
     """A limb's angles that bring its tip near an aim, from where the trunk is."""
-    stock, rotation, origin = _stocks(skeleton)[limb], body.rotations[0], body.origins[0]
+    seeds = _seed_sets(model)[limb]
+    rotation = body.rotations[0]
+    origin = body.origins[0]
     best = _Shortlist(aim=aim)
-    _draw_up(best, stock, skeleton.bones, body, limb)
-    depths = crowding(solids, origin + stock.joints[best.shapes] @ rotation.T, JOINT_CLEARANCE)
+    _shortlist(best, seeds, model, body, limb)
+    depths = wall_intrusion(
+        solids, origin + seeds.joints[best.shapes] @ rotation.T, JOINT_CLEARANCE
+    )
     chosen = best.shapes[np.argmin(best.costs + WALL_COST * depths**2)]
-    return stock.angles[chosen, : FIRST_HINGE[limb + 1] - FIRST_HINGE[limb]]
+    return seeds.angles[chosen, : FIRST_HINGE[limb + 1] - FIRST_HINGE[limb]]
 
 
 @entry_point
-def _draw_up(best: _Shortlist, stock: _Stock, bones: Bones, body: Posture, limb: int) -> None:
+def _shortlist(
+    best: _Shortlist, seeds: _Seeds, model: BodyModel, body: BodyState, limb: int
+) -> None:
     """The cheapest shapes, in order."""
-    keyjoint, first = row(body.keyjoints, limb), FIRST_HINGE[limb]
-    within = add(keyjoint, clamp_length(sub(row(best.aim, 0), keyjoint), bones.reach[limb]))
+    keyjoint = row(body.keyjoints, limb)
+    first = FIRST_HINGE[limb]
+    within = add(keyjoint, clamp_length(sub(row(best.aim, 0), keyjoint), model.reach[limb]))
     aim = from_axes(body.rotations[0], sub(within, row(body.origins, 0)))
     best.costs[:] = np.inf
-    for shape in range(len(stock.costs)):
-        miss, place = sub(row(stock.tips, shape), aim), SHORTLIST - 1
-        cost = stock.costs[shape] + dot(miss, miss)
+    for shape in range(len(seeds.costs)):
+        miss = sub(row(seeds.tips, shape), aim)
+        place = SHORTLIST - 1
+        cost = seeds.costs[shape] + dot(miss, miss)
         for i in range(FIRST_HINGE[limb + 1] - first if cost < best.costs[place] else 0):
-            cost += CHANGE_COST * (stock.angles[shape, i] - body.pose[7 + first + i]) ** 2
+            cost += CHANGE_COST * (seeds.angles[shape, i] - body.pose[7 + first + i]) ** 2
         if cost < best.costs[place]:
             while place and cost < best.costs[place - 1]:
-                best.costs[place], best.shapes[place] = (
-                    best.costs[place - 1],
-                    best.shapes[place - 1],
-                )
+                best.costs[place] = best.costs[place - 1]
+                best.shapes[place] = best.shapes[place - 1]
                 place -= 1
-            best.costs[place], best.shapes[place] = cost, shape
+            best.costs[place] = cost
+            best.shapes[place] = shape
 
 
 def limb_points(origins: Array, limb: int) -> Array:
@@ -104,7 +115,7 @@ def limb_points(origins: Array, limb: int) -> Array:
     return points
 
 
-def crowding(solids: Solids, points: Array, clearance: float) -> Array:
+def wall_intrusion(solids: Solids, points: Array, clearance: float) -> Array:
     """For each set of a limb's points, the metres by which they are too near the wall, summed."""
     near = solids.near(np.ascontiguousarray(points).reshape(-1, 3), clearance)
     return np.bincount(near.points // 3, clearance - near.distances, len(points)).astype(float)

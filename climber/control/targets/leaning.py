@@ -22,16 +22,22 @@ from climber.base.algebra import (
 )
 from climber.base.compiled import entry_point, jitable
 from climber.base.terms import Vector
-from climber.body.dynamics import Posture, locate
+from climber.body.dynamics import BodyState, forward_kinematics
 from climber.body.model import FIRST_HINGE
-from climber.control.moving_frame import Ride
-from climber.control.targets.ik_seeds import crowding, limb_points, shape_for
-from climber.control.targets.rest_poses import CLIMBING, HINGES_OF, STUBBORNNESS
-from climber.control.targets.target_pose import AIM_STEP, LEAN_STEP, Stance, shortfall, wish_trunk
+from climber.control.rest_poses import CLIMBING, HINGES_OF, REST_WEIGHTS
+from climber.control.targets.ik_seeds import best_seed, limb_points, wall_intrusion
+from climber.control.targets.target_pose import (
+    AIM_STEP,
+    LEAN_STEP,
+    TargetPose,
+    set_trunk_task,
+    shortfall,
+)
 from climber.control.whole_body.ik import AIMED, ANCHORED
+from climber.control.whole_body.moving_frame import MovingFrame
 
 NEW_AIM = 0.12  # m from both the tip and the last aim that was thought over
-RETHINK_STEPS = 4
+RESEED_STEPS = 4
 CHANGE_HANDICAP = 0.01  # m nearer that a fresh shape must come, to be worth the change
 STRAIN_HANDICAP = 0.02  # m for each squared radian from the usual shape
 BURIED = 0.02  # m from a joint to the wall, within which a fresh shape is no good
@@ -53,111 +59,122 @@ BRACING = (0.2, 0.55)  # the sines of the overhang over which it comes in
 MOST_BRACE = 0.13  # m
 SQUARING = 0.1  # the share of the trunk's tilt that a leaning body would undo in one tick
 # How much the trunk minds moving right, up and out, and turning, against 1 for the tip's miss.
-RELUCTANCE = (0.15, 0.15, 0.5, 0.25)
+LEAN_WEIGHTS = (0.15, 0.15, 0.5, 0.25)
 
 
-def rethink(stance: Stance, limb: int) -> None:
+def reseed_limb(target: TargetPose, limb: int) -> None:
     """For an aim that is new and some way off, see if a fresh shape gets nearer to it."""
-    if not _is_new_aim(stance, limb):
+    if not _is_new_aim(target, limb):
         return
-    body, goal, own = stance.body, stance.goals[limb], HINGES_OF[limb]
-    stance.tried[limb] = goal
-    start, results = body.pose.copy(), []
-    fresh = shape_for(stance.skeleton, stance.solids, body, limb, goal)
+    body = target.body
+    goal = target.goals[limb]
+    own = HINGES_OF[limb]
+    target.tried[limb] = goal
+    start = body.pose.copy()
+    results = []
+    fresh = best_seed(target.model, target.solids, body, limb, goal)
     for angles, handicap in ((start[7:][own], 0.0), (fresh, CHANGE_HANDICAP)):
         body.pose[:] = start
         body.pose[7:][own] = angles
-        locate(stance.bones, body)
-        for _ in range(RETHINK_STEPS):
-            stance.move_limbs()
+        forward_kinematics(target.model, body)
+        for _ in range(RESEED_STEPS):
+            target.move_limbs()
         if not (
-            handicap and crowding(stance.solids, limb_points(body.origins, limb)[None], BURIED)
+            handicap
+            and wall_intrusion(target.solids, limb_points(body.origins, limb)[None], BURIED)
         ):
-            strain = (STUBBORNNESS * (body.pose[7:] - CLIMBING) ** 2)[own].sum()
+            strain = (REST_WEIGHTS * (body.pose[7:] - CLIMBING) ** 2)[own].sum()
             cost = math.dist(goal, body.tips[limb]) + handicap + STRAIN_HANDICAP * strain
             results.append((cost, body.pose[7:].copy()))
     body.pose[:] = start
     body.pose[7:] = min(results, key=lambda result: result[0])[1]
-    locate(stance.bones, body)
+    forward_kinematics(target.model, body)
 
 
 @entry_point
-def _is_new_aim(stance: Stance, limb: int) -> bool:
-    from_last = distance(row(stance.goals, limb), row(stance.tried, limb))
-    return min(from_last, shortfall(stance, limb)) >= NEW_AIM
+def _is_new_aim(target: TargetPose, limb: int) -> bool:
+    from_last = distance(row(target.goals, limb), row(target.tried, limb))
+    return min(from_last, shortfall(target, limb)) >= NEW_AIM
 
 
 @entry_point
-def watch(stance: Stance, real: Posture, frame: Ride) -> None:
+def detect_stuck_limbs(target: TargetPose, real: BodyState, frame: MovingFrame) -> None:
     """Notice a real limb that has stopped short, and send it round whatever has caught it."""
     trunk_speed = distance(slice3(real.velocity, 0), slice3(frame.trunk, 0))
     for limb in range(4):
-        stance.shortfalls_before[limb] = shortfall(stance, limb)
-        if stance.modes[limb] != AIMED:
+        target.shortfalls_before[limb] = shortfall(target, limb)
+        if target.modes[limb] != AIMED:
             continue
-        fastest, awry = 0.0, 0.0
+        fastest = 0.0
+        awry = 0.0
         for hinge in range(FIRST_HINGE[limb], FIRST_HINGE[limb + 1]):
             fastest = max(fastest, abs(real.velocity[6 + hinge]))
-            awry = max(awry, abs(stance.body.pose[7 + hinge] - real.pose[7 + hinge]))
+            awry = max(awry, abs(target.body.pose[7 + hinge] - real.pose[7 + hinge]))
         still = trunk_speed < STILL_TRUNK and fastest < STILL_HINGE
-        short = distance(row(stance.body.tips, limb), row(real.tips, limb)) > SHORT
-        stance.detours[limb] = max(0, stance.detours[limb] - 1)
-        stuck = still and short and stance.detours[limb] == 0
-        stance.stuck[limb] = stance.stuck[limb] + 1 if stuck else 0
-        if stance.stuck[limb] > STUCK_TICKS and awry > AWRY:
-            stance.detours[limb], stance.stuck[limb] = DETOUR_TICKS, 0
-            put_row(stance.tried, limb, (math.inf, math.inf, math.inf))
+        short = distance(row(target.body.tips, limb), row(real.tips, limb)) > SHORT
+        target.detours[limb] = max(0, target.detours[limb] - 1)
+        stuck = still and short and target.detours[limb] == 0
+        target.stuck[limb] = target.stuck[limb] + 1 if stuck else 0
+        if target.stuck[limb] > STUCK_TICKS and awry > AWRY:
+            target.detours[limb] = DETOUR_TICKS
+            target.stuck[limb] = 0
+            put_row(target.tried, limb, (math.inf, math.inf, math.inf))
 
 
 @entry_point
-def wish_lean(stance: Stance, real: Posture) -> bool:
+def request_lean(target: TargetPose, real: BodyState) -> bool:
     """For the limbs that have come little nearer since ``watch``. False if none is needed."""
-    move, furthest = clamp_length(times(bracing(stance), 0.5), LEAN_STEP), -1.0
+    move = clamp_length(times(bracing(target), 0.5), LEAN_STEP)
+    furthest = -1.0
     for limb in range(4):
-        before, short = stance.shortfalls_before[limb], shortfall(stance, limb)
+        before = target.shortfalls_before[limb]
+        short = shortfall(target, limb)
         progress = max(STALLED * min(before, AIM_STEP), ARRIVED)
-        stance.leaning[limb] = stance.modes[limb] == AIMED and before - short < progress
-        if not stance.leaning[limb]:
+        target.leaning[limb] = target.modes[limb] == AIMED and before - short < progress
+        if not target.leaning[limb]:
             continue
         furthest = max(furthest, short)
         # The real body may rest short of its targets, as a free shoulder does. Then the imagined
         # limb arrives and the real one does not, and the lean has to make up the difference.
-        lagging = short < 2 * SHORT and stance.stuck[limb] > STUCK_TICKS
-        lag = distance(row(stance.body.keyjoints, limb), row(real.keyjoints, limb))
+        lagging = short < 2 * SHORT and target.stuck[limb] > STUCK_TICKS
+        lag = distance(row(target.body.keyjoints, limb), row(real.keyjoints, limb))
         if lagging and lag < MOST_LAG:
-            way = sub(row(stance.goals, limb), row(real.tips, limb))
+            way = sub(row(target.goals, limb), row(real.tips, limb))
             move = add(move, clamp_length(times(way, 0.5), LEAN_STEP))
-        if limb >= 2 and not stance.hooked[limb]:
-            move = add(move, _room_to_step(stance, limb))
-    turn = times(rotation_error(stance.body.rotations[0], stance.square), SQUARING)
-    wish_trunk(stance, move, turn, RELUCTANCE)
+        if limb >= 2 and not target.hooked[limb]:
+            move = add(move, _room_to_step(target, limb))
+    turn = times(rotation_error(target.body.rotations[0], target.square), SQUARING)
+    set_trunk_task(target, move, turn, LEAN_WEIGHTS)
     needed = furthest > ARRIVED
     for i in range(6 if furthest >= 0 else 0):
-        needed |= abs(stance.wish.trunk[i]) > ARRIVED / 4
+        needed |= abs(target.ik.trunk[i]) > ARRIVED / 4
     if not needed:
-        stance.leaning[:] = False
+        target.leaning[:] = False
     return needed
 
 
 @jitable
-def bracing(stance: Stance) -> Vector:
+def bracing(target: TargetPose) -> Vector:
     """On a steep wall with one hand off, the way in under the other, against a barn door."""
-    modes, goals, steepness = stance.modes, stance.goals, ramp(-stance.face[2, 2], BRACING)
+    modes = target.modes
+    goals = target.goals
+    steepness = ramp(-target.face[2, 2], BRACING)
     left, right = modes[0] == ANCHORED, modes[1] == ANCHORED
     if steepness == 0 or left == right or modes[2] != ANCHORED or modes[3] != ANCHORED:
         return ZERO
-    toward = times(row(stance.face, 0), 1.0 if right else -1.0)
+    toward = times(row(target.face, 0), 1.0 if right else -1.0)
     line = add_scaled(times(row(goals, int(right)), 0.5), add(row(goals, 2), row(goals, 3)), 0.25)
-    way = dot(sub(line, row(stance.body.origins, 0)), toward) - (1 - steepness) * MOST_BRACE
+    way = dot(sub(line, row(target.body.origins, 0)), toward) - (1 - steepness) * MOST_BRACE
     return times(toward, clip(way, 0.0, MOST_BRACE))
 
 
 @jitable
-def _room_to_step(stance: Stance, foot: int) -> Vector:
+def _room_to_step(target: TargetPose, foot: int) -> Vector:
     """A high step is made with the hips up and out, not with the knee at the chin or the wall."""
-    scale, (near, far) = stance.bones.scale, KNEE_ROOM[1]
-    leg = sub(row(stance.body.keyjoints, foot), row(stance.goals, foot))
-    right, up, out = times(to_axes(stance.face, leg), 1 / scale)
+    scale = target.model.scale
+    (near, far) = KNEE_ROOM[1]
+    leg = sub(row(target.body.keyjoints, foot), row(target.goals, foot))
+    right, up, out = times(to_axes(target.face, leg), 1 / scale)
     room = near + (far - near) * ramp(math.sqrt(right * right + up * up), KNEE_ROOM[0])
     rise = clip((HIGH_STEP - up) * scale / 4, 0.0, LEAN_STEP)
-    return from_axes(stance.face, (0.0, rise, clip((room - out) * scale / 4, 0.0, LEAN_STEP)))
+    return from_axes(target.face, (0.0, rise, clip((room - out) * scale / 4, 0.0, LEAN_STEP)))

@@ -4,7 +4,7 @@ That body has the real one's joints and shapes but no weight. Whatever the playe
 only as a body can, so the targets are always within the limbs' reach and clear of the wall.
 """
 
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,38 +28,37 @@ from climber.base.algebra import (
     slice3,
     sub,
     unit,
-    vector,
 )
 from climber.base.compiled import Struct, bools, entry_point, floats, ints, jitable, pointer
 from climber.base.terms import TICK, Array, Flags, Indices, Vector
 from climber.body.anchors import Anchors
-from climber.body.dynamics import Posture, advance, locate
-from climber.body.model import FIRST_HINGE, FREEDOMS, HINGES, Bones
-from climber.body.ragdoll import Ragdoll
-from climber.control.targets.rest_poses import (
+from climber.body.dynamics import BodyState, advance, forward_kinematics
+from climber.body.model import DOFS, FIRST_HINGE, HINGES, BodyModel
+from climber.control.rest_poses import (
     CLIMBING,
     HINGES_OF,
     LIMB_OF_HINGE,
+    REST_WEIGHTS,
     RESTING,
-    STUBBORNNESS,
-    stance_room,
 )
 from climber.control.whole_body.ik import (
     ANCHORED,
     HANGING,
     LEANING,
-    Room,
-    Wish,
-    feel_rocks,
-    nearest_motion,
+    IkLimits,
+    IkTargets,
+    query_rocks,
+    solve_ik,
 )
+from climber.control.whole_body.ik_limits import target_ik_limits
+from climber.wall.queries.solids import Solids
 
 SHIFT_STEP = 0.04  # m: a shift is taken in steps no longer than this
 MOST_SHIFT_STEPS = 60
 AIM_STEP = 0.2  # m a tick, well ahead of the real limb
 LEAN_STEP = 1.4 * TICK  # m a tick
-HABIT_RATE = 0.2  # the share of a limb's way to its usual shape that one tick takes
-HABIT_WEIGHT = 2e-4
+REST_RATE = 0.2  # the share of a limb's way to its usual shape that one tick takes
+REST_WEIGHT = 2e-4
 SETTLING_TICKS = 20  # for which the limbs go on finding their shape after a change
 MANTLING = 0.2  # m from the hands up to the shoulders
 SLAB_UPRIGHTNESS = 0.4  # on a slab the trunk stands this much nearer to upright than the face
@@ -69,8 +68,12 @@ FIRM = (100.0, 100.0, 100.0, 100.0)  # and a trunk that is kept still
 BEND_WEIGHT = 100.0
 FACING_WEIGHTS = (2.0, 2.0, 1.0, 1.0)  # each limb's say in which way the wall faces
 
-_SAVED: tuple[str, ...] = ("face", "square", "modes", "goals", "hooked", "tried", "detours")
-_SAVED += ("stuck", "settling", "steered")
+
+class TargetState(NamedTuple):
+    """All that changes in a target pose, as copies."""
+
+    own: bytes
+    body: bytes
 
 
 def turn_between(present: Array, wanted: Array) -> Array:
@@ -78,13 +81,9 @@ def turn_between(present: Array, wanted: Array) -> Array:
     return np.array(rotation_error(present, wanted))
 
 
-def at_most(step: Array, most: float) -> Array:
-    return np.array(clamp_length(vector(step), most))
-
-
-class Stance(Struct):
-    bones: Bones = pointer(Bones)
-    body: Posture = pointer(Posture)
+class TargetPose(Struct):
+    model: BodyModel = pointer(BodyModel)
+    body: BodyState = pointer(BodyState)
     face: Array = floats(3, 3)  # rows: right, up and out
     square: Array = floats(3, 3)  # the trunk's rotation when it is square to the face
     modes: Indices = ints(4)
@@ -97,30 +96,30 @@ class Stance(Struct):
     steered: bool = bools()  # by a move that has its own course for the trunk
 
     # For the movement in hand.
-    room: Room = pointer(Room)
-    wish: Wish = pointer(Wish)
+    limits: IkLimits = pointer(IkLimits)
+    ik: IkTargets = pointer(IkTargets)
     leaning: Flags = bools(4)  # the limbs that pull the trunk after them
     bending: Flags = bools(HINGES)  # the hinges whose wish is given
     shortfalls_before: Array = floats(4)
     shift_goal: Array = floats(3)
     shift_rotation: Array = floats(3, 3)
 
-    def __init__(self, ragdoll: Ragdoll) -> None:
-        self.skeleton, self.bones, self.solids = ragdoll.skeleton, ragdoll.bones, ragdoll.solids
-        self.room = stance_room(ragdoll.skeleton)
-        self.wish.bones, self.wish.body, self.wish.solids = self.bones, self.body, self.solids
+    def __init__(self, model: BodyModel, solids: Solids) -> None:
+        self.solids = self.ik.solids = solids
+        self.model = self.ik.model = model
+        self.ik.body = self.body
+        self.ik.tip_weights[:] = 1.0
+        self.limits = target_ik_limits(model)
         self.face = self.square = np.eye(3)
-        self.modes[:], self.tried[:], self.wish.tip_weights[:] = HANGING, np.inf, 1.0
+        self.modes[:] = HANGING
+        self.tried[:] = np.inf
 
-    def save(self) -> dict[str, Any]:
-        """All that changes, for a snapshot to copy."""
-        return {"pose": self.body.pose} | {name: getattr(self, name) for name in _SAVED}
+    def save(self) -> TargetState:
+        return TargetState(self.copy_numbers(), self.body.copy_numbers())
 
-    def load(self, saved: dict[str, Any]) -> None:
-        for name in _SAVED:
-            setattr(self, name, saved[name])
-        self.body.pose[:] = saved["pose"]
-        locate(self.bones, self.body)
+    def restore(self, state: TargetState) -> None:
+        self.set_numbers(state.own)
+        self.body.set_numbers(state.body)
 
     @property
     def targets(self) -> Array:
@@ -153,7 +152,8 @@ class Stance(Struct):
                 self.body.pose[7:][own] = RESTING[own]
             elif self.modes[limb] == HANGING:
                 self.body.pose[7:][own] = pose[7:][own]
-            self.modes[limb], self.tried[limb] = mode, np.inf
+            self.modes[limb] = mode
+            self.tried[limb] = np.inf
             self.detours[limb] = self.stuck[limb] = 0
             self.refit()
 
@@ -165,7 +165,7 @@ class Stance(Struct):
         """Move the targets as one, as far as the limbs allow. ``by`` is in the face's axes."""
         _begin_shift(self, *by.tolist())
         for _ in range(MOST_SHIFT_STEPS):
-            _wish_shift(self)
+            _set_shift_task(self)
             self.move()
             if _shift_is_over(self):
                 break
@@ -183,55 +183,57 @@ class Stance(Struct):
         bends: dict[int, float] | None = None,
     ) -> Array:
         """Make one movement toward a wish for the trunk, and return it."""
-        self.wish.trunk, self.wish.trunk_weights = trunk, weights
+        self.ik.trunk = trunk
+        self.ik.trunk_weights = weights
         if leaning is not None:
             self.leaning = leaning
         for hinge, bend in (bends or {}).items():
-            self.bending[hinge], self.wish.hinges[hinge] = True, bend
+            self.bending[hinge] = True
+            self.ik.hinges[hinge] = bend
         self.move()
-        return self.wish.program.solution[:FREEDOMS].copy()
+        return self.ik.qp.solution[:DOFS].copy()
 
     def move(self, still: bool = False) -> None:
         """The same, once the wish for the trunk has been written down."""
-        if self.solids.rocks:
-            feel_rocks(self.wish)
+        query_rocks(self.ik)
         _move(self, still)
 
 
 @jitable
-def limbs_in(stance: Stance, mode: int) -> int:
+def limbs_in(target: TargetPose, mode: int) -> int:
     """How many."""
     count = 0
     for limb in range(4):
-        count += stance.modes[limb] == mode
+        count += target.modes[limb] == mode
     return count
 
 
 @jitable
-def shortfall(stance: Stance, limb: int) -> float:
-    return distance(row(stance.goals, limb), row(stance.body.tips, limb))
+def shortfall(target: TargetPose, limb: int) -> float:
+    return distance(row(target.goals, limb), row(target.body.tips, limb))
 
 
 @entry_point
-def is_hanging(stance: Stance) -> bool:
+def is_hanging(target: TargetPose) -> bool:
     """Under the hands with no foot on. Above them it is a mantle, and needs its balance."""
-    if stance.steered or stance.modes[2] == ANCHORED or stance.modes[3] == ANCHORED:
+    if target.steered or target.modes[2] == ANCHORED or target.modes[3] == ANCHORED:
         return False
     under = False
     for hand in range(2):
-        if stance.modes[hand] == ANCHORED:
-            under |= stance.body.keyjoints[hand, 2] - stance.goals[hand, 2] < MANTLING
+        if target.modes[hand] == ANCHORED:
+            under |= target.body.keyjoints[hand, 2] - target.goals[hand, 2] < MANTLING
     return under
 
 
 @jitable
-def wish_trunk(
-    stance: Stance, move: Vector, turn: Vector, weights: tuple[float, float, float, float]
+def set_trunk_task(
+    target: TargetPose, move: Vector, turn: Vector, weights: tuple[float, float, float, float]
 ) -> None:
     """The weights are for right, up, out and turning."""
-    face, matrix = stance.face, stance.wish.trunk_weights
-    put_slice3(stance.wish.trunk, 0, move)
-    put_slice3(stance.wish.trunk, 3, turn)
+    face = target.face
+    matrix = target.ik.trunk_weights
+    put_slice3(target.ik.trunk, 0, move)
+    put_slice3(target.ik.trunk, 3, turn)
     for i in range(3):
         matrix[i, :] = matrix[3 + i, :] = 0.0
         parts = face[0, i] * weights[0], face[1, i] * weights[1], face[2, i] * weights[2]
@@ -240,82 +242,88 @@ def wish_trunk(
 
 
 @entry_point
-def _move(stance: Stance, still: bool) -> None:
+def _move(target: TargetPose, still: bool) -> None:
     if still:
-        wish_trunk(stance, ZERO, ZERO, FIRM)
-    _wish_limbs(stance)
-    nearest_motion(stance.wish, stance.room)
-    advance(stance.bones, stance.body, stance.wish.program.solution)
-    stance.leaning[:] = stance.bending[:] = False
+        set_trunk_task(target, ZERO, ZERO, FIRM)
+    _set_limb_tasks(target)
+    solve_ik(target.ik, target.limits)
+    advance(target.model, target.body, target.ik.qp.solution)
+    target.leaning[:] = target.bending[:] = False
 
 
 @entry_point
-def _refit(stance: Stance) -> None:
-    pose, ranges = stance.body.pose, stance.room.ranges
+def _refit(target: TargetPose) -> None:
+    pose = target.body.pose
+    ranges = target.limits.ranges
     for hinge in range(HINGES):
         pose[7 + hinge] = clip(pose[7 + hinge], ranges[hinge, 0], ranges[hinge, 1])
-    locate(stance.bones, stance.body)
-    stance.settling = SETTLING_TICKS
+    forward_kinematics(target.model, target.body)
+    target.settling = SETTLING_TICKS
 
 
 @entry_point
-def _begin_shift(stance: Stance, right: float, up: float, out: float) -> None:
-    goal = add(slice3(stance.body.pose, 0), from_axes(stance.face, (right, up, out)))
-    put_slice3(stance.shift_goal, 0, goal)
+def _begin_shift(target: TargetPose, right: float, up: float, out: float) -> None:
+    goal = add(slice3(target.body.pose, 0), from_axes(target.face, (right, up, out)))
+    put_slice3(target.shift_goal, 0, goal)
     for i in range(3):
-        copy_scaled(stance.shift_rotation[i], stance.body.rotations[0, i], 1.0)
+        copy_scaled(target.shift_rotation[i], target.body.rotations[0, i], 1.0)
 
 
 @entry_point
-def _wish_shift(stance: Stance) -> None:
-    step = clamp_length(sub(slice3(stance.shift_goal, 0), slice3(stance.body.pose, 0)), SHIFT_STEP)
-    turn = rotation_error(stance.body.rotations[0], stance.shift_rotation)
-    wish_trunk(stance, step, turn, SHIFT_WEIGHTS)
+def _set_shift_task(target: TargetPose) -> None:
+    step = clamp_length(sub(slice3(target.shift_goal, 0), slice3(target.body.pose, 0)), SHIFT_STEP)
+    turn = rotation_error(target.body.rotations[0], target.shift_rotation)
+    set_trunk_task(target, step, turn, SHIFT_WEIGHTS)
 
 
 @entry_point
-def _shift_is_over(stance: Stance) -> bool:
+def _shift_is_over(target: TargetPose) -> bool:
     """Having arrived, or being blocked."""
-    step, moved = slice3(stance.wish.trunk, 0), slice3(stance.wish.program.solution, 0)
-    left = distance(slice3(stance.shift_goal, 0), slice3(stance.body.pose, 0))
+    step = slice3(target.ik.trunk, 0)
+    moved = slice3(target.ik.qp.solution, 0)
+    left = distance(slice3(target.shift_goal, 0), slice3(target.body.pose, 0))
     return left < 1e-4 or dot(moved, step) < 0.05 * dot(step, step)
 
 
 @jitable
-def _wish_limbs(stance: Stance) -> None:
-    wish, body, trunk_pull = stance.wish, stance.body, 0.0
+def _set_limb_tasks(target: TargetPose) -> None:
+    ik = target.ik
+    body = target.body
+    trunk_pull = 0.0
     for i in range(6):
-        trunk_pull = max(trunk_pull, abs(wish.trunk[i]))
+        trunk_pull = max(trunk_pull, abs(ik.trunk[i]))
     for limb in range(4):
-        wish.modes[limb] = mode = LEANING if stance.leaning[limb] else stance.modes[limb]
-        way = sub(row(stance.goals, limb), row(body.tips, limb))
-        put_row(wish.tips, limb, clamp_length(way, LEAN_STEP if mode == LEANING else AIM_STEP))
+        ik.modes[limb] = mode = LEANING if target.leaning[limb] else target.modes[limb]
+        way = sub(row(target.goals, limb), row(body.tips, limb))
+        put_row(ik.tips, limb, clamp_length(way, LEAN_STEP if mode == LEANING else AIM_STEP))
         # Damping in step with the pull keeps a limb from trembling at full stretch.
-        damping = 0.4 * norm(row(wish.tips, limb)) + 0.03 * trunk_pull + 2e-5
+        damping = 0.4 * norm(row(ik.tips, limb)) + 0.03 * trunk_pull + 2e-5
         for hinge in range(FIRST_HINGE[limb], FIRST_HINGE[limb + 1]):
-            habit = HABIT_WEIGHT * STUBBORNNESS[hinge]
-            wish.hinge_weights[hinge] = BEND_WEIGHT if stance.bending[hinge] else habit + damping
-            if not stance.bending[hinge]:
-                turn = HABIT_RATE * (CLIMBING[hinge] - body.pose[7 + hinge]) * (mode != HANGING)
-                wish.hinges[hinge] = turn * habit / (habit + damping)
+            habit = REST_WEIGHT * REST_WEIGHTS[hinge]
+            ik.hinge_weights[hinge] = BEND_WEIGHT if target.bending[hinge] else habit + damping
+            if not target.bending[hinge]:
+                turn = REST_RATE * (CLIMBING[hinge] - body.pose[7 + hinge]) * (mode != HANGING)
+                ik.hinges[hinge] = turn * habit / (habit + damping)
 
 
 @entry_point
-def turn_to_holds(stance: Stance, anchors: Anchors) -> None:
-    up, out = ZERO, ZERO
+def turn_to_holds(target: TargetPose, anchors: Anchors) -> None:
+    up = ZERO
+    out = ZERO
     for limb in range(4):
         weight = FACING_WEIGHTS[limb] * anchors.on_wall[limb]
         up = add_scaled(up, row(anchors.faces[limb], 1), weight)
         out = add_scaled(out, row(anchors.faces[limb], 2), weight)
     if norm(cross(up, out)) <= 0.1:  # between two walls that face each other
         return
-    right, out = unit(cross(up, out)), unit(out)
+    right = unit(cross(up, out))
+    out = unit(out)
     up = cross(out, right)
     spine = add_scaled(up, sub(UP, up), SLAB_UPRIGHTNESS * (out[2] > 0))
     spine = unit(add_scaled(spine, right, -dot(spine, right)))
     ahead = cross(spine, right)
-    put_row(stance.face, 0, right)
-    put_row(stance.face, 1, up)
-    put_row(stance.face, 2, out)
+    put_row(target.face, 0, right)
+    put_row(target.face, 1, up)
+    put_row(target.face, 2, out)
     for i in range(3):
-        put_row(stance.square, i, (right[i], ahead[i], spine[i]))
+        put_row(target.square, i, (right[i], ahead[i], spine[i]))

@@ -1,29 +1,32 @@
 """What the stance does by itself in each tick."""
 
-from climber.body.dynamics import Posture
-from climber.control.moving_frame import Ride
+from climber.body.dynamics import BodyState
 from climber.control.targets.hanging import hang
-from climber.control.targets.leaning import rethink, watch, wish_lean
-from climber.control.targets.target_pose import Stance
+from climber.control.targets.leaning import detect_stuck_limbs, request_lean, reseed_limb
+from climber.control.targets.target_pose import TargetPose
 from climber.control.whole_body.ik import AIMED, ANCHORED
+from climber.control.whole_body.moving_frame import MovingFrame
 
 
-def follow(stance: Stance, real: Posture, frame: Ride, flying: bool = False) -> None:
+def update_target_pose(
+    target: TargetPose, real: BodyState, frame: MovingFrame, flying: bool = False
+) -> None:
     """In flight, the targets go where the body goes."""
-    modes = stance.modes.tolist()
-    aiming, flying = AIMED in modes, flying or ANCHORED not in modes
+    modes = target.modes.tolist()
+    aiming = AIMED in modes
+    flying = flying or ANCHORED not in modes
     if flying:
-        stance.adopt(real.pose, limbs=stance.modes == ANCHORED)
+        target.adopt(real.pose, limbs=target.modes == ANCHORED)
     if aiming:
         for limb, mode in enumerate(modes):
             if mode == AIMED:
-                rethink(stance, limb)
-        watch(stance, real, frame)
-    if not flying and AIMED not in modes[2:] and ANCHORED not in modes[2:] and stance.hanging:
-        hang(stance, real)
-    elif (settling := stance.settling) or aiming:
-        stance.move_limbs()
+                reseed_limb(target, limb)
+        detect_stuck_limbs(target, real, frame)
+    if not flying and AIMED not in modes[2:] and ANCHORED not in modes[2:] and target.hanging:
+        hang(target, real)
+    elif (settling := target.settling) or aiming:
+        target.move_limbs()
         if settling:
-            stance.settling = settling - 1
-    if aiming and not flying and wish_lean(stance, real):
-        stance.move()
+            target.settling = settling - 1
+    if aiming and not flying and request_lean(target, real):
+        target.move()

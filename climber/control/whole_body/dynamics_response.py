@@ -14,10 +14,10 @@ from climber.base.algebra import (
 )
 from climber.base.compiled import Struct, floats, ints, jitable, pointer, scratch
 from climber.base.terms import TICK, Array, Indices
-from climber.body.dynamics import Posture, mass_matrix, needed_forces, tip_row
-from climber.body.model import FIRST_HINGE, FREEDOMS, HINGES, Bones
-from climber.control.moving_frame import Ride
+from climber.body.dynamics import BodyState, inverse_dynamics, mass_matrix, tip_jacobian_row
+from climber.body.model import DOFS, FIRST_HINGE, HINGES, BodyModel
 from climber.control.whole_body.ik import ANCHORED, HANGING
+from climber.control.whole_body.moving_frame import MovingFrame
 
 FORCE_UNIT = 100.0  # N. The unknowns are scaled to be of like size.
 TORQUE_UNIT = 10.0  # N·m
@@ -28,7 +28,7 @@ OWN_SHARE = 0.3  # of a hinge's torque that must be new, for it to be an unknown
 EDGE, FORCE, WRIST, SHAPE, END = range(5)
 
 
-class Allowance(Struct):
+class MuscleLimits(Struct):
     """What each anchored limb may do in this tick."""
 
     forces: Array = floats(4)  # N
@@ -37,19 +37,19 @@ class Allowance(Struct):
     wrist: float = floats()  # N·m about each axis
 
 
-class Response(Struct):
+class DynamicsResponse(Struct):
     """Its rows span the body's freedoms, then those of the four panels that it may hang on."""
 
-    bones: Bones = pointer(Bones)
-    body: Posture = pointer(Posture)
-    ride: Ride = pointer(Ride)
-    allowance: Allowance = pointer(Allowance)
+    model: BodyModel = pointer(BodyModel)
+    body: BodyState = pointer(BodyState)
+    moving_frame: MovingFrame = pointer(MovingFrame)
+    limits: MuscleLimits = pointer(MuscleLimits)
     modes: Indices = ints(4)
-    wanted: Array = floats(FREEDOMS)  # velocity
+    wanted: Array = floats(DOFS)  # velocity
     slack: Array = floats(HINGES)  # N·m on each hinge with no effort
     damping: Array = floats(HINGES)  # of its tissue
 
-    root: Array = floats(FREEDOMS, WIDEST)  # the mass matrix, factored
+    root: Array = floats(DOFS, WIDEST)  # the mass matrix, factored
     miss: Array = floats(WIDEST)  # of the wanted velocity, with no effort
     starts: Indices = ints(4, 5)  # where each kind of a limb's unknowns begins
     torques: Array = floats(WIDEST, WIDEST)  # the generalised force of each unknown
@@ -57,27 +57,30 @@ class Response(Struct):
 
 
 @jitable
-def find_response(response: Response) -> None:
-    root, pinned, pins, line = scratch(FREEDOMS, WIDEST), scratch(12, WIDEST), 0, scratch(WIDEST)
-    mass_matrix(response.bones, response.body, root)
+def compute_response(response: DynamicsResponse) -> None:
+    root = scratch(DOFS, WIDEST)
+    pinned = scratch(12, WIDEST)
+    pins = 0
+    line = scratch(WIDEST)
+    mass_matrix(response.model, response.body, root)
     for hinge in range(HINGES):
         root[6 + hinge, 6 + hinge] += response.damping[hinge] * TICK / 2
-    cholesky(root, FREEDOMS)
-    for i in range(FREEDOMS):
+    cholesky(root, DOFS)
+    for i in range(DOFS):
         copy_scaled(response.root[i], root[i], 1.0)
     count = 0
     for limb in range(4):
         count = _list_unknowns(response, limb, count)
         for j in range(3 if response.modes[limb] == ANCHORED else 0):
             line[:] = 0.0
-            tip_row(response.bones, response.body, limb, j, line)
+            tip_jacobian_row(response.model, response.body, limb, j, line)
             for slot in range(4):
-                line[FREEDOMS + slot] = -response.ride.gives[limb, j, slot]
-            forward_substitute(root, FREEDOMS, line)
+                line[DOFS + slot] = -response.moving_frame.gives[limb, j, slot]
+            forward_substitute(root, DOFS, line)
             pins = gram_schmidt(pinned, pins, line, 1e-9)
     for u in range(count):
         copy_scaled(line, response.torques[u], TICK)
-        forward_substitute(root, FREEDOMS, line)
+        forward_substitute(root, DOFS, line)
         project_out(pinned, pins, line)
         copy_scaled(response.changes[u], line, 1.0)
     _idle_miss(response, line)
@@ -86,40 +89,48 @@ def find_response(response: Response) -> None:
 
 
 @jitable
-def _idle_miss(response: Response, miss: Array) -> None:
-    body, root, bias, excess = response.body, response.root, scratch(WIDEST), scratch(WIDEST)
-    needed_forces(response.bones, body, scratch(FREEDOMS), bias)
+def _idle_miss(response: DynamicsResponse, miss: Array) -> None:
+    body = response.body
+    root = response.root
+    bias = scratch(WIDEST)
+    excess = scratch(WIDEST)
+    inverse_dynamics(response.model, body, scratch(DOFS), bias)
     for hinge in range(HINGES):
         bias[6 + hinge] -= response.slack[hinge]
-    forward_substitute(root, FREEDOMS, bias)
-    for i in range(FREEDOMS):
+    forward_substitute(root, DOFS, bias)
+    for i in range(DOFS):
         excess[i] = body.velocity[i] - response.wanted[i]
-    for i in range(FREEDOMS):
-        own, excess[i] = excess[i] / root[i, i], 0.0
+    for i in range(DOFS):
+        own = excess[i] / root[i, i]
+        excess[i] = 0.0
         miss[i] = own + inner(root[i], excess) - TICK * bias[i]
     for slot in range(4):
-        miss[FREEDOMS + slot] = response.ride.falls[slot]
+        miss[DOFS + slot] = response.moving_frame.falls[slot]
 
 
 @jitable
-def _list_unknowns(response: Response, limb: int, count: int) -> int:
+def _list_unknowns(response: DynamicsResponse, limb: int, count: int) -> int:
     """Add a limb's to those so far."""
-    torques, starts = response.torques, response.starts[limb]
-    first, hinges = 6 + FIRST_HINGE[limb], FIRST_HINGE[limb + 1] - FIRST_HINGE[limb]
-    anchored, free = response.modes[limb] == ANCHORED, response.modes[limb] == HANGING
-    forces = 3 if anchored and response.allowance.forces[limb] > 0 else 0
+    torques = response.torques
+    starts = response.starts[limb]
+    first = 6 + FIRST_HINGE[limb]
+    hinges = FIRST_HINGE[limb + 1] - FIRST_HINGE[limb]
+    anchored = response.modes[limb] == ANCHORED
+    free = response.modes[limb] == HANGING
+    forces = 3 if anchored and response.limits.forces[limb] > 0 else 0
     starts[EDGE] = count
     starts[FORCE] = count + (forces > 0)
     starts[WRIST] = starts[FORCE] + forces
-    starts[SHAPE] = starts[WRIST] + (forces if limb < 2 and response.allowance.wrist > 0 else 0)
+    starts[SHAPE] = starts[WRIST] + (forces if limb < 2 and response.limits.wrist > 0 else 0)
     starts[END] = starts[SHAPE]
     most = starts[SHAPE] + (0 if free else hinges - 3 * anchored)
     for u in range(count, most):
         torques[u, :] = 0.0
     basis, size = scratch(8, 8), 0  # of the limb's own hinges, at a width that is quick
     for j in range(3 if anchored else 0):
-        line, own = scratch(FREEDOMS), scratch(8)
-        tip_row(response.bones, response.body, limb, j, line)
+        line = scratch(DOFS)
+        own = scratch(8)
+        tip_jacobian_row(response.model, response.body, limb, j, line)
         for i in range(hinges):
             own[i] = -FORCE_UNIT * line[first + i]
             if forces:

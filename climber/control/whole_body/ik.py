@@ -8,9 +8,16 @@ from climber.base.algebra import WIDEST, clip, inner, row
 from climber.base.compiled import Struct, floats, inline, ints, jitable, pointer, scratch
 from climber.base.terms import Array, Indices
 from climber.body.collision_shapes import gap_jacobian, gap_of_pair
-from climber.body.dynamics import Posture, add_force, tip_row
-from climber.body.model import FREEDOMS, HINGES, SHAPES, Bones
-from climber.control.whole_body.qp import UNBOUNDED, Program, add_cost, begin, bound, minimise
+from climber.body.dynamics import BodyState, add_force, tip_jacobian_row
+from climber.body.model import DOFS, HINGES, SHAPES, BodyModel
+from climber.control.whole_body.qp import (
+    UNBOUNDED,
+    QuadraticProgram,
+    add_constraint,
+    add_cost,
+    reset_qp,
+    solve_qp,
+)
 from climber.wall.queries.solids import Solids, search
 
 # What a limb is doing.
@@ -21,11 +28,11 @@ ANCHORED = 3
 PRESSING = 4  # aimed, and free to push the body off the wall on its way
 
 ANCHOR_WEIGHT = 1e3  # against about 1 for the trunk
-LOOKOUT = 0.3  # m: surfaces further than this from a shape's axis are ignored
-SELF_LOOKOUT = 0.1  # m between two shapes
+WALL_RANGE = 0.3  # m: surfaces further than this from a shape's axis are ignored
+SELF_RANGE = 0.1  # m between two shapes
 
 
-class Room(Struct):
+class IkLimits(Struct):
     """How near a movement may come to what would stop it."""
 
     ranges: Array = floats(HINGES, 2)  # radians
@@ -36,13 +43,13 @@ class Room(Struct):
     escape: float = floats()  # the weight of getting back out of a margin
 
 
-class Wish(Struct):
+class IkTargets(Struct):
     """A body's wanted movements in one tick, each with the weight of missing it."""
 
-    bones: Bones = pointer(Bones)
-    body: Posture = pointer(Posture)
+    model: BodyModel = pointer(BodyModel)
+    body: BodyState = pointer(BodyState)
     solids: Solids = pointer(Solids)
-    program: Program = pointer(Program)
+    qp: QuadraticProgram = pointer(QuadraticProgram)
 
     modes: Indices = ints(4)
     trunk: Array = floats(6)  # m and radians
@@ -54,16 +61,17 @@ class Wish(Struct):
     hinge_weights: Array = floats(HINGES)
 
 
-def feel_rocks(wish: Wish) -> None:
+def query_rocks(ik: IkTargets) -> None:
     """On a wall with rocks, this must come before each ``nearest_motion`` or ``count_steps``."""
-    wish.solids.feel_rocks(wish.body.shape_ends, LOOKOUT)
+    if ik.solids.rocks:
+        ik.solids.query_rocks(ik.body.shape_ends, WALL_RANGE)
 
 
 @jitable
-def nearest_motion(wish: Wish, room: Room) -> None:
+def solve_ik(ik: IkTargets, limits: IkLimits) -> None:
     """Leave one tick's displacement, laid out like a velocity, as the program's solution."""
-    _state_program(wish, room)
-    minimise(wish.program)
+    _build_qp(ik, limits)
+    solve_qp(ik.qp)
 
 
 @inline
@@ -76,70 +84,79 @@ def _detach(line: Array, carried: Array) -> float:
 
 
 @jitable
-def _state_program(wish: Wish, room: Room) -> None:
-    bones, body, program = wish.bones, wish.body, wish.program
-    begin(program, FREEDOMS)
-    hessian, gradient = program.hessian, program.gradient
+def _build_qp(ik: IkTargets, limits: IkLimits) -> None:
+    model = ik.model
+    body = ik.body
+    qp = ik.qp
+    reset_qp(qp, DOFS)
+    hessian = qp.hessian
+    gradient = qp.gradient
     for i in range(6):
         for j in range(6):
-            hessian[i, j] = wish.trunk_weights[i, j]
-            gradient[i] -= wish.trunk_weights[i, j] * wish.trunk[j]
+            hessian[i, j] = ik.trunk_weights[i, j]
+            gradient[i] -= ik.trunk_weights[i, j] * ik.trunk[j]
     for hinge in range(HINGES):
-        i, angle = 6 + hinge, body.pose[7 + hinge]
-        hessian[i, i] = wish.hinge_weights[hinge]
-        gradient[i] = -wish.hinge_weights[hinge] * wish.hinges[hinge]
-        program.least[i] = clip(room.approach * (room.ranges[hinge, 0] - angle), -room.stride, 0.0)
-        program.most[i] = clip(room.approach * (room.ranges[hinge, 1] - angle), 0.0, room.stride)
+        i = 6 + hinge
+        angle = body.pose[7 + hinge]
+        hessian[i, i] = ik.hinge_weights[hinge]
+        gradient[i] = -ik.hinge_weights[hinge] * ik.hinges[hinge]
+        qp.least[i] = clip(limits.approach * (limits.ranges[hinge, 0] - angle), -limits.stride, 0.0)
+        qp.most[i] = clip(limits.approach * (limits.ranges[hinge, 1] - angle), 0.0, limits.stride)
     for limb in range(4):
-        mode = wish.modes[limb]
-        weight = ANCHOR_WEIGHT if mode == ANCHORED else wish.tip_weights[limb]
+        mode = ik.modes[limb]
+        weight = ANCHOR_WEIGHT if mode == ANCHORED else ik.tip_weights[limb]
         for j in range(3 if mode != HANGING else 0):
             line = scratch(WIDEST)
-            tip_row(bones, body, limb, j, line)
-            added = _detach(line, wish.carried) if mode in (AIMED, PRESSING) else 0.0
-            add_cost(program, line, wish.tips[limb, j] - added, weight)
-    _avoid_wall(wish, room)
-    _avoid_self(wish, room)
+            tip_jacobian_row(model, body, limb, j, line)
+            added = _detach(line, ik.carried) if mode in (AIMED, PRESSING) else 0.0
+            add_cost(qp, line, ik.tips[limb, j] - added, weight)
+    _avoid_wall(ik, limits)
+    _avoid_self(ik, limits)
 
 
 @jitable
-def _avoid_wall(wish: Wish, room: Room) -> None:
-    bones, body, solids = wish.bones, wish.body, wish.solids
-    for i in range(search(solids, body.shape_ends, LOOKOUT)):
+def _avoid_wall(ik: IkTargets, limits: IkLimits) -> None:
+    model = ik.model
+    body = ik.body
+    solids = ik.solids
+    for i in range(search(solids, body.shape_ends, WALL_RANGE)):
         end = solids.points[i]
         shape = end >> 1
-        moved = bones.shape_links[shape]
-        mode = wish.modes[bones.limbs[moved]] if moved else ANCHORED
+        moved = model.shape_links[shape]
+        mode = ik.modes[model.limbs[moved]] if moved else ANCHORED
         if mode not in (HANGING, PRESSING):
             line = scratch(WIDEST)
-            add_force(bones, body, moved, row(body.shape_ends, end), row(solids.normals, i), line)
-            gap = solids.distances[i] - bones.shape_radii[shape] - room.margins[shape]
-            drift = _detach(line, wish.carried) if mode == AIMED else 0.0
-            _keep_gap(wish.program, room, line, gap, drift)
+            add_force(model, body, moved, row(body.shape_ends, end), row(solids.normals, i), line)
+            gap = solids.distances[i] - model.shape_radii[shape] - limits.margins[shape]
+            drift = _detach(line, ik.carried) if mode == AIMED else 0.0
+            _keep_gap(ik.qp, limits, line, gap, drift)
 
 
 @jitable
-def _avoid_self(wish: Wish, room: Room) -> None:
-    bones, body = wish.bones, wish.body
-    for pair in range(len(bones.shape_pairs)):
-        first, second = bones.shape_pairs[pair, 0], bones.shape_pairs[pair, 1]
-        one, other = bones.shape_links[first], bones.shape_links[second]
-        if wish.modes[bones.limbs[other]] == HANGING:
+def _avoid_self(ik: IkTargets, limits: IkLimits) -> None:
+    model = ik.model
+    body = ik.body
+    for pair in range(len(model.shape_pairs)):
+        first, second = model.shape_pairs[pair, 0], model.shape_pairs[pair, 1]
+        one, other = model.shape_links[first], model.shape_links[second]
+        if ik.modes[model.limbs[other]] == HANGING:
             continue
-        if one and wish.modes[bones.limbs[one]] == HANGING:
+        if one and ik.modes[model.limbs[one]] == HANGING:
             continue
-        gap, here, there = gap_of_pair(bones, body, pair)
-        if gap < SELF_LOOKOUT:
+        gap, here, there = gap_of_pair(model, body, pair)
+        if gap < SELF_RANGE:
             line = scratch(WIDEST)
-            gap_jacobian(bones, body, pair, here, there, line)
-            _keep_gap(wish.program, room, line, gap - room.self_margin, 0.0)
+            gap_jacobian(model, body, pair, here, there, line)
+            _keep_gap(ik.qp, limits, line, gap - limits.self_margin, 0.0)
 
 
 @jitable
-def _keep_gap(program: Program, room: Room, line: Array, gap: float, drift: float) -> None:
+def _keep_gap(
+    qp: QuadraticProgram, limits: IkLimits, line: Array, gap: float, drift: float
+) -> None:
     """``line @ x + drift`` is by how much the gap opens."""
-    closing = -room.approach * gap
-    if program.count < len(program.rows):
-        bound(program, line, -1, min(closing - drift, 0.0), UNBOUNDED)
+    closing = -limits.approach * gap
+    if qp.count < len(qp.rows):
+        add_constraint(qp, line, -1, min(closing - drift, 0.0), UNBOUNDED)
     if closing > 0:
-        add_cost(program, line, closing, room.escape)
+        add_cost(qp, line, closing, limits.escape)

@@ -25,7 +25,7 @@ DEPENDENT = 1e-18  # the squared sine between a bound and those in force, below 
 MOST_ROUNDS = 300
 
 
-class Program(Struct):
+class QuadraticProgram(Struct):
     """Minimise ½ xᵀ H x + gᵀ x, with bounds on x itself and on ``rows @ x``.
 
     Every program here admits doing nothing. A failure to solve one gives that, and sets ``failed``.
@@ -47,44 +47,56 @@ class Program(Struct):
 
 
 @entry_point
-def begin(program: Program, size: int) -> None:
+def reset_qp(qp: QuadraticProgram, size: int) -> None:
     """No cost and no bounds."""
-    program.size, program.count = size, 0
+    qp.size = size
+    qp.count = 0
     for i in range(WIDEST):
-        program.gradient[i], program.least[i], program.most[i] = 0.0, -UNBOUNDED, UNBOUNDED
+        qp.gradient[i] = 0.0
+        qp.least[i] = -UNBOUNDED
+        qp.most[i] = UNBOUNDED
         for j in range(WIDEST):
-            program.hessian[i, j] = 0.0
+            qp.hessian[i, j] = 0.0
 
 
 @jitable
-def add_cost(program: Program, line: Array, value: float, weight: float) -> None:
+def add_cost(qp: QuadraticProgram, line: Array, value: float, weight: float) -> None:
     """Add the weighted square by which ``line @ x`` misses a value."""
-    for i in range(program.size):
+    for i in range(qp.size):
         if line[i]:
-            program.gradient[i] -= weight * line[i] * value
-            axpy(program.hessian[i], line, weight * line[i])
+            qp.gradient[i] -= weight * line[i] * value
+            axpy(qp.hessian[i], line, weight * line[i])
 
 
 @inline
-def bound(program: Program, line: Array, start: int, lower: float, upper: float) -> None:
+def add_constraint(
+    qp: QuadraticProgram, line: Array, start: int, lower: float, upper: float
+) -> None:
     """Add a row: a short one, or with a start of -1 a whole one."""
-    i = program.count
-    copy_scaled(program.rows[i], line, 1.0)
-    program.starts[i], program.lower[i], program.upper[i] = start, lower, upper
-    program.count = i + 1
+    i = qp.count
+    copy_scaled(qp.rows[i], line, 1.0)
+    qp.starts[i] = start
+    qp.lower[i] = lower
+    qp.upper[i] = upper
+    qp.count = i + 1
 
 
 @entry_point
-def minimise(program: Program) -> None:
+def solve_qp(qp: QuadraticProgram) -> None:
     """It works where the cost is a plain distance: on y = U x, with UᵀU the Hessian."""
-    size, root, x, y = program.size, scratch(WIDEST, WIDEST), program.solution, scratch(WIDEST)
+    size = qp.size
+    root = scratch(WIDEST, WIDEST)
+    x = qp.solution
+    y = scratch(WIDEST)
     for i in range(size):
-        copy_scaled(root[i], program.hessian[i], 1.0)
+        copy_scaled(root[i], qp.hessian[i], 1.0)
     cholesky(root, size)
-    copy_scaled(y, program.gradient, -1.0)
+    copy_scaled(y, qp.gradient, -1.0)
     forward_substitute(root, size, y)
     # The bounds in force. Normal i is the sum over j of parts[i, j] * basis[j], for j up to i.
-    basis, parts, pressures = scratch(WIDEST, WIDEST), scratch(WIDEST, WIDEST), scratch(WIDEST)
+    basis = scratch(WIDEST, WIDEST)
+    parts = scratch(WIDEST, WIDEST)
+    pressures = scratch(WIDEST)
     active = 0
     for _ in range(MOST_ROUNDS):
         copy_scaled(x, y, 1.0)
@@ -92,7 +104,7 @@ def minimise(program: Program) -> None:
         if not inner(x, x) < math.inf:  # the Hessian was not positive definite
             break
         normal = scratch(WIDEST)
-        breach = _most_broken(program, normal)
+        breach = _most_broken(qp, normal)
         if breach <= TOLERANCE:
             return
         forward_substitute(root, size, normal)
@@ -100,34 +112,44 @@ def minimise(program: Program) -> None:
         if active < 0:
             break
     x[:] = 0.0
-    program.failed = True
+    qp.failed = True
 
 
 @jitable
-def _most_broken(program: Program, normal: Array) -> float:
+def _most_broken(qp: QuadraticProgram, normal: Array) -> float:
     """By how much, with the direction that mends it."""
-    x, worst, which, way = program.solution, 0.0, 0, 0.0
-    for i in range(-program.size, program.count):
+    x = qp.solution
+    worst = 0.0
+    which = 0
+    way = 0.0
+    for i in range(-qp.size, qp.count):
         if i < 0:
-            value, lower, upper = x[~i], program.least[~i], program.most[~i]
+            value = x[~i]
+            lower = qp.least[~i]
+            upper = qp.most[~i]
         else:
-            value, lower, upper = _value(program, i), program.lower[i], program.upper[i]
+            value = _value(qp, i)
+            lower = qp.lower[i]
+            upper = qp.upper[i]
         if max(lower - value, value - upper) > worst:
-            worst, which = max(lower - value, value - upper), i
+            worst = max(lower - value, value - upper)
+            which = i
             way = 1.0 if value < lower else -1.0
     if which < 0:
         normal[~which] = way
-    elif program.starts[which] < 0:
-        copy_scaled(normal, program.rows[which], way)
+    elif qp.starts[which] < 0:
+        copy_scaled(normal, qp.rows[which], way)
     else:
         for j in range(4):
-            normal[program.starts[which] + j] = way * program.rows[which, j]
+            normal[qp.starts[which] + j] = way * qp.rows[which, j]
     return worst
 
 
 @inline
-def _value(program: Program, i: int) -> float:
-    line, start, x = program.rows[i], program.starts[i], program.solution
+def _value(qp: QuadraticProgram, i: int) -> float:
+    line = qp.rows[i]
+    start = qp.starts[i]
+    x = qp.solution
     if start < 0:
         return inner(line, x)
     return inner(line[:4], x[start:])
@@ -146,7 +168,9 @@ def _take_in(
     """Move until a bound is met, letting go of any that would then pull. -1 if it cannot be."""
     pressure = 0.0
     while True:
-        way, shares, relief = scratch(WIDEST), scratch(WIDEST), scratch(WIDEST)
+        way = scratch(WIDEST)
+        shares = scratch(WIDEST)
+        relief = scratch(WIDEST)
         copy_scaled(way, normal, 1.0)
         for _ in range(2):  # the second pass takes out the round-off of the first
             for i in range(active):
@@ -155,14 +179,16 @@ def _take_in(
                 axpy(way, basis[i], -share)
         square = inner(way, way)
         free = square > DEPENDENT * inner(normal, normal)
-        step, leaving = breach / square if free else math.inf, -1
+        step = breach / square if free else math.inf
+        leaving = -1
         for i in range(active - 1, -1, -1):
             total = shares[i]
             for j in range(i + 1, active):
                 total -= parts[j, i] * relief[j]
             relief[i] = total / parts[i, i]
             if relief[i] > 0 and pressures[i] < step * relief[i]:
-                step, leaving = pressures[i] / relief[i], i
+                step = pressures[i] / relief[i]
+                leaving = i
         if not step < math.inf:
             return -1
         if free:
@@ -173,7 +199,8 @@ def _take_in(
         if leaving < 0:
             copy_scaled(basis[active], way, 1 / math.sqrt(square))
             copy_scaled(parts[active], shares, 1.0)
-            parts[active, active], pressures[active] = math.sqrt(square), pressure
+            parts[active, active] = math.sqrt(square)
+            pressures[active] = pressure
             return active + 1
         active -= 1
         _let_go(basis, parts, pressures, active, leaving)

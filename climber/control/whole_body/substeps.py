@@ -10,8 +10,8 @@ import math
 from climber.base.algebra import add_scaled, inner, norm, row, slice3, unit_axis
 from climber.base.compiled import jitable, scratch
 from climber.base.terms import TICK, Array, Flags
-from climber.body.dynamics import Posture, add_force, sum_up
-from climber.body.model import FREEDOMS, HINGES, Bones
+from climber.body.dynamics import BodyState, add_force, compute_totals
+from climber.body.model import DOFS, HINGES, BodyModel
 from climber.control.whole_body.joint_torques import Muscles
 from climber.wall.queries.solids import Solids, search
 
@@ -41,15 +41,16 @@ ROCK_DEPTH = 0.7  # of its radius, that a shape near rock may move in one step
 @jitable
 def count_steps(muscles: Muscles, solids: Solids, held: Flags) -> int:
     """For this tick. The rocks must have been felt at the ends of the body's shapes."""
-    bones, body = muscles.plan.response.bones, muscles.plan.response.body
+    model = muscles.plan.response.model
+    body = muscles.plan.response.body
     anchored = int(held[0]) + int(held[1]) + int(held[2]) + int(held[3])
-    push = slice3(muscles.exertion.outside, 0)
-    speed = norm(add_scaled(slice3(body.velocity, 0), push, TICK / bones.masses[0]))
+    push = slice3(muscles.actuation.outside, 0)
+    speed = norm(add_scaled(slice3(body.velocity, 0), push, TICK / model.masses[0]))
     if not anchored:  # a trunk that has landed is slower than limbs that have not
-        sum_up(bones, body)
-        rms_speed = math.sqrt(2 * body.sums[6] / bones.mass)
+        compute_totals(model, body)
+        rms_speed = math.sqrt(2 * body.sums[6] / model.mass)
         speed = max(speed, rms_speed) if rms_speed > CRASH_SPEED else speed
-    for_rock = _steps_for_rock(bones, body, muscles.plan.acceleration, solids)
+    for_rock = _steps_for_rock(model, body, muscles.plan.acceleration, solids)
     rate = 0.0
     for hinge in range(HINGES):
         rate = max(rate, abs(body.velocity[6 + hinge]))
@@ -57,7 +58,7 @@ def count_steps(muscles: Muscles, solids: Solids, held: Flags) -> int:
         fast = speed > FAST_TRUNK or rate > FAST_REACH
     else:
         fast = speed > FAST_TUMBLE or rate > FAST_FLAIL
-    if not (fast or for_rock > STEPS or _nearing_stop(bones, body)):
+    if not (fast or for_rock > STEPS or _nearing_stop(model, body)):
         return STEPS
     multiple = max(1.0, for_rock / FAST_STEPS, rate / (REACH_RATE if anchored > 1 else TUMBLE_RATE))
     if anchored:
@@ -73,29 +74,34 @@ def steps_with_overlap(steps: int, overlap: float) -> int:
 
 
 @jitable
-def _nearing_stop(bones: Bones, body: Posture) -> bool:
+def _nearing_stop(model: BodyModel, body: BodyState) -> bool:
     """Whether a hinge is about to hit a stop hard. A limb pulled straight speeds up as it goes."""
     for hinge in range(HINGES):
         rate = body.velocity[6 + hinge]
         ahead = body.pose[7 + hinge] + rate * LOOKAHEAD
-        if abs(rate) > HARD_HIT and not bones.stops[hinge, 0] < ahead < bones.stops[hinge, 1]:
+        if abs(rate) > HARD_HIT and not model.stops[hinge, 0] < ahead < model.stops[hinge, 1]:
             return True
     return False
 
 
 @jitable
-def _steps_for_rock(bones: Bones, body: Posture, acceleration: Array, solids: Solids) -> float:
+def _steps_for_rock(
+    model: BodyModel, body: BodyState, acceleration: Array, solids: Solids
+) -> float:
     """The fewest with which no shape near rock moves too far in one.
 
     Its whole speed counts, as a hand that slides down a face may meet a lip at any moment.
     """
     steps = 0.0
     for i in range(solids.on_rock):
-        end, now, later = solids.points[i], 0.0, 0.0
-        link, radius = bones.shape_links[end >> 1], bones.shape_radii[end >> 1]
+        end = solids.points[i]
+        now = 0.0
+        later = 0.0
+        link = model.shape_links[end >> 1]
+        radius = model.shape_radii[end >> 1]
         for axis in range(3):
-            line = scratch(FREEDOMS)
-            add_force(bones, body, link, row(body.shape_ends, end), unit_axis(axis), line)
+            line = scratch(DOFS)
+            add_force(model, body, link, row(body.shape_ends, end), unit_axis(axis), line)
             rate = inner(line, body.velocity)
             now += rate**2
             later += (rate + inner(line, acceleration) * TICK) ** 2

@@ -28,7 +28,7 @@ from climber.base.algebra import (
 )
 from climber.base.compiled import jitable, scratch
 from climber.base.terms import Array, Flags, Vector
-from climber.body.dynamics import Posture
+from climber.body.dynamics import BodyState
 
 # Anchors that lie this near to one line, in metres, cannot stop the body turning about it.
 IN_LINE = 0.05
@@ -41,24 +41,27 @@ SAGS = (0.04, 0.04, 0.01, 0.01)
 
 
 @jitable
-def keyjoint_velocity(body: Posture, k: int) -> Vector:
+def keyjoint_velocity(body: BodyState, k: int) -> Vector:
     lever = sub(row(body.keyjoints, k), row(body.origins, 0))
     return add(slice3(body.velocity, 0), cross(slice3(body.velocity, 3), lever))
 
 
 @jitable
-def fit_twist(body: Posture, velocities: Array, says: Array, twist: Array, weights: Array) -> None:
+def fit_trunk_velocity(
+    body: BodyState, velocities: Array, fit_weights: Array, twist: Array, weights: Array
+) -> None:
     """Fill in the trunk's velocity that best gives four keyjoints', and the weights of a miss."""
-    matrix, line = scratch(6, 6), scratch(6)
+    matrix = scratch(6, 6)
+    line = scratch(6)
     twist[:] = 0.0
     for k in range(4):
         lever = sub(row(body.keyjoints, k), row(body.origins, 0))
         for axis in range(3):
             put_slice3(line, 0, unit_axis(axis))
             put_slice3(line, 3, cross(lever, unit_axis(axis)))
-            axpy(twist, line, says[k] * velocities[k, axis])
+            axpy(twist, line, fit_weights[k] * velocities[k, axis])
             for i in range(6):
-                axpy(matrix[i], line, says[k] * line[i])
+                axpy(matrix[i], line, fit_weights[k] * line[i])
     for i in range(6):
         copy_scaled(weights[i], matrix[i], 1.0)
     cholesky_solve(matrix, twist)
@@ -74,7 +77,8 @@ def _swing(goals: Array, keyjoints: Array, pivot: Vector, axis: Vector, share: f
     """Turn the goals about an axis, part of the way to their best fit with the keyjoints."""
     sine, cosine = 0.0, 0.0
     for k in range(4):
-        goal, here = sub(row(goals, k), pivot), sub(row(keyjoints, k), pivot)
+        goal = sub(row(goals, k), pivot)
+        here = sub(row(keyjoints, k), pivot)
         sine += dot(axis, cross(goal, here))
         cosine += dot(goal, here) - dot(goal, axis) * dot(here, axis)
     turn = times(axis, share * math.atan2(sine, cosine))
@@ -83,37 +87,47 @@ def _swing(goals: Array, keyjoints: Array, pivot: Vector, axis: Vector, share: f
 
 
 @jitable
-def attainable(body: Posture, stance: Posture, held: Flags, unfunded: float, goals: Array) -> float:
+def attainable_goals(
+    body: BodyState, target: BodyState, held: Flags, unfunded: float, goals: Array
+) -> float:
     """Fill in where the keyjoints can be driven now, and say how freely the body swings, 0 to 1.
 
     A keyjoint with no drive sinks below its target, as far as its loan falls short. And a body on
     one hold, or on holds in a line, swings whatever its muscles do, so its targets swing with it.
     """
     for k in range(4):
-        put_row(goals, k, row(stance.keyjoints, k))
+        put_row(goals, k, row(target.keyjoints, k))
     if held[2] or held[3]:
-        centre, right = row(stance.origins, 0), column(stance.rotations, 0, 0)
+        centre = row(target.origins, 0)
+        right = column(target.rotations, 0, 0)
         for k in range(4):
             if held[k]:
                 continue
-            side = dot(sub(row(stance.keyjoints, k), centre), right)
+            side = dot(sub(row(target.keyjoints, k), centre), right)
             sag = SAGS[k] * unfunded / 2
-            turn = times(column(stance.rotations, 0, 1), sag / side)
+            turn = times(column(target.rotations, 0, 1), sag / side)
             for j in range(4):
                 rolled = add(centre, rotate(sub(row(goals, j), centre), turn))
-                put_row(goals, j, add_scaled(rolled, column(stance.rotations, 0, 2), -sag))
+                put_row(goals, j, add_scaled(rolled, column(target.rotations, 0, 2), -sag))
 
-    start, end, length, pivot, count = ZERO, ZERO, -1.0, ZERO, 0
+    start = ZERO
+    end = ZERO
+    length = -1.0
+    pivot = ZERO
+    count = 0
     for a in range(4):
         if held[a]:
-            pivot, count = add(pivot, row(body.tips, a)), count + 1
+            pivot = add(pivot, row(body.tips, a))
+            count = count + 1
             for b in range(a + 1):
                 if held[b] and norm(sub(row(body.tips, a), row(body.tips, b))) > length:
                     start, end = row(body.tips, a), row(body.tips, b)
                     length = norm(sub(end, start))
     if not count:
         return 0.0
-    pivot, line, spread = times(pivot, 1 / count), unit(sub(end, start)), 0.0
+    pivot = times(pivot, 1 / count)
+    line = unit(sub(end, start))
+    spread = 0.0
     for a in range(4):
         if held[a]:
             spread = max(spread, norm(cross(sub(row(body.tips, a), start), line)))

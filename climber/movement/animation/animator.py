@@ -2,31 +2,30 @@
 
 import math
 from dataclasses import dataclass, field
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from climber.base.algebra import quaternion
 from climber.base.terms import FEET, HANDS, TICK, Array
-from climber.body.dynamics import locate, totals
-from climber.body.model import BEND, FIRST_HINGE
-from climber.body.ragdoll import Ragdoll
-from climber.movement.animation.collision import Collider
-from climber.movement.animation.gait import SOLE, Stride, Tread
-from climber.movement.animation.limb_ik import Fitting, fit
-from climber.movement.animation.poses import Gesture, Place
-from climber.movement.headings import (
+from climber.base.vectors import (
     LEVEL,
     UP,
     at_most,
-    axes,
     clamp,
-    leaning,
     length,
-    rotation_of,
-    turn_of,
-    turn_to,
+    quaternion,
+    rotation_matrix,
+    rotation_vector,
 )
-from climber.movement.sensing.probes import WALKABLE, Senses
+from climber.body.dynamics import BodyState, forward_kinematics, totals
+from climber.body.model import BEND, FIRST_HINGE, BodyModel
+from climber.movement.animation.collision import Collider
+from climber.movement.animation.gait import SOLE, Gait, WalkingSurface
+from climber.movement.animation.limb_ik import LimbIkTargets, fit
+from climber.movement.animation.poses import AnimationPose, LimbTarget
+from climber.movement.headings import axes, leaning, turn_to
+from climber.movement.sensing.probes import WALKABLE, Probes
+from climber.wall.queries.solids import Solids
 
 MOST_TURN = math.radians(11)  # in a tick, about the vertical
 MOST_TIP = math.radians(3.5)  # and about level axes
@@ -48,8 +47,19 @@ _KNEES = [FIRST_HINGE[foot] + BEND + 1 for foot in FEET]
 _KEYJOINTS = [first + 1 for first in FIRST_HINGE[:4]]
 
 
+class Rig(NamedTuple):
+    """The body that is animated, and the tools that pose it."""
+
+    model: BodyModel
+    body: BodyState
+    solids: Solids
+    probes: Probes
+    limb_ik: LimbIkTargets
+    collider: Collider
+
+
 @dataclass
-class Puppet:
+class Animator:
     """Plain data, so that a snapshot can copy it. The pose itself is the ragdoll's."""
 
     heading: float
@@ -57,21 +67,21 @@ class Puppet:
     centre: Array  # of mass, when it was last posed
     names: list[str] = field(default_factory=lambda: [""] * 4)  # of each limb's place
     lags: Array = field(default_factory=lambda: np.zeros((4, 3)))  # from each place to its tip
-    shyness: list[float] = field(default_factory=lambda: [0.0] * 4)  # 0 to 1, of each knee
-    stride: Stride = field(default_factory=Stride)
+    knee_splay: list[float] = field(default_factory=lambda: [0.0] * 4)  # 0 to 1, of each knee
+    gait: Gait = field(default_factory=Gait)
     blocked: Array = field(default_factory=lambda: np.zeros(3))  # as the collider last had it
     snagged: int = 0  # ticks running in which a caught limb has held the body back
 
     @classmethod
-    def of(cls, ragdoll: Ragdoll) -> "Puppet":
+    def of(cls, rig: Rig) -> Self:
         """Take over the body as it is, at the heading of the nearest upright pose."""
-        trunk = ragdoll.body.rotations[0]
+        trunk = rig.body.rotations[0]
         heading = math.atan2(trunk[1, 0] - trunk[0, 1], trunk[0, 0] + trunk[1, 1])
-        return cls(heading, axes(heading) @ trunk, np.array(totals(ragdoll.bones, ragdoll.body)[0]))
+        return cls(heading, axes(heading) @ trunk, np.array(totals(rig.model, rig.body).com))
 
     @property
     def planted(self) -> tuple[bool, bool]:
-        left, right = self.stride.feet if self.names[2] == "tread" else (None, None)
+        left, right = self.gait.feet if self.names[2] == "tread" else (None, None)
         return bool(left and left.planted), bool(right and right.planted)
 
     def turn(self, heading: float, share: float = 1.0) -> None:
@@ -79,73 +89,80 @@ class Puppet:
         turn = clamp(share * turn_to(self.heading, heading), -MOST_TURN, MOST_TURN)
         self.heading = math.remainder(self.heading + turn, math.tau)
 
-    def pose(
-        self,
-        ragdoll: Ragdoll,
-        senses: Senses,
-        wanted: Fitting,
-        collider: Collider,
-        gesture: Gesture,
-        centre: Array,
-    ) -> None:
+    def pose(self, rig: Rig, wanted_pose: AnimationPose, centre: Array) -> None:
         """Move the pose on by a tick, so that its centre of mass is at a point."""
-        body, level = ragdoll.body, axes(self.heading)
-        lean = leaning(gesture.pitch, gesture.roll)
-        turn = at_most(TIPPING * turn_of(lean @ self.tilt.T), MOST_TIP)
-        self.tilt = rotation_of(turn) @ self.tilt
-        trunk, moved = level.T @ self.tilt, centre - self.centre
+        probes = rig.probes
+        wanted = rig.limb_ik
+        collider = rig.collider
+        body = rig.body
+        level = axes(self.heading)
+        lean = leaning(wanted_pose.pitch, wanted_pose.roll)
+        turn = at_most(TIPPING * rotation_vector(lean @ self.tilt.T), MOST_TIP)
+        self.tilt = rotation_matrix(turn) @ self.tilt
+        trunk = level.T @ self.tilt
+        moved = centre - self.centre
         origin = body.pose[:3] + moved
-        roots = origin + ragdoll.bones.offsets[_KEYJOINTS] @ trunk.T
-        places = [*gesture.hands, *self._feet(ragdoll, senses, gesture, centre, roots)]
-        tips = self._tips(ragdoll, places, roots, (trunk.T, level), moved)
+        roots = origin + rig.model.offsets[_KEYJOINTS] @ trunk.T
+        places = [*wanted_pose.hands, *self._feet(rig, wanted_pose, centre, roots)]
+        tips = self._tips(rig, places, roots, (trunk.T, level), moved)
         fixed = [False, False, *self.planted]
-        self._mind_knees(ragdoll, moved)
+        self._splay_knees(rig, moved)
         for foot in FEET:
-            if shy := self.shyness[foot]:
+            if shy := self.knee_splay[foot]:
                 places[foot] = places[foot]._replace(twist=places[foot].twist + SPLAY * shy)
-                hanging = roots[foot] - HANGING * ragdoll.skeleton.reach[foot] * UP
+                hanging = roots[foot] - HANGING * rig.model.reach[foot] * UP
                 tips[foot] += (hanging - tips[foot]) * shy * DROP * (not fixed[foot])
         for limb, place in enumerate(places):
             if not fixed[limb] and (place.name == "tread" or isinstance(place.point, tuple)):
-                _keep_this_side(senses, roots[limb], tips[limb], CLEARANCES[limb])
-        _keep_clear(ragdoll, tips, fixed)
+                _keep_this_side(probes, roots[limb], tips[limb], CLEARANCES[limb])
+        _keep_clear(rig, tips, fixed)
 
         last_pose = body.pose.copy()
-        body.pose[:3], body.pose[3:7], self.centre = origin, quaternion(trunk), centre
-        wanted.centre, wanted.tips, wanted.before = centre, tips, body.pose[7:]
-        wanted.fixed[:], wanted.twists[:] = fixed, [place.twist for place in places]
+        body.pose[:3] = origin
+        body.pose[3:7] = quaternion(trunk)
+        self.centre = centre
+        wanted.centre = centre
+        wanted.tips = tips
+        wanted.before = body.pose[7:]
+        wanted.fixed[:] = fixed
+        wanted.twists[:] = [place.twist for place in places]
         wanted.toes[2:] = np.array([self._toe(places[foot], foot) for foot in FEET]) @ level
-        fit(ragdoll.bones, body, wanted)
+        fit(rig.model, body, wanted)
         for side, foot in enumerate(FEET):
             if fixed[foot] and (miss := math.dist(body.tips[foot], tips[foot])) > SLID:
                 wanted.tips[foot, 2] += min(2 * miss, SOLE) + SLID
-                fit(ragdoll.bones, body, wanted)
-                self.stride.lift(side, body.tips[foot] - centre)
+                fit(rig.model, body, wanted)
+                self.gait.lift(side, body.tips[foot] - centre)
         if self._slide(collider, last_pose):
             for side, foot in enumerate(FEET):
                 if self.planted[side] and math.dist(body.tips[foot], tips[foot]) > PUSHED_OFF:
-                    self.stride.lift(side, body.tips[foot] - self.centre)
+                    self.gait.lift(side, body.tips[foot] - self.centre)
 
-    def hold(self, ragdoll: Ragdoll, collider: Collider, angles: Array, centre: Array) -> None:
+    def hold(self, rig: Rig, angles: Array, centre: Array) -> None:
         """Set the hinges, and move the body without turning it to have its centre at a point.
 
         If that would wedge it, it tries the level part of the move with its limbs still, and then
         stays where it was. If a moving solid wedges it, it is snagged.
         """
-        bones, body = ragdoll.bones, ragdoll.body
-        last_pose, last_centre = body.pose.copy(), self.centre
+        model = rig.model
+        body = rig.body
+        collider = rig.collider
+        last_pose = body.pose.copy()
+        last_centre = self.centre
         allowed = max(WEDGED, collider.overlap())
         body.pose[7:] = angles
-        locate(bones, body)
-        body.pose[:3] += centre - totals(bones, body)[0]
-        locate(bones, body)
-        self.centre, snagged = centre, self.snagged
+        forward_kinematics(model, body)
+        body.pose[:3] += centre - totals(model, body).com
+        forward_kinematics(model, body)
+        self.centre = centre
+        snagged = self.snagged
         self._slide(collider, last_pose)
         for shift in ((centre - last_centre) * LEVEL, np.zeros(3)):
             if collider.overlap() > allowed:
-                body.pose, self.centre = last_pose, last_centre + shift
+                body.pose = last_pose
+                self.centre = last_centre + shift
                 body.pose[:3] += shift
-                locate(bones, body)
+                forward_kinematics(model, body)
                 self.tilt = axes(self.heading) @ body.rotations[0]
         self.snagged = snagged + 1 if collider.overlap() > WEDGED else 0
 
@@ -160,54 +177,64 @@ class Puppet:
             self.tilt = axes(self.heading) @ collider.body.rotations[0]
         return slide is not None
 
-    def _mind_knees(self, ragdoll: Ragdoll, moved: Array) -> None:
-        knees = ragdoll.body.origins[_KNEES] + 2 * moved
-        near, gaps = ragdoll.solids.near(knees, 2 * KNEE_ROOM), [2 * KNEE_ROOM] * 2
+    def _splay_knees(self, rig: Rig, moved: Array) -> None:
+        knees = rig.body.origins[_KNEES] + 2 * moved
+        near = rig.solids.near(knees, 2 * KNEE_ROOM)
+        gaps = [2 * KNEE_ROOM] * 2
         for knee, gap, normal in zip(near.points.tolist(), *near[1:], strict=True):
             gaps[knee] = min(gaps[knee], gap) if normal[2] < WALKABLE else gaps[knee]
         for foot, gap in zip(FEET, gaps, strict=True):
             change = clamp(SHYING * (KNEE_ROOM - gap), -SHYING * KNEE_ROOM / 4, SHYING * KNEE_ROOM)
-            self.shyness[foot] = clamp(self.shyness[foot] + change, 0, 1)
+            self.knee_splay[foot] = clamp(self.knee_splay[foot] + change, 0, 1)
 
     @staticmethod
-    def _toe(place: Place, limb: int) -> list[float]:
+    def _toe(place: LimbTarget, limb: int) -> list[float]:
         """The way that it points, in level axes at the body's heading."""
-        outward, level = place.twist * (1 if limb % 2 else -1), math.cos(place.pitch)
+        outward = place.twist * (1 if limb % 2 else -1)
+        level = math.cos(place.pitch)
         return [level * math.sin(outward), level * math.cos(outward), math.sin(place.pitch)]
 
     def _feet(
-        self, ragdoll: Ragdoll, senses: Senses, gesture: Gesture, centre: Array, roots: Array
-    ) -> list[Place]:
-        if not isinstance(tread := gesture.feet, Tread):
-            return list(tread)
-        stride, reach = self.stride, float(ragdoll.skeleton.reach[2])
+        self,
+        rig: Rig,
+        wanted_pose: AnimationPose,
+        centre: Array,
+        roots: Array,
+    ) -> list[LimbTarget]:
+        if not isinstance(surface := wanted_pose.feet, WalkingSurface):
+            return list(surface)
+        gait = self.gait
+        reach = float(rig.model.reach[2])
         if self.names[2] != "tread":
-            carried = (centre - self.centre) * (1 - UP * tread.floor)
-            stride.begin(senses, tread, centre, ragdoll.body.tips[2:] + carried, self.heading)
-        toes = stride.step(senses, tread, centre, roots[2:], reach, self.heading)
-        slope = -float(tread.normal @ axes(self.heading)[1])
-        slope = math.asin(clamp(slope, -1, 1)) * (1.0 if tread.floor else 0.4)
+            carried = (centre - self.centre) * (1 - UP * surface.floor)
+            gait.begin(rig.probes, surface, centre, rig.body.tips[2:] + carried, self.heading)
+        toes = gait.step(rig.probes, surface, centre, roots[2:], reach, self.heading)
+        slope = -float(surface.normal @ axes(self.heading)[1])
+        slope = math.asin(clamp(slope, -1, 1)) * (1.0 if surface.floor else 0.4)
         return [
-            Place("tread", toe, 0.1 + way * turn_to(self.heading, foot.heading), foot.pitch + slope)
-            for way, toe, foot in zip((1, -1), toes, stride.feet, strict=True)
+            LimbTarget(
+                "tread", toe, 0.1 + way * turn_to(self.heading, foot.heading), foot.pitch + slope
+            )
+            for way, toe, foot in zip((1, -1), toes, gait.feet, strict=True)
         ]
 
     def _tips(
         self,
-        ragdoll: Ragdoll,
-        places: list[Place],
+        rig: Rig,
+        places: list[LimbTarget],
         roots: Array,
         frames: tuple[Array, Array],
         moved: Array,
     ) -> Array:
-        tips, scale = np.empty((4, 3)), ragdoll.skeleton.scale
+        tips = np.empty((4, 3))
+        scale = rig.model.scale
         for limb, (name, point, _, _) in enumerate(places):
             if isinstance(point, tuple):
                 offset = point[0] * (1 if limb % 2 else -1), point[1], point[2]
                 point = roots[limb] + scale * np.array(offset) @ frames[limb not in HANDS]
             if name != self.names[limb]:
                 self.names[limb] = name
-                self.lags[limb] = (ragdoll.body.tips[limb] + moved - point) * (name != "tread")
+                self.lags[limb] = (rig.body.tips[limb] + moved - point) * (name != "tread")
             if lag := length(self.lags[limb]):
                 late = name == "edge" and roots[limb, 2] - point[2] > PASSED * scale
                 share = SNATCHING if late else EASING
@@ -216,16 +243,16 @@ class Puppet:
         return tips
 
 
-def _keep_this_side(senses: Senses, root: Array, tip: Array, clearance: float) -> None:
+def _keep_this_side(probes: Probes, root: Array, tip: Array, clearance: float) -> None:
     """A tip that has gone right through a thin wall is clear of it, but the limb is not."""
     span = math.dist(root, tip)
-    hit = senses.ray(root, (tip - root) / span, span) if span > SLID else None
+    hit = probes.ray(root, (tip - root) / span, span) if span > SLID else None
     if hit and hit.normal[2] < WALKABLE:
         tip += hit.normal * (clearance + (hit.point - tip) @ hit.normal)
 
 
-def _keep_clear(ragdoll: Ragdoll, tips: Array, fixed: list[bool]) -> None:
-    near = ragdoll.solids.near(tips, max(CLEARANCES))
+def _keep_clear(rig: Rig, tips: Array, fixed: list[bool]) -> None:
+    near = rig.solids.near(tips, max(CLEARANCES))
     for limb, distance, normal in zip(near.points.tolist(), *near[1:], strict=True):
         if not fixed[limb]:
             tips[limb] += normal * max(0.0, CLEARANCES[limb] - distance)

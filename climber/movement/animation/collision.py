@@ -27,10 +27,23 @@ from climber.body.collision_shapes import (
     place_spheres,
     sphere_centre,
 )
-from climber.body.dynamics import Posture, add_force, advance, locate, sum_up, tip_row
-from climber.body.model import FREEDOMS, HINGES, LINKS, Bones
-from climber.body.ragdoll import Ragdoll
-from climber.control.whole_body.qp import UNBOUNDED, Program, add_cost, begin, bound, minimise
+from climber.body.dynamics import (
+    BodyState,
+    add_force,
+    advance,
+    compute_totals,
+    forward_kinematics,
+    tip_jacobian_row,
+)
+from climber.body.model import DOFS, HINGES, LINKS, BodyModel
+from climber.control.whole_body.qp import (
+    UNBOUNDED,
+    QuadraticProgram,
+    add_constraint,
+    add_cost,
+    reset_qp,
+    solve_qp,
+)
 from climber.movement.animation.limb_ik import FASTEST_HINGES, INSET
 from climber.wall.queries.solids import Solids, search
 
@@ -61,20 +74,21 @@ class Slide(NamedTuple):
 class Collider(Struct):
     """A body, what it may meet, and the poses that it is moving from and toward."""
 
-    bones: Bones = pointer(Bones)
-    body: Posture = pointer(Posture)
+    model: BodyModel = pointer(BodyModel)
+    body: BodyState = pointer(BodyState)
     solids: Solids = pointer(Solids)
-    program: Program = pointer(Program)
+    qp: QuadraticProgram = pointer(QuadraticProgram)
     spheres: Spheres = pointer(Spheres)
 
-    start: Posture = pointer(Posture)
-    goal: Posture = pointer(Posture)
+    start: BodyState = pointer(BodyState)
+    goal: BodyState = pointer(BodyState)
     planted: Flags = bools(4)
 
-    def __init__(self, ragdoll: Ragdoll, program: Program) -> None:
-        self.bones = ragdoll.bones
-        self.body, self.solids, self.program = ragdoll.body, ragdoll.solids, program
-        self.spheres = Spheres(ragdoll.bones)
+    def __init__(self, model: BodyModel, body: BodyState, solids: Solids) -> None:
+        self.model = model
+        self.body = body
+        self.solids = solids
+        self.spheres = Spheres(model)
         self._widest = float(self.spheres.radii.max())
 
     def slide_from(self, start: Array, planted: list[bool]) -> Slide | None:
@@ -84,14 +98,16 @@ class Collider(Struct):
         """
         if (as_posed := self.overlap()) <= TOUCHING:
             return None
-        self.start.pose, self.planted[:] = start, planted
+        self.start.pose = start
+        self.planted[:] = planted
         _go_back(self)
         self._approach_goal()
         if (stopped_short := self.overlap()) > SNAG:
             stopped_short = self._ease_out(stopped_short)
         pose = self.body.pose.copy()
         _recentre(self)
-        recentred, blocked = self.overlap(), pose[:3] - self.body.pose[:3]
+        recentred = self.overlap()
+        blocked = pose[:3] - self.body.pose[:3]
         least = min(as_posed, recentred)
         if least > SNAG and stopped_short < least:
             self._take(pose)
@@ -102,9 +118,10 @@ class Collider(Struct):
         return None
 
     def _approach_goal(self) -> None:
-        damping, last = 0.0, math.inf
+        damping = 0.0
+        last = math.inf
         for _ in range(ITERATIONS):
-            self.solids.feel_rocks(self.spheres.centres, self._widest + STEP)
+            self.solids.query_rocks(self.spheres.centres, self._widest + STEP)
             if (size := _step(self, self._widest + STEP, damping)) < SETTLED:
                 return
             if size > last:  # it swings to and fro, as where a limb is wedged
@@ -118,147 +135,163 @@ class Collider(Struct):
         """
         best = self.body.pose.copy()
         for _ in range(ITERATIONS):
-            self.solids.feel_rocks(self.spheres.centres, self._widest + STEP)
+            self.solids.query_rocks(self.spheres.centres, self._widest + STEP)
             _step(self, self._widest + STEP, EASING_DAMPING)
             if (now := self.overlap()) < overlap:
-                overlap, best = now, self.body.pose.copy()
+                overlap = now
+                best = self.body.pose.copy()
         self._take(best)
         return overlap
 
     def _take(self, pose: Array) -> None:
         self.body.pose = pose
-        locate(self.bones, self.body)
+        forward_kinematics(self.model, self.body)
 
     def overlap(self) -> float:
         """The metres by which the deepest part is inside a solid or another part."""
         place_spheres(self.spheres, self.body)
-        self.solids.feel_rocks(self.spheres.centres, self._widest)
+        self.solids.query_rocks(self.spheres.centres, self._widest)
         return _deepest(self, self._widest)
 
 
 @entry_point
 def _deepest(collider: Collider, within: float) -> float:
-    solids, depth = collider.solids, 0.0
+    solids = collider.solids
+    depth = 0.0
     for i in range(search(solids, collider.spheres.centres, within)):
         depth = max(depth, collider.spheres.radii[solids.points[i]] - solids.distances[i])
-    for pair in range(len(collider.bones.shape_pairs)):
-        depth = max(depth, -gap_of_pair(collider.bones, collider.body, pair)[0])
+    for pair in range(len(collider.model.shape_pairs)):
+        depth = max(depth, -gap_of_pair(collider.model, collider.body, pair)[0])
     return depth
 
 
 @entry_point
 def _go_back(collider: Collider) -> None:
     """Make the body's pose the goal, and put the body at the start."""
-    bones, body = collider.bones, collider.body
+    model = collider.model
+    body = collider.body
     copy_scaled(collider.goal.pose, body.pose, 1.0)
-    locate(bones, collider.goal)
-    sum_up(bones, collider.goal)
-    locate(bones, collider.start)
+    forward_kinematics(model, collider.goal)
+    compute_totals(model, collider.goal)
+    forward_kinematics(model, collider.start)
     copy_scaled(body.pose, collider.start.pose, 1.0)
-    locate(bones, body)
+    forward_kinematics(model, body)
     place_spheres(collider.spheres, body)
 
 
 @entry_point
 def _recentre(collider: Collider) -> None:
     body = collider.body
-    sum_up(collider.bones, body)
+    compute_totals(collider.model, body)
     for j in range(3):
         body.pose[j] += collider.goal.sums[j] - body.sums[j]
-    locate(collider.bones, body)
+    forward_kinematics(collider.model, body)
 
 
 @entry_point
 def _step(collider: Collider, within: float, damping: float) -> float:
     """One Levenberg-Marquardt iteration. It gives the furthest that a sphere wanted to move."""
-    bones, body, program = collider.bones, collider.body, collider.program
-    begin(program, FREEDOMS)
+    model = collider.model
+    body = collider.body
+    qp = collider.qp
+    reset_qp(qp, DOFS)
     _follow_goal(collider)
-    for i in range(3, FREEDOMS):
-        program.hessian[i, i] += damping
+    for i in range(3, DOFS):
+        qp.hessian[i, i] += damping
     _keep_out(collider, within)
     _keep_apart(collider)
-    minimise(program)
+    solve_qp(qp)
 
-    before, motion, furthest = scratch(_POSE_SIZE), scratch(FREEDOMS), 0.0
+    before = scratch(_POSE_SIZE)
+    motion = scratch(DOFS)
+    furthest = 0.0
     copy_scaled(before, body.pose, 1.0)
-    advance(bones, body, program.solution)
+    advance(model, body, qp.solution)
     for i in range(len(collider.spheres.links)):
         centre = sphere_centre(collider.spheres, body, i)
         furthest = max(furthest, distance(centre, row(collider.spheres.centres, i)))
     if furthest > STEP:
         copy_scaled(body.pose, before, 1.0)
-        copy_scaled(motion, program.solution[:FREEDOMS], STEP / furthest)
-        advance(bones, body, motion)
+        copy_scaled(motion, qp.solution[:DOFS], STEP / furthest)
+        advance(model, body, motion)
     place_spheres(collider.spheres, body)
     return furthest
 
 
 @jitable
 def _follow_goal(collider: Collider) -> None:
-    bones, body, program = collider.bones, collider.body, collider.program
-    start, goal = collider.start, collider.goal
+    model = collider.model
+    body = collider.body
+    qp = collider.qp
+    start = collider.start
+    goal = collider.goal
     turn_left = rotation_error(body.rotations[0], goal.rotations[0])
     for j in range(3):
-        program.hessian[3 + j, 3 + j] = TRUNK_WEIGHTS[j]
-        program.gradient[3 + j] = -TRUNK_WEIGHTS[j] * turn_left[j]
+        qp.hessian[3 + j, 3 + j] = TRUNK_WEIGHTS[j]
+        qp.gradient[3 + j] = -TRUNK_WEIGHTS[j] * turn_left[j]
     whole_turn = rotation_error(start.rotations[0], goal.rotations[0])
     turned = rotation_error(start.rotations[0], body.rotations[0])
     for j in range(3):
-        program.least[3 + j] = min(0.0, min(0.0, whole_turn[j]) - MOST_TURNS[j] - turned[j])
-        program.most[3 + j] = max(0.0, max(0.0, whole_turn[j]) + MOST_TURNS[j] - turned[j])
+        qp.least[3 + j] = min(0.0, min(0.0, whole_turn[j]) - MOST_TURNS[j] - turned[j])
+        qp.most[3 + j] = max(0.0, max(0.0, whole_turn[j]) + MOST_TURNS[j] - turned[j])
     for hinge in range(HINGES):
-        i, angle, began = 6 + hinge, body.pose[7 + hinge], start.pose[7 + hinge]
-        program.hessian[i, i] = HINGE_WEIGHT
-        program.gradient[i] = -HINGE_WEIGHT * (goal.pose[7 + hinge] - angle)
-        lowest = max(bones.stops[hinge, 0] + INSET, began - FASTEST_HINGES[1])
-        highest = min(bones.stops[hinge, 1] - INSET, began + FASTEST_HINGES[1])
-        program.least[i] = min(0.0, lowest - angle)
-        program.most[i] = max(0.0, highest - angle)
-    sum_up(bones, body)
+        i = 6 + hinge
+        angle = body.pose[7 + hinge]
+        began = start.pose[7 + hinge]
+        qp.hessian[i, i] = HINGE_WEIGHT
+        qp.gradient[i] = -HINGE_WEIGHT * (goal.pose[7 + hinge] - angle)
+        lowest = max(model.stops[hinge, 0] + INSET, began - FASTEST_HINGES[1])
+        highest = min(model.stops[hinge, 1] - INSET, began + FASTEST_HINGES[1])
+        qp.least[i] = min(0.0, lowest - angle)
+        qp.most[i] = max(0.0, highest - angle)
+    compute_totals(model, body)
     for j in range(3):
         line = scratch(WIDEST)
         for part in range(LINKS):
-            share = times(unit_axis(j), bones.masses[part] / bones.mass)
-            add_force(bones, body, part, row(body.centres, part), share, line)
-        add_cost(program, line, goal.sums[j] - body.sums[j], CENTRE_WEIGHT)
+            share = times(unit_axis(j), model.masses[part] / model.mass)
+            add_force(model, body, part, row(body.centres, part), share, line)
+        add_cost(qp, line, goal.sums[j] - body.sums[j], CENTRE_WEIGHT)
         for limb in range(4):
             line = scratch(WIDEST)
-            tip_row(bones, body, limb, j, line)
+            tip_jacobian_row(model, body, limb, j, line)
             miss = goal.tips[limb, j] - body.tips[limb, j]
-            add_cost(program, line, miss, TIP_WEIGHTS[int(collider.planted[limb])])
+            add_cost(qp, line, miss, TIP_WEIGHTS[int(collider.planted[limb])])
 
 
 @jitable
 def _keep_out(collider: Collider, within: float) -> None:
-    bones, body, solids = collider.bones, collider.body, collider.solids
+    model = collider.model
+    body = collider.body
+    solids = collider.solids
     for i in range(search(solids, collider.spheres.centres, within)):
         sphere = solids.points[i]
         gap = solids.distances[i] - collider.spheres.radii[sphere]
         if gap < STEP:
-            line, centre = scratch(WIDEST), row(collider.spheres.centres, sphere)
+            line = scratch(WIDEST)
+            centre = row(collider.spheres.centres, sphere)
             add_force(
-                bones, body, collider.spheres.links[sphere], centre, row(solids.normals, i), line
+                model, body, collider.spheres.links[sphere], centre, row(solids.normals, i), line
             )
-            _keep_gap(collider.program, line, gap)
+            _keep_gap(collider.qp, line, gap)
 
 
 @jitable
 def _keep_apart(collider: Collider) -> None:
-    bones, body = collider.bones, collider.body
-    for pair in range(len(bones.shape_pairs)):
-        gap, here, there = gap_of_pair(bones, body, pair)
+    model = collider.model
+    body = collider.body
+    for pair in range(len(model.shape_pairs)):
+        gap, here, there = gap_of_pair(model, body, pair)
         if gap < STEP:
             line = scratch(WIDEST)
-            gap_jacobian(bones, body, pair, here, there, line)
-            _keep_gap(collider.program, line, gap)
+            gap_jacobian(model, body, pair, here, there, line)
+            _keep_gap(collider.qp, line, gap)
 
 
 @jitable
-def _keep_gap(program: Program, line: Array, gap: float) -> None:
+def _keep_gap(qp: QuadraticProgram, line: Array, gap: float) -> None:
     """``line @ x`` opens a gap. It may not become an overlap, and an overlap is drawn open."""
     room = gap + TOUCHING / 2
-    if program.count < len(program.rows):
-        bound(program, line, -1, min(-room, 0.0), UNBOUNDED)
+    if qp.count < len(qp.rows):
+        add_constraint(qp, line, -1, min(-room, 0.0), UNBOUNDED)
     if room < 0:
-        add_cost(program, line, -room, OVERLAP_WEIGHT)
+        add_cost(qp, line, -room, OVERLAP_WEIGHT)

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from climber.base.terms import TICK, Array
-from climber.movement.headings import UP, clamp, length, smooth, turn_to
-from climber.movement.sensing.probes import Senses
+from climber.base.vectors import UP, clamp, length, smoothstep
+from climber.movement.headings import turn_to
+from climber.movement.sensing.probes import Probes
 
 # By the speed in m/s: the seconds of two steps, and the metres that a foot is lifted.
 SPEEDS = (0.0, 1.3, 2.5, 4.0, 6.0, 12.0)
@@ -28,7 +29,7 @@ FEELING = 0.55  # m above and below the floor that a step feels for its own
 TOE_DOWN = 1.2  # radians at the top of a full-height swing
 
 
-class Tread(NamedTuple):
+class WalkingSurface(NamedTuple):
     """What the feet walk on in this tick."""
 
     homes: Array  # (2, 3) the places on it where the toes would stand
@@ -51,98 +52,116 @@ class Foot:
 
 
 @dataclass
-class Stride:
+class Gait:
     phase: float = 0.0  # the left foot lands at 0, and the right at a half
     feet: list[Foot] = field(default_factory=list)
 
     def begin(
-        self, senses: Senses, tread: Tread, centre: Array, tips: Array, facing: float
+        self, probes: Probes, surface: WalkingSurface, centre: Array, tips: Array, facing: float
     ) -> None:
         """Start from where the toes are."""
-        heights = (tips - tread.homes) @ tread.normal - SOLE
+        heights = (tips - surface.homes) @ surface.normal - SOLE
         self.feet = [
-            Foot(senses.at_rest(tread.carrier, tip - height * tread.normal), True, tread.carrier)
+            Foot(
+                probes.at_rest(surface.carrier, tip - height * surface.normal),
+                True,
+                surface.carrier,
+            )
             if abs(height) < SETTING_DOWN
             else Foot(tip - centre)
             for tip, height in zip(tips.copy(), heights.tolist(), strict=True)
         ]
         for foot in self.feet:
             foot.heading = facing
-        leading = int(np.argmax((tips - centre) @ tread.velocity - heights))
+        leading = int(np.argmax((tips - centre) @ surface.velocity - heights))
         self.phase = (leading / 2 - 0.15 * (not self.feet[leading].planted)) % 1
 
     def step(
-        self, senses: Senses, tread: Tread, centre: Array, hips: Array, reach: float, facing: float
+        self,
+        probes: Probes,
+        surface: WalkingSurface,
+        centre: Array,
+        hips: Array,
+        reach: float,
+        facing: float,
     ) -> Array:
         """Move on by a tick, and return the toes' places. ``centre`` is the centre of mass."""
-        speed = length(tread.velocity)
+        speed = length(surface.velocity)
         period = float(np.interp(speed, SPEEDS, PERIODS))
         period = (
-            min(period, LONGEST_STRIDE * tread.travel / max(speed, 1e-6))
+            min(period, LONGEST_STRIDE * surface.travel / max(speed, 1e-6))
             if speed < SPEEDS[2]
             else period
         )
-        duty = min(MOST_DUTY, tread.travel / max(speed * period, 1e-6))
-        stands = [senses.now(foot.carrier, foot.place) for foot in self.feet]
+        duty = min(MOST_DUTY, surface.travel / max(speed * period, 1e-6))
+        stands = [probes.now(foot.carrier, foot.place) for foot in self.feet]
         strays = [
-            length(stand - home - SOLE * tread.normal - foot.rise * UP) / AT_HOME
+            length(stand - home - SOLE * surface.normal - foot.rise * UP) / AT_HOME
             + abs(turn_to(foot.heading, facing)) / TURNED
-            for foot, stand, home in zip(self.feet, stands, tread.homes, strict=True)
+            for foot, stand, home in zip(self.feet, stands, surface.homes, strict=True)
         ]
         if speed < AT_HOME and max(strays) < 1 and all(foot.planted for foot in self.feet):
             self.phase = (duty + int(np.argmax(strays)) / 2) % 1
             return np.array(stands)
-        before, self.phase = self.phase, (self.phase + TICK / period) % 1
+        before = self.phase
+        self.phase = (self.phase + TICK / period) % 1
         places = []
         for side, (foot, stand) in enumerate(zip(self.feet, stands, strict=True)):
-            was, now = (before - side / 2) % 1, (self.phase - side / 2) % 1
+            was = (before - side / 2) % 1
+            now = (self.phase - side / 2) % 1
             if foot.planted:
                 due = now > duty and now > was and (1 - now) * period > SHORTEST_SWING
                 if not due and math.dist(stand, hips[side]) < STRETCHED * reach:
                     places.append(stand)
                     continue
-                self.lift(side, stand - centre + tread.velocity * TICK)
+                self.lift(side, stand - centre + surface.velocity * TICK)
             left = 0.0 if now < was else (1 - now) * period
             left = max(left, (1 - foot.swung) * SHORTEST_SWING - TICK)
             foot.swung += (1 - foot.swung) * TICK / (left + TICK)
-            travel = tread.velocity * duty * period
-            landing = tread.homes[side] + AHEAD * travel + SOLE * tread.normal
-            places.append(self._swing(senses, tread, foot, centre, landing, travel, left))
+            travel = surface.velocity * duty * period
+            landing = surface.homes[side] + AHEAD * travel + SOLE * surface.normal
+            places.append(self._swing(probes, surface, foot, centre, landing, travel, left))
             foot.heading += turn_to(foot.heading, facing) * foot.swung
         return np.array(places)
 
     def lift(self, side: int, from_centre: Array) -> None:
         foot = self.feet[side]
-        foot.place, foot.planted, foot.swung = from_centre, False, 0.0
+        foot.place = from_centre
+        foot.planted = False
+        foot.swung = 0.0
 
     @staticmethod
     def _swing(
-        senses: Senses,
-        tread: Tread,
+        probes: Probes,
+        surface: WalkingSurface,
         foot: Foot,
         centre: Array,
         landing: Array,
         travel: Array,
         left: float,
     ) -> Array:
-        carrier, share = tread.carrier, foot.swung
-        if tread.floor:
-            ahead = landing + tread.velocity * left
-            under = senses.tread(ahead + FEELING * UP, 2 * FEELING)
+        carrier = surface.carrier
+        share = foot.swung
+        if surface.floor:
+            ahead = landing + surface.velocity * left
+            under = probes.floor_under(ahead + FEELING * UP, 2 * FEELING)
             if under is None:  # over an edge, the foot stays short of it
                 landing = landing - AHEAD * travel
             else:
-                carrier, rise = under.carrier, under.point[2] + SOLE - landing[2]
+                carrier = under.carrier
+                rise = under.point[2] + SOLE - landing[2]
                 foot.rise += (rise - foot.rise) * (1.0 if left < TICK else 0.4)
             landing = landing + foot.rise * UP
         if share >= 1:
-            foot.place, foot.carrier = senses.at_rest(carrier, landing), carrier
-            foot.planted, foot.pitch = True, 0.0
+            foot.place = probes.at_rest(carrier, landing)
+            foot.carrier = carrier
+            foot.planted = True
+            foot.pitch = 0.0
             return landing
-        lift = float(np.interp(length(tread.velocity), SPEEDS, LIFTS))
+        lift = float(np.interp(length(surface.velocity), SPEEDS, LIFTS))
         # The heel is kicked up early, and the foot comes forward low.
         arc = math.sin(math.pi * share**0.65)
         foot.pitch = -TOE_DOWN * arc * (1 - share) * clamp(lift / LIFTS[2], 0, 2)
-        place = centre + foot.place + (landing - centre - foot.place) * smooth(share**1.2)
+        place = centre + foot.place + (landing - centre - foot.place) * smoothstep(share**1.2)
         place = place - travel * FOLLOW_THROUGH * share * (1 - share) * (1 - 2 * share) * 2
-        return np.asarray(place + arc * lift * (UP if tread.floor else (tread.normal + UP) / 2))
+        return np.asarray(place + arc * lift * (UP if surface.floor else (surface.normal + UP) / 2))

@@ -5,8 +5,8 @@ import math
 from climber.base.algebra import add, clip, column, dot, norm, put_slice3, row, slice3, sub, times
 from climber.base.compiled import Struct, bools, entry_point, floats, inline, jitable, scratch
 from climber.base.terms import TICK, Array, Flags, Vector
-from climber.body.dynamics import Posture, locate, sum_up
-from climber.body.model import BEND, FIRST_HINGE, HINGES, TIP_LINKS, Bones
+from climber.body.dynamics import BodyState, compute_totals, forward_kinematics
+from climber.body.model import BEND, FIRST_HINGE, HINGES, TIP_LINKS, BodyModel
 
 PASSES = 5  # of limbs and trunk in turn. Each leaves about a fifth of the miss.
 INSET = math.radians(1)  # inside the engine's stops, so that a ragdoll can take over any pose
@@ -20,7 +20,7 @@ MOST_HINGES = 5
 _ROOT_HALF = math.sqrt(0.5)
 
 
-class Fitting(Struct):
+class LimbIkTargets(Struct):
     """What a pose should be, in the world."""
 
     centre: Array = floats(3)  # of mass
@@ -32,30 +32,31 @@ class Fitting(Struct):
 
 
 @entry_point
-def fit(bones: Bones, body: Posture, wanted: Fitting) -> None:
+def fit(model: BodyModel, body: BodyState, wanted: LimbIkTargets) -> None:
     """Find the hinges and the trunk's position. The centre of mass comes out exact."""
     angles = scratch(MOST_HINGES)
-    locate(bones, body)
+    forward_kinematics(model, body)
     for _ in range(PASSES):
         for limb in range(4):
-            first, count = FIRST_HINGE[limb], FIRST_HINGE[limb + 1] - FIRST_HINGE[limb]
-            _solve(bones, body, wanted, limb, angles)
+            first = FIRST_HINGE[limb]
+            count = FIRST_HINGE[limb + 1] - FIRST_HINGE[limb]
+            _solve(model, body, wanted, limb, angles)
             widest = fastest = FASTEST_HINGES[int(wanted.fixed[limb])]
             for i in range(count):
                 widest = max(widest, abs(angles[i] - wanted.before[first + i]))
             for i in range(count):
                 old = wanted.before[first + i]
                 body.pose[7 + first + i] = old + (angles[i] - old) * fastest / widest
-        locate(bones, body)
-        sum_up(bones, body)
+        forward_kinematics(model, body)
+        compute_totals(model, body)
         miss = sub(slice3(wanted.centre, 0), slice3(body.sums, 0))
         put_slice3(body.pose, 0, add(slice3(body.pose, 0), miss))
-        locate(bones, body)
+        forward_kinematics(model, body)
 
 
 @inline
-def _within(bones: Bones, hinge: int, angle: float) -> float:
-    return clip(angle, bones.stops[hinge, 0] + INSET, bones.stops[hinge, 1] - INSET)
+def _within(model: BodyModel, hinge: int, angle: float) -> float:
+    return clip(angle, model.stops[hinge, 0] + INSET, model.stops[hinge, 1] - INSET)
 
 
 @inline
@@ -65,75 +66,90 @@ def _corner(first: float, second: float, opposite: float) -> float:
 
 
 @jitable
-def _solve(bones: Bones, body: Posture, wanted: Fitting, limb: int, angles: Array) -> None:
+def _solve(
+    model: BodyModel, body: BodyState, wanted: LimbIkTargets, limb: int, angles: Array
+) -> None:
     """A right limb is solved as the mirror image of a left one."""
-    first, line = FIRST_HINGE[limb], sub(row(wanted.tips, limb), row(body.keyjoints, limb))
-    distance, upper = max(norm(line), 1e-6), -bones.offsets[first + BEND + 1, 2]
+    first = FIRST_HINGE[limb]
+    line = sub(row(wanted.tips, limb), row(body.keyjoints, limb))
+    distance = max(norm(line), 1e-6)
+    upper = -model.offsets[first + BEND + 1, 2]
     if limb >= 2:
-        _fold_leg(bones, limb, distance, dot(line, row(wanted.toes, limb)) / distance, angles)
-        span, offset = _knee_to_toe(bones, limb, angles[ANKLE])
+        _fold_leg(model, limb, distance, dot(line, row(wanted.toes, limb)) / distance, angles)
+        span, offset = _knee_to_toe(model, limb, angles[ANKLE])
         angle = offset - angles[BEND]
     else:
-        span = -bones.tips[limb, 2]
-        angle = _within(bones, first + BEND, math.pi - _corner(upper, span, distance))
+        span = -model.tips[limb, 2]
+        angle = _within(model, first + BEND, math.pi - _corner(upper, span, distance))
         angles[BEND] = angle
-    forward, down = span * math.sin(angle), upper + span * math.cos(angle)
+    forward = span * math.sin(angle)
+    down = upper + span * math.cos(angle)
     line = times(line, math.hypot(forward, down) / distance)
     x = dot(line, column(body.rotations, 0, 0)) * (1 - 2 * (limb % 2))
     y, z = dot(line, column(body.rotations, 0, 1)), dot(line, column(body.rotations, 0, 2))
     if limb < 2:  # into the axes of the shoulder's first two hinges
         x, y = (x + y) * _ROOT_HALF, (y - x) * _ROOT_HALF
-    old, least = wanted.before[first + TWIST], math.inf
+    old = wanted.before[first + TWIST]
+    least = math.inf
     for step in range(2 * TWIST_TRIES[limb // 2] + 1):
         aside = (step + 1) // 2 * TWIST_STEP * (1 - 2 * (step % 2))
-        twist = _within(bones, first + TWIST, old + TWISTING * (wanted.twists[limb] - old) + aside)
+        twist = _within(model, first + TWIST, old + TWISTING * (wanted.twists[limb] - old) + aside)
         turn = twist if limb >= 2 else twist - math.pi / 4
         folded = -forward * math.sin(turn), forward * math.cos(turn), down
-        miss, raised, spread = _swing(bones, first, (x, y, z), folded)
+        miss, raised, spread = _swing(model, first, (x, y, z), folded)
         if miss < least:
-            least, angles[0], angles[SPREAD], angles[TWIST] = miss, raised, spread, twist
+            least = miss
+            angles[0] = raised
+            angles[SPREAD] = spread
+            angles[TWIST] = twist
         if miss == 0:
             break
 
 
 @jitable
-def _knee_to_toe(bones: Bones, limb: int, ankle: float) -> tuple[float, float]:
+def _knee_to_toe(model: BodyModel, limb: int, ankle: float) -> tuple[float, float]:
     """The distance, and the radians by which that line is forward of the shank."""
-    _, ahead, up = row(bones.tips, limb)
+    _, ahead, up = row(model.tips, limb)
     forward = ahead * math.cos(ankle) - up * math.sin(ankle)
-    down = -bones.offsets[TIP_LINKS[limb], 2] - ahead * math.sin(ankle) - up * math.cos(ankle)
+    down = -model.offsets[TIP_LINKS[limb], 2] - ahead * math.sin(ankle) - up * math.cos(ankle)
     return math.hypot(forward, down), math.atan2(forward, down)
 
 
 @jitable
-def _fold_leg(bones: Bones, limb: int, distance: float, pointing: float, angles: Array) -> None:
+def _fold_leg(model: BodyModel, limb: int, distance: float, pointing: float, angles: Array) -> None:
     """The knee and the ankle. ``pointing`` is the foot's part along the line from the hip."""
-    first, (_, ahead, up) = FIRST_HINGE[limb], row(bones.tips, limb)
-    thigh, shank = -bones.offsets[first + BEND + 1, 2], -bones.offsets[TIP_LINKS[limb], 2]
-    foot, dip = math.hypot(ahead, up), math.atan2(-up, ahead)
+    first = FIRST_HINGE[limb]
+    (_, ahead, up) = row(model.tips, limb)
+    thigh = -model.offsets[first + BEND + 1, 2]
+    shank = -model.offsets[TIP_LINKS[limb], 2]
+    foot = math.hypot(ahead, up)
+    dip = math.atan2(-up, ahead)
     longest = (thigh + shank) * math.cos(SOFTEST_KNEE / 2)
     # The heel lifts where the leg is too short for it to stay down.
     at_toe = min(math.acos(clip(pointing, -1.0, 1.0)) - dip, _corner(distance, foot, longest))
-    back, down = foot * math.sin(at_toe), distance - foot * math.cos(at_toe)
+    back = foot * math.sin(at_toe)
+    down = distance - foot * math.cos(at_toe)
     to_ankle = math.hypot(back, down)
     ankle = at_toe + math.atan2(back, down) + _corner(to_ankle, shank, thigh) + dip - math.pi / 2
-    angles[ANKLE], bend = _within(bones, first + ANKLE, ankle), -_corner(thigh, shank, to_ankle)
+    angles[ANKLE] = _within(model, first + ANKLE, ankle)
+    bend = -_corner(thigh, shank, to_ankle)
     if angles[ANKLE] != ankle:
-        span, offset = _knee_to_toe(bones, limb, angles[ANKLE])
+        span, offset = _knee_to_toe(model, limb, angles[ANKLE])
         bend = offset - _corner(thigh, span, distance)
-    angles[BEND] = _within(bones, first + BEND, math.pi + bend)
+    angles[BEND] = _within(model, first + BEND, math.pi + bend)
 
 
 @jitable
-def _swing(bones: Bones, first: int, goal: Vector, folded: Vector) -> Vector:
+def _swing(model: BodyModel, first: int, goal: Vector, folded: Vector) -> Vector:
     """How far a limb's first two hinges would have to pass their ranges, and their angles."""
     across, along, down = folded
     size = max(math.hypot(across, down), 1e-9)
     tilt = math.asin(clip(goal[0] / size, -1.0, 1.0))
     spread = math.atan2(across, down) - tilt
     raised = math.atan2(goal[2], goal[1]) - math.atan2(-size * math.cos(tilt), along)
-    middle = (bones.stops[first, 0] + bones.stops[first, 1]) / 2
+    middle = (model.stops[first, 0] + model.stops[first, 1]) / 2
     raised -= 2 * math.pi * math.floor((raised - middle) / (2 * math.pi) + 0.5)
-    up, out = _within(bones, first, raised), _within(bones, first + SPREAD, spread)
+    up = _within(model, first, raised)
+    out = _within(model, first + SPREAD, spread)
     beyond = max(0.0, abs(goal[0]) / size - 1) * math.pi
     return abs(up - raised) + abs(out - spread) + beyond, up, out

@@ -6,11 +6,11 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from climber.base.terms import Array, Vector
-from climber.movement.animation.gait import Tread
-from climber.movement.headings import clamp
+from climber.base.vectors import clamp
+from climber.movement.animation.gait import WalkingSurface
 
 
-class Place(NamedTuple):
+class LimbTarget(NamedTuple):
     """Where a limb's tip is wanted. It eases there when its ``name`` changes."""
 
     name: str
@@ -19,14 +19,14 @@ class Place(NamedTuple):
     pitch: float = 0.0  # radians that a toe is lifted
 
 
-Pair: TypeAlias = tuple[Place, Place]
+Pair: TypeAlias = tuple[LimbTarget, LimbTarget]
 
 
-class Gesture(NamedTuple):
+class AnimationPose(NamedTuple):
     """A hand's tuple is from its shoulder in the trunk's axes. A foot's is from its hip, level."""
 
     hands: Pair
-    feet: Pair | Tread
+    feet: Pair | WalkingSurface
     pitch: float = 0.0  # radians forward
     roll: float = 0.0  # radians to the right
 
@@ -38,7 +38,7 @@ ARM_SWINGS = (0.0, 0.3, 0.55, 0.8)  # radians each way
 
 
 def both(name: str, point: Vector, twist: float = 0.0, pitch: float = 0.0) -> Pair:
-    return Place(name, point, twist, pitch), Place(name, point, twist, pitch)
+    return LimbTarget(name, point, twist, pitch), LimbTarget(name, point, twist, pitch)
 
 
 def swinging_arms(speed: float, phase: float) -> Pair:
@@ -49,26 +49,30 @@ def swinging_arms(speed: float, phase: float) -> Pair:
     hands = []
     for way in (-1, 1):
         ahead = way * math.cos(math.tau * (phase + 0.08))
-        angle, span = middle + swing * ahead, size * (1 - 0.12 * swing * ahead)
+        angle = middle + swing * ahead
+        span = size * (1 - 0.12 * swing * ahead)
         point = 0.07 - 0.09 * swing * max(ahead, 0), span * math.sin(angle), -span * math.cos(angle)
-        hands.append(Place("swing", point, twist=-0.15))
+        hands.append(LimbTarget("swing", point, twist=-0.15))
     return hands[0], hands[1]
 
 
-def flying(rise: float, speed: float, leading: int) -> Gesture:
+def flying(rise: float, speed: float, leading: int) -> AnimationPose:
     """A leap splits the legs, and a drop spreads the arms and reaches down with the feet."""
-    split, drop = clamp(speed / 5, 0, 1), clamp(0.3 - rise / 5, 0, 1)
+    split = clamp(speed / 5, 0, 1)
+    drop = clamp(0.3 - rise / 5, 0, 1)
     tuck = 1 - drop
     feet = [
-        Place("fly", (0.02, 0.14 + 0.34 * split, -0.86 + (0.16 + 0.1 * split) * tuck), 0, -0.2),
-        Place(
+        LimbTarget(
+            "fly", (0.02, 0.14 + 0.34 * split, -0.86 + (0.16 + 0.1 * split) * tuck), 0, -0.2
+        ),
+        LimbTarget(
             "fly", (0.02, 0.08 - 0.45 * split * tuck, -0.88 + 0.2 * tuck), 0, -0.4 - split * tuck
         ),
     ]
     hands = [
-        Place("fly", (0.15 + 0.28 * drop, 0.2 - 0.35 * split * tuck, -0.42 + 0.25 * drop)),
-        Place("fly", (0.1 + 0.3 * drop, 0.25 + 0.12 * split, -0.36 + 0.22 * max(split, drop))),
+        LimbTarget("fly", (0.15 + 0.28 * drop, 0.2 - 0.35 * split * tuck, -0.42 + 0.25 * drop)),
+        LimbTarget("fly", (0.1 + 0.3 * drop, 0.25 + 0.12 * split, -0.36 + 0.22 * max(split, drop))),
     ]
-    return Gesture(
+    return AnimationPose(
         (hands[leading], hands[1 - leading]), (feet[leading], feet[1 - leading]), 0.1 + 0.1 * split
     )

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from climber.base.terms import TICK, Array
+from climber.base.vectors import UP, at_most, length
 from climber.body.model import BEND, FIRST_HINGE
 from climber.movement.animation.limb_ik import INSET
-from climber.movement.context import Rig
-from climber.movement.headings import UP, at_most, length
-from climber.movement.motor.motor import Carry
+from climber.movement.context import Context
+from climber.movement.motor import MotorCommand
 from climber.movement.sensing.probes import Surface
 
 # For the URDF's body, in metres.
@@ -33,29 +33,31 @@ class Crawl:
     phase: float = 0.0  # radians, of the limbs' stroke
 
     @staticmethod
-    def is_needed(rig: Rig, floor: Surface) -> bool:
+    def is_needed(context: Context, floor: Surface) -> bool:
         """Whether any part of the trunk or the head lies under a low roof."""
-        bones, body = rig.ragdoll.bones, rig.ragdoll.body
-        top = floor.point[2] + HEADROOM * rig.scale
-        trunk = body.shape_ends[np.repeat(bones.shape_links == 0, 2)]
-        return any(rig.senses.ray(end, UP, top - end[2]) for end in trunk if end[2] < top)
+        model = context.model
+        body = context.body
+        top = floor.point[2] + HEADROOM * context.scale
+        trunk = body.shape_ends[np.repeat(model.shape_links == 0, 2)]
+        return any(context.probes.ray(end, UP, top - end[2]) for end in trunk if end[2] < top)
 
-    def act(self, rig: Rig, floor: Surface) -> None:
-        carried = rig.senses.motion(floor.carrier, rig.position)[0]
-        change = at_most(SPEED * rig.stick.wish - self.velocity, ACCELERATION * TICK)
+    def act(self, context: Context, floor: Surface) -> None:
+        carried = context.probes.motion(floor.carrier, context.position)[0]
+        change = at_most(SPEED * context.stick.direction - self.velocity, ACCELERATION * TICK)
         velocity = self.velocity + change
         slope = -(velocity[:2] @ floor.normal[:2]) / floor.normal[2]
-        lift = rig.puppet.blocked[2] / TICK if rig.puppet.blocked.any() else -SETTLING
-        start = rig.position + carried * TICK
-        rig.carry(Carry(carried + velocity + (slope + lift) * UP, against=floor))
-        rig.hold_pose(self._stroke(rig, length(self.velocity) * TICK))
-        stopped = (rig.position - start) @ velocity <= 0
+        lift = context.animator.blocked[2] / TICK if context.animator.blocked.any() else -SETTLING
+        start = context.position + carried * TICK
+        context.move(MotorCommand(carried + velocity + (slope + lift) * UP, against=floor))
+        context.hold_pose(self._stroke(context, length(self.velocity) * TICK))
+        stopped = (context.position - start) @ velocity <= 0
         self.velocity = np.zeros(3) if stopped else velocity
 
-    def _stroke(self, rig: Rig, travel: float) -> Array:
+    def _stroke(self, context: Context, travel: float) -> Array:
         """The hinges' angles after so many more metres."""
         before = math.sin(self.phase)
-        self.phase += math.tau * travel / (STROKE * rig.scale)
-        angles, stops = rig.ragdoll.body.pose[7:].copy(), rig.ragdoll.bones.stops
+        self.phase += math.tau * travel / (STROKE * context.scale)
+        angles = context.body.pose[7:].copy()
+        stops = context.model.stops
         angles[_BENDS] += SWING * _DIAGONALS * (math.sin(self.phase) - before)
         return np.asarray(angles.clip(stops[:, 0] + INSET, stops[:, 1] - INSET))

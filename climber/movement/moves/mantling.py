@@ -3,9 +3,10 @@
 import numpy as np
 
 from climber.base.terms import FEET, HANDS, Array
+from climber.base.vectors import UP, at_most, level_direction
 from climber.control.targets.target_pose import turn_between
-from climber.movement.context import Rig
-from climber.movement.headings import UP, at_most, axes, flat, heading_of, leaning
+from climber.movement.context import Context
+from climber.movement.headings import axes, heading_of, leaning
 from climber.movement.sensing.edges import Edge, edge_near
 from climber.movement.sensing.probes import Surface
 from climber.wall.model import GRIP_STANDOFF
@@ -36,103 +37,110 @@ STEERING = (3, 0.04, 0.08)  # movements of the targets in a tick, and the metres
 _WEIGHTS = np.diag([1, 1, 1, 0.3, 0.3, 0.3])
 
 
-def held_edge(rig: Rig) -> Edge | None:
+def held_edge(context: Context) -> Edge | None:
     """Between the hands, if either is on a ledge."""
-    anchors = rig.ragdoll.anchors
+    anchors = context.anchors
     hands = [h for h in HANDS if (on := anchors.sites[h]) and on.kind == "ledge"]
     if not hands:
         return None
-    points = anchors.points[hands] if len(hands) == 2 else rig.ragdoll.body.tips[:2]
-    point, out = points.mean(axis=0), flat(anchors.faces[hands, 2].mean(axis=0))
+    points = anchors.points[hands] if len(hands) == 2 else context.body.tips[:2]
+    point = points.mean(axis=0)
+    out = level_direction(anchors.faces[hands, 2].mean(axis=0))
     point += out * ((anchors.points[hands[0]] - point) @ out) + UP * (
         anchors.points[hands[0]] - point
     )
-    return edge_near(rig.senses, point - GRIP_STANDOFF * out, out)
+    return edge_near(context.probes, point - GRIP_STANDOFF * out, out)
 
 
-def height(rig: Rig, edge: Edge) -> float:
+def height(context: Context, edge: Edge) -> float:
     """Of the shoulders over the hands, for the URDF's body."""
-    return float(rig.ragdoll.body.keyjoints[:2, 2].mean() - edge.knuckle[2]) / rig.scale
+    return float(context.body.keyjoints[:2, 2].mean() - edge.knuckle[2]) / context.scale
 
 
-def steer(rig: Rig, edge: Edge, up: float) -> None:
+def steer(context: Context, edge: Edge, up: float) -> None:
     """Move the targets toward the place on the shoulders' way at some height."""
-    stance, level = rig.stance, axes(heading_of(-edge.out))
+    target = context.target
+    level = axes(heading_of(-edge.out))
     inward, pitch = (float(np.interp(up, WAY[0], row)) for row in WAY[1:])
     rotation = level.T @ leaning(pitch, 0.0)
-    shoulders = edge.knuckle + rig.scale * np.array([0.0, inward, up]) @ level
-    rig.limbs.tell_stance()
-    stance.steered, (count, most, most_turn) = True, STEERING
+    shoulders = edge.knuckle + context.scale * np.array([0.0, inward, up]) @ level
+    context.limbs.update_targets()
+    target.steered = True
+    (count, most, most_turn) = STEERING
     for _ in range(count):
-        trunk, turned = stance.body.pose[:3], stance.body.rotations[0]
-        goal = shoulders - rotation @ ((stance.targets[:2].mean(axis=0) - trunk) @ turned)
+        trunk = target.body.pose[:3]
+        turned = target.body.rotations[0]
+        goal = shoulders - rotation @ ((target.targets[:2].mean(axis=0) - trunk) @ turned)
         turn = at_most(turn_between(turned, rotation), most_turn)
-        stance.step(np.concatenate([at_most(goal - trunk, most), turn]), _WEIGHTS)
+        target.step(np.concatenate([at_most(goal - trunk, most), turn]), _WEIGHTS)
 
 
-def step_feet(rig: Rig, edge: Edge, ages: list[int]) -> bool:
+def step_feet(context: Context, edge: Edge, ages: list[int]) -> bool:
     """Walk the feet up the face, and along it after the hands. Say if one is on its way.
 
     ``ages`` counts the ticks of each foot's step.
     """
-    anchors, aims = rig.ragdoll.anchors, rig.limbs.doings.aims
+    anchors = context.anchors
+    aims = context.limbs.state.aims
     for foot in sorted(FEET, key=lambda foot: anchors.points[foot, 2]):
-        place, aim = _foot_place(rig, edge, foot), aims[foot]
+        place = _foot_place(context, edge, foot)
+        aim = aims[foot]
         ages[foot] = ages[foot] + 1 if aim else 0
         if aim and aim.site and aim.grip and ages[foot] > STEP_TICKS:
-            out = rig.ragdoll.structures.placed.now(aim.site).axes[2]
-            if (rig.ragdoll.body.tips[foot] - aim.point) @ out < TOUCHING:
-                rig.limbs.take(foot, aim.site, aim.grip)  # one smear is as good as another
+            out = context.placed.now(aim.site).axes[2]
+            if (context.body.tips[foot] - aim.point) @ out < TOUCHING:
+                context.limbs.take(foot, aim.site, aim.grip)  # one smear is as good as another
             elif ages[foot] > 2 * STEP_TICKS:
-                rig.limbs.release(foot)
+                context.limbs.release(foot)
         elif aim is None:
-            way = (place - anchors.points[foot]) / rig.scale
+            way = (place - anchors.points[foot]) / context.scale
             useful = max(way[2], abs(way @ edge.right)) > WORTH_A_STEP
             if not anchors.held[foot] or (useful and anchors.held[2:].all()):
-                _set_foot(rig, edge, foot, place)
+                _set_foot(context, edge, foot, place)
     return any(aims[2:])
 
 
-def _foot_place(rig: Rig, edge: Edge, foot: int) -> Array:
-    side, hip = foot - FEET[0], rig.ragdoll.body.keyjoints[foot]
-    face = rig.senses.ray(hip - KNEE_BELOW * rig.scale * UP, -edge.out, rig.scale)
+def _foot_place(context: Context, edge: Edge, foot: int) -> Array:
+    side = foot - FEET[0]
+    hip = context.body.keyjoints[foot]
+    face = context.probes.ray(hip - KNEE_BELOW * context.scale * UP, -edge.out, context.scale)
     room = face.distance if face else float((hip - edge.point) @ edge.out)
-    below = float(np.interp(room / rig.scale, *KNEE_ROOM))
-    up = min(-FEET_BELOW[side], (hip[2] - edge.point[2]) / rig.scale - below)
-    return np.asarray(edge.point + rig.scale * (FEET_OUT * (2 * side - 1) * edge.right + up * UP))
-
-
-def _face(rig: Rig, edge: Edge, place: Array) -> Surface | None:
-    """At about a place, and no lower than a floor."""
-    outside = place + FOOT_REACH * edge.out
-    above = outside + (edge.point - place) * UP
-    if floor := rig.senses.tread(above, float(above[2] - place[2]) + 2 * GRIP_STANDOFF):
-        outside[2] = floor.point[2] + 3 * GRIP_STANDOFF
-    face = rig.senses.ray(outside, -edge.out, 2 * FOOT_REACH)
-    return face if face and face.normal[2] > -TOO_STEEP else None
-
-
-def _set_foot(rig: Rig, edge: Edge, foot: int, place: Array) -> None:
-    if face := _face(rig, edge, place):
-        point = face.point + GRIP_STANDOFF * face.normal
-        smear = rig.senses.site_on(face, "face", point, face.normal, face.normal)
-        rig.limbs.reach(foot, smear, "edge")
-
-
-def stretch(rig: Rig, foot: int) -> float:
-    body = rig.ragdoll.body
-    return float(
-        np.linalg.norm(body.keyjoints[foot] - body.tips[foot]) / rig.ragdoll.skeleton.reach[foot]
+    below = float(np.interp(room / context.scale, *KNEE_ROOM))
+    up = min(-FEET_BELOW[side], (hip[2] - edge.point[2]) / context.scale - below)
+    return np.asarray(
+        edge.point + context.scale * (FEET_OUT * (2 * side - 1) * edge.right + up * UP)
     )
 
 
-def pike(rig: Rig, edge: Edge) -> None:
+def _face(context: Context, edge: Edge, place: Array) -> Surface | None:
+    """At about a place, and no lower than a floor."""
+    outside = place + FOOT_REACH * edge.out
+    above = outside + (edge.point - place) * UP
+    if floor := context.probes.floor_under(above, float(above[2] - place[2]) + 2 * GRIP_STANDOFF):
+        outside[2] = floor.point[2] + 3 * GRIP_STANDOFF
+    face = context.probes.ray(outside, -edge.out, 2 * FOOT_REACH)
+    return face if face and face.normal[2] > -TOO_STEEP else None
+
+
+def _set_foot(context: Context, edge: Edge, foot: int, place: Array) -> None:
+    if face := _face(context, edge, place):
+        point = face.point + GRIP_STANDOFF * face.normal
+        smear = context.probes.site_on(face, "face", point, face.normal, face.normal)
+        context.limbs.reach(foot, smear, "edge")
+
+
+def stretch(context: Context, foot: int) -> float:
+    body = context.body
+    return float(np.linalg.norm(body.keyjoints[foot] - body.tips[foot]) / context.model.reach[foot])
+
+
+def pike(context: Context, edge: Edge) -> None:
     """Legs out in front keep the chest near the edge, with the centre of mass under the hands."""
     for foot in FEET:
-        way = rig.scale * (PIKE[0] * edge.out + PIKE[1] * UP)
-        rig.limbs.aim(foot, rig.ragdoll.body.keyjoints[foot] - way, "edge")
+        way = context.scale * (PIKE[0] * edge.out + PIKE[1] * UP)
+        context.limbs.aim(foot, context.body.keyjoints[foot] - way, "edge")
 
 
-def has_face(rig: Rig, edge: Edge) -> bool:
+def has_face(context: Context, edge: Edge) -> bool:
     """Whether there is anything under the edge for the feet."""
-    return _face(rig, edge, edge.point - FEET_BELOW[0] * rig.scale * UP) is not None
+    return _face(context, edge, edge.point - FEET_BELOW[0] * context.scale * UP) is not None

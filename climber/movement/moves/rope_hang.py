@@ -3,10 +3,10 @@
 import math
 
 from climber.base.terms import HANDS
+from climber.base.vectors import UP
 from climber.body.rope import on_trunk
 from climber.control.limbs.aims import Aim
-from climber.movement.context import Rig
-from climber.movement.headings import UP
+from climber.movement.context import Context
 from climber.movement.moves.pull_on import BEST
 from climber.wall.contact_site import on_hold
 
@@ -14,27 +14,27 @@ from climber.wall.contact_site import on_hold
 SITTING = ((-0.03, 0.25, 0.74), (0.03, 0.23, 0.64), (-0.24, 0.3, -0.66), (0.24, 0.3, -0.66))
 
 
-def sit(rig: Rig, sitting: bool) -> None:
+def sit(context: Context, sitting: bool) -> None:
     """Give each limb that has no orders its place in the harness, or take that away again."""
-    body, doings = rig.ragdoll.body, rig.limbs.doings
-    for limb, (aim, place) in enumerate(zip(doings.aims, SITTING, strict=True)):
-        if (aim is None or aim.idle) and not (limb in HANDS and doings.chalking[limb]):
-            point = on_trunk(body, place, rig.scale)
-            free = sitting and not rig.ragdoll.anchors.held[limb]
-            doings.aims[limb] = Aim(point, idle=True) if free else None
+    body = context.body
+    limb_state = context.limbs.state
+    for limb, (aim, place) in enumerate(zip(limb_state.aims, SITTING, strict=True)):
+        if (aim is None or aim.idle) and not (limb in HANDS and limb_state.chalking[limb]):
+            point = on_trunk(body, place, context.scale)
+            free = sitting and not context.anchors.held[limb]
+            limb_state.aims[limb] = Aim(point, idle=True) if free else None
 
 
-def pull_back_on(rig: Rig) -> None:
+def pull_back_on(context: Context) -> None:
     """Send each idle hand to the best hold that its arm reaches."""
-    placed, shoulders = rig.ragdoll.structures.placed, rig.ragdoll.body.keyjoints
+    placed = context.placed
+    shoulders = context.body.keyjoints
     for hand in HANDS if placed.wall.holds else ():
-        if ((aim := rig.limbs.doings.aims[hand]) and not aim.idle) or rig.ragdoll.anchors.held[
-            hand
-        ]:
+        if ((aim := context.limbs.state.aims[hand]) and not aim.idle) or context.anchors.held[hand]:
             continue
-        near = placed.holds_near(shoulders[hand], float(rig.ragdoll.skeleton.reach[hand]))
-        best = shoulders[hand] + rig.scale * BEST[1] * UP
-        allowed = [h for h in near if h.is_handhold and not rig.limbs.refusal(hand, on_hold(h))]
+        near = placed.holds_near(shoulders[hand], float(context.model.reach[hand]))
+        best = shoulders[hand] + context.scale * BEST[1] * UP
+        allowed = [h for h in near if h.is_handhold and not context.limbs.refusal(hand, on_hold(h))]
         gaps = {h: math.dist(placed.now(on_hold(h)).point, best) for h in allowed}
         if gaps:
-            rig.limbs.reach(hand, on_hold(min(gaps, key=gaps.__getitem__)), "")
+            context.limbs.reach(hand, on_hold(min(gaps, key=gaps.__getitem__)), "")

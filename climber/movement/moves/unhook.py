@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from climber.base.terms import TICK, Array
+from climber.base.vectors import LEVEL, UP, length
 from climber.body.model import BEND, FIRST_HINGE
-from climber.movement.context import Rig
-from climber.movement.headings import LEVEL, UP, length
-from climber.movement.motor.motor import Carry
+from climber.movement.context import Context
+from climber.movement.motor import MotorCommand
 
 TOUCHING = 0.02  # m from a solid, within which a limb may be caught on it
 SPEED = 0.6  # m/s
@@ -25,27 +25,27 @@ class Unhook:
     seconds: float = 0.0
 
     @classmethod
-    def if_caught(cls, rig: Rig) -> "Unhook | None":
+    def if_caught(cls, context: Context) -> "Unhook | None":
         """Where a forearm, a shank or a foot touches something above the centre of mass."""
-        body = rig.ragdoll.body
+        body = context.body
         for limb in sorted(range(4), key=lambda limb: -body.tips[limb, 2]):
             back = (body.origins[FIRST_HINGE[limb] + BEND + 1] - body.tips[limb]) * LEVEL
-            if length(back) and _is_caught(rig, limb):
+            if length(back) and _is_caught(context, limb):
                 return cls(limb, back / length(back))
         return None
 
-    def is_over(self, rig: Rig) -> bool:
-        return self.seconds > MOST_SECONDS or not _is_caught(rig, self.limb)
+    def is_over(self, context: Context) -> bool:
+        return self.seconds > MOST_SECONDS or not _is_caught(context, self.limb)
 
-    def act(self, rig: Rig) -> None:
+    def act(self, context: Context) -> None:
         self.seconds += TICK
-        rig.carry(Carry(SPEED * (self.way + LIFT * UP)))
-        rig.hold_pose(rig.ragdoll.body.pose[7:].copy())
+        context.move(MotorCommand(SPEED * (self.way + LIFT * UP)))
+        context.hold_pose(context.body.pose[7:].copy())
 
 
-def _is_caught(rig: Rig, limb: int) -> bool:
-    spheres = rig.spheres()
+def _is_caught(context: Context, limb: int) -> bool:
+    spheres = context.spheres()
     lower = (spheres.links > FIRST_HINGE[limb] + BEND) & (spheres.links <= FIRST_HINGE[limb + 1])
-    lower &= spheres.centres[:, 2] > rig.position[2]
-    near = rig.ragdoll.solids.near(spheres.centres[lower], float(spheres.radii.max()))
+    lower &= spheres.centres[:, 2] > context.position[2]
+    near = context.solids.near(spheres.centres[lower], float(spheres.radii.max()))
     return bool(np.any(near.distances - spheres.radii[lower][near.points] < TOUCHING))

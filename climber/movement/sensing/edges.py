@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from climber.base.algebra import crossed
 from climber.base.terms import Array
-from climber.movement.headings import DOWN, UP, flat
-from climber.movement.sensing.probes import Senses, Surface
+from climber.base.vectors import DOWN, UP, crossed, level_direction
+from climber.movement.sensing.probes import Probes, Surface
 from climber.wall.contact_site import ContactSite
 
 LEVEL_TOP = math.cos(math.radians(42))  # the least upward part of a top's normal
@@ -38,44 +37,44 @@ class Edge(NamedTuple):
 
 
 def find_edge(
-    senses: Senses, centre: Array, ahead: Array, heights: tuple[float, float], within: float
+    probes: Probes, centre: Array, ahead: Array, heights: tuple[float, float], within: float
 ) -> Edge | None:
     """The edge in front of a body, between two heights, at its nearest to the body."""
     low, high = heights
     over = np.array([centre[0], centre[1], high])
     for distance in np.arange(SEARCH_STEP, within + SEARCH_STEP, SEARCH_STEP):
-        top = senses.ray(over + distance * ahead, DOWN, high - low)
+        top = probes.ray(over + distance * ahead, DOWN, high - low)
         if top and top.normal[2] >= LEVEL_TOP:
             # A sloping top is lower at its edge than where the ray met it.
             fall = SEARCH_STEP * max(0.0, -top.normal @ ahead / top.normal[2])
             under = np.array([centre[0], centre[1], top.point[2] - LIP - fall])
-            face = senses.ray(under - UNEVEN * ahead, ahead, distance + UNEVEN)
-            if face and face.normal[2] < LEVEL_TOP and flat(face.normal).any():
-                out = flat(face.normal)
-                return edge_near(senses, under + out * ((face.point - under) @ out), out)
+            face = probes.ray(under - UNEVEN * ahead, ahead, distance + UNEVEN)
+            if face and face.normal[2] < LEVEL_TOP and level_direction(face.normal).any():
+                out = level_direction(face.normal)
+                return edge_near(probes, under + out * ((face.point - under) @ out), out)
     return None
 
 
-def edge_near(senses: Senses, point: Array, out: Array) -> Edge | None:
+def edge_near(probes: Probes, point: Array, out: Array) -> Edge | None:
     """The edge at about a point, if it goes on that far."""
-    top = senses.ray(point - FINGER_ROOM / 2 * out + UNEVEN * UP, DOWN, 2 * UNEVEN)
+    top = probes.ray(point - FINGER_ROOM / 2 * out + UNEVEN * UP, DOWN, 2 * UNEVEN)
     if top is None or top.normal[2] < LEVEL_TOP:
         return None
     height = top.point[2] - FINGER_ROOM / 2 * (top.normal @ out) / top.normal[2]
     outside = np.array([point[0], point[1], height]) + UNEVEN * out
-    face = senses.ray(outside - LIP * UP, -out, 2 * UNEVEN)
-    if face is None or flat(face.normal) @ out < 0.5:
+    face = probes.ray(outside - LIP * UP, -out, 2 * UNEVEN)
+    if face is None or level_direction(face.normal) @ out < 0.5:
         return None
-    if senses.ray(outside + FINGER_ROOM * UP, -out, face.distance + FINGER_ROOM):
+    if probes.ray(outside + FINGER_ROOM * UP, -out, face.distance + FINGER_ROOM):
         return None  # a seam between two solids
-    return Edge(face.point + LIP * UP, flat(face.normal), top)
+    return Edge(face.point + LIP * UP, level_direction(face.normal), top)
 
 
-def hand_places(senses: Senses, edge: Edge, apart: float) -> tuple[Edge, Edge] | None:
+def hand_places(probes: Probes, edge: Edge, apart: float) -> tuple[Edge, Edge] | None:
     """For the left hand and the right. Near an end of the edge they move in from it."""
     for slide in (0.0, -apart / 3, apart / 3):
         left, right = (
-            edge_near(senses, edge.point + (slide + side * apart / 2) * edge.right, edge.out)
+            edge_near(probes, edge.point + (slide + side * apart / 2) * edge.right, edge.out)
             for side in (-1, 1)
         )
         if left and right:
@@ -83,16 +82,16 @@ def hand_places(senses: Senses, edge: Edge, apart: float) -> tuple[Edge, Edge] |
     return None
 
 
-def hold_on(senses: Senses, edge: Edge) -> ContactSite:
+def hold_on(probes: Probes, edge: Edge) -> ContactSite:
     bears = math.cos(HOOKING) * edge.top.normal - math.sin(HOOKING) * edge.out
-    return senses.site_on(edge.top, "ledge", edge.knuckle, edge.out, bears / np.linalg.norm(bears))
+    return probes.site_on(edge.top, "ledge", edge.knuckle, edge.out, bears / np.linalg.norm(bears))
 
 
-def has_room(senses: Senses, edge: Edge) -> bool:
+def has_room(probes: Probes, edge: Edge) -> bool:
     """Whether a body could get onto the top there."""
     behind, over = STANDING_ROOM
     start = edge.point + behind * UP
     return not (
-        senses.ray(start + FINGER_ROOM * edge.out, -edge.out, behind + FINGER_ROOM)
-        or senses.ray(start - FINGER_ROOM * edge.out, UP, over - behind)
+        probes.ray(start + FINGER_ROOM * edge.out, -edge.out, behind + FINGER_ROOM)
+        or probes.ray(start - FINGER_ROOM * edge.out, UP, over - behind)
     )

@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from climber.base.algebra import crossed
 from climber.base.terms import Array
-from climber.body.ragdoll import Ragdoll
-from climber.movement.headings import DOWN, UP, flat
+from climber.base.vectors import DOWN, UP, crossed, level_direction
+from climber.physics.world import World
 from climber.wall.contact_site import BROAD, Bearing, ContactSite
 
 WALKABLE = math.cos(math.radians(50))  # the least upward part of a floor's normal
@@ -26,31 +25,33 @@ class Surface(NamedTuple):
     tags: tuple[str, ...]
 
 
-class Senses:
-    def __init__(self, ragdoll: Ragdoll) -> None:
-        self._structures = ragdoll.structures
-        self._panels = ragdoll.structures.placed.wall.panels
-        self._carriers = {m.index: i for i, m in enumerate(self._structures.movers, start=1)}
+class Probes:
+    """Ray casts, and the motion of the carriers that they hit."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._moving_panels = world.moving_panels
+        self._panels = world.wall.panels
 
     def ray(self, start: Array, direction: Array, length: float) -> Surface | None:
-        if (hit := self._structures.cast(start, direction, length)) is None:
+        if (hit := self._world.cast(start, direction, length)) is None:
             return None
         tags = self._panels[hit.panel].tags if hit.panel >= 0 else ()
         return Surface(*hit, self.carrier(hit.panel), tags)
 
     def carrier(self, panel: int) -> int:
-        return self._carriers.get(panel, 0)
+        return self._moving_panels.carrier_of_panel(panel)
 
-    def tread(self, above: Array, within: float) -> Surface | None:
+    def floor_under(self, above: Array, within: float) -> Surface | None:
         """What can be stood on straight under a point."""
         hit = self.ray(above, DOWN, within)
         return hit if hit and hit.normal[2] >= WALKABLE else None
 
     def floor(self, centre: Array, within: float) -> Surface | None:
         """What can be stood on under the body, or failing that under the edge of its feet."""
-        if under := self.tread(centre, within):
+        if under := self.floor_under(centre, within):
             return under
-        around = filter(None, (self.tread(centre + offset, within) for offset in _AROUND))
+        around = filter(None, (self.floor_under(centre + offset, within) for offset in _AROUND))
         return min(around, key=lambda hit: hit.distance, default=None)
 
     def wall(self, start: Array, direction: Array, within: float) -> Surface | None:
@@ -58,26 +59,26 @@ class Senses:
         hit = self.ray(start, direction, within)
         if hit is None or abs(hit.normal[2]) > SHEER:
             return None
-        normal = flat(hit.normal)
+        normal = level_direction(hit.normal)
         return hit._replace(distance=float((start - hit.point) @ normal), normal=normal)
 
     def motion(self, carrier: int, point: Array) -> tuple[Array, float]:
         """A carrier's velocity at a point in the coming tick, and its spin about the vertical."""
         if not carrier:
             return np.zeros(3), 0.0
-        twist = self._structures.twists[carrier] * self._structures.coming_rates()[carrier]
+        twist = self._moving_panels.twists[carrier] * self._moving_panels.coming_rates()[carrier]
         return twist[:3] + crossed(twist[3:], point), float(twist[5])
 
     def at_rest(self, carrier: int, point: Array) -> Array:
         if not carrier:
             return point
-        rotation, shift = self._structures.carriage(carrier)
+        rotation, shift = self._moving_panels.transform(carrier)
         return np.asarray((point - shift) @ rotation)
 
     def now(self, carrier: int, point: Array) -> Array:
         if not carrier:
             return point
-        rotation, shift = self._structures.carriage(carrier)
+        rotation, shift = self._moving_panels.transform(carrier)
         return np.asarray(rotation @ point + shift)
 
     def site_on(
@@ -96,5 +97,5 @@ class Senses:
             panel.friction if panel else 1.0,
             panel.id if panel else "",
         )
-        rotation, shift = self._structures.carriage(on.carrier)
+        rotation, shift = self._moving_panels.transform(on.carrier)
         return here.moved(rotation.T, -shift @ rotation)

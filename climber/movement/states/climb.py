@@ -4,11 +4,11 @@ import math
 from dataclasses import dataclass
 
 from climber.base.terms import FEET, HANDS
+from climber.base.vectors import UP
 from climber.body.grip import foot_grip
 from climber.control.limbs.aims import SNATCH
 from climber.movement.animation.gait import SOLE
-from climber.movement.context import Rig
-from climber.movement.headings import UP
+from climber.movement.context import Context
 from climber.movement.state import State
 from climber.movement.states.ground import Ground
 from climber.movement.states.ledge import edge_overhead
@@ -21,55 +21,61 @@ class Climb(State):
     name = "climb"
     edge_near: bool = False  # whether a top edge was within reach when it last looked
 
-    def act(self, rig: Rig) -> None:
-        wall = rig.ragdoll.structures.placed.wall
+    def act(self, context: Context) -> None:
+        wall = context.wall
         if (wall.spawn or wall.route.top_out) and self.ticks % LOOKING_TICKS == 0:
-            self.edge_near = edge_overhead(rig) is not None
+            self.edge_near = edge_overhead(context) is not None
 
     @classmethod
-    def caught(cls, rig: Rig, state: State) -> "Climb | None":
+    def caught(cls, context: Context, state: State) -> "Climb | None":
         """A hand has come to the hold that it was reaching for. The body keeps its momentum."""
-        aims, tips = rig.limbs.doings.aims, rig.ragdoll.body.tips
+        aims = context.limbs.state.aims
+        tips = context.body.tips
         gaps = {h: math.dist(a.point, tips[h]) for h in HANDS if (a := aims[h]) and a.closing}
         arrived = [hand for hand, gap in gaps.items() if gap < SNATCH]
         if not arrived:
             return None
-        standing = [foot for foot, down in zip(FEET, rig.puppet.planted, strict=True) if down]
+        standing = [foot for foot, down in zip(FEET, context.animator.planted, strict=True) if down]
         if isinstance(state, Ground) and len(standing) < len(FEET):
             return None
-        rig.put_down()
+        context.switch_to_muscles()
         for hand in arrived:
             if (aim := aims[hand]) and aim.site and aim.grip:
-                rig.limbs.take(hand, aim.site, aim.grip)
+                context.limbs.take(hand, aim.site, aim.grip)
         for aim in filter(None, aims):
             aim.snatching = True
         for foot in standing if isinstance(state, Ground) else ():
-            if aims[foot] is None and (floor := rig.senses.tread(tips[foot] + SOLE * UP, 4 * SOLE)):
-                site = rig.senses.site_on(floor, "ground", tips[foot], floor.normal, floor.normal)
-                rig.limbs.take(foot, site, foot_grip(site))
+            if aims[foot] is None and (
+                floor := context.probes.floor_under(tips[foot] + SOLE * UP, 4 * SOLE)
+            ):
+                site = context.probes.site_on(
+                    floor, "ground", tips[foot], floor.normal, floor.normal
+                )
+                context.limbs.take(foot, site, foot_grip(site))
         return cls()
 
     @classmethod
-    def holding(cls, rig: Rig, state: State) -> "Climb | None":
-        on = rig.ragdoll.anchors.held.any() or rig.limbs.doings.dyno
-        return cls() if on and not rig.limp else None
+    def holding(cls, context: Context, state: State) -> "Climb | None":
+        on = context.anchors.held.any() or context.limbs.state.dyno
+        return cls() if on and not context.limp else None
 
     @classmethod
-    def when_over(cls, rig: Rig, state: State) -> "Climb | None":
+    def when_over(cls, context: Context, state: State) -> "Climb | None":
         if not state.over:
             return None
-        rig.stance.steered = False
+        context.target.steered = False
         return cls()
 
     @staticmethod
-    def stood(rig: Rig, state: State) -> Ground | None:
+    def stood(context: Context, state: State) -> Ground | None:
         """Only the ground is held, and the hands want nothing."""
-        sites, aims = rig.ragdoll.anchors.sites, rig.limbs.doings.aims
+        sites = context.anchors.sites
+        aims = context.limbs.state.aims
         if sites[0] or sites[1] or aims[0] or aims[1]:
             return None
         if not any(on and on.kind == "ground" for on in sites):
             return None
-        if (floor := rig.senses.floor(rig.position, 2 * rig.standing)) is None:
+        if (floor := context.probes.floor(context.position, 2 * context.standing)) is None:
             return None
-        rig.take_up()
-        return Ground.start(rig, floor)
+        context.switch_to_motor()
+        return Ground.start(context, floor)

@@ -4,10 +4,11 @@ import math
 from dataclasses import dataclass
 
 from climber.base.terms import TICK, Array
-from climber.movement.animation.poses import Gesture, Place
-from climber.movement.context import Rig
-from climber.movement.headings import UP, clamp, heading_of, rightward, turn_to
-from climber.movement.motor.leg_spring import Footing
+from climber.base.vectors import UP, clamp
+from climber.movement.animation.poses import AnimationPose, LimbTarget
+from climber.movement.context import Context
+from climber.movement.headings import heading_of, rightward, turn_to
+from climber.movement.moves.leg_spring import LegSpring
 from climber.movement.sensing.probes import Surface
 from climber.movement.state import State
 from climber.movement.states.ground import Ground
@@ -39,74 +40,84 @@ STEP_OUT = 1.2  # m/s
 class Cover(State):
     name = "cover"
     normal: Array
-    footing: Footing
+    legs: LegSpring
     peek: float = 0.0  # -1 to 1: round the edge on the climber's left, or right
 
     @classmethod
-    def pushed(cls, rig: Rig, state: State) -> "Cover | None":
+    def pushed(cls, context: Context, state: State) -> "Cover | None":
         assert isinstance(state, Ground)
-        wish = rig.stick.wish
-        if not wish.any() or rig.floor is None or rig.carriage.motion.tucked:
+        pushed = context.stick.direction
+        if not pushed.any() or context.floor is None or not context.motor.motion.upright:
             return None
-        way = wish / math.hypot(*wish)
-        wall = _wall(rig, rig.position, way, TOUCHING * rig.scale / HEAD_ON)
-        if wall is None or wall.distance > TOUCHING * rig.scale or -way @ wall.normal < HEAD_ON:
+        way = pushed / math.hypot(*pushed)
+        wall = _wall(context, context.position, way, TOUCHING * context.scale / HEAD_ON)
+        if wall is None or wall.distance > TOUCHING * context.scale or -way @ wall.normal < HEAD_ON:
             return None
-        if -wish @ wall.normal < PUSHING:
+        if -pushed @ wall.normal < PUSHING:
             return None
-        return cls(normal=wall.normal, footing=state.footing)
+        return cls(normal=wall.normal, legs=state.legs)
 
     @staticmethod
-    def left(rig: Rig, state: State) -> Ground | None:
+    def left(context: Context, state: State) -> Ground | None:
         assert isinstance(state, Cover)
-        if state.over or -rig.stick.wish @ state.normal < PUSHING:
-            return Ground(footing=state.footing, out=STEP_OUT * state.normal)
+        if state.over or -context.stick.direction @ state.normal < PUSHING:
+            return Ground(legs=state.legs, out=STEP_OUT * state.normal)
         return None
 
-    def act(self, rig: Rig) -> None:
-        assert rig.floor is not None
-        scale, footing = rig.scale, self.footing
-        wall = _wall(rig, rig.position, -self.normal, 2 * TOUCHING * scale)
-        self.normal, self.over = wall.normal if wall else self.normal, wall is None
+    def act(self, context: Context) -> None:
+        assert context.floor is not None
+        scale = context.scale
+        legs = self.legs
+        wall = _wall(context, context.position, -self.normal, 2 * TOUCHING * scale)
+        self.normal = wall.normal if wall else self.normal
+        self.over = wall is None
         heading = heading_of(self.normal)
-        right, velocity = rightward(heading), footing.velocity(rig)
-        push = float(rig.stick.wish @ right)
+        right = rightward(heading)
+        velocity = legs.velocity(context)
+        push = float(context.stick.direction @ right)
         way = math.copysign(1, push) * (abs(push) > SIDEWAYS)
         # It looks as far along the wall as it needs to stop.
         speed = float(velocity @ right)
-        ahead = rig.position + way * (EDGE * scale + speed**2 / (2 * SPEEDING)) * right
-        at_edge = bool(way) and _wall(rig, ahead, -self.normal, 2 * TOUCHING * scale) is None
-        turned = abs(turn_to(rig.puppet.heading, heading)) < math.pi / 3
-        wanted = way * rig.rules.cover_speed * (turned and not at_edge)
+        ahead = context.position + way * (EDGE * scale + speed**2 / (2 * SPEEDING)) * right
+        at_edge = bool(way) and _wall(context, ahead, -self.normal, 2 * TOUCHING * scale) is None
+        turned = abs(turn_to(context.animator.heading, heading)) < math.pi / 3
+        wanted = way * context.parameters.cover_speed * (turned and not at_edge)
         speed += clamp(wanted - speed, -SPEEDING * TICK, SPEEDING * TICK)
         away = CLOSING * (STANDOFF * scale - wall.distance) if wall else 0.0
-        footing.carry(
-            rig, rig.floor, speed * right + away * self.normal, self._crouch(rig, way * right)
+        legs.move(
+            context,
+            context.floor,
+            speed * right + away * self.normal,
+            self._crouch(context, way * right),
         )
 
-        rig.puppet.turn(heading, TURNING)
+        context.animator.turn(heading, TURNING)
         self.peek += PEEKING * TICK * (way * at_edge - self.peek)
-        stoop = max(0.0, footing.sink / scale - CROUCHES[0])
-        hands = [Place("cover", (0.2 + stoop / 4, -0.12 + stoop / 2, -0.54 + stoop / 3), -0.4)] * 2
+        stoop = max(0.0, legs.sink / scale - CROUCHES[0])
+        hands = [
+            LimbTarget("cover", (0.2 + stoop / 4, -0.12 + stoop / 2, -0.54 + stoop / 3), -0.4)
+        ] * 2
         if abs(self.peek) > 0.3:
-            hands[self.peek < 0] = Place("peek", (-0.1, 0.26, -0.2), -0.3)
-        tread = footing.tread(rig, rig.floor, wider=1.0, back=FEET_BACK * stoop)
-        rig.pose(Gesture((hands[0], hands[1]), tread, STOOP * stoop, PEEK * self.peek))
+            hands[self.peek < 0] = LimbTarget("peek", (-0.1, 0.26, -0.2), -0.3)
+        surface = legs.walking_surface(context, context.floor, wider=1.0, back=FEET_BACK * stoop)
+        context.pose(AnimationPose((hands[0], hands[1]), surface, STOOP * stoop, PEEK * self.peek))
 
-    def _crouch(self, rig: Rig, going: Array) -> float:
+    def _crouch(self, context: Context, going: Array) -> float:
         """Low enough to hide the head, here and a little further on, if the body gets so low."""
-        assert rig.floor is not None
-        height, scale, crouch = rig.ragdoll.skeleton.height, rig.scale, 0.0
-        for place in (rig.floor.point, rig.floor.point + DUCKING * going):
+        assert context.floor is not None
+        height = context.model.height
+        scale = context.scale
+        crouch = 0.0
+        for place in (context.floor.point, context.floor.point + DUCKING * going):
             over = place + (height + HEAD_ROOM) * UP
-            if not rig.senses.wall(over, -self.normal, 2 * TOUCHING * scale):
-                top = rig.senses.ray(over - (STANDOFF * scale + LIP) * self.normal, -UP, height)
+            if not context.probes.wall(over, -self.normal, 2 * TOUCHING * scale):
+                top = context.probes.ray(over - (STANDOFF * scale + LIP) * self.normal, -UP, height)
                 crouch = max(crouch, top.distance / HEAD_DROP if top else 0.0)
         return clamp(crouch, CROUCHES[0] * scale, CROUCHES[1] * scale)
 
 
-def _wall(rig: Rig, centre: Array, way: Array, within: float) -> Surface | None:
-    assert rig.floor is not None
-    start = centre * (1 - UP) + (rig.floor.point[2] + FELT_AT * rig.scale) * UP
-    wall = rig.senses.wall(start, way, within)
+def _wall(context: Context, centre: Array, way: Array, within: float) -> Surface | None:
+    assert context.floor is not None
+    start = centre * (1 - UP) + (context.floor.point[2] + FELT_AT * context.scale) * UP
+    wall = context.probes.wall(start, way, within)
     return wall if wall and "cover" in wall.tags else None

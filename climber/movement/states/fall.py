@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from climber.movement.context import Rig
-from climber.movement.motor.flight import fly
-from climber.movement.motor.motor import Size
+from climber.movement.context import Context
+from climber.movement.motor import Size
+from climber.movement.moves.flight import fly
 from climber.movement.state import State
 from climber.movement.states.ground import Ground
 from climber.movement.stick import PUSHED
@@ -19,37 +19,38 @@ class Fall(State):
     off_edge: bool = False  # so that there is still a moment in which to jump
 
     @classmethod
-    def when_over(cls, rig: Rig, state: State) -> "Fall | None":
+    def when_over(cls, context: Context, state: State) -> "Fall | None":
         return cls() if state.over else None
 
     @classmethod
-    def off_floor(cls, rig: Rig, state: State) -> "Fall | None":
-        supported = state.supported(rig) if isinstance(state, Ground) else rig.floor
+    def off_floor(cls, context: Context, state: State) -> "Fall | None":
+        supported = state.supported(context) if isinstance(state, Ground) else context.floor
         return None if supported else cls(off_edge=True)
 
     @classmethod
-    def dropped(cls, rig: Rig, state: State) -> "Fall | None":
+    def dropped(cls, context: Context, state: State) -> "Fall | None":
         """The stick is pulled back."""
-        return cls._start(rig) if rig.stick.forward < -PUSHED else None
+        return cls._start(context) if context.stick.forward < -PUSHED else None
 
     @classmethod
-    def let_go(cls, rig: Rig, state: State) -> "Fall | None":
+    def let_go(cls, context: Context, state: State) -> "Fall | None":
         """The last hold was given up, and not lost, with nothing else to go for."""
-        doings, events = rig.limbs.doings, rig.limbs.events
-        if not any(event.kind == "release" for event in events) or rig.ragdoll.anchors.held.any():
+        limb_state = context.limbs.state
+        events = context.events
+        if not any(event.kind == "release" for event in events) or context.anchors.held.any():
             return None
-        if rig.clipped:  # the rope acts only on the ragdoll
+        if context.clipped:  # the rope acts only on the ragdoll
             return None
-        if doings.dyno or any(doings.aims) or rig.ragdoll.body.rotations[0, 2, 2] < UPRIGHT:
+        if limb_state.dyno or any(limb_state.aims) or context.body.rotations[0, 2, 2] < UPRIGHT:
             return None
-        return cls._start(rig)
+        return cls._start(context)
 
     @classmethod
-    def _start(cls, rig: Rig) -> "Fall":
-        rig.take_up()
-        rig.memory.empty_handed = LETTING_GO
+    def _start(cls, context: Context) -> "Fall":
+        context.switch_to_motor()
+        context.memory.empty_handed = LETTING_GO
         return cls()
 
-    def act(self, rig: Rig) -> None:
-        rig.carriage.resize(Size.UPRIGHT)
-        fly(rig)
+    def act(self, context: Context) -> None:
+        context.motor.resize(Size.UPRIGHT)
+        fly(context)

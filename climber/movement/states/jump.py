@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from climber.base.terms import TICK, Array
+from climber.base.vectors import UP, level_direction
 from climber.energy.ledger import JUMP
-from climber.movement.context import Rig
-from climber.movement.headings import UP, ahead, flat, heading_of
-from climber.movement.motor.flight import fly
-from climber.movement.motor.motor import Kick
+from climber.movement.context import Context
+from climber.movement.headings import ahead, heading_of
+from climber.movement.motor import Impulse
+from climber.movement.moves.flight import fly
 from climber.movement.state import State
 from climber.movement.states.wall_cling import WallCling
 from climber.movement.states.wall_run import WallRun
@@ -25,63 +26,79 @@ LETTING_GO = 0.4  # s after which an edge can be caught again
 @dataclass(kw_only=True)
 class Jump(State):
     name = "jump"
-    kick: Kick
+    impulse: Impulse
 
     @classmethod
-    def start(cls, rig: Rig, velocity: Array, axes: Array | None = None) -> "Jump":
-        rig.stick.use_press()
-        rig.memory.take_off = float(rig.position[2])
-        return cls(kick=Kick(JUMP, velocity, np.ones(3) if axes is None else axes))
+    def start(cls, context: Context, velocity: Array, axes: Array | None = None) -> "Jump":
+        context.stick.use_press()
+        context.memory.take_off = float(context.position[2])
+        return cls(impulse=Impulse(JUMP, velocity, np.ones(3) if axes is None else axes))
 
     @classmethod
-    def from_floor(cls, rig: Rig, state: State) -> "Jump | None":
-        if not rig.stick.pressed(rig.rules.buffer_seconds) or rig.carriage.motion.tucked:
+    def from_floor(cls, context: Context, state: State) -> "Jump | None":
+        if (
+            not context.stick.pressed(context.parameters.buffer_seconds)
+            or not context.motor.motion.upright
+        ):
             return None
-        carried = rig.senses.motion(rig.floor.carrier if rig.floor else 0, rig.position)[0]
-        return cls.start(rig, carried + rig.rules.jump * UP, UP)
+        carried = context.probes.motion(
+            context.floor.carrier if context.floor else 0, context.position
+        )[0]
+        return cls.start(context, carried + context.parameters.jump * UP, UP)
 
     @classmethod
-    def in_coyote_time(cls, rig: Rig, state: State) -> "Jump | None":
-        late = state.ticks * TICK > rig.rules.coyote_seconds + TICK / 2
-        return None if late or not getattr(state, "off_edge", False) else cls.from_floor(rig, state)
-
-    @classmethod
-    def off_wall(cls, rig: Rig, state: State) -> "Jump | None":
-        """Out of a wall run, with the speed along the wall kept."""
-        assert isinstance(state, WallRun)
-        if not rig.stick.pressed(0.0):
-            return None
-        along = rig.velocity - (rig.velocity @ state.normal) * state.normal
-        return cls.start(rig, along * (1 - UP) + rig.rules.jump * (UP + KICK_OFF * state.normal))
-
-    @classmethod
-    def wall_jump(cls, rig: Rig, state: State) -> "Jump | None":
-        assert isinstance(state, WallCling)
-        stick, rules, normal = rig.stick, rig.rules, state.normal(rig)
-        if not stick.pressed(rules.buffer_seconds):
-            return None
-        view = ahead(math.radians(stick.heading))
-        side = 1 if view[0] * normal[1] - view[1] * normal[0] > -1e-6 else -1
-        rig.memory.course = heading_of(-normal) + side * math.radians(rules.wall_jump_turn)
-        view_heading = math.degrees(heading_of(normal)) - side * rules.wall_jump_view
-        stick.swing = math.remainder(view_heading - stick.heading, 360)
-        down = -math.sin(math.radians(stick.pitch)) > LOOKING_DOWN + 1e-9
-        way = math.cos(WALL_JUMP_SLOPE) * ahead(rig.memory.course)
-        way += math.sin(WALL_JUMP_SLOPE) * (-UP if down else UP)
-        return cls.start(
-            rig, rig.senses.motion(state.carrier, rig.position)[0] + rules.wall_jump * way
+    def in_coyote_time(cls, context: Context, state: State) -> "Jump | None":
+        late = state.ticks * TICK > context.parameters.coyote_seconds + TICK / 2
+        return (
+            None
+            if late or not getattr(state, "off_edge", False)
+            else cls.from_floor(context, state)
         )
 
     @classmethod
-    def from_holds(cls, rig: Rig, state: State) -> "Jump | None":
-        if not rig.stick.pressed(0.0) or not rig.ragdoll.anchors.held.any():
+    def off_wall(cls, context: Context, state: State) -> "Jump | None":
+        """Out of a wall run, with the speed along the wall kept."""
+        assert isinstance(state, WallRun)
+        if not context.stick.pressed(0.0):
             return None
-        away = flat(rig.stance.face[2])
-        rig.take_up()
-        rig.memory.empty_handed = LETTING_GO
-        rig.memory.ran_wall = rig.memory.climbed_wall = True
-        return cls.start(rig, rig.velocity + rig.rules.jump * (LEAP[0] * away + LEAP[1] * UP))
+        along = context.velocity - (context.velocity @ state.normal) * state.normal
+        return cls.start(
+            context, along * (1 - UP) + context.parameters.jump * (UP + KICK_OFF * state.normal)
+        )
 
-    def act(self, rig: Rig) -> None:
-        fly(rig, None if self.ticks else self.kick)
-        self.over = bool(rig.velocity[2] <= rig.rules.gravity * TICK / 100)
+    @classmethod
+    def wall_jump(cls, context: Context, state: State) -> "Jump | None":
+        assert isinstance(state, WallCling)
+        stick = context.stick
+        parameters = context.parameters
+        normal = state.normal(context)
+        if not stick.pressed(parameters.buffer_seconds):
+            return None
+        view = ahead(math.radians(stick.heading))
+        side = 1 if view[0] * normal[1] - view[1] * normal[0] > -1e-6 else -1
+        context.memory.course = heading_of(-normal) + side * math.radians(parameters.wall_jump_turn)
+        view_heading = math.degrees(heading_of(normal)) - side * parameters.wall_jump_view
+        stick.swing = math.remainder(view_heading - stick.heading, 360)
+        down = -math.sin(math.radians(stick.pitch)) > LOOKING_DOWN + 1e-9
+        way = math.cos(WALL_JUMP_SLOPE) * ahead(context.memory.course)
+        way += math.sin(WALL_JUMP_SLOPE) * (-UP if down else UP)
+        return cls.start(
+            context,
+            context.probes.motion(state.carrier, context.position)[0] + parameters.wall_jump * way,
+        )
+
+    @classmethod
+    def from_holds(cls, context: Context, state: State) -> "Jump | None":
+        if not context.stick.pressed(0.0) or not context.anchors.held.any():
+            return None
+        away = level_direction(context.target.face[2])
+        context.switch_to_motor()
+        context.memory.empty_handed = LETTING_GO
+        context.memory.ran_wall = context.memory.climbed_wall = True
+        return cls.start(
+            context, context.velocity + context.parameters.jump * (LEAP[0] * away + LEAP[1] * UP)
+        )
+
+    def act(self, context: Context) -> None:
+        fly(context, None if self.ticks else self.impulse)
+        self.over = bool(context.velocity[2] <= context.parameters.gravity * TICK / 100)

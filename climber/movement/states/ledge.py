@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from climber.base.terms import HANDS
+from climber.base.vectors import at_most, length, level_direction
 from climber.energy.ledger import CLING
-from climber.movement.context import Rig
-from climber.movement.headings import at_most, flat, length
-from climber.movement.motor.motor import Kick
+from climber.movement.context import Context
+from climber.movement.motor import Impulse
 from climber.movement.moves.ledge_catch import HANDS_APART, LOOKING, Edges, edge_ahead, hands_on
 from climber.movement.moves.mantling import height, held_edge, steer, step_feet
 from climber.movement.sensing.edges import KNUCKLE, Edge, edge_near, find_edge, hand_places, hold_on
@@ -41,83 +41,91 @@ class Ledge(State):
     steps: list[int] = field(default_factory=lambda: [0] * 4)
 
     @classmethod
-    def caught(cls, rig: Rig, state: State) -> "Ledge | None":
-        if (edges := edge_ahead(rig, LOOKING / 2)) is None or not hands_on(rig, edges):
+    def caught(cls, context: Context, state: State) -> "Ledge | None":
+        if (edges := edge_ahead(context, LOOKING / 2)) is None or not hands_on(context, edges):
             return None
-        carried = rig.senses.motion(edges[0].top.carrier, rig.position)[0]
-        velocity = rig.velocity - carried
-        if velocity[2] < -rig.rules.hard_landing:
+        carried = context.probes.motion(edges[0].top.carrier, context.position)[0]
+        velocity = context.velocity - carried
+        if velocity[2] < -context.parameters.hard_landing:
             return None
-        over = height(rig, edges[0])
+        over = height(context, edges[0])
         if (velocity[2] > RISING and over < HANG / 2) or (velocity[2] < -RISING / 2 and over > 0):
             return None
         fast = length(velocity) > FASTEST_CATCH
-        rig.put_down(Kick(CLING, carried + at_most(velocity, FASTEST_CATCH)) if fast else None)
+        context.switch_to_muscles(
+            Impulse(CLING, carried + at_most(velocity, FASTEST_CATCH)) if fast else None
+        )
         for hand in HANDS:
-            site = hold_on(rig.senses, edges[hand])
-            rig.limbs.take(hand, site, rig.limbs.grip_on(hand, site))
+            site = hold_on(context.probes, edges[hand])
+            context.limbs.take(hand, site, context.limbs.grip_on(hand, site))
         return cls()
 
     @classmethod
-    def from_holds(cls, rig: Rig, state: State) -> "Ledge | None":
-        asked = rig.stick.forward > PUSHED or rig.stick.pressed(0.0)
-        if not asked or (edges := edge_overhead(rig)) is None:
+    def from_holds(cls, context: Context, state: State) -> "Ledge | None":
+        asked = context.stick.forward > PUSHED or context.stick.pressed(0.0)
+        if not asked or (edges := edge_overhead(context)) is None:
             return None
-        return cls(going_for=edges, asked=rig.stick.pressed(0.0))
+        return cls(going_for=edges, asked=context.stick.pressed(0.0))
 
-    def act(self, rig: Rig) -> None:
-        anchors, aims = rig.ragdoll.anchors, rig.limbs.doings.aims
+    def act(self, context: Context) -> None:
+        anchors = context.anchors
+        aims = context.limbs.state.aims
         self.waited = self.waited + 1 if aims[0] or aims[1] or not anchors.held[:2].all() else 0
         self.pause = PAUSE_TICKS if aims[0] or aims[1] else self.pause - 1
         on = [bool((held := anchors.sites[h]) and held.kind == "ledge") for h in HANDS]
         if self.going_for and not all(on):
             if self.pause < 0:  # a hand that is off goes first, and then the lower
                 hand = min(HANDS, key=lambda h: (on[h], anchors.held[h], anchors.points[h, 2]))
-                rig.limbs.reach(hand, hold_on(rig.senses, self.going_for[hand]), "")
+                context.limbs.reach(hand, hold_on(context.probes, self.going_for[hand]), "")
             self.over = self.waited > PATIENCE_TICKS
             return
-        self.going_for, edge = None, held_edge(rig)
+        self.going_for = None
+        edge = held_edge(context)
         elsewhere = any(a and not (a.site and a.site.kind == "ledge") for a in aims[:2])
         if edge is None or elsewhere or self.waited > PATIENCE_TICKS:
             self.over = True
             return
         if all(on):
-            self._hang(rig, edge)
-            if not step_feet(rig, edge, self.steps) or self.pause < -FEET_TICKS:
-                self._shimmy(rig, edge)
+            self._hang(context, edge)
+            if not step_feet(context, edge, self.steps) or self.pause < -FEET_TICKS:
+                self._shimmy(context, edge)
 
-    def settled(self, rig: Rig) -> bool:
-        return self.going_for is None and bool(rig.ragdoll.anchors.held[:2].all())
+    def settled(self, context: Context) -> bool:
+        return self.going_for is None and bool(context.anchors.held[:2].all())
 
-    def _hang(self, rig: Rig, edge: Edge) -> None:
+    def _hang(self, context: Context, edge: Edge) -> None:
         """A climber who is going on up keeps the height that the catch gave."""
-        if rig.ragdoll.anchors.held[2:].any():
-            going_up = self.rest == 1 and (self.asked or rig.stick.forward > PUSHED)
-            steer(rig, edge, max(HANG, height(rig, edge)) if going_up else HANG)
+        if context.anchors.held[2:].any():
+            going_up = self.rest == 1 and (self.asked or context.stick.forward > PUSHED)
+            steer(context, edge, max(HANG, height(context, edge)) if going_up else HANG)
         else:
-            rig.stance.steered = False
-            if rig.stance.targets[:2, 2].mean() - edge.knuckle[2] > FREE_HANG * rig.scale:
-                rig.limbs.tell_stance()
-                rig.stance.shift(np.array([0.0, -LOWERING, 0.0]))
+            context.target.steered = False
+            if context.target.targets[:2, 2].mean() - edge.knuckle[2] > FREE_HANG * context.scale:
+                context.limbs.update_targets()
+                context.target.shift(np.array([0.0, -LOWERING, 0.0]))
 
-    def _shimmy(self, rig: Rig, edge: Edge) -> None:
-        anchors = rig.ragdoll.anchors
-        if abs(rig.stick.right) < PUSHED or self.pause > 0:
+    def _shimmy(self, context: Context, edge: Edge) -> None:
+        anchors = context.anchors
+        if abs(context.stick.right) < PUSHED or self.pause > 0:
             return
-        way, apart = math.copysign(1, rig.stick.right), math.dist(*anchors.points[:2]) / rig.scale
+        way = math.copysign(1, context.stick.right)
+        apart = math.dist(*anchors.points[:2]) / context.scale
         leading = int(way > 0)
         hand = leading if apart < CLOSE_HANDS else 1 - leading
-        point = anchors.points[hand] + way * SHIMMY * rig.scale * edge.right - KNUCKLE[0] * edge.out
-        if further := edge_near(rig.senses, point, flat(anchors.faces[hand, 2])):
-            rig.limbs.reach(hand, hold_on(rig.senses, further), "")
+        point = (
+            anchors.points[hand] + way * SHIMMY * context.scale * edge.right - KNUCKLE[0] * edge.out
+        )
+        if further := edge_near(context.probes, point, level_direction(anchors.faces[hand, 2])):
+            context.limbs.reach(hand, hold_on(context.probes, further), "")
 
 
-def edge_overhead(rig: Rig) -> Edges | None:
+def edge_overhead(context: Context) -> Edges | None:
     """Places for the hands of a climber on holds, on a top edge that is within reach."""
-    if rig.limbs.doings.dyno or not rig.ragdoll.anchors.held[:2].any():
+    if context.limbs.state.dyno or not context.anchors.held[:2].any():
         return None
-    shoulders, scale = rig.ragdoll.body.keyjoints[:2].mean(axis=0), rig.scale
+    shoulders = context.body.keyjoints[:2].mean(axis=0)
+    scale = context.scale
     low, high = (shoulders[2] + over * scale for over in FROM_HOLDS)
-    inward = -flat(rig.stance.face[2])
-    edge = find_edge(rig.senses, shoulders - scale / 4 * inward, inward, (low, high), scale)
-    return edge and hand_places(rig.senses, edge, HANDS_APART * scale)
+    inward = -level_direction(context.target.face[2])
+    edge = find_edge(context.probes, shoulders - scale / 4 * inward, inward, (low, high), scale)
+    return edge and hand_places(context.probes, edge, HANDS_APART * scale)

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 
 from climber.base.terms import FEET
-from climber.movement.context import Rig
-from climber.movement.moves.mantle_finish import Clamber
+from climber.movement.context import Context
+from climber.movement.motor import Size
+from climber.movement.moves.mantle_finish import MantleFinish
 from climber.movement.moves.mantling import (
     STRETCHED,
     has_face,
@@ -43,56 +44,58 @@ class MuscleUp(State):
     steps: list[int] = field(default_factory=lambda: [0] * 4)
 
     @classmethod
-    def asked(cls, rig: Rig, state: State) -> "MuscleUp | None":
+    def asked(cls, context: Context, state: State) -> "MuscleUp | None":
         assert isinstance(state, Ledge)
-        stick = rig.stick
+        stick = context.stick
         state.asked = state.asked or (state.ticks > 0 and stick.pressed(0.0))
         if not (state.asked or stick.forward > PUSHED) or state.ticks < state.rest:
             return None
-        edge = held_edge(rig) if state.settled(rig) else None
-        if edge is None or not has_room(rig.senses, edge):
+        edge = held_edge(context) if state.settled(context) else None
+        if edge is None or not has_room(context.probes, edge):
             return None
         stick.use_press()
-        return cls(footless=not has_face(rig, edge))
+        return cls(footless=not has_face(context, edge))
 
     @staticmethod
-    def failed(rig: Rig, state: State) -> Ledge | None:
+    def failed(context: Context, state: State) -> Ledge | None:
         if not state.over:
             return None
         for foot in FEET:
-            if rig.limbs.doings.aims[foot]:
-                rig.limbs.release(foot)
+            if context.limbs.state.aims[foot]:
+                context.limbs.release(foot)
         return Ledge(rest=REST_TICKS)
 
     @staticmethod
-    def done(rig: Rig, state: State) -> Ground | None:
+    def done(context: Context, state: State) -> Ground | None:
         assert isinstance(state, MuscleUp)
-        edge, top = held_edge(rig), CHEST_UP if state.footless else OVER
-        if edge is None or height(rig, edge) < top or not rig.ragdoll.anchors.held[:2].all():
+        edge = held_edge(context)
+        top = CHEST_UP if state.footless else OVER
+        if edge is None or height(context, edge) < top or not context.anchors.held[:2].all():
             return None
-        rig.take_up(tucked=True)
-        ground = Ground.start(rig, edge.top)
-        ground.clamber = Clamber.over(rig, edge)
+        context.switch_to_motor(Size.TUCKED)
+        ground = Ground.start(context, edge.top)
+        ground.mantle_finish = MantleFinish.over(context, edge)
         return ground
 
-    def act(self, rig: Rig) -> None:
-        anchors, edge = rig.ragdoll.anchors, held_edge(rig)
+    def act(self, context: Context) -> None:
+        anchors = context.anchors
+        edge = held_edge(context)
         if edge is None or not anchors.held[:2].all():
             self.over = True
             return
-        now = height(rig, edge)
+        now = height(context, edge)
         for foot in FEET:
-            tied = stretch(rig, foot) > (TAUT if self.stuck > TAUT_TICKS else STRETCHED)
+            tied = stretch(context, foot) > (TAUT if self.stuck > TAUT_TICKS else STRETCHED)
             if anchors.held[foot] and now > 0 and tied:
-                rig.limbs.release(foot)
+                context.limbs.release(foot)
         early = now < STEPPING[1] and self.ticks < FEET_TICKS
-        stepping = early and not self.footless and step_feet(rig, edge, self.steps)
+        stepping = early and not self.footless and step_feet(context, edge, self.steps)
         if self.footless:
-            pike(rig, edge)
+            pike(context, edge)
         if stepping and not anchors.held[2:].any() and now < STEPPING[0]:
-            rig.stance.steered = False  # so that the feet can push the body off the face
+            context.target.steered = False  # so that the feet can push the body off the face
             return
-        steer(rig, edge, min(now + LEAD, max(now, STEPPING[0]) if stepping else LOCKED_OUT))
+        steer(context, edge, min(now + LEAD, max(now, STEPPING[0]) if stepping else LOCKED_OUT))
         self.stuck = 0 if stepping or now > self.best + GAIN else self.stuck + 1
         self.best = max(self.best, now) if not self.stuck else self.best
         self.over = self.stuck > STUCK_TICKS

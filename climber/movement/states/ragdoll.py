@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from climber.base.vectors import at_most, length
 from climber.energy.ledger import LANDING
-from climber.movement.context import Rig
-from climber.movement.headings import at_most, length
-from climber.movement.motor.motor import Kick
+from climber.movement.context import Context
+from climber.movement.motor import Impulse, Size
 from climber.movement.state import State
 from climber.movement.states.ground import Ground, landing_speed
 
@@ -22,61 +22,62 @@ class Ragdoll(State):
     resting: int = 0
 
     @classmethod
-    def gone_limp(cls, rig: Rig, state: State) -> "Ragdoll | None":
-        if not rig.limp:
+    def gone_limp(cls, context: Context, state: State) -> "Ragdoll | None":
+        if not context.limp:
             return None
-        rig.put_down(_slowed(rig) if rig.carried else None)
-        rig.stance.steered = False
+        context.switch_to_muscles(_slowed(context) if context.carried else None)
+        context.target.steered = False
         return cls()
 
     @classmethod
-    def snagged(cls, rig: Rig, state: State) -> "Ragdoll | None":
+    def snagged(cls, context: Context, state: State) -> "Ragdoll | None":
         """A limb is caught in a slot or behind an edge, and the motor would drag it through."""
-        if not rig.carried or rig.puppet.snagged < SNAGGED_TICKS:
+        if not context.carried or context.animator.snagged < SNAGGED_TICKS:
             return None
-        rig.limbs.relax()
-        rig.put_down()
+        context.limbs.relax()
+        context.switch_to_muscles()
         return cls()
 
     @classmethod
-    def off_wall(cls, rig: Rig, state: State) -> "Ragdoll | None":
-        if rig.limbs.doings.dyno or any(rig.ragdoll.anchors.sites):
+    def off_wall(cls, context: Context, state: State) -> "Ragdoll | None":
+        if context.limbs.state.dyno or any(context.anchors.sites):
             return None
-        rig.stance.steered = False
+        context.target.steered = False
         return cls()
 
     @classmethod
-    def hard_landing(cls, rig: Rig, state: State) -> "Ragdoll | None":
-        if (landing_speed(rig) or 0.0) <= rig.rules.hard_landing:
+    def hard_landing(cls, context: Context, state: State) -> "Ragdoll | None":
+        if (landing_speed(context) or 0.0) <= context.parameters.hard_landing:
             return None
-        rig.limbs.relax()
-        rig.put_down(_slowed(rig))
+        context.limbs.relax()
+        context.switch_to_muscles(_slowed(context))
         return cls(stunned=True)
 
     @staticmethod
-    def rested(rig: Rig, state: State) -> State | None:
+    def rested(context: Context, state: State) -> State | None:
         assert isinstance(state, Ragdoll)
-        if rig.limp or state.resting < RESTING_TICKS:
+        if context.limp or state.resting < RESTING_TICKS:
             return None
-        rig.take_up(tucked=True)
-        return Ground.from_lying(rig)
+        context.switch_to_motor(Size.TUCKED)
+        return Ground.from_lying(context)
 
-    def act(self, rig: Rig) -> None:
-        if rig.hanging:  # it is not lying on whatever it touches
-            self.stunned, self.resting = False, 0
+    def act(self, context: Context) -> None:
+        if context.hanging:  # it is not lying on whatever it touches
+            self.stunned = False
+            self.resting = 0
             return
-        position = rig.position
-        touching = self.ticks > 0 and rig.ragdoll.touching
-        under = rig.senses.tread(position, rig.standing) if touching else None
-        if under and not self.stunned and not rig.ragdoll.anchors.held.any():
+        position = context.position
+        touching = self.ticks > 0 and context.touching
+        under = context.probes.floor_under(position, context.standing) if touching else None
+        if under and not self.stunned and not context.anchors.held.any():
             self.stunned = True
-            rig.limbs.relax()
-        carried = rig.senses.motion(under.carrier if under else 0, position)[0]
-        still = touching and length(rig.velocity - carried) < STILL
+            context.limbs.relax()
+        carried = context.probes.motion(under.carrier if under else 0, position)[0]
+        still = touching and length(context.velocity - carried) < STILL
         self.resting = self.resting + 1 if still else max(0, self.resting - 1)
 
 
-def _slowed(rig: Rig) -> Kick | None:
-    if length(rig.velocity) <= HARDEST or landing_speed(rig) is None:
+def _slowed(context: Context) -> Impulse | None:
+    if length(context.velocity) <= HARDEST or landing_speed(context) is None:
         return None
-    return Kick(LANDING, at_most(rig.velocity, HARDEST))
+    return Impulse(LANDING, at_most(context.velocity, HARDEST))

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from climber.base.terms import TICK, Array
-from climber.movement.animation.gait import Tread
-from climber.movement.animation.poses import Gesture, Place
-from climber.movement.context import Rig
-from climber.movement.headings import UP, clamp, heading_of, rightward
-from climber.movement.motor.motor import Carry
+from climber.base.vectors import UP, clamp
+from climber.movement.animation.gait import WalkingSurface
+from climber.movement.animation.poses import AnimationPose, LimbTarget
+from climber.movement.context import Context
+from climber.movement.headings import heading_of, rightward
+from climber.movement.motor import MotorCommand
 from climber.movement.moves.ledge_catch import CLEARED, LOOKING, edge_ahead, hands_to
 from climber.movement.state import State
 from climber.movement.states.wall_run import TOWARD
@@ -34,54 +35,66 @@ class WallClimb(State):
     braking: float = 1.0  # times gravity, at the most
 
     @classmethod
-    def head_on(cls, rig: Rig, state: State) -> "WallClimb | None":
-        rules, memory = rig.rules, rig.memory
+    def head_on(cls, context: Context, state: State) -> "WallClimb | None":
+        parameters = context.parameters
+        memory = context.memory
         if memory.climbed_wall or state.over:
             return None
-        within = FOOT_REACH * rig.scale + max(0.0, float(rig.velocity @ rig.facing)) * TICK
-        wall = rig.senses.wall(rig.position, rig.facing, within)
+        within = (
+            FOOT_REACH * context.scale + max(0.0, float(context.velocity @ context.facing)) * TICK
+        )
+        wall = context.probes.wall(context.position, context.facing, within)
         if wall is None or "cling" in wall.tags:
             return None
-        square = -rig.facing @ wall.normal >= math.sin(math.radians(TOWARD[1]))
-        going = rig.velocity @ wall.normal < -1 or rig.stick.wish @ wall.normal < 0
-        top = memory.take_off + rules.wall_climb_height * rules.jump_height
-        apex = rig.position[2] + rig.velocity[2] ** 2 / (2 * rules.gravity)
+        square = -context.facing @ wall.normal >= math.sin(math.radians(TOWARD[1]))
+        going = context.velocity @ wall.normal < -1 or context.stick.direction @ wall.normal < 0
+        top = memory.take_off + parameters.wall_climb_height * parameters.jump_height
+        apex = context.position[2] + context.velocity[2] ** 2 / (2 * parameters.gravity)
         if not (square and going and apex < top):
             return None
-        memory.climbed_wall, memory.course = True, None
+        memory.climbed_wall = True
+        memory.course = None
         return cls(normal=wall.normal, top=top)
 
-    def act(self, rig: Rig) -> None:
-        rules, scale = rig.rules, rig.scale
+    def act(self, context: Context) -> None:
+        parameters = context.parameters
+        scale = context.scale
         # The feet are under the centre of mass, and still have a wall when it has passed the top.
-        wall = rig.senses.wall(rig.position - FEET_BELOW * scale * UP, -self.normal, scale)
-        wall = wall or rig.senses.wall(rig.position, -self.normal, scale)
-        carried = rig.senses.motion(wall.carrier if wall else 0, rig.position)[0] * (1 - UP)
-        rise, sinking = float(rig.velocity[2]), rules.gravity / max(rules.wall_climb_height, 1)
-        wanted = math.sqrt(2 * sinking * max(0.0, self.top - rig.position[2])) - sinking * TICK
-        pull = rules.gravity * TICK
+        wall = context.probes.wall(context.position - FEET_BELOW * scale * UP, -self.normal, scale)
+        wall = wall or context.probes.wall(context.position, -self.normal, scale)
+        carried = context.probes.motion(wall.carrier if wall else 0, context.position)[0] * (1 - UP)
+        rise = float(context.velocity[2])
+        sinking = parameters.gravity / max(parameters.wall_climb_height, 1)
+        wanted = math.sqrt(2 * sinking * max(0.0, self.top - context.position[2])) - sinking * TICK
+        pull = parameters.gravity * TICK
         rise += clamp(wanted - rise, -self.braking * pull, MOST_LIFT * pull)
         distance = wall.distance if wall else STANDOFF * scale
         away = CLOSING * (STANDOFF * scale - distance)
-        rig.carry(Carry(carried + away * self.normal + rise * UP, None, wall))
+        context.move(MotorCommand(carried + away * self.normal + rise * UP, None, wall))
 
-        rig.puppet.turn(heading_of(-self.normal), TURNING)
+        context.animator.turn(heading_of(-self.normal), TURNING)
         right = rightward(heading_of(-self.normal))
-        on_wall = rig.position - (distance + away * TICK) * self.normal
+        on_wall = context.position - (distance + away * TICK) * self.normal
         homes = on_wall + scale * (np.outer((-0.12, 0.12), right) - FEET_BELOW * UP)
         carrier = wall.carrier if wall else 0
-        tread = Tread(homes, self.normal, rig.velocity[2] * UP, carrier, TRAVEL * scale, False)
-        paw = 0.15 * math.cos(math.tau * rig.puppet.stride.phase)
-        hands = Place("paw", (0.08, 0.3, 0.3 - paw), 0.4), Place("paw", (0.08, 0.3, 0.3 + paw), 0.4)
-        edges = edge_ahead(rig, LOOKING)
-        rig.pose(Gesture(hands_to(rig, edges) if edges else hands, tread))
+        surface = WalkingSurface(
+            homes, self.normal, context.velocity[2] * UP, carrier, TRAVEL * scale, False
+        )
+        paw = 0.15 * math.cos(math.tau * context.animator.gait.phase)
+        hands = (
+            LimbTarget("paw", (0.08, 0.3, 0.3 - paw), 0.4),
+            LimbTarget("paw", (0.08, 0.3, 0.3 + paw), 0.4),
+        )
+        edges = edge_ahead(context, LOOKING)
+        context.pose(AnimationPose(hands_to(context, edges) if edges else hands, surface))
         if edges:
-            self._stop_for(rig, float(edges[0].point[2]))
-        self.over = bool(wall is None or rig.velocity[2] <= pull / 100)
+            self._stop_for(context, float(edges[0].point[2]))
+        self.over = bool(wall is None or context.velocity[2] <= pull / 100)
 
-    def _stop_for(self, rig: Rig, edge: float) -> None:
+    def _stop_for(self, context: Context, edge: float) -> None:
         """Or the shoulders would pass a low edge before the hands had shut on it."""
-        shoulders = rig.ragdoll.body.keyjoints[:2, 2].mean()
-        highest = float(rig.position[2] + edge + OVER_EDGE * rig.scale - shoulders)
-        if highest < self.top < edge + CLEARED * rig.scale:
-            self.top, self.braking = highest, MOST_LIFT
+        shoulders = context.body.keyjoints[:2, 2].mean()
+        highest = float(context.position[2] + edge + OVER_EDGE * context.scale - shoulders)
+        if highest < self.top < edge + CLEARED * context.scale:
+            self.top = highest
+            self.braking = MOST_LIFT

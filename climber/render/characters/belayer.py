@@ -51,7 +51,8 @@ def _bones() -> Array:
     put("head", (0, 0, HIPS + 0.6), about_x(0.55))
     put("ponytail", bones[BONE["head"]] @ (*parts.HAIR_TIE, 1))
     for side, x in (("left", -1), ("right", 1)):
-        place, leg = np.array([0.088 * x, 0, HIPS]), basis(unit(np.array([-0.08 * x, 0, 1])), HANDS)
+        place = np.array([0.088 * x, 0, HIPS])
+        leg = basis(unit(np.array([-0.08 * x, 0, 1])), HANDS)
         put(f"{side}_thigh", place, leg)
         for part in ("knee", "shank"):
             put(f"{side}_{part}", place - parts.THIGH * leg[:, 2], leg)
@@ -66,7 +67,8 @@ def _bones() -> Array:
         palm = basis(back, np.array([-x, 0.0, 0.0]))
         put(f"{side}_hand", place := place - parts.FOREARM * back, palm)
         put(f"{side}_thumb", place + palm @ (parts.THUMB_ROOT * (x, 1, 1)), palm @ about_x(0.6))
-        knuckles, curled = place - parts.PALM * back, palm @ about_x(1.2)
+        knuckles = place - parts.PALM * back
+        curled = palm @ about_x(1.2)
         for kind in ("", "outer_"):
             put(f"{side}_{kind}fingers", knuckles, curled)
             middle = knuckles - parts.FINGER * curled[:, 2]

@@ -31,17 +31,28 @@ BONES = (
 BONE = {name: index for index, name in enumerate(BONES)}
 
 # m, on the unscaled body
-UPPER_ARM, FOREARM, PALM, FINGER = 0.282, 0.269, 0.086, 0.042
-THIGH, SHANK = 0.422, 0.434
+UPPER_ARM = 0.282
+FOREARM = 0.269
+PALM = 0.086
+FINGER = 0.042
+THIGH = 0.422
+SHANK = 0.434
 BAG_MOUTH = np.array([0.0, -0.138, 0.1])  # in the trunk's frame
 TIE_IN = np.array([0.0, 0.115, 0.085])  # the same, of the harness's loop
 HAIR_TIE = np.array([0.0, -0.098, 0.168])  # in the head's
 THUMB_ROOT = np.array([0.026, 0.004, -0.024])  # in the right hand's
 
-SKIN, LIPS, HAIR, EYE = rgb(0xCE9068), rgb(0xA5564C), rgb(0x4A2C1B), rgb(0x241A16)
+SKIN = rgb(0xCE9068)
+LIPS = rgb(0xA5564C)
+HAIR = rgb(0x4A2C1B)
+EYE = rgb(0x241A16)
 CHALKED = rgb(0xF2D9C6)
-SHIRT, TROUSERS, CUFF = rgb(0xDE3B3B), rgb(0x2F4468), rgb(0x55709E)
-BELT, RUBBER, BAG = rgb(0x1C2028), rgb(0x23252B), rgb(0x18B5A4)
+SHIRT = rgb(0xDE3B3B)
+TROUSERS = rgb(0x2F4468)
+CUFF = rgb(0x55709E)
+BELT = rgb(0x1C2028)
+RUBBER = rgb(0x23252B)
+BAG = rgb(0x18B5A4)
 WEBBING = rgb(0xB6E23A)
 
 
@@ -106,7 +117,8 @@ def _trunk() -> Iterator[Mesh]:
 
 def _harness() -> Iterator[Mesh]:
     def strap(low: float, high: float, x: float, y: float, bone: str) -> Mesh:
-        inner, outer = (x - 0.012, y - 0.012), (x, y)
+        inner = (x - 0.012, y - 0.012)
+        outer = (x, y)
         rings = [Ring(low, *inner, -0.002, WEBBING, BONE[bone]), Ring(low + 0.004, *outer, -0.002)]
         return loft([*rings, Ring(high, *outer, -0.002), Ring(high + 0.004, *inner)], 14, 2.2)
 
@@ -213,7 +225,8 @@ def _hand(side: str, index: int) -> Iterator[Mesh]:
     yield loft(palm, 12, 2.8)
     for across, last in ((0.032, 0.034), (0.011, 0.041), (-0.011, 0.036), (-0.032, 0.024)):
         which = f"{side}_outer" if abs(across) > 0.02 else side
-        fingers, tips = BONE[f"{which}_fingers"], BONE[f"{which}_fingertips"]
+        fingers = BONE[f"{which}_fingers"]
+        tips = BONE[f"{which}_fingertips"]
         yield _digit(FINGER, 0.0105, fingers).placed((thumb_side * across, 0.0, 0.0))
         yield _digit(last, 0.0098, tips).placed((thumb_side * across, 0.0, 0.0))
     yield _digit(0.064, 0.0125, BONE[f"{side}_thumb"])

@@ -76,14 +76,10 @@ FOOTINGS = {
 }
 # Radians: the middle fingers' two joints; the outer fingers'; the thumb, out from the hand and
 # in toward the palm.
-RELAXED, OPEN = (
-    np.array([0.35, 0.6, 0.3, 0.5, 0.45, 0.45]),
-    np.array([0.05, 0.25, 0, 0.15, 0.8, 0.3]),
-)
-LOOSE_FIST, FLAT = (
-    np.array([0.8, 1.1, 0.8, 1.1, 0.15, 0.7]),
-    np.array([0.15, 0.2, 0.15, 0.2, 0.6, 0.1]),
-)
+RELAXED = np.array([0.35, 0.6, 0.3, 0.5, 0.45, 0.45])
+OPEN = np.array([0.05, 0.25, 0, 0.15, 0.8, 0.3])
+LOOSE_FIST = np.array([0.8, 1.1, 0.8, 1.1, 0.15, 0.7])
+FLAT = np.array([0.15, 0.2, 0.15, 0.2, 0.6, 0.1])
 CURLS = {
     "jug": np.array([0.85, 1.3, 0.85, 1.3, 0.6, 0.45]),
     "edge": np.array([0.45, 1.3, 0.45, 1.25, 0.6, 0.3]),  # a half crimp
@@ -142,7 +138,8 @@ class Poser:
     def bones(self, frame: Frame, seconds: float = math.inf) -> Array:
         """Each bone's (3, 4) matrix into the world, this long after the previous call."""
         bones = np.empty((len(BONES), 3, 4))
-        turns, places = bones[:, :, :3], bones[:, :, 3]
+        turns = bones[:, :, :3]
+        places = bones[:, :, 3]
         turns[: len(SEGMENTS)] = frame.segment_rotations
         places[: len(SEGMENTS)] = frame.segment_positions
         closing = easing(seconds, GRIP_SECONDS)
@@ -166,15 +163,20 @@ class Poser:
 
     def _settle(self, frame: Frame, limb: int, seconds: float, closing: float) -> None:
         """Ease a hand or a foot toward how it should lie, unless it has long been there."""
-        name, kind, side = frame.holds[limb], frame.hold_kinds[limb], limb % 2
+        name = frame.holds[limb]
+        kind = frame.hold_kinds[limb]
+        side = limb % 2
         partner = frame.holds[limb ^ 1] == name
-        idle, slipping = frame.aims[limb] is None, float(frame.slipping[limb])
+        idle = frame.aims[limb] is None
+        slipping = float(frame.slipping[limb])
         doing = name, kind, partner, frame.hooks[limb], idle, slipping, frame.state
         fresh = doing != self._doings[limb] or math.isinf(seconds)
         if name and kind and (fresh or self._wall.moves or kind not in HOLD_KINDS):
-            self._hold_axes[limb], self._kinds[limb] = self._axes(frame, limb, name, kind), kind
+            self._hold_axes[limb] = self._axes(frame, limb, name, kind)
+            self._kinds[limb] = kind
         if fresh:
-            self._doings[limb], self._unsettled[limb] = doing, 1.0
+            self._doings[limb] = doing
+            self._unsettled[limb] = 1.0
         if self._unsettled[limb] < SETTLED:
             return
         self._unsettled[limb] *= 1 - closing
@@ -187,10 +189,8 @@ class Poser:
         else:
             footing = self._footings[side]
             footing += closing * (_wanted_footing(frame, limb) - footing)
-            self._toes[side], self._steps[side] = (
-                about_x(footing[0]),
-                footing[1:] + self._snaps[limb],
-            )
+            self._toes[side] = about_x(footing[0])
+            self._steps[side] = footing[1:] + self._snaps[limb]
 
     def _wanted_snap(self, frame: Frame, limb: int) -> Array | float:
         name = frame.holds[limb]
@@ -217,14 +217,16 @@ class Poser:
         fixed = [bool(frame.holds[foot]) for foot in FEET]
         leg_overlap.part(joints, frame.scale, [False, False] if all(fixed) else fixed)
         # Each bone is sheared to reach its new end, which for so small a move looks like turning.
-        spans, bones = joints[:, :2] - joints[:, 1:3], _LEGS[:, :2]
+        spans = joints[:, :2] - joints[:, 1:3]
+        bones = _LEGS[:, :2]
         were = before[:, :2] - before[:, 1:3]
         turns[bones, :, 2] = spans / np.sqrt((were**2).sum(2, keepdims=True))
         places[_LEGS[:, :3]] = joints[:, :3]
 
     def _pose_hair(self, frame: Frame, turns: Array, places: Array, seconds: float) -> None:
         """It hangs and streams in the air, but never through the head."""
-        head, tail = turns[BONE["head"]], BONE["ponytail"]
+        head = turns[BONE["head"]]
+        tail = BONE["ponytail"]
         wanted = UP + HAIR_DRAG * (frame.com_velocity - frame.wind)
         self._hair += easing(seconds, HAIR_SECONDS) * (wanted - self._hair)
         ahead = head[:, 1]
@@ -256,9 +258,14 @@ class Poser:
     ) -> None:
         """Lay the palm toward the wall with the knuckles at the tip, and curl the fingers."""
         upper, forearm, palm = _ARMS[hand]
-        grip, axes, trunk = self._grips[hand], self._hold_axes[hand], turns[BONE["trunk"]]
-        kind, scale, outer = self._kinds[hand], frame.scale, 2 * hand - 1
-        knuckles, elbow = frame.tips[hand], places[forearm].copy()
+        grip = self._grips[hand]
+        axes = self._hold_axes[hand]
+        trunk = turns[BONE["trunk"]]
+        kind = self._kinds[hand]
+        scale = frame.scale
+        outer = 2 * hand - 1
+        knuckles = frame.tips[hand]
+        elbow = places[forearm].copy()
         back = turns[forearm, :, 2]  # from the knuckles toward the elbow
         # A free palm faces forward when raised, down when level, and the thigh when hanging.
         hanging = max(float(back @ trunk[:, 2]), 0.0)
@@ -273,7 +280,8 @@ class Poser:
             (aside, up, out), bend, droop, toward, lean = GRASPS.get(kind, USUAL_GRASP)
             lined_up = outer * lean * bend, droop * bend, float(back @ axes[2]) * bend
             moves = np.array([(outer * aside, up, out), lined_up, toward]) @ axes * grip
-            knuckles, facing = knuckles + moves[0] + self._snaps[hand] @ axes, facing + moves[2]
+            knuckles = knuckles + moves[0] + self._snaps[hand] @ axes
+            facing = facing + moves[2]
             back = back * (1 + grip * bend) - moves[1]
         if dip or flick:
             knuckles = knuckles + dip * to_bag + flick * PALM * trunk[:, 0]
@@ -286,10 +294,13 @@ class Poser:
         wrist = knuckles + back * (PALM * scale * frame.segment_stretches[palm])
         _span(turns[upper], places[upper] - elbow, UPPER_ARM * scale)
         _span(turns[forearm], elbow - wrist, FOREARM * scale)
-        places[forearm], turns[palm], places[palm] = elbow, turn, wrist
+        places[forearm] = elbow
+        turns[palm] = turn
+        places[palm] = wrist
         digits = _digits(self._curls[hand] * (1 - dip), hand, scale) if dip else self._digits[hand]
         placed = turn @ digits
-        turns[_DIGITS[hand]], places[_DIGITS[hand]] = placed[:, :, :3], placed[:, :, 3] + knuckles
+        turns[_DIGITS[hand]] = placed[:, :, :3]
+        places[_DIGITS[hand]] = placed[:, :, 3] + knuckles
 
     def _dip(self, frame: Frame, hand: int, seconds: float) -> tuple[float, Array]:
         """How far a hand is into the chalk bag, and the way there from its simulated place."""
@@ -320,8 +331,12 @@ def _digits(curl: Array, hand: int, scale: float) -> Array:
             cos, sin = math.cos(angle), math.sin(angle)
             rows += 1.0, 0.0, 0.0, 0.0, 0.0, cos, -sin, y, 0.0, sin, cos, z
             y, z = sin * FINGER * scale, -cos * FINGER * scale
-    outer, (x, y, z) = 2 * hand - 1, (THUMB_ROOT * scale).tolist()
-    cos, sin, c, s = math.cos(press), math.sin(press), math.cos(splay), outer * math.sin(splay)
+    outer = 2 * hand - 1
+    (x, y, z) = (THUMB_ROOT * scale).tolist()
+    cos = math.cos(press)
+    sin = math.sin(press)
+    c = math.cos(splay)
+    s = outer * math.sin(splay)
     rows += c, -s * sin, -s * cos, outer * x, 0.0, cos, -sin, y
     rows += s, c * sin, c * cos, z + PALM * scale
     return np.array(rows).reshape(5, 3, 4)

@@ -12,15 +12,21 @@ from climber.render.mesh import Mesh, Ring, box, ellipsoid, loft, merge
 from climber.wall.sentry import Sentry
 
 # The trunk; then for each side a thigh, a shank and an arm.
-TRUNK, BONES = 0, 7
+TRUNK = 0
+BONES = 7
 HIP, KNEE, SHOULDER = (0.095, 0.92), 0.44, (0.225, 1.43)  # m: out and up; down from the hip
 STRIDE = 1.4  # m for two steps
 LEG_SWING, KNEE_BEND, ARM_SWING = 0.4, 0.85, 0.35  # radians
 GLANCE = 0.15  # s each way, over which its pace is judged, so that it eases into a halt
 PHASES, PACES = 48, 6  # of the poses that are kept
 
-COAT, TROUSERS, BOOT = rgb(0x2B3446), rgb(0x232A38), rgb(0x15171C)
-VEST, TAPE, SKIN, VISOR = rgb(0xF2D21B), rgb(0xE9EEF2), rgb(0xC99572), rgb(0x10141A)
+COAT = rgb(0x2B3446)
+TROUSERS = rgb(0x232A38)
+BOOT = rgb(0x15171C)
+VEST = rgb(0xF2D21B)
+TAPE = rgb(0xE9EEF2)
+SKIN = rgb(0xC99572)
+VISOR = rgb(0x10141A)
 
 
 @cache
@@ -50,7 +56,8 @@ def guard() -> Mesh:
         box((-0.068, 0.06, 1.635), (0.068, 0.108, 1.672), VISOR),
     ]
     for thigh in (1, 4):
-        shank, arm = thigh + 1, thigh + 2
+        shank = thigh + 1
+        arm = thigh + 2
         leg = [Ring(0.04, 0.08, 0.09, 0.0, TROUSERS, thigh), Ring(-KNEE - 0.03, 0.058, 0.064)]
         calf = [Ring(0.03, 0.056, 0.062, 0.0, TROUSERS, shank), Ring(-0.28, 0.052, 0.056)]
         calf += [Ring(-0.281, 0.055, 0.06, 0.0, BOOT), Ring(-0.44, 0.048, 0.055)]
@@ -66,7 +73,8 @@ def guard_bones(sentry: Sentry, post: Array, t: float) -> Array:
     """Each bone's (3, 4) matrix into the world, for a sentry at a frame's ``post``."""
     if len(sentry.path) == 1:
         return _placed(_pose(0, 0), post)
-    before, after = sentry.post(max(t - GLANCE, 0.0)), sentry.post(t + GLANCE)
+    before = sentry.post(max(t - GLANCE, 0.0))
+    after = sentry.post(t + GLANCE)
     pace = math.dist(before[:3], after[:3]) / (2 * GLANCE * sentry.speed)
     shuffle = 0.3 * (abs(math.remainder(after.heading - before.heading, 360)) > 1)
     phase = round(t * sentry.speed / STRIDE * PHASES) % PHASES
@@ -81,7 +89,8 @@ def _placed(pose: Array, post: Array) -> Array:
 
 @cache
 def _pose(phase: int, pace: int) -> Array:
-    angle, vigour = math.tau * phase / PHASES, pace / PACES
+    angle = math.tau * phase / PHASES
+    vigour = pace / PACES
     bones = np.zeros((BONES, 3, 4))
     bones[TRUNK, :, :3] = about_z(0.08 * vigour * math.sin(angle))
     for thigh, side in ((1, -1), (4, 1)):

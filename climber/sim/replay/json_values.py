@@ -61,7 +61,8 @@ def field_checks(kind: type) -> dict[str, Check[Any]]:
 
 
 def _check(hint: Any) -> Check[Any]:
-    origin, arguments = get_origin(hint), get_args(hint)
+    origin = get_origin(hint)
+    arguments = get_args(hint)
     if hint == Array:
         point = _tuple([_number] * 3)
         return lambda value: read_only(np.array(point(value), float))

@@ -79,7 +79,8 @@ def parse_replay(data: bytes, source: str = "replay") -> Replay:
         version(FORMAT)(header.get("format"))
     except InputError as cause:
         raise InputError(f"{source}: format: {cause}") from None
-    reading, fault = _Reading(data, budget), "cut off"
+    reading = _Reading(data, budget)
+    fault = "cut off"
     try:
         for unpacked in stream:
             if unpacked.record.get("kind") == "end":
@@ -164,8 +165,10 @@ class _Reading:
 
     def _read_ticks(self, unpacked: Unpacked) -> None:
         _limit_size(unpacked, MAX_BLOCK_BYTES, MAX_BLOCK_VALUES)
-        take, record = self._take, unpacked.record
-        commands, hashes = record.get("commands"), record.get("hashes")
+        take = self._take
+        record = unpacked.record
+        commands = record.get("commands")
+        hashes = record.get("hashes")
         if not (isinstance(commands, list) and isinstance(hashes, list)):
             raise InputError("the commands or the hashes are missing")
         if not 0 < len(commands) == len(hashes):
@@ -199,7 +202,8 @@ def _users_settings(stored: Record, given: object) -> Record:
 
 def _known_settings(changes: Record) -> tuple[Settings, str]:
     """As many of the settings as this version can take, and why it cannot take the first other."""
-    settings, obstacle = Settings(), ""
+    settings = Settings()
+    obstacle = ""
     for key, value in changes.items():
         if key in KEYS or not obstacle:
             try:

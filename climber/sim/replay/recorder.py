@@ -80,9 +80,12 @@ class Recorder:
         for record in records:
             self._write(record)
         kind = "restart" if simulation is self._simulation else "start"
-        self._simulation, self._wall, self._settings = simulation, wall, simulation.settings
+        self._simulation = simulation
+        self._wall = wall
+        self._settings = simulation.settings
         self._write_settings(kind)
-        self._pending, self._tick = [({}, simulation.frame)], 0
+        self._pending = [({}, simulation.frame)]
+        self._tick = 0
         self._flush()
         if self._takes == 1:
             self._file.mark()
@@ -128,10 +131,12 @@ class Recorder:
         self._closed = True
 
     def _flush(self) -> None:
-        pending, self._pending = self._pending, []
+        pending = self._pending
+        self._pending = []
         if pending and not self._closed:
             commands, frames = zip(*pending, strict=True)
-            hashes, poses = [state_hash(frame) for frame in frames], pack_frames(frames)
+            hashes = [state_hash(frame) for frame in frames]
+            poses = pack_frames(frames)
             self._write({"kind": "ticks", "commands": commands, "hashes": hashes, "poses": poses})
 
     def _write_settings(self, kind: str) -> None:

@@ -164,7 +164,8 @@ def _forget_replaced_moves(position: Position, command: Command, tick: int) -> N
     for cursor in position.cursors:
         kept = [(number, move) for number, move in cursor.moves if limbs.isdisjoint(move.limbs)]
         if len(kept) < len(cursor.moves):
-            cursor.moves, cursor.ended = kept, tick + 1
+            cursor.moves = kept
+            cursor.ended = tick + 1
 
 
 class Played(NamedTuple):
@@ -216,7 +217,8 @@ def run(
 
 
 def _check_settings(script: Script, settings: Settings) -> None:
-    found, wanted = settings.flat(), script.settings.flat()
+    found = settings.flat()
+    wanted = script.settings.flat()
     odd = [f"{k} = {wanted[k]}, not {found[k]}" for k in script.changes if found[k] != wanted[k]]
     if odd:
         raise InputError(

@@ -54,22 +54,30 @@ def take_stance(body: Manikin) -> None:
 @entry_point
 def move_effort(footing: Footing) -> float:
     """With the feet where they are. It leaves the manikin at the end of the move."""
-    body, hand = footing.body, footing.body.reaching
+    body = footing.body
+    hand = footing.body.reaching
     start = _start_effort(footing)
     if start == math.inf:
         return math.inf
     face_sites(body)
     place(body, first_guess(body))
-    left, right, shortfall, trunk = body.on[2], body.on[3], body.shortfall, row(body.trunk, 0)
+    left = body.on[2]
+    right = body.on[3]
+    shortfall = body.shortfall
+    trunk = row(body.trunk, 0)
     most = IN_REACH if left == OFF and right == OFF else MOST_SHORTFALL * body.scale
     if body.misfit > MISFIT or shortfall > most:
         return math.inf
     catch = _catch_effort(body, shortfall > IN_REACH)
     footing.catch_load = body.loads[hand]
-    body.on[2], body.on[3], body.reaching, body.shortfall = left, right, hand, shortfall
+    body.on[2] = left
+    body.on[3] = right
+    body.reaching = hand
+    body.shortfall = shortfall
     put_row(body.trunk, 0, trunk)
     _hold_still(body)
-    during, steepness = body.effort, max(0.0, -body.face[2, 2])
+    during = body.effort
+    steepness = max(0.0, -body.face[2, 2])
     if shortfall > IN_REACH:  # both hands pull for a jump, and neither has to hold the end of it
         leaving = body.on[1 - hand] if footing.origin == OFF else footing.origin
         weakness = 1 / (body.sites.holding[body.on[1 - hand]] * body.strengths[1 - hand])
@@ -83,16 +91,20 @@ def move_effort(footing: Footing) -> float:
 @jitable
 def _start_effort(footing: Footing) -> float:
     """Of the stance before the hand leaves."""
-    body, hand = footing.body, footing.body.reaching
+    body = footing.body
+    hand = footing.body.reaching
     if footing.origin == OFF:
         return 0.0
-    goal, body.on[hand], body.reaching = body.on[hand], footing.origin, OFF
+    goal = body.on[hand]
+    body.on[hand] = footing.origin
+    body.reaching = OFF
     face_sites(body)
     place(body, first_guess(body))
     fits = body.misfit < 2 * MISFIT
     if fits:
         _hold_still(body)
-    body.on[hand], body.reaching = goal, hand
+    body.on[hand] = goal
+    body.reaching = hand
     return body.effort if fits else math.inf
 
 
@@ -100,7 +112,8 @@ def _start_effort(footing: Footing) -> float:
 def _catch_effort(body: Manikin, jumped: bool) -> float:
     """After a jump the feet are off, and so is the other hand if it cannot stay."""
     other = 1 - body.reaching
-    holding, body.reaching = body.on[other], OFF
+    holding = body.on[other]
+    body.reaching = OFF
     if jumped:
         body.on[2] = body.on[3] = OFF
         place(body, first_guess(body))
@@ -122,12 +135,15 @@ def _hold_still(body: Manikin) -> None:
 
 @entry_point
 def choose_feet(footing: Footing) -> None:
-    body, kept = footing.body, scratch(2, PLACES)
+    body = footing.body
+    kept = scratch(2, PLACES)
     footing.count = 0
     for foot in range(2):
-        listed, efforts = scratch(LISTED), scratch(KEPT)
+        listed = scratch(LISTED)
+        efforts = scratch(KEPT)
         _shortlist(body, 2 + foot, listed)
-        kept[foot, :], efforts[:] = OFF, math.inf
+        kept[foot, :] = OFF
+        efforts[:] = math.inf
         for i in range(LISTED):
             if listed[i] != OFF:
                 body.on[2 + foot], body.on[3 - foot] = int(listed[i]), OFF
@@ -141,9 +157,15 @@ def choose_feet(footing: Footing) -> None:
 @jitable
 def _shortlist(body: Manikin, foot: int, listed: Array) -> None:
     """By reach alone, which is much quicker to work out than balance."""
-    sites, hand, scores = body.sites, body.reaching, scratch(LISTED)
-    holding, goal = row(sites.points, body.on[1 - hand]), row(sites.points, body.on[hand])
-    listed[:], scores[:], body.on[2], body.on[3] = OFF, math.inf, OFF, OFF
+    sites = body.sites
+    hand = body.reaching
+    scores = scratch(LISTED)
+    holding = row(sites.points, body.on[1 - hand])
+    goal = row(sites.points, body.on[hand])
+    listed[:] = OFF
+    scores[:] = math.inf
+    body.on[2] = OFF
+    body.on[3] = OFF
     face_sites(body)
     usual = from_axes(body.face, (USUAL_FOOT[0] * (2 * foot - 5), USUAL_FOOT[1], 0.0))
     usual = add_scaled(times(add(holding, goal), 0.5), usual, body.scale)
@@ -168,7 +190,9 @@ def _foot_cost(body: Manikin, site: int) -> float:
 
 @jitable
 def _offer(footing: Footing, left: int, right: int) -> None:
-    body, sites, count = footing.body, footing.body.sites, footing.count
+    body = footing.body
+    sites = footing.body.sites
+    count = footing.count
     if left != OFF and right != OFF:
         apart = sub(row(sites.points, right), row(sites.points, left))
         if dot(apart, row(sites.axes[left], 0)) < -CROSSED:
@@ -184,6 +208,8 @@ def _keep(kept: Array, efforts: Array, site: int, effort: float) -> None:
     rank = len(efforts) - 1
     if effort < efforts[rank]:
         while rank and effort < efforts[rank - 1]:
-            kept[rank], efforts[rank] = kept[rank - 1], efforts[rank - 1]
+            kept[rank] = kept[rank - 1]
+            efforts[rank] = efforts[rank - 1]
             rank -= 1
-        kept[rank], efforts[rank] = site, effort
+        kept[rank] = site
+        efforts[rank] = effort

@@ -7,7 +7,7 @@ import numpy as np
 
 from climber.base.terms import Array
 from climber.body.forearms import strength_at
-from climber.body.model import build_skeleton
+from climber.body.model import build_model
 from climber.sim.frame import Frame
 from climber.sim.settings import BodySettings
 from climber.solver.model.foot_choice import Footing, choose_feet, move_effort, take_stance
@@ -37,9 +37,10 @@ class Pose(NamedTuple):
 
 class Model:
     def __init__(self, wall: Wall, sites: Sequence[Site], body: BodySettings) -> None:
-        self.wall, self.sites = wall, Sites(sites)
-        skeleton = build_skeleton(body.height, body.mass, body.build, body.span, body.muscle)
-        self.manikin = Manikin(skeleton, self.sites)
+        self.wall = wall
+        self.sites = Sites(sites)
+        model = build_model(body.height, body.mass, body.build, body.span, body.muscle)
+        self.manikin = Manikin(model, self.sites)
         self.footing = Footing(body=self.manikin)
         self.surveyed_fingers = self.fingers = body.fingers  # the sites' grips are for the first
 
@@ -80,13 +81,16 @@ class Model:
     def pose(self, on: Sequence[int], reaching: int = OFF) -> Pose:
         """The easiest on some sites. A reaching limb gets to its site, and bears nothing."""
         body = self.manikin
-        body.on, body.reaching = np.array(on), reaching
+        body.on = np.array(on)
+        body.reaching = reaching
         take_stance(body)
         middle = body.trunk[0] + body.offsets.mean(axis=0) @ body.face
         return Pose(middle, body.effort, body.loads.copy(), body.misfit + body.shortfall)
 
     def _ask(self, hand: int, holding: int, goal: int, origin: int) -> Footing:
         body = self.manikin
-        body.on[hand], body.on[1 - hand], body.reaching = goal, holding, hand
+        body.on[hand] = goal
+        body.on[1 - hand] = holding
+        body.reaching = hand
         self.footing.origin = origin
         return self.footing

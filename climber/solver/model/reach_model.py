@@ -21,10 +21,10 @@ from climber.base.algebra import (
 )
 from climber.base.compiled import Struct, floats, ints, jitable, pointer
 from climber.base.terms import GRAVITY, Array, Indices, Vector
-from climber.body.dynamics import Posture, locate
-from climber.body.model import BEND, FIRST_HINGE, Skeleton
+from climber.body.dynamics import BodyState, forward_kinematics
+from climber.body.model import BEND, FIRST_HINGE, BodyModel
 from climber.control.targets.target_pose import FACING_WEIGHTS
-from climber.control.whole_body.qp import Program
+from climber.control.whole_body.qp import QuadraticProgram
 from climber.solver.model.sites import EDGE, HAND, OFF, Sites
 
 # Lengths are in metres for the URDF's body, and scale with it. Rows are by a site's use.
@@ -43,7 +43,7 @@ TRUNK_OUT = 0.2
 
 class Manikin(Struct):
     sites: Sites = pointer(Sites)
-    program: Program = pointer(Program)
+    qp: QuadraticProgram = pointer(QuadraticProgram)
     scale: float = floats()
     offsets: Array = floats(4, 3)  # of the keyjoints, right and up from the trunk's origin
     reach: Array = floats(4)
@@ -65,16 +65,21 @@ class Manikin(Struct):
     unborne: float = floats()  # the force and moment left over
     effort: float = floats()  # all three in one figure. About 1 is the limit.
 
-    def __init__(self, skeleton: Skeleton, sites: Sites) -> None:
-        body, weight = Posture(), skeleton.mass * GRAVITY
+    def __init__(self, model: BodyModel, sites: Sites) -> None:
+        body = BodyState()
+        weight = model.mass * GRAVITY
         body.pose[6] = 1.0
-        locate(skeleton.bones, body)
-        self.sites, self.scale, self.reach = sites, skeleton.scale, skeleton.reach
+        forward_kinematics(model, body)
+        self.sites = sites
+        self.scale = model.scale
+        self.reach = model.reach
         self.offsets[:, :2] = body.keyjoints[:, ::2]
-        torques, firsts = skeleton.bones.strengths / weight, list(FIRST_HINGE[:4])
+        torques = model.strengths / weight
+        firsts = list(FIRST_HINGE[:4])
         self.root_torques = torques[firsts].mean(axis=1)
         self.bend_torques = torques[[first + BEND for first in firsts]].max(axis=1)
-        self.strengths[:], self.reaching = 1.0, OFF
+        self.strengths[:] = 1.0
+        self.reaching = OFF
 
 
 @jitable
@@ -85,7 +90,8 @@ def keyjoint(body: Manikin, trunk: Vector, limb: int) -> Vector:
 @jitable
 def face_sites(body: Manikin) -> None:
     """As the real stance does."""
-    up, out = ZERO, ZERO
+    up = ZERO
+    out = ZERO
     for limb in range(4):
         if body.on[limb] != OFF:
             up = add_scaled(up, row(body.sites.axes[body.on[limb]], 1), FACING_WEIGHTS[limb])
@@ -99,7 +105,11 @@ def face_sites(body: Manikin) -> None:
 @jitable
 def first_guess(body: Manikin) -> Vector:
     """Hanging from the hands in the way that their holds face, and drawn toward the feet."""
-    sites, trunk, feet, hands, count = body.sites, ZERO, ZERO, 0, 0
+    sites = body.sites
+    trunk = ZERO
+    feet = ZERO
+    hands = 0
+    count = 0
     for limb in range(4):
         site = body.on[limb]
         if site == OFF or limb == body.reaching:
@@ -111,7 +121,8 @@ def first_guess(body: Manikin) -> Vector:
             trunk = add(trunk, add(row(sites.points, site), from_axes(body.face, offset)))
             hands += 1
         else:
-            feet, count = add(feet, row(sites.points, site)), count + 1
+            feet = add(feet, row(sites.points, site))
+            count = count + 1
     trunk = add_scaled(times(trunk, 1 / max(hands, 1)), row(body.face, 2), TRUNK_OUT * body.scale)
     if count:
         aside = dot(sub(times(feet, 1 / count), trunk), row(body.face, 0))
@@ -122,19 +133,25 @@ def first_guess(body: Manikin) -> Vector:
 @jitable
 def _remedy(body: Manikin, trunk: Vector, limb: int) -> Vector:
     """The move of the trunk that brings one limb's site within its range."""
-    site, scale, side = body.on[limb], body.scale, 1.0 if limb % 2 else -1.0
-    use, start = body.sites.uses[site], keyjoint(body, trunk, limb)
+    site = body.on[limb]
+    scale = body.scale
+    side = 1.0 if limb % 2 else -1.0
+    use = body.sites.uses[site]
+    start = keyjoint(body, trunk, limb)
     line = sub(row(body.sites.points, site), start)
     right, up, out = to_axes(body.face, line)
     right = side * clip(side * right, SIDEWAYS[use][0] * scale, SIDEWAYS[use][1] * scale)
     up = clip(up, UPWARD[use][0] * scale, UPWARD[use][1] * scale)
-    flat, room = math.sqrt(right * right + up * up), CLEAR
+    flat = math.sqrt(right * right + up * up)
+    room = CLEAR
     if use == EDGE:
         room += KNEE_ROOM[1] * (1 - ramp(flat / scale, KNEE_ROOM[0]))
-    wanted, normal = from_axes(body.face, (right, up, out)), row(body.sites.axes[site], 2)
+    wanted = from_axes(body.face, (right, up, out))
+    normal = row(body.sites.axes[site], 2)
     wanted = add_scaled(wanted, normal, -max(0.0, room * scale + dot(wanted, normal)))
     most = STRETCH[use] * body.reach[limb] + TILT * scale * (use == HAND and limb == body.reaching)
-    length, depth = norm(wanted), dot(wanted, normal)
+    length = norm(wanted)
+    depth = dot(wanted, normal)
     length = clip(length, FOLDED[use] * scale, most)
     depth = max(depth, -0.9 * length)
     across = unit(add_scaled(wanted, normal, -dot(wanted, normal)))
@@ -150,7 +167,8 @@ def place(body: Manikin, trunk: Vector) -> None:
         for limb in range(4):
             if body.on[limb] != OFF and (limb != body.reaching or turn < ROUNDS):
                 remedy = _remedy(body, trunk, limb)
-                trunk, moved = add(trunk, remedy), moved + dot(remedy, remedy)
+                trunk = add(trunk, remedy)
+                moved = moved + dot(remedy, remedy)
         if moved < 1e-6:
             break
     put_row(body.trunk, 0, trunk)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from climber.base.algebra import vector
 from climber.base.compiled import ANY, Struct, floats, ints
 from climber.base.terms import Array, Indices, Vector
+from climber.base.vectors import vector
 from climber.body.grip import GRIP_FACES, Grip
 from climber.wall.contact_site import ContactSite
 from climber.wall.model import HOLD_KINDS
@@ -68,5 +68,6 @@ class Sites(Struct):
                 own = [i for i, site in enumerate(self.each) if site.contact.panel == panel.id]
                 turn = placed.rotations[index].T
                 self.points[own] = points[own] @ turn + placed.shifts[index]
-                self.axes[own], self.best[own] = axes[own] @ turn, best[own] @ turn
+                self.axes[own] = axes[own] @ turn
+                self.best[own] = best[own] @ turn
                 self.directions[own] = directions[own] @ turn

@@ -18,7 +18,7 @@ from climber.base.compiled import jitable, scratch
 from climber.base.terms import Array, Vector
 from climber.body.grip import GRIP_FACES
 from climber.control.whole_body.force_qp import GRIP_USED
-from climber.control.whole_body.qp import UNBOUNDED, begin, bound, minimise
+from climber.control.whole_body.qp import UNBOUNDED, add_constraint, reset_qp, solve_qp
 from climber.solver.model.reach_model import Manikin, keyjoint, place
 from climber.solver.model.sites import OFF
 
@@ -36,20 +36,24 @@ MISFIT = 0.02  # m by which a limb may miss its range
 @jitable
 def bear(body: Manikin) -> None:
     """The unknowns are each limb's load, and then the force on its hold."""
-    program, sites, trunk = body.program, body.sites, row(body.trunk, 0)
+    qp = body.qp
+    sites = body.sites
+    trunk = row(body.trunk, 0)
     centre = add_scaled(trunk, row(body.face, 1), -CENTRE_BELOW * body.scale)
-    effects, size = scratch(6, 16), 0
+    effects = scratch(6, 16)
+    size = 0
     for limb in range(4):
         size += 4 * _bears(body, limb)
-    begin(program, size)
+    reset_qp(qp, size)
     start = 0
     for limb in range(4):
         if not _bears(body, limb):
             continue
         site = body.on[limb]
-        program.hessian[start, start] = 1.0 if limb < 2 else FOOT_COST
-        program.most[start] = UNBOUNDED if limb < 2 else GRIP_USED
-        line, (across, lengthwise) = _limb_line(body, limb), _straining(body, limb)
+        qp.hessian[start, start] = 1.0 if limb < 2 else FOOT_COST
+        qp.most[start] = UNBOUNDED if limb < 2 else GRIP_USED
+        line = _limb_line(body, limb)
+        (across, lengthwise) = _straining(body, limb)
         lever = sub(row(sites.points, site), centre)
         for i in range(3):
             effects[i, start + 1 + i] = 1.0
@@ -58,22 +62,20 @@ def bear(body: Manikin) -> None:
             )
             for j in range(3):
                 strain = across * (i == j) + (lengthwise - across) * line[i] * line[j]
-                program.hessian[start + 1 + i, start + 1 + j] = STRAIN_COST * strain + 1e-4 * (
-                    i == j
-                )
+                qp.hessian[start + 1 + i, start + 1 + j] = STRAIN_COST * strain + 1e-4 * (i == j)
         for face in range(GRIP_FACES):
             limit = scratch(4)
             limit[0] = -sites.limits[site, face] * body.strengths[limb]
             limit[1], limit[2], limit[3] = row(sites.directions[site], face)
-            bound(program, limit, start, -UNBOUNDED, 0.0)
+            add_constraint(qp, limit, start, -UNBOUNDED, 0.0)
         start += 4
     for u in range(size):
-        program.gradient[u] = FALL_COST * effects[2, u]
+        qp.gradient[u] = FALL_COST * effects[2, u]
         for v in range(size):
             for i in range(6):
                 cost = FALL_COST if i < 3 else SWING_COST
-                program.hessian[u, v] += cost * effects[i, u] * effects[i, v]
-    minimise(program)
+                qp.hessian[u, v] += cost * effects[i, u] * effects[i, v]
+    solve_qp(qp)
     _read(body, effects)
 
 
@@ -102,12 +104,16 @@ def _straining(body: Manikin, limb: int) -> tuple[float, float]:
 
 @jitable
 def _read(body: Manikin, effects: Array) -> None:
-    solution, start, cost, strain = body.program.solution, 0, 0.0, 0.0
+    solution = body.qp.solution
+    start = 0
+    cost = 0.0
+    strain = 0.0
     for limb in range(4):
         body.loads[limb] = 0.0
         body.forces[limb, :] = 0.0
         if _bears(body, limb):
-            force, (across, lengthwise) = slice3(solution, start + 1), _straining(body, limb)
+            force = slice3(solution, start + 1)
+            (across, lengthwise) = _straining(body, limb)
             pull = dot(force, _limb_line(body, limb)) ** 2
             strain += lengthwise * pull + across * (dot(force, force) - pull)
             cost += solution[start] ** 2 * (1.0 if limb < 2 else FOOT_COST)
@@ -120,7 +126,8 @@ def _read(body: Manikin, effects: Array) -> None:
         for u in range(start):
             left += effects[i, u] * solution[u]
         unborne += left * left * (FALL_COST if i < 3 else SWING_COST)
-    body.strain, body.unborne = math.sqrt(max(strain, 0.0)), math.sqrt(unborne)
+    body.strain = math.sqrt(max(strain, 0.0))
+    body.unborne = math.sqrt(unborne)
     over = max(0.0, body.loads[0] - SAFE_LOAD) + max(0.0, body.loads[1] - SAFE_LOAD)
     body.effort = math.sqrt(cost + STRAIN_COST * strain + unborne) + OVERLOAD_COST * over
 
@@ -128,7 +135,10 @@ def _read(body: Manikin, effects: Array) -> None:
 @jitable
 def ease(body: Manikin) -> None:
     """Move the trunk to the easiest place near it, without reaching any less far."""
-    best, least, shortfall, misfit = row(body.trunk, 0), body.effort, body.shortfall, body.misfit
+    best = row(body.trunk, 0)
+    least = body.effort
+    shortfall = body.shortfall
+    misfit = body.misfit
     for step in STEPS:
         for axis in range(3):
             for way in (step, -step):
@@ -137,8 +147,10 @@ def ease(body: Manikin) -> None:
                     continue
                 bear(body)
                 if body.effort < least - 1e-3:
-                    best, least = row(body.trunk, 0), body.effort
+                    best = row(body.trunk, 0)
+                    least = body.effort
                     break
     put_row(body.trunk, 0, best)
-    body.shortfall, body.misfit = shortfall, misfit
+    body.shortfall = shortfall
+    body.misfit = misfit
     bear(body)

@@ -64,7 +64,8 @@ def on_marked(hold: Hold, fingers: float) -> list[Site]:
 
 def present_sites(wall: Wall, frame: Frame, sites: list[Site], fingers: float) -> list[int]:
     """The number of the site that each limb is on. Those that the survey missed are added."""
-    placed, on = Placed(wall, frame.panel_rotations, frame.panel_shifts), [OFF] * 4
+    placed = Placed(wall, frame.panel_rotations, frame.panel_shifts)
+    on = [OFF] * 4
     marked = {(s.contact.id, s.use): i for i, s in enumerate(sites) if s.contact.marked}
     for limb, hold in enumerate(frame.holds):
         if hold is None:
@@ -81,10 +82,12 @@ def present_sites(wall: Wall, frame: Frame, sites: list[Site], fingers: float) -
 
 
 def _smears(wall: Wall, hands: Array) -> Iterator[Site]:
-    solids, near_hands = Solids(wall), cKDTree(hands)
+    solids = Solids(wall)
+    near_hands = cKDTree(hands)
     holds = cKDTree(wall.grip_points)
     for panel in wall.panels:
-        (width, length), low = panel.size, SMEAR_SPACING / 2
+        (width, length) = panel.size
+        low = SMEAR_SPACING / 2
         local = (hands - np.array(panel.origin)) @ panel.axes.T
         first = np.maximum(local.min(axis=0)[:2] - SMEAR_RANGE, (low - width / 2, low))
         last = np.minimum(local.max(axis=0)[:2] + SMEAR_RANGE, (width / 2, length))
@@ -114,14 +117,16 @@ def _probes(wall: Wall, rock: Rock, above: Frame | None) -> Array:
     if above:
         right, _, out = above.face * (1, 1, 0)
         ends = np.array([above.com, *(wall.holds[name].grip_point for name in wall.route.finish)])
-        across, way = probes @ right, probes - above.com
+        across = probes @ right
+        way = probes - above.com
         wanted &= (across > (ends @ right).min() - LINE) & (across < (ends @ right).max() + LINE)
         wanted &= (way[:, 2] > -2 * LINE) & (-way @ out < LINE + SLAB * np.maximum(way[:, 2], 0))
     return probes[wanted]
 
 
 def _on_rock(wall: Wall, probes: Array, fingers: float, check: Callable[[], None]) -> list[Site]:
-    placed, feet = Placed.at_rest(wall), []
+    placed = Placed.at_rest(wall)
+    feet = []
     hands: dict[tuple[float, ...], tuple[float, Site]] = {}
     for probe in probes:
         check()

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from climber.base.algebra import vector
 from climber.base.terms import Vector
+from climber.base.vectors import vector
 from climber.solver.model.foot_choice import IN_REACH
 
 FRESH = 0.3  # the chance of a new idea, rather than a change to the nearest miss

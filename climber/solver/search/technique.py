@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from climber.base.terms import FEET, HANDS, LIMBS, TICKS_PER_SECOND, Array
-from climber.control.targets.rest_poses import CHALK_TICKS
+from climber.control.rest_poses import CHALK_TICKS
 from climber.solver.model.planner import Feet
 from climber.solver.model.sites import OFF
 from climber.solver.search.rollout import DIGITS, Failed, Rehearsal

@@ -63,12 +63,12 @@ class Solids(Struct):
             self.asked[:] = points
         else:
             self.asked = points
-        self.feel_rocks(points, within)
+        self.query_rocks(points, within)
         count = _search_asked(self, within)
         found = self.points, self.distances, self.normals
         return Surfaces._make(column[:count].copy() for column in found)
 
-    def feel_rocks(self, points: Array, within: float) -> None:
+    def query_rocks(self, points: Array, within: float) -> None:
         """The first half of a search. Without rocks it may be left out."""
         count = 0
         for rock in self.rocks:
@@ -83,7 +83,8 @@ class Solids(Struct):
 
 @jitable
 def move_box(solids: Solids, index: int, rotation: Array, shift: Vector) -> None:
-    box, at_rest = solids.boxes[index], solids.at_rest[index]
+    box = solids.boxes[index]
+    at_rest = solids.at_rest[index]
     put_slice3(box, _CENTRE, add(to_axes(rotation, slice3(at_rest, _CENTRE)), shift))
     for j in range(3):
         put_slice3(box, _AXES + 3 * j, to_axes(rotation, slice3(at_rest, _AXES + 3 * j)))
@@ -97,7 +98,8 @@ def _search_asked(solids: Solids, within: float) -> int:
 @jitable
 def search(solids: Solids, points: Array, within: float) -> int:
     """The second half, for the ground and the boxes. It gives the count of all that is found."""
-    count, spread = solids.on_rock, 0.0
+    count = solids.on_rock
+    spread = 0.0
     for i in range(len(points)):
         spread = max(spread, distance(row(points, 0), row(points, i)))
         count = _note(solids, count, i, points[i, 2], UP, within)
@@ -113,7 +115,8 @@ def search(solids: Solids, points: Array, within: float) -> int:
 def _note(solids: Solids, count: int, point: int, gap: float, normal: Vector, within: float) -> int:
     if gap >= within or count == MOST_SURFACES:
         return count
-    solids.points[count], solids.distances[count] = point, gap
+    solids.points[count] = point
+    solids.distances[count] = gap
     put_row(solids.normals, count, normal)
     return count + 1
 
@@ -126,18 +129,25 @@ def box_distance(solids: Solids, index: int, point: Vector) -> float:
 @jitable
 def box_entry(solids: Solids, index: int, start: Vector, direction: Vector) -> tuple[float, Vector]:
     """How far a ray goes to enter a box, and the normal there. A miss is infinitely far."""
-    box, enter, leave, normal = solids.boxes[index], -np.inf, np.inf, UP
+    box = solids.boxes[index]
+    enter = -np.inf
+    leave = np.inf
+    normal = UP
     offset = sub(start, slice3(box, _CENTRE))
     for j in range(3):
-        axis, half = slice3(box, _AXES + 3 * j), box[_HALVES + j]
-        side, slope = dot(offset, axis), dot(direction, axis)
+        axis = slice3(box, _AXES + 3 * j)
+        half = box[_HALVES + j]
+        side = dot(offset, axis)
+        slope = dot(direction, axis)
         if slope == 0:
             if abs(side) > half:
                 return np.inf, UP
             continue
-        middle, span = -side / slope, half / abs(slope)
+        middle = -side / slope
+        span = half / abs(slope)
         if middle - span > enter:
-            enter, normal = middle - span, times(axis, -1.0 if slope > 0 else 1.0)
+            enter = middle - span
+            normal = times(axis, -1.0 if slope > 0 else 1.0)
         leave = min(leave, middle + span)
     return (enter if 0 <= enter <= leave else np.inf), normal
 
@@ -145,13 +155,18 @@ def box_entry(solids: Solids, index: int, start: Vector, direction: Vector) -> t
 @inline
 def _from_box(box: Array, point: Vector) -> tuple[float, Vector]:
     """The signed distance, and the way out."""
-    offset, outside, gap, normal = sub(point, slice3(box, _CENTRE)), ZERO, -np.inf, UP
+    offset = sub(point, slice3(box, _CENTRE))
+    outside = ZERO
+    gap = -np.inf
+    normal = UP
     for j in range(3):
-        axis, half = slice3(box, _AXES + 3 * j), box[_HALVES + j]
+        axis = slice3(box, _AXES + 3 * j)
+        half = box[_HALVES + j]
         side = dot(offset, axis)
         outside = add_scaled(outside, axis, side - clip(side, -half, half))
         if abs(side) - half > gap:
-            gap, normal = abs(side) - half, times(axis, 1.0 if side >= 0 else -1.0)
+            gap = abs(side) - half
+            normal = times(axis, 1.0 if side >= 0 else -1.0)
     if gap > 0:
         return norm(outside), times(outside, 1 / norm(outside))
     return gap, normal

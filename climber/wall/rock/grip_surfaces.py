@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from climber.base.algebra import cross, vector
+from climber.base.algebra import cross
 from climber.base.terms import Array
+from climber.base.vectors import vector
 from climber.wall.rock.bvh import Tree, nearest, patch
 from climber.wall.rock.mesh import units
 

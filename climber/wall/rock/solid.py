@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from climber.base.algebra import vector
 from climber.base.terms import Array, Indices
+from climber.base.vectors import vector
 from climber.wall.contact_site import ContactSite, on_rock
 from climber.wall.rock.bvh import Tree, first_hit, grow, nearest
 from climber.wall.rock.grip_surfaces import clear_point, feel, wall_axes

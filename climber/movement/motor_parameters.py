@@ -7,7 +7,7 @@ AT_ONCE = 10_000.0  # m/s²
 
 
 @dataclass(frozen=True)
-class Rules:
+class MotorParameters:
     gravity: float = 9.81
     acceleration: float = 7.0
     speed: float = 4.0
@@ -37,9 +37,9 @@ class Rules:
 
 
 PRESETS = {
-    "human": Rules(),
+    "human": MotorParameters(),
     "arcade": replace(
-        Rules(),
+        MotorParameters(),
         gravity=20.0,
         acceleration=AT_ONCE,
         braking_factor=1.0,

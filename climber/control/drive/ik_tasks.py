@@ -1,0 +1,116 @@
+"""How the real trunk follows the law, and the real limbs the stance's."""
+
+import math
+
+from climber.base.algebra import (
+    add,
+    add_scaled,
+    clamp_length,
+    distance,
+    norm,
+    put_row,
+    row,
+    slice3,
+    sub,
+    times,
+)
+from climber.base.compiled import jitable, scratch
+from climber.base.terms import TICK
+from climber.body.model import FIRST_HINGE, HINGES
+from climber.control.drive.law_inputs import budget_adequacy
+from climber.control.drive.workspace import Workspace
+from climber.control.rest_poses import DRAWN_IN
+from climber.control.targets.target_pose import is_hanging
+from climber.control.whole_body.ik import AIMED, PRESSING
+from climber.control.whole_body.trunk_motion import fit_trunk_velocity
+from climber.energy.joule import FALLING
+
+LEAST_WEIGHT = 0.02  # in the trunk's movement, of a keyjoint with no budget
+FURTHEST = 0.995  # of its reach, that a limb is sent
+AIM_RATE = 24.0  # 1/s: a free tip's speed for each metre from its aim, when near
+TIP_BRAKING = (60.0, 60.0, 25.0, 25.0)  # m/s² that a hand and a foot can count on
+HINGE_BRAKING = (160.0, 160.0, 50.0, 50.0)  # rad/s²
+ARC = 0.25  # a travelling tip keeps this share of its remaining way clear of the face
+MOST_ARC = 0.08  # m
+TIP_WEIGHT = 1e-3  # small beside the trunk's, so that a blocked limb does not drag it
+SWING_WEIGHT = 0.1  # of an aimed limb's shape against its tip, at a radian from the stance's
+SHAPE_RATE = 10.0  # 1/s at which an anchored limb takes the stance's shape
+SHAPE_FADES = 0.2  # m
+SHAPE_WEIGHT = 3e-6  # of an aimed limb's shape, once it is near
+ANCHORED_SHAPE_WEIGHT = 3e-4  # less lets a nearly straight arm spin round to gain a millimetre
+
+
+@jitable
+def _closing(gap: float, braking: float) -> float:
+    """The share of a gap to close in one tick, so as to be able to stop at its end."""
+    return TICK * min(AIM_RATE, math.sqrt(2 * braking / max(gap, 1e-9)))
+
+
+@jitable
+def set_whole_body_tasks(workspace: Workspace) -> None:
+    """All of it is relative to the frame of the holds."""
+    body = workspace.body
+    target = workspace.target
+    ik = workspace.ik
+    _set_trunk_task(workspace)
+    # The stance's shapes mean nothing to a body that has sagged far from it.
+    nearness = max(
+        0.0, 1 - distance(slice3(body.pose, 0), slice3(target.body.pose, 0)) / SHAPE_FADES
+    )
+    for hinge in range(HINGES):
+        turn = target.body.pose[7 + hinge] - body.pose[7 + hinge]
+        ik.hinges[hinge] = SHAPE_RATE * TICK * nearness * turn
+        ik.hinge_weights[hinge] = ANCHORED_SHAPE_WEIGHT
+    for limb in range(4):
+        put_row(ik.tips, limb, times(row(workspace.moving_frame.anchors, limb), TICK))
+        ik.modes[limb] = target.modes[limb]
+        ik.tip_weights[limb] = TIP_WEIGHT
+        if target.modes[limb] == AIMED:
+            _set_aim_task(workspace, limb)
+            if limb >= 2 and is_hanging(target):  # flat against the wall, a leg makes its own room
+                ik.modes[limb] = PRESSING
+
+
+@jitable
+def _set_trunk_task(workspace: Workspace) -> None:
+    account = workspace.account
+    ik = workspace.ik
+    moves = scratch(4, 3)
+    fit_weights = scratch(4)
+    heaviest = max(account.masses[0], account.masses[1], account.masses[2], account.masses[3])
+    for k in range(4):
+        velocity = add(add(row(account.velocities, k), FALLING), row(account.changes, k))
+        put_row(moves, k, times(velocity, TICK))
+        # A keyjoint too weak to hold its share is carried by the rest, and does not drag them down.
+        fit_weights[k] = max(
+            budget_adequacy(account, k) * account.masses[k] / heaviest, LEAST_WEIGHT
+        )
+    fit_trunk_velocity(workspace.body, moves, fit_weights, ik.trunk, ik.trunk_weights)
+    for i in range(6):
+        ik.carried[i] = (workspace.body.velocity[i] - workspace.moving_frame.trunk[i]) * TICK
+
+
+@jitable
+def _set_aim_task(workspace: Workspace, limb: int) -> None:
+    body = workspace.body
+    target = workspace.target
+    ik = workspace.ik
+    aim = row(target.body.tips, limb)
+    tip = row(body.tips, limb)
+    keyjoint = row(body.keyjoints, limb)
+    arched = add_scaled(aim, row(target.face, 2), min(MOST_ARC, ARC * distance(aim, tip)))
+    ray = clamp_length(sub(arched, keyjoint), FURTHEST * workspace.model.reach[limb])
+    way = sub(add(keyjoint, ray), tip)
+    put_row(ik.tips, limb, times(way, _closing(norm(way), TIP_BRAKING[limb])))
+    detouring = target.detours[limb] > 0
+    widest = 0.0
+    if detouring:
+        ik.tip_weights[limb] = 0.0
+    for hinge in range(FIRST_HINGE[limb], FIRST_HINGE[limb + 1]):
+        shape = DRAWN_IN[hinge] if detouring else target.body.pose[7 + hinge]
+        ik.hinges[hinge] = shape - body.pose[7 + hinge]
+        widest = max(widest, abs(ik.hinges[hinge]))
+    # Far from its shape a limb swings by its joints. Near it, it goes straight for the aim.
+    for hinge in range(FIRST_HINGE[limb], FIRST_HINGE[limb + 1]):
+        ik.hinges[hinge] *= _closing(widest, HINGE_BRAKING[limb])
+        ik.hinge_weights[hinge] = SHAPE_WEIGHT + TIP_WEIGHT * SWING_WEIGHT * min(widest, 1.5) ** 3

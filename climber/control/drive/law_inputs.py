@@ -1,0 +1,88 @@
+"""Works out what the drive law is told about each keyjoint."""
+
+import math
+
+from climber.base.algebra import ZERO, add, put_row, row, slice3, sub
+from climber.base.compiled import entry_point, jitable, scratch
+from climber.base.terms import GRAVITY, TICK
+from climber.body.anchors import Anchors
+from climber.body.dynamics import compute_totals
+from climber.control.drive.grip_budget import budget_share
+from climber.control.drive.workspace import Workspace
+from climber.control.targets.leaning import bracing
+from climber.control.targets.target_pose import is_hanging, limbs_in
+from climber.control.whole_body.ik import AIMED
+from climber.control.whole_body.trunk_motion import attainable_goals, keyjoint_velocity, trail_hips
+from climber.energy.joule import Account, lend
+from climber.energy.laws import Delivery
+
+# m of sideways miss that a hanging body acts on. More would jerk it into a swing.
+HANGING_SWAY = 0.04
+WEAK_BELOW = 3.0  # times the cost of holding still: with less, a limb starts to yield
+_LIMBS = Delivery.LIMBS.value
+
+
+@jitable
+def budget_adequacy(account: Account, k: int) -> float:
+    """1 for a keyjoint that holds its share of the weight with ease, down to 0 with no budget."""
+    holding = account.masses[k] * (GRAVITY * TICK) ** 2 / 2
+    return float(min(1.0, account.budgets[k] / (WEAK_BELOW * holding)))
+
+
+@entry_point
+def find_budgets(workspace: Workspace, anchors: Anchors) -> None:
+    """What each keyjoint has just now, after grip, fatigue and lending."""
+    own = scratch(4)
+    weight = workspace.model.mass * GRAVITY
+    for k in range(4):
+        # Hands and hooks pull. A palm on a bare face pushes, as does a foot that stands.
+        pulling = (k < 2 or workspace.target.hooked[k]) and not anchors.bare[k]
+        own[k] = workspace.budgets[k] * budget_share(workspace.body, anchors, k, pulling, weight)
+    lend(own, anchors.held, workspace.coupling, workspace.account.budgets)
+
+
+@entry_point
+def fill_law_inputs(workspace: Workspace, anchors: Anchors, left: int, right: int) -> None:
+    """Its answers start at nothing. The numbers are each hand's ticks left of chalking."""
+    workspace.chalking[0], workspace.chalking[1] = left, right
+    account = workspace.account
+    funding = scratch(4)
+    funded = 0.0
+    workspace.holding = anchors.held[0] or anchors.held[1] or anchors.held[2] or anchors.held[3]
+    workspace.by_limbs = workspace.holding and workspace.delivery == _LIMBS
+    account.launching = False
+    find_budgets(workspace, anchors)
+    _find_offsets(workspace, anchors)
+    for k in range(4):
+        funding[k] = 1.0 if anchors.held[k] or not workspace.by_limbs else workspace.coupling
+        funded += funding[k]
+    for k in range(4):
+        carried = row(workspace.moving_frame.keyjoints, k)
+        account.masses[k] = workspace.model.mass * (funding[k] + 1e-9) / funded
+        put_row(account.velocities, k, sub(keyjoint_velocity(workspace.body, k), carried))
+        put_row(account.changes, k, ZERO)
+        account.cancel[k] = account.pursue[k] = 0.0
+
+
+@jitable
+def _find_offsets(workspace: Workspace, anchors: Anchors) -> None:
+    body = workspace.body
+    target = workspace.target
+    held = anchors.held
+    offsets = workspace.account.offsets
+    goals = scratch(4, 3)
+    hanging = is_hanging(target)
+    workspace.looseness = attainable_goals(body, target.body, held, 1 - workspace.coupling, goals)
+    brace = ZERO if limbs_in(target, AIMED) else bracing(target)  # or the lean sees to it
+    for k in range(4):
+        put_row(goals, k, add(row(goals, k), brace))
+    if hanging and held[0] and held[1]:
+        compute_totals(workspace.model, body)
+        trail_hips(goals, sub(slice3(body.sums, 3), slice3(workspace.moving_frame.trunk, 0)))
+    sideways = HANGING_SWAY
+    for k in range(4):
+        put_row(offsets, k, sub(row(goals, k), row(body.keyjoints, k)))
+        sideways = max(sideways, math.sqrt(offsets[k, 0] ** 2 + offsets[k, 1] ** 2))
+    for k in range(4 if hanging else 0):
+        offsets[k, 0] *= HANGING_SWAY / sideways
+        offsets[k, 1] *= HANGING_SWAY / sideways

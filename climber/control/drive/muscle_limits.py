@@ -1,0 +1,88 @@
+"""What the muscles may do in a tick, and what they do unasked."""
+
+import math
+
+from climber.base.algebra import copy_scaled
+from climber.base.compiled import jitable, scratch
+from climber.base.terms import TICK
+from climber.body.anchors import Anchors
+from climber.body.dynamics import inverse_dynamics
+from climber.body.model import DOFS, FIRST_HINGE, HINGES
+from climber.control.drive.law_inputs import budget_adequacy
+from climber.control.drive.workspace import Workspace
+from climber.control.rest_poses import (
+    CHALK_TICKS,
+    CHALKING,
+    CHALKING_TONE,
+    DAMPING,
+    HANGING_DAMPING,
+    RESTING,
+    YIELD_DAMPING,
+)
+from climber.control.whole_body.force_qp import plan_nothing
+from climber.control.whole_body.ik import HANGING
+from climber.control.whole_body.joint_torques import tissue_torques
+from climber.control.whole_body.substeps import STEPS
+
+WRIST_TORQUE = 14.0  # N·m for a 70 kg body: what a hand can twist a hold with, to still a swing
+
+
+@jitable
+def set_muscle_limits(workspace: Workspace, anchors: Anchors) -> None:
+    """Get ready to plan the effort."""
+    account = workspace.account
+    muscles = workspace.muscles
+    response = workspace.muscles.plan.response
+    limits = response.limits
+    driving = 1.0 * workspace.by_limbs
+    limits.total_work = 0.0
+    limits.wrist = driving * WRIST_TORQUE * workspace.torque_scale * workspace.looseness
+    for limb in range(4):
+        response.modes[limb] = workspace.target.modes[limb]
+        limits.work[limb] = work = driving * account.budgets[limb]
+        limits.forces[limb] = math.sqrt(2 * account.masses[limb] * work) / TICK
+        limits.total_work += driving * (account.cancel[limb] + account.pursue[limb])
+        _set_tone(
+            workspace, limb, driving * anchors.held[limb] * (1 - budget_adequacy(account, limb))
+        )
+    tissue_torques(workspace.model, workspace.body, response.damping, TICK / STEPS, response.slack)
+    for hinge in range(HINGES):
+        response.slack[hinge] += muscles.tone[hinge]
+
+
+@jitable
+def _set_tone(workspace: Workspace, limb: int, weakness: float) -> None:
+    """The muscle tone of a limb that hangs, and its joints' damping."""
+    muscles = workspace.muscles
+    hanging = workspace.target.modes[limb] == HANGING
+    chalking = workspace.chalking[limb] if limb < 2 else 0
+    for hinge in range(FIRST_HINGE[limb], FIRST_HINGE[limb + 1]):
+        shape = RESTING[hinge]
+        tone = hanging * workspace.full_tone[hinge]
+        if chalking:
+            shape = CHALKING[int(chalking < CHALK_TICKS / 2), hinge - FIRST_HINGE[limb]]
+            tone = CHALKING_TONE * workspace.full_tone[hinge]
+        muscles.tone[hinge] = tone * (shape - workspace.body.pose[7 + hinge])
+        damping = (DAMPING[hinge] + HANGING_DAMPING[hinge] * hanging) * workspace.torque_scale
+        muscles.plan.response.damping[hinge] = damping
+        # The plan is not told of this, or it would spend itself on undoing it.
+        muscles.damping[hinge] = damping + YIELD_DAMPING[hinge] * workspace.torque_scale * weakness
+
+
+@jitable
+def switch_off_muscles(workspace: Workspace, anchors: Anchors, damped: bool) -> None:
+    muscles = workspace.muscles
+    limits = workspace.muscles.plan.response.limits
+    plan_nothing(muscles.plan, anchors)
+    muscles.tone[:] = limits.forces[:] = limits.work[:] = 0.0
+    limits.total_work = limits.wrist = 0.0
+    copy_scaled(muscles.damping, DAMPING, workspace.torque_scale if damped else 0.0)
+
+
+@jitable
+def bear_weight(workspace: Workspace) -> None:
+    """Add to the outside force all that it takes to keep the body's velocity as it is."""
+    weight = scratch(DOFS)
+    inverse_dynamics(workspace.model, workspace.body, scratch(DOFS), weight)
+    for i in range(DOFS):
+        workspace.muscles.actuation.outside[i] += weight[i]

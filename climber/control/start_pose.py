@@ -1,0 +1,219 @@
+"""Puts the climber in a natural stance on a route's start."""
+
+import itertools
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from climber.base.errors import InputError
+from climber.base.terms import FEET, HANDS, LIMBS, Array
+from climber.base.vectors import quaternion
+from climber.body.anchors import Anchors, seat, update_loads
+from climber.body.collision_shapes import Spheres
+from climber.body.dynamics import totals
+from climber.body.grip import Grip
+from climber.body.model import DOFS
+from climber.body.ragdoll import Ragdoll
+from climber.control.balance import BALANCED, unbalanced_load
+from climber.control.controller import Controller, Tuning
+from climber.control.limbs.actions import Limbs
+from climber.control.limbs.footless import LOWEST_HIP, lifted_foot
+from climber.control.rest_poses import CLIMBING
+from climber.control.targets.target_pose import TargetPose, turn_between
+from climber.control.targets.update import update_target_pose
+from climber.control.whole_body.ik import AIMED, ANCHORED, HANGING
+from climber.control.whole_body.moving_frame import MovingFrame
+from climber.physics.world import World
+from climber.wall.contact_site import ContactSite
+from climber.wall.model import GRIP_STANDOFF, Wall
+
+# Lengths are in metres for the URDF's body, and scale with it.
+TRUNK_OUT = 0.36  # from the face to the trunk's centre
+BELOW_HANDS = 0.5  # where the trunk's centre would be, going by the hands alone
+ABOVE_FEET = 0.95  # and by the feet alone
+TRAVEL_UP = 0.25  # m left above the start where the holds allow
+TRAVEL_DOWN = 0.2  # m left below it, if that is still possible
+NEAR_ENOUGH = 0.005  # m from a tip to its hold
+FIRST_GUESSES = ((0, 0), (0, 0.2), (-0.3, 0.1), (0.3, 0.1), (0, 0.4))  # m up and out
+BALANCING_SHIFTS = tuple(
+    itertools.product((0, -0.15, 0.15, -0.3, 0.3), (0, 0.15, 0.3, -0.15), (0, -0.12, -0.3))
+)
+TUCKS = ((0, 0), (0.5, 0.2), (0.2, 0.6))  # m aside and out, that a free limb is moved
+RAISE = 0.12  # m
+RAISES = 6
+SHALLOW = 0.025  # m inside a solid, from which the engine pushes a limb out as the body settles
+GRIP_TRUSTED = 0.65
+SEARCH_STEPS = 120
+LIFTING_STEPS = 6
+SETTLING_TICKS = 45
+HANGING_SETTLING_TICKS = 240  # a hanging panel and its climber take longer to find their rest
+
+
+def take_start(
+    wall: Wall,
+    start: Mapping[int, ContactSite | None],
+    ragdoll: Ragdoll,
+    target: TargetPose,
+    limbs: Limbs,
+) -> None:
+    place = f"{wall.source or wall.name}: route.start"
+    anchors = ragdoll.anchors
+    for limb, site in sorted(start.items()):
+        if site is None:
+            raise InputError(f"{place}: there is nothing within 8 cm of the {LIMBS[limb]}'s point")
+        point = seat(site, limb, [*anchors.points[anchors.held]], ragdoll.model.scale)
+        grip = limbs.grip_on(limb, site)
+        anchors.attach(limb, replace(site, point=point), grip, ragdoll.model.weight)
+    tries = []
+    for up, out in FIRST_GUESSES:
+        _search(target, anchors, up, out)
+        misses = target.shortfalls() * anchors.held
+        if misses.max() < NEAR_ENOUGH and _is_clear(target):
+            if wall.route.footless and target.hanging:
+                ragdoll.place(_off_the_ground(target), np.zeros(DOFS))
+                return
+            _leave_travel(target)
+            _find_balance(target, anchors, ragdoll.model.weight)
+            ragdoll.place(_first_pose(target), np.zeros(DOFS))
+            return
+        tries.append(misses)
+    misses = min(tries, key=np.sum)
+    limb = int(misses.argmax())
+    body = f"a climber {ragdoll.model.height:g} m tall"
+    if misses[limb] < NEAR_ENOUGH:
+        raise InputError(f"{place}: the start is out of reach: there is no room there for {body}")
+    raise InputError(
+        f"{place}: the start is out of reach: {body} cannot get the {LIMBS[limb]} to "
+        f"{anchors.holds[limb]!r} with the other limbs on ({misses.sum():.2f} m short in all)"
+    )
+
+
+def settle(world: World, ragdoll: Ragdoll, controller: Controller, tuning: Tuning) -> None:
+    """Let the body take its weight before time starts. Nothing slips or tires yet."""
+    anchors = ragdoll.anchors
+    swings = any(not panel.driven for panel in world.moving_panels.panels)
+    for _ in range(HANGING_SETTLING_TICKS if swings else SETTLING_TICKS):
+        controller.climb(tuning, np.zeros(3), np.zeros(DOFS))
+        update_loads(anchors, ragdoll.tick_totals)
+    anchors.slipping[:] = ragdoll.tick_totals.work[:] = 0
+
+
+def _search(target: TargetPose, anchors: Anchors, up: float, out: float) -> None:
+    scale = target.model.scale
+    target.face_holds(anchors)
+    guesses = [
+        anchors.points[held].mean(axis=0) + rise * scale * target.face[1]
+        for limbs, rise in ((HANDS, -BELOW_HANDS), (FEET, ABOVE_FEET))
+        if (held := [limb for limb in limbs if anchors.held[limb]])
+    ]
+    home = np.mean(guesses, axis=0) + (TRUNK_OUT * scale - GRIP_STANDOFF) * target.face[2]
+    place = home + np.array([0, up, out]) @ target.face
+    pose = np.concatenate([place, quaternion(target.square), CLIMBING])
+    target.adopt(pose)
+    for limb in range(4):
+        target.set_limb(limb, ANCHORED, anchors.points[limb], pose)
+        if not anchors.held[limb]:
+            target.set_limb(limb, HANGING, anchors.points[limb], pose)
+    weights = np.diag([1.0, 1, 1, 10, 10, 10])
+    for _ in range(SEARCH_STEPS):
+        move = home - target.body.pose[:3]
+        turn = turn_between(target.body.rotations[0], target.square)
+        target.step(0.1 * np.concatenate([move, turn]), weights)
+
+
+def _is_clear(target: TargetPose) -> bool:
+    """Whether the trunk and the anchored limbs are outside every solid."""
+    spheres = Spheres(target.model)
+    limbs = target.model.limbs[spheres.links]
+    allowed = np.where(spheres.at_ends(), 2 * NEAR_ENOUGH, SHALLOW)
+    inside = spheres.depths(target.body, target.solids) > allowed
+    return not (inside & ((limbs < 0) | (target.modes[limbs] == ANCHORED))).any()
+
+
+def _leave_travel(target: TargetPose) -> None:
+    def travel(way: float) -> float:
+        saved = target.save()
+        start = target.body.pose[:3].copy()
+        target.shift(np.array([0, way, 0]))
+        moved = abs(float((target.body.pose[:3] - start) @ target.face[1]))
+        target.restore(saved)
+        return moved
+
+    if target.hanging:  # on straight arms
+        target.shift(np.array([0, 0, -1.0]) @ target.face.T)
+    else:
+        rise = min(max(0.0, TRAVEL_DOWN - travel(-TRAVEL_DOWN)), travel(2 * TRAVEL_UP) - TRAVEL_UP)
+        target.shift(np.array([0, rise, 0]))
+
+
+def _find_balance(target: TargetPose, anchors: Anchors, weight: float) -> None:
+    """Where the holds cannot bear the usual stance, take the nearest one that they can."""
+    held = np.flatnonzero(anchors.held)
+    grips = [
+        Grip(anchors.directions[i], anchors.limits[i] / weight, 0.0, anchors.best[i]) for i in held
+    ]
+    usual = target.save()
+    results = []
+    for shift in [(0, 0, 0)] if target.hanging else sorted(BALANCING_SHIFTS, key=np.linalg.norm):
+        target.restore(usual)
+        target.shift(np.array(shift) * target.model.scale)
+        centre = np.array(totals(target.model, target.body).com)
+        results.append((unbalanced_load(centre, anchors.points[held], grips, GRIP_TRUSTED), shift))
+        if results[-1][0] < BALANCED:
+            break
+    target.restore(usual)
+    target.shift(np.array(min(results, key=lambda result: result[0])[1]) * target.model.scale)
+    still = MovingFrame()
+    for _ in range(SEARCH_STEPS):
+        update_target_pose(target, target.body, still)
+
+
+def _off_the_ground(target: TargetPose) -> Array:
+    """The pose of a hang on arms as straight as the ground allows, with the feet lifted clear."""
+    scale = target.model.scale
+    still = MovingFrame()
+    for _ in range(LIFTING_STEPS):
+        room = target.body.keyjoints[list(FEET), 2].min() - LOWEST_HIP * scale
+        target.shift(np.array([0, 0, -min(room, 1.0)]) @ target.face.T)
+        for foot in FEET:
+            if target.modes[foot] == AIMED or target.body.tips[foot, 2] < 0.1:
+                place = lifted_foot(target.body.keyjoints[foot], target.face, foot, scale)
+                target.set_limb(foot, AIMED, place, target.body.pose)
+        for _ in range(SEARCH_STEPS // 4):
+            update_target_pose(target, target.body, still)
+    return target.body.pose.copy()
+
+
+def _first_pose(target: TargetPose) -> Array:
+    """The stance's pose, with its free limbs drawn out of the ground and the wall.
+
+    Under low holds there may be no room for the legs. Then they are spread, or the body is raised.
+    """
+    tries = []
+    for _ in range(RAISES):
+        for tuck in TUCKS:
+            tries.append(_tucked(target, *tuck))
+            if tries[-1][0] < SHALLOW:
+                return tries[-1][1]
+        target.shift(np.array([0, 0, RAISE]) @ target.face.T)
+    return min(tries, key=lambda each: each[0])[1]
+
+
+def _tucked(target: TargetPose, aside: float, out: float) -> tuple[float, Array]:
+    """The metres by which a pose with the free limbs drawn in is inside a solid, and that pose."""
+    saved = target.save()
+    free = np.flatnonzero(target.modes == HANGING).tolist()
+    # Away from the wall first, as a leg that comes up from under a panel is caught beneath it.
+    for lowest in (-np.inf, 0.05) if aside or out else (0.05,):
+        for limb in free:
+            away = np.array([aside if limb % 2 else -aside, 0, out]) @ target.face
+            tip = target.body.tips[limb] + away * (lowest < 0)
+            tip[2] = max(tip[2], lowest)
+            target.set_limb(limb, AIMED, tip, target.body.pose)
+        for _ in range(SEARCH_STEPS // 4):
+            target.move_limbs()
+    depth = float(Spheres(target.model).depths(target.body, target.solids).max())
+    pose = target.body.pose.copy()
+    target.restore(saved)
+    return depth, pose

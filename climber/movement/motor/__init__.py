@@ -1,1 +1,0 @@
-"""The on-foot motor, which moves the centre of mass, and the velocities that it is given."""

@@ -10,8 +10,8 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from climber.app.play.ghosts import best_take
-from climber.app.play.lessons import LESSONS, Lesson
 from climber.app.saves.progress import Progress, wall_key
+from climber.app.tutorial.lessons import LESSONS, Lesson
 from climber.base.files.reading import read_text, shipped
 from climber.levels import LEVELS, Level, daily
 from climber.sim.replay.take import Take
@@ -23,7 +23,7 @@ HEAD_BYTES = 1024  # of a wall file, in which its name and grade are looked for
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
+class WallEntry:
     """Listing one reads nothing. Its wall is the one given, or its file's, level's or replay's."""
 
     title: str
@@ -55,44 +55,46 @@ class Entry:
 
 
 @cache
-def lessons() -> tuple[Entry, ...]:
+def lessons() -> tuple[WallEntry, ...]:
     return tuple(
-        Entry(f"{number}. {lesson.title}", path=lesson.path, lesson=lesson)
+        WallEntry(f"{number}. {lesson.title}", path=lesson.path, lesson=lesson)
         for number, lesson in enumerate(LESSONS, start=1)
     )
 
 
 @cache
-def levels() -> tuple[Entry, ...]:
+def levels() -> tuple[WallEntry, ...]:
     folder = shipped("walls")
     paths = (folder / f"{level.name}.toml" for level in LEVELS)
     return tuple(
-        Entry(*_heading(path), level.idea, path, level)
+        WallEntry(*_heading(path), level.idea, path, level)
         for level, path in zip(LEVELS, paths, strict=True)
     )
 
 
 @cache
-def daily_on(date: datetime.date) -> Entry:
+def daily_on(date: datetime.date) -> WallEntry:
     level = daily(date)
-    return Entry(level.title, level.grade, f"{date:%A}", level=level)
+    return WallEntry(level.title, level.grade, f"{date:%A}", level=level)
 
 
-def dailies() -> list[Entry]:
+def dailies() -> list[WallEntry]:
     today = datetime.date.today()
     return [daily_on(today - datetime.timedelta(days)) for days in range(DAYS)]
 
 
-def own_walls(folder: Path) -> list[Entry]:
+def own_walls(folder: Path) -> list[WallEntry]:
     """Those at any depth."""
-    return [Entry(*_heading(path), place, path) for path, place in _files(folder, ".toml")]
+    return [WallEntry(*_heading(path), place, path) for path, place in _files(folder, ".toml")]
 
 
-def friends(folder: Path) -> list[Entry]:
-    return [Entry(path.stem, "", place, replay=path) for path, place in _files(folder, ".replay")]
+def friends(folder: Path) -> list[WallEntry]:
+    return [
+        WallEntry(path.stem, "", place, replay=path) for path, place in _files(folder, ".replay")
+    ]
 
 
-def matching(entries: list[Entry], query: str) -> list[Entry]:
+def matching(entries: list[WallEntry], query: str) -> list[WallEntry]:
     """Those with every word of a query in their title or caption, or as their grade."""
     for word in query.casefold().split():
         entries = [
@@ -103,7 +105,7 @@ def matching(entries: list[Entry], query: str) -> list[Entry]:
     return entries
 
 
-def next_up(progress: Progress) -> Entry | None:
+def next_up(progress: Progress) -> WallEntry | None:
     """The first lesson not done, unless the player has moved on; then the first level."""
     if not progress.walls:
         for entry in lessons():

@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from climber.app.menus import navigation
+from climber.app import navigation
 from climber.app.window.display import open_game_window
 from climber.sim.replay.recorder import Recorder
 from climber.sim.settings import Settings
@@ -38,13 +38,13 @@ def open_game(
     """On a wall, perhaps against a replay. With none: the title, or at first the tutorial."""
     with open_shell(settings, recorder, quality) as shell:
         from climber.app.entries import lessons
-        from climber.app.play.playlist import Rota
-        from climber.app.play.scene import Play
+        from climber.app.play.playlist import Playlist
+        from climber.app.play.scene import PlayScene
 
         if wall:
-            shell.push(Play(shell, Rota.starting_with(wall, ghost), direct=True))
+            shell.push(PlayScene(shell, Playlist.starting_with(wall, ghost), direct=True))
         elif shell.saves.first_launch:
-            shell.saves.note_launch()
+            shell.saves.record_launch()
             navigation.play(shell, lessons(), lessons()[0])
         yield shell
 

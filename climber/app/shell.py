@@ -9,15 +9,15 @@ from typing import Any
 from pyglet.event import EVENT_HANDLED
 from pyglet.window import key
 
-from climber.app.hud.advice import reading_time
+from climber.app import navigation
+from climber.app.hud.messages import reading_time
 from climber.app.input.bindings import bindings_path, load_bindings
-from climber.app.input.devices import labels_for
+from climber.app.input.button_map import labels_for
 from climber.app.input.gamepad import Gamepad
-from climber.app.menus import navigation
 from climber.app.saves.folder import Saves
 from climber.app.saves.options import Options
 from climber.app.scene import PAD_EVENTS, WINDOW_EVENTS, Scene
-from climber.app.widgets import begin, toasts
+from climber.app.ui.drawing import begin, toasts
 from climber.app.window.window import Window, key_names
 from climber.base.errors import InputError
 from climber.base.files.reading import user_folder

@@ -19,8 +19,8 @@ from climber.wall.catalog import script_beside
 from climber.wall.model import Wall
 
 if TYPE_CHECKING:
-    from climber.app.play.scene import Play
-    from climber.app.play.session import Stage
+    from climber.app.play.scene import PlayScene
+    from climber.app.play.view import ClimbView
     from climber.app.shell import Shell
 
 SETTLING = 2.5  # s of play before the timing, in which the quality finds its level
@@ -90,10 +90,10 @@ class _Timer:
         self.readings: list[tuple[float, float, float]] = []  # clock, our Python, every thread
 
     def after_frame(self) -> None:
-        from climber.app.play.scene import Play
+        from climber.app.play.scene import PlayScene
 
         game, now = self._shell.scenes[0], time.perf_counter()
-        assert isinstance(game, Play)
+        assert isinstance(game, PlayScene)
         if game.stage and not self.first_shown:
             self._begin(game, game.stage)
         elif now > self._end - self._seconds:
@@ -102,7 +102,7 @@ class _Timer:
         if now > self._end and len(self.readings) > 1:
             self._shell.window.on_close()
 
-    def _begin(self, game: "Play", stage: "Stage") -> None:
+    def _begin(self, game: "PlayScene", stage: "ClimbView") -> None:
         from climber.render.gl.objects import gl
 
         window = self._shell.window

@@ -55,7 +55,7 @@ def test_a_new_player_takes_lessons_tops_a_level_and_finds_the_best_time_next_la
         finish_the_lesson(seat)
 
         seat.press("Return")
-        assert seat.scene("Play").wall == "Feet"
+        assert seat.scene("PlayScene").wall == "Feet"
         send(seat, 2, "left")
         assert send(seat, 3, "right").step == 2
         with seat.holding("w"):
@@ -64,19 +64,19 @@ def test_a_new_player_takes_lessons_tops_a_level_and_finds_the_best_time_next_la
         seat.choose("Levels")
         seat.choose("Ladder")
         seat.choose("Climb")
-        seat.scene("Play")
+        seat.scene("PlayScene")
         seconds, joules = climb_the_ladder(seat).score
-        assert {"TOPPED!", f"{seconds:.1f} s", "New best!"} <= set(seat.scene("Results").texts)
+        assert {"TOPPED!", f"{seconds:.1f} s", "New best!"} <= set(seat.scene("ResultsMenu").texts)
         seat.press("n")
-        assert seat.scene("Play").wall == LEVELS[1].title
+        assert seat.scene("PlayScene").wall == LEVELS[1].title
         seat.press("b")
-        assert seat.scene("Play").wall == "Ladder"
+        assert seat.scene("PlayScene").wall == "Ladder"
 
     with Seat(display, "-", tmp_path) as seat:  # the first was killed
         seat.resize(640, 480)
-        assert seat.scene("Title").values["Levels"].startswith("1 of")
+        assert seat.scene("TitleMenu").values["Levels"].startswith("1 of")
         seat.press("Down", "Return")
         seat.reads(f"{seconds:.1f} s, {joules:,.0f} J")
         seat.press("Return", "Return")
-        seat.until(lambda state: state.scene == "Play" and not state.loading and state.ghosts)
+        seat.until(lambda state: state.scene == "PlayScene" and not state.loading and state.ghosts)
         assert seat.state().ghosts == [f"Best {seconds:.1f} s"]

@@ -42,7 +42,7 @@ def test_a_wall_is_built_tried_solved_saved_and_then_topped_from_the_picker(disp
         seat.xdotool("type", "Test Piece")
 
         seat.press("Return", "t")
-        assert seat.scene("TryOut").holds == ["h1", "h2", "h3", "h4"]
+        assert seat.scene("TryOutScene").holds == ["h1", "h2", "h3", "h4"]
         seat.press("t")
         seat.scene("EditorScene")
         seat.choose("finish tool")
@@ -60,7 +60,7 @@ def test_a_wall_is_built_tried_solved_saved_and_then_topped_from_the_picker(disp
 
         for name in ("Levels", "My walls", "Test Piece", "Climb"):
             seat.choose(name)
-        seat.scene("Play")
+        seat.scene("PlayScene")
         for hand, button in enumerate((LEFT, RIGHT)):
             seat.click(button, "h5")
             with seat.holding("w"):

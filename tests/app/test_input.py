@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 from climber import Command, InputError, Settings, load_wall
-from climber.app.hud.advice import Coach, reading_time
+from climber.app.hud.messages import HudMessages, reading_time
 from climber.app.input.bindings import DEFAULT_KEYS, load_bindings
-from climber.app.input.climbing import BODY_SPEED, Player
-from climber.app.input.cursor import Pick, Picker
-from climber.app.input.on_foot import Walker
+from climber.app.input.climbing import BODY_SPEED, ClimbingInput
+from climber.app.input.cursor import HoldPicker, Pick
+from climber.app.input.on_foot import OnFootInput
 from climber.app.play import live_settings
 from climber.app.play.attempt import Attempt
-from climber.app.play.playlist import Rota
+from climber.app.play.playlist import Playlist
 from climber.base.terms import TICK, Event
 from climber.energy.laws import LAWS
 from climber.render.camera.camera import View
@@ -32,7 +32,7 @@ def attempt():
 
 def facing(panel, *holds):
     wall = Wall("test", (panel,), {hold.id: hold for hold in holds}, Route({}, ()))
-    return Picker(wall), View(panel.point(1, 2, 4), panel.point(0, 2), 1280, 720)
+    return HoldPicker(wall), View(panel.point(1, 2, 4), panel.point(0, 2), 1280, 720)
 
 
 @pytest.mark.parametrize("kind", HOLD_KINDS)
@@ -96,7 +96,9 @@ def test_a_long_stall_is_not_caught_up(attempt):
 
 
 def test_a_diagonal_is_no_faster(attempt):
-    shift = Player(attempt.wall).command(attempt.frame, Pick(np.zeros(3)), (1.0, 1.0, 0.0)).shift
+    shift = (
+        ClimbingInput(attempt.wall).command(attempt.frame, Pick(np.zeros(3)), (1.0, 1.0, 0.0)).shift
+    )
     assert np.linalg.norm(shift) == pytest.approx(BODY_SPEED * TICK)
 
 
@@ -107,11 +109,11 @@ def test_the_last_hand_stays_on_while_the_other_reaches_and_an_old_click_is_forg
     reaching = replace(
         attempt.frame, holds=(None, "r6", "l1", "r1"), aims=(np.zeros(3), None, None, None)
     )
-    player = Player(attempt.wall)
-    player.take(1)
-    player.place(1, pick)
-    assert all(player.command(reaching, pick, STILL) == Command() for _ in range(90))
-    assert player.command(attempt.frame, pick, STILL) == Command()
+    climbing_input = ClimbingInput(attempt.wall)
+    climbing_input.start_aiming(1)
+    climbing_input.place(1, pick)
+    assert all(climbing_input.command(reaching, pick, STILL) == Command() for _ in range(90))
+    assert climbing_input.command(attempt.frame, pick, STILL) == Command()
 
 
 def test_chalking_never_takes_the_last_hand_off_nor_lets_a_click_do_so(attempt):
@@ -119,32 +121,32 @@ def test_chalking_never_takes_the_last_hand_off_nor_lets_a_click_do_so(attempt):
     hold = attempt.wall.holds["r7"]
     pick = Pick(hold.grip_point, hold)
     hanging = replace(attempt.frame, holds=(None, "r6", "l1", "r1"), chalk=np.array([1.0, 0.1]))
-    player = Player(attempt.wall)
-    player.chalk(hanging)
-    player.take(1)
-    assert player.command(hanging, pick, STILL) == Command(chalk=("left_hand",))
-    assert player.command(hanging, pick, STILL) == Command()
+    climbing_input = ClimbingInput(attempt.wall)
+    climbing_input.chalk(hanging)
+    climbing_input.start_aiming(1)
+    assert climbing_input.command(hanging, pick, STILL) == Command(chalk=("left_hand",))
+    assert climbing_input.command(hanging, pick, STILL) == Command()
 
 
 def test_the_first_slip_of_a_cascade_stays_until_it_can_have_been_read():
-    coach, lines = Coach({}), ["The cause, in many words. " * 3, "Second.", "Third."]
+    messages, lines = HudMessages({}), ["The cause, in many words. " * 3, "Second.", "Third."]
     for line in lines:
-        coach.watch(0.2, [Event("slip", detail=line)], moved=False, fell=False)
-    coach.watch(reading_time(lines[0]), [], moved=False, fell=False)
-    assert coach.slips == lines[:2]
-    coach.watch(60.0, [], moved=False, fell=True)
-    assert coach.slips == lines[:2]
-    coach.watch(TICK, [], moved=False, fell=False)
-    assert coach.slips == []
+        messages.update(0.2, [Event("slip", detail=line)], moved=False, fell=False)
+    messages.update(reading_time(lines[0]), [], moved=False, fell=False)
+    assert messages.slips == lines[:2]
+    messages.update(60.0, [], moved=False, fell=True)
+    assert messages.slips == lines[:2]
+    messages.update(TICK, [], moved=False, fell=False)
+    assert messages.slips == []
 
 
-def test_the_rota_visits_every_shipped_wall_once(attempt):
-    rota, names = Rota.starting_with(attempt.wall), []
+def test_the_playlist_visits_every_shipped_wall_once(attempt):
+    playlist, names = Playlist.starting_with(attempt.wall), []
     for _ in shipped_walls():
-        names.append(rota.entry.title)
-        rota.step(1)
+        names.append(playlist.entry.title)
+        playlist.step(1)
     assert len(set(names)) == len(names)
-    assert rota.entry.title == names[0] == "Ladder"
+    assert playlist.entry.title == names[0] == "Ladder"
 
 
 def test_live_settings_stop_at_their_ends_and_the_laws_go_round():
@@ -184,9 +186,9 @@ def test_a_key_may_serve_on_foot_and_on_the_wall_but_not_twice_on_foot(tmp_path)
 
 
 def test_a_press_between_ticks_is_sent_once_and_the_mouse_is_added_up():
-    walker = Walker()
-    walker.jump()
-    walker.turn(2, 1)
-    walker.turn(3, -4)
-    assert walker.command((0.0, 1.0, 0.0)) == Command(move=(0, 1), turn=(5, -3), jump=True)
-    assert walker.command((0.0, 1.0, 0.0)) == Command()
+    on_foot_input = OnFootInput()
+    on_foot_input.jump()
+    on_foot_input.turn(2, 1)
+    on_foot_input.turn(3, -4)
+    assert on_foot_input.command((0.0, 1.0, 0.0)) == Command(move=(0, 1), turn=(5, -3), jump=True)
+    assert on_foot_input.command((0.0, 1.0, 0.0)) == Command()

@@ -8,15 +8,15 @@ from app.desktop import LEFT, Seat, x_server
 
 from climber import InputError, Settings
 from climber.app.input.bindings import DEFAULT_KEYS, Bindings, load_bindings
-from climber.app.input.keyboard_layout import Layout
+from climber.app.window.keyboard_layout import KeyboardLayout
 
 W_CODE, Z_CODE, Q_CODE, T_CODE, M_CODE, ONE_CODE = 25, 52, 24, 28, 58, 10  # X11's, for those places
 KEYS = {*DEFAULT_KEYS.values(), "UP", "COMMA", "@W", "@Z"}
 FRENCH = {"Q": "A", "W": "Z", "A": "Q", "Z": "W", "SEMICOLON": "M"}
-AZERTY = Layout(
+AZERTY = KeyboardLayout(
     {place: cap.lower() for place, cap in FRENCH.items()} | {"M": ","}, FRENCH | {"M": "COMMA"}
 )
-RUSSIAN = Layout({"W": "ц", "Z": "я", "SLASH": "."}, {"SLASH": "PERIOD"})
+RUSSIAN = KeyboardLayout({"W": "ц", "Z": "я", "SLASH": "."}, {"SLASH": "PERIOD"})
 
 
 def set_layout(display, *words):
@@ -76,7 +76,7 @@ def test_the_editor_names_its_keys_by_their_labels_and_takes_shortcuts_by_letter
             assert len(seat.press(f"ctrl+{Z_CODE}").placed) == holds + 1
             assert len(seat.press("ctrl+z").placed) == holds
             seat.press(T_CODE)
-            seat.scene("TryOut")
+            seat.scene("TryOutScene")
             seat.until(lambda state: "Y goes back to the editor" in str(state.advice))
 
 
@@ -102,7 +102,7 @@ def test_a_default_gives_way_to_a_file_that_was_right_when_defaults_went_by_caps
 def test_no_swap_that_was_saved_by_caps_leaves_an_action_without_a_key():
     caps = dict(zip("QWERTYUIOPASDFGHJKLZXCVBNM", "QWFPGJLUYOARSTDHNEIZXCVBKM", strict=True))
     layout, by_caps = (
-        Layout({p: cap.lower() for p, cap in caps.items()}, caps),
+        KeyboardLayout({p: cap.lower() for p, cap in caps.items()}, caps),
         Bindings(DEFAULT_KEYS),
     )
     for action, cap in itertools.product(DEFAULT_KEYS, caps):
@@ -116,7 +116,9 @@ def test_no_swap_that_was_saved_by_caps_leaves_an_action_without_a_key():
 
 
 def test_letters_that_share_a_capital_have_labels_of_their_own():
-    greek = Layout({"W": "\N{GREEK SMALL LETTER FINAL SIGMA}", "S": "\N{GREEK SMALL LETTER SIGMA}"})
+    greek = KeyboardLayout(
+        {"W": "\N{GREEK SMALL LETTER FINAL SIGMA}", "S": "\N{GREEK SMALL LETTER SIGMA}"}
+    )
     assert (greek.label("W"), greek.label("S")) == ("ς", "Σ")
 
 

@@ -7,7 +7,7 @@ import pytest
 from app.desktop import LEFT, Seat, count
 
 from climber.app.play.ghosts import record_solution
-from climber.app.play.lessons import LESSONS
+from climber.app.tutorial.lessons import LESSONS
 from climber.render.materials.palette import GOOD, SAFE_COLOURS
 from climber.wall.format.reader import read_wall
 
@@ -35,8 +35,8 @@ def player(display, tmp_path_factory):
 
 @pytest.fixture
 def title(player):
-    while (state := player.until(lambda state: not state.loading)).scene != "Title":
-        if state.scene == "Pause":
+    while (state := player.until(lambda state: not state.loading)).scene != "TitleMenu":
+        if state.scene == "PauseMenu":
             player.choose("Levels")
         else:
             player.press("Escape")
@@ -46,11 +46,11 @@ def title(player):
 def open_own(seat, name):
     seat.choose("Levels")
     seat.choose("My walls")
-    seat.scene("Picker")
+    seat.scene("LevelPicker")
     seat.xdotool("type", name)
     seat.until(lambda state: state.chosen == name)
     seat.press("Return", "Return")
-    return seat.scene("Play")
+    return seat.scene("PlayScene")
 
 
 def records(seat):
@@ -94,7 +94,7 @@ def test_a_hint_and_a_finish_come_from_the_present_stance_and_set_no_best(title)
     assert ("Left hand", "Right hand")[limb] in hinted.tags
 
     title.press("F3")
-    state = title.until(lambda state: state.scene == "Results", 120)
+    state = title.until(lambda state: state.scene == "ResultsMenu", 120)
     assert (state.outcome, state.aids) == ("topped", ["hinted", "finished by the solver"])
     title.reads("With help")
     assert [record["seconds"] for record in records(title)] == [None]
@@ -109,12 +109,12 @@ def test_a_friend_is_raced_with_one_button_in_slowed_time_and_it_sets_no_best(ti
     title.choose("Levels")
     for name in ("Friends", "sent", "Climb"):
         title.choose(name)
-    assert title.scene("Play").wall == "Hands"
+    assert title.scene("PlayScene").wall == "Hands"
     assert title.until(lambda state: state.ghosts).ghosts[0].startswith("sent ")
     for limb, hold in ((1, "right"), (0, "left"), (0, "top left"), (1, "top right")):
         title.click(LEFT, hold)
         title.until(lambda state, limb=limb, hold=hold: state.holds[limb] == hold)
-    assert title.scene("Results").aids == ["slowed"]
+    assert title.scene("ResultsMenu").aids == ["slowed"]
     assert [record["seconds"] for record in records(title)] == [None]
     picture = title.picture()[:60, 300:]
     assert count(picture, SAFE_COLOURS[GOOD]) > 100 > count(picture, GOOD)
@@ -148,12 +148,12 @@ def test_a_gamepad_alone_goes_from_the_title_to_a_grab_and_back(title):
     while title.state().chosen != "Tutorial":
         title.tap("dpdown")
     title.tap("a")
-    assert title.scene("Picker").chosen == "1. Hands"
+    assert title.scene("LevelPicker").chosen == "1. Hands"
     for push, chosen in ((1, "2. Feet"), (-1, "1. Hands")):
         title.ask(f"pad leftx {push}")
         assert title.ask("pad leftx 0").chosen == chosen
     title.tap("a")
-    state = title.scene("Play")
+    state = title.scene("PlayScene")
     while np.linalg.norm(way := np.subtract(state.pixels["right"], state.cursor)) > 5:
         x, y = 0.5 * way / np.linalg.norm(way)
         title.ask(f"pad rightx {x}")
@@ -165,6 +165,6 @@ def test_a_gamepad_alone_goes_from_the_title_to_a_grab_and_back(title):
     title.ask("pad lefty -1")
     title.until(lambda state: state.com[2] > low + 0.05)
     title.ask("pad lefty 0")
-    assert title.tap("start").scene == "Pause"
-    assert title.tap("dpup", "dpup", "a").scene == "Picker"
-    assert title.tap("b").scene == "Title"
+    assert title.tap("start").scene == "PauseMenu"
+    assert title.tap("dpup", "dpup", "a").scene == "LevelPicker"
+    assert title.tap("b").scene == "TitleMenu"

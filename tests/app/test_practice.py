@@ -5,7 +5,7 @@ import pytest
 from climber import Command, InputError, Settings, load_script, load_wall
 from climber.app.play.attempt import Attempt
 from climber.app.play.ghosts import best_take, top_seconds
-from climber.app.play.lessons import LESSONS, Tutor
+from climber.app.tutorial.lessons import LESSONS, LessonTracker
 from climber.base.terms import TICK
 from climber.sim.replay.reader import load_replay
 from climber.sim.replay.rerun import verify
@@ -16,7 +16,7 @@ def play(attempt, script, ticks, tutor=None):
     for _ in range(ticks):
         events = attempt.advance(TICK * 1.0001, lambda f: script(f.tick), assisted=False)
         if tutor:
-            tutor.watch(attempt.frame, events)
+            tutor.update(attempt.frame, events)
         if attempt.ending:
             return
 
@@ -34,10 +34,10 @@ def begin(lesson):
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.name)
 def test_each_lesson_waits_for_the_player_and_can_be_finished(lesson):
     attempt, script = begin(lesson)
-    play(attempt, lambda _: Command(), 60, tutor := Tutor(lesson, attempt.frame))
+    play(attempt, lambda _: Command(), 60, tutor := LessonTracker(lesson, attempt.frame))
     assert tutor.index == 0
     attempt.restart()
-    play(attempt, script, 1500, tutor := Tutor(lesson, attempt.frame))
+    play(attempt, script, 1500, tutor := LessonTracker(lesson, attempt.frame))
     assert (tutor.step, attempt.frame.outcome) == (None, "topped")
     assert {hold for step in lesson.steps for _, hold in step.marks} <= set(attempt.wall.holds)
 
@@ -52,7 +52,7 @@ def test_a_rewind_goes_back_from_the_fall_and_not_from_lying_there():
     attempt.rewind()
     assert fell - 210 <= attempt.frame.tick <= fell - 180
     assert all(attempt.frame.holds)
-    assert (attempt.ending, attempt.aids, attempt.tape) == (None, ["rewound"], None)
+    assert (attempt.ending, attempt.aids, attempt.memory_recorder) == (None, ["rewound"], None)
     attempt.restart()
     assert attempt.aids == []
 
@@ -71,7 +71,7 @@ def test_a_best_run_is_a_replay_that_verifies_and_races_only_on_its_own_wall(tmp
     play(attempt, script, 50)
     attempt.restart()
     play(attempt, script, 600)
-    (path := tmp_path / "best.replay").write_bytes(attempt.tape.replay())
+    (path := tmp_path / "best.replay").write_bytes(attempt.memory_recorder.replay())
     assert (verify(replay := load_replay(path)), replay.warning) == (None, "")
     assert top_seconds(best_take(path, attempt.wall)) == pytest.approx(attempt.score[0])
     with pytest.raises(InputError, match="no run on Ladder; it was recorded on Hands"):

@@ -11,10 +11,10 @@ import pytest
 from app.desktop import ROOT
 
 from climber.app.input.bindings import DEFAULT_KEYS, Bindings, load_bindings
-from climber.app.input.keyboard_layout import NO_KEY
 from climber.app.saves.folder import Saves
 from climber.app.saves.options import Options
-from climber.app.saves.progress import Record, wall_key
+from climber.app.saves.progress import WallBests, wall_key
+from climber.app.window.keyboard_layout import NO_KEY
 from climber.base.files.reading import shipped
 
 SAVED = Path(__file__).with_name("saved")
@@ -49,10 +49,13 @@ def test_format_1_is_read_and_survives_being_written_again(folder):
         saves, told = opened(folder)
         assert saves.options == Options(0.3, 1.5, 0.75, True, True, True, True, False, "both", keys)
         assert saves.progress.lessons == {"hands", "feet"}
-        assert [*saves.progress.walls.values()] == [("Ladder", 3, 21.5, 3300.25), Record("Slab", 1)]
+        assert [*saves.progress.walls.values()] == [
+            ("Ladder", 3, 21.5, 3300.25),
+            WallBests("Slab", 1),
+        ]
         assert (told, saves.first_launch) == ([], False)
         saves.change_options()
-        saves.note_lesson("hands")
+        saves.record_lesson("hands")
 
 
 @pytest.mark.parametrize(
@@ -74,7 +77,7 @@ def test_a_damaged_file_is_set_aside_with_its_cause_each_time(folder, name, dama
         (folder / name).write_text(damaged, "utf-8")
         saves, (message,) = opened(folder)
         saves.change_options(volume=0.5)
-        saves.note_lesson("dyno")
+        saves.record_lesson("dyno")
         aside = folder / name.replace(".", f".damaged-{number}.")
         assert cause in message
         assert aside.name in message
@@ -86,7 +89,7 @@ def test_a_damaged_file_is_set_aside_with_its_cause_each_time(folder, name, dama
 def test_a_file_damaged_during_play_is_set_aside_and_nothing_is_lost(folder):
     saves, told = opened(folder)
     (folder / "progress.json").write_text("{")
-    saves.note_lesson("dyno")
+    saves.record_lesson("dyno")
     assert "progress.damaged-1.json" in told[0]
     assert opened(folder)[0].progress.lessons == {"hands", "feet", "dyno"}
 
@@ -97,7 +100,7 @@ def test_a_newer_versions_files_are_left_as_they_are(tmp_path):
         (tmp_path / name).write_text(text, "utf-8")
     saves, told = opened(tmp_path)
     saves.change_options(volume=0.5)
-    saves.note_lesson("dyno")
+    saves.record_lesson("dyno")
     assert (saves.options.volume, saves.progress.lessons) == (0.5, {"dyno"})
     assert ["newer Climber" in line for line in told] == [True, True]
     assert {path.name: path.read_text("utf-8") for path in tmp_path.glob("[!.]*")} == texts
@@ -106,18 +109,18 @@ def test_a_newer_versions_files_are_left_as_they_are(tmp_path):
 def test_what_could_not_be_saved_is_told_and_saved_with_the_next_change(tmp_path):
     (folder := tmp_path / "home").write_text("in the way")
     saves, told = opened(folder)
-    saves.note_lesson("hands")
+    saves.record_lesson("hands")
     assert "Not saved" in told[0]
     folder.unlink()
-    saves.note_lesson("feet")
+    saves.record_lesson("feet")
     assert opened(folder)[0].progress.lessons == {"hands", "feet"}
 
 
 def test_two_games_keep_each_others_bests_and_only_the_fastest_run(tmp_path):
     first, second = opened(tmp_path)[0], opened(tmp_path)[0]
-    first.note_top("k", "A/wall", (10.0, 900.0), b"fast")
-    second.note_top("k", "A/wall", (12.0, 700.0), b"thrifty")
-    first.note_top("k", "A/wall", None, b"helped")
+    first.record_top("k", "A/wall", (10.0, 900.0), b"fast")
+    second.record_top("k", "A/wall", (12.0, 700.0), b"thrifty")
+    first.record_top("k", "A/wall", None, b"helped")
     assert opened(tmp_path)[0].progress.of("k") == ("A/wall", 3, 10.0, 700.0)
     assert first.best_run("k").read_bytes() == b"fast"
 

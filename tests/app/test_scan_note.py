@@ -3,7 +3,7 @@
 import pytest
 from app.desktop import Seat
 
-from climber.app.play.lessons import LESSONS
+from climber.app.tutorial.lessons import LESSONS
 
 # A pyramid that rests on y = 0, as a model from Blender does, and so lies on its side.
 PYRAMID = "v -1 0 -1\nv 1 0 -1\nv 0 0 1\nv 0 3 0\nf 1 2 3\nf 2 1 4\nf 3 2 4\nf 1 3 4\n"

@@ -72,7 +72,7 @@ def test_a_game_that_is_paused_in_a_save_only_delays_anothers(tmp_path, monkeypa
     told = []
     saves = Saves(tmp_path, [], told.append)
     with writing.locked(tmp_path):
-        saves.note_lesson("one")
+        saves.record_lesson("one")
     assert "another game is saving" in told[0]
-    saves.note_lesson("two")
+    saves.record_lesson("two")
     assert Saves(tmp_path, [], pytest.fail).progress.lessons == {"one", "two"}

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 import numpy as np
 from app import watched_game
 
+from climber.app import navigation
 from climber.app.game import open_shell
-from climber.app.menus import navigation
 
 describe_game = watched_game.describe
 
@@ -19,19 +19,19 @@ def describe(shell, frames, watched, texts):
         return state
     if editor.loading:
         return state | {"loading": True}
-    space, height = editor.space, state["size"][1]
-    wall, verdict = space.bench.wall, space.report and space.report.verdict
+    workspace, height = editor.workspace, state["size"][1]
+    wall, check = workspace.controller.wall, workspace.report and workspace.report.check
 
     def on_screen(places):
         return (np.array(places)[..., :2] / shell.units * (1, -1) + (0, height - 1)).tolist()
 
     return state | {
         "controls": {each.name: on_screen(each.box.middle) for each in editor.controls.regions},
-        "watched_pixels": on_screen(space.view.project(np.reshape(watched, (-1, 3)))),
+        "watched_pixels": on_screen(workspace.view.project(np.reshape(watched, (-1, 3)))),
         "placed": {id: list(hold.at) for id, hold in wall.holds.items()},
-        "dirty": space.bench.document.dirty,
-        "settled": space.picture.wall is wall and space.opening is not None,
-        "solved": verdict and verdict.solution and verdict.solution.solved,
+        "dirty": workspace.controller.document.dirty,
+        "settled": workspace.picture.wall is wall and workspace.start is not None,
+        "solved": check and check.solution and check.solution.solved,
     }
 
 

@@ -23,12 +23,12 @@ from climber.sim.replay.recorder import Recorder
 
 
 def describe(shell, frames, watched, texts):
-    from climber.app.menus.page import Page
-    from climber.app.play.scene import Play
+    from climber.app.menus.page import MenuPage
+    from climber.app.play.scene import PlayScene
 
     (width, height), top, units = shell.window.get_size(), shell.top, shell.units
-    game = next((scene for scene in reversed(shell.scenes) if isinstance(scene, Play)), None)
-    controls = top.controls() if isinstance(top, Page) else []
+    game = next((scene for scene in reversed(shell.scenes) if isinstance(scene, PlayScene)), None)
+    controls = top.controls() if isinstance(top, MenuPage) else []
 
     def label(control):
         return control.value if control.name.startswith("#") else control.name
@@ -72,7 +72,7 @@ def describe(shell, frames, watched, texts):
         "can_pull_on": frame.can_pull_on,
         "holds": frame.holds,
         "aimed_holds": frame.aimed_holds,
-        "aiming": stage.player.aiming,
+        "aiming": stage.climbing_input.aiming,
         "com": frame.com.tolist(),
         "tips": frame.tips.tolist(),
         "tip_pixels": on_screen(frame.tips),
@@ -87,8 +87,8 @@ def describe(shell, frames, watched, texts):
         "panel_shifts": frame.panel_shifts.tolist(),
         "seen": [f"{event.kind} {event.limb}".strip() for event in stage.attempt.history],
         "tags": stage.tags,
-        "slips": game.coach.slips,
-        "description": game.coach.description,
+        "slips": game.messages.slips,
+        "description": game.messages.description,
         "keyjoints": frame.keyjoints.tolist(),
         "targets": frame.targets.tolist(),
         "reach": frame.reach.tolist(),
@@ -99,7 +99,7 @@ def describe(shell, frames, watched, texts):
         "eye": stage.view.eye.tolist(),
         "focus": stage.view.focus.tolist(),
         "advice": game.dashboard.advice,
-        "paused": state["scene"] == "Pause",
+        "paused": state["scene"] == "PauseMenu",
         "step": game.tutor and game.tutor.index,
         "score": stage.attempt.score,
         "aids": stage.attempt.aids,

@@ -20,7 +20,7 @@ pyglet.options.shadow_window = False
 
 from pyglet.window import key, mouse  # noqa: E402
 
-from climber.app import native  # noqa: E402
+from climber.app.window import native  # noqa: E402
 
 RETINA = 2
 QUARTZ = runpy.run_path(str(Path(pyglet.__file__).parent / "libs" / "darwin" / "quartzkey.py"))

@@ -12,20 +12,20 @@ from climber.sim.replay.reader import load_replay
 
 
 def describe(viewer):
-    playhead, screening = viewer.playhead, viewer.screening
+    playhead, take_view = viewer.playhead, viewer.take_view
     return {
         "window": viewer.window._window,
         "size": list(viewer.window.get_size()),
         "loading": False,
-        "wall": screening.wall.name,
+        "wall": take_view.wall.name,
         "take": playhead.take,
         "tick": playhead.tick,
         "last_tick": playhead.last_tick,
         "playing": playhead.playing,
         "speed": playhead.speed,
-        "com": screening.frame.com.tolist(),
-        "eye": screening.view.eye.tolist(),
-        "tags": screening.tags,
+        "com": take_view.frame.com.tolist(),
+        "eye": take_view.view.eye.tolist(),
+        "tags": take_view.tags,
         "notes": viewer.notes,
         "bar": [end / viewer._units for end in viewer.timeline.ends],
     }

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from climber import Settings
-from climber.app.editor import drags
-from climber.app.editor.bench import Bench
-from climber.app.editor.checks import try_start
-from climber.app.editor.fields import Amount, Switches, fields
-from climber.app.editor.orbit import Orbit
-from climber.app.editor.pointing import Pointer
+from climber.app.editor.cards.fields import NumberField, ToggleRow, fields
+from climber.app.editor.start_check import try_start
+from climber.app.editor.tools import drags
+from climber.app.editor.tools.controller import EditController
+from climber.app.editor.tools.picking import Pointer
+from climber.app.editor.viewport.camera import OrbitCamera
 from climber.editor import holds, route
 from climber.editor.opening import open_document
 from climber.editor.parts import Part
@@ -21,31 +21,31 @@ class Hand:
 
     def __init__(self):
         self.said = []
-        self.bench = Bench(open_document(), self.said.append)
-        self.orbit = Orbit(self.wall)
+        self.controller = EditController(open_document(), self.said.append)
+        self.orbit = OrbitCamera(self.wall)
         self.view = self.orbit.view(1280, 720)
 
     @property
     def wall(self):
-        return self.bench.wall
+        return self.controller.wall
 
     def at(self, point):
         return Pointer(self.view, *self.view.pixel(np.array(point, dtype=float))[:2])
 
     def click(self, tool, point):
-        self.bench.take(tool)
-        self.bench.press(self.at(point))
-        self.bench.release()
+        self.controller.choose_tool(tool)
+        self.controller.press(self.at(point))
+        self.controller.release()
 
     def drag(self, start, end):
-        self.bench.press(self.at(start))
-        turns_view = self.bench.drag(self.at(end))
-        self.bench.release()
+        self.controller.press(self.at(start))
+        turns_view = self.controller.drag(self.at(end))
+        self.controller.release()
         return turns_view
 
     def pull(self, verb, metres, along=None):
         """Drag a handle of what is selected the way that it points."""
-        handles = drags.handles(self.wall, self.bench.selected, self.view)
+        handles = drags.handles(self.wall, self.controller.selected, self.view)
         handle = next(h for h in handles if h.verb == verb and (not along or h.way @ along > 0.9))
         self.drag(handle.point, handle.point + metres * handle.way)
 
@@ -59,7 +59,7 @@ def test_a_first_click_places_a_jug_under_the_cursor_and_one_undo_takes_it_away(
     hand.drag((0.5, 0, 1.0), (0.4, 0, 1.5))
     (hold,) = hand.wall.holds.values()
     assert (hold.kind, hold.at) == ("jug", (0.4, 1.5))
-    hand.bench.undo()
+    hand.controller.undo()
     assert not hand.wall.holds
 
 
@@ -67,7 +67,7 @@ def test_a_click_on_a_hold_takes_it_up_instead_of_burying_it(hand):
     hand.click("jug", (0.5, 0, 1.0))
     hand.click("crimp", (0.52, 0, 1.02))
     assert [hold.at for hold in hand.wall.holds.values()] == [(0.5, 1.0)]
-    assert hand.bench.selected == Part("hold", "h1")
+    assert hand.controller.selected == Part("hold", "h1")
 
 
 def test_a_hold_can_be_dragged_on_to_another_panel(hand):
@@ -81,16 +81,16 @@ def test_a_hold_can_be_dragged_on_to_another_panel(hand):
 def test_the_knobs_of_a_hold_turn_it_and_resize_it(hand):
     hand.click("edge", (0, 0, 2.0))
     hand.pull("resize", drags.DOUBLING)
-    turn = drags.handles(hand.wall, hand.bench.selected, hand.view)[0]
+    turn = drags.handles(hand.wall, hand.controller.selected, hand.view)[0]
     hand.drag(turn.point, (-0.5, 0, 2.02))
     hold = hand.wall.holds["h1"]
     assert (hold.rotation, hold.depth) == (90, pytest.approx(0.04, abs=0.001))
 
 
 def test_a_drag_on_a_panel_turns_the_view_until_the_panel_is_selected(hand):
-    hand.bench.take("select")
+    hand.controller.choose_tool("select")
     assert hand.drag((0.5, 0, 2.0), (1.0, 0, 2.0))
-    assert not hand.bench.document.dirty
+    assert not hand.controller.document.dirty
     hand.click("select", (0.5, 0, 2.0))
     assert not hand.drag((0.5, 0, 2.0), (1.0, 0, 2.06))
     assert hand.wall.panels[0].origin == (0.5, 0, 0)
@@ -124,10 +124,10 @@ def test_blocks_stand_on_what_is_clicked_and_holds_go_on_their_fronts(hand):
 def test_a_drag_that_would_lose_a_hold_stops_at_the_last_good_place(hand):
     hand.click("jug", (0, 0, 3.0))
     hand.click("select", (1.0, 0, 1.0))
-    hand.bench.press(hand.at((0, 0, 3.6)))
+    hand.controller.press(hand.at((0, 0, 3.6)))
     for height in (3.2, 2.5):
-        hand.bench.drag(hand.at((0, 0, height)))
-    hand.bench.release()
+        hand.controller.drag(hand.at((0, 0, height)))
+    hand.controller.release()
     assert hand.wall.panels[0].size[1] == pytest.approx(3.2, abs=0.051)
     assert hand.said == ["Hold 'h1' would be off the edge."]
 
@@ -135,28 +135,30 @@ def test_a_drag_that_would_lose_a_hold_stops_at_the_last_good_place(hand):
 def test_a_course_on_foot_needs_only_a_spawn_and_a_goal(hand):
     hand.click("spawn", (0, -2.0, 0))
     hand.click("goal", (2.0, -1.0, 0))
-    assert parse_wall(hand.bench.document.text).goal.at == (2, -1, 0)
+    assert parse_wall(hand.controller.document.text).goal.at == (2, -1, 0)
 
 
 @pytest.mark.parametrize("part", ["hold lid", "panel flap", "block block 2", "spawn ", "goal ", ""])
 def test_every_field_and_key_makes_a_change_that_can_be_saved(document, part):
-    bench = Bench(document, pytest.fail)
-    bench.change("", lambda wall: route.put_goal(route.put_spawn(wall, np.ones(3)), np.ones(3)))
-    bench.select(Part(*part.split(" ", 1)) if part else None)
+    controller = EditController(document, pytest.fail)
+    controller.change(
+        "", lambda wall: route.put_goal(route.put_spawn(wall, np.ones(3)), np.ones(3))
+    )
+    controller.select(Part(*part.split(" ", 1)) if part else None)
     edits = []
-    for field in fields(bench.wall, bench.selected):
-        if isinstance(field, Amount):
+    for field in fields(controller.wall, controller.selected):
+        if isinstance(field, NumberField):
             edits.append(lambda wall, f=field: f.write(wall, f.read(wall) + f.step))
-        elif isinstance(field, Switches):
-            edits += [switch.flip for switch in field.switches if switch.name != "edge"]
-    actions = [lambda edit=edit: bench.change("", edit) for edit in edits]
-    actions += [lambda: bench.nudge(0.05, 0), bench.delete] * bool(part)
+        elif isinstance(field, ToggleRow):
+            edits += [switch.flip for switch in field.toggles if switch.name != "edge"]
+    actions = [lambda edit=edit: controller.change("", edit) for edit in edits]
+    actions += [lambda: controller.nudge(0.05, 0), controller.delete] * bool(part)
     if part[5:].strip():
-        actions += [lambda: bench.turn(15), lambda: bench.grow(1), bench.duplicate]
+        actions += [lambda: controller.turn(15), lambda: controller.grow(1), controller.duplicate]
     for action in actions:
-        before = bench.wall
+        before = controller.wall
         action()
-        assert bench.wall != before
+        assert controller.wall != before
         parse_wall(document.text)
         document.undo()
 
@@ -175,12 +177,12 @@ def test_a_start_is_tried_by_a_real_body(hand):
     for right in (-0.2, 0.2, -1.4, 1.4):
         hand.click("jug", (right, 0, 2.4))
 
-    def trouble(wall, *ids):
+    def problem(wall, *ids):
         for id in ids:
             wall = route.toggle_limb(wall, "right_hand" if wall.route.start else "left_hand", id)
-        return try_start(wall, Settings()).trouble
+        return try_start(wall, Settings()).problem
 
-    assert trouble(hand.wall, "h1", "h2") == ""
-    assert trouble(hand.wall, "h3", "h4").startswith("The start is out of reach")
+    assert problem(hand.wall, "h1", "h2") == ""
+    assert problem(hand.wall, "h3", "h4").startswith("The start is out of reach")
     upside_down = holds.turn(holds.turn(hand.wall, "h1", 180), "h2", 180)
-    assert trouble(upside_down, "h1", "h2").startswith("The start cannot be held")
+    assert problem(upside_down, "h1", "h2").startswith("The start cannot be held")

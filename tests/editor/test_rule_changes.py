@@ -3,7 +3,7 @@
 import pytest
 
 from climber import InputError, load_wall
-from climber.app.editor.fields import Switches, fields
+from climber.app.editor.cards.fields import ToggleRow, fields
 from climber.editor import holds, panels, route
 from climber.editor.opening import open_document
 from climber.editor.parts import Part, panel_of
@@ -46,8 +46,8 @@ def saved(document):
 
 def flip(document, name, panel=None):
     part = panel and Part.of(panel_of(document.wall, panel))
-    rows = [row for row in fields(document.wall, part) if isinstance(row, Switches)]
-    [switch] = [each for row in rows for each in row.switches if each.name == name]
+    rows = [row for row in fields(document.wall, part) if isinstance(row, ToggleRow)]
+    [switch] = [each for row in rows for each in row.toggles if each.name == name]
     document.commit(switch.flip(document.wall), name)
     return saved(document)
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from climber import Command, InputError, Settings, Simulation
-from climber.app.hud.advice import Coach
 from climber.app.hud.grip_preview import ruled_out
-from climber.app.input.climbing import Player
+from climber.app.hud.messages import HudMessages
+from climber.app.input.climbing import ClimbingInput
 from climber.app.input.cursor import Pick
 from climber.base.vectors import vector
 from climber.boards.grips import HoldGrip
@@ -195,14 +195,14 @@ def test_an_agent_is_offered_only_what_the_rules_allow():
 
 
 def test_a_player_is_shown_the_rule_before_a_click_and_after_it():
-    wall, coach = wall_with(FOOTLESS), Coach({})
-    pick, player = Pick(wall.holds["kick"].grip_point, wall.holds["kick"]), Player(wall)
+    wall, coach = wall_with(FOOTLESS), HudMessages({})
+    pick, player = Pick(wall.holds["kick"].grip_point, wall.holds["kick"]), ClimbingInput(wall)
     with Simulation(wall, ELITE) as simulation:
         assert "footless" in ruled_out(simulation.frame, Placed.at_rest(wall), pick, 2).text
-        player.take(2)
+        player.start_aiming(2)
         player.place(2, pick)
         frame = simulation.step(player.command(simulation.frame, pick, (0.0, 0.0, 0.0)))
-    coach.watch(0.0, frame.events, moved=False, fell=False)
+    coach.update(0.0, frame.events, moved=False, fell=False)
     assert coach.line == "The left foot may not take hold 'kick': the route is footless."
 
 
@@ -210,7 +210,7 @@ def test_a_players_dyno_is_one_handed_where_it_may_not_match():
     wall = wall_with(NO_MATCHING)
     with Simulation(wall, ELITE) as simulation:
         for name, hands in (("middle", 1), ("top", 2)):
-            pick, player = Pick(wall.holds[name].grip_point, wall.holds[name]), Player(wall)
+            pick, player = Pick(wall.holds[name].grip_point, wall.holds[name]), ClimbingInput(wall)
             player.dyno(simulation.frame, pick, one_handed=False)
             assert len(player.command(simulation.frame, pick, (0.0, 0.0, 0.0)).dyno) == hands
 

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 from pyglet.window import key, mouse
 
-from climber.app.editor import toolbox
-from climber.app.editor.controls import Controls
-from climber.app.editor.dialog import KEYS, Dialog
-from climber.app.editor.filing import Filing
+from climber.app.editor.cards import toolbox
+from climber.app.editor.cards.dialog import KEYS, Dialog
+from climber.app.editor.file_actions import FileActions
 from climber.app.editor.workspace import Workspace
-from climber.app.hud import screens
-from climber.app.input.events import MOST_NOTCHES, ORBIT_PER_PIXEL, ZOOM_PER_NOTCH
+from climber.app.menus import controls_help
+from climber.app.play.input_state import MOST_NOTCHES, ORBIT_PER_PIXEL, ZOOM_PER_NOTCH
 from climber.app.scene import Scene
+from climber.app.ui.widget_layer import Controls
 from climber.app.window.window import key_name
 from climber.base.errors import InputError
 
@@ -44,69 +44,73 @@ class EditorScene(Scene):
     ) -> None:
         super().__init__(shell)
         self.controls = Controls(shell.sketch)
-        self.space: Workspace | None = None
-        self.filing = Filing(wall, self._say, shell.notify, encoding, force)
+        self.workspace: Workspace | None = None
+        self.files = FileActions(wall, self._show_message, shell.notify, encoding, force)
         self._panning: set[str] = set()
-        self._quiet = self._loading_for = self._notches = 0.0
+        self._idle_seconds = self._loading_for = self._notches = 0.0
 
     @property
     def loading(self) -> bool:
-        return self.space is None or self.space.picture.wall is None
+        return self.workspace is None or self.workspace.picture.wall is None
 
     def frame(self, seconds: float) -> None:
         self.controls.layout = self.shell.window.layout
         try:
-            self.filing.follow()
+            self.files.update()
         except InputError as error:
             self.shell.notify(str(error))
             self.shell.pop()
             return
         self._take_document()
-        if self.space:
-            self.space.follow(seconds)
-        if self.space is None or self.loading:
+        if self.workspace:
+            self.workspace.update(seconds)
+        if self.workspace is None or self.loading:
             self._loading_for += seconds
-            screens.loading(self.shell.sketch, "the wall", self._loading_for, None)
+            controls_help.loading(self.shell.sketch, "the wall", self._loading_for, None)
             return
         for name in self._panning:
             right, up = (way * PAN_SPEED * min(seconds, 0.1) for way in PANS[name])
-            self.space.orbit.pan(right, up)
-        self._quiet = 0.0 if self._panning else self._quiet + seconds
-        self.space.draw(self._commands(self.space))
-        if dialog := self.filing.dialog:
-            dialog.draw(self.controls, lambda answer: partial(self.filing.answer, answer))
+            self.workspace.camera.pan(right, up)
+        self._idle_seconds = 0.0 if self._panning else self._idle_seconds + seconds
+        self.workspace.draw(self._commands(self.workspace))
+        if dialog := self.files.dialog:
+            dialog.draw(self.controls, lambda answer: partial(self.files.answer, answer))
 
     def rest(self, spent: float) -> float:
         """Left alone it draws seldom, which leaves the processor to the solver."""
-        return IDLE_FRAME if self._quiet > IDLE_AFTER and not self.loading else super().rest(spent)
+        return (
+            IDLE_FRAME
+            if self._idle_seconds > IDLE_AFTER and not self.loading
+            else super().rest(spent)
+        )
 
     def resume(self) -> None:
-        self._quiet = 0.0
+        self._idle_seconds = 0.0
 
     def close(self) -> None:
         self.controls.finish_entry()
-        self.filing.close()
-        if self.space:
-            self.space.close()
+        self.files.close()
+        if self.workspace:
+            self.workspace.close()
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
-        name, self._quiet = key_name(symbol), 0.0
+        name, self._idle_seconds = key_name(symbol), 0.0
         entering, accelerated = name in ("ENTER", "RETURN", "NUM_ENTER"), modifiers & key.MOD_ACCEL
-        if (space := self._ready_space()) is None:
+        if (workspace := self._ready_workspace()) is None:
             return
-        if dialog := self.filing.dialog:
+        if dialog := self.files.dialog:
             if entering or name == "ESCAPE":
-                self.filing.answer(next(iter(dialog.answers)) if entering else dialog.escape)
+                self.files.answer(next(iter(dialog.answers)) if entering else dialog.escape)
         elif accelerated:
             self.controls.finish_entry()
-            self._shortcut(space, name, shifted=bool(modifiers & key.MOD_SHIFT))
+            self._shortcut(workspace, name, shifted=bool(modifiers & key.MOD_SHIFT))
         elif self.controls.entry:
             if entering or name == "TAB":
                 self.controls.finish_entry()
             elif name == "ESCAPE":
                 self.controls.entry = None
         elif not modifiers & key.MOD_ALT:
-            self._key(space, name, fine=bool(modifiers & key.MOD_SHIFT))
+            self._key(workspace, name, fine=bool(modifiers & key.MOD_SHIFT))
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
         self._panning.discard(key_name(symbol))
@@ -117,7 +121,7 @@ class EditorScene(Scene):
 
     def on_text_motion(self, motion: int) -> None:
         """Unlike a press, this repeats while a key is held."""
-        self._quiet = 0.0
+        self._idle_seconds = 0.0
         if entry := self.controls.entry:
             if motion in (key.MOTION_BACKSPACE, key.MOTION_DELETE):
                 entry.rub_out()
@@ -126,11 +130,11 @@ class EditorScene(Scene):
             self._arrow(*ARROWS[name], fine=False)
 
     def on_mouse_motion(self, x: float, y: float, dx: float, dy: float) -> None:
-        self.controls.mouse, self._quiet = (x * self.shell.units, y * self.shell.units), 0.0
+        self.controls.mouse, self._idle_seconds = (x * self.shell.units, y * self.shell.units), 0.0
 
     def on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
         self.on_mouse_motion(x, y, 0, 0)
-        if button != mouse.LEFT or (space := self._ready_space()) is None:
+        if button != mouse.LEFT or (workspace := self._ready_workspace()) is None:
             return
         region, entry = self.controls.hovered, self.controls.entry
         if entry and region and region.name == entry.name:
@@ -138,46 +142,46 @@ class EditorScene(Scene):
             return
         self.controls.finish_entry()
         if region and region.click:
-            if not self.filing.dialog or region.name in self.filing.dialog.answers:
+            if not self.files.dialog or region.name in self.files.dialog.answers:
                 self.shell.speaker.cue("move")
                 region.click()
-        elif not (region or entry or self.filing.dialog):
-            space.bench.press(space.pointer)
+        elif not (region or entry or self.files.dialog):
+            workspace.controller.press(workspace.pointer)
 
     def on_mouse_drag(
         self, x: float, y: float, dx: float, dy: float, buttons: int, modifiers: int
     ) -> None:
         self.on_mouse_motion(x, y, dx, dy)
-        if (space := self._ready_space()) is None or self.filing.dialog:
+        if (workspace := self._ready_workspace()) is None or self.files.dialog:
             return
         shifted = bool(modifiers & key.MOD_SHIFT)
-        if buttons & mouse.LEFT and not space.bench.drag(space.pointer, fine=shifted):
+        if buttons & mouse.LEFT and not workspace.controller.drag(workspace.pointer, fine=shifted):
             return
         if shifted or buttons & mouse.MIDDLE:
             side = max(min(self.shell.window.size_in_points()), 1)
-            space.orbit.pan(-dx / side, -dy / side)
+            workspace.camera.pan(-dx / side, -dy / side)
         else:
             rate = ORBIT_PER_PIXEL * self.shell.options.sensitivity
-            space.orbit.turn(-dx * rate, -dy * rate)
+            workspace.camera.turn(-dx * rate, -dy * rate)
 
     def on_mouse_release(self, x: float, y: float, button: int, modifiers: int) -> None:
-        self._quiet = 0.0
-        if button == mouse.LEFT and self.space:
-            self.space.bench.release()
+        self._idle_seconds = 0.0
+        if button == mouse.LEFT and self.workspace:
+            self.workspace.controller.release()
 
     def on_mouse_scroll(self, x: float, y: float, scroll_x: float, scroll_y: float) -> None:
         self.on_mouse_motion(x, y, 0, 0)
         notches = min(max(scroll_y, -MOST_NOTCHES), MOST_NOTCHES)
-        if (space := self._ready_space()) is None or space.bench.dragging:
+        if (workspace := self._ready_workspace()) is None or workspace.controller.dragging:
             return
         if region := self.controls.hovered:
             self._notches, whole = math.modf(self._notches + notches)  # a trackpad sends fractions
             if region.scroll and whole:
                 region.scroll(int(whole))
         else:
-            surface = space.bench.finder.surface(space.pointer)
+            surface = workspace.controller.picker.surface(workspace.pointer)
             on_wall = surface and (surface.panel or surface.is_rock)
-            space.orbit.zoom(
+            workspace.camera.zoom(
                 ZOOM_PER_NOTCH**notches, surface.point if surface and on_wall else None
             )
 
@@ -189,106 +193,108 @@ class EditorScene(Scene):
     def on_deactivate(self) -> None:
         """Whatever comes up while another window has the focus is never reported."""
         self._panning.clear()
-        if self.space and self.space.bench.dragging:
-            self.space.bench.release()
+        if self.workspace and self.workspace.controller.dragging:
+            self.workspace.controller.release()
 
-    def _ready_space(self) -> Workspace | None:
+    def _ready_workspace(self) -> Workspace | None:
         """None while another wall is on its way."""
-        space = self.space
-        current = space and not self.loading and space.bench.document is self.filing.document
-        return space if current else None
+        workspace = self.workspace
+        current = (
+            workspace and not self.loading and workspace.controller.document is self.files.document
+        )
+        return workspace if current else None
 
     def _take_document(self) -> None:
-        old, document = self.space, self.filing.document
-        if (old and old.bench.document) is document:
+        old, document = self.workspace, self.files.document
+        if (old and old.controller.document) is document:
             return
-        self.space = Workspace(self.shell, self.controls, document) if document else None
+        self.workspace = Workspace(self.shell, self.controls, document) if document else None
         self.controls.entry, self.controls.regions = None, []
         if document:
             self.shell.show_scan_notes(document.wall)
         if old:
             old.close()
-            if self.space and self.filing.reloaded:
-                self.space.orbit = old.orbit
-                self.space.say("The file changed on disk, and was read again.")
+            if self.workspace and self.files.reloaded:
+                self.workspace.camera = old.camera
+                self.workspace.show_message("The file changed on disk, and was read again.")
 
-    def _say(self, text: str) -> None:
-        if self.space:
-            self.space.say(text)
+    def _show_message(self, text: str) -> None:
+        if self.workspace:
+            self.workspace.show_message(text)
 
-    def _commands(self, space: Workspace) -> dict[str, Callable[[], None]]:
-        bench = space.bench
+    def _commands(self, workspace: Workspace) -> dict[str, Callable[[], None]]:
+        controller = workspace.controller
         commands: dict[str, Callable[[], None]] = {
-            "Menu": partial(self.filing.leave, self.shell.pop),
-            "New": self.filing.new,
-            "Save": self.filing.save,
+            "Menu": partial(self.files.leave, self.shell.pop),
+            "New": self.files.new,
+            "Save": self.files.save,
             "Keys": self._help,
-            "Does it go?": space.ask,
-            "Test climb": space.test,
+            "Does it go?": workspace.ask_solver,
+            "Test climb": workspace.try_out_wall,
         }
-        commands |= {"Undo": bench.undo} if bench.document.can_undo else {}
-        return commands | ({"Redo": bench.redo} if bench.document.can_redo else {})
+        commands |= {"Undo": controller.undo} if controller.document.can_undo else {}
+        return commands | ({"Redo": controller.redo} if controller.document.can_redo else {})
 
     def _help(self) -> None:
-        self.filing.dialog = Dialog("Keys", "", {"Go on editing": lambda: None}, KEYS)
+        self.files.dialog = Dialog("Keys", "", {"Go on editing": lambda: None}, KEYS)
 
-    def _shortcut(self, space: Workspace, name: str, *, shifted: bool) -> None:
-        bench = space.bench
+    def _shortcut(self, workspace: Workspace, name: str, *, shifted: bool) -> None:
+        controller = workspace.controller
         if name in ("S", "N", "D"):
-            bench.release()
+            controller.release()
         match name:
             case "Z":
-                bench.redo() if shifted else bench.undo()
+                controller.redo() if shifted else controller.undo()
             case "Y":
-                bench.redo()
+                controller.redo()
             case "S":
-                self.filing.save()
+                self.files.save()
             case "N":
-                self.filing.new()
+                self.files.new()
             case "D":
-                bench.duplicate()
+                controller.duplicate()
 
-    def _key(self, space: Workspace, name: str, *, fine: bool) -> None:
-        bench = space.bench
+    def _key(self, workspace: Workspace, name: str, *, fine: bool) -> None:
+        controller = workspace.controller
         match name:
             case "ESCAPE":
-                self._escape(space)
+                self._escape(workspace)
             case "DELETE" | "BACKSPACE":
-                bench.delete()
+                controller.delete()
             case "Q" | "E":
-                bench.turn(TURNS[fine] * (1 if name == "Q" else -1))
+                controller.turn(TURNS[fine] * (1 if name == "Q" else -1))
             case "Z" | "X":
-                bench.grow(1 if name == "X" else -1)
+                controller.grow(1 if name == "X" else -1)
             case "F":
-                space.frame_selection()
+                workspace.frame_selection()
             case "T":
-                space.test()
+                workspace.try_out_wall()
             case "G":
-                space.ask()
+                workspace.ask_solver()
             case "H" | "F1":
-                bench.cancel()
+                controller.cancel()
                 self._help()
             case _ if fine and name in ARROWS:  # with Shift it is no text motion
                 self._arrow(*ARROWS[name], fine=True)
             case _ if name in PANS:
                 self._panning.add(name)
             case _ if name in TOOLS:
-                bench.take(TOOLS[name])
+                controller.choose_tool(TOOLS[name])
 
     def _arrow(self, right: int, up: int, *, fine: bool) -> None:
-        if (space := self._ready_space()) is None or self.filing.dialog:
+        if (workspace := self._ready_workspace()) is None or self.files.dialog:
             return
-        if space.bench.selected:
-            space.bench.nudge(right * NUDGES[fine], up * NUDGES[fine])
+        if workspace.controller.selected:
+            workspace.controller.nudge(right * NUDGES[fine], up * NUDGES[fine])
         else:
-            space.orbit.pan(right * ARROW_PAN, up * ARROW_PAN)
+            workspace.camera.pan(right * ARROW_PAN, up * ARROW_PAN)
 
-    def _escape(self, space: Workspace) -> None:
-        bench = space.bench
-        if bench.dragging:
-            bench.cancel()
-        elif bench.selected or bench.tool != "select":
-            bench.take("select")
-            bench.select(None)
+    def _escape(self, workspace: Workspace) -> None:
+        controller = workspace.controller
+        if controller.dragging:
+            controller.cancel()
+        elif controller.selected or controller.tool != "select":
+            controller.choose_tool("select")
+            controller.select(None)
         else:
-            self.filing.leave(self.shell.pop)
+            self.files.leave(self.shell.pop)

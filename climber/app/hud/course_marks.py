@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from climber.app.widgets import arrow
+from climber.app.ui.drawing import arrow
 from climber.base.terms import Array
 from climber.base.vectors import UP
 from climber.render.camera.view import NEAR, View
@@ -21,7 +21,7 @@ EDGE = (5.0, 4)  # units across each band of the red round the screen, and how m
 
 
 @dataclass(frozen=True)
-class Waymarks:
+class CourseMarks:
     """Draws on one frame, seen in a view that is measured in the sketch's units."""
 
     sketch: Sketch
@@ -31,7 +31,7 @@ class Waymarks:
 
     def goal(self, goal: Goal) -> None:
         """Label the goal with its distance, or point the way if it is out of the picture."""
-        x, y = self._placed(np.array(goal.at) + GOAL_RISE * UP, 52)
+        x, y = self._screen_position(np.array(goal.at) + GOAL_RISE * UP, 52)
         text = f"Goal {math.dist(goal.at, self.frame.tips[2:].mean(0)):.0f} m"
         width = self.sketch.text_width(text, SMALL) + 14
         self.sketch.box(x - width / 2, y - 11, width, 22, INK, 0.7, 6)
@@ -44,7 +44,7 @@ class Waymarks:
         for *feet, _, alarm in self.frame.sentries.tolist():
             if alarm < NOTICED:
                 continue
-            x, y = self._placed(np.array(feet) + ALARM_RISE * UP, 36)
+            x, y = self._screen_position(np.array(feet) + ALARM_RISE * UP, 36)
             sign, colour, worst = "?" if alarm < 1 else "!", alarm_colour(alarm), max(worst, alarm)
             sketch.circle(x, y, 21, INK, 0.8)
             sketch.circle(x, y, 19 * math.sqrt(alarm), colour)
@@ -58,7 +58,7 @@ class Waymarks:
                 sketch.box(x, 0, wide, sketch.height, ALARM, alpha)
                 sketch.box(0, y, sketch.width, wide, ALARM, alpha)
 
-    def _placed(self, point: Array, room: float) -> tuple[float, float]:
+    def _screen_position(self, point: Array, room: float) -> tuple[float, float]:
         """Where to mark a point. If it is out of the picture, an arrow ``room`` beyond says so."""
         view = self.view
         right, up, ahead = (view.axes @ (point - view.eye)).tolist()

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from climber.app.hud.advice import LIMB_NAMES
 from climber.app.hud.grip_preview import ROUNDING
+from climber.app.hud.messages import LIMB_NAMES
 from climber.app.play.live_settings import cancel_shares
-from climber.app.widgets import GAP, LEFT_WIDTH, MARGIN, bar, panel, strain_colour
+from climber.app.ui.drawing import GAP, LEFT_WIDTH, MARGIN, bar, panel, strain_colour
 from climber.base.terms import HANDS, KEYJOINTS
 from climber.base.vectors import easing
 from climber.render.gl.sketch import SMALL, Sketch

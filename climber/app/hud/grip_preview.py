@@ -16,25 +16,27 @@ from climber.wall.placed import Placed
 from climber.wall.rules import foot_refusal, match_refusal
 
 # The body weights from which each word applies.
-GRADES = (
+RATINGS = (
     (1.1, "solid", GOOD),
     (0.7, "good", GOOD),
     (0.42, "fair", WARNING),
     (0.15, "poor", BAD),
     (0.0, "useless", BAD),
 )
-FELT_AGAIN = 0.012  # m that the cursor moves over a surface before it is felt anew, which is slow
+REQUERY_DISTANCE = (
+    0.012  # m that the cursor moves over a surface before it is felt anew, which is slow
+)
 ROUNDING = 10  # N. Finer figures flicker.
 
 
-class Verdict(NamedTuple):
+class GripRating(NamedTuple):
     """A word and the newtons, and the colour that goes with them."""
 
     text: str
     colour: Colour
 
 
-def called(pick: Pick, limb: int, use: str) -> str:
+def placement_name(pick: Pick, limb: int, use: str) -> str:
     """The name of what a limb would do at a place."""
     if pick.hold is None and pick.surface is None:
         return "no hold"
@@ -49,7 +51,7 @@ def called(pick: Pick, limb: int, use: str) -> str:
     return "smear" if limb in FEET else "palm"
 
 
-def ruled_out(frame: Frame, placed: Placed, pick: Pick, limb: int) -> Verdict | None:
+def ruled_out(frame: Frame, placed: Placed, pick: Pick, limb: int) -> GripRating | None:
     """The rule of the route that keeps a limb from a place, if one does."""
     route, why = placed.wall.route, ""
     if limb not in FEET:
@@ -60,31 +62,33 @@ def ruled_out(frame: Frame, placed: Placed, pick: Pick, limb: int) -> Verdict | 
     elif pick.surface and (route.footless or route.feet_on):
         site = placed.site_near(pick.point, foot=True)
         why = foot_refusal(route, site.panel if site else "")
-    return Verdict(why, BAD) if why else None
+    return GripRating(why, BAD) if why else None
 
 
-class Prospects:
+class GripPreview:
     """Judges placements for one body."""
 
     def __init__(self, body: BodySettings) -> None:
         self._fingers, self._weight = body.fingers, body.mass * GRAVITY
-        self._asked: tuple[object, ...] = ()
-        self._felt_at: Array | None = None
+        self._query: tuple[object, ...] = ()
+        self._queried_at: Array | None = None
         self._found: tuple[ContactSite, Grip] | None = None
 
-    def verdict(self, newtons: float) -> Verdict:
+    def rating(self, newtons: float) -> GripRating:
         """What to say of a placement that holds this much."""
-        word, colour = next(grade[1:] for grade in GRADES if newtons >= grade[0] * self._weight)
-        return Verdict(f"{word}, {round(newtons / ROUNDING) * ROUNDING} N", colour)
+        word, colour = next(row[1:] for row in RATINGS if newtons >= row[0] * self._weight)
+        return GripRating(f"{word}, {round(newtons / ROUNDING) * ROUNDING} N", colour)
 
     def capacity(self, frame: Frame, placed: Placed, pick: Pick, limb: int, use: str) -> float:
         """The newtons that the frame would promise, if the limb were aimed there."""
         foot, hooked = limb in FEET, use in HOOKS
         chalk = 0.0 if foot else round(float(frame.chalk[limb]), 2)
-        asked = pick.hold, foot, use, chalk
-        moved = self._felt_at is None or math.dist(self._felt_at, pick.point) > FELT_AGAIN
-        if asked != self._asked or (moved and not pick.hold):
-            self._asked, self._felt_at, self._found = asked, pick.point, None
+        query = pick.hold, foot, use, chalk
+        moved = (
+            self._queried_at is None or math.dist(self._queried_at, pick.point) > REQUERY_DISTANCE
+        )
+        if query != self._query or (moved and not pick.hold):
+            self._query, self._queried_at, self._found = query, pick.point, None
             if site := (
                 on_hold(pick.hold, stood_on=foot and not hooked)
                 if pick.hold and (foot or not pick.hold.feet_only)

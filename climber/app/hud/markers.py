@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from climber.app.hud.advice import LIMB_NAMES
-from climber.app.hud.grip_preview import Prospects, Verdict, called, ruled_out
-from climber.app.input.cursor import HOLD_RADIUS, Pick, Picker
-from climber.app.widgets import WORRYING, arrow, bar, strain_colour
+from climber.app.hud.grip_preview import GripPreview, GripRating, placement_name, ruled_out
+from climber.app.hud.messages import LIMB_NAMES
+from climber.app.input.cursor import HOLD_RADIUS, HoldPicker, Pick
+from climber.app.ui.drawing import WORRYING, arrow, bar, strain_colour
 from climber.base.terms import FEET, HANDS, Array
 from climber.base.vectors import length
 from climber.render.camera.view import NEAR, View
@@ -28,21 +28,21 @@ from climber.render.materials.palette import (
 from climber.sim.frame import Frame
 
 LEAN = 0.35  # m past a limb's reach that leaning usually makes up
-FAIR_TRY = 0.8  # s, in which a limb gets to most holds that it can get to
+TRY_SECONDS = 0.8  # s, in which a limb gets to most holds that it can get to
 STOPPED = 0.04  # m/s, below which a lean is over
 NEAR_ENOUGH = 0.05  # m from a tip to a hold that it can take
 ARROW_SCALE = 1 / 900  # m for each newton
-JUDGED = 1.0  # m past a limb's reach, within which a place under the cursor gets a verdict
+RATED_WITHIN = 1.0  # m past a limb's reach, within which a place under the cursor gets a verdict
 PUFF_SECONDS = 0.8  # of the cloud from the chalk bag
 PUFF = ((-0.9, 0.5, 1.0), (0.1, 1.0, 1.3), (0.8, 0.4, 0.9), (-0.3, 0.1, 1.1))  # way and size
 PUFF_RADIUS = 0.06  # m
 SPOT = 0.5  # of a hold's ring, for a place on rock or on a bare face
 PULSE_SECONDS = 0.35  # of the ring that answers a grab
 MARK_LIFT = 0.045  # m toward the eye: a hold's marks clear the wall, and the climber hides them
-SIGNPOST_INSET = (90, 30)  # units from the sides, and from the top and bottom
-SIGNPOST_ROOM = (190, 70)  # units from any other label, or it gives way
+FINISH_ARROW_INSET = (90, 30)  # units from the sides, and from the top and bottom
+FINISH_ARROW_CLEARANCE = (190, 70)  # units from any other label, or it gives way
 GHOST_TAG = (0.0, 0.0, 0.3)  # m from a ghost's neck
-APART = 0.4  # m
+GHOST_APART = 0.4  # m
 MOST_MARKED = 24  # holds marked for each limb, nearest first
 
 
@@ -52,8 +52,8 @@ class Markers:
 
     sketch: Sketch
     view: View
-    picker: Picker
-    prospects: Prospects
+    picker: HoldPicker
+    grip_preview: GripPreview
     frame: Frame
     tags: list[str] = field(default_factory=list)  # the labels drawn so far
     _tagged: list[tuple[float, float]] = field(default_factory=list)  # and where
@@ -83,14 +83,14 @@ class Markers:
     def hover(self, pick: Pick, limb: int, use: str, dyno_key: str, *, named: bool) -> None:
         """Ring what is under an idle cursor, and say what it would be worth to a limb."""
         excess = self._excess(limb, pick.point)
-        near = excess < JUDGED
+        near = excess < RATED_WITHIN
         usable = pick.surface == "rock" or (pick.surface and (limb in FEET or use))
         if pick.hold or (usable and near):
             x, y, radius = self._ring(pick, WHITE, 2)
-            verdict = self._foreseen(pick, limb, use) if near else None
+            rating = self._predicted_rating(pick, limb, use) if near else None
             whose = f"{LIMB_NAMES[limb].capitalize()}: " if named else ""
             colour = LIMB_COLOURS[limb] if named else WHITE
-            self._tag(whose + called(pick, limb, use), x, y + radius + 6, colour, verdict)
+            self._tag(whose + placement_name(pick, limb, use), x, y + radius + 6, colour, rating)
             if near and excess > LEAN and limb in HANDS and not use:
                 self._tag(f"{dyno_key} jumps for it", x, y - radius - 28, WARNING)
 
@@ -103,20 +103,20 @@ class Markers:
             if aim is None:
                 continue
             colour, use = LIMB_COLOURS[limb], uses.get(limb, "")
-            pick, verdict = self._goal(limb, aim)
+            pick, rating = self._goal(limb, aim)
             # The simulation offers a hand no bare wall, and learns of a new hold a tick late.
             ahead = cursor.hold not in (None, pick.hold) or (use == "palm" and cursor.surface)
             if limb in uses and ahead:
-                pick, verdict = cursor, self._foreseen(cursor, limb, use)
+                pick, rating = cursor, self._predicted_rating(cursor, limb, use)
             tip = self._at(self.frame.tips[limb])
             self.sketch.line(tip, self._at(pick.point), 2.5, colour, 0.85)
             self.sketch.circle(*tip, 5, colour, 0.9)
-            x, y, radius = self._ring(pick, colour, 4 if verdict else 2)
-            far = verdict and self._out_of_reach(limb, pick.point, trying[limb])
+            x, y, radius = self._ring(pick, colour, 4 if rating else 2)
+            far = rating and self._out_of_reach(limb, pick.point, trying[limb])
             if limb in uses or (far and not self.frame.dyno):
-                label = f"{LIMB_NAMES[limb].capitalize()}: {called(pick, limb, use)}"
+                label = f"{LIMB_NAMES[limb].capitalize()}: {placement_name(pick, limb, use)}"
                 y += radius + 8 + 24 * (limb % 2) * (len(uses) > 1)
-                self._tag(label, x, y, colour, Verdict("out of reach", MUTED) if far else verdict)
+                self._tag(label, x, y, colour, GripRating("out of reach", MUTED) if far else rating)
 
     def suggest(self, limb: int, pick: Pick, text: str, seconds: float) -> None:
         """Beckon a limb to a place, with a ring that beats."""
@@ -130,7 +130,11 @@ class Markers:
     def ghost(self, name: str, ghost: Frame) -> None:
         """Say whose a ghost is, once it is apart from the climber."""
         x, y, depth = self.view.pixel(ghost.segment_positions[1] + GHOST_TAG)
-        if depth > NEAR and y < self.view.height and length(ghost.com - self.frame.com) > APART:
+        if (
+            depth > NEAR
+            and y < self.view.height
+            and length(ghost.com - self.frame.com) > GHOST_APART
+        ):
             self._tag(name, x, y, MUTED)
 
     def initials(self) -> None:
@@ -189,7 +193,7 @@ class Markers:
             self.sketch.box(x - 52, y + 48, 104, 14, INK, 0.8, 7)
             self.sketch.box(x - 50, y + 50, 100 * self.frame.finish_progress, 10, GOOD, 1.0, 5)
 
-    def signpost(self) -> None:
+    def finish_arrow(self) -> None:
         """Point from the edge of the screen to a finish that is out of sight."""
         picker, route = self.picker, self.picker.placed.wall.route
         hands = (self.frame.tips[0] + self.frame.tips[1]) / 2
@@ -205,9 +209,11 @@ class Markers:
         if abs(across) < x and abs(up) < y:
             return
         angle = math.atan2(up, across)
-        beyond = max(abs(across) / (x - SIGNPOST_INSET[0]), abs(up) / (y - SIGNPOST_INSET[1]))
+        beyond = max(
+            abs(across) / (x - FINISH_ARROW_INSET[0]), abs(up) / (y - FINISH_ARROW_INSET[1])
+        )
         x, y = x + across / beyond, y + up / beyond
-        wide, tall = SIGNPOST_ROOM
+        wide, tall = FINISH_ARROW_CLEARANCE
         if any(abs(x - at[0]) < wide and abs(y - at[1]) < tall for at in self._tagged):
             return
         self._tag(f"Finish {length(goal - hands):.1f} m", x, y - 11, WHITE)
@@ -230,7 +236,7 @@ class Markers:
         self.sketch.circle(*self._at(frame.com), 7, INK)
         self.sketch.circle(*self._at(frame.com), 5, WARNING)
 
-    def _goal(self, limb: int, aim: Array) -> tuple[Pick, Verdict | None]:
+    def _goal(self, limb: int, aim: Array) -> tuple[Pick, GripRating | None]:
         """What the simulation says that an aimed limb would take."""
         name, point = self.frame.aimed_holds[limb], self.frame.aimed_points[limb]
         if name is None or point is None:
@@ -238,14 +244,14 @@ class Markers:
         wall = self.picker.placed.wall
         surface = "face" if name in wall.panel_indices else "rock"
         pick = Pick(point, wall.holds.get(name), surface)
-        verdict = self.prospects.verdict(float(self.frame.aimed_capacities[limb]))
-        return pick, ruled_out(self.frame, self.picker.placed, pick, limb) or verdict
+        rating = self.grip_preview.rating(float(self.frame.aimed_capacities[limb]))
+        return pick, ruled_out(self.frame, self.picker.placed, pick, limb) or rating
 
-    def _foreseen(self, pick: Pick, limb: int, use: str) -> Verdict:
+    def _predicted_rating(self, pick: Pick, limb: int, use: str) -> GripRating:
         if rule := ruled_out(self.frame, self.picker.placed, pick, limb):
             return rule
-        newtons = self.prospects.capacity(self.frame, self.picker.placed, pick, limb, use)
-        return self.prospects.verdict(newtons)
+        newtons = self.grip_preview.capacity(self.frame, self.picker.placed, pick, limb, use)
+        return self.grip_preview.rating(newtons)
 
     def _excess(self, limb: int, point: Array) -> float:
         return length(point - self.frame.keyjoints[limb]) - float(self.frame.reach[limb])
@@ -253,7 +259,7 @@ class Markers:
     def _out_of_reach(self, limb: int, point: Array, seconds: float) -> bool:
         """Whether a place is plainly too far, or the limb has tried for it and the body stopped."""
         return self._excess(limb, point) > LEAN or (
-            seconds > FAIR_TRY
+            seconds > TRY_SECONDS
             and length(self.frame.tips[limb] - point) > NEAR_ENOUGH
             and length(self.frame.com_velocity) < STOPPED
         )
@@ -275,15 +281,15 @@ class Markers:
         return x, y, radius
 
     def _tag(
-        self, text: str, x: float, y: float, colour: Colour, verdict: Verdict | None = None
+        self, text: str, x: float, y: float, colour: Colour, rating: GripRating | None = None
     ) -> None:
-        more = f" - {verdict.text}" if verdict else ""
+        more = f" - {rating.text}" if rating else ""
         first = self.sketch.text_width(text, SMALL)
         width = first + self.sketch.text_width(more, SMALL)
         left, y = x - width / 2, min(y, self.view.height - 24)
         self.sketch.box(left - 7, y, width + 14, 22, INK, 0.86, 6)
         self.sketch.text(text, left, y + 6, SMALL, colour)
-        if verdict:
-            self.sketch.text(more, left + first, y + 6, SMALL, verdict.colour)
+        if rating:
+            self.sketch.text(more, left + first, y + 6, SMALL, rating.colour)
         self.tags.append(text + more)
         self._tagged.append((x, y))

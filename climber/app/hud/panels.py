@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 
 from climber.app.hud import gauges
-from climber.app.widgets import (
+from climber.app.ui.drawing import (
     GAP,
     LEFT_WIDTH,
     MARGIN,
@@ -45,7 +45,7 @@ UNLIT = rgb(0x7C8898)
 GUST = 1.15  # of the mean speed, from which the wind is called a gust
 
 
-class Hud:
+class HudPanels:
     """Draws the panels."""
 
     def __init__(self, sketch: Sketch, labels: Mapping[str, str]) -> None:

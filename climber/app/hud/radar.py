@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from climber.app.widgets import MARGIN, panel
+from climber.app.ui.drawing import MARGIN, panel
 from climber.render.gl.glass import Glazier
 from climber.render.gl.sketch import Sketch
 from climber.render.materials.palette import INK, WHITE, alarm_colour, rgb
@@ -26,10 +26,10 @@ class Radar:
     """At the bottom left, turned so that the view's heading is up."""
 
     def __init__(self, wall: Wall) -> None:
-        self._wall, self._glazier = wall, Glazier()
-        self._plans = np.array([_plan(each) for each in wall.panels]).reshape(-1, 6, 7)
+        self._wall, self._glass_renderer = wall, Glazier()
+        self._footprints = np.array([_footprint(each) for each in wall.panels]).reshape(-1, 6, 7)
         halves = np.array([np.abs(each.axes[:, 2]) @ each.extent / 2 for each in wall.panels])
-        self._bottoms, self._tops = (self._plans[:, 0, 2] + side * halves for side in (-1, 1))
+        self._bottoms, self._tops = (self._footprints[:, 0, 2] + side * halves for side in (-1, 1))
         self._moving = [index for index, each in enumerate(wall.panels) if each.motion]
 
     def draw(self, sketch: Sketch, frame: Frame, lights: Glass) -> None:
@@ -45,8 +45,8 @@ class Radar:
         panel(sketch, MARGIN, MARGIN, SIZE, SIZE)
         sketch.flush()
         sketch.confine(MARGIN + BORDER, MARGIN + BORDER, SIZE - 2 * BORDER, SIZE - 2 * BORDER)
-        glass = np.concatenate([lights, self._in_the_way(frame)])
-        self._glazier.draw(glass, (across, up, (0, 0, 0, 0), (0, 0, 0, 1)))
+        glass = np.concatenate([lights, self._obstacles(frame)])
+        self._glass_renderer.draw(glass, (across, up, (0, 0, 0, 0), (0, 0, 0, 1)))
         middle, half = MARGIN + SIZE / 2, SIZE / 2 - BORDER
         for x, y, _, _, alarm in posts:
             right, ahead = (a * x + b * y + shift for a, b, _, shift in (across, up))
@@ -57,21 +57,21 @@ class Radar:
         sketch.circle(middle, middle - half * LOOK_AHEAD, 6, INK)
         sketch.circle(middle, middle - half * LOOK_AHEAD, 4, WHITE)
 
-    def _in_the_way(self, frame: Frame) -> Glass:
-        plans, rises = self._plans.copy(), frame.panel_shifts[:, 2] - frame.com[2]
+    def _obstacles(self, frame: Frame) -> Glass:
+        footprints, rises = self._footprints.copy(), frame.panel_shifts[:, 2] - frame.com[2]
         for at in self._moving:
-            plans[at, :, :3] = (
-                plans[at, :, :3] @ frame.panel_rotations[at].T + frame.panel_shifts[at]
+            footprints[at, :, :3] = (
+                footprints[at, :, :3] @ frame.panel_rotations[at].T + frame.panel_shifts[at]
             )
         kept = (self._tops + rises > STANDING_IN[0]) & (self._bottoms + rises < STANDING_IN[1])
-        return np.asarray(plans[kept].reshape(-1, 3, 7))
+        return np.asarray(footprints[kept].reshape(-1, 3, 7))
 
     def close(self) -> None:
         """Free what it has on the graphics card."""
-        self._glazier.close()
+        self._glass_renderer.close()
 
 
-def _plan(block: Panel) -> Glass:
+def _footprint(block: Panel) -> Glass:
     """The corners of two triangles through its middle."""
     corners = block.centre + _OUTLINE @ (block.axes * block.extent[:, None] / 2)[::2]
     corners[:, 2] = block.centre[2]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import platformdirs
 
-from climber.app.input.keyboard_layout import BY_PLACE, NO_KEY, Layout
+from climber.app.window.keyboard_layout import BY_PLACE, NO_KEY, KeyboardLayout
 from climber.base.errors import InputError, unknown
 from climber.base.files.reading import MEGABYTE, read_text
 from climber.base.files.toml_tables import Table, parse_toml
@@ -83,7 +83,7 @@ FIXED_KEYS = {
     "LSHIFT": "feet",
     "RSHIFT": "feet",
 }
-US_LAYOUT = Layout()
+US_LAYOUT = KeyboardLayout()
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ class Bindings:
     """A key's place for each action."""
 
     keys: Mapping[str, str]
-    layout: Layout = US_LAYOUT
+    layout: KeyboardLayout = US_LAYOUT
     chosen: frozenset[str] = frozenset()  # the actions whose keys the player has named
 
     @cached_property
@@ -117,25 +117,25 @@ class Bindings:
         keys, chosen = dict(self.keys), self.chosen.union(changes)
         for action, name in changes.items():
             place = self.layout.place_of(name)
-            keys |= dict.fromkeys(_rivals(keys, action, place), NO_KEY) | {action: place}
+            keys |= dict.fromkeys(_conflicts(keys, action, place), NO_KEY) | {action: place}
         settled = set(chosen)
         while displaced := [a for a in keys if not keys[a] and a not in settled]:
             settled.add(action := displaced[0])
             place = self.layout.place_of(DEFAULT_KEYS[action])
-            if settled.isdisjoint(rivals := _rivals(keys, action, place)):
-                keys |= dict.fromkeys(rivals, NO_KEY) | {action: place}
+            if settled.isdisjoint(conflicts := _conflicts(keys, action, place)):
+                keys |= dict.fromkeys(conflicts, NO_KEY) | {action: place}
         return Bindings(keys, self.layout, chosen)
 
     def swap(self, action: str, place: str) -> dict[str, str]:
         """The changes that give an action a key, and its old key to whatever had that one."""
         keys, old = {**self.keys, action: place}, self.keys[action]
-        rivals = _rivals(self.keys, action, place)
-        for rival in rivals:
-            keys[rival] = NO_KEY if _rivals(keys, rival, old) else old
-        return {each: self.layout.name_for(keys[each]) for each in (action, *rivals)}
+        conflicts = _conflicts(self.keys, action, place)
+        for other in conflicts:
+            keys[other] = NO_KEY if _conflicts(keys, other, old) else old
+        return {each: self.layout.name_for(keys[each]) for each in (action, *conflicts)}
 
 
-def _rivals(keys: Mapping[str, str], action: str, name: str) -> list[str]:
+def _conflicts(keys: Mapping[str, str], action: str, name: str) -> list[str]:
     """The other actions that a key serves, at times when this one is wanted too."""
     apart = ON_THE_WALL if action in ON_FOOT else ON_FOOT if action in ON_THE_WALL else frozenset()
     return [a for a, key in keys.items() if name and key == name and a != action and a not in apart]
@@ -161,7 +161,9 @@ def bindings_path() -> Path:
     return platformdirs.user_config_path("climber", appauthor=False) / "keys.toml"
 
 
-def load_bindings(path: Path, key_names: Collection[str], layout: Layout = US_LAYOUT) -> Bindings:
+def load_bindings(
+    path: Path, key_names: Collection[str], layout: KeyboardLayout = US_LAYOUT
+) -> Bindings:
     """The default keys, with the changes in a file of ``action = "KEY"`` lines if there is one."""
     defaults = Bindings(DEFAULT_KEYS, layout)
     if not path.exists():
@@ -182,6 +184,6 @@ def _clash(changes: Mapping[str, str]) -> tuple[str, str, str] | None:
     keys = {action: name for action, name in DEFAULT_KEYS.items() if action not in NEWER_KEYS}
     keys |= changes
     for action, name in keys.items():
-        if rivals := _rivals(keys, action, name):
-            return name, action, rivals[0]
+        if conflicts := _conflicts(keys, action, name):
+            return name, action, conflicts[0]
     return None

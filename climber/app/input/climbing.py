@@ -16,13 +16,13 @@ BODY_SPEED = 0.9  # m/s along the face
 HIP_SPEED = 0.5  # m/s toward the face and away
 # Where a free hand waits for a dyno's launch: m outward, up and out from its shoulder. Left
 # pointing at the hold it would keep the body from sinking, and left hanging it would be too late.
-POISE = (0.1, 0.1, -0.2)
+DYNO_READY_OFFSET = (0.1, 0.1, -0.2)
 TO_ONE_SIDE = 0.1  # m from between two limbs, past which a place belongs to one of them
 CLICK_BUFFER_TICKS = TICKS_PER_SECOND  # how long a finished click waits for the other hand
 
 
 @dataclass
-class _Wish:
+class _LimbOrder:
     """A limb that the mouse has taken. ``chosen`` is set when its button comes up."""
 
     use: str  # heel, toe, palm, or nothing for the usual grip
@@ -31,7 +31,7 @@ class _Wish:
 
 
 @dataclass
-class _Dip:
+class _ChalkDip:
     """A hand on its way to the chalk bag."""
 
     hand: int
@@ -39,47 +39,47 @@ class _Dip:
     begun: bool = False
 
 
-class Player:
+class ClimbingInput:
     """Remembers what happened between ticks, so that no click is too quick to count."""
 
     def __init__(self, wall: Wall) -> None:
         self._wall = wall
-        self._wishes: dict[int, _Wish] = {}
+        self._orders: dict[int, _LimbOrder] = {}
         self._releases: set[int] = set()
-        self._dip: _Dip | None = None
-        self._throw: dict[str, str | Vector] = {}
-        self._poised: dict[str, Vector] = {}
+        self._dip: _ChalkDip | None = None
+        self._dyno_targets: dict[str, str | Vector] = {}
+        self._ready_aims: dict[str, Vector] = {}
         self.dyno_goal: Pick | None = None  # of the latest dyno
         self.waiting: int | None = None  # a hand that stays on until the other has its hold
 
     @property
     def aiming(self) -> list[int]:
         """The limbs whose buttons are down, the latest last."""
-        return [limb for limb, wish in self._wishes.items() if wish.chosen is None]
+        return [limb for limb, order in self._orders.items() if order.chosen is None]
 
     def use_of(self, limb: int) -> str:
         """How an aimed limb is to be used: heel, toe, palm, or nothing for the usual way."""
-        return self._wishes[limb].use if limb in self._wishes else ""
+        return self._orders[limb].use if limb in self._orders else ""
 
-    def take(self, limb: int, use: str = "") -> None:
+    def start_aiming(self, limb: int, use: str = "") -> None:
         """Start aiming a limb."""
-        self._forget(limb)
-        self._wishes[limb] = _Wish(use)
+        self._cancel(limb)
+        self._orders[limb] = _LimbOrder(use)
 
     def switch_use(self, use: str) -> None:
         """Turn a hook or a palm on or off, for each aimed limb that can be used so."""
         for limb in self.aiming:
             if (limb in FEET) == (use in HOOKS):
-                self._wishes[limb].use = "" if self.use_of(limb) == use else use
+                self._orders[limb].use = "" if self.use_of(limb) == use else use
 
     def place(self, limb: int, pick: Pick) -> None:
         """Stop aiming a limb, and send it to what is under the cursor."""
-        if limb in self._wishes:
-            self._wishes[limb].chosen = pick
+        if limb in self._orders:
+            self._orders[limb].chosen = pick
 
     def let_go(self, *limbs: int) -> None:
         """Let limbs hang, whatever they were doing."""
-        self._forget(*limbs)
+        self._cancel(*limbs)
         self._releases.update(limbs)
 
     def dyno(self, frame: Frame, goal: Pick, *, one_handed: bool) -> bool:
@@ -90,9 +90,11 @@ class Player:
         if not hands:
             one_handed |= bool(goal.hold and match_refusal(self._wall, goal.hold.id))
             hands = [free_or_nearest(frame, goal, HANDS)] if one_handed else list(HANDS)
-        self._poised = {LIMBS[hand]: _poise(frame, hand) for hand in hands if not frame.holds[hand]}
-        self._wishes.clear()
-        self._throw = {LIMBS[hand]: _place(goal) for hand in hands}
+        self._ready_aims = {
+            LIMBS[hand]: _ready_aim(frame, hand) for hand in hands if not frame.holds[hand]
+        }
+        self._orders.clear()
+        self._dyno_targets = {LIMBS[hand]: _target(goal) for hand in hands}
         self.dyno_goal, self._dip = goal, None
         return True
 
@@ -101,25 +103,30 @@ class Player:
         if self._dip or frame.dyno:
             return
         hand = min(HANDS, key=lambda h: (bool(frame.holds[h]), frame.chalk[h], frame.reserves[h]))
-        self._forget(hand)
+        self._cancel(hand)
         marked = frame.hold_kinds[hand] in HOLD_KINDS
         back_to = frame.holds[hand] and (frame.holds[hand] if marked else vector(frame.tips[hand]))
-        self._dip = _Dip(hand, back_to)
+        self._dip = _ChalkDip(hand, back_to)
 
     def command(self, frame: Frame, cursor: Pick, stick: Vector) -> Command:
         """The next tick's command. ``stick`` is right, up and out, each from -1 to 1."""
         release = tuple(LIMBS[limb] for limb in sorted(self._releases))
-        throw, poised, self._throw, self._poised = self._throw, self._poised, {}, {}
+        dyno, ready_aims, self._dyno_targets, self._ready_aims = (
+            self._dyno_targets,
+            self._ready_aims,
+            {},
+            {},
+        )
         self._releases.clear()
         right, up, out = stick
         step = BODY_SPEED * TICK / max(math.hypot(right, up), 1.0)
         shift = right * step, up * step, out * HIP_SPEED * TICK
-        command = Command(shift=shift, release=release, aim=poised, dyno=throw)
-        return self._with_wishes(frame, cursor, self._with_chalk(frame, command))
+        command = Command(shift=shift, release=release, aim=ready_aims, dyno=dyno)
+        return self._with_orders(frame, cursor, self._with_chalk(frame, command))
 
-    def _forget(self, *limbs: int) -> None:
+    def _cancel(self, *limbs: int) -> None:
         for limb in limbs:
-            self._wishes.pop(limb, None)
+            self._orders.pop(limb, None)
         if self._dip and self._dip.hand in limbs:
             self._dip = None
 
@@ -136,28 +143,32 @@ class Player:
                 return replace(command, reach={name: dip.back_to})
         return command
 
-    def _with_wishes(self, frame: Frame, cursor: Pick, command: Command) -> Command:
+    def _with_orders(self, frame: Frame, cursor: Pick, command: Command) -> Command:
         aim, reach, hook, grab = dict(command.aim), dict(command.reach), {}, []
         chalking = {LIMBS[self._dip.hand]} if self._dip else set()
         self.waiting = None
-        for limb, wish in list(self._wishes.items()):
+        for limb, order in list(self._orders.items()):
             if _must_stay(frame, limb, {*aim, *reach, *chalking}):
                 self.waiting = limb
-                wish.ticks_waited += wish.chosen is not None
-                if wish.ticks_waited > CLICK_BUFFER_TICKS:
-                    del self._wishes[limb]
+                order.ticks_waited += order.chosen is not None
+                if order.ticks_waited > CLICK_BUFFER_TICKS:
+                    del self._orders[limb]
                 continue
-            name, pick = LIMBS[limb], wish.chosen or cursor
-            if wish.use in HOOKS:
-                hook[name] = wish.use
+            name, pick = LIMBS[limb], order.chosen or cursor
+            if order.use in HOOKS:
+                hook[name] = order.use
             barred = self._is_barred(limb, pick)
-            if wish.chosen and not barred and (pick.hold or (wish.use == "palm" and pick.surface)):
-                reach[name] = _place(pick)
+            if (
+                order.chosen
+                and not barred
+                and (pick.hold or (order.use == "palm" and pick.surface))
+            ):
+                reach[name] = _target(pick)
             else:
                 aim[name] = vector(pick.point)
-                grab += [name] if wish.chosen else []
-            if wish.chosen:
-                del self._wishes[limb]
+                grab += [name] if order.chosen else []
+            if order.chosen:
+                del self._orders[limb]
         return replace(command, aim=aim, reach=reach, hook=hook, grab=tuple(grab))
 
     def _is_barred(self, limb: int, pick: Pick) -> bool:
@@ -184,21 +195,21 @@ def likely_limb(frame: Frame, pick: Pick, limbs: tuple[int, ...] | None = None) 
         limbs = FEET if low or (pick.hold and not pick.hold.is_handhold) else HANDS
     aside = float((pick.point - frame.tips[list(limbs)].mean(0)) @ right)
 
-    def reluctance(limb: int) -> tuple[bool, bool, bool, float]:
+    def cost(limb: int) -> tuple[bool, bool, bool, float]:
         there = bool(pick.hold and frame.holds[limb] == pick.hold.id)
         crosses = aside * (1 if limb % 2 else -1) < -TO_ONE_SIDE
         return bool(frame.holds[limb]), there, crosses, float(frame.tips[limb] @ up)
 
-    return min(limbs, key=reluctance)
+    return min(limbs, key=cost)
 
 
-def _poise(frame: Frame, hand: int) -> Vector:
-    outward, up, out = POISE
+def _ready_aim(frame: Frame, hand: int) -> Vector:
+    outward, up, out = DYNO_READY_OFFSET
     way = frame.face.T @ (outward if hand else -outward, up, out)
     return vector(frame.keyjoints[hand] + frame.scale * way)
 
 
-def _place(pick: Pick) -> str | Vector:
+def _target(pick: Pick) -> str | Vector:
     return pick.hold.id if pick.hold else vector(pick.point)
 
 

@@ -30,7 +30,7 @@ class Pick(NamedTuple):
     surface: str | None = None  # face or rock, where there is no hold
 
 
-class Picker:
+class HoldPicker:
     """Finds the hold or the place on a wall that lies under a pixel."""
 
     def __init__(self, wall: Wall) -> None:

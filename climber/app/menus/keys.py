@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from pyglet.window import key
 
 from climber.app.input.bindings import DEFAULT_KEYS, FIXED_KEYS
-from climber.app.input.keyboard_layout import NO_KEY
-from climber.app.menus.controls import Box, Control
-from climber.app.menus.page import SHEET_WIDTH, Page
+from climber.app.menus.page import SHEET_WIDTH, MenuPage
+from climber.app.ui.widget import Box, Control
+from climber.app.window.keyboard_layout import NO_KEY
 from climber.app.window.window import SYMBOLS, key_name
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def name_of(action: str) -> str:
     return NAMES.get(action) or action.replace("_", " ").capitalize()
 
 
-class KeysPage(Page):
+class KeysPage(MenuPage):
     def __init__(self, shell: "Shell") -> None:
         super().__init__(shell)
         self.listening: str | None = None  # the action that the next key is for

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from climber.app.entries import Entry
-from climber.app.menus import navigation
-from climber.app.menus.controls import Box, Control, column
-from climber.app.menus.page import Page
-from climber.app.menus.previews import Facts, Previews
+from climber.app import navigation
+from climber.app.entries import WallEntry
+from climber.app.menus.page import MenuPage
+from climber.app.menus.previews import Previews, WallFacts
 from climber.app.menus.settings import ROWS, setting
-from climber.app.menus.style import medal
-from climber.app.saves.progress import Record
-from climber.app.widgets import paragraph
+from climber.app.saves.progress import WallBests
+from climber.app.ui.buttons import medal
+from climber.app.ui.drawing import paragraph
+from climber.app.ui.widget import Box, Control, column
 from climber.levels import MEDALS
 from climber.render.gl.sketch import NORMAL, SMALL
 from climber.render.materials.palette import BAD, GOOD, MUTED, WHITE
@@ -24,25 +24,25 @@ PICTURE = (480, 320)  # units, as is every length here
 RIGHT, RIGHT_WIDTH = 510, 350
 
 
-class LevelPage(Page):
+class LevelPage(MenuPage):
     def __init__(
-        self, shell: "Shell", shelf: Sequence[Entry], entry: Entry, previews: Previews
+        self, shell: "Shell", shelf: Sequence[WallEntry], entry: WallEntry, previews: Previews
     ) -> None:
         super().__init__(shell)
         self._shelf, self._entry, self._previews = shelf, entry, previews
 
     @property
-    def facts(self) -> Facts:
-        return self._previews.facts.get(self._entry, Facts())
+    def facts(self) -> WallFacts:
+        return self._previews.facts.get(self._entry, WallFacts())
 
     @property
-    def record(self) -> Record:
+    def record(self) -> WallBests:
         return self.shell.saves.progress.of(self.facts.key)
 
     def controls(self) -> list[Control]:
         box = column(self.left + RIGHT, self.shell.sketch.height - 80, RIGHT_WIDTH)
         controls, path = [], self._entry.path
-        if not self.facts.trouble:
+        if not self.facts.problem:
             note = "Rewind and ask for hints freely. No best is kept."
             controls += [
                 Control("Climb", box(), partial(self._play, practice=False)),
@@ -59,9 +59,9 @@ class LevelPage(Page):
         self.paint_sheet(f"{entry.title}  {entry.grade}")
         top = sketch.height - 80 - PICTURE[1]
         self._previews.draw(sketch, entry, Box(left, top, *PICTURE))
-        colour = BAD if facts.trouble else WHITE
+        colour = BAD if facts.problem else WHITE
         paragraph(
-            sketch, facts.trouble or facts.description, left, top - 14, PICTURE[0], colour=colour
+            sketch, facts.problem or facts.description, left, top - 14, PICTURE[0], colour=colour
         )
         level, record, x, y = entry.level, self.record, left + RIGHT, top + 60
         columns = (

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from pyglet.window import key, mouse
 
-from climber.app.menus.controls import Box, Control, neighbour
-from climber.app.menus.style import BACKDROP, VALUE_WIDTH, draw_control, heading
 from climber.app.scene import Scene
-from climber.app.widgets import clipped
+from climber.app.ui.buttons import BACKDROP, VALUE_WIDTH, draw_control, heading
+from climber.app.ui.drawing import clipped
+from climber.app.ui.widget import Box, Control, neighbour
 from climber.render.gl.sketch import SMALL
 from climber.render.materials.palette import MUTED
 
@@ -22,7 +22,7 @@ PUSHED = 0.5  # of a stick's travel
 SHEET_WIDTH = 860  # units
 
 
-class Page(Scene):
+class MenuPage(Scene):
     """A subclass lays out its controls afresh for each frame and each event."""
 
     shortest_frame = 1 / 40

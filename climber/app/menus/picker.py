@@ -7,16 +7,15 @@ from typing import TYPE_CHECKING
 
 from pyglet.window import key
 
-from climber.app import entries
+from climber.app import entries, navigation
 from climber.app.background import in_background
-from climber.app.entries import Entry
-from climber.app.menus import navigation
-from climber.app.menus.controls import Box, Control
+from climber.app.entries import WallEntry
 from climber.app.menus.level import LevelPage
-from climber.app.menus.page import SHEET_WIDTH, Page
-from climber.app.menus.previews import Facts, Previews
-from climber.app.menus.style import TILE, medal
-from climber.app.widgets import clipped, paragraph
+from climber.app.menus.page import SHEET_WIDTH, MenuPage
+from climber.app.menus.previews import Previews, WallFacts
+from climber.app.ui.buttons import TILE, medal
+from climber.app.ui.drawing import clipped, paragraph
+from climber.app.ui.widget import Box, Control
 from climber.render.gl.sketch import NORMAL, SMALL
 from climber.render.materials.palette import BAD, GOOD, INK, MUTED, UNSPENT, WARNING, WHITE
 
@@ -31,16 +30,16 @@ ABOVE, BELOW = 80, 76  # the cards
 LONGEST_QUERY = 40
 
 
-class Picker(Page):
+class LevelPicker(MenuPage):
     """Typing filters the shelf."""
 
     def __init__(self, shell: "Shell", shelf: str) -> None:
         super().__init__(shell)
         self.previews = Previews(shell.saves.cache / "pictures")
         self._scrolled = 0.0
-        self._all: list[Entry] = []
-        self.shown: list[Entry] = []  # those of them that match the query
-        self._listing: Future[list[Entry]] | None = None
+        self._all: list[WallEntry] = []
+        self.shown: list[WallEntry] = []  # those of them that match the query
+        self._listing: Future[list[WallEntry]] | None = None
         self._open(shelf)
 
     @property
@@ -62,8 +61,8 @@ class Picker(Page):
             row, place = divmod(index - self._first_row * COLUMNS, COLUMNS)
             y = top - ABOVE - row * (CARD[1] + GAP) - CARD[1]
             entry, box = self.shown[index], Box(left + place * (CARD[0] + GAP), y, *CARD)
-            facts = self.previews.facts.get(entry, Facts())
-            note = facts.trouble or facts.description
+            facts = self.previews.facts.get(entry, WallFacts())
+            note = facts.problem or facts.description
             paint, choose = partial(self._card, entry), partial(self._choose, entry)
             cards.append(
                 Control(f"#{index}", box, choose, value=entry.title, note=note, paint=paint)
@@ -185,7 +184,7 @@ class Picker(Page):
 
     def _list(self) -> None:
         saves = self.shell.saves
-        readers: dict[str, Callable[[], Sequence[Entry]]] = {
+        readers: dict[str, Callable[[], Sequence[WallEntry]]] = {
             "Lessons": entries.lessons,
             "Levels": entries.levels,
             "Daily": entries.dailies,
@@ -209,7 +208,7 @@ class Picker(Page):
         row, self.focus = index // COLUMNS, f"#{index}"
         self._first_row = min(max(self._first_row, row - self._rows + 1), row)
 
-    def _choose(self, entry: Entry) -> None:
+    def _choose(self, entry: WallEntry) -> None:
         if entry.lesson:
             navigation.play(self.shell, entries.lessons(), entry)
         else:
@@ -232,9 +231,9 @@ class Picker(Page):
             f'climber import FILE --out "{saves.walls}"'
         )
 
-    def _card(self, entry: Entry, box: Box, focused: bool) -> None:
+    def _card(self, entry: WallEntry, box: Box, focused: bool) -> None:
         sketch, progress, (x, y, width, height) = self.shell.sketch, self.shell.saves.progress, box
-        facts = self.previews.facts.get(entry, Facts())
+        facts = self.previews.facts.get(entry, WallFacts())
         record, under = progress.of(facts.key), y + height - PICTURE_HEIGHT - 6
         if focused:
             sketch.box(x - 3, y - 3, width + 6, height + 6, WARNING, 1.0, 11)
@@ -251,7 +250,7 @@ class Picker(Page):
             for place, kind in enumerate(entry.level.medals(record.seconds, record.joules)):
                 medal(sketch, x + width - 46 + 26 * place, y + 24, kind)
         line, colour = entry.caption, MUTED
-        if facts.trouble:
+        if facts.problem:
             line, colour = "Cannot be climbed", BAD
         elif record.seconds is not None and record.joules is not None:
             line, colour = f"{record.seconds:.1f} s, {record.joules:,.0f} J", GOOD

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from climber.app.background import in_background
-from climber.app.entries import Entry
-from climber.app.menus.controls import Box
+from climber.app.entries import WallEntry
 from climber.app.play.ghosts import top_seconds
 from climber.app.saves.progress import wall_key
+from climber.app.ui.widget import Box
 from climber.base.errors import InputError
 from climber.render.export.thumbnail_limits import is_quick_to_draw
 from climber.render.gl.objects import Program, delete, generate, gl, upload_texture
@@ -41,10 +41,10 @@ void main() { pixel = vec4(texture(picture, place, -0.5).rgb, 1); }
 """
 
 
-class Facts(NamedTuple):
+class WallFacts(NamedTuple):
     key: str = ""
     description: str = ""
-    trouble: str = ""  # why it cannot be climbed
+    problem: str = ""  # why it cannot be climbed
     slow: bool = False  # it has rock, which takes seconds to make
     pictured: bool = True  # not if it is a friend's wall that would take long to draw
     wall: Wall | None = None  # a friend's, until it is drawn, so that the replay is read once
@@ -55,13 +55,13 @@ class Previews:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self.facts: dict[Entry, Facts] = {}
-        self._textures: OrderedDict[Entry, int] = OrderedDict()
-        self._reading: Future[dict[Entry, Facts]] | None = None
-        self._drawing: tuple[Entry, Future[NDArray[np.uint8]]] | None = None
+        self.facts: dict[WallEntry, WallFacts] = {}
+        self._textures: OrderedDict[WallEntry, int] = OrderedDict()
+        self._reading: Future[dict[WallEntry, WallFacts]] | None = None
+        self._drawing: tuple[WallEntry, Future[NDArray[np.uint8]]] | None = None
         self._program, self._array = Program(_VERTEX, _FRAGMENT), generate(gl.glGenVertexArrays)
 
-    def want(self, entries: Sequence[Entry]) -> None:
+    def want(self, entries: Sequence[WallEntry]) -> None:
         """Take in what is ready, and go on with these."""
         if self._reading and self._reading.done():
             self.facts |= self._reading.result()
@@ -71,24 +71,24 @@ class Previews:
             try:
                 self._textures[entry] = upload_texture(drawn.result(), gl.GL_LINEAR_MIPMAP_LINEAR)
             except InputError as error:
-                self.facts[entry] = Facts(trouble=str(error))
+                self.facts[entry] = WallFacts(problem=str(error))
             if len(self._textures) > KEPT:
                 delete(gl.glDeleteTextures, self._textures.popitem(last=False)[1])
         if not self._reading and (unread := [e for e in entries if e not in self.facts]):
             self._reading = in_background(lambda: {each: facts_of(each) for each in unread})
-        sound = [e for e in entries if e in self.facts and not self.facts[e].trouble]
-        undrawn = [e for e in sound if self.facts[e].pictured and e not in self._textures]
+        climbable = [e for e in entries if e in self.facts and not self.facts[e].problem]
+        undrawn = [e for e in climbable if self.facts[e].pictured and e not in self._textures]
         if not self._drawing and undrawn:
             first = min(undrawn, key=lambda each: self.facts[each].slow)
             wall = self.facts[first].wall
             self.facts[first] = self.facts[first]._replace(wall=None)
             self._drawing = first, in_background(lambda: picture_of(first, wall, self._folder))
 
-    def draw(self, sketch: Sketch, entry: Entry, box: Box) -> None:
+    def draw(self, sketch: Sketch, entry: WallEntry, box: Box) -> None:
         """Over all that has been sketched so far."""
         if not (texture := self._textures.get(entry)):
             sketch.box(*box, INK, 0.5, 4)
-            if not (facts := self.facts.get(entry, Facts())).trouble:
+            if not (facts := self.facts.get(entry, WallFacts())).problem:
                 words = "Drawing..." if facts.pictured else "Too large to picture"
                 sketch.text(words, *box.middle, SMALL, MUTED, 0.5)
             return
@@ -107,22 +107,22 @@ class Previews:
         self._program.close()
 
 
-def picture_of(entry: Entry, wall: Wall | None, folder: Path | None) -> NDArray[np.uint8]:
+def picture_of(entry: WallEntry, wall: Wall | None, folder: Path | None) -> NDArray[np.uint8]:
     from climber.render.export.thumbnail import thumbnail
 
     return np.asarray(thumbnail(wall or entry.open()[0], SIZE, folder))
 
 
-def facts_of(entry: Entry) -> Facts:
+def facts_of(entry: WallEntry) -> WallFacts:
     try:
         wall, take = (read_wall(entry.path, with_rock=False), None) if entry.path else entry.open()
     except InputError as error:
-        return Facts(trouble=str(error))
+        return WallFacts(problem=str(error))
     if take is None:
-        return Facts(wall_key(wall.text), wall.description, slow="meshes" in wall.text)
+        return WallFacts(wall_key(wall.text), wall.description, slow="meshes" in wall.text)
     seconds = top_seconds(take)
     run = f"in {seconds:.1f} s" if seconds else "not to the top"
     description = f"{wall.name[:LONGEST_NAME]}, {run}."
     if not is_quick_to_draw(wall):
-        return Facts(wall_key(wall.text), description, pictured=False)
-    return Facts(wall_key(wall.text), description, wall=wall)
+        return WallFacts(wall_key(wall.text), description, pictured=False)
+    return WallFacts(wall_key(wall.text), description, wall=wall)

@@ -5,28 +5,30 @@ from typing import TYPE_CHECKING
 
 from pyglet.window import key
 
-from climber.app.menus import navigation
-from climber.app.menus.controls import Control, column
-from climber.app.menus.overlays import PANEL_WIDTH, Overlay
-from climber.app.menus.style import heading, medal
+from climber.app import navigation
+from climber.app.menus.pause import PANEL_WIDTH, OverlayMenu
 from climber.app.play.attempt import Attempt
-from climber.app.play.lessons import LESSONS
-from climber.app.saves.progress import Record
-from climber.app.widgets import paragraph
+from climber.app.saves.progress import WallBests
+from climber.app.tutorial.lessons import LESSONS
+from climber.app.ui.buttons import heading, medal
+from climber.app.ui.drawing import paragraph
+from climber.app.ui.widget import Control, column
 from climber.levels import MEDALS, Level, Marks
 from climber.render.gl.sketch import HUGE, LARGE, NORMAL, SMALL
 from climber.render.materials.palette import BAD, GOOD, INK, MUTED, WARNING, WHITE
 
 if TYPE_CHECKING:
-    from climber.app.play.scene import Play
+    from climber.app.play.scene import PlayScene
 
 RUNS_ON = {True: 1.0, False: 4.0}  # s that the climb goes on behind it, after a top and otherwise
-DEAF_FOR = 0.4  # s in which a button that was meant for the climb chooses nothing
+INPUT_DELAY = 0.4  # s in which a button that was meant for the climb chooses nothing
 INSIDE = PANEL_WIDTH - 48  # units
 
 
-class Results(Overlay):
-    def __init__(self, play: "Play", attempt: Attempt, old: Record, level: Level | None) -> None:
+class ResultsMenu(OverlayMenu):
+    def __init__(
+        self, play: "PlayScene", attempt: Attempt, old: WallBests, level: Level | None
+    ) -> None:
         super().__init__(play)
         assert attempt.ending
         self._attempt, self._old, self._level, self._age = attempt, old, level, 0.0
@@ -48,8 +50,8 @@ class Results(Overlay):
             return "SEEN", ["A sentry saw you. Stay out of the light, or behind cover."]
         if attempt.ending.outcome == "topped":
             return "NOT YET", ["You reached the finish, but the lesson had a step left."]
-        if self.play.coach.slips:
-            return "FELL", list(self.play.coach.slips)
+        if self.play.messages.slips:
+            return "FELL", list(self.play.messages.slips)
         if course:
             return "FELL", ["You came down below the course."]
         kinds = (
@@ -88,7 +90,7 @@ class Results(Overlay):
         ]
 
     def choose(self, control: Control, step: int = 1) -> None:
-        if self._age > DEAF_FOR:
+        if self._age > INPUT_DELAY:
             super().choose(control, step)
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:

@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from climber.app.menus import navigation
-from climber.app.menus.controls import Box, Control, column
-from climber.app.menus.page import SHEET_WIDTH, Page
+from climber.app import navigation
+from climber.app.menus.page import SHEET_WIDTH, MenuPage
+from climber.app.ui.widget import Box, Control, column
 
 if TYPE_CHECKING:
     from climber.app.shell import Shell
 
 
-class Row(NamedTuple):
+class OptionRow(NamedTuple):
     option: str
     name: str
     choices: Mapping[Any, str]
@@ -25,35 +25,41 @@ def _shares(*shares: float) -> dict[float, str]:
 
 _SWITCH = {False: "Off", True: "On"}
 _ROWS = (
-    Row("volume", "Volume", _shares(*(step / 10 for step in range(11)))),
-    Row("full_screen", "Full screen", _SWITCH, "F11 switches it anywhere, or Ctrl+Cmd+F on a Mac."),
-    Row(
+    OptionRow("volume", "Volume", _shares(*(step / 10 for step in range(11)))),
+    OptionRow(
+        "full_screen", "Full screen", _SWITCH, "F11 switches it anywhere, or Ctrl+Cmd+F on a Mac."
+    ),
+    OptionRow(
         "sensitivity",
         "Mouse sensitivity",
         _shares(0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0),
         "For looking around, orbiting and a gamepad's cursor.",
     ),
-    Row(
+    OptionRow(
         "one_button",
         "Trackpad or one button",
         _SWITCH,
         "A click sends the limb that is named at the cursor. Scroll sideways or Alt-drag to orbit.",
     ),
-    Row(
+    OptionRow(
         "colour_safe",
         "Colour-blind-safe cues",
         _SWITCH,
         "Blue for green in the gauges, and L and R on the limbs.",
     ),
-    Row(
+    OptionRow(
         "speed",
         "Speed of time",
         _shares(0.25, 0.5, 0.75, 1.0),
         "A slowed run counts as topped, but sets no best.",
     ),
-    Row("foot_assist", "Foot assist", _SWITCH, "The feet place themselves, unless you move them."),
-    Row("figures", "Figures on the HUD", _SWITCH, "Newtons, joules and the simulation's settings."),
-    Row(
+    OptionRow(
+        "foot_assist", "Foot assist", _SWITCH, "The feet place themselves, unless you move them."
+    ),
+    OptionRow(
+        "figures", "Figures on the HUD", _SWITCH, "Newtons, joules and the simulation's settings."
+    ),
+    OptionRow(
         "ghost",
         "Ghost",
         {"none": "None", "best": "My best", "solver": "The solver", "both": "Both"},
@@ -63,7 +69,7 @@ _ROWS = (
 ROWS = {row.option: row for row in _ROWS}
 
 
-def setting(shell: "Shell", row: Row, box: Box) -> Control:
+def setting(shell: "Shell", row: OptionRow, box: Box) -> Control:
     """Numbers stop at their ends, and words go round."""
     now, values = getattr(shell.options, row.option), list(row.choices)
 
@@ -79,7 +85,7 @@ def setting(shell: "Shell", row: Row, box: Box) -> Control:
     )
 
 
-class SettingsPage(Page):
+class SettingsPage(MenuPage):
     def controls(self) -> list[Control]:
         shell = self.shell
         box = column(self.left, shell.sketch.height - 84, SHEET_WIDTH * 0.7, 46)

@@ -5,12 +5,11 @@ from concurrent.futures import Future
 from functools import partial
 from typing import TYPE_CHECKING
 
-from climber.app import entries
-from climber.app.menus import navigation
-from climber.app.menus.controls import Control, column
-from climber.app.menus.page import Page
-from climber.app.play.playlist import Ready, Rota, discard
-from climber.app.play.session import Stage
+from climber.app import entries, navigation
+from climber.app.menus.page import MenuPage
+from climber.app.play.playlist import LoadedWall, Playlist, discard
+from climber.app.play.view import ClimbView
+from climber.app.ui.widget import Control, column
 from climber.base.errors import InputError
 from climber.render.gl.sketch import HUGE, NORMAL, SMALL
 from climber.render.materials.palette import INK, LIMB_COLOURS, MUTED
@@ -26,11 +25,11 @@ WIDTH = 380  # units
 ON_TOP_FOR = 2.0  # s, before the climb starts again
 
 
-class Title(Page):
+class TitleMenu(MenuPage):
     def __init__(self, shell: "Shell") -> None:
         super().__init__(shell)
-        self._stage: Stage | None = None
-        self._loading: Future[Ready] | None = None
+        self._stage: ClimbView | None = None
+        self._loading: Future[LoadedWall] | None = None
         self._asked = False
         self.resume()
 
@@ -102,11 +101,11 @@ class Title(Page):
         if self._stage:
             self._stage.close()
 
-    def _backdrop(self) -> Stage | None:
+    def _backdrop(self) -> ClimbView | None:
         if not self._asked:
             self._asked = True
             shown = [e for e in entries.levels() if e.level and e.level.name == SHOWN_WALL]
-            self._loading = Rota(shown).load(Settings())
+            self._loading = Playlist(shown).load(Settings())
         if self._loading and self._loading.done():
             loaded, self._loading = self._loading, None
             try:
@@ -114,7 +113,7 @@ class Title(Page):
             except InputError as error:
                 self.shell.notify(str(error))
                 return None
-            self._stage, wall = Stage(ready, self.shell.window.get_size()), ready.attempt.wall
+            self._stage, wall = ClimbView(ready, self.shell.window.get_size()), ready.attempt.wall
             if source := script_beside(wall):
                 self._stage.script = load_script(source, wall)
         return self._stage

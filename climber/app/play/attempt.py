@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 
-from climber.app.play.recording import Tape
+from climber.app.play.recording import MemoryRecorder
 from climber.base.terms import TICK, TICKS_PER_SECOND
 from climber.levels import Checkpoints
 from climber.render.interpolation import blend
@@ -18,7 +18,7 @@ from climber.wall.model import Wall
 LONGEST_FRAME = 0.25  # s. After a longer stall the game slows down, instead of racing to catch up.
 REWIND_TICKS = 3 * TICKS_PER_SECOND  # at the least, for each press
 MARK_TICKS, MOST_MARKS = 30, 240  # between the moments that a rewind can go back to
-LONGEST_TAPE = 20 * 60 * TICKS_PER_SECOND
+MOST_RECORDED_TICKS = 20 * 60 * TICKS_PER_SECOND
 
 
 class Attempt:
@@ -61,7 +61,7 @@ class Attempt:
         self._marks: deque[Snapshot] = deque(maxlen=MOST_MARKS)
         self._mark()
         self._settings: Settings | None = None  # as last judged
-        self.tape: Tape | None = Tape(self.simulation)
+        self.memory_recorder: MemoryRecorder | None = MemoryRecorder(self.simulation)
         self.recording = self.recorder is not None
         if self.recorder:
             self.recorder.start(self.simulation)
@@ -70,7 +70,7 @@ class Attempt:
         """Note help that an honest run does without."""
         if self.ending is None and how not in self.aids:
             self.aids.append(how)
-            self.tape = None
+            self.memory_recorder = None
 
     def rewind(self) -> None:
         """Go back a few seconds from now, or from the end."""
@@ -128,10 +128,10 @@ class Attempt:
             self._settings = settings
             if settings != Settings():
                 self.aid("changed settings")
-        if self.tape and frame.tick < LONGEST_TAPE:
-            self.tape.add(command)
+        if self.memory_recorder and frame.tick < MOST_RECORDED_TICKS:
+            self.memory_recorder.add(command)
         else:
-            self.tape = None
+            self.memory_recorder = None
         self.checkpoints.watch(self.simulation)
         if frame.outcome != "unfinished" or frame.seen:
             self.ending = frame
@@ -144,7 +144,7 @@ class Attempt:
     def _cut(self) -> None:
         """Time has jumped, which no replay can follow."""
         self._go_on()
-        self.tape, self.recording = None, False
+        self.memory_recorder, self.recording = None, False
 
 
 def _is_calm(frame: Frame) -> bool:

@@ -6,10 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from climber.app.background import in_background
-from climber.app.play.recording import Tape
+from climber.app.play.recording import MemoryRecorder
 from climber.app.saves.folder import Saves
 from climber.app.saves.progress import wall_key
-from climber.app.saves.store import save
+from climber.app.saves.saved_file import save
 from climber.base.errors import InputError
 from climber.base.terms import TICKS_PER_SECOND
 from climber.base.version import __version__
@@ -68,7 +68,7 @@ class Ghost:
         """Stop whatever is still being made for it."""
 
 
-class SolversGhost(Ghost):
+class SolverGhost(Ghost):
     """It is simulated in another process, and kept for the next time."""
 
     def __init__(self, wall: Wall, path: Path) -> None:
@@ -90,7 +90,7 @@ class SolversGhost(Ghost):
             self._job.cancel()
 
 
-def _kept_take(path: Path) -> Take:
+def _cached_take(path: Path) -> Take:
     try:
         return best_take(path)
     except InputError:
@@ -112,16 +112,16 @@ def record_solution(wall: Wall, path: Path) -> None:
         else:
             raise InputError(f"the solver found no way up. {solution.stopped_by}")
         with Simulation(wall, script.settings) as simulation:
-            tape = Tape(simulation)
+            memory_recorder = MemoryRecorder(simulation)
             for command, frame in play(simulation, script):
                 if frame.tick:
-                    tape.add(command)
+                    memory_recorder.add(command)
             if simulation.frame.outcome == "topped" or source is None:
-                save(path, tape.replay())
+                save(path, memory_recorder.replay())
                 return
 
 
-class Field:
+class GhostRace:
     """The ghosts on one wall. With no key there is none but the friend's."""
 
     def __init__(self, saves: Saves, wall: Wall, key: str, friend: tuple[str, Take] | None) -> None:
@@ -134,10 +134,10 @@ class Field:
             self._ghosts["friend"] = Ghost(friend[0], known)
 
     @property
-    def running(self) -> list[Ghost]:
+    def loaded(self) -> list[Ghost]:
         return [ghost for ghost in self._ghosts.values() if ghost.frames]
 
-    def choose(self) -> None:
+    def apply_options(self) -> None:
         """Bring in those that the options ask for, and send the others away."""
         for kind in ("best", "solver"):
             if not self._key or self._saves.options.ghost not in (kind, "both"):
@@ -152,15 +152,15 @@ class Field:
 
     def poll(self) -> list[str]:
         """Why any ghost will not come."""
-        troubles = []
+        errors = []
         for kind, ghost in list(self._ghosts.items()):
             try:
                 ghost.poll()
             except InputError as error:
                 self.forget(kind)
                 self._failed.add(kind)
-                troubles.append(f"No ghost: {error}")
-        return troubles
+                errors.append(f"No ghost: {error}")
+        return errors
 
     def close(self) -> None:
         for kind in list(self._ghosts):
@@ -172,5 +172,5 @@ class Field:
             return Ghost("Best", in_background(lambda: best_take(found))) if found else None
         path = self._saves.cache / f"solver-{__version__}-{self._key}.replay"
         if path.is_file():
-            return Ghost("Solver", in_background(lambda: _kept_take(path)))
-        return SolversGhost(self._wall, path)
+            return Ghost("Solver", in_background(lambda: _cached_take(path)))
+        return SolverGhost(self._wall, path)

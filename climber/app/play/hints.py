@@ -49,7 +49,7 @@ def _consult(wall: Wall, settings: Settings, start: "Snapshot", hint: bool) -> _
     return _Answer(moves, found.script if found.solved else None, found.stopped_by)
 
 
-class Guide:
+class SolverHelp:
     """The climb stands still while the solver thinks, so that its answer still fits."""
 
     def __init__(self, attempt: Attempt) -> None:

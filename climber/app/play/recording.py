@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from climber.sim.simulation import Simulation
 
 
-class Tape(Recorder):
+class MemoryRecorder(Recorder):
     """One take. The wall, which may be megabytes of rock, is packed only if the take is kept."""
 
     def __init__(self, simulation: "Simulation") -> None:

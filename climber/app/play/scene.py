@@ -4,22 +4,22 @@ from concurrent.futures import Future
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from climber.app.entries import Entry, level_of
-from climber.app.hud import screens
-from climber.app.hud.advice import LIMB_NAMES, Coach, reading_time
-from climber.app.hud.dashboard import Dashboard
+from climber.app.entries import WallEntry, level_of
+from climber.app.hud.messages import LIMB_NAMES, HudMessages, reading_time
 from climber.app.input.climbing import likely_limb
-from climber.app.input.events import USES, Events
-from climber.app.menus.overlays import Controls, Pause
-from climber.app.menus.results import Results
+from climber.app.menus import controls_help
+from climber.app.menus.pause import ControlsHelp, PauseMenu
+from climber.app.menus.results import ResultsMenu
 from climber.app.play import live_settings
-from climber.app.play.ghosts import Field
-from climber.app.play.hints import Guide, Suggestion
-from climber.app.play.lessons import LESSONS, Tutor
-from climber.app.play.playlist import Ready, Rota, discard
-from climber.app.play.session import Marks, Stage
-from climber.app.saves.progress import Record
+from climber.app.play.ghosts import GhostRace
+from climber.app.play.hints import SolverHelp, Suggestion
+from climber.app.play.hud import PlayHud
+from climber.app.play.input_state import USES, InputState
+from climber.app.play.playlist import LoadedWall, Playlist, discard
+from climber.app.play.view import ClimbView, MarkOptions
+from climber.app.saves.progress import WallBests
 from climber.app.scene import Scene
+from climber.app.tutorial.lessons import LESSONS, LessonTracker
 from climber.app.window.window import key_name
 from climber.base.compiled import compile_progress
 from climber.base.errors import InputError
@@ -42,7 +42,7 @@ MOVES = frozenset(
 )
 
 
-class Play(Scene):
+class PlayScene(Scene):
     """From the menus, time waits for the first move. ``direct`` is from the command line."""
 
     shortest_frame = 1 / 240
@@ -50,21 +50,24 @@ class Play(Scene):
     keeps_records = True
 
     def __init__(
-        self, shell: "Shell", rota: Rota, *, direct: bool = False, practice: bool = False
+        self, shell: "Shell", playlist: Playlist, *, direct: bool = False, practice: bool = False
     ) -> None:
         super().__init__(shell)
-        self._rota, self._direct, self.practice = rota, direct, practice
-        self.entry, self._index = rota.entry, rota.index  # the rota moves on past a bad wall
-        self.stage: Stage | None = None
-        self.tutor: Tutor | None = None
+        self._playlist, self._direct, self.practice = playlist, direct, practice
+        self.entry, self._index = (
+            playlist.entry,
+            playlist.index,
+        )  # the rota moves on past a bad wall
+        self.stage: ClimbView | None = None
+        self.tutor: LessonTracker | None = None
         self.overlay = self.first_person = self.waiting = False
         taught = (
             [each.name for each in LESSONS] if self.entry.lesson else shell.saves.progress.lessons
         )
-        self.coach = Coach(shell.labels, taught)
-        self.events, self.dashboard = Events(shell, self), Dashboard(self)
+        self.messages = HudMessages(shell.labels, taught)
+        self.events, self.dashboard = InputState(shell, self), PlayHud(self)
         self._profile = shell.settings.body.profile  # the last one tried, which may not have fitted
-        self._loading: Future[Ready] | None = None
+        self._loading: Future[LoadedWall] | None = None
         self._load(shell.settings, self.entry.title)
 
     @property
@@ -77,8 +80,8 @@ class Play(Scene):
         return self.tutor.lesson.assisted if self.tutor else self.shell.options.foot_assist
 
     @property
-    def record(self) -> Record:
-        return self.shell.saves.progress.of(self._key) if self.keeps_records else Record()
+    def record(self) -> WallBests:
+        return self.shell.saves.progress.of(self._key) if self.keeps_records else WallBests()
 
     @property
     def captures_mouse(self) -> bool:
@@ -92,16 +95,16 @@ class Play(Scene):
             return
         match action:
             case "pause":
-                shell.push(Pause(self))
+                shell.push(PauseMenu(self))
             case "help":
-                shell.push(Controls(self))
+                shell.push(ControlsHelp(self))
             case "overlay":
                 self.overlay = not self.overlay
             case "figures":
                 shell.change_options(figures=not shell.options.figures)
             case "assist" if not self.tutor:
                 shell.change_options(foot_assist=not self.assisted)
-                self.coach.notify(f"Foot assist is {'on' if self.assisted else 'off'}.")
+                self.messages.notify(f"Foot assist is {'on' if self.assisted else 'off'}.")
             case "first_person":
                 self.first_person = not self.first_person
             case "recentre":
@@ -114,12 +117,12 @@ class Play(Scene):
             case "hint" | "finish":
                 self._ask(stage, action)
             case "next_wall" | "previous_wall":
-                self._rota.step(1 if action == "next_wall" else -1)
-                self._load(shell.settings, self._rota.entry.title)
+                self._playlist.step(1 if action == "next_wall" else -1)
+                self._load(shell.settings, self._playlist.entry.title)
             case "next_body":
                 direction = -1 if self.events.holding("feet") else 1
                 self._profile = live_settings.stepped_profile(self._profile, direction)
-                self._rota.index = self._index
+                self._playlist.index = self._index
                 settings = shell.settings.override({"body.profile": self._profile})
                 self._load(settings, f"{self.entry.title}: {self._profile.replace('_', ' ')}")
             case "first_settings":
@@ -127,41 +130,45 @@ class Play(Scene):
             case _ if change := live_settings.CHANGES.get(action):
                 self._tune(stage, change(shell.settings))
             case _ if shell.top is self and action in USES:
-                stage.player.switch_use(action)
+                stage.climbing_input.switch_use(action)
             case _ if shell.top is self and action in MOVES:
                 self._take_over()
                 self._move(stage, action)
 
-    def _move(self, stage: Stage, action: str) -> None:
-        player, frame, shifted = stage.player, stage.attempt.frame, self.events.holding("feet")
+    def _move(self, stage: ClimbView, action: str) -> None:
+        climbing_input, frame, shifted = (
+            stage.climbing_input,
+            stage.attempt.frame,
+            self.events.holding("feet"),
+        )
         match action:
             case "let_go_left" | "let_go_right":
-                player.let_go((FEET if shifted else HANDS)[action == "let_go_right"])
+                climbing_input.let_go((FEET if shifted else HANDS)[action == "let_go_right"])
             case "let_go_all":
-                player.let_go(*HANDS, *FEET)
+                climbing_input.let_go(*HANDS, *FEET)
             case "jump" | "jump_off":
-                stage.walker.jump()
+                stage.on_foot_input.jump()
             case "left" | "right" | "up" | "down":
-                stage.walker.push(int(action in ("up", "down")))
+                stage.on_foot_input.push(int(action in ("up", "down")))
             case "pull_on":
-                stage.walker.pull_on()
+                stage.on_foot_input.pull_on()
             case "dyno" if frame.rope and frame.rope.hanging:
-                stage.walker.pull_on()
+                stage.on_foot_input.pull_on()
             case "chalk":
-                player.chalk(frame)
+                climbing_input.chalk(frame)
             case "dyno" if not frame.dyno:
-                if player.dyno(frame, stage.pick(self.events.mouse), one_handed=shifted):
+                if climbing_input.dyno(frame, stage.pick(self.events.mouse), one_handed=shifted):
                     return
                 if frame.can_mantle:
-                    stage.walker.jump()
+                    stage.on_foot_input.jump()
                 else:
-                    self.coach.notify("Point at a hold or at rock, to jump for it.")
+                    self.messages.notify("Point at a hold or at rock, to jump for it.")
 
-    def take(self, limb: int, use: str) -> None:
+    def start_aiming(self, limb: int, use: str) -> None:
         """Start aiming a limb."""
         if self.stage and not self.loading:
             self._take_over()
-            self.stage.player.take(limb, use)
+            self.stage.climbing_input.start_aiming(limb, use)
 
     def likely_limb(self) -> int:
         if self.stage is None:
@@ -172,13 +179,13 @@ class Play(Scene):
     def place(self, limb: int) -> None:
         """Send an aimed limb to what is under the cursor."""
         if self.stage:
-            self.stage.player.place(limb, self.stage.pick(self.events.mouse))
+            self.stage.climbing_input.place(limb, self.stage.pick(self.events.mouse))
 
     def look(self, left: float, up: float) -> None:
         """Look around, on foot."""
         if self.stage and self.shell.window.captured and not self.stage.script:
             self.waiting = False
-            self.stage.walker.turn(left, up)
+            self.stage.on_foot_input.turn(left, up)
 
     def handle_camera(self, right: float, up: float, zoom: float) -> None:
         """Orbit and zoom."""
@@ -197,7 +204,7 @@ class Play(Scene):
             seconds = 0.0
         if (stage := self.stage) is None or self.loading:
             self._loading_for += seconds
-            screens.loading(
+            controls_help.loading(
                 self.shell.sketch, self._loading_name, self._loading_for, compile_progress()
             )
             return
@@ -223,25 +230,25 @@ class Play(Scene):
         if running:
             if shell.options.speed < 1:
                 attempt.aid("slowed")
-            stage.walker.grasping = events.holding("pull_on")
+            stage.on_foot_input.grasping = events.holding("pull_on")
             passed = seconds * shell.options.speed
             happened = stage.advance(passed, cursor, stick, assisted=self.assisted)
             shell.speaker.hear(attempt.frame, happened, seconds)
             self.guide.watch(happened)
-            if self.tutor and self.tutor.watch(attempt.frame, happened):
+            if self.tutor and self.tutor.update(attempt.frame, happened):
                 shell.speaker.cue("lesson")
-            if (hand := stage.player.waiting) is not None:
-                self.coach.notify(f"The {LIMB_NAMES[1 - hand]} needs a hold first.")
+            if (hand := stage.climbing_input.waiting) is not None:
+                self.messages.notify(f"The {LIMB_NAMES[1 - hand]} needs a hold first.")
         if running or shell.top is self:
             fell, state = attempt.frame.outcome == "fell", attempt.frame.state
-            self.coach.watch(seconds, happened, moved=any(stick), fell=fell, state=state)
+            self.messages.update(seconds, happened, moved=any(stick), fell=fell, state=state)
         stage.camera.first_person = self.first_person
         stage.look(seconds, shell.window.get_size(), moving=any(stick))
         if stage.camera.on_foot != events.on_foot:
             events.change_footing(stage.camera.on_foot)
             events.mouse = shell.window.width / 2, shell.window.height / 2
         chosen = self.likely_limb() if shell.options.one_button and not shell.using_pad else None
-        marks = Marks(
+        marks = MarkOptions(
             cursor=cursor,
             limbs=FEET if events.feet or chosen in FEET else HANDS,
             chosen=chosen,
@@ -265,7 +272,7 @@ class Play(Scene):
 
     def resume(self) -> None:
         if self.stage:
-            self.field.choose()
+            self.field.apply_options()
 
     def close(self) -> None:
         if self._loading:
@@ -276,7 +283,9 @@ class Play(Scene):
         assert self.stage
         step, holds = self.tutor and self.tutor.step, self.stage.attempt.frame.holds
         marks = [Suggestion(limb, hold, None, "") for limb, hold in (step.marks if step else ())]
-        unnamed = self.stage.player.aiming if self.guide.hints or (step and step.named) else HANDS
+        unnamed = (
+            self.stage.climbing_input.aiming if self.guide.hints or (step and step.named) else HANDS
+        )
         return [
             each._replace(words="" if each.limb in unnamed else LIMB_NAMES[each.limb].capitalize())
             for each in self.guide.hints or marks
@@ -289,7 +298,7 @@ class Play(Scene):
             self.guide.cancel()
             self.stage.script = None
 
-    def _ask(self, stage: Stage, what: str) -> None:
+    def _ask(self, stage: ClimbView, what: str) -> None:
         self.shell.pop_to(self)
         try:
             self.guide.ask(what)
@@ -298,7 +307,7 @@ class Play(Scene):
         stage.script = None
         self.shell.speaker.hush()
 
-    def _poll(self, stage: Stage, seconds: float) -> None:
+    def _poll(self, stage: ClimbView, seconds: float) -> None:
         try:
             self.guide.poll(seconds)
         except InputError as error:
@@ -310,15 +319,15 @@ class Play(Scene):
             self.waiting = True  # for the hint to be read
         for trouble in self.field.poll():
             self._explain(trouble)
-        stage.ghosts = self.field.running
+        stage.ghosts = self.field.loaded
 
     def _explain(self, notice: str) -> None:
-        self.coach.notify(notice, reading_time(notice))
+        self.messages.notify(notice, reading_time(notice))
 
-    def _tune(self, stage: Stage, settings: Settings) -> None:
+    def _tune(self, stage: ClimbView, settings: Settings) -> None:
         self.shell.settings = stage.attempt.simulation.settings = settings
 
-    def _go_back(self, stage: Stage, action: str) -> None:
+    def _go_back(self, stage: ClimbView, action: str) -> None:
         attempt, was_recording = stage.attempt, stage.attempt.recording
         if action == "checkpoint" and not attempt.wall.bolts:
             return
@@ -330,23 +339,23 @@ class Play(Scene):
         if was_recording:
             self._explain("The recording stops here, and goes on at the next restart.")
 
-    def _begin(self, stage: Stage) -> None:
+    def _begin(self, stage: ClimbView) -> None:
         """Take up an attempt that is at its start."""
         lesson, attempt = self.entry.lesson, stage.attempt
-        self.tutor = Tutor(lesson, attempt.frame) if lesson else None
+        self.tutor = LessonTracker(lesson, attempt.frame) if lesson else None
         if self.practice:
             attempt.aid("practice")
         self._go_on(stage, attempt.wall.description, waiting=not self._direct)
 
-    def _go_on(self, stage: Stage, description: str, *, waiting: bool) -> None:
+    def _go_on(self, stage: ClimbView, description: str, *, waiting: bool) -> None:
         self.shell.pop_to(self)
         self.shell.speaker.hush()
         self.guide.cancel()
-        self.field.choose()
-        self.coach.begin(description)
+        self.field.apply_options()
+        self.messages.begin(description)
         stage.script, self.waiting, self._judged = None, waiting, False
 
-    def _judge(self, stage: Stage) -> None:
+    def _judge(self, stage: ClimbView) -> None:
         """Show the results once, and keep what is worth keeping."""
         attempt, saves, tutor = stage.attempt, self.shell.saves, self.tutor
         topped = attempt.frame.outcome == "topped"
@@ -356,24 +365,30 @@ class Play(Scene):
             return  # the lesson still waits for its step
         self._judged, old = True, self.record
         if tutor and not tutor.step:
-            saves.note_lesson(tutor.lesson.name)
+            saves.record_lesson(tutor.lesson.name)
         elif topped and not tutor and self.keeps_records:
             score = None if attempt.aids else attempt.score
             faster = score and (old.seconds is None or score[0] < old.seconds)
-            replay = attempt.tape.replay() if faster and attempt.tape else None
-            old = saves.note_top(self._key, attempt.wall.name, score, replay)
+            replay = (
+                attempt.memory_recorder.replay() if faster and attempt.memory_recorder else None
+            )
+            old = saves.record_top(self._key, attempt.wall.name, score, replay)
             if replay:
                 self.field.forget("best")
         level = self.entry.level or level_of(attempt.wall, self._key)
-        self.shell.push(Results(self, attempt, old, level if self.keeps_records else None))
+        self.shell.push(ResultsMenu(self, attempt, old, level if self.keeps_records else None))
 
     def _load(self, settings: Settings, name: str) -> None:
         self.shell.speaker.hush()
         if self.stage:
             self.shell.pop_to(self)
-        self._loading, self._loading_name, self._loading_for = self._rota.load(settings), name, 0.0
+        self._loading, self._loading_name, self._loading_for = (
+            self._playlist.load(settings),
+            name,
+            0.0,
+        )
 
-    def _enter(self, loaded: Future[Ready]) -> None:
+    def _enter(self, loaded: Future[LoadedWall]) -> None:
         self._loading, shell = None, self.shell
         try:
             ready = loaded.result()
@@ -386,13 +401,13 @@ class Play(Scene):
             return
         self._close_stage()
         attempt, self._key = ready.attempt, ready.key
-        self.entry, self._index = self._rota.entry, self._rota.index
+        self.entry, self._index = self._playlist.entry, self._playlist.index
         attempt.recorder = shell.recorder
-        self.stage, self.guide = Stage(ready, shell.window.get_size()), Guide(attempt)
+        self.stage, self.guide = ClimbView(ready, shell.window.get_size()), SolverHelp(attempt)
         replay = self.entry.replay
         friend = (replay.stem, ready.friend) if replay and ready.friend else None
         racing = self.keeps_records and not self.entry.lesson
-        self.field = Field(shell.saves, attempt.wall, ready.key if racing else "", friend)
+        self.field = GhostRace(shell.saves, attempt.wall, ready.key if racing else "", friend)
         shell.settings = attempt.simulation.settings
         self._profile = shell.settings.body.profile
         shell.show_scan_notes(attempt.wall)
@@ -441,7 +456,7 @@ class Play(Scene):
         self.events.on_deactivate()
 
 
-class TryOut(Play):
+class TryOutScene(PlayScene):
     """A climb from the editor. A tap of T goes back; held with a button, T still hooks a toe."""
 
     way_out = "Back to the editor"
@@ -449,15 +464,17 @@ class TryOut(Play):
 
     def __init__(self, shell: "Shell", wall: Wall, script: Script | None) -> None:
         self._script, self._tapped = script, False
-        super().__init__(shell, Rota([Entry(wall.name, given=wall)]))
+        super().__init__(shell, Playlist([WallEntry(wall.name, given=wall)]))
 
-    def _begin(self, stage: Stage) -> None:
+    def _begin(self, stage: ClimbView) -> None:
         super()._begin(stage)
         self.guide.script = self._script
-        self.coach.notify(self.shell.window.layout.spell("{T} goes back to the editor."))
+        self.messages.notify(self.shell.window.layout.spell("{T} goes back to the editor."))
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
-        self._tapped = key_name(symbol) == "T" and not (self.stage and self.stage.player.aiming)
+        self._tapped = key_name(symbol) == "T" and not (
+            self.stage and self.stage.climbing_input.aiming
+        )
         super().on_key_press(symbol, modifiers)
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
@@ -465,11 +482,11 @@ class TryOut(Play):
         if self._tapped and key_name(symbol) == "T":
             self.leave()
 
-    def take(self, limb: int, use: str) -> None:
+    def start_aiming(self, limb: int, use: str) -> None:
         self._tapped = False
-        super().take(limb, use)
+        super().start_aiming(limb, use)
 
 
 def try_out(shell: "Shell", wall: Wall, script: Script | None = None) -> None:
     """Climb a wall, or watch a script climb it, and then come back."""
-    shell.push(TryOut(shell, wall, script))
+    shell.push(TryOutScene(shell, wall, script))

@@ -9,19 +9,19 @@ from climber.app.window.display import open_game_window
 from climber.sim.replay.reader import Replay
 
 if TYPE_CHECKING:
-    from climber.app.replay.viewer import Viewer
+    from climber.app.replay.viewer import ReplayViewer
 
 
 @contextmanager
 def open_viewer(
     replay: Replay, take: int = 0, tick: int = 0, speed: float = 1.0
-) -> Iterator["Viewer"]:
+) -> Iterator["ReplayViewer"]:
     """Raises ``NoDisplayError`` if no window can be opened."""
     window = open_game_window()
     try:
-        from climber.app.replay.viewer import Viewer
+        from climber.app.replay.viewer import ReplayViewer
 
         last_ticks = [len(each.frames) - 1 for each in replay.takes]
-        yield Viewer(window, replay, Playhead(last_ticks, take, tick, speed))
+        yield ReplayViewer(window, replay, Playhead(last_ticks, take, tick, speed))
     finally:
         window.close()

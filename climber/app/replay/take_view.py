@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from climber.app.hud.course_marks import Waymarks
-from climber.app.hud.grip_preview import Prospects
+from climber.app.hud.course_marks import CourseMarks
+from climber.app.hud.grip_preview import GripPreview
 from climber.app.hud.markers import Markers
-from climber.app.input.cursor import Pick, Picker
+from climber.app.input.cursor import HoldPicker, Pick
 from climber.base.terms import CARRIED, LIMBS, TICK
 from climber.render.camera.camera import Camera
 from climber.render.draw_state import DrawStateBuilder
@@ -27,7 +27,7 @@ MOST_PITCH = 80.0  # degrees
 RECENT_TICKS = 180  # for which an event is still shown
 
 
-class Screening:
+class TakeView:
     """The scene, the camera and the marks on the climber."""
 
     def __init__(self, take: Take) -> None:
@@ -37,7 +37,7 @@ class Screening:
         self.tags: list[str] = []  # the labels last drawn in the scene
         self._take: Take | None = None
         self._turned = np.zeros(2)  # degrees of heading and pitch
-        self._animator, self._picker = DrawStateBuilder(self.wall), Picker(self.wall)
+        self._draw_states, self._picker = DrawStateBuilder(self.wall), HoldPicker(self.wall)
         self._scene = SceneRenderer(Scenery.of(self.wall))
 
     def orbit(self, right: float, up: float) -> None:
@@ -72,18 +72,18 @@ class Screening:
         self._scene.quality = quality
         self.camera.follow(replace(frame, look=frame.look + self._turned), max(passed, seconds))
         self.view = self.camera.view(*sketch.pixels)
-        self._scene.draw(self.view, self._animator.moment(frame, passed), sketch.pixels)
+        self._scene.draw(self.view, self._draw_states.moment(frame, passed), sketch.pixels)
 
         self._picker.move(Placed(self.wall, frame.panel_rotations, frame.panel_shifts))
         view = replace(self.view, width=round(sketch.width), height=round(sketch.height))
-        prospects = Prospects(take.settings().body)
-        markers = Markers(sketch, view, self._picker, prospects, frame)
+        grip_preview = GripPreview(take.settings().body)
+        markers = Markers(sketch, view, self._picker, grip_preview, frame)
         grabs = {e.limb: at * TICK for at, e in recent(take, frame.tick) if e.kind == "grab"}
         if frame.state not in CARRIED:
             markers.anchors([max(frame.t - grabs.get(limb, -math.inf), 0.0) for limb in LIMBS])
             markers.aims({}, Pick(frame.com), [0.0] * len(LIMBS))
             markers.finish()
-        Waymarks(sketch, view, frame, markers.tags).alarms()
+        CourseMarks(sketch, view, frame, markers.tags).alarms()
         if overlay:
             markers.overlay()
         self.tags = markers.tags

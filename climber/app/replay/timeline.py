@@ -2,9 +2,8 @@
 
 import math
 
-from climber.app.input.keyboard_layout import Layout
 from climber.app.replay.playhead import Playhead
-from climber.app.widgets import (
+from climber.app.ui.drawing import (
     GAP,
     LEFT_WIDTH,
     MARGIN,
@@ -14,6 +13,7 @@ from climber.app.widgets import (
     panel,
     wrapped,
 )
+from climber.app.window.keyboard_layout import KeyboardLayout
 from climber.base.terms import LIMBS, TICK
 from climber.render.gl.sketch import NORMAL, SMALL, Sketch
 from climber.render.materials.palette import (
@@ -100,7 +100,7 @@ class Timeline:
                     sketch.text(row, left + 12, bottom + 12 + index * NOTE_ROW, SMALL, WARNING)
                 bottom += len(rows) * NOTE_ROW + 14 + GAP
 
-    def side(self, settings: Settings, state: str, layout: Layout) -> None:
+    def side(self, settings: Settings, state: str, layout: KeyboardLayout) -> None:
         """The settings at the top right, and the keys above the bar."""
         sketch, drive = self._sketch, settings.drive
         left, top = sketch.width - MARGIN - RIGHT_WIDTH, sketch.height - MARGIN

@@ -7,12 +7,12 @@ from collections.abc import Callable
 from pyglet.window import key, mouse
 
 from climber.app.hud.gauges import Gauges
-from climber.app.hud.panels import Hud
-from climber.app.input.events import MOST_NOTCHES, ORBIT_PER_PIXEL, ZOOM_PER_NOTCH
+from climber.app.hud.panels import HudPanels
+from climber.app.play.input_state import MOST_NOTCHES, ORBIT_PER_PIXEL, ZOOM_PER_NOTCH
 from climber.app.replay.playhead import Playhead
-from climber.app.replay.take_view import Screening, recent
+from climber.app.replay.take_view import TakeView, recent
 from climber.app.replay.timeline import Timeline
-from climber.app.widgets import begin
+from climber.app.ui.drawing import begin
 from climber.app.window.window import Window
 from climber.base.terms import CARRIED, TICKS_PER_SECOND
 from climber.render.gl.scene import usual_quality
@@ -26,15 +26,19 @@ MOST_SLIPS = 2  # told at once
 STEPS = {key.LEFT: -1, key.RIGHT: 1}
 
 
-class Viewer:
+class ReplayViewer:
     """A replay in a window. It simulates nothing."""
 
     def __init__(self, window: Window, replay: Replay, playhead: Playhead) -> None:
         self.window, self.replay, self.playhead = window, replay, playhead
         self.overlay, self.panels = False, True
         self._sketch = sketch = Sketch()
-        self.timeline, self._gauges, self._hud = Timeline(sketch), Gauges(sketch), Hud(sketch, {})
-        self.screening = Screening(replay.takes[playhead.take])
+        self.timeline, self._gauges, self._hud = (
+            Timeline(sketch),
+            Gauges(sketch),
+            HudPanels(sketch, {}),
+        )
+        self.take_view = TakeView(replay.takes[playhead.take])
         self.notes: list[str] = []
         self._governor = Governor(usual_quality())
         self._scrubbing = False
@@ -55,12 +59,12 @@ class Viewer:
         if not self._scrubbing:
             playhead.advance(seconds)
         take = self.replay.takes[playhead.take]
-        if take.wall is not self.screening.wall:
-            self.screening.close()
-            self.screening = Screening(take)
+        if take.wall is not self.take_view.wall:
+            self.take_view.close()
+            self.take_view = TakeView(take)
         begin(sketch, self.window.get_framebuffer_size())
         quality = self._governor.quality
-        self.screening.draw(sketch, quality, take, playhead.tick, seconds, overlay=self.overlay)
+        self.take_view.draw(sketch, quality, take, playhead.tick, seconds, overlay=self.overlay)
         if self.panels:
             self._draw_panels(seconds)
 
@@ -92,9 +96,9 @@ class Viewer:
             case key.H:
                 self.panels = not self.panels
             case key.F:
-                self.screening.camera.first_person = not self.screening.camera.first_person
+                self.take_view.camera.first_person = not self.take_view.camera.first_person
             case key.V:
-                self.screening.recentre()
+                self.take_view.recentre()
             case key.ESCAPE:
                 self.window.on_close()
 
@@ -117,14 +121,14 @@ class Viewer:
             share = self.timeline.share_at(x * self._units)
             self.playhead.seek(round(share * self.playhead.last_tick))
         else:
-            self.screening.orbit(-dx * ORBIT_PER_PIXEL, -dy * ORBIT_PER_PIXEL)
+            self.take_view.orbit(-dx * ORBIT_PER_PIXEL, -dy * ORBIT_PER_PIXEL)
 
     def on_mouse_release(self, x: float, y: float, button: int, modifiers: int) -> None:
         self._scrubbing = False
 
     def on_mouse_scroll(self, x: float, y: float, scroll_x: float, scroll_y: float) -> None:
         notches = min(max(scroll_y, -MOST_NOTCHES), MOST_NOTCHES)
-        self.screening.camera.zoom(ZOOM_PER_NOTCH**notches)
+        self.take_view.camera.zoom(ZOOM_PER_NOTCH**notches)
 
     @property
     def _units(self) -> float:
@@ -132,7 +136,7 @@ class Viewer:
         return self._sketch.width / max(int(self.window.get_size()[0]), 1)
 
     def _draw_panels(self, seconds: float) -> None:
-        playhead, takes, frame = self.playhead, self.replay.takes, self.screening.frame
+        playhead, takes, frame = self.playhead, self.replay.takes, self.take_view.frame
         take = takes[playhead.take]
         settings = take.settings(frame.tick)
         slips = [event.detail for _, event in recent(take, frame.tick) if event.kind == "slip"]
@@ -144,7 +148,7 @@ class Viewer:
         if frame.state not in CARRIED:
             self._gauges.draw(frame, settings, seconds if playhead.playing else math.inf)
         if take.wall.wind:
-            self._hud.wind(take.wall.wind, frame, self.screening.view)
+            self._hud.wind(take.wall.wind, frame, self.take_view.view)
         self.timeline.side(settings, f"{state}, seen" if frame.seen else state, self.window.layout)
         self.timeline.bar(take, playhead, len(takes))
         self.timeline.notes(self.notes)

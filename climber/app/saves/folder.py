@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from climber.app.saves.options import Options, options_text, parse_options
-from climber.app.saves.progress import Progress, Record, parse_progress, progress_text
-from climber.app.saves.store import Store, save
+from climber.app.saves.progress import Progress, WallBests, parse_progress, progress_text
+from climber.app.saves.saved_file import SavedFile, save
 from climber.base.errors import InputError
 from climber.base.files.names import file_stem
 from climber.base.values import text
@@ -20,15 +20,15 @@ class Saves:
     """Every change is saved at once. ``tell`` is given a line when that goes wrong."""
 
     def __init__(
-        self, folder: Path, key_names: Collection[str], tell: Callable[[str], None]
+        self, folder: Path, key_names: Collection[str], notify: Callable[[str], None]
     ) -> None:
-        self.folder, self._tell = folder, tell
+        self.folder, self._notify = folder, notify
         self.walls, self.friends, self.cache = (folder / n for n in ("walls", "friends", "cache"))
         self.first_launch = not any(folder.glob("progress*.json"))
         parse = partial(parse_options, key_names=key_names)
-        self._options = Store(folder / "settings.toml", Options(), parse, options_text, tell)
-        self._progress = Store(
-            folder / "progress.json", Progress(), parse_progress, progress_text, tell
+        self._options = SavedFile(folder / "settings.toml", Options(), parse, options_text, notify)
+        self._progress = SavedFile(
+            folder / "progress.json", Progress(), parse_progress, progress_text, notify
         )
 
     @property
@@ -52,16 +52,16 @@ class Saves:
 
         self._options.change(change)
 
-    def note_launch(self) -> None:
+    def record_launch(self) -> None:
         """The next launch is not the first."""
         self._progress.change(lambda progress: progress)
 
-    def note_lesson(self, name: str) -> None:
+    def record_lesson(self, name: str) -> None:
         self._progress.change(lambda progress: progress.with_lesson(name))
 
-    def note_top(
+    def record_top(
         self, key: str, name: str, score: tuple[float, float] | None, replay: bytes | None
-    ) -> Record:
+    ) -> WallBests:
         """Take in a finished run, and keep its replay if it is the fastest. Give the old record."""
         old, name = self.progress.of(key), _printable(name)
 
@@ -72,7 +72,7 @@ class Saves:
             try:
                 save(self.best_run(key) or self.folder / "best" / f"{stem}-{key}.replay", replay)
             except InputError as error:
-                self._tell(f"The ghost is not saved. {error}")
+                self._notify(f"The ghost is not saved. {error}")
 
         self._progress.change(lambda progress: progress.with_top(key, name, score), keep_replay)
         return old

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from climber.app.input.bindings import read_keys
-from climber.app.saves.store import check_format
+from climber.app.saves.saved_file import check_format
 from climber.base.files.toml_tables import parse_toml
 from climber.base.values import Check, Number, Word, flag
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from climber.app.saves.store import check_format
+from climber.app.saves.saved_file import check_format
 from climber.base.errors import InputError
 from climber.base.files.reading import clean_text
 from climber.base.values import Number, text
@@ -17,7 +17,7 @@ SCORE, COUNT = Number(0, 1e12), Number(0, 1e9).whole
 WORDS_ONLY = ("name", "description", "grade")
 
 
-class Record(NamedTuple):
+class WallBests(NamedTuple):
     """Of one wall. The bests are of runs with no help, and may come from two different runs."""
 
     name: str = ""
@@ -29,10 +29,10 @@ class Record(NamedTuple):
 @dataclass(frozen=True)
 class Progress:
     lessons: frozenset[str] = frozenset()
-    walls: Mapping[str, Record] = field(default_factory=dict)  # by ``wall_key``
+    walls: Mapping[str, WallBests] = field(default_factory=dict)  # by ``wall_key``
 
-    def of(self, key: str) -> Record:
-        return self.walls.get(key, Record())
+    def of(self, key: str) -> WallBests:
+        return self.walls.get(key, WallBests())
 
     def with_lesson(self, name: str) -> "Progress":
         return replace(self, lessons=self.lessons | {name})
@@ -75,18 +75,20 @@ def parse_progress(stored: str, source: str) -> Progress:
     if top.get("format") != FORMAT or not isinstance(lessons, list) or not isinstance(walls, dict):
         raise InputError(f"{source}: the format, the lessons or the walls are missing")
     try:
-        return Progress(frozenset(map(text, lessons)), {k: _record(k, walls[k]) for k in walls})
+        return Progress(
+            frozenset(map(text, lessons)), {k: _parse_bests(k, walls[k]) for k in walls}
+        )
     except InputError as cause:
         raise InputError(f"{source}: {cause}") from None
 
 
-def _record(key: str, stored: object) -> Record:
+def _parse_bests(key: str, stored: object) -> WallBests:
     try:
-        if not isinstance(stored, dict) or set(stored) != set(Record._fields):
-            raise InputError(f"must have {', '.join(Record._fields)}")
+        if not isinstance(stored, dict) or set(stored) != set(WallBests._fields):
+            raise InputError(f"must have {', '.join(WallBests._fields)}")
         seconds, joules = stored["seconds"], stored["joules"]
         score = (None, None) if seconds is joules is None else (SCORE(seconds), SCORE(joules))
-        return Record(text(stored["name"]), COUNT(stored["tops"]), *score)
+        return WallBests(text(stored["name"]), COUNT(stored["tops"]), *score)
     except InputError as cause:
         raise InputError(f"wall {key[:32]!r}: {cause}") from None
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from pyglet.window import key
 
-from climber.app.input.keyboard_layout import BY_PLACE, Layout
+from climber.app.window.keyboard_layout import BY_PLACE, KeyboardLayout
 from climber.app.window.loop import Content, FrameLoop
 from climber.app.window.native import KEY_EVENTS, PC_PLACES, NativeWindow
 
@@ -26,7 +26,7 @@ class Window(NativeWindow):  # type: ignore[misc]  # each system has its own
 
     def __init__(self, config: Any) -> None:
         self.captured = False
-        self.layout = Layout()
+        self.layout = KeyboardLayout()
         self._loop: FrameLoop | None = None
         self._size_before_full_screen = SIZE
         super().__init__(*SIZE, caption="Climber", resizable=True, config=config, file_drops=True)
@@ -110,7 +110,7 @@ class Window(NativeWindow):  # type: ignore[misc]  # each system has its own
             for place, text in characters.items()
             if len(text) == 1 and text.isascii()
         }
-        if (layout := Layout(characters, names, self.accelerator)) != self.layout:
+        if (layout := KeyboardLayout(characters, names, self.accelerator)) != self.layout:
             self.layout = layout
 
     def _as_shortcut(self, symbol: int, modifiers: int) -> tuple[int, int]:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from pyglet.window import key, mouse
 
-from climber.app.input.devices import PAD_ACTIONS, PAD_LIMBS, PAD_USES
+from climber.app.input.button_map import PAD_ACTIONS, PAD_LIMBS, PAD_USES
 from climber.app.window.window import key_name
 from climber.base.terms import FEET, HANDS
 from climber.body.grip import HOOKS
@@ -22,13 +22,13 @@ ZOOM_PER_NOTCH = 1.12
 MOST_NOTCHES = 5.0  # in one event; a trackpad's fling reports far more
 
 
-class Listener(Protocol):
+class InputListener(Protocol):
     """What the events are passed on to."""
 
     def act(self, action: str) -> None:
         """A bound key went down."""
 
-    def take(self, limb: int, use: str) -> None:
+    def start_aiming(self, limb: int, use: str) -> None:
         """A limb's button went down, perhaps with the key of a hook or a palm held."""
 
     def likely_limb(self) -> int:
@@ -44,10 +44,10 @@ class Listener(Protocol):
         """Orbit by these radians, and come closer by this factor."""
 
 
-class Events:
+class InputState:
     """The handlers of the window's events and the gamepad's."""
 
-    def __init__(self, shell: "Shell", listener: Listener) -> None:
+    def __init__(self, shell: "Shell", listener: InputListener) -> None:
         self._shell, self._listener = shell, listener
         self._keys: dict[str, str] = {}  # each key that is down, and its action
         self._limbs: dict[int | str, int] = {}  # each button that is down, and its limb
@@ -172,7 +172,7 @@ class Events:
 
     def _take(self, button: int | str, limb: int) -> None:
         self._limbs[button] = limb
-        self._listener.take(limb, self.use)
+        self._listener.start_aiming(limb, self.use)
 
     def on_deactivate(self) -> None:
         """Whatever comes up while another window or scene has the focus is never reported."""

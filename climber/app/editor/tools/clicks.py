@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from climber.app.editor.pointing import Finder, Pointer, Surface
+from climber.app.editor.tools.picking import PartPicker, Pointer, Surface
 from climber.base.errors import InputError
 from climber.editor import holds, panels, route
 from climber.editor.document import Document
@@ -31,7 +31,7 @@ HINTS = {
 }
 
 
-class Result(NamedTuple):
+class ClickResult(NamedTuple):
     """Of a click."""
 
     wall: Wall
@@ -39,32 +39,36 @@ class Result(NamedTuple):
     made: Part | None = None
 
 
-def click(tool: str, document: Document, finder: Finder, pointer: Pointer) -> Result:
+def click(tool: str, document: Document, picker: PartPicker, pointer: Pointer) -> ClickResult:
     """Raises an ``InputError`` that says why a tool is no use there."""
-    wall, part, surface = finder.wall, finder.part(pointer), finder.surface(pointer)
+    wall, part, surface = picker.wall, picker.part(pointer), picker.surface(pointer)
     hold = part.id if part and part.kind == "hold" else None
     if tool == "start":
-        return Result(route.toggle_start(wall, hold or _bare_start(surface)), "mark start")
+        return ClickResult(route.toggle_start(wall, hold or _bare_start(surface)), "mark start")
     if tool == "finish" and hold:
-        return Result(route.toggle_finish(wall, hold), "mark finish")
+        return ClickResult(route.toggle_finish(wall, hold), "mark finish")
     if tool == "finish" and surface and surface.is_rock:
-        return Result(route.set_finish_height(wall, snapped(surface.point[2], GRID)), "mark finish")
+        return ClickResult(
+            route.set_finish_height(wall, snapped(surface.point[2], GRID)), "mark finish"
+        )
     if tool == "finish" or surface is None:
         raise InputError(HINTS[tool])
     if tool in ("spawn", "goal"):
         if not surface.is_floor:
             raise InputError(f"The {tool} goes on the ground, or on top of something.")
         if tool == "spawn":
-            return Result(route.put_spawn(wall, surface.point), "place spawn", Part("spawn"))
-        return Result(route.put_goal(wall, surface.point), "place goal", Part("goal"))
-    thing = new_thing(
+            return ClickResult(route.put_spawn(wall, surface.point), "place spawn", Part("spawn"))
+        return ClickResult(route.put_goal(wall, surface.point), "place goal", Part("goal"))
+    made_part = new_part(
         tool, document.new_id(tool[0] if tool not in HOLD_KINDS else "h"), surface, pointer
     )
-    wall = holds.add(wall, thing) if isinstance(thing, Hold) else panels.add(wall, thing)
-    return Result(wall, f"place {Part.of(thing).kind}", Part.of(thing))
+    wall = (
+        holds.add(wall, made_part) if isinstance(made_part, Hold) else panels.add(wall, made_part)
+    )
+    return ClickResult(wall, f"place {Part.of(made_part).kind}", Part.of(made_part))
 
 
-def new_thing(tool: str, id: str, surface: Surface, pointer: Pointer) -> Hold | Panel:
+def new_part(tool: str, id: str, surface: Surface, pointer: Pointer) -> Hold | Panel:
     """The hold, the panel or the block that a click would make."""
     panel, point = surface.panel, surface.point.copy()
     if tool in HOLD_KINDS:

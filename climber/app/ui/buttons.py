@@ -1,7 +1,7 @@
 """How the menus look."""
 
-from climber.app.menus.controls import Control
-from climber.app.widgets import clipped
+from climber.app.ui.drawing import clipped
+from climber.app.ui.widget import Control
 from climber.render.gl.sketch import LARGE, NORMAL, SMALL, Sketch
 from climber.render.materials.palette import INK, MUTED, UNSPENT, WARNING, WHITE, rgb
 

@@ -16,13 +16,13 @@ T = TypeVar("T")
 MAX_BYTES = 20 * MEGABYTE
 
 
-class NewerError(InputError):
+class NewerFormatError(InputError):
     """A later version wrote it. It is not damaged, and that version will want it back."""
 
 
 def check_format(stored: object, newest: int, source: str) -> None:
     if isinstance(stored, int) and stored > newest:
-        raise NewerError(f"{source}: format {stored} needs a newer Climber")
+        raise NewerFormatError(f"{source}: format {stored} needs a newer Climber")
 
 
 def save(path: Path, data: bytes) -> None:
@@ -34,7 +34,7 @@ def save(path: Path, data: bytes) -> None:
         os.fsync(file.fileno())
 
 
-class Store(Generic[T]):
+class SavedFile(Generic[T]):
     """Keeps a value in a file. Trouble is told, and the game goes on with what it has."""
 
     def __init__(
@@ -43,11 +43,11 @@ class Store(Generic[T]):
         empty: T,
         parse: Callable[[str, str], T],
         write: Callable[[T], str],
-        tell: Callable[[str], None],
+        notify: Callable[[str], None],
     ) -> None:
         self.path, self.value = path, empty
-        self._parse, self._write, self._tell = parse, write, tell
-        self._left_alone = False
+        self._parse, self._write, self._notify = parse, write, notify
+        self._read_only = False
         self._unsaved: list[Callable[[T], T]] = []
         self._saved = empty
         if os.path.lexists(path):
@@ -63,27 +63,27 @@ class Store(Generic[T]):
         """
         self._unsaved.append(change)
         self.value = change(self.value)
-        if self._left_alone:
+        if self._read_only:
             return
         try:
             make_folder(self.path.parent)
             with locked(self.path.parent):
                 self._read()
-                if self._left_alone:
+                if self._read_only:
                     return
                 save(self.path, self._write(self.value).encode())
                 self._saved, self._unsaved = self.value, []
                 then()
         except InputError as error:
-            self._tell(f"Not saved. {error}")
+            self._notify(f"Not saved. {error}")
 
     def _read(self) -> None:
         if os.path.lexists(self.path):
             try:
                 text = read_text(self.path, "saved file", MAX_BYTES)
                 self._saved = self._parse(text, str(self.path))
-            except NewerError as error:
-                self._leave_alone(error)
+            except NewerFormatError as error:
+                self._make_read_only(error)
             except InputError as error:
                 self._set_aside(error)
         self.value = self._saved
@@ -96,10 +96,10 @@ class Store(Generic[T]):
         try:
             self.path.rename(aside)
         except OSError:
-            self._leave_alone(error)
+            self._make_read_only(error)
         else:
-            self._tell(f"{error}. It has been set aside as {aside.name}.")
+            self._notify(f"{error}. It has been set aside as {aside.name}.")
 
-    def _leave_alone(self, error: InputError) -> None:
-        self._left_alone = True
-        self._tell(f"{error}. It is left as it is, so changes last only until you quit.")
+    def _make_read_only(self, error: InputError) -> None:
+        self._read_only = True
+        self._notify(f"{error}. It is left as it is, so changes last only until you quit.")

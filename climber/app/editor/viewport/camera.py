@@ -20,7 +20,7 @@ NEAREST_FRAMING = 6.0  # m
 LOOKING_DOWN = math.radians(-8)  # at least, so that the ground can be clicked
 
 
-class Orbit:
+class OrbitCamera:
     """An eye that circles a pivot."""
 
     def __init__(self, wall: Wall) -> None:
@@ -32,11 +32,11 @@ class Orbit:
         x, y, z = view.axes[2].tolist()
         distance = max(ROOM_TO_GROW * math.dist(view.eye, view.focus), NEAREST_FRAMING)
         pitch = min(math.asin(z), LOOKING_DOWN)
-        self._take(Shot(view.focus, math.atan2(-x, y), pitch, distance, FIELD_OF_VIEW))
+        self._set_shot(Shot(view.focus, math.atan2(-x, y), pitch, distance, FIELD_OF_VIEW))
 
-    def close_in(self, point: Array, size: float) -> None:
+    def frame_point(self, point: Array, size: float) -> None:
         """Take in something of this size."""
-        self._take(self._shot._replace(pivot=point, distance=max(2.2 * size, 3.0)))
+        self._set_shot(self._shot._replace(pivot=point, distance=max(2.2 * size, 3.0)))
 
     def view(self, width: int, height: int) -> View:
         shot = self._shot
@@ -45,28 +45,28 @@ class Orbit:
     def turn(self, right: float, up: float) -> None:
         """In radians."""
         shot = self._shot
-        self._take(shot._replace(heading=shot.heading + right, pitch=shot.pitch - up))
+        self._set_shot(shot._replace(heading=shot.heading + right, pitch=shot.pitch - up))
 
     def pan(self, right: float, up: float) -> None:
         """By these shares of the picture's shorter side."""
         span = 2 * self._shot.distance * math.tan(FIELD_OF_VIEW / 2)
         step = span * np.array([right, up]) @ self.view(1, 1).axes[:2]
-        self._take(self._shot._replace(pivot=self._shot.pivot + step))
+        self._set_shot(self._shot._replace(pivot=self._shot.pivot + step))
 
     def zoom(self, factor: float, toward: Array | None = None) -> None:
         """Come closer by a factor. The point zoomed toward stays where it is in the picture."""
         shot = self._shot
         if toward is None:
-            self._take(shot._replace(distance=shot.distance / factor))
+            self._set_shot(shot._replace(distance=shot.distance / factor))
             return
         # The pivot goes to that point's depth, so that a turn is about what is being looked at.
         eye = shot.pivot - shot.distance * shot.forward
         depth = max(float((toward - eye) @ shot.forward), DISTANCES[0])
         distance = clamped(depth / factor, *DISTANCES)
         eye = toward + (eye - toward) * distance / depth
-        self._take(shot._replace(pivot=eye + distance * shot.forward, distance=distance))
+        self._set_shot(shot._replace(pivot=eye + distance * shot.forward, distance=distance))
 
-    def _take(self, shot: Shot) -> None:
+    def _set_shot(self, shot: Shot) -> None:
         pivot = np.maximum(shot.pivot, (-math.inf, -math.inf, 0.0))
         distance = clamped(shot.distance, *DISTANCES)
         highest = math.asin(clamped((pivot[2] - LOWEST_EYE) / distance, -1, 1))

@@ -1,6 +1,6 @@
 """The wall as the game would draw it, kept up with the changes to it."""
 
-from climber.app.editor.checks import Latest
+from climber.app.editor.start_check import LatestResult
 from climber.base.terms import Array
 from climber.render.camera.view import View
 from climber.render.draw_state import DrawState, DrawStateBuilder, Ghost
@@ -13,11 +13,11 @@ from climber.wall.model import Wall
 GHOST_OPACITY = 0.5  # so that the holds behind the climber can still be seen
 
 
-class Picture:
+class WallPicture:
     """Scenery is built on another thread, so on a large wall it may lag a little."""
 
     def __init__(self) -> None:
-        self._building = Latest(Scenery.of)
+        self._building = LatestResult(Scenery.of)
         self._renderer: SceneRenderer | None = None
         self._posed: tuple[Frame, Array] | None = None
 
@@ -26,8 +26,8 @@ class Picture:
         """The one that is drawn."""
         return self._building.done[0] if self._building.done else None
 
-    def follow(self, wall: Wall) -> None:
-        if self._building.follow(wall) and self._building.done:
+    def update(self, wall: Wall) -> None:
+        if self._building.update(wall) and self._building.done:
             if self._renderer:
                 self._renderer.show(self._building.done[1])
             else:

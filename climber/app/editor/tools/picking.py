@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from climber.app.input.cursor import Picker
+from climber.app.input.cursor import HoldPicker
 from climber.base.terms import Array
 from climber.base.vectors import UP
 from climber.editor.parts import Part
@@ -61,11 +61,11 @@ class Surface(NamedTuple):
         return float(self.normal[2]) > 0.7
 
 
-class Finder:
+class PartPicker:
     """Finds things on one wall, as it stands at rest."""
 
     def __init__(self, wall: Wall) -> None:
-        self.wall, self._picker, self._sight = wall, Picker(wall), Sight(wall)
+        self.wall, self._picker, self._sight = wall, HoldPicker(wall), Sight(wall)
 
     def part(self, pointer: Pointer) -> Part | None:
         """The smallest thing under the mouse."""

@@ -15,7 +15,7 @@ _SIGNS = {"MINUS": "-", "EQUAL": "=", "BACKSPACE": "Bksp", NO_KEY: "(none)"}
 
 
 @dataclass(frozen=True)
-class Layout:
+class KeyboardLayout:
     """With no arguments, the US one."""
 
     characters: Mapping[str, str] = field(default_factory=dict)  # that each place types

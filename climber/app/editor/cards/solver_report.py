@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from climber.app.editor.bench import Bench
-from climber.app.editor.checks import Verdict
-from climber.app.editor.controls import Controls, Region
-from climber.app.menus.controls import Box
-from climber.app.widgets import wrapped
+from climber.app.editor.start_check import SolverCheck
+from climber.app.editor.tools.controller import EditController
+from climber.app.ui.drawing import wrapped
+from climber.app.ui.widget import Box
+from climber.app.ui.widget_layer import Controls, Region
 from climber.base.terms import LIMBS
 from climber.render.gl.sketch import NORMAL, SMALL
 from climber.render.materials.palette import (
@@ -25,19 +25,19 @@ PADDING, LINE, BUTTON = 12, 18, 26
 NUMBER_WIDTH = 26
 
 
-class Report:
+class SolverReport:
     """Shows one verdict."""
 
     def __init__(
-        self, verdict: Verdict, watch: Callable[[], None], dismiss: Callable[[], None]
+        self, check: SolverCheck, watch: Callable[[], None], dismiss: Callable[[], None]
     ) -> None:
-        self.verdict, self._watch, self._dismiss = verdict, watch, dismiss
+        self.check, self._watch, self._dismiss = check, watch, dismiss
         self.lit: int | None = None  # the move under the mouse
         self._first = 0
 
-    def draw(self, controls: Controls, bench: Bench, room: Box) -> None:
-        sketch, verdict, inner = controls.sketch, self.verdict, room.width - 2 * PADDING
-        fresh, solution = verdict.is_about(bench.wall), verdict.solution
+    def draw(self, controls: Controls, controller: EditController, room: Box) -> None:
+        sketch, check, inner = controls.sketch, self.check, room.width - 2 * PADDING
+        fresh, solution = check.applies_to(controller.wall), check.solution
         title, colour, notes = self._summary(fresh, controls.layout.label("G"))
         spare = room.height - 2 * PADDING - 2 * (BUTTON + 4)
         lines = [line for note in notes for line in wrapped(sketch, note, SMALL, inner)]
@@ -76,32 +76,34 @@ class Report:
             each = (top - y) / len(solution.moves)
             bottom = top - each * (self._first + len(moves))
             sketch.box(box.x + box.width - 7, bottom, 3, each * len(moves), MUTED, 1.0, 1.5)
-        self._buttons(controls, bench, Box(x, box.y + PADDING, (inner - 8) / 3, BUTTON), fresh)
+        self._buttons(controls, controller, Box(x, box.y + PADDING, (inner - 8) / 3, BUTTON), fresh)
 
-    def _buttons(self, controls: Controls, bench: Bench, box: Box, fresh: bool) -> None:
-        verdict = self.verdict
-        grade = (verdict.grade and verdict.grade.grade) or ""
+    def _buttons(
+        self, controls: Controls, controller: EditController, box: Box, fresh: bool
+    ) -> None:
+        check = self.check
+        grade = (check.grade and check.grade.grade) or ""
         boxes = [box._replace(x=box.x + k * (box.width + 4)) for k in range(3)]
-        if verdict.solution and verdict.solution.moves:
+        if check.solution and check.solution.moves:
             tip = "See the solver make these moves."
             controls.button(Region(boxes[0], "Watch", self._watch if fresh else None, tip))
-        if grade and fresh and grade != bench.wall.grade:
+        if grade and fresh and grade != controller.wall.grade:
 
             def adopt() -> None:
-                bench.change("wall, grade", lambda wall: replace(wall, grade=grade))
+                controller.change("wall, grade", lambda wall: replace(wall, grade=grade))
 
             tip = "Make it the grade that the level picker shows."
             controls.button(Region(boxes[1], f"List {grade}", adopt, tip))
-        last = "Stop" if verdict.working and not verdict.solution else "Close"
+        last = "Stop" if check.working and not check.solution else "Close"
         controls.button(Region(boxes[2], last, self._dismiss))
 
     def _summary(self, fresh: bool, ask_key: str) -> tuple[str, Colour, list[str]]:
-        verdict, solution, grade = self.verdict, self.verdict.solution, self.verdict.grade
+        check, solution, grade = self.check, self.check.solution, self.check.grade
         notes = [] if fresh else [f"The wall has changed since. Press {ask_key} to ask again."]
-        waited = f"{verdict.seconds:.0f} s"
+        waited = f"{check.seconds:.0f} s"
         if solution is None:
-            if verdict.error:
-                return "The solver cannot say", BAD, [*notes, verdict.error]
+            if check.error:
+                return "The solver cannot say", BAD, [*notes, check.error]
             return (
                 f"Looking for a way... {waited}",
                 WARNING,
@@ -110,12 +112,12 @@ class Report:
         rating = f"{grade.grade} ({grade.v_grade})" if grade and grade.grade else ""
         if not solution.solved:
             notes.append(f"It got to {solution.high_point:.1f} m. {solution.stopped_by}")
-            if verdict.working:
+            if check.working:
                 notes.append(f"Trying stronger fingers... {waited}")
             elif rating:
                 notes.append(f"With stronger fingers it goes, at {rating}.")
             return "No way found", BAD, notes
         if grade and rating:
             return f"It goes at {rating}", GOOD, [*notes, grade.crux]
-        note = f"Grading it... {waited}" if verdict.working else f"No grade. {verdict.error}"
+        note = f"Grading it... {waited}" if check.working else f"No grade. {check.error}"
         return "It goes", GOOD, [*notes, note]

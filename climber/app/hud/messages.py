@@ -7,7 +7,7 @@ from climber.base.terms import LIMBS
 from climber.sim.frame import Event
 
 NOTICE_SECONDS = 2.5
-LESSON_SECONDS = 8.0  # for one that asks for no deed
+TIP_SECONDS = 8.0  # for one that asks for no deed
 READING = (4.0, 0.4)  # s to notice a text, and for each word of it
 MOST_SLIPS = 2  # shown at once. The first is the cause; the rest mostly follow from it.
 PULLING_ON = 1.0  # s after leaving the ground in which a grab is not the player's own
@@ -15,17 +15,17 @@ SAME_FALL = 1.5  # s within which slips belong together
 
 LIMB_NAMES = tuple(limb.replace("_", " ") for limb in LIMBS)
 # What the player has yet to do, and the line that asks for it.
-LESSONS = {
+CLIMBING_PROMPTS = {
     "left_hand": "Hold {left_hand} to aim the left hand. Let go over a hold to grab it.",
     "right_hand": "Now {right_hand} for the right hand. A quick click on a hold works too.",
     "move": "Pull up with {up}. {move} move the body.",
 }
-FOOT_LESSONS = {
+ON_FOOT_PROMPTS = {
     "move": "Run with {move}, and look around with {look}. Keep going to sprint.",
     "jump": "{jump} jumps. Jump along a wall, a little toward it, to run on it.",
 }
 # What to say the first time that the climber is in a state.
-FIRSTS = {
+FIRST_TIME_HINTS = {
     "wall_cling": "Look along the wall, then {jump} leaps off on that side.",
     "ledge": "{up} or {jump} muscles up. {left} and {right} shimmy, and {down} drops.",
     "cover": "Keep pushing to stay in cover. Move to an end to peek round it.",
@@ -41,18 +41,18 @@ def reading_time(text: str) -> float:
     return READING[0] + READING[1] * len(text.split())
 
 
-class Coach:
+class HudMessages:
     """Teaches the first moves, each until it has been done, and passes on notices and slips."""
 
     def __init__(self, labels: Mapping[str, str], taught: Collection[str] = ()) -> None:
         """``taught`` names the tutorial's lessons that need not be given again."""
         self.labels = labels
-        self._lessons = {} if "hands" in taught else dict(LESSONS)
+        self._climbing_prompts = {} if "hands" in taught else dict(CLIMBING_PROMPTS)
         self._tips = [] if "dyno" in taught else list(TIPS)
-        self._foot_lessons = {} if "foot" in taught else dict(FOOT_LESSONS)
-        self._firsts = dict(FIRSTS)
-        self._tip_left = self._jump_left = LESSON_SECONDS
-        self._state, self._first, self._on_foot = "climb", "", False
+        self._on_foot_prompts = {} if "foot" in taught else dict(ON_FOOT_PROMPTS)
+        self._first_time_hints = dict(FIRST_TIME_HINTS)
+        self._tip_left = self._jump_left = TIP_SECONDS
+        self._state, self._first_time_hint, self._on_foot = "climb", "", False
         self.begin("")
 
     @property
@@ -65,9 +65,9 @@ class Coach:
         if self._notice_left > 0:
             return self._notice
         if self._on_foot:
-            line = self._first or next(iter(self._foot_lessons.values()), "")
+            line = self._first_time_hint or next(iter(self._on_foot_prompts.values()), "")
         else:
-            line = next(iter([*self._lessons.values(), *self._tips]), "")
+            line = next(iter([*self._climbing_prompts.values(), *self._tips]), "")
         return line.format_map(self.labels)
 
     @property
@@ -86,7 +86,7 @@ class Coach:
         """Show a line for a moment."""
         self._notice, self._notice_left = notice, seconds
 
-    def watch(
+    def update(
         self,
         seconds: float,
         events: Iterable[Event],
@@ -102,12 +102,12 @@ class Coach:
         self._on_foot = state != "climb"
         self._on_the_wall_for = 0.0 if self._on_foot else self._on_the_wall_for + seconds
         if state != self._state:
-            self._state, self._first = state, self._firsts.pop(state, "")
+            self._state, self._first_time_hint = state, self._first_time_hints.pop(state, "")
         for event in events:
             if event.kind == "jump":
-                self._foot_lessons.pop("jump", None)
+                self._on_foot_prompts.pop("jump", None)
             elif event.kind == "grab" and self._on_the_wall_for > PULLING_ON:
-                self._lessons.pop(event.limb, None)
+                self._climbing_prompts.pop(event.limb, None)
             elif event.kind == "clip":
                 self.notify("Clipped.")
             elif event.kind == "refused":
@@ -118,12 +118,12 @@ class Coach:
         if not fell and self._since_slip > reading_time(" ".join(self.slips)):
             self.slips = []
         if moved:
-            (self._foot_lessons if self._on_foot else self._lessons).pop("move", None)
-        if self._on_foot and "move" not in self._foot_lessons:
+            (self._on_foot_prompts if self._on_foot else self._climbing_prompts).pop("move", None)
+        if self._on_foot and "move" not in self._on_foot_prompts:
             self._jump_left -= seconds
             if self._jump_left < 0:  # some courses need no jump
-                self._foot_lessons.clear()
-        if not self._lessons and not self._on_foot:
+                self._on_foot_prompts.clear()
+        if not self._climbing_prompts and not self._on_foot:
             self._tip_left -= seconds
             if self._tip_left < 0:
-                self._tips, self._tip_left = self._tips[1:], LESSON_SECONDS
+                self._tips, self._tip_left = self._tips[1:], TIP_SECONDS

@@ -5,10 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from climber.app.editor.bench import Bench
-from climber.app.editor.controls import Controls, Region, baseline
-from climber.app.editor.tools import HINTS
-from climber.app.menus.controls import Box
+from climber.app.editor.tools.clicks import HINTS
+from climber.app.editor.tools.controller import EditController
+from climber.app.ui.widget import Box
+from climber.app.ui.widget_layer import Controls, Region, baseline
 from climber.render.gl.sketch import SMALL, Sketch
 from climber.render.materials.palette import GOOD, HOLD_COLOURS, INK, MUTED, WARNING, WHITE
 from climber.render.scenery.holds import hold_shape
@@ -30,7 +30,7 @@ WIDTH, PADDING, ROW, HEADING = 140, 8, 32, 26
 ICON_SCALE = 110  # units to a metre of hold
 
 
-def draw(controls: Controls, bench: Bench, x: float, top: float, wanted: str) -> None:
+def draw(controls: Controls, controller: EditController, x: float, top: float, wanted: str) -> None:
     """The ``wanted`` tool is the one that the wall needs next, and is ringed."""
     sketch = controls.sketch
     height = 2 * PADDING + ROW * len(HINTS) + HEADING * (len(GROUPS) - 1) - 3
@@ -42,11 +42,13 @@ def draw(controls: Controls, bench: Bench, x: float, top: float, wanted: str) ->
             sketch.text(heading, x + PADDING + 2, y + 4, SMALL, MUTED)
         for tool in tools:
             y -= ROW
-            box, on = Box(x + PADDING, y, WIDTH - 2 * PADDING, ROW - 3), tool == bench.tool
+            box, on = Box(x + PADDING, y, WIDTH - 2 * PADDING, ROW - 3), tool == controller.tool
             if tool == wanted and not on:
                 sketch.box(box.x - 2, y - 2, box.width + 4, box.height + 4, WARNING, 1.0, 8)
                 sketch.box(*box, INK, 1.0, 6)
-            region = Region(box, tool.capitalize(), partial(bench.take, tool), HINTS[tool])
+            region = Region(
+                box, tool.capitalize(), partial(controller.choose_tool, tool), HINTS[tool]
+            )
             ink = controls.pad(region._replace(name=f"{tool} tool"), on=on)
             sketch.box(
                 box.x + 3, y + 3, 30, box.height - 6, BIRCH if tool in HOLD_KINDS else INK, 1, 4

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from climber.app.editor.drags import Handle
-from climber.app.editor.fields import LIMB_MARKS
+from climber.app.editor.cards.fields import LIMB_MARKS
+from climber.app.editor.tools.drags import Handle
 from climber.base.terms import LIMBS, Array
 from climber.editor import route
 from climber.editor.parts import Part, panel_of
@@ -29,7 +29,7 @@ from climber.wall.model import Hold, Panel, Wall
 HOLD_RING = (0.11, 9.0)  # m, and the least in units
 
 
-class Marks:
+class EditorMarks:
     """It is made for one frame."""
 
     def __init__(self, sketch: Sketch, view: View, wall: Wall) -> None:
@@ -48,12 +48,12 @@ class Marks:
         """As the solver's moves have it."""
         self._tag(hold.grip_point, f"{hold.kind} {hold.id}", INK, 30)
 
-    def coming(self, thing: Hold | Panel) -> None:
+    def preview(self, made_part: Hold | Panel) -> None:
         """What a click would make."""
-        if isinstance(thing, Panel):
-            self._solid(thing, GOOD)
+        if isinstance(made_part, Panel):
+            self._solid(made_part, GOOD)
         else:
-            self._ring(thing.panel.point(*thing.at), HOLD_COLOURS[thing.kind])
+            self._ring(made_part.panel.point(*made_part.at), HOLD_COLOURS[made_part.kind])
 
     def reach(self, hold: Hold) -> None:
         """How far a hold is from the nearest handhold that is lower."""
@@ -73,7 +73,7 @@ class Marks:
             if depth <= NEAR:
                 continue
             lit = active is not None and np.array_equal(active.point, handle.point)
-            self._line(handle.root, handle.point, WARNING, 1.5)
+            self._line(handle.anchor, handle.point, WARNING, 1.5)
             sketch.circle(x, y, 10.5, INK)
             sketch.circle(x, y, 9, WHITE if lit else WARNING)
             further = self._view.pixel(handle.point + 0.01 * handle.way)

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from climber.app.hud.course_marks import Waymarks
-from climber.app.hud.grip_preview import Prospects
+from climber.app.hud.course_marks import CourseMarks
+from climber.app.hud.grip_preview import GripPreview
 from climber.app.hud.markers import Markers
 from climber.app.hud.radar import Radar
-from climber.app.input.climbing import Player, free_or_nearest
-from climber.app.input.cursor import Pick, Picker
-from climber.app.input.on_foot import Walker
+from climber.app.input.climbing import ClimbingInput, free_or_nearest
+from climber.app.input.cursor import HoldPicker, Pick
+from climber.app.input.on_foot import OnFootInput
 from climber.app.play.ghosts import Ghost
 from climber.app.play.hints import Suggestion
-from climber.app.play.playlist import Ready
+from climber.app.play.playlist import LoadedWall
 from climber.base.terms import CARRIED, HANDS, LIMBS, Vector
 from climber.render.camera.camera import Camera
 from climber.render.draw_state import DrawStateBuilder
@@ -30,7 +30,7 @@ from climber.wall.model import GRIP_STANDOFF
 from climber.wall.placed import Placed
 
 
-class Marks(NamedTuple):
+class MarkOptions(NamedTuple):
     """What to draw on the scene, besides what the climber is doing."""
 
     cursor: Pick
@@ -44,18 +44,18 @@ class Marks(NamedTuple):
     initials: bool
 
 
-class Stage:
+class ClimbView:
     """All that is replaced when the player changes wall or body."""
 
-    def __init__(self, ready: Ready, size: tuple[int, int]) -> None:
+    def __init__(self, ready: LoadedWall, size: tuple[int, int]) -> None:
         self.attempt, wall = ready.attempt, ready.attempt.wall
         self.camera = Camera(wall, self.attempt.frame, steered=True)
         self.script: Script | None = None  # plays instead of the player
         self._playback: tuple[Script, ScriptPlayer] | None = None
         self.view = self.camera.view(*size)  # as last drawn, which is what the player clicks on
-        self.picker = Picker(wall)
+        self.picker = HoldPicker(wall)
         self.tags: list[str] = []  # the labels last drawn in the scene
-        self._prospects = Prospects(self.attempt.simulation.settings.body)
+        self._grip_preview = GripPreview(self.attempt.simulation.settings.body)
         self._scene = SceneRenderer(ready.scenery)
         self._radar = Radar(wall) if wall.sentries else None
         self.ghosts: Sequence[Ghost] = ()
@@ -65,15 +65,15 @@ class Stage:
     def restart(self) -> None:
         """Go back to the start, with the camera already there."""
         self.attempt.restart()
-        self._animator = DrawStateBuilder(self.attempt.wall)
+        self._draw_states = DrawStateBuilder(self.attempt.wall)
         self.cut()
 
     def cut(self) -> None:
         """Show the attempt where it now is, with nothing left over from where it was."""
-        self.player, self.walker = Player(self.attempt.wall), Walker()
+        self.climbing_input, self.on_foot_input = ClimbingInput(self.attempt.wall), OnFootInput()
         self._shown = self.attempt.frame
         self.camera.follow(self._shown, math.inf)
-        self._moment = self._animator.moment(self._shown)
+        self._draw_state = self._draw_states.moment(self._shown)
         self._since = {kind: [math.inf] * len(LIMBS) for kind in ("grab", "chalked")}  # s
         self._trying = [0.0] * len(LIMBS)  # s that each limb has been after the same place
 
@@ -94,7 +94,7 @@ class Stage:
         )
         for limb, name in enumerate(self.attempt.frame.aimed_holds):
             # All of a rock has one name, so a cursor that wanders over it is not trying for it.
-            wandering = limb in self.player.aiming and cursor.hold is None
+            wandering = limb in self.climbing_input.aiming and cursor.hold is None
             same = name and name == before.aimed_holds[limb] and not wandering
             self._trying[limb] = self._trying[limb] + seconds if same else 0.0
         self._since = {kind: [age + seconds for age in ages] for kind, ages in self._since.items()}
@@ -109,10 +109,14 @@ class Stage:
                 self._playback = self.script, ScriptPlayer(self.attempt.simulation, self.script)
             return self._playback[1].next_command()
         if frame.state == "climb" or (frame.state == "ragdoll" and not self.camera.on_foot):
-            stick = self.walker.on_the_wall(stick)
-            return self.walker.climbing(frame, self.player.command(frame, cursor, stick), stick)
-        self.player = Player(self.attempt.wall)  # nothing asked on the wall waits for the next
-        return self.walker.command(stick)
+            stick = self.on_foot_input.on_the_wall(stick)
+            return self.on_foot_input.climbing(
+                frame, self.climbing_input.command(frame, cursor, stick), stick
+            )
+        self.climbing_input = ClimbingInput(
+            self.attempt.wall
+        )  # nothing asked on the wall waits for the next
+        return self.on_foot_input.command(stick)
 
     def look(self, seconds: float, size: tuple[int, int], *, moving: bool) -> None:
         """Move the camera and the pose on. ``size`` is the window's, in the mouse's units."""
@@ -121,10 +125,12 @@ class Stage:
         self._clock += seconds
         elapsed = self.attempt.checkpoints.seconds(frame)
         self._ghosts = [(ghost.name, ghost.at(elapsed)) for ghost in self.ghosts]
-        self._moment = self._animator.moment(frame, seconds, [each for _, each in self._ghosts])
+        self._draw_state = self._draw_states.moment(
+            frame, seconds, [each for _, each in self._ghosts]
+        )
         self.picker.move(Placed(self.attempt.wall, frame.panel_rotations, frame.panel_shifts))
         self.camera.ride(before, frame)
-        aiming = self.player.aiming
+        aiming = self.climbing_input.aiming
         active = aiming[-1] if aiming else None
         self.camera.follow(frame, seconds, steady=bool(aiming) and not moving, active=active)
         self.view = self.camera.view(*size)
@@ -134,11 +140,11 @@ class Stage:
         self._scene.quality = quality
         self._draw_scene(sketch, None)
 
-    def draw(self, sketch: Sketch, quality: Quality, marks: Marks) -> None:
+    def draw(self, sketch: Sketch, quality: Quality, marks: MarkOptions) -> None:
         """Draw the scene, and the marks that belong on it."""
         frame, wall, self._scene.quality = self._shown, self.attempt.wall, quality
         view = self.view.sized(round(sketch.width), round(sketch.height))
-        markers = Markers(sketch, view, self.picker, self._prospects, frame)
+        markers = Markers(sketch, view, self.picker, self._grip_preview, frame)
         if self.camera.on_foot:
             if frame.can_pull_on and marks.playing:
                 markers.reachable(HANDS, active=False)
@@ -149,27 +155,32 @@ class Stage:
             markers.ghost(name, ghost)
         if frame.state not in CARRIED:
             markers.anchors(self._since["grab"])
-        waymarks = Waymarks(sketch, view, frame, markers.tags)
+        course_marks = CourseMarks(sketch, view, frame, markers.tags)
         if self.attempt.ending is None:
             if wall.goal is None:
-                markers.signpost()
+                markers.finish_arrow()
             elif self.camera.on_foot:
-                waymarks.goal(wall.goal)
-        waymarks.alarms()
+                course_marks.goal(wall.goal)
+        course_marks.alarms()
         if marks.overlay:
             markers.overlay()
-        if self._radar and self._moment.glass is not None and frame.state in CARRIED:
-            self._radar.draw(sketch, frame, self._moment.glass)
+        if self._radar and self._draw_state.glass is not None and frame.state in CARRIED:
+            self._radar.draw(sketch, frame, self._draw_state.glass)
         self.tags = markers.tags
         sketch.flush()
 
     def _draw_scene(self, sketch: Sketch, reach: Reach | None) -> None:
         finish = partial(sketch.flush, in_scene=True)
-        self._scene.draw(self.view, self._moment, sketch.pixels, reach, finish=finish)
+        self._scene.draw(self.view, self._draw_state, sketch.pixels, reach, finish=finish)
 
-    def _draw_climb(self, markers: Markers, marks: Marks) -> None:
+    def _draw_climb(self, markers: Markers, marks: MarkOptions) -> None:
         cursor, limbs = marks.cursor, marks.limbs
-        frame, player, aiming, reach = self._shown, self.player, self.player.aiming, None
+        frame, climbing_input, aiming, reach = (
+            self._shown,
+            self.climbing_input,
+            self.climbing_input.aiming,
+            None,
+        )
         choosing = not aiming and not frame.dyno and marks.playing
         if aiming:
             limb = aiming[-1]
@@ -191,10 +202,10 @@ class Stage:
             named = marks.chosen is not None
             limb = free_or_nearest(frame, cursor, limbs) if marks.chosen is None else marks.chosen
             markers.hover(cursor, limb, marks.use, marks.dyno_key, named=named)
-        if frame.dyno and player.dyno_goal:
-            markers.dyno(player.dyno_goal)
+        if frame.dyno and climbing_input.dyno_goal:
+            markers.dyno(climbing_input.dyno_goal)
         markers.chalk(self._since["chalked"])
-        markers.aims({limb: player.use_of(limb) for limb in aiming}, cursor, self._trying)
+        markers.aims({limb: climbing_input.use_of(limb) for limb in aiming}, cursor, self._trying)
         markers.finish()
 
     def close(self) -> None:

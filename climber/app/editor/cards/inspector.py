@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from climber.app.editor.bench import Bench
-from climber.app.editor.controls import Controls, Region, baseline
-from climber.app.editor.fields import Amount, Switches, Words, fields
-from climber.app.menus.controls import Box
-from climber.app.widgets import clipped
+from climber.app.editor.cards.fields import NumberField, TextField, ToggleRow, fields
+from climber.app.editor.tools.controller import EditController
+from climber.app.ui.drawing import clipped
+from climber.app.ui.widget import Box
+from climber.app.ui.widget_layer import Controls, Region, baseline
 from climber.base.errors import InputError
 from climber.base.values import Number
 from climber.editor.parts import Part, rounded
@@ -23,13 +23,13 @@ TYPED = Number(-1e4, 1e4)
 class Inspector:
     """It is made for one frame."""
 
-    def __init__(self, controls: Controls, bench: Bench) -> None:
-        self._controls, self._bench, self._part = controls, bench, bench.selected
+    def __init__(self, controls: Controls, controller: EditController) -> None:
+        self._controls, self._controller, self._part = controls, controller, controller.selected
 
     def draw(self, x: float, top: float, width: float) -> float:
         """Gives the height of its bottom edge."""
-        controls, bench, part = self._controls, self._bench, self._part
-        rows = fields(bench.wall, part)
+        controls, controller, part = self._controls, self._controller, self._part
+        rows = fields(controller.wall, part)
         height = 2 * PADDING + ROW * (1 + len(rows) + bool(part)) - GAP
         controls.card(Box(x, top - height, width, height))
         line = Box(x + PADDING, top - PADDING - ROW + GAP, width - 2 * PADDING, ROW - GAP)
@@ -40,17 +40,17 @@ class Inspector:
         controls.sketch.text(title, line.x, baseline(line) + 2, NORMAL, WHITE)
         for row in rows:
             line = line._replace(y=line.y - ROW)
-            if isinstance(row, Words):
-                self._words(row, line)
-            elif isinstance(row, Amount):
-                self._amount(row, self._labelled(row.name, line))
+            if isinstance(row, TextField):
+                self._text_field(row, line)
+            elif isinstance(row, NumberField):
+                self._number_field(row, self._labelled(row.name, line))
             else:
-                self._switches(row, self._labelled(row.name, line))
+                self._toggle_row(row, self._labelled(row.name, line))
         if part:
             copy, delete = _split(line._replace(y=line.y - ROW), 2)
             tip = controls.layout.spell("{Ctrl}+D")
-            controls.button(Region(copy, "Copy", bench.duplicate if part.id else None, tip))
-            controls.button(Region(delete, "Delete", bench.delete), "Del")
+            controls.button(Region(copy, "Copy", controller.duplicate if part.id else None, tip))
+            controls.button(Region(delete, "Delete", controller.delete), "Del")
         return top - height
 
     def _labelled(self, name: str, line: Box) -> Box:
@@ -59,7 +59,7 @@ class Inspector:
         self._controls.sketch.text(name, line.x, baseline(line), SMALL, MUTED)
         return line._replace(x=line.x + LABEL_WIDTH, width=line.width - LABEL_WIDTH)
 
-    def _words(self, row: Words, box: Box) -> None:
+    def _text_field(self, row: TextField, box: Box) -> None:
         def done(typed: str) -> None:
             self._change(row.name, lambda wall: row.write(wall, typed))
 
@@ -67,7 +67,7 @@ class Inspector:
         region = Region(box, row.name, tip=f"Click to type the wall's {row.name.lower()}.")
         self._controls.field(region, row.value or "none", row.value, done, 0.0)
 
-    def _amount(self, row: Amount, box: Box) -> None:
+    def _number_field(self, row: NumberField, box: Box) -> None:
         def step(way: int) -> None:
             self._change(
                 row.name,
@@ -80,7 +80,7 @@ class Inspector:
                 self._change(row.name, lambda wall: row.write(wall, _number(typed, row)))
 
         value, tip = (
-            f"{rounded(row.read(self._bench.wall)):g}",
+            f"{rounded(row.read(self._controller.wall)):g}",
             row.tip or "Click to type a number.",
         )
         less = box._replace(width=box.height)
@@ -95,20 +95,20 @@ class Inspector:
         region = Region(middle, row.name, tip=tip, scroll=step)
         self._controls.field(region, f"{value} {row.unit}", value, done, 0.5)
 
-    def _switches(self, row: Switches, box: Box) -> None:
-        for switch, each in zip(row.switches, _split(box, len(row.switches)), strict=True):
-            flip = partial(self._change, row.name or switch.name, switch.flip)
-            region = Region(each, switch.name, flip, switch.tip)
-            self._controls.button(region, on=switch.on, colour=switch.colour)
+    def _toggle_row(self, row: ToggleRow, box: Box) -> None:
+        for toggle, each in zip(row.toggles, _split(box, len(row.toggles)), strict=True):
+            flip = partial(self._change, row.name or toggle.name, toggle.flip)
+            region = Region(each, toggle.name, flip, toggle.tip)
+            self._controls.button(region, on=toggle.on, colour=toggle.colour)
 
     def _change(self, name: str, edit: Callable[[Wall], Wall], *, merge: bool = False) -> None:
         part: Part | None = self._part
-        if part is None or part.is_on(self._bench.wall):  # a key may have deleted it since
+        if part is None or part.is_on(self._controller.wall):  # a key may have deleted it since
             whose = f"{part.kind} {part.id}".strip() if part else "wall"
-            self._bench.change(f"{whose}, {name.lower()}", edit, merge=merge)
+            self._controller.change(f"{whose}, {name.lower()}", edit, merge=merge)
 
 
-def _number(typed: str, row: Amount) -> float:
+def _number(typed: str, row: NumberField) -> float:
     try:
         return TYPED(typed.strip().removesuffix(row.unit).replace(",", "."))
     except InputError as cause:

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping
 
-from climber.app.editor.controls import Controls, Region, ending
-from climber.app.menus.controls import Box
-from climber.app.widgets import clipped, key_caps_width, wrapped
+from climber.app.ui.drawing import clipped, key_caps_width, wrapped
+from climber.app.ui.widget import Box
+from climber.app.ui.widget_layer import Controls, Region, ending
 from climber.editor.document import Document
 from climber.render.gl.sketch import NORMAL, SMALL
 from climber.render.materials.palette import GOOD, INK, MUTED, WARNING, WHITE, Colour

@@ -23,7 +23,7 @@ HELD_TICKS = TICKS_PER_SECOND  # for which a start must be held
 T = TypeVar("T")
 
 
-class Latest(Generic[T]):
+class LatestResult(Generic[T]):
     """Works on another thread for the latest wall, and skips those that came and went meanwhile."""
 
     def __init__(self, work: Callable[[Wall], T]) -> None:
@@ -31,7 +31,7 @@ class Latest(Generic[T]):
         self._work = work
         self._running: Future[tuple[Wall, T]] | None = None
 
-    def follow(self, wall: Wall) -> bool:
+    def update(self, wall: Wall) -> bool:
         """Call it every frame. Gives whether ``done`` is new."""
         finished = self._running is not None and self._running.done()
         if finished and self._running:
@@ -41,50 +41,50 @@ class Latest(Generic[T]):
         return finished
 
 
-class Opening(NamedTuple):
+class StartResult(NamedTuple):
     """How a climb begins."""
 
     wall: Wall
     frame: Frame | None = None  # with none there is no start, or it is out of reach
-    trouble: str = ""
+    problem: str = ""
 
 
 class StartCheck:
     """Puts the climber on the start, whenever that has changed."""
 
     def __init__(self, settings: Settings) -> None:
-        self._latest = Latest(lambda wall: try_start(wall, settings))
+        self._latest = LatestResult(lambda wall: try_start(wall, settings))
         self._seen: Wall | None = None
         self._start: Wall | None = None
 
-    def follow(self, wall: Wall) -> Opening | None:
+    def update(self, wall: Wall) -> StartResult | None:
         """None until it is known."""
         if wall is not self._seen:
-            self._seen, start = wall, _start_alone(wall)
+            self._seen, start = wall, _start_only(wall)
             self._start = self._start if start == self._start else start
         if self._start is None:
-            return Opening(wall)
-        self._latest.follow(self._start)
+            return StartResult(wall)
+        self._latest.update(self._start)
         done = self._latest.done
         return done[1] if done and done[0] is self._start else None
 
 
-def try_start(wall: Wall, settings: Settings) -> Opening:
+def try_start(wall: Wall, settings: Settings) -> StartResult:
     try:
         simulation = Simulation(wall, settings)
     except InputError as error:
         cause = str(error).rpartition("route.start: ")[2].replace("_", " ")
-        return Opening(wall, None, f"{cause[0].upper()}{cause[1:]}.")
+        return StartResult(wall, None, f"{cause[0].upper()}{cause[1:]}.")
     with simulation:
         first = simulation.frame
         for _ in range(0 if wall.spawn else HELD_TICKS):
             for event in simulation.step().events:
                 if event.kind == "slip" and event.limb in LIMBS[:2]:
-                    return Opening(wall, first, f"The start cannot be held. {event.detail}")
-    return Opening(wall, first)
+                    return StartResult(wall, first, f"The start cannot be held. {event.detail}")
+    return StartResult(wall, first)
 
 
-def _start_alone(wall: Wall) -> Wall | None:
+def _start_only(wall: Wall) -> Wall | None:
     """Without all that makes no difference to the start."""
     if not (wall.spawn or wall.route.start):
         return None
@@ -93,7 +93,7 @@ def _start_alone(wall: Wall) -> Wall | None:
     return replace(wall, name="", description="", holds=holds, route=route, goal=None)
 
 
-class Verdict:
+class SolverCheck:
     """Asks the solver for a way up; then for a grade, which also tries stronger fingers."""
 
     def __init__(self, wall: Wall, settings: Settings) -> None:
@@ -109,12 +109,12 @@ class Verdict:
     def working(self) -> bool:
         return bool(self._solving or self._grading)
 
-    def is_about(self, wall: Wall) -> bool:
+    def applies_to(self, wall: Wall) -> bool:
         """Whether it still holds for a wall."""
         renamed = replace(self.wall, name=wall.name, description=wall.description, grade=wall.grade)
         return renamed == wall
 
-    def follow(self, seconds: float) -> None:
+    def update(self, seconds: float) -> None:
         self.seconds += seconds * self.working
         try:
             if self._solving and self._solving.done:

@@ -10,7 +10,7 @@ from climber.base.terms import HANDS
 from climber.sim.frame import Event, Frame
 
 
-class Since(NamedTuple):
+class StepHistory(NamedTuple):
     """A step so far."""
 
     first: Frame
@@ -18,14 +18,14 @@ class Since(NamedTuple):
     events: list[Event]
 
 
-Deed = Callable[[Since], bool]
+Condition = Callable[[StepHistory], bool]
 
 
 class Step(NamedTuple):
     """Each key in its text is named by its action, in braces."""
 
     text: str
-    done: Deed
+    done: Condition
     marks: tuple[tuple[int, str], ...] = ()  # a limb, and a hold to ring for it
     named: bool = True  # whether each ring says whose it is
 
@@ -42,45 +42,50 @@ class Lesson(NamedTuple):
         return shipped("walls") / "lessons" / f"{self.name}.toml"
 
 
-def _on(limb: int, *holds: str) -> Deed:
-    return lambda since: since.now.holds[limb] in holds
+def _limb_on(limb: int, *holds: str) -> Condition:
+    return lambda history: history.now.holds[limb] in holds
 
 
-def _has(kind: str) -> Deed:
-    return lambda since: any(event.kind == kind for event in since.events)
+def _event(kind: str) -> Condition:
+    return lambda history: any(event.kind == kind for event in history.events)
 
 
-def _took(limb: int) -> Deed:
+def _left_start(limb: int) -> Condition:
     """The limb has gone from its start to any other hold."""
-    return lambda since: (
-        (hold := since.now.holds[limb]) is not None
-        and (not hold.startswith("start") and since.now.hold_kinds[limb] not in ("face", "ground"))
+    return lambda history: (
+        (hold := history.now.holds[limb]) is not None
+        and (
+            not hold.startswith("start") and history.now.hold_kinds[limb] not in ("face", "ground")
+        )
     )
 
 
-def _moved(axis: int, metres: float) -> Deed:
+def _moved(axis: int, metres: float) -> Condition:
     """The body has gone this far right, up or out."""
-    return lambda since: (since.now.com - since.first.com) @ since.now.face[axis] / metres >= 1
+    return lambda history: (
+        (history.now.com - history.first.com) @ history.now.face[axis] / metres >= 1
+    )
 
 
-def _topped(since: Since) -> bool:
-    return since.now.outcome == "topped"
+def _topped(history: StepHistory) -> bool:
+    return history.now.outcome == "topped"
 
 
-def _a_hand_on(hold: str) -> Deed:
-    return lambda since: hold in since.now.holds[:2]
+def _a_hand_on(hold: str) -> Condition:
+    return lambda history: hold in history.now.holds[:2]
 
 
-def _shaken_out(since: Since) -> bool:
-    gains = since.now.reserves - since.first.reserves
+def _shaken_out(history: StepHistory) -> bool:
+    gains = history.now.reserves - history.first.reserves
     return any(
-        since.now.holds[hand] is None and (gains[hand] > 0.004 or since.now.reserves[hand] > 0.97)
+        history.now.holds[hand] is None
+        and (gains[hand] > 0.004 or history.now.reserves[hand] > 0.97)
         for hand in HANDS
     )
 
 
-def _looked_round(since: Since) -> bool:
-    return abs(math.remainder(since.now.look[0] - since.first.look[0], 360)) > 20
+def _looked_round(history: StepHistory) -> bool:
+    return abs(math.remainder(history.now.look[0] - history.first.look[0], 360)) > 20
 
 
 _BOTH_TOP = ((0, "top left"), (1, "top right"))
@@ -94,12 +99,12 @@ LESSONS = (
             Step(
                 "{point} at the ringed hold and press {left_hand}. Your left hand follows "
                 "while you hold it, and grabs when you let go.",
-                _took(0),
+                _left_start(0),
                 ((0, "left"),),
             ),
             Step(
                 "Now the right hand, with {right_hand}. A quick click is enough.",
-                _took(1),
+                _left_start(1),
                 ((1, "right"),),
             ),
             _FINISH._replace(
@@ -114,10 +119,10 @@ LESSONS = (
         (
             Step(
                 "Here the feet are up to you. Press {left_foot} on the ringed chip.",
-                _took(2),
+                _left_start(2),
                 ((2, "left"),),
             ),
-            Step("Now the right foot, with {right_foot}.", _took(3), ((3, "right"),)),
+            Step("Now the right foot, with {right_foot}.", _left_start(3), ((3, "right"),)),
             _FINISH._replace(
                 text="Higher feet give a higher reach. Get both hands to the finish. "
                 "On other walls, {assist} switches the foot assist off and on."
@@ -166,7 +171,7 @@ LESSONS = (
             Step(
                 "A hold is only good when pulled the right way. Take the ringed sidepull "
                 "with your right hand.",
-                _on(1, "sidepull"),
+                _limb_on(1, "sidepull"),
                 ((1, "sidepull"),),
             ),
             Step(
@@ -190,18 +195,18 @@ LESSONS = (
             Step(
                 "Small holds on a steep wall pump your forearms. Pull up with {up}, "
                 "and watch the pump bars fill.",
-                lambda since: bool(since.now.reserves.min() < 0.93),
+                lambda history: bool(history.now.reserves.min() < 0.93),
             ),
             Step(
                 "Get to the ringed jugs, with both hands.",
-                lambda since: since.now.hold_kinds[:2] == ("jug", "jug"),
+                lambda history: history.now.hold_kinds[:2] == ("jug", "jug"),
                 ((0, "left"), (1, "right")),
             ),
             Step(
                 "Let one hand hang, with {let_go_left} or {let_go_right}, until its pump eases.",
                 _shaken_out,
             ),
-            Step("{chalk} dips it in the chalk, for more friction.", _has("chalked")),
+            Step("{chalk} dips it in the chalk, for more friction.", _event("chalked")),
             _FINISH,
         ),
     ),
@@ -212,7 +217,7 @@ LESSONS = (
             Step(
                 "The finish is out of reach. {point} at it and press {dyno}: "
                 "you sink, jump and catch.",
-                lambda since: _has("launch")(since) and _a_hand_on("top")(since),
+                lambda history: _event("launch")(history) and _a_hand_on("top")(history),
                 ((0, "top"),),
                 named=False,
             ),
@@ -224,11 +229,14 @@ LESSONS = (
         "On foot",
         (
             Step("Look around with {look}.", _looked_round),
-            Step("Run with {move}.", lambda since: math.dist(since.first.com, since.now.com) > 2),
-            Step("Jump with {jump}.", _has("jump")),
+            Step(
+                "Run with {move}.",
+                lambda history: math.dist(history.first.com, history.now.com) > 2,
+            ),
+            Step("Jump with {jump}.", _event("jump")),
             Step(
                 "Go to the holds on the shed, and pull on with {pull_on}.",
-                lambda since: since.now.state == "climb" or _topped(since),
+                lambda history: history.now.state == "climb" or _topped(history),
             ),
             Step("Hold {up} to mantle over the top, and walk into the light.", _topped),
         ),
@@ -236,22 +244,22 @@ LESSONS = (
 )
 
 
-class Tutor:
+class LessonTracker:
     """Follows one attempt at a lesson."""
 
     def __init__(self, lesson: Lesson, frame: Frame) -> None:
         self.lesson, self.index = lesson, 0
-        self._since = Since(frame, frame, [])
+        self._history = StepHistory(frame, frame, [])
 
     @property
     def step(self) -> Step | None:
         """None once the lesson is done."""
         return self.lesson.steps[self.index] if self.index < len(self.lesson.steps) else None
 
-    def watch(self, frame: Frame, events: list[Event]) -> bool:
+    def update(self, frame: Frame, events: list[Event]) -> bool:
         """Take in what has happened, and say whether it completed a step."""
-        self._since = Since(self._since.first, frame, self._since.events + events)
+        self._history = StepHistory(self._history.first, frame, self._history.events + events)
         before = self.index
-        while self.step and self.step.done(self._since):
-            self.index, self._since = self.index + 1, Since(frame, frame, [])
+        while self.step and self.step.done(self._history):
+            self.index, self._history = self.index + 1, StepHistory(frame, frame, [])
         return self.index > before

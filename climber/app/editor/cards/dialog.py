@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from climber.app.editor.controls import Controls, Region
-from climber.app.menus.controls import Box
-from climber.app.widgets import clipped, key_caps, wrapped
+from climber.app.ui.drawing import clipped, key_caps, wrapped
+from climber.app.ui.widget import Box
+from climber.app.ui.widget_layer import Controls, Region
 from climber.render.gl.sketch import LARGE, NORMAL, SMALL
 from climber.render.materials.palette import INK, MUTED, WHITE
 

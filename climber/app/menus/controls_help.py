@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from climber.app.widgets import bar, key_caps
+from climber.app.ui.drawing import bar, key_caps
 from climber.render.gl.sketch import HUGE, NORMAL, SMALL, Sketch
 from climber.render.materials.palette import GOOD, INK, LIMB_COLOURS, MUTED, WARNING, WHITE
 

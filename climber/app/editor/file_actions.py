@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from climber.app.background import in_background
-from climber.app.editor.dialog import Answers, Dialog
+from climber.app.editor.cards.dialog import Answers, Dialog
 from climber.base.errors import InputError
 from climber.editor import route
 from climber.editor.document import Document
@@ -23,13 +23,13 @@ class _Opened(NamedTuple):
     complaints: list[str]
 
 
-class Filing:
+class FileActions:
     """Has the document, or none while one is being read. Rock can take seconds."""
 
     def __init__(
         self,
         wall: str | Path | None,
-        say: Callable[[str], None],
+        show_message: Callable[[str], None],
         warn: Callable[[str], None],
         encoding: str | None = None,
         force: bool = False,
@@ -37,23 +37,23 @@ class Filing:
         self.document: Document | None = None
         self.dialog: Dialog | None = None
         self.reloaded = False  # the document is a newer version of the last one
-        self._say, self._warn = say, warn
+        self._show_message, self._warn = show_message, warn
         self._encoding = encoding  # of a file that is not Unicode
         self._force = force  # save over another program's changes without asking
         self._opening: Future[_Opened] | None = None
         self._watched, self._unreadable = time.monotonic(), ""
         self._open(wall, recovering=True)
 
-    def follow(self) -> None:
+    def update(self) -> None:
         """Call it every frame. Raises an ``InputError`` if there is no wall to edit."""
         if self._opening and self._opening.done():
             opening, self._opening = self._opening, None
-            self._take(opening)
+            self._finish_opening(opening)
         elif (
             self.document and not self._opening and time.monotonic() > self._watched + WATCH_SECONDS
         ):
             self._watched = time.monotonic()
-            self._watch(self.document)
+            self._reload_if_changed(self.document)
 
     def answer(self, answer: str) -> None:
         dialog, self.dialog = self.dialog, None
@@ -103,7 +103,7 @@ class Filing:
             self.document = None
         self._asked, self.reloaded, self._opening = wall, reloading, in_background(read)
 
-    def _take(self, opening: Future[_Opened]) -> None:
+    def _finish_opening(self, opening: Future[_Opened]) -> None:
         try:
             document, complaints = opening.result()
         except InputError as error:
@@ -117,9 +117,9 @@ class Filing:
         for complaint in complaints:
             self._warn(complaint)
         if document.dirty:
-            self._offer(document)
+            self._offer_draft(document)
 
-    def _offer(self, document: Document) -> None:
+    def _offer_draft(self, document: Document) -> None:
         def discard() -> None:
             document.close(discard=True)
             self._open(self._asked, recovering=True)
@@ -133,7 +133,7 @@ class Filing:
         text = f'"{document.wall.name}" had changes that were not saved. They were kept for you.'
         self.dialog = Dialog("Welcome back", text, answers, escape="Carry on")
 
-    def _watch(self, document: Document) -> None:
+    def _reload_if_changed(self, document: Document) -> None:
         """A file that is edited by hand meanwhile shows here too, unless work would be lost."""
         if document.file and not document.dirty and not self.dialog:
             now = document.file.seen(document.file.path)
@@ -163,7 +163,7 @@ class Filing:
             return
         listed = path.is_relative_to(own_walls())
         where = f"Saved {path.name}{' among your own walls' * listed}."
-        self._say(where + " It cannot be climbed yet." * bool(route.lack(document.wall)))
+        self._show_message(where + " It cannot be climbed yet." * bool(route.lack(document.wall)))
         if path != before:
             self._warn(f"Saved as {path}")
         then()

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from climber.app.editor import drags, tools
-from climber.app.editor.drags import Drag, Handle
-from climber.app.editor.pointing import Finder, Pointer
+from climber.app.editor.tools import clicks, drags
+from climber.app.editor.tools.drags import Drag, Handle
+from climber.app.editor.tools.picking import PartPicker, Pointer
 from climber.base.errors import InputError
 from climber.base.terms import Array
 from climber.editor import holds, panels, route
@@ -17,7 +17,7 @@ from climber.editor.document import Document
 from climber.editor.parts import Part, panel_of, within_a_turn
 from climber.wall.model import HOLD_KINDS, Wall
 
-SLOP = 4.0  # units that the mouse may move in a click
+CLICK_TOLERANCE = 4.0  # units that the mouse may move in a click
 HANDLE_RADIUS = 12.0  # units
 COPY_OFFSET = np.array([0.25, 0.0, 0.0])  # m, in a panel's axes
 GROWTH = 1.25  # of a hold's depth, at each press of a key
@@ -32,17 +32,17 @@ class _Press:
     moved: bool = False
 
 
-class Bench:
+class EditController:
     """``say`` is told why something cannot be done."""
 
-    def __init__(self, document: Document, say: Callable[[str], None]) -> None:
-        self.document, self._say = document, say
+    def __init__(self, document: Document, show_message: Callable[[str], None]) -> None:
+        self.document, self._show_message = document, show_message
         wall = document.wall
         is_bare = wall.panels and not (wall.holds or wall.spawn or wall.rocks)
         self.tool = HOLD_KINDS[0] if is_bare else "select"
         self._selected: Part | None = None
         self._press: _Press | None = None
-        self._finder = Finder(document.wall)
+        self._part_picker = PartPicker(document.wall)
 
     @property
     def wall(self) -> Wall:
@@ -57,15 +57,15 @@ class Bench:
         return bool(self._press and self._press.drag)
 
     @property
-    def finder(self) -> Finder:
-        if self._finder.wall is not self.wall:
-            self._finder = Finder(self.wall)
-        return self._finder
+    def picker(self) -> PartPicker:
+        if self._part_picker.wall is not self.wall:
+            self._part_picker = PartPicker(self.wall)
+        return self._part_picker
 
     def select(self, part: Part | None) -> None:
         self._selected = part
 
-    def take(self, tool: str) -> None:
+    def choose_tool(self, tool: str) -> None:
         self.cancel()
         self.tool, self._selected = tool, self._selected if tool == "select" else None
 
@@ -78,28 +78,33 @@ class Bench:
         """The button went down."""
         self.cancel()
         self._press = press = _Press(pointer)
-        part, placing = self.finder.part(pointer), self.tool in HOLD_KINDS
+        part, placing = self.picker.part(pointer), self.tool in HOLD_KINDS
         if self.selected and (handle := self.handle_at(pointer)):
             verb = handle.verb if handle.verb in ("turn", "lean", "resize") else "move"
             press.action, press.drag = f"{verb} {self.selected.kind}", handle.begin(pointer)
-        elif part and (placing or self.tool == "select") and self._is_loose(part):
+        elif part and (placing or self.tool == "select") and self._can_drag(part):
             self._selected, press.action = part, f"move {part.kind}"
-            press.drag = drags.carry(self.finder, part, pointer)
-        elif placing and (surface := self.finder.surface(pointer)) and surface.is_face:
-            with self._explaining():
-                wall, press.action, made = tools.click(
-                    self.tool, self.document, self.finder, pointer
+            press.drag = drags.move_part(self.picker, part, pointer)
+        elif placing and (surface := self.picker.surface(pointer)) and surface.is_face:
+            with self._showing_errors():
+                wall, press.action, made = clicks.click(
+                    self.tool, self.document, self.picker, pointer
                 )
                 self.document.preview(wall)
-                self._selected, press.drag = made, made and drags.carry(self.finder, made, pointer)
+                self._selected, press.drag = (
+                    made,
+                    made and drags.move_part(self.picker, made, pointer),
+                )
 
     def drag(self, pointer: Pointer, *, fine: bool = False) -> bool:
         """The mouse moved with the button down. Gives whether the view should turn instead."""
         if (press := self._press) is None:
             return False
-        press.moved |= math.hypot(pointer.x - press.start.x, pointer.y - press.start.y) > SLOP
+        press.moved |= (
+            math.hypot(pointer.x - press.start.x, pointer.y - press.start.y) > CLICK_TOLERANCE
+        )
         if press.moved and press.drag:
-            with self._explaining():
+            with self._showing_errors():
                 self.document.preview(press.drag(pointer, fine) or self.wall)
         return press.moved and not press.drag
 
@@ -118,17 +123,21 @@ class Bench:
     def change(self, action: str, edit: Callable[[Wall], Wall], *, merge: bool = False) -> None:
         """Make one change that can be undone."""
         self._press = None
-        with self._explaining():
+        with self._showing_errors():
             self.document.commit(edit(self.wall), action, merge=merge)
         self.document.cancel()
 
     def undo(self) -> None:
         self._press = None
-        self._say(f"Undone: {action}." if (action := self.document.undo()) else "Nothing to undo.")
+        self._show_message(
+            f"Undone: {action}." if (action := self.document.undo()) else "Nothing to undo."
+        )
 
     def redo(self) -> None:
         self._press = None
-        self._say(f"Redone: {action}." if (action := self.document.redo()) else "Nothing to redo.")
+        self._show_message(
+            f"Redone: {action}." if (action := self.document.redo()) else "Nothing to redo."
+        )
 
     def delete(self) -> None:
         def edit(wall: Wall, part: Part) -> Wall:
@@ -210,18 +219,18 @@ class Bench:
             return panel_of(self.wall, part.id).centre
         return np.array(getattr(self.wall, part.kind).at)
 
-    def _is_loose(self, part: Part) -> bool:
+    def _can_drag(self, part: Part) -> bool:
         """A panel must be selected first, or every try at turning the view would move one."""
         return not part.is_solid or (part == self.selected and self.tool == "select")
 
     def _click(self, pointer: Pointer) -> None:
-        part = self.finder.part(pointer)
+        part = self.picker.part(pointer)
         if self.tool == "select" or (self.tool in HOLD_KINDS and not (part or self.wall.rocks)):
             self._selected = part
             return
-        with self._explaining():
-            wall, action, self._selected = tools.click(
-                self.tool, self.document, self.finder, pointer
+        with self._showing_errors():
+            wall, action, self._selected = clicks.click(
+                self.tool, self.document, self.picker, pointer
             )
             self.document.commit(wall, action)
             if self._selected:  # one panel is seldom followed by another before it is shaped
@@ -234,11 +243,11 @@ class Bench:
             action = f"{verb} {part.kind} {part.id}".strip()
             self.change(action, lambda wall: edit(wall, part), merge=merge)
         else:
-            self._say(f"Select something to {verb} first.")
+            self._show_message(f"Select something to {verb} first.")
 
     @contextmanager
-    def _explaining(self) -> Iterator[None]:
+    def _showing_errors(self) -> Iterator[None]:
         try:
             yield
         except InputError as error:
-            self._say(str(error))
+            self._show_message(str(error))

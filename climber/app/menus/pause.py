@@ -5,27 +5,27 @@ from typing import TYPE_CHECKING
 
 from pyglet.window import key
 
-from climber.app.hud import screens
-from climber.app.input.devices import PAD_ACTIONS, labels_for
-from climber.app.menus import navigation
-from climber.app.menus.controls import Box, Control, column
-from climber.app.menus.page import ARROWS, SHEET_WIDTH, Page
-from climber.app.menus.style import heading
-from climber.app.play.lessons import LESSONS
-from climber.app.widgets import paragraph
+from climber.app import navigation
+from climber.app.input.button_map import PAD_ACTIONS, labels_for
+from climber.app.menus import controls_help
+from climber.app.menus.page import ARROWS, SHEET_WIDTH, MenuPage
+from climber.app.tutorial.lessons import LESSONS
+from climber.app.ui.buttons import heading
+from climber.app.ui.drawing import paragraph
+from climber.app.ui.widget import Box, Control, column
 from climber.render.gl.sketch import SMALL
 from climber.render.materials.palette import INK, MUTED
 
 if TYPE_CHECKING:
-    from climber.app.play.scene import Play
+    from climber.app.play.scene import PlayScene
 
 PANEL_WIDTH = 360  # units
 
 
-class Overlay(Page):
+class OverlayMenu(MenuPage):
     """The climb's own keys still work, as far as they need no time to pass."""
 
-    def __init__(self, play: "Play") -> None:
+    def __init__(self, play: "PlayScene") -> None:
         super().__init__(play.shell)
         self.play = play
 
@@ -54,8 +54,8 @@ class Overlay(Page):
             super().on_pad_press(button)
 
 
-class Pause(Overlay):
-    def __init__(self, play: "Play") -> None:
+class PauseMenu(OverlayMenu):
+    def __init__(self, play: "PlayScene") -> None:
         super().__init__(play)
         self.shell.speaker.hush()
 
@@ -107,8 +107,8 @@ class Pause(Overlay):
             super().pass_on(action)
 
 
-class Controls(Overlay):
-    def __init__(self, play: "Play") -> None:
+class ControlsHelp(OverlayMenu):
+    def __init__(self, play: "PlayScene") -> None:
         super().__init__(play)
         self.shell.speaker.hush()
         assert play.stage
@@ -117,7 +117,7 @@ class Controls(Overlay):
         self.focus = self._kind
 
     def controls(self) -> list[Control]:
-        if self.focus in screens.CONTROLS:
+        if self.focus in controls_help.CONTROLS:
             self._kind = self.focus
         top = self.shell.sketch.height - 68
         tabs = [
@@ -126,7 +126,7 @@ class Controls(Overlay):
                 Box(self.left + SHEET_WIDTH - 142 * (3 - n) + 8, top, 134, 40),
                 lit=kind == self._kind,
             )
-            for n, kind in enumerate(screens.CONTROLS)
+            for n, kind in enumerate(controls_help.CONTROLS)
         ]
         keys = Control(
             "Change keys", Box(self.left + 148, 20, 180, 44), partial(navigation.keys, self.shell)
@@ -137,7 +137,7 @@ class Controls(Overlay):
         sketch = self.shell.sketch
         self.paint_sheet("Controls")
         labels = labels_for(self.shell.bindings, pad=False, one_button=False)
-        screens.controls(sketch, labels, self._kind, self.left, sketch.height - 108)
+        controls_help.controls(sketch, labels, self._kind, self.left, sketch.height - 108)
 
     def pass_on(self, action: str | None) -> None:
         if action in ("pause", "help"):

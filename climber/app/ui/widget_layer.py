@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from climber.app.input.keyboard_layout import Layout
-from climber.app.menus.controls import Box
-from climber.app.menus.style import TILE
-from climber.app.widgets import clipped, key_caps, key_caps_width
+from climber.app.ui.buttons import TILE
+from climber.app.ui.drawing import clipped, key_caps, key_caps_width
+from climber.app.ui.widget import Box
+from climber.app.window.keyboard_layout import KeyboardLayout
 from climber.render.gl.sketch import SMALL, Sketch
 from climber.render.materials.palette import INK, MUTED, WARNING, WHITE, Colour, rgb
 
@@ -27,7 +27,7 @@ class Region(NamedTuple):
 
 
 @dataclass
-class Entry:
+class TextEntry:
     """Text that is being typed."""
 
     name: str
@@ -49,10 +49,10 @@ class Controls:
 
     def __init__(self, sketch: Sketch) -> None:
         self.sketch = sketch
-        self.layout = Layout()
+        self.layout = KeyboardLayout()
         self.mouse = (-1.0, -1.0)
         self.regions: list[Region] = []
-        self.entry: Entry | None = None
+        self.entry: TextEntry | None = None
 
     @property
     def hovered(self) -> Region | None:
@@ -94,7 +94,7 @@ class Controls:
         entry = self.entry if self.entry and self.entry.name == region.name else None
 
         def begin() -> None:
-            self.entry = Entry(region.name, value, done)
+            self.entry = TextEntry(region.name, value, done)
 
         self.regions.append(region._replace(click=begin))
         sketch.box(*box, WHITE if entry else INK, 1.0, 6)

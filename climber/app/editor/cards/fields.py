@@ -20,7 +20,7 @@ TAG_TIPS = {
 }
 
 
-class Amount(NamedTuple):
+class NumberField(NamedTuple):
     """A number, in the unit that it is shown in."""
 
     name: str
@@ -31,13 +31,13 @@ class Amount(NamedTuple):
     tip: str = ""
 
 
-class Words(NamedTuple):
+class TextField(NamedTuple):
     name: str
     value: str
     write: Callable[[Wall, str], Wall]
 
 
-class Switch(NamedTuple):
+class Toggle(NamedTuple):
     name: str
     on: bool
     flip: Callable[[Wall], Wall]
@@ -45,79 +45,79 @@ class Switch(NamedTuple):
     colour: Colour = WARNING
 
 
-class Switches(NamedTuple):
+class ToggleRow(NamedTuple):
     """A row of them."""
 
     name: str
-    switches: list[Switch]
+    toggles: list[Toggle]
 
 
-Field: TypeAlias = Amount | Words | Switches
+Field: TypeAlias = NumberField | TextField | ToggleRow
 
 
 def fields(wall: Wall, part: Part | None) -> list[Field]:
     if part is None:
-        return list(_of_wall(wall))
+        return list(_wall_fields(wall))
     if part.kind == "hold":
-        return list(_of_hold(wall, part.id))
-    return list(_of_panel(wall, part.id) if part.is_solid else _of_mark(part.kind))
+        return list(_hold_fields(wall, part.id))
+    return list(_panel_fields(wall, part.id) if part.is_solid else _spawn_or_goal_fields(part.kind))
 
 
-def _of_wall(wall: Wall) -> Iterator[Field]:
+def _wall_fields(wall: Wall) -> Iterator[Field]:
     def write(key: str, wall: Wall, words: str) -> Wall:
         changes: dict[str, Any] = {key: text(words) or (wall.name if key == "name" else "")}
         return replace(wall, **changes)
 
     for key in ("name", "description", "grade"):
-        yield Words(key.capitalize(), getattr(wall, key), partial(write, key))
+        yield TextField(key.capitalize(), getattr(wall, key), partial(write, key))
     top_out, height = wall.route.top_out, wall.route.finish_height
     tops = (float(panel.point(0, panel.size[1])[2]) for panel in wall.panels)
     usual = round(max(tops, default=3.0) - 0.5, 1) if height is None else None
     ends = [
-        Switch(
+        Toggle(
             "Top out",
             top_out,
             lambda wall: route.set_top_out(wall, not top_out),
             "Standing on top, above every hold, is a finish.",
         ),
-        Switch(
+        Toggle(
             "Line",
             height is not None,
             lambda wall: route.set_finish_height(wall, usual),
             "Anything held above some height is a finish.",
         ),
     ]
-    yield Switches("Ends by", ends)
+    yield ToggleRow("Ends by", ends)
     if height is not None:
-        yield Amount(
+        yield NumberField(
             "Line at", "m", 0.1, lambda w: w.route.finish_height or 0, route.set_finish_height
         )
     footless = wall.route.footless
     no_matching = wall.route.no_matching
     rules = [
-        Switch(
+        Toggle(
             "Footless",
             footless,
             lambda wall: route.set_footless(wall, not footless),
             "The feet take nothing. To allow a kickboard, select it and choose Only here.",
         ),
-        Switch(
+        Toggle(
             "No match",
             no_matching,
             lambda wall: route.set_no_matching(wall, not no_matching),
             "The hands may share no hold but the start and the finish.",
         ),
     ]
-    yield Switches("Rules", rules)
+    yield ToggleRow("Rules", rules)
 
 
-def _of_hold(wall: Wall, id: str) -> Iterator[Field]:
+def _hold_fields(wall: Wall, id: str) -> Iterator[Field]:
     hold = wall.holds[id]
     kinds = [
-        Switch(kind, kind == hold.kind, partial(holds.make_kind, id=id, kind=kind))
+        Toggle(kind, kind == hold.kind, partial(holds.make_kind, id=id, kind=kind))
         for kind in HOLD_KINDS
     ]
-    yield from (Switches("", kinds[:4]), Switches("", kinds[4:]))
+    yield from (ToggleRow("", kinds[:4]), ToggleRow("", kinds[4:]))
 
     def move(axis: int, wall: Wall, metres: float) -> Wall:
         panel, at = wall.holds[id].panel, list(wall.holds[id].at)
@@ -126,8 +126,8 @@ def _of_hold(wall: Wall, id: str) -> Iterator[Field]:
 
     for axis, name in enumerate(("Across", "Up")):
         read = partial(lambda axis, wall: wall.holds[id].at[axis], axis)
-        yield Amount(name, "m", 0.05, read, partial(move, axis))
-    yield Amount(
+        yield NumberField(name, "m", 0.05, read, partial(move, axis))
+    yield NumberField(
         "Turn",
         "deg",
         15,
@@ -135,7 +135,7 @@ def _of_hold(wall: Wall, id: str) -> Iterator[Field]:
         lambda wall, degrees: holds.turn(wall, id, degrees),
         "At 0 it takes a pull downward. 90 is a sidepull, and 180 an undercling.",
     )
-    yield Amount(
+    yield NumberField(
         "Depth",
         "mm",
         2 if hold.depth < 0.03 else 5,
@@ -144,7 +144,7 @@ def _of_hold(wall: Wall, id: str) -> Iterator[Field]:
         "How much room there is for the fingers. More is easier.",
     )
     limbs = [
-        Switch(
+        Toggle(
             mark,
             wall.route.start.get(limb) == id,
             partial(route.toggle_limb, limb=limb, hold=id),
@@ -153,17 +153,17 @@ def _of_hold(wall: Wall, id: str) -> Iterator[Field]:
         )
         for (limb, mark), colour in zip(LIMB_MARKS.items(), LIMB_COLOURS, strict=True)
     ]
-    yield Switches("Start", limbs)
+    yield ToggleRow("Start", limbs)
     finish = partial(route.toggle_finish, hold=id)
     for_feet = partial(holds.keep_for_feet, id=id, feet_only=not hold.feet_only)
     rules = [
-        Switch("Finish here", id in wall.route.finish, finish, "Both hands end on it.", GOOD),
-        Switch("Feet only", hold.feet_only, for_feet, "No hand may take it."),
+        Toggle("Finish here", id in wall.route.finish, finish, "Both hands end on it.", GOOD),
+        Toggle("Feet only", hold.feet_only, for_feet, "No hand may take it."),
     ]
-    yield Switches("", rules)
+    yield ToggleRow("", rules)
 
 
-def _of_panel(wall: Wall, id: str) -> Iterator[Field]:
+def _panel_fields(wall: Wall, id: str) -> Iterator[Field]:
     panel = panel_of(wall, id)
 
     def length(axis: int, wall: Wall) -> float:
@@ -182,8 +182,8 @@ def _of_panel(wall: Wall, id: str) -> Iterator[Field]:
 
     sizes = (("Width", ACROSS, 0), ("Height", UP, 1), ("Depth", OUT, -1))
     for name, axis, side in sizes[: 2 + panel.is_block]:
-        yield Amount(name, "m", 0.1, partial(length, axis), partial(stretch, axis, side))
-    yield Amount(
+        yield NumberField(name, "m", 0.1, partial(length, axis), partial(stretch, axis, side))
+    yield NumberField(
         "Lean",
         "deg",
         5,
@@ -191,7 +191,7 @@ def _of_panel(wall: Wall, id: str) -> Iterator[Field]:
         lambda wall, degrees: panels.lean(wall, id, degrees),
         "Over the climber. Below 0 it is a slab, and 90 is a roof.",
     )
-    yield Amount(
+    yield NumberField(
         "Turn",
         "deg",
         5,
@@ -199,22 +199,22 @@ def _of_panel(wall: Wall, id: str) -> Iterator[Field]:
         lambda wall, degrees: panels.turn(wall, id, degrees),
     )
     for axis, name in enumerate("XYZ"):
-        yield Amount(name, "m", 0.1, partial(place, axis), partial(move, axis))
+        yield NumberField(name, "m", 0.1, partial(place, axis), partial(move, axis))
     tags = [
-        Switch(tag, tag in panel.tags, partial(panels.toggle_tag, id=id, tag=tag), TAG_TIPS[tag])
+        Toggle(tag, tag in panel.tags, partial(panels.toggle_tag, id=id, tag=tag), TAG_TIPS[tag])
         for tag in TAGS
     ]
-    yield Switches("On foot", tags)
-    feet_on = Switch(
+    yield ToggleRow("On foot", tags)
+    feet_on = Toggle(
         "Only here",
         id in wall.route.feet_on,
         partial(route.toggle_feet_on, panel=id),
         "The feet may use only the panels and blocks that have this on, and their holds.",
     )
-    yield Switches("Feet", [feet_on])
+    yield ToggleRow("Feet", [feet_on])
 
 
-def _of_mark(kind: str) -> Iterator[Field]:
+def _spawn_or_goal_fields(kind: str) -> Iterator[Field]:
     key, name, unit, step = (
         ("heading", "Turn", "deg", 15) if kind == "spawn" else ("radius", "Radius", "m", 0.2)
     )
@@ -224,4 +224,4 @@ def _of_mark(kind: str) -> Iterator[Field]:
         changes: dict[str, Any] = {kind: replace(getattr(wall, kind), **{key: value})}
         return replace(wall, **changes)
 
-    yield Amount(name, unit, step, lambda wall: getattr(getattr(wall, kind), key), write)
+    yield NumberField(name, unit, step, lambda wall: getattr(getattr(wall, kind), key), write)

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from climber.app.editor.pointing import Finder, Pointer
+from climber.app.editor.tools.picking import PartPicker, Pointer
 from climber.base.terms import Array
 from climber.base.vectors import about_z
 from climber.editor import holds, panels, route
@@ -41,7 +41,7 @@ class Handle(NamedTuple):
 
     verb: str
     point: Array
-    root: Array  # where its stalk starts
+    anchor: Array  # where its stalk starts
     way: Array  # in which it is dragged
     begin: Callable[[Pointer], Drag]
 
@@ -56,39 +56,39 @@ def handles(wall: Wall, part: Part | None, view: View) -> list[Handle]:
     return []
 
 
-def carry(finder: Finder, part: Part, start: Pointer) -> Drag:
+def move_part(picker: PartPicker, part: Part, start: Pointer) -> Drag:
     """The drag of a part itself."""
     if part.kind == "hold":
-        return _carry_hold(finder, finder.wall.holds[part.id], start)
+        return _move_hold(picker, picker.wall.holds[part.id], start)
     if part.is_solid:
-        return _carry_panel(finder, panel_of(finder.wall, part.id), start)
+        return _move_panel(picker, panel_of(picker.wall, part.id), start)
 
     def drag(pointer: Pointer, _: bool) -> Wall | None:
-        surface = finder.surface(pointer)
+        surface = picker.surface(pointer)
         put = route.put_spawn if part.kind == "spawn" else route.put_goal
-        return put(finder.wall, surface.point) if surface and surface.is_floor else None
+        return put(picker.wall, surface.point) if surface and surface.is_floor else None
 
     return drag
 
 
-def _carry_hold(finder: Finder, hold: Hold, start: Pointer) -> Drag:
+def _move_hold(picker: PartPicker, hold: Hold, start: Pointer) -> Drag:
     x, y, _ = start.view.pixel(hold.panel.point(*hold.at))
     panel = hold.panel
 
     def drag(pointer: Pointer, _: bool) -> Wall | None:
         nonlocal panel
         pointer = Pointer(pointer.view, pointer.x + x - start.x, pointer.y + y - start.y)
-        if (surface := finder.surface(pointer)) and surface.panel and surface.is_face:
+        if (surface := picker.surface(pointer)) and surface.panel and surface.is_face:
             panel = surface.panel
         point = pointer.on_plane(np.array(panel.origin), panel.axes[OUT])
-        return None if point is None else holds.move(finder.wall, hold.id, panel, point)
+        return None if point is None else holds.move(picker.wall, hold.id, panel, point)
 
     return drag
 
 
-def _carry_panel(finder: Finder, panel: Panel, start: Pointer) -> Drag:
+def _move_panel(picker: PartPicker, panel: Panel, start: Pointer) -> Drag:
     """Along the ground when seen from above, and else in the upright plane that faces the eye."""
-    surface, ray = finder.surface(start), start.ray
+    surface, ray = picker.surface(start), start.ray
     grabbed = surface.point if surface else panel.centre
     axes = np.array([panel.axes[ACROSS], np.cross(VERTICAL, panel.axes[ACROSS]), VERTICAL])
     normal = VERTICAL if ray[2] < FROM_ABOVE else axes[np.abs(axes[:2] @ ray).argmax()]
@@ -98,33 +98,33 @@ def _carry_panel(finder: Finder, panel: Panel, start: Pointer) -> Drag:
             return None
         step = np.array([snapped(way, LENGTH_STEPS[fine]) for way in axes @ (point - grabbed)])
         to = panels.position(panel) + step @ axes
-        return panels.move(finder.wall, panel.id, to, magnetic=not fine)
+        return panels.move(picker.wall, panel.id, to, magnetic=not fine)
 
     return drag
 
 
 def _hold_handles(wall: Wall, hold: Hold, view: View) -> Iterator[Handle]:
-    root, (right, up, out) = hold.panel.point(*hold.at), hold.axes
-    arm = max(HOLD_HANDLES[0], HOLD_HANDLES[1] * _metres(view, root))
+    anchor, (right, up, out) = hold.panel.point(*hold.at), hold.axes
+    arm = max(HOLD_HANDLES[0], HOLD_HANDLES[1] * _metres_per_unit(view, anchor))
 
     def turn(pointer: Pointer, fine: bool) -> Wall | None:
-        if (point := pointer.on_plane(root, out)) is None:
+        if (point := pointer.on_plane(anchor, out)) is None:
             return None
-        across, along, _ = hold.panel.axes @ (point - root)
+        across, along, _ = hold.panel.axes @ (point - anchor)
         degrees = math.degrees(math.atan2(-across, along))
         return holds.turn(wall, hold.id, snapped(degrees, ROTATION_STEPS[fine]))
 
     def resize(metres: float, _: bool) -> Wall:
         return holds.resize(wall, hold.id, hold.depth * 2 ** min(metres / DOUBLING, 10))
 
-    yield Handle("turn", root + arm * up, root, right, lambda _: turn)
-    yield _slider("resize", root + arm * right, root, right, resize)
+    yield Handle("turn", anchor + arm * up, anchor, right, lambda _: turn)
+    yield _slider("resize", anchor + arm * right, anchor, right, resize)
 
 
 def _panel_handles(wall: Wall, panel: Panel, view: View) -> Iterator[Handle]:
     id, (width, length), (right, _, out) = panel.id, panel.size, panel.axes
     middle = panel.centre if panel.is_block else panel.point(0, length / 2)
-    arm, level = ARM * _metres(view, middle), np.cross(right, VERTICAL)
+    arm, level = ARM * _metres_per_unit(view, middle), np.cross(right, VERTICAL)
 
     def stretch(axis: int, side: int, metres: float, fine: bool) -> Wall:
         size = snapped(panel.extent[axis] + metres, LENGTH_STEPS[fine])
@@ -158,35 +158,35 @@ def _panel_handles(wall: Wall, panel: Panel, view: View) -> Iterator[Handle]:
 
 
 def _spawn_handle(wall: Wall, spawn: Spawn, view: View) -> Handle:
-    root, turned = np.array(spawn.at), about_z(math.radians(spawn.heading))
+    anchor, turned = np.array(spawn.at), about_z(math.radians(spawn.heading))
 
     def turn(pointer: Pointer, fine: bool) -> Wall | None:
-        if (point := pointer.on_plane(root, VERTICAL)) is None:
+        if (point := pointer.on_plane(anchor, VERTICAL)) is None:
             return None
-        x, y, _ = point - root
+        x, y, _ = point - anchor
         heading = within_a_turn(snapped(math.degrees(math.atan2(-x, y)), ROTATION_STEPS[fine]))
         return replace(wall, spawn=replace(spawn, heading=heading))
 
-    point = root + ARM * _metres(view, root) * turned[:, 1]
-    return Handle("turn", point, root, turned[:, 0], lambda _: turn)
+    point = anchor + ARM * _metres_per_unit(view, anchor) * turned[:, 1]
+    return Handle("turn", point, anchor, turned[:, 0], lambda _: turn)
 
 
 def _slider(
-    verb: str, point: Array, root: Array, way: Array, slide: Callable[[float, bool], Wall]
+    verb: str, point: Array, anchor: Array, way: Array, slide: Callable[[float, bool], Wall]
 ) -> Handle:
     """A handle that gives the metres that it has been dragged along a line."""
 
     def begin(start: Pointer) -> Drag:
-        unit = _metres(start.view, point)
+        unit = _metres_per_unit(start.view, point)
         here, there = start.view.project(np.array([point, point + unit * way]))[:, :2]
         seen = float(np.linalg.norm(there - here))
         along = (there - here) / seen if seen > 1e-3 else np.array([0.0, -1.0])
         rate = along * unit / max(seen, END_ON)
         return lambda now, fine: slide(float(rate @ (now.x - start.x, now.y - start.y)), fine)
 
-    return Handle(verb, point, root, way, begin)
+    return Handle(verb, point, anchor, way, begin)
 
 
-def _metres(view: View, point: Array) -> float:
+def _metres_per_unit(view: View, point: Array) -> float:
     """To one unit of the picture, at a point."""
     return max(view.pixel(point)[2], 0.1) / view.focal_length

@@ -1,0 +1,1 @@
+"""The editor's toolbar, side cards and dialogs."""

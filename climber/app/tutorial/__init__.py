@@ -1,0 +1,1 @@
+"""The tutorial's lessons, and the tracking of a player through one."""

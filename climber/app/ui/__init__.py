@@ -1,0 +1,1 @@
+"""Widgets, text and shapes that the menus, the HUD and the editor all draw with."""

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
-from climber.app.play.ghosts import best_take
+from climber.app.saves.best_take import best_take
 from climber.app.saves.progress import Progress, wall_key
 from climber.app.tutorial.lessons import LESSONS, Lesson
 from climber.base.files.reading import read_text, shipped

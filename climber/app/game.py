@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from climber.app import navigation
+from climber.app.navigation import Navigation
 from climber.app.window.display import open_game_window
 from climber.sim.replay.recorder import Recorder
 from climber.sim.settings import Settings
@@ -37,15 +37,11 @@ def open_game(
 ) -> Iterator["Shell"]:
     """On a wall, perhaps against a replay. With none: the title, or at first the tutorial."""
     with open_shell(settings, recorder, quality) as shell:
-        from climber.app.entries import lessons
-        from climber.app.play.playlist import Playlist
-        from climber.app.play.scene import PlayScene
-
         if wall:
-            shell.push(PlayScene(shell, Playlist.starting_with(wall, ghost), direct=True))
+            Navigation(shell).play_from_command_line(wall, ghost)
         elif shell.saves.first_launch:
             shell.saves.record_launch()
-            navigation.play(shell, lessons(), lessons()[0])
+            Navigation(shell).start_tutorial()
         yield shell
 
 
@@ -57,5 +53,13 @@ def open_shell(
     with closing(open_game_window()) as window:
         from climber.app.shell import Shell
 
-        with closing(Shell(window, settings, recorder, quality)) as shell:
+        shell = Shell(
+            window,
+            settings,
+            recorder,
+            quality,
+            make_title=lambda shell: Navigation(shell).make_title(),
+            open_dropped_file=lambda shell, path: Navigation(shell).open_dropped_file(path),
+        )
+        with closing(shell):
             yield shell

@@ -1,4 +1,7 @@
-"""The ways from one scene to another. Each imports where it leads, so that start-up need not."""
+"""Which screen leads to which. Each is imported when it is first opened, to keep start-up short.
+
+Importing this touches no GL.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,74 +9,79 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from climber.app.entries import WallEntry
-    from climber.app.play.scene import PlayScene
     from climber.app.scene import Scene
     from climber.app.shell import Shell
+    from climber.wall.model import Wall
 
 
-def title(shell: "Shell") -> "Scene":
-    from climber.app.menus.title import TitleMenu
+class Navigation:
+    """Opens the game's screens in a shell. The menus know it as a ``Navigator``."""
 
-    return TitleMenu(shell)
+    def __init__(self, shell: "Shell") -> None:
+        self._shell = shell
 
+    def make_title(self) -> "Scene":
+        from climber.app.menus.title import TitleMenu
+        from climber.app.play.demo import DemoClimb
 
-def picker(shell: "Shell", shelf: str = "Levels") -> None:
-    from climber.app.menus.picker import LevelPicker
+        return TitleMenu(self._shell, self, DemoClimb(self._shell))
 
-    shell.push(LevelPicker(shell, shelf))
+    def open_picker(self, shelf: str = "Levels") -> None:
+        from climber.app.menus.picker import LevelPicker
 
+        self._shell.push(LevelPicker(self._shell, self, shelf))
 
-def play(
-    shell: "Shell", entries: Sequence["WallEntry"], entry: "WallEntry", *, practice: bool = False
-) -> None:
-    """Climb one of some entries, with the others to step on to, or else the levels."""
-    from climber.app.entries import levels
-    from climber.app.play.playlist import Playlist
-    from climber.app.play.scene import PlayScene
+    def open_editor(
+        self, wall: str | Path | None = None, encoding: str | None = None, force: bool = False
+    ) -> None:
+        from climber.app.editor.scene import EditorScene
 
-    if len(entries) == 1:
-        entries = [entry, *(level for level in levels() if level.path != entry.path)]
-    shell.push(PlayScene(shell, Playlist(entries, entries.index(entry)), practice=practice))
+        self._shell.push(EditorScene(self._shell, wall, encoding, force))
 
+    def play(
+        self, entries: Sequence["WallEntry"], entry: "WallEntry", *, practice: bool = False
+    ) -> None:
+        """Climb one entry. "Next wall" steps through the others or, with none, the levels."""
+        from climber.app.entries import levels
+        from climber.app.play.playlist import Playlist
+        from climber.app.play.scene import PlayScene
 
-def dropped(shell: "Shell", path: Path) -> None:
-    """Climb a wall file that was dropped on the window, or race a replay."""
-    from climber.app.entries import WallEntry
-    from climber.app.menus.page import MenuPage
-    from climber.app.play.scene import PlayScene
+        if len(entries) == 1:
+            entries = [entry, *(level for level in levels() if level.path != entry.path)]
+        playlist = Playlist(entries, entries.index(entry))
+        self._shell.push(PlayScene(self._shell, playlist, self._after_climb, practice=practice))
 
-    if not all(isinstance(scene, MenuPage | PlayScene) for scene in shell.scenes):
-        return  # the editor is open, and must not be closed behind its user's back
-    is_wall = path.suffix.lower() == ".toml"
-    entry = WallEntry(path.stem, path=path) if is_wall else WallEntry(path.stem, replay=path)
-    play(shell, [entry], entry)
+    def play_from_command_line(self, wall: "Wall", ghost: Path | None) -> None:
+        """Climb a wall with the clock already running, perhaps against a replay."""
+        from climber.app.play.playlist import Playlist
+        from climber.app.play.scene import PlayScene
 
+        playlist = Playlist.starting_with(wall, ghost)
+        self._shell.push(PlayScene(self._shell, playlist, self._after_climb, direct=True))
 
-def leave(climb: "PlayScene") -> None:
-    """Go from a climb to the levels, or to the editor that it came from."""
-    from climber.app.menus.picker import LevelPicker
+    def start_tutorial(self) -> None:
+        from climber.app.entries import lessons
 
-    shell = climb.shell
-    climb.leave()
-    if climb.keeps_records and (climb.tutor or not isinstance(shell.top, LevelPicker)):
-        shell.pop_to(None)
-        shell.push(title(shell))
-        picker(shell)
+        self.play(lessons(), lessons()[0])
 
+    def open_dropped_file(self, path: Path) -> None:
+        """Climb a wall file that was dropped on the window, or race a replay."""
+        from climber.app.entries import WallEntry
+        from climber.app.menus.page import MenuPage
+        from climber.app.play.scene import PlayScene
 
-def settings(shell: "Shell") -> None:
-    from climber.app.menus.settings import SettingsPage
+        if not all(isinstance(scene, MenuPage | PlayScene) for scene in self._shell.scenes):
+            return  # the editor is open, and must not be closed behind its user's back
+        is_wall = path.suffix.lower() == ".toml"
+        entry = WallEntry(path.stem, path=path) if is_wall else WallEntry(path.stem, replay=path)
+        self.play([entry], entry)
 
-    shell.push(SettingsPage(shell))
+    def _after_climb(self, was_lesson: bool) -> None:
+        """Stay in the picker that the climb came from. After a lesson, or with none, open one."""
+        from climber.app.menus.picker import LevelPicker
 
-
-def keys(shell: "Shell") -> None:
-    from climber.app.menus.keys import KeysPage
-
-    shell.push(KeysPage(shell))
-
-
-def edit(shell: "Shell", wall: Path | None = None) -> None:
-    from climber.app.editor.scene import EditorScene
-
-    shell.push(EditorScene(shell, wall))
+        shell = self._shell
+        if was_lesson or not (shell.scenes and isinstance(shell.top, LevelPicker)):
+            shell.pop_to(None)
+            shell.push(self.make_title())
+            self.open_picker()

@@ -1,10 +1,5 @@
 """One screen of the game: a menu, a climb or the editor."""
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from climber.app.shell import Shell
-
 WINDOW_EVENTS = (
     *("on_key_press", "on_key_release", "on_text", "on_text_motion"),
     *("on_mouse_press", "on_mouse_release", "on_mouse_drag", "on_mouse_motion", "on_mouse_scroll"),
@@ -17,9 +12,6 @@ class Scene:
     """Only the scene on top is drawn and hears events. The mouse is in the window's units."""
 
     shortest_frame = 1 / 60  # s, for a driver that does not wait for the display
-
-    def __init__(self, shell: "Shell") -> None:
-        self.shell = shell
 
     @property
     def captures_mouse(self) -> bool:

@@ -9,15 +9,15 @@ from typing import Any
 from pyglet.event import EVENT_HANDLED
 from pyglet.window import key
 
-from climber.app import navigation
-from climber.app.hud.messages import reading_time
 from climber.app.input.bindings import bindings_path, load_bindings
 from climber.app.input.button_map import labels_for
 from climber.app.input.gamepad import Gamepad
 from climber.app.saves.folder import Saves
 from climber.app.saves.options import Options
 from climber.app.scene import PAD_EVENTS, WINDOW_EVENTS, Scene
-from climber.app.ui.drawing import begin, toasts
+from climber.app.ui.drawing import toasts
+from climber.app.ui.layout import begin
+from climber.app.ui.reading_time import reading_time
 from climber.app.window.window import Window, key_names
 from climber.base.errors import InputError
 from climber.base.files.reading import user_folder
@@ -42,7 +42,10 @@ class Shell:
         settings: Settings,
         recorder: Recorder | None,
         quality: str,
+        make_title: Callable[["Shell"], Scene],
+        open_dropped_file: Callable[["Shell", Path], None],
     ) -> None:
+        self._make_title = make_title
         self.window, self.recorder = window, recorder
         self.settings = self.first_settings = settings
         self.governor = Governor(QUALITIES.get(quality, usual_quality()), fixed=quality != "auto")
@@ -64,13 +67,13 @@ class Shell:
         window.push_handlers(
             **{name: partial(self._pass_on, name) for name in WINDOW_EVENTS},
             **{name: partial(self._pad, name) for name in PAD_EVENTS},
-            on_file_drop=lambda x, y, paths: navigation.dropped(self, Path(paths[0])),
+            on_file_drop=lambda x, y, paths: open_dropped_file(self, Path(paths[0])),
         )
 
     @property
     def top(self) -> Scene:
         if not self.scenes:
-            self.scenes.append(navigation.title(self))
+            self.scenes.append(self._make_title(self))
         return self.scenes[-1]
 
     @property

@@ -20,7 +20,7 @@ from climber.wall.model import Wall
 
 if TYPE_CHECKING:
     from climber.app.play.scene import PlayScene
-    from climber.app.play.view import ClimbView
+    from climber.app.play.session import PlaySession
     from climber.app.shell import Shell
 
 SETTLING = 2.5  # s of play before the timing, in which the quality finds its level
@@ -94,27 +94,27 @@ class _Timer:
 
         game, now = self._shell.scenes[0], time.perf_counter()
         assert isinstance(game, PlayScene)
-        if game.stage and not self.first_shown:
-            self._begin(game, game.stage)
+        if game.session and not self.first_shown:
+            self._begin(game, game.session)
         elif now > self._end - self._seconds:
             ours = time.thread_time() - self._others.seconds
             self.readings.append((now, ours, time.process_time()))
         if now > self._end and len(self.readings) > 1:
             self._shell.window.on_close()
 
-    def _begin(self, game: "PlayScene", stage: "ClimbView") -> None:
+    def _begin(self, game: "PlayScene", session: "PlaySession") -> None:
         from climber.render.gl.objects import gl
 
         window = self._shell.window
         window.flip()
         self.first_shown = time.time()
         if source := script_beside(self._wall):
-            stage.script = climber.load_script(source, self._wall)
-        game.events.mouse = window.width / 2, window.height * 0.7
+            session.attempt.play_script(climber.load_script(source, self._wall))
+        game.input.state.mouse = window.width / 2, window.height * 0.7
         for call in DRIVER_CALLS:
             self._others.watch(gl, call)
         self._others.watch(window, "flip")
-        self._others.watch(stage.attempt, "advance")
+        self._others.watch(session.attempt, "advance")
         self._end = time.perf_counter() + SETTLING + self._seconds
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from climber import Command, InputError, Settings, load_wall
-from climber.app.hud.messages import HudMessages, reading_time
+from climber.app.hud.messages import HudMessages
 from climber.app.input.bindings import DEFAULT_KEYS, load_bindings
 from climber.app.input.climbing import BODY_SPEED, ClimbingInput
 from climber.app.input.cursor import HoldPicker, Pick
@@ -14,6 +14,7 @@ from climber.app.input.on_foot import OnFootInput
 from climber.app.play import live_settings
 from climber.app.play.attempt import Attempt
 from climber.app.play.playlist import Playlist
+from climber.app.ui.reading_time import reading_time
 from climber.base.terms import TICK, Event
 from climber.energy.laws import LAWS
 from climber.render.camera.camera import View
@@ -85,7 +86,7 @@ def test_the_drawn_body_moves_between_ticks(attempt):
     heights = []
     for _ in range(80):
         attempt.advance(TICK / 4, lambda _: Command(shift=(0, 0.005, 0)), assisted=False)
-        heights.append(attempt.shown().com[2])
+        heights.append(attempt.interpolated_frame().com[2])
     assert (np.diff(heights[40:]) > 0).all()
 
 

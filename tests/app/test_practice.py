@@ -4,8 +4,9 @@ import pytest
 
 from climber import Command, InputError, Settings, load_script, load_wall
 from climber.app.play.attempt import Attempt
-from climber.app.play.ghosts import best_take, top_seconds
-from climber.app.tutorial.lessons import LESSONS, LessonTracker
+from climber.app.saves.best_take import best_take, top_seconds
+from climber.app.tutorial.lessons import LESSONS
+from climber.app.tutorial.tracker import LessonTracker
 from climber.base.terms import TICK
 from climber.sim.replay.reader import load_replay
 from climber.sim.replay.rerun import verify

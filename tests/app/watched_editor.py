@@ -5,8 +5,8 @@ from contextlib import contextmanager
 import numpy as np
 from app import watched_game
 
-from climber.app import navigation
 from climber.app.game import open_shell
+from climber.app.navigation import Navigation
 
 describe_game = watched_game.describe
 
@@ -26,7 +26,7 @@ def describe(shell, frames, watched, texts):
         return (np.array(places)[..., :2] / shell.units * (1, -1) + (0, height - 1)).tolist()
 
     return state | {
-        "controls": {each.name: on_screen(each.box.middle) for each in editor.controls.regions},
+        "controls": {each.name: on_screen(each.box.middle) for each in editor.ui.widgets},
         "watched_pixels": on_screen(workspace.view.project(np.reshape(watched, (-1, 3)))),
         "placed": {id: list(hold.at) for id, hold in wall.holds.items()},
         "dirty": workspace.controller.document.dirty,
@@ -38,7 +38,7 @@ def describe(shell, frames, watched, texts):
 @contextmanager
 def open_editor(wall, settings, recorder, quality):
     with open_shell(settings, recorder, quality) as shell:
-        navigation.edit(shell, wall)
+        Navigation(shell).open_editor(wall)
         yield shell
 
 

@@ -28,7 +28,7 @@ def describe(shell, frames, watched, texts):
 
     (width, height), top, units = shell.window.get_size(), shell.top, shell.units
     game = next((scene for scene in reversed(shell.scenes) if isinstance(scene, PlayScene)), None)
-    controls = top.controls() if isinstance(top, MenuPage) else []
+    controls = top.widgets() if isinstance(top, MenuPage) else []
 
     def label(control):
         return control.value if control.name.startswith("#") else control.name
@@ -45,20 +45,22 @@ def describe(shell, frames, watched, texts):
             for c in controls
         },
         "values": {label(c): c.value for c in controls},
-        "notes": {label(c): c.note for c in controls},
+        "notes": {label(c): c.tip for c in controls},
         "chosen": label(top.focused(controls)) if controls else None,
         "texts": texts,
         "labels": dict(shell.labels),
         "notices": list(shell.notices),
     }
-    if game is None or game.stage is None:
+    if game is None or game.session is None:
         return state
-    stage, frame = game.stage, game.stage.attempt.frame
-    wall = stage.attempt.wall
+    session = game.session
+    frame = session.attempt.frame
+    wall = session.attempt.wall
 
     def on_screen(points):
         return (
-            stage.view.project(np.reshape(points, (-1, 3)))[:, :2] * (1, -1) + (0, height - 1)
+            session.view.view.project(np.reshape(points, (-1, 3)))[:, :2] * (1, -1)
+            + (0, height - 1)
         ).tolist()
 
     return state | {
@@ -66,13 +68,13 @@ def describe(shell, frames, watched, texts):
         "tick": frame.tick,
         "outcome": frame.outcome,
         "state": frame.state,
-        "states": stage.attempt.states,
+        "states": session.attempt.states,
         "look": frame.look.tolist(),
         "captured": shell.window.captured,
         "can_pull_on": frame.can_pull_on,
         "holds": frame.holds,
         "aimed_holds": frame.aimed_holds,
-        "aiming": stage.climbing_input.aiming,
+        "aiming": session.commands.climbing.aiming,
         "com": frame.com.tolist(),
         "tips": frame.tips.tolist(),
         "tip_pixels": on_screen(frame.tips),
@@ -85,32 +87,32 @@ def describe(shell, frames, watched, texts):
         "loads": frame.loads.tolist(),
         "aimed_capacities": frame.aimed_capacities.tolist(),
         "panel_shifts": frame.panel_shifts.tolist(),
-        "seen": [f"{event.kind} {event.limb}".strip() for event in stage.attempt.history],
-        "tags": stage.tags,
-        "slips": game.messages.slips,
-        "description": game.messages.description,
+        "seen": [f"{event.kind} {event.limb}".strip() for event in session.attempt.history],
+        "tags": session.view.tags,
+        "slips": session.messages.slips,
+        "description": session.messages.description,
         "keyjoints": frame.keyjoints.tolist(),
         "targets": frame.targets.tolist(),
         "reach": frame.reach.tolist(),
         "budget": frame.budget.tolist(),
-        "gauges": game.dashboard.gauges.joules.tolist(),
-        "settings": stage.attempt.simulation.settings.flat(),
-        "pixels": dict(zip(wall.holds, on_screen(stage.picker.grip_points), strict=True)),
-        "eye": stage.view.eye.tolist(),
-        "focus": stage.view.focus.tolist(),
-        "advice": game.dashboard.advice,
+        "gauges": game.hud.gauges.joules.tolist(),
+        "settings": session.attempt.simulation.settings.flat(),
+        "pixels": dict(zip(wall.holds, on_screen(session.view.picker.grip_points), strict=True)),
+        "eye": session.view.view.eye.tolist(),
+        "focus": session.view.view.focus.tolist(),
+        "advice": game.hud.advice,
         "paused": state["scene"] == "PauseMenu",
-        "step": game.tutor and game.tutor.index,
-        "score": stage.attempt.score,
-        "aids": stage.attempt.aids,
-        "ghosts": [ghost.name for ghost in stage.ghosts],
-        "hints": [[hint.limb, hint.hold] for hint in game.guide.hints],
-        "thinking": game.guide.asked,
+        "step": session.lesson and session.lesson.index,
+        "score": session.attempt.score,
+        "aids": session.attempt.aids,
+        "ghosts": [ghost.name for ghost in session.ghosts.loaded],
+        "hints": [[hint.limb, hint.hold] for hint in session.solver_help.hints],
+        "thinking": session.solver_help.request,
         "clipped": frame.rope and frame.rope.clipped,
-        "cursor": [game.events.mouse[0], height - 1 - game.events.mouse[1]],
+        "cursor": [game.input.state.mouse[0], height - 1 - game.input.state.mouse[1]],
         "figures": shell.options.figures,
-        "overlay": game.overlay,
-        "assisted": game.assisted,
+        "overlay": game.show_forces,
+        "assisted": session.assisted,
     }
 
 

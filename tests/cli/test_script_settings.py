@@ -7,7 +7,8 @@ import pytest
 from experiments import read_csv
 
 from climber import InputError, Settings, Simulation, lab, load_replay, load_wall, run
-from climber.app.play.ghosts import best_take, record_solution
+from climber.app.play.ghosts import record_solution
+from climber.app.saves.best_take import best_take
 from climber.app.window.display import NoDisplayError
 from climber.sim.scripts.reader import parse_script
 from climber.solver import solve

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pyglet.window import key, mouse
 
@@ -12,15 +11,13 @@ from climber.app.editor.cards import toolbox
 from climber.app.editor.cards.dialog import KEYS, Dialog
 from climber.app.editor.file_actions import FileActions
 from climber.app.editor.workspace import Workspace
-from climber.app.menus import controls_help
-from climber.app.play.input_state import MOST_NOTCHES, ORBIT_PER_PIXEL, ZOOM_PER_NOTCH
+from climber.app.input.mouse import MOST_NOTCHES, ORBIT_PER_PIXEL, ZOOM_PER_NOTCH
 from climber.app.scene import Scene
-from climber.app.ui.widget_layer import Controls
+from climber.app.shell import Shell
+from climber.app.ui.loading_screen import draw_loading_screen
+from climber.app.ui.widget_layer import WidgetLayer
 from climber.app.window.window import key_name
 from climber.base.errors import InputError
-
-if TYPE_CHECKING:
-    from climber.app.shell import Shell
 
 TOOLS = {name: tool for tool, name in toolbox.KEYS.items()}
 ARROWS = {"LEFT": (-1, 0), "RIGHT": (1, 0), "UP": (0, 1), "DOWN": (0, -1)}
@@ -37,13 +34,13 @@ class EditorScene(Scene):
 
     def __init__(
         self,
-        shell: "Shell",
+        shell: Shell,
         wall: str | Path | None = None,
         encoding: str | None = None,
         force: bool = False,
     ) -> None:
-        super().__init__(shell)
-        self.controls = Controls(shell.sketch)
+        self.shell = shell
+        self.ui = WidgetLayer(shell.sketch)
         self.workspace: Workspace | None = None
         self.files = FileActions(wall, self._show_message, shell.notify, encoding, force)
         self._panning: set[str] = set()
@@ -54,7 +51,7 @@ class EditorScene(Scene):
         return self.workspace is None or self.workspace.picture.wall is None
 
     def frame(self, seconds: float) -> None:
-        self.controls.layout = self.shell.window.layout
+        self.ui.layout = self.shell.window.layout
         try:
             self.files.update()
         except InputError as error:
@@ -66,7 +63,7 @@ class EditorScene(Scene):
             self.workspace.update(seconds)
         if self.workspace is None or self.loading:
             self._loading_for += seconds
-            controls_help.loading(self.shell.sketch, "the wall", self._loading_for, None)
+            draw_loading_screen(self.shell.sketch, "the wall", self._loading_for, None)
             return
         for name in self._panning:
             right, up = (way * PAN_SPEED * min(seconds, 0.1) for way in PANS[name])
@@ -74,7 +71,7 @@ class EditorScene(Scene):
         self._idle_seconds = 0.0 if self._panning else self._idle_seconds + seconds
         self.workspace.draw(self._commands(self.workspace))
         if dialog := self.files.dialog:
-            dialog.draw(self.controls, lambda answer: partial(self.files.answer, answer))
+            dialog.draw(self.ui, lambda answer: partial(self.files.answer, answer))
 
     def rest(self, spent: float) -> float:
         """Left alone it draws seldom, which leaves the processor to the solver."""
@@ -88,7 +85,7 @@ class EditorScene(Scene):
         self._idle_seconds = 0.0
 
     def close(self) -> None:
-        self.controls.finish_entry()
+        self.ui.finish_entry()
         self.files.close()
         if self.workspace:
             self.workspace.close()
@@ -102,13 +99,13 @@ class EditorScene(Scene):
             if entering or name == "ESCAPE":
                 self.files.answer(next(iter(dialog.answers)) if entering else dialog.escape)
         elif accelerated:
-            self.controls.finish_entry()
+            self.ui.finish_entry()
             self._shortcut(workspace, name, shifted=bool(modifiers & key.MOD_SHIFT))
-        elif self.controls.entry:
+        elif self.ui.entry:
             if entering or name == "TAB":
-                self.controls.finish_entry()
+                self.ui.finish_entry()
             elif name == "ESCAPE":
-                self.controls.entry = None
+                self.ui.entry = None
         elif not modifiers & key.MOD_ALT:
             self._key(workspace, name, fine=bool(modifiers & key.MOD_SHIFT))
 
@@ -116,36 +113,36 @@ class EditorScene(Scene):
         self._panning.discard(key_name(symbol))
 
     def on_text(self, text: str) -> None:
-        if self.controls.entry:
-            self.controls.entry.type(text)
+        if self.ui.entry:
+            self.ui.entry.type(text)
 
     def on_text_motion(self, motion: int) -> None:
         """Unlike a press, this repeats while a key is held."""
         self._idle_seconds = 0.0
-        if entry := self.controls.entry:
+        if entry := self.ui.entry:
             if motion in (key.MOTION_BACKSPACE, key.MOTION_DELETE):
-                entry.rub_out()
-            entry.fresh = False
+                entry.backspace()
+            entry.all_selected = False
         elif (name := key_name(motion)) in ARROWS:
             self._arrow(*ARROWS[name], fine=False)
 
     def on_mouse_motion(self, x: float, y: float, dx: float, dy: float) -> None:
-        self.controls.mouse, self._idle_seconds = (x * self.shell.units, y * self.shell.units), 0.0
+        self.ui.mouse, self._idle_seconds = (x * self.shell.units, y * self.shell.units), 0.0
 
     def on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
         self.on_mouse_motion(x, y, 0, 0)
         if button != mouse.LEFT or (workspace := self._ready_workspace()) is None:
             return
-        region, entry = self.controls.hovered, self.controls.entry
-        if entry and region and region.name == entry.name:
-            entry.fresh = False
+        widget, entry = self.ui.hovered, self.ui.entry
+        if entry and widget and widget.name == entry.name:
+            entry.all_selected = False
             return
-        self.controls.finish_entry()
-        if region and region.click:
-            if not self.files.dialog or region.name in self.files.dialog.answers:
+        self.ui.finish_entry()
+        if widget and widget.activate:
+            if not self.files.dialog or widget.name in self.files.dialog.answers:
                 self.shell.speaker.cue("move")
-                region.click()
-        elif not (region or entry or self.files.dialog):
+                widget.activate()
+        elif not (widget or entry or self.files.dialog):
             workspace.controller.press(workspace.pointer)
 
     def on_mouse_drag(
@@ -174,10 +171,10 @@ class EditorScene(Scene):
         notches = min(max(scroll_y, -MOST_NOTCHES), MOST_NOTCHES)
         if (workspace := self._ready_workspace()) is None or workspace.controller.dragging:
             return
-        if region := self.controls.hovered:
+        if widget := self.ui.hovered:
             self._notches, whole = math.modf(self._notches + notches)  # a trackpad sends fractions
-            if region.scroll and whole:
-                region.scroll(int(whole))
+            if widget.adjust and whole:
+                widget.adjust(int(whole))
         else:
             surface = workspace.controller.picker.surface(workspace.pointer)
             on_wall = surface and (surface.panel or surface.is_rock)
@@ -208,8 +205,8 @@ class EditorScene(Scene):
         old, document = self.workspace, self.files.document
         if (old and old.controller.document) is document:
             return
-        self.workspace = Workspace(self.shell, self.controls, document) if document else None
-        self.controls.entry, self.controls.regions = None, []
+        self.workspace = Workspace(self.shell, self.ui, document) if document else None
+        self.ui.entry, self.ui.widgets = None, []
         if document:
             self.shell.show_scan_notes(document.wall)
         if old:

@@ -2,25 +2,25 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from climber.app.editor.cards import bars, toolbox
 from climber.app.editor.cards.inspector import Inspector
 from climber.app.editor.cards.solver_report import SolverReport
-from climber.app.editor.start_check import SolverCheck, StartCheck, StartResult
+from climber.app.editor.solver_check import SolverCheck
+from climber.app.editor.start_check import StartCheck, StartResult
 from climber.app.editor.tools import clicks, drags
 from climber.app.editor.tools.controller import EditController
 from climber.app.editor.tools.picking import Pointer
+from climber.app.editor.try_out import TryOutScene
 from climber.app.editor.viewport.camera import OrbitCamera
 from climber.app.editor.viewport.marks import EditorMarks
 from climber.app.editor.viewport.wall_picture import WallPicture
-from climber.app.hud.messages import reading_time
-from climber.app.play.scene import try_out
-from climber.app.ui.drawing import GAP
-from climber.app.ui.widget import Box
-from climber.app.ui.widget_layer import Controls
+from climber.app.shell import Shell
+from climber.app.ui.layout import GAP, Box
+from climber.app.ui.reading_time import reading_time
+from climber.app.ui.widget_layer import WidgetLayer
 from climber.base.errors import InputError
 from climber.base.terms import HANDS
 from climber.editor import route
@@ -32,9 +32,6 @@ from climber.sim.frame import Frame
 from climber.sim.scripts.reader import parse_script
 from climber.wall.model import HOLD_KINDS, Hold, Wall
 
-if TYPE_CHECKING:
-    from climber.app.shell import Shell
-
 CARD_WIDTH = 252
 LEAST_REPORT = 110  # units of height
 VIEW_HINT = "Right-drag to look, scroll to zoom."
@@ -43,8 +40,8 @@ VIEW_HINT = "Right-drag to look, scroll to zoom."
 class Workspace:
     """All that is replaced when another wall is opened."""
 
-    def __init__(self, shell: "Shell", controls: Controls, document: Document) -> None:
-        self._shell, self._controls = shell, controls
+    def __init__(self, shell: Shell, ui: WidgetLayer, document: Document) -> None:
+        self._shell, self._ui = shell, ui
         self.controller, self.camera = (
             EditController(document, self.show_message),
             OrbitCamera(document.wall),
@@ -58,12 +55,12 @@ class Workspace:
     @property
     def view(self) -> View:
         """In the sketch's units."""
-        sketch = self._controls.sketch
+        sketch = self._ui.sketch
         return self.camera.view(round(sketch.width), round(sketch.height))
 
     @property
     def pointer(self) -> Pointer:
-        return Pointer(self.view, *self._controls.mouse)
+        return Pointer(self.view, *self._ui.mouse)
 
     @property
     def problem(self) -> str:
@@ -89,7 +86,7 @@ class Workspace:
         elif self.start and not self.start.frame:
             self.show_message(f"It cannot be climbed yet. {self.start.problem}")
         else:
-            try_out(self._shell, self.controller.document.as_read())
+            self._shell.push(TryOutScene(self._shell, self.controller.document.as_read()))
 
     def ask_solver(self) -> None:
         """Set the solver to work."""
@@ -123,30 +120,30 @@ class Workspace:
         self.message = self.message if self._message_seconds > 0 else ""
 
     def draw(self, commands: Mapping[str, Callable[[], None]]) -> None:
-        controls, controller, sketch = self._controls, self.controller, self._controls.sketch
-        hovered, pointer = controls.hovered, self.pointer
-        controls.regions = []
+        ui, controller, sketch = self._ui, self.controller, self._ui.sketch
+        hovered, pointer = ui.hovered, self.pointer
+        ui.widgets = []
         self.picture.draw(pointer.view, sketch.pixels, self._shell.quality, self._ghost())
         self._draw_marks(
             EditorMarks(sketch, pointer.view, controller.wall), None if hovered else pointer
         )
         sketch.flush()
         top, right = sketch.height - bars.HEIGHT - GAP, sketch.width - GAP - CARD_WIDTH
-        bars.commands(controls, controller.document, commands, ready=not self.problem)
-        toolbox.draw(controls, controller, GAP, top, self._wanted_tool())
-        below = Inspector(controls, controller).draw(right, top, CARD_WIDTH) - 2 * GAP
+        bars.draw_toolbar(ui, controller.document, commands, ready=not self.problem)
+        toolbox.draw(ui, controller, GAP, top, self._wanted_tool())
+        below = Inspector(ui, controller).draw(right, top, CARD_WIDTH) - 2 * GAP
         if self.report and below > LEAST_REPORT:
-            self.report.draw(controls, controller, Box(right, GAP, CARD_WIDTH, below))
+            self.report.draw(ui, controller, Box(right, GAP, CARD_WIDTH, below))
         left = toolbox.WIDTH + 2 * GAP
         hint = (hovered and hovered.tip) or f"{clicks.HINTS[controller.tool]} {VIEW_HINT}"
-        bars.advice(controls, Box(left, GAP, right - GAP - left, 0), *self._headline(), hint)
+        bars.draw_advice(ui, Box(left, GAP, right - GAP - left, 0), *self._headline(), hint)
 
     def _headline(self) -> tuple[str, Colour]:
         if self.message:
             return self.message, WHITE
         if problem := self.controller.document.warning or self.problem:
             return problem, WARNING
-        spell = self._controls.layout.spell
+        spell = self._ui.layout.spell
         if self.controller.wall.spawn:
             return spell("Ready. Press {T} to try it."), GOOD
         return spell("Ready. Press {T} to climb it, or {G} to ask whether it goes."), GOOD
@@ -201,4 +198,4 @@ class Workspace:
     def _watch(self) -> None:
         if self.report and (solution := self.report.check.solution):
             wall = self.report.check.wall
-            try_out(self._shell, wall, parse_script(solution.script, wall))
+            self._shell.push(TryOutScene(self._shell, wall, parse_script(solution.script, wall)))

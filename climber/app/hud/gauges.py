@@ -6,8 +6,8 @@ import numpy as np
 
 from climber.app.hud.grip_preview import ROUNDING
 from climber.app.hud.messages import LIMB_NAMES
-from climber.app.play.live_settings import cancel_shares
-from climber.app.ui.drawing import GAP, LEFT_WIDTH, MARGIN, bar, panel, strain_colour
+from climber.app.ui.drawing import bar, panel, strain_colour
+from climber.app.ui.layout import GAP, LEFT_WIDTH, MARGIN
 from climber.base.terms import HANDS, KEYJOINTS
 from climber.base.vectors import easing
 from climber.render.gl.sketch import SMALL, Sketch
@@ -171,3 +171,9 @@ def _holding(frame: Frame, limb: int) -> str:
     names = {"face": "palm" if limb in HANDS else "smear", "foot": "chip"}
     kind = frame.hold_kinds[limb] or ""
     return names.get(kind, kind)
+
+
+def cancel_shares(settings: Settings) -> list[float]:
+    """The share that each keyjoint has, its own or the drive's."""
+    own = (getattr(settings.drive, keyjoint).cancel_share for keyjoint in KEYJOINTS)
+    return [settings.drive.cancel_share if share is None else share for share in own]

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Collection, Iterable, Mapping
 
+from climber.app.ui.reading_time import reading_time
 from climber.base.terms import LIMBS
 from climber.sim.frame import Event
 
 NOTICE_SECONDS = 2.5
 TIP_SECONDS = 8.0  # for one that asks for no deed
-READING = (4.0, 0.4)  # s to notice a text, and for each word of it
 MOST_SLIPS = 2  # shown at once. The first is the cause; the rest mostly follow from it.
 PULLING_ON = 1.0  # s after leaving the ground in which a grab is not the player's own
 SAME_FALL = 1.5  # s within which slips belong together
@@ -34,11 +34,6 @@ TIPS = (
     "Get both hands to the chequered finish. Shift and a button moves a foot yourself.",
     "{dyno} jumps for the hold under the cursor, and {chalk} chalks up. {help} shows the rest.",
 )
-
-
-def reading_time(text: str) -> float:
-    """Seconds for a player whose eyes are mostly elsewhere."""
-    return READING[0] + READING[1] * len(text.split())
 
 
 class HudMessages:

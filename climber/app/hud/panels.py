@@ -4,20 +4,9 @@ import math
 from collections.abc import Mapping, Sequence
 
 from climber.app.hud import gauges
-from climber.app.ui.drawing import (
-    GAP,
-    LEFT_WIDTH,
-    MARGIN,
-    RIGHT_WIDTH,
-    ROW_HEIGHT,
-    clipped,
-    key_caps,
-    key_caps_width,
-    panel,
-    paragraph,
-    pitch,
-    wrapped,
-)
+from climber.app.ui.drawing import key_caps, key_caps_width, panel
+from climber.app.ui.layout import GAP, LEFT_WIDTH, MARGIN, RIGHT_WIDTH, ROW_HEIGHT
+from climber.app.ui.text import clipped, line_height, paragraph, wrapped
 from climber.base.terms import FEET, HANDS
 from climber.base.vectors import length
 from climber.render.camera.view import View
@@ -71,7 +60,7 @@ class HudPanels:
 
     def _lesson(self, heading: str, steps: int, done: int, text: str) -> None:
         sketch, top, width = self._sketch, self._sketch.height - MARGIN, gauges.BRIEF_WIDTH
-        height = 76 + pitch(NORMAL) * len(wrapped(sketch, text, NORMAL, width - 28))
+        height = 76 + line_height(NORMAL) * len(wrapped(sketch, text, NORMAL, width - 28))
         sketch.box(MARGIN - 2, top - height - 2, width + 4, height + 4, WARNING, 1.0, 12)
         sketch.box(MARGIN, top - height, width, height, INK, 1.0, 10)
         sketch.text(heading, MARGIN + 14, top - 32, LARGE)

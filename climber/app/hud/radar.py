@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from climber.app.ui.drawing import MARGIN, panel
+from climber.app.ui.drawing import panel
+from climber.app.ui.layout import MARGIN
 from climber.render.gl.glass import Glazier
 from climber.render.gl.sketch import Sketch
 from climber.render.materials.palette import INK, WHITE, alarm_colour, rgb

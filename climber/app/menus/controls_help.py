@@ -1,13 +1,18 @@
-"""What covers the game: loading, and the list of controls."""
+"""The page that lists the controls: for climbing, on foot and on a gamepad."""
 
-import math
 from collections.abc import Mapping, Sequence
 
-from climber.app.ui.drawing import bar, key_caps
-from climber.render.gl.sketch import HUGE, NORMAL, SMALL, Sketch
-from climber.render.materials.palette import GOOD, INK, LIMB_COLOURS, MUTED, WARNING, WHITE
+from climber.app.input.button_map import labels_for
+from climber.app.menus.keys import KeysPage
+from climber.app.menus.overlay import Climb, OverlayMenu
+from climber.app.menus.page import SHEET_WIDTH
+from climber.app.shell import Shell
+from climber.app.ui.drawing import key_caps
+from climber.app.ui.layout import Box
+from climber.app.ui.widget import Widget
+from climber.render.gl.sketch import NORMAL, Sketch
+from climber.render.materials.palette import WARNING
 
-PROGRESS_WIDTH = 320  # units
 _GAME = (
     ("{restart} {checkpoint}", "Restart, back to the last clip"),
     ("{rewind}", "Rewind (practice)"),
@@ -130,22 +135,44 @@ CONTROLS: Mapping[str, Sequence[Mapping[str, Sequence[tuple[str, str]]]]] = {
 }
 
 
-def loading(sketch: Sketch, name: str, seconds: float, compiled: float | None) -> None:
-    """A screen that keeps moving while a simulation is made, and perhaps some share compiled."""
-    x, y = sketch.width / 2, sketch.height / 2
-    sketch.clear(INK)
-    sketch.text("CLIMBER", x, y + 50, HUGE, WHITE, 0.5)
-    for limb, colour in enumerate(LIMB_COLOURS):
-        lift = max(math.sin(5 * seconds - limb), 0.0)
-        sketch.circle(x + 30 * limb - 45, y + 14 * lift, 8, colour)
-    sketch.text(f"Loading {name}", x, y - 50, NORMAL, WHITE, 0.5)
-    if compiled is not None:
-        bar(sketch, x - PROGRESS_WIDTH / 2, y - 84, PROGRESS_WIDTH, compiled, GOOD)
-        why = f"Compiling the physics, for the first start only: {compiled:.0%}"
-        sketch.text(why, x, y - 112, SMALL, MUTED, 0.5)
+class ControlsHelp(OverlayMenu):
+    """It opens at the tab for the way that the player is playing."""
+
+    def __init__(self, shell: Shell, climb: Climb, *, on_foot: bool) -> None:
+        super().__init__(shell, climb)
+        shell.speaker.hush()
+        self._tab = "Gamepad" if shell.using_pad else "On foot" if on_foot else "Climbing"
+        self.focus = self._tab
+
+    def widgets(self) -> list[Widget]:
+        shell = self.shell
+        if self.focus in CONTROLS:
+            self._tab = self.focus
+        tabs = []
+        for index, name in enumerate(CONTROLS):
+            x = self.left + SHEET_WIDTH - 142 * (len(CONTROLS) - index) + 8
+            box = Box(x, shell.sketch.height - 68, 134, 40)
+            tabs.append(Widget(name, box, selected=name == self._tab))
+        box = Box(self.left + 148, 20, 180, 44)
+        change_keys = Widget("Change keys", box, lambda: shell.push(KeysPage(shell)))
+        return [*tabs, self.back_button(), change_keys]
+
+    def paint(self, seconds: float) -> None:
+        sketch = self.shell.sketch
+        self.paint_sheet("Controls")
+        labels = labels_for(self.shell.bindings, pad=False, one_button=False)
+        _draw_table(sketch, labels, self._tab, self.left, sketch.height - 108)
+
+    def on_action(self, action: str) -> None:
+        if action in ("pause", "help"):
+            self.back()
+        else:
+            super().on_action(action)
 
 
-def controls(sketch: Sketch, labels: Mapping[str, str], kind: str, left: float, top: float) -> None:
+def _draw_table(
+    sketch: Sketch, labels: Mapping[str, str], kind: str, left: float, top: float
+) -> None:
     """One kind of controls, in two columns."""
     for (x, indent), groups in zip(((left, 150), (left + 428, 105)), CONTROLS[kind], strict=True):
         y = top

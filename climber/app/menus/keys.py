@@ -1,18 +1,16 @@
 """The page on which keys are rebound."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from pyglet.window import key
 
 from climber.app.input.bindings import DEFAULT_KEYS, FIXED_KEYS
 from climber.app.menus.page import SHEET_WIDTH, MenuPage
-from climber.app.ui.widget import Box, Control
+from climber.app.shell import Shell
+from climber.app.ui.layout import Box
+from climber.app.ui.widget import Widget
 from climber.app.window.keyboard_layout import NO_KEY
 from climber.app.window.window import SYMBOLS, key_name
-
-if TYPE_CHECKING:
-    from climber.app.shell import Shell
 
 COLUMNS, ROW, GAP = 3, 35, 8  # the last two in units
 NAMES = {
@@ -31,29 +29,29 @@ def name_of(action: str) -> str:
 
 
 class KeysPage(MenuPage):
-    def __init__(self, shell: "Shell") -> None:
+    def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self.listening: str | None = None  # the action that the next key is for
 
-    def controls(self) -> list[Control]:
+    def widgets(self) -> list[Widget]:
         rows, width = -(-len(DEFAULT_KEYS) // COLUMNS), (SHEET_WIDTH + GAP) / COLUMNS
-        labels, top, controls = self.shell.bindings.labels, self.shell.sketch.height - 116, []
+        labels, top, widgets = self.shell.bindings.labels, self.shell.sketch.height - 116, []
         for index, action in enumerate(DEFAULT_KEYS):
             place, row = divmod(index, rows)
             box = Box(self.left + place * width, top - row * ROW, width - GAP, ROW - 4)
             listening = action == self.listening
             value = "Press a key" if listening else labels[action]
-            note = (
+            tip = (
                 "Esc keeps it as it is."
                 if listening
                 else "The arrows, Shift, Esc, F1 and F11 are fixed."
             )
-            controls.append(
-                Control(name_of(action), box, partial(self._listen, action), value=value, note=note)
+            widgets.append(
+                Widget(name_of(action), box, partial(self._listen, action), value=value, tip=tip)
             )
         box = Box(self.left + SHEET_WIDTH - 180, 20, 180, 44)
-        reset = Control("Reset all keys", box, partial(self.shell.change_options, keys={}))
-        return [*controls, self.back_button(), reset]
+        reset = Widget("Reset all keys", box, partial(self.shell.change_options, keys={}))
+        return [*widgets, self.back_button(), reset]
 
     def paint(self, seconds: float) -> None:
         if self.listening:
@@ -86,9 +84,9 @@ class KeysPage(MenuPage):
         else:
             super().on_pad_press(button)
 
-    def choose(self, control: Control, step: int = 1) -> None:
+    def choose(self, widget: Widget, step: int = 1) -> None:
         self.listening = None
-        super().choose(control, step)
+        super().choose(widget, step)
 
     def _listen(self, action: str) -> None:
         self.listening = action

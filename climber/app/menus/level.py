@@ -2,23 +2,21 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
-from climber.app import navigation
 from climber.app.entries import WallEntry
+from climber.app.menus.navigator import Navigator
 from climber.app.menus.page import MenuPage
 from climber.app.menus.previews import Previews, WallFacts
 from climber.app.menus.settings import ROWS, setting
 from climber.app.saves.progress import WallBests
-from climber.app.ui.buttons import medal
-from climber.app.ui.drawing import paragraph
-from climber.app.ui.widget import Box, Control, column
+from climber.app.shell import Shell
+from climber.app.ui.drawing import medal
+from climber.app.ui.layout import Box, column
+from climber.app.ui.text import paragraph
+from climber.app.ui.widget import Widget
 from climber.levels import MEDALS
 from climber.render.gl.sketch import NORMAL, SMALL
 from climber.render.materials.palette import BAD, GOOD, MUTED, WHITE
-
-if TYPE_CHECKING:
-    from climber.app.shell import Shell
 
 PICTURE = (480, 320)  # units, as is every length here
 RIGHT, RIGHT_WIDTH = 510, 350
@@ -26,9 +24,15 @@ RIGHT, RIGHT_WIDTH = 510, 350
 
 class LevelPage(MenuPage):
     def __init__(
-        self, shell: "Shell", shelf: Sequence[WallEntry], entry: WallEntry, previews: Previews
+        self,
+        shell: Shell,
+        navigator: Navigator,
+        shelf: Sequence[WallEntry],
+        entry: WallEntry,
+        previews: Previews,
     ) -> None:
         super().__init__(shell)
+        self._navigator = navigator
         self._shelf, self._entry, self._previews = shelf, entry, previews
 
     @property
@@ -36,22 +40,22 @@ class LevelPage(MenuPage):
         return self._previews.facts.get(self._entry, WallFacts())
 
     @property
-    def record(self) -> WallBests:
+    def bests(self) -> WallBests:
         return self.shell.saves.progress.of(self.facts.key)
 
-    def controls(self) -> list[Control]:
+    def widgets(self) -> list[Widget]:
         box = column(self.left + RIGHT, self.shell.sketch.height - 80, RIGHT_WIDTH)
-        controls, path = [], self._entry.path
+        widgets, path = [], self._entry.path
         if not self.facts.problem:
-            note = "Rewind and ask for hints freely. No best is kept."
-            controls += [
-                Control("Climb", box(), partial(self._play, practice=False)),
-                Control("Practise", box(), partial(self._play, practice=True), note=note),
+            tip = "Rewind and ask for hints freely. No best is kept."
+            widgets += [
+                Widget("Climb", box(), partial(self._play, practice=False)),
+                Widget("Practise", box(), partial(self._play, practice=True), tip=tip),
                 setting(self.shell, ROWS["ghost"], box()),
             ]
         if path:
-            controls.append(Control("Edit", box(), self._edit, note="Open it in the wall editor."))
-        return [*controls, self.back_button()]
+            widgets.append(Widget("Edit", box(), self._edit, tip="Open it in the wall editor."))
+        return [*widgets, self.back_button()]
 
     def paint(self, seconds: float) -> None:
         sketch, entry, facts, left = self.shell.sketch, self._entry, self.facts, self.left
@@ -63,10 +67,10 @@ class LevelPage(MenuPage):
         paragraph(
             sketch, facts.problem or facts.description, left, top - 14, PICTURE[0], colour=colour
         )
-        level, record, x, y = entry.level, self.record, left + RIGHT, top + 60
+        level, bests, x, y = entry.level, self.bests, left + RIGHT, top + 60
         columns = (
-            (x + 190, "Time", "{:.1f} s", record.seconds, level and level.seconds),
-            (x + 330, "Joules", "{:,.0f} J", record.joules, level and level.joules),
+            (x + 190, "Time", "{:.1f} s", bests.seconds, level and level.seconds),
+            (x + 330, "Joules", "{:,.0f} J", bests.joules, level and level.joules),
         )
         sketch.text("Your best", x, y - 34, NORMAL)
         for right, name, form, best, marks in columns:
@@ -85,8 +89,8 @@ class LevelPage(MenuPage):
 
     def _play(self, *, practice: bool) -> None:
         self.back()
-        navigation.play(self.shell, self._shelf, self._entry, practice=practice)
+        self._navigator.play(self._shelf, self._entry, practice=practice)
 
     def _edit(self) -> None:
         self.back()
-        navigation.edit(self.shell, self._entry.path)
+        self._navigator.open_editor(self._entry.path)

@@ -1,25 +1,24 @@
 """A menu, worked by mouse, keyboard or gamepad."""
 
 import time
-from typing import TYPE_CHECKING
 
 from pyglet.window import key, mouse
 
 from climber.app.scene import Scene
-from climber.app.ui.buttons import BACKDROP, VALUE_WIDTH, draw_control, heading
-from climber.app.ui.drawing import clipped
-from climber.app.ui.widget import Box, Control, neighbour
+from climber.app.shell import Shell
+from climber.app.ui.buttons import draw_menu_button, step_of_click
+from climber.app.ui.layout import Box
+from climber.app.ui.text import clipped, heading
+from climber.app.ui.widget import Widget, neighbour, widget_at
 from climber.render.gl.sketch import SMALL
-from climber.render.materials.palette import MUTED
+from climber.render.materials.palette import MUTED, rgb
 
-if TYPE_CHECKING:
-    from climber.app.shell import Shell
-
-WAYS = {"up": (0, 1), "down": (0, -1), "left": (-1, 0), "right": (1, 0)}
+DIRECTIONS = {"up": (0, 1), "down": (0, -1), "left": (-1, 0), "right": (1, 0)}
 ARROWS = {key.UP: "up", key.DOWN: "down", key.LEFT: "left", key.RIGHT: "right"}
 REPEAT_AFTER, REPEAT_EVERY = 0.4, 0.09  # s, of a way that is held
 PUSHED = 0.5  # of a stick's travel
 SHEET_WIDTH = 860  # units
+BACKDROP = rgb(0x161E2A)
 
 
 class MenuPage(Scene):
@@ -27,14 +26,14 @@ class MenuPage(Scene):
 
     shortest_frame = 1 / 40
 
-    def __init__(self, shell: "Shell") -> None:
-        super().__init__(shell)
+    def __init__(self, shell: Shell) -> None:
+        self.shell = shell
         self.focus = ""  # a control's name; the first has it if no other does
         self._pressed: str | None = None
         self._held, self._repeat_at = "", 0.0
-        self._stick = self._stick_way()  # one that is already pushed does nothing
+        self._stick = self._stick_direction()  # one that is already pushed does nothing
 
-    def controls(self) -> list[Control]:
+    def widgets(self) -> list[Widget]:
         raise NotImplementedError
 
     def paint(self, seconds: float) -> None:
@@ -54,70 +53,71 @@ class MenuPage(Scene):
         sketch = self.shell.sketch
         sketch.clear(BACKDROP)
         heading(sketch, title, self.left, sketch.height - 56, SHEET_WIDTH)
-        note = clipped(sketch, self.focused(self.controls()).note, SMALL, SHEET_WIDTH - 160)
-        sketch.text(note, self.left + 160, 37, SMALL, MUTED)
+        tip = clipped(sketch, self.focused(self.widgets()).tip, SMALL, SHEET_WIDTH - 160)
+        sketch.text(tip, self.left + 160, 37, SMALL, MUTED)
 
-    def back_button(self) -> Control:
-        return Control(
-            "Back",
-            Box(self.left, 20, 140, 44),
-            self.back,
-            value="B" if self.shell.using_pad else "Esc",
-        )
+    @property
+    def back_key(self) -> str:
+        """The label of the key or the gamepad's button that closes a menu."""
+        return "B" if self.shell.using_pad else "Esc"
 
-    def focused(self, controls: list[Control]) -> Control:
-        return next((each for each in controls if each.name == self.focus), controls[0])
+    def back_button(self) -> Widget:
+        return Widget("Back", Box(self.left, 20, 140, 44), self.back, value=self.back_key)
+
+    def focused(self, widgets: list[Widget]) -> Widget:
+        return next((each for each in widgets if each.name == self.focus), widgets[0])
 
     def frame(self, seconds: float) -> None:
-        if (way := self._stick_way()) != self._stick:
-            self._stick = way
-            self._hold(way)
+        if (direction := self._stick_direction()) != self._stick:
+            self._stick = direction
+            self._hold(direction)
         if self._held and time.monotonic() > self._repeat_at:
             self._repeat_at = time.monotonic() + REPEAT_EVERY
-            self.move(*WAYS[self._held])
+            self.move(*DIRECTIONS[self._held])
         self.paint(seconds)
         self.shell.sketch.flush()
-        focused = self.focused(controls := self.controls())
-        for control in controls:
-            if control.paint:
-                control.paint(control.box, control is focused)
+        focused = self.focused(widgets := self.widgets())
+        for widget in widgets:
+            if widget.paint:
+                widget.paint(widget.box, widget is focused)
             else:
-                draw_control(self.shell.sketch, control, focused=control is focused)
+                draw_menu_button(self.shell.sketch, widget, focused=widget is focused)
 
     @property
     def sets_quality(self) -> bool:
         return False
 
     def move(self, right: int, up: int) -> None:
-        focused = self.focused(controls := self.controls())
+        focused = self.focused(widgets := self.widgets())
         if right and focused.adjust:
             focused.adjust(right)
         else:
-            self.focus = neighbour(controls, focused, right, up).name
+            self.focus = neighbour(widgets, focused, right, up).name
         self.shell.speaker.cue("move")
 
-    def choose(self, control: Control, step: int = 1) -> None:
-        self.focus = control.name
+    def choose(self, widget: Widget, step: int = 1) -> None:
+        self.focus = widget.name
         self.shell.speaker.cue("choose")
-        if control.choose:
-            control.choose()
-        elif control.adjust:
-            control.adjust(step)
+        if widget.activate:
+            widget.activate()
+        elif widget.adjust:
+            widget.adjust(step)
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
         if symbol in ARROWS:
             self._hold(ARROWS[symbol])
         elif symbol in (key.ENTER, key.NUM_ENTER):
-            self.choose(self.focused(self.controls()))
+            self.choose(self.focused(self.widgets()))
         elif symbol == key.ESCAPE:
             self.shell.speaker.cue("back")
             self.back()
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
-        self.on_pad_release(ARROWS.get(symbol, "no way"))
+        if ARROWS.get(symbol) == self._held:
+            self._held = ""
 
     def on_pad_press(self, button: str) -> None:
-        if button in WAYS:
+        if button in DIRECTIONS:
             self._hold(button)
         elif button in ("a", "b"):
             self.on_key_press(key.ENTER if button == "a" else key.ESCAPE, 0)
@@ -127,33 +127,34 @@ class MenuPage(Scene):
             self._held = ""
 
     def on_mouse_motion(self, x: float, y: float, dx: float, dy: float) -> None:
-        if (control := self._under(x, y)) and control.name != self.focus and (dx or dy):
-            self.focus = control.name
+        if (widget := self._under(x, y)) and widget.name != self.focus and (dx or dy):
+            self.focus = widget.name
             self.shell.speaker.cue("move")
 
     def on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
-        control = self._under(x, y) if button == mouse.LEFT else None
-        self._pressed = control.name if control else None
+        widget = self._under(x, y) if button == mouse.LEFT else None
+        self._pressed = widget.name if widget else None
 
     def on_mouse_release(self, x: float, y: float, button: int, modifiers: int) -> None:
         pressed, self._pressed = self._pressed, None
-        if (control := self._under(x, y)) and control.name == pressed:
-            from_right = control.box.x + control.box.width - x * self.shell.units
-            self.choose(control, -1 if VALUE_WIDTH * 2 / 3 < from_right < VALUE_WIDTH + 20 else 1)
+        if (widget := self._under(x, y)) and widget.name == pressed:
+            self.choose(widget, step_of_click(widget, x * self.shell.units))
 
     def on_deactivate(self) -> None:
         self._held, self._pressed = "", None
 
-    def _under(self, x: float, y: float) -> Control | None:
+    def _under(self, x: float, y: float) -> Widget | None:
         units = self.shell.units
-        return next((c for c in self.controls() if c.box.holds(x * units, y * units)), None)
+        return widget_at(self.widgets(), x * units, y * units)
 
-    def _hold(self, way: str) -> None:
-        self._held, self._repeat_at = way, time.monotonic() + REPEAT_AFTER
-        if way:
-            self.move(*WAYS[way])
+    def _hold(self, direction: str) -> None:
+        self._held, self._repeat_at = direction, time.monotonic() + REPEAT_AFTER
+        if direction:
+            self.move(*DIRECTIONS[direction])
 
-    def _stick_way(self) -> str:
+    def _stick_direction(self) -> str:
         x, y = self.shell.gamepad.left
-        way = max(WAYS, key=lambda name: WAYS[name][0] * x + WAYS[name][1] * y)
-        return way if max(abs(x), abs(y)) > PUSHED and self.shell.focused else ""
+        direction = max(
+            DIRECTIONS, key=lambda name: DIRECTIONS[name][0] * x + DIRECTIONS[name][1] * y
+        )
+        return direction if max(abs(x), abs(y)) > PUSHED and self.shell.focused else ""

@@ -3,24 +3,24 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from functools import partial
-from typing import TYPE_CHECKING
 
 from pyglet.window import key
 
-from climber.app import entries, navigation
+from climber.app import entries
 from climber.app.background import in_background
 from climber.app.entries import WallEntry
 from climber.app.menus.level import LevelPage
+from climber.app.menus.navigator import Navigator
 from climber.app.menus.page import SHEET_WIDTH, MenuPage
 from climber.app.menus.previews import Previews, WallFacts
-from climber.app.ui.buttons import TILE, medal
-from climber.app.ui.drawing import clipped, paragraph
-from climber.app.ui.widget import Box, Control
+from climber.app.shell import Shell
+from climber.app.ui.buttons import TILE
+from climber.app.ui.drawing import medal
+from climber.app.ui.layout import Box
+from climber.app.ui.text import clipped, paragraph
+from climber.app.ui.widget import Widget
 from climber.render.gl.sketch import NORMAL, SMALL
 from climber.render.materials.palette import BAD, GOOD, INK, MUTED, UNSPENT, WARNING, WHITE
-
-if TYPE_CHECKING:
-    from climber.app.shell import Shell
 
 SHELVES = ("Lessons", "Levels", "Daily", "My walls", "Friends")
 COLUMNS, GAP = 4, 10
@@ -33,8 +33,9 @@ LONGEST_QUERY = 40
 class LevelPicker(MenuPage):
     """Typing filters the shelf."""
 
-    def __init__(self, shell: "Shell", shelf: str) -> None:
+    def __init__(self, shell: Shell, navigator: Navigator, shelf: str) -> None:
         super().__init__(shell)
+        self._navigator = navigator
         self.previews = Previews(shell.saves.cache / "pictures")
         self._scrolled = 0.0
         self._all: list[WallEntry] = []
@@ -54,7 +55,7 @@ class LevelPicker(MenuPage):
     def close(self) -> None:
         self.previews.close()
 
-    def controls(self) -> list[Control]:
+    def widgets(self) -> list[Widget]:
         top, left = self.shell.sketch.height, self.left
         cards = []
         for index in self._in_sight:
@@ -62,22 +63,20 @@ class LevelPicker(MenuPage):
             y = top - ABOVE - row * (CARD[1] + GAP) - CARD[1]
             entry, box = self.shown[index], Box(left + place * (CARD[0] + GAP), y, *CARD)
             facts = self.previews.facts.get(entry, WallFacts())
-            note = facts.problem or facts.description
+            tip = facts.problem or facts.description
             paint, choose = partial(self._card, entry), partial(self._choose, entry)
-            cards.append(
-                Control(f"#{index}", box, choose, value=entry.title, note=note, paint=paint)
-            )
+            cards.append(Widget(f"#{index}", box, choose, value=entry.title, tip=tip, paint=paint))
         tabs = [
-            Control(
+            Widget(
                 name,
                 Box(left + 118 * n, top - 64, 112, 40),
                 partial(self._open, name),
-                lit=name == self.shelf,
+                selected=name == self.shelf,
             )
             for n, name in enumerate(SHELVES)
         ]
         turns = [
-            Control(
+            Widget(
                 name,
                 Box(left + SHEET_WIDTH - 70 - 76 * (way < 0), 26, 70, 32),
                 partial(self._scroll, way * self._rows),
@@ -85,7 +84,7 @@ class LevelPicker(MenuPage):
             for name, way in (("Up", -1), ("Down", 1))
             if self._last_row
         ]
-        tabs.sort(key=lambda tab: not tab.lit)  # it has the focus on an empty shelf
+        tabs.sort(key=lambda tab: not tab.selected)  # it has the focus on an empty shelf
         return [*cards, *tabs, self.back_button(), *turns]
 
     def paint(self, seconds: float) -> None:
@@ -96,8 +95,8 @@ class LevelPicker(MenuPage):
         self.previews.want([self.shown[index] for index in self._in_sight])
         sketch, left, right = self.shell.sketch, self.left, self.left + SHEET_WIDTH
         super().paint(seconds)
-        note = self.focused(self.controls()).note
-        paragraph(sketch, note, left + 156, 62, SHEET_WIDTH - 316, SMALL, MUTED, 2)
+        tip = self.focused(self.widgets()).tip
+        paragraph(sketch, tip, left + 156, 62, SHEET_WIDTH - 316, SMALL, MUTED, 2)
         sketch.box(right - 262, sketch.height - 64, 262, 40, INK, 1.0, 8)
         count = f"{len(self.shown):,}"
         room = 226 - sketch.text_width(count, SMALL)
@@ -116,7 +115,7 @@ class LevelPicker(MenuPage):
             sketch.box(right + 8, sketch.height - ABOVE - down - thumb, 5, thumb, MUTED, 1.0, 2)
 
     def move(self, right: int, up: int) -> None:
-        name = self.focused(self.controls()).name
+        name = self.focused(self.widgets()).name
         if name.startswith("#"):
             index, last = int(name[1:]), len(self.shown) - 1
             goal = index + right - up * COLUMNS
@@ -210,10 +209,10 @@ class LevelPicker(MenuPage):
 
     def _choose(self, entry: WallEntry) -> None:
         if entry.lesson:
-            navigation.play(self.shell, entries.lessons(), entry)
+            self._navigator.play(entries.lessons(), entry)
         else:
             onward = self.shown if len(self.shown) > 1 else self._all
-            self.shell.push(LevelPage(self.shell, onward, entry, self.previews))
+            self.shell.push(LevelPage(self.shell, self._navigator, onward, entry, self.previews))
 
     def _why_empty(self) -> str:
         saves = self.shell.saves
@@ -234,7 +233,7 @@ class LevelPicker(MenuPage):
     def _card(self, entry: WallEntry, box: Box, focused: bool) -> None:
         sketch, progress, (x, y, width, height) = self.shell.sketch, self.shell.saves.progress, box
         facts = self.previews.facts.get(entry, WallFacts())
-        record, under = progress.of(facts.key), y + height - PICTURE_HEIGHT - 6
+        bests, under = progress.of(facts.key), y + height - PICTURE_HEIGHT - 6
         if focused:
             sketch.box(x - 3, y - 3, width + 6, height + 6, WARNING, 1.0, 11)
         sketch.box(*box, TILE, 1.0, 8)
@@ -245,16 +244,16 @@ class LevelPicker(MenuPage):
             )
             sketch.text(grade, x + 17, y + height - 26, SMALL)
         room = width - 20
-        if entry.level and record.seconds is not None and record.joules is not None:
+        if entry.level and bests.seconds is not None and bests.joules is not None:
             room -= 52
-            for place, kind in enumerate(entry.level.medals(record.seconds, record.joules)):
+            for place, kind in enumerate(entry.level.medals(bests.seconds, bests.joules)):
                 medal(sketch, x + width - 46 + 26 * place, y + 24, kind)
         line, colour = entry.caption, MUTED
         if facts.problem:
             line, colour = "Cannot be climbed", BAD
-        elif record.seconds is not None and record.joules is not None:
-            line, colour = f"{record.seconds:.1f} s, {record.joules:,.0f} J", GOOD
-        elif record.tops:
+        elif bests.seconds is not None and bests.joules is not None:
+            line, colour = f"{bests.seconds:.1f} s, {bests.joules:,.0f} J", GOOD
+        elif bests.tops:
             line = "Topped with help"
         elif entry.lesson and entry.lesson.name in progress.lessons:
             line, colour = "Done", GOOD

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from climber.app.background import in_background
 from climber.app.entries import WallEntry
-from climber.app.play.ghosts import top_seconds
+from climber.app.saves.best_take import top_seconds
 from climber.app.saves.progress import wall_key
-from climber.app.ui.widget import Box
+from climber.app.ui.layout import Box
 from climber.base.errors import InputError
 from climber.render.export.thumbnail_limits import is_quick_to_draw
 from climber.render.gl.objects import Program, delete, generate, gl, upload_texture

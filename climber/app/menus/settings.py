@@ -1,22 +1,20 @@
 """The settings page."""
 
 from collections.abc import Mapping
-from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from climber.app import navigation
+from climber.app.menus.keys import KeysPage
 from climber.app.menus.page import SHEET_WIDTH, MenuPage
-from climber.app.ui.widget import Box, Control, column
-
-if TYPE_CHECKING:
-    from climber.app.shell import Shell
+from climber.app.shell import Shell
+from climber.app.ui.layout import Box, column
+from climber.app.ui.widget import Widget
 
 
 class OptionRow(NamedTuple):
     option: str
     name: str
     choices: Mapping[Any, str]
-    note: str = ""
+    tip: str = ""
 
 
 def _shares(*shares: float) -> dict[float, str]:
@@ -69,7 +67,7 @@ _ROWS = (
 ROWS = {row.option: row for row in _ROWS}
 
 
-def setting(shell: "Shell", row: OptionRow, box: Box) -> Control:
+def setting(shell: Shell, row: OptionRow, box: Box) -> Widget:
     """Numbers stop at their ends, and words go round."""
     now, values = getattr(shell.options, row.option), list(row.choices)
 
@@ -80,22 +78,22 @@ def setting(shell: "Shell", row: OptionRow, box: Box) -> Control:
             value = values[(values.index(now) + way) % len(values)]
         shell.change_options(**{row.option: value})
 
-    return Control(
-        row.name, box, adjust=adjust, value=row.choices.get(now) or f"{now:.0%}", note=row.note
+    return Widget(
+        row.name, box, adjust=adjust, value=row.choices.get(now) or f"{now:.0%}", tip=row.tip
     )
 
 
 class SettingsPage(MenuPage):
-    def controls(self) -> list[Control]:
+    def widgets(self) -> list[Widget]:
         shell = self.shell
         box = column(self.left, shell.sketch.height - 84, SHEET_WIDTH * 0.7, 46)
         return [
             *(setting(shell, row, box()) for row in _ROWS),
-            Control(
+            Widget(
                 "Keys",
                 box(),
-                partial(navigation.keys, shell),
-                note="Choose the key for each action.",
+                lambda: shell.push(KeysPage(shell)),
+                tip="Choose the key for each action.",
             ),
             self.back_button(),
         ]

@@ -1,71 +1,64 @@
-"""The title screen, with a climber at work behind it."""
+"""The title screen."""
 
 import datetime
-from concurrent.futures import Future
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
-from climber.app import entries, navigation
+from climber.app import entries
+from climber.app.menus.navigator import Navigator
 from climber.app.menus.page import MenuPage
-from climber.app.play.playlist import LoadedWall, Playlist, discard
-from climber.app.play.view import ClimbView
-from climber.app.ui.widget import Control, column
-from climber.base.errors import InputError
+from climber.app.menus.settings import SettingsPage
+from climber.app.shell import Shell
+from climber.app.ui.layout import column
+from climber.app.ui.widget import Widget
 from climber.render.gl.sketch import HUGE, NORMAL, SMALL
 from climber.render.materials.palette import INK, LIMB_COLOURS, MUTED
-from climber.sim.scripts.reader import load_script
-from climber.sim.settings import Settings
-from climber.wall.catalog import script_beside
 
-if TYPE_CHECKING:
-    from climber.app.shell import Shell
-
-SHOWN_WALL = "overhang"
 WIDTH = 380  # units
-ON_TOP_FOR = 2.0  # s, before the climb starts again
+
+
+class Backdrop(Protocol):
+    """The moving picture behind the title."""
+
+    def frame(self, seconds: float) -> bool:
+        """Advance by some real time and draw. Return False while it has nothing to show."""
+
+    def close(self) -> None: ...
 
 
 class TitleMenu(MenuPage):
-    def __init__(self, shell: "Shell") -> None:
+    def __init__(self, shell: Shell, navigator: Navigator, backdrop: Backdrop) -> None:
         super().__init__(shell)
-        self._stage: ClimbView | None = None
-        self._loading: Future[LoadedWall] | None = None
-        self._asked = False
+        self._navigator = navigator
+        self._backdrop = backdrop
+        self._backdrop_shown = False
         self.resume()
 
     def resume(self) -> None:
-        progress, levels = self.shell.saves.progress, entries.levels()
+        progress = self.shell.saves.progress
+        levels = entries.levels()
         self._next = entries.next_up(progress)
         topped = sum(bool(progress.of(entry.key).tops) for entry in levels) if progress.walls else 0
         self._topped = f"{topped} of {len(levels)} topped"
 
-    def controls(self) -> list[Control]:
-        shell, up_next = self.shell, self._next
+    def widgets(self) -> list[Widget]:
+        shell = self.shell
+        open_picker = self._navigator.open_picker
         box = column(40, shell.sketch.height / 2 + 130, WIDTH - 80, 46)
         first = []
-        if up_next:
-            shelf = entries.lessons() if up_next.lesson else entries.levels()
-            first = [
-                Control(
-                    "Continue",
-                    box(),
-                    partial(navigation.play, shell, shelf, up_next),
-                    value=up_next.title,
-                )
-            ]
+        if entry := self._next:
+            shelf = entries.lessons() if entry.lesson else entries.levels()
+            play = partial(self._navigator.play, shelf, entry)
+            first.append(Widget("Continue", box(), play, value=entry.title))
+        today = f"{datetime.date.today():%d %b}"
         return [
             *first,
-            Control("Levels", box(), partial(navigation.picker, shell), value=self._topped),
-            Control(
-                "Daily route",
-                box(),
-                partial(navigation.picker, shell, "Daily"),
-                value=f"{datetime.date.today():%d %b}",
-            ),
-            Control("Tutorial", box(), partial(navigation.picker, shell, "Lessons")),
-            Control("Wall editor", box(), partial(navigation.edit, shell)),
-            Control("Settings", box(), partial(navigation.settings, shell)),
-            Control("Quit", box(), shell.window.on_close),
+            Widget("Levels", box(), open_picker, value=self._topped),
+            Widget("Daily route", box(), partial(open_picker, "Daily"), value=today),
+            Widget("Tutorial", box(), partial(open_picker, "Lessons")),
+            Widget("Wall editor", box(), self._navigator.open_editor),
+            Widget("Settings", box(), lambda: shell.push(SettingsPage(shell))),
+            Widget("Quit", box(), shell.window.on_close),
         ]
 
     def back(self) -> None:
@@ -73,14 +66,8 @@ class TitleMenu(MenuPage):
 
     def paint(self, seconds: float) -> None:
         sketch = self.shell.sketch
-        if stage := self._backdrop():
-            attempt = stage.attempt
-            if attempt.ending and attempt.frame.t > attempt.ending.t + ON_TOP_FOR:
-                stage.restart()
-            stage.advance(seconds, stage.pick((0, 0)), (0.0, 0.0, 0.0), assisted=False)
-            stage.look(seconds, self.shell.window.get_size(), moving=False)
-            stage.draw_bare(sketch, self.shell.quality)
-        else:
+        self._backdrop_shown = self._backdrop.frame(seconds)
+        if not self._backdrop_shown:
             super().paint(seconds)
         middle = sketch.height / 2
         sketch.box(0, 0, WIDTH, sketch.height, INK, 0.92)
@@ -93,27 +80,7 @@ class TitleMenu(MenuPage):
 
     @property
     def sets_quality(self) -> bool:
-        return self._stage is not None
+        return self._backdrop_shown
 
     def close(self) -> None:
-        if self._loading:
-            discard(self._loading)
-        if self._stage:
-            self._stage.close()
-
-    def _backdrop(self) -> ClimbView | None:
-        if not self._asked:
-            self._asked = True
-            shown = [e for e in entries.levels() if e.level and e.level.name == SHOWN_WALL]
-            self._loading = Playlist(shown).load(Settings())
-        if self._loading and self._loading.done():
-            loaded, self._loading = self._loading, None
-            try:
-                ready = loaded.result()
-            except InputError as error:
-                self.shell.notify(str(error))
-                return None
-            self._stage, wall = ClimbView(ready, self.shell.window.get_size()), ready.attempt.wall
-            if source := script_beside(wall):
-                self._stage.script = load_script(source, wall)
-        return self._stage
+        self._backdrop.close()

@@ -11,13 +11,15 @@ from climber.render.interpolation import blend
 from climber.sim.command import Command
 from climber.sim.frame import Event, Frame
 from climber.sim.replay.recorder import Recorder
+from climber.sim.scripts.playback import ScriptPlayer
+from climber.sim.scripts.script import Script
 from climber.sim.settings import Settings
 from climber.sim.simulation import Simulation, Snapshot
 from climber.wall.model import Wall
 
 LONGEST_FRAME = 0.25  # s. After a longer stall the game slows down, instead of racing to catch up.
 REWIND_TICKS = 3 * TICKS_PER_SECOND  # at the least, for each press
-MARK_TICKS, MOST_MARKS = 30, 240  # between the moments that a rewind can go back to
+REWIND_POINT_TICKS, MOST_REWIND_POINTS = 30, 240  # between the moments that a rewind can go back to
 MOST_RECORDED_TICKS = 20 * 60 * TICKS_PER_SECOND
 
 
@@ -28,6 +30,7 @@ class Attempt:
         self.wall = wall
         self.simulation = Simulation(wall, settings)
         self.recorder: Recorder | None = None
+        self._script_player: ScriptPlayer | None = None
         # Whatever rock must compile or load is done now, and not in the first move.
         for rock in wall.rocks:
             rock.cast(self.frame.com, -self.frame.face[2])
@@ -44,27 +47,40 @@ class Attempt:
         frame = self.ending or self.frame
         return self.checkpoints.seconds(frame), self.checkpoints.joules(frame)
 
-    def _go_on(self) -> None:
+    def _resume(self) -> None:
         self._before = self.frame
-        self._scripted = False  # whether a script gave the last command
-        self._owed = 0.0  # s of real time not yet simulated
+        self.stop_script()
+        self._unsimulated = 0.0  # s of real time not yet simulated
         self.ending: Frame | None = None  # the frame in which it was topped, lost or seen
 
     def restart(self) -> None:
         """Go back to the start."""
         self.simulation.reset()
-        self._go_on()
+        self._resume()
         self.history: list[Event] = []  # all that has happened since
         self.states = [self._before.state]  # and each state in turn
         self.aids: list[str] = []  # why this run cannot be a best
         self.checkpoints = Checkpoints()
-        self._marks: deque[Snapshot] = deque(maxlen=MOST_MARKS)
-        self._mark()
-        self._settings: Settings | None = None  # as last judged
+        self._rewind_points: deque[Snapshot] = deque(maxlen=MOST_REWIND_POINTS)
+        self._save_rewind_point()
+        self._checked_settings: Settings | None = None  # as last judged
         self.memory_recorder: MemoryRecorder | None = MemoryRecorder(self.simulation)
         self.recording = self.recorder is not None
         if self.recorder:
             self.recorder.start(self.simulation)
+
+    @property
+    def scripted(self) -> bool:
+        """Whether a script is playing in the player's place."""
+        return self._script_player is not None
+
+    def play_script(self, script: Script) -> None:
+        """Let a script give the commands, until ``stop_script``, a restart or a rewind."""
+        self._script_player = ScriptPlayer(self.simulation, script)
+        self._script_begun = False
+
+    def stop_script(self) -> None:
+        self._script_player = None
 
     def aid(self, how: str) -> None:
         """Note help that an honest run does without."""
@@ -75,57 +91,64 @@ class Attempt:
     def rewind(self) -> None:
         """Go back a few seconds from now, or from the end."""
         tick = (self.ending or self.frame).tick - REWIND_TICKS
-        while len(self._marks) > 1 and self._marks[-1].frame.tick > tick:
-            self._marks.pop()
-        self.simulation.restore(self._marks[-1])
+        while len(self._rewind_points) > 1 and self._rewind_points[-1].frame.tick > tick:
+            self._rewind_points.pop()
+        self.simulation.restore(self._rewind_points[-1])
         self.checkpoints.watch(self.simulation)
-        self._cut()
+        self._after_time_jump()
         self.aid("rewound")
 
     def back_to_bolt(self) -> None:
         """Go back to the last clip. The clock does not."""
         self.checkpoints.go_back(self.simulation)
-        while self._marks and self._marks[-1].frame.tick >= self.frame.tick:
-            self._marks.pop()
-        self._mark()
-        self._cut()
+        while self._rewind_points and self._rewind_points[-1].frame.tick >= self.frame.tick:
+            self._rewind_points.pop()
+        self._save_rewind_point()
+        self._after_time_jump()
 
     def advance(
-        self, seconds: float, command_for: Callable[[Frame], Command], *, assisted: bool | None
+        self, seconds: float, command_for: Callable[[Frame], Command], *, assisted: bool
     ) -> list[Event]:
-        """Run the ticks that fall due in this much real time, and return what happened.
+        """Run the ticks that fall due in this much real time, and return their events.
 
-        ``assisted`` is the player's choice of foot assist, or None while a script plays.
+        ``command_for`` and ``assisted`` are the player's. Neither counts while a script plays.
         """
-        self._owed += min(seconds, LONGEST_FRAME)
+        self._unsimulated += min(seconds, LONGEST_FRAME)
         events: list[Event] = []
-        while self._owed >= TICK:
-            self._owed -= TICK
-            self._before = self.frame
-            command = command_for(self._before)
-            if assisted is None and not self._scripted and command.assist is None:
-                command = replace(command, assist=False)  # a script starts without it
-            elif assisted not in (None, self._before.assisted):
-                command = replace(command, assist=assisted)
-            self._scripted = assisted is None
-            events += self.simulation.step(command).events
-            if self.recorder and self.recording:
-                self.recorder.add(command)
-            if self.frame.state != self.states[-1]:
-                self.states.append(self.frame.state)
-            if self.ending is None:
-                self._keep(command)
-        self.history += events
+        while self._unsimulated >= TICK:
+            self._unsimulated -= TICK
+            if self._script_player:
+                command = self._script_player.next_command()
+                if not self._script_begun and command.assist is None:
+                    command = replace(command, assist=False)
+                self._script_begun = True
+            else:
+                command = command_for(self.frame)
+                if assisted != self.frame.assisted:
+                    command = replace(command, assist=assisted)
+            events += self._step(command)
         return events
 
-    def shown(self) -> Frame:
-        """The body and the panels at this instant, between the last two ticks."""
-        return blend(self._before, self.frame, self._owed / TICK)
+    def _step(self, command: Command) -> tuple[Event, ...]:
+        self._before = self.frame
+        events = self.simulation.step(command).events
+        self.history += events
+        if self.recorder and self.recording:
+            self.recorder.add(command)
+        if self.frame.state != self.states[-1]:
+            self.states.append(self.frame.state)
+        if self.ending is None:
+            self._track_run(command)
+        return events
 
-    def _keep(self, command: Command) -> None:
+    def interpolated_frame(self) -> Frame:
+        """The body and the panels at this instant, between the last two ticks."""
+        return blend(self._before, self.frame, self._unsimulated / TICK)
+
+    def _track_run(self, command: Command) -> None:
         frame, settings = self.frame, self.simulation.settings
-        if settings is not self._settings:
-            self._settings = settings
+        if settings is not self._checked_settings:
+            self._checked_settings = settings
             if settings != Settings():
                 self.aid("changed settings")
         if self.memory_recorder and frame.tick < MOST_RECORDED_TICKS:
@@ -135,15 +158,17 @@ class Attempt:
         self.checkpoints.watch(self.simulation)
         if frame.outcome != "unfinished" or frame.seen:
             self.ending = frame
-        elif frame.tick >= self._marks[-1].frame.tick + MARK_TICKS and _is_calm(frame):
-            self._mark()
+        elif frame.tick >= self._rewind_points[-1].frame.tick + REWIND_POINT_TICKS and _is_calm(
+            frame
+        ):
+            self._save_rewind_point()
 
-    def _mark(self) -> None:
-        self._marks.append(self.simulation.snapshot())
+    def _save_rewind_point(self) -> None:
+        self._rewind_points.append(self.simulation.snapshot())
 
-    def _cut(self) -> None:
+    def _after_time_jump(self) -> None:
         """Time has jumped, which no replay can follow."""
-        self._go_on()
+        self._resume()
         self.memory_recorder, self.recording = None, False
 
 

@@ -7,39 +7,19 @@ from pathlib import Path
 
 from climber.app.background import in_background
 from climber.app.play.recording import MemoryRecorder
+from climber.app.saves.best_take import best_take, top_seconds
 from climber.app.saves.folder import Saves
-from climber.app.saves.progress import wall_key
 from climber.app.saves.saved_file import save
 from climber.base.errors import InputError
 from climber.base.terms import TICKS_PER_SECOND
 from climber.base.version import __version__
 from climber.render.interpolation import blend
 from climber.sim.frame import Frame
-from climber.sim.replay.reader import load_replay
 from climber.sim.replay.take import Take
 from climber.sim.scripts.playback import play
 from climber.sim.scripts.reader import load_script, parse_script
 from climber.wall.catalog import script_beside
 from climber.wall.model import Wall
-
-
-def best_take(path: Path, wall: Wall | None = None) -> Take:
-    """A replay's fastest top, or else its longest try; on one wall, if that is given."""
-    takes = load_replay(path).takes
-    if wall is not None:
-        key = wall_key(wall.text)
-        keys = {text: wall_key(text) for text in {take.wall.text for take in takes}}
-        if not (on_it := tuple(take for take in takes if keys[take.wall.text] == key)):
-            other = takes[0].wall.name
-            which = "another version of it" if other == wall.name else other
-            raise InputError(f"{path}: has no run on {wall.name}; it was recorded on {which}")
-        takes = on_it
-    return min(takes, key=lambda take: (top_seconds(take) or float("inf"), -len(take.frames)))
-
-
-def top_seconds(take: Take) -> float | None:
-    ticks = (tick for tick, event in take.events if event.kind == "topped")
-    return next((tick / TICKS_PER_SECOND for tick in ticks), None)
 
 
 class Ghost:

@@ -36,7 +36,7 @@ class _Answer(NamedTuple):
     stopped_by: str
 
 
-def _consult(wall: Wall, settings: Settings, start: "Snapshot", hint: bool) -> _Answer:
+def _run_solver(wall: Wall, settings: Settings, start: "Snapshot", hint: bool) -> _Answer:
     """Runs in the other process, so that the window never has to load the solver."""
     from climber.solver import solve
 
@@ -55,10 +55,9 @@ class SolverHelp:
     def __init__(self, attempt: Attempt) -> None:
         self._attempt = attempt
         self._job: Job[_Answer] | None = None
-        self.asked = ""  # hint or finish, while it thinks
-        self.thought_for = 0.0  # s
+        self.request = ""  # hint or finish, while it thinks
+        self.seconds_waited = 0.0  # s
         self.hints: list[Suggestion] = []
-        self.script: Script | None = None  # by which the climber is finishing
 
     def ask(self, what: str) -> None:
         """Start on a ``hint`` or a ``finish``. Raises ``InputError`` if there can be none."""
@@ -77,17 +76,17 @@ class SolverHelp:
         from climber.jobs.background import Job
 
         self._start = attempt.simulation.snapshot()
-        self._job = Job(_consult, wall, settings, self._start, hint)
-        self.asked, self.thought_for = what, 0.0
+        self._job = Job(_run_solver, wall, settings, self._start, hint)
+        self.request, self.seconds_waited = what, 0.0
 
     def poll(self, seconds: float) -> None:
         """Take the answer if there is one. Raises ``InputError`` if it is that there is no way."""
-        self.thought_for += seconds
+        self.seconds_waited += seconds
         if not (self._job and self._job.done):
             return
-        job, asked, self._job, self.asked = self._job, self.asked, None, ""
+        job, request, self._job, self.request = self._job, self.request, None, ""
         solution, attempt = job.result(), self._attempt
-        if asked == "hint" and solution.moves:
+        if request == "hint" and solution.moves:
             attempt.aid("hinted")
             self.hints = solution.moves
         elif solution.script is not None:
@@ -97,21 +96,22 @@ class SolverHelp:
         else:
             raise InputError(f"The solver found no way on from here. {solution.stopped_by}")
 
-    def watch(self, events: list[Event]) -> None:
+    def drop_used_hints(self, events: list[Event]) -> None:
         """A hint is spent when its limb, or any hand, has taken hold of something."""
         for event in events:
             if event.kind == "grab" and self.hints:
                 limb = LIMBS.index(event.limb)
                 self.hints = [h for h in self.hints if h.limb != limb and "hand" not in event.limb]
 
-    def cancel(self, *, keep_hints: bool = False) -> None:
+    def cancel(self) -> None:
         """Hand the climb back to the player."""
         if self._job:
             self._job.cancel()
-        self._job, self.asked, self.script = None, "", None
-        if not keep_hints:
-            self.hints = []
+        self._job = None
+        self.request = ""
+        self.hints = []
+        self._attempt.stop_script()
 
     def _finish(self, script: Script) -> None:
         self._attempt.aid("finished by the solver")
-        self.script = script
+        self._attempt.play_script(script)

@@ -1,32 +1,30 @@
 """The window's events, as what is held down and what has just been asked for."""
 
-from typing import TYPE_CHECKING, Protocol
+from collections.abc import Callable
+from typing import Protocol
 
 from pyglet.window import key, mouse
 
 from climber.app.input.button_map import PAD_ACTIONS, PAD_LIMBS, PAD_USES
+from climber.app.input.mouse import (
+    LOOK_PER_PIXEL,
+    MOST_NOTCHES,
+    ORBIT_PER_NOTCH,
+    ORBIT_PER_PIXEL,
+    ZOOM_PER_NOTCH,
+)
+from climber.app.shell import Shell
 from climber.app.window.window import key_name
 from climber.base.terms import FEET, HANDS
 from climber.body.grip import HOOKS
 
-if TYPE_CHECKING:
-    from climber.app.shell import Shell
-
 SIDES = {mouse.LEFT: 0, mouse.RIGHT: 1}
 USES = (*HOOKS, "palm")  # actions whose keys are held to change what a button does
-ORBIT_PER_PIXEL = 0.006  # radians
-LOOK_PER_PIXEL = 0.15  # degrees
-ORBIT_PER_NOTCH = 0.06  # radians, for a trackpad's sideways scroll
 CURSOR_SPEED = 0.9  # heights of the window a second, by gamepad
-ZOOM_PER_NOTCH = 1.12
-MOST_NOTCHES = 5.0  # in one event; a trackpad's fling reports far more
 
 
 class InputListener(Protocol):
     """What the events are passed on to."""
-
-    def act(self, action: str) -> None:
-        """A bound key went down."""
 
     def start_aiming(self, limb: int, use: str) -> None:
         """A limb's button went down, perhaps with the key of a hook or a palm held."""
@@ -40,21 +38,22 @@ class InputListener(Protocol):
     def look(self, left: float, up: float) -> None:
         """The captured mouse moved, by these degrees."""
 
-    def handle_camera(self, right: float, up: float, zoom: float) -> None:
+    def move_camera(self, right: float, up: float, zoom: float) -> None:
         """Orbit by these radians, and come closer by this factor."""
 
 
 class InputState:
     """The handlers of the window's events and the gamepad's."""
 
-    def __init__(self, shell: "Shell", listener: InputListener) -> None:
+    def __init__(self, shell: Shell, listener: InputListener, act: Callable[[str], None]) -> None:
+        self._act = act
         self._shell, self._listener = shell, listener
         self._keys: dict[str, str] = {}  # each key that is down, and its action
         self._limbs: dict[int | str, int] = {}  # each button that is down, and its limb
         self.mouse = shell.window.width / 2, shell.window.height / 2
         self.on_foot = False  # then the keys mean other things, and the mouse looks around
 
-    def change_footing(self, on_foot: bool) -> None:
+    def set_on_foot(self, on_foot: bool) -> None:
         """Keys that are down for moves of the other kind are forgotten."""
         self.on_foot, actions = on_foot, self._shell.bindings.actions[on_foot]
         self._keys = {name: a for name, a in self._keys.items() if actions.get(name) == a}
@@ -110,7 +109,7 @@ class InputState:
     def on_key_press(self, symbol: int, modifiers: int) -> None:
         if action := self.action(symbol, modifiers):
             self._keys[key_name(symbol)] = action
-            self._listener.act(action)
+            self._act(action)
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
         self._keys.pop(key_name(symbol), None)
@@ -128,7 +127,7 @@ class InputState:
         self.on_mouse_motion(x, y, dx, dy)
         if buttons & mouse.MIDDLE or (modifiers & key.MOD_ALT and not self._limbs):
             gain = ORBIT_PER_PIXEL * self._shell.options.sensitivity
-            self._listener.handle_camera(-dx * gain, -dy * gain, 1.0)
+            self._listener.move_camera(-dx * gain, -dy * gain, 1.0)
 
     def on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
         self.mouse = x, y
@@ -136,12 +135,12 @@ class InputState:
             return
         if self.on_foot:
             self._keys[f"button {button}"] = "pull_on"
-            self._listener.act("pull_on")
+            self._act("pull_on")
         elif self._shell.options.one_button:
-            self._take(button, self._listener.likely_limb() ^ SIDES[button])
+            self._start_aiming(button, self._listener.likely_limb() ^ SIDES[button])
         else:
             feet = self.use in HOOKS if self.use else modifiers & key.MOD_SHIFT
-            self._take(button, (FEET if feet else HANDS)[SIDES[button]])
+            self._start_aiming(button, (FEET if feet else HANDS)[SIDES[button]])
 
     def on_mouse_release(self, x: float, y: float, button: int, modifiers: int) -> None:
         self.mouse = x, y
@@ -151,26 +150,26 @@ class InputState:
 
     def on_mouse_scroll(self, x: float, y: float, scroll_x: float, scroll_y: float) -> None:
         across, along = (min(max(n, -MOST_NOTCHES), MOST_NOTCHES) for n in (scroll_x, scroll_y))
-        self._listener.handle_camera(across * ORBIT_PER_NOTCH, 0.0, ZOOM_PER_NOTCH**along)
+        self._listener.move_camera(across * ORBIT_PER_NOTCH, 0.0, ZOOM_PER_NOTCH**along)
 
     def on_pad_press(self, button: str) -> None:
         aimed = next(reversed(self._limbs.values()), None)
         if aimed is not None and (use := PAD_USES[aimed in FEET].get(button)):
-            self._listener.act(use)
+            self._act(use)
         elif button == "a" and self.holding("orbit"):
-            self._listener.act("jump_off")
+            self._act("jump_off")
         elif action := PAD_ACTIONS[self.on_foot].get(button):
             self._keys[f"pad {button}"] = action
-            self._listener.act(action)
+            self._act(action)
         elif button in PAD_LIMBS and not self.on_foot:
-            self._take(button, PAD_LIMBS[button])
+            self._start_aiming(button, PAD_LIMBS[button])
 
     def on_pad_release(self, button: str) -> None:
         self._keys.pop(f"pad {button}", None)
         if button in self._limbs:
             self._listener.place(self._limbs.pop(button))
 
-    def _take(self, button: int | str, limb: int) -> None:
+    def _start_aiming(self, button: int | str, limb: int) -> None:
         self._limbs[button] = limb
         self._listener.start_aiming(limb, self.use)
 

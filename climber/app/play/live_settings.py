@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from climber.base.terms import KEYJOINTS
 from climber.body.profiles import PROFILES
 from climber.energy.laws import LAWS
 from climber.movement.motor_parameters import PRESETS as MOTOR_PRESETS
@@ -45,12 +44,6 @@ def stepped_profile(profile: str, direction: int) -> str:
     """The next shipped climber or the previous one, round and round."""
     names = list(PROFILES)
     return names[(names.index(profile) + direction) % len(names)]
-
-
-def cancel_shares(settings: Settings) -> list[float]:
-    """The share that each keyjoint has, its own or the drive's."""
-    own = (getattr(settings.drive, keyjoint).cancel_share for keyjoint in KEYJOINTS)
-    return [settings.drive.cancel_share if share is None else share for share in own]
 
 
 # By the action whose key makes it.

@@ -1,492 +1,301 @@
-"""A wall in play: what each key does, and what goes into each frame."""
+"""The scene in which a wall is played: the game's actions, and the stages of each frame."""
 
-from concurrent.futures import Future
+from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from climber.app.entries import WallEntry, level_of
-from climber.app.hud.messages import LIMB_NAMES, HudMessages, reading_time
-from climber.app.input.climbing import likely_limb
-from climber.app.menus import controls_help
-from climber.app.menus.pause import ControlsHelp, PauseMenu
+from climber.app.hud.messages import HudMessages
+from climber.app.menus.controls_help import ControlsHelp
+from climber.app.menus.pause import PauseMenu
 from climber.app.menus.results import ResultsMenu
 from climber.app.play import live_settings
-from climber.app.play.ghosts import GhostRace
-from climber.app.play.hints import SolverHelp, Suggestion
 from climber.app.play.hud import PlayHud
-from climber.app.play.input_state import USES, InputState
-from climber.app.play.playlist import LoadedWall, Playlist, discard
-from climber.app.play.view import ClimbView, MarkOptions
-from climber.app.saves.progress import WallBests
+from climber.app.play.loading import WallLoader
+from climber.app.play.player_input import PlayerInput
+from climber.app.play.playlist import Playlist
+from climber.app.play.session import PlaySession
+from climber.app.play.view import MarkOptions
 from climber.app.scene import Scene
-from climber.app.tutorial.lessons import LESSONS, LessonTracker
-from climber.app.window.window import key_name
+from climber.app.shell import Shell
+from climber.app.tutorial.lessons import LESSONS
+from climber.app.ui.loading_screen import draw_loading_screen
 from climber.base.compiled import compile_progress
 from climber.base.errors import InputError
 from climber.base.terms import FEET, HANDS
-from climber.sim.scripts.script import Script
 from climber.sim.settings import Settings
-from climber.wall.model import Wall
-
-if TYPE_CHECKING:
-    from climber.app.shell import Shell
 
 LOADING_FRAME = 1 / 15  # s. The rest of the time belongs to the loading.
-THINKING_REST = 1 / 25  # s after each frame, which the solver may need the processor for
-ORBIT_SPEED = 1.6  # radians a second, by key
-LOOK_SPEED = 130.0  # degrees a second, by key
-ZOOM_SPEED = 2.5  # factor a second, by key
-MOVES = frozenset(
-    {"up", "down", "left", "right", "hips_in", "hips_out", "let_go_left", "let_go_right"}
-    | {"let_go_all", "jump", "jump_off", "pull_on", "chalk", "dyno"}
-)
+SOLVING_REST = 1 / 25  # s after each frame, which the solver may need the processor for
 
 
 class PlayScene(Scene):
-    """From the menus, time waits for the first move. ``direct`` is from the command line."""
+    """Plays the walls of a playlist, one at a time.
+
+    ``on_leave`` is called once the player has left, with whether that was from a lesson. Time waits
+    for the first move, unless the scene is ``direct`` from the command line.
+    """
 
     shortest_frame = 1 / 240
-    way_out = "Levels"  # what leaving it is called
-    keeps_records = True
+    from_editor = False
 
     def __init__(
-        self, shell: "Shell", playlist: Playlist, *, direct: bool = False, practice: bool = False
+        self,
+        shell: Shell,
+        playlist: Playlist,
+        on_leave: Callable[[bool], None],
+        *,
+        direct: bool = False,
+        practice: bool = False,
     ) -> None:
-        super().__init__(shell)
-        self._playlist, self._direct, self.practice = playlist, direct, practice
-        self.entry, self._index = (
-            playlist.entry,
-            playlist.index,
-        )  # the rota moves on past a bad wall
-        self.stage: ClimbView | None = None
-        self.tutor: LessonTracker | None = None
-        self.overlay = self.first_person = self.waiting = False
-        taught = (
-            [each.name for each in LESSONS] if self.entry.lesson else shell.saves.progress.lessons
-        )
-        self.messages = HudMessages(shell.labels, taught)
-        self.events, self.dashboard = InputState(shell, self), PlayHud(self)
+        self.shell = shell
+        self._playlist = playlist
+        self._on_leave = on_leave
+        self._direct = direct
+        self._practice = practice
+        self._index = playlist.index  # of the wall in play; the playlist moves on past a bad one
         self._profile = shell.settings.body.profile  # the last one tried, which may not have fitted
-        self._loading: Future[LoadedWall] | None = None
-        self._load(shell.settings, self.entry.title)
+        self.session: PlaySession | None = None
+        self.show_forces = False
+        self._first_person = False
+        in_tutorial = playlist.entry.lesson is not None
+        taught = [each.name for each in LESSONS] if in_tutorial else shell.saves.progress.lessons
+        self._messages = HudMessages(shell.labels, taught)
+        self.input = PlayerInput(shell, self.act)
+        self.hud = PlayHud(shell)
+        self._loader: WallLoader | None = None
+        self._load(shell.settings)
 
     @property
     def loading(self) -> bool:
-        """Whether a wall is being made ready."""
-        return self._loading is not None
-
-    @property
-    def assisted(self) -> bool:
-        return self.tutor.lesson.assisted if self.tutor else self.shell.options.foot_assist
-
-    @property
-    def record(self) -> WallBests:
-        return self.shell.saves.progress.of(self._key) if self.keeps_records else WallBests()
+        return self._loader is not None
 
     @property
     def captures_mouse(self) -> bool:
-        """It looks around on foot, and is a cursor at all other times."""
-        return self.events.on_foot and not self.loading
-
-    def act(self, action: str) -> None:
-        """Do what a key asks for when it goes down."""
-        shell = self.shell
-        if (stage := self.stage) is None or self.loading:
-            return
-        match action:
-            case "pause":
-                shell.push(PauseMenu(self))
-            case "help":
-                shell.push(ControlsHelp(self))
-            case "overlay":
-                self.overlay = not self.overlay
-            case "figures":
-                shell.change_options(figures=not shell.options.figures)
-            case "assist" if not self.tutor:
-                shell.change_options(foot_assist=not self.assisted)
-                self.messages.notify(f"Foot assist is {'on' if self.assisted else 'off'}.")
-            case "first_person":
-                self.first_person = not self.first_person
-            case "recentre":
-                stage.camera.recentre()
-            case "restart":
-                stage.restart()
-                self._begin(stage)
-            case "rewind" | "checkpoint":
-                self._go_back(stage, action)
-            case "hint" | "finish":
-                self._ask(stage, action)
-            case "next_wall" | "previous_wall":
-                self._playlist.step(1 if action == "next_wall" else -1)
-                self._load(shell.settings, self._playlist.entry.title)
-            case "next_body":
-                direction = -1 if self.events.holding("feet") else 1
-                self._profile = live_settings.stepped_profile(self._profile, direction)
-                self._playlist.index = self._index
-                settings = shell.settings.override({"body.profile": self._profile})
-                self._load(settings, f"{self.entry.title}: {self._profile.replace('_', ' ')}")
-            case "first_settings":
-                self._tune(stage, replace(shell.first_settings, body=shell.settings.body))
-            case _ if change := live_settings.CHANGES.get(action):
-                self._tune(stage, change(shell.settings))
-            case _ if shell.top is self and action in USES:
-                stage.climbing_input.switch_use(action)
-            case _ if shell.top is self and action in MOVES:
-                self._take_over()
-                self._move(stage, action)
-
-    def _move(self, stage: ClimbView, action: str) -> None:
-        climbing_input, frame, shifted = (
-            stage.climbing_input,
-            stage.attempt.frame,
-            self.events.holding("feet"),
-        )
-        match action:
-            case "let_go_left" | "let_go_right":
-                climbing_input.let_go((FEET if shifted else HANDS)[action == "let_go_right"])
-            case "let_go_all":
-                climbing_input.let_go(*HANDS, *FEET)
-            case "jump" | "jump_off":
-                stage.on_foot_input.jump()
-            case "left" | "right" | "up" | "down":
-                stage.on_foot_input.push(int(action in ("up", "down")))
-            case "pull_on":
-                stage.on_foot_input.pull_on()
-            case "dyno" if frame.rope and frame.rope.hanging:
-                stage.on_foot_input.pull_on()
-            case "chalk":
-                climbing_input.chalk(frame)
-            case "dyno" if not frame.dyno:
-                if climbing_input.dyno(frame, stage.pick(self.events.mouse), one_handed=shifted):
-                    return
-                if frame.can_mantle:
-                    stage.on_foot_input.jump()
-                else:
-                    self.messages.notify("Point at a hold or at rock, to jump for it.")
-
-    def start_aiming(self, limb: int, use: str) -> None:
-        """Start aiming a limb."""
-        if self.stage and not self.loading:
-            self._take_over()
-            self.stage.climbing_input.start_aiming(limb, use)
-
-    def likely_limb(self) -> int:
-        if self.stage is None:
-            return 0
-        limbs = FEET if self.events.feet else HANDS if self.events.use else None
-        return likely_limb(self.stage.attempt.frame, self.stage.pick(self.events.mouse), limbs)
-
-    def place(self, limb: int) -> None:
-        """Send an aimed limb to what is under the cursor."""
-        if self.stage:
-            self.stage.climbing_input.place(limb, self.stage.pick(self.events.mouse))
-
-    def look(self, left: float, up: float) -> None:
-        """Look around, on foot."""
-        if self.stage and self.shell.window.captured and not self.stage.script:
-            self.waiting = False
-            self.stage.on_foot_input.turn(left, up)
-
-    def handle_camera(self, right: float, up: float, zoom: float) -> None:
-        """Orbit and zoom."""
-        if self.stage:
-            self.stage.camera.orbit(right, up)
-            self.stage.camera.zoom(zoom)
-
-    def leave(self) -> None:
-        """Go back to the scene that this one was started from."""
-        self.shell.pop_to(self)
-        self.shell.pop()
-
-    def frame(self, seconds: float) -> None:
-        if self._loading and self._loading.done():
-            self._enter(self._loading)
-            seconds = 0.0
-        if (stage := self.stage) is None or self.loading:
-            self._loading_for += seconds
-            controls_help.loading(
-                self.shell.sketch, self._loading_name, self._loading_for, compile_progress()
-            )
-            return
-        self._poll(stage, seconds)
-        right, up = self.events.steer(seconds)
-        if any(self.events.stick):
-            self._take_over()
-        if stage.camera.on_foot and (right or up):
-            self.look(-right * LOOK_SPEED * seconds, up * LOOK_SPEED * seconds)
-        zoom = ZOOM_SPEED ** (self.events.axis("zoom_out", "zoom_in") * min(seconds, 1.0))
-        self.handle_camera(right * ORBIT_SPEED * seconds, up * ORBIT_SPEED * seconds, zoom)
-        self.show(seconds, running=not (self.waiting or self.guide.asked))
-        self.dashboard.draw(stage, seconds)
-        self._judge(stage)
-
-    def show(self, seconds: float, *, running: bool) -> None:
-        """Draw the wall, after some real time in which the climb has run or stood still."""
-        shell, events, stage = self.shell, self.events, self.stage
-        assert stage
-        playing = shell.top is self and not stage.script
-        stick, cursor = events.stick if playing else (0.0, 0.0, 0.0), stage.pick(events.mouse)
-        happened, attempt = [], stage.attempt
-        if running:
-            if shell.options.speed < 1:
-                attempt.aid("slowed")
-            stage.on_foot_input.grasping = events.holding("pull_on")
-            passed = seconds * shell.options.speed
-            happened = stage.advance(passed, cursor, stick, assisted=self.assisted)
-            shell.speaker.hear(attempt.frame, happened, seconds)
-            self.guide.watch(happened)
-            if self.tutor and self.tutor.update(attempt.frame, happened):
-                shell.speaker.cue("lesson")
-            if (hand := stage.climbing_input.waiting) is not None:
-                self.messages.notify(f"The {LIMB_NAMES[1 - hand]} needs a hold first.")
-        if running or shell.top is self:
-            fell, state = attempt.frame.outcome == "fell", attempt.frame.state
-            self.messages.update(seconds, happened, moved=any(stick), fell=fell, state=state)
-        stage.camera.first_person = self.first_person
-        stage.look(seconds, shell.window.get_size(), moving=any(stick))
-        if stage.camera.on_foot != events.on_foot:
-            events.change_footing(stage.camera.on_foot)
-            events.mouse = shell.window.width / 2, shell.window.height / 2
-        chosen = self.likely_limb() if shell.options.one_button and not shell.using_pad else None
-        marks = MarkOptions(
-            cursor=cursor,
-            limbs=FEET if events.feet or chosen in FEET else HANDS,
-            chosen=chosen,
-            use=events.use,
-            dyno_key=shell.labels["dyno"],
-            suggestions=self._suggestions() if playing else (),
-            playing=playing,
-            overlay=self.overlay,
-            initials=shell.options.colour_safe,
-        )
-        stage.draw(shell.sketch, shell.quality, marks)
+        """The mouse looks around on foot, and is a cursor at all other times."""
+        return self.input.state.on_foot and not self.loading
 
     @property
     def sets_quality(self) -> bool:
-        return not (self._loading or (self.stage and self.guide.asked))
+        return not (self.loading or self._solving)
+
+    def action_of(self, symbol: int, modifiers: int) -> str | None:
+        return self.input.state.action(symbol, modifiers)
+
+    def act(self, action: str) -> None:
+        """Do the action of a key that went down, or of a menu's button."""
+        shell = self.shell
+        if (session := self.session) is None or self.loading:
+            return
+        wall = session.attempt.wall
+        match action:
+            case "pause":
+                can_skip = session.lesson is not None and not session.lesson.is_last_lesson
+                shell.push(PauseMenu(shell, self, wall, can_skip_lesson=can_skip))
+            case "help":
+                on_foot = session.view.camera.on_foot and wall.spawn is not None
+                shell.push(ControlsHelp(shell, self, on_foot=on_foot))
+            case "overlay":
+                self.show_forces = not self.show_forces
+            case "figures":
+                shell.change_options(figures=not shell.options.figures)
+            case "assist" if not session.lesson:
+                shell.change_options(foot_assist=not session.assisted)
+                self._messages.notify(f"Foot assist is {'on' if session.assisted else 'off'}.")
+            case "first_person":
+                self._first_person = not self._first_person
+            case "recentre":
+                session.view.camera.recentre()
+            case "restart":
+                self._restart(session)
+            case "rewind" | "checkpoint":
+                if session.go_back(to_bolt=action == "checkpoint"):
+                    shell.pop_to(self)
+            case "hint" | "finish":
+                shell.pop_to(self)
+                session.ask_solver(action)
+            case "next_wall" | "previous_wall":
+                self._playlist.step(1 if action == "next_wall" else -1)
+                self._load(shell.settings)
+            case "next_body":
+                self._load_next_body(session)
+            case "first_settings":
+                self._use_settings(session, replace(shell.first_settings, body=shell.settings.body))
+            case _ if change := live_settings.CHANGES.get(action):
+                self._use_settings(session, change(shell.settings))
+            case _ if shell.top is self:
+                self.input.move_climber(session, action)
+
+    def leave(self) -> None:
+        """Close this scene, and every menu over it."""
+        self.shell.pop_to(self)
+        self.shell.pop()
+        self._on_leave(bool(self.session and self.session.lesson))
+
+    def frame(self, seconds: float) -> None:
+        if self._loader and self._loader.done:
+            self._finish_loading(self._loader)
+            seconds = 0.0
+        if (session := self.session) is None or self.loading:
+            self._loading_seconds += seconds
+            draw_loading_screen(
+                self.shell.sketch, self._loading_name, self._loading_seconds, compile_progress()
+            )
+            return
+        session.poll(seconds)
+        self.input.apply_held_keys(session, seconds)
+        self.show(seconds, running=not (session.waiting or self._solving))
+        self.hud.draw(session, self.input.state, seconds)
+        if result := session.take_result():
+            self.shell.push(ResultsMenu(self.shell, self, result))
+
+    def show(self, seconds: float, *, running: bool) -> None:
+        """Draw the wall and the climber. The simulation advances only if ``running``."""
+        shell = self.shell
+        held = self.input.state
+        session = self.session
+        assert session
+        view = session.view
+        playing = shell.top is self and not session.attempt.scripted
+        stick = held.stick if playing else (0.0, 0.0, 0.0)
+        cursor = self.input.cursor(session)
+        if running:
+            session.commands.on_foot.grasping = held.holding("pull_on")
+            session.advance(seconds, cursor, stick)
+        elif shell.top is self:
+            session.update_messages(seconds, (), stick)
+        view.camera.first_person = self._first_person
+        view.update(
+            seconds,
+            shell.window.get_size(),
+            aiming=session.commands.climbing.aiming,
+            moving=any(stick),
+            ghosts=session.ghosts.loaded,
+        )
+        if view.camera.on_foot != held.on_foot:
+            held.set_on_foot(view.camera.on_foot)
+            held.mouse = shell.window.width / 2, shell.window.height / 2
+        one_button = shell.options.one_button and not shell.using_pad
+        chosen = self.input.likely_limb() if one_button else None
+        marks = MarkOptions(
+            input=session.commands.climbing,
+            cursor=cursor,
+            limbs=FEET if held.feet or chosen in FEET else HANDS,
+            chosen=chosen,
+            use=held.use,
+            dyno_key=shell.labels["dyno"],
+            suggestions=session.suggestions() if playing else (),
+            playing=playing,
+            show_forces=self.show_forces,
+            initials=shell.options.colour_safe,
+        )
+        view.draw(shell.sketch, shell.quality, marks)
 
     def rest(self, spent: float) -> float:
-        if self._loading:
-            return 0.0 if self._loading.done() else LOADING_FRAME
-        return THINKING_REST if self.stage and self.guide.asked else super().rest(spent)
+        if self._loader:
+            return 0.0 if self._loader.done else LOADING_FRAME
+        return SOLVING_REST if self._solving else super().rest(spent)
 
     def resume(self) -> None:
-        if self.stage:
-            self.field.apply_options()
+        if self.session:
+            self.session.ghosts.apply_options()
 
     def close(self) -> None:
-        if self._loading:
-            discard(self._loading)
-        self._close_stage()
+        if self._loader:
+            self._loader.discard()
+        self._close_session()
 
-    def _suggestions(self) -> list[Suggestion]:
-        assert self.stage
-        step, holds = self.tutor and self.tutor.step, self.stage.attempt.frame.holds
-        marks = [Suggestion(limb, hold, None, "") for limb, hold in (step.marks if step else ())]
-        unnamed = (
-            self.stage.climbing_input.aiming if self.guide.hints or (step and step.named) else HANDS
-        )
-        return [
-            each._replace(words="" if each.limb in unnamed else LIMB_NAMES[each.limb].capitalize())
-            for each in self.guide.hints or marks
-            if each.hold is None or holds[each.limb] != each.hold
-        ]
+    @property
+    def _solving(self) -> bool:
+        return bool(self.session and self.session.solver_help.request)
 
-    def _take_over(self) -> None:
-        self.waiting = False
-        if self.stage and (self.guide.asked or self.guide.script):
-            self.guide.cancel()
-            self.stage.script = None
-
-    def _ask(self, stage: ClimbView, what: str) -> None:
+    def _restart(self, session: PlaySession) -> None:
         self.shell.pop_to(self)
-        try:
-            self.guide.ask(what)
-        except InputError as error:
-            self._explain(str(error))
-        stage.script = None
+        session.restart(waiting=not self._direct)
+
+    def _use_settings(self, session: PlaySession, settings: Settings) -> None:
+        self.shell.settings = session.attempt.simulation.settings = settings
+
+    def _load_next_body(self, session: PlaySession) -> None:
+        """Load the same wall with the next body profile or, with Shift, the previous one."""
+        direction = -1 if self.input.state.holding("feet") else 1
+        self._profile = live_settings.stepped_profile(self._profile, direction)
+        self._playlist.index = self._index
+        settings = self.shell.settings.override({"body.profile": self._profile})
+        self._load(settings, f"{session.entry.title}: {self._profile.replace('_', ' ')}")
+
+    def _load(self, settings: Settings, name: str = "") -> None:
+        """Start to load the playlist's present wall. The old one stays, in case that fails."""
         self.shell.speaker.hush()
-
-    def _poll(self, stage: ClimbView, seconds: float) -> None:
-        try:
-            self.guide.poll(seconds)
-        except InputError as error:
-            self.waiting = True
-            self._explain(str(error))
-        if self.guide.script:
-            stage.script, self.waiting = self.guide.script, False
-        elif self.guide.asked == "hint":
-            self.waiting = True  # for the hint to be read
-        for trouble in self.field.poll():
-            self._explain(trouble)
-        stage.ghosts = self.field.loaded
-
-    def _explain(self, notice: str) -> None:
-        self.messages.notify(notice, reading_time(notice))
-
-    def _tune(self, stage: ClimbView, settings: Settings) -> None:
-        self.shell.settings = stage.attempt.simulation.settings = settings
-
-    def _go_back(self, stage: ClimbView, action: str) -> None:
-        attempt, was_recording = stage.attempt, stage.attempt.recording
-        if action == "checkpoint" and not attempt.wall.bolts:
-            return
-        if not attempt.frame.tick or (action == "checkpoint" and attempt.frame.outcome == "topped"):
-            return
-        (attempt.rewind if action == "rewind" else attempt.back_to_bolt)()
-        stage.cut()
-        self._go_on(stage, "", waiting=True)
-        if was_recording:
-            self._explain("The recording stops here, and goes on at the next restart.")
-
-    def _begin(self, stage: ClimbView) -> None:
-        """Take up an attempt that is at its start."""
-        lesson, attempt = self.entry.lesson, stage.attempt
-        self.tutor = LessonTracker(lesson, attempt.frame) if lesson else None
-        if self.practice:
-            attempt.aid("practice")
-        self._go_on(stage, attempt.wall.description, waiting=not self._direct)
-
-    def _go_on(self, stage: ClimbView, description: str, *, waiting: bool) -> None:
-        self.shell.pop_to(self)
-        self.shell.speaker.hush()
-        self.guide.cancel()
-        self.field.apply_options()
-        self.messages.begin(description)
-        stage.script, self.waiting, self._judged = None, waiting, False
-
-    def _judge(self, stage: ClimbView) -> None:
-        """Show the results once, and keep what is worth keeping."""
-        attempt, saves, tutor = stage.attempt, self.shell.saves, self.tutor
-        topped = attempt.frame.outcome == "topped"
-        if self._judged or attempt.ending is None:
-            return
-        if tutor and topped and tutor.step and any(attempt.frame.holds):
-            return  # the lesson still waits for its step
-        self._judged, old = True, self.record
-        if tutor and not tutor.step:
-            saves.record_lesson(tutor.lesson.name)
-        elif topped and not tutor and self.keeps_records:
-            score = None if attempt.aids else attempt.score
-            faster = score and (old.seconds is None or score[0] < old.seconds)
-            replay = (
-                attempt.memory_recorder.replay() if faster and attempt.memory_recorder else None
-            )
-            old = saves.record_top(self._key, attempt.wall.name, score, replay)
-            if replay:
-                self.field.forget("best")
-        level = self.entry.level or level_of(attempt.wall, self._key)
-        self.shell.push(ResultsMenu(self, attempt, old, level if self.keeps_records else None))
-
-    def _load(self, settings: Settings, name: str) -> None:
-        self.shell.speaker.hush()
-        if self.stage:
+        if self.session:
             self.shell.pop_to(self)
-        self._loading, self._loading_name, self._loading_for = (
-            self._playlist.load(settings),
-            name,
-            0.0,
-        )
+        self._loader = WallLoader(self._playlist.entry, settings)
+        self._loading_name = name or self._playlist.entry.title
+        self._loading_seconds = 0.0
 
-    def _enter(self, loaded: Future[LoadedWall]) -> None:
-        self._loading, shell = None, self.shell
+    def _finish_loading(self, loader: WallLoader) -> None:
+        shell = self.shell
+        self._loader = None
         try:
-            ready = loaded.result()
+            loaded = loader.result()
         except InputError as error:
-            if self.stage is None and self._direct:
+            if self.session is None and self._direct:
                 raise
             shell.notify(f"Cannot climb {self._loading_name}: {error}")
-            if self.stage is None:
+            if self.session is None:
                 shell.pop()
             return
-        self._close_stage()
-        attempt, self._key = ready.attempt, ready.key
-        self.entry, self._index = self._playlist.entry, self._playlist.index
-        attempt.recorder = shell.recorder
-        self.stage, self.guide = ClimbView(ready, shell.window.get_size()), SolverHelp(attempt)
-        replay = self.entry.replay
-        friend = (replay.stem, ready.friend) if replay and ready.friend else None
-        racing = self.keeps_records and not self.entry.lesson
-        self.field = GhostRace(shell.saves, attempt.wall, ready.key if racing else "", friend)
-        shell.settings = attempt.simulation.settings
+        self._close_session()
+        self._index = self._playlist.index
+        self.session = self.input.session = PlaySession(
+            shell,
+            loaded,
+            self._messages,
+            practice=self._practice,
+            keeps_records=not self.from_editor,
+        )
+        shell.settings = loaded.attempt.simulation.settings
         self._profile = shell.settings.body.profile
-        shell.show_scan_notes(attempt.wall)
-        self._begin(self.stage)
+        shell.show_scan_notes(loaded.attempt.wall)
+        self._restart(self.session)
 
-    def _close_stage(self) -> None:
+    def _close_session(self) -> None:
         self.shell.speaker.hush()
-        if self.stage:
-            self.guide.cancel()
-            self.field.close()
-            self.stage.close()
+        if self.session:
+            self.session.close()
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
-        self.events.on_key_press(symbol, modifiers)
+        self.input.state.on_key_press(symbol, modifiers)
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
-        self.events.on_key_release(symbol, modifiers)
+        self.input.state.on_key_release(symbol, modifiers)
 
     def on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
-        if not self.events.on_foot and self.dashboard.on_menu(x, y):
+        if self.loading:
+            return
+        if not self.input.state.on_foot and self.hud.is_on_menu_button(x, y):
             self.act("pause")
         else:
-            self.events.on_mouse_press(x, y, button, modifiers)
+            self.input.state.on_mouse_press(x, y, button, modifiers)
 
     def on_mouse_release(self, x: float, y: float, button: int, modifiers: int) -> None:
-        self.events.on_mouse_release(x, y, button, modifiers)
+        self.input.state.on_mouse_release(x, y, button, modifiers)
 
     def on_mouse_motion(self, x: float, y: float, dx: float, dy: float) -> None:
-        self.events.on_mouse_motion(x, y, dx, dy)
+        self.input.state.on_mouse_motion(x, y, dx, dy)
 
     def on_mouse_drag(
         self, x: float, y: float, dx: float, dy: float, buttons: int, modifiers: int
     ) -> None:
-        self.events.on_mouse_drag(x, y, dx, dy, buttons, modifiers)
+        self.input.state.on_mouse_drag(x, y, dx, dy, buttons, modifiers)
 
     def on_mouse_scroll(self, x: float, y: float, scroll_x: float, scroll_y: float) -> None:
-        self.events.on_mouse_scroll(x, y, scroll_x, scroll_y)
+        self.input.state.on_mouse_scroll(x, y, scroll_x, scroll_y)
 
     def on_pad_press(self, button: str) -> None:
-        self.events.on_pad_press(button)
+        if not self.loading:
+            self.input.state.on_pad_press(button)
 
     def on_pad_release(self, button: str) -> None:
-        self.events.on_pad_release(button)
+        self.input.state.on_pad_release(button)
 
     def on_deactivate(self) -> None:
-        self.events.on_deactivate()
-
-
-class TryOutScene(PlayScene):
-    """A climb from the editor. A tap of T goes back; held with a button, T still hooks a toe."""
-
-    way_out = "Back to the editor"
-    keeps_records = False
-
-    def __init__(self, shell: "Shell", wall: Wall, script: Script | None) -> None:
-        self._script, self._tapped = script, False
-        super().__init__(shell, Playlist([WallEntry(wall.name, given=wall)]))
-
-    def _begin(self, stage: ClimbView) -> None:
-        super()._begin(stage)
-        self.guide.script = self._script
-        self.messages.notify(self.shell.window.layout.spell("{T} goes back to the editor."))
-
-    def on_key_press(self, symbol: int, modifiers: int) -> None:
-        self._tapped = key_name(symbol) == "T" and not (
-            self.stage and self.stage.climbing_input.aiming
-        )
-        super().on_key_press(symbol, modifiers)
-
-    def on_key_release(self, symbol: int, modifiers: int) -> None:
-        super().on_key_release(symbol, modifiers)
-        if self._tapped and key_name(symbol) == "T":
-            self.leave()
-
-    def start_aiming(self, limb: int, use: str) -> None:
-        self._tapped = False
-        super().start_aiming(limb, use)
-
-
-def try_out(shell: "Shell", wall: Wall, script: Script | None = None) -> None:
-    """Climb a wall, or watch a script climb it, and then come back."""
-    shell.push(TryOutScene(shell, wall, script))
+        self.input.state.on_deactivate()

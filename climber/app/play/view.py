@@ -11,21 +11,18 @@ from climber.app.hud.markers import Markers
 from climber.app.hud.radar import Radar
 from climber.app.input.climbing import ClimbingInput, free_or_nearest
 from climber.app.input.cursor import HoldPicker, Pick
-from climber.app.input.on_foot import OnFootInput
+from climber.app.play.attempt import Attempt
 from climber.app.play.ghosts import Ghost
 from climber.app.play.hints import Suggestion
-from climber.app.play.playlist import LoadedWall
-from climber.base.terms import CARRIED, HANDS, LIMBS, Vector
+from climber.base.terms import CARRIED, HANDS, LIMBS
 from climber.render.camera.camera import Camera
 from climber.render.draw_state import DrawStateBuilder
 from climber.render.gl.scene import Reach, SceneRenderer
 from climber.render.gl.sketch import Sketch
 from climber.render.materials.palette import LIMB_COLOURS
 from climber.render.quality import Quality
-from climber.sim.command import Command
+from climber.render.scenery.scenery import Scenery
 from climber.sim.frame import Event, Frame
-from climber.sim.scripts.playback import ScriptPlayer
-from climber.sim.scripts.script import Script
 from climber.wall.model import GRIP_STANDOFF
 from climber.wall.placed import Placed
 
@@ -33,6 +30,7 @@ from climber.wall.placed import Placed
 class MarkOptions(NamedTuple):
     """What to draw on the scene, besides what the climber is doing."""
 
+    input: ClimbingInput
     cursor: Pick
     limbs: tuple[int, ...]  # the pair that the buttons stand for
     chosen: int | None  # the limb that a single button would send
@@ -40,38 +38,34 @@ class MarkOptions(NamedTuple):
     dyno_key: str
     suggestions: Sequence[Suggestion]
     playing: bool  # whether the player has the controls
-    overlay: bool
+    show_forces: bool
     initials: bool
 
 
 class ClimbView:
     """All that is replaced when the player changes wall or body."""
 
-    def __init__(self, ready: LoadedWall, size: tuple[int, int]) -> None:
-        self.attempt, wall = ready.attempt, ready.attempt.wall
-        self.camera = Camera(wall, self.attempt.frame, steered=True)
-        self.script: Script | None = None  # plays instead of the player
-        self._playback: tuple[Script, ScriptPlayer] | None = None
+    def __init__(self, attempt: Attempt, scenery: Scenery, size: tuple[int, int]) -> None:
+        wall = attempt.wall
+        self._attempt = attempt
+        self.camera = Camera(wall, attempt.frame, steered=True)
         self.view = self.camera.view(*size)  # as last drawn, which is what the player clicks on
         self.picker = HoldPicker(wall)
         self.tags: list[str] = []  # the labels last drawn in the scene
-        self._grip_preview = GripPreview(self.attempt.simulation.settings.body)
-        self._scene = SceneRenderer(ready.scenery)
+        self._grip_preview = GripPreview(attempt.simulation.settings.body)
+        self._scene = SceneRenderer(scenery)
         self._radar = Radar(wall) if wall.sentries else None
-        self.ghosts: Sequence[Ghost] = ()
         self._clock = 0.0  # s of real time
         self.restart()
 
     def restart(self) -> None:
         """Go back to the start, with the camera already there."""
-        self.attempt.restart()
-        self._draw_states = DrawStateBuilder(self.attempt.wall)
+        self._draw_states = DrawStateBuilder(self._attempt.wall)
         self.cut()
 
     def cut(self) -> None:
         """Show the attempt where it now is, with nothing left over from where it was."""
-        self.climbing_input, self.on_foot_input = ClimbingInput(self.attempt.wall), OnFootInput()
-        self._shown = self.attempt.frame
+        self._shown = self._attempt.frame
         self.camera.follow(self._shown, math.inf)
         self._draw_state = self._draw_states.moment(self._shown)
         self._since = {kind: [math.inf] * len(LIMBS) for kind in ("grab", "chalked")}  # s
@@ -83,54 +77,42 @@ class ClimbView:
             return Pick(self.view.focus)
         return self.picker.pick(self.view, *mouse)
 
-    def advance(
-        self, seconds: float, cursor: Pick, stick: Vector, *, assisted: bool
-    ) -> list[Event]:
-        """Play on for some real time."""
-        before = self.attempt.frame
-        command_for = partial(self._command, cursor=cursor, stick=stick)
-        events = self.attempt.advance(
-            seconds, command_for, assisted=None if self.script else assisted
-        )
-        for limb, name in enumerate(self.attempt.frame.aimed_holds):
-            # All of a rock has one name, so a cursor that wanders over it is not trying for it.
-            wandering = limb in self.climbing_input.aiming and cursor.hold is None
-            same = name and name == before.aimed_holds[limb] and not wandering
+    def time_limbs(
+        self, seconds: float, before: Frame, events: Sequence[Event], wandering: Sequence[int]
+    ) -> None:
+        """Update the timers of the marks on each limb, after the simulation has run.
+
+        ``wandering`` are the limbs that follow a cursor which is on no hold. All of a rock has one
+        name, so they would otherwise seem to be trying for one place.
+        """
+        for limb, name in enumerate(self._attempt.frame.aimed_holds):
+            same = name and name == before.aimed_holds[limb] and limb not in wandering
             self._trying[limb] = self._trying[limb] + seconds if same else 0.0
         self._since = {kind: [age + seconds for age in ages] for kind, ages in self._since.items()}
         for event in events:
             if event.kind in self._since and event.limb:
                 self._since[event.kind][LIMBS.index(event.limb)] = 0.0
-        return events
 
-    def _command(self, frame: Frame, cursor: Pick, stick: Vector) -> Command:
-        if self.script:
-            if self._playback is None or self._playback[0] is not self.script:
-                self._playback = self.script, ScriptPlayer(self.attempt.simulation, self.script)
-            return self._playback[1].next_command()
-        if frame.state == "climb" or (frame.state == "ragdoll" and not self.camera.on_foot):
-            stick = self.on_foot_input.on_the_wall(stick)
-            return self.on_foot_input.climbing(
-                frame, self.climbing_input.command(frame, cursor, stick), stick
-            )
-        self.climbing_input = ClimbingInput(
-            self.attempt.wall
-        )  # nothing asked on the wall waits for the next
-        return self.on_foot_input.command(stick)
-
-    def look(self, seconds: float, size: tuple[int, int], *, moving: bool) -> None:
+    def update(
+        self,
+        seconds: float,
+        size: tuple[int, int],
+        *,
+        aiming: Sequence[int] = (),
+        moving: bool = False,
+        ghosts: Sequence[Ghost] = (),
+    ) -> None:
         """Move the camera and the pose on. ``size`` is the window's, in the mouse's units."""
-        before, self._shown = self._shown, self.attempt.shown()
+        before, self._shown = self._shown, self._attempt.interpolated_frame()
         frame = self._shown
         self._clock += seconds
-        elapsed = self.attempt.checkpoints.seconds(frame)
-        self._ghosts = [(ghost.name, ghost.at(elapsed)) for ghost in self.ghosts]
+        elapsed = self._attempt.checkpoints.seconds(frame)
+        self._ghosts = [(ghost.name, ghost.at(elapsed)) for ghost in ghosts]
         self._draw_state = self._draw_states.moment(
             frame, seconds, [each for _, each in self._ghosts]
         )
-        self.picker.move(Placed(self.attempt.wall, frame.panel_rotations, frame.panel_shifts))
+        self.picker.move(Placed(self._attempt.wall, frame.panel_rotations, frame.panel_shifts))
         self.camera.ride(before, frame)
-        aiming = self.climbing_input.aiming
         active = aiming[-1] if aiming else None
         self.camera.follow(frame, seconds, steady=bool(aiming) and not moving, active=active)
         self.view = self.camera.view(*size)
@@ -142,7 +124,7 @@ class ClimbView:
 
     def draw(self, sketch: Sketch, quality: Quality, marks: MarkOptions) -> None:
         """Draw the scene, and the marks that belong on it."""
-        frame, wall, self._scene.quality = self._shown, self.attempt.wall, quality
+        frame, wall, self._scene.quality = self._shown, self._attempt.wall, quality
         view = self.view.sized(round(sketch.width), round(sketch.height))
         markers = Markers(sketch, view, self.picker, self._grip_preview, frame)
         if self.camera.on_foot:
@@ -156,13 +138,13 @@ class ClimbView:
         if frame.state not in CARRIED:
             markers.anchors(self._since["grab"])
         course_marks = CourseMarks(sketch, view, frame, markers.tags)
-        if self.attempt.ending is None:
+        if self._attempt.ending is None:
             if wall.goal is None:
                 markers.finish_arrow()
             elif self.camera.on_foot:
                 course_marks.goal(wall.goal)
         course_marks.alarms()
-        if marks.overlay:
+        if marks.show_forces:
             markers.overlay()
         if self._radar and self._draw_state.glass is not None and frame.state in CARRIED:
             self._radar.draw(sketch, frame, self._draw_state.glass)
@@ -175,12 +157,9 @@ class ClimbView:
 
     def _draw_climb(self, markers: Markers, marks: MarkOptions) -> None:
         cursor, limbs = marks.cursor, marks.limbs
-        frame, climbing_input, aiming, reach = (
-            self._shown,
-            self.climbing_input,
-            self.climbing_input.aiming,
-            None,
-        )
+        frame = self._shown
+        aiming = marks.input.aiming
+        reach = None
         choosing = not aiming and not frame.dyno and marks.playing
         if aiming:
             limb = aiming[-1]
@@ -192,7 +171,7 @@ class ClimbView:
             markers.reachable(limbs, active=False)
         self._draw_scene(markers.sketch, reach)
         for each in marks.suggestions:
-            hold = self.attempt.wall.holds.get(each.hold or "")
+            hold = self._attempt.wall.holds.get(each.hold or "")
             point = self.picker.grip_points[self.picker.indices[hold.id]] if hold else each.point
             if point is not None:
                 markers.suggest(each.limb, Pick(point, hold), each.words, self._clock)
@@ -202,10 +181,10 @@ class ClimbView:
             named = marks.chosen is not None
             limb = free_or_nearest(frame, cursor, limbs) if marks.chosen is None else marks.chosen
             markers.hover(cursor, limb, marks.use, marks.dyno_key, named=named)
-        if frame.dyno and climbing_input.dyno_goal:
-            markers.dyno(climbing_input.dyno_goal)
+        if frame.dyno and marks.input.dyno_goal:
+            markers.dyno(marks.input.dyno_goal)
         markers.chalk(self._since["chalked"])
-        markers.aims({limb: climbing_input.use_of(limb) for limb in aiming}, cursor, self._trying)
+        markers.aims({limb: marks.input.use_of(limb) for limb in aiming}, cursor, self._trying)
         markers.finish()
 
     def close(self) -> None:
@@ -213,4 +192,3 @@ class ClimbView:
         self._scene.close()
         if self._radar:
             self._radar.close()
-        self.attempt.simulation.close()

@@ -3,16 +3,9 @@
 import math
 
 from climber.app.replay.playhead import Playhead
-from climber.app.ui.drawing import (
-    GAP,
-    LEFT_WIDTH,
-    MARGIN,
-    RIGHT_WIDTH,
-    ROW_HEIGHT,
-    key_caps,
-    panel,
-    wrapped,
-)
+from climber.app.ui.drawing import key_caps, panel
+from climber.app.ui.layout import GAP, LEFT_WIDTH, MARGIN, RIGHT_WIDTH, ROW_HEIGHT
+from climber.app.ui.text import wrapped
 from climber.app.window.keyboard_layout import KeyboardLayout
 from climber.base.terms import LIMBS, TICK
 from climber.render.gl.sketch import NORMAL, SMALL, Sketch

@@ -8,11 +8,11 @@ from pyglet.window import key, mouse
 
 from climber.app.hud.gauges import Gauges
 from climber.app.hud.panels import HudPanels
-from climber.app.play.input_state import MOST_NOTCHES, ORBIT_PER_PIXEL, ZOOM_PER_NOTCH
+from climber.app.input.mouse import MOST_NOTCHES, ORBIT_PER_PIXEL, ZOOM_PER_NOTCH
 from climber.app.replay.playhead import Playhead
 from climber.app.replay.take_view import TakeView, recent
 from climber.app.replay.timeline import Timeline
-from climber.app.ui.drawing import begin
+from climber.app.ui.layout import begin
 from climber.app.window.window import Window
 from climber.base.terms import CARRIED, TICKS_PER_SECOND
 from climber.render.gl.scene import usual_quality

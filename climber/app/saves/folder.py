@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from climber.app.saves.options import Options, options_text, parse_options
-from climber.app.saves.progress import Progress, WallBests, parse_progress, progress_text
+from climber.app.saves.progress import Progress, parse_progress, progress_text
 from climber.app.saves.saved_file import SavedFile, save
 from climber.base.errors import InputError
 from climber.base.files.names import file_stem
@@ -61,9 +61,9 @@ class Saves:
 
     def record_top(
         self, key: str, name: str, score: tuple[float, float] | None, replay: bytes | None
-    ) -> WallBests:
+    ) -> None:
         """Take in a finished run, and keep its replay if it is the fastest. Give the old record."""
-        old, name = self.progress.of(key), _printable(name)
+        name = _printable(name)
 
         def keep_replay() -> None:
             if not (score and replay and self.progress.of(key).seconds == score[0]):
@@ -75,7 +75,6 @@ class Saves:
                 self._notify(f"The ghost is not saved. {error}")
 
         self._progress.change(lambda progress: progress.with_top(key, name, score), keep_replay)
-        return old
 
     def best_run(self, key: str) -> Path | None:
         """The replay of the fastest run on a wall."""

@@ -1,30 +1,16 @@
 """The pieces that the panels are made of. Every length is in the sketch's units."""
 
-import itertools
 import math
-import re
 from collections.abc import Sequence
 
+from climber.app.ui.layout import GAP, MARGIN
+from climber.app.ui.text import LONGEST_ROW, line_height, wrapped
 from climber.render.gl.sketch import NORMAL, SMALL, Sketch
-from climber.render.materials.palette import BAD, GOOD, INK, UNSPENT, WARNING, WHITE, Colour
+from climber.render.materials.palette import BAD, GOOD, INK, UNSPENT, WARNING, WHITE, Colour, rgb
 
-LAYOUT = (900, 720)  # units that the screen is at least wide and high
-SMALLEST_SCALE = 0.4  # pixels to a unit
-MARGIN, GAP = 16, 8  # round the screen, and between panels
 PANEL_ALPHA = 0.78
-LEFT_WIDTH, RIGHT_WIDTH = 288, 216  # of the two columns of panels
-ROW_HEIGHT = 24
 TOAST_WIDTH = 600
-LONGEST_ROW = 200  # characters
 WORRYING, ALARMING = 0.6, 0.85  # of a capacity or a reserve, used up
-_WORDS = re.compile(r"\S*\d (?:N|m|s|J)\b\S*|\S+")  # a number stays with its unit
-
-
-def begin(sketch: Sketch, pixels: tuple[int, int]) -> None:
-    """Start a picture, at the scale that fits the layout to it."""
-    width, height = pixels
-    scale = max(min(width / LAYOUT[0], height / LAYOUT[1]), SMALLEST_SCALE)
-    sketch.begin((max(width, 1), max(height, 1)), scale)  # a minimised window has no pixels
 
 
 def panel(sketch: Sketch, x: float, y: float, width: float, height: float) -> None:
@@ -73,71 +59,28 @@ def arrow(
             sketch.line(tail, end, thickness, paint)
 
 
-def wrapped(sketch: Sketch, text: str, size: int, width: float) -> list[str]:
-    """A text in rows no wider than this."""
-    rows: list[str] = []
-    space, used = sketch.text_width(" ", size), width
-    for word in _WORDS.findall(text):
-        needed = sketch.text_width(word, size)
-        if used + space + needed <= width:
-            rows[-1] += f" {word}"
-            used += space + needed
-            continue
-        while needed > width and len(word) > 1:  # such as a file's path
-            cut = _fitting(sketch, word, size, width)
-            rows.append(word[:cut])
-            word = word[cut:]
-            needed = sketch.text_width(word, size)
-        rows.append(word)
-        used = needed
-    return rows
-
-
-def clipped(sketch: Sketch, text: str, size: int, width: float) -> str:
-    """A text, cut short with dots if it is wider than this."""
-    text = text[:LONGEST_ROW]
-    if sketch.text_width(text, size) <= width:
-        return text
-    return text[: _fitting(sketch, text, size, width - sketch.text_width("...", size))] + "..."
-
-
-def _fitting(sketch: Sketch, text: str, size: int, width: float) -> int:
-    """How many letters fit; at least one."""
-    ends = itertools.accumulate(sketch.text_width(letter, size) for letter in text)
-    return max(sum(1 for _ in itertools.takewhile(lambda end: end <= width, ends)), 1)
-
-
-def paragraph(
-    sketch: Sketch,
-    text: str,
-    x: float,
-    top: float,
-    width: float,
-    size: int = NORMAL,
-    colour: Colour = WHITE,
-    most: int = 8,
-) -> float:
-    """Draw at most some rows of a text under a height, and return the height under them."""
-    for row in wrapped(sketch, text[: most * LONGEST_ROW], size, width)[:most]:
-        top -= pitch(size)
-        sketch.text(row, x, top + 0.35 * size, size, colour)
-    return top
-
-
-def pitch(size: int) -> int:
-    """From one row of text to the next."""
-    return round(1.38 * size)
-
-
 def toasts(sketch: Sketch, texts: Sequence[str]) -> None:
     """Messages that hang from the top of the screen."""
     top = sketch.height - MARGIN
     for text in texts:
         rows = wrapped(sketch, text[: 4 * LONGEST_ROW], NORMAL, TOAST_WIDTH)
         width = max((sketch.text_width(row, NORMAL) for row in rows), default=0)
-        left, height = (sketch.width - width) / 2, len(rows) * pitch(NORMAL) + 20
+        left, height = (sketch.width - width) / 2, len(rows) * line_height(NORMAL) + 20
         sketch.box(left - 18, top - height - 2, width + 36, height + 4, WARNING, 1.0, 12)
         sketch.box(left - 16, top - height, width + 32, height, INK, 1.0, 10)
         for number, row in enumerate(rows, start=1):
-            sketch.text(row, left, top - 4 - number * pitch(NORMAL), NORMAL)
+            sketch.text(row, left, top - 4 - number * line_height(NORMAL), NORMAL)
         top -= height + GAP + 4
+
+
+MEDAL_COLOURS = {"gold": rgb(0xFFCB3D), "silver": rgb(0xD5DEE8), "bronze": rgb(0xD08A52)}
+
+
+def medal(sketch: Sketch, x: float, y: float, kind: str | None, radius: float = 11) -> None:
+    """A disc with its initial, so that no one need tell the metals by colour. None is a socket."""
+    if kind is None:
+        sketch.circle(x, y, radius, UNSPENT, 1.0, 2)
+    else:
+        sketch.circle(x, y, radius, MEDAL_COLOURS[kind])
+        size = SMALL if radius < 14 else NORMAL
+        sketch.text(kind[0].upper(), x, y - 0.35 * size, size, INK, 0.5)

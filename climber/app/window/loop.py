@@ -2,12 +2,11 @@
 
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
 import pyglet
 
-if TYPE_CHECKING:
-    from climber.app.window.window import Window
+from climber.app.window.native import SystemWindow
 
 POLL = 1 / 240  # s between looks at whether a frame is due, and so the shortest frame
 
@@ -29,7 +28,7 @@ class FrameLoop:
     """``after_frame`` is called when each frame is drawn and not yet shown."""
 
     def __init__(
-        self, window: "Window", content: Content, after_frame: Callable[[], object] | None
+        self, window: SystemWindow, content: Content, after_frame: Callable[[], object] | None
     ) -> None:
         self._window, self._content, self._after_frame = window, content, after_frame
         self._began = time.perf_counter()  # the last frame

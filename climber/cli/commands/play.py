@@ -64,7 +64,7 @@ def _chosen_wall(options: argparse.Namespace) -> Wall | None:
     wall = None if options.wall is None else load_wall(options.wall, encoding=options.encoding)
     if options.ghost is None:
         return wall
-    from climber.app.play.ghosts import best_take
+    from climber.app.saves.best_take import best_take
 
     raced = best_take(options.ghost, wall).wall
     if options.record and options.record.exists() and options.record.samefile(options.ghost):

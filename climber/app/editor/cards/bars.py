@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Mapping
 
-from climber.app.ui.drawing import clipped, key_caps_width, wrapped
-from climber.app.ui.widget import Box
-from climber.app.ui.widget_layer import Controls, Region, ending
+from climber.app.ui.drawing import key_caps_width
+from climber.app.ui.layout import Box
+from climber.app.ui.text import clipped, clipped_start, wrapped
+from climber.app.ui.widget import Widget
+from climber.app.ui.widget_layer import WidgetLayer
 from climber.editor.document import Document
 from climber.render.gl.sketch import NORMAL, SMALL
 from climber.render.materials.palette import GOOD, INK, MUTED, WARNING, WHITE, Colour
@@ -25,14 +27,14 @@ RIGHT = {
 }
 
 
-def commands(
-    controls: Controls, document: Document, clicks: Mapping[str, Callable[[], None]], ready: bool
+def draw_toolbar(
+    ui: WidgetLayer, document: Document, actions: Mapping[str, Callable[[], None]], ready: bool
 ) -> None:
     """A command with no click is greyed."""
-    sketch, spell = controls.sketch, controls.layout.spell
+    sketch, spell = ui.sketch, ui.layout.spell
     bar = Box(0, sketch.height - HEIGHT, sketch.width, HEIGHT)
     sketch.box(*bar, INK, 0.92)
-    controls.regions.append(Region(bar))
+    ui.block_mouse(bar)
     widths = {
         name: sketch.text_width(name, SMALL) + key_caps_width(sketch, spell(keys)) + 26
         for name, (keys, _) in (LEFT | RIGHT).items()
@@ -42,8 +44,9 @@ def commands(
         for name, (keys, tip) in group.items():
             box = Box(x, bar.y + PADDING, widths[name], HEIGHT - 2 * PADDING)
             on = ready and name == "Test climb"
-            region = Region(box, name, clicks.get(name), spell(tip))
-            controls.button(region, spell(keys), on=on, colour=GOOD)
+            action = actions.get(name)
+            widget = Widget(name, box, action, value=spell(keys), tip=spell(tip), selected=on)
+            ui.button(widget, GOOD)
             x += widths[name] + 6
     middle, room, file = (x + right) / 2, right - x - 2 * PADDING, document.file
     state = "unsaved changes" if document.dirty else "saved" if file and file.digest else "new"
@@ -53,13 +56,13 @@ def commands(
         state = f"{file.path.name}, {state}"
     name = clipped(sketch, document.wall.name, NORMAL, room)
     sketch.text(name, middle, bar.y + 26, NORMAL, WHITE, 0.5)
-    state = ending(sketch, state, SMALL, room)
+    state = clipped_start(sketch, state, SMALL, room)
     sketch.text(state, middle, bar.y + 8, SMALL, WARNING if document.dirty else MUTED, 0.5)
 
 
-def advice(controls: Controls, room: Box, headline: str, colour: Colour, hint: str) -> None:
+def draw_advice(ui: WidgetLayer, room: Box, headline: str, colour: Colour, hint: str) -> None:
     """The mouse passes through it, so that it hides nothing from a click."""
-    sketch, inner = controls.sketch, room.width - 24
+    sketch, inner = ui.sketch, room.width - 24
     rows = [(row, NORMAL, colour) for row in wrapped(sketch, headline, NORMAL, inner)]
     rows += [(row, SMALL, MUTED) for row in wrapped(sketch, hint, SMALL, inner)]
     width = max(sketch.text_width(row, size) for row, size, _ in rows) + 24

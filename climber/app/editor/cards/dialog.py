@@ -3,9 +3,11 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from climber.app.ui.drawing import clipped, key_caps, wrapped
-from climber.app.ui.widget import Box
-from climber.app.ui.widget_layer import Controls, Region
+from climber.app.ui.drawing import key_caps
+from climber.app.ui.layout import Box
+from climber.app.ui.text import clipped, wrapped
+from climber.app.ui.widget import Widget
+from climber.app.ui.widget_layer import WidgetLayer
 from climber.render.gl.sketch import LARGE, NORMAL, SMALL
 from climber.render.materials.palette import INK, MUTED, WHITE
 
@@ -42,11 +44,11 @@ class Dialog(NamedTuple):
     keys: Mapping[str, str] = {}
     escape: str = "Go on editing"  # the answer that Escape gives
 
-    def draw(self, controls: Controls, choose: Callable[[str], Callable[[], None]]) -> None:
-        sketch, inner = controls.sketch, WIDTH - 2 * PADDING
+    def draw(self, ui: WidgetLayer, choose: Callable[[str], Callable[[], None]]) -> None:
+        sketch, inner = ui.sketch, WIDTH - 2 * PADDING
         sketch.flush()  # text is drawn over all shapes
         sketch.box(0, 0, sketch.width, sketch.height, INK, 0.55)
-        controls.regions.append(Region(Box(0, 0, sketch.width, sketch.height)))
+        ui.block_mouse(Box(0, 0, sketch.width, sketch.height))
         lines = wrapped(sketch, self.text, NORMAL, inner)
         height = 2 * PADDING + 62 + LINE * len(lines) + (LINE + 3) * len(self.keys) + BUTTON
         left, bottom = (sketch.width - WIDTH) / 2, (sketch.height - height) / 2
@@ -59,9 +61,9 @@ class Dialog(NamedTuple):
             sketch.text(line, x, y, NORMAL, MUTED)
         for keys, meaning in self.keys.items():
             y -= LINE + 3
-            key_caps(sketch, controls.layout.spell(keys), x, y)
+            key_caps(sketch, ui.layout.spell(keys), x, y)
             sketch.text(meaning, x + KEYS_WIDTH, y, SMALL, WHITE)
         step = (inner + 8) / max(len(self.answers), 3)
         for k, answer in enumerate(self.answers):
             box = Box(x + k * step, bottom + PADDING, step - 8, BUTTON)
-            controls.button(Region(box, answer, choose(answer)), on=k == 0)
+            ui.button(Widget(answer, box, choose(answer), selected=k == 0))

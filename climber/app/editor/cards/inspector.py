@@ -5,9 +5,10 @@ from functools import partial
 
 from climber.app.editor.cards.fields import NumberField, TextField, ToggleRow, fields
 from climber.app.editor.tools.controller import EditController
-from climber.app.ui.drawing import clipped
-from climber.app.ui.widget import Box
-from climber.app.ui.widget_layer import Controls, Region, baseline
+from climber.app.ui.layout import Box, baseline, split_row
+from climber.app.ui.text import clipped
+from climber.app.ui.widget import Widget
+from climber.app.ui.widget_layer import WidgetLayer
 from climber.base.errors import InputError
 from climber.base.values import Number
 from climber.editor.parts import Part, rounded
@@ -23,21 +24,21 @@ TYPED = Number(-1e4, 1e4)
 class Inspector:
     """It is made for one frame."""
 
-    def __init__(self, controls: Controls, controller: EditController) -> None:
-        self._controls, self._controller, self._part = controls, controller, controller.selected
+    def __init__(self, ui: WidgetLayer, controller: EditController) -> None:
+        self._ui, self._controller, self._part = ui, controller, controller.selected
 
     def draw(self, x: float, top: float, width: float) -> float:
         """Gives the height of its bottom edge."""
-        controls, controller, part = self._controls, self._controller, self._part
+        ui, controller, part = self._ui, self._controller, self._part
         rows = fields(controller.wall, part)
         height = 2 * PADDING + ROW * (1 + len(rows) + bool(part)) - GAP
-        controls.card(Box(x, top - height, width, height))
+        ui.card(Box(x, top - height, width, height))
         line = Box(x + PADDING, top - PADDING - ROW + GAP, width - 2 * PADDING, ROW - GAP)
         title = (
             f"{part.kind.capitalize()} {part.id.removeprefix('block ')}" if part else "This wall"
         )
-        title = clipped(controls.sketch, title, NORMAL, line.width)
-        controls.sketch.text(title, line.x, baseline(line) + 2, NORMAL, WHITE)
+        title = clipped(ui.sketch, title, NORMAL, line.width)
+        ui.sketch.text(title, line.x, baseline(line) + 2, NORMAL, WHITE)
         for row in rows:
             line = line._replace(y=line.y - ROW)
             if isinstance(row, TextField):
@@ -47,25 +48,26 @@ class Inspector:
             else:
                 self._toggle_row(row, self._labelled(row.name, line))
         if part:
-            copy, delete = _split(line._replace(y=line.y - ROW), 2)
-            tip = controls.layout.spell("{Ctrl}+D")
-            controls.button(Region(copy, "Copy", controller.duplicate if part.id else None, tip))
-            controls.button(Region(delete, "Delete", controller.delete), "Del")
+            copy, delete = split_row(line._replace(y=line.y - ROW), 2, GAP)
+            tip = ui.layout.spell("{Ctrl}+D")
+            ui.button(Widget("Copy", copy, controller.duplicate if part.id else None, tip=tip))
+            ui.button(Widget("Delete", delete, controller.delete, value="Del"))
         return top - height
 
     def _labelled(self, name: str, line: Box) -> Box:
         if not name:
             return line
-        self._controls.sketch.text(name, line.x, baseline(line), SMALL, MUTED)
+        self._ui.sketch.text(name, line.x, baseline(line), SMALL, MUTED)
         return line._replace(x=line.x + LABEL_WIDTH, width=line.width - LABEL_WIDTH)
 
     def _text_field(self, row: TextField, box: Box) -> None:
-        def done(typed: str) -> None:
+        def submit(typed: str) -> None:
             self._change(row.name, lambda wall: row.write(wall, typed))
 
         box = self._labelled("About" if row.name == "Description" else row.name, box)
-        region = Region(box, row.name, tip=f"Click to type the wall's {row.name.lower()}.")
-        self._controls.field(region, row.value or "none", row.value, done, 0.0)
+        tip = f"Click to type the wall's {row.name.lower()}."
+        widget = Widget(row.name, box, value=row.value or "none", tip=tip)
+        self._ui.text_field(widget, row.value, submit, 0.0)
 
     def _number_field(self, row: NumberField, box: Box) -> None:
         def step(way: int) -> None:
@@ -75,7 +77,7 @@ class Inspector:
                 merge=True,
             )
 
-        def done(typed: str) -> None:
+        def submit(typed: str) -> None:
             if typed != value:
                 self._change(row.name, lambda wall: row.write(wall, _number(typed, row)))
 
@@ -86,20 +88,21 @@ class Inspector:
         less = box._replace(width=box.height)
         more = less._replace(x=box.x + box.width - box.height)
         for square, sign, way in ((less, "-", -1), (more, "+", 1)):
-            self._controls.pad(Region(square, row.name + sign, partial(step, way), row.tip, step))
-            (x, y), sketch = square.middle, self._controls.sketch
+            widget = Widget(row.name + sign, square, partial(step, way), adjust=step, tip=row.tip)
+            self._ui.blank_button(widget)
+            (x, y), sketch = square.middle, self._ui.sketch
             sketch.line((x - 4.5, y), (x + 4.5, y), 1.6, WHITE)
             if way > 0:
                 sketch.line((x, y - 4.5), (x, y + 4.5), 1.6, WHITE)
         middle = box._replace(x=less.x + less.width + GAP, width=box.width - 2 * (less.width + GAP))
-        region = Region(middle, row.name, tip=tip, scroll=step)
-        self._controls.field(region, f"{value} {row.unit}", value, done, 0.5)
+        widget = Widget(row.name, middle, adjust=step, value=f"{value} {row.unit}", tip=tip)
+        self._ui.text_field(widget, value, submit, 0.5)
 
     def _toggle_row(self, row: ToggleRow, box: Box) -> None:
-        for toggle, each in zip(row.toggles, _split(box, len(row.toggles)), strict=True):
+        for toggle, each in zip(row.toggles, split_row(box, len(row.toggles), GAP), strict=True):
             flip = partial(self._change, row.name or toggle.name, toggle.flip)
-            region = Region(each, toggle.name, flip, toggle.tip)
-            self._controls.button(region, on=toggle.on, colour=toggle.colour)
+            widget = Widget(toggle.name, each, flip, tip=toggle.tip, selected=toggle.on)
+            self._ui.button(widget, toggle.colour)
 
     def _change(self, name: str, edit: Callable[[Wall], Wall], *, merge: bool = False) -> None:
         part: Part | None = self._part
@@ -113,8 +116,3 @@ def _number(typed: str, row: NumberField) -> float:
         return TYPED(typed.strip().removesuffix(row.unit).replace(",", "."))
     except InputError as cause:
         raise InputError(f"{row.name} {cause}.") from None
-
-
-def _split(box: Box, count: int) -> list[Box]:
-    step = (box.width + GAP) / count
-    return [box._replace(x=box.x + k * step, width=step - GAP) for k in range(count)]

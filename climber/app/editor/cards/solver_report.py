@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from climber.app.editor.start_check import SolverCheck
+from climber.app.editor.solver_check import SolverCheck
 from climber.app.editor.tools.controller import EditController
-from climber.app.ui.drawing import wrapped
-from climber.app.ui.widget import Box
-from climber.app.ui.widget_layer import Controls, Region
+from climber.app.ui.layout import Box
+from climber.app.ui.text import wrapped
+from climber.app.ui.widget import Widget
+from climber.app.ui.widget_layer import WidgetLayer
 from climber.base.terms import LIMBS
 from climber.render.gl.sketch import NORMAL, SMALL
 from climber.render.materials.palette import (
@@ -35,10 +36,10 @@ class SolverReport:
         self.lit: int | None = None  # the move under the mouse
         self._first = 0
 
-    def draw(self, controls: Controls, controller: EditController, room: Box) -> None:
-        sketch, check, inner = controls.sketch, self.check, room.width - 2 * PADDING
+    def draw(self, ui: WidgetLayer, controller: EditController, room: Box) -> None:
+        sketch, check, inner = ui.sketch, self.check, room.width - 2 * PADDING
         fresh, solution = check.applies_to(controller.wall), check.solution
-        title, colour, notes = self._summary(fresh, controls.layout.label("G"))
+        title, colour, notes = self._summary(fresh, ui.layout.label("G"))
         spare = room.height - 2 * PADDING - 2 * (BUTTON + 4)
         lines = [line for note in notes for line in wrapped(sketch, note, SMALL, inner)]
         lines = lines[: max(int(spare // LINE), 0)]
@@ -55,7 +56,7 @@ class SolverReport:
         def scroll(way: int) -> None:
             self._first = max(self._first - way * (more or way > 0), 0)
 
-        controls.card(box := room._replace(y=room.y + spare, height=room.height - spare), scroll)
+        ui.card(box := room._replace(y=room.y + spare, height=room.height - spare), scroll)
         x, y = box.x + PADDING, box.y + box.height - PADDING - BUTTON
         sketch.text(title, x, y + 10, NORMAL, colour if fresh else MUTED)
         for line in lines:
@@ -64,7 +65,7 @@ class SolverReport:
         y, self.lit, top = y - 6, None, y - 6
         for index, move, rows in moves:
             row = Box(x - 4, y - LINE * len(rows) - 4, inner + 8, LINE * len(rows) + 4)
-            if row.holds(*controls.mouse):
+            if row.contains(*ui.mouse):
                 self.lit = index
                 sketch.box(*row, WHITE, 0.15, 5)
             sketch.circle(x + 9, y - 11, 10, LIMB_COLOURS[LIMBS.index(move.limb)])
@@ -76,26 +77,24 @@ class SolverReport:
             each = (top - y) / len(solution.moves)
             bottom = top - each * (self._first + len(moves))
             sketch.box(box.x + box.width - 7, bottom, 3, each * len(moves), MUTED, 1.0, 1.5)
-        self._buttons(controls, controller, Box(x, box.y + PADDING, (inner - 8) / 3, BUTTON), fresh)
+        self._buttons(ui, controller, Box(x, box.y + PADDING, (inner - 8) / 3, BUTTON), fresh)
 
-    def _buttons(
-        self, controls: Controls, controller: EditController, box: Box, fresh: bool
-    ) -> None:
+    def _buttons(self, ui: WidgetLayer, controller: EditController, box: Box, fresh: bool) -> None:
         check = self.check
         grade = (check.grade and check.grade.grade) or ""
         boxes = [box._replace(x=box.x + k * (box.width + 4)) for k in range(3)]
         if check.solution and check.solution.moves:
             tip = "See the solver make these moves."
-            controls.button(Region(boxes[0], "Watch", self._watch if fresh else None, tip))
+            ui.button(Widget("Watch", boxes[0], self._watch if fresh else None, tip=tip))
         if grade and fresh and grade != controller.wall.grade:
 
             def adopt() -> None:
                 controller.change("wall, grade", lambda wall: replace(wall, grade=grade))
 
             tip = "Make it the grade that the level picker shows."
-            controls.button(Region(boxes[1], f"List {grade}", adopt, tip))
+            ui.button(Widget(f"List {grade}", boxes[1], adopt, tip=tip))
         last = "Stop" if check.working and not check.solution else "Close"
-        controls.button(Region(boxes[2], last, self._dismiss))
+        ui.button(Widget(last, boxes[2], self._dismiss))
 
     def _summary(self, fresh: bool, ask_key: str) -> tuple[str, Colour, list[str]]:
         check, solution, grade = self.check, self.check.solution, self.check.grade

@@ -7,8 +7,9 @@ import numpy as np
 
 from climber.app.editor.tools.clicks import HINTS
 from climber.app.editor.tools.controller import EditController
-from climber.app.ui.widget import Box
-from climber.app.ui.widget_layer import Controls, Region, baseline
+from climber.app.ui.layout import Box, baseline
+from climber.app.ui.widget import Widget
+from climber.app.ui.widget_layer import WidgetLayer
 from climber.render.gl.sketch import SMALL, Sketch
 from climber.render.materials.palette import GOOD, HOLD_COLOURS, INK, MUTED, WARNING, WHITE
 from climber.render.scenery.holds import hold_shape
@@ -30,11 +31,11 @@ WIDTH, PADDING, ROW, HEADING = 140, 8, 32, 26
 ICON_SCALE = 110  # units to a metre of hold
 
 
-def draw(controls: Controls, controller: EditController, x: float, top: float, wanted: str) -> None:
+def draw(ui: WidgetLayer, controller: EditController, x: float, top: float, wanted: str) -> None:
     """The ``wanted`` tool is the one that the wall needs next, and is ringed."""
-    sketch = controls.sketch
+    sketch = ui.sketch
     height = 2 * PADDING + ROW * len(HINTS) + HEADING * (len(GROUPS) - 1) - 3
-    controls.card(Box(x, top - height, WIDTH, height))
+    ui.card(Box(x, top - height, WIDTH, height))
     y = top - PADDING + 3
     for heading, tools in GROUPS.items():
         if heading:
@@ -46,18 +47,16 @@ def draw(controls: Controls, controller: EditController, x: float, top: float, w
             if tool == wanted and not on:
                 sketch.box(box.x - 2, y - 2, box.width + 4, box.height + 4, WARNING, 1.0, 8)
                 sketch.box(*box, INK, 1.0, 6)
-            region = Region(
-                box, tool.capitalize(), partial(controller.choose_tool, tool), HINTS[tool]
-            )
-            ink = controls.pad(region._replace(name=f"{tool} tool"), on=on)
+            choose = partial(controller.choose_tool, tool)
+            ink = ui.blank_button(Widget(f"{tool} tool", box, choose, tip=HINTS[tool], selected=on))
             sketch.box(
                 box.x + 3, y + 3, 30, box.height - 6, BIRCH if tool in HOLD_KINDS else INK, 1, 4
             )
             sketch.kept(_icon, sketch, tool, box.x + 18, box.middle[1])
-            sketch.text(region.name, box.x + 41, baseline(box), SMALL, ink)
+            sketch.text(tool.capitalize(), box.x + 41, baseline(box), SMALL, ink)
             key_ink = ink if on else MUTED
             sketch.text(
-                controls.layout.label(KEYS[tool]) if tool in KEYS else "",
+                ui.layout.label(KEYS[tool]) if tool in KEYS else "",
                 box.x + box.width - 12,
                 baseline(box),
                 SMALL,

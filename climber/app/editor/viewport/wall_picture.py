@@ -1,6 +1,6 @@
 """The wall as the game would draw it, kept up with the changes to it."""
 
-from climber.app.editor.start_check import LatestResult
+from climber.app.background import LatestResult
 from climber.base.terms import Array
 from climber.render.camera.view import View
 from climber.render.draw_state import DrawState, DrawStateBuilder, Ghost

@@ -1,0 +1,54 @@
+"""Says whether a run has ended, how, and why."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from climber.app.play.attempt import Attempt
+from climber.app.tutorial.tracker import LessonTracker
+
+
+class Ending(NamedTuple):
+    won: bool
+    headline: str
+    lines: list[str]  # the explanation, most important first
+
+
+def describe_ending(
+    attempt: Attempt, lesson: LessonTracker | None, slips: Sequence[str]
+) -> Ending | None:
+    """None while the run goes on. ``slips`` are the reasons for the latest slips."""
+    if (frame := attempt.ending) is None:
+        return None
+    on_course = attempt.wall.goal is not None
+    if frame.outcome == "topped":
+        if lesson:
+            return _lesson_ending(attempt, lesson)
+        helped = f"With help ({', '.join(attempt.aids)}), so it sets no best and wins no medal."
+        return Ending(True, "MADE IT!" if on_course else "TOPPED!", [helped] * bool(attempt.aids))
+    if frame.seen:
+        return Ending(False, "SEEN", ["A sentry saw you. Stay out of the light, or behind cover."])
+    if slips:
+        return Ending(False, "FELL", list(slips))
+    if on_course:
+        cause = "You came down below the course."
+    elif _last_move_was_a_dyno(attempt):
+        cause = "The dyno missed. Higher feet and better holds give a longer jump."
+    else:
+        cause = "Both hands were off the wall. Keep one on while the other moves."
+    return Ending(False, "FELL", [cause])
+
+
+def _lesson_ending(attempt: Attempt, lesson: LessonTracker) -> Ending | None:
+    if lesson.step is None:
+        last = "That was the last lesson. The levels are next."
+        return Ending(True, "DONE!", [last] if lesson.is_last_lesson else [])
+    if attempt.frame.outcome == "topped" and any(attempt.frame.holds):
+        return None  # the step can still be done from the finish
+    return Ending(False, "NOT YET", ["You reached the finish, but the lesson had a step left."])
+
+
+def _last_move_was_a_dyno(attempt: Attempt) -> bool:
+    for event in reversed(attempt.history):
+        if event.kind == "launch" or (event.kind == "grab" and "hand" in event.limb):
+            return event.kind == "launch"
+    return False

@@ -1,0 +1,208 @@
+"""One loaded wall in play: its attempt and view, with the lesson, the hints and the ghosts."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from climber.app.entries import level_of
+from climber.app.hud.messages import LIMB_NAMES, HudMessages
+from climber.app.input.commands import PlayerCommands
+from climber.app.input.cursor import Pick
+from climber.app.menus.results import RunResult
+from climber.app.play.ending import describe_ending
+from climber.app.play.ghosts import GhostRace
+from climber.app.play.hints import SolverHelp, Suggestion
+from climber.app.play.loading import LoadedWall
+from climber.app.play.saving import save_top
+from climber.app.play.view import ClimbView
+from climber.app.saves.progress import WallBests
+from climber.app.shell import Shell
+from climber.app.tutorial.tracker import LessonTracker
+from climber.app.ui.reading_time import reading_time
+from climber.base.errors import InputError
+from climber.base.terms import HANDS, Vector
+from climber.sim.frame import Event
+
+
+class PlaySession:
+    """All that is replaced when the player changes wall or body. Call ``restart`` to begin."""
+
+    def __init__(
+        self,
+        shell: Shell,
+        loaded: LoadedWall,
+        messages: HudMessages,
+        *,
+        practice: bool,
+        keeps_records: bool,
+    ) -> None:
+        self._shell = shell
+        self._key = loaded.key
+        self._keeps_records = keeps_records
+        self.entry = loaded.entry
+        self.messages = messages
+        self.practice = practice
+        self.attempt = loaded.attempt
+        self.attempt.recorder = shell.recorder
+        wall = self.attempt.wall
+        self.view = ClimbView(self.attempt, loaded.scenery, shell.window.get_size())
+        self.commands = PlayerCommands(wall)
+        self.solver_help = SolverHelp(self.attempt)
+        replay = self.entry.replay
+        friend = (replay.stem, loaded.friend) if replay and loaded.friend else None
+        racing = keeps_records and not self.entry.lesson
+        self.ghosts = GhostRace(shell.saves, wall, self._key if racing else "", friend)
+        self.lesson: LessonTracker | None = None
+        self.waiting = False  # time stands still until the player's next move
+        self._result_taken = False
+
+    @property
+    def assisted(self) -> bool:
+        """Whether the foot assist is to be on while the player has the controls."""
+        return self.lesson.lesson.assisted if self.lesson else self._shell.options.foot_assist
+
+    @property
+    def bests(self) -> WallBests:
+        return self._shell.saves.progress.of(self._key) if self._keeps_records else WallBests()
+
+    def restart(self, *, waiting: bool) -> None:
+        attempt = self.attempt
+        attempt.restart()
+        self.view.restart()
+        self.lesson = LessonTracker(self.entry.lesson, attempt.frame) if self.entry.lesson else None
+        if self.practice:
+            attempt.aid("practice")
+        self._resume(attempt.wall.description, waiting=waiting)
+
+    def go_back(self, *, to_bolt: bool) -> bool:
+        """Rewind, or go back to the last clip. Returns False if there is nothing to go back to."""
+        attempt = self.attempt
+        if not attempt.frame.tick:
+            return False
+        if to_bolt and (not attempt.wall.bolts or attempt.frame.outcome == "topped"):
+            return False
+        was_recording = attempt.recording
+        if to_bolt:
+            attempt.back_to_bolt()
+        else:
+            attempt.rewind()
+        self.view.cut()
+        self._resume("", waiting=True)
+        if was_recording:
+            self._explain("The recording stops here, and goes on at the next restart.")
+        return True
+
+    def ask_solver(self, request: str) -> None:
+        """Ask for a ``hint`` or a ``finish``."""
+        try:
+            self.solver_help.ask(request)
+        except InputError as error:
+            self._explain(str(error))
+        self._shell.speaker.hush()
+
+    def take_over(self) -> None:
+        """The player has moved: start the clock, and call off the solver or its script."""
+        self.waiting = False
+        if self.solver_help.request or self.attempt.scripted:
+            self.solver_help.cancel()
+
+    def poll(self, seconds: float) -> None:
+        """Collect whatever the solver and the ghosts have finished in the background."""
+        try:
+            self.solver_help.poll(seconds)
+        except InputError as error:
+            self.waiting = True
+            self._explain(str(error))
+        if self.attempt.scripted:
+            self.waiting = False
+        elif self.solver_help.request == "hint":
+            self.waiting = True  # for the hint to be read
+        for problem in self.ghosts.poll():
+            self._explain(problem)
+
+    def advance(self, seconds: float, cursor: Pick, stick: Vector) -> None:
+        """Simulate some real time, and pass its events to the sound, the lesson and the HUD."""
+        shell = self._shell
+        attempt = self.attempt
+        if shell.options.speed < 1:
+            attempt.aid("slowed")
+        simulated = seconds * shell.options.speed
+        before = attempt.frame
+        command_for = partial(
+            self.commands.next, cursor=cursor, stick=stick, view_on_foot=self.view.camera.on_foot
+        )
+        events = attempt.advance(simulated, command_for, assisted=self.assisted)
+        climbing = self.commands.climbing
+        self.view.time_limbs(simulated, before, events, () if cursor.hold else climbing.aiming)
+        shell.speaker.hear(attempt.frame, events, seconds)
+        self.solver_help.drop_used_hints(events)
+        if self.lesson and self.lesson.update(attempt.frame, events):
+            shell.speaker.cue("lesson")
+        if climbing.waiting is not None:
+            self.messages.notify(f"The {LIMB_NAMES[1 - climbing.waiting]} needs a hold first.")
+        self.update_messages(seconds, events, stick)
+
+    def update_messages(self, seconds: float, events: Sequence[Event], stick: Vector) -> None:
+        frame = self.attempt.frame
+        fell = frame.outcome == "fell"
+        self.messages.update(seconds, events, moved=any(stick), fell=fell, state=frame.state)
+
+    def suggestions(self) -> list[Suggestion]:
+        """The places to ring: a hint's if there is one, or else those of the lesson's step."""
+        step = self.lesson.step if self.lesson else None
+        hints = self.solver_help.hints
+        marks = [Suggestion(limb, hold, None, "") for limb, hold in (step.marks if step else ())]
+        unnamed = self.commands.climbing.aiming if hints or (step and step.named) else HANDS
+        return [
+            each._replace(words="" if each.limb in unnamed else LIMB_NAMES[each.limb].capitalize())
+            for each in hints or marks
+            if each.hold is None or self.attempt.frame.holds[each.limb] != each.hold
+        ]
+
+    def take_result(self) -> RunResult | None:
+        """Save a run that has just ended, and return its result. Otherwise return None."""
+        attempt = self.attempt
+        lesson = self.lesson
+        if self._result_taken:
+            return None
+        if (ending := describe_ending(attempt, lesson, self.messages.slips)) is None:
+            return None
+        self._result_taken = True
+        saves = self._shell.saves
+        old_bests = self.bests
+        if ending.won and lesson:
+            saves.record_lesson(lesson.lesson.name)
+        elif ending.won and self._keeps_records and save_top(saves, self._key, attempt):
+            self.ghosts.forget("best")
+        level = self.entry.level or level_of(attempt.wall, self._key)
+        return RunResult(
+            title=self.entry.title if lesson else attempt.wall.name,
+            headline=ending.headline,
+            lines=ending.lines,
+            won=ending.won,
+            score=attempt.score,
+            helped=bool(attempt.aids),
+            old_bests=old_bests,
+            level=level if self._keeps_records else None,
+            is_lesson=lesson is not None,
+            has_next=self._keeps_records and not (lesson and lesson.is_last_lesson),
+            has_checkpoint=bool(attempt.checkpoints.bolt),
+        )
+
+    def close(self) -> None:
+        self.solver_help.cancel()
+        self.ghosts.close()
+        self.view.close()
+        self.attempt.simulation.close()
+
+    def _resume(self, description: str, *, waiting: bool) -> None:
+        """Clear all that belongs to the moment before a restart or a jump back."""
+        self._shell.speaker.hush()
+        self.commands = PlayerCommands(self.attempt.wall)
+        self.solver_help.cancel()
+        self.ghosts.apply_options()
+        self.messages.begin(description)
+        self.waiting = waiting
+        self._result_taken = False
+
+    def _explain(self, notice: str) -> None:
+        self.messages.notify(notice, reading_time(notice))

@@ -25,7 +25,7 @@ import itertools, pathlib, sys
 from climber.app.saves.folder import Saves
 saves = Saves(pathlib.Path(sys.argv[1]), ["Q", "TAB"], sys.exit)
 for n in itertools.count(int(sys.argv[2])):
-    saves.note_top(f"wall{n}", "A wall", (n, 1.0), bytes(300_000))
+    saves.record_top(f"wall{n}", "A wall", (n, 1.0), bytes(300_000))
     saves.change_options(volume=n % 10 / 10)
     print(n, flush=True)
 """

@@ -29,8 +29,8 @@ for document in documents[1:]:
     document.save()
 for n in range({ROUNDS}):
     seconds = 100.0 - n - me / 2
-    saves.note_top("shared", "A wall", (seconds, 1.0), str(seconds).encode())
-    saves.note_lesson(f"{{me}} {{n}}")
+    saves.record_top("shared", "A wall", (seconds, 1.0), str(seconds).encode())
+    saves.record_lesson(f"{{me}} {{n}}")
     saves.change_options(**{{("volume", "sensitivity")[me]: 0.5 + n / 100}})
 """
 

@@ -10,7 +10,7 @@ from climber.boards.grips import GripTable, HoldGrip
 from climber.boards.problem import Problem
 from climber.boards.stance import choose_start
 from climber.wall.format.writer import wall_text
-from climber.wall.model import Hold, Panel, Route, Wall
+from climber.wall.model import GRIP_STANDOFF, Hold, Panel, Route, Wall
 
 FINISH_SECONDS = 2.0
 USUAL_ANGLE = 40.0  # degrees past vertical
@@ -111,6 +111,8 @@ class Board:
                 grip.incut,
                 feet_only=grip.feet_only or name not in for_hands,
             )
+            if self.kickboard < GRIP_STANDOFF and holds[name].grip_point[2] < 0:
+                raise InputError(f"at {main.overhang:g}° its hold {name} is below the ground")
         return holds
 
     def _as_climbed(self, problem: Problem) -> Problem:

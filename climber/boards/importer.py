@@ -20,13 +20,13 @@ from climber.boards.exports.database import Database, is_database
 from climber.boards.exports.export import TYPED, Export, Record
 from climber.boards.folder import Folder
 from climber.boards.grips import GripTable, read_grips
-from climber.boards.mini import MINI_FOOTHOLDS
+from climber.boards.mini import MINI_FOOTHOLDS, MINI_ROWS, top_row
 from climber.boards.moonboard import FOOTHOLDS, GRID
 from climber.boards.placements import Placements, read_placements
 from climber.boards.problem import Problem
 from climber.boards.reading.context import Reading
 from climber.boards.selection import Selection
-from climber.boards.setup_names import SETUP_2016, is_moonboard, is_vague, may_be
+from climber.boards.setup_names import MINI_YEARS, SETUP_2016, is_moonboard, is_vague, may_be
 from climber.boards.setups import Setups, UnnamedSetup
 
 QUIET_SECONDS = 0.5  # before a progress bar appears
@@ -120,12 +120,18 @@ def _namer(problems: list[Problem], named: str, has_grips: bool, source: str) ->
         if problem.has_placements:
             return problem.board or "Board", ""
         if named and may_be(problem.board, named):
-            return named, ""
+            return _mini_by_year(named, problem), ""
         if not problem.board or (unnamed.is_mini and is_vague(problem.board)):
             return unnamed.of(problem)
-        return problem.board, ""
+        return _mini_by_year(problem.board, problem), ""
 
     return name_board
+
+
+def _mini_by_year(name: str, problem: Problem) -> str:
+    """Turn ``MoonBoard 2020`` into ``Mini MoonBoard 2020`` if the problem ends on a Mini's top."""
+    is_mini_year = name.casefold().removeprefix("moonboard ") in MINI_YEARS
+    return f"Mini {name}" if is_mini_year and top_row(problem) == MINI_ROWS else name
 
 
 def _check_grips(path: AnyPath, names: set[str]) -> None:

@@ -45,7 +45,7 @@ PLACEMENTS_TABLE = Layout(
     20 * MEGABYTE,
 )
 
-_KICKBOARD = re.compile(r"\bKB?\d+$|\bKB", re.IGNORECASE)  # a hole's name, such as "34,KB2"
+_KICKBOARD = re.compile(r"\bKB|,K\d+$", re.IGNORECASE)  # "34,KB2" or "34,K2", but not a grid's K2
 _HOMEWALL = "8"  # its layout's id
 _HOMEWALL_KICKBOARDS = ("28", "29")  # the ids of its sets "Mainline" and "Auxiliary Kickboard"
 

@@ -21,6 +21,7 @@ SETUP_IDS = {
     "22": "Mini MoonBoard 2025",
     "23": "MoonBoard 2010",
 }
+MINI_YEARS = ("2020", "2025")  # the years in which only the Mini had a new set-up
 # By the "mb_type" of smchase/Moonboard-Guidebook.
 GUIDEBOOK_TYPES = {
     "0": f"{SETUP_2016} 40°",

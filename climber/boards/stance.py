@@ -51,7 +51,8 @@ def choose_start(
         best = x - LAYBACK * pull + side * STRADDLE
         smear = _smear(panels, hands[0].panel, best, (hands[0].at[1] + hands[1].at[1]) / 2)
         for place, name in (*marked, (smear, "")):
-            if STRETCHES[0] <= (stretch := math.dist(place, (x, y, z))) <= STRETCHES[1]:
+            stretch = math.dist(place, (x, y, z))
+            if place[2] >= 0 and STRETCHES[0] <= stretch <= STRETCHES[1]:
                 miss = (stretch - STRETCH) ** 2 + SIDEWAYS * (place[0] - best) ** 2
                 yield _Footing(miss + SMEARING * (not name), place, name)
 

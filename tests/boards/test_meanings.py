@@ -259,6 +259,7 @@ def test_a_flag_is_read_in_any_usual_word_and_another_is_refused_until_it_is_exp
         ({"angle": 25, "Wall angle": 40}, "angle is 25, but Wall angle is 40"),
         ({"grade": "7A", "Font grade": "7C"}, "grade is '7A', but Font grade is '7C'"),
         ({"holdsetup": {"description": "MoonBoard 2016", "apiId": 17}}, "holdsetup.apiId is 17"),
+        ({"setup": 17, "holdsetup": 21}, "setup is 17, but holdsetup is 21"),
         ({"angle": 40, "board": "MoonBoard 2019 25°"}, "angle is 40, but board is"),
         ({"board": "Mini MoonBoard 2020"}, "has no hold at D13, I18"),
         ({"Tags": "crimpy, footless"}, "may give the rules"),
@@ -401,3 +402,69 @@ def test_force_replaces_a_file_of_the_walls_name_but_never_the_export(run_import
         done.walls[0].text,
         text,
     )
+
+
+@pytest.mark.parametrize(
+    ("data", "names"),
+    [
+        (b"name: One\nG4\nH10\nD13\nI18\nname: Two\nG4\nH10\nD13\nI18", ["One", "Two"]),
+        (b"G4\nH10\nD13\nI18\ngrade: 7A\nG4\nH10\nD13\nI18", ["Problem 1", "Problem 2"]),
+        (b"Start to finish: G4 / H10 D13 / I18", ["Start to finish"]),
+        (b"name: From start to top\nholds: G4 H10 D13 I18", ["From start to top"]),
+        (b"name,benchmark,holds\nHolds,Benchmark,G4 H10 D13 I18", ["Holds"]),
+        (b"#,name,holds\n-,???,G4 H10 D13 I18\n2,Two,G4 H10 D13 I18", ["???", "Two"]),
+        (dumped([HOLDS | {"name": "One", "results": []}]), ["One"]),
+        (dumped(HOLDS | {"name": "One", "results": []}), ["One"]),
+        (dumped([HOLDS | {"name": "One", "description": "[Hard] Don't fall"}]), ["One"]),
+    ],
+)
+def test_no_problem_is_lost_split_or_joined_for_how_it_is_laid_out_or_named(
+    run_import, data, names
+):
+    done = run_import(data)
+    assert ([wall.name for wall in done.walls], done.result["skipped"]) == (names, [])
+    for wall in done.walls:
+        assert roles(wall) == ("G4", ["D13", "G4", "H10", "I18"], ("I18",), [])
+
+
+def test_words_within_a_printed_table_are_kept_as_written(run_import):
+    done = run_import(sheet({"board": "{'name': 'true north', 'active': true}"}))
+    assert boards(done) == [("true north", 40)]
+
+
+def test_a_rule_at_the_end_of_a_long_description_is_told(run_import):
+    done = run_import(dumped([HOLDS | {"description": "Go left. " * 30 + "No matching."}]))
+    assert "says 'no matching'" in done.err
+
+
+@pytest.mark.parametrize("title", ["Angle: 22,5\n", "Angle;22,5°;\n"])
+def test_a_headings_angle_may_have_a_decimal_comma(run_import, title):
+    assert run_import(sheet({}, title=title)).walls[0].panels[0].overhang == 22.5
+
+
+def test_a_bad_first_record_does_not_hide_an_envelopes_unknown_key(run_import):
+    done = run_import(dumped({"Pente": 25, "data": [{"start": "Z9", "finish": "I18"}, HOLDS]}))
+    assert (done.status, "'Pente' is not known" in done.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("moves", "column"),
+    [
+        ("q~E15~", "role"),
+        ([{"position": "E15", "type": "q"}], "role"),
+        ([{"position": "E15", "type": "q"}], "moves.type"),
+    ],
+)
+def test_an_ignored_role_leaves_its_holds_out(run_import, moves, column):
+    done = run_import(dumped([HOLDS | {"moves": moves}]), "--value", f"{column}:q=ignore")
+    assert roles(done.walls[0])[1] == ["D13", "G4", "H10", "I18"]
+
+
+def test_a_year_that_only_the_mini_has_names_a_mini(run_import):
+    low = {"start": "G4", "finish": "G12"}
+    for done in (
+        run_import(dumped([low | {"setup": 2020}])),
+        run_import("G4 G12", "--board", 2020),
+    ):
+        assert boards(done) == [("Mini MoonBoard 2020", 40)]
+        assert done.walls[0].panels[0].size == (2.44, 2.44)

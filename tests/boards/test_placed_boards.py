@@ -191,3 +191,24 @@ def test_a_databases_numbers_may_be_text(run_import):
     }
     [wall] = run_import(json.dumps(tables).encode(), "--angle", 30).walls
     assert (wall.grade, wall.route.finish) == ("6C", ("p2",))
+
+
+def test_an_ignored_role_leaves_its_placements_out(run_import, placements):
+    [wall] = run_import(f"{FRAMES}p3r77", *placements, "--value", "role:77=ignore").walls
+    assert "p3" not in wall.holds
+
+
+def test_a_hole_in_column_k_is_not_on_the_kickboard(run_import, tmp_path):
+    (table := tmp_path / "grid.csv").write_text("id,name,x (in),y (in)\n1,A5,0,40\n2,K18,80,144")
+    [wall] = run_import("p1r12p2r14", "--placements", table).walls
+    assert [(panel.id, panel.size) for panel in wall.panels] == [("board", (2.2352, 2.8448))]
+
+
+def test_nothing_is_written_below_the_ground_on_a_steep_board_with_no_kickboard(
+    run_import, tmp_path
+):
+    (table := tmp_path / "bare.csv").write_text("id,x,y\n1,20,4\n2,20,40\n3,20,140")
+    climbs = b"name,frames\nLow foot,p1r15p2r12p3r14\nSmear,p2r12p3r14"
+    done = run_import(climbs, "--placements", table, "--angle", 75)
+    assert [wall.name for wall in done.walls] == ["Smear"]
+    assert done.result["skipped"][0]["cause"] == "at 75° its hold p1 is below the ground"

@@ -87,3 +87,10 @@ def test_a_grip_tables_explained_columns_and_every_key_reach_the_wall(run_import
     start, foot = (done.walls[0].holds[name] for name in ("F5", "G8"))
     assert (start.kind, start.size, start.friction, foot.feet_only) == ("edge", 0.008, 0.7, True)
     assert "the board does not have: Z9" in done.err
+
+
+@pytest.mark.parametrize("column", ["size (in)", "depth_in", "Size in inches", 'size (")'])
+def test_a_column_in_inches_is_not_read_as_metres(tmp_path, column):
+    rows = f"hold,kind,rotation in °,{column}\nG8,crimp,90,0.25"
+    (tmp_path / "grips.csv").write_text(rows, "utf-8")
+    assert read_grips(tmp_path / "grips.csv") == {"G8": HoldGrip("crimp", 90, 0.00635)}

@@ -121,10 +121,11 @@ class Export:
             record = Record(place, name, read_record(layers, number, self._roles, self._angle))
         except InputError as cause:
             record = Record(place, name, None, str(cause))
-        for fields in layers:
+        # A heading's unknown keys are judged once, and a bad record cannot show what they supply.
+        for fields in layers if record.problem else layers[:1]:
             if fields.unknown:
                 self._unread.see(fields.unknown, place, self._given(record.problem, layers))
-                fields.unknown.clear()  # a heading's are seen once
+                fields.unknown.clear()
         return record
 
     def _heading(self, heading: object) -> Fields:

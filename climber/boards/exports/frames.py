@@ -45,6 +45,8 @@ def read_frames(
     board = ""
     for placement, number in re.findall(r"(\d+)[rR](\d+)", text):
         said = glossary.value(number, "role")
+        if said is None:  # the user said to ignore this role
+            continue
         role = roles.get(int(number)) if said == number else Role(meaning_of(str(said)))
         if role is None or role.name not in ROLES:
             cause = Cell("role", number).unknown(f"the role of placement {placement}", "middle")

@@ -12,7 +12,8 @@ from climber.boards.setup_names import UNKNOWN_SETUP, hints_at_another_board, sa
 
 SHARED = ("angle", "setup", "board", "rules", "mirrored")  # the meanings that a label may have
 
-_PAIR = re.compile(r"([^:=,;\t|]+)[:=,;\t|]+([^:=,;\t|]*)")
+# A label and its value, which may have a decimal comma.
+_PAIR = re.compile(r"([^:=,;\t|]+)[:=,;\t|]+( *-?\d\d?,\d(?!\d)[^:=,;\t|]*|[^:=,;\t|]*)")
 _OF_ONE_PROBLEM = re.compile(r"\b([4-9][abc]|v\d\d?|benchmarks?)\b", re.IGNORECASE)
 
 

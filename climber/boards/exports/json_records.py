@@ -36,6 +36,7 @@ _READ = json.JSONDecoder(strict=False, object_pairs_hook=_table)
 _SKIP = json.JSONDecoder(strict=False, object_pairs_hook=len)
 _SPACE = re.compile(r"\s*")
 _GAP = re.compile(r"[\s,:]*")  # between the values of valid JSON
+_EMPTY_LIST = re.compile(r"\[\s*\]")
 _OPENING = re.compile(r"\s*+(?:(?://|#|```).*\s*)*+[\[{]")
 _TITLES = ("name", "title", "description", "source")
 
@@ -139,7 +140,9 @@ class _Walk:
             if (key == SYNCED and tables) or tables > {"climbs"}:
                 yield self._database(at, headings)
                 return
-            if lists := {start for name, start in members if self._has_records(name, start)}:
+            lists = {start for name, start in members if self._has_records(name, start)}
+            all_empty = all(_EMPTY_LIST.match(self._text, start) for start in lists)
+            if lists and not (all_empty and self._is_record(self._read(at))):
                 about = without_loss((n, self._read(s)) for n, s in members if s not in lists)
                 inner = (*_envelope(about), *_under(key, headings))
                 for name, start in members:
@@ -173,7 +176,8 @@ class _Walk:
     def _is_record(self, value: object) -> bool:
         if not isinstance(value, dict):
             return False
-        wraps = any(fold_key(k) in ENVELOPES and isinstance(v, list) for k, v in value.items())
+        lists = (key for key, each in value.items() if isinstance(each, list) and each)
+        wraps = any(fold_key(key) in ENVELOPES for key in lists)
         given = (key for key, each in value.items() if isinstance(each, str | list | dict))
         return not wraps and lists_holds(given, self._glossary)
 

@@ -56,11 +56,13 @@ def _named(fields: Fields, has_frames: bool) -> str:
             ids[known.get(name, f"MoonBoard set-up {name}")] = cell
     names.pop("", None)
     dated = [name for name in names if _YEAR.search(name)]
-    chosen = next(iter((*dated, *(ids.keys() & SETUP_IDS.values()), *names, *ids)), "")
+    known_ids = [name for name in ids if name in SETUP_IDS.values()]
+    chosen = next(iter((*dated, *known_ids, *names, *ids)), "")
     rivals = [name for name in dated if _YEAR.findall(name) != _YEAR.findall(chosen)]
     everything = ids | names
+    if chosen == SETUP_2016 or not dated:
+        rivals += [name for name in known_ids if name != chosen]
     if chosen == SETUP_2016:
-        rivals += [name for name in ids if name != chosen and name in SETUP_IDS.values()]
         rivals += [name for name in names if is_mini(name) or "masters" in name.casefold()]
     if rivals:
         raise InputError(disagreement(everything[chosen], everything[rivals[0]]))

@@ -65,7 +65,8 @@ class _Reader:
             for token in filter(None, re.split(r"[|,;\s]+", value)):
                 if not (match := _PACKED.fullmatch(token)):
                     raise InputError(f"{column}: {show(token)} is not a move such as s~F5~")
-                self._put(match[2], self._role(Cell(column, match[1])))
+                if stated := self._role(Cell(column, match[1])):
+                    self._put(match[2], stated)
         elif isinstance(value, str):
             groups = re.split("[/|]", value)
             is_marked = not role and len(groups) == 3
@@ -92,16 +93,23 @@ class _Reader:
                 continue
             if meaning == UNKNOWN or meaning in cells:
                 self._fields.unknown.append(Cell(column, value))
-            else:
-                cells[meaning] = Cell(column, self._glossary.value(value, column))
+            elif meaning == "role":
+                cells[meaning] = Cell(column, value)
+            elif (replaced := self._glossary.value(value, column)) is not None:
+                cells[meaning] = Cell(column, replaced)
         marked = [each for each in ROLES if each in cells and cells[each].flag()]
-        if "role" in cells and cells["role"].value is not None:
-            marked.append(self._role(cells["role"]))
+        if "role" in cells:
+            if not (stated := self._role(cells["role"])):
+                return
+            marked.append(stated)
         for each in marked or [role]:
             self._put(_position_of(cells, move), each)
 
     def _role(self, cell: Cell) -> str:
-        word = code(self._glossary.value(cell.value, cell.column, "role")).casefold()
+        """One of ``ROLES``, or an empty string if the user said to ignore this role."""
+        if (value := self._glossary.value(cell.value, cell.column, "role")) is None:
+            return ""
+        word = code(value).casefold()
         if (role := _ROLE_WORDS.get(word) or meaning_of(word)) not in ROLES:
             raise InputError(cell.unknown("a hold's role", "middle"))
         return role

@@ -64,7 +64,8 @@ def read_record(
     grade, about_grade = listed_grade(layers, has_frames)
     rules, about_rules = read_rules(_rules(layers))
     for cell in own.cells("description"):
-        about_rules += mentioned_rules(line(cell.value))
+        if isinstance(cell.value, str):
+            about_rules += mentioned_rules(" ".join(cell.value.split()))
     listed = listed_angle(layers)
     mirrored = _flag(layers, "mirrored", "mirrored", "mirror")
     if listed is None and angle is None:

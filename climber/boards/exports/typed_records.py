@@ -27,6 +27,8 @@ _LABEL = (
     r"|(?:board|set-?up|rules|method|benchmark|mirrored|hands|mid)(?=\s*[:=]))\b"
 )
 _TWO_HOLDS = re.compile(rf"{POSITION.pattern}(?:\W|{_LABEL})+{POSITION.pattern}", re.IGNORECASE)
+# Not the word in a name such as "Start to finish".
+_START_LABEL = re.compile(r"\bstart\b\W*[a-z]? ?\d", re.IGNORECASE)
 _ROW_FIRST = re.compile(r"\b\d\d?[d-k]\b", re.IGNORECASE)
 # What may stand among the holds. Each pattern's last group is the value.
 _EXTRAS = {
@@ -78,7 +80,9 @@ class _Reader:
             yield from self.close()
             self.sections.add_heading(number, heading)
         elif labels and self._continues(labels):
+            self._end_column()
             self._record |= labels
+            self._column = [line] * is_hold
         elif not is_comment:
             yield from self.close()
             self._opened = number
@@ -87,16 +91,20 @@ class _Reader:
 
     def close(self) -> Iterator[Found]:
         """Give the record that is open."""
+        self._end_column()
         record, self._record = self._record, {}
-        if self._column:
-            record["moves"] = " ".join(self._column)
-            self._column = []
         holds = (str(value) for key, value in record.items() if self._meaning(key) in _HOLDS)
         if match := _ROW_FIRST.search(" ".join(holds)):  # 7A would be both a hold and a grade
             yield Found(self._opened, InputError(f"type the letter of {match[0]!r} first"))
         elif record:
             self.sections.add_problem()
             yield Found(self._opened, record, (self.sections.in_force,))
+
+    def _end_column(self) -> None:
+        """Move the holds that were typed one to a line into the open record."""
+        if self._column:
+            self._record["moves"] = " ".join(self._column)
+            self._column = []
 
     def _as_heading(self, line: str, labels: Labels) -> Labels:
         """What a line says of all the problems below it, if it is a heading."""
@@ -127,7 +135,7 @@ class _Reader:
         if not line.strip(",; \t"):
             return {}
         found = {label.lower() for label in re.findall(_LABEL, line, re.IGNORECASE)}
-        has_ends = "start" in found and bool(found & {"finish", "end", "top"})
+        has_ends = bool(_START_LABEL.search(line)) and bool(found & {"finish", "end", "top"})
         if not has_ends and (pair := re.fullmatch(r"([^:=]+?)\s*[:=]\s*(.*)", line)):
             label, value = pair.groups()
             if label.lower() == "name" or self._is_label(label, value):

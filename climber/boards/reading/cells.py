@@ -25,6 +25,7 @@ _NO = {
 }
 _BLANK = {"", "nan", "none", "null", "n/a", "na", "-", "\u2013", "\u2014", "[]"}
 _JSON_WORDS = {"true": "True", "false": "False", "null": "None"}
+_STRING_OR_JSON_WORD = re.compile(r"""(['"])(?:\\.|(?!\1)[^\\])*+\1?|\b(?:true|false|null)\b""")
 
 
 def is_blank(value: object) -> bool:
@@ -76,7 +77,8 @@ def unpacked(cell: object) -> object:
     """The list or the table that pandas has printed into a cell. Anything else is as it was."""
     if not (isinstance(cell, str) and cell.startswith(("[", "{")) and re.search("['\"]", cell)):
         return cell
+    python = _STRING_OR_JSON_WORD.sub(lambda match: _JSON_WORDS.get(match[0], match[0]), cell)
     try:
-        return ast.literal_eval(re.sub(r"\b(true|false|null)\b", lambda m: _JSON_WORDS[m[0]], cell))
+        return ast.literal_eval(python)
     except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
         raise InputError(f"cannot read the list {show(cell)}") from None

@@ -89,7 +89,7 @@ class Fields:
             if meaning == "name" and isinstance(value, str) and value.strip():
                 self._cells.setdefault(meaning, []).append(Cell(column, value))  # even "None"
             elif not is_blank(value):
-                value = value if meaning == UNKNOWN else unpacked(value)
+                value = value if meaning in (UNKNOWN, "description") else unpacked(value)
                 if isinstance(value, dict) and depth and meaning not in (*ROLES, "configurations"):
                     self._add(value, f"{column}.", f"{said}.", depth - 1)
                 elif meaning == UNKNOWN:

@@ -47,11 +47,15 @@ class Layout(NamedTuple):
 
     def column(self, name: str) -> tuple[str, float]:
         """A column's meaning, and its unit's size, as of ``depth (mm)`` or ``depthMm``."""
+        if name.count('"') == 1:  # an inch mark, which folding would drop
+            name = name.replace('"', " inches")
         if meaning := self.vocabulary.meaning(name):
             return meaning, 1.0
-        key = fold_key(name)
+        key = fold_key(name.replace("°", " degrees"))
         for meaning, units in self.units.items():
             for unit, size in units.items():
+                if not key.endswith(unit):
+                    continue
                 stem = key.removesuffix(unit)
                 if meaning in map(self.vocabulary.meaning, (stem, stem.removesuffix("in"))):
                     return meaning, size

@@ -17,6 +17,8 @@ MOST_COLUMNS = 1000
 
 Row = dict[str, str]
 
+_HOLD = re.compile(r"\b[a-k]\d\d?\b|p\d+r\d", re.IGNORECASE)  # a position, or a part of frames
+
 
 def lines_of(text: str) -> Iterator[str]:
     """With their ends, and without a second copy of the text. A code fence is an empty line."""
@@ -96,6 +98,8 @@ def _named(cells: Sequence[str]) -> list[str]:
 
 
 def _is_header_again(cells: Sequence[str], folded: Sequence[str]) -> bool:
-    """Whether the first two names in a row are those of columns, in any order."""
+    """Whether a row starts with two of the columns' names, in any order, and lists no holds."""
     names = [fold_key(cell[:100]) for cell in cells[:3] if cell][:2]
-    return len(names) == min(len(folded), 2) and all(name in folded for name in names)
+    if len(names) != min(len(folded), 2) or not all(name in folded for name in names):
+        return False
+    return not any(_HOLD.search(cell) for cell in cells if fold_key(cell[:100]) not in folded)

@@ -155,7 +155,8 @@ def _check_readable(old: Wall, new: Wall) -> None:
     holds = {id: hold for id, hold in new.holds.items() if old.holds.get(id) is not hold}
     carriers, known = {hold.panel.id for hold in holds.values()}, set(old.panels)
     panels = tuple(panel for panel in new.panels if panel.id in carriers or panel not in known)
-    route = Route(finish_height=new.route.finish_height)
+    points = {limb: place for limb, place in new.route.start.items() if not isinstance(place, str)}
+    route = Route(start=points, finish_height=new.route.finish_height)
     changed = Wall(new.name, panels, holds, route, new.description, grade=new.grade)
     try:
         parse_wall(wall_text(replace(changed, spawn=new.spawn, goal=new.goal)), unfinished=True)

@@ -47,7 +47,7 @@ def recover(path: Path | None = None) -> tuple[Document | None, list[str]]:
             if not draft.claim():
                 continue
         except InputError as error:
-            return None, [str(error)]
+            return None, [*complaints, str(error)]
         try:
             work = draft.read()
             if path is None or (work.file and work.file.path.resolve() == path.resolve()):

@@ -124,7 +124,8 @@ def stretch(wall: Wall, id: str, axis: int, side: int, length: float) -> Wall:
 def toggle_tag(wall: Wall, id: str, tag: str) -> Wall:
     old = panel_of(wall, id)
     tags = tuple(each for each in old.tags if each != tag)
-    return _replaced(wall, old, replace(old, tags=(*tags, tag) if tags == old.tags else tags))
+    new = replace(old, tags=(*tags, tag) if tags == old.tags else tags)
+    return _swapped(wall, old, new, np.zeros(3))
 
 
 def delete(wall: Wall, id: str) -> Wall:
@@ -147,9 +148,19 @@ def _replaced(wall: Wall, old: Panel, new: Panel, slide: Array | None = None) ->
         for upper in [each for each in loose if _stands_on(each, was)]:
             loose.remove(upper)
             changes.append((upper, _kept_on(upper, was, now, slid[ACROSS]), np.zeros(3)))
+    # Found before anything moves, as one panel of a stack may move to where another was.
+    points = {
+        point: rounded_point(now.point(*was.axes @ np.subtract(point, was.origin) + slid))
+        for was, now, slid in changes
+        for point in _bare_starts(wall, was.id)
+    }
+    start = {
+        limb: place if isinstance(place, str) else points.get(place, place)
+        for limb, place in wall.route.start.items()
+    }
     for was, now, slid in changes:
         wall = _swapped(wall, was, _moving_like(was, now), slid)
-    return wall
+    return replace(wall, route=replace(wall.route, start=start))
 
 
 def _kept_on(upper: Panel, was: Panel, now: Panel, slide: float) -> Panel:
@@ -161,20 +172,11 @@ def _kept_on(upper: Panel, was: Panel, now: Panel, slide: float) -> Panel:
 
 
 def _swapped(wall: Wall, old: Panel, new: Panel, slide: Array) -> Wall:
-    points = {
-        point: rounded_point(new.point(*old.axes @ np.subtract(point, old.origin) + slide))
-        for point in _bare_starts(wall, old.id)
-    }
-    start = {
-        limb: place if isinstance(place, str) else points.get(place, place)
-        for limb, place in wall.route.start.items()
-    }
     own = (hold for hold in wall.holds.values() if hold.panel.id == old.id)
     return replace(
         wall,
         panels=tuple(new if each.id == old.id else each for each in wall.panels),
         holds={**wall.holds, **{hold.id: _carried(hold, new, slide) for hold in own}},
-        route=replace(wall.route, start=start),
         bolts=tuple(_carried(b, new, slide) if b.panel == old else b for b in wall.bolts),
     )
 

@@ -67,7 +67,7 @@ def _renumbered(
     moved = {
         id: f"{word} {index + 1}"
         for index, id in enumerate(after)
-        if indices.get(id, index) != index and not outline.get((f"{word}s", indices[id], "id"))
+        if indices.get(id, index) != index and outline.get((f"{word}s", indices[id], "id")) is None
     }
     others = {fold_id(id) for id in (*after, *taken) if id not in moved}
     return {id: id for id in moved} if others & set(moved.values()) else moved

@@ -141,3 +141,18 @@ def test_an_unfinished_wall_says_what_it_lacks_until_the_game_can_read_it():
         document.commit(step(document.wall), words)
     assert route.lack(document.wall) == ""
     assert parse_wall(document.text) == document.wall
+
+
+@pytest.mark.parametrize(("height", "lift"), [(3.0, 1.0), (4.0, 2.0)])
+def test_a_smear_moves_once_with_a_stack_of_panels(bare, height, lift):
+    wall = panels.add(bare, panels.adjoining("p1", bare.panels[0], np.array([0.0, 0.0, 3.4])))
+    wall = route.toggle_start(wall, (0.0, -0.045, height))
+    moved = panels.move(wall, "main", np.array([0.0, 0.0, lift]))
+    assert list(moved.route.start.values()) == [(0, -0.045, height + lift)]
+
+
+def test_a_tag_moves_nothing(bare):
+    lower = replace(bare.panels[0], origin=(0.12345, 0.0, 0.0))
+    upper = replace(lower, id="p1", origin=(0.0, 0.01, 3.61))
+    tagged = panels.toggle_tag(replace(bare, panels=(lower, upper)), "main", "cling")
+    assert tagged.panels == (replace(lower, tags=("cling",)), upper)

@@ -84,6 +84,12 @@ def test_a_change_that_the_reader_would_refuse_is_refused_at_once(document, wall
     assert (document.wall, document.dirty) == (wall, False)
 
 
+def test_a_change_that_sinks_a_smear_is_refused_and_the_wall_can_still_be_saved(document, wall):
+    with pytest.raises(InputError, match=r"left_foot: it is 0.01 m below the ground"):
+        document.commit(panels.lean(wall, "Main", 86), "lean")
+    assert load_wall(document.save()) == wall
+
+
 def test_a_file_from_windows_keeps_its_mark_and_its_line_ends(garage):
     garage.write_bytes(written := codecs.BOM_UTF8 + garage.read_bytes().replace(b"\n", b"\r\n"))
     document = open_document(garage)

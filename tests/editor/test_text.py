@@ -108,6 +108,12 @@ def test_holds_stay_on_their_block_when_an_earlier_one_is_deleted(taken):
     assert read.holds["lid"].grip_point == pytest.approx(wall.holds["lid"].grip_point)
 
 
+def test_a_block_whose_id_is_the_number_0_keeps_it_when_an_earlier_one_is_deleted():
+    text = re.sub('(?i)"block 2"', "0", HANDWRITTEN).replace("centre = [-5", "id = 0\ncentre = [-5")
+    wall = parse_wall(text)
+    assert read_back(wall, panels.delete(wall, "block 1")).holds["lid"].panel.id == "0"
+
+
 def test_a_route_that_is_marked_from_nothing_reads_like_a_written_one():
     wall = parse_wall(HANDWRITTEN[: HANDWRITTEN.index("[route]\nfinish")], unfinished=True)
     marked = route.toggle_finish(route.toggle_start(wall, "left"), "top")

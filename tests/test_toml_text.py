@@ -12,7 +12,7 @@ from climber.base.files.toml_tables import parse_toml
 from climber.base.files.toml_text import MAX_EXTRA_DOTS, load_toml
 from climber.base.values import flag
 from climber.editor.opening import open_document
-from climber.editor.outline import Outline
+from climber.editor.toml_editor import Outline
 from climber.lab.sweeps.bisection import parse_test
 from climber.lab.sweeps.file import read_sweep_file
 from climber.wall.format.reader import parse_wall

@@ -15,11 +15,11 @@ from climber.base.errors import InputError, unknown
 from climber.base.files.reading import MEGABYTE, shipped
 from climber.base.files.writing import write_atomically
 from climber.base.values import Check, Word, identifier, show, version
-from climber.boards.reading.cells import code, decimal
-from climber.boards.reading.columns import IGNORE, Vocabulary, fold_key
-from climber.boards.reading.context import Reading
-from climber.boards.reading.fields import Cell
-from climber.boards.reading.hold_tables import DEGREES, METRES, HoldTable, Layout
+from climber.boards.sheets.cells import code, decimal
+from climber.boards.sheets.columns import IGNORE, Vocabulary, fold_key
+from climber.boards.sheets.context import Reading
+from climber.boards.sheets.fields import Cell
+from climber.boards.sheets.hold_tables import DEGREES, METRES, HoldTable, Layout
 from climber.wall.format.ranges import FRICTION, TURN
 from climber.wall.format.reader import HOLD_SIZE, INCUT
 from climber.wall.model import HOLD_KINDS

@@ -15,19 +15,19 @@ from tqdm import tqdm
 from climber.base.errors import InputError
 from climber.base.files.names import is_apple_double
 from climber.base.files.overwrite_rule import Outputs
-from climber.boards.board import USUAL_ANGLE
+from climber.boards.board_choice import Setups, UnnamedSetup
 from climber.boards.exports.database import Database, is_database
 from climber.boards.exports.export import TYPED, Export, Record
-from climber.boards.folder import Folder
+from climber.boards.geometry.board import USUAL_ANGLE
+from climber.boards.geometry.placements import Placements, read_placements
 from climber.boards.grips import GripTable, read_grips
 from climber.boards.mini import MINI_FOOTHOLDS, MINI_ROWS, top_row
 from climber.boards.moonboard import FOOTHOLDS, GRID
-from climber.boards.placements import Placements, read_placements
+from climber.boards.output_folder import Folder
 from climber.boards.problem import Problem
-from climber.boards.reading.context import Reading
 from climber.boards.selection import Selection
 from climber.boards.setup_names import MINI_YEARS, SETUP_2016, is_moonboard, is_vague, may_be
-from climber.boards.setups import Setups, UnnamedSetup
+from climber.boards.sheets.context import Reading
 
 QUIET_SECONDS = 0.5  # before a progress bar appears
 TERMINAL_SECONDS, LOG_SECONDS = 0.1, 2.0  # between its updates

@@ -3,7 +3,7 @@
 The figures are from Moon Climbing's metric template, as mckayreedmoore/mini-moonboard gives them.
 """
 
-from climber.boards.board import Board, Place
+from climber.boards.geometry.board import Board, Place
 from climber.boards.grips import GripTable
 from climber.boards.moonboard import GRID, PITCH, TWINS
 from climber.boards.problem import Problem

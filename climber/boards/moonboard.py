@@ -2,7 +2,7 @@
 
 import re
 
-from climber.boards.board import Board, Place
+from climber.boards.geometry.board import Board, Place
 from climber.boards.grips import GripTable, moonboard_2016
 from climber.boards.setup_names import SETUP_2016
 

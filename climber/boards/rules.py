@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from climber.boards.reading.columns import fold_key
+from climber.boards.sheets.columns import fold_key
 
 RULE_WORDS = r"feet follow|any marked|footless|campus|no (kick|match|feet)|screw.?ons|any feet"
 

@@ -2,7 +2,7 @@
 
 import re
 
-from climber.boards.reading.cells import DEGREES
+from climber.boards.sheets.cells import DEGREES
 
 SETUP_2016 = "MoonBoard 2016"
 UNKNOWN_SETUP = "MoonBoard of an unknown set-up"

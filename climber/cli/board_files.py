@@ -4,9 +4,9 @@ import argparse
 import re
 
 from climber.base.errors import InputError, unknown
-from climber.boards.reading.columns import MOVE, RECORD
-from climber.boards.reading.context import Reading
-from climber.boards.reading.glossary import Glossary
+from climber.boards.sheets.columns import MOVE, RECORD
+from climber.boards.sheets.context import Reading
+from climber.boards.sheets.user_mappings import Glossary
 from climber.cli.options import add_encoding, typed
 
 
@@ -37,9 +37,9 @@ def reading_of(options: argparse.Namespace) -> Reading:
 
 
 def _column(text: object) -> tuple[str, str]:
-    from climber.boards.ease import EASE_TABLE
+    from climber.boards.fitting.ease import EASE_TABLE
+    from climber.boards.geometry.placements import PLACEMENTS_TABLE
     from climber.boards.grips import GRIP_TABLE
-    from climber.boards.placements import PLACEMENTS_TABLE
 
     name, _, meaning = (part.strip() for part in str(text).rpartition("="))
     if not name or not meaning:

@@ -9,7 +9,7 @@ from climber.base.errors import InputError
 from climber.base.files.overwrite_rule import Outputs
 from climber.base.values import Number
 from climber.boards.problem import USUAL_RULES, Problem
-from climber.boards.reading.context import Reading
+from climber.boards.sheets.context import Reading
 from climber.cli.board_files import add_reading, reading_of
 from climber.cli.climb import announce_compiling, say
 from climber.cli.options import add_force
@@ -33,7 +33,7 @@ def execute(options: argparse.Namespace) -> None:
     """Fit, and write the table."""
     from tqdm import tqdm
 
-    from climber.boards.ease import read_ease
+    from climber.boards.fitting.ease import read_ease
     from climber.boards.fitting.grip_fit import fit_table, set_aside
     from climber.boards.grips import write_grips
     from climber.solver.grading.scale import reference_settings
@@ -71,8 +71,8 @@ def execute(options: argparse.Namespace) -> None:
 
 def _usable(files: list[str], reading: Reading) -> list[Problem]:
     """The problems that the fit's model can climb as they were graded. The rest get a note."""
-    from climber.boards.board import USUAL_ANGLE
     from climber.boards.exports.export import Export
+    from climber.boards.geometry.board import USUAL_ANGLE
 
     problems = []
     for file in files:

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from climber.base.errors import InputError
 from climber.base.shell_words import quote
-from climber.boards.reading.cells import angle_of, line
 from climber.boards.selection import Selection, grades_in
 from climber.boards.setup_names import setup_name, split_angle
+from climber.boards.sheets.cells import angle_of, line
 from climber.cli.board_files import add_reading, reading_of
 from climber.cli.options import add_force, typed
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from climber.base.errors import InputError
 from climber.editor import storage
 from climber.editor.drafts import Draft, Work
-from climber.editor.outline import Outline
 from climber.editor.parts import new_id
 from climber.editor.patch import patched
 from climber.editor.storage import ChangedOnDiskError, WallFile
+from climber.editor.toml_editor import Outline
 from climber.wall.format.reader import parse_wall
 from climber.wall.format.writer import wall_text
 from climber.wall.model import Route, Wall

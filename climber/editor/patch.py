@@ -9,7 +9,7 @@ from typing import Any
 
 from climber.base.files.toml_text import KeyPath
 from climber.base.values import fold_id
-from climber.editor.outline import REMEMBERED, Outline
+from climber.editor.toml_editor import REMEMBERED, Outline
 from climber.wall.format.writer import wall_text
 from climber.wall.model import Bolt, Hold, Panel, Wall
 

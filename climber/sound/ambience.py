@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from climber.base.terms import Array
-from climber.sound.waves import RATE, hiss
+from climber.sound.synthesis import RATE, hiss
 
 GALE = 20.0  # m/s, past which the wind gets no louder
 # The wind's layers. Seconds round a loop, which differ so that the whole never repeats; bands; the

@@ -7,7 +7,7 @@ from contextlib import suppress
 import numpy as np
 
 from climber.base.terms import Array
-from climber.sound.waves import RATE
+from climber.sound.synthesis import RATE
 
 # JACK is left out: where no server runs, it says so at length.
 BACKENDS = ("WASAPI", "DSOUND", "COREAUDIO", "PULSEAUDIO", "ALSA")

@@ -6,7 +6,7 @@ from functools import cache, partial
 import numpy as np
 
 from climber.base.terms import Array
-from climber.sound.waves import RATE, burst, finished, hiss, knock, layered
+from climber.sound.synthesis import RATE, burst, finished, hiss, knock, layered
 
 TAKES = 3  # of each sound, played in turn so that no two in a row are alike
 DETUNING = (1.0, 0.92, 1.09)  # of each take

@@ -8,9 +8,9 @@ import numpy as np
 from climber.base.terms import Array
 from climber.base.vectors import easing
 from climber.sound.ambience import Breath, Wind
+from climber.sound.cues import Cue
 from climber.sound.effects import TAKES, effect
-from climber.sound.listener import Cue
-from climber.sound.waves import RATE
+from climber.sound.synthesis import RATE
 
 MOST_VOICES = 16  # the oldest gives way
 GLIDE_SECONDS = 0.12  # time constant of the wind's speed, and of the ambience fading in and out

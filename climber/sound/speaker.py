@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing, suppress
 
 from climber.sim.frame import Event, Frame
+from climber.sound.cues import Cue, Listener
 from climber.sound.device import BACKENDS, Output
 from climber.sound.effects import EFFECTS, TAKES, effect
-from climber.sound.listener import Cue, Listener
 from climber.sound.mixer import Mixer
 
 OPENING_DELAY = 0.25  # s, which leaves the processor to the first picture

@@ -8,7 +8,7 @@ from scipy.stats import spearmanr
 
 from climber import Settings, Simulation, load_wall
 from climber.base.errors import InputError
-from climber.boards.ease import read_ease
+from climber.boards.fitting.ease import read_ease
 from climber.boards.fitting.grip_fit import grip_for, set_aside
 from climber.boards.grips import moonboard_2016, read_grips
 from climber.boards.moonboard import moonboard

@@ -10,10 +10,10 @@ from trials import drop_off, scripted_climb
 from climber import Command, Simulation, load_wall
 from climber.base.terms import TICK
 from climber.sound.ambience import Breath, Wind
+from climber.sound.cues import Cue, Listener
 from climber.sound.effects import EFFECTS, TAKES, effect
-from climber.sound.listener import Cue, Listener
 from climber.sound.mixer import Mixer
-from climber.sound.waves import RATE
+from climber.sound.synthesis import RATE
 
 
 def level(wave):

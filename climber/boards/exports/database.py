@@ -10,10 +10,10 @@ from urllib.parse import quote
 
 from climber.base.errors import InputError
 from climber.base.values import Number
-from climber.boards.exports.frames import USUAL_ROLES, Role
-from climber.boards.placements import Placement, Placements, placement_of
-from climber.boards.reading.cells import code, line, yes_or_no
-from climber.boards.reading.columns import ROLES, fold_key
+from climber.boards.geometry.placements import Placement, Placements, placement_of
+from climber.boards.roles import USUAL_ROLES, Role
+from climber.boards.sheets.cells import code, line, yes_or_no
+from climber.boards.sheets.columns import ROLES, fold_key
 
 TABLES = {
     fold_key(name): name

@@ -10,18 +10,18 @@ from typing import NamedTuple
 from climber.base.errors import InputError
 from climber.base.files.reading import MEGABYTE, clean_text, read_text
 from climber.boards.exports.database import Database, Tables, is_database
-from climber.boards.exports.frames import USUAL_ROLES, Role
 from climber.boards.exports.json_records import is_json, json_records
 from climber.boards.exports.listed_grade import with_bare_font_grades
-from climber.boards.exports.records import name_of, read_record
+from climber.boards.exports.record_reader import name_of, read_record
 from climber.boards.exports.sheet_records import find_sheet, sheet_records
 from climber.boards.exports.typed_records import looks_typed, typed_records
+from climber.boards.exports.unknown_columns import Unread
 from climber.boards.problem import Problem
-from climber.boards.reading.cells import angle_of
-from climber.boards.reading.context import Reading
-from climber.boards.reading.fields import Fields, Found
-from climber.boards.reading.unread import Unread
+from climber.boards.roles import USUAL_ROLES, Role
 from climber.boards.setup_names import split_angle, without_season
+from climber.boards.sheets.cells import angle_of
+from climber.boards.sheets.context import Reading
+from climber.boards.sheets.fields import Fields, Found
 
 MAX_BYTES = 500 * MEGABYTE  # of text. A database is read a row at a time, and has no limit.
 TYPED = "the typed holds"  # what messages call a source that is no file

@@ -2,34 +2,15 @@
 
 import re
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from climber.base.errors import InputError
 from climber.base.values import show
-from climber.boards.reading.columns import ROLES, meaning_of
-from climber.boards.reading.fields import Cell
-from climber.boards.reading.glossary import Glossary
+from climber.boards.roles import Role
+from climber.boards.sheets.columns import ROLES, meaning_of
+from climber.boards.sheets.fields import Cell
+from climber.boards.sheets.user_mappings import Glossary
 
 FRAMES = re.compile(r"(?:p\d{1,9}r\d{1,9}\s*)+", re.IGNORECASE | re.ASCII)
-
-
-class Role(NamedTuple):
-    name: str  # one of ROLES
-    board: str = ""  # the one that uses this id for it
-
-
-# Each board numbers its four roles in a run of its own.
-_FIRST_ROLES = {
-    1: "Tension Board",
-    5: "Tension Board 2",
-    12: "Kilter Board Original",
-    42: "Kilter Board Homewall",
-}
-USUAL_ROLES = {
-    number: Role(name, board)
-    for start, board in _FIRST_ROLES.items()
-    for number, name in enumerate(ROLES, start)
-}
 
 
 def read_frames(

@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping
 
 from climber.base.errors import InputError
-from climber.boards.reading.columns import meaning_of
-from climber.boards.reading.context import Reading
-from climber.boards.reading.glossary import Glossary
 from climber.boards.rules import RULE_WORDS, limbs_of_rule
 from climber.boards.setup_names import UNKNOWN_SETUP, hints_at_another_board, said_in_title
+from climber.boards.sheets.columns import meaning_of
+from climber.boards.sheets.context import Reading
+from climber.boards.sheets.user_mappings import Glossary
 
 SHARED = ("angle", "setup", "board", "rules", "mirrored")  # the meanings that a label may have
 

@@ -13,10 +13,10 @@ from typing import Any
 from climber.base.errors import InputError
 from climber.boards.exports.database import TABLES, Tables
 from climber.boards.exports.headings import Sections, said_in_heading
-from climber.boards.reading.columns import IGNORE, fold_key, meaning_of
-from climber.boards.reading.fields import Found, lists_holds, without_loss
-from climber.boards.reading.glossary import Glossary
 from climber.boards.setup_names import said_in_title
+from climber.boards.sheets.columns import IGNORE, fold_key, meaning_of
+from climber.boards.sheets.fields import Found, lists_holds, without_loss
+from climber.boards.sheets.user_mappings import Glossary
 
 # The keys of a list of records.
 ENVELOPES = ("data", "problems", "climbs", "routes", "results", "items")

@@ -4,8 +4,6 @@ import re
 from collections.abc import Sequence
 
 from climber.base.errors import InputError
-from climber.boards.reading.cells import angle_of, code, line
-from climber.boards.reading.fields import Cell, Fields, disagreement
 from climber.boards.setup_names import (
     GUIDEBOOK_TYPES,
     LATER_SETUP,
@@ -18,6 +16,8 @@ from climber.boards.setup_names import (
     setup_name,
     split_angle,
 )
+from climber.boards.sheets.cells import angle_of, code, line
+from climber.boards.sheets.fields import Cell, Fields, disagreement
 
 _SETS_OF_2016 = {"hold set a", "hold set b", "original school holds"}
 _ANGLE_IDS = {"0": None, "1": 40.0, "2": 25.0, "3": 40.0}  # the app's, in which 0 is not set

@@ -8,8 +8,8 @@ from dataclasses import replace
 from climber.base.errors import InputError
 from climber.base.values import show
 from climber.boards.problem import Problem
-from climber.boards.reading.cells import code, decimal, line
-from climber.boards.reading.fields import Cell, Fields, disagreement
+from climber.boards.sheets.cells import code, decimal, line
+from climber.boards.sheets.fields import Cell, Fields, disagreement
 from climber.wall.grades import FONT, font_grades
 
 # Kilter's and Tension's difficulties count from 1 for 1a, by three to a number until 6a.

@@ -7,9 +7,9 @@ from functools import lru_cache
 from climber.base.errors import InputError
 from climber.base.values import show
 from climber.boards.moonboard import COLUMNS, GRID, START_ROWS
-from climber.boards.reading.cells import code, is_blank
-from climber.boards.reading.columns import IGNORE, MOVE, ROLES, UNKNOWN, meaning_of
-from climber.boards.reading.fields import Cell, Fields
+from climber.boards.sheets.cells import code, is_blank
+from climber.boards.sheets.columns import IGNORE, MOVE, ROLES, UNKNOWN, meaning_of
+from climber.boards.sheets.fields import Cell, Fields
 
 GUESSED = "its start and finish are not marked, and were guessed"
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from climber.boards.exports.headings import Sections, said_in_line
 from climber.boards.moonboard import POSITION
-from climber.boards.reading.columns import IGNORE, UNKNOWN, meaning_of
-from climber.boards.reading.context import Reading
-from climber.boards.reading.fields import Found, lists_holds
-from climber.boards.reading.glossary import Glossary
-from climber.boards.reading.sheets import Sheet
+from climber.boards.sheets.columns import IGNORE, UNKNOWN, meaning_of
+from climber.boards.sheets.context import Reading
+from climber.boards.sheets.csv_sheet import Sheet
+from climber.boards.sheets.fields import Found, lists_holds
+from climber.boards.sheets.user_mappings import Glossary
 
 
 def find_sheet(text: str, glossary: Glossary) -> Sheet | None:

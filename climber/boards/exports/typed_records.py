@@ -7,12 +7,12 @@ from climber.base.errors import InputError
 from climber.boards.exports.frames import FRAMES
 from climber.boards.exports.headings import SHARED, Sections, said_in_line
 from climber.boards.moonboard import POSITION
-from climber.boards.reading.cells import DEGREES
-from climber.boards.reading.columns import IGNORE, ROLES, meaning_of
-from climber.boards.reading.context import Reading
-from climber.boards.reading.fields import Found, without_loss
-from climber.boards.reading.sheets import lines_of
 from climber.boards.rules import RULE_WORDS
+from climber.boards.sheets.cells import DEGREES
+from climber.boards.sheets.columns import IGNORE, ROLES, meaning_of
+from climber.boards.sheets.context import Reading
+from climber.boards.sheets.csv_sheet import lines_of
+from climber.boards.sheets.fields import Found, without_loss
 
 LONGEST_LINE = 5000  # characters
 MOST_LABELS = 50  # of one problem

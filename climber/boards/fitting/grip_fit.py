@@ -16,7 +16,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from climber.base.errors import InputError
 from climber.base.terms import Array, Indices
-from climber.boards.fitting.demands import FEATURES, Demands, find_demands
+from climber.boards.fitting.move_loads import FEATURES, Demands, find_demands
 from climber.boards.grips import HoldGrip
 from climber.boards.mini import MINI_ROWS, mini_moonboard, top_row
 from climber.boards.moonboard import GRID, moonboard

@@ -10,12 +10,12 @@ from typing import NamedTuple
 from climber.base.errors import InputError
 from climber.base.files.reading import read_text
 from climber.base.values import Word
-from climber.boards.reading.cells import decimal, is_blank
-from climber.boards.reading.columns import IGNORE, UNKNOWN, Vocabulary, fold_key
-from climber.boards.reading.context import Reading
-from climber.boards.reading.fields import Cell, disagreement
-from climber.boards.reading.sheets import Row, Sheet
-from climber.boards.reading.unread import how_to_explain, unread_notes
+from climber.boards.sheets.cells import decimal, is_blank
+from climber.boards.sheets.columns import IGNORE, UNKNOWN, Vocabulary, fold_key
+from climber.boards.sheets.context import Reading
+from climber.boards.sheets.csv_sheet import Row, Sheet
+from climber.boards.sheets.fields import Cell, disagreement
+from climber.boards.sheets.messages import how_to_explain, unread_notes
 
 INCH = 0.0254  # m
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from climber.base.terms import Array, Indices
-from climber.boards.board import Board
+from climber.boards.geometry.board import Board
 from climber.boards.problem import Problem
 from climber.sim.settings import BodySettings
 from climber.solver.model.planner import Model

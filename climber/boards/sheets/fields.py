@@ -6,9 +6,9 @@ from typing import NamedTuple, TypeVar
 from climber.base.errors import InputError
 from climber.base.shell_words import quote
 from climber.base.values import show
-from climber.boards.reading.cells import is_blank, line, unpacked, yes_or_no
-from climber.boards.reading.columns import IGNORE, ROLES, UNKNOWN, meaning_of
-from climber.boards.reading.glossary import Glossary
+from climber.boards.sheets.cells import is_blank, line, unpacked, yes_or_no
+from climber.boards.sheets.columns import IGNORE, ROLES, UNKNOWN, meaning_of
+from climber.boards.sheets.user_mappings import Glossary
 
 DEEPEST = 4  # tables within a record that are opened
 _AS_SPACES = str.maketrans("01", " \t")

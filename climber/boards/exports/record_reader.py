@@ -10,17 +10,18 @@ from collections.abc import Mapping, Sequence
 from climber.base.errors import InputError
 from climber.base.shell_words import quote
 from climber.base.values import show
-from climber.boards.exports.frames import Role, read_frames
+from climber.boards.exports.frames import read_frames
 from climber.boards.exports.listed_board import listed_angle, listed_board
 from climber.boards.exports.listed_grade import listed_grade
 from climber.boards.exports.positions import GUESSED, is_rule, read_positions
 from climber.boards.moonboard import POSITION
 from climber.boards.problem import Problem
-from climber.boards.reading.cells import code, line, yes_or_no
-from climber.boards.reading.columns import IGNORE, ROLES, fold_key
-from climber.boards.reading.fields import Fields
+from climber.boards.roles import Role
 from climber.boards.rules import limbs_of_rule, mentioned_rules, read_rules
 from climber.boards.setup_names import ANGLE_IN_TEXT
+from climber.boards.sheets.cells import code, line, yes_or_no
+from climber.boards.sheets.columns import IGNORE, ROLES, fold_key
+from climber.boards.sheets.fields import Fields
 
 MOST_HOLDS = 200
 _MIRRORED = re.compile(r"\bmirrored\b|\(mirror\)", re.IGNORECASE)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from climber.boards.reading.glossary import Glossary
+from climber.boards.sheets.user_mappings import Glossary
 
 
 @dataclass

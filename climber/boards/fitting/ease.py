@@ -6,11 +6,11 @@ from climber.base.errors import InputError
 from climber.base.values import Number, show
 from climber.boards.grips import MAX_BYTES
 from climber.boards.moonboard import GRID
-from climber.boards.reading.cells import decimal, line
-from climber.boards.reading.columns import Vocabulary
-from climber.boards.reading.context import Reading
-from climber.boards.reading.fields import Cell
-from climber.boards.reading.hold_tables import HoldTable, Layout
+from climber.boards.sheets.cells import decimal, line
+from climber.boards.sheets.columns import Vocabulary
+from climber.boards.sheets.context import Reading
+from climber.boards.sheets.fields import Cell
+from climber.boards.sheets.hold_tables import HoldTable, Layout
 
 EASE = Number(0, 10)
 

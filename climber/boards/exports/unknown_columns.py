@@ -6,16 +6,15 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from climber.base.errors import InputError
-from climber.base.shell_words import quote
 from climber.base.values import show
 from climber.boards.exports.frames import FRAMES
-from climber.boards.reading.cells import DEGREES, code, line, yes_or_no
-from climber.boards.reading.columns import IGNORE, UNKNOWN, meaning_of, suggested_by
-from climber.boards.reading.fields import DEEPEST, Cell
 from climber.boards.rules import RULE_WORDS
 from climber.boards.setup_names import YEARS
+from climber.boards.sheets.cells import DEGREES, code, line, yes_or_no
+from climber.boards.sheets.columns import UNKNOWN, meaning_of, suggested_by
+from climber.boards.sheets.fields import DEEPEST, Cell
+from climber.boards.sheets.messages import column_list, how_to_explain, unread_notes
 
-MOST_NAMED = 8  # columns in one message
 MOST_ITEMS = 20  # of a list that are looked at
 
 _POSITION = re.compile(r"[a-k]\d\d?|\d\d?[d-k]|\d\d[a-c]", re.IGNORECASE)  # 7A is a grade
@@ -70,7 +69,7 @@ class Unread:
         place, value = self._columns[name].examples[look]
         meaning = "middle" if look == "holds" else look
         what = _TOLD.get(look, look)
-        also = f". The same goes for {_listed([each for each, _ in others])}" if others else ""
+        also = f". The same goes for {column_list([each for each, _ in others])}" if others else ""
         raise InputError(
             f"{source}, {place}: the column {name!r} is not known, and {show(value)} may give the "
             f"{what}; {how_to_explain(name, meaning)}{also}"
@@ -79,23 +78,6 @@ class Unread:
     def notes(self) -> list[str]:
         """Name the columns that were left unread."""
         return unread_notes(list(self._columns))
-
-
-def how_to_explain(column: str, meaning: str) -> str:
-    """The end of a message about an unknown column."""
-    read, ignored = (quote(f"{column}={each}") for each in (meaning, IGNORE))
-    return f"say what it means, as in --column {read}, or leave it out with --column {ignored}"
-
-
-def unread_notes(columns: list[str], where: str = "") -> list[str]:
-    """A note that names these columns, if there are any."""
-    cause = f"not known, and not read{where}: {_listed(columns)}; --column says what one means"
-    return [cause] if columns else []
-
-
-def _listed(columns: list[str]) -> str:
-    more = len(columns) - MOST_NAMED
-    return ", ".join(map(show, columns[:MOST_NAMED])) + (f" and {more:,} more" if more > 0 else "")
 
 
 def _bearing(column: _Column) -> str:

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from climber.base.values import fold_id
-from climber.boards.reading.cells import code
-from climber.boards.reading.columns import IGNORE, fold_key
+from climber.boards.sheets.cells import code
+from climber.boards.sheets.columns import IGNORE, fold_key
 
 
 class Glossary:

@@ -8,8 +8,8 @@ from contextlib import suppress
 from functools import partial
 
 from climber.base.errors import InputError
-from climber.boards.reading.columns import fold_key
-from climber.boards.reading.fields import without_loss
+from climber.boards.sheets.columns import fold_key
+from climber.boards.sheets.fields import without_loss
 
 SEPARATORS = ",;\t|"
 MOST_TITLE_ROWS = 30

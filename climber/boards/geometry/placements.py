@@ -8,14 +8,14 @@ from typing import NamedTuple
 from climber.base.errors import InputError
 from climber.base.files.reading import MEGABYTE
 from climber.base.values import Number
-from climber.boards.board import Board, Place
-from climber.boards.exports.frames import USUAL_ROLES
+from climber.boards.geometry.board import Board, Place
 from climber.boards.grips import GripTable
-from climber.boards.reading.cells import code, decimal, line
-from climber.boards.reading.columns import IGNORE, Vocabulary, fold_key
-from climber.boards.reading.context import Reading
-from climber.boards.reading.fields import Cell
-from climber.boards.reading.hold_tables import INCH, INCHES, HoldTable, Layout
+from climber.boards.roles import USUAL_ROLES
+from climber.boards.sheets.cells import code, decimal, line
+from climber.boards.sheets.columns import IGNORE, Vocabulary, fold_key
+from climber.boards.sheets.context import Reading
+from climber.boards.sheets.fields import Cell
+from climber.boards.sheets.hold_tables import INCH, INCHES, HoldTable, Layout
 
 MARGIN = 4  # inches from the outermost holes to the board's edges
 COORDINATE = Number(-1000, 1000, "inches")

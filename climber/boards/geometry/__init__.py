@@ -1,0 +1,1 @@
+"""The shapes of the boards, where their holds are, and the wall that a problem makes on one."""

@@ -29,7 +29,7 @@ STILL = 0.03  # m that the centre of mass may move in a second
 TOUCH = 1.0  # N from below
 
 
-def made_up(count):
+def synthetic_records(count):
     """An export in the app's format."""
     chance, holds = random.Random(0), sorted(moonboard_2016(), key=lambda hold: int(hold[1:]))
     for number in range(count):
@@ -49,7 +49,7 @@ def scaling(folder):
     for count in SIZES:
         export = folder / f"{count}.json"
         with export.open("w") as file:  # a record at a time: a child starts with our own peak
-            for number, record in enumerate(made_up(count)):
+            for number, record in enumerate(synthetic_records(count)):
                 file.write((",\n" if number else "[\n") + json.dumps(record, indent=1))
             file.write("\n]")
         out = folder / str(count)
@@ -80,15 +80,15 @@ def starts(folder, export, placements=None):
     for profile in PROFILES:
         settings, counts = climber.Settings().override({"body.profile": profile}), Counter()
         for wall in distinct.values():
-            counts[fate := _fate(wall, settings)] += 1
-            if fate != "held":
-                print(profile, fate, *wall.route.start.values(), file=sys.stderr)
+            counts[outcome := _outcome(wall, settings)] += 1
+            if outcome != "held":
+                print(profile, outcome, *wall.route.start.values(), file=sys.stderr)
         print(
             f"| `{profile}` | {len(distinct) - counts['refused']} | {counts['held']} |", flush=True
         )
 
 
-def _fate(wall, settings):
+def _outcome(wall, settings):
     try:
         simulation = climber.Simulation(wall, settings)
     except climber.InputError:

@@ -12,7 +12,7 @@ from climber.base.files.toml_tables import parse_toml
 from climber.base.files.toml_text import MAX_EXTRA_DOTS, load_toml
 from climber.base.values import flag
 from climber.editor.opening import open_document
-from climber.editor.toml_editor import Outline
+from climber.editor.toml_editor import TomlEditor
 from climber.lab.sweeps.bisection import parse_test
 from climber.lab.sweeps.file import read_sweep_file
 from climber.wall.format.reader import parse_wall
@@ -37,7 +37,7 @@ def test_no_string_or_comment_is_taken_for_a_header_or_a_key(words, quote):
     assert load_toml(text, "t") == {"note": note, "holds": [{"n": 1}, {"n": 2}, {"n": 3}]}
     with pytest.raises(InputError, match=f"t, line {text.count(chr(10))}: hold 3: n: must be"):
         parse_toml(text, "t").tables("holds", "hold", 3)[2].need("n", flag)
-    outline = Outline(text)
+    outline = TomlEditor(text)
     outline.set(("holds", 1, "n"), 7)
     assert str(outline) == text.replace("n = 2", "n = 7")
 

@@ -22,10 +22,10 @@ from climber.boards.setup_names import (
 
 # Problems that name no set-up are of another than 2016's if this share of them use positions that
 # are empty on that one. Fewer are slips.
-STRAY_SHARE = 0.5
+EMPTY_POSITION_SHARE = 0.5
 
 
-class UnnamedSetup:
+class SetupGuesser:
     """The set-up of the problems that name none: 2016's, unless anything speaks against it."""
 
     def __init__(self, problems: Sequence[Problem], file_name: str) -> None:
@@ -37,38 +37,38 @@ class UnnamedSetup:
         highest = max(map(top_row, nameless), default=0)
         vague = (problem for problem in on_grid if is_vague(problem.board))
         self.is_mini = max(map(top_row, vague), default=0) == MINI_ROWS  # every Mini's ends there
-        self._doubt = ""
+        self._reason_against = ""
         if {problem.board for problem in on_grid} - {"", SETUP_2016}:
-            self._doubt = "others in its file are of another than 2016's"
+            self._reason_against = "others in its file are of another than 2016's"
         elif names_another_setup(file_name) or hints_at_another_board(file_name):
-            self._doubt = "its file is named for another than 2016's"
+            self._reason_against = "its file is named for another than 2016's"
         elif len(nameless) > 1 and highest <= MINI_ROWS:
-            self._doubt = f"its file has no hold above row {MINI_ROWS}, as on a Mini"
-        elif len(nameless) > 1 and strays >= STRAY_SHARE * len(full_size):
-            self._doubt = "its file uses positions that are empty on 2016's"
+            self._reason_against = f"its file has no hold above row {MINI_ROWS}, as on a Mini"
+        elif len(nameless) > 1 and strays >= EMPTY_POSITION_SHARE * len(full_size):
+            self._reason_against = "its file uses positions that are empty on 2016's"
 
-    def of(self, problem: Problem) -> tuple[str, str]:
+    def guess(self, problem: Problem) -> tuple[str, str]:
         """The set-up's name, and a remark on why."""
         if self.is_mini:
             why = f"was taken for a Mini's, as its file goes no higher than row {MINI_ROWS}"
             return UNKNOWN_MINI, f"it names no set-up, and {why}; name one with --board"
-        doubt = self._doubt
+        reason_against = self._reason_against
         if top_row(problem) == MINI_ROWS:
-            doubt = f"it ends on row {MINI_ROWS}, as on a Mini"
+            reason_against = f"it ends on row {MINI_ROWS}, as on a Mini"
         elif names_another_setup(problem.name):
-            doubt = "its name mentions another than 2016's"
-        if doubt:
-            return UNKNOWN_SETUP, f"it names no set-up, and {doubt}; name one with --board"
+            reason_against = "its name mentions another than 2016's"
+        if reason_against:
+            return UNKNOWN_SETUP, f"it names no set-up, and {reason_against}; name one with --board"
         return SETUP_2016, f"it names no set-up, and was taken for {SETUP_2016}, which it fits"
 
 
-class Setups:
+class BoardCache:
     """The boards of some problems. Only the 2016 set-up ever gets the shipped table."""
 
     def __init__(self, grips: GripTable, grips_name: str, placements: Placements) -> None:
         """``grips`` is a user's table, and may be empty."""
         self.grips = grips
-        self._own = f" with the holds of {grips_name}" if grips else ""
+        self._name_suffix = f" with the holds of {grips_name}" if grips else ""
         self._placements = placements
         self._boards: dict[tuple[str, str | None, bool], Board] = {}
 
@@ -98,8 +98,8 @@ class Setups:
 
     def _make(self, name: str, layout: str | None, is_reflected: bool) -> Board:
         if layout is not None:
-            return placed_board(name + self._own, layout, self._placements, self.grips)
+            return placed_board(name + self._name_suffix, layout, self._placements, self.grips)
         shipped = moonboard_2016() if name == SETUP_2016 else {}
         make = mini_moonboard if is_mini(name) else moonboard
-        board = make({**shipped, **self.grips}, name + self._own)
+        board = make({**shipped, **self.grips}, name + self._name_suffix)
         return board.reflected() if is_reflected else board

@@ -15,11 +15,11 @@ from climber.base.errors import InputError, unknown
 from climber.base.files.reading import MEGABYTE, shipped
 from climber.base.files.writing import write_atomically
 from climber.base.values import Check, Word, identifier, show, version
-from climber.boards.sheets.cells import code, decimal
-from climber.boards.sheets.columns import IGNORE, Vocabulary, fold_key
-from climber.boards.sheets.context import Reading
+from climber.boards.sheets.cells import id_text, with_decimal_point
+from climber.boards.sheets.columns import IGNORE, ColumnAliases, fold_key
+from climber.boards.sheets.context import ReadContext
 from climber.boards.sheets.fields import Cell
-from climber.boards.sheets.hold_tables import DEGREES, METRES, HoldTable, Layout
+from climber.boards.sheets.hold_tables import DEGREES, METRES, HoldTable, TableSchema
 from climber.wall.format.ranges import FRICTION, TURN
 from climber.wall.format.reader import HOLD_SIZE, INCUT
 from climber.wall.model import HOLD_KINDS
@@ -43,9 +43,9 @@ class HoldGrip(NamedTuple):
 
 GripTable: TypeAlias = Mapping[str, HoldGrip]  # by the hold's name, in capitals
 
-GRIP_TABLE = Layout(
+GRIP_TABLE = TableSchema(
     "grip table",
-    Vocabulary(
+    ColumnAliases(
         {
             "hold": "(hold)?(position|id)|placement(id)?",
             "kind": "(hold|grip)?(kind|type)",
@@ -65,7 +65,7 @@ GRIP_TABLE = Layout(
 
 _COLUMNS = ("hold", "kind", "rotation", "size", "incut")  # that every written table has
 # Words in the name of an unknown column that suggest one of ours.
-_SUGGESTING = {
+_SUGGESTIVE_WORDS = {
     "rotation": r"rot|orient|direction|arrow|angle|turn",
     "size": r"size|depth",
     "incut": r"incut|slope",
@@ -79,9 +79,11 @@ def moonboard_2016() -> GripTable:
     return MappingProxyType(read_grips(shipped("models") / "moonboard2016.csv"))
 
 
-def read_grips(path: str | os.PathLike[str], reading: Reading | None = None) -> dict[str, HoldGrip]:
+def read_grips(
+    path: str | os.PathLike[str], context: ReadContext | None = None
+) -> dict[str, HoldGrip]:
     """Read a grip table."""
-    sheet = HoldTable(path, GRIP_TABLE, reading or Reading())
+    sheet = HoldTable(path, GRIP_TABLE, context or ReadContext())
     for number, line in enumerate(sheet.title, start=1):
         if match := re.match(r"\W*format\W+(\w+)\W*$", line, re.IGNORECASE):
             with sheet.at_line(number):
@@ -94,7 +96,7 @@ def read_grips(path: str | os.PathLike[str], reading: Reading | None = None) -> 
     table = {}
     for number, row in sheet.rows():
         with sheet.at_line(number):
-            name = Cell("hold", code(row.get("hold"))).read(identifier).upper()
+            name = Cell("hold", id_text(row.get("hold"))).read(identifier).upper()
             name = re.sub(r"^([A-K]) ?0*(?=\d)", r"\1", name)
             if name in table:
                 raise InputError(f"hold {name} is listed twice")
@@ -117,7 +119,7 @@ def write_grips(table: GripTable, path: Path) -> None:
 
 def _grip(row: Mapping[str, object]) -> HoldGrip:
     def read(column: str, check: Check[T]) -> T | None:
-        return Cell(column, decimal(row[column])).read(check) if column in row else None
+        return Cell(column, with_decimal_point(row[column])).read(check) if column in row else None
 
     try:
         kind = Word("kind", HOLD_KINDS)(row.get("kind", ""))
@@ -135,12 +137,12 @@ def _grip(row: Mapping[str, object]) -> HoldGrip:
 
 def _check_unread(sheet: HoldTable) -> None:
     """Other columns are the user's own, unless one may stand for a column that is missing."""
-    missing = [column for column in _SUGGESTING if column not in sheet.meanings]
+    missing = [column for column in _SUGGESTIVE_WORDS if column not in sheet.meanings]
     measures = [column for column in missing if column in _COLUMNS]
     for name, example in sheet.unread.items():
         if close := difflib.get_close_matches(fold_key(name), missing, cutoff=0.75):
             raise sheet.refuse(name, close[0], unknown("column", name, close).rstrip("?"))
-        suggested = [each for each in missing if re.search(_SUGGESTING[each], fold_key(name))]
+        suggested = [each for each in missing if re.search(_SUGGESTIVE_WORDS[each], fold_key(name))]
         is_number = re.match(r"[-+−]?[.,]?\d", example)
         if meanings := suggested or (measures if is_number else []):
             cause = f"the column {name!r} is not known, and {show(example)} may give the "

@@ -15,19 +15,19 @@ from tqdm import tqdm
 from climber.base.errors import InputError
 from climber.base.files.names import is_apple_double
 from climber.base.files.overwrite_rule import Outputs
-from climber.boards.board_choice import Setups, UnnamedSetup
+from climber.boards.board_choice import BoardCache, SetupGuesser
 from climber.boards.exports.database import Database, is_database
-from climber.boards.exports.export import TYPED, Export, Record
-from climber.boards.geometry.board import USUAL_ANGLE
+from climber.boards.exports.export import TYPED_SOURCE, Export, ParsedRecord
+from climber.boards.geometry.board import DEFAULT_ANGLE
 from climber.boards.geometry.placements import Placements, read_placements
 from climber.boards.grips import GripTable, read_grips
 from climber.boards.mini import MINI_FOOTHOLDS, MINI_ROWS, top_row
 from climber.boards.moonboard import FOOTHOLDS, GRID
-from climber.boards.output_folder import Folder
+from climber.boards.output_folder import OutputFolder
 from climber.boards.problem import Problem
 from climber.boards.selection import Selection
-from climber.boards.setup_names import MINI_YEARS, SETUP_2016, is_moonboard, is_vague, may_be
-from climber.boards.sheets.context import Reading
+from climber.boards.setup_names import MINI_YEARS, SETUP_2016, is_compatible, is_moonboard, is_vague
+from climber.boards.sheets.context import ReadContext
 
 QUIET_SECONDS = 0.5  # before a progress bar appears
 TERMINAL_SECONDS, LOG_SECONDS = 0.1, 2.0  # between its updates
@@ -35,10 +35,10 @@ MOST_REMARKS = 20
 
 T = TypeVar("T")
 AnyPath = str | os.PathLike[str]
-Namer = Callable[[Problem], tuple[str, str]]  # to its board's name, and why if that is assumed
+BoardNamer = Callable[[Problem], tuple[str, str]]  # to its board's name, and why if that is assumed
 
 
-class Written(NamedTuple):
+class ImportedWall(NamedTuple):
     name: str
     file: str
     grade: str
@@ -48,22 +48,22 @@ class Written(NamedTuple):
     holds_known: bool
 
 
-class Skipped(NamedTuple):
+class SkippedRecord(NamedTuple):
     place: str
     name: str
     cause: str
 
-    def told(self, source: str) -> str:
+    def message(self, source: str) -> str:
         """As a message gives it."""
-        place = source if source == TYPED else f"{source}, {self.place}"
+        place = source if source == TYPED_SOURCE else f"{source}, {self.place}"
         return f"{place}: {f'{self.name!r}: ' if self.name else ''}{self.cause}"
 
 
 @dataclass
-class Imported:
+class ImportResult:
     source: str
-    walls: list[Written] = field(default_factory=list)
-    skipped: list[Skipped] = field(default_factory=list)
+    walls: list[ImportedWall] = field(default_factory=list)
+    skipped: list[SkippedRecord] = field(default_factory=list)
     filtered: int = 0  # good problems that the selection left out
     notes: list[str] = field(default_factory=list)  # what was assumed, guessed or not known
 
@@ -75,54 +75,63 @@ def import_export(
     angle: float | None = None,
     grips: AnyPath | None = None,
     placements: AnyPath | None = None,
-    reading: Reading | None = None,
+    context: ReadContext | None = None,
     force: bool = False,
     progress: bool = False,
-) -> Imported:
+) -> ImportResult:
     """Write a wall for each selected problem. It is bad input only if no record is good."""
-    reading = reading or Reading()
-    export = Export(source, reading, angle)
-    everything = export.records(partial(_counted, doing="reading", shown=progress))
+    context = context or ReadContext()
+    export = Export(source, context, angle)
+    everything = export.records(partial(_with_progress, doing="reading", shown=progress))
     # Selected or not, each is a clue to the set-up.
-    problems = [r.problem for r in everything if r.problem and selection.takes_board(r.problem)]
-    records = [r for r in everything if not r.problem or selection.takes(r.problem)]
-    done = Imported(export.name, filtered=len(everything) - len(records))
+    problems = [r.problem for r in everything if r.problem and selection.accepts_board(r.problem)]
+    records = [r for r in everything if not r.problem or selection.accepts(r.problem)]
+    imported = ImportResult(export.name, filtered=len(everything) - len(records))
 
     is_placed = any(problem.has_placements for problem in problems)
-    table = _placements(export, placements, reading) if is_placed else {}
-    own = read_grips(grips, reading) if grips else {}
-    setups = Setups(own, Path(grips or "").name, table)
-    name_board = _namer(problems, selection.board, bool(grips), export.name)
+    table = _placements(export, placements, context) if is_placed else {}
+    own = read_grips(grips, context) if grips else {}
+    boards = BoardCache(own, Path(grips or "").name, table)
+    name_board = _board_namer(problems, selection.board, bool(grips), export.name)
     if grips:
         _check_grips(grips, {name_board(p)[0] for p in problems if not p.has_placements})
-        reading.notes += _stray_grips(own, table)
+        context.notes += _unknown_hold_notes(own, table)
     # It never replaces a file unasked, and a large export's receipts would push out all others.
     with Outputs("import", force, (source, grips, placements), keeps_receipts=False) as outputs:
-        folder = cache(lambda: Folder(out, outputs))  # made for the first wall
-        _write(_counted(records, "writing", progress), setups, name_board, angle, folder, done)
+        folder = cache(lambda: OutputFolder(out, outputs))  # made for the first wall
+        _write(
+            _with_progress(records, "writing", progress),
+            boards,
+            name_board,
+            angle,
+            folder,
+            imported,
+        )
 
-    if not done.walls and not done.filtered:
-        if not done.skipped:
-            raise InputError(f"{done.source}: there are no problems in it")
-        others = f"; nor can the other {len(done.skipped) - 1:,} be read" * (len(done.skipped) > 1)
-        raise InputError(done.skipped[0].told(done.source) + others)
-    done.notes += reading.notes + reading.glossary.notes()
-    return done
+    if not imported.walls and not imported.filtered:
+        if not imported.skipped:
+            raise InputError(f"{imported.source}: there are no problems in it")
+        others = f"; nor can the other {len(imported.skipped) - 1:,} be read" * (
+            len(imported.skipped) > 1
+        )
+        raise InputError(imported.skipped[0].message(imported.source) + others)
+    imported.notes += context.notes + context.mappings.notes()
+    return imported
 
 
-def _namer(problems: list[Problem], named: str, has_grips: bool, source: str) -> Namer:
+def _board_namer(problems: list[Problem], named: str, has_grips: bool, source: str) -> BoardNamer:
     """``named`` is the user's name for the board of the MoonBoard problems that give none."""
-    unnamed = UnnamedSetup(problems, Path(source).stem)
+    guesser = SetupGuesser(problems, Path(source).stem)
     if has_grips and not named:  # the user's own holds are of no set-up that we could name
-        named = "Mini MoonBoard" if unnamed.is_mini else "MoonBoard"
+        named = "Mini MoonBoard" if guesser.is_mini else "MoonBoard"
 
     def name_board(problem: Problem) -> tuple[str, str]:
         if problem.has_placements:
             return problem.board or "Board", ""
-        if named and may_be(problem.board, named):
+        if named and is_compatible(problem.board, named):
             return _mini_by_year(named, problem), ""
-        if not problem.board or (unnamed.is_mini and is_vague(problem.board)):
-            return unnamed.of(problem)
+        if not problem.board or (guesser.is_mini and is_vague(problem.board)):
+            return guesser.guess(problem)
         return _mini_by_year(problem.board, problem), ""
 
     return name_board
@@ -142,7 +151,7 @@ def _check_grips(path: AnyPath, names: set[str]) -> None:
         )
 
 
-def _stray_grips(grips: GripTable, placements: Placements) -> list[str]:
+def _unknown_hold_notes(grips: GripTable, placements: Placements) -> list[str]:
     """A note on the rows of a grip table that can describe no hold."""
     on_grid = GRID | FOOTHOLDS | MINI_FOOTHOLDS
     strays = [
@@ -155,33 +164,33 @@ def _stray_grips(grips: GripTable, placements: Placements) -> list[str]:
 
 
 def _write(
-    records: Iterable[Record],
-    setups: Setups,
-    name_board: Namer,
+    records: Iterable[ParsedRecord],
+    boards: BoardCache,
+    name_board: BoardNamer,
     angle: float | None,
-    folder: Callable[[], Folder],
-    done: Imported,
+    folder: Callable[[], OutputFolder],
+    imported: ImportResult,
 ) -> None:
     remarks = Counter[str]()
     for place, name, problem, fault in records:
         if problem is None:
-            done.skipped.append(Skipped(place, name, fault))
+            imported.skipped.append(SkippedRecord(place, name, fault))
             continue
         setup, why = name_board(problem)
         try:
-            board = setups.board(problem, setup)
+            board = boards.board(problem, setup)
             wall = board.wall(problem, angle)
         except InputError as cause:
             is_assumed = bool(why) and setup == SETUP_2016
             hint = "; if it is of another set-up, name that with --board" * is_assumed
-            done.skipped.append(Skipped(place, name, f"{cause}{hint}"))
+            imported.skipped.append(SkippedRecord(place, name, f"{cause}{hint}"))
             continue
-        file, known = str(folder().add(wall.name, wall.text)), board.knows(problem)
+        file, known = str(folder().add(wall.name, wall.text)), board.has_grips_for(problem)
         lean = wall.panels[0].overhang
-        done.walls.append(
-            Written(wall.name, file, wall.grade, problem.benchmark, board.name, lean, known)
+        imported.walls.append(
+            ImportedWall(wall.name, file, wall.grade, problem.benchmark, board.name, lean, known)
         )
-        if not known and setups.grips:
+        if not known and boards.grips:
             remarks["some of its holds are not in the grip table, so plain ones stand in"] += 1
         elif not known:
             stand_ins = "plain ones stand in; give a table of them with --grips"
@@ -189,22 +198,26 @@ def _write(
         if not problem.has_placements and not is_moonboard(setup):
             remarks[f"the size of {setup} is not known, so it has a MoonBoard's"] += 1
         if angle is None and problem.angle is None:
-            remarks[f"it gives no angle, and is at {USUAL_ANGLE:g}°; --angle gives another"] += 1
+            remarks[f"it gives no angle, and is at {DEFAULT_ANGLE:g}°; --angle gives another"] += 1
         remarks.update(filter(None, (why, *problem.remarks)))
     for remark, count in remarks.most_common(MOST_REMARKS):
-        done.notes.append(f"{count:,} of {len(done.walls):,}: {remark}")
+        imported.notes.append(f"{count:,} of {len(imported.walls):,}: {remark}")
     if len(remarks) > MOST_REMARKS:
-        done.notes.append(
+        imported.notes.append(
             f"{len(remarks) - MOST_REMARKS:,} rarer ones are in the walls' descriptions"
         )
 
 
-def _placements(export: Export, given: AnyPath | None, reading: Reading) -> Placements:
+def _placements(export: Export, given: AnyPath | None, context: ReadContext) -> Placements:
     """Those given, or else the export's own, or else the one table of them that lies beside it."""
     if given is None and export.database and (own := export.database.placements()):
         return own
     if given is None:
-        beside = [] if export.name == TYPED else [*Path(export.name).parent.glob("*placements.csv")]
+        beside = (
+            []
+            if export.name == TYPED_SOURCE
+            else [*Path(export.name).parent.glob("*placements.csv")]
+        )
         beside = [path for path in beside if not is_apple_double(path.name)]
         if len(beside) != 1:
             raise InputError(
@@ -212,13 +225,13 @@ def _placements(export: Export, given: AnyPath | None, reading: Reading) -> Plac
                 "give the table, or the board's database, with --placements"
             )
         given = beside[0]
-        reading.notes.append(f"the placements are those of {given}")
+        context.notes.append(f"the placements are those of {given}")
     if is_database(given):
         return Database.of_file(given).placements()
-    return read_placements(given, reading)
+    return read_placements(given, context)
 
 
-def _counted(items: Iterable[T], doing: str, shown: bool) -> Iterable[T]:
+def _with_progress(items: Iterable[T], doing: str, shown: bool) -> Iterable[T]:
     if not shown or sys.stderr is None:  # pythonw has none
         return items
     tqdm.set_lock(threading.RLock())  # its own is a semaphore, which a kill would leak

@@ -3,9 +3,9 @@
 The figures are from Moon Climbing's metric template, as mckayreedmoore/mini-moonboard gives them.
 """
 
-from climber.boards.geometry.board import Board, Place
+from climber.boards.geometry.board import Board, HoldPosition
 from climber.boards.grips import GripTable
-from climber.boards.moonboard import GRID, PITCH, TWINS
+from climber.boards.moonboard import GRID, MIRROR_HOLDS, PITCH
 from climber.boards.problem import Problem
 
 MINI_ROWS = 12
@@ -20,10 +20,10 @@ MINI_GRID = {
     if int(name[1:]) <= MINI_ROWS
 }
 MINI_FOOTHOLDS = {
-    f"KB{number}": Place(round((number - 5.5) * FOOTHOLD_PITCH, 3), KICKBOARD / 2, True)
+    f"KB{number}": HoldPosition(round((number - 5.5) * FOOTHOLD_PITCH, 3), KICKBOARD / 2, True)
     for number in range(1, 11)
 }
-_TWINS = TWINS | dict(zip(MINI_FOOTHOLDS, reversed(MINI_FOOTHOLDS), strict=True))
+_MIRROR_HOLDS = MIRROR_HOLDS | dict(zip(MINI_FOOTHOLDS, reversed(MINI_FOOTHOLDS), strict=True))
 
 
 def top_row(problem: Problem) -> int:
@@ -34,4 +34,4 @@ def top_row(problem: Problem) -> int:
 def mini_moonboard(grips: GripTable, name: str) -> Board:
     """The board with a table's holds on it."""
     places = MINI_GRID | MINI_FOOTHOLDS
-    return Board(name, SIZE, KICKBOARD, places, grips, tuple(MINI_FOOTHOLDS), _TWINS)
+    return Board(name, SIZE, KICKBOARD, places, grips, tuple(MINI_FOOTHOLDS), _MIRROR_HOLDS)

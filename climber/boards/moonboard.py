@@ -2,7 +2,7 @@
 
 import re
 
-from climber.boards.geometry.board import Board, Place
+from climber.boards.geometry.board import Board, HoldPosition
 from climber.boards.grips import GripTable, moonboard_2016
 from climber.boards.setup_names import SETUP_2016
 
@@ -18,16 +18,16 @@ START_ROWS = 6  # by the rules, a start is no higher
 _FIRST_ROW = (SIZE[1] - (ROWS - 1) * PITCH) / 2
 _ACROSS = {column: round((i - len(COLUMNS) // 2) * PITCH, 3) for i, column in enumerate(COLUMNS)}
 GRID = {
-    f"{column}{row + 1}": Place(right, round(_FIRST_ROW + row * PITCH, 3))
+    f"{column}{row + 1}": HoldPosition(right, round(_FIRST_ROW + row * PITCH, 3))
     for row in range(ROWS)
     for column, right in _ACROSS.items()
 }
 FOOTHOLDS = {
-    f"{column}{row}": Place(_ACROSS[column], up, on_kickboard=True)
+    f"{column}{row}": HoldPosition(_ACROSS[column], up, on_kickboard=True)
     for row, up in KICKBOARD_ROWS.items()
     for column in "BDFHJ"
 }
-TWINS = {name: COLUMNS[-1 - COLUMNS.index(name[0])] + name[1:] for name in GRID | FOOTHOLDS}
+MIRROR_HOLDS = {name: COLUMNS[-1 - COLUMNS.index(name[0])] + name[1:] for name in GRID | FOOTHOLDS}
 
 
 def moonboard(grips: GripTable | None = None, name: str = SETUP_2016) -> Board:
@@ -35,4 +35,4 @@ def moonboard(grips: GripTable | None = None, name: str = SETUP_2016) -> Board:
     grips = moonboard_2016() if grips is None else grips
     # Only of that set-up is it known which positions are empty.
     grid = {at: GRID[at] for at in moonboard_2016()} if name == SETUP_2016 else GRID
-    return Board(name, SIZE, KICKBOARD, grid | FOOTHOLDS, grips, tuple(FOOTHOLDS), TWINS)
+    return Board(name, SIZE, KICKBOARD, grid | FOOTHOLDS, grips, tuple(FOOTHOLDS), MIRROR_HOLDS)

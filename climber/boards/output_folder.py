@@ -24,21 +24,21 @@ def problem_stem(name: str) -> str:
     return file_stem(name, "problem")
 
 
-class Folder:
+class OutputFolder:
     """A file that already holds the very same wall is kept, so importing twice adds nothing."""
 
     def __init__(self, path: Path, outputs: Outputs) -> None:
         """If ``outputs`` has force, a wall replaces the file of its name at their commit."""
         try:
             path.mkdir(parents=True, exist_ok=True)
-            self._earlier = {fold_file_name(entry.name): entry.name for entry in path.iterdir()}
+            self._existing = {fold_file_name(entry.name): entry.name for entry in path.iterdir()}
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", None) or str(error)
             cause = "it is a file" if isinstance(error, FileExistsError) else cause.lower()
             raise InputError(f"{path}: cannot make this folder: {cause}") from None
         self._path = path
         self._outputs = outputs
-        self._given: set[str] = set()
+        self._used: set[str] = set()
         self._numbers: dict[str, Iterator[int]] = defaultdict(lambda: itertools.count(1))
 
     def add(self, name: str, text: str) -> Path:
@@ -49,17 +49,17 @@ class Folder:
             number = next(self._numbers[stem])
             file = f"{stem}-{number}.toml" if number > 1 else f"{stem}.toml"
             folded = fold_file_name(file)
-            if folded in self._given:
+            if folded in self._used:
                 continue
-            path = self._path / self._earlier.get(folded, file)
-            if folded not in self._earlier:
+            path = self._path / self._existing.get(folded, file)
+            if folded not in self._existing:
                 write_atomically(path, data)
-            elif not _holds(path, data):
+            elif not _has_contents(path, data):
                 if not self._may_replace(path):
                     continue
                 self._outputs.claim(path)
                 write_atomically(path, data)
-            self._given.add(folded)
+            self._used.add(folded)
             return path
 
     def _may_replace(self, path: Path) -> bool:
@@ -71,7 +71,7 @@ def _is_of_another_script(letter: str) -> bool:
     return is_letter and not unicodedata.name(letter, "").startswith("LATIN")
 
 
-def _holds(path: Path, data: bytes) -> bool:
+def _has_contents(path: Path, data: bytes) -> bool:
     with suppress(OSError):
         return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
     return False

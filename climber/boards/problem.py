@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from climber.boards.rules import Rules
 
-USUAL_RULES = Rules()
+DEFAULT_RULES = Rules()
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +23,7 @@ class Problem:
     board: str = ""  # the board or the set-up, where the record names one
     layout: str = ""  # its id among a Kilter's or a Tension's placements, where the record has one
     mirrored: bool = False  # it is climbed on the mirror image of these holds
-    rules: Rules = USUAL_RULES
+    rules: Rules = DEFAULT_RULES
     remarks: tuple[str, ...] = ()  # what had to be guessed or left out, to be told to the user
 
     @property

@@ -17,7 +17,7 @@ _FIRST_ROLES = {
     12: "Kilter Board Original",
     42: "Kilter Board Homewall",
 }
-USUAL_ROLES = {
+STANDARD_ROLES = {
     number: Role(name, board)
     for start, board in _FIRST_ROLES.items()
     for number, name in enumerate(ROLES, start)

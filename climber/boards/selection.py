@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from climber.base.errors import InputError
 from climber.base.values import fold_id
 from climber.boards.problem import Problem
-from climber.boards.setup_names import LATER_SETUP, PLACED_BOARDS, may_be
+from climber.boards.setup_names import LATER_SETUP, PLACED_BOARDS, is_compatible
 from climber.wall.grades import FONT, font_grades
 
 
@@ -21,18 +21,18 @@ class Selection:
     benchmarks: bool = False
     board: str = ""  # a part of its name. A problem that names none is taken to be on it.
 
-    def takes(self, problem: Problem) -> bool:
+    def accepts(self, problem: Problem) -> bool:
         return (
             (not self.grades or problem.grade in self.grades)
             and (problem.benchmark or not self.benchmarks)
-            and (not self.names or any(_is_called(problem.name, name) for name in self.names))
-            and self.takes_board(problem)
+            and (not self.names or any(_name_matches(problem.name, name) for name in self.names))
+            and self.accepts_board(problem)
         )
 
-    def takes_board(self, problem: Problem) -> bool:
+    def accepts_board(self, problem: Problem) -> bool:
         if PLACED_BOARDS.search(self.board) and not problem.has_placements:
             return False
-        if not self.board or may_be(problem.board, self.board):
+        if not self.board or is_compatible(problem.board, self.board):
             return True
         if problem.board == LATER_SETUP:
             return False
@@ -55,6 +55,6 @@ def grades_in(text: str) -> set[str]:
     return grades
 
 
-def _is_called(name: str, wanted: str) -> bool:
+def _name_matches(name: str, wanted: str) -> bool:
     name, wanted = fold_id(name), fold_id(wanted)
     return wanted in name or ("*" in wanted and fnmatch.fnmatchcase(name, wanted))

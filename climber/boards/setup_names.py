@@ -2,7 +2,7 @@
 
 import re
 
-from climber.boards.sheets.cells import DEGREES
+from climber.boards.sheets.cells import DEGREE_SUFFIX
 
 SETUP_2016 = "MoonBoard 2016"
 UNKNOWN_SETUP = "MoonBoard of an unknown set-up"
@@ -55,7 +55,7 @@ _HINT = re.compile(
     re.IGNORECASE,
 )
 ANGLE_IN_TEXT = re.compile(
-    rf"(?<![\w.,])(-?\d{{1,3}}(?:[.,]\d+)?) ?{DEGREES}(?![cf]\b)|@ ?(\d\d)\b"
+    rf"(?<![\w.,])(-?\d{{1,3}}(?:[.,]\d+)?) ?{DEGREE_SUFFIX}(?![cf]\b)|@ ?(\d\d)\b"
     r"|(?<=(?<!\d)20\d\d[-_ ])(25|40)$",
     re.IGNORECASE,
 )
@@ -83,7 +83,7 @@ def is_vague(listed: str) -> bool:
     return listed.casefold() in ("", "moonboard", UNKNOWN_SETUP.casefold())
 
 
-def may_be(listed: str, named: str) -> bool:
+def is_compatible(listed: str, named: str) -> bool:
     """Whether what a record says of its board leaves room for the user's name for it."""
     is_later = listed == LATER_SETUP and named != SETUP_2016
     return is_later or is_vague(listed)
@@ -104,20 +104,20 @@ def without_season(title: str) -> str:
 
 def names_another_setup(text: str) -> bool:
     """Whether free text names a MoonBoard's set-up that is not 2016's."""
-    return said_in_title(text).get("board", SETUP_2016) != SETUP_2016
+    return parse_title(text).get("board", SETUP_2016) != SETUP_2016
 
 
 def hints_at_another_board(title: str) -> bool:
     """Whether a title that names no set-up speaks against 2016's, as ``My Mini problems`` does."""
-    return "board" not in said_in_title(title) and bool(_HINT.search(title[:500].replace("_", " ")))
+    return "board" not in parse_title(title) and bool(_HINT.search(title[:500].replace("_", " ")))
 
 
-def said_in_title(title: str) -> dict[str, object]:
+def parse_title(title: str) -> dict[str, object]:
     """The set-up and the angle that a line of free text names, as a record's keys."""
     title = title[:500].replace("_", " ")
-    said: dict[str, object] = {}
+    stated: dict[str, object] = {}
     if setups := dict.fromkeys(map(setup_name, _IN_TITLE.findall(title))):
-        said["board"] = next(iter(setups)) if len(setups) == 1 else UNKNOWN_SETUP
+        stated["board"] = next(iter(setups)) if len(setups) == 1 else UNKNOWN_SETUP
     for number, match in enumerate(ANGLE_IN_TEXT.finditer(without_season(title)), start=1):
-        said["angle" + " " * number] = match[match.lastindex or 0]  # two must agree
-    return said
+        stated["angle" + " " * number] = match[match.lastindex or 0]  # two must agree
+    return stated

@@ -4,13 +4,13 @@ import argparse
 import re
 
 from climber.base.errors import InputError, unknown
-from climber.boards.sheets.columns import MOVE, RECORD
-from climber.boards.sheets.context import Reading
-from climber.boards.sheets.user_mappings import Glossary
+from climber.boards.sheets.columns import MOVE_KEYS, RECORD_KEYS
+from climber.boards.sheets.context import ReadContext
+from climber.boards.sheets.user_mappings import UserMappings
 from climber.cli.options import add_encoding, typed
 
 
-def add_reading(parser: argparse.ArgumentParser) -> None:
+def add_read_options(parser: argparse.ArgumentParser) -> None:
     """Add --column, --value and --encoding."""
     parser.add_argument(
         "--column",
@@ -31,9 +31,9 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
     add_encoding(parser)
 
 
-def reading_of(options: argparse.Namespace) -> Reading:
+def read_context_of(options: argparse.Namespace) -> ReadContext:
     """What those options say."""
-    return Reading(Glossary(dict(options.column), dict(options.value)), options.encoding)
+    return ReadContext(UserMappings(dict(options.column), dict(options.value)), options.encoding)
 
 
 def _column(text: object) -> tuple[str, str]:
@@ -45,10 +45,10 @@ def _column(text: object) -> tuple[str, str]:
     if not name or not meaning:
         raise InputError(f"give NAME=MEANING, such as Griffe=middle, not {text!r}")
     tables = GRIP_TABLE, PLACEMENTS_TABLE, EASE_TABLE
-    vocabularies = RECORD, MOVE, *(table.vocabulary for table in tables)
+    all_aliases = RECORD_KEYS, MOVE_KEYS, *(table.aliases for table in tables)
     in_tables = any(table.column(meaning)[0] for table in tables)
-    if not (in_tables or RECORD.meaning(meaning) or MOVE.meaning(meaning)):
-        known = {each for vocabulary in vocabularies for each in vocabulary.meanings}
+    if not (in_tables or RECORD_KEYS.meaning(meaning) or MOVE_KEYS.meaning(meaning)):
+        known = {each for aliases in all_aliases for each in aliases.meanings}
         raise InputError(unknown("meaning", meaning, sorted(known)))
     return name, meaning
 

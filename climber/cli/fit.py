@@ -8,9 +8,9 @@ from pathlib import Path
 from climber.base.errors import InputError
 from climber.base.files.overwrite_rule import Outputs
 from climber.base.values import Number
-from climber.boards.problem import USUAL_RULES, Problem
-from climber.boards.sheets.context import Reading
-from climber.cli.board_files import add_reading, reading_of
+from climber.boards.problem import DEFAULT_RULES, Problem
+from climber.boards.sheets.context import ReadContext
+from climber.cli.board_files import add_read_options, read_context_of
 from climber.cli.climb import announce_compiling, say
 from climber.cli.options import add_force
 
@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--out", metavar="F.csv", type=Path, required=True, help="the grip table to write")
     add("--ease", metavar="F.csv", help="ratings to start from: position, left_ease, right_ease")
     add("--set-aside", metavar="N", default="0", help="leave out a seeded N of the benchmarks")
-    add_reading(parser)
+    add_read_options(parser)
     add_force(parser)
 
 
@@ -42,9 +42,9 @@ def execute(options: argparse.Namespace) -> None:
         count = Number(0, MOST_PROBLEMS).whole(options.set_aside)
     except InputError as cause:
         raise InputError(f"--set-aside: {cause}") from None
-    reading = reading_of(options)
-    ease = read_ease(options.ease, reading) if options.ease else {}
-    aside, fitted = set_aside(_usable(options.files, reading), count)
+    context = read_context_of(options)
+    ease = read_ease(options.ease, context) if options.ease else {}
+    aside, fitted = set_aside(_usable(options.files, context), count)
     if not LEAST_PROBLEMS <= len(fitted) <= MOST_PROBLEMS:
         raise InputError(
             f"{', '.join(options.files)}: {len(fitted):,} graded MoonBoard problems; "
@@ -52,7 +52,7 @@ def execute(options: argparse.Namespace) -> None:
         )
     with Outputs("fit", options.force, (*options.files, options.ease)) as outputs:
         outputs.claim(options.out)
-        for note in reading.notes + reading.glossary.notes():
+        for note in context.notes + context.mappings.notes():
             say(f"Note: {note}")
         announce_compiling()
         body = reference_settings().body
@@ -69,20 +69,20 @@ def execute(options: argparse.Namespace) -> None:
         print(f"with a root mean square error of {fit.error:.2f} Font steps.\nWrote {options.out}")
 
 
-def _usable(files: list[str], reading: Reading) -> list[Problem]:
+def _usable(files: list[str], context: ReadContext) -> list[Problem]:
     """The problems that the fit's model can climb as they were graded. The rest get a note."""
     from climber.boards.exports.export import Export
-    from climber.boards.geometry.board import USUAL_ANGLE
+    from climber.boards.geometry.board import DEFAULT_ANGLE
 
     problems = []
     for file in files:
-        records = Export(Path(file), reading).records()
+        records = Export(Path(file), context).records()
         problems += [record.problem for record in records if record.problem]
         if bad := [record for record in records if not record.problem]:
             first = f"{bad[0].place}: {bad[0].fault}"
             if len(bad) == len(records):
                 raise InputError(f"{file}, {first}")
-            reading.notes.append(f"{file}: left out {len(bad):,} bad records, the first at {first}")
+            context.notes.append(f"{file}: left out {len(bad):,} bad records, the first at {first}")
     if len(boards := {problem.board for problem in problems} - {""}) > 1:
         named = ", ".join(sorted(boards))
         raise InputError(f"{', '.join(files)}: these are of several set-ups: {named}")
@@ -90,13 +90,13 @@ def _usable(files: list[str], reading: Reading) -> list[Problem]:
         problem
         for problem in problems
         if problem.grade and not problem.has_placements and not problem.feet
-        if problem.rules == USUAL_RULES and not problem.mirrored
+        if problem.rules == DEFAULT_RULES and not problem.mirrored
     ]
     if left_out := len(problems) - len(usable):
-        reading.notes.append(
+        context.notes.append(
             f"left out {left_out:,} that have no grade, are not on a MoonBoard, are mirrored, "
             "or have footholds or rules of their own"
         )
     if no_angle := sum(problem.angle is None for problem in usable):
-        reading.notes.append(f"{no_angle:,} give no angle, and were fitted at {USUAL_ANGLE:g}°")
+        context.notes.append(f"{no_angle:,} give no angle, and were fitted at {DEFAULT_ANGLE:g}°")
     return usable

@@ -9,8 +9,8 @@ from climber.base.errors import InputError
 from climber.base.shell_words import quote
 from climber.boards.selection import Selection, grades_in
 from climber.boards.setup_names import setup_name, split_angle
-from climber.boards.sheets.cells import angle_of, line
-from climber.cli.board_files import add_reading, reading_of
+from climber.boards.sheets.cells import clean_line, parse_angle
+from climber.cli.board_files import add_read_options, read_context_of
 from climber.cli.options import add_force, typed
 
 MOST_LISTED = 10  # walls that the summary names
@@ -34,12 +34,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--angle",
         metavar="A",
-        type=typed(angle_of),
+        type=typed(parse_angle),
         help="degrees past vertical (default: each problem's own, or 40)",
     )
     add("--grips", metavar="F.csv", help="a table of what each hold is like")
     add("--placements", metavar="F", help="for frames: a table of placements, or the database")
-    add_reading(parser)
+    add_read_options(parser)
     add_force(parser)
 
 
@@ -52,44 +52,44 @@ def execute(options: argparse.Namespace) -> None:
     except InputError as cause:
         raise InputError(f"--grade: {cause}") from None
     selection = Selection(grades, options.name, options.benchmark, options.board)
-    done = import_export(
+    imported = import_export(
         options.file,
         options.out,
         selection,
         options.angle,
         options.grips,
         options.placements,
-        reading_of(options),
+        read_context_of(options),
         options.force,
         progress=True,
     )
-    for skipped in done.skipped:
-        print(f"Skipped {skipped.told(done.source)}", file=sys.stderr)
-    for note in done.notes:
+    for skipped in imported.skipped:
+        print(f"Skipped {skipped.message(imported.source)}", file=sys.stderr)
+    for note in imported.notes:
         print(f"Note: {note}", file=sys.stderr)
     if options.json:
         result = {
             "format": 1,
             "out": str(options.out),
-            "imported": len(done.walls),
-            "filtered": done.filtered,
-            "walls": [wall._asdict() for wall in done.walls],
-            "skipped": [skipped._asdict() for skipped in done.skipped],
-            "notes": done.notes,
+            "imported": len(imported.walls),
+            "filtered": imported.filtered,
+            "walls": [wall._asdict() for wall in imported.walls],
+            "skipped": [skipped._asdict() for skipped in imported.skipped],
+            "notes": imported.notes,
         }
         print(json.dumps(result))
         return
-    for wall in done.walls if len(done.walls) <= MOST_LISTED else ():
+    for wall in imported.walls if len(imported.walls) <= MOST_LISTED else ():
         about = filter(None, (wall.name, wall.grade, f"{wall.board} at {wall.angle:g}°"))
         print(f"{wall.file}: {', '.join(about)}")
-    counts = [f"Imported {len(done.walls):,} into {options.out}"]
-    counts += [f"skipped {len(done.skipped):,}"] * bool(done.skipped)
-    counts += [f"the filters left out {done.filtered:,}"] * bool(done.filtered)
+    counts = [f"Imported {len(imported.walls):,} into {options.out}"]
+    counts += [f"skipped {len(imported.skipped):,}"] * bool(imported.skipped)
+    counts += [f"the filters left out {imported.filtered:,}"] * bool(imported.filtered)
     print("; ".join(counts))
 
 
 def _board(text: object) -> str:
-    name, angle = split_angle(line(text))
+    name, angle = split_angle(clean_line(text))
     if angle:
         raise InputError(f"give the angle apart, as in --board {quote(name)} --angle {angle}")
     return setup_name(name)

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from climber.base.errors import InputError
 from climber.editor import storage
-from climber.editor.drafts import Draft, Work
+from climber.editor.drafts import Draft, DraftContents
 from climber.editor.parts import new_id
 from climber.editor.patch import patched
 from climber.editor.storage import ChangedOnDiskError, WallFile
-from climber.editor.toml_editor import Outline
+from climber.editor.toml_editor import TomlEditor
 from climber.wall.format.reader import parse_wall
 from climber.wall.format.writer import wall_text
 from climber.wall.model import Route, Wall
@@ -35,9 +35,9 @@ class Document:
         self._base = self._committed = base
         self._saved = None if recovered else base
         self._draft = recovered or Draft()
-        self._past: deque[_Step] = deque(maxlen=MOST_STEPS)
-        self._future: list[_Step] = []
-        self._merging = ""
+        self._undo_steps: deque[_Step] = deque(maxlen=MOST_STEPS)
+        self._redo_steps: list[_Step] = []
+        self._merge_action = ""
 
     @property
     def dirty(self) -> bool:
@@ -46,11 +46,11 @@ class Document:
 
     @property
     def can_undo(self) -> bool:
-        return bool(self._past)
+        return bool(self._undo_steps)
 
     @property
     def can_redo(self) -> bool:
-        return bool(self._future)
+        return bool(self._redo_steps)
 
     @property
     def text(self) -> str:
@@ -78,18 +78,18 @@ class Document:
         if wall == self._committed:
             return
         _check_readable(self._committed, wall)
-        if not (merge and action == self._merging):
-            self._past.append(_Step(self._committed, action))
-        self._future.clear()
-        self._become(wall)
-        self._merging = action if merge else ""
+        if not (merge and action == self._merge_action):
+            self._undo_steps.append(_Step(self._committed, action))
+        self._redo_steps.clear()
+        self._set_committed(wall)
+        self._merge_action = action if merge else ""
 
     def undo(self) -> str:
         """Go back one step if there is one, and say what it was."""
-        return self._travel(self._past, self._future)
+        return self._step_history(self._undo_steps, self._redo_steps)
 
     def redo(self) -> str:
-        return self._travel(self._future, self._past)
+        return self._step_history(self._redo_steps, self._undo_steps)
 
     def save(self, *, overwrite: bool = False) -> Path:
         """Write the file. A new, shipped or read-only wall goes to the player's own walls."""
@@ -97,7 +97,7 @@ class Document:
             return self.save_copy()
         if self._saved is None and not storage.is_unicode(self.file.path):
             return self.save_copy()  # a draft does not say in which encoding its file was read
-        with storage.saving():
+        with storage.save_lock():
             if self.file.changed and not overwrite:
                 raise ChangedOnDiskError(f"{self.file.path} has changed since it was opened")
             return self._write(self.file.path)
@@ -107,12 +107,12 @@ class Document:
         if self.file is None:
             folder, name = storage.own_walls(), self._committed.name
         elif self.file.protected:
-            text = _with_whole_paths(self._base, self.file.path.parent)
+            text = _with_absolute_mesh_paths(self._base, self.file.path.parent)
             self._base = replace(self._base, text=text)
             folder, name = storage.own_walls(), self.file.path.stem
         else:
             folder, name = self.file.path.parent, self.file.path.stem
-        with storage.saving():
+        with storage.save_lock():
             return self._write(storage.unused_path(folder, name))
 
     def close(self, *, discard: bool = False) -> None:
@@ -125,27 +125,29 @@ class Document:
         text = self.text
         parse_wall(text, str(path), with_rock=False, unfinished=True)
         self.file = storage.write(path, text)
-        self._saved, self._merging, self.warning = self._committed, "", ""
+        self._saved, self._merge_action, self.warning = self._committed, "", ""
         self._draft.discard()
         return path
 
-    def _travel(self, source: deque[_Step] | list[_Step], to: deque[_Step] | list[_Step]) -> str:
+    def _step_history(
+        self, source: deque[_Step] | list[_Step], to: deque[_Step] | list[_Step]
+    ) -> str:
         self.cancel()
         if not source:
             return ""
         wall, action = source.pop()
         to.append(_Step(self._committed, action))
-        self._become(wall)
+        self._set_committed(wall)
         return action
 
-    def _become(self, wall: Wall) -> None:
+    def _set_committed(self, wall: Wall) -> None:
         self.wall = self._committed = wall
-        self._merging = self.warning = ""
+        self._merge_action = self.warning = ""
         if not self.dirty:
             self._draft.discard()
             return
         try:
-            self._draft.keep(Work(self.text, self.file))
+            self._draft.write(DraftContents(self.text, self.file))
         except InputError as error:
             self.warning = f"Unsaved work would not survive a crash. {error}"
 
@@ -153,8 +155,8 @@ class Document:
 def _check_readable(old: Wall, new: Wall) -> None:
     """Hold what has changed to the reader's limits, so that no save is ever refused for it."""
     holds = {id: hold for id, hold in new.holds.items() if old.holds.get(id) is not hold}
-    carriers, known = {hold.panel.id for hold in holds.values()}, set(old.panels)
-    panels = tuple(panel for panel in new.panels if panel.id in carriers or panel not in known)
+    parent_ids, known = {hold.panel.id for hold in holds.values()}, set(old.panels)
+    panels = tuple(panel for panel in new.panels if panel.id in parent_ids or panel not in known)
     points = {limb: place for limb, place in new.route.start.items() if not isinstance(place, str)}
     route = Route(start=points, finish_height=new.route.finish_height)
     changed = Wall(new.name, panels, holds, route, new.description, grade=new.grade)
@@ -165,10 +167,10 @@ def _check_readable(old: Wall, new: Wall) -> None:
         raise InputError(f"{cause[0].upper()}{cause[1:]}.") from None
 
 
-def _with_whole_paths(wall: Wall, folder: Path) -> str:
+def _with_absolute_mesh_paths(wall: Wall, folder: Path) -> str:
     """Its text, fit for another folder than the one that has its scans."""
-    outline = Outline(wall.text)
+    toml = TomlEditor(wall.text)
     for index in range(len(wall.rocks)):
-        if scan := outline.get(("meshes", index, "file")):
-            outline.set(("meshes", index, "file"), (folder / scan.strip()).as_posix())
-    return str(outline)
+        if scan := toml.get(("meshes", index, "file")):
+            toml.set(("meshes", index, "file"), (folder / scan.strip()).as_posix())
+    return str(toml)

@@ -23,7 +23,7 @@ FORMAT = 1
 MAX_DRAFT_BYTES = 4 * MAX_BYTES  # JSON's escapes make a wall's text longer
 
 
-class Work(NamedTuple):
+class DraftContents(NamedTuple):
     """What a draft holds."""
 
     text: str  # of a wall file
@@ -50,14 +50,14 @@ class Draft:
             self._lock = lock
         return True
 
-    def keep(self, work: Work) -> None:
+    def write(self, contents: DraftContents) -> None:
         while not self.claim():  # another editor is looking at the name, which was free
             self.path = Draft().path
-        file = work.file and {"path": str(work.file.path), "sha256": work.file.digest}
-        record = {"format": FORMAT, "file": file, "text": work.text}
+        file = contents.file and {"path": str(contents.file.path), "sha256": contents.file.digest}
+        record = {"format": FORMAT, "file": file, "text": contents.text}
         write_atomically(self.path, json.dumps(record).encode())
 
-    def read(self) -> Work:
+    def read(self) -> DraftContents:
         content = read_text(self.path, "draft", MAX_DRAFT_BYTES)
         try:
             record = json.loads(content)
@@ -65,7 +65,9 @@ class Draft:
             file, text = record["file"], record["text"]
             if not isinstance(text, str):
                 raise TypeError
-            return Work(text, WallFile(Path(file["path"]), file["sha256"]) if file else None)
+            return DraftContents(
+                text, WallFile(Path(file["path"]), file["sha256"]) if file else None
+            )
         except InputError as cause:
             raise InputError(f"{self.path}: format: {cause}") from None
         except (ValueError, TypeError, KeyError, RecursionError):

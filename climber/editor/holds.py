@@ -27,7 +27,7 @@ def place_on(panel: Panel, point: Array) -> tuple[float, float]:
 def add(wall: Wall, hold: Hold) -> Wall:
     if len(wall.holds) >= MAX_HOLDS:
         raise InputError(f"A wall is limited to {MAX_HOLDS:,} holds.")
-    return _with(wall, hold)
+    return _with_hold(wall, hold)
 
 
 def move(wall: Wall, id: str, panel: Panel, point: Array) -> Wall:
@@ -60,7 +60,7 @@ def keep_for_feet(wall: Wall, id: str, feet_only: bool) -> Wall:
 
 
 def change(wall: Wall, id: str, **fields: Any) -> Wall:
-    return _with(wall, replace(wall.holds[id], **fields))
+    return _with_hold(wall, replace(wall.holds[id], **fields))
 
 
 def delete(wall: Wall, *ids: str) -> Wall:
@@ -70,7 +70,7 @@ def delete(wall: Wall, *ids: str) -> Wall:
     return route.without(replace(wall, holds=holds), gone)
 
 
-def _with(wall: Wall, hold: Hold) -> Wall:
+def _with_hold(wall: Wall, hold: Hold) -> Wall:
     if hold.grip_point[2] < 0:
         raise InputError("A hold cannot go below the ground.")
     return replace(wall, holds={**wall.holds, hold.id: hold})

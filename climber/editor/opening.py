@@ -49,9 +49,11 @@ def recover(path: Path | None = None) -> tuple[Document | None, list[str]]:
         except InputError as error:
             return None, [*complaints, str(error)]
         try:
-            work = draft.read()
-            if path is None or (work.file and work.file.path.resolve() == path.resolve()):
-                return Document(_read(work.text, work.file), work.file, draft), complaints
+            contents = draft.read()
+            if path is None or (contents.file and contents.file.path.resolve() == path.resolve()):
+                return Document(
+                    _read(contents.text, contents.file), contents.file, draft
+                ), complaints
         except InputError as error:
             if draft.path.exists():
                 complaints.append(f"Unsaved work is set aside as {draft.set_aside()}. {error}")

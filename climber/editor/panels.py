@@ -16,14 +16,14 @@ from climber.wall.model import BOLT_STANDOFF, GRIP_STANDOFF, Bolt, Hold, Panel, 
 from climber.wall.placed import Placed
 
 ACROSS, UP, OUT = range(3)  # a panel's axes
-JOINED = 0.02  # m within which one panel stands on the top edge of another
+STACK_TOLERANCE = 0.02  # m within which one panel stands on the top edge of another
 MAGNET = 0.15  # m within which a panel that is dragged jumps to a joint, or to the ground
 NEW_PANEL = (2.4, 3.6)  # m, on the ground
 EXTENSION = 1.2  # m that a panel is long or wide when it is added to another
 NEW_BLOCK = (1.0, 1.0, 1.0)
 NEW_VOLUME = (0.6, 0.3, 0.4)  # a block on a face
 
-Fixed = TypeVar("Fixed", Hold, Bolt)
+Attachment = TypeVar("Fixed", Hold, Bolt)
 
 
 def position(panel: Panel) -> Array:
@@ -72,8 +72,8 @@ def add(wall: Wall, panel: Panel) -> Wall:
 def copy(wall: Wall, id: str, new_id: str) -> Wall:
     """Another beside it, without its holds."""
     old = panel_of(wall, id)
-    new = replace(old, id=new_id, origin=_origin(old.point(old.size[0], 0)))
-    return add(wall, _moving_like(old, _tidied(new)))
+    new = replace(old, id=new_id, origin=_as_vector(old.point(old.size[0], 0)))
+    return add(wall, _with_hinge_moved(old, _rounded_panel(new)))
 
 
 def move(wall: Wall, id: str, to: Array, *, magnetic: bool = False) -> Wall:
@@ -86,15 +86,17 @@ def move(wall: Wall, id: str, to: Array, *, magnetic: bool = False) -> Wall:
     if magnetic and not old.is_block:
         carried = {id, *(each.id for each in _stack_on(wall, old))}
         others = [each for each in wall.panels if not each.is_block and each.id not in carried]
-        joints = [origin, *(joint for each in others for joint in _joints(each, old))]
+        joints = [origin, *(joint for each in others for joint in _snap_origins(each, old))]
         gaps = [MAGNET, *(float(np.linalg.norm(joint - origin)) for joint in joints[1:])]
         origin = joints[int(np.argmin(gaps))]
-    return _replaced(wall, old, replace(old, origin=_origin(origin)))
+    return _apply_change(wall, old, replace(old, origin=_as_vector(origin)))
 
 
 def turn(wall: Wall, id: str, heading: float) -> Wall:
     old = panel_of(wall, id)
-    return _replaced(wall, old, _in_place(old, replace(old, heading=within_a_turn(heading))))
+    return _apply_change(
+        wall, old, _keep_position(old, replace(old, heading=within_a_turn(heading)))
+    )
 
 
 def lean(wall: Wall, id: str, overhang: float) -> Wall:
@@ -102,7 +104,7 @@ def lean(wall: Wall, id: str, overhang: float) -> Wall:
     old = panel_of(wall, id)
     limits = SLOPE if old.is_block else OVERHANG
     overhang = rounded(clamped(overhang, limits.low, limits.high))
-    return _replaced(wall, old, _in_place(old, replace(old, overhang=overhang)))
+    return _apply_change(wall, old, _keep_position(old, replace(old, overhang=overhang)))
 
 
 def stretch(wall: Wall, id: str, axis: int, side: int, length: float) -> Wall:
@@ -117,20 +119,20 @@ def stretch(wall: Wall, id: str, axis: int, side: int, length: float) -> Wall:
     # The origin is in the middle across, at the bottom, and at the front.
     shift[axis] = (extent[axis] - old.extent[axis]) * (side + (0, -1, 1)[axis]) / 2
     width, height, depth = extent.tolist()
-    new = replace(old, origin=_origin(old.point(*shift)), size=(width, height), depth=depth)
-    return _replaced(wall, old, new, -shift * (1, 1, 0))
+    new = replace(old, origin=_as_vector(old.point(*shift)), size=(width, height), depth=depth)
+    return _apply_change(wall, old, new, -shift * (1, 1, 0))
 
 
 def toggle_tag(wall: Wall, id: str, tag: str) -> Wall:
     old = panel_of(wall, id)
     tags = tuple(each for each in old.tags if each != tag)
     new = replace(old, tags=(*tags, tag) if tags == old.tags else tags)
-    return _swapped(wall, old, new, np.zeros(3))
+    return _swap_panel(wall, old, new, np.zeros(3))
 
 
 def delete(wall: Wall, id: str) -> Wall:
     """With its holds and bolts."""
-    wall = route.without(wall, _bare_starts(wall, id))
+    wall = route.without(wall, _start_points_on(wall, id))
     wall = route.without_panel(wall, id)
     wall = holds.delete(wall, *(hold.id for hold in wall.holds.values() if hold.panel.id == id))
     bolts = tuple(bolt for bolt in wall.bolts if not (bolt.panel and bolt.panel.id == id))
@@ -138,50 +140,50 @@ def delete(wall: Wall, id: str) -> Wall:
     return replace(wall, panels=panels, bolts=bolts, rope=wall.rope if bolts else Rope())
 
 
-def _replaced(wall: Wall, old: Panel, new: Panel, slide: Array | None = None) -> Wall:
+def _apply_change(wall: Wall, old: Panel, new: Panel, slide: Array | None = None) -> Wall:
     """``slide`` is how far the things on it go in its own axes."""
     if new == old:
         return wall
-    changes = [(old, _tidied(new), np.zeros(3) if slide is None else slide)]
+    changes = [(old, _rounded_panel(new), np.zeros(3) if slide is None else slide)]
     loose = [each for each in wall.panels if each.id != old.id]
-    for was, now, slid in changes:
-        for upper in [each for each in loose if _stands_on(each, was)]:
+    for before, after, shift in changes:
+        for upper in [each for each in loose if _stands_on(each, before)]:
             loose.remove(upper)
-            changes.append((upper, _kept_on(upper, was, now, slid[ACROSS]), np.zeros(3)))
+            changes.append((upper, _restack(upper, before, after, shift[ACROSS]), np.zeros(3)))
     # Found before anything moves, as one panel of a stack may move to where another was.
     points = {
-        point: rounded_point(now.point(*was.axes @ np.subtract(point, was.origin) + slid))
-        for was, now, slid in changes
-        for point in _bare_starts(wall, was.id)
+        point: rounded_point(after.point(*before.axes @ np.subtract(point, before.origin) + shift))
+        for before, after, shift in changes
+        for point in _start_points_on(wall, before.id)
     }
     start = {
         limb: place if isinstance(place, str) else points.get(place, place)
         for limb, place in wall.route.start.items()
     }
-    for was, now, slid in changes:
-        wall = _swapped(wall, was, _moving_like(was, now), slid)
+    for before, after, shift in changes:
+        wall = _swap_panel(wall, before, _with_hinge_moved(before, after), shift)
     return replace(wall, route=replace(wall.route, start=start))
 
 
-def _kept_on(upper: Panel, was: Panel, now: Panel, slide: float) -> Panel:
-    right = float(was.axes[ACROSS] @ np.subtract(upper.origin, was.origin))
-    turned = now.heading - was.heading
+def _restack(upper: Panel, before: Panel, after: Panel, slide: float) -> Panel:
+    right = float(before.axes[ACROSS] @ np.subtract(upper.origin, before.origin))
+    turned = after.heading - before.heading
     heading = within_a_turn(upper.heading + turned) if turned else upper.heading
-    origin = rounded_point(now.point(right + slide, now.size[1]))
+    origin = rounded_point(after.point(right + slide, after.size[1]))
     return replace(upper, origin=origin, heading=heading)
 
 
-def _swapped(wall: Wall, old: Panel, new: Panel, slide: Array) -> Wall:
+def _swap_panel(wall: Wall, old: Panel, new: Panel, slide: Array) -> Wall:
     own = (hold for hold in wall.holds.values() if hold.panel.id == old.id)
     return replace(
         wall,
         panels=tuple(new if each.id == old.id else each for each in wall.panels),
-        holds={**wall.holds, **{hold.id: _carried(hold, new, slide) for hold in own}},
-        bolts=tuple(_carried(b, new, slide) if b.panel == old else b for b in wall.bolts),
+        holds={**wall.holds, **{hold.id: _reattach(hold, new, slide) for hold in own}},
+        bolts=tuple(_reattach(b, new, slide) if b.panel == old else b for b in wall.bolts),
     )
 
 
-def _carried(fixed: Fixed, panel: Panel, slide: Array) -> Fixed:
+def _reattach(fixed: Attachment, panel: Panel, slide: Array) -> Attachment:
     (right, up), what = fixed.at, f"{type(fixed).__name__} {fixed.id!r}"
     if slide.any():
         right, up = rounded(right + slide[ACROSS]), rounded(up + slide[UP])
@@ -192,7 +194,7 @@ def _carried(fixed: Fixed, panel: Panel, slide: Array) -> Fixed:
     return replace(fixed, panel=panel, at=(right, up))
 
 
-def _moving_like(old: Panel, new: Panel) -> Panel:
+def _with_hinge_moved(old: Panel, new: Panel) -> Panel:
     """A hinge keeps its place on the face, as a share of the size."""
     if old.motion is None or isinstance(old.motion, Sway):
         return new
@@ -202,7 +204,7 @@ def _moving_like(old: Panel, new: Panel) -> Panel:
     return replace(new, motion=replace(old.motion, pivot=pivot, axis=axis))
 
 
-def _bare_starts(wall: Wall, id: str) -> list[Vector]:
+def _start_points_on(wall: Wall, id: str) -> list[Vector]:
     points = [place for place in wall.route.start.values() if not isinstance(place, str)]
     placed = Placed.at_rest(wall)
     found = ((point, placed.site_near(np.array(point), foot=True)) for point in points)
@@ -213,7 +215,9 @@ def _stands_on(upper: Panel, lower: Panel) -> bool:
     if upper.is_block or lower.is_block:
         return False
     right, up, out = (lower.axes @ np.subtract(upper.origin, lower.origin)).tolist()
-    return bool(max(abs(right) - lower.size[0] / 2, abs(up - lower.size[1]), abs(out)) < JOINED)
+    return bool(
+        max(abs(right) - lower.size[0] / 2, abs(up - lower.size[1]), abs(out)) < STACK_TOLERANCE
+    )
 
 
 def _stack_on(wall: Wall, lower: Panel) -> list[Panel]:
@@ -223,7 +227,7 @@ def _stack_on(wall: Wall, lower: Panel) -> list[Panel]:
     return stack[1:]
 
 
-def _joints(fixed: Panel, moved: Panel) -> list[Array]:
+def _snap_origins(fixed: Panel, moved: Panel) -> list[Array]:
     """The origins at which one panel meets another: on its top, and at its bottom corners."""
     sides = [
         fixed.point(side * fixed.size[0] / 2, 0) + side * moved.size[0] / 2 * moved.axes[ACROSS]
@@ -232,11 +236,11 @@ def _joints(fixed: Panel, moved: Panel) -> list[Array]:
     return [fixed.point(0, fixed.size[1]), *sides]
 
 
-def _in_place(old: Panel, new: Panel) -> Panel:
-    return replace(new, origin=_origin(new.origin + position(old) - position(new)))
+def _keep_position(old: Panel, new: Panel) -> Panel:
+    return replace(new, origin=_as_vector(new.origin + position(old) - position(new)))
 
 
-def _tidied(panel: Panel) -> Panel:
+def _rounded_panel(panel: Panel) -> Panel:
     """Exactly as it will be read back from a file that gives its position in millimetres."""
     if not panel.is_block:
         return replace(panel, origin=rounded_point(panel.origin))
@@ -245,6 +249,6 @@ def _tidied(panel: Panel) -> Panel:
     return replace(panel, origin=block.origin)
 
 
-def _origin(point: Array) -> Vector:
+def _as_vector(point: Array) -> Vector:
     x, y, z = point.tolist()
     return x, y, z

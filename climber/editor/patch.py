@@ -9,7 +9,7 @@ from typing import Any
 
 from climber.base.files.toml_text import KeyPath
 from climber.base.values import fold_id
-from climber.editor.toml_editor import REMEMBERED, Outline
+from climber.editor.toml_editor import CACHE_SIZE, TomlEditor
 from climber.wall.format.writer import wall_text
 from climber.wall.model import Bolt, Hold, Panel, Wall
 
@@ -18,36 +18,36 @@ ANGLES = ("overhang", "heading", "slope", "rotation")
 _WHOLE_ANGLE = re.compile(rf"(?m)^((?:{'|'.join(ANGLES)}) = -?\d+)\.0$")
 
 Keys = dict[str, Any]
-Listed = Panel | Hold | Bolt
+ListedPart = Panel | Hold | Bolt
 
 
 def patched(base: Wall, wall: Wall) -> str:
     """The text of ``base``, saying what ``wall`` does. Parts are matched by their ids."""
     if wall == base:
         return base.text
-    outline = Outline(base.text)
+    toml = TomlEditor(base.text)
     before, after = _lists(base), _lists(wall)
-    blocks = _renumbered(outline, "block", before["blocks"], after["blocks"], after["panels"])
-    bolts = _renumbered(outline, "bolt", before["bolts"], after["bolts"], ())
+    blocks = _renumbered(toml, "block", before["blocks"], after["blocks"], after["panels"])
+    bolts = _renumbered(toml, "bolt", before["bolts"], after["bolts"], ())
     feet_on = tuple(blocks.get(id, id) for id in wall.route.feet_on)
     renamed = replace(wall, route=replace(wall.route, feet_on=feet_on))
-    _change(outline, (), _rest(base), _rest(renamed))
+    _apply_difference(toml, (), _top_level_keys(base), _top_level_keys(renamed))
     for name, old_parts in before.items():
         parts, names = after[name], {"blocks": blocks, "bolts": bolts}.get(name, {})
         for index, (id, old) in reversed(list(enumerate(old_parts.items()))):
             if (part := parts.get(id)) is None:
-                outline.remove((name, index))
-            elif _says(part) != _says(old) or _carrier(part) in blocks:
-                _change(outline, (name, index), _keys(old, {}), _keys(part, blocks))
+                toml.remove((name, index))
+            elif _own_values(part) != _own_values(old) or _parent_id(part) in blocks:
+                _apply_difference(toml, (name, index), _keys(old, {}), _keys(part, blocks))
             if names.get(id) == id:
-                outline.set((name, index, "id"), id)
+                toml.set((name, index, "id"), id)
         for id, part in parts.items():
             if id not in old_parts:
-                outline.append(name, _keys(part, blocks), after=LISTS[: LISTS.index(name)])
-    return str(outline)
+                toml.append(name, _keys(part, blocks), after=LISTS[: LISTS.index(name)])
+    return str(toml)
 
 
-def _lists(wall: Wall) -> dict[str, Mapping[str, Listed]]:
+def _lists(wall: Wall) -> dict[str, Mapping[str, ListedPart]]:
     return {
         "panels": {panel.id: panel for panel in wall.panels if not panel.is_block},
         "blocks": {panel.id: panel for panel in wall.panels if panel.is_block},
@@ -57,7 +57,7 @@ def _lists(wall: Wall) -> dict[str, Mapping[str, Listed]]:
 
 
 def _renumbered(
-    outline: Outline, word: str, before: Iterable[str], after: Collection[str], taken: Iterable[str]
+    toml: TomlEditor, word: str, before: Iterable[str], after: Collection[str], taken: Iterable[str]
 ) -> dict[str, str]:
     """The new name of each part that goes by its number, once others are deleted.
 
@@ -67,59 +67,59 @@ def _renumbered(
     moved = {
         id: f"{word} {index + 1}"
         for index, id in enumerate(after)
-        if indices.get(id, index) != index and outline.get((f"{word}s", indices[id], "id")) is None
+        if indices.get(id, index) != index and toml.get((f"{word}s", indices[id], "id")) is None
     }
     others = {fold_id(id) for id in (*after, *taken) if id not in moved}
     return {id: id for id in moved} if others & set(moved.values()) else moved
 
 
-def _carrier(part: Listed) -> str:
+def _parent_id(part: ListedPart) -> str:
     return "" if isinstance(part, Panel) or part.panel is None else part.panel.id
 
 
-def _says(part: Listed) -> object:
+def _own_values(part: ListedPart) -> object:
     """A hold's table does not change with its panel's."""
     if isinstance(part, Panel):
         return part
     return [
-        _carrier(part) if name == "panel" else getattr(part, name) for name in part.__match_args__
+        _parent_id(part) if name == "panel" else getattr(part, name) for name in part.__match_args__
     ]
 
 
-def _keys(part: Listed, blocks: Mapping[str, str]) -> Keys:
+def _keys(part: ListedPart, blocks: Mapping[str, str]) -> Keys:
     keys = _own_keys(part)
-    return keys | {"panel": blocks[keys["panel"]]} if _carrier(part) in blocks else keys
+    return keys | {"panel": blocks[keys["panel"]]} if _parent_id(part) in blocks else keys
 
 
-@lru_cache(REMEMBERED)
-def _own_keys(part: Listed) -> Keys:
+@lru_cache(CACHE_SIZE)
+def _own_keys(part: ListedPart) -> Keys:
     if isinstance(part, Panel):
         alone = Wall("", (part,), {})
     elif isinstance(part, Hold):
         alone = Wall("", (), {part.id: part})
     else:
         alone = Wall("", (), {}, bolts=(part,))
-    table = next(tables[0] for name, tables in _written(alone).items() if name in LISTS)
+    table = next(tables[0] for name, tables in _as_keys(alone).items() if name in LISTS)
     keys: Keys = {key: table[key] for key in ("id", "centre") if key in table} | table
     return keys
 
 
-def _rest(wall: Wall) -> Keys:
+def _top_level_keys(wall: Wall) -> Keys:
     """Its other keys. The rope's table is never changed, but goes with the last bolt."""
-    keys = _written(replace(wall, panels=(), holds={}, rocks=(), bolts=()))
+    keys = _as_keys(replace(wall, panels=(), holds={}, rocks=(), bolts=()))
     return keys | {"rope": {}} if wall.bolts else keys
 
 
-def _written(wall: Wall) -> Keys:
+def _as_keys(wall: Wall) -> Keys:
     return tomllib.loads(_WHOLE_ANGLE.sub(r"\1", wall_text(wall)))
 
 
-def _change(outline: Outline, path: KeyPath, old: Keys, new: Keys) -> None:
+def _apply_difference(toml: TomlEditor, path: KeyPath, old: Keys, new: Keys) -> None:
     for key in new | old:
         was, now = old.get(key), new.get(key, 0 if key in ANGLES else None)
         if now is None:
-            outline.remove((*path, key))
+            toml.remove((*path, key))
         elif isinstance(now, dict):
-            _change(outline, (*path, key), was or {}, now)
+            _apply_difference(toml, (*path, key), was or {}, now)
         elif now != was:
-            outline.set((*path, key), now)
+            toml.set((*path, key), now)

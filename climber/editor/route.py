@@ -48,10 +48,10 @@ def toggle_start(wall: Wall, place: Place) -> Wall:
         places = [p for p in places if np.linalg.norm(point_of(wall, p) - point) < FEET_WITHIN]
         places.insert(0, place)
     heights = {each: float(point_of(wall, each)[2]) for each in places}
-    handy = [each for each in places if _suits_a_hand(wall, each)]
-    highest = max((heights[each] for each in handy), default=0.0)
-    hands = [each for each in handy if heights[each] > highest - FEET_BELOW][:2]
-    low = [p for p in places if p not in handy or heights[p] <= highest - FEET_BELOW][:2]
+    for_hands = [each for each in places if _suits_a_hand(wall, each)]
+    highest = max((heights[each] for each in for_hands), default=0.0)
+    hands = [each for each in for_hands if heights[each] > highest - FEET_BELOW][:2]
+    low = [p for p in places if p not in for_hands or heights[p] <= highest - FEET_BELOW][:2]
     start: dict[str, Place] = {}
     if hands:
         right = _right_at(wall, hands[0])
@@ -110,12 +110,12 @@ def toggle_feet_on(wall: Wall, panel: str) -> Wall:
 
 
 def put_spawn(wall: Wall, point: Array) -> Wall:
-    at = _footing(point)
+    at = _above_ground(point)
     return replace(wall, spawn=replace(wall.spawn, at=at) if wall.spawn else Spawn(at))
 
 
 def put_goal(wall: Wall, point: Array) -> Wall:
-    at = _footing(point)
+    at = _above_ground(point)
     return replace(wall, goal=replace(wall.goal, at=at) if wall.goal else Goal(at))
 
 
@@ -210,5 +210,5 @@ def _check_hand_may_take(wall: Wall, hold: str) -> None:
         raise InputError("This hold is for feet only, so a hand cannot take it.")
 
 
-def _footing(point: Array) -> Vector:
+def _above_ground(point: Array) -> Vector:
     return rounded_point(np.maximum(point, (-np.inf, -np.inf, 0.0)))

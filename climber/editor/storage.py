@@ -62,7 +62,7 @@ def unused_path(folder: Path, name: str) -> Path:
 
 
 @contextmanager
-def saving() -> Iterator[None]:
+def save_lock() -> Iterator[None]:
     """Keep other editors waiting, from the choice or the check of a file until it is written."""
     with ExitStack() as stack:
         with suppress(InputError):  # a wall can be saved elsewhere without the user's folder

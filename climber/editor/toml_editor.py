@@ -21,7 +21,7 @@ from tomlkit.items import InlineTable
 from climber.base.files.toml_text import KeyPath, statements
 from climber.base.values import fold_word
 
-REMEMBERED = 16_384  # changes to single tables
+CACHE_SIZE = 16_384  # changes to single tables
 _HEADER = re.compile(r"[ \t]*(\[\[?)([\w \t.\"'-]+)\]\]?[ \t]*(?:#.*)?\n")
 
 
@@ -33,14 +33,16 @@ class _Section:
     tail: str  # the blank lines and comments that lead to the next one
 
 
-class Outline:
+class TomlEditor:
     """A valid TOML text. Paths are of folded keys, and indices count the tables as they were."""
 
     def __init__(self, text: str) -> None:
         self._sections = [_Section(*each) for each in _split(text)]
         self._top = self._sections[0]
         self._top_keys = set(map(fold_word, tomllib.loads(self._top.body)))
-        self._under: dict[KeyPath, list[_Section]] = defaultdict(list)  # each path and its starts
+        self._sections_under: dict[KeyPath, list[_Section]] = defaultdict(
+            list
+        )  # each path and its starts
         for section in self._sections:
             self._index(section)
 
@@ -63,16 +65,16 @@ class Outline:
         section = self._owner(path)
         if section is self._top and len(path) > 1 and path[0] not in self._top_keys:
             section = self._insert(self._sections[-1], path[:1], f"[{path[0]}]\n", "")
-        section.body = _with(section.body, path[len(section.path) :], json.dumps(value))
+        section.body = _body_with(section.body, path[len(section.path) :], json.dumps(value))
 
     def remove(self, path: KeyPath) -> None:
         """Take out a key or a table. Comments with a line of their own stay."""
-        for section in self._under[path]:
+        for section in self._sections_under[path]:
             comments = "".join(re.findall(r"(?m)^[ \t]*#.*\n", section.body))
             tail = comments + section.tail if comments else section.tail.removeprefix("\n")
             section.header, section.body, section.tail = "", "", tail
         section = self._owner(path)
-        section.body = _without(section.body, path[len(section.path) :])
+        section.body = _body_without(section.body, path[len(section.path) :])
 
     def append(self, name: str, keys: Mapping[str, object], after: tuple[str, ...] = ()) -> None:
         """Add a table to a list. The first of its kind goes after the lists named."""
@@ -98,27 +100,29 @@ class Outline:
 
     def _index(self, section: _Section) -> None:
         for length in range(1, len(section.path) + 1):
-            self._under[section.path[:length]].append(section)
+            self._sections_under[section.path[:length]].append(section)
 
     def _owner(self, path: KeyPath) -> _Section:
         """The section with the longest header that leads to a path."""
         starts = (path[:length] for length in range(len(path), 0, -1))
-        owners = (each for start in starts for each in self._under[start] if each.path == start)
+        owners = (
+            each for start in starts for each in self._sections_under[start] if each.path == start
+        )
         return next((each for each in owners if each.header), self._top)
 
 
-@lru_cache(REMEMBERED)  # each draft makes all the earlier changes again
-def _with(body: str, path: KeyPath, value_json: str) -> str:
+@lru_cache(CACHE_SIZE)  # each draft makes all the earlier changes again
+def _body_with(body: str, path: KeyPath, value_json: str) -> str:
     table = tomlkit.parse(body)
     _set(table, path, json.loads(value_json))
-    return _ended(table.as_string())
+    return _with_final_newline(table.as_string())
 
 
-@lru_cache(REMEMBERED)
-def _without(body: str, path: KeyPath) -> str:
+@lru_cache(CACHE_SIZE)
+def _body_without(body: str, path: KeyPath) -> str:
     table = tomlkit.parse(body)
     _remove(table, path)
-    return _ended(table.as_string())
+    return _with_final_newline(table.as_string())
 
 
 @lru_cache(2)  # the same text is outlined again after every change
@@ -128,7 +132,7 @@ def _split(text: str) -> tuple[tuple[KeyPath, str, str, str], ...]:
     path: KeyPath = ()
     header = ""
     lines: list[str] = []
-    text = _ended(text)
+    text = _with_final_newline(text)
     # A string or a list that runs over several lines is one of these, whatever its lines look like.
     for start, end in pairwise(offset for _, offset in statements(text)):
         line = text[start:end]
@@ -152,7 +156,7 @@ def _body_and_tail(lines: list[str]) -> tuple[str, str]:
     return "".join(lines[:end]), "".join(lines[end:])
 
 
-def _ended(text: str) -> str:
+def _with_final_newline(text: str) -> str:
     return text if not text or text.endswith("\n") else f"{text}\n"
 
 
@@ -171,7 +175,7 @@ def _set(table: Any, path: KeyPath, value: object) -> None:
         table[key] = _item(value)
     elif len(path) > 1:
         _set(table[key], path[1:], value)
-        _tidy(table, key)
+        _respace_inline_table(table, key)
     elif isinstance(value, list) and isinstance(table[key], list):
         _set_list(table[key], value)
     else:
@@ -200,10 +204,10 @@ def _remove(table: Any, path: KeyPath) -> None:
         del table[key]
     else:
         _remove(table[key], path[1:])
-        _tidy(table, key)
+        _respace_inline_table(table, key)
 
 
-def _tidy(table: Any, key: str | int) -> None:
+def _respace_inline_table(table: Any, key: str | int) -> None:
     """tomlkit leaves uneven spaces in an inline table that has gained or lost a key."""
     inner = table[key]
     if isinstance(inner, InlineTable) and "\n" not in inner.as_string():

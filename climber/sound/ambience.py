@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from climber.base.terms import Array
-from climber.sound.synthesis import RATE, hiss
+from climber.sound.synthesis import SAMPLE_RATE, band_noise
 
 GALE = 20.0  # m/s, past which the wind gets no louder
 # The wind's layers. Seconds round a loop, which differ so that the whole never repeats; bands; the
@@ -32,8 +32,8 @@ class Wind:
     def __init__(self) -> None:
         self._loops = []
         for seed, (seconds, bands, _, _) in enumerate(WIND):
-            swell = 1 + SWELL * np.tanh(hiss(seconds, [(0.6, 2.0, 1.0)], seed + 10))
-            loop = hiss(seconds, bands, seed) * swell
+            swell = 1 + SWELL * np.tanh(band_noise(seconds, [(0.6, 2.0, 1.0)], seed + 10))
+            loop = band_noise(seconds, bands, seed) * swell
             self._loops.append(np.stack([loop, np.roll(loop, len(loop) // 3)], 1))
         self._at, self._levels = 0, [0.0] * len(WIND)
 
@@ -53,12 +53,15 @@ class Breath:
     """Mono. It quickens and deepens with effort."""
 
     def __init__(self) -> None:
-        self._in, self._out = hiss(BREATH_LOOP, IN_BANDS, 20), hiss(BREATH_LOOP, OUT_BANDS, 21)
+        self._in, self._out = (
+            band_noise(BREATH_LOOP, IN_BANDS, 20),
+            band_noise(BREATH_LOOP, OUT_BANDS, 21),
+        )
         self._at, self._phase, self._level = 0, 0.0, 0.0
 
     def read(self, count: int, effort: float) -> Array:
         """The next samples, during which it comes to an effort from 0 to 1."""
-        step = (BREATHS[0] + effort * (BREATHS[1] - BREATHS[0])) / 60 / RATE
+        step = (BREATHS[0] + effort * (BREATHS[1] - BREATHS[0])) / 60 / SAMPLE_RATE
         phases = (self._phase + step * np.arange(count)) % 1
         places = np.arange(self._at, self._at + count) % len(self._in)
         level = BREATH_LEVELS[0] + effort**1.5 * (BREATH_LEVELS[1] - BREATH_LEVELS[0])

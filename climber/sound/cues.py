@@ -11,7 +11,7 @@ from climber.sim.impacts import Impacts
 
 PANS = dict(zip(LIMBS, (-0.35, 0.35, -0.2, 0.2), strict=True))
 # The events that always sound the same.
-PLAIN = {
+EVENT_EFFECTS = {
     "release": "release",
     "slipping": "slipping",
     "slip": "slip",
@@ -41,7 +41,7 @@ class Cue(NamedTuple):
     pan: float = 0.0  # -1 is left and 1 is right
 
 
-class Heard(NamedTuple):
+class FrameSound(NamedTuple):
     """All that one frame sounds like."""
 
     cues: list[Cue]
@@ -49,13 +49,13 @@ class Heard(NamedTuple):
     effort: float  # 0 to 1
 
 
-class Listener:
+class CueTracker:
     """Hears the frames of one run, in order. It may be given only some of them."""
 
     def __init__(self) -> None:
         self._impacts, self._effort = Impacts(), 0.0
 
-    def hear(self, frame: Frame, events: Iterable[Event], seconds: float) -> Heard:
+    def update(self, frame: Frame, events: Iterable[Event], seconds: float) -> FrameSound:
         """A frame, with every event since the last one that was heard, this long ago."""
         speed = length(frame.com_velocity)
         cues = list(_cues(frame, events, speed))
@@ -67,7 +67,9 @@ class Listener:
         lag = WINDED_SECONDS if strain > self._effort else RECOVERY_SECONDS
         self._effort += easing(seconds, lag) * (strain - self._effort)
         still = STILL_AIR[0] + STILL_AIR[1] * max(float(frame.com[2]), 0.0)
-        return Heard(cues, math.hypot(length(frame.wind - frame.com_velocity), still), self._effort)
+        return FrameSound(
+            cues, math.hypot(length(frame.wind - frame.com_velocity), still), self._effort
+        )
 
 
 def _cues(frame: Frame, events: Iterable[Event], speed: float) -> Iterator[Cue]:
@@ -78,12 +80,12 @@ def _cues(frame: Frame, events: Iterable[Event], speed: float) -> Iterator[Cue]:
             on_stone = frame.hold_kinds[limb] in ("rock", "ledge")
             name = "foot" if limb in FEET else "grab_rock" if on_stone else "grab"
             yield Cue(name, _level(speed / HARDEST_GRAB), pan)
-        elif event.kind in PLAIN:
-            yield Cue(PLAIN[event.kind], 1.0, pan)
+        elif event.kind in EVENT_EFFECTS:
+            yield Cue(EVENT_EFFECTS[event.kind], 1.0, pan)
 
 
-def _level(vigour: float) -> float:
-    return SOFTEST + (1 - SOFTEST) * min(vigour, 1.0)
+def _level(intensity: float) -> float:
+    return SOFTEST + (1 - SOFTEST) * min(intensity, 1.0)
 
 
 def _strain(frame: Frame, speed: float) -> float:

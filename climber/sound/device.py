@@ -7,7 +7,7 @@ from contextlib import suppress
 import numpy as np
 
 from climber.base.terms import Array
-from climber.sound.synthesis import RATE
+from climber.sound.synthesis import SAMPLE_RATE
 
 # JACK is left out: where no server runs, it says so at length.
 BACKENDS = ("WASAPI", "DSOUND", "COREAUDIO", "PULSEAUDIO", "ALSA")
@@ -31,7 +31,7 @@ class Output:
             self._device = miniaudio.PlaybackDevice(
                 miniaudio.SampleFormat.FLOAT32,
                 2,
-                RATE,
+                SAMPLE_RATE,
                 PERIOD_MS,
                 backends=[miniaudio.Backend[name] for name in backends],
                 app_name="Climber",

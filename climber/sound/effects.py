@@ -6,137 +6,163 @@ from functools import cache, partial
 import numpy as np
 
 from climber.base.terms import Array
-from climber.sound.synthesis import RATE, burst, finished, hiss, knock, layered
+from climber.sound.synthesis import (
+    SAMPLE_RATE,
+    band_noise,
+    damped_tone,
+    fade_and_normalise,
+    mix,
+    noise_burst,
+)
 
-TAKES = 3  # of each sound, played in turn so that no two in a row are alike
+VARIANTS = 3  # of each sound, played in turn so that no two in a row are alike
 DETUNING = (1.0, 0.92, 1.09)  # of each take
 MIDDLE_C = 261.63  # Hz
-BAR = ((1.0, 1.0, 1.0), (2.0, 0.25, 0.5), (4.0, 0.12, 0.2))  # partials: pitch, level and length
+BAR_PARTIALS = (
+    (1.0, 1.0, 1.0),
+    (2.0, 0.25, 0.5),
+    (4.0, 0.12, 0.2),
+)  # partials: pitch, level and length
 
 
-def _grab(take: int) -> Array:
+def _grab(variant: int) -> Array:
     """A palm's slap, and the boom of the plywood behind the hold."""
-    pitch = DETUNING[take]
-    return layered(
-        (0.0, 0.9, burst(1500 * pitch, 2.2, 0.0006, 0.011, take)),
-        (0.002, 0.7, knock(150 * pitch, 0.04, 0.3)),
-        (0.002, 0.3, knock(345 * pitch, 0.025)),
-        (0.03, 0.1, burst(3800, 1.2, 0.01, 0.025, take + 3)),
+    pitch = DETUNING[variant]
+    return mix(
+        (0.0, 0.9, noise_burst(1500 * pitch, 2.2, 0.0006, 0.011, variant)),
+        (0.002, 0.7, damped_tone(150 * pitch, 0.04, 0.3)),
+        (0.002, 0.3, damped_tone(345 * pitch, 0.025)),
+        (0.03, 0.1, noise_burst(3800, 1.2, 0.01, 0.025, variant + 3)),
     )
 
 
-def _grab_rock(take: int) -> Array:
+def _grab_rock(variant: int) -> Array:
     """Rock does not ring."""
-    pitch = DETUNING[take]
-    return layered(
-        (0.0, 1.0, burst(1100 * pitch, 2.4, 0.0006, 0.01, take)),
-        (0.0, 0.4, burst(260 * pitch, 1.2, 0.002, 0.014, take + 3)),
-        (0.015, 0.22, _gritty(burst(4200, 1.4, 0.01, 0.035, take + 6), take)),
+    pitch = DETUNING[variant]
+    return mix(
+        (0.0, 1.0, noise_burst(1100 * pitch, 2.4, 0.0006, 0.01, variant)),
+        (0.0, 0.4, noise_burst(260 * pitch, 1.2, 0.002, 0.014, variant + 3)),
+        (0.015, 0.22, _granular(noise_burst(4200, 1.4, 0.01, 0.035, variant + 6), variant)),
     )
 
 
-def _foot(take: int) -> Array:
-    pitch = DETUNING[take]
-    return layered(
-        (0.0, 0.7, knock(205 * pitch, 0.018, 0.4)),
-        (0.0, 0.6, burst(750 * pitch, 1.8, 0.001, 0.009, take)),
-        (0.02, 0.14, _gritty(burst(2300, 1.2, 0.012, 0.025, take + 3), take)),
+def _foot(variant: int) -> Array:
+    pitch = DETUNING[variant]
+    return mix(
+        (0.0, 0.7, damped_tone(205 * pitch, 0.018, 0.4)),
+        (0.0, 0.6, noise_burst(750 * pitch, 1.8, 0.001, 0.009, variant)),
+        (0.02, 0.14, _granular(noise_burst(2300, 1.2, 0.012, 0.025, variant + 3), variant)),
     )
 
 
-def _step(take: int) -> Array:
+def _step(variant: int) -> Array:
     """The heel, and then the sole."""
-    pitch = DETUNING[take]
-    return layered(
-        (0.0, 1.0, burst(190 * pitch, 1.6, 0.002, 0.018, take)),
-        (0.0, 0.3, burst(1300 * pitch, 2.0, 0.001, 0.008, take + 3)),
-        (0.035, 0.25, _gritty(burst(2400 * pitch, 1.8, 0.004, 0.02, take + 6), take)),
+    pitch = DETUNING[variant]
+    return mix(
+        (0.0, 1.0, noise_burst(190 * pitch, 1.6, 0.002, 0.018, variant)),
+        (0.0, 0.3, noise_burst(1300 * pitch, 2.0, 0.001, 0.008, variant + 3)),
+        (0.035, 0.25, _granular(noise_burst(2400 * pitch, 1.8, 0.004, 0.02, variant + 6), variant)),
     )
 
 
-def _landing(take: int) -> Array:
+def _landing(variant: int) -> Array:
     """A thump, and the air going out of the mat."""
-    pitch = DETUNING[take]
-    return layered(
-        (0.0, 1.0, knock(62 * pitch, 0.08, 1.2, 0.003)),
-        (0.0, 0.8, burst(240 * pitch, 2.0, 0.002, 0.04, take)),
-        (0.01, 0.16, burst(1100, 2.2, 0.015, 0.09, take + 3)),
+    pitch = DETUNING[variant]
+    return mix(
+        (0.0, 1.0, damped_tone(62 * pitch, 0.08, 1.2, 0.003)),
+        (0.0, 0.8, noise_burst(240 * pitch, 2.0, 0.002, 0.04, variant)),
+        (0.01, 0.16, noise_burst(1100, 2.2, 0.015, 0.09, variant + 3)),
     )
 
 
-def _slipping(take: int) -> Array:
+def _slipping(variant: int) -> Array:
     """Skin or rubber that creeps, in ever quicker jerks."""
     starts = 0.26 * np.linspace(0, 1, 9) ** 0.7
-    return layered(
+    return mix(
         *(
-            (start, 0.4 + 2 * start, burst(1500 + 4000 * start, 0.9, 0.001, 0.006, 9 * take + k))
+            (
+                start,
+                0.4 + 2 * start,
+                noise_burst(1500 + 4000 * start, 0.9, 0.001, 0.006, 9 * variant + k),
+            )
             for k, start in enumerate(starts.tolist())
         )
     )
 
 
-def _slip(take: int) -> Array:
+def _slip(variant: int) -> Array:
     """A pop, and a scrape that falls away."""
-    pitch = DETUNING[take]
-    return layered(
-        (0.0, 1.0, burst(2600 * pitch, 1.6, 0.0005, 0.008, take)),
+    pitch = DETUNING[variant]
+    return mix(
+        (0.0, 1.0, noise_burst(2600 * pitch, 1.6, 0.0005, 0.008, variant)),
         *(
-            (0.055 * k, 0.6 - 0.1 * k, _gritty(burst(hertz * pitch, 1.0, 0.012, 0.04, take), k))
+            (
+                0.055 * k,
+                0.6 - 0.1 * k,
+                _granular(noise_burst(hertz * pitch, 1.0, 0.012, 0.04, variant), k),
+            )
             for k, hertz in enumerate((3200, 2300, 1600, 1100))
         ),
     )
 
 
-def _brush(take: int) -> Array:
-    return burst(2600 * DETUNING[take], 1.8, 0.012, 0.022, take)
+def _release(variant: int) -> Array:
+    return noise_burst(2600 * DETUNING[variant], 1.8, 0.012, 0.022, variant)
 
 
-def _chalk(take: int) -> Array:
-    return layered(
-        *((0.1 * k, 1 - 0.2 * k, burst(3400, 2.2, 0.025, 0.035, 3 * take + k)) for k in range(3))
+def _chalk(variant: int) -> Array:
+    return mix(
+        *(
+            (0.1 * k, 1 - 0.2 * k, noise_burst(3400, 2.2, 0.025, 0.035, 3 * variant + k))
+            for k in range(3)
+        )
     )
 
 
-def _leap(take: int) -> Array:
+def _leap(variant: int) -> Array:
     """Clothes through the air."""
-    pitch = DETUNING[take]
-    return layered(
-        (0.0, 1.0, burst(520 * pitch, 1.4, 0.09, 0.06, take)),
-        (0.05, 0.6, burst(1300 * pitch, 1.6, 0.09, 0.06, take + 3)),
+    pitch = DETUNING[variant]
+    return mix(
+        (0.0, 1.0, noise_burst(520 * pitch, 1.4, 0.09, 0.06, variant)),
+        (0.05, 0.6, noise_burst(1300 * pitch, 1.6, 0.09, 0.06, variant + 3)),
     )
 
 
-def _clip(take: int) -> Array:
+def _clip(variant: int) -> Array:
     """A carabiner's gate opens, and snaps shut."""
-    snap = layered(
-        (0.0, 1.0, burst(5200, 1.6, 0.0002, 0.002, take)),
-        *((0.0, 0.3, knock(hertz, 55 / hertz, 0.0, 0.0002)) for hertz in (2350, 3870, 6120)),
+    snap = mix(
+        (0.0, 1.0, noise_burst(5200, 1.6, 0.0002, 0.002, variant)),
+        *((0.0, 0.3, damped_tone(hertz, 55 / hertz, 0.0, 0.0002)) for hertz in (2350, 3870, 6120)),
     )
-    return layered((0.0, 0.4, snap), (0.085 * DETUNING[take], 1.0, snap))
+    return mix((0.0, 0.4, snap), (0.085 * DETUNING[variant], 1.0, snap))
 
 
-def _catch(take: int) -> Array:
+def _catch(variant: int) -> Array:
     """The rope comes taut, and the gear rattles."""
-    return layered(
-        (0.0, 1.0, knock(95 * DETUNING[take], 0.11, -0.35, 0.012)),
-        (0.0, 0.5, _gritty(burst(700, 1.6, 0.03, 0.08, take), take)),
-        (0.03, 0.3, _clip(take)),
+    return mix(
+        (0.0, 1.0, damped_tone(95 * DETUNING[variant], 0.11, -0.35, 0.012)),
+        (0.0, 0.5, _granular(noise_burst(700, 1.6, 0.03, 0.08, variant), variant)),
+        (0.03, 0.3, _clip(variant)),
     )
 
 
-def _gritty(wave: Array, seed: int) -> Array:
+def _granular(wave: Array, seed: int) -> Array:
     """A wave broken into grains."""
-    return wave * np.abs(hiss(len(wave) / RATE, [(70.0, 2.0, 1.0)], 50 + seed))
+    return wave * np.abs(band_noise(len(wave) / SAMPLE_RATE, [(70.0, 2.0, 1.0)], 50 + seed))
 
 
 def _tune(notes: Sequence[int], beat: float, decay: float, _: int) -> Array:
     """Semitones above middle C, on wooden bars. The last rings longest."""
-    return layered(
+    return mix(
         *(
-            (k * beat, level, knock(MIDDLE_C * 2 ** (note / 12) * pitch, ring * length, 0.0, 0.002))
+            (
+                k * beat,
+                level,
+                damped_tone(MIDDLE_C * 2 ** (note / 12) * pitch, ring * length, 0.0, 0.002),
+            )
             for k, note in enumerate(notes)
             for ring in [decay * (2 if k == len(notes) - 1 else 1)]
-            for pitch, level, length in BAR
+            for pitch, level, length in BAR_PARTIALS
         )
     )
 
@@ -146,7 +172,7 @@ EFFECTS: dict[str, tuple[Callable[[int], Array], float]] = {
     "grab": (_grab, 0.55),
     "grab_rock": (_grab_rock, 0.55),
     "foot": (_foot, 0.32),
-    "release": (_brush, 0.07),
+    "release": (_release, 0.07),
     "slipping": (_slipping, 0.4),
     "slip": (_slip, 0.65),
     "chalk": (_chalk, 0.16),
@@ -167,7 +193,7 @@ EFFECTS: dict[str, tuple[Callable[[int], Array], float]] = {
 
 
 @cache
-def effect(name: str, take: int = 0) -> Array:
+def effect(name: str, variant: int = 0) -> Array:
     """One take of a sound."""
     make, peak = EFFECTS[name]
-    return finished(make(take), peak)
+    return fade_and_normalise(make(variant), peak)

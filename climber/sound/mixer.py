@@ -9,8 +9,8 @@ from climber.base.terms import Array
 from climber.base.vectors import easing
 from climber.sound.ambience import Breath, Wind
 from climber.sound.cues import Cue
-from climber.sound.effects import TAKES, effect
-from climber.sound.synthesis import RATE
+from climber.sound.effects import VARIANTS, effect
+from climber.sound.synthesis import SAMPLE_RATE
 
 MOST_VOICES = 16  # the oldest gives way
 GLIDE_SECONDS = 0.12  # time constant of the wind's speed, and of the ambience fading in and out
@@ -27,7 +27,7 @@ class Mixer:
         self._voices: list[tuple[Array, Array]] = []  # what is left of each, and its two levels
         self._played: Counter[str] = Counter()
         self._wind, self._breath = Wind(), Breath()
-        self._speed = self._effort = self._presence = 0.0
+        self._speed = self._effort = self._ambience_gain = 0.0
 
     def play(self, cue: Cue) -> None:
         """Start an effect with the next samples."""
@@ -39,7 +39,7 @@ class Mixer:
             name, level, pan = self._waiting.popleft()
             self._played[name] += 1
             levels = level * np.array([math.sqrt(1 - pan), math.sqrt(1 + pan)])
-            self._voices.append((effect(name, self._played[name] % TAKES), levels))
+            self._voices.append((effect(name, self._played[name] % VARIANTS), levels))
         total, voices = self._ambience(count), self._voices[-MOST_VOICES:]
         for wave, levels in voices:
             total[: len(wave)] += wave[:count, None] * levels
@@ -47,12 +47,16 @@ class Mixer:
         return np.asarray(np.tanh(total) * self.volume**2)
 
     def _ambience(self, count: int) -> Array:
-        wanted, closing, was = self.ambience, easing(count / RATE, GLIDE_SECONDS), self._presence
-        self._presence += closing * ((wanted is not None) - was)
-        if wanted is None and was < INAUDIBLE:
+        wanted, blend, last_gain = (
+            self.ambience,
+            easing(count / SAMPLE_RATE, GLIDE_SECONDS),
+            self._ambience_gain,
+        )
+        self._ambience_gain += blend * ((wanted is not None) - last_gain)
+        if wanted is None and last_gain < INAUDIBLE:
             return np.zeros((count, 2))
         if wanted is not None:
-            self._speed += closing * (wanted[0] - self._speed)
+            self._speed += blend * (wanted[0] - self._speed)
             self._effort = wanted[1]
         both = self._wind.read(count, self._speed) + self._breath.read(count, self._effort)[:, None]
-        return both * np.linspace(was, self._presence, count)[:, None]
+        return both * np.linspace(last_gain, self._ambience_gain, count)[:, None]

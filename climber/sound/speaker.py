@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing, suppress
 
 from climber.sim.frame import Event, Frame
-from climber.sound.cues import Cue, Listener
+from climber.sound.cues import Cue, CueTracker
 from climber.sound.device import BACKENDS, Output
-from climber.sound.effects import EFFECTS, TAKES, effect
+from climber.sound.effects import EFFECTS, VARIANTS, effect
 from climber.sound.mixer import Mixer
 
 OPENING_DELAY = 0.25  # s, which leaves the processor to the first picture
@@ -23,7 +23,7 @@ class Speaker:
 
     def __init__(self, volume: float = 0.8, backends: Sequence[str] = BACKENDS) -> None:
         self.volume = volume  # 0 to 1
-        self._backends, self._listener = backends, Listener()
+        self._backends, self._tracker = backends, CueTracker()
         self._mixer: Mixer | None = None
         self._thread: threading.Thread | None = None
         self._closed = threading.Event()
@@ -35,8 +35,8 @@ class Speaker:
 
     def hear(self, frame: Frame, events: Iterable[Event], seconds: float) -> None:
         """Sound the latest frame, and all the events in the real time since the last call."""
-        if mixer := self._ready():
-            cues, wind, effort = self._listener.hear(frame, events, seconds)
+        if mixer := self._current_mixer():
+            cues, wind, effort = self._tracker.update(frame, events, seconds)
             mixer.ambience = wind, effort
             for cue in cues:
                 mixer.play(cue)
@@ -45,12 +45,12 @@ class Speaker:
         """Play one of ``EFFECTS``."""
         if name not in EFFECTS:
             raise KeyError(name)
-        if mixer := self._ready():
+        if mixer := self._current_mixer():
             mixer.play(Cue(name))
 
     def hush(self) -> None:
         """Let the wind and the breath die away. The next frame heard is the first of a run."""
-        self._listener = Listener()
+        self._tracker = CueTracker()
         if mixer := self._mixer:
             mixer.ambience = None
 
@@ -61,22 +61,22 @@ class Speaker:
         if self._thread:
             self._thread.join(CLOSING_SECONDS)
 
-    def _ready(self) -> Mixer | None:
+    def _current_mixer(self) -> Mixer | None:
         if self._thread is None and self.volume > 0 and not self._closed.is_set():
-            self._thread = threading.Thread(target=self._serve, name="sound", daemon=True)
+            self._thread = threading.Thread(target=self._run_device, name="sound", daemon=True)
             self._thread.start()
             atexit.register(self.close)  # the device must not call into a Python that is ending
         if mixer := self._mixer:
             mixer.volume = min(max(self.volume, 0.0), 1.0)
         return mixer
 
-    def _serve(self) -> None:
+    def _run_device(self) -> None:
         if self._closed.wait(OPENING_DELAY):
             return
         with suppress(OSError), closing(Output(self._backends)) as output:
             for name in EFFECTS:
-                for take in range(TAKES):
-                    effect(name, take)
+                for variant in range(VARIANTS):
+                    effect(name, variant)
             mixer = Mixer()
             output.start(mixer.read)
             self._mixer = mixer

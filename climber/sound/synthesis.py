@@ -7,20 +7,20 @@ import numpy as np
 
 from climber.base.terms import Array
 
-RATE = 32_000  # samples a second
-RING_OUT = 6.0  # time constants after which a decay is cut off, 52 dB down
+SAMPLE_RATE = 32_000  # samples a second
+DECAY_CUTOFF = 6.0  # time constants after which a decay is cut off, 52 dB down
 FADE = 0.006  # s at the end of a sound, so that it stops without a click
 
 
 def times(seconds: float) -> Array:
     """The time of each sample."""
-    return np.arange(round(seconds * RATE)) / RATE
+    return np.arange(round(seconds * SAMPLE_RATE)) / SAMPLE_RATE
 
 
-def hiss(seconds: float, bands: Iterable[tuple[float, float, float]], seed: int) -> Array:
+def band_noise(seconds: float, bands: Iterable[tuple[float, float, float]], seed: int) -> Array:
     """Noise of unit spread that loops. A band is its middle in Hz, its octaves and its level."""
-    count = round(seconds * RATE)
-    octaves = np.log2(np.fft.rfftfreq(count, 1 / RATE) + 1e-9)
+    count = round(seconds * SAMPLE_RATE)
+    octaves = np.log2(np.fft.rfftfreq(count, 1 / SAMPLE_RATE) + 1e-9)
     levels = sum(
         level
         / math.sqrt(middle * width)
@@ -32,35 +32,35 @@ def hiss(seconds: float, bands: Iterable[tuple[float, float, float]], seed: int)
     return np.asarray(wave / wave.std())
 
 
-def struck(attack: float, decay: float) -> Array:
+def decay_envelope(attack: float, decay: float) -> Array:
     """An envelope with these time constants, in seconds."""
-    t = times(attack + RING_OUT * decay)
+    t = times(attack + DECAY_CUTOFF * decay)
     envelope = (1 - np.exp(-t / attack)) * np.exp(-t / decay)
     return np.asarray(envelope / envelope.max())
 
 
-def burst(middle: float, octaves: float, attack: float, decay: float, seed: int) -> Array:
+def noise_burst(middle: float, octaves: float, attack: float, decay: float, seed: int) -> Array:
     """A puff of noise, with peaks of about 1."""
-    envelope = struck(attack, decay)
-    return envelope * hiss(len(envelope) / RATE, [(middle, octaves, 1.0)], seed) / 2
+    envelope = decay_envelope(attack, decay)
+    return envelope * band_noise(len(envelope) / SAMPLE_RATE, [(middle, octaves, 1.0)], seed) / 2
 
 
-def knock(hertz: float, decay: float, glide: float = 0.0, attack: float = 0.001) -> Array:
+def damped_tone(hertz: float, decay: float, glide: float = 0.0, attack: float = 0.001) -> Array:
     """A struck tone, which starts ``glide`` times its pitch too high."""
-    envelope = struck(attack, decay)
-    pitches = hertz * (1 + glide * np.exp(-np.arange(len(envelope)) / RATE / decay))
-    return envelope * np.sin(math.tau * np.cumsum(pitches) / RATE)
+    envelope = decay_envelope(attack, decay)
+    pitches = hertz * (1 + glide * np.exp(-np.arange(len(envelope)) / SAMPLE_RATE / decay))
+    return envelope * np.sin(math.tau * np.cumsum(pitches) / SAMPLE_RATE)
 
 
-def layered(*layers: tuple[float, float, Array]) -> Array:
+def mix(*layers: tuple[float, float, Array]) -> Array:
     """The sum of some waves, each after its start in seconds and its level."""
-    total = np.zeros(max(round(start * RATE) + len(wave) for start, _, wave in layers))
+    total = np.zeros(max(round(start * SAMPLE_RATE) + len(wave) for start, _, wave in layers))
     for start, level, wave in layers:
-        total[round(start * RATE) :][: len(wave)] += level * wave
+        total[round(start * SAMPLE_RATE) :][: len(wave)] += level * wave
     return total
 
 
-def finished(wave: Array, peak: float) -> Array:
+def fade_and_normalise(wave: Array, peak: float) -> Array:
     """A wave that ends in silence, scaled to a peak."""
-    faded = wave * np.minimum(np.arange(len(wave))[::-1] / (FADE * RATE), 1.0)
+    faded = wave * np.minimum(np.arange(len(wave))[::-1] / (FADE * SAMPLE_RATE), 1.0)
     return np.asarray(faded * peak / np.abs(faded).max())

@@ -10,10 +10,10 @@ from trials import drop_off, scripted_climb
 from climber import Command, Simulation, load_wall
 from climber.base.terms import TICK
 from climber.sound.ambience import Breath, Wind
-from climber.sound.cues import Cue, Listener
-from climber.sound.effects import EFFECTS, TAKES, effect
+from climber.sound.cues import Cue, CueTracker
+from climber.sound.effects import EFFECTS, VARIANTS, effect
 from climber.sound.mixer import Mixer
-from climber.sound.synthesis import RATE
+from climber.sound.synthesis import SAMPLE_RATE
 
 
 def level(wave):
@@ -23,14 +23,14 @@ def level(wave):
 def pitch(wave):
     """The middle of its power, in Hz."""
     power = np.abs(np.fft.rfft(wave)) ** 2
-    return np.fft.rfftfreq(len(wave), 1 / RATE) @ power / power.sum()
+    return np.fft.rfftfreq(len(wave), 1 / SAMPLE_RATE) @ power / power.sum()
 
 
 def heard(frames, stride=1):
-    listener = Listener()
+    tracker = CueTracker()
     for end in range(stride, len(frames) + 1, stride):
         events = [event for frame in frames[end - stride : end] for event in frame.events]
-        yield listener.hear(frames[end - 1], events, stride * TICK)
+        yield tracker.update(frames[end - 1], events, stride * TICK)
 
 
 def names(frames, stride=1):
@@ -44,8 +44,8 @@ def fall():
 
 @pytest.mark.parametrize("name", EFFECTS)
 def test_an_effect_is_audible_and_starts_and_ends_without_a_click(name):
-    for take in range(TAKES):
-        wave = effect(name, take)
+    for variant in range(VARIANTS):
+        wave = effect(name, variant)
         assert 0.05 < np.abs(wave).max() < 1
         assert np.abs(wave[[0, -1]]).max() < 1e-3
         assert abs(wave.mean()) < 0.1 * level(wave)
@@ -57,14 +57,14 @@ def test_a_landing_is_a_thump_a_clip_is_a_click_and_a_top_out_rises():
     assert pitch(effect("clip")) > 2500
     assert pitch(effect("grab_rock")) > 2 * pitch(effect("grab"))
     tune = effect("topped")
-    assert pitch(tune[RATE // 2 :]) > 1.5 * pitch(tune[: RATE // 10])
+    assert pitch(tune[SAMPLE_RATE // 2 :]) > 1.5 * pitch(tune[: SAMPLE_RATE // 10])
 
 
 def test_a_stronger_wind_is_louder_and_shriller():
     waves = []
     for speed in (2, 8, 18):
         (wind := Wind()).read(10, speed)
-        waves.append(wind.read(RATE, speed)[:, 0])
+        waves.append(wind.read(SAMPLE_RATE, speed)[:, 0])
     assert (np.diff(np.log([level(wave) for wave in waves])) > np.log(2)).all()
     assert pitch(waves[2]) > 1.3 * pitch(waves[0])
 
@@ -72,8 +72,8 @@ def test_a_stronger_wind_is_louder_and_shriller():
 @pytest.mark.parametrize(("effort", "breaths", "loudness"), [(0, 13, 0.002), (1, 52, 0.04)])
 def test_breathing_quickens_and_deepens_with_effort(effort, breaths, loudness):
     (breath := Breath()).read(10, effort)
-    wave = breath.read(30 * RATE, effort)
-    envelope = np.sqrt((wave**2).reshape(-1, RATE // 10).mean(1))
+    wave = breath.read(30 * SAMPLE_RATE, effort)
+    envelope = np.sqrt((wave**2).reshape(-1, SAMPLE_RATE // 10).mean(1))
     exhaled, _ = find_peaks(envelope, prominence=0.7 * envelope.max())
     assert 2 * len(exhaled) == pytest.approx(breaths, abs=2)
     assert level(wave) == pytest.approx(loudness, rel=0.3)
@@ -95,7 +95,7 @@ def test_a_din_never_clips_and_the_volume_scales_it():
         mixer.volume, mixer.ambience = volume, (50.0, 1.0)
         for name in [*EFFECTS, *["landing"] * 50]:
             mixer.play(Cue(name))
-        peaks.append(np.abs(mixer.read(RATE)).max())
+        peaks.append(np.abs(mixer.read(SAMPLE_RATE)).max())
     assert peaks == pytest.approx([1.0, 0.25, 0.0], abs=1e-3)
     assert peaks[0] <= 1
 

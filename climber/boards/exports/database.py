@@ -11,8 +11,8 @@ from urllib.parse import quote
 from climber.base.errors import InputError
 from climber.base.values import Number
 from climber.boards.geometry.placements import Placement, Placements, placement_of
-from climber.boards.roles import USUAL_ROLES, Role
-from climber.boards.sheets.cells import code, line, yes_or_no
+from climber.boards.roles import STANDARD_ROLES, Role
+from climber.boards.sheets.cells import clean_line, id_text, yes_or_no
 from climber.boards.sheets.columns import ROLES, fold_key
 
 TABLES = {
@@ -88,17 +88,17 @@ class Database:
         sets = self._by_id("sets")
         placements: dict[str, Placement] = {}
         for row in self._rows("placements"):
-            hole = {**holes.get(code(row.get("holeid")), {})}
-            hole["setname"] = sets.get(code(row.get("setid")), {}).get("name")
+            hole = {**holes.get(id_text(row.get("holeid")), {})}
+            hole["setname"] = sets.get(id_text(row.get("setid")), {}).get("name")
             with suppress(InputError):
                 name, placements[name] = placement_of({**hole, **row})
         return placements
 
     def roles(self) -> dict[int, Role]:
         """The usual ones, and any that the file adds or changes."""
-        roles = dict(USUAL_ROLES)
+        roles = dict(STANDARD_ROLES)
         for row in self._rows("placement_roles"):
-            name = line(row.get("name")).lower().replace("foot", "feet")
+            name = clean_line(row.get("name")).lower().replace("foot", "feet")
             number = int(_number(row.get("id")))
             if name in ROLES and number:
                 roles[number] = roles.get(number, Role(name))._replace(name=name)
@@ -107,7 +107,7 @@ class Database:
     def climbs(self, angle: float | None) -> Iterator[tuple[int, Row]]:
         """Each with its row's number, and its grade at an angle or else at its most climbed."""
         grades = {
-            code(row.get("difficulty")): row.get("bouldername")
+            id_text(row.get("difficulty")): row.get("bouldername")
             for row in self._rows("difficulty_grades")
         }
         layouts, best = self._layouts(), self._statistics(angle)
@@ -116,8 +116,8 @@ class Database:
             if yes_or_no(folded.get("isdraft")) or yes_or_no(folded.get("islisted")) is False:
                 self.hidden += 1
                 continue
-            climb["layout name"] = layouts.get(code(folded.get("layoutid")))
-            if found := best.get(code(folded.get("uuid"))):
+            climb["layout name"] = layouts.get(id_text(folded.get("layoutid")))
+            if found := best.get(id_text(folded.get("uuid"))):
                 climb = {key: each for key, each in climb.items() if fold_key(key) != "angle"}
                 climb["angle"] = found.angle
                 climb["benchmark"] = found.is_benchmark
@@ -130,8 +130,8 @@ class Database:
         products = self._by_id("products")
         names = {}
         for number, row in self._by_id("layouts").items():
-            name = line(row.get("name"))
-            product = line(products.get(code(row.get("productid")), {}).get("name"))
+            name = clean_line(row.get("name"))
+            product = clean_line(products.get(id_text(row.get("productid")), {}).get("name"))
             is_plain = product and product.split()[0] not in name
             names[number] = f"{product} {name}".strip() if is_plain else name
         return names
@@ -139,7 +139,7 @@ class Database:
     def _statistics(self, angle: float | None) -> dict[str, _Statistics]:
         best: dict[str, _Statistics] = {}
         for row in self._rows("climb_stats"):
-            climb, ascents = code(row.get("climbuuid")), _number(row.get("ascensionistcount"))
+            climb, ascents = id_text(row.get("climbuuid")), _number(row.get("ascensionistcount"))
             wanted = angle is None or _number(row.get("angle")) == angle
             if climb and wanted and (climb not in best or ascents > best[climb].ascents):
                 benchmark = _number(row.get("benchmarkdifficulty"))
@@ -149,7 +149,7 @@ class Database:
         return best
 
     def _by_id(self, table: str) -> dict[str, Row]:
-        return {code(row["id"]): row for row in self._rows(table) if "id" in row}
+        return {id_text(row["id"]): row for row in self._rows(table) if "id" in row}
 
     def _rows(self, table: str) -> Iterator[Row]:
         return map(_folded, self._read_table(table))

@@ -15,21 +15,21 @@ from climber.boards.exports.listed_grade import with_bare_font_grades
 from climber.boards.exports.record_reader import name_of, read_record
 from climber.boards.exports.sheet_records import find_sheet, sheet_records
 from climber.boards.exports.typed_records import looks_typed, typed_records
-from climber.boards.exports.unknown_columns import Unread
+from climber.boards.exports.unknown_columns import UnknownColumns
 from climber.boards.problem import Problem
-from climber.boards.roles import USUAL_ROLES, Role
+from climber.boards.roles import STANDARD_ROLES, Role
 from climber.boards.setup_names import split_angle, without_season
-from climber.boards.sheets.cells import angle_of
-from climber.boards.sheets.context import Reading
-from climber.boards.sheets.fields import Fields, Found
+from climber.boards.sheets.cells import parse_angle
+from climber.boards.sheets.context import ReadContext
+from climber.boards.sheets.fields import Fields, RawRecord
 
 MAX_BYTES = 500 * MEGABYTE  # of text. A database is read a row at a time, and has no limit.
-TYPED = "the typed holds"  # what messages call a source that is no file
+TYPED_SOURCE = "the typed holds"  # what messages call a source that is no file
 
-_SINGLE = ("grade", "angle", "board", "benchmark")  # a record that has one needs no second
+_SINGLE_VALUED = ("grade", "angle", "board", "benchmark")  # a record that has one needs no second
 
 
-class Record(NamedTuple):
+class ParsedRecord(NamedTuple):
     """A problem, or why there is none."""
 
     place: str  # in its file, such as "line 12"
@@ -44,61 +44,65 @@ class Export:
     def __init__(
         self,
         source: str | os.PathLike[str],
-        reading: Reading | None = None,
+        context: ReadContext | None = None,
         angle: float | None = None,
     ) -> None:
         """The angle picks among the grades of a problem that has several."""
         self._source = source
-        self._reading = reading or Reading()
+        self._context = context or ReadContext()
         self._angle = angle
-        self._roles: Mapping[int, Role] = USUAL_ROLES
-        self._unread = Unread()
+        self._roles: Mapping[int, Role] = STANDARD_ROLES
+        self._unknown_columns = UnknownColumns()
         self._headings: dict[int, tuple[object, Fields]] = {}  # by identity, which keeping it holds
-        self.name = TYPED if isinstance(source, str) and _is_typed(source) else os.fspath(source)
+        self.name = (
+            TYPED_SOURCE if isinstance(source, str) and _is_typed(source) else os.fspath(source)
+        )
         self.database: Database | None = None  # if the records turn out to be one's
 
-    def records(self, watch: Callable[[Iterable[Record]], Iterable[Record]] = iter) -> list[Record]:
+    def records(
+        self, watch: Callable[[Iterable[ParsedRecord]], Iterable[ParsedRecord]] = iter
+    ) -> list[ParsedRecord]:
         """Read all of it, through ``watch``. An unknown column that bears on it is refused."""
-        found = enumerate(self._found(), start=1)
-        records = list(watch(self._record(number, *each) for number, each in found))
-        self._unread.check(self.name)
-        self._reading.notes += self._unread.notes()
+        raw = enumerate(self._raw_records(), start=1)
+        records = list(watch(self._record(number, *each) for number, each in raw))
+        self._unknown_columns.check(self.name)
+        self._context.notes += self._unknown_columns.notes()
         if self.database and self.database.hidden:
             left_out = f"drafts and unlisted climbs left out: {self.database.hidden:,}"
-            self._reading.notes.append(left_out)
+            self._context.notes.append(left_out)
         graded = with_bare_font_grades([each.problem for each in records if each.problem])
         problems = iter(_with_angle_of_file(graded, Path(self.name).stem))
         return [each._replace(problem=next(problems)) if each.problem else each for each in records]
 
-    def _found(self) -> Iterator[tuple[str, Found]]:
+    def _raw_records(self) -> Iterator[tuple[str, RawRecord]]:
         """Each record, with what its number counts."""
         pages = []
         if is_database(self._source):
             self.database = Database.of_file(self._source)
         else:
-            for found in self._text_records():
-                if isinstance(found.record, Tables):
-                    pages.append(found)
+            for raw in self._text_records():
+                if isinstance(raw.record, Tables):
+                    pages.append(raw)
                 else:
-                    yield "line", found
+                    yield "line", raw
         if pages:
             tables = (page.record for page in pages if isinstance(page.record, Tables))
             self.database = Database.of_pages(tables, self.name)
         if self.database:
             self._roles = self.database.roles()
             for number, climb in self.database.climbs(self._angle):
-                yield "climb", Found(number, climb, pages[0].headings if pages else ())
+                yield "climb", RawRecord(number, climb, pages[0].headings if pages else ())
 
-    def _text_records(self) -> Iterator[Found]:
-        glossary = self._reading.glossary
-        if self.name == TYPED:
-            records = typed_records(clean_text(os.fspath(self._source)), self._reading)
-        elif is_json(text := _read(self._source, self._reading.encoding)):
-            records = json_records(text, glossary)
-        elif sheet := find_sheet(text, glossary):
-            records = sheet_records(sheet, self._reading)
+    def _text_records(self) -> Iterator[RawRecord]:
+        mappings = self._context.mappings
+        if self.name == TYPED_SOURCE:
+            records = typed_records(clean_text(os.fspath(self._source)), self._context)
+        elif is_json(text := _read(self._source, self._context.encoding)):
+            records = json_records(text, mappings)
+        elif sheet := find_sheet(text, mappings):
+            records = sheet_records(sheet, self._context)
         elif looks_typed(text):
-            records = typed_records(text, self._reading)
+            records = typed_records(text, self._context)
         else:
             raise InputError(
                 f"{self.name}: not a board export; it must be JSON, a board's database, a list of "
@@ -109,37 +113,41 @@ class Export:
         except InputError as cause:
             raise InputError(f"{self.name}, {cause}") from None
 
-    def _record(self, number: int, unit: str, found: Found) -> Record:
-        place, name = f"{unit} {found.number}", ""
-        if isinstance(found.record, InputError):
-            return Record(place, name, None, str(found.record))
+    def _record(self, number: int, unit: str, raw: RawRecord) -> ParsedRecord:
+        place, name = f"{unit} {raw.number}", ""
+        if isinstance(raw.record, InputError):
+            return ParsedRecord(place, name, None, str(raw.record))
         layers: list[Fields] = []
         try:
-            layers.append(Fields(found.record, self._reading.glossary))
+            layers.append(Fields(raw.record, self._context.mappings))
             name = name_of(layers[0])
-            layers += map(self._heading, found.headings)
-            record = Record(place, name, read_record(layers, number, self._roles, self._angle))
+            layers += map(self._heading, raw.headings)
+            record = ParsedRecord(
+                place, name, read_record(layers, number, self._roles, self._angle)
+            )
         except InputError as cause:
-            record = Record(place, name, None, str(cause))
+            record = ParsedRecord(place, name, None, str(cause))
         # A heading's unknown keys are judged once, and a bad record cannot show what they supply.
         for fields in layers if record.problem else layers[:1]:
             if fields.unknown:
-                self._unread.see(fields.unknown, place, self._given(record.problem, layers))
+                self._unknown_columns.add(
+                    fields.unknown, place, self._given(record.problem, layers)
+                )
                 fields.unknown.clear()
         return record
 
     def _heading(self, heading: object) -> Fields:
         if id(heading) not in self._headings:
-            self._headings[id(heading)] = heading, Fields(heading, self._reading.glossary)
+            self._headings[id(heading)] = heading, Fields(heading, self._context.mappings)
         return self._headings[id(heading)][1]
 
     def _given(self, problem: Problem | None, layers: list[Fields]) -> list[str]:
         if problem is None:
-            return list(_SINGLE)
+            return list(_SINGLE_VALUED)
         has_angle = problem.angle is not None or self._angle is not None
         has_benchmark = any(fields.cells("benchmark") for fields in layers)
         has = problem.grade, has_angle, problem.board, has_benchmark
-        return [meaning for meaning, is_given in zip(_SINGLE, has, strict=True) if is_given]
+        return [meaning for meaning, is_given in zip(_SINGLE_VALUED, has, strict=True) if is_given]
 
 
 def read_problems(path: str | os.PathLike[str]) -> list[Problem]:
@@ -150,7 +158,7 @@ def read_problems(path: str | os.PathLike[str]) -> list[Problem]:
 def _with_angle_of_file(problems: list[Problem], file_name: str) -> list[Problem]:
     """Give the angle in a name such as ``MoonBoard 2019 25`` to the problems that list none."""
     try:
-        angle = angle_of(split_angle(without_season(file_name.replace("_", " ")))[1])
+        angle = parse_angle(split_angle(without_season(file_name.replace("_", " ")))[1])
     except InputError:
         return problems
     remark = f"it gives no angle, and its file is named for {angle:g}°"

@@ -8,13 +8,13 @@ from climber.base.values import show
 from climber.boards.roles import Role
 from climber.boards.sheets.columns import ROLES, meaning_of
 from climber.boards.sheets.fields import Cell
-from climber.boards.sheets.user_mappings import Glossary
+from climber.boards.sheets.user_mappings import UserMappings
 
 FRAMES = re.compile(r"(?:p\d{1,9}r\d{1,9}\s*)+", re.IGNORECASE | re.ASCII)
 
 
 def read_frames(
-    frames: object, roles: Mapping[int, Role], glossary: Glossary
+    frames: object, roles: Mapping[int, Role], mappings: UserMappings
 ) -> tuple[dict[str, list[str]], str]:
     """The holds in each role, and the board that the roles belong to."""
     text = str(frames).strip()
@@ -25,10 +25,10 @@ def read_frames(
     holds: dict[str, list[str]] = {name: [] for name in ROLES}
     board = ""
     for placement, number in re.findall(r"(\d+)[rR](\d+)", text):
-        said = glossary.value(number, "role")
-        if said is None:  # the user said to ignore this role
+        mapped = mappings.value(number, "role")
+        if mapped is None:  # the user said to ignore this role
             continue
-        role = roles.get(int(number)) if said == number else Role(meaning_of(str(said)))
+        role = roles.get(int(number)) if mapped == number else Role(meaning_of(str(mapped)))
         if role is None or role.name not in ROLES:
             cause = Cell("role", number).unknown(f"the role of placement {placement}", "middle")
             raise InputError(cause)

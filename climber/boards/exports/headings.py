@@ -5,35 +5,41 @@ from collections.abc import Mapping
 
 from climber.base.errors import InputError
 from climber.boards.rules import RULE_WORDS, limbs_of_rule
-from climber.boards.setup_names import UNKNOWN_SETUP, hints_at_another_board, said_in_title
+from climber.boards.setup_names import UNKNOWN_SETUP, hints_at_another_board, parse_title
 from climber.boards.sheets.columns import meaning_of
-from climber.boards.sheets.context import Reading
-from climber.boards.sheets.user_mappings import Glossary
+from climber.boards.sheets.context import ReadContext
+from climber.boards.sheets.user_mappings import UserMappings
 
-SHARED = ("angle", "setup", "board", "rules", "mirrored")  # the meanings that a label may have
+HEADING_MEANINGS = (
+    "angle",
+    "setup",
+    "board",
+    "rules",
+    "mirrored",
+)  # the meanings that a label may have
 
 # A label and its value, which may have a decimal comma.
 _PAIR = re.compile(r"([^:=,;\t|]+)[:=,;\t|]+( *-?\d\d?,\d(?!\d)[^:=,;\t|]*|[^:=,;\t|]*)")
 _OF_ONE_PROBLEM = re.compile(r"\b([4-9][abc]|v\d\d?|benchmarks?)\b", re.IGNORECASE)
 
 
-class Sections:
+class HeadingScope:
     """The headings among a file's problems. Each thing that one says holds until it is changed."""
 
-    def __init__(self, glossary: Glossary) -> None:
-        self._glossary = glossary
-        self.in_force: Mapping[str, object] = {}
+    def __init__(self, mappings: UserMappings) -> None:
+        self._mappings = mappings
+        self.active: Mapping[str, object] = {}
         self._has_problems = False
         self._new_rules: dict[str, object] = {}  # of the headings since the last problem
         self._footer = 0  # the line of the first heading, while all the problems are above it
 
     def add_heading(self, number: int, heading: Mapping[str, object]) -> None:
-        if self._has_problems and not self.in_force:
+        if self._has_problems and not self.active:
             self._footer = number
         changed = set(map(self.meaning, heading))
-        kept = {k: v for k, v in self.in_force.items() if self.meaning(k) not in changed}
+        kept = {k: v for k, v in self.active.items() if self.meaning(k) not in changed}
         self._add_rules({k: v for k, v in heading.items() if self.meaning(k) == "rules"})
-        self.in_force = {**kept, **heading, **self._new_rules}
+        self.active = {**kept, **heading, **self._new_rules}
 
     def add_problem(self) -> None:
         self._has_problems = True
@@ -50,7 +56,7 @@ class Sections:
 
     def meaning(self, label: str) -> str:
         """A label's meaning, with a set-up counted as a board."""
-        return meaning_of(self._glossary.column(label.strip())).replace("setup", "board")
+        return meaning_of(self._mappings.column(label.strip())).replace("setup", "board")
 
     def _add_rules(self, rules: dict[str, object]) -> None:
         """Of two headings in a row, one may give the rule for the feet and one for the hands."""
@@ -64,42 +70,42 @@ class Sections:
         self._new_rules = rules
 
 
-def said_in_heading(text: str) -> dict[str, object]:
+def parse_heading(text: str) -> dict[str, object]:
     """The set-up and the angle in a title. One that only hints at a board leaves it unknown."""
-    said = said_in_title(text)
+    stated = parse_title(text)
     if hints_at_another_board(text):
-        said["board"] = UNKNOWN_SETUP
-    return said
+        stated["board"] = UNKNOWN_SETUP
+    return stated
 
 
-def said_in_line(line: str, reading: Reading) -> dict[str, object]:
+def parse_heading_line(line: str, context: ReadContext) -> dict[str, object]:
     """From labels, as in ``Angle: 25``, and from free text, as in ``MoonBoard 2019 at 25°``."""
     line = line[:500].strip().lstrip("#/").replace('"', "")
     labelled: dict[str, object] = {}
     at = 0
     while pair := _PAIR.search(line, at):
         label, value = pair[1].strip(), pair[2].strip()
-        meaning = meaning_of(reading.glossary.column(label))
+        meaning = meaning_of(context.mappings.column(label))
         # "MoonBoard: my projects" is a title, and names no set-up.
         is_title = label.casefold() == "moonboard" and not re.match(r"20\d\d$", value)
-        if value and meaning in SHARED and not is_title:
+        if value and meaning in HEADING_MEANINGS and not is_title:
             labelled[label] = value
             line = line[: pair.start()] + line[pair.end() :]
         else:
             at = pair.end(1)
-    said = said_in_title(line) if labelled else said_in_heading(line)
+    stated = parse_title(line) if labelled else parse_heading(line)
     for part in re.split(r"[,;\t|()]", line):
         if re.match(RULE_WORDS, part.strip(), re.IGNORECASE):
-            said["rules" + " " * len(said)] = part.strip()
+            stated["rules" + " " * len(stated)] = part.strip()
         elif re.fullmatch(r"\W*(all )?mirrored( problems)?\W*", part, re.IGNORECASE):
-            said["mirrored"] = "yes"
+            stated["mirrored"] = "yes"
     if match := _OF_ONE_PROBLEM.search(line):
-        reading.notes.append(
+        context.notes.append(
             f"{match[0]!r} in the line {line.strip(' ,;')!r} was not read; "
             "a grade or a benchmark is given with each problem"
         )
-    if said:  # free text may only seem to say it
-        values = ", ".join(f"{key.strip()} {value}" for key, value in said.items())
+    if stated:  # free text may only seem to say it
+        values = ", ".join(f"{key.strip()} {value}" for key, value in stated.items())
         values = values.replace(UNKNOWN_SETUP, "unknown")
-        reading.notes.append(f"the line {line.strip(' ,;')!r} was read as a heading: {values}")
-    return said | labelled
+        context.notes.append(f"the line {line.strip(' ,;')!r} was read as a heading: {values}")
+    return stated | labelled

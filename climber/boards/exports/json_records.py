@@ -12,11 +12,11 @@ from typing import Any
 
 from climber.base.errors import InputError
 from climber.boards.exports.database import TABLES, Tables
-from climber.boards.exports.headings import Sections, said_in_heading
-from climber.boards.setup_names import said_in_title
+from climber.boards.exports.headings import HeadingScope, parse_heading
+from climber.boards.setup_names import parse_title
 from climber.boards.sheets.columns import IGNORE, fold_key, meaning_of
-from climber.boards.sheets.fields import Found, lists_holds, without_loss
-from climber.boards.sheets.user_mappings import Glossary
+from climber.boards.sheets.fields import RawRecord, dict_keeping_repeats, lists_holds
+from climber.boards.sheets.user_mappings import UserMappings
 
 # The keys of a list of records.
 ENVELOPES = ("data", "problems", "climbs", "routes", "results", "items")
@@ -28,7 +28,7 @@ Headings = tuple[Mapping[str, object], ...]
 
 def _table(pairs: list[tuple[str, object]]) -> dict[str, object]:
     table = dict(pairs)
-    return table if len(table) == len(pairs) else without_loss(pairs)
+    return table if len(table) == len(pairs) else dict_keeping_repeats(pairs)
 
 
 # Neither is strict, as a name may hold a raw tab. The second keeps no table that it reads.
@@ -46,38 +46,38 @@ def is_json(text: str) -> bool:
     return bool(_OPENING.match(text))
 
 
-def json_records(text: str, glossary: Glossary) -> Iterator[Found]:
+def json_records(text: str, mappings: UserMappings) -> Iterator[RawRecord]:
     """From a list, envelopes round one, a table by id, one record, or JSON Lines.
 
     Text that is not valid raises, but a bad line of JSON Lines is found as its error. A board's
     database is found as one record, of type ``Tables``.
     """
-    if _is_lines(text):
+    if _is_json_lines(text):
         parts = ((n, line[0]) for n, line in enumerate(re.finditer(r".*\n?", text), start=1))
     else:
         parts = None
-    sections = Sections(glossary)
+    scope = HeadingScope(mappings)
     for first_line, part in parts or [(1, text)]:
-        walk = _Walk(part, first_line, glossary)
+        walker = _JsonWalker(part, first_line, mappings)
         try:
-            starts = walk.values()
+            starts = walker.values()
         except InputError as cause:
             if parts is None:
-                raise InputError(f"line {walk.line}: {cause}") from None
-            yield Found(first_line, cause)
+                raise InputError(f"line {walker.line}: {cause}") from None
+            yield RawRecord(first_line, cause)
             continue
         for start in starts:
-            for found in walk.records(start, ()):
-                if isinstance(found.record, dict) and _is_heading(found.record, glossary):
-                    sections.add_heading(found.number, found.record)
+            for raw in walker.records(start, ()):
+                if isinstance(raw.record, dict) and _is_heading(raw.record, mappings):
+                    scope.add_heading(raw.number, raw.record)
                     continue
-                sections.add_problem()
-                headings = (sections.in_force,) if sections.in_force else ()
-                yield found._replace(headings=(*found.headings, *headings))
-    sections.finish()
+                scope.add_problem()
+                headings = (scope.active,) if scope.active else ()
+                yield raw._replace(headings=(*raw.headings, *headings))
+    scope.finish()
 
 
-def _is_lines(text: str) -> bool:
+def _is_json_lines(text: str) -> bool:
     """Whether the first line is a whole table, or the two after it are."""
     lines = itertools.islice(re.finditer(r"\S.*", text[:100_000]), 3)
     whole = []
@@ -89,28 +89,28 @@ def _is_lines(text: str) -> bool:
     return (whole[:1] == [True] and len(whole) > 1) or whole[1:] == [True, True]
 
 
-def _is_heading(record: Mapping[str, object], glossary: Glossary) -> bool:
+def _is_heading(record: Mapping[str, object], mappings: UserMappings) -> bool:
     """Whether it gives a set-up or an angle and nothing of a problem's own, as a first line may."""
-    if lists_holds(record, glossary):
+    if lists_holds(record, mappings):
         return False
-    meanings = {meaning_of(glossary.column(key)) for key in record} - {IGNORE}
+    meanings = {meaning_of(mappings.column(key)) for key in record} - {IGNORE}
     return bool(meanings) and meanings <= {"setup", "board", "angle", "rules"}
 
 
-class _Walk:
-    def __init__(self, text: str, line: int, glossary: Glossary) -> None:
+class _JsonWalker:
+    def __init__(self, text: str, line: int, mappings: UserMappings) -> None:
         self._text = text
-        self._glossary = glossary
-        self._counted = 0
+        self._mappings = mappings
+        self._counted_to = 0
         self.line = line
 
     def values(self) -> list[int]:
         """Where each one starts. Several may follow one another, as a download's pages do."""
-        starts, at = [], self._past(_SPACE, 0)
+        starts, at = [], self._skip(_SPACE, 0)
         while at < len(self._text):
             starts.append(at)
             try:
-                at = self._past(_SPACE, _SKIP.raw_decode(self._text, at)[1])
+                at = self._skip(_SPACE, _SKIP.raw_decode(self._text, at)[1])
             except json.JSONDecodeError as fault:
                 self._line_of(fault.pos)
                 cause = fault.msg.removesuffix(" at").removesuffix(" starting").lower()
@@ -124,11 +124,11 @@ class _Walk:
 
     def records(
         self, at: int, headings: Headings, key: str = "", depth: int = 0
-    ) -> Iterator[Found]:
+    ) -> Iterator[RawRecord]:
         """Those in the value that starts here. ``key`` is what it is filed under."""
         opening = self._text[at] if depth < DEEPEST else ""
         if opening == "[":
-            inner = _under(key, headings)
+            inner = _with_group_heading(key, headings)
             for _, start in self._members(at):
                 yield from self.records(start, inner, "", depth + 1)
             return
@@ -143,35 +143,39 @@ class _Walk:
             lists = {start for name, start in members if self._has_records(name, start)}
             all_empty = all(_EMPTY_LIST.match(self._text, start) for start in lists)
             if lists and not (all_empty and self._is_record(self._read(at))):
-                about = without_loss((n, self._read(s)) for n, s in members if s not in lists)
-                inner = (*_envelope(about), *_under(key, headings))
+                about = dict_keeping_repeats(
+                    (n, self._read(s)) for n, s in members if s not in lists
+                )
+                inner = (*_envelope_headings(about), *_with_group_heading(key, headings))
                 for name, start in members:
                     if start in lists:
                         yield from self.records(start, inner, name, depth + 1)
                 return
             value = self._read(at)
-        if isinstance(value, dict) and not _is_plain(key):
-            value = _filed_under(key, value)
-        yield Found(self._line_of(at), value, headings)
+        if isinstance(value, dict) and not _is_container_key(key):
+            value = _with_table_key(key, value)
+        yield RawRecord(self._line_of(at), value, headings)
 
-    def _database(self, at: int, headings: Headings) -> Found:
+    def _database(self, at: int, headings: Headings) -> RawRecord:
         everything = self._read(at)
         tables = {name: rows for name, rows in everything.items() if isinstance(rows, list)}
         about = {name: value for name, value in everything.items() if name not in tables}
-        return Found(self._line_of(at), Tables(tables), (*_envelope(about), *headings))
+        return RawRecord(self._line_of(at), Tables(tables), (*_envelope_headings(about), *headings))
 
     def _has_records(self, key: str, at: int) -> bool:
         if key == SYNCED or (self._text[at] == "[" and fold_key(key) in ENVELOPES):
             return True
-        is_holds = meaning_of(self._glossary.column(key)) in ("holds", "start", "finish")
-        is_ignored = self._glossary.column(key) == IGNORE
-        return not is_holds and not is_ignored and self._holds_any(self._read(at), DEEPEST)
+        is_holds = meaning_of(self._mappings.column(key)) in ("holds", "start", "finish")
+        is_ignored = self._mappings.column(key) == IGNORE
+        return not is_holds and not is_ignored and self._contains_record(self._read(at), DEEPEST)
 
-    def _holds_any(self, value: object, depth: int) -> bool:
+    def _contains_record(self, value: object, depth: int) -> bool:
         if not isinstance(value, dict | list) or not depth:
             return False
         items = value.values() if isinstance(value, dict) else value
-        return self._is_record(value) or any(self._holds_any(each, depth - 1) for each in items)
+        return self._is_record(value) or any(
+            self._contains_record(each, depth - 1) for each in items
+        )
 
     def _is_record(self, value: object) -> bool:
         if not isinstance(value, dict):
@@ -179,52 +183,52 @@ class _Walk:
         lists = (key for key, each in value.items() if isinstance(each, list) and each)
         wraps = any(fold_key(key) in ENVELOPES for key in lists)
         given = (key for key, each in value.items() if isinstance(each, str | list | dict))
-        return not wraps and lists_holds(given, self._glossary)
+        return not wraps and lists_holds(given, self._mappings)
 
     def _members(self, at: int) -> Iterator[tuple[str, int]]:
         """The key of each value in a list or a table, and where that value starts."""
         is_table, key = self._text[at] == "{", ""
-        at = self._past(_GAP, at + 1)
+        at = self._skip(_GAP, at + 1)
         while self._text[at] not in "]}":
             if is_table:
                 key, at = _READ.raw_decode(self._text, at)
-                at = self._past(_GAP, at)
+                at = self._skip(_GAP, at)
             yield key, at
-            at = self._past(_GAP, _SKIP.raw_decode(self._text, at)[1])
+            at = self._skip(_GAP, _SKIP.raw_decode(self._text, at)[1])
 
     def _read(self, at: int) -> Any:
         return _READ.raw_decode(self._text, at)[0]
 
-    def _past(self, gap: re.Pattern[str], at: int) -> int:
+    def _skip(self, gap: re.Pattern[str], at: int) -> int:
         return match.end() if (match := gap.match(self._text, at)) else at
 
     def _line_of(self, at: int) -> int:
-        self.line += self._text.count("\n", self._counted, at)
-        self._counted = at
+        self.line += self._text.count("\n", self._counted_to, at)
+        self._counted_to = at
         return self.line
 
 
-def _envelope(about: dict[str, object]) -> Headings:
+def _envelope_headings(about: dict[str, object]) -> Headings:
     """An envelope's own keys, and after them what its title says."""
     titles = (str(value) for key, value in about.items() if fold_key(key) in _TITLES)
-    return tuple(filter(None, (about, said_in_heading(", ".join(titles)))))
+    return tuple(filter(None, (about, parse_heading(", ".join(titles)))))
 
 
-def _under(key: str, headings: Headings) -> Headings:
+def _with_group_heading(key: str, headings: Headings) -> Headings:
     """Add what the key of a group of records says, as ``MoonBoard 2019`` or ``7A`` does."""
-    if _is_plain(key):
+    if _is_container_key(key):
         return headings
     if meaning_of(key) == "benchmark":
         return ({"benchmark": True}, *headings)
     outer = sum(name.startswith("group") for heading in headings for name in heading)
-    return (said_in_title(key) or {f"group {outer + 1}" if outer else "group": key}, *headings)
+    return (parse_title(key) or {f"group {outer + 1}" if outer else "group": key}, *headings)
 
 
-def _is_plain(key: str) -> bool:
+def _is_container_key(key: str) -> bool:
     """Whether a key says only that problems are under it."""
     return key == SYNCED or fold_key(key) in ("", *ENVELOPES, "problem", "climb")
 
 
-def _filed_under(key: str, record: dict[str, object]) -> dict[str, object]:
+def _with_table_key(key: str, record: dict[str, object]) -> dict[str, object]:
     """A record's key in a table is its id, or else its name. Its own come first."""
-    return without_loss([*record.items(), ("id" if key.isdigit() else "title", key)])
+    return dict_keeping_repeats([*record.items(), ("id" if key.isdigit() else "title", key)])

@@ -16,8 +16,8 @@ from climber.boards.setup_names import (
     setup_name,
     split_angle,
 )
-from climber.boards.sheets.cells import angle_of, code, line
-from climber.boards.sheets.fields import Cell, Fields, disagreement
+from climber.boards.sheets.cells import clean_line, id_text, parse_angle
+from climber.boards.sheets.fields import Cell, Fields, disagreement_message
 
 _SETS_OF_2016 = {"hold set a", "hold set b", "original school holds"}
 _ANGLE_IDS = {"0": None, "1": 40.0, "2": 25.0, "3": 40.0}  # the app's, in which 0 is not set
@@ -26,14 +26,14 @@ _YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
 
 def listed_board(layers: Sequence[Fields], has_frames: bool) -> str:
     """From a record, or else its headings, or else its sets of holds or its description."""
-    named = next(filter(None, (_named(fields, has_frames) for fields in layers)), "")
+    named = next(filter(None, (_named_setup(fields, has_frames) for fields in layers)), "")
     if has_frames:
         return "" if named == UNKNOWN_SETUP else named
     if PLACED_BOARDS.search(named):
         raise InputError(f"it is for {named!r}, but its holds are positions on a MoonBoard")
     if listed := named or next(filter(None, map(_by_ids_and_sets, layers)), ""):
         return listed
-    descriptions = (line(cell.value) for cell in layers[0].cells("description"))
+    descriptions = (clean_line(cell.value) for cell in layers[0].cells("description"))
     return UNKNOWN_SETUP if any(map(names_another_setup, descriptions)) else ""
 
 
@@ -42,13 +42,13 @@ def listed_angle(layers: Sequence[Fields]) -> float | None:
     return next((angle for angle in map(_angle, layers) if angle is not None), None)
 
 
-def _named(fields: Fields, has_frames: bool) -> str:
+def _named_setup(fields: Fields, has_frames: bool) -> str:
     """Words count for more than an id, but nothing that is contradicted counts as 2016."""
     names: dict[str, Cell] = {}
     ids: dict[str, Cell] = {}
     setups = fields.cells("setup")
     for cell in _board_cells(fields):
-        name = split_angle(_described(cell))[0]
+        name = split_angle(_setup_text(cell))[0]
         if not name.isdigit() or _YEAR.fullmatch(name):
             names[setup_name(name)] = cell
         elif not has_frames:
@@ -65,22 +65,22 @@ def _named(fields: Fields, has_frames: bool) -> str:
     if chosen == SETUP_2016:
         rivals += [name for name in names if is_mini(name) or "masters" in name.casefold()]
     if rivals:
-        raise InputError(disagreement(everything[chosen], everything[rivals[0]]))
+        raise InputError(disagreement_message(everything[chosen], everything[rivals[0]]))
     return chosen
 
 
 def _board_cells(fields: Fields) -> list[Cell]:
     cells = fields.cells("setup", "board")
     for cell in fields.cells("mb_type"):
-        number = code(cell.value)
+        number = id_text(cell.value)
         if number not in GUIDEBOOK_TYPES and not _YEAR.search(number):
             raise InputError(cell.unknown("a set-up and an angle", "MoonBoard 2024 40°"))
         cells.append(cell._replace(value=GUIDEBOOK_TYPES.get(number, number)))
     return cells
 
 
-def _described(cell: Cell) -> str:
-    if isinstance(cell.value, bool) or not (name := code(cell.value)):
+def _setup_text(cell: Cell) -> str:
+    if isinstance(cell.value, bool) or not (name := id_text(cell.value)):
         raise InputError(cell.unknown("a set-up", "MoonBoard 2019"))
     return name
 
@@ -88,9 +88,9 @@ def _described(cell: Cell) -> str:
 def _by_ids_and_sets(fields: Fields) -> str:
     names = []
     for _, sets in fields.cells("hold_sets"):
-        for each in sets if isinstance(sets, list) else re.split("[,;|]", line(sets)):
-            described = Fields({"setup": each}, fields.glossary).cells("setup")
-            texts = [code(cell.value) for cell in described]
+        for each in sets if isinstance(sets, list) else re.split("[,;|]", clean_line(sets)):
+            described = Fields({"setup": each}, fields.mappings).cells("setup")
+            texts = [id_text(cell.value) for cell in described]
             names += [text for text in texts if not text.isdigit()] or texts
     if years := _YEAR.findall(" ".join(names)):
         return setup_name(max(years))
@@ -101,22 +101,22 @@ def _by_ids_and_sets(fields: Fields) -> str:
 
 
 def _angle(fields: Fields) -> float | None:
-    given = [(cell.read(angle_of), cell) for cell in fields.cells("angle")]
+    given = [(cell.read(parse_angle), cell) for cell in fields.cells("angle")]
     for cell in _board_cells(fields):
-        if in_name := split_angle(line(cell.value))[1]:
-            given.append((Cell(cell.column, in_name).read(angle_of), cell))
+        if in_name := split_angle(clean_line(cell.value))[1]:
+            given.append((Cell(cell.column, in_name).read(parse_angle), cell))
     if not given:
         return fields.agreed("angle_id", _angle_by_id)
     angle, first = given[0]
     for other, cell in given[1:]:
         if other != angle:
-            raise InputError(disagreement(first, cell))
+            raise InputError(disagreement_message(first, cell))
     return angle
 
 
 def _angle_by_id(cell: Cell) -> float | None:
-    if (number := code(cell.value)) in _ANGLE_IDS:
+    if (number := id_text(cell.value)) in _ANGLE_IDS:
         return _ANGLE_IDS[number]
     if in_words := split_angle(number)[1]:
-        return angle_of(in_words)
+        return parse_angle(in_words)
     raise InputError(cell.unknown("an angle's id", "25°"))

@@ -8,8 +8,8 @@ from dataclasses import replace
 from climber.base.errors import InputError
 from climber.base.values import show
 from climber.boards.problem import Problem
-from climber.boards.sheets.cells import code, decimal, line
-from climber.boards.sheets.fields import Cell, Fields, disagreement
+from climber.boards.sheets.cells import clean_line, id_text, with_decimal_point
+from climber.boards.sheets.fields import Cell, Fields, disagreement_message
 from climber.wall.grades import FONT, font_grades
 
 # Kilter's and Tension's difficulties count from 1 for 1a, by three to a number until 6a.
@@ -31,12 +31,14 @@ def listed_grade(layers: Sequence[Fields], has_frames: bool) -> tuple[str, list[
             for meaning in meanings:
                 for cell in fields.cells(meaning):
                     try:
-                        read.append((cell, _covered(cell, meaning, is_guidebook, has_frames)))
+                        read.append(
+                            (cell, _possible_grades(cell, meaning, is_guidebook, has_frames))
+                        )
                     except InputError as cause:
                         remarks.append(str(cause))
             if read:
-                grade = _agreed(read)
-                return grade, _between(read, grade)
+                grade = _common_grade(read)
+                return grade, _slash_grade_remarks(read, grade)
             if remarks and not fields.cells("v_grade"):
                 return "", remarks[:1]
     return "", remarks[:1]
@@ -56,11 +58,13 @@ def with_bare_font_grades(problems: list[Problem]) -> list[Problem]:
     return settled
 
 
-def _covered(cell: Cell, meaning: str, is_guidebook: bool, has_frames: bool) -> tuple[str, ...]:
+def _possible_grades(
+    cell: Cell, meaning: str, is_guidebook: bool, has_frames: bool
+) -> tuple[str, ...]:
     """The Font grades that a cell may mean."""
-    text = code(cell.value)
+    text = id_text(cell.value)
     if _NUMBER.fullmatch(text):
-        number = int(float(str(decimal(text))) + 0.5)
+        number = int(float(str(with_decimal_point(text))) + 0.5)
         if meaning == "v_grade":
             text = f"V{text}"
         elif meaning == "difficulty" and has_frames and number in _DIFFICULTIES:
@@ -71,23 +75,23 @@ def _covered(cell: Cell, meaning: str, is_guidebook: bool, has_frames: bool) -> 
             raise InputError(_BARE.format(text))
     with suppress(InputError):
         return font_grades(text)
-    listed = show(line(cell.value) or cell.value)
+    listed = show(clean_line(cell.value) or cell.value)
     raise InputError(f"its grade {listed} is on neither scale; --value says what it means")
 
 
-def _between(read: list[tuple[Cell, tuple[str, ...]]], grade: str) -> list[str]:
+def _slash_grade_remarks(read: list[tuple[Cell, tuple[str, ...]]], grade: str) -> list[str]:
     """A remark on a slash grade, such as ``7A/7A+``, of which a wall keeps the first."""
-    texts = (line(cell.value) for cell, _ in read)
+    texts = (clean_line(cell.value) for cell, _ in read)
     return [
         f"its grade {text!r} was read as {grade}" for text in filter(_TWO_GRADES.fullmatch, texts)
     ]
 
 
-def _agreed(read: list[tuple[Cell, tuple[str, ...]]]) -> str:
+def _common_grade(read: list[tuple[Cell, tuple[str, ...]]]) -> str:
     """Tables of V grades differ, so one counts only where there is no Font grade."""
-    read = [each for each in read if not line(each[0].value).startswith(("V", "v"))] or read
+    read = [each for each in read if not clean_line(each[0].value).startswith(("V", "v"))] or read
     first, common = read[0]
     for cell, covered in read[1:]:
         if not (common := tuple(font for font in common if font in covered)):
-            raise InputError(disagreement(first, cell))
+            raise InputError(disagreement_message(first, cell))
     return common[0]

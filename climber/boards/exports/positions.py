@@ -7,8 +7,8 @@ from functools import lru_cache
 from climber.base.errors import InputError
 from climber.base.values import show
 from climber.boards.moonboard import COLUMNS, GRID, START_ROWS
-from climber.boards.sheets.cells import code, is_blank
-from climber.boards.sheets.columns import IGNORE, MOVE, ROLES, UNKNOWN, meaning_of
+from climber.boards.sheets.cells import id_text, is_blank
+from climber.boards.sheets.columns import IGNORE, MOVE_KEYS, ROLES, UNKNOWN, meaning_of
 from climber.boards.sheets.fields import Cell, Fields
 
 GUESSED = "its start and finish are not marked, and were guessed"
@@ -20,18 +20,18 @@ _ROLE_WORDS = {
     **dict.fromkeys(("l", "r", "m", "p", "left", "right", "match", "move", "normal"), "middle"),
     **{"s": "start", "e": "finish", "f": "feet"},
 }
-_move_meaning = lru_cache(1024)(MOVE.meaning)
+_move_meaning = lru_cache(1024)(MOVE_KEYS.meaning)
 
 
 def read_positions(fields: Fields) -> tuple[dict[str, list[str]], bool]:
     """The holds in each role, and whether those roles are a guess."""
-    reader = _Reader(fields)
+    reader = _PositionReader(fields)
     for role in ROLES:
         for cell in fields.cells(role):
             if not (role == "feet" and is_rule(cell)):
                 reader.add(cell, role)
     cells = fields.cells("holds")
-    counts = [cell for cell in cells if code(cell.value).isdigit()]
+    counts = [cell for cell in cells if id_text(cell.value).isdigit()]
     has_others = any(reader.roles.values()) or len(counts) < len(cells)
     for cell in cells:
         if not (has_others and cell in counts):
@@ -50,10 +50,10 @@ def is_rule(feet: Cell) -> bool:
     return isinstance(feet.value, str) and not re.search(r"\d", feet.value)
 
 
-class _Reader:
+class _PositionReader:
     def __init__(self, fields: Fields) -> None:
         self._fields = fields
-        self._glossary = fields.glossary
+        self._mappings = fields.mappings
         self.roles: dict[str, list[str]] = {role: [] for role in ROLES}
         self.unmarked = False  # whether any hold came in a bare list
         self.spellings: dict[bool, str] = {}  # an example, by whether the row comes first
@@ -87,15 +87,15 @@ class _Reader:
         cells: dict[str, Cell] = {}
         for key, value in move.items():
             column = f"{within}.{key}"
-            said = self._glossary.column(column)
-            meaning = _move_meaning(self._glossary.column(str(key)) if said == column else said)
+            mapped = self._mappings.column(column)
+            meaning = _move_meaning(self._mappings.column(str(key)) if mapped == column else mapped)
             if meaning == IGNORE or is_blank(value):
                 continue
             if meaning == UNKNOWN or meaning in cells:
                 self._fields.unknown.append(Cell(column, value))
             elif meaning == "role":
                 cells[meaning] = Cell(column, value)
-            elif (replaced := self._glossary.value(value, column)) is not None:
+            elif (replaced := self._mappings.value(value, column)) is not None:
                 cells[meaning] = Cell(column, replaced)
         marked = [each for each in ROLES if each in cells and cells[each].flag()]
         if "role" in cells:
@@ -107,9 +107,9 @@ class _Reader:
 
     def _role(self, cell: Cell) -> str:
         """One of ``ROLES``, or an empty string if the user said to ignore this role."""
-        if (value := self._glossary.value(cell.value, cell.column, "role")) is None:
+        if (value := self._mappings.value(cell.value, cell.column, "role")) is None:
             return ""
-        word = code(value).casefold()
+        word = id_text(value).casefold()
         if (role := _ROLE_WORDS.get(word) or meaning_of(word)) not in ROLES:
             raise InputError(cell.unknown("a hold's role", "middle"))
         return role
@@ -130,7 +130,7 @@ def _position_of(cells: Mapping[str, Cell], move: object) -> object:
         return cells["position"].value
     if "row" not in cells or not (column := cells.get("c") or cells.get("column")):
         raise InputError(f"the move {show(move)} has no position")
-    letter = code(column.value)
+    letter = id_text(column.value)
     if letter.isdigit():
         if "c" not in cells:
             raise InputError(
@@ -138,7 +138,7 @@ def _position_of(cells: Mapping[str, Cell], move: object) -> object:
                 f"--column {column.column}=c if 0 is column A"
             )
         letter = dict(zip(map(str, range(len(COLUMNS))), COLUMNS, strict=True)).get(letter, "?")
-    return letter + code(cells["row"].value)
+    return letter + id_text(cells["row"].value)
 
 
 def _guess_ends(holds: list[str]) -> tuple[list[str], list[str]]:

@@ -19,7 +19,7 @@ from climber.boards.problem import Problem
 from climber.boards.roles import Role
 from climber.boards.rules import limbs_of_rule, mentioned_rules, read_rules
 from climber.boards.setup_names import ANGLE_IN_TEXT
-from climber.boards.sheets.cells import code, line, yes_or_no
+from climber.boards.sheets.cells import clean_line, id_text, yes_or_no
 from climber.boards.sheets.columns import IGNORE, ROLES, fold_key
 from climber.boards.sheets.fields import Fields
 
@@ -39,7 +39,7 @@ _RULE_FLAGS = {
 def name_of(fields: Fields) -> str:
     """Empty if the record has neither a name nor an id."""
     cells = sorted(fields.cells("name"), key=lambda cell: "name" not in fold_key(cell.column))
-    return next(filter(None, (line(cell.value) for cell in cells)), "") or _id(fields)
+    return next(filter(None, (clean_line(cell.value) for cell in cells)), "") or _id(fields)
 
 
 def read_record(
@@ -50,17 +50,17 @@ def read_record(
     frames = own.agreed("frames", lambda cell: cell.value)
     has_frames = frames is not None
     if has_frames:
-        holds, family = read_frames(frames, roles, own.glossary)
+        holds, family = read_frames(frames, roles, own.mappings)
         others = [cell for cell in own.cells("holds", *ROLES) if not is_rule(cell)]
         remarks = [f"its frames give its holds, so {c.column!r} was not read" for c in others]
     else:
         holds, guessed = read_positions(own)
         family, remarks = "", [GUESSED] * guessed
-    start, middle, finish, feet = _tidied(holds)
+    start, middle, finish, feet = _checked_roles(holds)
     _check_headings(layers[1:])
 
     if configurations := _configurations(own):
-        chosen = _chosen(configurations, angle, layers)
+        chosen = _best_configuration(configurations, angle, layers)
         layers = [chosen, *layers]
     grade, about_grade = listed_grade(layers, has_frames)
     rules, about_rules = read_rules(_rules(layers))
@@ -70,10 +70,10 @@ def read_record(
     listed = listed_angle(layers)
     mirrored = _flag(layers, "mirrored", "mirrored", "mirror")
     if listed is None and angle is None:
-        remarks += _only_mentioned(own, ANGLE_IN_TEXT, "angle")
+        remarks += _mention_remarks(own, ANGLE_IN_TEXT, "angle")
     if mirrored is None:
-        remarks += _only_mentioned(own, _MIRRORED, "mirroring")
-    layouts = (code(cell.value) for fields in layers for cell in fields.cells("layout_id"))
+        remarks += _mention_remarks(own, _MIRRORED, "mirroring")
+    layouts = (id_text(cell.value) for fields in layers for cell in fields.cells("layout_id"))
     return Problem(
         name_of(own) or f"Problem {number}",
         start,
@@ -92,16 +92,16 @@ def read_record(
     )
 
 
-def _only_mentioned(fields: Fields, pattern: re.Pattern[str], what: str) -> list[str]:
+def _mention_remarks(fields: Fields, pattern: re.Pattern[str], what: str) -> list[str]:
     """A remark on words in a name or a description. They are not read: "Turn 180°" is a name."""
     return [
         f"{match[0]!r} in its {cell.column} was not read as its {what}"
         for cell in fields.cells("name", "description")
-        if (match := pattern.search(line(cell.value)))
+        if (match := pattern.search(clean_line(cell.value)))
     ]
 
 
-def _tidied(holds: dict[str, list[str]]) -> list[tuple[str, ...]]:
+def _checked_roles(holds: dict[str, list[str]]) -> list[tuple[str, ...]]:
     """Each hold once, in the role that says the most."""
     start, finish = dict.fromkeys(holds["start"]), dict.fromkeys(holds["finish"])
     middle = dict.fromkeys(h for h in holds["middle"] if h not in start and h not in finish)
@@ -132,7 +132,7 @@ def _check_headings(headings: Sequence[Fields]) -> None:
 
 def _id(fields: Fields) -> str:
     cells = sorted(fields.cells("id"), key=lambda cell: fold_key(cell.column) != "apiid")
-    return next((each for cell in cells if (each := code(cell.value)) not in ("", "0")), "")
+    return next((each for cell in cells if (each := id_text(cell.value)) not in ("", "0")), "")
 
 
 def _flag(layers: Sequence[Fields], meaning: str, *more_for_yes: str) -> bool | None:
@@ -157,9 +157,9 @@ def _rule_names(fields: Fields) -> list[str]:
     names = []
     for cell in fields.cells("rules"):
         for each in cell.value if isinstance(cell.value, list) else [cell.value]:
-            names.append(line(each) or show(each))
+            names.append(clean_line(each) or show(each))
     for cell in filter(is_rule, fields.cells("feet")):
-        words = line(cell.value)
+        words = clean_line(cell.value)
         is_whole = any(word in words.casefold() for word in ("feet", "foot", "kick", "campus"))
         names.append(words if is_whole else f"Feet {words}")
     return names
@@ -173,17 +173,19 @@ def _configurations(fields: Fields) -> list[Fields]:
             if not isinstance(each, dict):
                 raise InputError(f"{column}: must list angles with their grades, not {show(each)}")
             if not each.get("dateDeleted"):
-                found.append(Fields(each, fields.glossary))
+                found.append(Fields(each, fields.mappings))
                 fields.unknown += found[-1].unknown
     return found
 
 
-def _chosen(configurations: list[Fields], angle: float | None, layers: Sequence[Fields]) -> Fields:
+def _best_configuration(
+    configurations: list[Fields], angle: float | None, layers: Sequence[Fields]
+) -> Fields:
     """The one at an angle or at the file's, or else the primary one, or else the most climbed."""
     wanted = listed_angle(layers) if angle is None else angle
 
-    def merit(each: Fields) -> tuple[bool, bool, bool, int]:
-        repeats = [code(cell.value) for cell in each.cells("repeats")]
+    def preference(each: Fields) -> tuple[bool, bool, bool, int]:
+        repeats = [id_text(cell.value) for cell in each.cells("repeats")]
         return (
             wanted is not None and listed_angle([each]) == wanted,
             bool(each.cells("grade", "font_grade", "user_grade", "v_grade", "difficulty")),
@@ -191,4 +193,4 @@ def _chosen(configurations: list[Fields], angle: float | None, layers: Sequence[
             max((int(count) for count in repeats if count.isdecimal()), default=0),
         )
 
-    return max(configurations, key=merit)
+    return max(configurations, key=preference)

@@ -3,23 +3,23 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from climber.boards.exports.headings import Sections, said_in_line
+from climber.boards.exports.headings import HeadingScope, parse_heading_line
 from climber.boards.moonboard import POSITION
 from climber.boards.sheets.columns import IGNORE, UNKNOWN, meaning_of
-from climber.boards.sheets.context import Reading
+from climber.boards.sheets.context import ReadContext
 from climber.boards.sheets.csv_sheet import Sheet
-from climber.boards.sheets.fields import Found, lists_holds
-from climber.boards.sheets.user_mappings import Glossary
+from climber.boards.sheets.fields import RawRecord, lists_holds
+from climber.boards.sheets.user_mappings import UserMappings
 
 
-def find_sheet(text: str, glossary: Glossary) -> Sheet | None:
+def find_sheet(text: str, mappings: UserMappings) -> Sheet | None:
     """The sheet in a text, even if the columns that list its holds are not known."""
 
     def count_known(cells: Sequence[str]) -> int:
-        return sum(meaning_of(glossary.column(cell)) not in (UNKNOWN, IGNORE) for cell in cells)
+        return sum(meaning_of(mappings.column(cell)) not in (UNKNOWN, IGNORE) for cell in cells)
 
     def is_header(cells: Sequence[str]) -> bool:
-        return lists_holds(cells, glossary) and (count_known(cells) > 1 or _is_names(cells))
+        return lists_holds(cells, mappings) and (count_known(cells) > 1 or _is_names(cells))
 
     def may_be_header(cells: Sequence[str]) -> bool:
         least = 2 if count_known(cells) else 3
@@ -36,22 +36,22 @@ def find_sheet(text: str, glossary: Glossary) -> Sheet | None:
     return None
 
 
-def sheet_records(sheet: Sheet, reading: Reading) -> Iterator[Found]:
+def sheet_records(sheet: Sheet, context: ReadContext) -> Iterator[RawRecord]:
     """A title above the header, or alone in a row, holds for the rows under it."""
-    headings = tuple(filter(None, (said_in_line(line, reading) for line in sheet.title)))[::-1]
-    sections = Sections(reading.glossary)
+    headings = tuple(filter(None, (parse_heading_line(line, context) for line in sheet.title)))[
+        ::-1
+    ]
+    scope = HeadingScope(context.mappings)
     for number, row in sheet.rows():
         cells = [cell for cell in row.values() if cell] if isinstance(row, dict) else []
         is_title = len(cells) == 1 and not POSITION.search(cells[0])
-        if is_title and (said := said_in_line(cells[0], reading)):
-            sections.add_heading(number, said)
+        if is_title and (stated := parse_heading_line(cells[0], context)):
+            scope.add_heading(number, stated)
         else:
-            sections.add_problem()
-            yield Found(
-                number, row, (sections.in_force, *headings) if sections.in_force else headings
-            )
+            scope.add_problem()
+            yield RawRecord(number, row, (scope.active, *headings) if scope.active else headings)
     if not headings:
-        sections.finish()
+        scope.finish()
 
 
 def _is_names(cells: Sequence[str]) -> bool:

@@ -5,22 +5,22 @@ from collections.abc import Iterable, Iterator
 
 from climber.base.errors import InputError
 from climber.boards.exports.frames import FRAMES
-from climber.boards.exports.headings import SHARED, Sections, said_in_line
+from climber.boards.exports.headings import HEADING_MEANINGS, HeadingScope, parse_heading_line
 from climber.boards.moonboard import POSITION
 from climber.boards.rules import RULE_WORDS
-from climber.boards.sheets.cells import DEGREES
+from climber.boards.sheets.cells import DEGREE_SUFFIX
 from climber.boards.sheets.columns import IGNORE, ROLES, meaning_of
-from climber.boards.sheets.context import Reading
+from climber.boards.sheets.context import ReadContext
 from climber.boards.sheets.csv_sheet import lines_of
-from climber.boards.sheets.fields import Found, without_loss
+from climber.boards.sheets.fields import RawRecord, dict_keeping_repeats
 
 LONGEST_LINE = 5000  # characters
 MOST_LABELS = 50  # of one problem
 
 Labels = dict[str, object]
 
-_WHOLE = {"holds", "frames"}  # the meanings that list all of a problem's holds
-_HOLDS = {*_WHOLE, *ROLES}
+_ALL_HOLDS = {"holds", "frames"}  # the meanings that list all of a problem's holds
+_HOLDS = {*_ALL_HOLDS, *ROLES}
 # The second kind are common words of names, and are labels only before a colon.
 _LABEL = (
     r"\b(name|grade|angle|holds|start|middle|finish|end|top|feet(?! follow)"
@@ -33,7 +33,7 @@ _ROW_FIRST = re.compile(r"\b\d\d?[d-k]\b", re.IGNORECASE)
 # What may stand among the holds. Each pattern's last group is the value.
 _EXTRAS = {
     "grade": r"(?<![\w/])\(?(\d[abc]\+?(?:/v\d+)?|v\d+|[45]\+)\)?(?![\w+])",
-    "angle": rf"@\s*(-?[\d.]+) ?{DEGREES}?|(?:\bat )?(-?\b[\d.]+) ?{DEGREES}",
+    "angle": rf"@\s*(-?[\d.]+) ?{DEGREE_SUFFIX}?|(?:\bat )?(-?\b[\d.]+) ?{DEGREE_SUFFIX}",
     "benchmark": r"\b(benchmark)\b",
     "mirrored": r"\b(mirrored)\b",
     "rules": rf"\b((?:{RULE_WORDS})[a-z +]*)(?!\w)",
@@ -45,80 +45,80 @@ def looks_typed(text: str) -> bool:
     return any(pattern.search(text, 0, 100_000) for pattern in (FRAMES, _TWO_HOLDS))
 
 
-def typed_records(text: str, reading: Reading) -> Iterator[Found]:
+def typed_records(text: str, context: ReadContext) -> Iterator[RawRecord]:
     """One may run over lines of a label or a hold each. A heading holds until it is changed."""
-    reader = _Reader(reading)
+    reader = _LineReader(context)
     for number, line in enumerate(map(str.strip, lines_of(text)), start=1):
-        yield from reader.take(number, line)
-    yield from reader.close()
-    reader.sections.finish()
+        yield from reader.read_line(number, line)
+    yield from reader.end_record()
+    reader.scope.finish()
 
 
-class _Reader:
-    def __init__(self, reading: Reading) -> None:
-        self._reading = reading
-        self.sections = Sections(reading.glossary)
-        self._meaning = self.sections.meaning
+class _LineReader:
+    def __init__(self, context: ReadContext) -> None:
+        self._context = context
+        self.scope = HeadingScope(context.mappings)
+        self._meaning = self.scope.meaning
         self._record: Labels = {}
-        self._opened = 0  # the record's first line
-        self._column: list[str] = []  # its holds, if they come one to a line
+        self._first_line = 0  # the record's first line
+        self._hold_lines: list[str] = []  # its holds, if they come one to a line
 
-    def take(self, number: int, line: str) -> Iterator[Found]:
+    def read_line(self, number: int, line: str) -> Iterator[RawRecord]:
         """Read a line, and give the record that it ends."""
         if len(line) > LONGEST_LINE:
-            yield from self.close()
-            yield Found(number, InputError(f"a line is limited to {LONGEST_LINE:,} characters"))
+            yield from self.end_record()
+            yield RawRecord(number, InputError(f"a line is limited to {LONGEST_LINE:,} characters"))
             return
         line = " ".join(line.split())
         is_hold = bool(POSITION.fullmatch(line.rstrip(",;")))
-        if is_hold and self._column:
-            self._column.append(line)
+        if is_hold and self._hold_lines:
+            self._hold_lines.append(line)
             return
         is_comment = line.startswith(("#", "//"))
         labels = {} if is_comment else self._labels(line)
         if heading := self._as_heading(line, labels):
-            yield from self.close()
-            self.sections.add_heading(number, heading)
+            yield from self.end_record()
+            self.scope.add_heading(number, heading)
         elif labels and self._continues(labels):
-            self._end_column()
+            self._end_hold_lines()
             self._record |= labels
-            self._column = [line] * is_hold
+            self._hold_lines = [line] * is_hold
         elif not is_comment:
-            yield from self.close()
-            self._opened = number
+            yield from self.end_record()
+            self._first_line = number
             self._record = labels
-            self._column = [line] * is_hold
+            self._hold_lines = [line] * is_hold
 
-    def close(self) -> Iterator[Found]:
+    def end_record(self) -> Iterator[RawRecord]:
         """Give the record that is open."""
-        self._end_column()
+        self._end_hold_lines()
         record, self._record = self._record, {}
         holds = (str(value) for key, value in record.items() if self._meaning(key) in _HOLDS)
         if match := _ROW_FIRST.search(" ".join(holds)):  # 7A would be both a hold and a grade
-            yield Found(self._opened, InputError(f"type the letter of {match[0]!r} first"))
+            yield RawRecord(self._first_line, InputError(f"type the letter of {match[0]!r} first"))
         elif record:
-            self.sections.add_problem()
-            yield Found(self._opened, record, (self.sections.in_force,))
+            self.scope.add_problem()
+            yield RawRecord(self._first_line, record, (self.scope.active,))
 
-    def _end_column(self) -> None:
+    def _end_hold_lines(self) -> None:
         """Move the holds that were typed one to a line into the open record."""
-        if self._column:
-            self._record["moves"] = " ".join(self._column)
-            self._column = []
+        if self._hold_lines:
+            self._record["moves"] = " ".join(self._hold_lines)
+            self._hold_lines = []
 
     def _as_heading(self, line: str, labels: Labels) -> Labels:
         """What a line says of all the problems below it, if it is a heading."""
         above = self._meanings(self._record)
-        is_unfinished = above and not above & _WHOLE and not above >= {"start", "finish"}
+        is_unfinished = above and not above & _ALL_HOLDS and not above >= {"start", "finish"}
         if not line or is_unfinished or POSITION.search(line) or FRAMES.search(line):
             return {}
         if not labels or "moves" in labels:  # a comment, or free text
-            return said_in_line(line, self._reading)
+            return parse_heading_line(line, self._context)
         here = self._meanings(labels)
         # Straight under a problem a label is that problem's, unless it changes what holds for it.
-        given = above | self._meanings(self.sections.in_force)
-        is_own = above and not (above & _WHOLE and here & given)
-        return labels if here <= {*SHARED} and not is_own else {}
+        given = above | self._meanings(self.scope.active)
+        is_own = above and not (above & _ALL_HOLDS and here & given)
+        return labels if here <= {*HEADING_MEANINGS} and not is_own else {}
 
     def _continues(self, labels: Labels) -> bool:
         """Whether a line adds to the record above it, and is not a problem of its own."""
@@ -129,7 +129,7 @@ class _Reader:
             return False
         if not above & _HOLDS or not here & {*_HOLDS, "name"}:
             return True
-        return "name" not in here and not (above | here) & _WHOLE
+        return "name" not in here and not (above | here) & _ALL_HOLDS
 
     def _labels(self, line: str) -> Labels:
         if not line.strip(",; \t"):
@@ -151,12 +151,12 @@ class _Reader:
             holds = _without_extras(holds, pairs).strip(' ,;\t"')
             pairs.append(("frames" if FRAMES.match(holds) else "moves", holds))
         name = name.strip(" :,;")
-        return without_loss([("name", name)] * bool(name) + pairs)
+        return dict_keeping_repeats([("name", name)] * bool(name) + pairs)
 
     def _is_label(self, label: str, value: str) -> bool:
         """Whether the words before a colon are a label, and not the name of a problem."""
         meaning, above = self._meaning(label), self._meanings(self._record)
-        is_over_lines = bool(above) and not above & _WHOLE
+        is_over_lines = bool(above) and not above & _ALL_HOLDS
         if POSITION.search(value) or FRAMES.match(value):
             if re.search(r"[:=/]", value) or re.fullmatch(_LABEL, label, re.IGNORECASE):
                 return False

@@ -10,7 +10,7 @@ from climber.base.values import show
 from climber.boards.exports.frames import FRAMES
 from climber.boards.rules import RULE_WORDS
 from climber.boards.setup_names import YEARS
-from climber.boards.sheets.cells import DEGREES, code, line, yes_or_no
+from climber.boards.sheets.cells import DEGREE_SUFFIX, clean_line, id_text, yes_or_no
 from climber.boards.sheets.columns import UNKNOWN, meaning_of, suggested_by
 from climber.boards.sheets.fields import DEEPEST, Cell
 from climber.boards.sheets.messages import column_list, how_to_explain, unread_notes
@@ -18,57 +18,63 @@ from climber.boards.sheets.messages import column_list, how_to_explain, unread_n
 MOST_ITEMS = 20  # of a list that are looked at
 
 _POSITION = re.compile(r"[a-k]\d\d?|\d\d?[d-k]|\d\d[a-c]", re.IGNORECASE)  # 7A is a grade
-_LOOKS = {
+_VALUE_PATTERNS = {
     "grade": re.compile(r"(font ?|fb ?|f)?[3-9]([abc]\+?|\+)(\W+v\d+\)?)?|v(b|\d\d?)[+-]?"),
-    "angle": re.compile(rf"@?-?[\d.,]+ ?{DEGREES}.*|15|[2-6][05]|70"),
+    "angle": re.compile(rf"@?-?[\d.,]+ ?{DEGREE_SUFFIX}.*|15|[2-6][05]|70"),
     "board": re.compile(rf"{YEARS}|.*(moon ?board|masters|kilter|tension board|mb ?20\d\d).*|mini"),
     "rules": re.compile(rf"(.*[,;|#])?\W*({RULE_WORDS}).*|foot( only)?|feet( only)?"),
     "mirrored": re.compile(r"mirror(ed)?|flipped"),
     "benchmark": re.compile(r"benchmark"),
 }
-_TOLD = {"holds": "start, middle, finish or feet", "mirrored": "mirroring", "board": "set-up"}
+_MEANING_LABELS = {
+    "holds": "start, middle, finish or feet",
+    "mirrored": "mirroring",
+    "board": "set-up",
+}
 
 
 @dataclass
-class _Column:
+class _ColumnEvidence:
     suggested: str  # by its name
     count: int = 0
-    looks: Counter[str] = field(default_factory=Counter)
+    guesses: Counter[str] = field(default_factory=Counter)
     examples: dict[str, tuple[str, object]] = field(default_factory=dict)  # each with its place
 
 
-class Unread:
+class UnknownColumns:
     """A column bears on the walls if its name or its values show something that a record lacks."""
 
     def __init__(self) -> None:
-        self._columns: dict[str, _Column] = {}
+        self._columns: dict[str, _ColumnEvidence] = {}
 
-    def see(self, cells: Iterable[Cell], place: str, given: Collection[str]) -> None:
+    def add(self, cells: Iterable[Cell], place: str, given: Collection[str]) -> None:
         """``given`` has the meanings that the record has from its known columns."""
         for name, value in cells:
-            if name == "column 1" and code(value).isdigit():
+            if name == "column 1" and id_text(value).isdigit():
                 continue  # the index that pandas writes with no name
             if name not in self._columns:
-                self._columns[name] = _Column(suggested_by(name))
+                self._columns[name] = _ColumnEvidence(suggested_by(name))
             column = self._columns[name]
             column.count += 1
-            look = _look(value, DEEPEST)
-            if not look or (look in given and column.suggested):
+            guess = _guess_meaning(value, DEEPEST)
+            if not guess or (guess in given and column.suggested):
                 is_off = yes_or_no(value) is False and column.suggested != "angle"
-                look = UNKNOWN if is_off else column.suggested
-            if look and look not in given:
-                column.looks[look] += 1
-                column.examples.setdefault(look, (place, value))
+                guess = UNKNOWN if is_off else column.suggested
+            if guess and guess not in given:
+                column.guesses[guess] += 1
+                column.examples.setdefault(guess, (place, value))
 
     def check(self, source: str) -> None:
         """Refuse the export if any column bears on its walls."""
-        bearing = {name: look for name, each in self._columns.items() if (look := _bearing(each))}
-        if not bearing:
+        relevant = {
+            name: guess for name, each in self._columns.items() if (guess := _likely_meaning(each))
+        }
+        if not relevant:
             return
-        (name, look), *others = bearing.items()
-        place, value = self._columns[name].examples[look]
-        meaning = "middle" if look == "holds" else look
-        what = _TOLD.get(look, look)
+        (name, guess), *others = relevant.items()
+        place, value = self._columns[name].examples[guess]
+        meaning = "middle" if guess == "holds" else guess
+        what = _MEANING_LABELS.get(guess, guess)
         also = f". The same goes for {column_list([each for each, _ in others])}" if others else ""
         raise InputError(
             f"{source}, {place}: the column {name!r} is not known, and {show(value)} may give the "
@@ -80,24 +86,26 @@ class Unread:
         return unread_notes(list(self._columns))
 
 
-def _bearing(column: _Column) -> str:
+def _likely_meaning(column: _ColumnEvidence) -> str:
     """One cell is enough, unless only its value suggests a meaning, and a loose one."""
-    for look, count in column.looks.most_common():
-        if look in ("holds", column.suggested) or 2 * count >= column.count:
-            return look
+    for guess, count in column.guesses.most_common():
+        if guess in ("holds", column.suggested) or 2 * count >= column.count:
+            return guess
     return UNKNOWN
 
 
-def _look(value: object, depth: int) -> str:
+def _guess_meaning(value: object, depth: int) -> str:
     """The meaning that a value would have by its form alone."""
     if isinstance(value, dict | list):
         keys = map(meaning_of, map(str, value)) if isinstance(value, dict) else ()
         items = list(value.values() if isinstance(value, dict) else value)[:MOST_ITEMS]
-        looks = [key for key in keys if key in (*_LOOKS, "holds")]
-        looks += [_look(item, depth - 1) for item in items if depth]
-        return next(filter(None, looks), UNKNOWN)
-    text = code(value).casefold()
-    words = re.findall(r"[^\W_]+\+?", line(value))
+        guesses = [key for key in keys if key in (*_VALUE_PATTERNS, "holds")]
+        guesses += [_guess_meaning(item, depth - 1) for item in items if depth]
+        return next(filter(None, guesses), UNKNOWN)
+    text = id_text(value).casefold()
+    words = re.findall(r"[^\W_]+\+?", clean_line(value))
     positions = sum(bool(_POSITION.fullmatch(word)) for word in words)
-    look = next((look for look, pattern in _LOOKS.items() if pattern.fullmatch(text)), UNKNOWN)
-    return look or ("holds" if FRAMES.match(text) or 2 * positions >= len(words) > 0 else UNKNOWN)
+    guess = next(
+        (guess for guess, pattern in _VALUE_PATTERNS.items() if pattern.fullmatch(text)), UNKNOWN
+    )
+    return guess or ("holds" if FRAMES.match(text) or 2 * positions >= len(words) > 0 else UNKNOWN)

@@ -6,31 +6,34 @@ from climber.base.errors import InputError
 from climber.base.values import Number, show
 from climber.boards.grips import MAX_BYTES
 from climber.boards.moonboard import GRID
-from climber.boards.sheets.cells import decimal, line
-from climber.boards.sheets.columns import Vocabulary
-from climber.boards.sheets.context import Reading
+from climber.boards.sheets.cells import clean_line, with_decimal_point
+from climber.boards.sheets.columns import ColumnAliases
+from climber.boards.sheets.context import ReadContext
 from climber.boards.sheets.fields import Cell
-from climber.boards.sheets.hold_tables import HoldTable, Layout
+from climber.boards.sheets.hold_tables import HoldTable, TableSchema
 
 EASE = Number(0, 10)
 
 _SPELLINGS = {"position": "hold", "left_ease": "easeleft", "right_ease": "easeright"}
-EASE_TABLE = Layout("ease table", Vocabulary(_SPELLINGS), _SPELLINGS, {}, MAX_BYTES)
+EASE_TABLE = TableSchema("ease table", ColumnAliases(_SPELLINGS), _SPELLINGS, {}, MAX_BYTES)
 
 
 def read_ease(
-    path: str | os.PathLike[str], reading: Reading | None = None
+    path: str | os.PathLike[str], context: ReadContext | None = None
 ) -> dict[str, tuple[float, float]]:
     """From a table with the columns position, left_ease and right_ease."""
-    sheet = HoldTable(path, EASE_TABLE, reading or Reading())
+    sheet = HoldTable(path, EASE_TABLE, context or ReadContext())
     ease = {}
     for number, row in sheet.rows() if sheet.meanings else ():
         with sheet.at_line(number):
-            if (name := line(row.get("position")).upper()) not in GRID:
+            if (name := clean_line(row.get("position")).upper()) not in GRID:
                 raise InputError(f"position: {show(name)} is not from A1 to K18")
             if name in ease:
                 raise InputError(f"hold {name} is listed twice")
-            hands = (Cell(hand, decimal(row.get(hand, ""))) for hand in ("left_ease", "right_ease"))
+            hands = (
+                Cell(hand, with_decimal_point(row.get(hand, "")))
+                for hand in ("left_ease", "right_ease")
+            )
             left, right = (cell.read(EASE) for cell in hands)
         ease[name] = left, right
     if not ease:

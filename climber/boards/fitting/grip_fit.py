@@ -16,7 +16,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from climber.base.errors import InputError
 from climber.base.terms import Array, Indices
-from climber.boards.fitting.move_loads import FEATURES, Demands, find_demands
+from climber.boards.fitting.move_loads import FEATURES, MoveLoads, find_move_loads
 from climber.boards.grips import HoldGrip
 from climber.boards.mini import MINI_ROWS, mini_moonboard, top_row
 from climber.boards.moonboard import GRID, moonboard
@@ -33,8 +33,8 @@ ROUNDS = 5
 # These were chosen by cross-validation.
 LOAD_POWER = 0.5  # the quick model's loads are trusted only this far
 LEAST_LOAD = 0.15
-CATCH = 0.3  # the logarithm of a caught hold's peak load over its load at rest
-STEPS = 10.0  # of the Font scale, in which the difficulty grows e times
+LOG_CATCH_FACTOR = 0.3  # the logarithm of a caught hold's peak load over its load at rest
+STEPS_PER_E_FOLD = 10.0  # of the Font scale, in which the difficulty grows e times
 SHRINKAGE = 90.0  # on a hold's squared distance from what its ease suggests
 BENCHMARK_WEIGHT = 3.0
 
@@ -42,8 +42,8 @@ TURN_PER_EASE = 6.0  # degrees toward the hand that finds it easier
 UNDERCLING_BELOW = 0.4  # m up the board: no body fits under such a hold
 # Grades fix only how the holds compare. Their level is set so that the elite profile is at its
 # limit near 8A: a hold of quality 0 bears this much of the fingers' strength.
-TYPICAL = 1.5
-PULL = math.radians(40)  # out from the face, as a hanging body pulls on the board
+TYPICAL_CAPACITY = 1.5
+PULL_ANGLE = math.radians(40)  # out from the face, as a hanging body pulls on the board
 # Holds from the worst to the best.
 SIZES = np.geomspace(*route_setter.DEPTHS, 60)  # m
 INCUTS = np.linspace(*route_setter.INCUTS, 60)  # degrees
@@ -80,30 +80,30 @@ def fit_table(
     turns = [_rotation(name, ease) for name in names]
     alike = {name: grip_for(0.0, turn) for name, turn in zip(names, turns, strict=True)}
     board = mini_moonboard if max(map(top_row, problems)) == MINI_ROWS else moonboard
-    demands = find_demands(problems, board(alike, "fit"), names, body, on_problem)
-    hints = np.array([sum(ease[name]) if name in ease else np.nan for name in names])
+    graph = find_move_loads(problems, board(alike, "fit"), names, body, on_problem)
+    ease_scores = np.array([sum(ease[name]) if name in ease else np.nan for name in names])
     if ease:
-        hints = (hints - np.nanmean(hints)) / (np.nanstd(hints) or 1)
-    qualities, error = _fit(demands, problems, np.nan_to_num(hints))
+        ease_scores = (ease_scores - np.nanmean(ease_scores)) / (np.nanstd(ease_scores) or 1)
+    qualities, error = _fit(graph, problems, np.nan_to_num(ease_scores))
     grips = map(grip_for, qualities.tolist(), turns)
     return Fit(dict(zip(names, grips, strict=True)), len(problems), error)
 
 
 def grip_for(quality: float, rotation: float = 0.0) -> HoldGrip:
     """The hold that bears so much. Better ones are both deeper and more incut."""
-    place = np.interp(math.log(TYPICAL) + quality, _BEARS, np.arange(len(SIZES)))
+    place = np.interp(math.log(TYPICAL_CAPACITY) + quality, _LOG_CAPACITIES, np.arange(len(SIZES)))
     size, incut = (float(np.interp(place, np.arange(len(SIZES)), row)) for row in (SIZES, INCUTS))
     return HoldGrip(route_setter.kind_for(size), round(rotation), round(size, 4), round(incut, 1))
 
 
-def _bears(size: float, incut: float) -> float:
+def _log_capacity(size: float, incut: float) -> float:
     panel = Panel("", (0.0, 0.0, 0.0), (1.0, 1.0))
     hold = Hold("", panel, (0.0, 0.0), "edge", size=size, incut=incut)
-    pull = np.array([0.0, -math.cos(PULL), math.sin(PULL)]) @ panel.axes
+    pull = np.array([0.0, -math.cos(PULL_ANGLE), math.sin(PULL_ANGLE)]) @ panel.axes
     return math.log(hand_grip(on_hold(hold), 1.0).capacity(pull))
 
 
-_BEARS = [_bears(size, incut) for size, incut in zip(SIZES, INCUTS, strict=True)]
+_LOG_CAPACITIES = [_log_capacity(size, incut) for size, incut in zip(SIZES, INCUTS, strict=True)]
 
 
 def _rotation(name: str, ease: Ease) -> float:
@@ -112,64 +112,85 @@ def _rotation(name: str, ease: Ease) -> float:
     return 180 - turn if GRID[name].up < UNDERCLING_BELOW else turn
 
 
-def _fit(demands: Demands, problems: Sequence[Problem], hints: Array) -> tuple[Array, float]:
+def _fit(graph: MoveLoads, problems: Sequence[Problem], ease_scores: Array) -> tuple[Array, float]:
     """The unknowns: each hold's own part, the hints' slope, the features' and two offsets."""
-    count, grades = len(hints), np.array([step(problem.grade) for problem in problems], float)
+    count, grades = len(ease_scores), np.array([step(problem.grade) for problem in problems], float)
     benchmark = np.array([problem.benchmark for problem in problems])
-    loads = LOAD_POWER * np.log(np.maximum(demands.loads, LEAST_LOAD)) + (0.0, CATCH)
-    features = np.minimum(demands.features, 2.0)
+    loads = LOAD_POWER * np.log(np.maximum(graph.loads, LEAST_LOAD)) + (0.0, LOG_CATCH_FACTOR)
+    features = np.minimum(graph.features, 2.0)
 
-    def squares(x: Array, moves: Indices) -> Array:
-        qualities, slopes = x[:count] + x[count] * hints, x[count + 1 : -2]
-        logs = loads[moves] - qualities[demands.holds[moves]] + (features[moves] @ slopes)[:, None]
+    def squared_loads(x: Array, moves: Indices) -> Array:
+        qualities, slopes = x[:count] + x[count] * ease_scores, x[count + 1 : -2]
+        logs = loads[moves] - qualities[graph.holds[moves]] + (features[moves] @ slopes)[:, None]
         return np.asarray(np.exp(2 * logs))
 
-    def totals(terms: Array, owners: Indices) -> Array:
-        return np.asarray(np.bincount(owners, terms.sum(axis=1), len(grades)) + 1e-30)
+    def totals(terms: Array, problem_indices: Indices) -> Array:
+        return np.asarray(np.bincount(problem_indices, terms.sum(axis=1), len(grades)) + 1e-30)
 
-    def misses(x: Array, sums: Array) -> Array:
-        return np.asarray(STEPS / 2 * np.log(sums) + x[-2] + x[-1] * benchmark - grades)
+    def residuals(x: Array, sums: Array) -> Array:
+        return np.asarray(STEPS_PER_E_FOLD / 2 * np.log(sums) + x[-2] + x[-1] * benchmark - grades)
 
-    def cost(x: Array, moves: Indices, owners: Indices, weights: Array) -> tuple[float, Array]:
-        terms = squares(x, moves)
-        sums = totals(terms, owners)
-        miss, own = misses(x, sums), x[:count]
-        pulls = (2 * weights * miss * STEPS / sums)[owners, None] * terms
-        by_hold = -np.bincount(demands.holds[moves].ravel(), pulls.ravel(), count)
-        by_rest = [by_hold @ hints, *(pulls.sum(axis=1) @ features[moves])]
-        by_rest += [2 * weights @ miss, 2 * weights @ (miss * benchmark)]
-        total = float(weights @ miss**2 + SHRINKAGE * own @ own)
+    def cost(
+        x: Array, moves: Indices, problem_indices: Indices, weights: Array
+    ) -> tuple[float, Array]:
+        terms = squared_loads(x, moves)
+        sums = totals(terms, problem_indices)
+        residual, own = residuals(x, sums), x[:count]
+        gradients = (2 * weights * residual * STEPS_PER_E_FOLD / sums)[
+            problem_indices, None
+        ] * terms
+        by_hold = -np.bincount(graph.holds[moves].ravel(), gradients.ravel(), count)
+        by_rest = [by_hold @ ease_scores, *(gradients.sum(axis=1) @ features[moves])]
+        by_rest += [2 * weights @ residual, 2 * weights @ (residual * benchmark)]
+        total = float(weights @ residual**2 + SHRINKAGE * own @ own)
         return total, np.concatenate([by_hold + 2 * SHRINKAGE * own, by_rest])
 
     x = np.concatenate([np.zeros(count), [0.2], np.full(len(FEATURES), 0.3), [0.0, 0.0]])
     bounds = [(None, None)] * (count + 1) + [(0, None)] * len(FEATURES) + [(None, None)] * 2
     for _ in range(ROUNDS):
-        moves, owners = _easiest(demands, squares(x, np.arange(len(loads))).sum(axis=1))
+        moves, problem_indices = _easiest_sequences(
+            graph, squared_loads(x, np.arange(len(loads))).sum(axis=1)
+        )
         if not len(moves):
             raise InputError("the quick model finds no way up any of these problems")
-        weights = np.where(benchmark, BENCHMARK_WEIGHT, 1) * np.isin(range(len(grades)), owners)
-        x = minimize(cost, x, (moves, owners, weights), "L-BFGS-B", jac=True, bounds=bounds).x
-    sums = totals(squares(x, moves), owners)
-    error = math.sqrt(np.mean(misses(x, sums)[weights > 0] ** 2))
-    return x[:count] + x[count] * hints, error
+        weights = np.where(benchmark, BENCHMARK_WEIGHT, 1) * np.isin(
+            range(len(grades)), problem_indices
+        )
+        x = minimize(
+            cost, x, (moves, problem_indices, weights), "L-BFGS-B", jac=True, bounds=bounds
+        ).x
+    sums = totals(squared_loads(x, moves), problem_indices)
+    error = math.sqrt(np.mean(residuals(x, sums)[weights > 0] ** 2))
+    return x[:count] + x[count] * ease_scores, error
 
 
-def _easiest(demands: Demands, costs: Array) -> tuple[Indices, Indices]:
+def _easiest_sequences(graph: MoveLoads, costs: Array) -> tuple[Indices, Indices]:
     """The moves of every problem's easiest order, and the problem that each belongs to."""
     size = (
-        int(max(demands.froms.max(initial=0), demands.tos.max(initial=0), demands.firsts.max())) + 1
+        int(
+            max(
+                graph.sources.max(initial=0),
+                graph.targets.max(initial=0),
+                graph.start_vertices.max(),
+            )
+        )
+        + 1
     )
-    keys = demands.froms * size + demands.tos
+    keys = graph.sources * size + graph.targets
     order = np.lexsort((costs, keys))
     order = order[np.diff(keys[order], prepend=-1) > 0]  # the cheapest between two vertices
-    back = csr_array((costs[order], (demands.tos[order], demands.froms[order])), shape=(size, size))
-    left, following = dijkstra(back, indices=0, return_predecessors=True)
-    at = demands.firsts[np.arange(len(demands.firsts)), left[demands.firsts].argmin(axis=1)]
-    going = np.flatnonzero(np.isfinite(left[at]))
-    at, moves, owners = at[going], [going[:0]], [going[:0]]
+    reversed_graph = csr_array(
+        (costs[order], (graph.targets[order], graph.sources[order])), shape=(size, size)
+    )
+    left, following = dijkstra(reversed_graph, indices=0, return_predecessors=True)
+    at = graph.start_vertices[
+        np.arange(len(graph.start_vertices)), left[graph.start_vertices].argmin(axis=1)
+    ]
+    unfinished = np.flatnonzero(np.isfinite(left[at]))
+    at, moves, problem_indices = at[unfinished], [unfinished[:0]], [unfinished[:0]]
     while len(at):
         moves.append(order[np.searchsorted(keys[order], at * size + following[at])])
-        owners.append(going)
+        problem_indices.append(unfinished)
         at = following[at].astype(np.int64)
-        at, going = at[at > 0], going[at > 0]
-    return np.concatenate(moves), np.concatenate(owners)
+        at, unfinished = at[at > 0], unfinished[at > 0]
+    return np.concatenate(moves), np.concatenate(problem_indices)

@@ -15,31 +15,31 @@ from climber.solver.model.sites import EDGE, HAND, OFF
 from climber.solver.model.survey import site_of
 from climber.wall.contact_site import on_hold
 
-LONGEST = 1.65  # m between the hands
-LOWEST = -0.45  # m up the face, from the holding hand to the goal
+LONGEST_SPAN = 1.65  # m between the hands
+LOWEST_RISE = -0.45  # m up the face, from the holding hand to the goal
 FEATURES = ("strain", "unborne", "shortfall", "span", "no feet")
 
 
-class Demands(NamedTuple):
+class MoveLoads(NamedTuple):
     """A row for each move. A vertex is a hand holding on in one problem, and 0 is every finish."""
 
-    firsts: Indices  # (problems, 2): the vertices that each can start from
-    froms: Indices
-    tos: Indices
+    start_vertices: Indices  # (problems, 2): the vertices that each can start from
+    sources: Indices
+    targets: Indices
     holds: Indices  # (moves, 2): the one that is held and the one that is caught
     loads: Array  # (moves, 2): on those, over their capacities
     features: Array  # (moves, FEATURES)
 
 
-def find_demands(
+def find_move_loads(
     problems: Sequence[Problem],
     board: Board,
     names: Sequence[str],
     body: BodySettings,
     on_problem: Callable[[], object],
-) -> Demands:
+) -> MoveLoads:
     """``names`` gives the holds their numbers."""
-    numbers, firsts, rows, vertex = {name: i for i, name in enumerate(names)}, [], [], 1
+    numbers, start_vertices, rows, vertex = {name: i for i, name in enumerate(names)}, [], [], 1
     known = {}
     for problem in problems:
         wall = board.wall(problem)
@@ -51,11 +51,15 @@ def find_demands(
         model = Model(wall, [known[hold.id, use, hold.panel.overhang] for hold, use in uses], body)
         ids, count = [hold.id for hold in holds], len(holds)
         left, right = (ids.index(str(wall.route.start[f"{s}_hand"])) for s in ("left", "right"))
-        firsts.append((vertex + right, vertex + count + left))
+        start_vertices.append((vertex + right, vertex + count + left))
         for hand, holding, goal in np.ndindex(2, count, count):
             across, up = np.subtract(holds[goal].at, holds[holding].at).tolist()
             span = math.hypot(across, up)
-            if up < LOWEST or span > LONGEST or not (choices := model.choices(hand, holding, goal)):
+            if (
+                up < LOWEST_RISE
+                or span > LONGEST_SPAN
+                or not (choices := model.choices(hand, holding, goal))
+            ):
                 continue
             feet, manikin = choices[0].feet, model.manikin
             shortfall = model.choice(hand, holding, goal, OFF, feet).shortfall
@@ -71,6 +75,11 @@ def find_demands(
         on_problem()
     table = np.array(rows, float).reshape(-1, 6 + len(FEATURES))
     whole = table[:, :4].astype(np.int64)
-    return Demands(
-        np.array(firsts), whole[:, 0], whole[:, 1], whole[:, 2:], table[:, 4:6], table[:, 6:]
+    return MoveLoads(
+        np.array(start_vertices),
+        whole[:, 0],
+        whole[:, 1],
+        whole[:, 2:],
+        table[:, 4:6],
+        table[:, 6:],
     )

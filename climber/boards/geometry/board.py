@@ -13,13 +13,13 @@ from climber.wall.format.writer import wall_text
 from climber.wall.model import GRIP_STANDOFF, Hold, Panel, Route, Wall
 
 FINISH_SECONDS = 2.0
-USUAL_ANGLE = 40.0  # degrees past vertical
+DEFAULT_ANGLE = 40.0  # degrees past vertical
 # For a hold that no table describes.
-STAND_IN = HoldGrip("edge", size=0.025, incut=25.0)
-FOOTHOLD = HoldGrip("foot", size=0.015)
+DEFAULT_HANDHOLD = HoldGrip("edge", size=0.025, incut=25.0)
+DEFAULT_FOOTHOLD = HoldGrip("foot", size=0.015)
 
 
-class Place(NamedTuple):
+class HoldPosition(NamedTuple):
     """Where a hold is bolted."""
 
     right: float  # m from the board's middle
@@ -34,37 +34,43 @@ class Board:
     name: str
     size: tuple[float, float]  # m: the panel's width, and its length up the face
     kickboard: float  # m high; 0 if it has none
-    places: Mapping[str, Place]
+    places: Mapping[str, HoldPosition]
     grips: GripTable = field(default_factory=dict)  # of those that are known
     footholds: tuple[str, ...] = ()  # that every problem's feet may use
-    twins: Mapping[str, str] = field(default_factory=dict)  # mirror images, where they are listed
+    mirror_holds: Mapping[str, str] = field(
+        default_factory=dict
+    )  # mirror images, where they are listed
 
-    def knows(self, problem: Problem) -> bool:
+    def has_grips_for(self, problem: Problem) -> bool:
         """Whether the table describes every hold that the hands may use."""
-        problem = self._as_climbed(problem)
+        problem = self._with_mirroring_applied(problem)
         return all(name in self.grips for name in problem.holds if name not in problem.feet)
 
     def reflected(self) -> Self:
         """The mirror image of a board whose places all have twins, with every hold turned over."""
-        places = {self.twins[h]: at._replace(right=0 - at.right) for h, at in self.places.items()}
+        places = {
+            self.mirror_holds[h]: at._replace(right=0 - at.right) for h, at in self.places.items()
+        }
         grips = {
-            self.twins[name]: grip._replace(rotation=0 - grip.rotation)
+            self.mirror_holds[name]: grip._replace(rotation=0 - grip.rotation)
             for name, grip in self.grips.items()
-            if name in self.twins
+            if name in self.mirror_holds
         }
         return replace(self, name=f"Mirror image of {self.name}", places=places, grips=grips)
 
     def wall(self, problem: Problem, angle: float | None = None) -> Wall:
         """A problem as a wall, with its own holds alone. An angle here overrides the problem's."""
-        listed = USUAL_ANGLE if problem.angle is None else problem.angle
+        listed = DEFAULT_ANGLE if problem.angle is None else problem.angle
         angle = float(listed if angle is None else angle)
         about = [f"{self.name} at {angle:g}°"]
         about += ["mirrored"] * problem.mirrored
         about += [f"graded at {listed:g}°"] * bool(problem.grade and angle != listed)
         about += ["a benchmark"] * problem.benchmark
-        about += ["its holds are not known, so plain ones stand in"] * (not self.knows(problem))
+        about += ["its holds are not known, so plain ones stand in"] * (
+            not self.has_grips_for(problem)
+        )
 
-        problem = self._as_climbed(problem)
+        problem = self._with_mirroring_applied(problem)
         main = Panel("board", (0.0, 0.0, self.kickboard), self.size, angle)
         kickboard = Panel("kickboard", (0.0, 0.0, 0.0), (self.size[0], self.kickboard))
         panels = (main, kickboard) if self.kickboard else (main,)
@@ -97,7 +103,7 @@ class Board:
         holds = {}
         for name in (*problem.holds, *(() if problem.rules.no_kickboard else self.footholds)):
             right, up, on_kickboard = self.places[name]
-            grip = self.grips.get(name, STAND_IN if name in for_hands else FOOTHOLD)
+            grip = self.grips.get(name, DEFAULT_HANDHOLD if name in for_hands else DEFAULT_FOOTHOLD)
             if grip.feet_only and name in (*problem.start, *problem.finish):
                 raise InputError(f"the grip table keeps hands off {name}, where it starts or ends")
             holds[name] = Hold(
@@ -115,25 +121,25 @@ class Board:
                 raise InputError(f"at {main.overhang:g}° its hold {name} is below the ground")
         return holds
 
-    def _as_climbed(self, problem: Problem) -> Problem:
+    def _with_mirroring_applied(self, problem: Problem) -> Problem:
         """A mirrored problem, moved to the other side of the board."""
         if not problem.mirrored:
             return problem
         roles = problem.start, problem.middle, problem.finish, problem.feet
-        start, middle, finish, feet = (tuple(map(self._twin, role)) for role in roles)
+        start, middle, finish, feet = (tuple(map(self._mirror_hold, role)) for role in roles)
         return replace(
             problem, start=start, middle=middle, finish=finish, feet=feet, mirrored=False
         )
 
-    def _twin(self, name: str) -> str:
-        if name in self.twins:
-            return self.twins[name]
+    def _mirror_hold(self, name: str) -> str:
+        if name in self.mirror_holds:
+            return self.mirror_holds[name]
         if place := self.places.get(name):
             opposite = place._replace(right=-place.right)
-            if twin := self._by_place.get(opposite):
-                return twin
+            if mirror_hold := self._by_place.get(opposite):
+                return mirror_hold
         raise InputError(f"it is mirrored, but {self.name} has no hold opposite {name}")
 
     @cached_property
-    def _by_place(self) -> dict[Place, str]:
+    def _by_place(self) -> dict[HoldPosition, str]:
         return {place: name for name, place in self.places.items()}

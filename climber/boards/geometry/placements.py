@@ -8,22 +8,22 @@ from typing import NamedTuple
 from climber.base.errors import InputError
 from climber.base.files.reading import MEGABYTE
 from climber.base.values import Number
-from climber.boards.geometry.board import Board, Place
+from climber.boards.geometry.board import Board, HoldPosition
 from climber.boards.grips import GripTable
-from climber.boards.roles import USUAL_ROLES
-from climber.boards.sheets.cells import code, decimal, line
-from climber.boards.sheets.columns import IGNORE, Vocabulary, fold_key
-from climber.boards.sheets.context import Reading
+from climber.boards.roles import STANDARD_ROLES
+from climber.boards.sheets.cells import clean_line, id_text, with_decimal_point
+from climber.boards.sheets.columns import IGNORE, ColumnAliases, fold_key
+from climber.boards.sheets.context import ReadContext
 from climber.boards.sheets.fields import Cell
-from climber.boards.sheets.hold_tables import INCH, INCHES, HoldTable, Layout
+from climber.boards.sheets.hold_tables import INCH, INCHES, HoldTable, TableSchema
 
 MARGIN = 4  # inches from the outermost holes to the board's edges
 COORDINATE = Number(-1000, 1000, "inches")
 PLACEMENT = Number(0, 1e9)
 
-PLACEMENTS_TABLE = Layout(
+PLACEMENTS_TABLE = TableSchema(
     "placements table",
-    Vocabulary(
+    ColumnAliases(
         {
             "placement_id": "placement|id",
             "x": "x",
@@ -65,9 +65,9 @@ class Placement(NamedTuple):
 Placements = Mapping[str, Placement]  # by the hold's name
 
 
-def read_placements(path: str | os.PathLike[str], reading: Reading) -> Placements:
+def read_placements(path: str | os.PathLike[str], context: ReadContext) -> Placements:
     """Read a table with a placement's id, x and y in each row."""
-    sheet = HoldTable(path, PLACEMENTS_TABLE, reading)
+    sheet = HoldTable(path, PLACEMENTS_TABLE, context)
     if not sheet.meanings:
         raise InputError(
             f"{path}: a placements table needs the columns placement_id, x and y; "
@@ -89,17 +89,19 @@ def read_placements(path: str | os.PathLike[str], reading: Reading) -> Placement
 
 def placement_of(row: Mapping[str, object]) -> tuple[str, Placement]:
     """A row's hold, and its place. The row's keys are folded."""
-    number = Cell("id", decimal(row.get("placementid", row.get("id", "")))).read(PLACEMENT.whole)
-    x, y = (Cell(axis, decimal(row.get(axis, ""))).read(COORDINATE) for axis in "xy")
-    role = code(row.get("defaultroleid", row.get("defaultplacementroleid")))
-    usual = USUAL_ROLES.get(int(role)) if role.isdecimal() else None
+    number = Cell("id", with_decimal_point(row.get("placementid", row.get("id", "")))).read(
+        PLACEMENT.whole
+    )
+    x, y = (Cell(axis, with_decimal_point(row.get(axis, ""))).read(COORDINATE) for axis in "xy")
+    role = id_text(row.get("defaultroleid", row.get("defaultplacementroleid")))
+    usual = STANDARD_ROLES.get(int(role)) if role.isdecimal() else None
     return f"p{number}", Placement(
-        code(row.get("layoutid")),
+        id_text(row.get("layoutid")),
         x,
         y,
         _is_on_kickboard(row),
-        hole=code(row.get("holeid")),
-        mirrored_hole=code(row.get("mirroredholeid")),
+        hole=id_text(row.get("holeid")),
+        mirrored_hole=id_text(row.get("mirroredholeid")),
         board=usual.board if usual else "",
     )
 
@@ -114,7 +116,7 @@ def placed_board(name: str, layout: str, placements: Placements, grips: GripTabl
         above = min((at.y for at in own.values() if at.y > max(kicks)), default=top)
         hinge = (max(kicks) + above) / 2
     places = {
-        hold: Place(
+        hold: HoldPosition(
             _metres(at.x - (left + right) / 2),
             _metres(at.y - (floor if at.y < hinge else hinge)),
             on_kickboard=at.y < hinge,
@@ -124,20 +126,22 @@ def placed_board(name: str, layout: str, placements: Placements, grips: GripTabl
     known = {f"p{hold.removeprefix('P')}": grip for hold, grip in grips.items()}
     size = _metres(right - left), _metres(top - hinge)
     by_hole = {at.hole: hold for hold, at in own.items() if at.hole}
-    twins = {h: by_hole[at.mirrored_hole] for h, at in own.items() if at.mirrored_hole in by_hole}
-    return Board(name, size, _metres(hinge - floor), places, known, twins=twins)
+    mirror_holds = {
+        h: by_hole[at.mirrored_hole] for h, at in own.items() if at.mirrored_hole in by_hole
+    }
+    return Board(name, size, _metres(hinge - floor), places, known, mirror_holds=mirror_holds)
 
 
 def _is_on_kickboard(row: Mapping[str, object]) -> bool:
     """The Kilter Original marks it in the holes' names, and the Homewall by their sets."""
     if "kickboard" in row:
         return Cell("kickboard", row["kickboard"]).flag("kickboard")
-    set_name = code(row.get("setname"))
-    is_homewall = code(row.get("layoutid")) == _HOMEWALL or not set_name or set_name.isdigit()
+    set_name = id_text(row.get("setname"))
+    is_homewall = id_text(row.get("layoutid")) == _HOMEWALL or not set_name or set_name.isdigit()
     return bool(
-        _KICKBOARD.search(line(row.get("holename", row.get("name"))))
+        _KICKBOARD.search(clean_line(row.get("holename", row.get("name"))))
         or "kick" in set_name.casefold()
-        or (is_homewall and code(row.get("setid", set_name)) in _HOMEWALL_KICKBOARDS)
+        or (is_homewall and id_text(row.get("setid", set_name)) in _HOMEWALL_KICKBOARDS)
     )
 
 

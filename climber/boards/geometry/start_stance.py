@@ -9,21 +9,21 @@ from climber.base.terms import LIMBS, Vector
 from climber.wall.model import GRIP_STANDOFF, Hold, Panel
 
 # Metres, from the point between the hands to a foot.
-STRETCH = 1.05  # the best: far enough to lever against, with the knees still bent
-STRETCHES = (0.45, 1.4)  # that a tall climber has room for, and a short one reaches
-BELOW = 0.2  # the least that a foot is under the higher hand
-STRADDLE = 0.35  # the best, to the foot's own side
-LAYBACK = 0.25  # further against the pull of a sidepull, so that a foot opposes it
-WIDEST = 1.25  # between the feet
+BEST_FOOT_DISTANCE = 1.05  # the best: far enough to lever against, with the knees still bent
+FOOT_DISTANCES = (0.45, 1.4)  # that a tall climber has room for, and a short one reaches
+LEAST_FOOT_DROP = 0.2  # the least that a foot is under the higher hand
+BEST_FOOT_OFFSET = 0.35  # the best, to the foot's own side
+LAYBACK_OFFSET = 0.25  # further against the pull of a sidepull, so that a foot opposes it
+WIDEST_FEET = 1.25  # between the feet
 LOWEST_SMEAR = 0.12  # m above the ground, and in from a panel's edges
 # In square metres of miss.
-SIDEWAYS = 0.6  # the weight of a miss to the side, against one in stretch
-CROWDING = 0.3  # for both feet on one hold, or one straight above the other
-SMEARING = 0.3  # for a foot on the bare board
+SIDEWAYS_WEIGHT = 0.6  # the weight of a miss to the side, against one in stretch
+CROWDING_COST = 0.3  # for both feet on one hold, or one straight above the other
+SMEAR_COST = 0.3  # for a foot on the bare board
 
 
-class _Footing(NamedTuple):
-    miss: float
+class _FootOption(NamedTuple):
+    cost: float
     place: Vector
     hold: str = ""  # none for a smear
 
@@ -37,29 +37,31 @@ def choose_start(
     """
     ends = sorted((holds[name] for name in start), key=lambda hold: hold.at)
     hands = ends[0], ends[-1]
-    left, right = (_place(hold.panel, *hold.at) for hold in hands)
+    left, right = (_world_point(hold.panel, *hold.at) for hold in hands)
     x, y, z = ((a + b) / 2 for a, b in zip(left, right, strict=True))
     pull = sum(math.sin(math.radians(hold.rotation)) for hold in hands) / 2
-    ceiling = max(left[2], right[2]) - BELOW
+    ceiling = max(left[2], right[2]) - LEAST_FOOT_DROP
     allowed = {name: hold for name, hold in holds.items() if hold.panel in panels}
-    marked = [(_place(hold.panel, *hold.at), name) for name, hold in allowed.items()]
+    marked = [(_world_point(hold.panel, *hold.at), name) for name, hold in allowed.items()]
     marked = [(place, name) for place, name in marked if place[2] <= ceiling and name not in start]
 
-    def footings(side: float) -> Iterator[_Footing]:
+    def foot_options(side: float) -> Iterator[_FootOption]:
         if not panels:
             return
-        best = x - LAYBACK * pull + side * STRADDLE
+        best = x - LAYBACK_OFFSET * pull + side * BEST_FOOT_OFFSET
         smear = _smear(panels, hands[0].panel, best, (hands[0].at[1] + hands[1].at[1]) / 2)
         for place, name in (*marked, (smear, "")):
-            stretch = math.dist(place, (x, y, z))
-            if place[2] >= 0 and STRETCHES[0] <= stretch <= STRETCHES[1]:
-                miss = (stretch - STRETCH) ** 2 + SIDEWAYS * (place[0] - best) ** 2
-                yield _Footing(miss + SMEARING * (not name), place, name)
+            distance = math.dist(place, (x, y, z))
+            if place[2] >= 0 and FOOT_DISTANCES[0] <= distance <= FOOT_DISTANCES[1]:
+                cost = (distance - BEST_FOOT_DISTANCE) ** 2 + SIDEWAYS_WEIGHT * (
+                    place[0] - best
+                ) ** 2
+                yield _FootOption(cost + SMEAR_COST * (not name), place, name)
 
     pairs = [
-        (a.miss + b.miss + CROWDING * (a.place[0] == b.place[0]), a, b)
-        for a, b in itertools.product(footings(-1), footings(1))
-        if a.place[0] <= b.place[0] and math.dist(a.place, b.place) <= WIDEST
+        (a.cost + b.cost + CROWDING_COST * (a.place[0] == b.place[0]), a, b)
+        for a, b in itertools.product(foot_options(-1), foot_options(1))
+        if a.place[0] <= b.place[0] and math.dist(a.place, b.place) <= WIDEST_FEET
     ]
     feet = [foot.hold or foot.place for foot in min(pairs)[1:]] if pairs else []
     return dict(zip(LIMBS, (hands[0].id, hands[1].id, *feet), strict=False))
@@ -68,14 +70,14 @@ def choose_start(
 def _smear(panels: Sequence[Panel], hands_on: Panel, right: float, hands_up: float) -> Vector:
     """A stretch down the face from the hands, or on the kickboard if that is nearer."""
     edge = hands_on.size[0] / 2 - LOWEST_SMEAR
-    panel, up = hands_on, hands_up - STRETCH
+    panel, up = hands_on, hands_up - BEST_FOOT_DISTANCE
     if up < LOWEST_SMEAR or panel not in panels:
         panel, up = panels[-1], LOWEST_SMEAR
-    x, y, z = _place(panel, min(max(right, -edge), edge), up, GRIP_STANDOFF)
+    x, y, z = _world_point(panel, min(max(right, -edge), edge), up, GRIP_STANDOFF)
     return round(x, 3), round(y, 3), round(z, 3)
 
 
-def _place(panel: Panel, right: float, up: float, out: float = 0.0) -> Vector:
+def _world_point(panel: Panel, right: float, up: float, out: float = 0.0) -> Vector:
     """``Panel.point`` for a board, which has no heading. It is quicker without arrays."""
     lean = math.radians(panel.overhang)
     sin, cos = math.sin(lean), math.cos(lean)

@@ -10,7 +10,7 @@ from climber.base.values import Number, fold_id, show
 
 LONGEST_NAME = 200  # characters
 ANGLE = Number(-20, 90, "degrees")
-DEGREES = r"(?:°|º|˚|deg(?:rees?)?\b\.?)"
+DEGREE_SUFFIX = r"(?:°|º|˚|deg(?:rees?)?\b\.?)"
 
 # With the words for true and false that spreadsheets write in other languages.
 _YES = {
@@ -35,7 +35,7 @@ def is_blank(value: object) -> bool:
     return value is None or value != value or value in ([], {})
 
 
-def line(value: object) -> str:
+def clean_line(value: object) -> str:
     """A name, as one line with no control characters."""
     if not isinstance(value, str | int | float):
         return ""
@@ -45,12 +45,12 @@ def line(value: object) -> str:
     return " ".join(text.split())[:LONGEST_NAME].strip()
 
 
-def code(value: object) -> str:
+def id_text(value: object) -> str:
     """An id, which pandas may have turned from 12 into 12.0."""
-    return re.sub(r"^(\d+)[.,]0+$", r"\1", line(value))
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", clean_line(value))
 
 
-def decimal(cell: object) -> object:
+def with_decimal_point(cell: object) -> object:
     """A cell's number, with a point for a decimal comma and a plain minus."""
     return cell.replace(",", ".").replace("−", "-") if isinstance(cell, str) else cell
 
@@ -59,21 +59,21 @@ def yes_or_no(value: object) -> bool | None:
     """A flag as JSON, a database or a spreadsheet has it. None if it is neither."""
     if isinstance(value, int | float):
         return value > 0
-    word = fold_id(line(value)).replace("\ufe0f", "")  # which asks for an emoji's colour
+    word = fold_id(clean_line(value)).replace("\ufe0f", "")  # which asks for an emoji's colour
     with suppress(ValueError):
         return float(word.replace(",", ".")) > 0
     return True if word in _YES else False if word in _NO else None
 
 
-def angle_of(value: object) -> float:
+def parse_angle(value: object) -> float:
     """Of 40, ``40°``, ``40 degrees`` or ``40° MoonBoard``."""
     if isinstance(value, str):
-        ending = rf"\s*{DEGREES}(\s*(moon ?board|overhang(ing)?))?$"
-        value = re.sub(ending, "", line(value), flags=re.IGNORECASE)
-    return ANGLE(decimal(value))
+        ending = rf"\s*{DEGREE_SUFFIX}(\s*(moon ?board|overhang(ing)?))?$"
+        value = re.sub(ending, "", clean_line(value), flags=re.IGNORECASE)
+    return ANGLE(with_decimal_point(value))
 
 
-def unpacked(cell: object) -> object:
+def parse_printed(cell: object) -> object:
     """The list or the table that pandas has printed into a cell. Anything else is as it was."""
     if not (isinstance(cell, str) and cell.startswith(("[", "{")) and re.search("['\"]", cell)):
         return cell

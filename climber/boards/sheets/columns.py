@@ -15,7 +15,7 @@ def fold_key(key: str) -> str:
     return re.sub(r"[\W_]", "", key.casefold())
 
 
-class Vocabulary:
+class ColumnAliases:
     """Meanings, each with a pattern for its folded spellings. A meaning is one of its own."""
 
     def __init__(self, spellings: Mapping[str, str]) -> None:
@@ -28,27 +28,27 @@ class Vocabulary:
         return match.lastgroup or UNKNOWN if match else UNKNOWN
 
 
-_OWN = "(problem|climb|route|boulder)?"
+_PROBLEM = "(problem|climb|route|boulder)?"
 _HOLDS = r"(hand)?(holds?|positions?)?(left|right)?\d*"
 _IS = "(is)?"
 
-RECORD = Vocabulary(
+RECORD_KEYS = ColumnAliases(
     {
-        "name": f"{_OWN}(name|title)(?<!bouldername)|problem|climb|route|boulder",
-        "id": f"{_OWN}(api|site|uu)?id",
+        "name": f"{_PROBLEM}(name|title)(?<!bouldername)|problem|climb|route|boulder",
+        "id": f"{_PROBLEM}(api|site|uu)?id",
         "holds": r"(all)?(moves?|holds?)(list|used)?\d*|positions",
         "start": f"sh|(left|right)?start(s|ing)?(hands?)?{_HOLDS}",
         "middle": f"ih|(mid(dle)?|intermediates?|hands?|other){_HOLDS}(?<!other)",
         "finish": f"fh|(finish(es|ing)?|end(ing)?|top){_HOLDS}",
         "feet": r"(start(ing)?)?(feet|foot)(only)?(holds?|chips?)?\d*",
         "frames": "framesstring",
-        "grade": f"{_OWN}(official|listed|display(ed)?)?grade|bouldername",
+        "grade": f"{_PROBLEM}(official|listed|display(ed)?)?grade|bouldername",
         "font_grade": "(grade)?(font(ainebleau)?|fb)(grade|scale)?",
         "v_grade": "v(scale)?|gradev(scale)?|(grade)?hueco(grade)?",
         "user_grade": "(logged|community|consensus|setters?)grade",
         "difficulty": "displaydifficulty|difficultyaverage",
         "benchmark": f"{_IS}(benchmark(s|ed|difficulty)?|bm)",
-        "angle": f"(wall|board|{_OWN})(angle|overhang|steepness|incline|inclination|tilt)"
+        "angle": f"(wall|board|{_PROBLEM})(angle|overhang|steepness|incline|inclination|tilt)"
         "(in)?(deg(rees?)?)?|degrees|(moonboard)?configuration",
         "angle_id": "(moonboard)?configurationid",
         "setup": "(hold|board|moonboard)?setup(id|name|year)?",
@@ -57,7 +57,7 @@ RECORD = Vocabulary(
         "mb_type": "mbtype",
         "hold_sets": "holdset|holdssetup",
         "configurations": "(climb)?stats",
-        "rules": f"{_OWN}method|(foot|feet)?rules?",
+        "rules": f"{_PROBLEM}method|(foot|feet)?rules?",
         "no_match": f"{_IS}nomatch(ing)?",
         "matching": "(match|matching)allowed|allowmatch(ing)?",
         "footless": f"{_IS}(footless|campus|nofeet)",
@@ -71,7 +71,7 @@ RECORD = Vocabulary(
     }
 )
 # The keys of one hold in a list of them.
-MOVE = Vocabulary(
+MOVE_KEYS = ColumnAliases(
     {
         "position": "description|hold|pos|coord(inate)?|location|cell|p",
         "c": "c",  # the column, with 0 for A
@@ -86,7 +86,7 @@ MOVE = Vocabulary(
 )
 
 # Words of a column's name that show a bearing on the wall, and what such a column may give.
-_TELLING = {
+_SUGGESTIVE_WORDS = {
     "holds": r"(hand|foot)?holds?|moves?|placements?|start|finish|frames",
     "angle": r"angles?|overhang|steep\w*|inclin\w*|tilt|slope|deg|degrees?|neigung|winkel",
     "grade": r"\w*grades?|difficulty|font",
@@ -95,7 +95,7 @@ _TELLING = {
     "mirrored": r"mirror\w*|flip\w*|revers\w*|\w*spiegel\w*|miroir|espejo|specchi\w*",
     "benchmark": r"benchmarks?",
 }
-_COUNTING = re.compile(r"counts?|num|n|total|avg|breakdown|pace|created|url|image|video")
+_STATISTIC_WORDS = re.compile(r"counts?|num|n|total|avg|breakdown|pace|created|url|image|video")
 _UNRELATED = re.compile(
     r"date\w*|time\w*|timestamp|updated|inserted|deleted|generated|setters?|setby|author|user"
     r"|username|fa|ascender|ascents?|repeats?|attempts?|tries|sends?|sent|sessions?|stars?|rating"
@@ -109,20 +109,20 @@ _UNUSED = re.compile(
     r"|edge(left|right|top|bottom)"
 )
 _WRAPPERS = re.compile(r"meta(data)?|info|settings|config|options|header|details|problem|climb")
-_NAMING = re.compile(r"description|name|label|title|value|year|degrees")
-_DESCRIBED = ("setup", "board", "angle", "grade", "rules")  # may be tables with a name
+_NAME_KEYS = re.compile(r"description|name|label|title|value|year|degrees")
+_NESTED_MEANINGS = ("setup", "board", "angle", "grade", "rules")  # may be tables with a name
 
 
 @lru_cache(4096)
 def meaning_of(column: str) -> str:
     """Of a record's key. One within a table is dotted, as in ``holdsetup.description``."""
-    if meaning := RECORD.meaning(column):
+    if meaning := RECORD_KEYS.meaning(column):
         return meaning
     parent, _, child = column.rpartition(".")
     if fold_key(parent) and fold_key(child) and (meaning := _meaning_within(parent, child)):
         return meaning
     words = _words(column)
-    is_count = any(map(_COUNTING.fullmatch, words)) and suggested_by(column) != "angle"
+    is_count = any(map(_STATISTIC_WORDS.fullmatch, words)) and suggested_by(column) != "angle"
     if is_count or _UNUSED.fullmatch(fold_key(column)):
         return IGNORE
     is_unrelated = any(map(_UNRELATED.fullmatch, words)) and not suggested_by(column)
@@ -132,8 +132,8 @@ def meaning_of(column: str) -> str:
 def suggested_by(column: str) -> str:
     """What an unknown column's name suggests that it gives, if that bears on the wall."""
     parent, _, child = column.rpartition(".")
-    words = _words(child if RECORD.meaning(parent) == "holds" else column)
-    for meaning, pattern in _TELLING.items():
+    words = _words(child if RECORD_KEYS.meaning(parent) == "holds" else column)
+    for meaning, pattern in _SUGGESTIVE_WORDS.items():
         if any(re.fullmatch(pattern, word) for word in words):
             return meaning
     return UNKNOWN
@@ -147,13 +147,13 @@ def _meaning_within(parent: str, child: str) -> str:
         return IGNORE
     if outer == "holds" or _WRAPPERS.fullmatch(fold_key(parent)):
         return inner
-    if outer not in _DESCRIBED:
+    if outer not in _NESTED_MEANINGS:
         return UNKNOWN
-    if _NAMING.fullmatch(fold_key(child)):
+    if _NAME_KEYS.fullmatch(fold_key(child)):
         return outer
     if inner == "id":
         return {"setup": "setup", "board": "layout_id"}.get(outer, IGNORE)
-    if inner in (*_DESCRIBED, "font_grade", "v_grade", "mirrored"):
+    if inner in (*_NESTED_MEANINGS, "font_grade", "v_grade", "mirrored"):
         return inner
     # The rest of these two tables of the MoonBoard's are about the set-up, and not the problem.
     return IGNORE if fold_key(parent) in ("holdsetup", "moonboardconfiguration") else UNKNOWN

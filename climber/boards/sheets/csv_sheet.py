@@ -9,7 +9,7 @@ from functools import partial
 
 from climber.base.errors import InputError
 from climber.boards.sheets.columns import fold_key
-from climber.boards.sheets.fields import without_loss
+from climber.boards.sheets.fields import dict_keeping_repeats
 
 SEPARATORS = ",;\t|"
 MOST_TITLE_ROWS = 30
@@ -94,7 +94,7 @@ def _split(line: str, separator: str) -> list[str]:
 def _named(cells: Sequence[str]) -> list[str]:
     """Each column's name: a distinct one, even where the header has none or repeats one."""
     names = (cell or f"column {number}" for number, cell in enumerate(cells, start=1))
-    return list(without_loss((name, None) for name in names))
+    return list(dict_keeping_repeats((name, None) for name in names))
 
 
 def _is_header_again(cells: Sequence[str], folded: Sequence[str]) -> bool:

@@ -6,9 +6,9 @@ from typing import NamedTuple, TypeVar
 from climber.base.errors import InputError
 from climber.base.shell_words import quote
 from climber.base.values import show
-from climber.boards.sheets.cells import is_blank, line, unpacked, yes_or_no
+from climber.boards.sheets.cells import clean_line, is_blank, parse_printed, yes_or_no
 from climber.boards.sheets.columns import IGNORE, ROLES, UNKNOWN, meaning_of
-from climber.boards.sheets.user_mappings import Glossary
+from climber.boards.sheets.user_mappings import UserMappings
 
 DEEPEST = 4  # tables within a record that are opened
 _AS_SPACES = str.maketrans("01", " \t")
@@ -16,7 +16,7 @@ _AS_SPACES = str.maketrans("01", " \t")
 T = TypeVar("T")
 
 
-class Found(NamedTuple):
+class RawRecord(NamedTuple):
     """A record as its file has it."""
 
     number: int  # of its line, or of its row in a table
@@ -38,13 +38,13 @@ class Cell(NamedTuple):
         """Yes or no. Anything else is refused."""
         if (flag := yes_or_no(self.value)) is not None:
             return flag
-        if line(self.value).casefold() in more_for_yes:
+        if clean_line(self.value).casefold() in more_for_yes:
             return True
         raise InputError(self.unknown("yes or no", "yes"))
 
     def unknown(self, what: str, example: str) -> str:
         """Say that the value is not known, and how to explain it."""
-        option = quote(f"{self.column}:{line(self.value)}={example}")
+        option = quote(f"{self.column}:{clean_line(self.value)}={example}")
         return (
             f"{self.column}: {show(self.value)} is not known as {what}; "
             f"say what it means, as in --value {option}"
@@ -54,10 +54,10 @@ class Cell(NamedTuple):
 class Fields:
     """Empty cells are left out. A table within the record gives dotted columns."""
 
-    def __init__(self, record: object, glossary: Glossary) -> None:
+    def __init__(self, record: object, mappings: UserMappings) -> None:
         if not isinstance(record, Mapping):
             raise InputError(f"not a problem, but {show(record)}")
-        self.glossary = glossary
+        self.mappings = mappings
         self.unknown: list[Cell] = []
         self._cells: dict[str, list[Cell]] = {}
         self._add(record, "", "", DEEPEST)
@@ -74,31 +74,31 @@ class Fields:
         value = read(cells[0])
         for other in cells[1:]:
             if read(other) != value:
-                raise InputError(disagreement(cells[0], other))
+                raise InputError(disagreement_message(cells[0], other))
         return value
 
     def _add(self, table: Mapping[object, object], within: str, read_as: str, depth: int) -> None:
         for key, value in table.items():
             column = f"{within}{key}".strip()
-            said = self.glossary.column(column)
-            said = f"{read_as}{key}".strip() if said == column else said
-            meaning = meaning_of(said)
+            mapped = self.mappings.column(column)
+            mapped = f"{read_as}{key}".strip() if mapped == column else mapped
+            meaning = meaning_of(mapped)
             if meaning == IGNORE:
                 continue
-            value = self.glossary.value(value, column, meaning)
+            value = self.mappings.value(value, column, meaning)
             if meaning == "name" and isinstance(value, str) and value.strip():
                 self._cells.setdefault(meaning, []).append(Cell(column, value))  # even "None"
             elif not is_blank(value):
-                value = value if meaning in (UNKNOWN, "description") else unpacked(value)
+                value = value if meaning in (UNKNOWN, "description") else parse_printed(value)
                 if isinstance(value, dict) and depth and meaning not in (*ROLES, "configurations"):
-                    self._add(value, f"{column}.", f"{said}.", depth - 1)
+                    self._add(value, f"{column}.", f"{mapped}.", depth - 1)
                 elif meaning == UNKNOWN:
                     self.unknown.append(Cell(column, value))
                 else:
                     self._cells.setdefault(meaning, []).append(Cell(column, value))
 
 
-def disagreement(one: Cell, other: Cell) -> str:
+def disagreement_message(one: Cell, other: Cell) -> str:
     """Say that two cells contradict each other, and how to choose."""
     return (
         f"{one.column} is {show(one.value)}, but {other.column} is {show(other.value)}; "
@@ -106,14 +106,14 @@ def disagreement(one: Cell, other: Cell) -> str:
     )
 
 
-def lists_holds(columns: Iterable[str], glossary: Glossary) -> bool:
+def lists_holds(columns: Iterable[str], mappings: UserMappings) -> bool:
     """Whether a record or a sheet with these keys can be a problem."""
-    meanings: Collection[str] = {meaning_of(glossary.column(column)) for column in columns}
+    meanings: Collection[str] = {meaning_of(mappings.column(column)) for column in columns}
     has_ends = "start" in meanings and "finish" in meanings
     return has_ends or "holds" in meanings or "frames" in meanings
 
 
-def without_loss(pairs: Iterable[tuple[str, T]]) -> dict[str, T]:
+def dict_keeping_repeats(pairs: Iterable[tuple[str, T]]) -> dict[str, T]:
     """A table in which a repeated key is kept, with white space after it."""
     table: dict[str, T] = {}
     for key, value in pairs:

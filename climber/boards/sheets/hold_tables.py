@@ -10,11 +10,11 @@ from typing import NamedTuple
 from climber.base.errors import InputError
 from climber.base.files.reading import read_text
 from climber.base.values import Word
-from climber.boards.sheets.cells import decimal, is_blank
-from climber.boards.sheets.columns import IGNORE, UNKNOWN, Vocabulary, fold_key
-from climber.boards.sheets.context import Reading
+from climber.boards.sheets.cells import is_blank, with_decimal_point
+from climber.boards.sheets.columns import IGNORE, UNKNOWN, ColumnAliases, fold_key
+from climber.boards.sheets.context import ReadContext
 from climber.boards.sheets.csv_sheet import Row, Sheet
-from climber.boards.sheets.fields import Cell, disagreement
+from climber.boards.sheets.fields import Cell, disagreement_message
 from climber.boards.sheets.messages import how_to_explain, unread_notes
 
 INCH = 0.0254  # m
@@ -36,11 +36,11 @@ DEGREES: Units = {
 _NUMBER = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?) ?(\D*)")
 
 
-class Layout(NamedTuple):
+class TableSchema(NamedTuple):
     """One kind of table."""
 
     what: str  # as messages call it
-    vocabulary: Vocabulary
+    aliases: ColumnAliases
     needed: Collection[str]  # the meanings that make a line its header
     units: Mapping[str, Units]  # of the meanings that are measures
     limit: int  # bytes
@@ -49,7 +49,7 @@ class Layout(NamedTuple):
         """A column's meaning, and its unit's size, as of ``depth (mm)`` or ``depthMm``."""
         if name.count('"') == 1:  # an inch mark, which folding would drop
             name = name.replace('"', " inches")
-        if meaning := self.vocabulary.meaning(name):
+        if meaning := self.aliases.meaning(name):
             return meaning, 1.0
         key = fold_key(name.replace("°", " degrees"))
         for meaning, units in self.units.items():
@@ -57,7 +57,7 @@ class Layout(NamedTuple):
                 if not key.endswith(unit):
                     continue
                 stem = key.removesuffix(unit)
-                if meaning in map(self.vocabulary.meaning, (stem, stem.removesuffix("in"))):
+                if meaning in map(self.aliases.meaning, (stem, stem.removesuffix("in"))):
                     return meaning, size
         return UNKNOWN, 1.0
 
@@ -65,11 +65,13 @@ class Layout(NamedTuple):
 class HoldTable:
     """Its rows by the columns' meanings, with each measure in the unit that it is kept in."""
 
-    def __init__(self, path: str | os.PathLike[str], layout: Layout, reading: Reading) -> None:
+    def __init__(
+        self, path: str | os.PathLike[str], schema: TableSchema, context: ReadContext
+    ) -> None:
         self._path = path
-        self._layout = layout
-        self._reading = reading
-        text = read_text(path, layout.what, layout.limit, reading.encoding)
+        self._schema = schema
+        self._context = context
+        text = read_text(path, schema.what, schema.limit, context.encoding)
         self._sheet = Sheet(text, self._is_header)
         self._plans: dict[tuple[str, ...], list[tuple[str, str, float]]] = {}
         self.title = self._sheet.title
@@ -84,7 +86,7 @@ class HoldTable:
                     raise row
                 values = self._values(row)
             yield number, values
-        self._reading.notes += unread_notes(list(self.unread), f" in {self._path}")
+        self._context.notes += unread_notes(list(self.unread), f" in {self._path}")
 
     @contextmanager
     def at_line(self, number: int) -> Iterator[None]:
@@ -99,11 +101,11 @@ class HoldTable:
         return InputError(f"{self._path}: {cause}; {how_to_explain(column, meaning)}")
 
     def _is_header(self, cells: Sequence[str]) -> bool:
-        return {*self._layout.needed} <= {self._column(cell)[0] for cell in cells}
+        return {*self._schema.needed} <= {self._column(cell)[0] for cell in cells}
 
     def _column(self, name: str) -> tuple[str, float]:
-        said = self._reading.glossary.column(name.strip())
-        return (IGNORE, 1.0) if fold_key(said) == IGNORE else self._layout.column(said)
+        mapped = self._context.mappings.column(name.strip())
+        return (IGNORE, 1.0) if fold_key(mapped) == IGNORE else self._schema.column(mapped)
 
     def _values(self, row: Row) -> dict[str, object]:
         names = tuple(row)
@@ -112,17 +114,17 @@ class HoldTable:
         cells: dict[str, Cell] = {}
         unit = ""
         for name, meaning, size in self._plans[names]:
-            value = self._reading.glossary.value(row[name], name, meaning)
+            value = self._context.mappings.value(row[name], name, meaning)
             if is_blank(value):
                 continue
             if meaning == "unit":
                 unit = Cell(name, value).read(Word("unit", METRES))
-            elif units := self._layout.units.get(meaning):
+            elif units := self._schema.units.get(meaning):
                 value = _measure(str(value), units.get(unit, size), units)
             if meaning == UNKNOWN:
                 self.unread.setdefault(name.strip(), row[name])
             elif cells.setdefault(meaning, Cell(name, value)).value != value:
-                raise InputError(disagreement(cells[meaning], Cell(name, value)))
+                raise InputError(disagreement_message(cells[meaning], Cell(name, value)))
         return {meaning: cell.value for meaning, cell in cells.items()}
 
     def _plan(self, names: Sequence[str]) -> list[tuple[str, str, float]]:
@@ -130,12 +132,12 @@ class HoldTable:
 
         A column that is named for its meaning leaves none for one of another spelling.
         """
-        said = {name: fold_key(self._reading.glossary.column(name.strip())) for name in names}
-        spellings = set(said.values())
+        mapped = {name: fold_key(self._context.mappings.column(name.strip())) for name in names}
+        spellings = set(mapped.values())
         plan = []
         for name in names:
             meaning, size = self._column(name)
-            if fold_key(meaning) in spellings - {said[name], IGNORE}:
+            if fold_key(meaning) in spellings - {mapped[name], IGNORE}:
                 meaning = UNKNOWN
             if meaning != IGNORE:
                 plan.append((name, meaning, size))
@@ -144,7 +146,7 @@ class HoldTable:
 
 def _measure(cell: str, size: float, units: Units) -> object:
     """A cell's own unit comes before its column's. What is no number is left for its check."""
-    match = _NUMBER.fullmatch(str(decimal(cell)).strip().casefold())
+    match = _NUMBER.fullmatch(str(with_decimal_point(cell)).strip().casefold())
     if not match or (match[2] and match[2] not in units):
         return cell
     size = units.get(match[2], size)

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from climber.base.values import fold_id
-from climber.boards.sheets.cells import code
+from climber.boards.sheets.cells import id_text
 from climber.boards.sheets.columns import IGNORE, fold_key
 
 
-class Glossary:
+class UserMappings:
     """Columns and values to be read as others, in every file of one command."""
 
     def __init__(
@@ -23,7 +23,7 @@ class Glossary:
             self._columns[_fold(name)] = meaning
             self._unused[_fold(name)] = f"column {name!r}"
         for (name, old), new in (values or {}).items():
-            key = _fold(name), fold_id(code(old))
+            key = _fold(name), fold_id(id_text(old))
             self._values[key] = new
             self._unused[key] = f"value {old!r} of {name!r}"
 
@@ -37,7 +37,7 @@ class Glossary:
     def value(self, value: object, *columns: str) -> object:
         """What to read in place of a value, in a column of any of these names."""
         for column in columns if self._values else ():
-            if (key := (_fold(column), fold_id(code(value)))) in self._values:
+            if (key := (_fold(column), fold_id(id_text(value)))) in self._values:
                 self._unused.pop(key, None)
                 return None if fold_id(self._values[key]) == IGNORE else self._values[key]
         return value

@@ -31,7 +31,8 @@ TOUCH = 1.0  # N from below
 
 def synthetic_records(count):
     """An export in the app's format."""
-    chance, holds = random.Random(0), sorted(moonboard_2016(), key=lambda hold: int(hold[1:]))
+    chance = random.Random(0)
+    holds = sorted(moonboard_2016(), key=lambda hold: int(hold[1:]))
     for number in range(count):
         picked = [*chance.sample(holds[:20], 2), *chance.sample(holds[20:-7], 5), holds[-1]]
         moves = [
@@ -78,7 +79,8 @@ def starts(folder, export, placements=None):
     distinct = {(wall.panels, *wall.route.start.values()): wall for wall in walls}
     print(f"| of {len(distinct)} starts | load | are held |\n|---|---|---|")
     for profile in PROFILES:
-        settings, counts = climber.Settings().override({"body.profile": profile}), Counter()
+        settings = climber.Settings().override({"body.profile": profile})
+        counts = Counter()
         for wall in distinct.values():
             counts[outcome := _outcome(wall, settings)] += 1
             if outcome != "held":

@@ -1,4 +1,4 @@
-"""Which board each problem of an export is on."""
+"""Decides which board each problem is on, and builds that board."""
 
 from collections.abc import Sequence
 
@@ -20,13 +20,16 @@ from climber.boards.setup_names import (
     names_another_setup,
 )
 
-# Problems that name no set-up are of another than 2016's if this share of them use positions that
-# are empty on that one. Fewer are slips.
+# If this share of the problems that name no set-up use positions that are empty on the 2016 board,
+# they are not on that board. A smaller share is taken for typing mistakes.
 EMPTY_POSITION_SHARE = 0.5
 
 
 class SetupGuesser:
-    """The set-up of the problems that name none: 2016's, unless anything speaks against it."""
+    """Guesses the set-up of problems that name none, from the whole file.
+
+    The guess is MoonBoard 2016 unless something in the file suggests another.
+    """
 
     def __init__(self, problems: Sequence[Problem], file_name: str) -> None:
         on_grid = [problem for problem in problems if not problem.has_placements]
@@ -36,7 +39,7 @@ class SetupGuesser:
         strays = sum(not known >= {*problem.holds} for problem in full_size)
         highest = max(map(top_row, nameless), default=0)
         vague = (problem for problem in on_grid if is_vague(problem.board))
-        self.is_mini = max(map(top_row, vague), default=0) == MINI_ROWS  # every Mini's ends there
+        self.is_mini = max(map(top_row, vague), default=0) == MINI_ROWS  # a Mini's top row
         self._reason_against = ""
         if {problem.board for problem in on_grid} - {"", SETUP_2016}:
             self._reason_against = "others in its file are of another than 2016's"
@@ -48,7 +51,7 @@ class SetupGuesser:
             self._reason_against = "its file uses positions that are empty on 2016's"
 
     def guess(self, problem: Problem) -> tuple[str, str]:
-        """The set-up's name, and a remark on why."""
+        """The name of a problem's set-up, and a remark that gives the reason for it."""
         if self.is_mini:
             why = f"was taken for a Mini's, as its file goes no higher than row {MINI_ROWS}"
             return UNKNOWN_MINI, f"it names no set-up, and {why}; name one with --board"
@@ -63,17 +66,17 @@ class SetupGuesser:
 
 
 class BoardCache:
-    """The boards of some problems. Only the 2016 set-up ever gets the shipped table."""
+    """Builds each distinct board once. Only the 2016 set-up gets the shipped grip table."""
 
     def __init__(self, grips: GripTable, grips_name: str, placements: Placements) -> None:
-        """``grips`` is a user's table, and may be empty."""
+        """``grips`` is the user's grip table, which may be empty, and ``grips_name`` its file."""
         self.grips = grips
         self._name_suffix = f" with the holds of {grips_name}" if grips else ""
         self._placements = placements
         self._boards: dict[tuple[str, str | None, bool], Board] = {}
 
     def board(self, problem: Problem, name: str) -> Board:
-        """The board of this name, made once."""
+        """The board called ``name``, in the layout and mirroring that a problem needs."""
         layout = self._placement(problem).layout if problem.has_placements else None
         key = name, layout, problem.mirrored and layout is None
         if key not in self._boards:
@@ -81,7 +84,11 @@ class BoardCache:
         return self._boards[key]
 
     def _placement(self, problem: Problem) -> Placement:
-        """Of its start. Boards number their placements alike, so another's table would fit."""
+        """The placement of a problem's first start hold.
+
+        Raises if the table is for another board. Different boards use the same placement ids, so
+        finding the id in the table proves nothing.
+        """
         if (placement := self._placements.get(problem.start[0])) is None:
             raise InputError(f"the placements have no hold {problem.start[0]}")
         if problem.layout and placement.layout not in ("", problem.layout):

@@ -1,4 +1,4 @@
-"""The grip table: what each hold of a board is like to hold."""
+"""Reads and writes grip tables: CSV files that give each hold's kind, rotation, size and incut."""
 
 import csv
 import difflib
@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeAlias, TypeVar
 from climber.base.errors import InputError, unknown
 from climber.base.files.reading import MEGABYTE, shipped
 from climber.base.files.writing import write_atomically
-from climber.base.values import Check, Word, identifier, show, version
+from climber.base.values import Check, Word, checked, identifier, show, version
 from climber.boards.sheets.cells import id_text, with_decimal_point
 from climber.boards.sheets.columns import IGNORE, ColumnAliases, fold_key
 from climber.boards.sheets.context import ReadContext
@@ -31,7 +31,7 @@ T = TypeVar("T")
 
 
 class HoldGrip(NamedTuple):
-    """The keys of a wall file's hold that its place on the board does not give."""
+    """The keys of a wall file's hold, other than its id and position."""
 
     kind: str = "edge"
     rotation: float = 0.0
@@ -75,19 +75,19 @@ _SUGGESTIVE_WORDS = {
 
 @cache
 def moonboard_2016() -> GripTable:
-    """The shipped table, of the 140 holds of that set-up."""
+    """The shipped grip table for the 140 holds of the MoonBoard 2016."""
     return MappingProxyType(read_grips(shipped("models") / "moonboard2016.csv"))
 
 
 def read_grips(
     path: str | os.PathLike[str], context: ReadContext | None = None
 ) -> dict[str, HoldGrip]:
-    """Read a grip table."""
+    """Read a grip table, by hold name in capitals."""
     sheet = HoldTable(path, GRIP_TABLE, context or ReadContext())
     for number, line in enumerate(sheet.title, start=1):
         if match := re.match(r"\W*format\W+(\w+)\W*$", line, re.IGNORECASE):
             with sheet.at_line(number):
-                Cell("format", match[1]).read(version(FORMAT))
+                checked("format", version(FORMAT), match[1])
     if not sheet.meanings:
         raise InputError(
             f"{path}: a grip table needs the header {','.join(_COLUMNS)}; "
@@ -96,7 +96,7 @@ def read_grips(
     table = {}
     for number, row in sheet.rows():
         with sheet.at_line(number):
-            name = Cell("hold", id_text(row.get("hold"))).read(identifier).upper()
+            name = checked("hold", identifier, id_text(row.get("hold"))).upper()
             name = re.sub(r"^([A-K]) ?0*(?=\d)", r"\1", name)
             if name in table:
                 raise InputError(f"hold {name} is listed twice")
@@ -108,7 +108,7 @@ def read_grips(
 
 
 def write_grips(table: GripTable, path: Path) -> None:
-    """Write a grip table whole, or leave what was there."""
+    """Write a grip table atomically."""
     is_plain = all(grip.friction == 1 and not grip.feet_only for grip in table.values())
     columns = _COLUMNS if is_plain else ("hold", *HoldGrip._fields)
     rows = [(name, *grip)[: len(columns)] for name, grip in table.items()]
@@ -119,7 +119,7 @@ def write_grips(table: GripTable, path: Path) -> None:
 
 def _grip(row: Mapping[str, object]) -> HoldGrip:
     def read(column: str, check: Check[T]) -> T | None:
-        return Cell(column, with_decimal_point(row[column])).read(check) if column in row else None
+        return checked(column, check, with_decimal_point(row[column])) if column in row else None
 
     try:
         kind = Word("kind", HOLD_KINDS)(row.get("kind", ""))
@@ -136,7 +136,7 @@ def _grip(row: Mapping[str, object]) -> HoldGrip:
 
 
 def _check_unread(sheet: HoldTable) -> None:
-    """Other columns are the user's own, unless one may stand for a column that is missing."""
+    """Refuse an unknown column that may be a missing known one. Others are left unread."""
     missing = [column for column in _SUGGESTIVE_WORDS if column not in sheet.meanings]
     measures = [column for column in missing if column in _COLUMNS]
     for name, example in sheet.unread.items():

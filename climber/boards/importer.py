@@ -1,4 +1,4 @@
-"""An export in, a folder of wall files out."""
+"""Reads an export, and writes a wall file for each selected problem."""
 
 import os
 import sys
@@ -30,15 +30,19 @@ from climber.boards.setup_names import MINI_YEARS, SETUP_2016, is_compatible, is
 from climber.boards.sheets.context import ReadContext
 
 QUIET_SECONDS = 0.5  # before a progress bar appears
-TERMINAL_SECONDS, LOG_SECONDS = 0.1, 2.0  # between its updates
+TERMINAL_SECONDS = 0.1  # between its updates on a terminal
+LOG_SECONDS = 2.0  # between its updates in a file or a pipe
 MOST_REMARKS = 20
 
 T = TypeVar("T")
 AnyPath = str | os.PathLike[str]
-BoardNamer = Callable[[Problem], tuple[str, str]]  # to its board's name, and why if that is assumed
+# Gives the name of a problem's board, and the reason if that is a guess.
+BoardNamer = Callable[[Problem], tuple[str, str]]
 
 
 class ImportedWall(NamedTuple):
+    """One wall that was written. These fields are the keys of the --json output."""
+
     name: str
     file: str
     grade: str
@@ -49,18 +53,22 @@ class ImportedWall(NamedTuple):
 
 
 class SkippedRecord(NamedTuple):
+    """One record that could not be imported. These fields are the keys of the --json output."""
+
     place: str
     name: str
     cause: str
 
     def message(self, source: str) -> str:
-        """As a message gives it."""
+        """The file, the place, the problem's name and the cause, as one line."""
         place = source if source == TYPED_SOURCE else f"{source}, {self.place}"
         return f"{place}: {f'{self.name!r}: ' if self.name else ''}{self.cause}"
 
 
 @dataclass
 class ImportResult:
+    """What an import wrote, skipped and assumed."""
+
     source: str
     walls: list[ImportedWall] = field(default_factory=list)
     skipped: list[SkippedRecord] = field(default_factory=list)
@@ -79,11 +87,15 @@ def import_export(
     force: bool = False,
     progress: bool = False,
 ) -> ImportResult:
-    """Write a wall for each selected problem. It is bad input only if no record is good."""
+    """Write a wall for each selected problem into the folder ``out``.
+
+    Bad records are skipped and listed in the result. If every record is bad, it raises an
+    ``InputError``.
+    """
     context = context or ReadContext()
     export = Export(source, context, angle)
     everything = export.records(partial(_with_progress, doing="reading", shown=progress))
-    # Selected or not, each is a clue to the set-up.
+    # Problems that the other filters leave out are still evidence for guessing the set-up.
     problems = [r.problem for r in everything if r.problem and selection.accepts_board(r.problem)]
     records = [r for r in everything if not r.problem or selection.accepts(r.problem)]
     imported = ImportResult(export.name, filtered=len(everything) - len(records))
@@ -96,9 +108,10 @@ def import_export(
     if grips:
         _check_grips(grips, {name_board(p)[0] for p in problems if not p.has_placements})
         context.notes += _unknown_hold_notes(own, table)
-    # It never replaces a file unasked, and a large export's receipts would push out all others.
+    # No receipts: an import replaces files only with --force, and a large export's receipts would
+    # evict those of every other command.
     with Outputs("import", force, (source, grips, placements), keeps_receipts=False) as outputs:
-        folder = cache(lambda: OutputFolder(out, outputs))  # made for the first wall
+        folder = cache(lambda: OutputFolder(out, outputs))  # not made until there is a wall
         _write(
             _with_progress(records, "writing", progress),
             boards,
@@ -111,18 +124,21 @@ def import_export(
     if not imported.walls and not imported.filtered:
         if not imported.skipped:
             raise InputError(f"{imported.source}: there are no problems in it")
-        others = f"; nor can the other {len(imported.skipped) - 1:,} be read" * (
-            len(imported.skipped) > 1
-        )
-        raise InputError(imported.skipped[0].message(imported.source) + others)
+        message = imported.skipped[0].message(imported.source)
+        if others := len(imported.skipped) - 1:
+            message += f"; nor can the other {others:,} be read"
+        raise InputError(message)
     imported.notes += context.notes + context.mappings.notes()
     return imported
 
 
 def _board_namer(problems: list[Problem], named: str, has_grips: bool, source: str) -> BoardNamer:
-    """``named`` is the user's name for the board of the MoonBoard problems that give none."""
+    """A function that names each problem's board.
+
+    ``named`` is the value of --board, which is given to MoonBoard problems that name no set-up.
+    """
     guesser = SetupGuesser(problems, Path(source).stem)
-    if has_grips and not named:  # the user's own holds are of no set-up that we could name
+    if has_grips and not named:  # the user's own holds belong to no named set-up
         named = "Mini MoonBoard" if guesser.is_mini else "MoonBoard"
 
     def name_board(problem: Problem) -> tuple[str, str]:
@@ -144,6 +160,7 @@ def _mini_by_year(name: str, problem: Problem) -> str:
 
 
 def _check_grips(path: AnyPath, names: set[str]) -> None:
+    """Refuse a grip table if the problems are on more than one set-up."""
     if len(names) > 1:
         raise InputError(
             f"{path}: a grip table is of one set-up, and these problems are of "
@@ -152,7 +169,7 @@ def _check_grips(path: AnyPath, names: set[str]) -> None:
 
 
 def _unknown_hold_notes(grips: GripTable, placements: Placements) -> list[str]:
-    """A note on the rows of a grip table that can describe no hold."""
+    """A note on the rows of a grip table that name no hold of any board, if there are any."""
     on_grid = GRID | FOOTHOLDS | MINI_FOOTHOLDS
     strays = [
         name
@@ -171,6 +188,7 @@ def _write(
     folder: Callable[[], OutputFolder],
     imported: ImportResult,
 ) -> None:
+    """Write each good record's wall, and add the walls, skips and notes to ``imported``."""
     remarks = Counter[str]()
     for place, name, problem, fault in records:
         if problem is None:
@@ -185,7 +203,8 @@ def _write(
             hint = "; if it is of another set-up, name that with --board" * is_assumed
             imported.skipped.append(SkippedRecord(place, name, f"{cause}{hint}"))
             continue
-        file, known = str(folder().add(wall.name, wall.text)), board.has_grips_for(problem)
+        file = str(folder().add(wall.name, wall.text))
+        known = board.has_grips_for(problem)
         lean = wall.panels[0].overhang
         imported.walls.append(
             ImportedWall(wall.name, file, wall.grade, problem.benchmark, board.name, lean, known)
@@ -209,16 +228,16 @@ def _write(
 
 
 def _placements(export: Export, given: AnyPath | None, context: ReadContext) -> Placements:
-    """Those given, or else the export's own, or else the one table of them that lies beside it."""
+    """The placements from --placements, or else from the export's own database.
+
+    Failing both, they are read from the only ``*placements.csv`` in the export's folder.
+    """
     if given is None and export.database and (own := export.database.placements()):
         return own
     if given is None:
-        beside = (
-            []
-            if export.name == TYPED_SOURCE
-            else [*Path(export.name).parent.glob("*placements.csv")]
-        )
-        beside = [path for path in beside if not is_apple_double(path.name)]
+        is_typed = export.name == TYPED_SOURCE
+        tables = [] if is_typed else [*Path(export.name).parent.glob("*placements.csv")]
+        beside = [path for path in tables if not is_apple_double(path.name)]
         if len(beside) != 1:
             raise InputError(
                 f"{export.name}: frames need their board's placements; "
@@ -232,8 +251,9 @@ def _placements(export: Export, given: AnyPath | None, context: ReadContext) -> 
 
 
 def _with_progress(items: Iterable[T], doing: str, shown: bool) -> Iterable[T]:
+    """Wrap items in a progress bar on standard error, if it is to be shown."""
     if not shown or sys.stderr is None:  # pythonw has none
         return items
-    tqdm.set_lock(threading.RLock())  # its own is a semaphore, which a kill would leak
+    tqdm.set_lock(threading.RLock())  # tqdm's own lock is a semaphore, which a kill would leak
     pause = TERMINAL_SECONDS if sys.stderr.isatty() else LOG_SECONDS
     return tqdm(items, doing, unit=" problems", delay=QUIET_SECONDS, mininterval=pause)

@@ -32,6 +32,6 @@ def top_row(problem: Problem) -> int:
 
 
 def mini_moonboard(grips: GripTable, name: str) -> Board:
-    """The board with a table's holds on it."""
+    """A Mini MoonBoard with the holds of a grip table."""
     places = MINI_GRID | MINI_FOOTHOLDS
     return Board(name, SIZE, KICKBOARD, places, grips, tuple(MINI_FOOTHOLDS), _MIRROR_HOLDS)

@@ -31,8 +31,8 @@ MIRROR_HOLDS = {name: COLUMNS[-1 - COLUMNS.index(name[0])] + name[1:] for name i
 
 
 def moonboard(grips: GripTable | None = None, name: str = SETUP_2016) -> Board:
-    """The board with a table's holds on it; with no table, those of the 2016 set-up."""
+    """A MoonBoard with the holds of a grip table, by default the shipped one for 2016."""
     grips = moonboard_2016() if grips is None else grips
-    # Only of that set-up is it known which positions are empty.
+    # The empty positions are known only for the 2016 set-up.
     grid = {at: GRID[at] for at in moonboard_2016()} if name == SETUP_2016 else GRID
     return Board(name, SIZE, KICKBOARD, grid | FOOTHOLDS, grips, tuple(FOOTHOLDS), MIRROR_HOLDS)

@@ -1,4 +1,4 @@
-"""A folder of wall files, with names that are safe on every system."""
+"""The folder that an import writes to, with file names that are safe on every system."""
 
 import itertools
 import re
@@ -15,7 +15,10 @@ from climber.base.files.writing import write_atomically
 
 
 def problem_stem(name: str) -> str:
-    """A name in Latin letters gives an ASCII one. Any other keeps its letters."""
+    """The file name, without its suffix, for a problem's name.
+
+    A name in Latin letters is reduced to ASCII. One in another script keeps its letters.
+    """
     name = re.sub("['\u2019]", "", name)
     letters = unicodedata.normalize("NFKD", name.casefold())
     if not any(map(_is_of_another_script, letters)):
@@ -25,10 +28,13 @@ def problem_stem(name: str) -> str:
 
 
 class OutputFolder:
-    """A file that already holds the very same wall is kept, so importing twice adds nothing."""
+    """Gives each wall a file. One with identical contents is reused, so a rerun adds nothing."""
 
     def __init__(self, path: Path, outputs: Outputs) -> None:
-        """If ``outputs`` has force, a wall replaces the file of its name at their commit."""
+        """Make the folder.
+
+        With ``outputs.force``, a wall replaces the file of the same name when ``outputs`` commits.
+        """
         try:
             path.mkdir(parents=True, exist_ok=True)
             self._existing = {fold_file_name(entry.name): entry.name for entry in path.iterdir()}
@@ -42,7 +48,7 @@ class OutputFolder:
         self._numbers: dict[str, Iterator[int]] = defaultdict(lambda: itertools.count(1))
 
     def add(self, name: str, text: str) -> Path:
-        """Write a wall under the first free name."""
+        """Write a wall's text under the first free name, and return the path."""
         stem = problem_stem(name)
         data = text.encode()
         while True:

@@ -1,4 +1,4 @@
-"""One problem on a training board, whatever file it came from."""
+"""One problem on a training board, independent of the format that it was read from."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,11 @@ DEFAULT_RULES = Rules()
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """A MoonBoard's hold is named by its position, as ``F5``, and any other as ``p1086``."""
+    """A problem's holds by role, with its grade, angle, board and rules.
+
+    A MoonBoard hold is named by its grid position, as ``F5``. A Kilter or Tension hold is named by
+    its placement id, as ``p1086``.
+    """
 
     name: str
     start: tuple[str, ...]
@@ -28,10 +32,10 @@ class Problem:
 
     @property
     def holds(self) -> tuple[str, ...]:
-        """Each of them once."""
+        """The names of all its holds, without repeats."""
         return tuple(dict.fromkeys((*self.start, *self.middle, *self.finish, *self.feet)))
 
     @property
     def has_placements(self) -> bool:
-        """Whether it is a Kilter's or a Tension's, whose holds a table must place."""
+        """Whether its holds are placement ids (Kilter, Tension) and not grid positions."""
         return self.start[0].startswith("p")

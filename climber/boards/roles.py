@@ -6,11 +6,13 @@ from climber.boards.sheets.columns import ROLES
 
 
 class Role(NamedTuple):
+    """What a role id in a frames string means."""
+
     name: str  # one of ROLES
-    board: str = ""  # the one that uses this id for it
+    board: str = ""  # the board that uses this id
 
 
-# Each board numbers its four roles in a run of its own.
+# Each board has four consecutive role ids, in the order of ROLES. These are the first of each.
 _FIRST_ROLES = {
     1: "Tension Board",
     5: "Tension Board 2",

@@ -1,4 +1,4 @@
-"""A problem's rules for the feet and the hands."""
+"""Parses the named rules of a problem, such as "Footless + kickboard" or "No matching"."""
 
 import re
 from typing import NamedTuple
@@ -21,7 +21,7 @@ _MENTION = re.compile(
 
 
 class Rules(NamedTuple):
-    """What a problem forbids. The usual one forbids nothing."""
+    """What a problem forbids. By default, nothing."""
 
     no_kickboard: bool = False
     footless: bool = False  # above the kickboard
@@ -29,8 +29,9 @@ class Rules(NamedTuple):
 
 
 def read_rules(names: list[str]) -> tuple[Rules, list[str]]:
-    """What some named rules allow, and a remark on each that is not the usual one."""
-    rules, remarks = Rules(), []
+    """The rules that these names set, and a remark for each name that is not the default rule."""
+    rules = Rules()
+    remarks = []
     for name in dict.fromkeys(names):
         key = fold_key(name)
         if _NO_KICKBOARD.fullmatch(key):
@@ -51,11 +52,17 @@ def read_rules(names: list[str]) -> tuple[Rules, list[str]]:
 
 
 def limbs_of_rule(name: str) -> str:
-    """``hands`` or ``feet``. A rule takes the place of another only if both are for the same."""
+    """Whether a rule is about the ``hands`` or the ``feet``.
+
+    One rule overrides another only if both are about the same limbs.
+    """
     return "hands" if "match" in name.casefold() else "feet"
 
 
 def mentioned_rules(description: str) -> list[str]:
-    """A remark on each rule that a setter's free text seems to set. It may only speak of one."""
+    """A remark for each rule that a setter's description mentions.
+
+    These are not enforced, because free text can mention a rule without setting it.
+    """
     mentions = dict.fromkeys(match[0].lower() for match in _MENTION.finditer(description))
     return [f"its description says {each!r}, which is not enforced" for each in mentions]

@@ -1,4 +1,4 @@
-"""Which problems to import."""
+"""The filters of the import command: by grade, name, benchmark and board."""
 
 import fnmatch
 import re
@@ -14,14 +14,15 @@ from climber.wall.grades import FONT, font_grades
 
 @dataclass(frozen=True)
 class Selection:
-    """A problem must pass every test that is given."""
+    """The filters. An empty one passes every problem."""
 
     grades: Collection[str] = ()  # Font
     names: Collection[str] = ()  # parts of a name, or patterns with * for the whole
     benchmarks: bool = False
-    board: str = ""  # a part of its name. A problem that names none is taken to be on it.
+    board: str = ""  # words of a board's name. A problem that names no board passes.
 
     def accepts(self, problem: Problem) -> bool:
+        """Whether a problem passes all the filters."""
         return (
             (not self.grades or problem.grade in self.grades)
             and (problem.benchmark or not self.benchmarks)
@@ -30,6 +31,7 @@ class Selection:
         )
 
     def accepts_board(self, problem: Problem) -> bool:
+        """Whether a problem passes the board filter."""
         if PLACED_BOARDS.search(self.board) and not problem.has_placements:
             return False
         if not self.board or is_compatible(problem.board, self.board):
@@ -40,7 +42,7 @@ class Selection:
 
 
 def grades_in(text: str) -> set[str]:
-    """The Font grades of ``7A``, ``V5``, ``6B+..7A``, ``7C..`` or a list of those with commas."""
+    """The Font grades covered by ``7A``, ``V5``, ``6B+..7A``, ``7C..`` or a comma list of those."""
     grades: set[str] = set()
     for part in text.split(","):
         ends = [end.strip() for end in re.split(r"\.\.+|[-\u2013:]|\bto\b", part, maxsplit=1)]

@@ -1,4 +1,7 @@
-"""The names and the ids of the MoonBoard's set-ups, and finding one in a title."""
+"""The names and ids of MoonBoard set-ups, and patterns that find a set-up or an angle in text.
+
+A set-up is one arrangement of holds on the board, such as 2016 or Masters 2019.
+"""
 
 import re
 
@@ -8,10 +11,10 @@ SETUP_2016 = "MoonBoard 2016"
 UNKNOWN_SETUP = "MoonBoard of an unknown set-up"
 UNKNOWN_MINI = f"Mini {UNKNOWN_SETUP}"
 LATER_SETUP = "MoonBoard of a set-up after 2016"
-# The boards whose holds a table must place.
+# The boards that need a placements table.
 PLACED_BOARDS = re.compile("(?<![a-z])(?:kilter|tension)", re.IGNORECASE)
 YEARS = "2010|2016|2017|2019|2020|2024|2025"
-# By the app's "holdsetup".
+# By the value of "holdsetup" in the MoonBoard app's exports.
 SETUP_IDS = {
     "1": SETUP_2016,
     "15": "MoonBoard Masters 2017",
@@ -62,35 +65,38 @@ ANGLE_IN_TEXT = re.compile(
 
 
 def setup_name(name: str) -> str:
-    """Every spelling of the 2016 set-up as ours, and a bare year as a MoonBoard's."""
+    """Normalise a set-up's name.
+
+    Any spelling of the 2016 set-up gives ``SETUP_2016``, and a bare year gives ``MoonBoard YEAR``.
+    """
     if re.fullmatch(rf"({_MOON}\W*)?2016\W*({_MOON}|{_SETUP})?", name, re.IGNORECASE):
         return SETUP_2016
     return f"MoonBoard {name}" if re.fullmatch(r"20\d\d", name) else name
 
 
 def is_moonboard(name: str) -> bool:
-    """Whether a board's name is that of any MoonBoard, and not of another maker's or a home's."""
+    """Whether a board's name is a MoonBoard's, and not another maker's or a home board's."""
     return is_mini(name) or bool(_MOONBOARD.search(name))
 
 
 def is_mini(name: str) -> bool:
-    """Whether a set-up's name is that of a Mini MoonBoard's."""
+    """Whether a set-up's name is a Mini MoonBoard's."""
     return bool(_MINI.search(name))
 
 
 def is_vague(listed: str) -> bool:
-    """Whether what a record says of its board fits any MoonBoard."""
+    """Whether the board name in a record is empty, or could mean any MoonBoard."""
     return listed.casefold() in ("", "moonboard", UNKNOWN_SETUP.casefold())
 
 
 def is_compatible(listed: str, named: str) -> bool:
-    """Whether what a record says of its board leaves room for the user's name for it."""
+    """Whether a record's board name is vague enough for the name from --board to replace it."""
     is_later = listed == LATER_SETUP and named != SETUP_2016
     return is_later or is_vague(listed)
 
 
 def split_angle(name: str) -> tuple[str, str]:
-    """The set-up and the angle of ``MoonBoard 2019 at 25°``. Either may be empty."""
+    """Split ``MoonBoard 2019 at 25°`` into the set-up and the angle. Either may be empty."""
     if not (match := ANGLE_IN_TEXT.search(name)):
         return name, ""
     rest = re.sub(r"(\bat)?\W*$", "", name[: match.start()]) + name[match.end() :].rstrip(")")
@@ -98,26 +104,30 @@ def split_angle(name: str) -> tuple[str, str]:
 
 
 def without_season(title: str) -> str:
-    """``Log 2024-25`` ends in two years, where ``MoonBoard 2024-25`` ends in an angle."""
+    """Remove the season from a title such as ``Log 2024-25``, so 25 is not read as an angle.
+
+    A title that names a set-up, such as ``MoonBoard 2024-25``, does end in an angle, and is kept.
+    """
     return title if _IN_TITLE.search(title) else _SEASON.sub("", title)
 
 
 def names_another_setup(text: str) -> bool:
-    """Whether free text names a MoonBoard's set-up that is not 2016's."""
+    """Whether free text names a MoonBoard set-up other than 2016."""
     return parse_title(text).get("board", SETUP_2016) != SETUP_2016
 
 
 def hints_at_another_board(title: str) -> bool:
-    """Whether a title that names no set-up speaks against 2016's, as ``My Mini problems`` does."""
+    """Whether a title names no set-up but suggests one other than 2016: ``My Mini problems``."""
     return "board" not in parse_title(title) and bool(_HINT.search(title[:500].replace("_", " ")))
 
 
 def parse_title(title: str) -> dict[str, object]:
-    """The set-up and the angle that a line of free text names, as a record's keys."""
+    """The set-up and the angles named in a line of free text, as a record's keys and values."""
     title = title[:500].replace("_", " ")
     stated: dict[str, object] = {}
     if setups := dict.fromkeys(map(setup_name, _IN_TITLE.findall(title))):
         stated["board"] = next(iter(setups)) if len(setups) == 1 else UNKNOWN_SETUP
     for number, match in enumerate(ANGLE_IN_TEXT.finditer(without_season(title)), start=1):
-        stated["angle" + " " * number] = match[match.lastindex or 0]  # two must agree
+        # Each angle gets a key of its own, so that two different ones are refused as a conflict.
+        stated["angle" + " " * number] = match[match.lastindex or 0]
     return stated

@@ -1,4 +1,4 @@
-"""The options by which `import` and `fit` are told how to read a board's files."""
+"""The options that tell `import` and `fit` how to read a board's files."""
 
 import argparse
 import re
@@ -32,7 +32,7 @@ def add_read_options(parser: argparse.ArgumentParser) -> None:
 
 
 def read_context_of(options: argparse.Namespace) -> ReadContext:
-    """What those options say."""
+    """A ``ReadContext`` from --column, --value and --encoding."""
     return ReadContext(UserMappings(dict(options.column), dict(options.value)), options.encoding)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from climber.base.errors import InputError
 from climber.base.files.overwrite_rule import Outputs
-from climber.base.values import Number
+from climber.base.values import Number, checked
 from climber.boards.problem import DEFAULT_RULES, Problem
 from climber.boards.sheets.context import ReadContext
 from climber.cli.board_files import add_read_options, read_context_of
@@ -15,7 +15,7 @@ from climber.cli.climb import announce_compiling, say
 from climber.cli.options import add_force
 
 LEAST_PROBLEMS = 10
-MOST_PROBLEMS = 20_000  # about ten minutes
+MOST_PROBLEMS = 20_000  # a fit of this many takes about ten minutes
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,10 +38,7 @@ def execute(options: argparse.Namespace) -> None:
     from climber.boards.grips import write_grips
     from climber.solver.grading.scale import reference_settings
 
-    try:
-        count = Number(0, MOST_PROBLEMS).whole(options.set_aside)
-    except InputError as cause:
-        raise InputError(f"--set-aside: {cause}") from None
+    count = checked("--set-aside", Number(0, MOST_PROBLEMS).whole, options.set_aside)
     context = read_context_of(options)
     ease = read_ease(options.ease, context) if options.ease else {}
     aside, fitted = set_aside(_usable(options.files, context), count)
@@ -70,7 +67,7 @@ def execute(options: argparse.Namespace) -> None:
 
 
 def _usable(files: list[str], context: ReadContext) -> list[Problem]:
-    """The problems that the fit's model can climb as they were graded. The rest get a note."""
+    """Read the problems that the fit can model. Notes on the others are added to the context."""
     from climber.boards.exports.export import Export
     from climber.boards.geometry.board import DEFAULT_ANGLE
 

@@ -5,7 +5,7 @@ import json
 import sys
 from pathlib import Path
 
-from climber.base.errors import InputError
+from climber.base.errors import InputError, located
 from climber.base.shell_words import quote
 from climber.boards.selection import Selection, grades_in
 from climber.boards.setup_names import setup_name, split_angle
@@ -44,13 +44,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(options: argparse.Namespace) -> None:
-    """Write the walls, and tell of every record that was skipped."""
+    """Write the walls, and report every record that was skipped."""
     from climber.boards.importer import import_export  # only this command needs SQLite
 
-    try:
+    with located("--grade"):
         grades = {grade for text in options.grade for grade in grades_in(text)}
-    except InputError as cause:
-        raise InputError(f"--grade: {cause}") from None
     selection = Selection(grades, options.name, options.benchmark, options.board)
     imported = import_export(
         options.file,
@@ -83,8 +81,10 @@ def execute(options: argparse.Namespace) -> None:
         about = filter(None, (wall.name, wall.grade, f"{wall.board} at {wall.angle:g}°"))
         print(f"{wall.file}: {', '.join(about)}")
     counts = [f"Imported {len(imported.walls):,} into {options.out}"]
-    counts += [f"skipped {len(imported.skipped):,}"] * bool(imported.skipped)
-    counts += [f"the filters left out {imported.filtered:,}"] * bool(imported.filtered)
+    if imported.skipped:
+        counts.append(f"skipped {len(imported.skipped):,}")
+    if imported.filtered:
+        counts.append(f"the filters left out {imported.filtered:,}")
     print("; ".join(counts))
 
 

@@ -1,1 +1,1 @@
-"""A wall being edited: its changes, its history and its file. Nothing here needs a window."""
+"""The editor's model: a wall's changes, undo history and file. The screen is in ``app.editor``."""

@@ -1,4 +1,4 @@
-"""A wall that is being edited, with its history and its file."""
+"""A wall that is being edited, with its undo history and its file."""
 
 import re
 from collections import deque
@@ -21,17 +21,19 @@ MOST_STEPS = 1000  # that can be undone
 
 
 class _Step(NamedTuple):
+    """An entry in the undo or redo history."""
+
     wall: Wall
-    action: str  # that lies between it and the present
+    action: str  # the name of the change that leads from or to this wall
 
 
 class Document:
-    """Every change that is committed is at once in a draft on disk, until it is saved."""
+    """A wall being edited. Each committed change is written to a draft file until it is saved."""
 
     def __init__(self, base: Wall, file: WallFile | None, recovered: Draft | None = None) -> None:
-        self.wall = base  # as it is shown, which in a drag is not yet committed
+        self.wall = base  # as shown, including an uncommitted preview
         self.file = file
-        self.warning = ""  # why unsaved work is not being kept
+        self.warning = ""  # why the draft could not be written
         self._base = self._committed = base
         self._saved = None if recovered else base
         self._draft = recovered or Draft()
@@ -41,7 +43,7 @@ class Document:
 
     @property
     def dirty(self) -> bool:
-        """Whether there is anything to save."""
+        """Whether there are unsaved changes."""
         return self._committed is not self._saved and self._committed != self._saved
 
     @property
@@ -54,26 +56,30 @@ class Document:
 
     @property
     def text(self) -> str:
-        """What saving would write."""
+        """The wall file's text, as saving would write it."""
         return patched(self._base, self._committed)
 
     def as_read(self) -> Wall:
-        """The wall, with the text that a replay of it must carry."""
+        """The committed wall with its current file text, which a replay has to store."""
         return replace(self._committed, text=self.text)
 
     def new_id(self, stem: str) -> str:
-        """Never that of a deleted part, whose comments the new one would inherit."""
+        """An unused id. It avoids deleted parts' ids too, so as not to inherit their comments."""
         return new_id(stem, (self._base, self.wall))
 
     def preview(self, wall: Wall) -> None:
-        """Show a change that is still being made."""
+        """Show a change that is still being made, such as a drag, without committing it."""
         self.wall = wall
 
     def cancel(self) -> None:
+        """Drop the previewed change."""
         self.wall = self._committed
 
     def commit(self, wall: Wall, action: str, *, merge: bool = False) -> None:
-        """Make a change. With ``merge``, a run of the same action is undone in one step."""
+        """Make a change, or raise an ``InputError`` if the wall file would not be valid.
+
+        With ``merge``, consecutive changes with the same ``action`` are undone in one step.
+        """
         self.cancel()
         if wall == self._committed:
             return
@@ -85,14 +91,19 @@ class Document:
         self._merge_action = action if merge else ""
 
     def undo(self) -> str:
-        """Go back one step if there is one, and say what it was."""
+        """Undo one step, and return its action, or "" if there is none."""
         return self._step_history(self._undo_steps, self._redo_steps)
 
     def redo(self) -> str:
+        """Redo one step, and return its action, or "" if there is none."""
         return self._step_history(self._redo_steps, self._undo_steps)
 
     def save(self, *, overwrite: bool = False) -> Path:
-        """Write the file. A new, shipped or read-only wall goes to the player's own walls."""
+        """Write the file, and return its path.
+
+        A new, shipped or read-only wall goes to the player's own walls. If another program has
+        changed the file, it raises ``ChangedOnDiskError`` unless ``overwrite`` is set.
+        """
         if self.file is None or self.file.protected:
             return self.save_copy()
         if self._saved is None and not storage.is_unicode(self.file.path):
@@ -103,20 +114,23 @@ class Document:
             return self._write(self.file.path)
 
     def save_copy(self) -> Path:
-        """Write a new file, and go on editing that one."""
+        """Write a new file, which becomes the document's file, and return its path."""
         if self.file is None:
-            folder, name = storage.own_walls(), self._committed.name
+            folder = storage.own_walls()
+            name = self._committed.name
         elif self.file.protected:
             text = _with_absolute_mesh_paths(self._base, self.file.path.parent)
             self._base = replace(self._base, text=text)
-            folder, name = storage.own_walls(), self.file.path.stem
+            folder = storage.own_walls()
+            name = self.file.path.stem
         else:
-            folder, name = self.file.path.parent, self.file.path.stem
+            folder = self.file.path.parent
+            name = self.file.path.stem
         with storage.save_lock():
             return self._write(storage.unused_path(folder, name))
 
     def close(self, *, discard: bool = False) -> None:
-        """Unsaved work stays in its draft, unless it is discarded."""
+        """Release the draft. Unsaved work stays in it for recovery, unless it is discarded."""
         if discard:
             self._draft.discard()
         self._draft.release()
@@ -125,7 +139,9 @@ class Document:
         text = self.text
         parse_wall(text, str(path), with_rock=False, unfinished=True)
         self.file = storage.write(path, text)
-        self._saved, self._merge_action, self.warning = self._committed, "", ""
+        self._saved = self._committed
+        self._merge_action = ""
+        self.warning = ""
         self._draft.discard()
         return path
 
@@ -153,9 +169,10 @@ class Document:
 
 
 def _check_readable(old: Wall, new: Wall) -> None:
-    """Hold what has changed to the reader's limits, so that no save is ever refused for it."""
+    """Run the changed parts through the wall reader, so that a later save cannot be refused."""
     holds = {id: hold for id, hold in new.holds.items() if old.holds.get(id) is not hold}
-    parent_ids, known = {hold.panel.id for hold in holds.values()}, set(old.panels)
+    parent_ids = {hold.panel.id for hold in holds.values()}
+    known = set(old.panels)
     panels = tuple(panel for panel in new.panels if panel.id in parent_ids or panel not in known)
     points = {limb: place for limb, place in new.route.start.items() if not isinstance(place, str)}
     route = Route(start=points, finish_height=new.route.finish_height)
@@ -168,7 +185,7 @@ def _check_readable(old: Wall, new: Wall) -> None:
 
 
 def _with_absolute_mesh_paths(wall: Wall, folder: Path) -> str:
-    """Its text, fit for another folder than the one that has its scans."""
+    """A wall's text with its mesh files' paths made absolute, for saving in another folder."""
     toml = TomlEditor(wall.text)
     for index in range(len(wall.rocks)):
         if scan := toml.get(("meshes", index, "file")):

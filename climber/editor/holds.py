@@ -1,4 +1,4 @@
-"""Changes to holds. Each takes a wall and gives another, or raises an ``InputError``."""
+"""Changes to holds. Each takes a wall and returns a new one, or raises an ``InputError``."""
 
 from dataclasses import replace
 from typing import Any
@@ -15,7 +15,7 @@ BORDER = 0.04  # m of face left round a hold that is pushed to the edge
 
 
 def place_on(panel: Panel, point: Array) -> tuple[float, float]:
-    """The place on a face that is nearest to a point, to the centimetre."""
+    """The (right, up) on a face nearest to a world point, to 1 cm and inside ``BORDER``."""
     right, up, _ = (panel.axes @ (point - panel.origin)).tolist()
     width, length = panel.size
     half = max(width / 2 - BORDER, 0.0)
@@ -31,7 +31,7 @@ def add(wall: Wall, hold: Hold) -> Wall:
 
 
 def move(wall: Wall, id: str, panel: Panel, point: Array) -> Wall:
-    """To the place nearest a point, on any panel."""
+    """Move a hold to the place on ``panel`` that is nearest to a world point."""
     if id in route.start_feet(wall) and (why := foot_refusal(wall.route, panel.id)):
         raise InputError(f"A foot starts on this hold, and {why}.")
     return change(wall, id, panel=panel, at=place_on(panel, point))
@@ -42,29 +42,32 @@ def turn(wall: Wall, id: str, rotation: float) -> Wall:
 
 
 def resize(wall: Wall, id: str, depth: float) -> Wall:
+    """Set a hold's depth in metres, clamped to the allowed range."""
     size = rounded(clamped(depth, HOLD_SIZE.low, HOLD_SIZE.high))
     return change(wall, id, size=None if size == USUAL_SIZES[wall.holds[id].kind] else size)
 
 
 def make_kind(wall: Wall, id: str, kind: str) -> Wall:
-    """Its size and incut become those of the new kind."""
+    """Change a hold's kind, and reset its size and incut to that kind's defaults."""
     if kind == wall.holds[id].kind:
         return wall
     return change(wall, id, kind=kind, size=None, incut=None)
 
 
 def keep_for_feet(wall: Wall, id: str, feet_only: bool) -> Wall:
+    """Set whether a hold is for feet only."""
     if feet_only and (id in wall.route.finish or id in route.start_hands(wall)):
         raise InputError("A hand starts or finishes on this hold, so it cannot be for feet only.")
     return change(wall, id, feet_only=feet_only)
 
 
 def change(wall: Wall, id: str, **fields: Any) -> Wall:
+    """Replace some of a hold's fields."""
     return _with_hold(wall, replace(wall.holds[id], **fields))
 
 
 def delete(wall: Wall, *ids: str) -> Wall:
-    """They leave the route too."""
+    """Delete holds, and remove them from the route's start and finish."""
     gone = set(ids)
     holds = {id: hold for id, hold in wall.holds.items() if id not in gone}
     return route.without(replace(wall, holds=holds), gone)

@@ -1,4 +1,4 @@
-"""Makes documents: of a new wall, of a file, or of work that was left unsaved."""
+"""Makes a ``Document`` for a new wall, for a wall file, or from an abandoned draft."""
 
 import os
 from pathlib import Path
@@ -19,7 +19,7 @@ FIRST_PANEL = Panel("main", (0.0, 0.0, 0.0), (3.0, 3.6))
 
 
 def locate(name_or_path: str | os.PathLike[str]) -> Path:
-    """The file of a shipped wall or of a path. One that ends in .toml need not exist yet."""
+    """The absolute path of a shipped wall's name or of a path. A .toml file need not exist yet."""
     path = Path(name_or_path)
     if path.suffix.lower() == ".toml" and not os.path.lexists(path):
         check_writable(path)
@@ -29,7 +29,7 @@ def locate(name_or_path: str | os.PathLike[str]) -> Path:
 
 
 def open_document(path: Path | None = None, encoding: str | None = None) -> Document:
-    """With no path, or one with no file yet, the wall is one bare panel."""
+    """Open a wall file. With no path, or a file that does not exist, start with one bare panel."""
     if path is None:
         number = unused_path(own_walls(), NEW_NAME).stem.removeprefix("my-wall")
         return _new(NEW_NAME + number.replace("-", " "), None)
@@ -40,7 +40,11 @@ def open_document(path: Path | None = None, encoding: str | None = None) -> Docu
 
 
 def recover(path: Path | None = None) -> tuple[Document | None, list[str]]:
-    """The latest unsaved work on a file, or with None on any wall; and what could not be read."""
+    """Open the latest abandoned draft of a file, or with None of any wall.
+
+    Returns the document, or None if there is no such draft, and a message for each draft that could
+    not be read.
+    """
     complaints: list[str] = []
     for draft in drafts():
         try:

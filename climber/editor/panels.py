@@ -1,4 +1,4 @@
-"""Changes to panels and blocks. What is fixed to one goes along with it."""
+"""Changes to panels and blocks. Holds, bolts, smears and stacked panels move with their panel."""
 
 from dataclasses import replace
 from typing import TypeVar
@@ -17,17 +17,17 @@ from climber.wall.placed import Placed
 
 ACROSS, UP, OUT = range(3)  # a panel's axes
 STACK_TOLERANCE = 0.02  # m within which one panel stands on the top edge of another
-MAGNET = 0.15  # m within which a panel that is dragged jumps to a joint, or to the ground
+MAGNET = 0.15  # m within which a dragged panel snaps to another, or to the ground
 NEW_PANEL = (2.4, 3.6)  # m, on the ground
-EXTENSION = 1.2  # m that a panel is long or wide when it is added to another
+EXTENSION = 1.2  # m: the length or the width of a new adjoining panel
 NEW_BLOCK = (1.0, 1.0, 1.0)
 NEW_VOLUME = (0.6, 0.3, 0.4)  # a block on a face
 
-Attachment = TypeVar("Fixed", Hold, Bolt)
+Attachment = TypeVar("Attachment", Hold, Bolt)
 
 
 def position(panel: Panel) -> Array:
-    """The point that its file gives."""
+    """The point by which a wall file places it: a block's centre, or a panel's origin."""
     return panel.centre if panel.is_block else np.array(panel.origin)
 
 
@@ -37,15 +37,15 @@ def standing(id: str, point: Array, heading: float) -> Panel:
 
 
 def adjoining(id: str, panel: Panel, point: Array) -> Panel:
-    """A new panel that carries another on: over its top or past a side, whichever is nearest."""
-    (right, up, _), (width, length) = panel.axes @ (point - panel.origin), panel.size
+    """A new panel that extends another past its top or a side, whichever is nearest a point."""
+    right, up, _ = panel.axes @ (point - panel.origin)
+    width, length = panel.size
     if length - up < width / 2 - abs(right):
-        origin, size = panel.point(0, length), (width, EXTENSION)
+        origin = panel.point(0, length)
+        size = (width, EXTENSION)
     else:
-        origin, size = (
-            panel.point(np.copysign(width + EXTENSION, right) / 2, 0),
-            (EXTENSION, length),
-        )
+        origin = panel.point(np.copysign(width + EXTENSION, right) / 2, 0)
+        size = (EXTENSION, length)
     return Panel(id, rounded_point(origin), size, panel.overhang, panel.heading)
 
 
@@ -63,6 +63,7 @@ def volume_on(id: str, panel: Panel, point: Array) -> Panel:
 
 
 def add(wall: Wall, panel: Panel) -> Wall:
+    """Add a panel or a block. Panels stay before blocks, as the reader orders them."""
     what, most = ("blocks", MAX_BLOCKS) if panel.is_block else ("panels", MAX_PANELS)
     if sum(each.is_block == panel.is_block for each in wall.panels) >= most:
         raise InputError(f"A wall is limited to {most:,} {what}.")
@@ -70,14 +71,17 @@ def add(wall: Wall, panel: Panel) -> Wall:
 
 
 def copy(wall: Wall, id: str, new_id: str) -> Wall:
-    """Another beside it, without its holds."""
+    """Add a copy of a panel or a block to its right, without its holds."""
     old = panel_of(wall, id)
     new = replace(old, id=new_id, origin=_as_vector(old.point(old.size[0], 0)))
     return add(wall, _with_hinge_moved(old, _rounded_panel(new)))
 
 
 def move(wall: Wall, id: str, to: Array, *, magnetic: bool = False) -> Wall:
-    """Put its ``position`` at a point, but no deeper into the ground than it was."""
+    """Put its ``position`` at a point, but no deeper into the ground than it was.
+
+    With ``magnetic`` it snaps to the ground or to another panel within ``MAGNET``.
+    """
     old = panel_of(wall, id)
     origin = old.origin + to - position(old)
     origin[2] = max(origin[2], min(old.origin[2], 0.0))
@@ -108,13 +112,14 @@ def lean(wall: Wall, id: str, overhang: float) -> Wall:
 
 
 def stretch(wall: Wall, id: str, axis: int, side: int, length: float) -> Wall:
-    """Give it a length along an axis by moving one side, -1 or 1, or with 0 both alike.
+    """Set its length along an axis. Its holds stay where they are.
 
-    Its holds stay where they are.
+    ``side`` is the side that moves, -1 or 1, or 0 for both equally.
     """
     old = panel_of(wall, id)
     limits = BLOCK_SIZE if old.is_block else PANEL_SIZE
-    extent, shift = old.extent.copy(), np.zeros(3)
+    extent = old.extent.copy()
+    shift = np.zeros(3)
     extent[axis] = rounded(clamped(length, limits.low, limits.high))
     # The origin is in the middle across, at the bottom, and at the front.
     shift[axis] = (extent[axis] - old.extent[axis]) * (side + (0, -1, 1)[axis]) / 2
@@ -131,7 +136,7 @@ def toggle_tag(wall: Wall, id: str, tag: str) -> Wall:
 
 
 def delete(wall: Wall, id: str) -> Wall:
-    """With its holds and bolts."""
+    """Delete a panel or a block, with its holds, bolts and start points."""
     wall = route.without(wall, _start_points_on(wall, id))
     wall = route.without_panel(wall, id)
     wall = holds.delete(wall, *(hold.id for hold in wall.holds.values() if hold.panel.id == id))
@@ -141,7 +146,11 @@ def delete(wall: Wall, id: str) -> Wall:
 
 
 def _apply_change(wall: Wall, old: Panel, new: Panel, slide: Array | None = None) -> Wall:
-    """``slide`` is how far the things on it go in its own axes."""
+    """Replace a panel, and move everything that is attached to it or stacked on it.
+
+    ``slide`` is added to the panel coordinates of what is attached, so that it stays in place when
+    the origin moves.
+    """
     if new == old:
         return wall
     changes = [(old, _rounded_panel(new), np.zeros(3) if slide is None else slide)]
@@ -166,6 +175,7 @@ def _apply_change(wall: Wall, old: Panel, new: Panel, slide: Array | None = None
 
 
 def _restack(upper: Panel, before: Panel, after: Panel, slide: float) -> Panel:
+    """Move ``upper`` so that it stays on the top edge of a panel that has changed."""
     right = float(before.axes[ACROSS] @ np.subtract(upper.origin, before.origin))
     turned = after.heading - before.heading
     heading = within_a_turn(upper.heading + turned) if turned else upper.heading
@@ -174,6 +184,7 @@ def _restack(upper: Panel, before: Panel, after: Panel, slide: float) -> Panel:
 
 
 def _swap_panel(wall: Wall, old: Panel, new: Panel, slide: Array) -> Wall:
+    """Replace one panel in the wall, and attach its holds and bolts to the new one."""
     own = (hold for hold in wall.holds.values() if hold.panel.id == old.id)
     return replace(
         wall,
@@ -184,7 +195,9 @@ def _swap_panel(wall: Wall, old: Panel, new: Panel, slide: Array) -> Wall:
 
 
 def _reattach(fixed: Attachment, panel: Panel, slide: Array) -> Attachment:
-    (right, up), what = fixed.at, f"{type(fixed).__name__} {fixed.id!r}"
+    """A hold or a bolt on a changed panel. Raises if it would be off the edge or underground."""
+    right, up = fixed.at
+    what = f"{type(fixed).__name__} {fixed.id!r}"
     if slide.any():
         right, up = rounded(right + slide[ACROSS]), rounded(up + slide[UP])
     if max(abs(right) - panel.size[0] / 2, -up, up - panel.size[1]) > EDGE_TOLERANCE:
@@ -195,16 +208,18 @@ def _reattach(fixed: Attachment, panel: Panel, slide: Array) -> Attachment:
 
 
 def _with_hinge_moved(old: Panel, new: Panel) -> Panel:
-    """A hinge keeps its place on the face, as a share of the size."""
+    """The new panel, with its hinge at the same fraction of its size as on the old one."""
     if old.motion is None or isinstance(old.motion, Sway):
         return new
     place = old.axes @ np.subtract(old.motion.pivot, old.origin) * new.extent / old.extent
     way = old.axes @ old.motion.axis @ new.axes
-    pivot, axis = rounded_point(new.point(*place)), rounded_point(way / np.linalg.norm(way))
+    pivot = rounded_point(new.point(*place))
+    axis = rounded_point(way / np.linalg.norm(way))
     return replace(new, motion=replace(old.motion, pivot=pivot, axis=axis))
 
 
 def _start_points_on(wall: Wall, id: str) -> list[Vector]:
+    """The start's points on the bare surface of a panel, as against its holds."""
     points = [place for place in wall.route.start.values() if not isinstance(place, str)]
     placed = Placed.at_rest(wall)
     found = ((point, placed.site_near(np.array(point), foot=True)) for point in points)
@@ -212,6 +227,7 @@ def _start_points_on(wall: Wall, id: str) -> list[Vector]:
 
 
 def _stands_on(upper: Panel, lower: Panel) -> bool:
+    """Whether one panel's origin is on the top edge of another."""
     if upper.is_block or lower.is_block:
         return False
     right, up, out = (lower.axes @ np.subtract(upper.origin, lower.origin)).tolist()
@@ -221,6 +237,7 @@ def _stands_on(upper: Panel, lower: Panel) -> bool:
 
 
 def _stack_on(wall: Wall, lower: Panel) -> list[Panel]:
+    """The panels that stand on a panel, directly or on one another."""
     stack = [lower]
     for below in stack:
         stack += [each for each in wall.panels if _stands_on(each, below) and each not in stack]
@@ -228,7 +245,7 @@ def _stack_on(wall: Wall, lower: Panel) -> list[Panel]:
 
 
 def _snap_origins(fixed: Panel, moved: Panel) -> list[Array]:
-    """The origins at which one panel meets another: on its top, and at its bottom corners."""
+    """The origins at which ``moved`` would join ``fixed``: on its top, and at each side."""
     sides = [
         fixed.point(side * fixed.size[0] / 2, 0) + side * moved.size[0] / 2 * moved.axes[ACROSS]
         for side in (-1, 1)
@@ -237,11 +254,12 @@ def _snap_origins(fixed: Panel, moved: Panel) -> list[Array]:
 
 
 def _keep_position(old: Panel, new: Panel) -> Panel:
+    """The new panel, shifted so that its ``position`` is the old one's."""
     return replace(new, origin=_as_vector(new.origin + position(old) - position(new)))
 
 
 def _rounded_panel(panel: Panel) -> Panel:
-    """Exactly as it will be read back from a file that gives its position in millimetres."""
+    """A panel with its ``position`` rounded to millimetres, exactly as a file will read back."""
     if not panel.is_block:
         return replace(panel, origin=rounded_point(panel.origin))
     size = panel.size[0], panel.depth, panel.size[1]

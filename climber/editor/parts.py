@@ -1,4 +1,4 @@
-"""The things on a wall that can be selected, and what all changes to them share."""
+"""The selectable parts of a wall, new ids, and the rounding that all changes share."""
 
 import math
 import re
@@ -15,7 +15,7 @@ DIGITS = 3  # a file gets its lengths to the millimetre
 
 
 class Part(NamedTuple):
-    """Names one thing on a wall, from one change to the next."""
+    """Identifies one selectable thing on a wall. It stays valid as the wall changes."""
 
     kind: Literal["hold", "panel", "block", "spawn", "goal"]
     id: str = ""
@@ -31,19 +31,19 @@ class Part(NamedTuple):
         return self.kind in ("panel", "block")
 
     def is_on(self, wall: Wall) -> bool:
-        """Whether a wall has it."""
+        """Whether a wall has this part."""
         if self.kind == "hold":
             return self.id in wall.holds
         return self.id in wall.panel_indices if self.is_solid else bool(getattr(wall, self.kind))
 
 
 def panel_of(wall: Wall, id: str) -> Panel:
-    """A panel or a block."""
+    """The panel or the block with an id."""
     return wall.panels[wall.panel_indices[id]]
 
 
 def new_id(stem: str, walls: Iterable[Wall]) -> str:
-    """The stem, and a number above all that it has on these walls."""
+    """The stem followed by a number above any that follows it in an id on these walls."""
     pattern = re.compile(rf"{stem}(\d{{1,9}})", re.IGNORECASE)
     ids = (
         id
@@ -55,7 +55,7 @@ def new_id(stem: str, walls: Iterable[Wall]) -> str:
 
 
 def rounded(value: float) -> float:
-    """Short enough to read in a file."""
+    """A number rounded to ``DIGITS`` decimals, and never -0.0."""
     return round(float(value), DIGITS) + 0.0
 
 
@@ -70,7 +70,7 @@ def snapped(value: float, step: float) -> float:
 
 
 def within_a_turn(degrees: float) -> float:
-    """Above -180, and up to 180."""
+    """An angle wrapped to above -180 and at most 180 degrees."""
     angle = rounded(math.remainder(degrees, 360))
     return 180.0 if angle == -180 else angle
 

@@ -1,4 +1,4 @@
-"""A changed wall, written as the least change to the text that it was read from."""
+"""Writes a changed wall as the smallest edit to the text that it was read from."""
 
 import re
 import tomllib
@@ -22,7 +22,7 @@ ListedPart = Panel | Hold | Bolt
 
 
 def patched(base: Wall, wall: Wall) -> str:
-    """The text of ``base``, saying what ``wall`` does. Parts are matched by their ids."""
+    """The text of ``base``, edited to describe ``wall``. Parts are matched by their ids."""
     if wall == base:
         return base.text
     toml = TomlEditor(base.text)
@@ -33,7 +33,8 @@ def patched(base: Wall, wall: Wall) -> str:
     renamed = replace(wall, route=replace(wall.route, feet_on=feet_on))
     _apply_difference(toml, (), _top_level_keys(base), _top_level_keys(renamed))
     for name, old_parts in before.items():
-        parts, names = after[name], {"blocks": blocks, "bolts": bolts}.get(name, {})
+        parts = after[name]
+        names = {"blocks": blocks, "bolts": bolts}.get(name, {})
         for index, (id, old) in reversed(list(enumerate(old_parts.items()))):
             if (part := parts.get(id)) is None:
                 toml.remove((name, index))
@@ -59,9 +60,10 @@ def _lists(wall: Wall) -> dict[str, Mapping[str, ListedPart]]:
 def _renumbered(
     toml: TomlEditor, word: str, before: Iterable[str], after: Collection[str], taken: Iterable[str]
 ) -> dict[str, str]:
-    """The new name of each part that goes by its number, once others are deleted.
+    """The new name of each block or bolt that has no id, when earlier ones have been deleted.
 
-    If a new name is already some id, they all keep their old ones, which must then be written.
+    The reader names such a part by its number, as ``block 2``. If any new name is already an id,
+    every part maps to its old name, which the caller must then write as an explicit id.
     """
     indices = {id: index for index, id in enumerate(before)}
     moved = {
@@ -74,11 +76,12 @@ def _renumbered(
 
 
 def _parent_id(part: ListedPart) -> str:
+    """The id of the panel that a hold or a bolt is on, or ""."""
     return "" if isinstance(part, Panel) or part.panel is None else part.panel.id
 
 
 def _own_values(part: ListedPart) -> object:
-    """A hold's table does not change with its panel's."""
+    """What a part's own table depends on. A hold's has its panel's id, but not its shape."""
     if isinstance(part, Panel):
         return part
     return [
@@ -87,6 +90,7 @@ def _own_values(part: ListedPart) -> object:
 
 
 def _keys(part: ListedPart, blocks: Mapping[str, str]) -> Keys:
+    """The keys of a part's table, with its panel's name mapped through ``blocks``."""
     keys = _own_keys(part)
     return keys | {"panel": blocks[keys["panel"]]} if _parent_id(part) in blocks else keys
 
@@ -105,18 +109,25 @@ def _own_keys(part: ListedPart) -> Keys:
 
 
 def _top_level_keys(wall: Wall) -> Keys:
-    """Its other keys. The rope's table is never changed, but goes with the last bolt."""
+    """A wall's keys outside ``LISTS``.
+
+    The rope is an empty table while there are bolts, so that it is never edited, but is removed
+    with the last bolt.
+    """
     keys = _as_keys(replace(wall, panels=(), holds={}, rocks=(), bolts=()))
     return keys | {"rope": {}} if wall.bolts else keys
 
 
 def _as_keys(wall: Wall) -> Keys:
+    """A wall as the writer would write it, parsed into keys. Whole angles become integers."""
     return tomllib.loads(_WHOLE_ANGLE.sub(r"\1", wall_text(wall)))
 
 
 def _apply_difference(toml: TomlEditor, path: KeyPath, old: Keys, new: Keys) -> None:
+    """Set and remove keys under a path, to turn ``old`` into ``new``."""
     for key in new | old:
-        was, now = old.get(key), new.get(key, 0 if key in ANGLES else None)
+        was = old.get(key)
+        now = new.get(key, 0 if key in ANGLES else None)
         if now is None:
             toml.remove((*path, key))
         elif isinstance(now, dict):

@@ -1,4 +1,4 @@
-"""Changes to where a climb starts and ends, and what it still lacks."""
+"""Changes to a wall's start, finish and rules, and checks for what it still needs."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
@@ -16,11 +16,12 @@ from climber.wall.rules import foot_refusal
 
 Place: TypeAlias = str | Vector  # a hold's id, or a point on a bare surface
 
-FEET_BELOW = 0.7  # m under the higher hand, from which a start is taken to be for a foot
-FEET_WITHIN = 2.0  # m of a hand. A foot further off is left over from another start.
+FEET_BELOW = 0.7  # m below the highest handhold, from which a start place goes to a foot
+FEET_WITHIN = 2.0  # m from a new start place. Places further off are dropped from the start.
 
 
 def point_of(wall: Wall, place: Place) -> Array:
+    """The world position of a start place."""
     return wall.holds[place].grip_point if isinstance(place, str) else np.array(place)
 
 
@@ -33,10 +34,10 @@ def start_feet(wall: Wall) -> list[Place]:
 
 
 def toggle_start(wall: Wall, place: Place) -> Wall:
-    """Add a place to the start or take it out, and share the places out among the limbs.
+    """Add a place to the start or remove it, and assign all the places to limbs again.
 
-    The hands take the high ones, or both the only one, and the feet take the rest. Where there
-    are more than two for a pair, the new one replaces its nearest.
+    The hands take the high ones, or both take the only one, and the feet take the rest. If that
+    gives three places to a pair of limbs, the new one replaces its nearest neighbour.
     """
     point = point_of(wall, place)
     places = list(dict.fromkeys(wall.route.start.values()))
@@ -67,7 +68,7 @@ def toggle_start(wall: Wall, place: Place) -> Wall:
 
 
 def toggle_limb(wall: Wall, limb: str, hold: str) -> Wall:
-    """Start one limb on a hold, or leave it free if it was there."""
+    """Start one limb on a hold, or leave the limb free if it was already on that hold."""
     start = dict(wall.route.start)
     if start.pop(limb, None) != hold:
         if limb in LIMBS[:2]:
@@ -98,12 +99,12 @@ def set_no_matching(wall: Wall, no_matching: bool) -> Wall:
 
 
 def set_footless(wall: Wall, footless: bool) -> Wall:
-    """Bar the feet from everything or from nothing, whatever panels they were kept to."""
+    """Forbid the feet everything, or allow them everything. Either clears ``feet_on``."""
     return _with_foot_rules(wall, footless, ())
 
 
 def toggle_feet_on(wall: Wall, panel: str) -> Wall:
-    """Add a panel to those that the feet are kept to, or take it out."""
+    """Add a panel to the only ones that the feet may use, or remove it."""
     feet_on = tuple(id for id in wall.route.feet_on if id != panel)
     feet_on += (panel,) if feet_on == wall.route.feet_on else ()
     return _with_foot_rules(wall, wall.route.footless, feet_on)
@@ -127,7 +128,7 @@ def without(wall: Wall, places: Collection[Place]) -> Wall:
 
 
 def without_panel(wall: Wall, panel: str) -> Wall:
-    """A route that kept the feet on that panel alone becomes footless."""
+    """Remove a panel from ``feet_on``. If it was the only one, the route becomes footless."""
     if panel not in wall.route.feet_on:
         return wall
     feet_on = tuple(id for id in wall.route.feet_on if id != panel)
@@ -145,7 +146,7 @@ def has_finish(wall: Wall) -> bool:
 
 
 def lack(wall: Wall) -> str:
-    """What to do next before the wall can be climbed, or nothing."""
+    """A hint on what to add next before the wall can be climbed, or "" if it is complete."""
     if not (wall.panels or wall.rocks or wall.spawn):
         return "There is nothing to climb. Choose Panel, and click the ground."
     if not (wall.holds or wall.rocks or wall.spawn or wall.route.start):
@@ -169,7 +170,7 @@ def _with_start(wall: Wall, start: Mapping[str, Place]) -> Wall:
 
 
 def _with_foot_rules(wall: Wall, footless: bool, feet_on: tuple[str, ...]) -> Wall:
-    """A foot leaves the start if these bar its place."""
+    """Set the rules for the feet, and remove from the start any foot that would break them."""
     wall = replace(wall, route=replace(wall.route, footless=footless, feet_on=feet_on))
     start = {
         limb: place
@@ -193,7 +194,7 @@ def _same_point(first: Place, second: Place) -> bool:
 
 
 def _suits_a_hand(wall: Wall, place: Place) -> bool:
-    """A bare panel offers only a smear, but rock has holds everywhere."""
+    """Whether a place is a handhold or is on rock. A bare panel offers only a smear."""
     if isinstance(place, str):
         return wall.holds[place].is_handhold
     point = np.array(place)

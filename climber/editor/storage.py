@@ -1,4 +1,4 @@
-"""The file that a wall was opened from, and where it is saved."""
+"""The file that a wall was opened from: noticing changes to it, and saving it."""
 
 import codecs
 import hashlib
@@ -24,20 +24,20 @@ class ChangedOnDiskError(InputError):
 
 
 class WallFile(NamedTuple):
-    """A file as it was last read or written."""
+    """A file's path, and its digest when the editor last read or wrote it."""
 
     path: Path
     digest: str  # of its bytes; empty if there was no file
 
     @classmethod
     def seen(cls, path: Path) -> "WallFile":
-        """As it is now."""
+        """The file as it is on disk now."""
         data = _bytes(path)
         return cls(path, hashlib.sha256(data).hexdigest() if data else "")
 
     @property
     def changed(self) -> bool:
-        """Whether saving would destroy something new. A file that is gone has nothing to lose."""
+        """Whether the file on disk has other contents now. A deleted one counts as unchanged."""
         return self.seen(self.path).digest not in ("", self.digest)
 
     @property
@@ -49,12 +49,12 @@ class WallFile(NamedTuple):
 
 
 def own_walls() -> Path:
-    """The folder that the level picker lists."""
+    """The folder of the player's own walls, which the level picker lists."""
     return user_folder() / "walls"
 
 
 def unused_path(folder: Path, name: str) -> Path:
-    """A file for a wall of any name."""
+    """A path in a folder that does not exist yet, made from a wall's name."""
     stem = file_stem(name, "wall", LONGEST_STEM)
     endings = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
     paths = (folder / f"{stem}{ending}.toml" for ending in endings)
@@ -63,7 +63,7 @@ def unused_path(folder: Path, name: str) -> Path:
 
 @contextmanager
 def save_lock() -> Iterator[None]:
-    """Keep other editors waiting, from the choice or the check of a file until it is written."""
+    """Hold the lock that all editors share, from choosing or checking a file to writing it."""
     with ExitStack() as stack:
         with suppress(InputError):  # a wall can be saved elsewhere without the user's folder
             make_folder(user_folder())
@@ -72,7 +72,7 @@ def save_lock() -> Iterator[None]:
 
 
 def is_unicode(path: Path) -> bool:
-    """Whether a file reads with no encoding named. One that is not there does."""
+    """Whether a file can be read without --encoding. A missing file can."""
     data = _bytes(path)
     try:
         data.decode(json.detect_encoding(data))
@@ -82,7 +82,7 @@ def is_unicode(path: Path) -> bool:
 
 
 def write(path: Path, text: str) -> WallFile:
-    """As UTF-8, with the line ends and any byte order mark of the file that it replaces."""
+    """Write a text as UTF-8, keeping the old file's line ends and byte order mark."""
     old = _bytes(path)
     if b"\r\n" in old.replace(b"\0", b""):
         text = text.replace("\n", "\r\n")

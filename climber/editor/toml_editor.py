@@ -1,8 +1,8 @@
 """Changes values in a TOML text, and leaves every other character as it was written.
 
-tomlkit edits one table at a time. Given the whole text it would gather ``[[holds]]`` that stand
-apart, take the comment above a table away with the table before it, and need seconds for a large
-wall.
+The text is split into sections at its headers, and tomlkit edits one section at a time. Given the
+whole text, tomlkit would move separated ``[[holds]]`` tables together, delete the comment above a
+table along with the table before it, and take seconds for a large wall.
 """
 
 import json
@@ -21,12 +21,14 @@ from tomlkit.items import InlineTable
 from climber.base.files.toml_text import KeyPath, statements
 from climber.base.values import fold_word
 
-CACHE_SIZE = 16_384  # changes to single tables
+CACHE_SIZE = 16_384  # edits of single sections that are cached
 _HEADER = re.compile(r"[ \t]*(\[\[?)([\w \t.\"'-]+)\]\]?[ \t]*(?:#.*)?\n")
 
 
 @dataclass(eq=False)
 class _Section:
+    """A table header and the lines up to the next one."""
+
     path: KeyPath  # such as ("holds", 3); empty for the top of the file
     header: str  # empty once it is removed
     body: str
@@ -34,15 +36,18 @@ class _Section:
 
 
 class TomlEditor:
-    """A valid TOML text. Paths are of folded keys, and indices count the tables as they were."""
+    """Edits a valid TOML text. ``str()`` gives the result.
+
+    A path's keys are folded by ``fold_word``. Its indices count the tables of the original text,
+    whatever has been removed since.
+    """
 
     def __init__(self, text: str) -> None:
         self._sections = [_Section(*each) for each in _split(text)]
         self._top = self._sections[0]
         self._top_keys = set(map(fold_word, tomllib.loads(self._top.body)))
-        self._sections_under: dict[KeyPath, list[_Section]] = defaultdict(
-            list
-        )  # each path and its starts
+        # By every prefix of their paths.
+        self._sections_under: dict[KeyPath, list[_Section]] = defaultdict(list)
         for section in self._sections:
             self._index(section)
 
@@ -61,23 +66,25 @@ class TomlEditor:
         return value
 
     def set(self, path: KeyPath, value: object) -> None:
-        """Give a key a value, making any tables on the way to it."""
+        """Set a key's value, and make any missing tables on its path."""
         section = self._owner(path)
         if section is self._top and len(path) > 1 and path[0] not in self._top_keys:
             section = self._insert(self._sections[-1], path[:1], f"[{path[0]}]\n", "")
         section.body = _body_with(section.body, path[len(section.path) :], json.dumps(value))
 
     def remove(self, path: KeyPath) -> None:
-        """Take out a key or a table. Comments with a line of their own stay."""
+        """Remove a key or a table. Comments on lines of their own stay."""
         for section in self._sections_under[path]:
             comments = "".join(re.findall(r"(?m)^[ \t]*#.*\n", section.body))
             tail = comments + section.tail if comments else section.tail.removeprefix("\n")
-            section.header, section.body, section.tail = "", "", tail
+            section.header = ""
+            section.body = ""
+            section.tail = tail
         section = self._owner(path)
         section.body = _body_without(section.body, path[len(section.path) :])
 
     def append(self, name: str, keys: Mapping[str, object], after: tuple[str, ...] = ()) -> None:
-        """Add a table to a list. The first of its kind goes after the lists named."""
+        """Add a table to the array ``name``. If it is the first, it follows those in ``after``."""
         if name in self._top_keys:
             body = tomlkit.parse(self._top.body)
             tables: Any = body[_spelling(body, name)]
@@ -103,7 +110,7 @@ class TomlEditor:
             self._sections_under[section.path[:length]].append(section)
 
     def _owner(self, path: KeyPath) -> _Section:
-        """The section with the longest header that leads to a path."""
+        """The section whose header is the longest prefix of a path."""
         starts = (path[:length] for length in range(len(path), 0, -1))
         owners = (
             each for start in starts for each in self._sections_under[start] if each.path == start
@@ -111,7 +118,7 @@ class TomlEditor:
         return next((each for each in owners if each.header), self._top)
 
 
-@lru_cache(CACHE_SIZE)  # each draft makes all the earlier changes again
+@lru_cache(CACHE_SIZE)  # writing a draft repeats every earlier edit
 def _body_with(body: str, path: KeyPath, value_json: str) -> str:
     table = tomlkit.parse(body)
     _set(table, path, json.loads(value_json))
@@ -125,15 +132,16 @@ def _body_without(body: str, path: KeyPath) -> str:
     return _with_final_newline(table.as_string())
 
 
-@lru_cache(2)  # the same text is outlined again after every change
+@lru_cache(2)  # the same text is split again after every change
 def _split(text: str) -> tuple[tuple[KeyPath, str, str, str], ...]:
+    """Split a text into sections, as (path, header, body, tail)."""
     sections: list[tuple[KeyPath, str, str, str]] = []
     counts: Counter[str] = Counter()
     path: KeyPath = ()
     header = ""
     lines: list[str] = []
     text = _with_final_newline(text)
-    # A string or a list that runs over several lines is one of these, whatever its lines look like.
+    # A string or a list over several lines is one statement, even if a line looks like a header.
     for start, end in pairwise(offset for _, offset in statements(text)):
         line = text[start:end]
         if match := _HEADER.fullmatch(line):
@@ -141,14 +149,18 @@ def _split(text: str) -> tuple[tuple[KeyPath, str, str, str], ...]:
             first, *rest = (fold_word(part.strip(" \t\"'")) for part in match[2].split("."))
             counts[first] += match[1] == "[[" and not rest
             path = (first, counts[first] - 1, *rest) if counts[first] else (first, *rest)
-            header, lines = line, []
+            header = line
+            lines = []
         else:
             lines.append(line)
     return (*sections, (path, header, *_body_and_tail(lines)))
 
 
 def _body_and_tail(lines: list[str]) -> tuple[str, str]:
-    """A comment straight under the last key belongs to it, if a blank line follows."""
+    """Split a section's lines into its keys, and the blanks and comments after them.
+
+    A comment straight under the last key stays with the keys if a blank line follows it.
+    """
     end = len(lines)
     while end and lines[end - 1].strip()[:1] in ("", "#"):
         end -= 1
@@ -161,7 +173,7 @@ def _with_final_newline(text: str) -> str:
 
 
 def _spelling(table: Any, key: str | int) -> Any:
-    """A key as the file has it."""
+    """A folded key as the table spells it."""
     if isinstance(key, int):
         return key
     return next((each for each in table if fold_word(each) == key), key)
@@ -183,7 +195,7 @@ def _set(table: Any, path: KeyPath, value: object) -> None:
 
 
 def _set_list(items: Any, values: list[object]) -> None:
-    """Item by item, for a list may have a comment on each line."""
+    """Update a list item by item, which keeps any comment on each of its lines."""
     if len(items) > len(values):
         for index in reversed(range(len(items))):
             if items[index] not in values:
@@ -208,7 +220,7 @@ def _remove(table: Any, path: KeyPath) -> None:
 
 
 def _respace_inline_table(table: Any, key: str | int) -> None:
-    """tomlkit leaves uneven spaces in an inline table that has gained or lost a key."""
+    """Rewrite a one-line inline table, as tomlkit spaces it unevenly after a key comes or goes."""
     inner = table[key]
     if isinstance(inner, InlineTable) and "\n" not in inner.as_string():
         table[key] = _item(dict(_items_of(inner)))
@@ -220,6 +232,7 @@ def _items_of(table: InlineTable) -> Iterator[tuple[str, object]]:
 
 
 def _item(value: Any) -> Any:
+    """A value as a tomlkit item. A mapping becomes an inline table."""
     if isinstance(value, Mapping):
         pairs = ", ".join(f"{key} = {_item(each).as_string()}" for key, each in value.items())
         return tomlkit.value(f"{{ {pairs} }}" if pairs else "{}")

@@ -1,4 +1,4 @@
-"""The game's sounds, all made by code. Only a ``Speaker`` ever touches a device."""
+"""The game's sounds, all synthesised. Only a ``Speaker`` opens an audio device."""
 
 from climber.sound.speaker import Speaker
 

@@ -1,4 +1,4 @@
-"""What there is to hear in a run: from frames and their events to cues, wind and effort."""
+"""Turns a run's frames and events into sound cues, a wind speed and a breathing effort."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -10,7 +10,7 @@ from climber.sim.frame import Event, Frame
 from climber.sim.impacts import Impacts
 
 PANS = dict(zip(LIMBS, (-0.35, 0.35, -0.2, 0.2), strict=True))
-# The events that always sound the same.
+# The effect for each kind of event that always sounds the same.
 EVENT_EFFECTS = {
     "release": "release",
     "slipping": "slipping",
@@ -26,15 +26,19 @@ EVENT_EFFECTS = {
     "fell": "fell",
 }
 SOFTEST = 0.55  # the level of a grab at rest, or of a slow step
-HARDEST_GRAB, SPRINT, HARDEST_LANDING = 1.5, 6.5, 7.0  # m/s, from which each is at its loudest
-STILL_AIR = (1.2, 0.12)  # m/s that are heard where there is no wind, and more for each metre up
-EASY_LOAD = 0.25  # of a hand's capacity, which takes no breath
-FULL_WORK = 4.0  # J in a tick, which takes all of it
-WINDED_SECONDS, RECOVERY_SECONDS = 1.2, 5.0  # time constants of the breath
+# The speeds, in m/s, at which a grab, a step and a landing reach their loudest.
+HARDEST_GRAB = 1.5
+SPRINT = 6.5
+HARDEST_LANDING = 7.0
+STILL_AIR = (1.2, 0.12)  # the wind heard in a calm: m/s at the ground, and m/s more per metre up
+EASY_LOAD = 0.25  # the share of a hand's capacity below which gripping adds no effort
+FULL_WORK = 4.0  # J of work in a tick that counts as full effort
+WINDED_SECONDS = 1.2  # time constant of a rising effort
+RECOVERY_SECONDS = 5.0  # time constant of a falling effort
 
 
 class Cue(NamedTuple):
-    """An effect to start now."""
+    """A request to play an effect now."""
 
     name: str
     level: float = 1.0
@@ -42,7 +46,7 @@ class Cue(NamedTuple):
 
 
 class FrameSound(NamedTuple):
-    """All that one frame sounds like."""
+    """The cues and the ambience for one frame."""
 
     cues: list[Cue]
     wind: float  # m/s past the ears
@@ -50,13 +54,14 @@ class FrameSound(NamedTuple):
 
 
 class CueTracker:
-    """Hears the frames of one run, in order. It may be given only some of them."""
+    """Follows the frames of one run, in order. Frames may be skipped."""
 
     def __init__(self) -> None:
-        self._impacts, self._effort = Impacts(), 0.0
+        self._impacts = Impacts()
+        self._effort = 0.0
 
     def update(self, frame: Frame, events: Iterable[Event], seconds: float) -> FrameSound:
-        """A frame, with every event since the last one that was heard, this long ago."""
+        """The sound of a frame, given the events and the seconds since the last call."""
         speed = length(frame.com_velocity)
         cues = list(_cues(frame, events, speed))
         landing, steps = self._impacts.feel(frame)
@@ -85,11 +90,12 @@ def _cues(frame: Frame, events: Iterable[Event], speed: float) -> Iterator[Cue]:
 
 
 def _level(intensity: float) -> float:
+    """A cue's level, from ``SOFTEST`` at an intensity of 0 to 1 at an intensity of 1 or more."""
     return SOFTEST + (1 - SOFTEST) * min(intensity, 1.0)
 
 
 def _strain(frame: Frame, speed: float) -> float:
-    """How hard the body works just now, from 0 to 1."""
+    """How hard the body is working in this frame, from 0 to 1."""
     pump = 1 - min(frame.reserves.tolist())
     if frame.state in CARRIED:
         return min(max(0.7 * speed / SPRINT, pump), 1.0)

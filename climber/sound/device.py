@@ -1,4 +1,4 @@
-"""The only importer of miniaudio: opens the default output, or quietly fails to."""
+"""Opens the default audio output. It is the only module that imports miniaudio."""
 
 import ctypes
 from collections.abc import Callable, Generator, Sequence
@@ -9,15 +9,15 @@ import numpy as np
 from climber.base.terms import Array
 from climber.sound.synthesis import SAMPLE_RATE
 
-# JACK is left out: where no server runs, it says so at length.
+# JACK is left out, because it prints many lines of errors when no server is running.
 BACKENDS = ("WASAPI", "DSOUND", "COREAUDIO", "PULSEAUDIO", "ALSA")
-PERIOD_MS = 25  # of sound asked for at a time. Shorter is prompter, and breaks up sooner.
+PERIOD_MS = 25  # the device's buffer period. Shorter has less latency, but risks dropouts.
 
 _IGNORE = ctypes.CFUNCTYPE(None)(lambda: None)
 
 
 class Output:
-    """An open device. Raises ``OSError`` if there is none."""
+    """An open audio device. The constructor raises ``OSError`` if there is none."""
 
     def __init__(self, backends: Sequence[str] = BACKENDS) -> None:
         with suppress(OSError):  # ALSA prints thirty lines about a missing card

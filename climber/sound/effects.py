@@ -1,4 +1,4 @@
-"""Each sound that has a beginning and an end."""
+"""The one-shot sound effects. Each maker takes a variant's number and returns a waveform."""
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
@@ -16,13 +16,10 @@ from climber.sound.synthesis import (
 )
 
 VARIANTS = 3  # of each sound, played in turn so that no two in a row are alike
-DETUNING = (1.0, 0.92, 1.09)  # of each take
+DETUNING = (1.0, 0.92, 1.09)  # the pitch factor of each variant
 MIDDLE_C = 261.63  # Hz
-BAR_PARTIALS = (
-    (1.0, 1.0, 1.0),
-    (2.0, 0.25, 0.5),
-    (4.0, 0.12, 0.2),
-)  # partials: pitch, level and length
+# The partials of a xylophone's bar: each one's pitch, level and length, relative to the first.
+BAR_PARTIALS = ((1.0, 1.0, 1.0), (2.0, 0.25, 0.5), (4.0, 0.12, 0.2))
 
 
 def _grab(variant: int) -> Array:
@@ -37,7 +34,7 @@ def _grab(variant: int) -> Array:
 
 
 def _grab_rock(variant: int) -> Array:
-    """Rock does not ring."""
+    """A slap and a scrape, without the plywood's boom."""
     pitch = DETUNING[variant]
     return mix(
         (0.0, 1.0, noise_burst(1100 * pitch, 2.4, 0.0006, 0.01, variant)),
@@ -76,7 +73,7 @@ def _landing(variant: int) -> Array:
 
 
 def _slipping(variant: int) -> Array:
-    """Skin or rubber that creeps, in ever quicker jerks."""
+    """Skin or rubber starting to slide: short bursts, closer and closer together."""
     starts = 0.26 * np.linspace(0, 1, 9) ** 0.7
     return mix(
         *(
@@ -147,12 +144,15 @@ def _catch(variant: int) -> Array:
 
 
 def _granular(wave: Array, seed: int) -> Array:
-    """A wave broken into grains."""
+    """A waveform modulated by slow noise, so that it sounds gritty."""
     return wave * np.abs(band_noise(len(wave) / SAMPLE_RATE, [(70.0, 2.0, 1.0)], 50 + seed))
 
 
 def _tune(notes: Sequence[int], beat: float, decay: float, _: int) -> Array:
-    """Semitones above middle C, on wooden bars. The last rings longest."""
+    """Notes on a xylophone, in semitones above middle C, ``beat`` seconds apart.
+
+    The last note rings twice as long. The variant is ignored.
+    """
     return mix(
         *(
             (
@@ -167,7 +167,7 @@ def _tune(notes: Sequence[int], beat: float, decay: float, _: int) -> Array:
     )
 
 
-# Each one's maker, and its peak.
+# By name: the function that makes the effect, and its peak level.
 EFFECTS: dict[str, tuple[Callable[[int], Array], float]] = {
     "grab": (_grab, 0.55),
     "grab_rock": (_grab_rock, 0.55),
@@ -194,6 +194,6 @@ EFFECTS: dict[str, tuple[Callable[[int], Array], float]] = {
 
 @cache
 def effect(name: str, variant: int = 0) -> Array:
-    """One take of a sound."""
+    """The waveform of one variant of an effect. It is cached."""
     make, peak = EFFECTS[name]
     return fade_and_normalise(make(variant), peak)

@@ -1,4 +1,4 @@
-"""Sums everything that sounds into one stereo stream."""
+"""Mixes the effects and the ambience into one stereo stream."""
 
 import math
 from collections import Counter, deque
@@ -12,21 +12,22 @@ from climber.sound.cues import Cue
 from climber.sound.effects import VARIANTS, effect
 from climber.sound.synthesis import SAMPLE_RATE
 
-MOST_VOICES = 16  # the oldest gives way
+MOST_VOICES = 16  # effects at once; beyond this the oldest is dropped
 GLIDE_SECONDS = 0.12  # time constant of the wind's speed, and of the ambience fading in and out
 INAUDIBLE = 1e-3
 
 
 class Mixer:
-    """One thread may ``play`` and set the attributes while another reads."""
+    """The game's thread may call ``play`` and set attributes while the device's calls ``read``."""
 
     def __init__(self) -> None:
-        self.volume = 1.0  # the level goes with its square, which sounds even
+        self.volume = 1.0  # the gain is its square, so that equal steps sound even
         self.ambience: tuple[float, float] | None = None  # the wind in m/s, and the effort
         self._waiting: deque[Cue] = deque(maxlen=MOST_VOICES)
-        self._voices: list[tuple[Array, Array]] = []  # what is left of each, and its two levels
+        self._voices: list[tuple[Array, Array]] = []  # remaining samples; left and right gains
         self._played: Counter[str] = Counter()
-        self._wind, self._breath = Wind(), Breath()
+        self._wind = Wind()
+        self._breath = Breath()
         self._speed = self._effort = self._ambience_gain = 0.0
 
     def play(self, cue: Cue) -> None:
@@ -34,24 +35,24 @@ class Mixer:
         self._waiting.append(cue)
 
     def read(self, count: int) -> Array:
-        """The next (count, 2) samples, which never pass -1 or 1."""
+        """The next (count, 2) samples, soft-clipped to between -1 and 1."""
         while self._waiting:
             name, level, pan = self._waiting.popleft()
             self._played[name] += 1
             levels = level * np.array([math.sqrt(1 - pan), math.sqrt(1 + pan)])
             self._voices.append((effect(name, self._played[name] % VARIANTS), levels))
-        total, voices = self._ambience(count), self._voices[-MOST_VOICES:]
+        total = self._ambience(count)
+        voices = self._voices[-MOST_VOICES:]
         for wave, levels in voices:
             total[: len(wave)] += wave[:count, None] * levels
         self._voices = [(wave[count:], levels) for wave, levels in voices if len(wave) > count]
         return np.asarray(np.tanh(total) * self.volume**2)
 
     def _ambience(self, count: int) -> Array:
-        wanted, blend, last_gain = (
-            self.ambience,
-            easing(count / SAMPLE_RATE, GLIDE_SECONDS),
-            self._ambience_gain,
-        )
+        """The next samples of wind and breath, faded in or out as ``ambience`` is set or None."""
+        wanted = self.ambience
+        blend = easing(count / SAMPLE_RATE, GLIDE_SECONDS)
+        last_gain = self._ambience_gain
         self._ambience_gain += blend * ((wanted is not None) - last_gain)
         if wanted is None and last_gain < INAUDIBLE:
             return np.zeros((count, 2))

@@ -1,4 +1,4 @@
-"""What the sounds are woven from. A wave is mono, from -1 to 1."""
+"""The building blocks of the sounds: noise, envelopes and tones, as mono arrays of samples."""
 
 import math
 from collections.abc import Iterable
@@ -18,7 +18,10 @@ def times(seconds: float) -> Array:
 
 
 def band_noise(seconds: float, bands: Iterable[tuple[float, float, float]], seed: int) -> Array:
-    """Noise of unit spread that loops. A band is its middle in Hz, its octaves and its level."""
+    """Filtered noise with a standard deviation of 1, which loops without a click.
+
+    Each band is its centre frequency in Hz, its width in octaves and its level.
+    """
     count = round(seconds * SAMPLE_RATE)
     octaves = np.log2(np.fft.rfftfreq(count, 1 / SAMPLE_RATE) + 1e-9)
     levels = sum(
@@ -33,27 +36,27 @@ def band_noise(seconds: float, bands: Iterable[tuple[float, float, float]], seed
 
 
 def decay_envelope(attack: float, decay: float) -> Array:
-    """An envelope with these time constants, in seconds."""
+    """An attack and decay envelope that peaks at 1, from time constants in seconds."""
     t = times(attack + DECAY_CUTOFF * decay)
     envelope = (1 - np.exp(-t / attack)) * np.exp(-t / decay)
     return np.asarray(envelope / envelope.max())
 
 
 def noise_burst(middle: float, octaves: float, attack: float, decay: float, seed: int) -> Array:
-    """A puff of noise, with peaks of about 1."""
+    """One band of noise under a decay envelope, with peaks of about 1."""
     envelope = decay_envelope(attack, decay)
     return envelope * band_noise(len(envelope) / SAMPLE_RATE, [(middle, octaves, 1.0)], seed) / 2
 
 
 def damped_tone(hertz: float, decay: float, glide: float = 0.0, attack: float = 0.001) -> Array:
-    """A struck tone, which starts ``glide`` times its pitch too high."""
+    """A decaying sine whose frequency glides from ``hertz * (1 + glide)`` to ``hertz``."""
     envelope = decay_envelope(attack, decay)
     pitches = hertz * (1 + glide * np.exp(-np.arange(len(envelope)) / SAMPLE_RATE / decay))
     return envelope * np.sin(math.tau * np.cumsum(pitches) / SAMPLE_RATE)
 
 
 def mix(*layers: tuple[float, float, Array]) -> Array:
-    """The sum of some waves, each after its start in seconds and its level."""
+    """The sum of layers, each a start time in seconds, a level and a waveform."""
     total = np.zeros(max(round(start * SAMPLE_RATE) + len(wave) for start, _, wave in layers))
     for start, level, wave in layers:
         total[round(start * SAMPLE_RATE) :][: len(wave)] += level * wave
@@ -61,6 +64,6 @@ def mix(*layers: tuple[float, float, Array]) -> Array:
 
 
 def fade_and_normalise(wave: Array, peak: float) -> Array:
-    """A wave that ends in silence, scaled to a peak."""
+    """A waveform faded out over its last ``FADE`` seconds, and scaled to a peak."""
     faded = wave * np.minimum(np.arange(len(wave))[::-1] / (FADE * SAMPLE_RATE), 1.0)
     return np.asarray(faded * peak / np.abs(faded).max())

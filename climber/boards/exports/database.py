@@ -1,4 +1,4 @@
-"""The tables of a Kilter's or a Tension's app: its SQLite file, or the JSON that it syncs."""
+"""Reads the database of the Kilter or Tension app, from its SQLite file or from synced JSON."""
 
 import os
 import sqlite3
@@ -31,13 +31,13 @@ _NEEDED = ("climbs", "placements", "holes")
 
 
 class Tables(NamedTuple):
-    """Those in one JSON object."""
+    """The database tables in one JSON object."""
 
     rows: Mapping[str, Sequence[object]]  # by the table's name
 
 
 class _Statistics(NamedTuple):
-    """Of a climb at one angle."""
+    """The statistics of one climb at one angle."""
 
     ascents: float
     angle: object
@@ -46,7 +46,7 @@ class _Statistics(NamedTuple):
 
 
 def is_database(path: str | os.PathLike[str]) -> bool:
-    """By its first bytes, whatever it is called. A pipe is left unread."""
+    """Whether a file starts as an SQLite file does. A pipe is not read, and gives False."""
     with suppress(OSError, ValueError):
         if Path(path).is_file():
             with Path(path).open("rb") as file:
@@ -55,7 +55,7 @@ def is_database(path: str | os.PathLike[str]) -> bool:
 
 
 class Database:
-    """It is only ever read. A table that is not needed may be missing."""
+    """Read-only access to a board's tables. A missing optional table reads as empty."""
 
     def __init__(self, read_table: Callable[[str], Iterable[Row]]) -> None:
         self._read_table = read_table
@@ -63,7 +63,7 @@ class Database:
 
     @classmethod
     def of_file(cls, path: str | os.PathLike[str]) -> Self:
-        """The SQLite file that boardlib downloads."""
+        """Open the SQLite file that boardlib downloads."""
         listed = _query(path, "SELECT name FROM sqlite_master WHERE type IN ('table', 'view')")
         names = {str(row["name"]).lower() for row in listed}
         if missing := [table for table in _NEEDED if table not in names]:
@@ -72,7 +72,7 @@ class Database:
 
     @classmethod
     def of_pages(cls, pages: Iterable[Tables], source: str) -> Self:
-        """A table may run over several pages of a download."""
+        """Join the tables of JSON pages. One table may continue over several pages."""
         tables: dict[str, list[Row]] = {}
         for page in pages:
             for name, rows in page.rows.items():
@@ -83,7 +83,7 @@ class Database:
         return cls(lambda name: tables.get(name, ()))
 
     def placements(self) -> Placements:
-        """Without any that has no proper hole: a climb that uses one is then reported."""
+        """The placements that have a valid hole. A climb that uses another is skipped later."""
         holes = self._by_id("holes")
         sets = self._by_id("sets")
         placements: dict[str, Placement] = {}
@@ -95,7 +95,7 @@ class Database:
         return placements
 
     def roles(self) -> dict[int, Role]:
-        """The usual ones, and any that the file adds or changes."""
+        """The standard roles by id, with those that the database adds or changes."""
         roles = dict(STANDARD_ROLES)
         for row in self._rows("placement_roles"):
             name = clean_line(row.get("name")).lower().replace("foot", "feet")
@@ -105,14 +105,19 @@ class Database:
         return roles
 
     def climbs(self, angle: float | None) -> Iterator[tuple[int, Row]]:
-        """Each with its row's number, and its grade at an angle or else at its most climbed."""
+        """Yield each listed climb's row number and record.
+
+        The record has the climb's grade at ``angle``, or with None at its most climbed angle.
+        """
         grades = {
             id_text(row.get("difficulty")): row.get("bouldername")
             for row in self._rows("difficulty_grades")
         }
-        layouts, best = self._layouts(), self._statistics(angle)
+        layouts = self._layouts()
+        best = self._statistics(angle)
         for number, row in enumerate(self._read_table("climbs"), start=1):
-            climb, folded = dict(row), _folded(row)
+            climb = dict(row)
+            folded = _folded(row)
             if yes_or_no(folded.get("isdraft")) or yes_or_no(folded.get("islisted")) is False:
                 self.hidden += 1
                 continue
@@ -126,7 +131,7 @@ class Database:
             yield number, climb
 
     def _layouts(self) -> dict[str, str]:
-        """Some layouts are named only as a kind of their product."""
+        """Each layout's name by id, with its product's name in front where it lacks that."""
         products = self._by_id("products")
         names = {}
         for number, row in self._by_id("layouts").items():
@@ -137,9 +142,11 @@ class Database:
         return names
 
     def _statistics(self, angle: float | None) -> dict[str, _Statistics]:
+        """Each climb's statistics at ``angle``, or with None at its most climbed angle."""
         best: dict[str, _Statistics] = {}
         for row in self._rows("climb_stats"):
-            climb, ascents = id_text(row.get("climbuuid")), _number(row.get("ascensionistcount"))
+            climb = id_text(row.get("climbuuid"))
+            ascents = _number(row.get("ascensionistcount"))
             wanted = angle is None or _number(row.get("angle")) == angle
             if climb and wanted and (climb not in best or ascents > best[climb].ascents):
                 benchmark = _number(row.get("benchmarkdifficulty"))
@@ -175,7 +182,7 @@ def _query(path: str | os.PathLike[str], query: str) -> Iterator[Row]:
 
 
 def _number(value: object) -> float:
-    """A cell's number, which a table made from CSV holds as text. It is 0 if there is none."""
+    """A cell's number, or 0 if it has none. A table made from CSV holds numbers as text."""
     with suppress(InputError):
         return _STATISTIC(value)
     return 0

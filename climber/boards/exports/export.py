@@ -1,4 +1,4 @@
-"""Tells an export's format by its contents, and reads its problems."""
+"""Detects an export's format from its contents, and reads its problems."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -26,11 +26,11 @@ from climber.boards.sheets.fields import Fields, RawRecord
 MAX_BYTES = 500 * MEGABYTE  # of text. A database is read a row at a time, and has no limit.
 TYPED_SOURCE = "the typed holds"  # what messages call a source that is no file
 
-_SINGLE_VALUED = ("grade", "angle", "board", "benchmark")  # a record that has one needs no second
+_SINGLE_VALUED = ("grade", "angle", "board", "benchmark")  # a record has at most one of each
 
 
 class ParsedRecord(NamedTuple):
-    """A problem, or why there is none."""
+    """The result of reading one record: a problem, or the reason that it is bad."""
 
     place: str  # in its file, such as "line 12"
     name: str
@@ -47,22 +47,25 @@ class Export:
         context: ReadContext | None = None,
         angle: float | None = None,
     ) -> None:
-        """The angle picks among the grades of a problem that has several."""
+        """``angle`` chooses the grade of a problem that is graded at several angles."""
         self._source = source
         self._context = context or ReadContext()
         self._angle = angle
         self._roles: Mapping[int, Role] = STANDARD_ROLES
         self._unknown_columns = UnknownColumns()
-        self._headings: dict[int, tuple[object, Fields]] = {}  # by identity, which keeping it holds
-        self.name = (
-            TYPED_SOURCE if isinstance(source, str) and _is_typed(source) else os.fspath(source)
-        )
-        self.database: Database | None = None  # if the records turn out to be one's
+        # By id() of the heading, which is stored too so that its id cannot be reused.
+        self._headings: dict[int, tuple[object, Fields]] = {}
+        is_typed = isinstance(source, str) and _is_typed(source)
+        self.name = TYPED_SOURCE if is_typed else os.fspath(source)
+        self.database: Database | None = None  # set once the export turns out to be a database
 
     def records(
         self, watch: Callable[[Iterable[ParsedRecord]], Iterable[ParsedRecord]] = iter
     ) -> list[ParsedRecord]:
-        """Read all of it, through ``watch``. An unknown column that bears on it is refused."""
+        """Read every record. ``watch`` wraps the iteration, as a progress bar does.
+
+        Raises an ``InputError`` if an unknown column may affect the walls.
+        """
         raw = enumerate(self._raw_records(), start=1)
         records = list(watch(self._record(number, *each) for number, each in raw))
         self._unknown_columns.check(self.name)
@@ -75,7 +78,7 @@ class Export:
         return [each._replace(problem=next(problems)) if each.problem else each for each in records]
 
     def _raw_records(self) -> Iterator[tuple[str, RawRecord]]:
-        """Each record, with what its number counts."""
+        """Yield each raw record, after the word for what its number counts: line or climb."""
         pages = []
         if is_database(self._source):
             self.database = Database.of_file(self._source)
@@ -114,7 +117,8 @@ class Export:
             raise InputError(f"{self.name}, {cause}") from None
 
     def _record(self, number: int, unit: str, raw: RawRecord) -> ParsedRecord:
-        place, name = f"{unit} {raw.number}", ""
+        place = f"{unit} {raw.number}"
+        name = ""
         if isinstance(raw.record, InputError):
             return ParsedRecord(place, name, None, str(raw.record))
         layers: list[Fields] = []
@@ -130,9 +134,8 @@ class Export:
         # A heading's unknown keys are judged once, and a bad record cannot show what they supply.
         for fields in layers if record.problem else layers[:1]:
             if fields.unknown:
-                self._unknown_columns.add(
-                    fields.unknown, place, self._given(record.problem, layers)
-                )
+                given = self._given(record.problem, layers)
+                self._unknown_columns.add(fields.unknown, place, given)
                 fields.unknown.clear()
         return record
 
@@ -142,6 +145,7 @@ class Export:
         return self._headings[id(heading)][1]
 
     def _given(self, problem: Problem | None, layers: list[Fields]) -> list[str]:
+        """Which of the single-valued meanings a record already has. A bad record has them all."""
         if problem is None:
             return list(_SINGLE_VALUED)
         has_angle = problem.angle is not None or self._angle is not None
@@ -151,12 +155,12 @@ class Export:
 
 
 def read_problems(path: str | os.PathLike[str]) -> list[Problem]:
-    """Every problem of an export, without its bad records."""
+    """The problems of an export. Bad records are left out."""
     return [record.problem for record in Export(Path(path)).records() if record.problem]
 
 
 def _with_angle_of_file(problems: list[Problem], file_name: str) -> list[Problem]:
-    """Give the angle in a name such as ``MoonBoard 2019 25`` to the problems that list none."""
+    """Give the angle in a file name such as ``MoonBoard 2019 25`` to problems that have none."""
     try:
         angle = parse_angle(split_angle(without_season(file_name.replace("_", " ")))[1])
     except InputError:
@@ -169,14 +173,14 @@ def _with_angle_of_file(problems: list[Problem], file_name: str) -> list[Problem
 
 
 def _is_typed(source: str) -> bool:
-    """A mistyped path such as ``a1/b2.json`` is still a path."""
+    """Whether an argument is typed holds and not a path. A mistyped ``a1/b2.json`` is a path."""
     has_suffix = Path(source).suffix[1:].isalpha()
     return not os.path.lexists(source) and not has_suffix and looks_typed(source)
 
 
 def _read(path: str | os.PathLike[str], encoding: str | None) -> str:
     size = 0
-    with suppress(OSError, ValueError):  # which the reading reports
+    with suppress(OSError, ValueError):  # read_text reports these
         size = Path(path).stat().st_size
     if size > MAX_BYTES:
         limit = f"{MAX_BYTES / MEGABYTE:g} MB"

@@ -1,4 +1,4 @@
-"""The frames string of a Kilter or a Tension climb: ``p<placement>r<role>``, over and over."""
+"""Parses the frames string of a Kilter or Tension climb: ``p<placement>r<role>``, repeated."""
 
 import re
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""What a title or a comment says of all the problems under it."""
+"""Parses headings: titles and comments that give a set-up, angle or rule to the problems below."""
 
 import re
 from collections.abc import Mapping
@@ -10,13 +10,7 @@ from climber.boards.sheets.columns import meaning_of
 from climber.boards.sheets.context import ReadContext
 from climber.boards.sheets.user_mappings import UserMappings
 
-HEADING_MEANINGS = (
-    "angle",
-    "setup",
-    "board",
-    "rules",
-    "mirrored",
-)  # the meanings that a label may have
+HEADING_MEANINGS = ("angle", "setup", "board", "rules", "mirrored")  # that a heading may give
 
 # A label and its value, which may have a decimal comma.
 _PAIR = re.compile(r"([^:=,;\t|]+)[:=,;\t|]+( *-?\d\d?,\d(?!\d)[^:=,;\t|]*|[^:=,;\t|]*)")
@@ -24,14 +18,14 @@ _OF_ONE_PROBLEM = re.compile(r"\b([4-9][abc]|v\d\d?|benchmarks?)\b", re.IGNORECA
 
 
 class HeadingScope:
-    """The headings among a file's problems. Each thing that one says holds until it is changed."""
+    """Tracks which heading values are active. Each stays so until a heading changes it."""
 
     def __init__(self, mappings: UserMappings) -> None:
         self._mappings = mappings
         self.active: Mapping[str, object] = {}
         self._has_problems = False
         self._new_rules: dict[str, object] = {}  # of the headings since the last problem
-        self._footer = 0  # the line of the first heading, while all the problems are above it
+        self._footer = 0  # the line of the first heading, if it has problems above and none below
 
     def add_heading(self, number: int, heading: Mapping[str, object]) -> None:
         if self._has_problems and not self.active:
@@ -47,7 +41,7 @@ class HeadingScope:
         self._footer = 0
 
     def finish(self) -> None:
-        """Refuse a file whose only headings are below its problems, which they may be about."""
+        """Refuse a file whose only headings follow all its problems, as they may be footers."""
         if self._footer:
             raise InputError(
                 f"line {self._footer}: this heading has no problem under it; "
@@ -59,7 +53,7 @@ class HeadingScope:
         return meaning_of(self._mappings.column(label.strip())).replace("setup", "board")
 
     def _add_rules(self, rules: dict[str, object]) -> None:
-        """Of two headings in a row, one may give the rule for the feet and one for the hands."""
+        """Merge the rules of consecutive headings: one may be for feet and one for hands."""
         decided = {limbs_of_rule(str(rule)) for rule in rules.values()}
         for label, rule in self._new_rules.items():
             if limbs_of_rule(str(rule)) not in decided:
@@ -71,7 +65,7 @@ class HeadingScope:
 
 
 def parse_heading(text: str) -> dict[str, object]:
-    """The set-up and the angle in a title. One that only hints at a board leaves it unknown."""
+    """The set-up and the angle in a title. A mere hint at another board gives ``UNKNOWN_SETUP``."""
     stated = parse_title(text)
     if hints_at_another_board(text):
         stated["board"] = UNKNOWN_SETUP
@@ -79,7 +73,10 @@ def parse_heading(text: str) -> dict[str, object]:
 
 
 def parse_heading_line(line: str, context: ReadContext) -> dict[str, object]:
-    """From labels, as in ``Angle: 25``, and from free text, as in ``MoonBoard 2019 at 25°``."""
+    """The values in a heading line, from labels (``Angle: 25``) and free text (``at 25°``).
+
+    What is read from free text is also added to the context's notes.
+    """
     line = line[:500].strip().lstrip("#/").replace('"', "")
     labelled: dict[str, object] = {}
     at = 0
@@ -104,7 +101,7 @@ def parse_heading_line(line: str, context: ReadContext) -> dict[str, object]:
             f"{match[0]!r} in the line {line.strip(' ,;')!r} was not read; "
             "a grade or a benchmark is given with each problem"
         )
-    if stated:  # free text may only seem to say it
+    if stated:  # tell the user, as free text is easy to misread
         values = ", ".join(f"{key.strip()} {value}" for key, value in stated.items())
         values = values.replace(UNKNOWN_SETUP, "unknown")
         context.notes.append(f"the line {line.strip(' ,;')!r} was read as a heading: {values}")

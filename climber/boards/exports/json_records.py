@@ -1,7 +1,10 @@
-"""The records of a JSON export one at a time, each with its line and the envelopes round it.
+"""Splits a JSON export into raw records, each with its line number and headings.
 
-The standard decoder checks and reads all of the text. This module only steps from one value to the
-next, so that a large export is never in memory whole.
+An envelope is an object that wraps a list of records, as ``{"angle": 25, "data": [...]}`` does. Its
+other keys are a heading for those records.
+
+The standard decoder validates and reads all of the text. This module only steps from one value to
+the next, so that a large export is never decoded into memory at once.
 """
 
 import itertools
@@ -21,7 +24,7 @@ from climber.boards.sheets.user_mappings import UserMappings
 # The keys of a list of records.
 ENVELOPES = ("data", "problems", "climbs", "routes", "results", "items")
 SYNCED = "PUT"  # the key of the tables that a Kilter's or a Tension's app downloads
-DEEPEST = 6  # lists and tables round a record
+DEEPEST = 6  # levels of lists and objects around a record
 
 Headings = tuple[Mapping[str, object], ...]
 
@@ -31,7 +34,7 @@ def _table(pairs: list[tuple[str, object]]) -> dict[str, object]:
     return table if len(table) == len(pairs) else dict_keeping_repeats(pairs)
 
 
-# Neither is strict, as a name may hold a raw tab. The second keeps no table that it reads.
+# Neither is strict, as a name may hold a raw tab. _SKIP validates, but builds no dicts.
 _READ = json.JSONDecoder(strict=False, object_pairs_hook=_table)
 _SKIP = json.JSONDecoder(strict=False, object_pairs_hook=len)
 _SPACE = re.compile(r"\s*")
@@ -42,15 +45,18 @@ _TITLES = ("name", "title", "description", "source")
 
 
 def is_json(text: str) -> bool:
-    """By how it opens. Under a comment it is still taken for JSON, and refused as that."""
+    """Whether a text starts as JSON does.
+
+    Leading comments are skipped here, so that such a file is refused as invalid JSON.
+    """
     return bool(_OPENING.match(text))
 
 
 def json_records(text: str, mappings: UserMappings) -> Iterator[RawRecord]:
-    """From a list, envelopes round one, a table by id, one record, or JSON Lines.
+    """Yield the records of a list, an envelope, an object keyed by id, one record or JSON Lines.
 
-    Text that is not valid raises, but a bad line of JSON Lines is found as its error. A board's
-    database is found as one record, of type ``Tables``.
+    Invalid JSON raises, except that a bad line of JSON Lines is yielded as its ``InputError``. A
+    board's database is yielded as one record, of type ``Tables``.
     """
     if _is_json_lines(text):
         parts = ((n, line[0]) for n, line in enumerate(re.finditer(r".*\n?", text), start=1))
@@ -78,7 +84,7 @@ def json_records(text: str, mappings: UserMappings) -> Iterator[RawRecord]:
 
 
 def _is_json_lines(text: str) -> bool:
-    """Whether the first line is a whole table, or the two after it are."""
+    """Whether the first of several lines is a complete object, or the second and third are."""
     lines = itertools.islice(re.finditer(r"\S.*", text[:100_000]), 3)
     whole = []
     for line in lines:
@@ -90,7 +96,7 @@ def _is_json_lines(text: str) -> bool:
 
 
 def _is_heading(record: Mapping[str, object], mappings: UserMappings) -> bool:
-    """Whether it gives a set-up or an angle and nothing of a problem's own, as a first line may."""
+    """Whether an object gives only a set-up, an angle or rules, and so is not a problem."""
     if lists_holds(record, mappings):
         return False
     meanings = {meaning_of(mappings.column(key)) for key in record} - {IGNORE}
@@ -98,6 +104,8 @@ def _is_heading(record: Mapping[str, object], mappings: UserMappings) -> bool:
 
 
 class _JsonWalker:
+    """Finds the records in a JSON text by offset, and keeps count of the line."""
+
     def __init__(self, text: str, line: int, mappings: UserMappings) -> None:
         self._text = text
         self._mappings = mappings
@@ -105,8 +113,9 @@ class _JsonWalker:
         self.line = line
 
     def values(self) -> list[int]:
-        """Where each one starts. Several may follow one another, as a download's pages do."""
-        starts, at = [], self._skip(_SPACE, 0)
+        """Validate the text, and return the offset of each top-level value, as of a page."""
+        starts = []
+        at = self._skip(_SPACE, 0)
         while at < len(self._text):
             starts.append(at)
             try:
@@ -125,7 +134,7 @@ class _JsonWalker:
     def records(
         self, at: int, headings: Headings, key: str = "", depth: int = 0
     ) -> Iterator[RawRecord]:
-        """Those in the value that starts here. ``key`` is what it is filed under."""
+        """Yield the records in the value at offset ``at``, whose key in its parent is ``key``."""
         opening = self._text[at] if depth < DEEPEST else ""
         if opening == "[":
             inner = _with_group_heading(key, headings)
@@ -186,8 +195,9 @@ class _JsonWalker:
         return not wraps and lists_holds(given, self._mappings)
 
     def _members(self, at: int) -> Iterator[tuple[str, int]]:
-        """The key of each value in a list or a table, and where that value starts."""
-        is_table, key = self._text[at] == "{", ""
+        """Yield the key and the offset of each value in a list or object. A list's keys are ""."""
+        is_table = self._text[at] == "{"
+        key = ""
         at = self._skip(_GAP, at + 1)
         while self._text[at] not in "]}":
             if is_table:
@@ -209,13 +219,13 @@ class _JsonWalker:
 
 
 def _envelope_headings(about: dict[str, object]) -> Headings:
-    """An envelope's own keys, and after them what its title says."""
+    """An envelope's headings: its own keys, and then the values named in its title."""
     titles = (str(value) for key, value in about.items() if fold_key(key) in _TITLES)
     return tuple(filter(None, (about, parse_heading(", ".join(titles)))))
 
 
 def _with_group_heading(key: str, headings: Headings) -> Headings:
-    """Add what the key of a group of records says, as ``MoonBoard 2019`` or ``7A`` does."""
+    """Add a heading for the key of a group of records, such as ``MoonBoard 2019`` or ``7A``."""
     if _is_container_key(key):
         return headings
     if meaning_of(key) == "benchmark":
@@ -225,10 +235,10 @@ def _with_group_heading(key: str, headings: Headings) -> Headings:
 
 
 def _is_container_key(key: str) -> bool:
-    """Whether a key says only that problems are under it."""
+    """Whether a key, such as ``data``, says nothing about the records under it."""
     return key == SYNCED or fold_key(key) in ("", *ENVELOPES, "problem", "climb")
 
 
 def _with_table_key(key: str, record: dict[str, object]) -> dict[str, object]:
-    """A record's key in a table is its id, or else its name. Its own come first."""
+    """Add the key that a record is stored under as a fallback id, if numeric, or else title."""
     return dict_keeping_repeats([*record.items(), ("id" if key.isdigit() else "title", key)])

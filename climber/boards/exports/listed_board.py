@@ -1,4 +1,4 @@
-"""The board and the angle that a record lists."""
+"""Reads the board and the angle that a record lists."""
 
 import re
 from collections.abc import Sequence
@@ -25,7 +25,10 @@ _YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
 
 
 def listed_board(layers: Sequence[Fields], has_frames: bool) -> str:
-    """From a record, or else its headings, or else its sets of holds or its description."""
+    """The board's name, or "" if none is given.
+
+    It comes from the record, or else its headings, or else its hold sets, or else its description.
+    """
     named = next(filter(None, (_named_setup(fields, has_frames) for fields in layers)), "")
     if has_frames:
         return "" if named == UNKNOWN_SETUP else named
@@ -38,12 +41,16 @@ def listed_board(layers: Sequence[Fields], has_frames: bool) -> str:
 
 
 def listed_angle(layers: Sequence[Fields]) -> float | None:
-    """From a record, or else its headings."""
+    """The angle from the record, or else from its headings, or None."""
     return next((angle for angle in map(_angle, layers) if angle is not None), None)
 
 
 def _named_setup(fields: Fields, has_frames: bool) -> str:
-    """Words count for more than an id, but nothing that is contradicted counts as 2016."""
+    """The set-up that one layer names.
+
+    A name with a year outranks an id. Two different years or ids are an error, and so is anything
+    that contradicts 2016, since that set-up gets real holds.
+    """
     names: dict[str, Cell] = {}
     ids: dict[str, Cell] = {}
     setups = fields.cells("setup")
@@ -86,6 +93,7 @@ def _setup_text(cell: Cell) -> str:
 
 
 def _by_ids_and_sets(fields: Fields) -> str:
+    """The set-up that a layer's hold sets or layout id imply, or "" if they allow 2016."""
     names = []
     for _, sets in fields.cells("hold_sets"):
         for each in sets if isinstance(sets, list) else re.split("[,;|]", clean_line(sets)):

@@ -1,4 +1,4 @@
-"""The grade that a record lists. A bare number is a grade only where its scale is known."""
+"""Reads the grade that a record lists. A bare number is a grade only where its scale is known."""
 
 import re
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ _BARE_FONT = {_BARE.format(font): font for font in ("3", "4", "5")}
 
 
 def listed_grade(layers: Sequence[Fields], has_frames: bool) -> tuple[str, list[str]]:
-    """The Font grade of a record or else of its headings, and a remark if it cannot be read."""
+    """The Font grade of a record or else of its headings, or ""; and remarks on reading it."""
     is_guidebook = any(fields.cells("mb_type") for fields in layers)
     remarks = []
     for fields in layers:
@@ -45,7 +45,7 @@ def listed_grade(layers: Sequence[Fields], has_frames: bool) -> tuple[str, list[
 
 
 def with_bare_font_grades(problems: list[Problem]) -> list[Problem]:
-    """Read 3, 4 and 5 as Font in a file that has other grades, and no other bare number."""
+    """Read bare 3, 4 and 5 as Font, if a file has proper grades and no other bare number."""
     ending = _BARE.partition("{}")[2]
     bare = {remark for p in problems for remark in p.remarks if remark.endswith(ending)}
     if not bare or not bare <= _BARE_FONT.keys() or not any(p.grade for p in problems):
@@ -88,7 +88,10 @@ def _slash_grade_remarks(read: list[tuple[Cell, tuple[str, ...]]], grade: str) -
 
 
 def _common_grade(read: list[tuple[Cell, tuple[str, ...]]]) -> str:
-    """Tables of V grades differ, so one counts only where there is no Font grade."""
+    """The easiest Font grade that all the cells allow.
+
+    Tables for converting V grades differ, so a V grade counts only where there is no Font grade.
+    """
     read = [each for each in read if not clean_line(each[0].value).startswith(("V", "v"))] or read
     first, common = read[0]
     for cell, covered in read[1:]:

@@ -1,4 +1,4 @@
-"""A MoonBoard problem's holds, in each of the shapes that exports give them."""
+"""Reads a MoonBoard problem's holds, in each of the forms that exports give them."""
 
 import re
 from collections.abc import Mapping
@@ -24,7 +24,7 @@ _move_meaning = lru_cache(1024)(MOVE_KEYS.meaning)
 
 
 def read_positions(fields: Fields) -> tuple[dict[str, list[str]], bool]:
-    """The holds in each role, and whether those roles are a guess."""
+    """The holds in each role, and whether the start and the finish had to be guessed."""
     reader = _PositionReader(fields)
     for role in ROLES:
         for cell in fields.cells(role):
@@ -51,6 +51,8 @@ def is_rule(feet: Cell) -> bool:
 
 
 class _PositionReader:
+    """Collects the positions from a record's cells, by role."""
+
     def __init__(self, fields: Fields) -> None:
         self._fields = fields
         self._mappings = fields.mappings
@@ -59,7 +61,7 @@ class _PositionReader:
         self.spellings: dict[bool, str] = {}  # an example, by whether the row comes first
 
     def add(self, cell: Cell, role: str) -> None:
-        """Take a cell's holds. ``role`` is for those that do not state their own."""
+        """Add a cell's holds. ``role`` is for those that do not state their own."""
         column, value = cell
         if isinstance(value, str) and "~" in value:
             for token in filter(None, re.split(r"[|,;\s]+", value)):
@@ -142,7 +144,11 @@ def _position_of(cells: Mapping[str, Cell], move: object) -> object:
 
 
 def _guess_ends(holds: list[str]) -> tuple[list[str], list[str]]:
-    """A bare list has its start first, or else is in no order."""
+    """Guess the start and the finish of a list of holds with no roles.
+
+    The start is those of the first two that are low enough, or else the lowest hold if the first is
+    too high. The finish is the highest row.
+    """
     rows = {hold: int(hold[1:]) for hold in holds}
     top = max(rows.values())
     start = [min(holds, key=rows.__getitem__)]

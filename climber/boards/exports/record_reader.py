@@ -1,4 +1,4 @@
-"""One record of any export, as a Problem.
+"""Turns one raw record of any export into a ``Problem``.
 
 A record is read as layers of fields: its own, and then those of each heading above it. The first
 layer that gives a value decides it.
@@ -37,7 +37,7 @@ _RULE_FLAGS = {
 
 
 def name_of(fields: Fields) -> str:
-    """Empty if the record has neither a name nor an id."""
+    """The record's name, or else its id, or else ""."""
     cells = sorted(fields.cells("name"), key=lambda cell: "name" not in fold_key(cell.column))
     return next(filter(None, (clean_line(cell.value) for cell in cells)), "") or _id(fields)
 
@@ -45,7 +45,10 @@ def name_of(fields: Fields) -> str:
 def read_record(
     layers: Sequence[Fields], number: int, roles: Mapping[int, Role], angle: float | None
 ) -> Problem:
-    """``number`` names a problem that has no name. ``angle`` picks among its configurations."""
+    """Read a problem from its layers, or raise an ``InputError``.
+
+    ``number`` names a problem that has no name. ``angle`` chooses among its configurations.
+    """
     own = layers[0]
     frames = own.agreed("frames", lambda cell: cell.value)
     has_frames = frames is not None
@@ -55,7 +58,8 @@ def read_record(
         remarks = [f"its frames give its holds, so {c.column!r} was not read" for c in others]
     else:
         holds, guessed = read_positions(own)
-        family, remarks = "", [GUESSED] * guessed
+        family = ""
+        remarks = [GUESSED] * guessed
     start, middle, finish, feet = _checked_roles(holds)
     _check_headings(layers[1:])
 
@@ -93,7 +97,10 @@ def read_record(
 
 
 def _mention_remarks(fields: Fields, pattern: re.Pattern[str], what: str) -> list[str]:
-    """A remark on words in a name or a description. They are not read: "Turn 180°" is a name."""
+    """A remark for each match in a name or description, saying that it was not read.
+
+    Such words are never taken as values, because "Turn 180°" is only a name.
+    """
     return [
         f"{match[0]!r} in its {cell.column} was not read as its {what}"
         for cell in fields.cells("name", "description")
@@ -102,7 +109,10 @@ def _mention_remarks(fields: Fields, pattern: re.Pattern[str], what: str) -> lis
 
 
 def _checked_roles(holds: dict[str, list[str]]) -> list[tuple[str, ...]]:
-    """Each hold once, in the role that says the most."""
+    """The start, middle, finish and foot holds, without repeats. Raises if they make no problem.
+
+    A hold in several roles counts as start or finish before middle, and as middle before feet.
+    """
     start, finish = dict.fromkeys(holds["start"]), dict.fromkeys(holds["finish"])
     middle = dict.fromkeys(h for h in holds["middle"] if h not in start and h not in finish)
     for_hands = start | middle | finish
@@ -121,6 +131,7 @@ def _checked_roles(holds: dict[str, list[str]]) -> list[tuple[str, ...]]:
 
 
 def _check_headings(headings: Sequence[Fields]) -> None:
+    """Refuse holds that are given in a heading."""
     for fields in headings:
         for column, value in fields.cells(*ROLES):
             if POSITION.search(show(value)):
@@ -166,7 +177,7 @@ def _rule_names(fields: Fields) -> list[str]:
 
 
 def _configurations(fields: Fields) -> list[Fields]:
-    """What the record says of itself at each of its angles."""
+    """The fields of each configuration: a record's grade and statistics at one angle."""
     found = []
     for column, value in fields.cells("configurations"):
         for each in value if isinstance(value, list) else [value]:
@@ -181,7 +192,10 @@ def _configurations(fields: Fields) -> list[Fields]:
 def _best_configuration(
     configurations: list[Fields], angle: float | None, layers: Sequence[Fields]
 ) -> Fields:
-    """The one at an angle or at the file's, or else the primary one, or else the most climbed."""
+    """The configuration at ``angle``, or with None at the listed angle.
+
+    Ties go to one with a grade, then to the primary one, then to the most climbed.
+    """
     wanted = listed_angle(layers) if angle is None else angle
 
     def preference(each: Fields) -> tuple[bool, bool, bool, int]:

@@ -1,4 +1,4 @@
-"""The records of a sheet, under what its title rows say."""
+"""Splits a CSV export into raw records, with the headings from its title rows."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,10 @@ from climber.boards.sheets.user_mappings import UserMappings
 
 
 def find_sheet(text: str, mappings: UserMappings) -> Sheet | None:
-    """The sheet in a text, even if the columns that list its holds are not known."""
+    """The text as a sheet of problems, or None if it is not one.
+
+    A sheet whose columns of holds are unknown is still found, by the holds in its first row.
+    """
 
     def count_known(cells: Sequence[str]) -> int:
         return sum(meaning_of(mappings.column(cell)) not in (UNKNOWN, IGNORE) for cell in cells)
@@ -37,10 +40,9 @@ def find_sheet(text: str, mappings: UserMappings) -> Sheet | None:
 
 
 def sheet_records(sheet: Sheet, context: ReadContext) -> Iterator[RawRecord]:
-    """A title above the header, or alone in a row, holds for the rows under it."""
-    headings = tuple(filter(None, (parse_heading_line(line, context) for line in sheet.title)))[
-        ::-1
-    ]
+    """Yield each row. A title above the header, or alone in a row, is a heading for rows below."""
+    titles = [parse_heading_line(line, context) for line in sheet.title]
+    headings = tuple(title for title in reversed(titles) if title)
     scope = HeadingScope(context.mappings)
     for number, row in sheet.rows():
         cells = [cell for cell in row.values() if cell] if isinstance(row, dict) else []
@@ -55,5 +57,5 @@ def sheet_records(sheet: Sheet, context: ReadContext) -> Iterator[RawRecord]:
 
 
 def _is_names(cells: Sequence[str]) -> bool:
-    """A typed problem such as ``Hold 1, F5, E18`` is no header."""
+    """Whether cells can be column names. A typed problem such as ``Hold 1, F5, E18`` cannot."""
     return sum(len(POSITION.findall(cell)) for cell in cells) < 2

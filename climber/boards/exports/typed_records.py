@@ -1,4 +1,4 @@
-"""Problems as people type them: ``Warm-up: F5 / J8 I11 G13 / E18 6B+``."""
+"""Splits typed text into raw records: ``Warm-up: F5 / J8 I11 G13 / E18 6B+``."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -21,7 +21,7 @@ Labels = dict[str, object]
 
 _ALL_HOLDS = {"holds", "frames"}  # the meanings that list all of a problem's holds
 _HOLDS = {*_ALL_HOLDS, *ROLES}
-# The second kind are common words of names, and are labels only before a colon.
+# The words on the second line are common in names, so they are labels only before : or =.
 _LABEL = (
     r"\b(name|grade|angle|holds|start|middle|finish|end|top|feet(?! follow)"
     r"|(?:board|set-?up|rules|method|benchmark|mirrored|hands|mid)(?=\s*[:=]))\b"
@@ -30,7 +30,7 @@ _TWO_HOLDS = re.compile(rf"{POSITION.pattern}(?:\W|{_LABEL})+{POSITION.pattern}"
 # Not the word in a name such as "Start to finish".
 _START_LABEL = re.compile(r"\bstart\b\W*[a-z]? ?\d", re.IGNORECASE)
 _ROW_FIRST = re.compile(r"\b\d\d?[d-k]\b", re.IGNORECASE)
-# What may stand among the holds. Each pattern's last group is the value.
+# What else may be typed among the holds. Each pattern's last group is the value.
 _EXTRAS = {
     "grade": r"(?<![\w/])\(?(\d[abc]\+?(?:/v\d+)?|v\d+|[45]\+)\)?(?![\w+])",
     "angle": rf"@\s*(-?[\d.]+) ?{DEGREE_SUFFIX}?|(?:\bat )?(-?\b[\d.]+) ?{DEGREE_SUFFIX}",
@@ -41,12 +41,12 @@ _EXTRAS = {
 
 
 def looks_typed(text: str) -> bool:
-    """Whether it has a frames string, or one position on a MoonBoard after another."""
+    """Whether a text has a frames string, or two MoonBoard positions in a row."""
     return any(pattern.search(text, 0, 100_000) for pattern in (FRAMES, _TWO_HOLDS))
 
 
 def typed_records(text: str, context: ReadContext) -> Iterator[RawRecord]:
-    """One may run over lines of a label or a hold each. A heading holds until it is changed."""
+    """Yield each problem. It may be on one line, or have a label or a hold on each of several."""
     reader = _LineReader(context)
     for number, line in enumerate(map(str.strip, lines_of(text)), start=1):
         yield from reader.read_line(number, line)
@@ -55,6 +55,8 @@ def typed_records(text: str, context: ReadContext) -> Iterator[RawRecord]:
 
 
 class _LineReader:
+    """Builds records line by line. The open record ends when a line does not continue it."""
+
     def __init__(self, context: ReadContext) -> None:
         self._context = context
         self.scope = HeadingScope(context.mappings)
@@ -64,7 +66,7 @@ class _LineReader:
         self._hold_lines: list[str] = []  # its holds, if they come one to a line
 
     def read_line(self, number: int, line: str) -> Iterator[RawRecord]:
-        """Read a line, and give the record that it ends."""
+        """Read a line, and yield the record that it ends, if any."""
         if len(line) > LONGEST_LINE:
             yield from self.end_record()
             yield RawRecord(number, InputError(f"a line is limited to {LONGEST_LINE:,} characters"))
@@ -90,7 +92,7 @@ class _LineReader:
             self._hold_lines = [line] * is_hold
 
     def end_record(self) -> Iterator[RawRecord]:
-        """Give the record that is open."""
+        """Yield the open record, if there is one."""
         self._end_hold_lines()
         record, self._record = self._record, {}
         holds = (str(value) for key, value in record.items() if self._meaning(key) in _HOLDS)
@@ -107,7 +109,7 @@ class _LineReader:
             self._hold_lines = []
 
     def _as_heading(self, line: str, labels: Labels) -> Labels:
-        """What a line says of all the problems below it, if it is a heading."""
+        """A line's values if it is a heading, and otherwise an empty dict."""
         above = self._meanings(self._record)
         is_unfinished = above and not above & _ALL_HOLDS and not above >= {"start", "finish"}
         if not line or is_unfinished or POSITION.search(line) or FRAMES.search(line):
@@ -115,7 +117,8 @@ class _LineReader:
         if not labels or "moves" in labels:  # a comment, or free text
             return parse_heading_line(line, self._context)
         here = self._meanings(labels)
-        # Straight under a problem a label is that problem's, unless it changes what holds for it.
+        # A label straight under a problem belongs to it, unless the problem or an active heading
+        # already gives that value. Then it is a new heading.
         given = above | self._meanings(self.scope.active)
         is_own = above and not (above & _ALL_HOLDS and here & given)
         return labels if here <= {*HEADING_MEANINGS} and not is_own else {}
@@ -132,6 +135,7 @@ class _LineReader:
         return "name" not in here and not (above | here) & _ALL_HOLDS
 
     def _labels(self, line: str) -> Labels:
+        """Split a line into labels and values. Holds with no label get ``moves`` or ``frames``."""
         if not line.strip(",; \t"):
             return {}
         found = {label.lower() for label in re.findall(_LABEL, line, re.IGNORECASE)}
@@ -155,7 +159,8 @@ class _LineReader:
 
     def _is_label(self, label: str, value: str) -> bool:
         """Whether the words before a colon are a label, and not the name of a problem."""
-        meaning, above = self._meaning(label), self._meanings(self._record)
+        meaning = self._meaning(label)
+        above = self._meanings(self._record)
         is_over_lines = bool(above) and not above & _ALL_HOLDS
         if POSITION.search(value) or FRAMES.match(value):
             if re.search(r"[:=/]", value) or re.fullmatch(_LABEL, label, re.IGNORECASE):
@@ -169,7 +174,7 @@ class _LineReader:
 
 
 def _without_extras(holds: str, pairs: list[tuple[str, object]]) -> str:
-    """Move a grade, an angle and the like from among the holds into the pairs."""
+    """Return the holds' text without any grade, angle, rule or flag. Append those to ``pairs``."""
     for key, pattern in _EXTRAS.items():
         if match := re.search(pattern, holds, re.IGNORECASE):
             pairs.append((key, match[match.lastindex or 0].strip()))

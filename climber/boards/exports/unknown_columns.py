@@ -1,4 +1,4 @@
-"""The columns of an export that are not known, and whether it is safe to leave them unread."""
+"""Decides whether an export's unknown columns can safely be left unread."""
 
 import re
 from collections import Counter
@@ -35,6 +35,8 @@ _MEANING_LABELS = {
 
 @dataclass
 class _ColumnEvidence:
+    """What the cells of one unknown column seem to mean."""
+
     suggested: str  # by its name
     count: int = 0
     guesses: Counter[str] = field(default_factory=Counter)
@@ -42,13 +44,16 @@ class _ColumnEvidence:
 
 
 class UnknownColumns:
-    """A column bears on the walls if its name or its values show something that a record lacks."""
+    """Collects the unknown columns of an export.
+
+    One may affect the walls if its name or its values suggest a meaning that a record lacks.
+    """
 
     def __init__(self) -> None:
         self._columns: dict[str, _ColumnEvidence] = {}
 
     def add(self, cells: Iterable[Cell], place: str, given: Collection[str]) -> None:
-        """``given`` has the meanings that the record has from its known columns."""
+        """Add a record's unknown cells. ``given`` has the meanings of its known columns."""
         for name, value in cells:
             if name == "column 1" and id_text(value).isdigit():
                 continue  # the index that pandas writes with no name
@@ -65,7 +70,7 @@ class UnknownColumns:
                 column.examples.setdefault(guess, (place, value))
 
     def check(self, source: str) -> None:
-        """Refuse the export if any column bears on its walls."""
+        """Raise an ``InputError`` if any unknown column may affect the walls."""
         relevant = {
             name: guess for name, each in self._columns.items() if (guess := _likely_meaning(each))
         }
@@ -82,12 +87,16 @@ class UnknownColumns:
         )
 
     def notes(self) -> list[str]:
-        """Name the columns that were left unread."""
+        """A note that names the columns that were left unread."""
         return unread_notes(list(self._columns))
 
 
 def _likely_meaning(column: _ColumnEvidence) -> str:
-    """One cell is enough, unless only its value suggests a meaning, and a loose one."""
+    """The meaning that a column probably has, or ``UNKNOWN``.
+
+    One cell is enough for holds, or for the meaning that the column's name suggests. Any other
+    guess needs half of the cells.
+    """
     for guess, count in column.guesses.most_common():
         if guess in ("holds", column.suggested) or 2 * count >= column.count:
             return guess
@@ -95,7 +104,7 @@ def _likely_meaning(column: _ColumnEvidence) -> str:
 
 
 def _guess_meaning(value: object, depth: int) -> str:
-    """The meaning that a value would have by its form alone."""
+    """The meaning that a value's form suggests, such as ``grade`` for ``7A``, or ``UNKNOWN``."""
     if isinstance(value, dict | list):
         keys = map(meaning_of, map(str, value)) if isinstance(value, dict) else ()
         items = list(value.values() if isinstance(value, dict) else value)[:MOST_ITEMS]

@@ -1,15 +1,14 @@
-"""Ratings of how easy each of a MoonBoard's holds is, for the left hand and for the right."""
+"""Reads ease tables: ratings of how easy each MoonBoard hold is for the left and the right hand."""
 
 import os
 
 from climber.base.errors import InputError
-from climber.base.values import Number, show
+from climber.base.values import Number, checked, show
 from climber.boards.grips import MAX_BYTES
 from climber.boards.moonboard import GRID
 from climber.boards.sheets.cells import clean_line, with_decimal_point
 from climber.boards.sheets.columns import ColumnAliases
 from climber.boards.sheets.context import ReadContext
-from climber.boards.sheets.fields import Cell
 from climber.boards.sheets.hold_tables import HoldTable, TableSchema
 
 EASE = Number(0, 10)
@@ -21,7 +20,7 @@ EASE_TABLE = TableSchema("ease table", ColumnAliases(_SPELLINGS), _SPELLINGS, {}
 def read_ease(
     path: str | os.PathLike[str], context: ReadContext | None = None
 ) -> dict[str, tuple[float, float]]:
-    """From a table with the columns position, left_ease and right_ease."""
+    """Each position's left and right ease, from the columns position, left_ease and right_ease."""
     sheet = HoldTable(path, EASE_TABLE, context or ReadContext())
     ease = {}
     for number, row in sheet.rows() if sheet.meanings else ():
@@ -30,11 +29,8 @@ def read_ease(
                 raise InputError(f"position: {show(name)} is not from A1 to K18")
             if name in ease:
                 raise InputError(f"hold {name} is listed twice")
-            hands = (
-                Cell(hand, with_decimal_point(row.get(hand, "")))
-                for hand in ("left_ease", "right_ease")
-            )
-            left, right = (cell.read(EASE) for cell in hands)
+            left = checked("left_ease", EASE, with_decimal_point(row.get("left_ease", "")))
+            right = checked("right_ease", EASE, with_decimal_point(row.get("right_ease", "")))
         ease[name] = left, right
     if not ease:
         raise InputError(

@@ -1,8 +1,9 @@
-"""Fits a MoonBoard's grip table to the grades of its problems, on the quick model.
+"""Fits a MoonBoard's grip table to the grades of its problems, with the solver's quick model.
 
-Each hold has one unknown, its quality: the logarithm of what it bears. A problem is as hard as the
-root of the summed squares of the loads on its holds, along the easiest order of moves. The fit
-takes turns at finding those orders, and at moving the qualities by least squares.
+Each hold has one unknown, its quality: the logarithm of the load that it can bear. A problem's
+difficulty is the root of the summed squared loads on its holds, along the easiest sequence of
+moves. The fit alternates between finding those sequences and adjusting the qualities by least
+squares.
 """
 
 import math
@@ -31,11 +32,11 @@ from climber.wall.model import Hold, Panel
 ASIDE_SEED = 2016
 ROUNDS = 5
 # These were chosen by cross-validation.
-LOAD_POWER = 0.5  # the quick model's loads are trusted only this far
+LOAD_POWER = 0.5  # an exponent that compresses the quick model's approximate loads
 LEAST_LOAD = 0.15
 LOG_CATCH_FACTOR = 0.3  # the logarithm of a caught hold's peak load over its load at rest
-STEPS_PER_E_FOLD = 10.0  # of the Font scale, in which the difficulty grows e times
-SHRINKAGE = 90.0  # on a hold's squared distance from what its ease suggests
+STEPS_PER_E_FOLD = 10.0  # Font steps over which the difficulty grows e times
+SHRINKAGE = 90.0  # the ridge penalty on a hold's departure from its ease rating
 BENCHMARK_WEIGHT = 3.0
 
 TURN_PER_EASE = 6.0  # degrees toward the hand that finds it easier
@@ -58,7 +59,10 @@ class Fit(NamedTuple):
 
 
 def set_aside(problems: Sequence[Problem], count: int) -> tuple[list[Problem], list[Problem]]:
-    """A seeded choice of the benchmarks, and all the problems that are not on their holds."""
+    """Split problems into ``count`` seeded held-out benchmarks, and those left for fitting.
+
+    A problem with the same holds as a held-out one is in neither list.
+    """
     benchmarks = sorted((p for p in problems if p.benchmark), key=lambda p: (len(p.id), p.id))
     if count > len(benchmarks):
         raise InputError(f"cannot set {count} benchmarks aside: there are {len(benchmarks)}")
@@ -74,7 +78,10 @@ def fit_table(
     body: BodySettings,
     on_problem: Callable[[], object] = lambda: None,
 ) -> Fit:
-    """For every hold that has an ease or is in a problem. The problems must have grades."""
+    """Fit a grip for every hold that has an ease rating or is in a problem.
+
+    Every problem must have a grade.
+    """
     used = {hold for problem in problems for hold in problem.holds}
     names = [name for name in GRID if name in ease or name in used]
     turns = [_rotation(name, ease) for name in names]
@@ -90,13 +97,14 @@ def fit_table(
 
 
 def grip_for(quality: float, rotation: float = 0.0) -> HoldGrip:
-    """The hold that bears so much. Better ones are both deeper and more incut."""
+    """A grip of the given quality. Better ones are both deeper and more incut."""
     place = np.interp(math.log(TYPICAL_CAPACITY) + quality, _LOG_CAPACITIES, np.arange(len(SIZES)))
     size, incut = (float(np.interp(place, np.arange(len(SIZES)), row)) for row in (SIZES, INCUTS))
     return HoldGrip(route_setter.kind_for(size), round(rotation), round(size, 4), round(incut, 1))
 
 
 def _log_capacity(size: float, incut: float) -> float:
+    """The logarithm of what an edge bears at ``PULL_ANGLE``, for a finger strength of 1."""
     panel = Panel("", (0.0, 0.0, 0.0), (1.0, 1.0))
     hold = Hold("", panel, (0.0, 0.0), "edge", size=size, incut=incut)
     pull = np.array([0.0, -math.cos(PULL_ANGLE), math.sin(PULL_ANGLE)]) @ panel.axes
@@ -107,20 +115,27 @@ _LOG_CAPACITIES = [_log_capacity(size, incut) for size, incut in zip(SIZES, INCU
 
 
 def _rotation(name: str, ease: Ease) -> float:
+    """A hold's rotation in degrees, guessed from its two ease ratings and its height."""
     left, right = ease.get(name, (0.0, 0.0))
     turn = TURN_PER_EASE * (left - right)
     return 180 - turn if GRID[name].up < UNDERCLING_BELOW else turn
 
 
 def _fit(graph: MoveLoads, problems: Sequence[Problem], ease_scores: Array) -> tuple[Array, float]:
-    """The unknowns: each hold's own part, the hints' slope, the features' and two offsets."""
-    count, grades = len(ease_scores), np.array([step(problem.grade) for problem in problems], float)
+    """Each hold's quality, and the root mean square error in Font steps.
+
+    The vector of unknowns holds each hold's own term, the slope on the ease scores, a slope for
+    each of ``FEATURES``, a grade offset, and a further offset for benchmarks.
+    """
+    count = len(ease_scores)
+    grades = np.array([step(problem.grade) for problem in problems], float)
     benchmark = np.array([problem.benchmark for problem in problems])
     loads = LOAD_POWER * np.log(np.maximum(graph.loads, LEAST_LOAD)) + (0.0, LOG_CATCH_FACTOR)
     features = np.minimum(graph.features, 2.0)
 
     def squared_loads(x: Array, moves: Indices) -> Array:
-        qualities, slopes = x[:count] + x[count] * ease_scores, x[count + 1 : -2]
+        qualities = x[:count] + x[count] * ease_scores
+        slopes = x[count + 1 : -2]
         logs = loads[moves] - qualities[graph.holds[moves]] + (features[moves] @ slopes)[:, None]
         return np.asarray(np.exp(2 * logs))
 
@@ -135,10 +150,10 @@ def _fit(graph: MoveLoads, problems: Sequence[Problem], ease_scores: Array) -> t
     ) -> tuple[float, Array]:
         terms = squared_loads(x, moves)
         sums = totals(terms, problem_indices)
-        residual, own = residuals(x, sums), x[:count]
-        gradients = (2 * weights * residual * STEPS_PER_E_FOLD / sums)[
-            problem_indices, None
-        ] * terms
+        residual = residuals(x, sums)
+        own = x[:count]
+        by_problem = 2 * weights * residual * STEPS_PER_E_FOLD / sums
+        gradients = by_problem[problem_indices, None] * terms
         by_hold = -np.bincount(graph.holds[moves].ravel(), gradients.ravel(), count)
         by_rest = [by_hold @ ease_scores, *(gradients.sum(axis=1) @ features[moves])]
         by_rest += [2 * weights @ residual, 2 * weights @ (residual * benchmark)]
@@ -148,49 +163,39 @@ def _fit(graph: MoveLoads, problems: Sequence[Problem], ease_scores: Array) -> t
     x = np.concatenate([np.zeros(count), [0.2], np.full(len(FEATURES), 0.3), [0.0, 0.0]])
     bounds = [(None, None)] * (count + 1) + [(0, None)] * len(FEATURES) + [(None, None)] * 2
     for _ in range(ROUNDS):
-        moves, problem_indices = _easiest_sequences(
-            graph, squared_loads(x, np.arange(len(loads))).sum(axis=1)
-        )
+        move_costs = squared_loads(x, np.arange(len(loads))).sum(axis=1)
+        moves, problem_indices = _easiest_sequences(graph, move_costs)
         if not len(moves):
             raise InputError("the quick model finds no way up any of these problems")
-        weights = np.where(benchmark, BENCHMARK_WEIGHT, 1) * np.isin(
-            range(len(grades)), problem_indices
-        )
-        x = minimize(
-            cost, x, (moves, problem_indices, weights), "L-BFGS-B", jac=True, bounds=bounds
-        ).x
+        has_sequence = np.isin(range(len(grades)), problem_indices)
+        weights = np.where(benchmark, BENCHMARK_WEIGHT, 1) * has_sequence
+        arguments = moves, problem_indices, weights
+        x = minimize(cost, x, arguments, "L-BFGS-B", jac=True, bounds=bounds).x
     sums = totals(squared_loads(x, moves), problem_indices)
     error = math.sqrt(np.mean(residuals(x, sums)[weights > 0] ** 2))
     return x[:count] + x[count] * ease_scores, error
 
 
 def _easiest_sequences(graph: MoveLoads, costs: Array) -> tuple[Indices, Indices]:
-    """The moves of every problem's easiest order, and the problem that each belongs to."""
-    size = (
-        int(
-            max(
-                graph.sources.max(initial=0),
-                graph.targets.max(initial=0),
-                graph.start_vertices.max(),
-            )
-        )
-        + 1
-    )
+    """The moves on every problem's cheapest path, and the problem that each move belongs to."""
+    starts = graph.start_vertices
+    size = 1 + int(max(each.max(initial=0) for each in (graph.sources, graph.targets, starts)))
     keys = graph.sources * size + graph.targets
     order = np.lexsort((costs, keys))
     order = order[np.diff(keys[order], prepend=-1) > 0]  # the cheapest between two vertices
     reversed_graph = csr_array(
         (costs[order], (graph.targets[order], graph.sources[order])), shape=(size, size)
     )
-    left, following = dijkstra(reversed_graph, indices=0, return_predecessors=True)
-    at = graph.start_vertices[
-        np.arange(len(graph.start_vertices)), left[graph.start_vertices].argmin(axis=1)
-    ]
-    unfinished = np.flatnonzero(np.isfinite(left[at]))
-    at, moves, problem_indices = at[unfinished], [unfinished[:0]], [unfinished[:0]]
+    to_finish, following = dijkstra(reversed_graph, indices=0, return_predecessors=True)
+    at = starts[np.arange(len(starts)), to_finish[starts].argmin(axis=1)]
+    unfinished = np.flatnonzero(np.isfinite(to_finish[at]))
+    at = at[unfinished]
+    moves = [unfinished[:0]]
+    problem_indices = [unfinished[:0]]
     while len(at):
         moves.append(order[np.searchsorted(keys[order], at * size + following[at])])
         problem_indices.append(unfinished)
         at = following[at].astype(np.int64)
-        at, unfinished = at[at > 0], unfinished[at > 0]
+        unfinished = unfinished[at > 0]
+        at = at[at > 0]
     return np.concatenate(moves), np.concatenate(problem_indices)

@@ -1,4 +1,4 @@
-"""What each possible move of a board's problems asks of its two holds, by the quick model."""
+"""The load that each possible hand move puts on its two holds, by the solver's quick model."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -21,13 +21,16 @@ FEATURES = ("strain", "unborne", "shortfall", "span", "no feet")
 
 
 class MoveLoads(NamedTuple):
-    """A row for each move. A vertex is a hand holding on in one problem, and 0 is every finish."""
+    """A directed graph of the hand moves of many problems, with a row for each move.
 
-    start_vertices: Indices  # (problems, 2): the vertices that each can start from
+    A vertex is one hand on one hold in one problem. Vertex 0 is the finish of every problem.
+    """
+
+    start_vertices: Indices  # (problems, 2): each problem's two possible first vertices
     sources: Indices
     targets: Indices
     holds: Indices  # (moves, 2): the one that is held and the one that is caught
-    loads: Array  # (moves, 2): on those, over their capacities
+    loads: Array  # (moves, 2): the load on each of those, as a share of its capacity
     features: Array  # (moves, FEATURES)
 
 
@@ -38,8 +41,11 @@ def find_move_loads(
     body: BodySettings,
     on_problem: Callable[[], object],
 ) -> MoveLoads:
-    """``names`` gives the holds their numbers."""
-    numbers, start_vertices, rows, vertex = {name: i for i, name in enumerate(names)}, [], [], 1
+    """Build the graph. A hold's number is its index in ``names``."""
+    numbers = {name: i for i, name in enumerate(names)}
+    start_vertices = []
+    rows = []
+    vertex = 1
     known = {}
     for problem in problems:
         wall = board.wall(problem)
@@ -49,7 +55,8 @@ def find_move_loads(
             if (key := (hold.id, use, hold.panel.overhang)) not in known:
                 known[key] = site_of(on_hold(hold, stood_on=use == EDGE), use, body.fingers)
         model = Model(wall, [known[hold.id, use, hold.panel.overhang] for hold, use in uses], body)
-        ids, count = [hold.id for hold in holds], len(holds)
+        ids = [hold.id for hold in holds]
+        count = len(holds)
         left, right = (ids.index(str(wall.route.start[f"{s}_hand"])) for s in ("left", "right"))
         start_vertices.append((vertex + right, vertex + count + left))
         for hand, holding, goal in np.ndindex(2, count, count):
@@ -61,7 +68,8 @@ def find_move_loads(
                 or not (choices := model.choices(hand, holding, goal))
             ):
                 continue
-            feet, manikin = choices[0].feet, model.manikin
+            feet = choices[0].feet
+            manikin = model.manikin
             shortfall = model.choice(hand, holding, goal, OFF, feet).shortfall
             topped = {ids[holding], ids[goal]} <= set(wall.route.finish)
             way = (

@@ -14,13 +14,13 @@ from climber.wall.model import GRIP_STANDOFF, Hold, Panel, Route, Wall
 
 FINISH_SECONDS = 2.0
 DEFAULT_ANGLE = 40.0  # degrees past vertical
-# For a hold that no table describes.
+# The grips of holds that no grip table describes.
 DEFAULT_HANDHOLD = HoldGrip("edge", size=0.025, incut=25.0)
 DEFAULT_FOOTHOLD = HoldGrip("foot", size=0.015)
 
 
 class HoldPosition(NamedTuple):
-    """Where a hold is bolted."""
+    """Where a hold is bolted on a board."""
 
     right: float  # m from the board's middle
     up: float  # m along the face of its panel
@@ -35,19 +35,21 @@ class Board:
     size: tuple[float, float]  # m: the panel's width, and its length up the face
     kickboard: float  # m high; 0 if it has none
     places: Mapping[str, HoldPosition]
-    grips: GripTable = field(default_factory=dict)  # of those that are known
+    grips: GripTable = field(default_factory=dict)  # only of the holds that are known
     footholds: tuple[str, ...] = ()  # that every problem's feet may use
-    mirror_holds: Mapping[str, str] = field(
-        default_factory=dict
-    )  # mirror images, where they are listed
+    # The hold opposite each hold, where the board lists one.
+    mirror_holds: Mapping[str, str] = field(default_factory=dict)
 
     def has_grips_for(self, problem: Problem) -> bool:
-        """Whether the table describes every hold that the hands may use."""
+        """Whether the grip table describes every handhold of a problem."""
         problem = self._with_mirroring_applied(problem)
         return all(name in self.grips for name in problem.holds if name not in problem.feet)
 
     def reflected(self) -> Self:
-        """The mirror image of a board whose places all have twins, with every hold turned over."""
+        """The board's mirror image, with each hold's rotation negated.
+
+        Every hold must be in ``mirror_holds``.
+        """
         places = {
             self.mirror_holds[h]: at._replace(right=0 - at.right) for h, at in self.places.items()
         }
@@ -59,16 +61,10 @@ class Board:
         return replace(self, name=f"Mirror image of {self.name}", places=places, grips=grips)
 
     def wall(self, problem: Problem, angle: float | None = None) -> Wall:
-        """A problem as a wall, with its own holds alone. An angle here overrides the problem's."""
+        """A wall with only this problem's holds. ``angle`` overrides the problem's own."""
         listed = DEFAULT_ANGLE if problem.angle is None else problem.angle
         angle = float(listed if angle is None else angle)
-        about = [f"{self.name} at {angle:g}°"]
-        about += ["mirrored"] * problem.mirrored
-        about += [f"graded at {listed:g}°"] * bool(problem.grade and angle != listed)
-        about += ["a benchmark"] * problem.benchmark
-        about += ["its holds are not known, so plain ones stand in"] * (
-            not self.has_grips_for(problem)
-        )
+        description = self._description(problem, angle, listed)
 
         problem = self._with_mirroring_applied(problem)
         main = Panel("board", (0.0, 0.0, self.kickboard), self.size, angle)
@@ -91,10 +87,22 @@ class Board:
             panels=panels,
             holds=holds,
             route=route,
-            description="; ".join((*about, *problem.remarks)),
+            description=description,
             grade=problem.grade,
         )
         return replace(wall, text=wall_text(wall))
+
+    def _description(self, problem: Problem, angle: float, graded_angle: float) -> str:
+        parts = [f"{self.name} at {angle:g}°"]
+        if problem.mirrored:
+            parts.append("mirrored")
+        if problem.grade and angle != graded_angle:
+            parts.append(f"graded at {graded_angle:g}°")
+        if problem.benchmark:
+            parts.append("a benchmark")
+        if not self.has_grips_for(problem):
+            parts.append("its holds are not known, so plain ones stand in")
+        return "; ".join((*parts, *problem.remarks))
 
     def _holds(self, problem: Problem, main: Panel, kickboard: Panel) -> dict[str, Hold]:
         if strays := [name for name in problem.holds if name not in self.places]:
@@ -122,7 +130,7 @@ class Board:
         return holds
 
     def _with_mirroring_applied(self, problem: Problem) -> Problem:
-        """A mirrored problem, moved to the other side of the board."""
+        """The problem, with each hold replaced by the opposite one if it is marked mirrored."""
         if not problem.mirrored:
             return problem
         roles = problem.start, problem.middle, problem.finish, problem.feet
@@ -132,6 +140,7 @@ class Board:
         )
 
     def _mirror_hold(self, name: str) -> str:
+        """The hold opposite another: the listed one, or else the one at the mirrored position."""
         if name in self.mirror_holds:
             return self.mirror_holds[name]
         if place := self.places.get(name):

@@ -1,4 +1,7 @@
-"""Where a Kilter's or a Tension's holds are, and the boards that they make."""
+"""Reads the placements of a Kilter or Tension board, and builds the board from them.
+
+A placement is the boards' own term for one hold bolted into one hole.
+"""
 
 import os
 import re
@@ -7,7 +10,7 @@ from typing import NamedTuple
 
 from climber.base.errors import InputError
 from climber.base.files.reading import MEGABYTE
-from climber.base.values import Number
+from climber.base.values import Number, checked
 from climber.boards.geometry.board import Board, HoldPosition
 from climber.boards.grips import GripTable
 from climber.boards.roles import STANDARD_ROLES
@@ -51,7 +54,7 @@ _HOMEWALL_KICKBOARDS = ("28", "29")  # the ids of its sets "Mainline" and "Auxil
 
 
 class Placement(NamedTuple):
-    """A hold's hole."""
+    """The position of a placement's hole, and the layout that it belongs to."""
 
     layout: str
     x: float  # inches
@@ -59,7 +62,7 @@ class Placement(NamedTuple):
     on_kickboard: bool
     hole: str = ""
     mirrored_hole: str = ""
-    board: str = ""  # the one that its usual role belongs to
+    board: str = ""  # the board that its default role id belongs to
 
 
 Placements = Mapping[str, Placement]  # by the hold's name
@@ -88,11 +91,11 @@ def read_placements(path: str | os.PathLike[str], context: ReadContext) -> Place
 
 
 def placement_of(row: Mapping[str, object]) -> tuple[str, Placement]:
-    """A row's hold, and its place. The row's keys are folded."""
-    number = Cell("id", with_decimal_point(row.get("placementid", row.get("id", "")))).read(
-        PLACEMENT.whole
-    )
-    x, y = (Cell(axis, with_decimal_point(row.get(axis, ""))).read(COORDINATE) for axis in "xy")
+    """The hold name and placement in one table row, whose keys have been through ``fold_key``."""
+    listed_id = row.get("placementid", row.get("id", ""))
+    number = checked("id", PLACEMENT.whole, with_decimal_point(listed_id))
+    x = checked("x", COORDINATE, with_decimal_point(row.get("x", "")))
+    y = checked("y", COORDINATE, with_decimal_point(row.get("y", "")))
     role = id_text(row.get("defaultroleid", row.get("defaultplacementroleid")))
     usual = STANDARD_ROLES.get(int(role)) if role.isdecimal() else None
     return f"p{number}", Placement(
@@ -107,7 +110,10 @@ def placement_of(row: Mapping[str, object]) -> tuple[str, Placement]:
 
 
 def placed_board(name: str, layout: str, placements: Placements, grips: GripTable) -> Board:
-    """A layout at its largest size. The kickboard ends half way to the first row above it."""
+    """A board that spans all the placements of one layout.
+
+    Its kickboard ends half way between the highest kickboard hole and the next row up.
+    """
     own = {hold: at for hold, at in placements.items() if at.layout == layout}
     left, right = _edges(at.x for at in own.values())
     floor, top = _edges(at.y for at in own.values())
@@ -133,7 +139,7 @@ def placed_board(name: str, layout: str, placements: Placements, grips: GripTabl
 
 
 def _is_on_kickboard(row: Mapping[str, object]) -> bool:
-    """The Kilter Original marks it in the holes' names, and the Homewall by their sets."""
+    """By a flag column, or else by the hole's name (Kilter Original) or its set (Homewall)."""
     if "kickboard" in row:
         return Cell("kickboard", row["kickboard"]).flag("kickboard")
     set_name = id_text(row.get("setname"))

@@ -1,4 +1,4 @@
-"""Which limb starts on what. An export gives the hands' holds alone."""
+"""Chooses where each limb starts. An export gives only the hands' start holds."""
 
 import itertools
 import math
@@ -8,21 +8,23 @@ from typing import NamedTuple
 from climber.base.terms import LIMBS, Vector
 from climber.wall.model import GRIP_STANDOFF, Hold, Panel
 
-# Metres, from the point between the hands to a foot.
-BEST_FOOT_DISTANCE = 1.05  # the best: far enough to lever against, with the knees still bent
-FOOT_DISTANCES = (0.45, 1.4)  # that a tall climber has room for, and a short one reaches
-LEAST_FOOT_DROP = 0.2  # the least that a foot is under the higher hand
-BEST_FOOT_OFFSET = 0.35  # the best, to the foot's own side
-LAYBACK_OFFSET = 0.25  # further against the pull of a sidepull, so that a foot opposes it
-WIDEST_FEET = 1.25  # between the feet
+# Metres from the point between the hands to a foot.
+BEST_FOOT_DISTANCE = 1.05  # far enough to lever against, with the knees still bent
+FOOT_DISTANCES = (0.45, 1.4)  # the least that a tall climber fits, and the most a short one reaches
+LEAST_FOOT_DROP = 0.2  # m below the higher hand
+BEST_FOOT_OFFSET = 0.35  # m from between the hands toward the foot's own side
+LAYBACK_OFFSET = 0.25  # m more against the pull of a sidepull, so that a foot opposes it
+WIDEST_FEET = 1.25  # m between the feet
 LOWEST_SMEAR = 0.12  # m above the ground, and in from a panel's edges
-# In square metres of miss.
-SIDEWAYS_WEIGHT = 0.6  # the weight of a miss to the side, against one in stretch
-CROWDING_COST = 0.3  # for both feet on one hold, or one straight above the other
-SMEAR_COST = 0.3  # for a foot on the bare board
+# A foot's cost is its squared distance from the best place, in square metres.
+SIDEWAYS_WEIGHT = 0.6  # of the sideways error, relative to the error in distance from the hands
+CROWDING_COST = 0.3  # added for both feet on one hold, or one straight above the other
+SMEAR_COST = 0.3  # added for a foot on the bare board
 
 
 class _FootOption(NamedTuple):
+    """A hold or a smear that a foot could start on."""
+
     cost: float
     place: Vector
     hold: str = ""  # none for a smear
@@ -31,9 +33,9 @@ class _FootOption(NamedTuple):
 def choose_start(
     panels: Sequence[Panel], holds: Mapping[str, Hold], start: Sequence[str]
 ) -> dict[str, str | Vector]:
-    """The hands on the start holds, uncrossed, and the feet on the best pair of footings.
+    """Put the hands on the start holds, uncrossed, and the feet on the pair of least cost.
 
-    ``panels`` are those that the feet may use. With no footings on them, the feet start free.
+    ``panels`` are those that the feet may use. If no pair is in reach, the feet start free.
     """
     ends = sorted((holds[name] for name in start), key=lambda hold: hold.at)
     hands = ends[0], ends[-1]
@@ -53,9 +55,8 @@ def choose_start(
         for place, name in (*marked, (smear, "")):
             distance = math.dist(place, (x, y, z))
             if place[2] >= 0 and FOOT_DISTANCES[0] <= distance <= FOOT_DISTANCES[1]:
-                cost = (distance - BEST_FOOT_DISTANCE) ** 2 + SIDEWAYS_WEIGHT * (
-                    place[0] - best
-                ) ** 2
+                cost = (distance - BEST_FOOT_DISTANCE) ** 2
+                cost += SIDEWAYS_WEIGHT * (place[0] - best) ** 2
                 yield _FootOption(cost + SMEAR_COST * (not name), place, name)
 
     pairs = [
@@ -68,17 +69,23 @@ def choose_start(
 
 
 def _smear(panels: Sequence[Panel], hands_on: Panel, right: float, hands_up: float) -> Vector:
-    """A stretch down the face from the hands, or on the kickboard if that is nearer."""
+    """A point on the bare board ``BEST_FOOT_DISTANCE`` below the hands.
+
+    If that is too low, or the feet may not use that panel, it is at the foot of the last panel that
+    they may use, which is the kickboard where there is one.
+    """
     edge = hands_on.size[0] / 2 - LOWEST_SMEAR
-    panel, up = hands_on, hands_up - BEST_FOOT_DISTANCE
+    panel = hands_on
+    up = hands_up - BEST_FOOT_DISTANCE
     if up < LOWEST_SMEAR or panel not in panels:
-        panel, up = panels[-1], LOWEST_SMEAR
+        panel = panels[-1]
+        up = LOWEST_SMEAR
     x, y, z = _world_point(panel, min(max(right, -edge), edge), up, GRIP_STANDOFF)
     return round(x, 3), round(y, 3), round(z, 3)
 
 
 def _world_point(panel: Panel, right: float, up: float, out: float = 0.0) -> Vector:
-    """``Panel.point`` for a board, which has no heading. It is quicker without arrays."""
+    """``Panel.point`` for a panel with no heading, without arrays so that it is quicker."""
     lean = math.radians(panel.overhang)
     sin, cos = math.sin(lean), math.cos(lean)
     return right, -up * sin - out * cos, panel.origin[2] + up * cos - out * sin

@@ -1,1 +1,4 @@
-"""What all of a board's files are read with: cells, columns and sheets, and their meanings."""
+"""Reads CSV sheets and loosely typed cells, and works out what their columns mean.
+
+The keys and values of JSON and database records go through the same code.
+"""

@@ -1,4 +1,4 @@
-"""The loosely typed values in an export's cells."""
+"""Parses the loosely typed values in an export's cells."""
 
 import ast
 import re
@@ -29,14 +29,17 @@ _STRING_OR_JSON_WORD = re.compile(r"""(['"])(?:\\.|(?!\1)[^\\])*+\1?|\b(?:true|f
 
 
 def is_blank(value: object) -> bool:
-    """Whether a cell says nothing, as a spreadsheet, JSON or pandas writes that."""
+    """Whether a cell is empty, in any of the ways that spreadsheets, JSON and pandas write that."""
     if isinstance(value, str):
         return value.strip().lower() in _BLANK
     return value is None or value != value or value in ([], {})
 
 
 def clean_line(value: object) -> str:
-    """A name, as one line with no control characters."""
+    """A value as one line of at most ``LONGEST_NAME`` characters, with no control characters.
+
+    Anything but a string or a number gives an empty string.
+    """
     if not isinstance(value, str | int | float):
         return ""
     text = unicodedata.normalize("NFC", str(value)[: 4 * LONGEST_NAME]).replace("\ufeff", "")
@@ -46,17 +49,17 @@ def clean_line(value: object) -> str:
 
 
 def id_text(value: object) -> str:
-    """An id, which pandas may have turned from 12 into 12.0."""
+    """An id as text, without the ``.0`` that pandas may have added."""
     return re.sub(r"^(\d+)[.,]0+$", r"\1", clean_line(value))
 
 
 def with_decimal_point(cell: object) -> object:
-    """A cell's number, with a point for a decimal comma and a plain minus."""
+    """A cell with its decimal comma made a point and its Unicode minus made a hyphen."""
     return cell.replace(",", ".").replace("−", "-") if isinstance(cell, str) else cell
 
 
 def yes_or_no(value: object) -> bool | None:
-    """A flag as JSON, a database or a spreadsheet has it. None if it is neither."""
+    """Parse a flag from JSON, a database or a spreadsheet. None if it is not recognised."""
     if isinstance(value, int | float):
         return value > 0
     word = fold_id(clean_line(value)).replace("\ufe0f", "")  # which asks for an emoji's colour
@@ -66,7 +69,7 @@ def yes_or_no(value: object) -> bool | None:
 
 
 def parse_angle(value: object) -> float:
-    """Of 40, ``40°``, ``40 degrees`` or ``40° MoonBoard``."""
+    """The degrees in 40, ``40°``, ``40 degrees`` or ``40° MoonBoard``."""
     if isinstance(value, str):
         ending = rf"\s*{DEGREE_SUFFIX}(\s*(moon ?board|overhang(ing)?))?$"
         value = re.sub(ending, "", clean_line(value), flags=re.IGNORECASE)
@@ -74,7 +77,7 @@ def parse_angle(value: object) -> float:
 
 
 def parse_printed(cell: object) -> object:
-    """The list or the table that pandas has printed into a cell. Anything else is as it was."""
+    """Parse a list or a dict that pandas has printed into a cell. Other cells are unchanged."""
     if not (isinstance(cell, str) and cell.startswith(("[", "{")) and re.search("['\"]", cell)):
         return cell
     python = _STRING_OR_JSON_WORD.sub(lambda match: _JSON_WORDS.get(match[0], match[0]), cell)

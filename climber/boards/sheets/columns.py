@@ -1,10 +1,13 @@
-"""What the columns of a sheet and the keys of a record mean, by their many spellings."""
+"""Maps the many spellings of a column's name, or a record's key, to its meaning.
+
+A meaning is our own name for a column, such as ``start`` or ``grade``.
+"""
 
 import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-IGNORE = "ignore"  # the meaning of a column that has no bearing on a wall
+IGNORE = "ignore"  # the meaning of a column that does not affect a wall
 UNKNOWN = ""
 ROLES = ("start", "middle", "finish", "feet")
 
@@ -16,7 +19,7 @@ def fold_key(key: str) -> str:
 
 
 class ColumnAliases:
-    """Meanings, each with a pattern for its folded spellings. A meaning is one of its own."""
+    """Meanings, each with a regular expression for its other spellings after ``fold_key``."""
 
     def __init__(self, spellings: Mapping[str, str]) -> None:
         self.meanings = tuple(spellings)
@@ -24,6 +27,7 @@ class ColumnAliases:
         self._pattern = re.compile("|".join(groups))
 
     def meaning(self, column: str) -> str:
+        """The meaning of a column's name, or ``UNKNOWN``."""
         match = self._pattern.fullmatch(fold_key(column))
         return match.lastgroup or UNKNOWN if match else UNKNOWN
 
@@ -85,7 +89,7 @@ MOVE_KEYS = ColumnAliases(
     }
 )
 
-# Words of a column's name that show a bearing on the wall, and what such a column may give.
+# For each meaning, the words in an unknown column's name that suggest it.
 _SUGGESTIVE_WORDS = {
     "holds": r"(hand|foot)?holds?|moves?|placements?|start|finish|frames",
     "angle": r"angles?|overhang|steep\w*|inclin\w*|tilt|slope|deg|degrees?|neigung|winkel",
@@ -110,12 +114,15 @@ _UNUSED = re.compile(
 )
 _WRAPPERS = re.compile(r"meta(data)?|info|settings|config|options|header|details|problem|climb")
 _NAME_KEYS = re.compile(r"description|name|label|title|value|year|degrees")
-_NESTED_MEANINGS = ("setup", "board", "angle", "grade", "rules")  # may be tables with a name
+_NESTED_MEANINGS = ("setup", "board", "angle", "grade", "rules")  # may be dicts with a name
 
 
 @lru_cache(4096)
 def meaning_of(column: str) -> str:
-    """Of a record's key. One within a table is dotted, as in ``holdsetup.description``."""
+    """The meaning of a record's key, or ``IGNORE``, or ``UNKNOWN``.
+
+    A nested key is dotted, as in ``holdsetup.description``.
+    """
     if meaning := RECORD_KEYS.meaning(column):
         return meaning
     parent, _, child = column.rpartition(".")
@@ -130,7 +137,7 @@ def meaning_of(column: str) -> str:
 
 
 def suggested_by(column: str) -> str:
-    """What an unknown column's name suggests that it gives, if that bears on the wall."""
+    """The meaning that a word in an unknown column's name suggests, or ``UNKNOWN``."""
     parent, _, child = column.rpartition(".")
     words = _words(child if RECORD_KEYS.meaning(parent) == "holds" else column)
     for meaning, pattern in _SUGGESTIVE_WORDS.items():
@@ -140,6 +147,7 @@ def suggested_by(column: str) -> str:
 
 
 def _meaning_within(parent: str, child: str) -> str:
+    """The meaning of the nested key ``parent.child``."""
     if parent.count(".") > 4:
         return UNKNOWN
     outer, inner = meaning_of(parent), meaning_of(child)

@@ -1,4 +1,4 @@
-"""What the readers of one command share."""
+"""The state that all the file readers of one command share."""
 
 from dataclasses import dataclass, field
 
@@ -7,8 +7,8 @@ from climber.boards.sheets.user_mappings import UserMappings
 
 @dataclass
 class ReadContext:
-    """How the user says that the files are to be read, and what the user is to be told of them."""
+    """The user's options for reading files, and the notes to show the user afterwards."""
 
     mappings: UserMappings = field(default_factory=UserMappings)
-    encoding: str | None = None  # of those that are not Unicode
+    encoding: str | None = None  # of the files that are not Unicode
     notes: list[str] = field(default_factory=list)

@@ -1,4 +1,4 @@
-"""CSV as spreadsheets save it: any separator, with a title above the header or empty rows."""
+"""Reads CSV as spreadsheets save it: with any separator, title rows and empty rows."""
 
 import csv
 import re
@@ -21,13 +21,13 @@ _HOLD = re.compile(r"\b[a-k]\d\d?\b|p\d+r\d", re.IGNORECASE)  # a position, or a
 
 
 def lines_of(text: str) -> Iterator[str]:
-    """With their ends, and without a second copy of the text. A code fence is an empty line."""
+    """Yield each line with its line end, without copying the text. A code fence gives a blank."""
     lines = (match[0] for match in re.finditer(r".*\n|.+", text))
     return ("\n" if line.startswith("```") else line for line in lines)
 
 
 class Sheet:
-    """The rows under the first line whose cells pass a test."""
+    """A CSV text whose header is the first line that passes ``is_header``."""
 
     def __init__(self, text: str, is_header: Callable[[Sequence[str]], bool]) -> None:
         self._lines = lines_of(text)
@@ -44,12 +44,13 @@ class Sheet:
             self.title.append(line)
 
     def rows(self) -> Iterator[tuple[int, Row | InputError]]:
-        """Each with the number of its first line. One that cannot be read is its error."""
+        """Each row, with the number of its first line. An unreadable row is an ``InputError``."""
         number = len(self.title) + 2
         columns = self.columns
         folded = [*map(fold_key, columns)]
         for count, cells in self._cells():
-            at, number = number, number + count
+            at = number
+            number = number + count
             if cells is None:
                 yield at, InputError("not a row of CSV: a cell is too long")
             elif _is_header_again(cells, folded):  # where sheets were joined
@@ -60,8 +61,9 @@ class Sheet:
                 yield at, dict(zip(columns, cells, strict=False))
 
     def _cells(self) -> Iterator[tuple[int, list[str] | None]]:
-        """Each row's count of lines, and its cells. A quote left open spoils only its own line."""
-        again, taken = deque[str](), list[str]()
+        """Each row's count of lines, and its cells. An unclosed quote affects only its line."""
+        again = deque[str]()
+        taken = list[str]()
 
         def lines() -> Iterator[str]:
             while line := again.popleft() if again else next(self._lines, ""):
@@ -92,7 +94,7 @@ def _split(line: str, separator: str) -> list[str]:
 
 
 def _named(cells: Sequence[str]) -> list[str]:
-    """Each column's name: a distinct one, even where the header has none or repeats one."""
+    """A unique name for each column, even where the header is empty or repeats a name."""
     names = (cell or f"column {number}" for number, cell in enumerate(cells, start=1))
     return list(dict_keeping_repeats((name, None) for name in names))
 

@@ -1,41 +1,41 @@
-"""A record's cells, sorted by what they mean."""
+"""A record's cells, grouped by their meaning."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import NamedTuple, TypeVar
 
 from climber.base.errors import InputError
 from climber.base.shell_words import quote
-from climber.base.values import show
+from climber.base.values import checked, show
 from climber.boards.sheets.cells import clean_line, is_blank, parse_printed, yes_or_no
 from climber.boards.sheets.columns import IGNORE, ROLES, UNKNOWN, meaning_of
 from climber.boards.sheets.user_mappings import UserMappings
 
-DEEPEST = 4  # tables within a record that are opened
+DEEPEST = 4  # levels of nested dicts in a record that are read
 _AS_SPACES = str.maketrans("01", " \t")
 
 T = TypeVar("T")
 
 
 class RawRecord(NamedTuple):
-    """A record as its file has it."""
+    """A record as it was found in its file, before its keys are interpreted."""
 
     number: int  # of its line, or of its row in a table
     record: object  # an InputError if it could not be read
-    headings: tuple[Mapping[str, object], ...] = ()  # what is said above it, the nearest first
+    headings: tuple[Mapping[str, object], ...] = ()  # those that apply to it, the nearest first
 
 
 class Cell(NamedTuple):
+    """One value of a record, with the name of its column."""
+
     column: str  # as the file spells it
     value: object
 
     def read(self, check: Callable[[object], T]) -> T:
-        try:
-            return check(self.value)
-        except InputError as cause:
-            raise InputError(f"{self.column}: {cause}") from None
+        """The value after a check. An error starts with the column's name."""
+        return checked(self.column, check, self.value)
 
     def flag(self, *more_for_yes: str) -> bool:
-        """Yes or no. Anything else is refused."""
+        """The value as yes or no, with ``more_for_yes`` as further words for yes."""
         if (flag := yes_or_no(self.value)) is not None:
             return flag
         if clean_line(self.value).casefold() in more_for_yes:
@@ -43,7 +43,7 @@ class Cell(NamedTuple):
         raise InputError(self.unknown("yes or no", "yes"))
 
     def unknown(self, what: str, example: str) -> str:
-        """Say that the value is not known, and how to explain it."""
+        """The message for a value that is not recognised, with a --value option to explain it."""
         option = quote(f"{self.column}:{clean_line(self.value)}={example}")
         return (
             f"{self.column}: {show(self.value)} is not known as {what}; "
@@ -52,7 +52,10 @@ class Cell(NamedTuple):
 
 
 class Fields:
-    """Empty cells are left out. A table within the record gives dotted columns."""
+    """The cells of one record or heading, by meaning.
+
+    Empty cells are left out. A nested dict gives columns with dotted names.
+    """
 
     def __init__(self, record: object, mappings: UserMappings) -> None:
         if not isinstance(record, Mapping):
@@ -63,11 +66,11 @@ class Fields:
         self._add(record, "", "", DEEPEST)
 
     def cells(self, *meanings: str) -> list[Cell]:
-        """Those with any of these meanings, in that order and then in the file's."""
+        """The cells with any of these meanings, in the order of the meanings, then of the file."""
         return [cell for meaning in meanings for cell in self._cells.get(meaning, ())]
 
     def agreed(self, meaning: str, read: Callable[[Cell], T]) -> T | None:
-        """The one value that all the cells of a meaning give. None if there are none."""
+        """The value of the cells with a meaning, or None if there are none. They must agree."""
         cells = self._cells.get(meaning)
         if not cells:
             return None
@@ -99,7 +102,7 @@ class Fields:
 
 
 def disagreement_message(one: Cell, other: Cell) -> str:
-    """Say that two cells contradict each other, and how to choose."""
+    """The message for two cells that contradict each other, with the option that drops one."""
     return (
         f"{one.column} is {show(one.value)}, but {other.column} is {show(other.value)}; "
         f"leave one out, as in --column {quote(f'{other.column}={IGNORE}')}"
@@ -107,14 +110,14 @@ def disagreement_message(one: Cell, other: Cell) -> str:
 
 
 def lists_holds(columns: Iterable[str], mappings: UserMappings) -> bool:
-    """Whether a record or a sheet with these keys can be a problem."""
+    """Whether these columns include a problem's holds."""
     meanings: Collection[str] = {meaning_of(mappings.column(column)) for column in columns}
     has_ends = "start" in meanings and "finish" in meanings
     return has_ends or "holds" in meanings or "frames" in meanings
 
 
 def dict_keeping_repeats(pairs: Iterable[tuple[str, T]]) -> dict[str, T]:
-    """A table in which a repeated key is kept, with white space after it."""
+    """A dict of the pairs, in which a repeated key is made unique by trailing white space."""
     table: dict[str, T] = {}
     for key, value in pairs:
         if key in table:

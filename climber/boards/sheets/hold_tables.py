@@ -1,13 +1,13 @@
-"""A sheet with a row for each hold, whose numbers may come in other units."""
+"""Reads CSV with a row for each hold, and converts its units: grip, ease and placements tables."""
 
 import math
 import os
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from typing import NamedTuple
 
-from climber.base.errors import InputError
+from climber.base.errors import InputError, located
 from climber.base.files.reading import read_text
 from climber.base.values import Word
 from climber.boards.sheets.cells import is_blank, with_decimal_point
@@ -19,7 +19,7 @@ from climber.boards.sheets.messages import how_to_explain, unread_notes
 
 INCH = 0.0254  # m
 
-Units = Mapping[str, float]  # each unit's size in the one that a column is kept in
+Units = Mapping[str, float]  # each unit's scale: its size in the unit that the column converts to
 
 METRES: Units = {
     **dict.fromkeys(("m", "metres", "meters"), 1.0),
@@ -37,16 +37,16 @@ _NUMBER = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?) ?(\D*)")
 
 
 class TableSchema(NamedTuple):
-    """One kind of table."""
+    """The columns, units and size limit of one kind of hold table."""
 
     what: str  # as messages call it
     aliases: ColumnAliases
-    needed: Collection[str]  # the meanings that make a line its header
-    units: Mapping[str, Units]  # of the meanings that are measures
+    needed: Collection[str]  # the meanings that its header must have
+    units: Mapping[str, Units]  # for each meaning that has a unit
     limit: int  # bytes
 
     def column(self, name: str) -> tuple[str, float]:
-        """A column's meaning, and its unit's size, as of ``depth (mm)`` or ``depthMm``."""
+        """A column's meaning, and the scale of the unit in a name such as ``depth (mm)``."""
         if name.count('"') == 1:  # an inch mark, which folding would drop
             name = name.replace('"', " inches")
         if meaning := self.aliases.meaning(name):
@@ -63,7 +63,7 @@ class TableSchema(NamedTuple):
 
 
 class HoldTable:
-    """Its rows by the columns' meanings, with each measure in the unit that it is kept in."""
+    """A hold table's rows, keyed by meaning and converted to the schema's units."""
 
     def __init__(
         self, path: str | os.PathLike[str], schema: TableSchema, context: ReadContext
@@ -76,10 +76,10 @@ class HoldTable:
         self._plans: dict[tuple[str, ...], list[tuple[str, str, float]]] = {}
         self.title = self._sheet.title
         self.meanings = {self._column(name)[0] for name in self._sheet.columns}
-        self.unread: dict[str, str] = {}  # the unknown columns that the rows so far have filled
+        self.unread: dict[str, str] = {}  # each unknown column seen so far, with an example cell
 
     def rows(self) -> Iterator[tuple[int, dict[str, object]]]:
-        """Each with its line. Empty cells are left out."""
+        """Each row, with its line number. Empty cells are left out."""
         for number, row in self._sheet.rows():
             with self.at_line(number):
                 if isinstance(row, InputError):
@@ -88,13 +88,9 @@ class HoldTable:
             yield number, values
         self._context.notes += unread_notes(list(self.unread), f" in {self._path}")
 
-    @contextmanager
-    def at_line(self, number: int) -> Iterator[None]:
-        """Add the file and the line to a fault."""
-        try:
-            yield
-        except InputError as cause:
-            raise InputError(f"{self._path}, line {number}: {cause}") from None
+    def at_line(self, number: int) -> AbstractContextManager[None]:
+        """A context that puts the file and the line before any ``InputError``."""
+        return located(f"{self._path}, line {number}")
 
     def refuse(self, column: str, meaning: str, cause: str) -> InputError:
         """The error for an unknown column that may have this meaning."""
@@ -128,9 +124,10 @@ class HoldTable:
         return {meaning: cell.value for meaning, cell in cells.items()}
 
     def _plan(self, names: Sequence[str]) -> list[tuple[str, str, float]]:
-        """Each column to read, with its meaning and its unit's size. One of units comes first.
+        """The name, meaning and unit scale of each column to read, with a unit column first.
 
-        A column that is named for its meaning leaves none for one of another spelling.
+        If a column is named exactly for a meaning, such as ``size``, then a column with an alias of
+        that meaning, such as ``depth``, counts as unknown.
         """
         mapped = {name: fold_key(self._context.mappings.column(name.strip())) for name in names}
         spellings = set(mapped.values())
@@ -145,7 +142,10 @@ class HoldTable:
 
 
 def _measure(cell: str, size: float, units: Units) -> object:
-    """A cell's own unit comes before its column's. What is no number is left for its check."""
+    """Convert a number by the unit in its cell, or else by its column's scale ``size``.
+
+    Text that is not a number is returned unchanged, for a later check to refuse.
+    """
     match = _NUMBER.fullmatch(str(with_decimal_point(cell)).strip().casefold())
     if not match or (match[2] and match[2] not in units):
         return cell

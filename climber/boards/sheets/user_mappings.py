@@ -1,4 +1,4 @@
-"""What a user has said that columns and values mean."""
+"""The meanings that the user gave to columns and values, with --column and --value."""
 
 from collections.abc import Mapping
 
@@ -8,14 +8,14 @@ from climber.boards.sheets.columns import IGNORE, fold_key
 
 
 class UserMappings:
-    """Columns and values to be read as others, in every file of one command."""
+    """Replacements for column names and for values, which apply to every file of a command."""
 
     def __init__(
         self,
         columns: Mapping[str, str] | None = None,
         values: Mapping[tuple[str, str], str] | None = None,
     ) -> None:
-        """``values`` is by a column's name or meaning, and the value that it holds."""
+        """The keys of ``values`` are pairs of a column's name or meaning, and the old value."""
         self._columns: dict[str, str] = {}
         self._values: dict[tuple[str, str], str] = {}
         self._unused: dict[object, str] = {}
@@ -28,14 +28,17 @@ class UserMappings:
             self._unused[key] = f"value {old!r} of {name!r}"
 
     def column(self, name: str) -> str:
-        """The name to read a column by."""
+        """The meaning that the user gave to a column, or else its own name."""
         if not self._columns or (key := _fold(name)) not in self._columns:
             return name
         self._unused.pop(key, None)
         return self._columns[key]
 
     def value(self, value: object, *columns: str) -> object:
-        """What to read in place of a value, in a column of any of these names."""
+        """The user's replacement for a value in any of these columns, or else the value itself.
+
+        It is None if the user said to ignore the value.
+        """
         for column in columns if self._values else ():
             if (key := (_fold(column), fold_id(id_text(value)))) in self._values:
                 self._unused.pop(key, None)
@@ -43,7 +46,7 @@ class UserMappings:
         return value
 
     def notes(self) -> list[str]:
-        """One for each entry that no file has needed, which may be a slip."""
+        """A note for each mapping that was never used, which may be a typing mistake."""
         return [f"the {entry} was explained, but no file has it" for entry in self._unused.values()]
 
 

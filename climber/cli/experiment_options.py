@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from climber.base.errors import InputError
+from climber.base.errors import InputError, located
 from climber.cli.options import add_force, add_seconds
 
 
@@ -37,10 +37,8 @@ def read_vary(options: argparse.Namespace) -> dict[str, Any]:
     from climber.lab.axes import read_axes
 
     pairs = [split_pair("--vary", text, "drive.budget=6,12,24") for text in options.vary]
-    try:
+    with located("--vary"):
         axes = read_axes(pairs)
-    except InputError as cause:
-        raise InputError(f"--vary: {cause}") from None
     if both := set(axes) & set_keys(options):
         raise InputError(f"{min(both)} is both set and varied; drop --set or --vary")
     return axes

@@ -6,7 +6,7 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TypeVar
 
-from climber.base.errors import InputError
+from climber.base.errors import InputError, located
 from climber.base.files.overwrite_rule import Outputs
 from climber.base.files.reading import check_encoding
 from climber.base.files.writing import real_path
@@ -126,10 +126,8 @@ def read_changes(options: argparse.Namespace) -> dict[str, object]:
         key, equals, value = change.partition("=")
         if not equals:
             raise InputError(f"--set takes KEY=VALUE, such as drive.budget=5, not {change!r}")
-        try:
+        with located("--set"):
             changes |= checked_changes({key: value.strip().strip("\"'")})
-        except InputError as cause:
-            raise InputError(f"--set: {cause}") from None
     return changes
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from climber.base.errors import InputError, unknown
 from climber.base.terms import HANDS, Array
-from climber.base.values import Number
+from climber.base.values import Number, checked
 from climber.sim.frame import Frame
 from climber.wall.model import Wall
 from climber.wall.placed import Placed
@@ -28,10 +28,7 @@ def read_weights(changes: Mapping[str, float]) -> dict[str, float]:
     for name, value in changes.items():
         if name not in WEIGHTS:
             raise InputError(f"rewards: {unknown('term', str(name), WEIGHTS)}")
-        try:
-            weights[name] = WEIGHT(value)
-        except InputError as cause:
-            raise InputError(f"rewards: {name}: {cause}") from None
+        weights[name] = checked(f"rewards: {name}", WEIGHT, value)
     return weights
 
 

@@ -10,7 +10,7 @@ from typing import Any, Self
 from tqdm import tqdm
 
 from climber.base.errors import InputError
-from climber.base.values import Number, text
+from climber.base.values import Number, checked, text
 from climber.jobs.cluster import Cluster
 from climber.jobs.journal import Journal
 from climber.jobs.local_pool import LocalPool, usable_cores
@@ -34,10 +34,7 @@ class Crew:
     def __post_init__(self) -> None:
         for name, check in (("jobs", PROCESSES.whole), ("timeout", TIMEOUT), ("scheduler", text)):
             if (value := getattr(self, name)) is not None:
-                try:
-                    object.__setattr__(self, name, check(value))
-                except InputError as cause:
-                    raise InputError(f"--{name}: {cause}") from None
+                object.__setattr__(self, name, checked(f"--{name}", check, value))
         if self.scheduler == "":
             raise InputError("--scheduler: needs an address, such as tcp://HOST:8786")
         if self.scheduler and self.jobs:

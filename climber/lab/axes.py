@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from climber.base.errors import InputError
+from climber.base.errors import InputError, located
 from climber.base.values import Number, Word, fold_word, show
 from climber.sim.settings import Settings
 
@@ -76,7 +76,7 @@ def parse_values(text: str) -> list[Any]:
 
 def read_axis(key: str, values: object) -> tuple[Any, ...]:
     """A setting's values, from their text or from anything that lists them."""
-    try:
+    with located(key):
         if isinstance(values, str):
             values = parse_values(values)
         if not isinstance(values, Iterable) or isinstance(values, Mapping):
@@ -84,13 +84,11 @@ def read_axis(key: str, values: object) -> tuple[Any, ...]:
         listed = list(itertools.islice(values, MAX_VALUES + 1))
         if not 0 < len(listed) <= MAX_VALUES:
             raise InputError(f"needs 1 to {MAX_VALUES:,} values")
-    except InputError as cause:
-        raise InputError(f"{key}: {cause}") from None
-    checked = tuple(setting_value(key, value) for value in listed)
-    ((commonest, times),) = Counter(checked).most_common(1)
+    cleaned = tuple(setting_value(key, value) for value in listed)
+    ((commonest, times),) = Counter(cleaned).most_common(1)
     if times > 1:
         raise InputError(f"{key}: {show(commonest)} is given twice")
-    return checked
+    return cleaned
 
 
 def read_axes(vary: Iterable[tuple[str, object]]) -> Axes:

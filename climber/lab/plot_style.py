@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from climber.base.files.writing import write_atomically
+from climber.lab.folder import figure_paths
 from climber.render.text.fonts import system_font_for
 
 # Okabe and Ito's, which stay apart for colour-blind readers.
@@ -108,7 +109,7 @@ def _family(path: Path) -> str:
 
 def save_figure(figure: Figure, folder: Path, name: str) -> list[Path]:
     """Write a figure as a PNG to look at and a PDF to print."""
-    paths = [folder / f"{name}.{kind}" for kind in ("png", "pdf")]
+    paths = figure_paths(folder, [name])
     for path in paths:
         write_atomically(path, figure_bytes(figure, path.suffix.removeprefix(".")))
         figure.set_layout_engine("none")  # laying it out again would double the time

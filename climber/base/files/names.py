@@ -1,9 +1,12 @@
 """File names that are safe on Linux, Windows and macOS, and names that are one file there."""
 
+import itertools
 import os
 import re
 import sys
 import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
 
 LONGEST_STEM = 60  # characters. At four bytes each, they leave 15 of a name's 255 for an ending.
 
@@ -26,6 +29,18 @@ def file_stem(name: str, noun: str, longest: int = LONGEST_STEM) -> str:
             kept += " "
     stem = "-".join(kept.split())[:longest].rstrip("-")
     return f"{stem}-{noun}" if _DEVICE.fullmatch(stem) else stem or noun
+
+
+def numbered_names(stem: str, suffix: str) -> Iterator[str]:
+    """``STEM.SUFFIX``, then ``STEM-2.SUFFIX`` and so on, without end. ``suffix`` has its dot."""
+    yield stem + suffix
+    yield from (f"{stem}-{number}{suffix}" for number in itertools.count(2))
+
+
+def unused_path(folder: Path, stem: str, suffix: str) -> Path:
+    """The first of ``numbered_names`` that nothing in the folder has, not even a broken link."""
+    paths = (folder / name for name in numbered_names(stem, suffix))
+    return next(path for path in paths if not os.path.lexists(path))
 
 
 def fold_file_name(name: str) -> str:

@@ -6,7 +6,6 @@ with --force. Its files appear together when it succeeds; if it fails, the old o
 
 import filecmp
 import hashlib
-import itertools
 import os
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
@@ -17,7 +16,7 @@ from typing import Self
 from climber.base.errors import HELD_OPEN, InputError
 from climber.base.files import receipts, writing
 from climber.base.files.in_use import OPEN_FILES_ARE_LOCKED, is_held_open
-from climber.base.files.names import path_key
+from climber.base.files.names import numbered_names, path_key
 from climber.base.files.reading import user_folder
 from climber.base.files.writing import check_writable, is_stream, real_path, write_errors
 
@@ -166,8 +165,7 @@ def unused_beside(path: Path, word: str, outputs: Outputs | None = None) -> Path
 
     With ``outputs``, that command's own earlier file counts as free.
     """
-    endings = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
-    paths = (path.with_name(f"{path.stem}.{word}{ending}{path.suffix}") for ending in endings)
+    paths = map(path.with_name, numbered_names(f"{path.stem}.{word}", path.suffix))
     return next(
         each for each in paths if not os.path.lexists(each) or (outputs and outputs.is_own(each))
     )

@@ -58,7 +58,7 @@ class Table:
         """The checked value of a key that must be there."""
         if key not in self._values:
             raise self.error(None, f"missing key {key!r}")
-        try:
+        try:  # not ``located``: finding a key's line means scanning the whole file
             return check(self._values[key])
         except InputError as cause:
             raise self.error(key, str(cause)) from None

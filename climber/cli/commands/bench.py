@@ -4,8 +4,7 @@ import argparse
 import json
 
 from climber.app.window.display import NoDisplayError
-from climber.base.errors import InputError
-from climber.base.values import Number, Word
+from climber.base.values import Number, Word, checked
 from climber.bench.metrics import Metric, table
 from climber.cli.climb import announce_compiling, say
 
@@ -34,10 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(options: argparse.Namespace) -> None:
     """A missed target is a result."""
     parts = [Word("part", PARTS)(part) for part in options.parts] or PARTS
-    try:
-        rounds = ROUNDS.whole(options.rounds)
-    except InputError as cause:
-        raise InputError(f"--rounds: {cause}") from None
+    rounds = checked("--rounds", ROUNDS.whole, options.rounds)
     announce_compiling()
     from climber.base.compiled import prepare
     from climber.bench import frames, fresh_process, machine, ticks

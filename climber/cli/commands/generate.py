@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from climber.base.errors import InputError
 from climber.base.files.writing import write_atomically
 from climber.base.shell_words import quote
+from climber.base.values import checked
 from climber.cli.climb import announce_compiling, say
 from climber.cli.options import add_force, open_outputs, read_settings
 from climber.cli.searching import add_search, grade_text
@@ -43,10 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(options: argparse.Namespace) -> None:
     """Set, prove and write."""
     settings, out = read_settings(options, reference_settings()), options.out
-    try:
-        wanted = parse_grade(options.grade)
-    except InputError as cause:
-        raise InputError(f"--grade: {cause}") from None
+    wanted = checked("--grade", parse_grade, options.grade)
     if out.suffix.lower() != ".toml":
         raise InputError(f"{out}: --out must end in .toml")
     script = options.script or out.with_suffix(".jsonl")

@@ -1,13 +1,12 @@
 """open the game"""
 
 import argparse
-import itertools
 import json
-import os
 import tempfile
 from pathlib import Path
 
 from climber.base.errors import InputError
+from climber.base.files.names import unused_path
 from climber.base.files.writing import check_writable
 from climber.cli.climb import announce_compiling, say
 from climber.cli.options import (
@@ -99,15 +98,9 @@ def _film(
         say(f"{wall.name} has no script beside it, so the GIF shows the climber holding the start.")
         script = Script()
     name = Path(wall.source).stem
-    out = _unused_gif(Path(), name)
+    out = unused_path(Path(), name, ".gif")
     try:
         check_writable(out)
     except InputError:
-        out = _unused_gif(Path(tempfile.mkdtemp(prefix="climber-")), name)
+        out = unused_path(Path(tempfile.mkdtemp(prefix="climber-")), name, ".gif")
     return draw_climb(wall, script.settings.override(changes), script, None, out, recorder), out
-
-
-def _unused_gif(folder: Path, name: str) -> Path:
-    endings = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
-    paths = (folder / f"{name}{ending}.gif" for ending in endings)
-    return next(path for path in paths if not os.path.lexists(path))

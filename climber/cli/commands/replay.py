@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from climber.base.errors import InputError
 from climber.base.files.writing import open_atomically
 from climber.base.terms import TICK, TICKS_PER_SECOND
-from climber.base.values import Check, Number, T
+from climber.base.values import Number, checked
 from climber.cli.climb import announce_compiling, say
 from climber.cli.options import add_force, add_settings, named_paths, open_outputs, read_changes
 from climber.cli.pictures import check_film, export_take
@@ -50,7 +50,7 @@ def execute(options: argparse.Namespace) -> None:
         raise InputError("--verify keeps the recorded settings; leave out --set and --record")
     if options.end is not None and not options.out:
         raise InputError("--to is for --out")
-    speed = _checked("--speed", SPEED, options.speed)
+    speed = checked("--speed", SPEED, options.speed)
     recorded = replay = load_replay(options.replay)
     take, first, last = _chosen(options, replay)
     if options.out:
@@ -89,24 +89,17 @@ def execute(options: argparse.Namespace) -> None:
         _watch(replay, take, first, speed)
 
 
-def _checked(flag: str, check: Check[T], text: str) -> T:
-    try:
-        return check(text)
-    except InputError as cause:
-        raise InputError(f"{flag}: {cause}") from None
-
-
 def _chosen(options: argparse.Namespace, replay: Replay) -> tuple[int, int, int]:
     """The take, counted from 0, and its first and last tick."""
     lengths = [len(take.frames) for take in replay.takes]
     take = lengths.index(max(lengths)) if options.out else 0
     if options.take is not None:
-        take = _checked("--take", Number(1, len(lengths)).whole, options.take) - 1
+        take = checked("--take", Number(1, len(lengths)).whole, options.take) - 1
     first, last = 0, lengths[take] - 1
     if options.end is not None:
-        last = min(round(_checked("--to", TIME, options.end) * TICKS_PER_SECOND), last)
+        last = min(round(checked("--to", TIME, options.end) * TICKS_PER_SECOND), last)
     if options.start is not None:
-        first = round(_checked("--from", TIME, options.start) * TICKS_PER_SECOND)
+        first = round(checked("--from", TIME, options.start) * TICKS_PER_SECOND)
     if first > last:
         raise InputError(f"--from: {options.start} s is after the end, at {last * TICK:.2f} s")
     return take, first, last
@@ -137,7 +130,7 @@ def _watch(replay: Replay, take: int, tick: int, speed: float) -> None:
 
 
 def _as_object(
-    recorded: Replay, replay: Replay, checked: bool, difference: Difference | None
+    recorded: Replay, replay: Replay, was_verified: bool, difference: Difference | None
 ) -> dict[str, object]:
     takes = [
         {
@@ -154,7 +147,7 @@ def _as_object(
     ]
     found = {"format": FORMAT, "takes": takes, "ticks": _ticks(replay)}
     found |= {"made_with": recorded.made_with, "warning": recorded.warning or None}
-    if checked:
+    if was_verified:
         found |= {"verified": not difference, "difference": difference and difference._asdict()}
     return found
 

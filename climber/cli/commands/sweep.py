@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from climber.base.errors import InputError
+from climber.base.errors import InputError, located
 from climber.cli.climb import announce_compiling, say
 from climber.cli.experiment_options import (
     add_experiment,
@@ -109,7 +109,7 @@ def _search(search: "Bisect | None", options: argparse.Namespace) -> "Bisect | N
     pair = options.bisect is not None and split_pair(
         "--bisect", options.bisect, "drive.budget=1:24"
     )
-    try:
+    with located("--bisect"):
         if pair:
             (low, high), log = split_range(pair[1], "FROM:TO")
             details |= {
@@ -119,8 +119,6 @@ def _search(search: "Bisect | None", options: argparse.Namespace) -> "Bisect | N
                 "log": log,
             }
         return replace(search, **details) if search else Bisect(**details)
-    except InputError as cause:
-        raise InputError(f"--bisect: {cause}") from None
 
 
 def _as_object(result: "Sweep") -> dict[str, object]:

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from climber.base.errors import InputError
-from climber.base.values import Number, Word, flag, fold_word, show
+from climber.base.values import Number, Word, checked, flag, fold_word, show
 from climber.jobs.journal import JournalEntry
 from climber.jobs.task import Record
 from climber.lab.axes import check_ends, rounded, setting_key, setting_value
@@ -57,10 +57,7 @@ class Bisect:
         clean = {"setting": key, "low": min(ends), "high": max(ends), "log": flag(self.log)}
         clean["until"] = " ".join(map(str, parse_test(self.until)))
         if self.tolerance is not None:
-            try:
-                clean["tolerance"] = TOLERANCE(self.tolerance)
-            except InputError as cause:
-                raise InputError(f"tolerance: {cause}") from None
+            clean["tolerance"] = checked("tolerance", TOLERANCE, self.tolerance)
         for name, value in clean.items():
             object.__setattr__(self, name, value)
         check_ends(self.low, self.high, self.log)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from climber.base.errors import InputError, unknown
+from climber.base.errors import InputError, located, unknown
 from climber.base.files.reading import MEGABYTE
 from climber.base.files.toml_tables import Table, read_toml
 from climber.base.files.writing import write_atomically
@@ -150,12 +150,10 @@ def _axes(top: Table) -> Axes:
         )
         if table.holds_table(key):
             values = _range(table.table(key))
-        try:
+        with located(table.place(key)):
             if (setting := setting_key(dotted)) in axes:
                 raise InputError(f"{setting} is given twice")
             axes[setting] = read_axis(setting, values)
-        except InputError as cause:
-            raise InputError(f"{table.place(key)}: {cause}") from None
     return axes
 
 

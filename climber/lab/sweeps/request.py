@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from numbers import Real
 
 from climber.base.errors import InputError
-from climber.base.values import Number, Word, fold_word, show
+from climber.base.values import Number, Word, checked, fold_word, show
 from climber.lab.axes import MAX_VALUES, Axes, read_axes, read_axis
 from climber.lab.measures import MEASURES
 from climber.lab.scenario import WallLike
@@ -53,7 +53,4 @@ def seeded_axes(vary: Mapping[str, object], seeds: object, usual: list[int]) -> 
         return axes
     if "seed" in axes:
         raise InputError("give the seeds, or vary 'seed', not both")
-    try:
-        return axes | {"seed": read_seeds(seeds)}
-    except InputError as cause:
-        raise InputError(f"seeds: {cause}") from None
+    return axes | {"seed": checked("seeds", read_seeds, seeds)}

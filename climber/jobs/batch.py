@@ -3,7 +3,7 @@
 import itertools
 import sys
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -44,8 +44,14 @@ class Crew:
 class Batch:
     """``run`` may be called again with jobs that follow from earlier results."""
 
-    def __init__(self, task: Task, journal: Journal, options: Crew, expected: int) -> None:
-        self._task, self._journal, self._options = pack(task), journal, options
+    def __init__(
+        self, task: Task, journal: Journal, options: Crew, expected: int, code: Sequence[str] = ()
+    ) -> None:
+        """``expected`` jobs fill the progress bar. ``code`` is as for ``versions``."""
+        self._task = pack(task)
+        self._journal = journal
+        self._options = options
+        self._code = code
         self._expected = expected
         self._shown = options.progress and sys.stderr is not None  # pythonw has none
         self._pool: LocalPool | Cluster | None = None
@@ -90,7 +96,7 @@ class Batch:
     def _open_pool(self) -> LocalPool | Cluster:
         options = self._options
         if options.scheduler:
-            return Cluster(self._task, options.timeout, options.scheduler, self._say)
+            return Cluster(self._task, options.timeout, options.scheduler, self._code, self._say)
         return LocalPool(self._task, options.timeout, options.jobs or usable_cores())
 
     def _open_bar(self) -> "tqdm[Any]":

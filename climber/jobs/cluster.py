@@ -10,7 +10,7 @@ import json
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from typing import Any
@@ -31,7 +31,12 @@ _idle_lock = threading.Lock()
 
 class Cluster:
     def __init__(
-        self, task: bytes, timeout: float | None, address: str, say: Callable[[str], None]
+        self,
+        task: bytes,
+        timeout: float | None,
+        address: str,
+        code: Sequence[str],
+        say: Callable[[str], None],
     ) -> None:
         try:
             import distributed
@@ -46,7 +51,8 @@ class Cluster:
         except (OSError, ValueError, TypeError) as error:
             raise InputError(f"{address}: cannot reach this Dask scheduler: {error}") from None
         batch = hashlib.sha256(task + repr(timeout).encode()).hexdigest()
-        self._batch_info = json.dumps([batch, timeout, versions()]).encode()
+        compared = ["jobs", *code]
+        self._batch_info = json.dumps([batch, timeout, compared, versions(*compared)]).encode()
         self._batch = batch
         # The result of a task, unlike scattered data, outlives the workers that hold it.
         self._task = self._client.submit(bytes, task, key=f"climber-task-{batch}")
@@ -102,8 +108,8 @@ class Cluster:
 
 
 def _do(batch_info: bytes, task: bytes, details: bytes) -> tuple[object, ...]:
-    batch, timeout, wanted = json.loads(batch_info)
-    if different := differences(wanted, versions()):
+    batch, timeout, compared, wanted = json.loads(batch_info)
+    if different := differences(wanted, versions(*compared)):
         raise InputError(f"a worker's software is not the same as here: {different}")
     with _idle_lock:
         ours = next((entry for entry in _idle if entry[0] == batch), None)

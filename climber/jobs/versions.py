@@ -1,24 +1,38 @@
 """The software that a result depends on."""
 
-import hashlib
 import sys
 from collections.abc import Mapping
 from functools import cache
 from importlib import metadata
+from pathlib import Path
 
 from climber.base.files.reading import PACKAGE, shipped
+from climber.base.source_digest import source_digest
 from climber.base.version import __version__
 
 LIBRARIES = ("pybullet", "numpy", "numba", "scipy", "llvmlite")
-_NO_SAY_IN_RESULTS = ("app", "cli", "data", "env", "render")
+
+# Paths below ``climber``. Every result depends on these packages, apart from the exceptions.
+SIMULATION_CODE = ("base", "energy", "wall", "physics", "body", "control", "movement", "sim")
+_EXCEPTIONS = (
+    "base/files",
+    "base/lazy.py",
+    "base/shell_words.py",
+    "sim/replay",
+    "sim/trace.py",
+)
 
 
 @cache
-def versions() -> dict[str, str]:
-    """``source`` is a digest of Climber's own code and body, which an edit changes."""
+def versions(*code: str) -> dict[str, str]:
+    """The versions of Climber, Python and the libraries, and a digest of the code as ``source``.
+
+    The digest covers the simulation, the shipped bodies and ``code``: the files and folders below
+    ``climber`` that turn a simulation into the caller's results.
+    """
     found = {
         "climber": __version__,
-        "source": _source_digest(),
+        "source": source_digest(*source_files(*code)),
         "python": "{}.{}".format(*sys.version_info),
     }
     for name in LIBRARIES:
@@ -38,12 +52,12 @@ def differences(wanted: Mapping[str, str], found: Mapping[str, str]) -> str:
     )
 
 
-def _source_digest() -> str:
-    package, models = PACKAGE, shipped("models")
-    files = {path.relative_to(package).as_posix(): path for path in package.rglob("*.py")}
-    files |= {path.name: path for kind in ("*.urdf", "*.toml") for path in models.glob(kind)}
-    digest = hashlib.sha256()
-    for name in sorted(files):
-        if name.split("/")[0] not in _NO_SAY_IN_RESULTS:
-            digest.update(files[name].read_bytes().replace(b"\r\n", b"\n"))
-    return digest.hexdigest()[:16]
+def source_files(*code: str) -> list[Path]:
+    """The files that the digest of ``versions`` covers, in the same order on every system."""
+    left_out = [PACKAGE / name for name in _EXCEPTIONS]
+    files = []
+    for path in (PACKAGE / name for name in (*SIMULATION_CODE, *code)):
+        found = path.rglob("*.py") if path.is_dir() else [path]
+        files += [file for file in found if not any(map(file.is_relative_to, left_out))]
+    bodies = [file for kind in ("*.urdf", "*.toml") for file in shipped("models").glob(kind)]
+    return [*sorted(files, key=Path.as_posix), *sorted(bodies, key=Path.as_posix)]

@@ -3,10 +3,21 @@
 import os
 import platform
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from climber.base.files.reading import shipped
 from climber.jobs.versions import versions
+from climber.sim.scripts.script import Script
+
+# The lab's own code that a run's measures depend on. Tables and plots are made anew every time.
+MEASURING_CODE = (
+    "lab/measures.py",
+    "lab/scenario.py",
+    "lab/sweeps/task.py",
+    "lab/trajectory.py",
+    "lab/user_laws.py",
+)
 
 
 def source_name(folder: Path, source: str | os.PathLike[str]) -> str:
@@ -20,6 +31,18 @@ def source_name(folder: Path, source: str | os.PathLike[str]) -> str:
         return path.as_posix()
 
 
+def without_line_numbers(script: Script) -> Script:
+    """A script for ``fingerprint``, so that a new comment or blank line changes no digest."""
+    sequences = (
+        sequence._replace(
+            lines=tuple(line._replace(number=0) for line in sequence.lines),
+            opener=sequence.opener and sequence.opener._replace(number=0),
+        )
+        for sequence in script.sequences
+    )
+    return replace(script, sequences=tuple(sequences))
+
+
 def software() -> Mapping[str, str]:
     """The versions, and the kind of machine, on which the last digits may also depend."""
-    return versions() | {"platform": f"{platform.system()} {platform.machine()}"}
+    return versions(*MEASURING_CODE) | {"platform": f"{platform.system()} {platform.machine()}"}

@@ -9,7 +9,10 @@ from experiments import interrupt, kill, posix, python, read_csv, start, wait_fo
 from PIL import Image
 
 from climber import InputError, Settings, Simulation, lab, load_script, load_wall, run
+from climber.base.source_digest import source_digest
+from climber.jobs.versions import source_files
 from climber.lab.measures import measure
+from climber.lab.provenance import MEASURING_CODE, software
 from climber.lab.scenario import make_scenario
 from climber.lab.sweeps.plan import Plan
 from climber.lab.sweeps.task import SweepTask
@@ -183,3 +186,27 @@ def test_failed_runs_are_rows_and_names_stay_text_in_both_formats(tmp_path):
     assert stored == [row | {"format": 1} for row in done.rows()]
     assert [row["wall"] for row in stored[::2]] == names
     assert (stored[1]["outcome"], stored[1]["spent"], stored[0]["error"]) == ("error", None, None)
+
+
+def test_the_source_digest_covers_the_code_of_a_run_and_nothing_that_only_shows_it():
+    package = ROOT / "climber"
+    files = source_files(*MEASURING_CODE)
+    assert software()["source"] == source_digest(*files)
+    assert any(file.suffix == ".urdf" for file in files)
+    covered = {file.relative_to(package) for file in files if file.suffix == ".py"}
+    simulation = {"base", "energy", "wall", "physics", "body", "control", "movement", "sim"}
+    assert {file.parts[0] for file in covered} == {*simulation, "lab"}
+    names = {file.as_posix() for file in covered}
+    assert {"energy/laws.py", "sim/simulation.py", "lab/measures.py"} <= names
+    assert not [name for name in names if "plot" in name or name.startswith("sim/replay/")]
+
+
+def test_a_comment_in_a_script_that_waits_does_not_make_another_sweep(tmp_path):
+    def identity(text):
+        (tmp_path / "s.jsonl").write_text(text, "utf-8")
+        scenario = make_scenario("ladder", None, tmp_path / "s.jsonl", 1)
+        return Plan((scenario,), Settings(), {"seed": (0,)}, None).identity()
+
+    lines = '{"t": 0, "shift": [0, 0.1]}\n{"wait": 0.1, "shift": [0, 0.1]}'
+    assert identity(f"# A comment.\n{lines}") == identity(lines)
+    assert identity(lines.replace('"wait"', '"after"')) != identity(lines)

@@ -17,7 +17,7 @@ from climber.lab.axes import read_axes, setting_key, setting_value
 from climber.lab.comparison.case import Case, run_case
 from climber.lab.comparison.verdict import as_text, faults
 from climber.lab.folder import figure_paths, open_folder
-from climber.lab.provenance import software, source_name
+from climber.lab.provenance import software, source_name, without_line_numbers
 from climber.lab.scenario import (
     Scenario,
     ScriptLike,
@@ -175,7 +175,10 @@ def _write_metadata(
         "seconds": scenario.seconds,
         "cases": [{"case": case.label, "settings": case.settings.flat()} for case in cases],
         "versions": software(),
-        "digests": {"wall": fingerprint(wall), "script": fingerprint(scenario.script)}
+        "digests": {
+            "wall": fingerprint(wall),
+            "script": fingerprint(without_line_numbers(scenario.script)),
+        }
         | {f"law_{name}": fingerprint(law) for name, law in laws.items()},
     }
     write_atomically(path, json.dumps(metadata, indent=2).encode() + b"\n")

@@ -17,6 +17,7 @@ from climber.jobs.journal import MAX_KEY
 from climber.jobs.task import Record
 from climber.jobs.versions import versions
 from climber.lab.axes import Axes
+from climber.lab.provenance import MEASURING_CODE, without_line_numbers
 from climber.lab.scenario import Scenario
 from climber.lab.sweeps.bisection import Bisect
 from climber.lab.table import Row
@@ -73,7 +74,7 @@ class Plan:
         """Of what a sweep file only names."""
         return {
             "walls": fingerprint([scenario.wall for scenario in self.scenarios]),
-            "scripts": fingerprint([scenario.script for scenario in self.scenarios]),
+            "scripts": fingerprint([without_line_numbers(each.script) for each in self.scenarios]),
             **{f"law_{name}": fingerprint(law) for name, law in self.laws.items()},
         }
 
@@ -105,5 +106,5 @@ class Plan:
             **{key: fingerprint(values) for key, values in self.axes.items()},
             "its seconds": self.scenarios[0].seconds,
             "its bisection": self.search and asdict(self.search),
-            **{VERSION_OF + name: each for name, each in versions().items()},
+            **{VERSION_OF + name: each for name, each in versions(*MEASURING_CODE).items()},
         }

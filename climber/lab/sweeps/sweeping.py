@@ -9,7 +9,7 @@ from climber.base.files.overwrite_rule import Outputs
 from climber.jobs.batch import Batch, Crew
 from climber.jobs.journal import Journal
 from climber.jobs.versions import differences
-from climber.lab.provenance import software
+from climber.lab.provenance import MEASURING_CODE, software
 from climber.lab.scenario import (
     TRIAL,
     ScriptLike,
@@ -103,7 +103,7 @@ def sweep(
             tell(f"Sweeping into {folder}. If it is stopped, the same command resumes it.")
             if not scheduler:
                 compile_simulation()  # here, where its progress can be shown
-            with Batch(task, journal, crew, plan.most_runs) as batch:
+            with Batch(task, journal, crew, plan.most_runs, MEASURING_CODE) as batch:
                 for work in rounds(plan, journal):
                     batch.run(work)
             return write_results(plan, journal, sweep_file, kind, plots, lines, batch.resumed)

@@ -1,7 +1,7 @@
 """The drive laws: each turns the keyjoints' state into a change of their velocities."""
 
 from collections import ChainMap
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -131,6 +131,11 @@ def known_laws() -> Mapping[str, Law]:
 
 
 LAWS = known_laws()
+
+
+def user_laws_named(names: Iterable[str]) -> dict[str, Law]:
+    """The laws of these names, leaving out the built-in ones."""
+    return {name: known_laws()[name] for name in names if name not in BUILT_IN_LAWS}
 
 
 def register_law(name: str, law: Law) -> None:

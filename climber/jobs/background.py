@@ -1,4 +1,4 @@
-"""Runs the solver in another process, so that a window never waits for it."""
+"""Runs one call in another process, so that a window never waits for it."""
 
 import os
 import sys
@@ -7,8 +7,9 @@ from collections.abc import Callable
 from typing import Generic, ParamSpec, TypeVar
 
 from climber.base.errors import InputError
-from climber.jobs.task import JobResult, Record, error_result, pack
+from climber.jobs.task import JobResult, Record, Task, error_result, pack
 from climber.jobs.worker import Worker
+from climber.sim.settings import Settings
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -33,14 +34,15 @@ class _Call:
 
 
 class Job(Generic[T]):
-    """One call, started at once."""
+    """One call, started at once. A user's law that a ``Settings`` argument names goes with it."""
 
     def __init__(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> None:
         self._job_result: JobResult | None = None
         self._worker: Worker | None = None
         self._cancelled = threading.Event()
         call = _Call(lambda: function(*args, **kwargs))
-        threading.Thread(target=self._run, args=(call,), daemon=True).start()
+        laws = [each.drive.law for each in (*args, *kwargs.values()) if isinstance(each, Settings)]
+        threading.Thread(target=self._run, args=(call, laws), daemon=True).start()
 
     @property
     def done(self) -> bool:
@@ -58,10 +60,10 @@ class Job(Generic[T]):
         if self._worker:
             threading.Thread(target=self._worker.close, daemon=True).start()
 
-    def _run(self, call: _Call) -> None:
+    def _run(self, call: _Call, law_names: list[str]) -> None:
         job_result = JobResult({}, "it was cancelled")
         try:
-            self._worker = Worker(pack(call), None)
+            self._worker = Worker(pack(_with_laws(call, law_names)), None)
             if not self._cancelled.is_set():
                 job_result = self._worker.do({})
         except (InputError, RuntimeError) as error:
@@ -70,3 +72,12 @@ class Job(Generic[T]):
             self._job_result = job_result
             if self._worker:
                 self._worker.close()
+
+
+def _with_laws(task: Task, names: list[str]) -> Task:
+    if not names:
+        return task
+    from climber.energy.laws import user_laws_named  # it is slow to import
+    from climber.jobs.user_laws import TaskWithLaws
+
+    return TaskWithLaws(task, user_laws_named(names))

@@ -86,7 +86,7 @@ class Cluster:
         except Exception as error:  # Dask tells of a lost scheduler in many ways
             cause = f"{error_result(error).error}. Is Climber installed all over the cluster?"
             if isinstance(error, OSError | CancelledError) or self._client.status != "running":
-                cause = "the scheduler was lost; the same command resumes the sweep"
+                cause = "the scheduler was lost; the same command resumes the work"
             raise InputError(f"{self._address}: {cause}") from None
 
     def close(self) -> None:

@@ -30,29 +30,31 @@ class JournalEntry(NamedTuple):
 
 
 @contextmanager
-def journal_lock(path: Path) -> Iterator[None]:
+def journal_lock(path: Path, noun: str = "batch") -> Iterator[None]:
     """Keep other batches out of a journal."""
     try:
         lock = FileLock(path.with_name(f".{path.name}.lock"), timeout=0).acquire()
     except Timeout:
-        raise InputError(f"{path.parent}: another sweep is running in here") from None
+        raise InputError(f"{path.parent}: another {noun} is running in here") from None
     with lock:
         yield
 
 
 class Journal:
-    """Only each entry's place in the file is kept in memory.
+    """A journal file, open for reading and appending. Only each entry's offset is kept in memory.
 
-    ``identity`` holds all that the results depend on, by the names that a refusal should use.
-    With None, the journal is only read.
+    ``identity`` holds all that the results depend on, by the names that an error should use. A
+    file with another identity is refused. With None, the journal is only read. ``noun`` is what
+    errors call the batch.
     """
 
-    def __init__(self, path: Path, identity: Record | None) -> None:
+    def __init__(self, path: Path, identity: Record | None, noun: str = "batch") -> None:
+        self._noun = noun
         self._path, self._offsets = path, array("q")
         with ExitStack() as opened:
             try:
                 if identity is not None:
-                    opened.enter_context(journal_lock(path))
+                    opened.enter_context(journal_lock(path, noun))
                 self._file = opened.enter_context(path.open("rb" if identity is None else "a+b"))
                 self._first, end = self._read()
                 if identity is not None:
@@ -63,7 +65,7 @@ class Journal:
 
     def __getitem__(self, key: int) -> JournalEntry:
         if (entry := self.get(key)) is None:
-            raise InputError(f"{self._path}: job {key} is missing; run the sweep again")
+            raise InputError(f"{self._path}: job {key} is missing; run the command again")
         return entry
 
     def get(self, key: int) -> JournalEntry | None:
@@ -87,7 +89,7 @@ class Journal:
             raise InputError(f"{self._path}, line 1: format: {cause}") from None
         except (ValueError, TypeError, KeyError, RecursionError):
             raise InputError(
-                f"{self._path}, line 1: this is not a sweep's journal; "
+                f"{self._path}, line 1: this is not a {self._noun}'s journal; "
                 "give another --out, or --force"
             ) from None
 
@@ -130,8 +132,8 @@ class Journal:
             name for name in identity | found if identity.get(name) != found.get(name)
         ]:
             raise InputError(
-                f"{self._path.parent} holds the results of a different sweep, which differs in "
-                f"{', '.join(different)[:200]}; give another --out, or --force"
+                f"{self._path.parent} holds the results of a different {self._noun}, which "
+                f"differs in {', '.join(different)[:200]}; give another --out, or --force"
             )
 
     def _append(self, record: Record) -> int:

@@ -44,6 +44,10 @@ class Scenario:
         """How long it takes without a top or a fall, if its moves take no time."""
         return least_run_ticks(self.script, self.seconds)
 
+    def settings(self, base: Settings, changes: Mapping[str, object]) -> Settings:
+        """``base``, under the script's changes, under ``changes``."""
+        return base.override({**self.changes, **changes})
+
     def play(self, simulation: "Simulation") -> Iterator[Played]:
         """Play it, under settings that may override the script's."""
         return play(simulation, self.script, self.seconds)

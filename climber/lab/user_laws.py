@@ -4,7 +4,7 @@ import os
 import re
 import sys
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import redirect_stdout
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -162,11 +162,6 @@ def _run_law_file(source: str, path: str | os.PathLike[str]) -> None:
         del sys.modules[module.__name__]
     if all(before.get(name) is each for name, each in known_laws().items()):
         raise InputError(f"{path}: it declares no law; put @climber.lab.law above the function")
-
-
-def user_laws_named(names: Iterable[str]) -> dict[str, Law]:
-    """Those of these laws that are not built in."""
-    return {name: known_laws()[name] for name in names if name not in BUILT_IN_LAWS}
 
 
 def _error_text(error: BaseException, file: str) -> str:

@@ -1,14 +1,19 @@
 import json
 import sys
+from functools import partial
 
 import numpy as np
 import pytest
 from audit import ghost_force, residual_share, work_over_budget
+from experiments import wait_for
 from scenes import climber, column, ladder, play
 
-from climber import InputError, Settings, lab
-from climber.energy.laws import BUILT_IN_LAWS, known_laws, law_scope
+from climber import InputError, Settings, Simulation, lab, load_wall
+from climber.energy.laws import BUILT_IN_LAWS, known_laws, law_scope, user_laws_named
+from climber.jobs.background import Job
 from climber.jobs.fingerprint import fingerprint
+from climber.jobs.user_laws import TaskWithLaws
+from climber.sim.scripts.script import Script
 from samples import ROOT
 
 EXAMPLE = ROOT / "examples" / "custom_law.py"
@@ -154,3 +159,36 @@ def test_a_fingerprint_follows_a_laws_constants_and_helpers_but_not_its_comments
     source = "import numpy\nK = numpy.ones(3)\ndef f(x): return 2 * x\ndef law(s): return K * f(s)"
     assert of("# A comment.\nOTHER = 1\n" + source) == of(source)
     assert len({of(source), of(source.replace("ones", "zeros")), of(source.replace("2", "3"))}) == 3
+
+
+def test_each_job_gets_a_fresh_copy_of_its_laws_and_leaves_none_behind():
+    class Counting:
+        def __call__(self, job):
+            lab.law(lambda state: STILL, name=job["declares"])
+            calls = known_laws()["counter"].drive.function.keywords["calls"]
+            calls.append(1)
+            return {"laws": list(known_laws())[len(BUILT_IN_LAWS) :], "calls": len(calls)}
+
+    lab.law(partial(lambda state, calls: STILL, calls=[]), name="counter")
+    task = TaskWithLaws(Counting(), user_laws_named(["joule", "counter"]))
+    for name in ("first", "second"):
+        assert task({"declares": name}) == {"laws": ["counter", name], "calls": 1}
+    assert list(known_laws())[len(BUILT_IN_LAWS) :] == ["counter"]
+
+
+def test_a_background_call_can_simulate_under_the_law_that_its_settings_name():
+    def first_tick(settings):
+        with Simulation(load_wall("ladder"), settings) as simulation:
+            return simulation.step().cancel.tolist()
+
+    lab.law(lambda state: lab.Drive(STILL - lab.FALL, NOTHING + 0.125, NOTHING), name="mine")
+    call = Job(first_tick, Settings().override({"drive.law": "mine"}))
+    wait_for(lambda: call.done)
+    assert call.result() == [0.125] * 4
+
+
+def test_a_sweep_may_replace_a_law_of_ones_own_that_its_script_names(tmp_path):
+    lab.law(lambda state: STILL, name="mine")
+    script = Script(changes={"drive.law": "mine"})
+    usual = {"script": script, "seconds": 0.05, "out": tmp_path, "plot": [], "jobs": 1}
+    assert lab.sweep("ladder", {"drive.law": ["joule"]}, **usual).outcomes == {"unfinished": 1}

@@ -85,9 +85,9 @@ def test_a_stored_journal_is_taken_up_and_its_errors_are_retried_only_on_request
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("squares", "cubes", "different sweep, which differs in its task"),
+        ("squares", "cubes", "different batch, which differs in its task"),
         ('"format": 1', '"format": 2', "needs a newer Climber"),
-        ('{"format"', "[", "not a sweep's journal"),
+        ('{"format"', "[", "not a batch's journal"),
     ],
 )
 def test_another_journal_is_refused_and_left_as_it_was(old, new, cause, tmp_path):
@@ -99,5 +99,5 @@ def test_another_journal_is_refused_and_left_as_it_was(old, new, cause, tmp_path
 
 
 def test_two_batches_cannot_share_a_journal(tmp_path):
-    with Journal(tmp_path / "j", IDENTITY), pytest.raises(InputError, match="another sweep is run"):
+    with Journal(tmp_path / "j", IDENTITY), pytest.raises(InputError, match="another batch is run"):
         Journal(tmp_path / "j", IDENTITY)

@@ -31,7 +31,7 @@ def run_case(scenario: Scenario, base: Settings, changes: dict[str, object], str
     """Keeps a frame every ``stride`` ticks; with 0, none."""
     from climber.sim.simulation import Simulation
 
-    settings = base.override(scenario.changes).override(changes)
+    settings = scenario.settings(base, changes)
     kept: list[Frame] = []
 
     def watched(run: Iterator[Played]) -> Iterator[Played]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from climber.base.errors import InputError
 from climber.base.files.overwrite_rule import Outputs
 from climber.base.files.writing import discard, write_atomically
-from climber.energy.laws import known_laws
+from climber.energy.laws import known_laws, user_laws_named
 from climber.jobs.fingerprint import fingerprint
 from climber.lab.axes import read_axes, setting_key, setting_value
 from climber.lab.comparison.case import Case, run_case
@@ -28,7 +28,6 @@ from climber.lab.scenario import (
     make_scenario,
 )
 from climber.lab.table import KINDS, Row, run_columns, table_kind, write_table
-from climber.lab.user_laws import user_laws_named
 from climber.sim.settings import Settings
 from climber.wall.catalog import DEFAULT_WALL, load_wall
 from climber.wall.model import Wall

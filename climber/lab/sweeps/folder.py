@@ -69,7 +69,7 @@ def prepare_folder(
         earlier.set_aside(path, [path, sweep_file, *results, *stale], tell)
         finished = 0
     elif stored is not None and not is_same:
-        Journal(path, identity).close()  # which refuses a different sweep's, and says why
+        Journal(path, identity, "sweep").close()  # which refuses a different sweep's, and says why
 
     # A folder from another machine has no receipts here. Its files are known as the sweep's own
     # by coming out the same again, which can be waited for wherever that costs no run.

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from climber.base.errors import InputError
 from climber.body.profiles import FIGURES
-from climber.energy.laws import Law
+from climber.energy.laws import Law, user_laws_named
 from climber.jobs.earlier import VERSION_OF
 from climber.jobs.fingerprint import fingerprint
 from climber.jobs.journal import MAX_KEY
@@ -21,7 +21,6 @@ from climber.lab.provenance import MEASURING_CODE, without_line_numbers
 from climber.lab.scenario import Scenario
 from climber.lab.sweeps.bisection import Bisect
 from climber.lab.table import Row
-from climber.lab.user_laws import user_laws_named
 from climber.sim.settings import Settings
 
 WALL_COLUMNS = {"wall": str, "wall_file": str}
@@ -89,7 +88,7 @@ class Plan:
         """A point's wall and every one of its settings, as columns."""
         wall = point["wall"]
         file = Path(self.scenarios[wall].wall.source).stem
-        settings = self.settings.override({**self.scenarios[wall].changes, **point["set"]}).flat()
+        settings = self.scenarios[wall].settings(self.settings, point["set"]).flat()
         return {"wall": self.wall_names[wall], "wall_file": file, **settings}
 
     def identity(self) -> Record:

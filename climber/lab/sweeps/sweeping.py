@@ -8,6 +8,7 @@ from pathlib import Path
 from climber.base.files.overwrite_rule import Outputs
 from climber.jobs.batch import Batch, Crew
 from climber.jobs.journal import Journal
+from climber.jobs.user_laws import TaskWithLaws
 from climber.jobs.versions import differences
 from climber.lab.provenance import MEASURING_CODE, software
 from climber.lab.scenario import (
@@ -79,7 +80,7 @@ def sweep(
     )
     axes = seeded_axes(vary or {}, seeds, [base.override(each.changes).seed for each in scenarios])
     plan, folder = Plan(scenarios, base, axes, bisect), Path(out)
-    task = SweepTask(plan)
+    task = TaskWithLaws(SweepTask(plan), plan.laws)
     shown = {"table": kind, "plot": plots, "lines": bool(lines)}
     plots = _usual_plots(plan, trial) if plots is None else plots
     results = result_paths(plan, folder, kind, plots)
@@ -94,7 +95,7 @@ def sweep(
                 )
             note = f"Climber {release} made these runs. To make them again, give another --out."
             return replace(done, notes=(*done.notes, note))
-        with Journal(folder / JOURNAL, plan.identity()) as journal:
+        with Journal(folder / JOURNAL, plan.identity(), "sweep") as journal:
             write_sweep_file(sweep_file, plan, trial, script, **shown)
             if not finished:
                 outputs.commit()  # so that a sweep that is stopped has its file

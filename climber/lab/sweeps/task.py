@@ -1,14 +1,11 @@
 """A sweep's job: one run, measured. This is what its workers are sent."""
 
 import importlib
-import pickle
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from climber.base.compiled import prepare
-from climber.base.errors import InputError
-from climber.energy.laws import law_scope
-from climber.jobs.task import Record, pack
+from climber.jobs.task import Record
 from climber.lab.measures import measure
 from climber.lab.sweeps.plan import Plan
 from climber.lab.trajectory import record_trajectory
@@ -27,25 +24,15 @@ def compile_simulation() -> None:
 class SweepTask:
     def __init__(self, plan: Plan) -> None:
         self._scenarios, self._settings = plan.scenarios, plan.settings
-        try:
-            self._laws = pack(plan.laws)
-        except InputError as cause:
-            raise InputError(f"law {', '.join(map(repr, plan.laws))}: {cause}") from None
         self._built_for: tuple[int, Settings] | None = None
         self._simulation: Simulation | None = None
 
     def prepare(self) -> None:
-        pickle.loads(self._laws)  # so that a library that a law lacks here stops the whole sweep
         compile_simulation()
 
     def __call__(self, job: Record) -> Record:
-        # Afresh, or a law that keeps state would carry it from one run into the next.
-        with law_scope(pickle.loads(self._laws)):
-            return self._run(job)
-
-    def _run(self, job: Record) -> Record:
         scenario = self._scenarios[job["wall"]]
-        settings = self._settings.override(scenario.changes).override(job["set"])
+        settings = scenario.settings(self._settings, job["set"])
         try:
             simulation = self._at_start(job["wall"], settings)
             trajectory = record_trajectory(scenario.play(simulation))

@@ -23,7 +23,7 @@ def add_experiment(parser: argparse.ArgumentParser, usual_trial: str, usual_out:
         help="climb: the script beside the wall; step: move up, then take a shove; "
         f"hold: stay at the start (default: {usual_trial})",
     )
-    parser.add_argument("--script", metavar="F", help="timed commands, in place of a trial")
+    parser.add_argument("--script", metavar="F", help="a script, in place of a trial")
     add_seconds(parser)
     parser.add_argument(
         "--out", metavar="FOLDER", type=Path, help=f"for the results (default: {usual_out})"

@@ -92,7 +92,7 @@ def add_optional_wall(parser: argparse.ArgumentParser) -> None:
 def add_climb(parser: argparse.ArgumentParser) -> None:
     """Add what describes a climb with no window: the wall, the script and the length."""
     parser.add_argument("wall", metavar="WALL", help=WALL_HELP)
-    parser.add_argument("--script", metavar="F", help="timed commands, as JSON Lines")
+    parser.add_argument("--script", metavar="F", help="a script of commands, as JSON Lines")
     add_seconds(parser)
     add_settings(parser)
 
@@ -103,7 +103,7 @@ def add_seconds(parser: argparse.ArgumentParser) -> None:
         "--seconds",
         metavar="S",
         type=typed(TIME),
-        help="run this long; by default until the top, a fall, or 5 s after the last line",
+        help="run this long; by default until the top, a fall, or 5 s after the script ends",
     )
 
 

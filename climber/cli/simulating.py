@@ -120,11 +120,12 @@ def _as_text(result: ClimbResult) -> str:
         ("= potential gained", after.potential - before.potential, ""),
         ("+ kinetic gained", after.kinetic - before.kinetic, ""),
     ]
+    stuck = "; the script got stuck" if "stuck" in kinds else ""
     lines = [
-        f"{result.wall.name}: {outcome_text(last)} after {last.t:.2f} s ({last.tick} ticks)",
+        f"{result.wall.name}: {outcome_text(last)} after {last.t:.2f} s ({last.tick} ticks){stuck}",
         f"Height gained {last.com[2] - result.first.com[2]:z.2f} m, "
         f"grabs {kinds.count('grab')}, slips {kinds.count('slip')}",
-        *(f"  {e['t']:.2f} s  {e['detail']}" for e in result.events if e["detail"]),
+        *(_event_line(event) for event in result.events if event["detail"]),
         "",
         "Energy account",
         *(f"  {name:>18} {joules:z10.1f} J  {note}".rstrip() for name, joules, note in account),
@@ -133,3 +134,8 @@ def _as_text(result: ClimbResult) -> str:
         f"Ticks in which a quadratic program failed: {last.qp_failures}",
     ]
     return "\n".join(lines)
+
+
+def _event_line(event: dict[str, float | str]) -> str:
+    label = "Stuck. " if event["kind"] == "stuck" else ""
+    return f"  {event['t']:.2f} s  {label}{event['detail']}"

@@ -138,6 +138,7 @@ def _as_object(
             "outcome": (last := take.ending).outcome,
             "recorded_outcome": original.ending.outcome,
             "seen": last.seen,
+            "stuck": _stuck(take),
             "ticks": last.tick,
             "seconds": last.t,
             "energy": last.energy._asdict(),
@@ -159,9 +160,19 @@ def _as_text(recorded: Replay, replay: Replay) -> str:
         if replay is not recorded:
             line += f" (as recorded: {_ending(recorded.takes[index])})"
         lines.append(line)
+        if stuck := _stuck(take):
+            lines.append(f"  The script got stuck at {stuck['t']:.2f} s. {stuck['detail']}")
     if (more := len(replay.takes) - MOST_LISTED) > 0:
         lines.append(f"and {more} more, which --json lists")
     return "\n".join(lines)
+
+
+def _stuck(take: Take) -> dict[str, object] | None:
+    """The event with which the take's script stopped, and its time, if there is one."""
+    for tick, event in take.events:
+        if event.kind == "stuck":
+            return {"t": tick / TICKS_PER_SECOND, **event._asdict()}
+    return None
 
 
 def _ending(take: Take) -> str:

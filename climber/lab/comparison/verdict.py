@@ -22,6 +22,8 @@ def faults(case: Case, cases: list[Case]) -> Iterator[str]:
     def over(name: str, limit: float) -> bool:
         return measures[name] is not None and measures[name] > limit
 
+    if case.trajectory.events["stuck"]:
+        yield "gets stuck"
     if measures["outcome"] == "fell":
         yield "falls"
     elif not measures["topped"] and any(other.measures["topped"] for other in cases):

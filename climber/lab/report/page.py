@@ -36,7 +36,8 @@ def save_report(wall: Wall, settings: Settings, log: RunLog, path: Path) -> None
 <link rel="icon" href="data:,">
 <title>{name}: a Climber report</title>
 <style>{style}</style>
-<header><h1>{name}</h1><p>{escape(wall.description)}</p>{_headline(log, settings)}</header>
+<header><h1>{name}</h1><p>{escape(wall.description)}</p>{_headline(log, settings)}
+{_stuck_notice(log)}</header>
 <main data-span="{time_span(log)!r}" data-left="{LEFT}" data-right="{RIGHT}">
 <aside>{_animation(wall, log)}</aside>
 <div>{_charts(log)}{_account(log)}{_events(log)}{_settings(settings)}</div>
@@ -60,6 +61,14 @@ def _headline(log: RunLog, settings: Settings) -> str:
     }
     items = (f"<div><dt>{key}<dd>{escape(str(value))}</div>" for key, value in facts.items())
     return f"<dl>{''.join(items)}</dl>"
+
+
+def _stuck_notice(log: RunLog) -> str:
+    return "".join(
+        f'<p id="stuck">The script got stuck at {t:.2f} s. {escape(event.detail)}</p>'
+        for t, event in log.events
+        if event.kind == "stuck"
+    )
 
 
 def _animation(wall: Wall, log: RunLog) -> str:

@@ -1,6 +1,6 @@
 """The things whose ticks are timed."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Protocol
@@ -8,8 +8,7 @@ from typing import Protocol
 from climber.base.terms import LIMBS, TICK, TICKS_PER_SECOND
 from climber.base.vectors import vector
 from climber.sim.command import Command
-from climber.sim.frame import Frame
-from climber.sim.scripts.playback import ScriptPlayer, run
+from climber.sim.scripts.playback import play
 from climber.sim.scripts.reader import load_script
 from climber.sim.simulation import Simulation
 from climber.wall.catalog import load_wall, script_beside
@@ -23,8 +22,6 @@ AIMING_TICKS = 20  # of those, in which it follows the pointer
 MOVES = 8
 STEADY_TICKS = 8 * TICKS_PER_SECOND
 
-Player = Callable[[Frame], Command | None]
-
 
 class Workload(Protocol):
     ticks: int  # in one pass
@@ -35,46 +32,45 @@ class Workload(Protocol):
 
 
 class CommandWorkload:
-    """A simulation and whoever gives it commands. Both are timed."""
+    """A simulation that is given a fixed command in each tick, so that only the ticks are timed."""
 
-    def __init__(self, wall: Wall, new_player: Callable[[Simulation], Player], ticks: int) -> None:
-        self.simulation, self._new_player, self.ticks = Simulation(wall), new_player, ticks
-        self._player = new_player(self.simulation)
+    def __init__(self, simulation: Simulation, commands: Sequence[Command | None]) -> None:
+        self.simulation = simulation
+        self.ticks = len(commands)
+        self._commands = commands
 
     def begin(self) -> None:
         self.simulation.reset()
-        self._player = self._new_player(self.simulation)
 
     def advance(self, ticks: int) -> None:
-        step, player, frame = self.simulation.step, self._player, self.simulation.frame
-        for _ in range(ticks):
-            frame = step(player(frame))
+        step = self.simulation.step
+        first = self.simulation.frame.tick
+        for command in self._commands[first : first + ticks]:
+            step(command)
 
     def close(self) -> None:
         self.simulation.close()
 
 
 def climbing(name: str) -> CommandWorkload:
-    """A shipped wall's script, up to the top."""
+    """The commands that a shipped wall's script gives, up to the top."""
     wall = load_wall(name)
     script = load_script(script_beside(wall) or name, wall)
-
-    def new_player(simulation: Simulation) -> Player:
-        player = ScriptPlayer(simulation, script)
-        return lambda _: player.next_command()
-
-    played = CommandWorkload(wall, new_player, 0)
-    played.ticks = sum(1 for _ in run(played.simulation, script)) - 1
-    return played
+    simulation = Simulation(wall, script.settings)
+    _, *commands = (command for command, _ in play(simulation, script))
+    simulation.reset()
+    return CommandWorkload(simulation, commands)
 
 
 def holding(name: str) -> CommandWorkload:
-    return CommandWorkload(load_wall(name), lambda _: lambda _: None, STEADY_TICKS)
+    """Staying on a shipped wall's start."""
+    return CommandWorkload(Simulation(load_wall(name)), [None] * STEADY_TICKS)
 
 
 def running() -> CommandWorkload:
-    flat, forward = Wall("Flat", (), {}, spawn=Spawn((0, 0, 0))), Command(move=(0, 1))
-    return CommandWorkload(flat, lambda _: lambda _: forward, STEADY_TICKS // 2)
+    """Running forward on flat ground."""
+    flat = Wall("Flat", (), {}, spawn=Spawn((0, 0, 0)))
+    return CommandWorkload(Simulation(flat), [Command(move=(0, 1))] * (STEADY_TICKS // 2))
 
 
 def gym(holds: int) -> CommandWorkload:
@@ -99,7 +95,7 @@ def gym(holds: int) -> CommandWorkload:
 
     orders = [order(tick) for tick in range(MOVES * MOVE_TICKS)]
     orders[0] = replace(orders[0] or Command(), assist=True)
-    return CommandWorkload(wall, lambda _: lambda frame: orders[frame.tick], len(orders))
+    return CommandWorkload(Simulation(wall), orders)
 
 
 class Humanoid:

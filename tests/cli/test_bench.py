@@ -52,3 +52,15 @@ def test_the_walls_with_few_and_many_holds_are_climbed_alike():
 def test_the_table_gives_the_median_and_the_spread_and_names_a_miss():
     text = table([Metric("a", "slow", "s", [1, 2, 3, 4, 50], most=2.5)])
     assert " ".join(text.splitlines()[1].split()) == "slow 3.00 s 2.00 to 4.00 <= 2.5, MISSED"
+
+
+def test_a_climb_is_timed_from_its_start_to_the_top_in_the_first_pass_and_the_next():
+    climb = workloads.climbing("dyno")
+    for _ in range(2):
+        assert climb.simulation.frame.tick == 0
+        climb.advance(climb.ticks - 1)
+        assert climb.simulation.frame.outcome == "unfinished"
+        climb.advance(1)
+        assert climb.simulation.frame.outcome == "topped"
+        climb.begin()
+    climb.close()

@@ -5,7 +5,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import accumulate
-from typing import Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import gymnasium
 import numpy as np
@@ -18,7 +18,6 @@ from climber.base.values import Number, Word, flag, show
 from climber.base.vectors import vector
 from climber.env.actions import TARGET_TICKS, HoldActions, StepCommands, TargetActions
 from climber.env.observations import BOUND, body_parts, foot_parts, place_part
-from climber.env.rendering import SHOWN_EVERY, EnvRenderer
 from climber.env.rewards import FinishLocator, RewardTracker, is_course, read_weights
 from climber.env.surroundings import Surroundings
 from climber.sim.command import Command
@@ -29,12 +28,16 @@ from climber.sim.simulation import Simulation
 from climber.wall.catalog import DEFAULT_WALL, load_wall
 from climber.wall.model import Wall
 
+if TYPE_CHECKING:
+    from climber.env.rendering import EnvRenderer
+
 Observation: TypeAlias = NDArray[np.float32]
 
 SECONDS = Number(TICK, 3600, "s")
 SLOTS = Number(1, 100)
 START_SHIFT = (0.05, 0.05, 0.0)  # m either way, by which a start is varied
 START_TURN = 15.0  # degrees either way, on foot
+SHOWN_EVERY = 2  # ticks between two pictures in a window
 START_TICKS = 6  # in which the body takes that up, before the first observation
 
 
@@ -81,7 +84,7 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
         self._recorder = None if record is None else Recorder(record)
         self._simulation = Simulation(wall, settings)
         self._surroundings, self._finish = Surroundings(wall, self._slots), FinishLocator(wall)
-        self._renderer = EnvRenderer(wall)
+        self._renderer: EnvRenderer | None = None
         self._rewards: RewardTracker | None = None
         self._stick = (0.0, 0.0)
         self._commands: list[Command] = []  # one for each tick of this episode
@@ -133,7 +136,8 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
         if self._recorder:
             self._recorder.start(self._simulation)
         self._stick = (0.0, 0.0)
-        self._renderer.start_episode()
+        if self._renderer:
+            self._renderer.start_episode()
         shift, turn = random.uniform(-1, 1, 3) * START_SHIFT, random.uniform(-1, 1) * START_TURN
         varied = Command(turn=(turn, 0.0)) if wall.spawn else Command(shift=vector(shift))
         self._simulate(StepCommands(varied, START_TICKS))
@@ -156,14 +160,15 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
         if self._closed:
             raise RuntimeError("this environment is closed")
         if self.render_mode == "human":
-            self._renderer.show(self.frame)
-        return self._renderer.array(self.frame) if self.render_mode == "rgb_array" else None
+            self._open_renderer().show(self.frame)
+        return self._open_renderer().array(self.frame) if self.render_mode == "rgb_array" else None
 
     def close(self) -> None:
         """Free the engine and the window, and finish the replay. Closing twice is harmless."""
         self._closed = True
         self._simulation.close()
-        self._renderer.close()
+        if self._renderer:
+            self._renderer.close()
         if self._recorder:
             self._recorder.close()
 
@@ -175,7 +180,6 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Play the episode again. A snapshot lacks the engine's contact points, and would drift."""
         vars(self).update(state)
-        self._renderer = EnvRenderer(self.wall)
         self._simulation = Simulation(self.wall, vars(self).pop("_settings"))
         for command in self._commands:
             self._simulation.step(command)
@@ -193,6 +197,14 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
         """A deep copy, as two environments that shared an episode would spoil each other's."""
         return copy.deepcopy(self)
 
+    def _open_renderer(self) -> "EnvRenderer":
+        """Nothing that draws is imported until the first picture."""
+        if self._renderer is None:
+            from climber.env.rendering import EnvRenderer
+
+            self._renderer = EnvRenderer(self.wall)
+        return self._renderer
+
     def _simulate(self, commands: StepCommands) -> None:
         for tick in range(commands.ticks):
             command = commands.rest if tick else commands.first
@@ -204,7 +216,7 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
             if self._recorder:
                 self._recorder.add(command)
             if self.render_mode == "human" and frame.tick % SHOWN_EVERY == 0:
-                self._renderer.show(frame)
+                self._open_renderer().show(frame)
             arrived = commands.limb is not None and frame.aims[commands.limb] is None
             waiting = frame.finish_progress > 0  # on the finish, for the judge
             if (arrived and not waiting) or self._is_decided() or self._is_out_of_time():

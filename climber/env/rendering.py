@@ -1,4 +1,4 @@
-"""An environment's rendering. Nothing of OpenGL is loaded until the first picture."""
+"""Draws an environment. This module is imported only when a picture is asked for."""
 
 import math
 import time
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from climber.render.gl.monitor import Monitor
 
 SIZE = (480, 480)
-SHOWN_EVERY = 2  # ticks, in a window
 
 
 class EnvRenderer:

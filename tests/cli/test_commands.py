@@ -125,3 +125,9 @@ def test_a_closed_pipe_ends_the_command_quietly(climber):
     done = climber("walls", stdout=writer)
     os.close(writer)
     assert (done.returncode, done.stderr) == (141, "")
+
+
+def test_a_shipped_walls_name_wins_over_a_folder_such_as_its_own_results(command, tmp_path):
+    (tmp_path / "ladder").mkdir()
+    assert "no wall file in this folder" in command("grade ./ladder")[2]
+    assert "unknown wall 'missing.toml'" in command("grade ladder missing.toml")[2]

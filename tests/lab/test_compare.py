@@ -6,8 +6,11 @@ from experiments import read_csv
 from PIL import Image
 from scenes import climber, step_response
 
-from climber import lab, load_wall
+from climber import Settings, lab, load_wall
+from climber.lab.comparison import verdict
+from climber.lab.comparison.case import run_case
 from climber.lab.measures import MEASURES
+from climber.lab.scenario import make_scenario
 from samples import ROOT
 
 
@@ -34,6 +37,12 @@ def test_the_verdict_follows_the_figures_and_not_the_name():
     weak, strong = lab.compare(vary={"drive.budget": [0.1, 24]}).rows
     assert weak["drive.law"] == "joule"
     assert ("never arrives" in weak["faults"], strong["faults"]) == (True, "")
+
+
+def test_a_body_with_exactly_no_weight_on_its_holds_floats():
+    case = run_case(make_scenario("ladder", "hold", None, 0.05), Settings(), {}, 0)
+    case.measures["carried"] = 0.0
+    assert "floats, with 0% of its weight on the holds" in verdict.faults(case, [case])
 
 
 def test_the_measures_agree_with_those_of_the_physics_tests(tmp_path):

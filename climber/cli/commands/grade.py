@@ -6,12 +6,13 @@ from pathlib import Path
 
 from climber.base.errors import InputError
 from climber.base.files.names import is_apple_double
+from climber.base.values import fold_id
 from climber.cli.climb import announce_compiling, say
 from climber.cli.options import add_force, read_settings
 from climber.cli.searching import add_search, grade_text
 from climber.solver.grading.scale import reference_settings
 from climber.solver.limits import GRADING_SECONDS
-from climber.wall.catalog import load_wall
+from climber.wall.catalog import load_wall, shipped_walls
 
 MOST_WALLS = 20_000
 
@@ -62,7 +63,7 @@ def execute(options: argparse.Namespace) -> None:
 
 
 def _walls_in(given: str) -> list[str]:
-    if not given or not Path(given).is_dir():
+    if not given or fold_id(given) in shipped_walls() or not Path(given).is_dir():
         return [given]
     paths = (path for path in Path(given).iterdir() if not is_apple_double(path.name))
     if not (files := sorted(str(path) for path in paths if path.suffix.lower() == ".toml")):

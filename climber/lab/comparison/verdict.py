@@ -43,8 +43,9 @@ def faults(case: Case, cases: list[Case]) -> Iterator[str]:
     elif measures["shove"] is not None and measures["recovery"] is None:
         yield "does not recover from a shove"
     # A body in the air is not carried either, and nor is one that the on-foot motor moves.
-    if case.trajectory.climbing.all() and (measures["carried"] or 1.0) < LEAST_CARRIED:
-        yield f"floats, with {measures['carried']:z.0%} of its weight on the holds"
+    carried = measures["carried"]
+    if case.trajectory.climbing.all() and carried is not None and carried < LEAST_CARRIED:
+        yield f"floats, with {carried:z.0%} of its weight on the holds"
 
 
 def as_text(scenario: Scenario, cases: list[Case]) -> str:

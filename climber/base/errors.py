@@ -26,7 +26,7 @@ def located(place: str) -> Iterator[None]:
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> str:
-    """Say that a name is unknown, and suggest the nearest real one."""
+    """A message that a name is unknown, with the nearest known name or else a short list."""
     names = list(known)
     message = f"unknown {what} {name!r}"
     if nearest := difflib.get_close_matches(name, names, n=1):
@@ -35,7 +35,7 @@ def unknown(what: str, name: str, known: Iterable[str]) -> str:
 
 
 def reason(error: Exception) -> str:
-    """The system's words for a failure, to end a message with."""
+    """The system's description of an error, in lower case, to end a message with."""
     if sys.platform == "win32" and isinstance(error, PermissionError):
         if error.winerror == SHARING_VIOLATION:
             return HELD_OPEN

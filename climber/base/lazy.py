@@ -10,6 +10,7 @@ class LazyExports:
         self._modules = modules
 
     def get(self, name: str) -> object:
+        """Import the module of a public name, and return that name's value."""
         if name not in self._modules:
             raise AttributeError(
                 f"module {self._namespace['__name__']!r} has no attribute {name!r}"
@@ -17,4 +18,5 @@ class LazyExports:
         return getattr(__import__(f"climber.{self._modules[name]}", fromlist=[name]), name)
 
     def names(self) -> list[str]:
+        """All of the package's names, whether imported yet or not."""
         return sorted({*self._namespace, *self._modules})

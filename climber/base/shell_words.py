@@ -1,4 +1,4 @@
-"""Arguments as each system's shell takes them and hands them over."""
+"""Quoting and expanding command-line arguments, where Windows' shells differ from POSIX ones."""
 
 import glob
 import os
@@ -11,7 +11,7 @@ IS_WINDOWS = sys.platform == "win32"
 
 
 def quote(word: str) -> str:
-    """A word of a command that the user may type. In cmd, single quotes are plain characters."""
+    """Quote an argument for this system's shell. Windows' cmd does not know single quotes."""
     if not IS_WINDOWS:
         return shlex.quote(word)
     if re.fullmatch(r"[\w+=:./\\-]+", word):
@@ -21,14 +21,14 @@ def quote(word: str) -> str:
 
 
 def expand_home(word: str) -> str:
-    """Put the home folder for a leading ``~``, which Windows' shells leave to the program."""
+    """On Windows, whose shells do not, replace a leading ``~`` with the home folder."""
     if IS_WINDOWS and word.startswith(("~/", "~\\")):
         return os.path.expanduser(word)  # noqa: PTH111  # Path's raises if there is no home
     return word
 
 
 def expand_wildcards(words: Iterable[str]) -> list[str]:
-    """Put the files that match for a word with ``*`` or ``?``, as Windows' shells do not."""
+    """On Windows, whose shells do not, replace a word with ``*`` or ``?`` by its matches."""
     expanded = []
     for word in words:
         is_pattern = IS_WINDOWS and ("*" in word or "?" in word)

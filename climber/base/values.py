@@ -23,13 +23,13 @@ _GAP = re.compile(r"[ \t-\r\x1c-\x1f\x85\u2028\u2029]+")  # plain spaces, tabs a
 
 
 def checked(name: str, check: Check[T], value: object) -> T:
-    """The value after its check. A complaint starts with the name."""
+    """Return ``check(value)``. If the check fails, its message starts with ``name``."""
     with located(name):
         return check(value)
 
 
 def show(value: object) -> str:
-    """A value as a message quotes it: in the files' own spelling, and never at length."""
+    """A value as text for a message: short, and with null, true and false spelled as in JSON."""
     if value is None:
         return "null"
     if isinstance(value, bool):
@@ -40,18 +40,18 @@ def show(value: object) -> str:
 
 
 def fold_id(name: str) -> str:
-    """The form in which ids are compared: blind to letter case and stray spaces."""
+    """The form in which ids are compared, which ignores letter case and stray spaces."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def fold_word(word: str) -> str:
-    """The form in which our own words are compared: ``Left-Hand`` is ``left_hand``."""
+    """The form in which keywords are compared: ``Left-Hand`` becomes ``left_hand``."""
     return re.sub("[ -]", "_", fold_id(word.strip()[:MAX_WORD_LENGTH]))
 
 
 @dataclass(frozen=True)
 class Number:
-    """A finite number within a range, or the text of one."""
+    """A check for a finite number within a range, or the text of one. It returns a float."""
 
     low: float
     high: float
@@ -102,7 +102,7 @@ class Number:
 
 @dataclass(frozen=True)
 class Word:
-    """One of a fixed set of our own words."""
+    """A check for one of a fixed set of keywords. ``what`` names the set in messages."""
 
     what: str
     words: Iterable[str]
@@ -117,7 +117,7 @@ class Word:
 
 
 class Reference(Generic[T]):
-    """The id of something that a file has defined. The check returns that thing."""
+    """A check for the id of something that a file has defined. It returns that thing."""
 
     def __init__(self, what: str, defined: Mapping[str, T]) -> None:
         self._what = what
@@ -159,7 +159,7 @@ def flag(value: object) -> bool:
 
 
 def version(newest: int) -> Check[int]:
-    """A format's version, which this program must be new enough to read."""
+    """A check for a file format's version number, which refuses one above ``newest``."""
 
     def check(value: object) -> int:
         number = Number(1, 1e6).whole(value)

@@ -1,1 +1,1 @@
-"""Measures speed and memory on this machine, beside a yardstick."""
+"""Measures speed and memory on this machine. Times are also given in ticks of a reference scene."""

@@ -1,4 +1,4 @@
-"""The game's figures, in the yardstick's terms."""
+"""Measures the game in a window: the cost of a frame, the frame rate and the start."""
 
 import statistics
 from contextlib import closing
@@ -13,8 +13,9 @@ GAME_SECONDS = 3.0
 
 
 def measure_game(rounds: int) -> tuple[list[Metric], str]:
-    """With what drew it. Raises ``NoDisplayError``."""
-    games, python = [], []
+    """The game's metrics, and the renderer's name. Raises ``NoDisplayError``."""
+    games = []
+    python = []
     with closing(Yardstick()) as yardstick:
 
         def tick() -> float:

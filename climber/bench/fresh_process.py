@@ -21,17 +21,20 @@ MEGABYTE = 1e6
 
 
 def measure_start(rounds: int) -> Metric:
+    """Seconds from launching Python to the first tick, with the compiled code cached."""
     times = [_measure_in_child("start", time.time()) for _ in range(rounds)]
     return Metric("start", "warm start to the first tick, no window", "s", times)
 
 
 def measure_first_start() -> Metric:
+    """The same with an empty cache."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as cache:
         seconds = _measure_in_child("start", time.time(), NUMBA_CACHE_DIR=cache)
     return Metric("first_start", "first start, which compiles", "s", [seconds])
 
 
 def measure_memory(minutes: int) -> list[Metric]:
+    """Resident memory, and its growth over resets and over simulated minutes of climbing."""
     most, resets, climbs = (size / MEGABYTE for size in _measure_in_child("memory", minutes))
     return [
         Metric("memory", "memory, no window", "MB", [most], most=400),
@@ -41,6 +44,7 @@ def measure_memory(minutes: int) -> list[Metric]:
 
 
 def _measure_in_child(question: str, number: float, **settings: str) -> Any:
+    """Run this module in a new process, and return the JSON that it prints."""
     path = os.pathsep.join([str(PACKAGE.parent), os.getenv("PYTHONPATH", "")])
     done = subprocess.run(
         [sys.executable, "-P", "-m", __spec__.name, question, str(number)],
@@ -63,7 +67,8 @@ def _memory(minutes: float) -> list[int]:
     """Resident bytes at the most, then their growth over the resets and over the climbing."""
     import psutil
 
-    wall, process = climber.load_wall(WALL), psutil.Process()
+    wall = climber.load_wall(WALL)
+    process = psutil.Process()
     script = climber.load_script(script_beside(wall) or WALL, wall)
     simulation = climber.Simulation(wall)
 

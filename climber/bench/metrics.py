@@ -1,4 +1,4 @@
-"""A measured figure, its target, and the table that shows them."""
+"""A measured quantity, its target, and the table that shows them."""
 
 import statistics
 from collections.abc import Sequence
@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Metric:
+    """The samples of one quantity. Its target is an upper or a lower bound on their median."""
+
     key: str
     title: str
     unit: str
@@ -27,6 +29,7 @@ class Metric:
 
     @property
     def met(self) -> bool | None:
+        """Whether the median meets the target, or None if there is no target."""
         if self.most is not None:
             return self.median <= self.most
         return None if self.least is None else self.median >= self.least
@@ -45,6 +48,7 @@ class Metric:
 
 
 def table(metrics: Sequence[Metric]) -> str:
+    """The metrics as aligned text."""
     rows = [("measure", "median", "unit", "quartiles", "target"), *map(_row, metrics)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

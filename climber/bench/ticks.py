@@ -1,4 +1,4 @@
-"""Times ticks of every kind in turns with the yardstick, so that all share the machine's moods."""
+"""Times each kind of tick, interleaved with the yardstick so that noise affects all alike."""
 
 import sys
 import time
@@ -18,11 +18,11 @@ FEW_HOLDS, MANY_HOLDS = 50, 5000
 CLOCK = time.perf_counter if sys.platform == "win32" else time.thread_time
 OTHER_WALLS = {"gale": "in wind", "machine": "on moving panels", "crag": "on rock"}
 
-Round = dict[str, float]  # seconds for one of each thing
+Round = dict[str, float]  # seconds for one tick of each workload, and for one reset
 
 
 def measure_ticks(rounds: int, tell: Callable[[float], None]) -> list[Metric]:
-    """``tell`` hears the share that is done."""
+    """The metrics of every workload. ``tell`` is called with the share that is done."""
     with ExitStack() as stack:
         yardstick = stack.enter_context(closing(Yardstick()))
         loads = {key: stack.enter_context(closing(load)) for key, load in _workloads()}
@@ -53,8 +53,13 @@ def _timed(work: Callable[..., object], *arguments: int) -> float:
 
 
 def _round(yardstick: Yardstick, loads: Mapping[str, Workload], twin: CommandWorkload) -> Round:
-    """The twin repeats the climb with a watch on the engine, which would slow the climb itself."""
-    seconds, watch = dict.fromkeys([*loads, "yardstick"], 0.0), EngineWatch(CLOCK)
+    """Time one pass of every workload, and return the seconds for one tick of each.
+
+    ``twin`` repeats the climb with a timer on each call to the engine, which would slow the climb
+    that is timed as a whole.
+    """
+    seconds = dict.fromkeys([*loads, "yardstick"], 0.0)
+    watch = EngineWatch(CLOCK)
     for load in loads.values():
         load.begin()
     for turn in range(TURNS):

@@ -1,4 +1,4 @@
-"""The things whose ticks are timed."""
+"""The workloads whose ticks are timed."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -24,6 +24,8 @@ STEADY_TICKS = 8 * TICKS_PER_SECOND
 
 
 class Workload(Protocol):
+    """Something to time. ``begin`` starts a pass, and ``advance`` does some of its ticks."""
+
     ticks: int  # in one pass
 
     def begin(self) -> None: ...
@@ -74,7 +76,7 @@ def running() -> CommandWorkload:
 
 
 def gym(holds: int) -> CommandWorkload:
-    """As in the game: the hands follow a pointer and grab, and the assist finds the footholds."""
+    """A wall of many holds, climbed as in the game: hands follow a pointer, feet are assisted."""
     columns = holds // RUNGS
     panel = Panel("main", (0.0, 0.0, 0.0), (4 * RUNG * columns + 2, RUNG * (RUNGS + 2)))
     made = {}
@@ -87,7 +89,8 @@ def gym(holds: int) -> CommandWorkload:
 
     def order(tick: int) -> Command | None:
         move, within = divmod(tick, MOVE_TICKS)
-        hand, hold = LIMBS[move % 2], made[f"{move % 2}/{FIRST_RUNG + 1 + move // 2}"]
+        hand = LIMBS[move % 2]
+        hold = made[f"{move % 2}/{FIRST_RUNG + 1 + move // 2}"]
         if within < AIMING_TICKS:
             x, y, z = vector(hold.grip_point)
             return Command(aim={hand: (x, y, z - RUNG * (1 - (within + 1) / AIMING_TICKS))})
@@ -110,7 +113,8 @@ class Humanoid:
         self._seconds: float = self._env.get_wrapper_attr("dt")
         self._env.action_space.seed(0)
         self._actions = [self._env.action_space.sample() for _ in range(self.ticks)]
-        self._owed, self._steps = 0.0, 0
+        self._owed = 0.0
+        self._steps = 0
 
     @classmethod
     def if_installed(cls) -> "Humanoid | None":
@@ -122,13 +126,15 @@ class Humanoid:
 
     def begin(self) -> None:
         self._env.reset(seed=0)
-        self._owed, self._steps = 0.0, 0
+        self._owed = 0.0
+        self._steps = 0
 
     def advance(self, ticks: int) -> None:
         self._owed += ticks * TICK
         while self._owed > 0:
             _, _, fallen, over, _ = self._env.step(self._actions[self._steps % self.ticks])
-            self._owed, self._steps = self._owed - self._seconds, self._steps + 1
+            self._owed = self._owed - self._seconds
+            self._steps = self._steps + 1
             if fallen or over:
                 self._env.reset()
 

@@ -10,13 +10,13 @@ LOGGED_STEP = 0.2  # of the work, between two lines of a log
 
 
 def say(message: str) -> None:
-    """Tell of progress, leaving stdout to the result."""
+    """Print a line of progress on stderr, leaving stdout for the result."""
     print(message, file=sys.stderr, flush=True)
 
 
-@cache  # so that it is said once
+@cache  # so that there is only one bar
 def announce_compiling() -> None:
-    """Explain the wait and show its progress, if this is the first run on this machine."""
+    """Arrange for a progress bar to be shown if the simulation has to be compiled."""
     on_compiling(_CompileBar().show)
 
 

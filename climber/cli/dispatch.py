@@ -1,4 +1,4 @@
-"""The list of commands, and the choice of one."""
+"""The table of commands, and the parsing that picks one and runs it."""
 
 import argparse
 from collections.abc import Sequence

@@ -52,6 +52,7 @@ def set_keys(options: argparse.Namespace) -> set[str]:
 
 
 def split_pair(flag: str, text: str, example: str) -> tuple[str, str]:
+    """Split a flag's ``KEY=VALUE``. ``example`` goes into the error's message."""
     key, _, value = text.partition("=")
     if not value.strip():
         raise InputError(f"{flag} takes a key, = and more, such as {example}, not {text!r}")
@@ -59,6 +60,6 @@ def split_pair(flag: str, text: str, example: str) -> tuple[str, str]:
 
 
 def given_options(options: argparse.Namespace, *names: str) -> dict[str, Any]:
-    """Those of these options that are on the command line."""
+    """Those of these options that were given on the command line, by name."""
     values = {name: getattr(options, name) for name in names}
     return {name: each for name, each in values.items() if each is not None and each is not False}

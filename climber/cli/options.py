@@ -117,7 +117,10 @@ def read_laws(options: argparse.Namespace) -> None:
 
 
 def read_changes(options: argparse.Namespace) -> dict[str, object]:
-    """The settings that the options give, by their dotted keys. Read them only once."""
+    """The settings that the options give, by their dotted keys.
+
+    Call it only once, as a file of settings may be a pipe.
+    """
     read_laws(options)
     changes = dict(PRESETS[Word("preset", PRESETS)(options.preset)])
     for path in options.config:
@@ -137,7 +140,7 @@ def read_settings(options: argparse.Namespace, base: Settings | None = None) -> 
 
 
 def read_climb(options: argparse.Namespace) -> tuple[Wall, Script, Settings]:
-    """What ``add_climb`` asks for. The options' settings override the script's."""
+    """Load what ``add_climb`` declared. The options' settings override the script's."""
     changes = read_changes(options)
     wall = load_wall(options.wall, encoding=options.encoding)
     script = Script()
@@ -166,7 +169,7 @@ def named_paths(options: argparse.Namespace, *flags: str) -> dict[str, Path]:
 
 
 def typed(check: Check[T]) -> Check[T]:
-    """As the type of an argument."""
+    """Wrap a check for argparse's ``type=``, so that its message is kept."""
 
     def convert(text: object) -> T:
         try:

@@ -67,7 +67,7 @@ def check_film(path: Path, seconds: float) -> None:
 
 
 def export_take(take: Take, first: int, last: int, speed: float, path: Path) -> None:
-    """Draw the ticks from first to last, or for a PNG the last."""
+    """Draw a take's ticks from ``first`` to ``last``, or for a PNG only the last."""
     from climber.render.export.film import FILM_STRIDE, save_film
     from climber.render.export.video import VIDEO_RATE, save_video
 
@@ -82,7 +82,7 @@ def export_take(take: Take, first: int, last: int, speed: float, path: Path) -> 
 
 
 def _retimed(take: Take, first: int, last: int, speed: float, stride: int) -> Iterator[Frame]:
-    """A frame for each stride of the film's ticks, with that tick and the climb's own time."""
+    """The frames of a film at this speed, each with the film's tick and the climb's own time."""
     from climber.render.export.video import frame_at
 
     for index in range(math.ceil((last - first) / speed / stride) + 1):

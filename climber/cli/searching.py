@@ -30,6 +30,7 @@ def add_search(parser: argparse.ArgumentParser, seconds: float | None, limit: st
 
 
 def grade_text(wall: Wall, row: dict[str, Any]) -> str:
+    """A wall's grade and crux as text, or why it has none."""
     if not row["solved"]:
         return f"{wall.name}: not graded. {row.get('error') or row['crux']}"
     listed = f"; listed as {wall.grade}" if wall.grade else ""

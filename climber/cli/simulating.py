@@ -1,4 +1,4 @@
-"""Simulating a climb for a command, and telling how it went."""
+"""Simulates a scripted climb for a command, and prints the result."""
 
 import json
 import time
@@ -71,7 +71,7 @@ def print_result(result: ClimbResult, as_json: bool, **files: Path) -> None:
 
 
 def outcome_text(frame: Frame) -> str:
-    """In words."""
+    """A frame's outcome as part of a sentence, with whether a sentry has seen the climber."""
     return f"{frame.outcome}, seen by a sentry," if frame.seen else frame.outcome
 
 
@@ -97,7 +97,8 @@ def _as_object(result: ClimbResult) -> dict[str, object]:
 
 
 def _as_text(result: ClimbResult) -> str:
-    last, drive = result.last, result.settings.drive
+    last = result.last
+    drive = result.settings.drive
     before, after = result.first.energy, last.energy
     kinds = [event["kind"] for event in result.events]
     gross = after.gross_muscle_work

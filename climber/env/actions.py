@@ -47,7 +47,7 @@ FOOT_MOVES = {
 
 
 class StepCommands(NamedTuple):
-    """The commands of one step."""
+    """The commands for the ticks of one step of the environment."""
 
     first: Command
     ticks: int
@@ -56,7 +56,7 @@ class StepCommands(NamedTuple):
 
 
 class HoldActions:
-    """One whole number: this limb to that hold, or a move of the body."""
+    """The discrete actions: send a limb to the place in one of its slots, or move the body."""
 
     def __init__(self, slots: int, on_foot: bool) -> None:
         self._slots = slots
@@ -66,6 +66,7 @@ class HoldActions:
     def commands(
         self, action: object, frame: Frame, places: Sequence[Sequence[Place]]
     ) -> StepCommands:
+        """Check an action, and turn it into commands."""
         (number,) = _numbers(action, 1).tolist()
         reaches = len(LIMBS) * self._slots
         if not (number.is_integer() and 0 <= number < reaches + len(self._others)):
@@ -80,7 +81,7 @@ class HoldActions:
         )
 
     def mask(self, frame: Frame, places: Sequence[Sequence[Place]]) -> Flags:
-        """True for each action but the reaches that would only wait."""
+        """True for each action, except the reaches that would do nothing."""
         counts = [0 if _is_last_hand(frame, i) else len(each) for i, each in enumerate(places)]
         filled = [slot < count for count in counts for slot in range(self._slots)]
         return np.array([*filled, *(True for _ in self._others)])
@@ -96,8 +97,11 @@ class TargetActions:
     def commands(
         self, action: object, frame: Frame, places: Sequence[Sequence[Place]]
     ) -> StepCommands:
+        """Check an action, and turn it into commands."""
         shift, limbs, stick = np.split(_numbers(action, self._size).clip(-1, 1), [3, 19])
-        aim, reach, axes = {}, {}, egocentric_axes(frame)
+        aim = {}
+        reach = {}
+        axes = egocentric_axes(frame)
         for limb, (button, *way) in enumerate(limbs.reshape(len(LIMBS), 4).tolist()):
             point = vector(frame.keyjoints[limb] + AIM_SPAN * frame.reach[limb] * (way @ axes))
             if button > PRESSED:
@@ -118,11 +122,12 @@ class TargetActions:
 
 
 def _is_last_hand(frame: Frame, limb: int) -> bool:
-    """As in the game, a hand stays on until the other has a hold."""
+    """Whether this is the only hand on a hold. As in the game, that hand may not let go."""
     return [hand for hand in HANDS if frame.holds[hand]] == [limb]
 
 
 def _numbers(action: Any, count: int) -> Array:
+    """An action as a flat array of ``count`` finite floats. Raises ``InputError``."""
     try:
         given = np.asarray(action)
     except (TypeError, ValueError):

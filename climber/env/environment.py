@@ -38,7 +38,7 @@ SLOTS = Number(1, 100)
 START_SHIFT = (0.05, 0.05, 0.0)  # m either way, by which a start is varied
 START_TURN = 15.0  # degrees either way, on foot
 SHOWN_EVERY = 2  # ticks between two pictures in a window
-START_TICKS = 6  # in which the body takes that up, before the first observation
+START_TICKS = 6  # in which the body moves to that start, before the first observation
 
 
 class ClimberEnv(gymnasium.Env[Observation, Any]):
@@ -71,7 +71,8 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
         given = Table(((k, v) for k, v in arguments.items() if v is not None), lambda _: "")
         self.render_mode = given.get("render_mode", Word("mode", ("human", "rgb_array")), None)
         self._ticks = round(given.need("seconds", SECONDS) * TICKS_PER_SECOND)
-        self._slots, self._on_foot = given.need("slots", SLOTS.whole), given.need("on_foot", flag)
+        self._slots = given.need("slots", SLOTS.whole)
+        self._on_foot = given.need("on_foot", flag)
         self._assisted = given.need("foot_assist", flag)
         self._weights = read_weights(rewards or {})
         self._actions: HoldActions | TargetActions = (
@@ -83,7 +84,8 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
             settings = Settings().override(settings or {})
         self._recorder = None if record is None else Recorder(record)
         self._simulation = Simulation(wall, settings)
-        self._surroundings, self._finish = Surroundings(wall, self._slots), FinishLocator(wall)
+        self._surroundings = Surroundings(wall, self._slots)
+        self._finish = FinishLocator(wall)
         self._renderer: EnvRenderer | None = None
         self._rewards: RewardTracker | None = None
         self._stick = (0.0, 0.0)
@@ -126,7 +128,8 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
             names = show(list(options) if isinstance(options, Mapping) else options)
             raise InputError(f"options: reset takes none, but was given {names}")
         super().reset(seed=seed)
-        random, wall = self.np_random, self.wall
+        random = self.np_random
+        wall = self.wall
         if wall.wind and wall.wind.gusts:  # only a new simulation takes a new seed
             settings = replace(self._simulation.settings, seed=int(random.integers(int(SEED.high))))
             self._simulation.close()
@@ -138,7 +141,8 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
         self._stick = (0.0, 0.0)
         if self._renderer:
             self._renderer.start_episode()
-        shift, turn = random.uniform(-1, 1, 3) * START_SHIFT, random.uniform(-1, 1) * START_TURN
+        shift = random.uniform(-1, 1, 3) * START_SHIFT
+        turn = random.uniform(-1, 1) * START_TURN
         varied = Command(turn=(turn, 0.0)) if wall.spawn else Command(shift=vector(shift))
         self._simulate(StepCommands(varied, START_TICKS))
         self._rewards = RewardTracker(self._finish, self.frame)
@@ -173,12 +177,15 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
             self._recorder.close()
 
     def __getstate__(self) -> dict[str, Any]:
-        """All but the engine, the window and the replay file, which stay with the original."""
+        """The state without the engine, the renderer and the recorder, which are not copied."""
         left_out = {"_simulation": None, "_renderer": None, "_recorder": None}
         return vars(self) | left_out | {"_settings": self._simulation.settings}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        """Play the episode again. A snapshot lacks the engine's contact points, and would drift."""
+        """Rebuild the simulation by replaying the episode's commands.
+
+        A snapshot lacks the engine's contact points, so a copy made from one would drift.
+        """
         vars(self).update(state)
         self._simulation = Simulation(self.wall, vars(self).pop("_settings"))
         for command in self._commands:
@@ -187,7 +194,7 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
             self._simulation.close()
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        """The wall never changes, and a scan can be large, so it is shared."""
+        """Copy all but the wall, which never changes and can be large."""
         memo[id(self.wall)] = self.wall
         memo[id(self)] = twin = type(self).__new__(type(self))
         twin.__setstate__(copy.deepcopy(self.__getstate__(), memo))
@@ -206,6 +213,7 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
         return self._renderer
 
     def _simulate(self, commands: StepCommands) -> None:
+        """Run one step's ticks. Stop early if its limb arrives or the episode ends."""
         for tick in range(commands.ticks):
             command = commands.rest if tick else commands.first
             if self._assisted and not self.frame.assisted:
@@ -218,7 +226,7 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
             if self.render_mode == "human" and frame.tick % SHOWN_EVERY == 0:
                 self._open_renderer().show(frame)
             arrived = commands.limb is not None and frame.aims[commands.limb] is None
-            waiting = frame.finish_progress > 0  # on the finish, for the judge
+            waiting = frame.finish_progress > 0  # on the finish, until it counts as a top
             if (arrived and not waiting) or self._is_decided() or self._is_out_of_time():
                 return
 

@@ -1,4 +1,4 @@
-"""A frame as numbers of about unit size, relative to the body, so that a skill carries over."""
+"""Observations: a frame as numbers of about unit size, in axes relative to the climber."""
 
 import math
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ PLACE_SIZE = 9  # numbers for each slot
 
 
 def body_parts(frame: Frame, finish_offsets: Array) -> dict[str, Array]:
-    """The parts that every observation has, in order. ``ways`` lead to the finish."""
+    """The parts that every observation has, in order. ``finish_offsets`` is (2, 3), in m."""
     to_axes = egocentric_axes(frame).T
     return {
         "state": np.array([state == frame.state for state in STATES], float),
@@ -40,8 +40,9 @@ def body_parts(frame: Frame, finish_offsets: Array) -> dict[str, Array]:
 
 
 def place_part(frame: Frame, places: Sequence[Sequence[Place]], slots: int) -> Array:
-    """(4, slots, PLACE_SIZE). An empty slot is all zeros."""
-    to_axes, part = egocentric_axes(frame).T, np.zeros((len(places), slots, PLACE_SIZE))
+    """The places in each limb's slots, as (4, slots, PLACE_SIZE). An empty slot is zeros."""
+    to_axes = egocentric_axes(frame).T
+    part = np.zeros((len(places), slots, PLACE_SIZE))
     for limb, found in enumerate(places):
         if found:
             _, points, ups, sizes, finishes = zip(*found, strict=True)

@@ -21,7 +21,7 @@ SIZE = (480, 480)
 
 
 class EnvRenderer:
-    """A camera that follows one episode after another."""
+    """Draws frames to an array or a window, with a camera that follows the climber."""
 
     def __init__(self, wall: Wall) -> None:
         self._wall = wall
@@ -31,11 +31,11 @@ class EnvRenderer:
         self._due = 0.0  # when the window may show the next picture
 
     def start_episode(self) -> None:
-        """Begin an episode."""
+        """Make the camera jump to the next frame, and not glide there."""
         self._last = None
 
     def array(self, frame: Frame) -> NDArray[np.uint8]:
-        """Rows of red, green and blue."""
+        """A frame as a (height, width, 3) RGB picture."""
         self._renderer = self._renderer or open_renderer(Scenery.of(self._wall))
         moment = self._follow(frame)[0]
         return np.array(self._renderer.picture(self._camera.view(*SIZE), moment), np.uint8)
@@ -59,9 +59,12 @@ class EnvRenderer:
         self._renderer = self._monitor = None
 
     def _follow(self, frame: Frame) -> tuple[DrawState, float]:
-        last, self._last = self._last, frame
+        """Move the camera to a frame. Return what to draw, and the seconds since the last."""
+        last = self._last
+        self._last = frame
         if last is None:
-            self._camera, self._animator = Camera(self._wall, frame), DrawStateBuilder(self._wall)
+            self._camera = Camera(self._wall, frame)
+            self._animator = DrawStateBuilder(self._wall)
             return self._animator.moment(frame, math.inf), 0.0
         self._camera.ride(last, frame)
         self._camera.follow(frame, frame.t - last.t)

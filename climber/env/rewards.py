@@ -1,4 +1,4 @@
-"""How far there is to go, and what a step is worth."""
+"""The terms of the reward, and the distance to the finish on which progress is measured."""
 
 from collections.abc import Mapping
 
@@ -24,6 +24,7 @@ STANDING = 1.0  # m from the feet up to the centre of mass, and to hands that ha
 
 
 def read_weights(changes: Mapping[str, float]) -> dict[str, float]:
+    """The default weights, with the user's changes checked and applied."""
     weights = dict(WEIGHTS)
     for name, value in changes.items():
         if name not in WEIGHTS:
@@ -33,15 +34,16 @@ def read_weights(changes: Mapping[str, float]) -> dict[str, float]:
 
 
 def is_course(wall: Wall) -> bool:
-    """Whether some of the way is on foot."""
+    """Whether part of the wall's route is on foot."""
     return bool(wall.spawn or wall.goal or wall.route.top_out)
 
 
 class FinishLocator:
-    """The way to the finish from the hands, or to a course's goal from the body."""
+    """Finds the nearest finish from each hand, or a course's goal from the body."""
 
     def __init__(self, wall: Wall) -> None:
-        self.wall, route = wall, wall.route
+        self.wall = wall
+        route = wall.route
         self._holds = [index for index, name in enumerate(wall.holds) if name in route.finish]
         self._heights = [] if route.finish_height is None else [route.finish_height]
         if route.top_out:
@@ -49,11 +51,12 @@ class FinishLocator:
             self._heights.append(max([0.0, *wall.grip_points[:, 2], *tops]) + STANDING)
 
     def offsets(self, frame: Frame) -> Array:
-        """(2, 3): one for each hand. They are zero on a wall with no finish."""
+        """(2, 3) m to the finish, for each hand. Zero on a wall with no finish."""
         if goal := self.wall.goal:
             return np.tile(np.add(goal.at, (0.0, 0.0, STANDING)) - frame.com, (len(HANDS), 1))
         placed = Placed(self.wall, frame.panel_rotations, frame.panel_shifts)
-        holds, offsets = placed.grip_points[self._holds], []
+        holds = placed.grip_points[self._holds]
+        offsets = []
         for tip in frame.tips[: len(HANDS)]:
             rises = [np.array([0.0, 0.0, max(height - tip[2], 0.0)]) for height in self._heights]
             offsets.append(min([*(holds - tip), *rises], key=np.linalg.norm, default=np.zeros(3)))
@@ -61,21 +64,24 @@ class FinishLocator:
 
 
 class RewardTracker:
-    """One episode's account."""
+    """Computes the reward's terms through one episode."""
 
     def __init__(self, finish: FinishLocator, frame: Frame) -> None:
-        self._finish, self._last = finish, frame
+        self._finish = finish
+        self._last = frame
         self._distances = np.linalg.norm(finish.offsets(frame), axis=1)
         self.progress = 0.0  # m since the start
 
     def terms(self, frame: Frame) -> dict[str, float]:
-        """What has been done since the last call, by the names of the weights."""
-        before, self._last = self._last, frame
+        """Each term's unweighted value since the last call, by the names of ``WEIGHTS``."""
+        before = self._last
+        self._last = frame
         # A hand counts where it last held on, so waving earns nothing and a fall costs only once.
         on_foot = is_course(self._finish.wall) and frame.state not in ("climb", "ragdoll")
         counts = [on_foot or frame.holds[hand] is not None for hand in HANDS]
         now = np.where(counts, np.linalg.norm(self._finish.offsets(frame), axis=1), self._distances)
-        progress, self._distances = float((self._distances - now).mean()), now
+        progress = float((self._distances - now).mean())
+        self._distances = now
         self.progress += progress
         return {
             "progress": progress,

@@ -1,4 +1,4 @@
-"""What an agent can tell of the wall: what each limb could take, and what stands in the way."""
+"""What an agent senses of the wall: the places that each limb could take, and range rays."""
 
 import math
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from climber.wall.queries.line_of_sight import Sight
 from climber.wall.rules import AllowedHolds, foot_refusal
 
 LEAN = 0.35  # m past a limb's reach that leaning usually makes up
-# Where a limb feels for a place that is no marked hold: right and up from its keyjoint, in reaches.
+# Where rays look for unmarked places: right and up from the limb's keyjoint, in reaches.
 HAND_PROBES = tuple((right, up) for up in (0.9, 0.6, 0.3, 0.0) for right in (0.0, -0.4, 0.4))
 FOOT_PROBES = tuple((right, up) for up in (-0.3, -0.45, -0.6, -0.75) for right in (0, -0.3, 0.3))
 LEVEL_RAYS = 12  # level rays round the body
@@ -35,7 +35,7 @@ class Place(NamedTuple):
 
 
 def egocentric_axes(frame: Frame) -> Array:
-    """Rows right, up and back: of the face on the wall, and of the view on foot."""
+    """Unit rows right, up and back: of the face while climbing, and of the view on foot."""
     if frame.state not in CARRIED:
         return frame.face
     cos, sin = math.cos(math.radians(frame.look[0])), math.sin(math.radians(frame.look[0]))
@@ -43,10 +43,12 @@ def egocentric_axes(frame: Frame) -> Array:
 
 
 class Surroundings:
-    """The wall as it stands round the climber in one frame."""
+    """Queries the wall around the climber, with its panels as they are in a frame."""
 
     def __init__(self, wall: Wall, slots: int) -> None:
-        self._wall, self._slots, self._sight = wall, slots, Sight(wall)
+        self._wall = wall
+        self._slots = slots
+        self._sight = Sight(wall)
         self._allowed = AllowedHolds(wall)
         self._indices = {name: index for index, name in enumerate(wall.holds)}
 
@@ -54,14 +56,15 @@ class Surroundings:
         """For each limb: the holds nearest its tip, highest first, then bare places."""
         self._sight.move(frame.panel_rotations, frame.panel_shifts)
         points = Placed(self._wall, frame.panel_rotations, frame.panel_shifts).grip_points
-        axes, found = egocentric_axes(frame), []
+        axes = egocentric_axes(frame)
+        found = []
         for limb in range(4):
             places = self._holds(frame, limb, points, axes)
             found.append(places + self._bare(frame, limb, axes, self._slots - len(places)))
         return found
 
     def ranges(self, frame: Frame) -> Array:
-        """The metres to whatever is round the body, and then down to what is ahead of it."""
+        """Metres along each level ray, then the drop at each distance in ``AHEAD``."""
         self._sight.move(frame.panel_rotations, frame.panel_shifts)
         angles = math.radians(frame.look[0]) + np.arange(LEVEL_RAYS) * math.tau / LEVEL_RAYS
         directions = np.column_stack([-np.sin(angles), np.cos(angles), np.zeros(LEVEL_RAYS)])
@@ -73,7 +76,9 @@ class Surroundings:
         return np.minimum([*around, *drops], MAX_RANGE)
 
     def _holds(self, frame: Frame, limb: int, points: Array, axes: Array) -> list[Place]:
-        wall, distances = self._wall, np.linalg.norm(points - frame.keyjoints[limb], axis=1)
+        """The allowed holds that are in a limb's reach, at most one for each slot."""
+        wall = self._wall
+        distances = np.linalg.norm(points - frame.keyjoints[limb], axis=1)
         usable = distances <= frame.reach[limb] + LEAN
         usable &= self._allowed.of(limb, frame.holds)
         if (held := frame.holds[limb]) in self._indices:
@@ -87,7 +92,8 @@ class Surroundings:
         for index in near.tolist():
             hold = wall.holds_in_order[index]
             up = frame.panel_rotations[wall.hold_panels[index]] @ hold.axes[1]
-            size, finish = hold.depth / USUAL_SIZES["jug"], hold.id in wall.route.finish
+            size = hold.depth / USUAL_SIZES["jug"]
+            finish = hold.id in wall.route.finish
             places.append(Place(hold.id, points[index], up, size, finish))
         return places
 
@@ -101,11 +107,12 @@ class Surroundings:
         return site is not None and not foot_refusal(route, site.panel)
 
     def _bare(self, frame: Frame, limb: int, axes: Array, most: int) -> list[Place]:
-        """Rock for any limb, and a panel's face for a foot."""
+        """Up to ``most`` unmarked places, found by rays: rock, or for a foot also a panel."""
         places: list[Place] = []
         if limb not in FEET and not self._wall.rocks:
             return places
-        keyjoint, reach = frame.keyjoints[limb], float(frame.reach[limb])
+        keyjoint = frame.keyjoints[limb]
+        reach = float(frame.reach[limb])
         height = self._wall.route.finish_height
         for probe in FOOT_PROBES if limb in FEET else HAND_PROBES:
             if len(places) >= most:

@@ -18,6 +18,8 @@ NICENESS = 5  # so that the window keeps its frame rate
 
 
 class _Call:
+    """A function with its arguments, as a task that runs at a low priority."""
+
     def __init__(self, call: Callable[[], object]) -> None:
         self._call = call
 
@@ -46,16 +48,18 @@ class Job(Generic[T]):
 
     @property
     def done(self) -> bool:
+        """Whether the call has returned, failed or been cancelled."""
         return self._job_result is not None
 
     def result(self) -> T:
-        """Once it is done. Any failure is an ``InputError`` that says what it was."""
+        """What the call returned. Raises ``InputError`` if it failed or is not done."""
         if self._job_result is None or self._job_result.error:
             raise InputError(self._job_result.error if self._job_result else "it is not done yet")
         value: T = self._job_result.result["value"]
         return value
 
     def cancel(self) -> None:
+        """Kill the call's process, without waiting for it to end."""
         self._cancelled.set()
         if self._worker:
             threading.Thread(target=self._worker.close, daemon=True).start()

@@ -18,12 +18,13 @@ from climber.jobs.task import Job, Task, pack
 
 PROCESSES = Number(1, 1024)
 TIMEOUT = Number(0.1, 1e6, "s")
-TERMINAL_SECONDS, LOG_SECONDS = 0.2, 30.0  # between drawings of the progress bar
+TERMINAL_SECONDS = 0.2  # between drawings of the progress bar, on a terminal
+LOG_SECONDS = 30.0  # the same, in a file or a pipe
 
 
 @dataclass(frozen=True, kw_only=True)
 class Crew:
-    """Who does the jobs. None of this changes what a job gives."""
+    """Where and how a batch's jobs are run. None of this changes a job's result."""
 
     jobs: int | None = None  # processes; by default one for each core
     scheduler: str | None = None  # a Dask scheduler's address, instead
@@ -42,7 +43,10 @@ class Crew:
 
 
 class Batch:
-    """``run`` may be called again with jobs that follow from earlier results."""
+    """Runs one task's jobs in parallel, with a progress bar, and adds each result to a journal.
+
+    ``run`` may be called again with jobs that depend on earlier results.
+    """
 
     def __init__(
         self, task: Task, journal: Journal, options: Crew, expected: int, code: Sequence[str] = ()
@@ -56,10 +60,12 @@ class Batch:
         self._shown = options.progress and sys.stderr is not None  # pythonw has none
         self._pool: LocalPool | Cluster | None = None
         self._bar: tqdm[Any] | None = None
-        self.resumed = self.done = self.failed = 0  # found in the journal; done now; of either
+        self.resumed = 0  # jobs that the journal already had
+        self.done = 0  # jobs that were run now
+        self.failed = 0  # of either kind
 
     def run(self, jobs: Iterable[Job]) -> None:
-        """Return once the journal has an entry for each."""
+        """Run those of the jobs that the journal lacks, and return when it has them all."""
         waiting = self._unfinished(jobs)
         if (first := next(waiting, None)) is None:
             return
@@ -71,7 +77,7 @@ class Batch:
             self.failed += bool(job_result.error)
             if self.failed:
                 bar.set_postfix_str(f"{self.failed} failed", refresh=False)
-            bar.initial = self.resumed  # or those would count toward the rate
+            bar.initial = self.resumed  # so that resumed jobs do not count toward the rate
             bar.update(self.resumed + self.done - bar.n)
 
     def __enter__(self) -> Self:
@@ -80,7 +86,9 @@ class Batch:
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         if self._bar is not None:
             if kind is None:
-                self._bar.total = self._bar.n = self.resumed + self.done  # a search may end early
+                self._bar.total = self._bar.n = (
+                    self.resumed + self.done
+                )  # there may have been fewer
             self._bar.close()
         if self._pool:
             self._pool.close()
@@ -100,7 +108,7 @@ class Batch:
         return LocalPool(self._task, options.timeout, options.jobs or usable_cores())
 
     def _open_bar(self) -> "tqdm[Any]":
-        tqdm.set_lock(threading.RLock())  # its own is a semaphore, which a kill would leak
+        tqdm.set_lock(threading.RLock())  # tqdm's own is a semaphore, which a kill would leak
         return tqdm(
             total=self._expected,
             initial=self.resumed,

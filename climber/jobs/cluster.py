@@ -22,7 +22,7 @@ from climber.jobs.worker import Worker
 
 CONNECT_SECONDS = 10
 JOBS_A_THREAD = 2  # sent ahead, so that none waits on the network
-RECOUNT_SECONDS = 2.0  # between looks at how many threads the cluster has
+RECOUNT_SECONDS = 2.0  # between counts of the cluster's threads
 IDLE_SECONDS = 60.0  # after which a process that an abandoned batch left behind is ended
 
 _idle: list[tuple[str, float, Worker]] = []  # on a Dask worker: the batch, since when, the process
@@ -30,6 +30,8 @@ _idle_lock = threading.Lock()
 
 
 class Cluster:
+    """A connection to a Dask scheduler, whose workers run one packed task's jobs."""
+
     def __init__(
         self,
         task: bytes,
@@ -45,7 +47,8 @@ class Cluster:
                 '--scheduler needs Dask; in Climber\'s folder, run: pip install ".[dask]"'
             ) from None
         self._dask: Any = distributed
-        self._address, self._say = address, say
+        self._address = address
+        self._say = say
         try:
             self._client = self._dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError) as error:
@@ -58,14 +61,16 @@ class Cluster:
         self._task = self._client.submit(bytes, task, key=f"climber-task-{batch}")
 
     def map(self, jobs: Iterator[Job]) -> Iterator[tuple[Job, JobResult]]:
-        """Each job as it finishes. Dask gives a lost worker's jobs to another."""
+        """Yield each job with its result as it finishes. Dask reruns a lost worker's jobs."""
         finished = self._dask.as_completed(loop=self._client.loop)
         sent: dict[object, Job] = {}
-        threads, counted = 0, -RECOUNT_SECONDS
+        threads = 0
+        counted = -RECOUNT_SECONDS
         try:
             while True:
                 if time.monotonic() > counted + RECOUNT_SECONDS:
-                    threads, counted = sum(self._client.nthreads().values()), time.monotonic()
+                    threads = sum(self._client.nthreads().values())
+                    counted = time.monotonic()
                     if not threads:
                         self._say(f"Waiting for a worker to join {self._address} ...")
                 for job in itertools.islice(
@@ -83,18 +88,20 @@ class Cluster:
                 yield sent.pop(future), self._job_result(future)
         except InputError as error:
             raise InputError(f"{self._address}: {error}") from None
-        except Exception as error:  # Dask tells of a lost scheduler in many ways
+        except Exception as error:  # Dask raises many kinds for a lost scheduler
             cause = f"{error_result(error).error}. Is Climber installed all over the cluster?"
             if isinstance(error, OSError | CancelledError) or self._client.status != "running":
                 cause = "the scheduler was lost; the same command resumes the work"
             raise InputError(f"{self._address}: {cause}") from None
 
     def close(self) -> None:
+        """End this batch's processes on the cluster, and disconnect."""
         if self._client.status == "running":
-            with suppress(Exception):  # a cluster that has failed us has nothing to tidy
+            with suppress(Exception):  # a cluster that has failed has nothing to tidy
                 self._client.run(_close_idle_workers, self._batch, on_error="ignore")
         log = logging.getLogger("distributed.client")
-        was_disabled, log.disabled = log.disabled, True  # or it logs its vain try to reconnect
+        was_disabled = log.disabled
+        log.disabled = True  # or it logs a failure to reconnect
         try:
             self._client.close()
         finally:
@@ -108,6 +115,7 @@ class Cluster:
 
 
 def _do(batch_info: bytes, task: bytes, details: bytes) -> tuple[object, ...]:
+    """On a Dask worker: check its software, then run one job in a process of this batch's."""
     batch, timeout, compared, wanted = json.loads(batch_info)
     if different := differences(wanted, versions(*compared)):
         raise InputError(f"a worker's software is not the same as here: {different}")

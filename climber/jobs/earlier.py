@@ -1,4 +1,4 @@
-"""A journal that is already in a folder, and that this batch may be unable to add to."""
+"""Decides whether a journal already in a folder can be resumed, and sets it aside if not."""
 
 import json
 from collections.abc import Callable, Iterable
@@ -12,7 +12,7 @@ from climber.base.version import __version__
 from climber.jobs.journal import Journal, journal_lock
 from climber.jobs.task import Record
 
-VERSION_OF = "the version of "  # starts a key of a sweep's identity
+VERSION_OF = "the version of "  # an identity has its versions under such keys, or in "versions"
 
 
 def stored_identity(path: Path) -> Record | None:
@@ -25,7 +25,7 @@ def stored_identity(path: Path) -> Record | None:
 
 
 def other_release(stored: Record | None) -> str | None:
-    """The release of Climber that wrote a journal, unless it is this one."""
+    """The release of Climber in a stored identity, or None if it is this release or unknown."""
     if stored is None:
         return None
     versions = stored.get("versions")

@@ -1,4 +1,8 @@
-"""A digest of what a wall, a script or a function is, whatever process or folder it is in."""
+"""Digests of values and functions that are the same in every process and folder.
+
+They are stored in journals. They cover the names of classes and the order of their fields, so
+renaming a class or reordering its fields changes stored digests.
+"""
 
 import dataclasses
 import functools
@@ -17,7 +21,11 @@ _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 
 
 def fingerprint(thing: object) -> str:
-    """A function's covers the constants and the helpers that it uses, but not its comments."""
+    """Sixteen hex digits for a value, such as a wall, a script or a function.
+
+    A user's function is covered with the constants and helpers that it uses, but not its comments.
+    An installed one is covered only by its name.
+    """
     digest = hashlib.sha256()
     for piece in _pieces(thing, {}):
         digest.update(b"%d:" % len(piece) + piece)
@@ -25,6 +33,7 @@ def fingerprint(thing: object) -> str:
 
 
 def _pieces(thing: object, inside: dict[int, object]) -> Iterator[bytes]:
+    """The bytes to hash. ``inside`` holds the containers being visited, by id, to stop cycles."""
     if isinstance(thing, np.ndarray) and thing.dtype != object:
         yield f"{thing.dtype}{thing.shape}".encode() + thing.tobytes()
     elif id(thing) in inside:
@@ -38,7 +47,7 @@ def _pieces(thing: object, inside: dict[int, object]) -> Iterator[bytes]:
 
 
 def _parts(thing: object) -> list[object] | None:
-    """None for what its repr describes."""
+    """The values that make up a thing, or None if its repr is enough."""
     thing = getattr(thing, "py_func", thing)  # the function under Numba's wrapper
     if isinstance(thing, list | tuple):
         return list(thing)
@@ -79,6 +88,7 @@ def _default(field: dataclasses.Field[object]) -> object:
 
 
 def _is_own(thing: FunctionType | type) -> bool:
+    """Whether it is the user's code, as opposed to an installed library's or Climber's."""
     module = sys.modules.get(thing.__module__)
     return module is None or thing.__module__ == "__main__" or is_users_own(module)
 
@@ -89,7 +99,9 @@ def _members(space: ModuleType | type) -> list[object]:
 
 
 def _uses(function: FunctionType) -> list[object]:
-    names, waiting = set[str](), [function.__code__]
+    """A function's code and defaults, and the globals and enclosed values that it names."""
+    names = set[str]()
+    waiting = [function.__code__]
     while waiting:
         code = waiting.pop()
         names.update(code.co_names)

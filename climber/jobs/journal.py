@@ -23,6 +23,8 @@ _OPENING = b'{"format": %d, "identity":' % FORMAT
 
 
 class JournalEntry(NamedTuple):
+    """One finished job: its key and details, and its result or else its error."""
+
     key: int
     job: Record
     result: Record
@@ -50,7 +52,8 @@ class Journal:
 
     def __init__(self, path: Path, identity: Record | None, noun: str = "batch") -> None:
         self._noun = noun
-        self._path, self._offsets = path, array("q")
+        self._path = path
+        self._offsets = array("q")
         with ExitStack() as opened:
             try:
                 if identity is not None:
@@ -69,6 +72,7 @@ class Journal:
         return entry
 
     def get(self, key: int) -> JournalEntry | None:
+        """The latest entry for a job's key, or None."""
         if key >= len(self._offsets) or self._offsets[key] == _MISSING:
             return None
         self._file.seek(self._offsets[key])
@@ -80,7 +84,7 @@ class Journal:
         return entry is not None and entry.job == job.details and not (entry.error and retry)
 
     def identity(self) -> Record:
-        """As it was stored."""
+        """The identity in the file's first line. Raises ``InputError`` if it has none."""
         try:
             header = json.loads(self._first)
             version(FORMAT)(header["format"])
@@ -94,6 +98,7 @@ class Journal:
             ) from None
 
     def add(self, job: Job, job_result: JobResult) -> None:
+        """Append a finished job, and flush it to the file."""
         self._index(job.key, self._append(JournalEntry(*job, *job_result)._asdict()))
 
     def __enter__(self) -> Self:
@@ -107,7 +112,7 @@ class Journal:
             self._opened.close()
 
     def _read(self) -> tuple[bytes, int]:
-        """Note every entry. Give the first line, and where the last whole one ends."""
+        """Index every entry. Return the first line, and the offset after the last whole line."""
         self._file.seek(0)
         first = self._file.readline(MAX_LINE)
         end = self._file.tell()
@@ -118,7 +123,8 @@ class Journal:
         return first, end
 
     def _resume(self, end: int, identity: Record) -> None:
-        # One that was stopped before its first result has nothing to mix with.
+        """Start the file if it has no results; otherwise check that it has this identity."""
+        # A journal that was stopped before its first result has nothing to lose.
         if not self._offsets and _OPENING.startswith(self._first[: len(_OPENING)]):
             self._file.truncate(0)
             self._append({"format": FORMAT, "identity": identity})

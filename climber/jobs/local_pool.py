@@ -12,21 +12,24 @@ WAKE_SECONDS = 0.2  # on Windows, Ctrl-C does not end a wait for another thread
 
 
 def usable_cores() -> int:
-    """Those that this process may run on, which a batch system may have cut down."""
+    """How many cores this process may run on. A batch system may allow fewer than all."""
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
 
 
 class LocalPool:
-    """A worker's process starts only when it is first needed."""
+    """``count`` workers for one packed task. Each starts its process when it is first needed."""
 
     def __init__(self, task: bytes, timeout: float | None, count: int) -> None:
         self._workers = [Worker(task, timeout) for _ in range(count)]
         self._threads = ThreadPoolExecutor(count)
 
     def map(self, jobs: Iterator[Job]) -> Iterator[tuple[Job, JobResult]]:
-        """Each job as it finishes. A worker gets its next only once its last has been taken."""
+        """Yield each job with its result as it finishes.
+
+        A worker gets its next job only after its last result has been yielded.
+        """
         idle = self._workers[::-1]
         busy: dict[Future[JobResult], tuple[Worker, Job]] = {}
         while True:

@@ -1,4 +1,4 @@
-"""What a runner is asked to do, and how that travels to a worker."""
+"""Tasks, jobs and their results, and the pickling that sends a task to a worker."""
 
 import os
 import pickle
@@ -14,13 +14,16 @@ import cloudpickle
 
 from climber.base.errors import InputError
 
-Record: TypeAlias = dict[str, Any]  # of whatever JSON can hold
+Record: TypeAlias = dict[str, Any]  # a JSON object
 
 LONGEST_ERROR = 500  # characters
 
 
 class Task(Protocol):
-    """Sent once to each worker. It must hold all that it needs: a worker may share no disk."""
+    """The code and data that all of a batch's jobs share. It is sent once to each worker.
+
+    It must hold all that it needs, as a worker may share no disk with the caller.
+    """
 
     def prepare(self) -> None:
         """Get ready. This is not timed, and an error in it stops the whole batch."""
@@ -30,24 +33,28 @@ class Task(Protocol):
 
 
 class Job(NamedTuple):
-    key: int  # small, and the same whenever the batch is taken up again
+    """One unit of a batch's work. Its details are the argument of the task."""
+
+    key: int  # a small index, which is the same when the batch is resumed
     details: Record
 
 
 class JobResult(NamedTuple):
+    """What a task returned for a job, or else one line that says why it failed."""
+
     result: Record
     error: str = ""
 
 
 def error_result(error: BaseException) -> JobResult:
-    """The outcome of a job that raised."""
+    """The result of a job that raised: the error as one short, printable line."""
     cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
     printable = "".join(letter if letter.isprintable() else " " for letter in cause)
     return JobResult({}, " ".join(printable.split())[:LONGEST_ERROR] or type(error).__name__)
 
 
 def is_users_own(module: ModuleType | None) -> bool:
-    """Whether it is Python source that no installer would have put on another machine."""
+    """Whether a module is the user's own source file, which another machine would lack."""
     file = getattr(module, "__file__", None)
     if module is None or not isinstance(file, str) or not file.endswith(".py"):
         return False
@@ -56,9 +63,9 @@ def is_users_own(module: ModuleType | None) -> bool:
 
 @cache
 def _installed_folders() -> tuple[str, ...]:
-    """With a separator at the end. They are slow to find, and wanted for every loaded module.
+    """The folders of Python, its libraries and Climber, each ending in a separator.
 
-    One folder may go by several names: ``Lib`` and ``lib`` on Windows, or a link and its target.
+    One folder may have several names: ``Lib`` and ``lib`` on Windows, or a link and its target.
     """
     installed = (
         *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),

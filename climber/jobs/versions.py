@@ -44,7 +44,7 @@ def versions(*code: str) -> dict[str, str]:
 
 
 def differences(wanted: Mapping[str, str], found: Mapping[str, str]) -> str:
-    """Those that are not as wanted, in words."""
+    """A phrase that lists the values in ``found`` that are not as wanted. Empty if none."""
     return ", ".join(
         f"{name} is {found.get(name, 'missing')}, not {value}"
         for name, value in wanted.items()

@@ -32,15 +32,17 @@ else:
 
 
 class Worker:
-    """The parent's end. One thread at a time may use it, and any may close it."""
+    """The parent's handle on a child process. One thread at a time may use it; any may close it."""
 
     def __init__(self, task: bytes, timeout: float | None) -> None:
-        self._task, self._timeout = task, timeout
+        self._task = task
+        self._timeout = timeout
         self._process: subprocess.Popen[bytes] | None = None
         self._closed = False
         self._starting = threading.Lock()
 
     def do(self, job: Record) -> JobResult:
+        """Run one job, starting the process if need be. A crash is retried, but not a timeout."""
         for _ in range(ATTEMPTS):
             process = self._process or self._start()
             timed_out = threading.Event()
@@ -50,7 +52,8 @@ class Worker:
             try:
                 return JobResult(*_request(process, job))
             except _BROKEN_PIPE:
-                self._process, ending = None, _end_process(process)
+                self._process = None
+                ending = _end_process(process)
             finally:
                 timer.cancel()
             if timed_out.is_set():
@@ -58,6 +61,7 @@ class Worker:
         return JobResult({}, f"its process died {ATTEMPTS} times, {ending}")
 
     def close(self) -> None:
+        """Kill the process. The worker cannot be used again."""
         with self._starting:
             self._closed = True
         if process := self._process:
@@ -91,6 +95,7 @@ class Worker:
 
 
 def _request(process: subprocess.Popen[bytes], message: object) -> Any:
+    """Send a message to the child, and wait for its reply."""
     assert process.stdin is not None
     assert process.stdout is not None
     _send(process.stdin, message)
@@ -120,7 +125,7 @@ def _end_process(process: subprocess.Popen[bytes]) -> str:
 
 
 def _serve() -> None:
-    """The child's end: takes the task, then jobs."""
+    """The child's main loop. The first message is the task, and each later one is a job."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # The pipes move to descriptors of their own, out of the way of a job that prints or reads.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
@@ -148,6 +153,7 @@ def _serve() -> None:
 
 
 def _listen(requests: IO[bytes], inbox: queue.SimpleQueue[Any]) -> None:
+    """Queue the parent's messages, and exit at once when its pipe closes, even during a job."""
     with suppress(*_BROKEN_PIPE):
         while True:
             inbox.put(pickle.load(requests))

@@ -37,10 +37,12 @@ def setting_value(key: str, value: object) -> Any:
 
 
 def rounded(number: float) -> float:
+    """A number rounded to ``DIGITS`` significant digits."""
     return float(f"{number:.{DIGITS}g}")
 
 
 def check_ends(start: float, end: float, log: bool) -> None:
+    """Refuse a range whose ends are equal, or a logarithmic one that reaches 0."""
     if start == end:
         raise InputError(f"a range needs two different ends, not {start:g} twice")
     if log and min(start, end) <= 0:
@@ -48,21 +50,22 @@ def check_ends(start: float, end: float, log: bool) -> None:
 
 
 def range_values(start: float, end: float, count: int, log: bool) -> list[float]:
-    """With both ends."""
+    """``count`` values from ``start`` to ``end``, both included, spaced evenly or by ratio."""
     check_ends(start, end, log)
     return [rounded(value) for value in (np.geomspace if log else np.linspace)(start, end, count)]
 
 
 def split_range(text: str, form: str) -> tuple[list[str], bool]:
     """The numbers of a range in a form such as ``FROM:TO``, and whether ``:log`` follows."""
-    parts, wanted = [part.strip() for part in text.split(":")], form.count(":") + 1
+    parts = [part.strip() for part in text.split(":")]
+    wanted = form.count(":") + 1
     if len(parts) not in (wanted, wanted + 1) or "," in text:
         raise InputError(f"write a range as {form} or {form}:log, not {show(text)}")
     return parts[:wanted], SCALE(parts[-1] if len(parts) > wanted else "linear") == "log"
 
 
 def parse_values(text: str) -> list[Any]:
-    """``a,b,c``, ``FROM:TO:COUNT`` or ``FROM:TO:COUNT:log``."""
+    """The values in a text: ``a,b,c``, ``FROM:TO:COUNT`` or ``FROM:TO:COUNT:log``."""
     if ":" not in text:
         items = re.sub(r"^\[(.*)\]$", r"\1", text.strip()).removesuffix(",").split(",")
         return [item.strip().strip("\"'") for item in items]
@@ -92,6 +95,7 @@ def read_axis(key: str, values: object) -> tuple[Any, ...]:
 
 
 def read_axes(vary: Iterable[tuple[str, object]]) -> Axes:
+    """Each varied setting's checked values, by its key."""
     axes: Axes = {}
     for spelling, values in vary:
         if (key := setting_key(spelling)) in axes:

@@ -1,4 +1,4 @@
-"""An experiment's folder."""
+"""The output folder of a comparison or a sweep."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,7 +11,7 @@ FIGURE_KINDS = ("png", "pdf")
 
 
 def open_folder(folder: Path) -> None:
-    """Make it if need be. Refuse a file, and a name that was meant for one."""
+    """Make the folder if need be. Refuse an existing file, and a name with a file's suffix."""
     if folder.suffix.lower().removeprefix(".") in (*KINDS, *FIGURE_KINDS, "gif", "toml"):
         raise InputError(f"{folder}: --out names a folder, such as {folder.with_suffix('')}")
     with write_errors(folder):

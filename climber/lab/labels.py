@@ -28,7 +28,7 @@ def setting_label(key: str) -> str:
 
 
 def case_label(changes: Mapping[str, object]) -> str:
-    """Some settings with their values. A wall, a law and a profile are known by their names."""
+    """A label for some settings' values. A wall, a law or a profile gives only its name."""
     return ", ".join(
         value_text(value)
         if key in ("wall", "drive.law", "body.profile")

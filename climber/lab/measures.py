@@ -1,4 +1,4 @@
-"""The figures that sum up one run. docs/lab.md defines each."""
+"""The measures that sum up one run. docs/lab.md defines each."""
 
 import math
 import statistics
@@ -20,6 +20,8 @@ Figures: TypeAlias = dict[str, float | str | None]
 
 
 class Measure(NamedTuple):
+    """How a measure is labelled in plots, and the type of its column."""
+
     label: str
     unit: str = ""
     kind: type = float
@@ -60,7 +62,7 @@ MEASURES = {
 
 
 class CommandSpan(NamedTuple):
-    """A command, and the rows of a track from just before it until the next."""
+    """A command, and the rows of a trajectory from just before it until the next command."""
 
     command: Command
     start: int
@@ -68,14 +70,12 @@ class CommandSpan(NamedTuple):
 
 
 def measure(trajectory: Trajectory, mass: float) -> Figures:
-    """Every one of ``MEASURES``; None where the run gives no such figure."""
+    """A run's value for each of ``MEASURES``, or None where it has none. ``mass`` is in kg."""
     if not np.isfinite(trajectory.com).all():
         raise InputError("the simulation blew up: the body's position is no longer a number")
-    last, rise, on = (
-        trajectory.last,
-        trajectory.com[:, 2] - trajectory.com[0, 2],
-        trajectory.climbing,
-    )
+    last = trajectory.last
+    rise = trajectory.com[:, 2] - trajectory.com[0, 2]
+    on = trajectory.climbing
     topped = last.outcome == "topped"
     found: Figures = {
         "outcome": last.outcome,
@@ -113,7 +113,7 @@ def measure(trajectory: Trajectory, mass: float) -> Figures:
 
 
 def command_spans(trajectory: Trajectory) -> Iterator[CommandSpan]:
-    """Those that begin with the climber on the holds."""
+    """The span of each command that was given while the climber was on the holds."""
     ticks = list(trajectory.commands)
     for start, end in zip(ticks, [*ticks[1:], trajectory.last.tick], strict=False):
         if trajectory.climbing[start]:
@@ -121,24 +121,23 @@ def command_spans(trajectory: Trajectory) -> Iterator[CommandSpan]:
 
 
 def shift_direction(trajectory: Trajectory, span: CommandSpan) -> Array:
-    """The unit direction of a spell's shift, in the world."""
+    """The unit direction of a span's shift, in world axes."""
     way: Array = np.array(span.command.shift) @ trajectory.face[span.start]
     return way / math.hypot(*way)
 
 
 def shove_displacement(trajectory: Trajectory, span: CommandSpan) -> Array:
-    """m that the trunk has gone along a shove, from just before it."""
-    push, target_errors = (
-        np.array(span.command.push),
-        trajectory.target_errors[span.start : span.end + 1],
-    )
+    """For each row of a span, the metres that the trunk has moved along its push."""
+    push = np.array(span.command.push)
+    target_errors = trajectory.target_errors[span.start : span.end + 1]
     return np.asarray((target_errors - target_errors[0]).mean(axis=1) @ push / math.hypot(*push))
 
 
 def _step(trajectory: Trajectory, span: CommandSpan) -> dict[str, float]:
+    """The step response to a span's shift: arrival, overshoot and the measures of rest."""
     rows = slice(span.start + 1, span.end + 1)
     target_errors = trajectory.target_errors[rows]
-    # The targets go along with a body that has come off, which is no way to arrive.
+    # The targets follow a body that has come off, which must not count as arriving.
     there = (_lengths(target_errors).max(axis=1) <= ARRIVED) & trajectory.climbing[rows]
     return {
         "arrival": _seconds_until(there),
@@ -148,6 +147,7 @@ def _step(trajectory: Trajectory, span: CommandSpan) -> dict[str, float]:
 
 
 def _rest(trajectory: Trajectory, start: int, end: int) -> dict[str, float]:
+    """Jitter, sag and tilt at the end of these rows. Empty if the climber came off by then."""
     rows = slice(end + 1 - math.ceil((end - start) * RESTING_SHARE), end + 1)
     if not trajectory.climbing[rows].all():
         return {}
@@ -160,18 +160,17 @@ def _rest(trajectory: Trajectory, start: int, end: int) -> dict[str, float]:
 
 
 def _shove(trajectory: Trajectory, span: CommandSpan) -> dict[str, float]:
-    moved, on = (
-        np.abs(shove_displacement(trajectory, span))[1:],
-        trajectory.climbing[span.start + 1 : span.end + 1],
-    )
+    """The peak displacement after a span's push, and the time to recover from it."""
+    moved = np.abs(shove_displacement(trajectory, span))[1:]
+    on = trajectory.climbing[span.start + 1 : span.end + 1]
     return {"shove": moved.max(), "recovery": _seconds_until((moved <= RECOVERED) & on)}
 
 
-def _seconds_until(holds: Flags) -> float:
-    """Until something holds for good, given each tick's answer."""
-    if not holds[-1]:
+def _seconds_until(condition: Flags) -> float:
+    """The time from which a condition stays true, given its value in each tick, or inf."""
+    if not condition[-1]:
         return math.inf
-    return 0.0 if holds.all() else float(np.flatnonzero(~holds)[-1] + 1) / TICKS_PER_SECOND
+    return 0.0 if condition.all() else float(np.flatnonzero(~condition)[-1] + 1) / TICKS_PER_SECOND
 
 
 def _lengths(vectors: Array) -> Array:

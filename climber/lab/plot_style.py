@@ -20,7 +20,8 @@ from climber.render.text.fonts import system_font_for
 # Okabe and Ito's, which stay apart for colour-blind readers.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#8C8C8C")
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
-INK, FAINT = "#222222", "#8C8C8C"
+INK = "#222222"
+FAINT = "#8C8C8C"
 COLUMN_WIDTH, PAGE_WIDTH = 3.5, 7.2  # inches, in a journal of two columns
 FAMILY = "DejaVu Sans"  # which comes with matplotlib, and has Latin, Greek and Cyrillic
 LONGEST_LABEL = 40  # characters
@@ -55,7 +56,7 @@ _UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 @contextmanager
 def paper_style() -> Iterator[None]:
-    """Make and save figures inside this. It ignores the user's own matplotlibrc."""
+    """Apply the lab's style, and not the user's matplotlibrc. Make and save figures inside it."""
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # no installed font has it
         yield
@@ -102,7 +103,7 @@ def _has_truetype_outlines(path: Path) -> bool:
 
 @cache
 def _family(path: Path) -> str:
-    """Register a font, as matplotlib's list of the system's may be older than it."""
+    """Register a font and return its family. matplotlib's cached list of fonts may lack it."""
     font_manager.fontManager.addfont(path)
     return font_manager.get_font(str(path)).family_name
 

@@ -1,4 +1,4 @@
-"""What an experiment's record says of the files and the versions that were used."""
+"""How a comparison or a sweep notes the files and the software that it used."""
 
 import os
 import platform
@@ -21,7 +21,10 @@ MEASURING_CODE = (
 
 
 def source_name(folder: Path, source: str | os.PathLike[str]) -> str:
-    """How a record in a folder names a file: a shipped wall by its name, any other by its path."""
+    """The name by which a file in ``folder`` refers to an input.
+
+    That is a shipped wall's name, or else a path, which is relative if it can be.
+    """
     path = Path(source).resolve()
     if path.parent == shipped("walls") and path.suffix == ".toml":
         return path.stem

@@ -25,7 +25,9 @@ TRIAL = Word("trial", ("climb", "step", "hold"))
 # The step trial: hold still, move the targets up, then take a shove from the side.
 STEP = 0.15  # m
 SHOVE = 60.0  # N·s
-STEP_AT, SHOVE_AT, STEP_TRIAL_ENDS = 0.5, 3.5, 5.5  # s
+STEP_AT = 0.5  # s
+SHOVE_AT = 3.5  # s
+STEP_TRIAL_ENDS = 5.5  # s
 
 WallLike: TypeAlias = Wall | str | os.PathLike[str]
 ScriptLike: TypeAlias = Script | str | os.PathLike[str]
@@ -34,6 +36,8 @@ SettingsLike: TypeAlias = Settings | Mapping[str, object]
 
 @dataclass(frozen=True)
 class Scenario:
+    """A wall, the script to play on it, and for how long."""
+
     wall: Wall
     script: Script
     seconds: float | None  # None ends at the top, at a fall, or soon after the script
@@ -41,7 +45,7 @@ class Scenario:
 
     @property
     def least_ticks(self) -> int:
-        """How long it takes without a top or a fall, if its moves take no time."""
+        """The run's length if it neither tops nor falls and its moves take no time."""
         return least_run_ticks(self.script, self.seconds)
 
     def settings(self, base: Settings, changes: Mapping[str, object]) -> Settings:
@@ -49,7 +53,7 @@ class Scenario:
         return base.override({**self.changes, **changes})
 
     def play(self, simulation: "Simulation") -> Iterator[Played]:
-        """Play it, under settings that may override the script's."""
+        """Play the script. The simulation's settings need not be the script's own."""
         return play(simulation, self.script, self.seconds)
 
 
@@ -61,7 +65,7 @@ def make_scenario(
     given: Collection[str] = (),
     encoding: str | None = None,
 ) -> Scenario:
-    """A script, or else one of the trials; by default the wall's own climb.
+    """Load a scenario that plays a script, or else a trial; by default the wall's own script.
 
     ``given`` has the keys of the settings that the user gave, which override the script's.
     """
@@ -71,7 +75,8 @@ def make_scenario(
         wall = load_wall(wall, encoding=encoding)
     trial = TRIAL(trial or "climb")
     if trial == "step":
-        script, seconds = _step_trial(wall), STEP_TRIAL_ENDS if seconds is None else seconds
+        script = _step_trial(wall)
+        seconds = STEP_TRIAL_ENDS if seconds is None else seconds
     elif trial == "hold":
         script = Script()
     elif script is None and (script := script_beside(wall) if wall.source else None) is None:
@@ -87,13 +92,13 @@ def make_scenario(
 
 
 def input_files(scenarios: Iterable[Scenario], script: ScriptLike | None) -> list[str | None]:
-    """The files that were read for these, which no output may replace."""
+    """The files that these scenarios were read from, which no output may replace."""
     files = [None if script is None or isinstance(script, Script) else os.fspath(script)]
     return files + [file for each in scenarios for file in wall_files(each.wall)]
 
 
 def given_changes(settings: SettingsLike | None) -> dict[str, object]:
-    """What the user gave: a mapping's every key, or where a ``Settings`` is not the default."""
+    """The settings that the user gave: all of a mapping, or a ``Settings``' non-defaults."""
     return settings.changes() if isinstance(settings, Settings) else checked_changes(settings or {})
 
 

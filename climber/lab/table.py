@@ -25,7 +25,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def table_kind(value: object) -> str:
-    """The check for ``csv`` or ``parquet``, which must be possible to write."""
+    """The check for ``csv`` or ``parquet``. It refuses Parquet if PyArrow is missing."""
     kind = Word("table format", KINDS)(value)
     if kind == "parquet" and importlib.util.find_spec("pyarrow") is None:
         raise InputError(
@@ -35,7 +35,7 @@ def table_kind(value: object) -> str:
 
 
 def run_columns(leading: Columns, varied: Iterable[str]) -> dict[str, type]:
-    """What tells the runs apart, then what was measured, then every other setting."""
+    """A table's columns: ``leading``, the varied settings, the measures, the other settings."""
     settings = {
         key: float if value is None else type(value) for key, value in Settings().flat().items()
     }
@@ -45,8 +45,9 @@ def run_columns(leading: Columns, varied: Iterable[str]) -> dict[str, type]:
 
 
 def write_table(path: Path, columns: Columns, rows: Iterable[Row]) -> None:
-    """In the format that the name asks for. A column that a row lacks is left empty."""
-    columns, rows = {**columns, "format": int}, (row | {"format": FORMAT} for row in rows)
+    """Write rows as Parquet or CSV, by the path's suffix. A missing cell is left empty."""
+    columns = {**columns, "format": int}
+    rows = (row | {"format": FORMAT} for row in rows)
     with open_atomically(path) as file:
         (_write_parquet if path.suffix == ".parquet" else _write_csv)(file, columns, rows)
 
@@ -59,7 +60,7 @@ def _write_csv(file: BinaryIO, columns: Columns, rows: Iterable[Row]) -> None:
 
 
 def _cell(value: object) -> object:
-    """A spreadsheet would work out a name such as =1+1, quoted or not; an apostrophe stops it."""
+    """A value for CSV. Text such as =1+1 gains an apostrophe, or a spreadsheet would run it."""
     if isinstance(value, bool):
         return str(value).lower()
     is_formula = isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS)

@@ -1,4 +1,4 @@
-"""The little of each frame that the lab's measures and plots need."""
+"""The parts of a run's frames that the lab's measures and plots need, as arrays over time."""
 
 from array import array
 from collections import Counter
@@ -30,14 +30,17 @@ _ARRAYS = (
 
 @dataclass(frozen=True, eq=False)
 class Trajectory:
-    """Each array is a field of ``Frame``, with a row for the start and one after each tick."""
+    """One run. Each array has a row for the start and one after each tick.
+
+    Those from ``com`` on are the fields of ``Frame`` of the same names.
+    """
 
     last: Frame
     commands: dict[int, Command]  # those that were not empty, by the tick before each
-    events: Counter[str]
+    events: Counter[str]  # by kind
     decided: float | None  # s at which it topped or fell
-    climbing: Flags
-    spent: Array
+    climbing: Flags  # whether it was climbing with a limb on a hold
+    spent: Array  # J of the budgets, so far
     com: Array
     com_velocity: Array
     keyjoints: Array
@@ -56,7 +59,7 @@ class Trajectory:
 
     @cached_property
     def tilts(self) -> Array:
-        """Degrees by which the trunk is turned from that of the targets."""
+        """Degrees between the trunk's orientation and that of the targets."""
         alike = (_trunk_axes(self.keyjoints) * _trunk_axes(self.targets)).sum(axis=(1, 2))
         return np.asarray(np.degrees(np.arccos(np.clip((alike - 1) / 2, -1, 1))))
 
@@ -67,9 +70,12 @@ class Trajectory:
 
 
 def record_trajectory(run: Iterable[Played]) -> Trajectory:
-    """Take in a run, one frame at a time."""
+    """Consume a run, and keep only its last frame whole."""
     columns = {name: bytearray() for name in _ARRAYS}
-    events, decided, climbing, spent = Counter[str](), None, bytearray(), array("d")
+    events = Counter[str]()
+    decided = None
+    climbing = bytearray()
+    spent = array("d")
     commands = {}
     for command, frame in run:
         if command is not NOTHING:
@@ -92,6 +98,7 @@ def record_trajectory(run: Iterable[Played]) -> Trajectory:
 
 
 def _trunk_axes(keyjoints: Array) -> Array:
+    """(ticks, 3, 3) unit vectors right, forward and up, from the four keyjoints."""
     left_shoulder, right_shoulder, left_hip, right_hip = keyjoints.transpose(1, 0, 2)
     up = left_shoulder + right_shoulder - left_hip - right_hip
     forward = np.cross(up, right_shoulder + right_hip - left_shoulder - left_hip)

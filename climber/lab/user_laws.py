@@ -30,7 +30,7 @@ from climber.energy.laws import (
 
 MAX_BYTES = 1 * MEGABYTE
 MOST_CHANGE = 100.0  # m/s in one tick: an outside force beyond this would tear the body apart
-MOST_BUDGETED_CHANGE = 1e12  # m/s, on a budget: its cost must still be a number
+MOST_BUDGETED_CHANGE = 1e12  # m/s: its cost in joules must still be finite
 ROUNDING = 1e-9  # of a budget, by which a law's own sums may pass it
 DELIVERY = Word("delivery", [delivery.name.lower() for delivery in Delivery])
 
@@ -39,12 +39,15 @@ LawFunction = TypeVar("LawFunction", bound=Callable[[Keyjoints], Any])
 
 @dataclass(frozen=True)
 class _Checked:
-    """A user's function, held to the contract of ``Law.drive``."""
+    """A user's function as a ``Law.drive``, with checks on all that it returns.
+
+    The name of this class is part of every stored digest of a user's law.
+    """
 
     name: str
     function: Callable[[Keyjoints], Any]
     budgeted: bool
-    file: str = field(compare=False)  # for messages: code that has travelled has lost its name
+    file: str = field(compare=False)  # for messages: pickled code may lose its file's name
 
     def __call__(self, state: Keyjoints) -> Drive:
         # Copies, so that arithmetic in place cannot reach the simulation's own arrays.
@@ -60,11 +63,12 @@ class _Checked:
         changes = self._changes(answer)
         if not self.budgeted:
             return Drive(changes, np.zeros(4), np.zeros(4))
-        # A launch is the joule law's way to buy given velocities, as far as the budgets go.
+        # Given a launch, the joule law drives toward those velocities as far as the budgets allow.
         wanted = state.velocities + FALL + changes
         return BUILT_IN_LAWS["joule"].drive(state._replace(launch=wanted))
 
     def _checked_drive(self, drive: Drive, budgets: Array) -> Drive:
+        """Check the result of a law that does its own accounts."""
         cancel = self._numbers("cancel", drive.cancel, (4,))
         pursue = self._numbers("pursue", drive.pursue, (4,))
         if min(cancel.min(), pursue.min()) < 0:
@@ -165,7 +169,7 @@ def _run_law_file(source: str, path: str | os.PathLike[str]) -> None:
 
 
 def _error_text(error: BaseException, file: str) -> str:
-    """The error, and the last line of the user's own file on the way to it."""
+    """The error on one line, with the last line of the user's file in its traceback."""
     cause = " ".join(f"{type(error).__name__}: {error}".split()).removesuffix(":")
     frames = traceback.extract_tb(error.__traceback__)[1:]
     if not frames:

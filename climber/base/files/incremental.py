@@ -38,7 +38,7 @@ class GrowingFile:
         self._if_left_open: weakref.finalize[..., GrowingFile] | None = None
 
     def write(self, data: bytes) -> None:
-        """Add to it, with no buffer. After a failure it is closed, and the old file stays."""
+        """Append and flush. After a failure the file is closed, and the old file stays."""
         try:
             file = self._file = self._file or self._open()
             file.write(data)
@@ -96,7 +96,8 @@ class GrowingFile:
 
     def _close(self) -> bool:
         """Close the file, and return whether it was open."""
-        file, self._file = self._file, None
+        file = self._file
+        self._file = None
         if self._if_left_open:
             self._if_left_open.detach()
         if self.place:
@@ -107,7 +108,7 @@ class GrowingFile:
 
 
 def _install(file: BinaryIO, place: Path, target: Path, process: int) -> None:
-    """A program that ends well without closing its file still gets the new one."""
+    """At exit, give an unclosed file its real name, unless the program has crashed."""
     has_crashed = hasattr(sys, "last_value") and not hasattr(sys, "ps1")
     if process == os.getpid() and not has_crashed:
         with suppress(OSError):

@@ -1,4 +1,4 @@
-"""File names that are safe on Linux, Windows and macOS, and names that are one file there."""
+"""Makes file names that are safe on Linux, Windows and macOS, and compares names as they do."""
 
 import itertools
 import os
@@ -17,7 +17,10 @@ _FORBIDDEN = re.compile(r'[<>:"|?*\x00-\x1f]')  # in a name on Windows
 
 
 def file_stem(name: str, noun: str, longest: int = LONGEST_STEM) -> str:
-    """The name's words in small letters, with hyphens between. With no words it is ``noun``."""
+    """A safe stem from any name: its words in lower case, with hyphens between.
+
+    A name with no words gives ``noun``, and one that Windows keeps for a device gains it.
+    """
     letters = unicodedata.normalize("NFKC", name).lower()
     encoding = sys.getfilesystemencoding()
     letters = letters.encode(encoding, "replace").decode(encoding)
@@ -44,17 +47,17 @@ def unused_path(folder: Path, stem: str, suffix: str) -> Path:
 
 
 def fold_file_name(name: str) -> str:
-    """The same for two names that are one file where case and the form of accents are ignored."""
+    """The form in which names are compared where case and Unicode normalisation are ignored."""
     return unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).upper().casefold())
 
 
 def path_key(path: os.PathLike[str]) -> str:
-    """The same for two real paths that this system may take for one file, made or not."""
+    """A key that is equal for two real paths that are one file here, existing or not."""
     return fold_file_name(os.fspath(path)) if IGNORES_CASE else os.fspath(path)
 
 
 def windows_objection(name: str) -> str:
-    """Why Windows would not make a file of just this name. It is empty if Windows would."""
+    """Why Windows would refuse or alter this file name, or an empty string if it is fine."""
     if forbidden := _FORBIDDEN.search(name):
         return f"a name on Windows cannot hold {forbidden[0]!r}"
     if name.endswith((".", " ")) and name != "..":

@@ -50,7 +50,7 @@ class Outputs:
         self._locks = ExitStack()
 
     def claim(self, *paths: Path | None) -> None:
-        """Refuse any of these that cannot be written, or that is not this command's to replace."""
+        """Register outputs. Refuse any that cannot be written or that the rule protects."""
         for path in filter(None, paths):
             self._reserve(path)
             if not self.may_replace(path):
@@ -63,7 +63,7 @@ class Outputs:
             self._reserve(path)
 
     def lock(self, path: Path) -> None:
-        """Keep other commands from a file that grows as this one runs, or both would add to it."""
+        """Lock a file that grows while this command runs, so that no other appends to it."""
         from filelock import FileLock, Timeout  # it is slow to import
 
         if is_stream(path):
@@ -100,7 +100,7 @@ class Outputs:
         self._drafts[target] = draft
 
     def commit(self) -> None:
-        """Give every file that has been written so far its name."""
+        """Rename every finished draft to its real name, after checking the rule again."""
         # The work may have taken hours, in which a file can be edited, made or opened.
         for target, draft in self._drafts.items():
             with write_errors(path := self._claimed[target]):
@@ -152,7 +152,7 @@ class Outputs:
         )
 
     def _keep_drafts(self) -> str:
-        """Keep the finished work under unused names, and say where."""
+        """Keep the drafts under unused names, and return a message that lists them."""
         names = []
         for target, draft in self._drafts.items():
             writing.install(draft, aside := unused_beside(target, "new"))

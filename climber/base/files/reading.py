@@ -80,7 +80,7 @@ def clean_text(text: str) -> str:
 
 
 def plain_lines(text: str) -> str:
-    """Make every line end a newline, and drop the marks of a file's start and end."""
+    """Make every line end a newline, and drop a leading byte order mark and a final Ctrl-Z."""
     text = text.lstrip("\ufeff").removesuffix("\x1a")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
@@ -107,7 +107,7 @@ def _decode(data: bytes, path: str | os.PathLike[str], what: str, encoding: str 
 
 
 def _undecoded(path: str | os.PathLike[str], error: UnicodeDecodeError, name: str = "") -> str:
-    """Say where the bytes stop being text."""
+    """A message with the line and the byte at which decoding failed."""
     name = name or error.encoding.upper()
     line = clean_text(error.object[: error.start].decode(name, "replace")).count("\n") + 1
     return f"{path}, line {line}: byte {error.object[error.start]:#04x} is not {name} text"

@@ -23,7 +23,7 @@ _CHUNK = 1 << 20
 
 
 def note(command: str, files: Mapping[Path, Path]) -> None:
-    """Keep a receipt for each path, for the bytes that are now in the file that it maps to."""
+    """Record that a command wrote these files. Each maps to the file that now has its bytes."""
     with _database(create=True) as database:
         for path, content in files.items():
             database.execute("DELETE FROM receipts WHERE name = ?", [os.fsencode(path)])
@@ -31,7 +31,7 @@ def note(command: str, files: Mapping[Path, Path]) -> None:
 
 
 def note_start(command: str, path: Path) -> None:
-    """Keep a receipt for a file that is still being added to. It lasts until the next ``note``."""
+    """Record the bytes so far of a file that is still growing, until the next ``note``."""
     with _database(create=True) as database:
         database.execute("DELETE FROM receipts WHERE name = ?", [os.fsencode(path)])
         _insert(database, str(path), command, path)

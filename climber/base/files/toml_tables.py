@@ -1,4 +1,4 @@
-"""A table of a user's file, read key by key, so that every complaint names its place."""
+"""A table of a user's TOML file, read key by key, so that every error names its file and line."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping

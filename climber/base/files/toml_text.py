@@ -1,4 +1,4 @@
-"""TOML text as tomllib reads it, and what tomllib leaves out: lines, letter case and limits."""
+"""Parses TOML with tomllib, and adds line numbers, headers in any case, and limits on cost."""
 
 import re
 import tomllib
@@ -63,7 +63,7 @@ def tidy_toml(text: str, source: str) -> str:
 
 
 def most_parses(text: str) -> int:
-    """How often tomllib may have to read a text that is tidied and then loaded."""
+    """The most times that ``tidy_toml`` and ``load_toml`` together may parse this text."""
     text = plain_lines(text)
     copies = (_with_extra_dots_doubled(text), _lower_headers(clean_text(text)), clean_text(text))
     return int(2 ** sum(copy != text for copy in copies))

@@ -52,7 +52,7 @@ def make_folder(folder: Path) -> None:
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """Keep other games and editors from reading, changing and saving in one of our folders."""
+    """Hold a lock on a folder of saves, so that other games and editors wait to change it."""
     from filelock import FileLock, Timeout  # it is slow to import
 
     with ExitStack() as stack:
@@ -139,7 +139,7 @@ def is_stream(path: Path) -> bool:
 
 
 def open_stream(path: Path) -> BinaryIO:
-    """Open what ``is_stream`` is true of."""
+    """Open a pipe, a device or a descriptor for writing."""
     # The shell may have pointed a descriptor at a plain file. A copy shares its place in that file.
     descriptor = _descriptor(path)
     return path.open("wb") if descriptor is None else os.fdopen(os.dup(descriptor), "wb")
@@ -151,7 +151,10 @@ def real_path(path: Path) -> Path:
 
 
 def _check_name(path: Path) -> None:
-    """Windows would write ``a:b.csv`` into a hidden stream of ``a``, and ``nul.csv`` nowhere."""
+    """On Windows, refuse a name that it would misread.
+
+    It would write ``a:b.csv`` into a hidden stream of ``a``, and ``nul.csv`` nowhere.
+    """
     if sys.platform != "win32" or str(path).lower() in ("nul", "con"):
         return
     for name in path.parts[bool(path.anchor) :]:

@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(options: argparse.Namespace) -> None:
-    """A missed target is a result."""
+    """Measure, and print the table. A missed target does not change the exit status."""
     parts = [Word("part", PARTS)(part) for part in options.parts] or PARTS
     rounds = checked("--rounds", ROUNDS.whole, options.rounds)
     announce_compiling()
@@ -40,7 +40,8 @@ def execute(options: argparse.Namespace) -> None:
 
     prepare()
     metrics: list[Metric] = []
-    about, skipped = machine.describe(), {}
+    about = machine.describe()
+    skipped = {}
     if "ticks" in parts:
         metrics += ticks.measure_ticks(rounds, lambda done: say(f"Timing ticks: {done:.0%}"))
         if all(metric.key != "mujoco" for metric in metrics):

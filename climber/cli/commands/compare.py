@@ -33,7 +33,8 @@ def execute(options: argparse.Namespace) -> None:
     from climber.lab.comparison.comparing import compare
 
     announce_compiling()
-    settings, vary = read_changes(options), read_vary(options)
+    settings = read_changes(options)
+    vary = read_vary(options)
     cases = [_case(text) for text in options.case]
     result = compare(
         options.wall,

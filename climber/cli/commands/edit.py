@@ -31,8 +31,9 @@ def execute(options: argparse.Namespace) -> None:
     from climber.app.window.display import NoDisplayError
     from climber.editor.opening import locate
 
-    settings, path = read_settings(options), None if options.wall is None else locate(options.wall)
-    if path and os.path.lexists(path):  # so that a slip in it is told here, and not in a window
+    settings = read_settings(options)
+    path = None if options.wall is None else locate(options.wall)
+    if path and os.path.lexists(path):  # so that an error in it is printed, with no window
         toml = read_as_written(path, "wall file", MAX_BYTES, options.encoding)
         parse_wall(toml, str(path), unfinished=True)
     try:

@@ -43,7 +43,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(options: argparse.Namespace) -> None:
     """Set, prove and write."""
-    settings, out = read_settings(options, reference_settings()), options.out
+    settings = read_settings(options, reference_settings())
+    out = options.out
     wanted = checked("--grade", parse_grade, options.grade)
     if out.suffix.lower() != ".toml":
         raise InputError(f"{out}: --out must end in .toml")

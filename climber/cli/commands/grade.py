@@ -32,10 +32,8 @@ def execute(options: argparse.Namespace) -> None:
     """Read every wall, then grade them."""
     from climber.jobs.batch import Crew
 
-    settings, crew = (
-        read_settings(options, reference_settings()),
-        Crew(jobs=options.jobs, scheduler=options.scheduler),
-    )
+    settings = read_settings(options, reference_settings())
+    crew = Crew(jobs=options.jobs, scheduler=options.scheduler)
     names = [name for given in options.walls for name in _walls_in(given)]
     if len(names) > MOST_WALLS:
         raise InputError(f"{len(names):,} walls; the limit for one command is {MOST_WALLS:,}")
@@ -63,6 +61,7 @@ def execute(options: argparse.Namespace) -> None:
 
 
 def _walls_in(given: str) -> list[str]:
+    """The wall files in a folder, or else the argument itself. A shipped wall's name wins."""
     if not given or fold_id(given) in shipped_walls() or not Path(given).is_dir():
         return [given]
     paths = (path for path in Path(given).iterdir() if not is_apple_double(path.name))

@@ -44,7 +44,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(options: argparse.Namespace) -> None:
     """Play; or, where no window can open, film a climb."""
-    changes, wall = read_changes(options), _chosen_wall(options)
+    changes = read_changes(options)
+    wall = _chosen_wall(options)
     first = wall or load_wall(DEFAULT_WALL)
     filmed = None
     inputs = options.ghost, script_beside(first), *wall_files(first)
@@ -60,6 +61,7 @@ def execute(options: argparse.Namespace) -> None:
 
 
 def _chosen_wall(options: argparse.Namespace) -> Wall | None:
+    """The wall that was named, or else the ghost's, or else None."""
     wall = None if options.wall is None else load_wall(options.wall, encoding=options.encoding)
     if options.ghost is None:
         return wall
@@ -74,7 +76,7 @@ def _chosen_wall(options: argparse.Namespace) -> Wall | None:
 def _play(
     wall: Wall | None, settings: Settings, recorder: Recorder | None, options: argparse.Namespace
 ) -> bool:
-    """Whether a window could be opened."""
+    """Run the game until it is closed. Return False if no window could be opened."""
     announce_compiling()
 
     from climber.app.game import play
@@ -91,6 +93,7 @@ def _play(
 def _film(
     wall: Wall, changes: dict[str, object], recorder: Recorder | None, encoding: str | None
 ) -> tuple[ClimbResult, Path]:
+    """Draw the wall's script as a GIF under an unused name. Return the result and that path."""
     if source := script_beside(wall):
         say(f"Simulating a climb of {wall.name} from {source.name} instead, as a GIF.")
         script = load_script(source, wall, encoding=encoding)

@@ -90,7 +90,7 @@ def execute(options: argparse.Namespace) -> None:
 
 
 def _chosen(options: argparse.Namespace, replay: Replay) -> tuple[int, int, int]:
-    """The take, counted from 0, and its first and last tick."""
+    """The take that the options choose, counted from 0, and its first and last tick."""
     lengths = [len(take.frames) for take in replay.takes]
     take = lengths.index(max(lengths)) if options.out else 0
     if options.take is not None:
@@ -176,6 +176,7 @@ def _stuck(take: Take) -> dict[str, object] | None:
 
 
 def _ending(take: Take) -> str:
+    """A take's outcome, its time and the joules spent, as a phrase."""
     last = take.frames[-1]
     ticks = [tick for tick, event in take.events if event.kind == last.outcome]
     when = f" at {ticks[0] * TICK:.2f} s" if ticks else ""

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from climber.solver.search.session import Progress
     from climber.solver.solving import Solution
 
-TERMINAL_SECONDS, LOG_SECONDS = 0.2, 5.0  # between two reports of progress
+TERMINAL_SECONDS = 0.2  # between two reports of progress, on a terminal
+LOG_SECONDS = 5.0  # the same, in a file or a pipe
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,7 +35,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(options: argparse.Namespace) -> None:
     """Search, then list the moves."""
-    settings, wall = read_settings(options), load_wall(options.wall, encoding=options.encoding)
+    settings = read_settings(options)
+    wall = load_wall(options.wall, encoding=options.encoding)
     if options.picture and options.picture.suffix.lower() != ".png":
         raise InputError(f"{options.picture}: --picture must end in .png")
     paths = named_paths(options, "script", "picture")
@@ -82,7 +84,8 @@ class _ProgressLine:
     """Redraws one line on a terminal. A log gets a line now and then."""
 
     def __init__(self) -> None:
-        self._terminal, self._due = sys.stderr.isatty(), 0.0
+        self._terminal = sys.stderr.isatty()
+        self._due = 0.0
 
     def show(self, progress: "Progress") -> None:
         if (now := time.monotonic()) >= self._due:

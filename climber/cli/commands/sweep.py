@@ -78,14 +78,15 @@ def execute(options: argparse.Namespace) -> None:
 
 
 def _adjusted(arguments: dict[str, Any], options: argparse.Namespace) -> dict[str, Any]:
-    """A sweep file's arguments, under the flags."""
+    """The arguments for ``sweep``: a sweep file's, overridden by the flags."""
     flags = given_options(options, "trial", "script", "seconds", "table", "seeds", "lines")
     flags |= given_options(options, "jobs", "scheduler", "timeout", "retry", "force", "encoding")
     flags["settings"] = arguments.get("settings", {}) | read_changes(options)
     flags["bisect"] = _search(arguments.get("bisect"), options)
     if options.plot:
         flags["plot"] = ",".join(options.plot)
-    vary, flagged = dict(arguments.get("vary", {})), read_vary(options)
+    vary = dict(arguments.get("vary", {}))
+    flagged = read_vary(options)
     replaced = {"trial", "script"} if {"trial", "script"} & set(flags) else set()
     if "seeds" in flags:
         vary.pop("seed", None)
@@ -98,6 +99,7 @@ def _adjusted(arguments: dict[str, Any], options: argparse.Namespace) -> dict[st
 
 
 def _search(search: "Bisect | None", options: argparse.Namespace) -> "Bisect | None":
+    """A sweep file's bisection as the flags change it, or the flags' own, or None."""
     from climber.lab.axes import RANGE_END, split_range
     from climber.lab.sweeps.bisection import Bisect
 
@@ -147,11 +149,13 @@ def _as_lines(result: "Sweep") -> list[str]:
 
 
 def _threshold_text(row: dict[str, Any], rows: tuple[dict[str, Any], ...]) -> str:
+    """One search's finding as a line, with the settings that tell it from the others."""
     from climber.lab.axes import value_text
 
     keys = [key for key in row if "." in key or key == "seed"]
     own = [f"{key}={value_text(row[key])}" for key in keys if len({each[key] for each in rows}) > 1]
-    test, setting = row["until"].removeprefix("outcome = "), row["setting"]
+    test = row["until"].removeprefix("outcome = ")
+    setting = row["setting"]
     passes, fails = value_text(row["threshold"], 6), value_text(row["fails_at"], 6)
     finding = {
         "above": f"{test} from {setting} = {passes} up; not at {fails}",

@@ -17,18 +17,18 @@ from climber.sim.settings import Settings
 
 @dataclass(frozen=True)
 class Case:
+    """A finished run under one set of settings, with its measures."""
+
     label: str
     settings: Settings
     trajectory: Trajectory
     measures: dict[str, Any]
     frames: list[Frame]  # those that the animation shows
-    free_shove_distance: (
-        float  # m that the least of the shoves would carry this body in a tick, if free
-    )
+    free_shove_distance: float  # m that the weakest shove would move a free body in one tick
 
 
 def run_case(scenario: Scenario, base: Settings, changes: dict[str, object], stride: int) -> Case:
-    """Keeps a frame every ``stride`` ticks; with 0, none."""
+    """Simulate and measure one case. Keep a frame every ``stride`` ticks, or none if it is 0."""
     from climber.sim.simulation import Simulation
 
     settings = scenario.settings(base, changes)
@@ -45,7 +45,8 @@ def run_case(scenario: Scenario, base: Settings, changes: dict[str, object], str
     if kept and kept[-1] is not trajectory.last:
         kept.append(trajectory.last)
     pushes = (math.hypot(*command.push) for command in scenario.script.all_commands())
-    mass, least = settings.body.mass, min(filter(None, pushes), default=0.0)
+    mass = settings.body.mass
+    least = min(filter(None, pushes), default=0.0)
     measures = measure(trajectory, mass)
     return Case(
         case_label(changes) or "default", settings, trajectory, measures, kept, least / mass * TICK

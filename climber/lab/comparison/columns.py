@@ -4,11 +4,13 @@ from typing import NamedTuple
 
 from climber.lab.comparison.case import Case
 
-# A time that is missing is "never" where the measure that shows it was tried is there.
+# A missing time is shown as "never" if this other measure has a value, and so was tested.
 _EVIDENCE_OF_TRYING = {"arrival": "arrived", "recovery": "shove", "time_to_top": "seconds"}
 
 
 class Column(NamedTuple):
+    """One measure as it is printed and plotted. ``factor`` converts from SI to ``unit``."""
+
     measure: str
     heading: str
     title: str
@@ -17,10 +19,12 @@ class Column(NamedTuple):
     digits: int = 0
 
     def of(self, case: Case) -> float | None:
+        """A case's value in this column's unit, or None."""
         value = case.measures[self.measure]
         return None if value is None else value * self.factor
 
     def text(self, case: Case) -> str:
+        """A case's cell: a number, "never", or "-" where the scenario did not test this."""
         if (value := self.of(case)) is not None:
             return f"{value:z.{self.digits}f}"
         return (
@@ -49,7 +53,7 @@ _CLIMBING = (
 
 
 def columns_for(cases: list[Case]) -> list[Column]:
-    """Those that the scenario puts to the test."""
+    """The columns that the scenario tested in at least one case."""
     tops = [_TOPS] if any(case.measures["topped"] for case in cases) else []
     usual = _CLIMBING if any(case.trajectory.climbing[0] for case in cases) else _ON_FOOT
     tried = [each for each in usual if any(each.text(case) != "-" for case in cases)]

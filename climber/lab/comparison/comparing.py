@@ -33,8 +33,9 @@ from climber.wall.catalog import DEFAULT_WALL, load_wall
 from climber.wall.model import Wall
 
 FORMAT = 1
-MOST_CASES = 8  # that colours and a row of pictures keep apart
-METADATA, FILM = "comparison.json", "side_by_side.gif"
+MOST_CASES = 8  # as many as there are distinct colours
+METADATA = "comparison.json"
+FILM = "side_by_side.gif"
 FILM_STRIDE = 4  # ticks from one picture to the next
 MOST_PICTURES = 180  # a longer run is thinned further
 
@@ -72,7 +73,8 @@ def compare(
     The arguments are ``climber compare``'s. With no ``out`` nothing is written or drawn.
     ``tell`` is given a line as each slow stage starts.
     """
-    kind, given = table_kind(table), given_changes(settings)
+    kind = table_kind(table)
+    given = given_changes(settings)
     changes = _changes(vary or {}, list(cases))
     wall = wall if isinstance(wall, Wall) else load_wall(wall, encoding=encoding)
     if trial is None and script is None and not wall.spawn:
@@ -128,7 +130,7 @@ def _remove_stale(folder: Path, written: list[Path], outputs: Outputs) -> None:
 def _changes(
     vary: Mapping[str, object], cases: list[Mapping[str, object]]
 ) -> list[dict[str, object]]:
-    """Each listed case with each combination of the varied values."""
+    """The settings of each case: each listed case with each combination of the varied values."""
     axes = read_axes(vary.items()) if vary or cases else {"drive.law": tuple(known_laws())}
     count = max(1, len(cases)) * math.prod(map(len, axes.values()))
     if count > MOST_CASES:
@@ -153,7 +155,7 @@ def _row(wall: Wall, case: Case, cases: list[Case]) -> Row:
 
 
 def _with_fewer_frames(cases: list[Case]) -> list[Case]:
-    """A script that waits may run for longer than the film's stride was chosen for."""
+    """Thin the frames to ``MOST_PICTURES``, as a script that waits has no known length."""
     every = math.ceil((max(len(case.frames) for case in cases) - 2) / MOST_PICTURES)
     if every <= 1:
         return cases
@@ -163,7 +165,8 @@ def _with_fewer_frames(cases: list[Case]) -> list[Case]:
 def _write_metadata(
     path: Path, scenario: Scenario, cases: list[Case], trial: str | None, script: ScriptLike | None
 ) -> None:
-    wall, laws = scenario.wall, user_laws_named(case.settings.drive.law for case in cases)
+    wall = scenario.wall
+    laws = user_laws_named(case.settings.drive.law for case in cases)
     metadata = {
         "format": FORMAT,
         "wall": source_name(path.parent, wall.source) if wall.source else wall.name,

@@ -37,14 +37,14 @@ ORBIT = math.radians(22)  # further round than in the game, to show the trunk's 
 LOOK_LOWER = 0.3  # m: here the feet matter as much as the next holds
 REFRAME_AFTER = 0.6  # m that the climber moves before the camera does
 RING, DOT = 6, 2.5  # pixels: the radii that mark a target and a keyjoint
-SHOVE_TICKS = 30  # for which a shove is named
+SHOVE_TICKS = 30  # for which the caption shows a shove
 OUTLINE = (26, 26, 38)
 
 _Shot = tuple[Frame, View, DrawState]
 
 
 def film_cases(scenario: Scenario, cases: list[Case], path: Path) -> None:
-    """A case that has ended stays on its last picture."""
+    """Write the GIF. A case that ends before the others stays on its last picture."""
     ticks = [frame.tick for frame in max(cases, key=lambda case: case.trajectory.last.tick).frames]
     shots = list(zip(*(_shots(scenario, case, ticks) for case in cases), strict=True))
     chosen = sorted({round(at) for at in np.linspace(0, len(ticks) - 1, PALETTE_SAMPLES)})
@@ -69,8 +69,11 @@ def film_cases(scenario: Scenario, cases: list[Case], path: Path) -> None:
 
 
 def _shots(scenario: Scenario, case: Case, ticks: list[int]) -> Iterator[_Shot]:
-    framed, previous = case.frames[0], -math.inf
-    camera, animator = Camera(scenario.wall, framed), DrawStateBuilder(scenario.wall)
+    """The frame, the camera's view and the draw state of a case at each of these ticks."""
+    framed = case.frames[0]
+    previous = -math.inf
+    camera = Camera(scenario.wall, framed)
+    animator = DrawStateBuilder(scenario.wall)
     if not scenario.wall.spawn:
         camera.zoom(ZOOM)
         camera.orbit(ORBIT, 0)
@@ -88,8 +91,11 @@ def _shots(scenario: Scenario, case: Case, ticks: list[int]) -> Iterator[_Shot]:
 
 
 def _sheet(renderer: Renderer, cases: list[Case], shots: tuple[_Shot, ...]) -> Image.Image:
+    """One picture of the film: every case at one moment, each under its banner."""
     down = math.ceil(len(cases) / MOST_ACROSS)
-    across, width, height = math.ceil(len(cases) / down), SIZE[0] + GAP, SIZE[1] + BANNER
+    across = math.ceil(len(cases) / down)
+    width = SIZE[0] + GAP
+    height = SIZE[1] + BANNER
     sheet = Image.new("RGB", (across * width - GAP, down * height), "white")
     for number, (case, (frame, view, moment)) in enumerate(zip(cases, shots, strict=True)):
         picture = _annotated(renderer.picture(view, moment), case, frame, view)
@@ -100,7 +106,8 @@ def _sheet(renderer: Renderer, cases: list[Case], shots: tuple[_Shot, ...]) -> I
 
 
 def _banner(label: str, colour: str) -> Image.Image:
-    banner, size = Image.new("RGB", (SIZE[0], BANNER), colour), BANNER * 2 // 3
+    banner = Image.new("RGB", (SIZE[0], BANNER), colour)
+    size = BANNER * 2 // 3
     size = min(size, int(size * 0.95 * SIZE[0] / max(text_width(label, size), 1)))
     middle = SIZE[0] / 2, BANNER / 2
     write(ImageDraw.Draw(banner), middle, label, max(size, BANNER // 3), "white", "mm")
@@ -108,7 +115,7 @@ def _banner(label: str, colour: str) -> Image.Image:
 
 
 def _annotated(picture: Image.Image, case: Case, frame: Frame, view: View) -> Image.Image:
-    """With a ring at each target, a dot at each keyjoint, the time, and what is happening."""
+    """Draw a ring at each target, a dot at each keyjoint, the time, and any shove or outcome."""
     pen = ImageDraw.Draw(picture)
     if frame.state == "climb":
         for points, radius, fill in ((frame.targets, RING, None), (frame.keyjoints, DOT, "white")):

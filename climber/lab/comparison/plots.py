@@ -24,15 +24,19 @@ from climber.lab.plot_style import (
 )
 from climber.lab.scenario import Scenario
 
-ROW_HEIGHT, BAR_HEIGHT, MARGIN = 1.0, 0.17, 0.45  # inches
+ROW_HEIGHT = 1.0  # inches
+BAR_HEIGHT = 0.17  # inches
+MARGIN = 0.45  # inches
 BARS_ACROSS = 5
-SMOOTHING_TICKS = 6  # of a force, whose blows would otherwise set the scale
-MOST_MARKED = 4  # commands, whose times are drawn
+SMOOTHING_TICKS = 6  # of a force, whose spikes would otherwise set the scale
+MOST_MARKED = 4  # the times of a run's commands are drawn if it has no more than this
 TITLE_LETTERS = 85  # across the page
 LABEL_LETTERS = 22  # beside a bar
 
 
 class _Curve(NamedTuple):
+    """A row of the motion figure: a quantity over time, and its target if it has one."""
+
     label: str
     least_span: float  # so that rounding never fills a panel
     of: Callable[[Case], Array]
@@ -40,13 +44,14 @@ class _Curve(NamedTuple):
 
 
 def plot_cases(scenario: Scenario, cases: list[Case], folder: Path) -> list[Path]:
+    """Write the figures ``motion`` and ``measures``, and return their paths."""
     with paper_style():
         motion = save_figure(_motion(scenario, cases), folder, "motion")
         return motion + save_figure(_bars(cases), folder, "measures")
 
 
 def _motion(scenario: Scenario, cases: list[Case]) -> Figure:
-    """A column for each case, on shared scales."""
+    """Curves over time, with a column for each case and a shared scale in each row."""
     curves = _ON_FOOT if scenario.wall.spawn else _CLIMBING
     figure = Figure((PAGE_WIDTH, ROW_HEIGHT * len(curves) + MARGIN))
     panels = figure.subplots(len(curves), len(cases), sharex=True, sharey="row", squeeze=False)
@@ -73,7 +78,9 @@ def _motion(scenario: Scenario, cases: list[Case]) -> Figure:
 
 
 def _bars(cases: list[Case]) -> Figure:
-    shown, labels = columns_for(cases), [_wrapped(case.label, LABEL_LETTERS) for case in cases]
+    """A panel for each column of the table, with a bar for each case."""
+    shown = columns_for(cases)
+    labels = [_wrapped(case.label, LABEL_LETTERS) for case in cases]
     down = math.ceil(len(shown) / (BARS_ACROSS - (max(map(len, labels)) > LABEL_LETTERS / 2)))
     bar = BAR_HEIGHT * max(label.count("\n") + 1 for label in labels)
     figure = Figure((PAGE_WIDTH, down * (bar * len(cases) + MARGIN)))

@@ -1,4 +1,4 @@
-"""A comparison in words. Every fault is read off the figures, whatever the case is called."""
+"""A comparison as text. A case's faults come from its measures, never from its name."""
 
 import math
 from collections.abc import Iterator
@@ -49,7 +49,7 @@ def faults(case: Case, cases: list[Case]) -> Iterator[str]:
 
 
 def as_text(scenario: Scenario, cases: list[Case]) -> str:
-    """What was run, the table, and each case's faults."""
+    """The printed result: what was run, the table, and each case's faults."""
     columns = [["", "", *(case.label for case in cases)]]
     columns += [[each.heading, each.unit, *map(each.text, cases)] for each in columns_for(cases)]
     widths = [max(map(len, column)) for column in columns]
@@ -84,6 +84,7 @@ def _summary(scenario: Scenario, cases: list[Case]) -> str:
 
 
 def _merits(case: Case) -> str:
+    """A clause that lists what a faultless case does well, if that is two things or more."""
     measures = case.measures
     merits = {
         "tops": measures["topped"],

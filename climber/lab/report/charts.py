@@ -13,7 +13,9 @@ from climber.lab.plot_style import COLOURS, FAINT, INK, PAGE_WIDTH, figure_bytes
 from climber.lab.report.log import RunLog
 
 LEFT, RIGHT = 0.085, 0.985  # of a figure's width: where time starts and ends
-ABOVE, BELOW, BETWEEN = 0.3, 0.42, 0.3  # inches: for a legend, the time axis and a title
+ABOVE = 0.3  # inches, for a legend
+BELOW = 0.42  # inches, for the time axis
+BETWEEN = 0.3  # inches, for a title
 MOST_POINTS = 1500  # in a line. A longer run is drawn in bins of several ticks.
 LIMB_COLOURS = (COLOURS[0], COLOURS[4], COLOURS[2], COLOURS[3])
 
@@ -31,11 +33,12 @@ def time_span(log: RunLog) -> float:
 
 
 def bin_ticks(log: RunLog) -> int:
+    """How many ticks one plotted point stands for."""
     return math.ceil(log.ticks / MOST_POINTS)
 
 
 def charts(log: RunLog) -> list[Chart]:
-    """A run that was all on foot has nothing to show but its account."""
+    """Every chart of a run. One that was all on foot gets only the energy account."""
     with paper_style():
         if not (log.series("forces").any() or log.series("budget").any()):
             return [_account(log)]
@@ -48,7 +51,8 @@ def _joules(log: RunLog) -> Chart:
         _binned(log, log.series(name)) for name in ("t", "budget", "cancel", "pursue")
     )
     for i, (axes, name) in enumerate(zip(rows, KEYJOINTS, strict=True)):
-        labels, colours = ("cancel", "pursue"), (COLOURS[1], COLOURS[5])
+        labels = ("cancel", "pursue")
+        colours = (COLOURS[1], COLOURS[5])
         axes.stackplot(t[:, 0], cancel[:, i], pursue[:, i], labels=labels, colors=colours, lw=0)
         axes.plot(t, budget[:, i], color=INK, linewidth=0.7, label="budget")
         axes.set(title=name.replace("_", " ").capitalize(), ylabel="J a tick")
@@ -62,11 +66,9 @@ def _joules(log: RunLog) -> Chart:
 
 def _account(log: RunLog) -> Chart:
     figure, (totals, rest) = _figure(log, [1.5, 0.5])
-    t, potential, kinetic = (
-        _binned(log, log.series("t")),
-        log.energy("potential"),
-        log.energy("kinetic"),
-    )
+    t = _binned(log, log.series("t"))
+    potential = log.energy("potential")
+    kinetic = log.energy("kinetic")
     lines = {
         "muscle work": log.energy("muscle_work"),
         "dissipated": log.energy("dissipated"),
@@ -121,9 +123,11 @@ def _forearms(log: RunLog) -> Chart:
 
 
 def _figure(log: RunLog, heights: list[float]) -> tuple[Figure, list[Axes]]:
-    """Rows of these heights in inches."""
+    """A figure with a row of axes for each height, in inches, all on one time axis."""
     total = sum(heights) + ABOVE + BELOW + BETWEEN * (len(heights) - 1)
-    figure, top, rows = Figure((PAGE_WIDTH, total)), total - ABOVE, []
+    figure = Figure((PAGE_WIDTH, total))
+    top = total - ABOVE
+    rows = []
     figure.set_layout_engine("none")
     for height in heights:
         axes = figure.add_axes((LEFT, (top - height) / total, RIGHT - LEFT, height / total))
@@ -143,6 +147,7 @@ def _chart(name: str, title: str, caption: str, figure: Figure) -> Chart:
 
 
 def _binned(log: RunLog, values: Array, reduce: Callable[..., Array] = np.mean) -> Array:
+    """Reduce each ``bin_ticks`` rows to one. The last bin is filled up with its last row."""
     size = bin_ticks(log)
     filled = np.concatenate([values, np.repeat(values[-1:], -len(values) % size, axis=0)])
     return reduce(filled.reshape(-1, size, *values.shape[1:]), axis=1)

@@ -31,18 +31,20 @@ class RunLog:
         if self.ticks % self._stride == 0:
             self._kept.append(frame)
         if len(self._kept) > MOST_PICTURES:
-            self._kept, self._stride = self._kept[::2], self._stride * 2
+            self._kept = self._kept[::2]
+            self._stride = self._stride * 2
         self.last = frame
         self.ticks += 1
 
     @property
     def frames(self) -> list[Frame]:
-        """Evenly spaced, with the first and the last."""
+        """The frames to draw: evenly spaced, with the first and the last."""
         return self._kept if self._kept[-1] is self.last else [*self._kept, self.last]
 
     def series(self, name: str) -> Array:
-        """A row for each tick."""
+        """One of ``SERIES``, "forces" or "energy", with a row for each tick."""
         return np.array(self._columns[name]).reshape(self.ticks, -1)
 
     def energy(self, name: str) -> Array:
+        """One field of ``Energy``, for each tick."""
         return self.series("energy")[:, Energy._fields.index(name)]

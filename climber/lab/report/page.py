@@ -23,7 +23,8 @@ MOST_EVENTS = 1000  # listed
 
 def save_report(wall: Wall, settings: Settings, log: RunLog, path: Path) -> None:
     """Write the page of a run."""
-    style, script = _asset("page.css"), _asset("page.js")
+    style = _asset("page.css")
+    script = _asset("page.js")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; "
     policy += f"script-src 'sha256-{digest}'"
@@ -49,7 +50,9 @@ def save_report(wall: Wall, settings: Settings, log: RunLog, path: Path) -> None
 
 
 def _headline(log: RunLog, settings: Settings) -> str:
-    first, last, kinds = log.frames[0], log.last, [event.kind for _, event in log.events]
+    first = log.frames[0]
+    last = log.last
+    kinds = [event.kind for _, event in log.events]
     facts = {
         "Outcome": f"{last.outcome}, seen" if last.seen else last.outcome,
         "Time": f"{last.t:.2f} s",
@@ -72,7 +75,7 @@ def _stuck_notice(log: RunLog) -> str:
 
 
 def _animation(wall: Wall, log: RunLog) -> str:
-    """The pictures wait in a template, where the browser does not decode them."""
+    """The player's HTML. Its pictures are in a template, so that none is decoded early."""
     stills = []
     for picture, frame in pictures(wall, log.frames, PICTURE_SIZE):
         data = io.BytesIO()

@@ -27,6 +27,8 @@ _SIGNS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "=": "eq", "!=": "ne"}
 
 
 class Finding(NamedTuple):
+    """The result of one search."""
+
     finding: str  # above or below, the side on which it passes; or always, never or error
     threshold: float | None = None  # the value nearest the change that passed
     fails_at: float | None = None  # the nearest that did not
@@ -64,20 +66,26 @@ class Bisect:
 
     @cached_property
     def most_runs(self) -> int:
-        low, halvings = self.low, 0
+        """The most runs that one search takes, with its two ends."""
+        low = self.low
+        halvings = 0
         while not self._is_narrow(low, self.high, halvings):  # a log range is widest at the top
-            low, halvings = self._middle(low, self.high), halvings + 1
+            low = self._middle(low, self.high)
+            halvings = halvings + 1
         return ENDS + halvings
 
     def passes(self, result: Record) -> bool:
-        """A run that gives no such figure does not."""
+        """Whether a run's measures pass the test. A run that lacks the measure fails it."""
         name, sign, wanted = parse_test(self.until)
         return result.get(name) is not None and getattr(operator, _SIGNS[sign])(
             result[name], wanted
         )
 
     def value(self, step: int, earlier: Callable[[int], JournalEntry]) -> float | Finding:
-        """What to try at a step, given the runs of earlier steps; or the end of the search."""
+        """The value to try at a step, or the finding if the search is over by then.
+
+        ``earlier`` gives the run of an earlier step.
+        """
         if step < ENDS:
             return (self.low, self.high)[step]
         first, second = earlier(0), earlier(1)
@@ -86,7 +94,9 @@ class Bisect:
         rising = self.passes(second.result)
         if self.passes(first.result) == rising:
             return Finding("always" if rising else "never")
-        low, high, taken = self.low, self.high, ENDS
+        low = self.low
+        high = self.high
+        taken = ENDS
         while taken < self.most_runs and not self._is_narrow(low, high, taken - ENDS):
             middle = self._middle(low, high)
             if taken == step:
@@ -107,12 +117,13 @@ class Bisect:
 
 
 def parse_test(text: object) -> tuple[str, str, Any]:
-    """A measure, a sign and a value. It is matched, never evaluated."""
+    """Split a test into a measure, a sign and a value. The text is never evaluated."""
     if isinstance(text, str) and fold_word(text) in OUTCOME.words:
         return "outcome", "=", fold_word(text)
     if not isinstance(text, str) or not (match := _TEST.fullmatch(text.strip()[:200])):
         raise InputError(f"a test is an outcome or such as 'arrival < 0.3', not {show(text)}")
-    name, sign = Word("measure", MEASURES)(match[1]), match[2].replace("==", "=")
+    name = Word("measure", MEASURES)(match[1])
+    sign = match[2].replace("==", "=")
     if name != "outcome":
         return name, sign, Number(-1e12, 1e12)(match[3])
     if sign not in ("=", "!="):

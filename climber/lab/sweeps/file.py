@@ -40,7 +40,7 @@ _RANGE_KEYS = ("from", "to", "count", "scale")
 
 
 def is_sweep_file(path: str, encoding: str | None = None) -> bool:
-    """Whether a name that might be a wall's is a sweep file's."""
+    """Whether a command's argument names a sweep file, and not a wall."""
     if fold_id(path) in shipped_walls() or not os.path.isfile(path):  # noqa: PTH113 - never raises
         return False
     top = read_toml(path, "wall or sweep file", MAX_BYTES, encoding)
@@ -83,7 +83,7 @@ def read_sweep_file(path: str | os.PathLike[str], encoding: str | None = None) -
         changes = changes_in(top.table("settings"))
         listed = {*changes, *found.get("vary", ())}
         if "digests" in top and all(f"body.{name}" in listed for name in FIGURES):
-            # A sweep wrote it, and spelled them all out.
+            # A sweep wrote this file, and listed the profile's figures along with the user's.
             changes = without_profile_figures(changes, top.get("given", _figures, ()))
         found["settings"] = changes
     notes = [top.table(key) for key in ("versions", "digests") if key in top]
@@ -93,7 +93,7 @@ def read_sweep_file(path: str | os.PathLike[str], encoding: str | None = None) -
 def write_sweep_file(
     path: Path, plan: Plan, trial: str | None, script: ScriptLike | None, **presentation: object
 ) -> None:
-    """One that runs the same sweep again, with every setting that its scripts do not give."""
+    """Write a file that runs this sweep again, with every setting that no script gives."""
     walls = [scenario.wall for scenario in plan.scenarios]
     top = {
         "format": FORMAT,
@@ -168,19 +168,19 @@ def _figures(value: object) -> list[str]:
 def _range(table: Table) -> list[float]:
     table.allow(*_RANGE_KEYS)
     start, end = table.need("from", RANGE_END), table.need("to", RANGE_END)
-    count, log = table.need("count", RANGE_COUNT.whole), table.get("scale", SCALE, "") == "log"
+    count = table.need("count", RANGE_COUNT.whole)
+    log = table.get("scale", SCALE, "") == "log"
     return table.need("to", lambda _: range_values(start, end, count, log))
 
 
 def _bisect(table: Table) -> Bisect:
     table.allow("setting", "from", "to", "scale", "until", "tolerance")
     table.get("until", parse_test, None)
-    key, start, end = (
-        table.need("setting", text),
-        table.need("from", RANGE_END),
-        table.need("to", RANGE_END),
-    )
-    log, until = table.get("scale", SCALE, "") == "log", table.get("until", text, Bisect.until)
+    key = table.need("setting", text)
+    start = table.need("from", RANGE_END)
+    end = table.need("to", RANGE_END)
+    log = table.get("scale", SCALE, "") == "log"
+    until = table.get("until", text, Bisect.until)
     tolerance = table.get("tolerance", TOLERANCE, None)
     try:
         return Bisect(key, start, end, log=log, until=until, tolerance=tolerance)

@@ -28,7 +28,7 @@ def result_paths(plan: Plan, folder: Path, kind: str, plots: list[str]) -> list[
 
 
 def sweep_file_path(folder: Path, source: str | os.PathLike[str] | None, outputs: Outputs) -> Path:
-    """Where the sweep's file goes: never over a user's own that the sweep was read from."""
+    """Where to write ``sweep.toml``: under another name if that is the user's own input."""
     sweep_file = folder / SWEEP_FILE
     if source and same_file(sweep_file, Path(source)) and not outputs.is_own(sweep_file):
         return unused_beside(sweep_file, "new", outputs)
@@ -43,9 +43,10 @@ def prepare_folder(
     retry: bool,
     tell: Callable[[str], None],
 ) -> tuple[int, str | None]:
-    """Claim the sweep's files, which go beside ``record``.
+    """Claim the sweep's outputs, beside ``sweep_file``, and set aside what cannot be resumed.
 
-    If the folder has every run already, give their count, and any other release that made them.
+    Return the count of runs if the folder already has them all, or else 0; and the release that
+    made them, if it is another.
     """
     folder = sweep_file.parent
     open_folder(folder)
@@ -71,8 +72,8 @@ def prepare_folder(
     elif stored is not None and not is_same:
         Journal(path, identity, "sweep").close()  # which refuses a different sweep's, and says why
 
-    # A folder from another machine has no receipts here. Its files are known as the sweep's own
-    # by coming out the same again, which can be waited for wherever that costs no run.
+    # A folder from another machine has no receipts here. A reserved file is still accepted if the
+    # sweep writes the same bytes again, so reserve each that can be written without any new run.
     if finished:
         outputs.reserve(sweep_file, *results)
     elif path.exists():

@@ -16,11 +16,13 @@ ENDINGS = ("error", "fell", "unfinished", "never", "always")
 
 @dataclass(slots=True)
 class Cell:
+    """One measure at one combination of wall and values, over the seeds."""
+
     count: int = 0
     total: float = 0.0
     least: float = math.inf
     most: float = -math.inf
-    worst: int = len(ENDINGS)
+    worst: int = len(ENDINGS)  # an index into those
 
     @property
     def mean(self) -> float:
@@ -28,8 +30,11 @@ class Cell:
 
 
 class Grid:
+    """A cell for each combination of the axes, which are the walls and the varied settings."""
+
     def __init__(self, plan: Plan, measure: str) -> None:
-        self.measure, self.seeds = measure, len(plan.axes["seed"])
+        self.measure = measure
+        self.seeds = len(plan.axes["seed"])
         self.axes: dict[str, list[Any]] = {
             key: sorted(values) if isinstance(values[0], float) else list(values)
             for key, values in plan.axes.items()
@@ -49,21 +54,25 @@ class Grid:
             self.axes = {self.along: [], **self.axes}
 
     def add(self, row: Row) -> None:
+        """Add a run's row, or a search's, to its cell."""
         if self.along and row[self.along] not in (values := self.axes[self.along]):
             values[:] = sorted([*values, row[self.along]])
         cell = self.cells.setdefault(tuple(row[key] for key in self.axes), Cell())
         if (value := row[self.measure]) is not None:
-            cell.count, cell.total = cell.count + 1, cell.total + value
-            cell.least, cell.most = min(cell.least, value), max(cell.most, value)
+            cell.count = cell.count + 1
+            cell.total = cell.total + value
+            cell.least = min(cell.least, value)
+            cell.most = max(cell.most, value)
         ending = row.get("finding") or row["outcome"]
         self._any_topped |= ending == "topped"
         if ending in ENDINGS:
             cell.worst = min(cell.worst, ENDINGS.index(ending))
 
     def at(self, place: dict[str, Any]) -> Cell | None:
+        """The cell at a value of each axis, or None if no run was there."""
         return self.cells.get(tuple(place[key] for key in self.axes))
 
     def mark(self, cell: Cell) -> str:
-        """How its runs ended, where that is news: in a trial with no top, none finishes."""
+        """The worst of ``ENDINGS`` in a cell, or "". "unfinished" counts only if a run topped."""
         ending = (*ENDINGS, "")[cell.worst]
         return "" if ending == "unfinished" and not self._any_topped else ending

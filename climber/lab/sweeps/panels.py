@@ -39,6 +39,7 @@ _MARKS = {  # a marker, and what the key calls it
 
 
 def colour_scale(grid: Grid) -> Normalize:
+    """The heat maps' shared scale, which is logarithmic for widely spread values."""
     least, most = _extent(grid)
     if _suits_log([least, most]):
         return LogNorm(least, most)
@@ -48,14 +49,15 @@ def colour_scale(grid: Grid) -> Normalize:
 def draw_heat(
     axes: Axes, grid: Grid, place: dict[str, Any], x: str, y: str, scale: Normalize
 ) -> QuadMesh:
-    """A cell for each pair of values, however those are spaced."""
+    """Draw a heat map with equal cells, however the values of ``x`` and ``y`` are spaced."""
     across, up = grid.axes[x], grid.axes[y]
     cells = [[grid.at(place | {x: a, y: b}) or Cell() for a in across] for b in up]
     means = np.array([[cell.mean for cell in row] for row in cells])
     edges = [np.arange(len(values) + 1) - 0.5 for values in (across, up)]
     colours = matplotlib.colormaps["viridis"].with_extremes(bad=EMPTY)
     mesh = axes.pcolormesh(*edges, means, norm=scale, cmap=colours, edgecolors="face", lw=0.1)
-    marked, dark = defaultdict(list), means < scale.inverse(DARK)
+    marked = defaultdict(list)
+    dark = means < scale.inverse(DARK)
     for j, i in np.ndindex(means.shape):
         marked[grid.mark(cells[j][i]), "white" if dark[j, i] else INK].append((i, j))
     size = MARK_SIZE * min(1.0, MOST_MARKERS / max(means.shape))
@@ -71,7 +73,7 @@ def draw_heat(
 
 
 def draw_lines(axes: Axes, grid: Grid, place: dict[str, Any], x: str, series: str | None) -> None:
-    """The mean over the seeds, in a band from the least to the most."""
+    """Draw each series' mean over the seeds, in a band from the least to the most."""
     for value, colour, marker in _styles(grid, series):
         found = {at: grid.at(place | value | {x: at}) for at in grid.axes[x]}
         cells = {at: cell for at, cell in found.items() if cell}
@@ -90,7 +92,7 @@ def draw_lines(axes: Axes, grid: Grid, place: dict[str, Any], x: str, series: st
 
 
 def draw_dots(axes: Axes, grid: Grid, place: dict[str, Any], y: str, series: str | None) -> None:
-    """A row for each value that is no number, with a bar from the least seed to the most."""
+    """Draw a row for each value of a non-numeric axis: the seeds' mean and their range."""
     styles = _styles(grid, series)
     for number, (value, colour, marker) in enumerate(styles):
         cells = [grid.at(place | value | {y: at}) or Cell() for at in grid.axes[y]]
@@ -116,7 +118,7 @@ def draw_dots(axes: Axes, grid: Grid, place: dict[str, Any], y: str, series: str
 
 
 def series_legend(grid: Grid, series: str | None, joined: bool) -> list[Line2D]:
-    """The legend's entries for the lines. Of a long run of numbers, only some."""
+    """The legend's entries for the series, thinned to at most one for each colour."""
     styles = _styles(grid, series) if series else []
     return [
         # A legend would drop a label that starts with an underscore.
@@ -133,7 +135,7 @@ def series_legend(grid: Grid, series: str | None, joined: bool) -> list[Line2D]:
 
 
 def mark_legend(grid: Grid, bare: bool) -> list[Line2D]:
-    """The legend's entries for how runs ended. ``bare`` counts the cells with no figure too."""
+    """The legend's entries for how runs ended. ``bare`` includes cells with no value."""
     seen = {grid.mark(cell) for cell in grid.cells.values() if bare or cell.count}
     return [
         Line2D([], [], label=_MARKS[ending][1], **_mark(ending, INK, "white"))
@@ -143,7 +145,7 @@ def mark_legend(grid: Grid, bare: bool) -> list[Line2D]:
 
 
 def use_plain_numbers(axis: Axis) -> None:
-    """Plain numbers on a logarithmic axis, in place of powers of ten."""
+    """Label a logarithmic axis with plain numbers, in place of powers of ten."""
     if axis.get_scale() == "log":
         low, high = sorted(axis.get_view_interval())
         axis.set_major_locator(LogLocator(subs=(1.0, 2.0, 5.0) if high / low < 300 else (1.0,)))
@@ -194,6 +196,7 @@ def _suits_log(values: Sequence[float]) -> bool:
 
 
 def _widen_flat_range(set_limits: Callable[[float, float], object], grid: Grid) -> None:
+    """If the values differ only by rounding, set limits that show them as equal."""
     cells = [cell for cell in grid.cells.values() if cell.count]
     least, most = min(cell.least for cell in cells), max(cell.most for cell in cells)
     if most - least < FINEST_SCALE:
@@ -202,7 +205,7 @@ def _widen_flat_range(set_limits: Callable[[float, float], object], grid: Grid) 
 
 
 def _tick_labels(values: list[float]) -> list[str]:
-    """With as few digits as keep them apart."""
+    """The values as text, with as few digits as keep them distinct."""
     choices = ([value_text(value, digits) for value in values] for digits in range(3, 13))
     return next(
         (texts for texts in choices if len(set(texts)) == len(texts)), list(map(str, values))

@@ -1,4 +1,4 @@
-"""What a sweep is: all that its rows depend on."""
+"""A sweep's plan: everything that its rows depend on."""
 
 import itertools
 import math
@@ -28,6 +28,8 @@ WALL_COLUMNS = {"wall": str, "wall_file": str}
 
 @dataclass(frozen=True)
 class Plan:
+    """The scenarios, the base settings, the varied values, and any bisection."""
+
     scenarios: tuple[Scenario, ...]  # one for each wall
     settings: Settings
     axes: Axes  # with the seed
@@ -46,7 +48,7 @@ class Plan:
 
     @cached_property
     def fixed(self) -> dict[str, object]:
-        """The settings that are not varied, and that no script or profile has a say in."""
+        """The settings that are not varied, and that no script or profile sets."""
         varied = {*self.axes, *(key for each in self.scenarios for key in each.changes)}
         if "body.profile" in varied or any(each.script.changes for each in self.scenarios):
             varied |= {f"body.{name}" for name in FIGURES if name not in self.settings.body.given}
@@ -54,7 +56,7 @@ class Plan:
 
     @cached_property
     def laws(self) -> dict[str, Law]:
-        """The user's own, of those that it runs."""
+        """The users' laws that the sweep runs, by name."""
         usual = self.settings.drive.law
         fixed = [str(each.changes.get("drive.law", usual)) for each in self.scenarios]
         return user_laws_named(self.axes.get("drive.law", fixed))
@@ -62,7 +64,8 @@ class Plan:
     @cached_property
     def wall_names(self) -> list[str]:
         """Each wall's name, with a number where two share one."""
-        names, seen = [], Counter[str]()
+        names = []
+        seen = Counter[str]()
         for scenario in self.scenarios:
             seen[name := scenario.wall.name] += 1
             names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
@@ -70,7 +73,7 @@ class Plan:
 
     @cached_property
     def digests(self) -> dict[str, str]:
-        """Of what a sweep file only names."""
+        """Digests of the walls, scripts and laws, which a sweep file names but does not hold."""
         return {
             "walls": fingerprint([scenario.wall for scenario in self.scenarios]),
             "scripts": fingerprint([without_line_numbers(each.script) for each in self.scenarios]),
@@ -78,7 +81,10 @@ class Plan:
         }
 
     def points(self) -> Iterator[Record]:
-        """Each combination. The drive changes fastest, as that needs no new simulation."""
+        """Each combination of a wall's index and varied values.
+
+        The drive's settings change fastest, as changing them needs no new simulation.
+        """
         keys = sorted(self.axes, key=lambda key: key.startswith("drive."))
         walls = range(len(self.scenarios))
         for wall, *values in itertools.product(walls, *(self.axes[key] for key in keys)):
@@ -92,7 +98,7 @@ class Plan:
         return {"wall": self.wall_names[wall], "wall_file": file, **settings}
 
     def identity(self) -> Record:
-        """Two sweeps that agree in all of this give the same rows."""
+        """The journal's identity. Two sweeps that agree in all of it give the same rows."""
         from_scripts = [scenario.changes for scenario in self.scenarios]
         return {
             **{

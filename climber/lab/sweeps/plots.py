@@ -33,18 +33,22 @@ MOST_PANELS = 24
 MOST_DOTS = 60  # rows in one panel
 PANELS_ACROSS = 3
 LABEL_LETTERS = 30  # that fit beside a panel
-PANEL_HEIGHT, MARGIN, ROW_HEIGHT, KEY_HEIGHT = 1.9, 0.5, 0.2, 0.18  # inches
-LETTER_WIDTH, KEY_WIDTH = 0.062, 0.55  # inches: of a legend's text, and of an entry besides that
+PANEL_HEIGHT = 1.9  # inches, as are the rest
+MARGIN = 0.5
+ROW_HEIGHT = 0.2  # of dots
+KEY_HEIGHT = 0.18  # of a line of the legend
+LETTER_WIDTH = 0.062  # of the legend's text
+KEY_WIDTH = 0.55  # of a legend's entry, besides its text
 
 _Panels: TypeAlias = list[tuple[Axes, dict[str, Any]]]
 
 
 class UnplottableError(Exception):
-    """The message says why."""
+    """A grid cannot be plotted. The message says why."""
 
 
 def plot_grid(grid: Grid, folder: Path, lines: bool) -> list[Path]:
-    """Two numeric settings make a heat map, one makes lines, and none makes dots."""
+    """Write a grid's figure: a heat map for two numeric axes, lines for one, dots for none."""
     if not any(cell.count for cell in grid.cells.values()):
         raise UnplottableError("no run gave one")
     numeric = [key for key, values in grid.axes.items() if isinstance(values[0], float)]
@@ -93,7 +97,7 @@ def _series(grid: Grid, x: str, is_numeric: bool) -> Figure:
 
 
 def _panels(grid: Grid, used: tuple[str | None, ...], height: float) -> tuple[Figure, _Panels]:
-    """One for each combination of the axes that are not used within a panel."""
+    """A figure with a panel for each combination of the axes that are not in ``used``."""
     rest = {key: values for key, values in reversed(grid.axes.items()) if key not in used}
     if (count := math.prod(map(len, rest.values()))) > MOST_PANELS:
         raise UnplottableError(f"it would take {count} panels, and the limit is {MOST_PANELS}")
@@ -115,6 +119,7 @@ def _across(panels: int) -> int:
 
 
 def _finish(figure: Figure, panels: _Panels, x: str, y: str, keys: list[Any]) -> None:
+    """Label the outer panels' axes, and add the legend below them."""
     across = _across(len(panels))
     for number, (axes, _) in enumerate(panels):
         axes.set_xlabel(x if number >= len(panels) - across else "")

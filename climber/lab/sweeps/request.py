@@ -17,7 +17,7 @@ PLOTTED = Word("measure", [name for name, each in MEASURES.items() if each.kind 
 
 
 def read_seeds(value: object) -> tuple[int, ...]:
-    """How many, counted from 0, or a list of them."""
+    """The seeds, from a count (which starts at 0) or from a list."""
     if isinstance(value, Real) or (isinstance(value, str) and not {",", ":"} & set(value)):
         return tuple(range(SEED_COUNT.whole(value)))
     return read_axis("seed", value)
@@ -34,6 +34,7 @@ def read_plots(value: object) -> list[str]:
 
 
 def read_walls(walls: WallLike | Iterable[WallLike]) -> list[WallLike]:
+    """One wall or several, as a list."""
     listed = [walls] if isinstance(walls, Wall | str | os.PathLike) else list(walls)
     if not 0 < len(listed) <= MAX_WALLS:
         raise InputError(f"a sweep needs 1 to {MAX_WALLS:,} walls, not {len(listed):,}")

@@ -11,7 +11,8 @@ from climber.lab.sweeps.grid import THRESHOLD, Grid
 from climber.lab.sweeps.plan import Plan
 from climber.lab.table import Row, write_table
 
-JOURNAL, SWEEP_FILE = "journal.jsonl", "sweep.toml"
+JOURNAL = "journal.jsonl"
+SWEEP_FILE = "sweep.toml"
 MOST_ERRORS_LISTED = 3
 
 
@@ -44,7 +45,8 @@ def write_results(
 ) -> Sweep:
     """Write the tables and plots beside ``record``, the sweep's file."""
     folder = sweep_file.parent
-    grids, outcomes = [Grid(plan, name) for name in plots], Counter[str]()
+    grids = [Grid(plan, name) for name in plots]
+    outcomes = Counter[str]()
     errors: list[str] = []
 
     def counted() -> Iterator[Row]:
@@ -56,7 +58,8 @@ def write_results(
                 grid.add(row)
             yield row
 
-    files, notes = [folder / f"runs.{kind}"], []
+    files = [folder / f"runs.{kind}"]
+    notes = []
     write_table(files[-1], schedule.columns(plan), counted())
     thresholds = tuple(schedule.thresholds(plan, plan.search, journal) if plan.search else ())
     if thresholds:

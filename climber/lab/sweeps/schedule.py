@@ -10,7 +10,7 @@ from climber.lab.table import Row, run_columns
 
 
 def rounds(plan: Plan, journal: Journal) -> Iterator[Iterator[Job]]:
-    """Sets of jobs. Each set must be in the journal before the next is asked for."""
+    """Yield the jobs in rounds. Each must be in the journal before the next is asked for."""
     if plan.search is None:
         yield _jobs(plan)
         return
@@ -20,6 +20,7 @@ def rounds(plan: Plan, journal: Journal) -> Iterator[Iterator[Job]]:
 
 
 def columns(plan: Plan) -> dict[str, type]:
+    """The columns of the table of runs."""
     if plan.search is None:
         return run_columns({"run": int, **WALL_COLUMNS}, plan.axes)
     leading = {"run": int, "search": int, "passed": int, **WALL_COLUMNS}
@@ -27,8 +28,9 @@ def columns(plan: Plan) -> dict[str, type]:
 
 
 def rows(plan: Plan, journal: Journal) -> Iterator[Row]:
-    """One for each run, in the plan's order."""
-    search, names = plan.search, columns(plan)
+    """A row for each run, in the plan's order."""
+    search = plan.search
+    names = columns(plan)
     jobs = _probes(plan, search, journal, range(search.most_runs)) if search else _jobs(plan)
     for number, job in enumerate(jobs):
         entry = journal[job.key]
@@ -63,6 +65,7 @@ def _jobs(plan: Plan) -> Iterator[Job]:
 
 
 def _probes(plan: Plan, search: Bisect, journal: Journal, steps: range) -> Iterator[Job]:
+    """The jobs of these steps of every search that is not over by then."""
     for number, point in enumerate(plan.points()):
         for step in steps:
             value = search.value(step, _earlier(search, journal, number))
@@ -72,4 +75,5 @@ def _probes(plan: Plan, search: Bisect, journal: Journal, steps: range) -> Itera
 
 
 def _earlier(search: Bisect, journal: Journal, number: int) -> Callable[[int], JournalEntry]:
+    """A function that gives the run at a step of one search."""
     return lambda step: journal[number * search.most_runs + step]

@@ -72,14 +72,17 @@ def sweep(
     the sweep file that the arguments were read from.
     """
     crew = Crew(jobs=jobs, scheduler=scheduler, timeout=timeout, retry=retry, progress=progress)
-    kind, plots = table_kind(table), None if plot is None else read_plots(plot)
-    given, trial = given_changes(settings), None if trial is None else TRIAL(trial)
+    kind = table_kind(table)
+    plots = None if plot is None else read_plots(plot)
+    given = given_changes(settings)
+    trial = None if trial is None else TRIAL(trial)
     base = Settings().override(given)
     scenarios = tuple(
         make_scenario(wall, trial, script, seconds, given, encoding) for wall in read_walls(walls)
     )
     axes = seeded_axes(vary or {}, seeds, [base.override(each.changes).seed for each in scenarios])
-    plan, folder = Plan(scenarios, base, axes, bisect), Path(out)
+    plan = Plan(scenarios, base, axes, bisect)
+    folder = Path(out)
     task = TaskWithLaws(SweepTask(plan), plan.laws)
     shown = {"table": kind, "plot": plots, "lines": bool(lines)}
     plots = _usual_plots(plan, trial) if plots is None else plots

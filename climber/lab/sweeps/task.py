@@ -16,14 +16,20 @@ if TYPE_CHECKING:
 
 
 def compile_simulation() -> None:
-    """One process on a machine compiles, while the others wait for it."""
+    """Compile the simulation, or load it from the cache.
+
+    One process on a machine compiles, while the others wait for it.
+    """
     importlib.import_module("climber.sim.simulation")  # and so every kernel
     prepare()
 
 
 class SweepTask:
+    """Simulates a job's wall under its settings, and returns the measures."""
+
     def __init__(self, plan: Plan) -> None:
-        self._scenarios, self._settings = plan.scenarios, plan.settings
+        self._scenarios = plan.scenarios
+        self._settings = plan.settings
         self._built_for: tuple[int, Settings] | None = None
         self._simulation: Simulation | None = None
 
@@ -42,7 +48,10 @@ class SweepTask:
             raise
 
     def _at_start(self, wall: int, settings: Settings) -> "Simulation":
-        """The last run's if only the drive differs: a reset equals a fresh world, and is quick."""
+        """A simulation at tick 0. The last one is reset if only the drive differs.
+
+        A reset equals a fresh world, and is much quicker.
+        """
         from climber.sim.simulation import Simulation
 
         wanted = wall, replace(settings, drive=DriveSettings())

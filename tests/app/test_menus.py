@@ -13,6 +13,7 @@ from climber.wall.format.reader import read_wall
 
 HANDS = LESSONS[0].path.read_text()
 PROBLEMS = 2000
+STUCK_SCRIPT = '{"format": 1}\n{"wait": 0, "reach": "left_hand", "at": [0, -0.6, 2]}\n'
 BOLT = '\n[[bolts]]\nid = "bolt"\npanel = "face"\nat = [0.0, 1.15]\n'
 
 
@@ -26,6 +27,7 @@ def player(display, tmp_path_factory):
         (walls / f"{number:04}.toml").write_text(text)
     (walls.parent / "broken.toml").write_text("format = 1\n")
     (walls.parent / "roped.toml").write_text(HANDS.replace("Hands", "Roped") + BOLT)
+    (walls.parent / "roped.jsonl").write_text(STUCK_SCRIPT)
     (folder / "home" / "progress.json").write_text("{")
     record_solution(read_wall(LESSONS[0].path), folder / "home" / "friends" / "sent.replay")
     with Seat(display, "-", folder) as seat:
@@ -98,6 +100,16 @@ def test_a_hint_and_a_finish_come_from_the_present_stance_and_set_no_best(title)
     assert (state.outcome, state.aids) == ("topped", ["hinted", "finished by the solver"])
     title.reads("With help")
     assert [record["seconds"] for record in records(title)] == [None]
+
+
+def test_a_finish_that_gets_stuck_says_why_and_waits_for_the_player(title):
+    open_own(title, "Roped")
+    title.press("F3")
+    stuck = title.until(lambda state: "stuck" in state.advice)
+    assert "The left hand has nothing to take" in stuck.advice
+    assert title.state().tick == stuck.tick
+    title.click(LEFT, "left")
+    title.until(lambda state: state.holds[0] == "left")
 
 
 def test_a_friend_is_raced_with_one_button_in_slowed_time_and_it_sets_no_best(title):

@@ -1,52 +1,94 @@
 """Lessons, rewinding and ghosts, with no window."""
 
+from unittest.mock import patch
+
 import pytest
 
 from climber import Command, InputError, Settings, load_script, load_wall
 from climber.app.play.attempt import Attempt
+from climber.app.play.hints import SolverHelp
 from climber.app.saves.best_take import best_take, top_seconds
 from climber.app.tutorial.lessons import LESSONS
 from climber.app.tutorial.tracker import LessonTracker
 from climber.base.terms import TICK
 from climber.sim.replay.reader import load_replay
 from climber.sim.replay.rerun import verify
-from climber.sim.scripts.playback import ScriptPlayer
+from climber.sim.scripts.reader import parse_script
+from climber.sim.scripts.script import NOTHING
+
+LET_GO = Command(release=("left_hand", "right_hand", "left_foot", "right_foot"))
+REACH = '{"wait": 0, "reach": "left_hand", "hold": "left"}'
+REACH_FOR_AIR = '{"wait": 0, "reach": "right_hand", "at": [0, -0.6, 2]}'
+MOST_TICKS = 3600  # for any lesson's script
 
 
-def play(attempt, script, ticks, tutor=None):
+def play(attempt, ticks=MOST_TICKS, *, command=NOTHING, lesson=None, assisted=False):
+    """Until the run ends, or a script that is playing fails."""
     for _ in range(ticks):
-        events = attempt.advance(TICK * 1.0001, lambda f: script(f.tick), assisted=False)
-        if tutor:
-            tutor.update(attempt.frame, events)
-        if attempt.ending:
+        events = attempt.advance(TICK * 1.0001, lambda _: command, assisted=assisted)
+        if lesson:
+            lesson.update(attempt.frame, events)
+        if attempt.ending or attempt.script_failure:
             return
 
 
 def begin(lesson):
     wall = load_wall(lesson.path)
-    attempt, script = (
-        Attempt(wall, Settings()),
-        load_script(lesson.path.with_suffix(".jsonl"), wall),
-    )
-    player = ScriptPlayer(attempt.simulation, script)
-    return attempt, lambda _: player.next_command()
+    return Attempt(wall, Settings()), load_script(lesson.path.with_suffix(".jsonl"), wall)
+
+
+def script_of(attempt, *lines):
+    return parse_script("\n".join(['{"format": 1}', *lines]), attempt.wall)
 
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.name)
 def test_each_lesson_waits_for_the_player_and_can_be_finished(lesson):
     attempt, script = begin(lesson)
-    play(attempt, lambda _: Command(), 60, tutor := LessonTracker(lesson, attempt.frame))
-    assert tutor.index == 0
+    play(attempt, 60, lesson=(tracker := LessonTracker(lesson, attempt.frame)))
+    assert tracker.index == 0
     attempt.restart()
-    play(attempt, script, 1500, tutor := LessonTracker(lesson, attempt.frame))
-    assert (tutor.step, attempt.frame.outcome) == (None, "topped")
+    attempt.play_script(script)
+    play(attempt, lesson=(tracker := LessonTracker(lesson, attempt.frame)))
+    assert (tracker.step, attempt.frame.outcome) == (None, "topped")
     assert {hold for step in lesson.steps for _, hold in step.marks} <= set(attempt.wall.holds)
+
+
+def test_a_stuck_script_says_why_and_gives_way_to_the_player_and_the_assist():
+    attempt, _ = begin(LESSONS[0])
+    attempt.play_script(script_of(attempt, REACH, REACH_FOR_AIR))
+    play(attempt, assisted=True)
+    assert (attempt.scripted, attempt.frame.assisted) == (False, False)
+    assert "Line 3: The right hand has nothing to take" in attempt.script_failure
+    play(attempt, 1, command=Command(release=("left_hand",)), assisted=True)
+    assert (attempt.frame.holds[0], attempt.frame.assisted) == (None, True)
+
+
+def test_a_script_that_ends_low_stops_and_can_be_played_again_from_its_first_line():
+    attempt, _ = begin(LESSONS[0])
+    script = script_of(attempt, REACH)
+    for _ in range(2):
+        attempt.play_script(script)
+        play(attempt)
+        assert "ended short" in attempt.script_failure
+        assert attempt.frame.holds[0] == "left"
+        play(attempt, 1, command=Command(release=("left_hand",)))
+
+
+def test_the_solver_is_given_a_state_with_the_assist_off_and_the_replay_agrees(tmp_path):
+    attempt, _ = begin(LESSONS[0])
+    play(attempt, 5, assisted=True)
+    with patch("climber.jobs.background.Job") as job:
+        SolverHelp(attempt).ask("finish")
+    assert not job.call_args.args[3].frame.assisted
+    play(attempt, 5)
+    (path := tmp_path / "run.replay").write_bytes(attempt.memory_recorder.replay())
+    assert verify(load_replay(path)) is None
 
 
 def test_a_rewind_goes_back_from_the_fall_and_not_from_lying_there():
     attempt, _ = begin(LESSONS[0])
-    drop = Command(release=("left_hand", "right_hand", "left_foot", "right_foot"))
-    play(attempt, lambda tick: drop if tick == 240 else Command(), 600)
+    play(attempt, 240)
+    play(attempt, command=LET_GO)
     fell = attempt.ending.tick
     for _ in range(8):
         attempt.advance(0.25, lambda _: Command(), assisted=False)
@@ -61,17 +103,20 @@ def test_a_rewind_goes_back_from_the_fall_and_not_from_lying_there():
 def test_one_tick_on_other_settings_is_help():
     attempt, script = begin(LESSONS[0])
     attempt.simulation.settings = Settings().with_preset("500j")
-    play(attempt, script, 1)
+    attempt.play_script(script)
+    play(attempt, 1)
     attempt.simulation.settings = Settings()
-    play(attempt, script, 600)
+    play(attempt)
     assert (attempt.frame.outcome, attempt.aids) == ("topped", ["changed settings"])
 
 
 def test_a_best_run_is_a_replay_that_verifies_and_races_only_on_its_own_wall(tmp_path):
     attempt, script = begin(LESSONS[0])
-    play(attempt, script, 50)
+    attempt.play_script(script)
+    play(attempt, 50)
     attempt.restart()
-    play(attempt, script, 600)
+    attempt.play_script(script)
+    play(attempt)
     (path := tmp_path / "best.replay").write_bytes(attempt.memory_recorder.replay())
     assert (verify(replay := load_replay(path)), replay.warning) == (None, "")
     assert top_seconds(best_take(path, attempt.wall)) == pytest.approx(attempt.score[0])

@@ -50,6 +50,7 @@ class Attempt:
     def _resume(self) -> None:
         self._before = self.frame
         self.stop_script()
+        self._unreported: list[Event] = []
         self._unsimulated = 0.0  # s of real time not yet simulated
         self.ending: Frame | None = None  # the frame in which it was topped, lost or seen
 
@@ -75,12 +76,23 @@ class Attempt:
         return self._script_player is not None
 
     def play_script(self, script: Script) -> None:
-        """Let a script give the commands, until ``stop_script``, a restart or a rewind."""
+        """Let a script give the commands, from its first line.
+
+        It plays until ``stop_script``, a restart or a jump back. If it is stuck or over before the
+        run has ended, it stops itself, and ``script_failure`` says why.
+        """
+        self.stop_script()
         self._script_player = ScriptPlayer(self.simulation, script)
-        self._script_begun = False
 
     def stop_script(self) -> None:
         self._script_player = None
+        self.simulation.script_position = None  # or the same script would go on from there
+        self.script_failure = ""
+
+    def switch_off_assist(self) -> None:
+        """Simulate one tick to do so, if it is on. The next ``advance`` returns its events."""
+        if self.frame.assisted:
+            self._unreported += self._step(Command(assist=False))
 
     def aid(self, how: str) -> None:
         """Note help that an honest run does without."""
@@ -114,14 +126,16 @@ class Attempt:
         ``command_for`` and ``assisted`` are the player's. Neither counts while a script plays.
         """
         self._unsimulated += min(seconds, LONGEST_FRAME)
-        events: list[Event] = []
+        events = self._unreported
+        self._unreported = []
         while self._unsimulated >= TICK:
             self._unsimulated -= TICK
             if self._script_player:
                 command = self._script_player.next_command()
-                if not self._script_begun and command.assist is None:
-                    command = replace(command, assist=False)
-                self._script_begun = True
+                if self.ending is None and (failure := _failure(self._script_player)):
+                    self._resume()
+                    self.script_failure = failure
+                    break
             else:
                 command = command_for(self.frame)
                 if assisted != self.frame.assisted:
@@ -158,7 +172,7 @@ class Attempt:
         self.checkpoints.watch(self.simulation)
         if frame.outcome != "unfinished" or frame.seen:
             self.ending = frame
-        elif frame.tick >= self._rewind_points[-1].frame.tick + REWIND_POINT_TICKS and _is_calm(
+        elif frame.tick >= self._rewind_points[-1].frame.tick + REWIND_POINT_TICKS and is_calm(
             frame
         ):
             self._save_rewind_point()
@@ -172,7 +186,14 @@ class Attempt:
         self.memory_recorder, self.recording = None, False
 
 
-def _is_calm(frame: Frame) -> bool:
+def _failure(player: ScriptPlayer) -> str:
+    """Why a script will do no more, or nothing if it still may."""
+    if stuck := player.stuck:
+        return f"The script is stuck. {stuck.detail}"
+    return "The script has ended short of the finish." if player.is_over else ""
+
+
+def is_calm(frame: Frame) -> bool:
     """Whether a player who came back to this moment would have a chance."""
     airborne = frame.state in ("ragdoll", "jump", "fall")
     return not (airborne or frame.dyno or frame.slipping.any())

@@ -32,7 +32,8 @@ class DemoClimb:
         if self._climb is None:
             return False
         attempt, view = self._climb
-        if attempt.ending and attempt.frame.t > attempt.ending.t + ON_TOP_FOR:
+        ended = attempt.ending and attempt.frame.t > attempt.ending.t + ON_TOP_FOR
+        if ended or attempt.script_failure:
             attempt.restart()
             attempt.play_script(self._script)
             view.restart()

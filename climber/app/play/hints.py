@@ -75,6 +75,7 @@ class SolverHelp:
             raise InputError("The solver needs a climb in progress, with a hand on the wall.")
         from climber.jobs.background import Job
 
+        attempt.switch_off_assist()  # the solver places the feet, in its search and in its script
         self._start = attempt.simulation.snapshot()
         self._job = Job(_run_solver, wall, settings, self._start, hint)
         self.request, self.seconds_waited = what, 0.0

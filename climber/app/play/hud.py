@@ -60,7 +60,8 @@ class PlayHud:
         if shows_settings and camera.on_foot:
             panels.foot_settings(shell.settings, first_person=camera.first_person)
         elif shows_settings:
-            panels.settings(shell.settings, assisted=session.assisted)
+            assisted = frame.assisted if attempt.scripted else session.assisted
+            panels.settings(shell.settings, assisted=assisted)
         if not camera.on_foot and shell.using_pad:
             panels.crosshair(*(shell.units * each for each in input.mouse))
         elif not camera.on_foot and not shell.options.one_button:

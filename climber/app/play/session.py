@@ -8,6 +8,7 @@ from climber.app.hud.messages import LIMB_NAMES, HudMessages
 from climber.app.input.commands import PlayerCommands
 from climber.app.input.cursor import Pick
 from climber.app.menus.results import RunResult
+from climber.app.play.attempt import is_calm
 from climber.app.play.ending import describe_ending
 from climber.app.play.ghosts import GhostRace
 from climber.app.play.hints import SolverHelp, Suggestion
@@ -127,6 +128,7 @@ class PlaySession:
             attempt.aid("slowed")
         simulated = seconds * shell.options.speed
         before = attempt.frame
+        was_scripted = attempt.scripted
         command_for = partial(
             self.commands.next, cursor=cursor, stick=stick, view_on_foot=self.view.camera.on_foot
         )
@@ -140,6 +142,9 @@ class PlaySession:
         if climbing.waiting is not None:
             self.messages.notify(f"The {LIMB_NAMES[1 - climbing.waiting]} needs a hold first.")
         self.update_messages(seconds, events, stick)
+        if was_scripted and attempt.script_failure:
+            self.waiting = is_calm(attempt.frame)  # a fall is not frozen in the air
+            self._explain(f"{attempt.script_failure} You have the controls.")
 
     def update_messages(self, seconds: float, events: Sequence[Event], stick: Vector) -> None:
         frame = self.attempt.frame

@@ -144,5 +144,5 @@ def _files(folder: Path, suffix: str) -> list[tuple[Path, str]]:
         place = "/".join(here.relative_to(folder).parts)
         wanted = (name for name in names if name.lower().endswith(suffix) and name[0] != ".")
         paths = (here / name for name in sorted(wanted, key=str.casefold))
-        found += [(path, place) for path in paths if path.is_file()]
+        found += [(path, place) for path in paths if os.path.isfile(path)]  # which never raises
     return found

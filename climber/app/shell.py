@@ -46,6 +46,7 @@ class Shell:
         open_dropped_file: Callable[["Shell", Path], None],
     ) -> None:
         self._make_title = make_title
+        self._open_dropped_file = open_dropped_file
         self.window, self.recorder = window, recorder
         self.settings = self.first_settings = settings
         self.governor = Governor(QUALITIES.get(quality, usual_quality()), fixed=quality != "auto")
@@ -67,7 +68,7 @@ class Shell:
         window.push_handlers(
             **{name: partial(self._pass_on, name) for name in WINDOW_EVENTS},
             **{name: partial(self._pad, name) for name in PAD_EVENTS},
-            on_file_drop=lambda x, y, paths: open_dropped_file(self, Path(paths[0])),
+            on_file_drop=self._on_file_drop,
         )
 
     @property
@@ -94,6 +95,15 @@ class Shell:
     def labels(self) -> Mapping[str, str]:
         """What to call each action's key or button, on the device last used."""
         return self._labels[self.using_pad]
+
+    @property
+    def left_stick(self) -> tuple[float, float]:
+        """The gamepad's, right and up. It reads as centred while another window has the focus."""
+        return self.gamepad.left if self.focused else (0.0, 0.0)
+
+    @property
+    def right_stick(self) -> tuple[float, float]:
+        return self.gamepad.right if self.focused else (0.0, 0.0)
 
     def push(self, scene: Scene) -> None:
         """Put a scene on top."""
@@ -190,6 +200,10 @@ class Shell:
             self.notices[text] -= min(seconds, 1.0)
             if self.notices[text] <= 0:
                 del self.notices[text]
+
+    def _on_file_drop(self, x: float, y: float, paths: list[str]) -> None:
+        if paths:  # a dropped link or text has none
+            self._open_dropped_file(self, Path(paths[0]))
 
     def _pad(self, event: str, button: str) -> None:
         if self.focused:

@@ -62,6 +62,7 @@ def records(seat):
 
 def test_damage_is_told_and_thousands_of_walls_can_be_browsed_and_searched(player, title):
     assert "set aside as progress.damaged-1.json" in player.first.notices[0]
+    title.ask("drop")
     title.choose("Levels")
     title.press("Tab", "Tab")
     title.reads(f"{PROBLEMS + 2:,}")
@@ -176,7 +177,14 @@ def test_a_gamepad_alone_goes_from_the_title_to_a_grab_and_back(title):
     low = title.until(lambda state: state.holds[1] == "right").com[2]
     title.ask("pad lefty -1")
     title.until(lambda state: state.com[2] > low + 0.05)
+    title.focus_elsewhere()
+    title.state()
+    cursor = title.ask("pad rightx 1").cursor
+    assert title.state().cursor == cursor, "a stick works in a window that lacks the focus"
+    title.ask("pad rightx 0")
     title.ask("pad lefty 0")
+    title.xdotool("windowfocus", "--sync", title.window)
+    title.state()
     assert title.tap("start").scene == "PauseMenu"
     assert title.tap("dpup", "dpup", "a").scene == "LevelPicker"
     assert title.tap("b").scene == "TitleMenu"

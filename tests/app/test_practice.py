@@ -6,6 +6,8 @@ import pytest
 
 from climber import Command, InputError, Settings, load_script, load_wall
 from climber.app.play.attempt import Attempt
+from climber.app.play.ending import describe_ending
+from climber.app.play.ghosts import record_solution
 from climber.app.play.hints import SolverHelp
 from climber.app.saves.best_take import best_take, top_seconds
 from climber.app.tutorial.lessons import LESSONS
@@ -122,3 +124,25 @@ def test_a_best_run_is_a_replay_that_verifies_and_races_only_on_its_own_wall(tmp
     assert top_seconds(best_take(path, attempt.wall)) == pytest.approx(attempt.score[0])
     with pytest.raises(InputError, match="no run on Ladder; it was recorded on Hands"):
         best_take(path, load_wall("ladder"))
+
+
+def test_a_fall_is_not_blamed_on_a_dyno_that_was_rewound():
+    attempt, _ = begin(LESSONS[0])
+    play(attempt, 1, command=Command(dyno={"left_hand": "top left"}))
+    while not any(event.kind == "launch" for event in attempt.history):
+        play(attempt, 1)
+    attempt.rewind()
+    play(attempt, command=LET_GO)
+    assert describe_ending(attempt, None, []).lines[0].startswith("Both hands were off")
+
+
+def test_the_solver_steps_in_for_a_script_that_no_longer_fits_its_wall(tmp_path):
+    (path := tmp_path / "wall.toml").write_text(LESSONS[0].path.read_text())
+    path.with_suffix(".jsonl").write_text('{"format": 1}\n' + REACH.replace('"left"', '"gone"'))
+    attempt = Attempt(load_wall(path), Settings())
+    solver_help = SolverHelp(attempt)
+    with patch("climber.jobs.background.Job"):
+        solver_help.ask("finish")
+    assert solver_help.request == "finish"
+    record_solution(attempt.wall, tmp_path / "ghost.replay")
+    assert best_take(tmp_path / "ghost.replay").ending.outcome == "topped"

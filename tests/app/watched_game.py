@@ -1,9 +1,9 @@
 """Runs the real game, and answers one line of JSON about it for each line on stdin.
 
-It only looks: all input reaches the game through the X server, or a gamepad's own controls, which
-``pad NAME VALUE`` moves. The wall ``-`` starts it as with none named.
- ``lag SECONDS`` makes every frame
-that much slower, ``watch [X, Y, Z]`` reports its pixel, and ``picture PATH`` saves the frame.
+Keys and the mouse reach the game through the X server. The wall ``-`` starts it as with none named.
+``pad NAME VALUE`` moves a gamepad's control, and ``drop [PATH]`` drops a file on the window.
+``lag SECONDS`` makes every frame that much slower, ``watch [X, Y, Z]`` reports its pixel, and
+``picture PATH`` saves the frame.
 """
 
 import json
@@ -159,6 +159,8 @@ class Watcher:
         elif request == "minimise":  # as Windows reports it. X11 has no such size.
             window._width = window._height = 0
             window.dispatch_event("on_resize", 0, 0)
+        elif request == "drop":  # with no path, as for a link from a browser
+            window.dispatch_event("on_file_drop", 0, 0, argument.split())
         elif request == "pad":
             self.pad = self.pad or Pad(self.shell.gamepad)
             self.pad.move(argument.split()[0], float(argument.split()[1]))

@@ -23,18 +23,22 @@ class StartResult(NamedTuple):
 
 
 class StartCheck:
-    """Puts the climber on the start, whenever that has changed."""
+    """Tries the start on another thread, whenever it or the settings have changed."""
 
-    def __init__(self, settings: Settings) -> None:
-        self._latest = LatestResult(lambda wall: try_start(wall, settings))
+    def __init__(self) -> None:
+        self._settings: Settings | None = None
         self._seen: Wall | None = None
         self._start: Wall | None = None
 
-    def update(self, wall: Wall) -> StartResult | None:
-        """None until it is known."""
+    def update(self, wall: Wall, settings: Settings) -> StartResult | None:
+        """Call it every frame. Returns None until the result is known."""
+        if settings is not self._settings:
+            self._settings = settings
+            self._latest = LatestResult(lambda wall: try_start(wall, settings))
         if wall is not self._seen:
-            self._seen, start = wall, _start_only(wall)
-            self._start = self._start if start == self._start else start
+            self._seen = wall
+            if (start := _start_only(wall)) != self._start:
+                self._start = start
         if self._start is None:
             return StartResult(wall)
         self._latest.update(self._start)

@@ -50,7 +50,7 @@ class Workspace:
         self.report: SolverReport | None = None
         self.start: StartResult | None = None
         self.message, self._message_seconds = "", 0.0
-        self._start_check = StartCheck(shell.settings)
+        self._start_check = StartCheck()
 
     @property
     def view(self) -> View:
@@ -113,7 +113,7 @@ class Workspace:
     def update(self, seconds: float) -> None:
         self.picture.update(self.controller.wall)
         if not self.controller.dragging:
-            self.start = self._start_check.update(self.controller.wall)
+            self.start = self._start_check.update(self.controller.wall, self._shell.settings)
         if self.report:
             self.report.check.update(seconds)
         self._message_seconds -= min(seconds, 1.0)

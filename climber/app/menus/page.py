@@ -153,8 +153,8 @@ class MenuPage(Scene):
             self.move(*DIRECTIONS[direction])
 
     def _stick_direction(self) -> str:
-        x, y = self.shell.gamepad.left
+        x, y = self.shell.left_stick
         direction = max(
             DIRECTIONS, key=lambda name: DIRECTIONS[name][0] * x + DIRECTIONS[name][1] * y
         )
-        return direction if max(abs(x), abs(y)) > PUSHED and self.shell.focused else ""
+        return direction if max(abs(x), abs(y)) > PUSHED else ""

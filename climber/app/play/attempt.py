@@ -47,19 +47,24 @@ class Attempt:
         frame = self.ending or self.frame
         return self.checkpoints.seconds(frame), self.checkpoints.joules(frame)
 
-    def _resume(self) -> None:
+    def _stop_clock(self) -> None:
+        """Drop the real time that is not yet simulated, and show the latest frame as it is."""
         self._before = self.frame
+        self._unsimulated = 0.0  # s
+
+    def _resume(self) -> None:
+        """Forget all that belongs to the time before a restart or a jump back."""
+        self._stop_clock()
         self.stop_script()
         self._unreported: list[Event] = []
-        self._unsimulated = 0.0  # s of real time not yet simulated
+        self.history: list[Event] = []  # since the latest restart or jump back
         self.ending: Frame | None = None  # the frame in which it was topped, lost or seen
 
     def restart(self) -> None:
         """Go back to the start."""
         self.simulation.reset()
         self._resume()
-        self.history: list[Event] = []  # all that has happened since
-        self.states = [self._before.state]  # and each state in turn
+        self.states = [self.frame.state]  # each movement state so far, in order
         self.aids: list[str] = []  # why this run cannot be a best
         self.checkpoints = Checkpoints()
         self._rewind_points: deque[Snapshot] = deque(maxlen=MOST_REWIND_POINTS)
@@ -133,7 +138,8 @@ class Attempt:
             if self._script_player:
                 command = self._script_player.next_command()
                 if self.ending is None and (failure := _failure(self._script_player)):
-                    self._resume()
+                    self._stop_clock()
+                    self.stop_script()
                     self.script_failure = failure
                     break
             else:

@@ -18,6 +18,8 @@ from climber.sim.frame import Frame
 from climber.sim.replay.take import Take
 from climber.sim.scripts.playback import play
 from climber.sim.scripts.reader import load_script, parse_script
+from climber.sim.scripts.script import Script
+from climber.sim.simulation import Simulation
 from climber.wall.catalog import script_beside
 from climber.wall.model import Wall
 
@@ -81,24 +83,28 @@ def _cached_take(path: Path) -> Take:
 
 def record_solution(wall: Wall, path: Path) -> None:
     """Write a replay of the script beside a wall or, if that does not top it, of the solver's."""
-    from climber.sim.simulation import Simulation
     from climber.solver import solve
 
-    for source in dict.fromkeys((script_beside(wall), None)):
-        if source:
-            script = load_script(source, wall)
-        elif (solution := solve(wall)).solved:
-            script = parse_script(solution.script, wall)
-        else:
+    topped = False
+    if source := script_beside(wall):
+        with suppress(InputError):  # such as for a hold that has been deleted since
+            topped, replay = _record(wall, load_script(source, wall))
+    if not topped:
+        solution = solve(wall)
+        if not solution.solved:
             raise InputError(f"the solver found no way up. {solution.stopped_by}")
-        with Simulation(wall, script.settings) as simulation:
-            memory_recorder = MemoryRecorder(simulation)
-            for command, frame in play(simulation, script):
-                if frame.tick:
-                    memory_recorder.add(command)
-            if simulation.frame.outcome == "topped" or source is None:
-                save(path, memory_recorder.replay())
-                return
+        _, replay = _record(wall, parse_script(solution.script, wall))
+    save(path, replay)
+
+
+def _record(wall: Wall, script: Script) -> tuple[bool, bytes]:
+    """Whether a script tops a wall, and the replay of its run."""
+    with Simulation(wall, script.settings) as simulation:
+        recorder = MemoryRecorder(simulation)
+        for command, frame in play(simulation, script):
+            if frame.tick:
+                recorder.add(command)
+        return simulation.frame.outcome == "topped", recorder.replay()
 
 
 class GhostRace:

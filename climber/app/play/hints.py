@@ -65,10 +65,15 @@ class SolverHelp:
         settings, hint = attempt.simulation.settings, what == "hint"
         self.cancel()
         if not hint and not attempt.frame.tick and (source := script_beside(wall)):
-            script = load_script(source, wall)
-            if script.settings == settings:
-                self._finish(script)
-                return
+            try:
+                script = load_script(source, wall)
+            except InputError:  # such as for a hold that has been deleted since
+                if wall.spawn:
+                    raise
+            else:
+                if script.settings == settings:
+                    self._finish(script)
+                    return
         if wall.spawn:
             raise InputError("The solver climbs, but cannot find its way round a course on foot.")
         if attempt.frame.state != "climb" or attempt.ending:

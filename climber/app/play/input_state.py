@@ -69,14 +69,14 @@ class InputState:
     @property
     def stick(self) -> tuple[float, float, float]:
         """Right, up and out, from the keys or the left stick."""
-        right, up = self._shell.gamepad.left
+        right, up = self._shell.left_stick
         right, up = self.axis("left", "right") or right, self.axis("down", "up") or up
         return right, up, self.axis("hips_in", "hips_out")
 
     def steer(self, seconds: float) -> tuple[float, float]:
         """How the view is being turned. On the wall, the right stick moves the cursor instead."""
         right, up = self.axis("orbit_left", "orbit_right"), self.axis("orbit_down", "orbit_up")
-        across, along = self._shell.gamepad.right
+        across, along = self._shell.right_stick
         if not (across or along):
             return right, up
         # Squared, so that a small push is fine enough for a small hold.

@@ -21,7 +21,8 @@ CLICK_TOLERANCE = 4.0  # units that the mouse may move in a click
 HANDLE_RADIUS = 12.0  # units
 COPY_OFFSET = np.array([0.25, 0.0, 0.0])  # m, in a panel's axes
 GROWTH = 1.25  # of a hold's depth, at each press of a key
-STRETCH = 0.1  # m, the same for a panel
+LEAST_GROWTH = 0.001  # m
+STRETCH = 0.1  # m of a panel's width and height, at each press
 
 
 @dataclass
@@ -201,9 +202,8 @@ class EditController:
         def edit(wall: Wall, part: Part) -> Wall:
             if part.kind == "hold":
                 depth = wall.holds[part.id].depth
-                return holds.resize(
-                    wall, part.id, depth + way * max(depth * (1 - GROWTH**-1), 1e-3)
-                )
+                step = max(abs(depth * GROWTH**way - depth), LEAST_GROWTH)
+                return holds.resize(wall, part.id, depth + way * step)
             for axis, side in ((panels.ACROSS, 0), (panels.UP, 1)) if part.is_solid else ():
                 length = panel_of(wall, part.id).extent[axis] + way * STRETCH
                 wall = panels.stretch(wall, part.id, axis, side, length)

@@ -1,1 +1,1 @@
-"""The game: a window, and the player's input turned into commands."""
+"""The game, its menus, the replay viewer and the editor's screen: all that opens a window."""

@@ -1,4 +1,4 @@
-"""Work that the window does not wait for."""
+"""Runs work on other threads, so that the window keeps drawing."""
 
 import threading
 from collections.abc import Callable
@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 
 def in_background(work: Callable[[], T]) -> Future[T]:
-    """Start on another thread: a daemon, so that closing the window need not wait for it."""
+    """Start work on a daemon thread, so that closing the window need not wait for it."""
     future: Future[T] = Future()
 
     def run() -> None:
@@ -25,7 +25,10 @@ def in_background(work: Callable[[], T]) -> Future[T]:
 
 
 class LatestResult(Generic[T]):
-    """Works on another thread for the latest wall, and skips those that came and went meanwhile."""
+    """Runs a function of a wall on another thread, always for the newest wall.
+
+    Walls that come and go while it is busy are skipped. ``done`` is the latest wall and its result.
+    """
 
     def __init__(self, work: Callable[[Wall], T]) -> None:
         self.done: tuple[Wall, T] | None = None
@@ -33,10 +36,11 @@ class LatestResult(Generic[T]):
         self._running: Future[tuple[Wall, T]] | None = None
 
     def update(self, wall: Wall) -> bool:
-        """Call it every frame. Gives whether ``done`` is new."""
+        """Call it every frame with the present wall. Returns whether ``done`` has changed."""
         finished = self._running is not None and self._running.done()
         if finished and self._running:
-            self.done, self._running = self._running.result(), None
+            self.done = self._running.result()
+            self._running = None
         if self._running is None and (self.done is None or self.done[0] is not wall):
             self._running = in_background(lambda: (wall, self._work(wall)))
         return finished

@@ -24,7 +24,10 @@ HEAD_BYTES = 1024  # of a wall file, in which its name and grade are looked for
 
 @dataclass(frozen=True, eq=False)
 class WallEntry:
-    """Listing one reads nothing. Its wall is the one given, or its file's, level's or replay's."""
+    """One item of a list of walls. Its wall is read only when it is opened.
+
+    The wall is ``given``, or else comes from the ``replay``, the ``path`` or the ``level``.
+    """
 
     title: str
     grade: str = ""
@@ -36,7 +39,7 @@ class WallEntry:
     replay: Path | None = None  # of a friend to race
 
     def open(self) -> tuple[Wall, Take | None]:
-        """The wall, which may take seconds to make, and the friend's run. Raises ``InputError``."""
+        """Return the wall and any friend's run. It may take seconds, or raise ``InputError``."""
         if self.replay:
             take = best_take(self.replay, self.given)
             return self.given or take.wall, take
@@ -49,7 +52,7 @@ class WallEntry:
 
     @cached_property
     def key(self) -> str:
-        """Under which its record is kept."""
+        """The key under which the wall's bests are saved."""
         text = read_text(self.path, "wall file", MAX_BYTES) if self.path else self.open()[0].text
         return wall_key(text)
 
@@ -84,18 +87,19 @@ def dailies() -> list[WallEntry]:
 
 
 def own_walls(folder: Path) -> list[WallEntry]:
-    """Those at any depth."""
+    """An entry for each wall file in a folder, at any depth."""
     return [WallEntry(*_heading(path), place, path) for path, place in _files(folder, ".toml")]
 
 
 def friends(folder: Path) -> list[WallEntry]:
+    """An entry for each replay in a folder, at any depth."""
     return [
         WallEntry(path.stem, "", place, replay=path) for path, place in _files(folder, ".replay")
     ]
 
 
 def matching(entries: list[WallEntry], query: str) -> list[WallEntry]:
-    """Those with every word of a query in their title or caption, or as their grade."""
+    """The entries that have every word of a query in their title or caption, or as their grade."""
     for word in query.casefold().split():
         entries = [
             entry
@@ -106,7 +110,7 @@ def matching(entries: list[WallEntry], query: str) -> list[WallEntry]:
 
 
 def next_up(progress: Progress) -> WallEntry | None:
-    """The first lesson not done, unless the player has moved on; then the first level."""
+    """What "Continue" opens: the next lesson until any wall is topped, then the next level."""
     if not progress.walls:
         for entry in lessons():
             if entry.lesson and entry.lesson.name not in progress.lessons:
@@ -120,7 +124,7 @@ def level_of(wall: Wall, key: str) -> Level | None:
 
 
 def _heading(path: Path) -> tuple[str, str]:
-    """A wall's name and grade. To parse thousands of files for them would take minutes."""
+    """A wall's name and grade, from the head of its file. Parsing thousands would take minutes."""
     try:
         with path.open("rb") as file:
             data = file.read(HEAD_BYTES)
@@ -136,7 +140,7 @@ def _heading(path: Path) -> tuple[str, str]:
 
 
 def _files(folder: Path, suffix: str) -> list[tuple[Path, str]]:
-    """Each with the folder that it is in, below this one."""
+    """The files with a suffix under a folder, each with its subfolder. Hidden ones are skipped."""
     found = []
     for inside, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
@@ -144,5 +148,5 @@ def _files(folder: Path, suffix: str) -> list[tuple[Path, str]]:
         place = "/".join(here.relative_to(folder).parts)
         wanted = (name for name in names if name.lower().endswith(suffix) and name[0] != ".")
         paths = (here / name for name in sorted(wanted, key=str.casefold))
-        found += [(path, place) for path in paths if os.path.isfile(path)]  # which never raises
+        found += [(path, place) for path in paths if os.path.isfile(path)]  # noqa: PTH113 - it never raises
     return found

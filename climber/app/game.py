@@ -35,7 +35,10 @@ def open_game(
     quality: str = "auto",
     ghost: Path | None = None,
 ) -> Iterator["Shell"]:
-    """On a wall, perhaps against a replay. With none: the title, or at first the tutorial."""
+    """Open the game on a wall, perhaps against a replay.
+
+    With no wall it opens at the title or, on the first launch, in the tutorial.
+    """
     with open_shell(settings, recorder, quality) as shell:
         if wall:
             Navigation(shell).play_from_command_line(wall, ghost)
@@ -49,7 +52,7 @@ def open_game(
 def open_shell(
     settings: Settings, recorder: Recorder | None = None, quality: str = "auto"
 ) -> Iterator["Shell"]:
-    """A new window with no scene in it yet, for a caller that wants a turn between frames."""
+    """Open a window with no scene in it yet. The caller runs the shell."""
     with closing(open_game_window()) as window:
         from climber.app.shell import Shell
 

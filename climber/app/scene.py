@@ -9,7 +9,7 @@ PAD_EVENTS = ("on_pad_press", "on_pad_release")
 
 
 class Scene:
-    """Only the scene on top is drawn and hears events. The mouse is in the window's units."""
+    """Only the top scene is drawn and gets events. Mouse positions are in the window's units."""
 
     shortest_frame = 1 / 60  # s, for a driver that does not wait for the display
 
@@ -24,7 +24,7 @@ class Scene:
 
     @property
     def sets_quality(self) -> bool:
-        """Whether the time that its frames take says how finely a wall can be drawn."""
+        """Whether its frame times should steer the automatic graphics quality."""
         return True
 
     def frame(self, seconds: float) -> None:
@@ -35,10 +35,10 @@ class Scene:
         return self.shortest_frame - spent
 
     def resume(self) -> None:
-        """It is on top again."""
+        """The scene that covered this one has closed."""
 
     def close(self) -> None:
-        """It is dropped, or the window is closing."""
+        """Free what it holds: it has left the stack, or the window is closing."""
 
     def on_key_press(self, symbol: int, modifiers: int) -> None: ...
 

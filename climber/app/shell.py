@@ -1,4 +1,4 @@
-"""The window's stack of scenes, and all that they share."""
+"""The application's shell: the stack of scenes in the window, and the services that they share."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -34,7 +34,10 @@ MOST_NOTICES = 3
 
 
 class Shell:
-    """When no other scene is left, it shows the title."""
+    """Draws the top scene and sends it events. It owns the saves, the sound and the gamepad.
+
+    When the stack is empty it shows the scene from ``make_title``.
+    """
 
     def __init__(
         self,
@@ -47,14 +50,16 @@ class Shell:
     ) -> None:
         self._make_title = make_title
         self._open_dropped_file = open_dropped_file
-        self.window, self.recorder = window, recorder
+        self.window = window
+        self.recorder = recorder
         self.settings = self.first_settings = settings
         self.governor = Governor(QUALITIES.get(quality, usual_quality()), fixed=quality != "auto")
         self.sketch = Sketch()
         self.scenes: list[Scene] = []
         self.notices: dict[str, float] = {}  # each with the seconds that it has left
         self._scan_notes: set[str] = set()  # that have been shown
-        self.focused, self.using_pad = True, False
+        self.focused = True
+        self.using_pad = False
         self._layout = window.layout
         self._file_keys = load_bindings(bindings_path(), key_names(), self._layout)
         self.saves = Saves(user_folder(), key_names(), self.notify)
@@ -66,8 +71,8 @@ class Shell:
         self._apply_options()
         begin(self.sketch, window.get_framebuffer_size())
         window.push_handlers(
-            **{name: partial(self._pass_on, name) for name in WINDOW_EVENTS},
-            **{name: partial(self._pad, name) for name in PAD_EVENTS},
+            **{name: partial(self._on_window_event, name) for name in WINDOW_EVENTS},
+            **{name: partial(self._on_pad_event, name) for name in PAD_EVENTS},
             on_file_drop=self._on_file_drop,
         )
 
@@ -88,7 +93,7 @@ class Shell:
 
     @property
     def units(self) -> float:
-        """Of the sketch, to one of the mouse."""
+        """The sketch's units in one of the mouse's."""
         return self.sketch.width / max(int(self.window.get_size()[0]), 1)
 
     @property
@@ -130,19 +135,19 @@ class Shell:
         self.notices[text] = reading_time(text)
 
     def show_scan_notes(self, wall: Wall) -> None:
-        """Tell the size and the upward axis of a wall's new or doubtful scans, once in a game."""
+        """Show the size and the up axis of each new or doubtful scan of a wall, once in a game."""
         for rock in wall.rocks:
             if rock.note and rock.note not in self._scan_notes:
                 self._scan_notes.add(rock.note)
                 self.notify(rock.note)
 
     def change_options(self, **changes: Any) -> None:
-        """Save them, and put them into effect."""
+        """Save changes to the options, and put them into effect."""
         self.saves.change_options(**changes)
         self._apply_options()
 
     def run(self, after_frame: Callable[[], object] | None = None) -> None:
-        """Until the window is closed. It calls back when each frame is drawn and not yet shown."""
+        """Run until the window closes. ``after_frame`` is called between drawing and showing."""
         self.window.run(self, after_frame)
 
     def draw(self, seconds: float) -> None:
@@ -150,7 +155,7 @@ class Shell:
         if window.fullscreen != self.options.full_screen:
             window.fill_screen(self.options.full_screen)
         if window.layout is not self._layout:
-            self._take_layout()
+            self._rebind_keys()
         begin(self.sketch, window.get_framebuffer_size())
         self.top.frame(seconds)
         self.sketch.flush()
@@ -173,7 +178,8 @@ class Shell:
         self.gamepad.close()
         self.speaker.close()
 
-    def _take_layout(self) -> None:
+    def _rebind_keys(self) -> None:
+        """Bind the keys again, after the keyboard's layout has changed."""
         self._layout = self.window.layout
         try:
             self._file_keys = load_bindings(bindings_path(), key_names(), self._layout)
@@ -202,15 +208,15 @@ class Shell:
                 del self.notices[text]
 
     def _on_file_drop(self, x: float, y: float, paths: list[str]) -> None:
-        if paths:  # a dropped link or text has none
+        if paths:  # X11 reports an empty drop too
             self._open_dropped_file(self, Path(paths[0]))
 
-    def _pad(self, event: str, button: str) -> None:
+    def _on_pad_event(self, event: str, button: str) -> None:
         if self.focused:
             self.using_pad = True
             getattr(self.top, event)(button)
 
-    def _pass_on(self, event: str, *arguments: Any) -> bool | None:
+    def _on_window_event(self, event: str, *arguments: Any) -> bool | None:
         if event in ("on_activate", "on_deactivate"):
             self.focused = event == "on_activate"
         elif event in ("on_key_press", "on_mouse_press"):

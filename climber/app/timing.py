@@ -80,10 +80,12 @@ class _Stopwatch:
 
 
 class _Timer:
-    """Looks on after each frame of a game, and closes it once enough have been timed."""
+    """Reads the clocks after each frame, and closes the game once enough have been timed."""
 
     def __init__(self, shell: "Shell", wall: Wall, seconds: float) -> None:
-        self._shell, self._wall, self._seconds = shell, wall, seconds
+        self._shell = shell
+        self._wall = wall
+        self._seconds = seconds
         self._others = _Stopwatch()
         self._end = math.inf
         self.first_shown = 0.0  # when the wall was, by ``time.time``
@@ -92,7 +94,8 @@ class _Timer:
     def after_frame(self) -> None:
         from climber.app.play.scene import PlayScene
 
-        game, now = self._shell.scenes[0], time.perf_counter()
+        game = self._shell.scenes[0]
+        now = time.perf_counter()
         assert isinstance(game, PlayScene)
         if game.session and not self.first_shown:
             self._begin(game, game.session)
@@ -127,10 +130,8 @@ def _time_game(name: str, seconds: float, quality: str, launched: float) -> Fram
             [later - earlier for earlier, later in pairwise(column)]
             for column in zip(*timer.readings, strict=True)
         )
-        start, renderer = (
-            timer.first_shown - launched,
-            shell.window.context.get_info().get_renderer(),
-        )
+        start = timer.first_shown - launched
+        renderer = shell.window.context.get_info().get_renderer()
         return FrameFigures(start, python, clock, sum(cpu) / len(cpu), renderer, shell.quality.name)
 
 

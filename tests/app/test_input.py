@@ -11,8 +11,8 @@ from climber.app.input.bindings import DEFAULT_KEYS, load_bindings
 from climber.app.input.climbing import BODY_SPEED, ClimbingInput
 from climber.app.input.cursor import HoldPicker, Pick
 from climber.app.input.on_foot import OnFootInput
-from climber.app.play import live_settings
 from climber.app.play.attempt import Attempt
+from climber.app.play.controls import live_settings
 from climber.app.play.playlist import Playlist
 from climber.app.ui.reading_time import reading_time
 from climber.base.terms import TICK, Event

@@ -59,7 +59,7 @@ def describe(shell, frames, watched, texts):
 
     def on_screen(points):
         return (
-            session.view.view.project(np.reshape(points, (-1, 3)))[:, :2] * (1, -1)
+            session.view.camera_view.project(np.reshape(points, (-1, 3)))[:, :2] * (1, -1)
             + (0, height - 1)
         ).tolist()
 
@@ -98,8 +98,8 @@ def describe(shell, frames, watched, texts):
         "gauges": game.hud.gauges.joules.tolist(),
         "settings": session.attempt.simulation.settings.flat(),
         "pixels": dict(zip(wall.holds, on_screen(session.view.picker.grip_points), strict=True)),
-        "eye": session.view.view.eye.tolist(),
-        "focus": session.view.view.focus.tolist(),
+        "eye": session.view.camera_view.eye.tolist(),
+        "focus": session.view.camera_view.focus.tolist(),
         "advice": game.hud.advice,
         "paused": state["scene"] == "PauseMenu",
         "step": session.lesson and session.lesson.index,
@@ -159,7 +159,7 @@ class Watcher:
         elif request == "minimise":  # as Windows reports it. X11 has no such size.
             window._width = window._height = 0
             window.dispatch_event("on_resize", 0, 0)
-        elif request == "drop":  # with no path, as for a link from a browser
+        elif request == "drop":
             window.dispatch_event("on_file_drop", 0, 0, argument.split())
         elif request == "pad":
             self.pad = self.pad or Pad(self.shell.gamepad)

@@ -1,1 +1,1 @@
-"""The wall editor's screen. Only ``scene`` and what it draws with need OpenGL."""
+"""The wall editor's screen. The edits themselves are in ``climber.editor``."""

@@ -1,4 +1,4 @@
-"""Opening, saving and leaving a wall, with the questions that each may need."""
+"""Opening, saving, reloading and leaving a wall, with the dialogs that each may need."""
 
 import time
 from collections.abc import Callable
@@ -24,7 +24,11 @@ class _Opened(NamedTuple):
 
 
 class FileActions:
-    """Has the document, or none while one is being read. Rock can take seconds."""
+    """Owns the open document. That is None while a file is read, as rock takes seconds.
+
+    ``show_message`` puts a line in the editor's advice, and ``warn`` shows a notice over the
+    window.
+    """
 
     def __init__(
         self,
@@ -37,17 +41,20 @@ class FileActions:
         self.document: Document | None = None
         self.dialog: Dialog | None = None
         self.reloaded = False  # the document is a newer version of the last one
-        self._show_message, self._warn = show_message, warn
+        self._show_message = show_message
+        self._warn = warn
         self._encoding = encoding  # of a file that is not Unicode
         self._force = force  # save over another program's changes without asking
         self._opening: Future[_Opened] | None = None
-        self._watched, self._unreadable = time.monotonic(), ""
+        self._watched = time.monotonic()
+        self._unreadable = ""
         self._open(wall, recovering=True)
 
     def update(self) -> None:
         """Call it every frame. Raises an ``InputError`` if there is no wall to edit."""
         if self._opening and self._opening.done():
-            opening, self._opening = self._opening, None
+            opening = self._opening
+            self._opening = None
             self._finish_opening(opening)
         elif (
             self.document and not self._opening and time.monotonic() > self._watched + WATCH_SECONDS
@@ -56,11 +63,14 @@ class FileActions:
             self._reload_if_changed(self.document)
 
     def answer(self, answer: str) -> None:
-        dialog, self.dialog = self.dialog, None
+        """Close the dialog, and do what one of its answers stands for."""
+        dialog = self.dialog
+        self.dialog = None
         if dialog and answer in dialog.answers:
             dialog.answers[answer]()
 
     def save(self, then: Callable[[], None] = lambda: None) -> None:
+        """Save, and call ``then`` if that succeeds."""
         if document := self.document:
             self._write(document, partial(document.save, overwrite=self._force), then)
 
@@ -68,7 +78,7 @@ class FileActions:
         self.leave(partial(self._open, None))
 
     def leave(self, then: Callable[[], None]) -> None:
-        """Go on to something else, once any unsaved work is dealt with."""
+        """Call ``then`` once any unsaved work has been saved or discarded."""
         if (document := self.document) is None or not document.dirty:
             then()
             return
@@ -101,7 +111,9 @@ class FileActions:
         if self.document and not reloading:
             self.document.close()
             self.document = None
-        self._asked, self.reloaded, self._opening = wall, reloading, in_background(read)
+        self._asked = wall
+        self.reloaded = reloading
+        self._opening = in_background(read)
 
     def _finish_opening(self, opening: Future[_Opened]) -> None:
         try:
@@ -113,13 +125,16 @@ class FileActions:
             return
         if self.document and self.document.dirty:  # edited while the file was being read again
             return
-        self.document, self._unreadable = document, ""
+        self.document = document
+        self._unreadable = ""
         for complaint in complaints:
             self._warn(complaint)
         if document.dirty:
             self._offer_draft(document)
 
     def _offer_draft(self, document: Document) -> None:
+        """Ask what to do with unsaved work that has been recovered."""
+
         def discard() -> None:
             document.close(discard=True)
             self._open(self._asked, recovering=True)
@@ -134,11 +149,11 @@ class FileActions:
         self.dialog = Dialog("Welcome back", text, answers, escape="Carry on")
 
     def _reload_if_changed(self, document: Document) -> None:
-        """A file that is edited by hand meanwhile shows here too, unless work would be lost."""
+        """Read the file again if another program has changed it, unless work would be lost."""
         if document.file and not document.dirty and not self.dialog:
             now = document.file.seen(document.file.path)
             if now.digest not in ("", document.file.digest, self._unreadable):
-                self._unreadable = now.digest  # until it proves otherwise
+                self._unreadable = now.digest  # so that a bad file is not tried again
                 self._open(now.path, reloading=True)
 
     def _write(

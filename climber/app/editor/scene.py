@@ -11,7 +11,7 @@ from climber.app.editor.cards import toolbox
 from climber.app.editor.cards.dialog import KEYS, Dialog
 from climber.app.editor.file_actions import FileActions
 from climber.app.editor.workspace import Workspace
-from climber.app.input.mouse import MOST_NOTCHES, ORBIT_PER_PIXEL, ZOOM_PER_NOTCH
+from climber.app.input.mouse import ORBIT_PER_PIXEL, ZOOM_PER_NOTCH, wheel_notches
 from climber.app.scene import Scene
 from climber.app.shell import Shell
 from climber.app.ui.loading_screen import draw_loading_screen
@@ -74,7 +74,7 @@ class EditorScene(Scene):
             dialog.draw(self.ui, lambda answer: partial(self.files.answer, answer))
 
     def rest(self, spent: float) -> float:
-        """Left alone it draws seldom, which leaves the processor to the solver."""
+        """With no input it draws seldom, which leaves the processor to the solver."""
         return (
             IDLE_FRAME
             if self._idle_seconds > IDLE_AFTER and not self.loading
@@ -91,8 +91,10 @@ class EditorScene(Scene):
             self.workspace.close()
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
-        name, self._idle_seconds = key_name(symbol), 0.0
-        entering, accelerated = name in ("ENTER", "RETURN", "NUM_ENTER"), modifiers & key.MOD_ACCEL
+        name = key_name(symbol)
+        self._idle_seconds = 0.0
+        entering = name in ("ENTER", "RETURN", "NUM_ENTER")
+        accelerated = modifiers & key.MOD_ACCEL
         if (workspace := self._ready_workspace()) is None:
             return
         if dialog := self.files.dialog:
@@ -127,13 +129,15 @@ class EditorScene(Scene):
             self._arrow(*ARROWS[name], fine=False)
 
     def on_mouse_motion(self, x: float, y: float, dx: float, dy: float) -> None:
-        self.ui.mouse, self._idle_seconds = (x * self.shell.units, y * self.shell.units), 0.0
+        self.ui.mouse = (x * self.shell.units, y * self.shell.units)
+        self._idle_seconds = 0.0
 
     def on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
         self.on_mouse_motion(x, y, 0, 0)
         if button != mouse.LEFT or (workspace := self._ready_workspace()) is None:
             return
-        widget, entry = self.ui.hovered, self.ui.entry
+        widget = self.ui.hovered
+        entry = self.ui.entry
         if entry and widget and widget.name == entry.name:
             entry.all_selected = False
             return
@@ -168,7 +172,7 @@ class EditorScene(Scene):
 
     def on_mouse_scroll(self, x: float, y: float, scroll_x: float, scroll_y: float) -> None:
         self.on_mouse_motion(x, y, 0, 0)
-        notches = min(max(scroll_y, -MOST_NOTCHES), MOST_NOTCHES)
+        notches = wheel_notches(scroll_y)
         if (workspace := self._ready_workspace()) is None or workspace.controller.dragging:
             return
         if widget := self.ui.hovered:
@@ -183,18 +187,18 @@ class EditorScene(Scene):
             )
 
     def on_pad_press(self, button: str) -> None:
-        """Editing needs a mouse, but nobody is left stuck here. Unsaved work is kept."""
+        """Editing needs a mouse, so a gamepad can only leave. Unsaved work stays in its draft."""
         if button in ("b", "start"):
             self.shell.pop()
 
     def on_deactivate(self) -> None:
-        """Whatever comes up while another window has the focus is never reported."""
+        """Release everything, as no key or button is reported up while the focus is elsewhere."""
         self._panning.clear()
         if self.workspace and self.workspace.controller.dragging:
             self.workspace.controller.release()
 
     def _ready_workspace(self) -> Workspace | None:
-        """None while another wall is on its way."""
+        """The workspace, or None while a wall is loading."""
         workspace = self.workspace
         current = (
             workspace and not self.loading and workspace.controller.document is self.files.document
@@ -202,11 +206,14 @@ class EditorScene(Scene):
         return workspace if current else None
 
     def _take_document(self) -> None:
-        old, document = self.workspace, self.files.document
+        """Make a new workspace if another document has been opened."""
+        old = self.workspace
+        document = self.files.document
         if (old and old.controller.document) is document:
             return
         self.workspace = Workspace(self.shell, self.ui, document) if document else None
-        self.ui.entry, self.ui.widgets = None, []
+        self.ui.entry = None
+        self.ui.widgets = []
         if document:
             self.shell.show_scan_notes(document.wall)
         if old:

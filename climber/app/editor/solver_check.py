@@ -14,10 +14,11 @@ if TYPE_CHECKING:
 
 
 class SolverCheck:
-    """Asks the solver for a way up; then for a grade, which also tries stronger fingers."""
+    """Searches for a way up, and then for a grade, which also tries stronger fingers."""
 
     def __init__(self, wall: Wall, settings: Settings) -> None:
-        self.wall, self._settings = wall, settings
+        self.wall = wall
+        self._settings = settings
         self.solution: Solution | None = None
         self.grade: Grade | None = None
         self.error = ""
@@ -30,20 +31,25 @@ class SolverCheck:
         return bool(self._solving or self._grading)
 
     def applies_to(self, wall: Wall) -> bool:
-        """Whether it still holds for a wall."""
+        """Whether a wall is the one that was asked about, but for its name and other text."""
         renamed = replace(self.wall, name=wall.name, description=wall.description, grade=wall.grade)
         return renamed == wall
 
     def update(self, seconds: float) -> None:
+        """Call it every frame, with the time since the last, to collect the results."""
         self.seconds += seconds * self.working
         try:
             if self._solving and self._solving.done:
-                self.solution, self._solving = self._solving.result(), None
+                self.solution = self._solving.result()
+                self._solving = None
                 self._grading = Job(solver.grade, self.wall, self._settings)
             if self._grading and self._grading.done:
-                self.grade, self._grading = self._grading.result(), None
+                self.grade = self._grading.result()
+                self._grading = None
         except InputError as error:
-            self.error, self._solving, self._grading = str(error), None, None
+            self.error = str(error)
+            self._solving = None
+            self._grading = None
 
     def cancel(self) -> None:
         for job in (self._solving, self._grading):

@@ -1,4 +1,4 @@
-"""What the simulation and the solver say of a wall. The window waits for neither."""
+"""Checks in the background that the climber can take the edited wall's start, and hold it."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -15,7 +15,7 @@ HELD_TICKS = TICKS_PER_SECOND  # for which a start must be held
 
 
 class StartResult(NamedTuple):
-    """How a climb begins."""
+    """The climber's first frame on a wall, and what is wrong with the start, if anything."""
 
     wall: Wall
     frame: Frame | None = None  # with none there is no start, or it is out of reach
@@ -47,6 +47,7 @@ class StartCheck:
 
 
 def try_start(wall: Wall, settings: Settings) -> StartResult:
+    """Put the climber on the start, and simulate a second to see whether a hand slips."""
     try:
         simulation = Simulation(wall, settings)
     except InputError as error:
@@ -62,7 +63,7 @@ def try_start(wall: Wall, settings: Settings) -> StartResult:
 
 
 def _start_only(wall: Wall) -> Wall | None:
-    """Without all that makes no difference to the start."""
+    """The wall without all that cannot affect its start, or None if it has no start."""
     if not (wall.spawn or wall.route.start):
         return None
     holds = {id: wall.holds[id] for id in wall.route.start.values() if isinstance(id, str)}

@@ -1,4 +1,4 @@
-"""One wall on the screen: its picture, its marks and its cards."""
+"""One open wall in the editor: its view, its checks and its cards."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -41,20 +41,20 @@ class Workspace:
     """All that is replaced when another wall is opened."""
 
     def __init__(self, shell: Shell, ui: WidgetLayer, document: Document) -> None:
-        self._shell, self._ui = shell, ui
-        self.controller, self.camera = (
-            EditController(document, self.show_message),
-            OrbitCamera(document.wall),
-        )
+        self._shell = shell
+        self._ui = ui
+        self.controller = EditController(document, self.show_message)
+        self.camera = OrbitCamera(document.wall)
         self.picture = WallPicture()
         self.report: SolverReport | None = None
         self.start: StartResult | None = None
-        self.message, self._message_seconds = "", 0.0
+        self.message = ""
+        self._message_seconds = 0.0
         self._start_check = StartCheck()
 
     @property
     def view(self) -> View:
-        """In the sketch's units."""
+        """The camera's view, in the sketch's units."""
         sketch = self._ui.sketch
         return self.camera.view(round(sketch.width), round(sketch.height))
 
@@ -68,8 +68,9 @@ class Workspace:
         return (self.start.problem if self.start else "") or route.lack(self.controller.wall)
 
     def show_message(self, text: str) -> None:
-        """Show it in place of the advice, for a while."""
-        self.message, self._message_seconds = text, reading_time(text)
+        """Show a line in place of the advice, for long enough to read it."""
+        self.message = text
+        self._message_seconds = reading_time(text)
 
     def frame_selection(self) -> None:
         if part := self.controller.selected:
@@ -79,7 +80,7 @@ class Workspace:
             self.camera.frame(self.controller.wall)
 
     def try_out_wall(self) -> None:
-        """A wall needs no finish to be tried."""
+        """Start a test climb, for which the wall needs a start but no finish."""
         self.controller.cancel()
         if not route.has_start(self.controller.wall):
             self.show_message(f"It cannot be climbed yet. {self.problem}")
@@ -89,7 +90,7 @@ class Workspace:
             self._shell.push(TryOutScene(self._shell, self.controller.document.as_read()))
 
     def ask_solver(self) -> None:
-        """Set the solver to work."""
+        """Ask whether the wall goes, and open the card for the answer."""
         self.controller.cancel()
         if self.controller.wall.spawn:
             self.show_message("The solver climbs from start holds, and this wall begins on foot.")
@@ -120,15 +121,19 @@ class Workspace:
         self.message = self.message if self._message_seconds > 0 else ""
 
     def draw(self, commands: Mapping[str, Callable[[], None]]) -> None:
-        ui, controller, sketch = self._ui, self.controller, self._ui.sketch
-        hovered, pointer = ui.hovered, self.pointer
+        ui = self._ui
+        controller = self.controller
+        sketch = self._ui.sketch
+        hovered = ui.hovered
+        pointer = self.pointer
         ui.widgets = []
         self.picture.draw(pointer.view, sketch.pixels, self._shell.quality, self._ghost())
         self._draw_marks(
             EditorMarks(sketch, pointer.view, controller.wall), None if hovered else pointer
         )
         sketch.flush()
-        top, right = sketch.height - bars.HEIGHT - GAP, sketch.width - GAP - CARD_WIDTH
+        top = sketch.height - bars.HEIGHT - GAP
+        right = sketch.width - GAP - CARD_WIDTH
         bars.draw_toolbar(ui, controller.document, commands, ready=not self.problem)
         toolbox.draw(ui, controller, GAP, top, self._wanted_tool())
         below = Inspector(ui, controller).draw(right, top, CARD_WIDTH) - 2 * GAP
@@ -149,13 +154,15 @@ class Workspace:
         return spell("Ready. Press {T} to climb it, or {G} to ask whether it goes."), GOOD
 
     def _wanted_tool(self) -> str:
+        """The tool that the advice tells the user to choose next, if any."""
         lack = route.lack(self.controller.wall)
         return next((tool for tool in clicks.HINTS if f"Choose {tool.capitalize()}" in lack), "")
 
     def _ghost(self) -> tuple[Wall, Frame] | None:
         """The climber after the move that is pointed at, or where it got stuck, or on the start."""
         if self.report and (solution := self.report.check.solution):
-            wall, lit = self.report.check.wall, self.report.lit
+            wall = self.report.check.wall
+            lit = self.report.lit
             if lit is not None:
                 later = (frame for frame in solution.frames if frame.t > solution.moves[lit].t)
                 return wall, next(later, solution.frames[-1])
@@ -165,7 +172,9 @@ class Workspace:
         return (start.wall, start.frame) if start and start.frame else None
 
     def _draw_marks(self, marks: EditorMarks, pointer: Pointer | None) -> None:
-        controller, selected, handle = self.controller, self.controller.selected, None
+        controller = self.controller
+        selected = self.controller.selected
+        handle = None
         if self.report and (solution := self.report.check.solution):
             if self.report.check.applies_to(controller.wall):
                 marks.moves(solution.moves, self.report.lit)
@@ -182,9 +191,11 @@ class Workspace:
             marks.handles(drags.handles(controller.wall, selected, self.view), handle)
 
     def _draw_hover(self, marks: EditorMarks, pointer: Pointer) -> None:
-        """What a click would take or make."""
-        tool, picker = self.controller.tool, self.controller.picker
-        part, building = picker.part(pointer), tool in ("panel", "block")
+        """Outline what a click would select or make."""
+        tool = self.controller.tool
+        picker = self.controller.picker
+        part = picker.part(pointer)
+        building = tool in ("panel", "block")
         if part and not building and (tool == "select" or not part.is_solid):
             marks.part(part, WHITE)
             if part.kind == "hold" and part != self.controller.selected:
@@ -196,6 +207,7 @@ class Workspace:
                     marks.reach(made_part)
 
     def _watch(self) -> None:
+        """Play the solver's script in a test climb."""
         if self.report and (solution := self.report.check.solution):
             wall = self.report.check.wall
             self._shell.push(TryOutScene(self._shell, wall, parse_script(solution.script, wall)))

@@ -1,4 +1,4 @@
-"""Marks for a course: the way to the goal, the sentries' alarm, and the holds to pull on at."""
+"""Marks for a course on foot: the way to the goal, and the sentries' alarm."""
 
 import math
 from dataclasses import dataclass
@@ -15,14 +15,14 @@ from climber.sim.frame import Frame
 from climber.wall.model import Goal
 
 GOAL_RISE, ALARM_RISE = 3.0, 2.1  # m over the goal, and over a sentry's feet
-INSET = (0.72, 0.7)  # of the way from the middle to the edge, where a mark for the unseen goes
+INSET = (0.72, 0.7)  # of the way from the middle to the edge, where a point out of view is marked
 NOTICED = 0.02  # of a sentry's alarm, from which it is shown
 EDGE = (5.0, 4)  # units across each band of the red round the screen, and how many there are
 
 
 @dataclass(frozen=True)
 class CourseMarks:
-    """Draws on one frame, seen in a view that is measured in the sketch's units."""
+    """Draws the marks for one frame. The view's size is in the sketch's units."""
 
     sketch: Sketch
     view: View
@@ -40,12 +40,15 @@ class CourseMarks:
 
     def alarms(self) -> None:
         """Over each sentry that has noticed something, a disc that fills as it grows sure."""
-        sketch, worst = self.sketch, 0.0
+        sketch = self.sketch
+        worst = 0.0
         for *feet, _, alarm in self.frame.sentries.tolist():
             if alarm < NOTICED:
                 continue
             x, y = self._screen_position(np.array(feet) + ALARM_RISE * UP, 36)
-            sign, colour, worst = "?" if alarm < 1 else "!", alarm_colour(alarm), max(worst, alarm)
+            sign = "?" if alarm < 1 else "!"
+            colour = alarm_colour(alarm)
+            worst = max(worst, alarm)
             sketch.circle(x, y, 21, INK, 0.8)
             sketch.circle(x, y, 19 * math.sqrt(alarm), colour)
             sketch.circle(x, y, 21, colour, 1.0, 2.5)
@@ -53,23 +56,28 @@ class CourseMarks:
             self.tags.append(sign)
         band, bands = EDGE
         for depth in range(1, bands + 1) if worst else ():
-            wide, alpha = depth * band, 0.25 * worst
+            wide = depth * band
+            alpha = 0.25 * worst
             for x, y in ((0.0, 0.0), (sketch.width - wide, sketch.height - wide)):
                 sketch.box(x, 0, wide, sketch.height, ALARM, alpha)
                 sketch.box(0, y, sketch.width, wide, ALARM, alpha)
 
     def _screen_position(self, point: Array, room: float) -> tuple[float, float]:
-        """Where to mark a point. If it is out of the picture, an arrow ``room`` beyond says so."""
+        """Where to mark a point. If it is out of view, draw an arrow ``room`` further out."""
         view = self.view
         right, up, ahead = (view.axes @ (point - view.eye)).tolist()
         if ahead < NEAR:  # what is behind is marked below, as on a map
-            right, up, ahead = right, ahead - NEAR, 1e-6
+            right = right
+            up = ahead - NEAR
+            ahead = 1e-6
         across, up = right * view.focal_length / ahead, up * view.focal_length / ahead
         x, y = view.width / 2, view.height / 2
         if abs(across) < x - room and abs(up) < y - room / 2:
             return x + across, y + up
         beyond = math.hypot(across / (INSET[0] * x), up / (INSET[1] * y))
-        x, y, angle = x + across / beyond, y + up / beyond, math.atan2(up, across)
+        x = x + across / beyond
+        y = y + up / beyond
+        angle = math.atan2(up, across)
         start, end = (
             (x + (room + more) * math.cos(angle), y + (0.55 * room + more) * math.sin(angle))
             for more in (0, 20)

@@ -50,7 +50,7 @@ class Gauges:
         self.joules = np.zeros((4, 3))  # each keyjoint's cancel, pursue and unspent
 
     def draw(self, frame: Frame, settings: Settings, seconds: float) -> None:
-        """The panels of figures, this long after they were last drawn."""
+        """Draw the full panels, with figures. ``seconds`` is the time since the last drawing."""
         self._smooth(frame, seconds)
         self._sketch.kept(self._cards)
         colour = BAD if frame.qp_failures else MUTED
@@ -61,9 +61,11 @@ class Gauges:
     def draw_brief(
         self, frame: Frame, settings: Settings, seconds: float, aiming: Sequence[int]
     ) -> None:
-        """One card with no figures, on which each limb stands where it does on the body."""
+        """Draw one card of bars with no figures, with the limbs arranged as on the body."""
         self._smooth(frame, seconds)
-        sketch, loads, slipping = self._sketch, frame.loads.tolist(), frame.slipping.tolist()
+        sketch = self._sketch
+        loads = frame.loads.tolist()
+        slipping = frame.slipping.tolist()
         states = tuple(
             "aiming" if limb in aiming else "SLIPPING" if slipping[limb] else _holding(frame, limb)
             for limb in range(4)
@@ -88,7 +90,8 @@ class Gauges:
         sketch = self._sketch
         panel(sketch, MARGIN, MARGIN, BRIEF_WIDTH, BRIEF_TOP - MARGIN)
         for limb, (x, top) in enumerate(CELLS):
-            rows, colour = BRIEF_ROWS[: 4 if limb in HANDS else 2], LIMB_COLOURS[limb]
+            rows = BRIEF_ROWS[: 4 if limb in HANDS else 2]
+            colour = LIMB_COLOURS[limb]
             if states[limb] == "aiming":
                 height = 28 + 15 * len(rows)
                 sketch.box(x - 6, top - height + 2, CELL + 12, height, colour, 0.35, 7)
@@ -109,8 +112,10 @@ class Gauges:
         self.joules += closing * (np.array([frame.cancel, frame.pursue, unspent]).T - self.joules)
 
     def _cards(self) -> None:
-        """All that never changes."""
-        sketch, right, top = self._sketch, LEFT + WIDTH, MARGIN + JOULES_HEIGHT
+        """Draw the backgrounds and the labels, which never change."""
+        sketch = self._sketch
+        right = LEFT + WIDTH
+        top = MARGIN + JOULES_HEIGHT
         panel(sketch, MARGIN, TOP - HEADING, LEFT_WIDTH, HEADING)
         sketch.text("Ticks with a failed control QP", LEFT, TOP - 20, SMALL)
         panel(sketch, MARGIN, GRIP_TOP - GRIP_HEIGHT, LEFT_WIDTH, GRIP_HEIGHT)
@@ -130,7 +135,8 @@ class Gauges:
             sketch.text("chalk", right - 96, y, SMALL, MUTED)
 
     def _grip(self, frame: Frame) -> None:
-        sketch, right = self._sketch, LEFT + WIDTH
+        sketch = self._sketch
+        right = LEFT + WIDTH
         rows = zip(GRIP_ROWS, frame.loads.tolist(), frame.capacities.tolist(), strict=True)
         for limb, (y, share, capacity) in enumerate(rows):
             if frame.holds[limb] is None:
@@ -145,7 +151,8 @@ class Gauges:
             sketch.text(f"{load} / {most} N", right, y + 17, SMALL, WHITE, 1)
             bar(sketch, LEFT, y + 3, WIDTH, share, strain_colour(share))
         for hand in HANDS:
-            y, pump = GRIP_ROWS[hand] - FOREARM_ROW + 12, 1 - float(frame.reserves[hand])
+            y = GRIP_ROWS[hand] - FOREARM_ROW + 12
+            pump = 1 - float(frame.reserves[hand])
             bar(sketch, LEFT + 47, y, 109, pump, strain_colour(pump))
             bar(sketch, right - 54, y, 54, float(frame.chalk[hand]), WHITE)
 
@@ -164,6 +171,7 @@ class Gauges:
 
 
 def _holding(frame: Frame, limb: int) -> str:
+    """A word for what a limb is on."""
     if frame.holds[limb] is None:
         return "free"
     if hook := frame.hooks[limb]:

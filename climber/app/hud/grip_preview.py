@@ -1,4 +1,4 @@
-"""How good a placement would be, in words, before any limb has let go for it."""
+"""Rates the grip that a limb would get at a place, before it lets go to move there."""
 
 import math
 from typing import NamedTuple
@@ -23,14 +23,12 @@ RATINGS = (
     (0.15, "poor", BAD),
     (0.0, "useless", BAD),
 )
-REQUERY_DISTANCE = (
-    0.012  # m that the cursor moves over a surface before it is felt anew, which is slow
-)
+REQUERY_DISTANCE = 0.012  # m that the cursor moves before a surface is queried again, which is slow
 ROUNDING = 10  # N. Finer figures flicker.
 
 
 class GripRating(NamedTuple):
-    """A word and the newtons, and the colour that goes with them."""
+    """A label such as "good, 620 N", and its colour."""
 
     text: str
     colour: Colour
@@ -52,8 +50,9 @@ def placement_name(pick: Pick, limb: int, use: str) -> str:
 
 
 def ruled_out(frame: Frame, placed: Placed, pick: Pick, limb: int) -> GripRating | None:
-    """The rule of the route that keeps a limb from a place, if one does."""
-    route, why = placed.wall.route, ""
+    """The rule of the route that keeps a limb from a place, as a rating, or None."""
+    route = placed.wall.route
+    why = ""
     if limb not in FEET:
         if pick.hold and pick.hold.id == frame.holds[1 - limb]:
             why = match_refusal(placed.wall, pick.hold.id)
@@ -66,29 +65,33 @@ def ruled_out(frame: Frame, placed: Placed, pick: Pick, limb: int) -> GripRating
 
 
 class GripPreview:
-    """Judges placements for one body."""
+    """Predicts and rates grips for one body. It caches the latest contact site."""
 
     def __init__(self, body: BodySettings) -> None:
-        self._fingers, self._weight = body.fingers, body.mass * GRAVITY
+        self._fingers = body.fingers
+        self._weight = body.mass * GRAVITY
         self._query: tuple[object, ...] = ()
         self._queried_at: Array | None = None
         self._found: tuple[ContactSite, Grip] | None = None
 
     def rating(self, newtons: float) -> GripRating:
-        """What to say of a placement that holds this much."""
+        """The label for a grip of this capacity."""
         word, colour = next(row[1:] for row in RATINGS if newtons >= row[0] * self._weight)
         return GripRating(f"{word}, {round(newtons / ROUNDING) * ROUNDING} N", colour)
 
     def capacity(self, frame: Frame, placed: Placed, pick: Pick, limb: int, use: str) -> float:
-        """The newtons that the frame would promise, if the limb were aimed there."""
-        foot, hooked = limb in FEET, use in HOOKS
+        """The newtons that ``Frame.aimed_capacities`` would give, if the limb were aimed there."""
+        foot = limb in FEET
+        hooked = use in HOOKS
         chalk = 0.0 if foot else round(float(frame.chalk[limb]), 2)
         query = pick.hold, foot, use, chalk
         moved = (
             self._queried_at is None or math.dist(self._queried_at, pick.point) > REQUERY_DISTANCE
         )
         if query != self._query or (moved and not pick.hold):
-            self._query, self._queried_at, self._found = query, pick.point, None
+            self._query = query
+            self._queried_at = pick.point
+            self._found = None
             if site := (
                 on_hold(pick.hold, stood_on=foot and not hooked)
                 if pick.hold and (foot or not pick.hold.feet_only)

@@ -32,23 +32,23 @@ TRY_SECONDS = 0.8  # s, in which a limb gets to most holds that it can get to
 STOPPED = 0.04  # m/s, below which a lean is over
 NEAR_ENOUGH = 0.05  # m from a tip to a hold that it can take
 ARROW_SCALE = 1 / 900  # m for each newton
-RATED_WITHIN = 1.0  # m past a limb's reach, within which a place under the cursor gets a verdict
+RATED_WITHIN = 1.0  # m past a limb's reach, within which a place under the cursor is rated
 PUFF_SECONDS = 0.8  # of the cloud from the chalk bag
 PUFF = ((-0.9, 0.5, 1.0), (0.1, 1.0, 1.3), (0.8, 0.4, 0.9), (-0.3, 0.1, 1.1))  # way and size
 PUFF_RADIUS = 0.06  # m
 SPOT = 0.5  # of a hold's ring, for a place on rock or on a bare face
-PULSE_SECONDS = 0.35  # of the ring that answers a grab
+PULSE_SECONDS = 0.35  # of the ring that marks a new grab
 MARK_LIFT = 0.045  # m toward the eye: a hold's marks clear the wall, and the climber hides them
 FINISH_ARROW_INSET = (90, 30)  # units from the sides, and from the top and bottom
 FINISH_ARROW_CLEARANCE = (190, 70)  # units from any other label, or it gives way
 GHOST_TAG = (0.0, 0.0, 0.3)  # m from a ghost's neck
-GHOST_APART = 0.4  # m
+GHOST_APART = 0.4  # m from the climber, beyond which a ghost is labelled
 MOST_MARKED = 24  # holds marked for each limb, nearest first
 
 
 @dataclass(frozen=True)
 class Markers:
-    """Draws on one frame, seen in a view that is measured in the sketch's units."""
+    """Draws the marks for one frame. The view's size is in the sketch's units."""
 
     sketch: Sketch
     view: View
@@ -60,7 +60,9 @@ class Markers:
 
     def reachable(self, limbs: Sequence[int], *, active: bool) -> None:
         """Mark the holds that each limb may take and can reach: a dot, hollow if it must lean."""
-        frame, picker, rows = self.frame, self.picker, list(limbs)
+        frame = self.frame
+        picker = self.picker
+        rows = list(limbs)
         offsets = picker.grip_points - frame.keyjoints[rows, None]
         excesses = np.sqrt(np.einsum("lhk,lhk->lh", offsets, offsets)) - frame.reach[rows, None]
         excesses[~np.array([picker.allowed.of(limb, frame.holds) for limb in limbs])] = np.inf
@@ -71,7 +73,8 @@ class Markers:
             for excess, (x, y, depth) in sorted(zip(each, places, strict=True))[:MOST_MARKED]:
                 if excess >= LEAN or depth < NEAR + MARK_LIFT:
                     continue
-                radius, z = self._radius(depth), self.view.clip_depth(depth - MARK_LIFT)
+                radius = self._radius(depth)
+                z = self.view.clip_depth(depth - MARK_LIFT)
                 sure = excess <= 0
                 if active:
                     self.sketch.circle(x, y, radius, colour, 0.95 if sure else 0.5, 2, z)
@@ -81,7 +84,7 @@ class Markers:
                     self.sketch.circle(x, y, 4, colour, 1.0, 4.5 if sure else 1.5, z)
 
     def hover(self, pick: Pick, limb: int, use: str, dyno_key: str, *, named: bool) -> None:
-        """Ring what is under an idle cursor, and say what it would be worth to a limb."""
+        """Ring what is under the cursor while no limb is aimed, and rate it for a limb."""
         excess = self._excess(limb, pick.point)
         near = excess < RATED_WITHIN
         usable = pick.surface == "rock" or (pick.surface and (limb in FEET or use))
@@ -102,12 +105,14 @@ class Markers:
         for limb, aim in enumerate(self.frame.aims):
             if aim is None:
                 continue
-            colour, use = LIMB_COLOURS[limb], uses.get(limb, "")
+            colour = LIMB_COLOURS[limb]
+            use = uses.get(limb, "")
             pick, rating = self._goal(limb, aim)
             # The simulation offers a hand no bare wall, and learns of a new hold a tick late.
             ahead = cursor.hold not in (None, pick.hold) or (use == "palm" and cursor.surface)
             if limb in uses and ahead:
-                pick, rating = cursor, self._predicted_rating(cursor, limb, use)
+                pick = cursor
+                rating = self._predicted_rating(cursor, limb, use)
             tip = self._at(self.frame.tips[limb])
             self.sketch.line(tip, self._at(pick.point), 2.5, colour, 0.85)
             self.sketch.circle(*tip, 5, colour, 0.9)
@@ -119,7 +124,7 @@ class Markers:
                 self._tag(label, x, y, colour, GripRating("out of reach", MUTED) if far else rating)
 
     def suggest(self, limb: int, pick: Pick, text: str, seconds: float) -> None:
-        """Beckon a limb to a place, with a ring that beats."""
+        """Draw a pulsing ring where a hint or a lesson wants a limb."""
         x, y, radius = self._ring(pick, LIMB_COLOURS[limb], 3)
         beat = seconds % 1.0
         self.sketch.circle(x, y, radius + 4 + 16 * beat, LIMB_COLOURS[limb], 1 - beat, 3)
@@ -128,7 +133,7 @@ class Markers:
             self._tag(text, x + side, y - 11, LIMB_COLOURS[limb])
 
     def ghost(self, name: str, ghost: Frame) -> None:
-        """Say whose a ghost is, once it is apart from the climber."""
+        """Label a ghost with its name, once it is apart from the climber."""
         x, y, depth = self.view.pixel(ghost.segment_positions[1] + GHOST_TAG)
         if (
             depth > NEAR
@@ -138,7 +143,7 @@ class Markers:
             self._tag(name, x, y, MUTED)
 
     def initials(self) -> None:
-        """Tell the limbs apart without their colours."""
+        """Put L or R beside each limb, for a player who cannot tell their colours apart."""
         for limb, tip in enumerate(self.frame.tips):
             x, y = self._at(tip)
             x += 26 if limb % 2 else -26
@@ -150,11 +155,12 @@ class Markers:
         x, y, radius = self._ring(goal, WARNING, 4)
         self._tag("Dyno", x, y + radius + 8, WARNING)
 
-    def anchors(self, since_grabs: Sequence[float]) -> None:
-        """Answer each new grab with a pulse, show a high load, and warn of a slip."""
+    def grips(self, since_grabs: Sequence[float]) -> None:
+        """Mark each limb that holds on: a pulse for a new grab, a high load, or a slip."""
         frame = self.frame
         for limb, name in enumerate(frame.holds):
-            load, slipping = float(frame.loads[limb]), float(frame.slipping[limb])
+            load = float(frame.loads[limb])
+            slipping = float(frame.slipping[limb])
             age = since_grabs[limb] / PULSE_SECONDS
             if (
                 name is None
@@ -162,7 +168,8 @@ class Markers:
                 or (age >= 1 and load < WORRYING and not slipping)
             ):
                 continue
-            (x, y), outward = self._at(frame.tips[limb]), 1 if limb % 2 else -1
+            x, y = self._at(frame.tips[limb])
+            outward = 1 if limb % 2 else -1
             if age < 1:
                 self.sketch.circle(x, y, 14 + 26 * math.sqrt(age), LIMB_COLOURS[limb], 1 - age, 4)
             if slipping:  # the ring closes on the limb as the warning runs out
@@ -175,7 +182,8 @@ class Markers:
 
     def chalk(self, since_dips: Sequence[float]) -> None:
         """Raise a puff from the bag as a hand comes out of it."""
-        frame, age = self.frame, min(since_dips) / PUFF_SECONDS
+        frame = self.frame
+        age = min(since_dips) / PUFF_SECONDS
         if age >= 1:
             return
         bag = frame.segment_positions[0] + frame.segment_rotations[0] @ BAG_MOUTH * frame.scale
@@ -195,7 +203,8 @@ class Markers:
 
     def finish_arrow(self) -> None:
         """Point from the edge of the screen to a finish that is out of sight."""
-        picker, route = self.picker, self.picker.placed.wall.route
+        picker = self.picker
+        route = self.picker.placed.wall.route
         hands = (self.frame.tips[0] + self.frame.tips[1]) / 2
         finish = [picker.grip_points[picker.indices[name]] for name in route.finish]
         if route.finish_height is not None:
@@ -224,12 +233,14 @@ class Markers:
         """Each keyjoint and its target, the force of each hold, and the centre of mass."""
         frame = self.frame
         for limb, colour in enumerate(LIMB_COLOURS):
-            keyjoint, target = self._at(frame.keyjoints[limb]), self._at(frame.targets[limb])
+            keyjoint = self._at(frame.keyjoints[limb])
+            target = self._at(frame.targets[limb])
             self.sketch.line(keyjoint, target, 2, WHITE)
             self.sketch.circle(*target, 9, colour, 1.0, 2.5)
             self.sketch.circle(*keyjoint, 4, colour)
             if frame.holds[limb] is not None:
-                tip, force = frame.tips[limb], frame.hold_forces[limb]
+                tip = frame.tips[limb]
+                force = frame.hold_forces[limb]
                 x, y = self._at(tip)
                 arrow(self.sketch, (x, y), self._at(tip + force * ARROW_SCALE), colour)
                 self._tag(f"{length(force):.0f} N", x + (54 if limb % 2 else -54), y - 10, colour)
@@ -238,7 +249,8 @@ class Markers:
 
     def _goal(self, limb: int, aim: Array) -> tuple[Pick, GripRating | None]:
         """What the simulation says that an aimed limb would take."""
-        name, point = self.frame.aimed_holds[limb], self.frame.aimed_points[limb]
+        name = self.frame.aimed_holds[limb]
+        point = self.frame.aimed_points[limb]
         if name is None or point is None:
             return Pick(aim), None
         wall = self.picker.placed.wall
@@ -254,6 +266,7 @@ class Markers:
         return self.grip_preview.rating(newtons)
 
     def _excess(self, limb: int, point: Array) -> float:
+        """The metres by which a point is beyond a limb's reach. Negative is within it."""
         return length(point - self.frame.keyjoints[limb]) - float(self.frame.reach[limb])
 
     def _out_of_reach(self, limb: int, point: Array, seconds: float) -> bool:
@@ -286,7 +299,8 @@ class Markers:
         more = f" - {rating.text}" if rating else ""
         first = self.sketch.text_width(text, SMALL)
         width = first + self.sketch.text_width(more, SMALL)
-        left, y = x - width / 2, min(y, self.view.height - 24)
+        left = x - width / 2
+        y = min(y, self.view.height - 24)
         self.sketch.box(left - 7, y, width + 14, 22, INK, 0.86, 6)
         self.sketch.text(text, left, y + 6, SMALL, colour)
         if rating:

@@ -1,4 +1,4 @@
-"""What the game says: the wall's idea, a line of advice, and why a limb slipped."""
+"""The HUD's text: the wall's description, beginners' prompts, notices, and why a limb slipped."""
 
 import math
 from collections.abc import Collection, Iterable, Mapping
@@ -8,13 +8,13 @@ from climber.base.terms import LIMBS
 from climber.sim.frame import Event
 
 NOTICE_SECONDS = 2.5
-TIP_SECONDS = 8.0  # for one that asks for no deed
+TIP_SECONDS = 8.0  # for a line that asks the player to do nothing
 MOST_SLIPS = 2  # shown at once. The first is the cause; the rest mostly follow from it.
 PULLING_ON = 1.0  # s after leaving the ground in which a grab is not the player's own
 SAME_FALL = 1.5  # s within which slips belong together
 
 LIMB_NAMES = tuple(limb.replace("_", " ") for limb in LIMBS)
-# What the player has yet to do, and the line that asks for it.
+# Each prompt, under the name of what the player must do to dismiss it.
 CLIMBING_PROMPTS = {
     "left_hand": "Hold {left_hand} to aim the left hand. Let go over a hold to grab it.",
     "right_hand": "Now {right_hand} for the right hand. A quick click on a hold works too.",
@@ -37,7 +37,7 @@ TIPS = (
 
 
 class HudMessages:
-    """Teaches the first moves, each until it has been done, and passes on notices and slips."""
+    """Decides which lines are shown, and for how long. A prompt stays until it is obeyed."""
 
     def __init__(self, labels: Mapping[str, str], taught: Collection[str] = ()) -> None:
         """``taught`` names the tutorial's lessons that need not be given again."""
@@ -47,7 +47,9 @@ class HudMessages:
         self._on_foot_prompts = {} if "foot" in taught else dict(ON_FOOT_PROMPTS)
         self._first_time_hints = dict(FIRST_TIME_HINTS)
         self._tip_left = self._jump_left = TIP_SECONDS
-        self._state, self._first_time_hint, self._on_foot = "climb", "", False
+        self._state = "climb"
+        self._first_time_hint = ""
+        self._on_foot = False
         self.begin("")
 
     @property
@@ -67,19 +69,23 @@ class HudMessages:
 
     @property
     def description(self) -> str:
-        """The wall's, until there has been time to read it."""
+        """The wall's description, or nothing once there has been time to read it."""
         return self._description if self._description_left > 0 else ""
 
     def begin(self, description: str) -> None:
-        """Start a climb."""
-        self._description, self._description_left = description, reading_time(description)
-        self._notice, self._notice_left = "", 0.0
+        """Clear the notice and the slips, and show a wall's description."""
+        self._description = description
+        self._description_left = reading_time(description)
+        self._notice = ""
+        self._notice_left = 0.0
         self.slips: list[str] = []
-        self._since_slip, self._on_the_wall_for = 0.0, math.inf
+        self._since_slip = 0.0
+        self._on_the_wall_for = math.inf
 
     def notify(self, notice: str, seconds: float = NOTICE_SECONDS) -> None:
         """Show a line for a moment."""
-        self._notice, self._notice_left = notice, seconds
+        self._notice = notice
+        self._notice_left = seconds
 
     def update(
         self,
@@ -90,14 +96,15 @@ class HudMessages:
         fell: bool,
         state: str = "climb",
     ) -> None:
-        """Take in what happened over some time. The slips that led to a fall stay up."""
+        """Advance the timers, and react to events. The slips that led to a fall stay up."""
         self._notice_left -= seconds
         self._description_left -= seconds
         self._since_slip += seconds
         self._on_foot = state != "climb"
         self._on_the_wall_for = 0.0 if self._on_foot else self._on_the_wall_for + seconds
         if state != self._state:
-            self._state, self._first_time_hint = state, self._first_time_hints.pop(state, "")
+            self._state = state
+            self._first_time_hint = self._first_time_hints.pop(state, "")
         for event in events:
             if event.kind == "jump":
                 self._on_foot_prompts.pop("jump", None)
@@ -109,7 +116,8 @@ class HudMessages:
                 self.notify(event.detail, reading_time(event.detail))
             elif event.kind == "slip":
                 earlier = self.slips if self._since_slip < SAME_FALL else []
-                self.slips, self._since_slip = [*earlier, event.detail][:MOST_SLIPS], 0.0
+                self.slips = [*earlier, event.detail][:MOST_SLIPS]
+                self._since_slip = 0.0
         if not fell and self._since_slip > reading_time(" ".join(self.slips)):
             self.slips = []
         if moved:
@@ -121,4 +129,5 @@ class HudMessages:
         if not self._climbing_prompts and not self._on_foot:
             self._tip_left -= seconds
             if self._tip_left < 0:
-                self._tips, self._tip_left = self._tips[1:], TIP_SECONDS
+                self._tips = self._tips[1:]
+                self._tip_left = TIP_SECONDS

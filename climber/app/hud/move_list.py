@@ -20,7 +20,7 @@ _ALWAYS = (("{restart}", "Restart"), ("{help}", "All controls"))
 
 
 def moves_at_hand(frame: Frame, *, course: bool, practice: bool) -> tuple[tuple[str, str], ...]:
-    """Each key is named by its action, in braces."""
+    """The keys and the name of each move that is open. Keys are actions' names in braces."""
     off = (("{jump_off}", "Jump off"),) if course and frame.state == "climb" else ()
     bolt = (("{checkpoint}", "Back to the last clip"),) if frame.rope else ()
     moves = [move for move in _MOVES.get(frame.state, ()) if not (course and move[0] == "{hint}")]
@@ -30,7 +30,7 @@ def moves_at_hand(frame: Frame, *, course: bool, practice: bool) -> tuple[tuple[
 
 
 def prompt(frame: Frame) -> tuple[str, str] | None:
-    """The move that the place asks for, if there is one."""
+    """The keys and the name of the move to show beside the climber, if there is one."""
     if frame.rope and frame.rope.hanging:
         return "{dyno}", "Caught! Pull back on"
     if frame.can_pull_on and frame.state != "climb":

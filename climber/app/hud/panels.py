@@ -35,10 +35,11 @@ GUST = 1.15  # of the mean speed, from which the wind is called a gust
 
 
 class HudPanels:
-    """Draws the panels."""
+    """Draws the panels. ``labels`` gives the key's name for each action in braces."""
 
     def __init__(self, sketch: Sketch, labels: Mapping[str, str]) -> None:
-        self._sketch, self._labels = sketch, labels
+        self._sketch = sketch
+        self._labels = labels
 
     def title(
         self, name: str, seconds: float, description: str, *, under: Sequence[str] = ()
@@ -50,16 +51,18 @@ class HudPanels:
         sketch.text(f"{seconds:.1f} s", MARGIN + LEFT_WIDTH - 14, bottom + 15, NORMAL, WHITE, 1)
 
     def joules(self, joules: float) -> None:
-        """Under the clock, if the title has a line there."""
+        """Draw the joules spent under the clock. The title must have a line there."""
         y = self._sketch.height - MARGIN - TITLE_HEIGHT - 8
         self._sketch.text(f"{joules:,.0f} J", MARGIN + LEFT_WIDTH - 14, y, SMALL, MUTED, 1)
 
     def lesson(self, heading: str, steps: int, done: int, text: str) -> None:
-        """What the tutorial is waiting for, in the title's place."""
+        """Draw a lesson's progress and its present step, in the title's place."""
         self._sketch.kept(self._lesson, heading, steps, done, text)
 
     def _lesson(self, heading: str, steps: int, done: int, text: str) -> None:
-        sketch, top, width = self._sketch, self._sketch.height - MARGIN, gauges.BRIEF_WIDTH
+        sketch = self._sketch
+        top = self._sketch.height - MARGIN
+        width = gauges.BRIEF_WIDTH
         height = 76 + line_height(NORMAL) * len(wrapped(sketch, text, NORMAL, width - 28))
         sketch.box(MARGIN - 2, top - height - 2, width + 4, height + 4, WARNING, 1.0, 12)
         sketch.box(MARGIN, top - height, width, height, INK, 1.0, 10)
@@ -71,7 +74,7 @@ class HudPanels:
         paragraph(sketch, text, MARGIN + 14, top - 62, width - 28, most=12)
 
     def menu_button(self) -> tuple[float, float]:
-        """At the top right, for a mouse. It fills the corner from the point that is returned."""
+        """Draw the pause button at the top right, and return its bottom left corner."""
         sketch = self._sketch
         sketch.kept(self._rows, sketch.height - MARGIN, (("{menu}", "Menu", ""),), MENU_WIDTH)
         return sketch.width - MARGIN - MENU_WIDTH, sketch.height - MARGIN - _height(1)
@@ -82,7 +85,8 @@ class HudPanels:
         self._sketch.circle(x, y, 7.5, WHITE, 1.0, 3)
 
     def _title(self, name: str, description: str, under: Sequence[str]) -> None:
-        sketch, more = self._sketch, SMALL_ROW * len(under)
+        sketch = self._sketch
+        more = SMALL_ROW * len(under)
         bottom = sketch.height - MARGIN - TITLE_HEIGHT
         panel(sketch, MARGIN, bottom - more, LEFT_WIDTH, TITLE_HEIGHT + more)
         room = LEFT_WIDTH - 94
@@ -117,7 +121,7 @@ class HudPanels:
         )
 
     def foot_settings(self, settings: Settings, *, first_person: bool) -> None:
-        """Those that matter on foot, in the same place."""
+        """The live settings for moving on foot, at the top right."""
         self._settings(
             ("{next_motor}", "Motor", settings.motor.preset),
             ("{first_person}", "View", "first person" if first_person else "third person"),
@@ -134,7 +138,8 @@ class HudPanels:
     def _rows(
         self, top: float, rows: Sequence[tuple[str, str, str]], width: float = RIGHT_WIDTH
     ) -> None:
-        sketch, left = self._sketch, self._sketch.width - MARGIN - width
+        sketch = self._sketch
+        left = self._sketch.width - MARGIN - width
         panel(sketch, left, top - _height(len(rows)), width, _height(len(rows)))
         for row, (keys, name, value) in enumerate(rows, start=1):
             y = top - row * ROW_HEIGHT + 1
@@ -144,7 +149,8 @@ class HudPanels:
 
     def prompt(self, keys: str, meaning: str) -> None:
         """A move that is open here and now, beside the climber."""
-        sketch, keys = self._sketch, keys.format_map(self._labels)
+        sketch = self._sketch
+        keys = keys.format_map(self._labels)
         x, y = sketch.width / 2 + PROMPT_PLACE[0], sketch.height / 2 + PROMPT_PLACE[1]
         width = key_caps_width(sketch, keys) + sketch.text_width(meaning, NORMAL) + 29
         sketch.box(x, y - 13, width, 38, INK, 0.86, 10)
@@ -152,10 +158,14 @@ class HudPanels:
 
     def wind(self, wind: Wind, frame: Frame, view: View, *, low: bool = True) -> None:
         """A dial that points as the wind blows on the screen, with its speed and its push."""
-        sketch, speed, mean = self._sketch, length(frame.wind), math.hypot(*wind.velocity)
+        sketch = self._sketch
+        speed = length(frame.wind)
+        mean = math.hypot(*wind.velocity)
         left = sketch.width - MARGIN - RIGHT_WIDTH
         bottom = sketch.height - UNDER_MENU - WIND_HEIGHT - low * (_height(SETTINGS_ROWS) + GAP)
-        x, y, gusting = left + 36, bottom + WIND_HEIGHT / 2, speed > GUST * mean
+        x = left + 36
+        y = bottom + WIND_HEIGHT / 2
+        gusting = speed > GUST * mean
         colour = WARNING if gusting else WHITE
         panel(sketch, left, bottom, RIGHT_WIDTH, WIND_HEIGHT)
         sketch.circle(x, y, 26, UNSPENT)
@@ -174,7 +184,7 @@ class HudPanels:
         sketch.text(f"pushes with {length(frame.drag):.0f} N", x + 38, y - 17, SMALL, MUTED)
 
     def buttons(self, aiming: list[int], moves: int, *, feet: bool) -> None:
-        """Over some rows of moves, a mouse whose buttons wear the colours of their limbs."""
+        """Draw a mouse with its buttons in their limbs' colours, above ``moves`` rows of moves."""
         self._sketch.kept(self._buttons, tuple(aiming), moves, feet)
 
     def _buttons(self, aiming: Sequence[int], moves: int, feet: bool) -> None:
@@ -196,7 +206,8 @@ class HudPanels:
         self._sketch.kept(self._messages, tuple(slips), advice)
 
     def _messages(self, slips: Sequence[str], advice: str) -> None:
-        sketch, bottom = self._sketch, float(MARGIN)
+        sketch = self._sketch
+        bottom = float(MARGIN)
         left, right = gauges.BRIEF_WIDTH + 2 * MARGIN, sketch.width - RIGHT_WIDTH - 2 * MARGIN
         for text in (advice, *reversed(slips)):
             size, step = (SMALL, SMALL_ROW) if text in slips[1:] else (NORMAL, ROW_HEIGHT)

@@ -24,10 +24,11 @@ _OUTLINE = np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)])
 
 
 class Radar:
-    """At the bottom left, turned so that the view's heading is up."""
+    """The map at the bottom left. The view's heading is up."""
 
     def __init__(self, wall: Wall) -> None:
-        self._wall, self._glass_renderer = wall, Glazier()
+        self._wall = wall
+        self._glass_renderer = Glazier()
         self._footprints = np.array([_footprint(each) for each in wall.panels]).reshape(-1, 6, 7)
         halves = np.array([np.abs(each.axes[:, 2]) @ each.extent / 2 for each in wall.panels])
         self._bottoms, self._tops = (self._footprints[:, 0, 2] + side * halves for side in (-1, 1))
@@ -35,7 +36,8 @@ class Radar:
 
     def draw(self, sketch: Sketch, frame: Frame, lights: Glass) -> None:
         """Draw it with the scene's cones and beacon, if a sentry is near."""
-        com, posts = frame.com.tolist(), frame.sentries.tolist()
+        com = frame.com.tolist()
+        posts = frame.sentries.tolist()
         pairs = zip(posts, self._wall.sentries, strict=True)
         if all(math.dist(post[:3], com) > sentry.range + SHOWN_WITHIN for post, sentry in pairs):
             return
@@ -48,7 +50,8 @@ class Radar:
         sketch.confine(MARGIN + BORDER, MARGIN + BORDER, SIZE - 2 * BORDER, SIZE - 2 * BORDER)
         glass = np.concatenate([lights, self._obstacles(frame)])
         self._glass_renderer.draw(glass, (across, up, (0, 0, 0, 0), (0, 0, 0, 1)))
-        middle, half = MARGIN + SIZE / 2, SIZE / 2 - BORDER
+        middle = MARGIN + SIZE / 2
+        half = SIZE / 2 - BORDER
         for x, y, _, _, alarm in posts:
             right, ahead = (a * x + b * y + shift for a, b, _, shift in (across, up))
             beyond = max(abs(right), abs(ahead), 1.0)
@@ -59,7 +62,9 @@ class Radar:
         sketch.circle(middle, middle - half * LOOK_AHEAD, 4, WHITE)
 
     def _obstacles(self, frame: Frame) -> Glass:
-        footprints, rises = self._footprints.copy(), frame.panel_shifts[:, 2] - frame.com[2]
+        """The footprints of the blocks that are at the climber's height."""
+        footprints = self._footprints.copy()
+        rises = frame.panel_shifts[:, 2] - frame.com[2]
         for at in self._moving:
             footprints[at, :, :3] = (
                 footprints[at, :, :3] @ frame.panel_rotations[at].T + frame.panel_shifts[at]
@@ -73,7 +78,7 @@ class Radar:
 
 
 def _footprint(block: Panel) -> Glass:
-    """The corners of two triangles through its middle."""
+    """A block's outline from above, as six coloured corners of two triangles."""
     corners = block.centre + _OUTLINE @ (block.axes * block.extent[:, None] / 2)[::2]
     corners[:, 2] = block.centre[2]
     return np.column_stack([corners, np.tile(COVER if "cover" in block.tags else SOLID, (6, 1))])

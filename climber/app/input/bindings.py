@@ -12,7 +12,7 @@ from climber.base.errors import InputError, unknown
 from climber.base.files.reading import MEGABYTE, read_text
 from climber.base.files.toml_tables import Table, parse_toml
 
-# By their places, whatever the layout.
+# Each key is named by its place on a US keyboard, whatever the layout.
 DEFAULT_KEYS = {
     "up": "W",
     "left": "A",
@@ -88,7 +88,7 @@ US_LAYOUT = KeyboardLayout()
 
 @dataclass(frozen=True)
 class Bindings:
-    """A key's place for each action."""
+    """The key of each action, named by its place on a US keyboard."""
 
     keys: Mapping[str, str]
     layout: KeyboardLayout = US_LAYOUT
@@ -96,7 +96,7 @@ class Bindings:
 
     @cached_property
     def actions(self) -> Mapping[bool, Mapping[str, str]]:
-        """On foot and not, the action of each key that has one."""
+        """The action of each key: under True on foot, and under False on the wall."""
         return {
             on_foot: {name: action for action, name in self.keys.items() if action not in barred}
             | FIXED_KEYS
@@ -109,12 +109,14 @@ class Bindings:
         return {action: self.layout.label(place) for action, place in self.keys.items()}
 
     def changed(self, changes: Mapping[str, str]) -> "Bindings":
-        """With some keys changed, as a file names them.
+        """These bindings with some keys changed. ``changes`` names keys as a file does.
 
-        A default whose place is taken goes by its cap instead, and may displace another in turn.
-        If the player has named that key too, it is left with none.
+        A default whose place is taken moves to the key with its name on the cap, and may displace
+        another default in turn. If the player has chosen that key too, the action is left with no
+        key.
         """
-        keys, chosen = dict(self.keys), self.chosen.union(changes)
+        keys = dict(self.keys)
+        chosen = self.chosen.union(changes)
         for action, name in changes.items():
             place = self.layout.place_of(name)
             keys |= dict.fromkeys(_conflicts(keys, action, place), NO_KEY) | {action: place}
@@ -128,7 +130,8 @@ class Bindings:
 
     def swap(self, action: str, place: str) -> dict[str, str]:
         """The changes that give an action a key, and its old key to whatever had that one."""
-        keys, old = {**self.keys, action: place}, self.keys[action]
+        keys = {**self.keys, action: place}
+        old = self.keys[action]
         conflicts = _conflicts(self.keys, action, place)
         for other in conflicts:
             keys[other] = NO_KEY if _conflicts(keys, other, old) else old
@@ -136,13 +139,13 @@ class Bindings:
 
 
 def _conflicts(keys: Mapping[str, str], action: str, name: str) -> list[str]:
-    """The other actions that a key serves, at times when this one is wanted too."""
+    """The other actions that have a key, and are in use at the same time as this action."""
     apart = ON_THE_WALL if action in ON_FOOT else ON_FOOT if action in ON_THE_WALL else frozenset()
     return [a for a, key in keys.items() if name and key == name and a != action and a not in apart]
 
 
 def read_keys(table: Table, key_names: Collection[str]) -> dict[str, str]:
-    """A table of ``action = "KEY"`` lines."""
+    """Read and check a table of ``action = "KEY"`` lines."""
     keys = {}
     for action in table:
         if action not in DEFAULT_KEYS:

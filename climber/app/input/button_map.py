@@ -1,10 +1,10 @@
-"""What a gamepad's buttons do, and what the screen calls the controls on each device."""
+"""What a gamepad's buttons do, and the names that the screen gives each device's controls."""
 
 from climber.app.input.bindings import Bindings
 
 PAD_LIMBS = {"lefttrigger": 0, "righttrigger": 1, "leftshoulder": 2, "rightshoulder": 3}
 _ANYWHERE = {"start": "pause", "back": "restart", "left": "rewind", "right": "checkpoint"}
-# On foot and not.
+# Under True on foot, and under False on the wall.
 PAD_ACTIONS = {
     True: _ANYWHERE
     | {"a": "jump", "x": "pull_on", "y": "first_person"}

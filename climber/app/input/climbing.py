@@ -1,4 +1,4 @@
-"""The player's buttons and keys, turned into one command a tick."""
+"""Turns the player's buttons and keys on the wall into one command a tick."""
 
 import math
 from dataclasses import dataclass, replace
@@ -23,7 +23,7 @@ CLICK_BUFFER_TICKS = TICKS_PER_SECOND  # how long a finished click waits for the
 
 @dataclass
 class _LimbOrder:
-    """A limb that the mouse has taken. ``chosen`` is set when its button comes up."""
+    """A limb that the player is moving. ``chosen`` is set when its button comes up."""
 
     use: str  # heel, toe, palm, or nothing for the usual grip
     chosen: Pick | None = None
@@ -83,7 +83,7 @@ class ClimbingInput:
         self._releases.update(limbs)
 
     def dyno(self, frame: Frame, goal: Pick, *, one_handed: bool) -> bool:
-        """Jump for a hold or for rock, with the aimed hand if there is one. Say if it is either."""
+        """Jump for a hold or for rock, with any aimed hand. Returns False for other goals."""
         if goal.hold.feet_only if goal.hold else goal.surface != "rock":
             return False
         hands = [limb for limb in self.aiming if limb in HANDS][-1:]
@@ -95,11 +95,12 @@ class ClimbingInput:
         }
         self._orders.clear()
         self._dyno_targets = {LIMBS[hand]: _target(goal) for hand in hands}
-        self.dyno_goal, self._dip = goal, None
+        self.dyno_goal = goal
+        self._dip = None
         return True
 
     def chalk(self, frame: Frame) -> None:
-        """Chalk the free hand. With both on, the barer one, which then goes back to its hold."""
+        """Chalk the free hand. With both on, chalk the one with less, and send it back after."""
         if self._dip or frame.dyno:
             return
         hand = min(HANDS, key=lambda h: (bool(frame.holds[h]), frame.chalk[h], frame.reserves[h]))
@@ -111,12 +112,10 @@ class ClimbingInput:
     def command(self, frame: Frame, cursor: Pick, stick: Vector) -> Command:
         """The next tick's command. ``stick`` is right, up and out, each from -1 to 1."""
         release = tuple(LIMBS[limb] for limb in sorted(self._releases))
-        dyno, ready_aims, self._dyno_targets, self._ready_aims = (
-            self._dyno_targets,
-            self._ready_aims,
-            {},
-            {},
-        )
+        dyno = self._dyno_targets
+        ready_aims = self._ready_aims
+        self._dyno_targets = {}
+        self._ready_aims = {}
         self._releases.clear()
         right, up, out = stick
         step = BODY_SPEED * TICK / max(math.hypot(right, up), 1.0)
@@ -144,7 +143,10 @@ class ClimbingInput:
         return command
 
     def _with_orders(self, frame: Frame, cursor: Pick, command: Command) -> Command:
-        aim, reach, hook, grab = dict(command.aim), dict(command.reach), {}, []
+        aim = dict(command.aim)
+        reach = dict(command.reach)
+        hook = {}
+        grab = []
         chalking = {LIMBS[self._dip.hand]} if self._dip else set()
         self.waiting = None
         for limb, order in list(self._orders.items()):
@@ -154,7 +156,8 @@ class ClimbingInput:
                 if order.ticks_waited > CLICK_BUFFER_TICKS:
                     del self._orders[limb]
                 continue
-            name, pick = LIMBS[limb], order.chosen or cursor
+            name = LIMBS[limb]
+            pick = order.chosen or cursor
             if order.use in HOOKS:
                 hook[name] = order.use
             barred = self._is_barred(limb, pick)
@@ -181,14 +184,14 @@ class ClimbingInput:
 
 
 def free_or_nearest(frame: Frame, pick: Pick, limbs: tuple[int, ...]) -> int:
-    """The limb that a climber would send to a place."""
+    """Of some limbs, the free one, or else the one whose keyjoint is nearest to a place."""
     return min(
         limbs, key=lambda i: (bool(frame.holds[i]), math.dist(frame.keyjoints[i], pick.point))
     )
 
 
 def likely_limb(frame: Frame, pick: Pick, limbs: tuple[int, ...] | None = None) -> int:
-    """The limb for a player with one button: of a pair, or else of the pair that suits a place."""
+    """The limb to send in one-button play: from ``limbs``, or else hands or feet as suits."""
     right, up, _ = frame.face
     if limbs is None:
         low = (pick.point - frame.keyjoints[2:].mean(0)) @ up < 0

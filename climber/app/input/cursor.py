@@ -1,4 +1,4 @@
-"""What the mouse points at."""
+"""Finds the hold or the place on the wall under the cursor."""
 
 from typing import NamedTuple
 
@@ -34,7 +34,9 @@ class HoldPicker:
     """Finds the hold or the place on a wall that lies under a pixel."""
 
     def __init__(self, wall: Wall) -> None:
-        self._wall, self._sight, self._holds = wall, Sight(wall), wall.holds_in_order
+        self._wall = wall
+        self._sight = Sight(wall)
+        self._holds = wall.holds_in_order
         self.indices = {name: index for index, name in enumerate(wall.holds)}
         self.allowed = AllowedHolds(wall)
         handholds = np.array([hold.is_handhold for hold in self._holds], dtype=bool)
@@ -50,7 +52,8 @@ class HoldPicker:
         if self._wall.moves:
             self._sight.move(placed.rotations, placed.shifts)
             drops = placed.rotations[self._wall.hold_panels] @ self._drops[:, :, None]
-            self.placed, self.grip_points = placed, placed.grip_points
+            self.placed = placed
+            self.grip_points = placed.grip_points
             self.middles = self.grip_points - drops[:, :, 0]
 
     def pick(self, view: View, x: float, y: float) -> Pick:
@@ -66,7 +69,8 @@ class HoldPicker:
         else:  # beside the wall, aim in the plane of the nearest face, or the limb would jump
             place, out = self._sight.plane_near(view.focus)
             distance = length(view.focus - view.eye) + PAST_THE_FOCUS
-        height, closing = float((view.eye - place) @ out) - GRIP_STANDOFF, -float(ray @ out)
+        height = float((view.eye - place) @ out) - GRIP_STANDOFF
+        closing = -float(ray @ out)
         if height > 0 and closing > 0:
             distance = min(distance, height / closing)
         point = view.eye + distance * ray

@@ -10,10 +10,11 @@ PULLED, LET_GO = 0.55, 0.35  # of a trigger's
 
 
 class Gamepad:
-    """The d-pad's ways and the triggers are buttons too: ``up``, ``lefttrigger`` and so on."""
+    """Reports presses by name. The d-pad and triggers are buttons too: ``up``, ``lefttrigger``."""
 
     def __init__(self, press: Callable[[str], None], release: Callable[[str], None]) -> None:
-        self._press, self._release = press, release
+        self._press = press
+        self._release = release
         self.left = self.right = (0.0, 0.0)  # right and up, -1 to 1
         self.down: set[str] = set()
         self._controllers: list[Any] = []
@@ -21,7 +22,7 @@ class Gamepad:
         self._searched = False
 
     def search(self) -> None:
-        """Look for devices, once. It takes a while, which the first frame cannot spare."""
+        """Look for devices, once. It is slow, so it is left until after the first frame."""
         if self._searched:
             return
         self._searched = True

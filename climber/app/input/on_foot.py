@@ -1,4 +1,4 @@
-"""The player's keys and mouse on foot, and on the way on and off a wall, as one command a tick."""
+"""Turns the player's keys and mouse on foot, and on and off a wall, into one command a tick."""
 
 import math
 from dataclasses import replace
@@ -35,7 +35,7 @@ class OnFootInput:
         self._pull_on = True
 
     def push(self, axis: int) -> None:
-        """A key of the stick went down afresh, however briefly it had been up."""
+        """A movement key on this axis was pressed again, so it counts on the wall too."""
         self._held_on_foot[axis] = 0.0
 
     def command(self, stick: Vector) -> Command:
@@ -46,14 +46,14 @@ class OnFootInput:
         return self._with_move(command, stick[:2])
 
     def on_the_wall(self, stick: Vector) -> Vector:
-        """The stick for climbing. A key that has been down since before does nothing there."""
+        """The stick for climbing, without any key that has been held since being on foot."""
         pairs = list(zip(stick, self._held_on_foot, strict=True))
         self._held_on_foot = [old if now == old else 0.0 for now, old in pairs]
         right, up, out = (0.0 if now == old else now for now, old in pairs)
         return right, up, out
 
     def climbing(self, frame: Frame, command: Command, stick: Vector) -> Command:
-        """A climbing command, with the ways off the wall added."""
+        """Add the look, and any jump, mantle, pull-on or lowering, to a climbing command."""
         offset = abs(math.remainder(frame.look[0] - frame.heading, 360)), abs(frame.look[1])
         if frame.state == "climb" and max(offset) > MOST_LOOK_OFFSET:
             command = replace(command, look=(frame.heading, 0.0))
@@ -67,5 +67,8 @@ class OnFootInput:
     def _with_move(self, command: Command, move: tuple[float, float]) -> Command:
         if self._jump or move != self._move:
             command = replace(command, move=None if move == self._move else move, jump=self._jump)
-        self._move, self._turn, self._jump, self._pull_on = move, [0.0, 0.0], False, False
+        self._move = move
+        self._turn = [0.0, 0.0]
+        self._jump = False
+        self._pull_on = False
         return command

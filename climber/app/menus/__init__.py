@@ -1,1 +1,1 @@
-"""The menus."""
+"""The menus: title, level picker, settings, pause and results."""

@@ -34,8 +34,11 @@ class KeysPage(MenuPage):
         self.listening: str | None = None  # the action that the next key is for
 
     def widgets(self) -> list[Widget]:
-        rows, width = -(-len(DEFAULT_KEYS) // COLUMNS), (SHEET_WIDTH + GAP) / COLUMNS
-        labels, top, widgets = self.shell.bindings.labels, self.shell.sketch.height - 116, []
+        rows = -(-len(DEFAULT_KEYS) // COLUMNS)
+        width = (SHEET_WIDTH + GAP) / COLUMNS
+        labels = self.shell.bindings.labels
+        top = self.shell.sketch.height - 116
+        widgets = []
         for index, action in enumerate(DEFAULT_KEYS):
             place, row = divmod(index, rows)
             box = Box(self.left + place * width, top - row * ROW, width - GAP, ROW - 4)
@@ -62,7 +65,10 @@ class KeysPage(MenuPage):
         if self.listening is None:
             super().on_key_press(symbol, modifiers)
             return
-        action, name, shell, self.listening = self.listening, key_name(symbol), self.shell, None
+        action = self.listening
+        name = key_name(symbol)
+        shell = self.shell
+        self.listening = None
         if symbol == key.ESCAPE:
             return
         if name in FIXED_KEYS or name not in SYMBOLS or name[1:] in MODIFIERS:

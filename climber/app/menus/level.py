@@ -33,7 +33,9 @@ class LevelPage(MenuPage):
     ) -> None:
         super().__init__(shell)
         self._navigator = navigator
-        self._shelf, self._entry, self._previews = shelf, entry, previews
+        self._shelf = shelf
+        self._entry = entry
+        self._previews = previews
 
     @property
     def facts(self) -> WallFacts:
@@ -45,7 +47,8 @@ class LevelPage(MenuPage):
 
     def widgets(self) -> list[Widget]:
         box = column(self.left + RIGHT, self.shell.sketch.height - 80, RIGHT_WIDTH)
-        widgets, path = [], self._entry.path
+        widgets = []
+        path = self._entry.path
         if not self.facts.problem:
             tip = "Rewind and ask for hints freely. No best is kept."
             widgets += [
@@ -58,7 +61,10 @@ class LevelPage(MenuPage):
         return [*widgets, self.back_button()]
 
     def paint(self, seconds: float) -> None:
-        sketch, entry, facts, left = self.shell.sketch, self._entry, self.facts, self.left
+        sketch = self.shell.sketch
+        entry = self._entry
+        facts = self.facts
+        left = self.left
         self._previews.want([entry])
         self.paint_sheet(f"{entry.title}  {entry.grade}")
         top = sketch.height - 80 - PICTURE[1]
@@ -67,7 +73,10 @@ class LevelPage(MenuPage):
         paragraph(
             sketch, facts.problem or facts.description, left, top - 14, PICTURE[0], colour=colour
         )
-        level, bests, x, y = entry.level, self.bests, left + RIGHT, top + 60
+        level = entry.level
+        bests = self.bests
+        x = left + RIGHT
+        y = top + 60
         columns = (
             (x + 190, "Time", "{:.1f} s", bests.seconds, level and level.seconds),
             (x + 330, "Joules", "{:,.0f} J", bests.joules, level and level.joules),

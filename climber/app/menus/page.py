@@ -1,4 +1,4 @@
-"""A menu, worked by mouse, keyboard or gamepad."""
+"""The base of every menu: its focus, and its mouse, keyboard and gamepad input."""
 
 import time
 
@@ -15,29 +15,30 @@ from climber.render.materials.palette import MUTED, rgb
 
 DIRECTIONS = {"up": (0, 1), "down": (0, -1), "left": (-1, 0), "right": (1, 0)}
 ARROWS = {key.UP: "up", key.DOWN: "down", key.LEFT: "left", key.RIGHT: "right"}
-REPEAT_AFTER, REPEAT_EVERY = 0.4, 0.09  # s, of a way that is held
+REPEAT_AFTER, REPEAT_EVERY = 0.4, 0.09  # s, of a direction that is held
 PUSHED = 0.5  # of a stick's travel
 SHEET_WIDTH = 860  # units
 BACKDROP = rgb(0x161E2A)
 
 
 class MenuPage(Scene):
-    """A subclass lays out its controls afresh for each frame and each event."""
+    """A subclass provides ``widgets``, which is called afresh for each frame and each event."""
 
     shortest_frame = 1 / 40
 
     def __init__(self, shell: Shell) -> None:
         self.shell = shell
-        self.focus = ""  # a control's name; the first has it if no other does
+        self.focus = ""  # a widget's name; the first widget has it if none matches
         self._pressed: str | None = None
-        self._held, self._repeat_at = "", 0.0
+        self._held = ""
+        self._repeat_at = 0.0
         self._stick = self._stick_direction()  # one that is already pushed does nothing
 
     def widgets(self) -> list[Widget]:
         raise NotImplementedError
 
     def paint(self, seconds: float) -> None:
-        """Draw what lies behind the controls."""
+        """Draw what lies behind the widgets."""
         self.shell.sketch.clear(BACKDROP)
 
     def back(self) -> None:
@@ -45,11 +46,11 @@ class MenuPage(Scene):
 
     @property
     def left(self) -> float:
-        """Of a sheet in the middle of the screen."""
+        """The left edge of a sheet that is centred on the screen."""
         return (self.shell.sketch.width - SHEET_WIDTH) / 2
 
     def paint_sheet(self, title: str) -> None:
-        """A heading, and at the foot the note of the control that has the focus."""
+        """Draw a plain page: its heading, and at the foot the focused widget's tip."""
         sketch = self.shell.sketch
         sketch.clear(BACKDROP)
         heading(sketch, title, self.left, sketch.height - 56, SHEET_WIDTH)
@@ -88,6 +89,7 @@ class MenuPage(Scene):
         return False
 
     def move(self, right: int, up: int) -> None:
+        """Move the focus, or adjust a setting that has it."""
         focused = self.focused(widgets := self.widgets())
         if right and focused.adjust:
             focused.adjust(right)
@@ -96,6 +98,7 @@ class MenuPage(Scene):
         self.shell.speaker.cue("move")
 
     def choose(self, widget: Widget, step: int = 1) -> None:
+        """Focus a widget and activate it. A setting moves on by ``step``."""
         self.focus = widget.name
         self.shell.speaker.cue("choose")
         if widget.activate:
@@ -136,19 +139,22 @@ class MenuPage(Scene):
         self._pressed = widget.name if widget else None
 
     def on_mouse_release(self, x: float, y: float, button: int, modifiers: int) -> None:
-        pressed, self._pressed = self._pressed, None
+        pressed = self._pressed
+        self._pressed = None
         if (widget := self._under(x, y)) and widget.name == pressed:
             self.choose(widget, step_of_click(widget, x * self.shell.units))
 
     def on_deactivate(self) -> None:
-        self._held, self._pressed = "", None
+        self._held = ""
+        self._pressed = None
 
     def _under(self, x: float, y: float) -> Widget | None:
         units = self.shell.units
         return widget_at(self.widgets(), x * units, y * units)
 
     def _hold(self, direction: str) -> None:
-        self._held, self._repeat_at = direction, time.monotonic() + REPEAT_AFTER
+        self._held = direction
+        self._repeat_at = time.monotonic() + REPEAT_AFTER
         if direction:
             self.move(*DIRECTIONS[direction])
 

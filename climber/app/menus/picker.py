@@ -31,7 +31,7 @@ LONGEST_QUERY = 40
 
 
 class LevelPicker(MenuPage):
-    """Typing filters the shelf."""
+    """Shows one shelf of walls as a grid of cards. Typing filters it."""
 
     def __init__(self, shell: Shell, navigator: Navigator, shelf: str) -> None:
         super().__init__(shell)
@@ -41,7 +41,7 @@ class LevelPicker(MenuPage):
         self._all: list[WallEntry] = []
         self.shown: list[WallEntry] = []  # those of them that match the query
         self._listing: Future[list[WallEntry]] | None = None
-        self._open(shelf)
+        self._open_shelf(shelf)
 
     @property
     def listing(self) -> bool:
@@ -50,27 +50,30 @@ class LevelPicker(MenuPage):
 
     def resume(self) -> None:
         if self.shelf in ("My walls", "Friends"):
-            self._list()
+            self._read_shelf()
 
     def close(self) -> None:
         self.previews.close()
 
     def widgets(self) -> list[Widget]:
-        top, left = self.shell.sketch.height, self.left
+        top = self.shell.sketch.height
+        left = self.left
         cards = []
         for index in self._in_sight:
             row, place = divmod(index - self._first_row * COLUMNS, COLUMNS)
             y = top - ABOVE - row * (CARD[1] + GAP) - CARD[1]
-            entry, box = self.shown[index], Box(left + place * (CARD[0] + GAP), y, *CARD)
+            entry = self.shown[index]
+            box = Box(left + place * (CARD[0] + GAP), y, *CARD)
             facts = self.previews.facts.get(entry, WallFacts())
             tip = facts.problem or facts.description
-            paint, choose = partial(self._card, entry), partial(self._choose, entry)
+            paint = partial(self._draw_card, entry)
+            choose = partial(self._choose, entry)
             cards.append(Widget(f"#{index}", box, choose, value=entry.title, tip=tip, paint=paint))
         tabs = [
             Widget(
                 name,
                 Box(left + 118 * n, top - 64, 112, 40),
-                partial(self._open, name),
+                partial(self._open_shelf, name),
                 selected=name == self.shelf,
             )
             for n, name in enumerate(SHELVES)
@@ -89,11 +92,14 @@ class LevelPicker(MenuPage):
 
     def paint(self, seconds: float) -> None:
         if self._listing and self._listing.done():
-            self._all, self._listing = self._listing.result(), None
+            self._all = self._listing.result()
+            self._listing = None
             self._filter()
         self._scroll(0)
         self.previews.want([self.shown[index] for index in self._in_sight])
-        sketch, left, right = self.shell.sketch, self.left, self.left + SHEET_WIDTH
+        sketch = self.shell.sketch
+        left = self.left
+        right = self.left + SHEET_WIDTH
         super().paint(seconds)
         tip = self.focused(self.widgets()).tip
         paragraph(sketch, tip, left + 156, 62, SHEET_WIDTH - 316, SMALL, MUTED, 2)
@@ -117,21 +123,22 @@ class LevelPicker(MenuPage):
     def move(self, right: int, up: int) -> None:
         name = self.focused(self.widgets()).name
         if name.startswith("#"):
-            index, last = int(name[1:]), len(self.shown) - 1
+            index = int(name[1:])
+            last = len(self.shown) - 1
             goal = index + right - up * COLUMNS
             if goal >= 0 and goal // COLUMNS <= last // COLUMNS:
-                self._show(min(goal, last))
+                self._focus_card(min(goal, last))
                 self.shell.speaker.cue("move")
                 return
         super().move(right, up)
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
         if symbol == key.TAB:
-            self._turn(-1 if modifiers & key.MOD_SHIFT else 1)
+            self._change_shelf(-1 if modifiers & key.MOD_SHIFT else 1)
         elif symbol in (key.PAGEUP, key.PAGEDOWN):
             self._scroll(self._rows * (1 if symbol == key.PAGEDOWN else -1))
         elif symbol in (key.HOME, key.END) and self.shown:
-            self._show(0 if symbol == key.HOME else len(self.shown) - 1)
+            self._focus_card(0 if symbol == key.HOME else len(self.shown) - 1)
         elif symbol == key.ESCAPE and self.query:
             self._search("")
         else:
@@ -147,7 +154,7 @@ class LevelPicker(MenuPage):
 
     def on_pad_press(self, button: str) -> None:
         if button.endswith("shoulder"):
-            self._turn(1 if button.startswith("right") else -1)
+            self._change_shelf(1 if button.startswith("right") else -1)
         elif button.endswith("trigger"):
             self._scroll(self._rows * (1 if button.startswith("right") else -1))
         else:
@@ -164,7 +171,7 @@ class LevelPicker(MenuPage):
 
     @property
     def _last_row(self) -> int:
-        """The furthest that it scrolls."""
+        """The highest value that ``_first_row`` can scroll to."""
         return max((len(self.shown) - 1) // COLUMNS + 1 - self._rows, 0)
 
     @property
@@ -172,16 +179,17 @@ class LevelPicker(MenuPage):
         first = self._first_row * COLUMNS
         return range(len(self.shown))[first : first + self._rows * COLUMNS]
 
-    def _open(self, shelf: str) -> None:
-        self.shelf, self.focus = shelf, "#0"
+    def _open_shelf(self, shelf: str) -> None:
+        self.shelf = shelf
+        self.focus = "#0"
         self._all = []
         self._search("")
-        self._list()
+        self._read_shelf()
 
-    def _turn(self, way: int) -> None:
-        self._open(SHELVES[(SHELVES.index(self.shelf) + way) % len(SHELVES)])
+    def _change_shelf(self, way: int) -> None:
+        self._open_shelf(SHELVES[(SHELVES.index(self.shelf) + way) % len(SHELVES)])
 
-    def _list(self) -> None:
+    def _read_shelf(self) -> None:
         saves = self.shell.saves
         readers: dict[str, Callable[[], Sequence[WallEntry]]] = {
             "Lessons": entries.lessons,
@@ -194,7 +202,9 @@ class LevelPicker(MenuPage):
         self._listing = in_background(lambda: list(read()))
 
     def _search(self, query: str) -> None:
-        self.query, self._first_row, self.focus = query, 0, "#0"
+        self.query = query
+        self._first_row = 0
+        self.focus = "#0"
         self._filter()
 
     def _filter(self) -> None:
@@ -203,8 +213,9 @@ class LevelPicker(MenuPage):
     def _scroll(self, rows: int) -> None:
         self._first_row = min(max(self._first_row + rows, 0), self._last_row)
 
-    def _show(self, index: int) -> None:
-        row, self.focus = index // COLUMNS, f"#{index}"
+    def _focus_card(self, index: int) -> None:
+        row = index // COLUMNS
+        self.focus = f"#{index}"
         self._first_row = min(max(self._first_row, row - self._rows + 1), row)
 
     def _choose(self, entry: WallEntry) -> None:
@@ -230,10 +241,13 @@ class LevelPicker(MenuPage):
             f'climber import FILE --out "{saves.walls}"'
         )
 
-    def _card(self, entry: WallEntry, box: Box, focused: bool) -> None:
-        sketch, progress, (x, y, width, height) = self.shell.sketch, self.shell.saves.progress, box
+    def _draw_card(self, entry: WallEntry, box: Box, focused: bool) -> None:
+        sketch = self.shell.sketch
+        progress = self.shell.saves.progress
+        x, y, width, height = box
         facts = self.previews.facts.get(entry, WallFacts())
-        bests, under = progress.of(facts.key), y + height - PICTURE_HEIGHT - 6
+        bests = progress.of(facts.key)
+        under = y + height - PICTURE_HEIGHT - 6
         if focused:
             sketch.box(x - 3, y - 3, width + 6, height + 6, WARNING, 1.0, 11)
         sketch.box(*box, TILE, 1.0, 8)
@@ -248,14 +262,18 @@ class LevelPicker(MenuPage):
             room -= 52
             for place, kind in enumerate(entry.level.medals(bests.seconds, bests.joules)):
                 medal(sketch, x + width - 46 + 26 * place, y + 24, kind)
-        line, colour = entry.caption, MUTED
+        line = entry.caption
+        colour = MUTED
         if facts.problem:
-            line, colour = "Cannot be climbed", BAD
+            line = "Cannot be climbed"
+            colour = BAD
         elif bests.seconds is not None and bests.joules is not None:
-            line, colour = f"{bests.seconds:.1f} s, {bests.joules:,.0f} J", GOOD
+            line = f"{bests.seconds:.1f} s, {bests.joules:,.0f} J"
+            colour = GOOD
         elif bests.tops:
             line = "Topped with help"
         elif entry.lesson and entry.lesson.name in progress.lessons:
-            line, colour = "Done", GOOD
+            line = "Done"
+            colour = GOOD
         sketch.text(clipped(sketch, entry.title, NORMAL, room), x + 10, y + 27, NORMAL)
         sketch.text(clipped(sketch, line, SMALL, room), x + 10, y + 9, SMALL, colour)

@@ -1,4 +1,4 @@
-"""What a menu shows of a wall, found on another thread, and its picture on the screen."""
+"""Reads and draws the thumbnails and descriptions of walls, on other threads, for the menus."""
 
 from collections import OrderedDict
 from collections.abc import Sequence
@@ -42,6 +42,8 @@ void main() { pixel = vec4(texture(picture, place, -0.5).rgb, 1); }
 
 
 class WallFacts(NamedTuple):
+    """What a menu needs to know of an entry, which takes reading its file."""
+
     key: str = ""
     description: str = ""
     problem: str = ""  # why it cannot be climbed
@@ -51,7 +53,7 @@ class WallFacts(NamedTuple):
 
 
 class Previews:
-    """Works on one entry at a time, and only on those that are in sight."""
+    """Caches facts and thumbnails. It draws one at a time, and only for entries in sight."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -59,15 +61,17 @@ class Previews:
         self._textures: OrderedDict[WallEntry, int] = OrderedDict()
         self._reading: Future[dict[WallEntry, WallFacts]] | None = None
         self._drawing: tuple[WallEntry, Future[NDArray[np.uint8]]] | None = None
-        self._program, self._array = Program(_VERTEX, _FRAGMENT), generate(gl.glGenVertexArrays)
+        self._program = Program(_VERTEX, _FRAGMENT)
+        self._array = generate(gl.glGenVertexArrays)
 
     def want(self, entries: Sequence[WallEntry]) -> None:
-        """Take in what is ready, and go on with these."""
+        """Call it every frame: collect what is ready, and start work on these entries."""
         if self._reading and self._reading.done():
             self.facts |= self._reading.result()
             self._reading = None
         if self._drawing and self._drawing[1].done():
-            (entry, drawn), self._drawing = self._drawing, None
+            entry, drawn = self._drawing
+            self._drawing = None
             try:
                 self._textures[entry] = upload_texture(drawn.result(), gl.GL_LINEAR_MIPMAP_LINEAR)
             except InputError as error:
@@ -85,7 +89,7 @@ class Previews:
             self._drawing = first, in_background(lambda: picture_of(first, wall, self._folder))
 
     def draw(self, sketch: Sketch, entry: WallEntry, box: Box) -> None:
-        """Over all that has been sketched so far."""
+        """Draw an entry's thumbnail or a placeholder, over all that has been sketched so far."""
         if not (texture := self._textures.get(entry)):
             sketch.box(*box, INK, 0.5, 4)
             if not (facts := self.facts.get(entry, WallFacts())).problem:

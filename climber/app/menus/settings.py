@@ -11,6 +11,8 @@ from climber.app.ui.widget import Widget
 
 
 class OptionRow(NamedTuple):
+    """One field of ``Options``: its label, and the label of each value that it can take."""
+
     option: str
     name: str
     choices: Mapping[Any, str]
@@ -68,8 +70,9 @@ ROWS = {row.option: row for row in _ROWS}
 
 
 def setting(shell: Shell, row: OptionRow, box: Box) -> Widget:
-    """Numbers stop at their ends, and words go round."""
-    now, values = getattr(shell.options, row.option), list(row.choices)
+    """The widget for an option. Numbers stop at their ends, and other values wrap round."""
+    now = getattr(shell.options, row.option)
+    values = list(row.choices)
 
     def adjust(way: int) -> None:
         if isinstance(now, float):

@@ -1,1 +1,1 @@
-"""A wall in play: the attempt, hints, ghosts and lessons."""
+"""Playing a wall. ``scene`` is the screen, and ``session`` is one loaded wall."""

@@ -38,7 +38,7 @@ class Attempt:
 
     @property
     def frame(self) -> Frame:
-        """The latest tick's."""
+        """The latest tick's frame."""
         return self.simulation.frame
 
     @property
@@ -100,13 +100,13 @@ class Attempt:
             self._unreported += self._step(Command(assist=False))
 
     def aid(self, how: str) -> None:
-        """Note help that an honest run does without."""
+        """Record a kind of help, after which the run can set no best."""
         if self.ending is None and how not in self.aids:
             self.aids.append(how)
             self.memory_recorder = None
 
     def rewind(self) -> None:
-        """Go back a few seconds from now, or from the end."""
+        """Go back a few seconds: from now or, if the run has ended, from its end."""
         tick = (self.ending or self.frame).tick - REWIND_TICKS
         while len(self._rewind_points) > 1 and self._rewind_points[-1].frame.tick > tick:
             self._rewind_points.pop()
@@ -116,7 +116,7 @@ class Attempt:
         self.aid("rewound")
 
     def back_to_bolt(self) -> None:
-        """Go back to the last clip. The clock does not."""
+        """Go back to the last clip. The score keeps the time and the joules spent since."""
         self.checkpoints.go_back(self.simulation)
         while self._rewind_points and self._rewind_points[-1].frame.tick >= self.frame.tick:
             self._rewind_points.pop()
@@ -166,7 +166,9 @@ class Attempt:
         return blend(self._before, self.frame, self._unsimulated / TICK)
 
     def _track_run(self, command: Command) -> None:
-        frame, settings = self.frame, self.simulation.settings
+        """After a tick of a run: record it, keep rewind points, and notice its end."""
+        frame = self.frame
+        settings = self.simulation.settings
         if settings is not self._checked_settings:
             self._checked_settings = settings
             if settings != Settings():
@@ -187,9 +189,10 @@ class Attempt:
         self._rewind_points.append(self.simulation.snapshot())
 
     def _after_time_jump(self) -> None:
-        """Time has jumped, which no replay can follow."""
+        """Stop recording, as a replay cannot hold a jump in time."""
         self._resume()
-        self.memory_recorder, self.recording = None, False
+        self.memory_recorder = None
+        self.recording = False
 
 
 def _failure(player: ScriptPlayer) -> str:
@@ -200,6 +203,6 @@ def _failure(player: ScriptPlayer) -> str:
 
 
 def is_calm(frame: Frame) -> bool:
-    """Whether a player who came back to this moment would have a chance."""
+    """Whether the climber is neither in the air, in a dyno nor slipping."""
     airborne = frame.state in ("ragdoll", "jump", "fall")
     return not (airborne or frame.dyno or frame.slipping.any())

@@ -25,14 +25,15 @@ from climber.wall.model import Wall
 
 
 class Ghost:
-    """A run that appears once it has been read."""
+    """A recorded run that is shown beside the player. ``frames`` is empty until it has loaded."""
 
     def __init__(self, name: str, take: Future[Take]) -> None:
-        self.name, self._take = name, take
+        self.name = name
+        self._take = take
         self.frames: Sequence[Frame] = ()
 
     def poll(self) -> None:
-        """Raises ``InputError`` if it will never appear."""
+        """Collect the run if it has loaded. Raises ``InputError`` if that has failed."""
         if not self.frames and self._take.done():
             take = self._take.result()
             self.frames = take.frames
@@ -40,18 +41,19 @@ class Ghost:
                 self.name += f" {seconds:.1f} s"
 
     def at(self, seconds: float) -> Frame:
-        """It waits at its end."""
-        tick, last = seconds * TICKS_PER_SECOND, len(self.frames) - 1
+        """The pose at a time in the run. After the run's end, its last pose."""
+        tick = seconds * TICKS_PER_SECOND
+        last = len(self.frames) - 1
         if tick >= last:
             return self.frames[last]
         return blend(self.frames[int(tick)], self.frames[int(tick) + 1], tick % 1)
 
     def close(self) -> None:
-        """Stop whatever is still being made for it."""
+        """Cancel any work that is still going on for it."""
 
 
 class SolverGhost(Ghost):
-    """It is simulated in another process, and kept for the next time."""
+    """The solver's run, which another process simulates and writes to a cache file."""
 
     def __init__(self, wall: Wall, path: Path) -> None:
         from climber.jobs.background import Job
@@ -62,7 +64,8 @@ class SolverGhost(Ghost):
 
     def poll(self) -> None:
         if self._job and self._job.done:
-            job, self._job = self._job, None
+            job = self._job
+            self._job = None
             job.result()
             self._take = in_background(lambda: best_take(self._path))
         super().poll()
@@ -108,10 +111,12 @@ def _record(wall: Wall, script: Script) -> tuple[bool, bytes]:
 
 
 class GhostRace:
-    """The ghosts on one wall. With no key there is none but the friend's."""
+    """The ghosts on one wall. With an empty ``key``, only the friend's is shown."""
 
     def __init__(self, saves: Saves, wall: Wall, key: str, friend: tuple[str, Take] | None) -> None:
-        self._saves, self._wall, self._key = saves, wall, key
+        self._saves = saves
+        self._wall = wall
+        self._key = key
         self._ghosts: dict[str, Ghost] = {}
         self._failed: set[str] = set()
         if friend:
@@ -124,7 +129,7 @@ class GhostRace:
         return [ghost for ghost in self._ghosts.values() if ghost.frames]
 
     def apply_options(self) -> None:
-        """Bring in those that the options ask for, and send the others away."""
+        """Start to load the ghosts that the options ask for, and drop the others."""
         for kind in ("best", "solver"):
             if not self._key or self._saves.options.ghost not in (kind, "both"):
                 self.forget(kind)
@@ -132,12 +137,13 @@ class GhostRace:
                 self._ghosts[kind] = ghost
 
     def forget(self, kind: str) -> None:
+        """Drop a ghost, so that ``apply_options`` loads it afresh."""
         if ghost := self._ghosts.pop(kind, None):
             ghost.close()
         self._failed.discard(kind)
 
     def poll(self) -> list[str]:
-        """Why any ghost will not come."""
+        """Collect the ghosts that have loaded. Returns a message for each that has failed."""
         errors = []
         for kind, ghost in list(self._ghosts.items()):
             try:

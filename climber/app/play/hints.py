@@ -50,19 +50,21 @@ def _run_solver(wall: Wall, settings: Settings, start: "Snapshot", hint: bool) -
 
 
 class SolverHelp:
-    """The climb stands still while the solver thinks, so that its answer still fits."""
+    """One request at a time. The climb must stand still meanwhile, or the answer will not fit."""
 
     def __init__(self, attempt: Attempt) -> None:
         self._attempt = attempt
         self._job: Job[_Answer] | None = None
-        self.request = ""  # hint or finish, while it thinks
+        self.request = ""  # hint or finish, while the solver works on it
         self.seconds_waited = 0.0  # s
         self.hints: list[Suggestion] = []
 
     def ask(self, what: str) -> None:
-        """Start on a ``hint`` or a ``finish``. Raises ``InputError`` if there can be none."""
-        attempt, wall = self._attempt, self._attempt.wall
-        settings, hint = attempt.simulation.settings, what == "hint"
+        """Ask for a ``hint`` or a ``finish``. Raises ``InputError`` if none can be given here."""
+        attempt = self._attempt
+        wall = self._attempt.wall
+        settings = attempt.simulation.settings
+        hint = what == "hint"
         self.cancel()
         if not hint and not attempt.frame.tick and (source := script_beside(wall)):
             try:
@@ -83,34 +85,39 @@ class SolverHelp:
         attempt.switch_off_assist()  # the solver places the feet, in its search and in its script
         self._start = attempt.simulation.snapshot()
         self._job = Job(_run_solver, wall, settings, self._start, hint)
-        self.request, self.seconds_waited = what, 0.0
+        self.request = what
+        self.seconds_waited = 0.0
 
     def poll(self, seconds: float) -> None:
-        """Take the answer if there is one. Raises ``InputError`` if it is that there is no way."""
+        """Show the hint or play the finish once it comes. Raises ``InputError`` if none does."""
         self.seconds_waited += seconds
         if not (self._job and self._job.done):
             return
-        job, request, self._job, self.request = self._job, self.request, None, ""
-        solution, attempt = job.result(), self._attempt
+        job = self._job
+        request = self.request
+        self._job = None
+        self.request = ""
+        solution = job.result()
+        attempt = self._attempt
         if request == "hint" and solution.moves:
             attempt.aid("hinted")
             self.hints = solution.moves
         elif solution.script is not None:
-            if not attempt.recording:  # this is where the moves were proved from, to the last bit
+            if not attempt.recording:  # start from exactly the state that the solver did
                 attempt.simulation.restore(self._start)
             self._finish(parse_script(solution.script, attempt.wall))
         else:
             raise InputError(f"The solver found no way on from here. {solution.stopped_by}")
 
     def drop_used_hints(self, events: list[Event]) -> None:
-        """A hint is spent when its limb, or any hand, has taken hold of something."""
+        """Remove a hint when its limb, or either hand, takes hold of something."""
         for event in events:
             if event.kind == "grab" and self.hints:
                 limb = LIMBS.index(event.limb)
                 self.hints = [h for h in self.hints if h.limb != limb and "hand" not in event.limb]
 
     def cancel(self) -> None:
-        """Hand the climb back to the player."""
+        """Call off any request, hint or script."""
         if self._job:
             self._job.cancel()
         self._job = None

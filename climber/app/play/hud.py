@@ -5,7 +5,7 @@ import math
 from climber.app.hud.gauges import Gauges
 from climber.app.hud.move_list import moves_at_hand, prompt
 from climber.app.hud.panels import HudPanels
-from climber.app.play.input_state import InputState
+from climber.app.play.controls.input_state import InputState
 from climber.app.play.session import PlaySession
 from climber.app.shell import Shell
 from climber.base.terms import CARRIED
@@ -67,7 +67,7 @@ class PlayHud:
         elif not camera.on_foot and not shell.options.one_button:
             panels.buttons(aiming, len(moves), feet=input.feet)
         if wall.wind:
-            panels.wind(wall.wind, frame, session.view.view, low=shows_settings)
+            panels.wind(wall.wind, frame, session.view.camera_view, low=shows_settings)
         if not attempt.scripted and (move := prompt(frame)):
             panels.prompt(*move)
         self.advice = _advice(session)

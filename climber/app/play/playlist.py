@@ -1,4 +1,4 @@
-"""The walls to step through, and getting one ready while the window stays alive."""
+"""The list of walls that "Next wall" and "Previous wall" step through."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,15 +8,17 @@ from climber.wall.model import Wall
 
 
 class Playlist:
-    """Some entries, round and round."""
+    """Entries, and the index of the present one. It wraps round at both ends."""
 
     def __init__(self, entries: Sequence[WallEntry], index: int = 0) -> None:
-        self._entries, self.index = entries, index
+        self._entries = entries
+        self.index = index
 
     @classmethod
     def starting_with(cls, wall: Wall, replay: Path | None = None) -> "Playlist":
         """The levels, and this wall in its place among them or else before them."""
-        entries, first = list(levels()), WallEntry(wall.name, given=wall, replay=replay)
+        entries = list(levels())
+        first = WallEntry(wall.name, given=wall, replay=replay)
         paths = [entry.path for entry in entries]
         if Path(wall.source) not in paths:
             return cls([first, *entries])

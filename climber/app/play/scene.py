@@ -7,10 +7,10 @@ from climber.app.hud.messages import HudMessages
 from climber.app.menus.controls_help import ControlsHelp
 from climber.app.menus.pause import PauseMenu
 from climber.app.menus.results import ResultsMenu
-from climber.app.play import live_settings
+from climber.app.play.controls import live_settings
+from climber.app.play.controls.player_input import PlayerInput
 from climber.app.play.hud import PlayHud
 from climber.app.play.loading import WallLoader
-from climber.app.play.player_input import PlayerInput
 from climber.app.play.playlist import Playlist
 from climber.app.play.session import PlaySession
 from climber.app.play.view import MarkOptions

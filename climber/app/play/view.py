@@ -1,4 +1,4 @@
-"""One wall in play: its simulation, camera, cursor and picture."""
+"""Draws a climb: its camera, its scene, and the marks on the climber and the holds."""
 
 import math
 from collections.abc import Sequence
@@ -43,13 +43,15 @@ class MarkOptions(NamedTuple):
 
 
 class ClimbView:
-    """All that is replaced when the player changes wall or body."""
+    """The camera and the picture of one attempt. It never changes the attempt."""
 
     def __init__(self, attempt: Attempt, scenery: Scenery, size: tuple[int, int]) -> None:
         wall = attempt.wall
         self._attempt = attempt
         self.camera = Camera(wall, attempt.frame, steered=True)
-        self.view = self.camera.view(*size)  # as last drawn, which is what the player clicks on
+        self.camera_view = self.camera.view(
+            *size
+        )  # as last drawn, which is what the player clicks on
         self.picker = HoldPicker(wall)
         self.tags: list[str] = []  # the labels last drawn in the scene
         self._grip_preview = GripPreview(attempt.simulation.settings.body)
@@ -59,23 +61,23 @@ class ClimbView:
         self.restart()
 
     def restart(self) -> None:
-        """Go back to the start, with the camera already there."""
+        """Clear the chalk and the dust, and cut to the attempt's present frame."""
         self._draw_states = DrawStateBuilder(self._attempt.wall)
         self.cut()
 
     def cut(self) -> None:
-        """Show the attempt where it now is, with nothing left over from where it was."""
+        """Put the camera and the pose at the attempt's present frame, with no easing."""
         self._shown = self._attempt.frame
         self.camera.follow(self._shown, math.inf)
         self._draw_state = self._draw_states.moment(self._shown)
-        self._since = {kind: [math.inf] * len(LIMBS) for kind in ("grab", "chalked")}  # s
-        self._trying = [0.0] * len(LIMBS)  # s that each limb has been after the same place
+        self._seconds_since = {kind: [math.inf] * len(LIMBS) for kind in ("grab", "chalked")}  # s
+        self._seconds_trying = [0.0] * len(LIMBS)  # s that each limb has been after the same place
 
     def pick(self, mouse: tuple[float, float]) -> Pick:
         """What is under the mouse. On foot there is no cursor."""
         if self.camera.on_foot:
-            return Pick(self.view.focus)
-        return self.picker.pick(self.view, *mouse)
+            return Pick(self.camera_view.focus)
+        return self.picker.pick(self.camera_view, *mouse)
 
     def time_limbs(
         self, seconds: float, before: Frame, events: Sequence[Event], wandering: Sequence[int]
@@ -87,11 +89,13 @@ class ClimbView:
         """
         for limb, name in enumerate(self._attempt.frame.aimed_holds):
             same = name and name == before.aimed_holds[limb] and limb not in wandering
-            self._trying[limb] = self._trying[limb] + seconds if same else 0.0
-        self._since = {kind: [age + seconds for age in ages] for kind, ages in self._since.items()}
+            self._seconds_trying[limb] = self._seconds_trying[limb] + seconds if same else 0.0
+        self._seconds_since = {
+            kind: [age + seconds for age in ages] for kind, ages in self._seconds_since.items()
+        }
         for event in events:
-            if event.kind in self._since and event.limb:
-                self._since[event.kind][LIMBS.index(event.limb)] = 0.0
+            if event.kind in self._seconds_since and event.limb:
+                self._seconds_since[event.kind][LIMBS.index(event.limb)] = 0.0
 
     def update(
         self,
@@ -103,7 +107,8 @@ class ClimbView:
         ghosts: Sequence[Ghost] = (),
     ) -> None:
         """Move the camera and the pose on. ``size`` is the window's, in the mouse's units."""
-        before, self._shown = self._shown, self._attempt.interpolated_frame()
+        before = self._shown
+        self._shown = self._attempt.interpolated_frame()
         frame = self._shown
         self._clock += seconds
         elapsed = self._attempt.checkpoints.seconds(frame)
@@ -115,7 +120,7 @@ class ClimbView:
         self.camera.ride(before, frame)
         active = aiming[-1] if aiming else None
         self.camera.follow(frame, seconds, steady=bool(aiming) and not moving, active=active)
-        self.view = self.camera.view(*size)
+        self.camera_view = self.camera.view(*size)
 
     def draw_bare(self, sketch: Sketch, quality: Quality) -> None:
         """Draw the scene alone."""
@@ -124,8 +129,10 @@ class ClimbView:
 
     def draw(self, sketch: Sketch, quality: Quality, marks: MarkOptions) -> None:
         """Draw the scene, and the marks that belong on it."""
-        frame, wall, self._scene.quality = self._shown, self._attempt.wall, quality
-        view = self.view.sized(round(sketch.width), round(sketch.height))
+        frame = self._shown
+        wall = self._attempt.wall
+        self._scene.quality = quality
+        view = self.camera_view.sized(round(sketch.width), round(sketch.height))
         markers = Markers(sketch, view, self.picker, self._grip_preview, frame)
         if self.camera.on_foot:
             if frame.can_pull_on and marks.playing:
@@ -136,7 +143,7 @@ class ClimbView:
         for name, ghost in self._ghosts:
             markers.ghost(name, ghost)
         if frame.state not in CARRIED:
-            markers.anchors(self._since["grab"])
+            markers.grips(self._seconds_since["grab"])
         course_marks = CourseMarks(sketch, view, frame, markers.tags)
         if self._attempt.ending is None:
             if wall.goal is None:
@@ -153,10 +160,11 @@ class ClimbView:
 
     def _draw_scene(self, sketch: Sketch, reach: Reach | None) -> None:
         finish = partial(sketch.flush, in_scene=True)
-        self._scene.draw(self.view, self._draw_state, sketch.pixels, reach, finish=finish)
+        self._scene.draw(self.camera_view, self._draw_state, sketch.pixels, reach, finish=finish)
 
     def _draw_climb(self, markers: Markers, marks: MarkOptions) -> None:
-        cursor, limbs = marks.cursor, marks.limbs
+        cursor = marks.cursor
+        limbs = marks.limbs
         frame = self._shown
         aiming = marks.input.aiming
         reach = None
@@ -183,12 +191,14 @@ class ClimbView:
             markers.hover(cursor, limb, marks.use, marks.dyno_key, named=named)
         if frame.dyno and marks.input.dyno_goal:
             markers.dyno(marks.input.dyno_goal)
-        markers.chalk(self._since["chalked"])
-        markers.aims({limb: marks.input.use_of(limb) for limb in aiming}, cursor, self._trying)
+        markers.chalk(self._seconds_since["chalked"])
+        markers.aims(
+            {limb: marks.input.use_of(limb) for limb in aiming}, cursor, self._seconds_trying
+        )
         markers.finish()
 
     def close(self) -> None:
-        """Free the picture and the engine."""
+        """Free what it has on the graphics card."""
         self._scene.close()
         if self._radar:
             self._radar.close()

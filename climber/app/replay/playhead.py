@@ -14,7 +14,9 @@ class Playhead:
 
     def __init__(self, last_ticks: Sequence[int], take: int, tick: float, speed: float) -> None:
         self._last_ticks = last_ticks
-        self.take, self.tick, self.speed = take, tick, speed
+        self.take = take
+        self.tick = tick
+        self.speed = speed
         self.playing = True
 
     @property
@@ -38,7 +40,8 @@ class Playhead:
         if not self.playing:
             self.seek(math.ceil(self.tick))  # the figures on the screen are this tick's
         elif self.tick == self.last_tick and self.take + 1 == len(self._last_ticks):
-            self.take, self.tick = 0, 0.0
+            self.take = 0
+            self.tick = 0.0
 
     def seek(self, tick: float) -> None:
         self.tick = min(max(tick, 0), self.last_tick)
@@ -49,8 +52,9 @@ class Playhead:
         self.seek(math.ceil(self.tick) + ticks)
 
     def change_take(self, direction: int) -> None:
-        """Go to the start of the next take or the previous one, round and round."""
-        self.take, self.tick = (self.take + direction) % len(self._last_ticks), 0.0
+        """Go to the start of the next take or the previous one, wrapping round at the ends."""
+        self.take = (self.take + direction) % len(self._last_ticks)
+        self.tick = 0.0
 
     def change_speed(self, direction: int) -> None:
         beyond = [speed for speed in SPEEDS[::direction] if (speed - self.speed) * direction > 0]

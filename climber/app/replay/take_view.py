@@ -1,4 +1,4 @@
-"""One wall of a replay on the screen, at whatever tick is asked for."""
+"""Draws a take of a replay at any tick."""
 
 import bisect
 import math
@@ -31,13 +31,15 @@ class TakeView:
     """The scene, the camera and the marks on the climber."""
 
     def __init__(self, take: Take) -> None:
-        self.wall, self.frame = take.wall, take.frames[0]
+        self.wall = take.wall
+        self.frame = take.frames[0]
         self.camera = Camera(self.wall, self.frame)
         self.view = self.camera.view(1, 1)
         self.tags: list[str] = []  # the labels last drawn in the scene
         self._take: Take | None = None
         self._turned = np.zeros(2)  # degrees of heading and pitch
-        self._draw_states, self._picker = DrawStateBuilder(self.wall), HoldPicker(self.wall)
+        self._draw_states = DrawStateBuilder(self.wall)
+        self._picker = HoldPicker(self.wall)
         self._scene = SceneRenderer(Scenery.of(self.wall))
 
     def orbit(self, right: float, up: float) -> None:
@@ -61,14 +63,16 @@ class TakeView:
         *,
         overlay: bool,
     ) -> None:
-        """Draw a tick, this much real time after the last."""
-        before, frame = self.frame, frame_at(take.frames, tick)
+        """Draw a tick. ``seconds`` is the real time since the last drawing."""
+        before = self.frame
+        frame = frame_at(take.frames, tick)
         passed = abs(frame.t - before.t)
         if take is not self._take or passed > CUT:
             passed = math.inf
         elif frame.t > before.t:
             self.camera.ride(before, frame)
-        self.frame, self._take = frame, take
+        self.frame = frame
+        self._take = take
         self._scene.quality = quality
         self.camera.follow(replace(frame, look=frame.look + self._turned), max(passed, seconds))
         self.view = self.camera.view(*sketch.pixels)
@@ -80,7 +84,7 @@ class TakeView:
         markers = Markers(sketch, view, self._picker, grip_preview, frame)
         grabs = {e.limb: at * TICK for at, e in recent(take, frame.tick) if e.kind == "grab"}
         if frame.state not in CARRIED:
-            markers.anchors([max(frame.t - grabs.get(limb, -math.inf), 0.0) for limb in LIMBS])
+            markers.grips([max(frame.t - grabs.get(limb, -math.inf), 0.0) for limb in LIMBS])
             markers.aims({}, Pick(frame.com), [0.0] * len(LIMBS))
             markers.finish()
         CourseMarks(sketch, view, frame, markers.tags).alarms()
@@ -94,7 +98,7 @@ class TakeView:
 
 
 def recent(take: Take, tick: int) -> list[tuple[int, Event]]:
-    """What has just happened, the latest last."""
+    """The events of the few seconds up to a tick, with their ticks, oldest first."""
     first, last = (
         bisect.bisect_right(take.events, at, key=lambda each: each[0])
         for at in (tick - RECENT_TICKS, tick)

@@ -39,7 +39,7 @@ MARK_COLOURS = {"slip": BAD, "fell": BAD, "seen": BAD, "topped": GOOD}
 
 
 class Timeline:
-    """Every length is in the sketch's units."""
+    """Draws the panels. Every length is in the sketch's units."""
 
     def __init__(self, sketch: Sketch) -> None:
         self._sketch = sketch
@@ -59,7 +59,9 @@ class Timeline:
 
     def bar(self, take: Take, playhead: Playhead, takes: int) -> None:
         """The take from end to end, with a mark for each grab, slip and ending."""
-        sketch, (left, right), y = self._sketch, self.ends, MARGIN + TRACK
+        sketch = self._sketch
+        left, right = self.ends
+        y = MARGIN + TRACK
         per_tick = (right - left) / max(playhead.last_tick, 1)
         panel(sketch, left - INSET, MARGIN, right - left + 2 * INSET, HEIGHT)
         sketch.box(left, y - 3, right - left, 6, UNSPENT, 1.0, 3)
@@ -73,7 +75,8 @@ class Timeline:
         sketch.circle(left + playhead.tick * per_tick, y, 9, INK)
         sketch.circle(left + playhead.tick * per_tick, y, 7, WHITE)
 
-        y, tick = MARGIN + HEIGHT - 28, math.ceil(playhead.tick)
+        y = MARGIN + HEIGHT - 28
+        tick = math.ceil(playhead.tick)
         status = "Playing" if playhead.playing else "Paused"
         colour = WHITE if playhead.speed == 1 else WARNING
         sketch.text(f"{status}  x{playhead.speed:g}", left, y, NORMAL, colour)
@@ -83,7 +86,9 @@ class Timeline:
 
     def notes(self, notes: list[str]) -> None:
         """Lines above the bar, the last lowest."""
-        sketch, left, bottom = self._sketch, self.ends[0] - INSET, MARGIN + HEIGHT + GAP
+        sketch = self._sketch
+        left = self.ends[0] - INSET
+        bottom = MARGIN + HEIGHT + GAP
         room = sketch.width - left - RIGHT_WIDTH - 2 * MARGIN - 24
         for note in reversed(notes):
             if rows := wrapped(sketch, note, SMALL, room):
@@ -95,8 +100,10 @@ class Timeline:
 
     def side(self, settings: Settings, state: str, layout: KeyboardLayout) -> None:
         """The settings at the top right, and the keys above the bar."""
-        sketch, drive = self._sketch, settings.drive
-        left, top = sketch.width - MARGIN - RIGHT_WIDTH, sketch.height - MARGIN
+        sketch = self._sketch
+        drive = settings.drive
+        left = sketch.width - MARGIN - RIGHT_WIDTH
+        top = sketch.height - MARGIN
         facts = {
             "Budget": f"{drive.budget:g} J",
             "Cancel share": f"{drive.cancel_share:.0%}",

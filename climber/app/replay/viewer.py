@@ -8,7 +8,7 @@ from pyglet.window import key, mouse
 
 from climber.app.hud.gauges import Gauges
 from climber.app.hud.panels import HudPanels
-from climber.app.input.mouse import MOST_NOTCHES, ORBIT_PER_PIXEL, ZOOM_PER_NOTCH
+from climber.app.input.mouse import ORBIT_PER_PIXEL, ZOOM_PER_NOTCH, wheel_notches
 from climber.app.replay.playhead import Playhead
 from climber.app.replay.take_view import TakeView, recent
 from climber.app.replay.timeline import Timeline
@@ -30,14 +30,15 @@ class ReplayViewer:
     """A replay in a window. It simulates nothing."""
 
     def __init__(self, window: Window, replay: Replay, playhead: Playhead) -> None:
-        self.window, self.replay, self.playhead = window, replay, playhead
-        self.overlay, self.panels = False, True
+        self.window = window
+        self.replay = replay
+        self.playhead = playhead
+        self.overlay = False
+        self.panels = True
         self._sketch = sketch = Sketch()
-        self.timeline, self._gauges, self._hud = (
-            Timeline(sketch),
-            Gauges(sketch),
-            HudPanels(sketch, {}),
-        )
+        self.timeline = Timeline(sketch)
+        self._gauges = Gauges(sketch)
+        self._hud = HudPanels(sketch, {})
         self.take_view = TakeView(replay.takes[playhead.take])
         self.notes: list[str] = []
         self._governor = Governor(usual_quality())
@@ -52,7 +53,8 @@ class ReplayViewer:
         self.window.run(self, after_frame)
 
     def draw(self, seconds: float) -> None:
-        playhead, sketch = self.playhead, self._sketch
+        playhead = self.playhead
+        sketch = self._sketch
         if self._held and (now := time.perf_counter()) >= self._held[1]:
             playhead.step(self._held[0])
             self._held = self._held[0], now + REPEAT_EVERY
@@ -107,7 +109,8 @@ class ReplayViewer:
             self._held = None
 
     def on_deactivate(self) -> None:
-        self._held, self._scrubbing = None, False
+        self._held = None
+        self._scrubbing = False
 
     def on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
         on_bar = self.panels and self.timeline.covers(x * self._units, y * self._units)
@@ -127,16 +130,18 @@ class ReplayViewer:
         self._scrubbing = False
 
     def on_mouse_scroll(self, x: float, y: float, scroll_x: float, scroll_y: float) -> None:
-        notches = min(max(scroll_y, -MOST_NOTCHES), MOST_NOTCHES)
+        notches = wheel_notches(scroll_y)
         self.take_view.camera.zoom(ZOOM_PER_NOTCH**notches)
 
     @property
     def _units(self) -> float:
-        """Of the sketch, to one of the mouse."""
+        """The sketch's units in one of the mouse's."""
         return self._sketch.width / max(int(self.window.get_size()[0]), 1)
 
     def _draw_panels(self, seconds: float) -> None:
-        playhead, takes, frame = self.playhead, self.replay.takes, self.take_view.frame
+        playhead = self.playhead
+        takes = self.replay.takes
+        frame = self.take_view.frame
         take = takes[playhead.take]
         settings = take.settings(frame.tick)
         slips = [event.detail for _, event in recent(take, frame.tick) if event.kind == "slip"]

@@ -1,1 +1,1 @@
-"""What is kept in the user's folder."""
+"""The player's saved options, progress and best runs."""

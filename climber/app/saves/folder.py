@@ -17,12 +17,13 @@ LONGEST_STEM = 40
 
 
 class Saves:
-    """Every change is saved at once. ``tell`` is given a line when that goes wrong."""
+    """The options and the progress. Each change is saved at once; a failure goes to ``notify``."""
 
     def __init__(
         self, folder: Path, key_names: Collection[str], notify: Callable[[str], None]
     ) -> None:
-        self.folder, self._notify = folder, notify
+        self.folder = folder
+        self._notify = notify
         self.walls, self.friends, self.cache = (folder / n for n in ("walls", "friends", "cache"))
         self.first_launch = not any(folder.glob("progress*.json"))
         parse = partial(parse_options, key_names=key_names)
@@ -40,8 +41,13 @@ class Saves:
         return self._progress.value
 
     def change_options(self, **changes: Any) -> None:
-        """Of ``keys``, only those that differ from this game's are changed. Empty resets all."""
-        seen, keys = self.options.keys, changes.get("keys", {})
+        """Change and save options.
+
+        Of ``keys``, only those that differ from this game's are saved, so that another running
+        game's changes survive. Empty ``keys`` resets them all.
+        """
+        seen = self.options.keys
+        keys = changes.get("keys", {})
         rebound = {action: name for action, name in keys.items() if seen.get(action) != name}
 
         def change(options: Options) -> Options:
@@ -53,7 +59,7 @@ class Saves:
         self._options.change(change)
 
     def record_launch(self) -> None:
-        """The next launch is not the first."""
+        """Write the progress file, so that the next launch is not taken for the first."""
         self._progress.change(lambda progress: progress)
 
     def record_lesson(self, name: str) -> None:
@@ -62,7 +68,7 @@ class Saves:
     def record_top(
         self, key: str, name: str, score: tuple[float, float] | None, replay: bytes | None
     ) -> None:
-        """Take in a finished run, and keep its replay if it is the fastest. Give the old record."""
+        """Count a top, update the bests, and save the replay if the run is the fastest."""
         name = _printable(name)
 
         def keep_replay() -> None:
@@ -82,5 +88,5 @@ class Saves:
 
 
 def _printable(name: str) -> str:
-    """A wall may be named after its file, whose name can hold what a saved name may not."""
+    """Replace characters that a saved name may not have. A wall named after its file can."""
     return text("".join(letter if letter.isprintable() else "?" for letter in name))

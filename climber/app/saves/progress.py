@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from climber.app.saves.saved_file import check_format
-from climber.base.errors import InputError
+from climber.base.errors import InputError, located
 from climber.base.files.reading import clean_text
 from climber.base.values import Number, text
 
@@ -18,7 +18,7 @@ WORDS_ONLY = ("name", "description", "grade")
 
 
 class WallBests(NamedTuple):
-    """Of one wall. The bests are of runs with no help, and may come from two different runs."""
+    """A wall's tops and bests. Bests count only runs with no help, and may be from two runs."""
 
     name: str = ""
     tops: int = 0  # with help or without
@@ -51,7 +51,7 @@ class Progress:
 
 
 def wall_key(toml: str) -> str:
-    """Names a wall by what is climbed: a moved hold changes it, and a new name or comment not."""
+    """A hash of a wall file's content, apart from its name, description, grade and comments."""
     toml = clean_text(toml)
     try:
         table = {k: v for k, v in tomllib.loads(toml).items() if k.lower() not in WORDS_ONLY}
@@ -71,26 +71,24 @@ def parse_progress(stored: str, source: str) -> Progress:
     if not isinstance(top, dict):
         raise InputError(f"{source}: not a progress file")
     check_format(top.get("format"), FORMAT, source)
-    lessons, walls = top.get("lessons"), top.get("walls")
+    lessons = top.get("lessons")
+    walls = top.get("walls")
     if top.get("format") != FORMAT or not isinstance(lessons, list) or not isinstance(walls, dict):
         raise InputError(f"{source}: the format, the lessons or the walls are missing")
-    try:
+    with located(source):
         return Progress(
             frozenset(map(text, lessons)), {k: _parse_bests(k, walls[k]) for k in walls}
         )
-    except InputError as cause:
-        raise InputError(f"{source}: {cause}") from None
 
 
 def _parse_bests(key: str, stored: object) -> WallBests:
-    try:
+    with located(f"wall {key[:32]!r}"):
         if not isinstance(stored, dict) or set(stored) != set(WallBests._fields):
             raise InputError(f"must have {', '.join(WallBests._fields)}")
-        seconds, joules = stored["seconds"], stored["joules"]
+        seconds = stored["seconds"]
+        joules = stored["joules"]
         score = (None, None) if seconds is joules is None else (SCORE(seconds), SCORE(joules))
         return WallBests(text(stored["name"]), COUNT(stored["tops"]), *score)
-    except InputError as cause:
-        raise InputError(f"wall {key[:32]!r}: {cause}") from None
 
 
 def progress_text(progress: Progress) -> str:

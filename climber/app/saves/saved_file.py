@@ -17,7 +17,7 @@ MAX_BYTES = 20 * MEGABYTE
 
 
 class NewerFormatError(InputError):
-    """A later version wrote it. It is not damaged, and that version will want it back."""
+    """A later version of Climber wrote the file, so it must be left as it is."""
 
 
 def check_format(stored: object, newest: int, source: str) -> None:
@@ -35,7 +35,7 @@ def save(path: Path, data: bytes) -> None:
 
 
 class SavedFile(Generic[T]):
-    """Keeps a value in a file. Trouble is told, and the game goes on with what it has."""
+    """Keeps a value in a file. After an error it calls ``notify``, and goes on from memory."""
 
     def __init__(
         self,
@@ -45,8 +45,11 @@ class SavedFile(Generic[T]):
         write: Callable[[T], str],
         notify: Callable[[str], None],
     ) -> None:
-        self.path, self.value = path, empty
-        self._parse, self._write, self._notify = parse, write, notify
+        self.path = path
+        self.value = empty
+        self._parse = parse
+        self._write = write
+        self._notify = notify
         self._read_only = False
         self._unsaved: list[Callable[[T], T]] = []
         self._saved = empty
@@ -57,7 +60,7 @@ class SavedFile(Generic[T]):
                 self._read()
 
     def change(self, change: Callable[[T], T], then: Callable[[], None] = lambda: None) -> None:
-        """Change what the file holds now, which another game may have added to.
+        """Apply a change to what the file holds now, which another running game may have changed.
 
         ``then`` is called once it is saved, and before any other game can change it.
         """
@@ -72,7 +75,8 @@ class SavedFile(Generic[T]):
                 if self._read_only:
                     return
                 save(self.path, self._write(self.value).encode())
-                self._saved, self._unsaved = self.value, []
+                self._saved = self.value
+                self._unsaved = []
                 then()
         except InputError as error:
             self._notify(f"Not saved. {error}")
@@ -91,6 +95,7 @@ class SavedFile(Generic[T]):
             self.value = change(self.value)
 
     def _set_aside(self, error: InputError) -> None:
+        """Rename a damaged file, so that a new one can be written."""
         names = (f"{self.path.stem}.damaged-{n}{self.path.suffix}" for n in itertools.count(1))
         aside = next(p for p in map(self.path.with_name, names) if not os.path.lexists(p))
         try:

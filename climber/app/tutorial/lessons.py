@@ -11,7 +11,7 @@ from climber.sim.frame import Event, Frame
 
 
 class StepHistory(NamedTuple):
-    """A step so far."""
+    """The frame at which a step began, the present frame, and the events between them."""
 
     first: Frame
     now: Frame
@@ -22,7 +22,7 @@ Condition = Callable[[StepHistory], bool]
 
 
 class Step(NamedTuple):
-    """Each key in its text is named by its action, in braces."""
+    """An instruction, and the test of whether it is done. Its keys are actions' names in braces."""
 
     text: str
     done: Condition

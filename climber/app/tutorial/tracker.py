@@ -5,15 +5,16 @@ from climber.sim.frame import Event, Frame
 
 
 class LessonTracker:
-    """Follows one attempt at a lesson."""
+    """Holds the present step of one attempt at a lesson."""
 
     def __init__(self, lesson: Lesson, frame: Frame) -> None:
-        self.lesson, self.index = lesson, 0
+        self.lesson = lesson
+        self.index = 0
         self._history = StepHistory(frame, frame, [])
 
     @property
     def step(self) -> Step | None:
-        """None once the lesson is done."""
+        """The present step, or None once the lesson is done."""
         return self.lesson.steps[self.index] if self.index < len(self.lesson.steps) else None
 
     @property
@@ -21,9 +22,10 @@ class LessonTracker:
         return self.lesson is LESSONS[-1]
 
     def update(self, frame: Frame, events: list[Event]) -> bool:
-        """Take in what has happened, and say whether it completed a step."""
+        """Take in a frame and the events before it. Returns whether they completed a step."""
         self._history = StepHistory(self._history.first, frame, self._history.events + events)
         before = self.index
         while self.step and self.step.done(self._history):
-            self.index, self._history = self.index + 1, StepHistory(frame, frame, [])
+            self.index = self.index + 1
+            self._history = StepHistory(frame, frame, [])
         return self.index > before

@@ -1,4 +1,4 @@
-"""The pieces that the panels are made of. Every length is in the sketch's units."""
+"""Panels, bars, key caps, arrows, toasts and medals. Every length is in the sketch's units."""
 
 import math
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ def panel(sketch: Sketch, x: float, y: float, width: float, height: float) -> No
 
 
 def bar(sketch: Sketch, x: float, y: float, width: float, share: float, colour: Colour) -> None:
-    """A track, filled to a share of its width."""
+    """A progress bar, filled to a share of its width."""
     sketch.box(x, y, width, 8, UNSPENT, 1.0, 3)
     sketch.box(x, y, width * min(share, 1.0), 8, colour, 1.0, 3)
 
@@ -40,7 +40,7 @@ def key_caps(sketch: Sketch, keys: str, x: float, baseline: float) -> float:
 
 
 def key_caps_width(sketch: Sketch, keys: str) -> float:
-    """The room that they take."""
+    """The width that ``key_caps`` would take."""
     return sum(max(sketch.text_width(name, SMALL) + 10, 20) + 3 for name in keys.split())
 
 
@@ -60,12 +60,13 @@ def arrow(
 
 
 def toasts(sketch: Sketch, texts: Sequence[str]) -> None:
-    """Messages that hang from the top of the screen."""
+    """Draw notices one under another, from the top of the screen."""
     top = sketch.height - MARGIN
     for text in texts:
         rows = wrapped(sketch, text[: 4 * LONGEST_ROW], NORMAL, TOAST_WIDTH)
         width = max((sketch.text_width(row, NORMAL) for row in rows), default=0)
-        left, height = (sketch.width - width) / 2, len(rows) * line_height(NORMAL) + 20
+        left = (sketch.width - width) / 2
+        height = len(rows) * line_height(NORMAL) + 20
         sketch.box(left - 18, top - height - 2, width + 36, height + 4, WARNING, 1.0, 12)
         sketch.box(left - 16, top - height, width + 32, height, INK, 1.0, 10)
         for number, row in enumerate(rows, start=1):
@@ -77,7 +78,7 @@ MEDAL_COLOURS = {"gold": rgb(0xFFCB3D), "silver": rgb(0xD5DEE8), "bronze": rgb(0
 
 
 def medal(sketch: Sketch, x: float, y: float, kind: str | None, radius: float = 11) -> None:
-    """A disc with its initial, so that no one need tell the metals by colour. None is a socket."""
+    """A disc with the metal's initial, so that colour is not needed. None draws an empty ring."""
     if kind is None:
         sketch.circle(x, y, radius, UNSPENT, 1.0, 2)
     else:

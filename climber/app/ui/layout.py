@@ -20,7 +20,7 @@ def begin(sketch: Sketch, pixels: tuple[int, int]) -> None:
 
 
 class Box(NamedTuple):
-    """In the sketch's units, from its bottom left."""
+    """A rectangle, from its bottom left corner."""
 
     x: float
     y: float
@@ -38,7 +38,7 @@ class Box(NamedTuple):
 def column(
     x: float, top: float, width: float, height: float = 44, gap: float = 8
 ) -> Callable[[], Box]:
-    """Gives one box after another, downward."""
+    """Return a function that gives the next box down a column at each call."""
 
     def next_box() -> Box:
         nonlocal top
@@ -55,5 +55,5 @@ def split_row(box: Box, count: int, gap: float) -> list[Box]:
 
 
 def baseline(box: Box) -> float:
-    """Of small text in its middle."""
+    """The y at which small text is centred in a box."""
     return box.middle[1] - 5

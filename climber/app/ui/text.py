@@ -14,9 +14,10 @@ _WORDS = re.compile(r"\S*\d (?:N|m|s|J)\b\S*|\S+")  # a number stays with its un
 
 
 def wrapped(sketch: Sketch, text: str, size: int, width: float) -> list[str]:
-    """A text in rows no wider than this."""
+    """Break a text into rows no wider than ``width``."""
     rows: list[str] = []
-    space, used = sketch.text_width(" ", size), width
+    space = sketch.text_width(" ", size)
+    used = width
     for word in _WORDS.findall(text):
         needed = sketch.text_width(word, size)
         if used + space + needed <= width:
@@ -42,7 +43,7 @@ def clipped(sketch: Sketch, text: str, size: int, width: float) -> str:
 
 
 def _fitting(sketch: Sketch, text: str, size: int, width: float) -> int:
-    """How many letters fit; at least one."""
+    """How many of a text's first letters fit in a width; at least one."""
     ends = itertools.accumulate(sketch.text_width(letter, size) for letter in text)
     return max(sum(1 for _ in itertools.takewhile(lambda end: end <= width, ends)), 1)
 
@@ -57,7 +58,7 @@ def paragraph(
     colour: Colour = WHITE,
     most: int = 8,
 ) -> float:
-    """Draw at most some rows of a text under a height, and return the height under them."""
+    """Draw at most ``most`` wrapped rows from ``top`` down, and return the y under them."""
     for row in wrapped(sketch, text[: most * LONGEST_ROW], size, width)[:most]:
         top -= line_height(size)
         sketch.text(row, x, top + 0.35 * size, size, colour)
@@ -65,12 +66,12 @@ def paragraph(
 
 
 def line_height(size: int) -> int:
-    """From one row of text to the next."""
+    """The distance from one row of text to the next."""
     return round(1.38 * size)
 
 
 def clipped_start(sketch: Sketch, text: str, size: int, width: float) -> str:
-    """As much of a text's end as there is room for."""
+    """A text with its start cut off, if it is wider than ``width``."""
     return clipped(sketch, text[::-1], size, width)[::-1]
 
 

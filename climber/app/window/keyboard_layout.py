@@ -16,7 +16,7 @@ _SIGNS = {"MINUS": "-", "EQUAL": "=", "BACKSPACE": "Bksp", NO_KEY: "(none)"}
 
 @dataclass(frozen=True)
 class KeyboardLayout:
-    """With no arguments, the US one."""
+    """Maps between keys' places and what they type. With no arguments it is the US layout."""
 
     characters: Mapping[str, str] = field(default_factory=dict)  # that each place types
     names: Mapping[str, str] = field(default_factory=dict)  # of those characters that have one
@@ -30,11 +30,11 @@ class KeyboardLayout:
         return _SIGNS.get(place, place.title())
 
     def spell(self, text: str) -> str:
-        """A text with the keys' labels for letters' places, such as ``{T}``, and for ``{Ctrl}``."""
+        """Fill a text's ``{T}``, ``{Ctrl}`` and so on with this layout's labels for those keys."""
         return text.format_map(self._labels)
 
     def place_of(self, name: str) -> str:
-        """Of a key that a file names. One that this layout lacks keeps its US place."""
+        """The place of a key that a file names. One that this layout lacks keeps its US place."""
         if name.startswith(BY_PLACE):
             return name.removeprefix(BY_PLACE)
         if self.names.get(name) == name:

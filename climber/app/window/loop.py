@@ -18,7 +18,7 @@ class Content(Protocol):
         """Move on by some real time, and draw."""
 
     def shown(self, spent: float) -> None:
-        """That frame is on the screen, and took this long."""
+        """The frame is now on the screen, and took this many seconds."""
 
     def rest(self, spent: float) -> float:
         """The seconds to wait after such a frame. An event may cut them short."""
@@ -30,7 +30,9 @@ class FrameLoop:
     def __init__(
         self, window: SystemWindow, content: Content, after_frame: Callable[[], object] | None
     ) -> None:
-        self._window, self._content, self._after_frame = window, content, after_frame
+        self._window = window
+        self._content = content
+        self._after_frame = after_frame
         self._began = time.perf_counter()  # the last frame
         self._spent: float | None = None  # on it
         self._failure: BaseException | None = None
@@ -56,12 +58,15 @@ class FrameLoop:
             self._failure = self._failure or error
 
     def _draw_if_due(self) -> None:
-        window, content, now = self._window, self._content, time.perf_counter()
+        window = self._window
+        content = self._content
+        now = time.perf_counter()
         if self._spent is not None:
             rest = max(content.rest(self._spent) - POLL / 2, window.event_time)
             if now < self._began + self._spent + rest:
                 return
-        seconds, self._began = now - self._began, now
+        seconds = now - self._began
+        self._began = now
         window.switch_to()
         content.draw(seconds)
         if self._after_frame:

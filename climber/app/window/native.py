@@ -45,16 +45,16 @@ class SystemWindow(pyglet.window.Window):  # type: ignore[misc]  # pyglet picks 
         """Called when the system announces another layout. A subclass reads ``characters`` here."""
 
     def corrected(self, event: str, arguments: Arguments) -> Arguments:
-        """Of an event that pyglet is about to hand on."""
+        """An event's arguments, with this system's differences taken out."""
         return arguments
 
     def size_in_points(self) -> tuple[int, int]:
-        """In the unit of the mouse's motion, which is also that of ``set_fullscreen``."""
+        """The window's size in the unit of the mouse's motion and of ``set_fullscreen``."""
         width, height = self.get_size()
         return width, height
 
     def forget_keys(self) -> None:
-        """No key that is down now will be reported as it comes up."""
+        """Forget the keys that are down, as none will be reported when it comes up."""
 
 
 class X11Window(SystemWindow):
@@ -68,7 +68,7 @@ class X11Window(SystemWindow):
         super().__init__(*arguments, **options)
 
     def characters(self) -> dict[int, str]:
-        """Of the first layout, where the desktop switches between several."""
+        """Where the desktop switches between several layouts, these are the first one's."""
         characters = {}
         for code, place in PC_PLACES.items():
             symbol = self._unmodified_symbol(code + self.FIRST_CODE)
@@ -117,7 +117,8 @@ class Win32Window(SystemWindow):
         return self._layouts[layout]
 
     def _read_characters(self) -> dict[int, str]:
-        characters, no_modifiers = {}, ctypes.create_string_buffer(256)
+        characters = {}
+        no_modifiers = ctypes.create_string_buffer(256)
         for code, place in PC_PLACES.items():
             virtual = self._user32.MapVirtualKeyW(code, self.SCAN_TO_VIRTUAL)
             text = ctypes.create_unicode_buffer(8)
@@ -162,12 +163,14 @@ class CocoaWindow(SystemWindow):
         return {MAC_PLACES[code]: text for code, text in _mac_characters().items()}
 
     def size_in_points(self) -> tuple[int, int]:
-        (width, height), ratio = self.get_framebuffer_size(), self.get_pixel_ratio()
+        width, height = self.get_framebuffer_size()
+        ratio = self.get_pixel_ratio()
         return round(width / ratio), round(height / ratio)
 
     def corrected(self, event: str, arguments: Arguments) -> Arguments:
         if event in KEY_EVENTS:
-            (symbol, modifiers), current = arguments, self._application.currentEvent()
+            symbol, modifiers = arguments
+            current = self._application.currentEvent()
             if current and current.type() in self.KEY_EVENT_TYPES:
                 symbol = MAC_PLACES.get(current.keyCode(), symbol)
                 (self._down.add if event == "on_key_press" else self._down.discard)(symbol)
@@ -176,7 +179,8 @@ class CocoaWindow(SystemWindow):
                     self.dispatch_event("on_key_release", self._down.pop(), modifiers)
             return symbol, modifiers
         if event == "on_mouse_motion":  # pyglet gives it in pixels, and a drag in points
-            (x, y, dx, dy), ratio = arguments, self.get_pixel_ratio()
+            x, y, dx, dy = arguments
+            ratio = self.get_pixel_ratio()
             return x, y, dx / ratio, dy / ratio
         return arguments
 
@@ -207,10 +211,15 @@ def _mac_characters() -> dict[int, str]:
     wanted = pointer.in_dll(carbon, "kTISPropertyUnicodeKeyLayoutData")
     characters = {}
     if data := pointer(carbon.TISGetInputSourceProperty(source, wanted)):
-        layout, keyboard = pointer(carbon.CFDataGetBytePtr(data)), word(carbon.LMGetKbdType())
-        for_display, no_modifiers, no_dead_keys = short(3), word(0), word(1)
+        layout = pointer(carbon.CFDataGetBytePtr(data))
+        keyboard = word(carbon.LMGetKbdType())
+        for_display = short(3)
+        no_modifiers = word(0)
+        no_dead_keys = word(1)
         for code in MAC_PLACES:
-            state, count, text = word(), ctypes.c_ulong(), (short * 4)()
+            state = word()
+            count = ctypes.c_ulong()
+            text = (short * 4)()
             carbon.UCKeyTranslate(
                 *(layout, short(code), for_display, no_modifiers, keyboard, no_dead_keys),
                 *(ctypes.byref(state), ctypes.c_ulong(len(text)), ctypes.byref(count), text),

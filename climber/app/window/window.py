@@ -22,7 +22,7 @@ _MAC_FULL_SCREEN = key.MOD_CTRL | key.MOD_COMMAND  # with F, as macOS keeps F11 
 
 
 class Window(NativeWindow):  # type: ignore[misc]  # each system has its own
-    """A key's symbol is that of its place on a US keyboard, but in a shortcut that of its cap."""
+    """A key's symbol names its place on a US keyboard; but in a shortcut, the letter on its cap."""
 
     def __init__(self, config: Any) -> None:
         self.captured = False
@@ -77,7 +77,7 @@ class Window(NativeWindow):  # type: ignore[misc]  # each system has its own
         self.switch_to()
 
     def on_resize(self, width: int, height: int) -> None:
-        """A captured mouse must be caught afresh, or it is sent back to the old middle."""
+        """Release the mouse, to be captured again; pyglet would keep it at the old middle."""
         super().on_resize(width, height)
         self.capture_mouse(False)
 

@@ -1,4 +1,4 @@
-"""The bar of commands at the top, and the lines of advice at the bottom."""
+"""The toolbar at the top of the editor, and the lines of advice at the bottom."""
 
 from collections.abc import Callable, Mapping
 
@@ -30,8 +30,9 @@ RIGHT = {
 def draw_toolbar(
     ui: WidgetLayer, document: Document, actions: Mapping[str, Callable[[], None]], ready: bool
 ) -> None:
-    """A command with no click is greyed."""
-    sketch, spell = ui.sketch, ui.layout.spell
+    """Draw the buttons and the file's state. A button that ``actions`` lacks is greyed."""
+    sketch = ui.sketch
+    spell = ui.layout.spell
     bar = Box(0, sketch.height - HEIGHT, sketch.width, HEIGHT)
     sketch.box(*bar, INK, 0.92)
     ui.block_mouse(bar)
@@ -48,7 +49,9 @@ def draw_toolbar(
             widget = Widget(name, box, action, value=spell(keys), tip=spell(tip), selected=on)
             ui.button(widget, GOOD)
             x += widths[name] + 6
-    middle, room, file = (x + right) / 2, right - x - 2 * PADDING, document.file
+    middle = (x + right) / 2
+    room = right - x - 2 * PADDING
+    file = document.file
     state = "unsaved changes" if document.dirty else "saved" if file and file.digest else "new"
     if file and file.protected:
         state = f"{state + ', to be ' if document.dirty else 'changes are '}saved as a copy"
@@ -61,12 +64,14 @@ def draw_toolbar(
 
 
 def draw_advice(ui: WidgetLayer, room: Box, headline: str, colour: Colour, hint: str) -> None:
-    """The mouse passes through it, so that it hides nothing from a click."""
-    sketch, inner = ui.sketch, room.width - 24
+    """Draw a headline over a hint. The mouse passes through them to the wall."""
+    sketch = ui.sketch
+    inner = room.width - 24
     rows = [(row, NORMAL, colour) for row in wrapped(sketch, headline, NORMAL, inner)]
     rows += [(row, SMALL, MUTED) for row in wrapped(sketch, hint, SMALL, inner)]
     width = max(sketch.text_width(row, size) for row, size, _ in rows) + 24
-    x, height = room.middle[0], sum(size + 5 for _, size, _ in rows) + 14
+    x = room.middle[0]
+    height = sum(size + 5 for _, size, _ in rows) + 14
     sketch.box(x - width / 2, room.y, width, height, INK, 0.88, 10)
     y = room.y + height - 4
     for row, size, ink in rows:

@@ -1,4 +1,4 @@
-"""A question that must be answered before editing goes on."""
+"""The editor's modal dialogs, and the table of keys that one of them shows."""
 
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
@@ -36,7 +36,7 @@ Answers = Mapping[str, Callable[[], object]]
 
 
 class Dialog(NamedTuple):
-    """Enter gives the first answer."""
+    """A question with a button for each answer. Enter gives the first answer."""
 
     title: str
     text: str
@@ -45,7 +45,9 @@ class Dialog(NamedTuple):
     escape: str = "Go on editing"  # the answer that Escape gives
 
     def draw(self, ui: WidgetLayer, choose: Callable[[str], Callable[[], None]]) -> None:
-        sketch, inner = ui.sketch, WIDTH - 2 * PADDING
+        """``choose`` makes the click handler of an answer's button."""
+        sketch = ui.sketch
+        inner = WIDTH - 2 * PADDING
         sketch.flush()  # text is drawn over all shapes
         sketch.box(0, 0, sketch.width, sketch.height, INK, 0.55)
         ui.block_mouse(Box(0, 0, sketch.width, sketch.height))

@@ -1,4 +1,4 @@
-"""What can be read and changed of the selected part, or of the wall as a whole."""
+"""The properties that the inspector shows for the selected part, or for the whole wall."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -21,7 +21,7 @@ TAG_TIPS = {
 
 
 class NumberField(NamedTuple):
-    """A number, in the unit that it is shown in."""
+    """A number. ``read`` and ``write`` use the unit that it is shown in."""
 
     name: str
     unit: str
@@ -38,6 +38,8 @@ class TextField(NamedTuple):
 
 
 class Toggle(NamedTuple):
+    """A button that is on or off. ``flip`` returns the wall after a click on it."""
+
     name: str
     on: bool
     flip: Callable[[Wall], Wall]
@@ -46,7 +48,7 @@ class Toggle(NamedTuple):
 
 
 class ToggleRow(NamedTuple):
-    """A row of them."""
+    """Toggles that share a row and a label."""
 
     name: str
     toggles: list[Toggle]
@@ -56,6 +58,7 @@ Field: TypeAlias = NumberField | TextField | ToggleRow
 
 
 def fields(wall: Wall, part: Part | None) -> list[Field]:
+    """The inspector's rows for a part or, with None, for the wall."""
     if part is None:
         return list(_wall_fields(wall))
     if part.kind == "hold":
@@ -70,7 +73,8 @@ def _wall_fields(wall: Wall) -> Iterator[Field]:
 
     for key in ("name", "description", "grade"):
         yield TextField(key.capitalize(), getattr(wall, key), partial(write, key))
-    top_out, height = wall.route.top_out, wall.route.finish_height
+    top_out = wall.route.top_out
+    height = wall.route.finish_height
     tops = (float(panel.point(0, panel.size[1])[2]) for panel in wall.panels)
     usual = round(max(tops, default=3.0) - 0.5, 1) if height is None else None
     ends = [
@@ -120,7 +124,8 @@ def _hold_fields(wall: Wall, id: str) -> Iterator[Field]:
     yield from (ToggleRow("", kinds[:4]), ToggleRow("", kinds[4:]))
 
     def move(axis: int, wall: Wall, metres: float) -> Wall:
-        panel, at = wall.holds[id].panel, list(wall.holds[id].at)
+        panel = wall.holds[id].panel
+        at = list(wall.holds[id].at)
         at[axis] = metres
         return holds.move(wall, id, panel, panel.point(*at))
 

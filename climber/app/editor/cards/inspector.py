@@ -1,4 +1,4 @@
-"""The card at the right, with the fields of what is selected."""
+"""The inspector: the card at the right, which edits the properties of what is selected."""
 
 from collections.abc import Callable
 from functools import partial
@@ -22,14 +22,18 @@ TYPED = Number(-1e4, 1e4)
 
 
 class Inspector:
-    """It is made for one frame."""
+    """Draws the card. A new one is made for each frame."""
 
     def __init__(self, ui: WidgetLayer, controller: EditController) -> None:
-        self._ui, self._controller, self._part = ui, controller, controller.selected
+        self._ui = ui
+        self._controller = controller
+        self._part = controller.selected
 
     def draw(self, x: float, top: float, width: float) -> float:
-        """Gives the height of its bottom edge."""
-        ui, controller, part = self._ui, self._controller, self._part
+        """Draw it from its top left corner, and return the y of its bottom edge."""
+        ui = self._ui
+        controller = self._controller
+        part = self._part
         rows = fields(controller.wall, part)
         height = 2 * PADDING + ROW * (1 + len(rows) + bool(part)) - GAP
         ui.card(Box(x, top - height, width, height))
@@ -55,6 +59,7 @@ class Inspector:
         return top - height
 
     def _labelled(self, name: str, line: Box) -> Box:
+        """Draw a row's label, and return the rest of the row."""
         if not name:
             return line
         self._ui.sketch.text(name, line.x, baseline(line), SMALL, MUTED)
@@ -81,16 +86,15 @@ class Inspector:
             if typed != value:
                 self._change(row.name, lambda wall: row.write(wall, _number(typed, row)))
 
-        value, tip = (
-            f"{rounded(row.read(self._controller.wall)):g}",
-            row.tip or "Click to type a number.",
-        )
+        value = f"{rounded(row.read(self._controller.wall)):g}"
+        tip = row.tip or "Click to type a number."
         less = box._replace(width=box.height)
         more = less._replace(x=box.x + box.width - box.height)
         for square, sign, way in ((less, "-", -1), (more, "+", 1)):
             widget = Widget(row.name + sign, square, partial(step, way), adjust=step, tip=row.tip)
             self._ui.blank_button(widget)
-            (x, y), sketch = square.middle, self._ui.sketch
+            x, y = square.middle
+            sketch = self._ui.sketch
             sketch.line((x - 4.5, y), (x + 4.5, y), 1.6, WHITE)
             if way > 0:
                 sketch.line((x, y - 4.5), (x, y + 4.5), 1.6, WHITE)

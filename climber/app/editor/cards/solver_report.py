@@ -1,4 +1,4 @@
-"""The card with the solver's verdict and its moves."""
+"""The card that shows whether the wall goes, its grade, and the solver's moves."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -27,18 +27,23 @@ NUMBER_WIDTH = 26
 
 
 class SolverReport:
-    """Shows one verdict."""
+    """Shows one ``SolverCheck``. ``watch`` and ``dismiss`` are its buttons' handlers."""
 
     def __init__(
         self, check: SolverCheck, watch: Callable[[], None], dismiss: Callable[[], None]
     ) -> None:
-        self.check, self._watch, self._dismiss = check, watch, dismiss
+        self.check = check
+        self._watch = watch
+        self._dismiss = dismiss
         self.lit: int | None = None  # the move under the mouse
         self._first = 0
 
     def draw(self, ui: WidgetLayer, controller: EditController, room: Box) -> None:
-        sketch, check, inner = ui.sketch, self.check, room.width - 2 * PADDING
-        fresh, solution = check.applies_to(controller.wall), check.solution
+        sketch = ui.sketch
+        check = self.check
+        inner = room.width - 2 * PADDING
+        fresh = check.applies_to(controller.wall)
+        solution = check.solution
         title, colour, notes = self._summary(fresh, ui.layout.label("G"))
         spare = room.height - 2 * PADDING - 2 * (BUTTON + 4)
         lines = [line for note in notes for line in wrapped(sketch, note, SMALL, inner)]
@@ -62,7 +67,9 @@ class SolverReport:
         for line in lines:
             y -= LINE
             sketch.text(line, x, y + 5, SMALL, MUTED)
-        y, self.lit, top = y - 6, None, y - 6
+        top = y - 6
+        self.lit = None
+        y = y - 6
         for index, move, rows in moves:
             row = Box(x - 4, y - LINE * len(rows) - 4, inner + 8, LINE * len(rows) + 4)
             if row.contains(*ui.mouse):
@@ -97,7 +104,10 @@ class SolverReport:
         ui.button(Widget(last, boxes[2], self._dismiss))
 
     def _summary(self, fresh: bool, ask_key: str) -> tuple[str, Colour, list[str]]:
-        check, solution, grade = self.check, self.check.solution, self.check.grade
+        """The title, its colour, and the notes under it."""
+        check = self.check
+        solution = self.check.solution
+        grade = self.check.grade
         notes = [] if fresh else [f"The wall has changed since. Press {ask_key} to ask again."]
         waited = f"{check.seconds:.0f} s"
         if solution is None:

@@ -32,7 +32,7 @@ ICON_SCALE = 110  # units to a metre of hold
 
 
 def draw(ui: WidgetLayer, controller: EditController, x: float, top: float, wanted: str) -> None:
-    """The ``wanted`` tool is the one that the wall needs next, and is ringed."""
+    """Draw the card. The ``wanted`` tool is the one that the wall needs next, and is ringed."""
     sketch = ui.sketch
     height = 2 * PADDING + ROW * len(HINTS) + HEADING * (len(GROUPS) - 1) - 3
     ui.card(Box(x, top - height, WIDTH, height))
@@ -43,7 +43,8 @@ def draw(ui: WidgetLayer, controller: EditController, x: float, top: float, want
             sketch.text(heading, x + PADDING + 2, y + 4, SMALL, MUTED)
         for tool in tools:
             y -= ROW
-            box, on = Box(x + PADDING, y, WIDTH - 2 * PADDING, ROW - 3), tool == controller.tool
+            box = Box(x + PADDING, y, WIDTH - 2 * PADDING, ROW - 3)
+            on = tool == controller.tool
             if tool == wanted and not on:
                 sketch.box(box.x - 2, y - 2, box.width + 4, box.height + 4, WARNING, 1.0, 8)
                 sketch.box(*box, INK, 1.0, 6)

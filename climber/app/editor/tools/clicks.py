@@ -32,7 +32,7 @@ HINTS = {
 
 
 class ClickResult(NamedTuple):
-    """Of a click."""
+    """The wall after a click, the edit's name for undo, and the part that it made."""
 
     wall: Wall
     action: str
@@ -40,8 +40,10 @@ class ClickResult(NamedTuple):
 
 
 def click(tool: str, document: Document, picker: PartPicker, pointer: Pointer) -> ClickResult:
-    """Raises an ``InputError`` that says why a tool is no use there."""
-    wall, part, surface = picker.wall, picker.part(pointer), picker.surface(pointer)
+    """Apply a tool under the pointer. Raises ``InputError`` if it cannot be used there."""
+    wall = picker.wall
+    part = picker.part(pointer)
+    surface = picker.surface(pointer)
     hold = part.id if part and part.kind == "hold" else None
     if tool == "start":
         return ClickResult(route.toggle_start(wall, hold or _bare_start(surface)), "mark start")
@@ -70,7 +72,8 @@ def click(tool: str, document: Document, picker: PartPicker, pointer: Pointer) -
 
 def new_part(tool: str, id: str, surface: Surface, pointer: Pointer) -> Hold | Panel:
     """The hold, the panel or the block that a click would make."""
-    panel, point = surface.panel, surface.point.copy()
+    panel = surface.panel
+    point = surface.point.copy()
     if tool in HOLD_KINDS:
         if panel and surface.is_face:
             return Hold(id, panel, holds.place_on(panel, point), tool)
@@ -91,6 +94,7 @@ def new_part(tool: str, id: str, surface: Surface, pointer: Pointer) -> Hold | P
 
 
 def _bare_start(surface: Surface | None) -> route.Place:
+    """A start place on rock or on a bare face."""
     if surface and surface.is_rock:
         return rounded_point(surface.point + ROCK_STANDOFF * surface.normal)
     if surface and surface.is_face:

@@ -1,4 +1,4 @@
-"""The tool in hand, what is selected, and what the mouse is doing with them."""
+"""Turns the editor's clicks, drags and keys into edits of the document."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -34,10 +34,14 @@ class _Press:
 
 
 class EditController:
-    """``say`` is told why something cannot be done."""
+    """Holds the chosen tool, the selection and the drag in progress.
+
+    ``show_message`` is given the reason when an edit is refused.
+    """
 
     def __init__(self, document: Document, show_message: Callable[[str], None]) -> None:
-        self.document, self._show_message = document, show_message
+        self.document = document
+        self._show_message = show_message
         wall = document.wall
         is_bare = wall.panels and not (wall.holds or wall.spawn or wall.rocks)
         self.tool = HOLD_KINDS[0] if is_bare else "select"
@@ -68,7 +72,8 @@ class EditController:
 
     def choose_tool(self, tool: str) -> None:
         self.cancel()
-        self.tool, self._selected = tool, self._selected if tool == "select" else None
+        self.tool = tool
+        self._selected = self._selected if tool == "select" else None
 
     def handle_at(self, pointer: Pointer) -> Handle | None:
         handles = drags.handles(self.wall, self.selected, pointer.view)
@@ -76,15 +81,18 @@ class EditController:
         return nearest if nearest and pointer.gap(nearest.point) < HANDLE_RADIUS else None
 
     def press(self, pointer: Pointer) -> None:
-        """The button went down."""
+        """The left button went down: start a drag, or place a hold and start to drag that."""
         self.cancel()
         self._press = press = _Press(pointer)
-        part, placing = self.picker.part(pointer), self.tool in HOLD_KINDS
+        part = self.picker.part(pointer)
+        placing = self.tool in HOLD_KINDS
         if self.selected and (handle := self.handle_at(pointer)):
             verb = handle.verb if handle.verb in ("turn", "lean", "resize") else "move"
-            press.action, press.drag = f"{verb} {self.selected.kind}", handle.begin(pointer)
+            press.action = f"{verb} {self.selected.kind}"
+            press.drag = handle.begin(pointer)
         elif part and (placing or self.tool == "select") and self._can_drag(part):
-            self._selected, press.action = part, f"move {part.kind}"
+            self._selected = part
+            press.action = f"move {part.kind}"
             press.drag = drags.move_part(self.picker, part, pointer)
         elif placing and (surface := self.picker.surface(pointer)) and surface.is_face:
             with self._showing_errors():
@@ -92,13 +100,11 @@ class EditController:
                     self.tool, self.document, self.picker, pointer
                 )
                 self.document.preview(wall)
-                self._selected, press.drag = (
-                    made,
-                    made and drags.move_part(self.picker, made, pointer),
-                )
+                self._selected = made
+                press.drag = made and drags.move_part(self.picker, made, pointer)
 
     def drag(self, pointer: Pointer, *, fine: bool = False) -> bool:
-        """The mouse moved with the button down. Gives whether the view should turn instead."""
+        """The mouse moved with the button down. Returns whether the view should turn instead."""
         if (press := self._press) is None:
             return False
         press.moved |= (
@@ -110,7 +116,9 @@ class EditController:
         return press.moved and not press.drag
 
     def release(self) -> None:
-        press, self._press = self._press, None
+        """The button came up: commit the drag, or apply the click."""
+        press = self._press
+        self._press = None
         if press and press.drag:
             self.change(press.action, lambda wall: wall)
         elif press and not press.moved:
@@ -122,7 +130,7 @@ class EditController:
         self.document.cancel()
 
     def change(self, action: str, edit: Callable[[Wall], Wall], *, merge: bool = False) -> None:
-        """Make one change that can be undone."""
+        """Commit one edit, under a name for undo. ``merge`` joins repeats into one step."""
         self._press = None
         with self._showing_errors():
             self.document.commit(edit(self.wall), action, merge=merge)
@@ -170,7 +178,8 @@ class EditController:
 
         def edit(wall: Wall, part: Part) -> Wall:
             if part.kind == "hold":
-                panel, at = wall.holds[part.id].panel, np.add(wall.holds[part.id].at, (right, up))
+                panel = wall.holds[part.id].panel
+                at = np.add(wall.holds[part.id].at, (right, up))
                 return holds.move(wall, part.id, panel, panel.point(*at))
             if part.is_solid:
                 panel = panel_of(wall, part.id)
@@ -182,7 +191,7 @@ class EditController:
         self._change_selected("move", edit)
 
     def turn(self, degrees: float) -> None:
-        """Anticlockwise."""
+        """Rotate what is selected anticlockwise."""
 
         def edit(wall: Wall, part: Part) -> Wall:
             if part.kind == "hold":
@@ -197,7 +206,7 @@ class EditController:
         self._change_selected("turn", edit)
 
     def grow(self, way: int) -> None:
-        """A step larger, or with -1 smaller."""
+        """Make what is selected one step larger, or with -1 smaller."""
 
         def edit(wall: Wall, part: Part) -> Wall:
             if part.kind == "hold":
@@ -212,7 +221,7 @@ class EditController:
         self._change_selected("resize", edit)
 
     def place_of(self, part: Part) -> Array:
-        """Its middle."""
+        """The middle of a part, in the world."""
         if part.kind == "hold":
             return self.wall.holds[part.id].grip_point
         if part.is_solid:

@@ -37,7 +37,7 @@ Drag: TypeAlias = Callable[[Pointer, bool], Wall | None]
 
 
 class Handle(NamedTuple):
-    """A knob on the selected part."""
+    """A knob on the selected part, which is dragged to move, turn or resize it."""
 
     verb: str
     point: Array
@@ -57,7 +57,7 @@ def handles(wall: Wall, part: Part | None, view: View) -> list[Handle]:
 
 
 def move_part(picker: PartPicker, part: Part, start: Pointer) -> Drag:
-    """The drag of a part itself."""
+    """Start a drag that moves a part itself, and not one of its handles."""
     if part.kind == "hold":
         return _move_hold(picker, picker.wall.holds[part.id], start)
     if part.is_solid:
@@ -87,8 +87,9 @@ def _move_hold(picker: PartPicker, hold: Hold, start: Pointer) -> Drag:
 
 
 def _move_panel(picker: PartPicker, panel: Panel, start: Pointer) -> Drag:
-    """Along the ground when seen from above, and else in the upright plane that faces the eye."""
-    surface, ray = picker.surface(start), start.ray
+    """Slide along the ground when seen from above, and else in the upright plane in view."""
+    surface = picker.surface(start)
+    ray = start.ray
     grabbed = surface.point if surface else panel.centre
     axes = np.array([panel.axes[ACROSS], np.cross(VERTICAL, panel.axes[ACROSS]), VERTICAL])
     normal = VERTICAL if ray[2] < FROM_ABOVE else axes[np.abs(axes[:2] @ ray).argmax()]
@@ -104,7 +105,8 @@ def _move_panel(picker: PartPicker, panel: Panel, start: Pointer) -> Drag:
 
 
 def _hold_handles(wall: Wall, hold: Hold, view: View) -> Iterator[Handle]:
-    anchor, (right, up, out) = hold.panel.point(*hold.at), hold.axes
+    anchor = hold.panel.point(*hold.at)
+    right, up, out = hold.axes
     arm = max(HOLD_HANDLES[0], HOLD_HANDLES[1] * _metres_per_unit(view, anchor))
 
     def turn(pointer: Pointer, fine: bool) -> Wall | None:
@@ -122,9 +124,12 @@ def _hold_handles(wall: Wall, hold: Hold, view: View) -> Iterator[Handle]:
 
 
 def _panel_handles(wall: Wall, panel: Panel, view: View) -> Iterator[Handle]:
-    id, (width, length), (right, _, out) = panel.id, panel.size, panel.axes
+    id = panel.id
+    width, length = panel.size
+    right, _, out = panel.axes
     middle = panel.centre if panel.is_block else panel.point(0, length / 2)
-    arm, level = ARM * _metres_per_unit(view, middle), np.cross(right, VERTICAL)
+    arm = ARM * _metres_per_unit(view, middle)
+    level = np.cross(right, VERTICAL)
 
     def stretch(axis: int, side: int, metres: float, fine: bool) -> Wall:
         size = snapped(panel.extent[axis] + metres, LENGTH_STEPS[fine])
@@ -158,7 +163,8 @@ def _panel_handles(wall: Wall, panel: Panel, view: View) -> Iterator[Handle]:
 
 
 def _spawn_handle(wall: Wall, spawn: Spawn, view: View) -> Handle:
-    anchor, turned = np.array(spawn.at), about_z(math.radians(spawn.heading))
+    anchor = np.array(spawn.at)
+    turned = about_z(math.radians(spawn.heading))
 
     def turn(pointer: Pointer, fine: bool) -> Wall | None:
         if (point := pointer.on_plane(anchor, VERTICAL)) is None:
@@ -174,7 +180,7 @@ def _spawn_handle(wall: Wall, spawn: Spawn, view: View) -> Handle:
 def _slider(
     verb: str, point: Array, anchor: Array, way: Array, slide: Callable[[float, bool], Wall]
 ) -> Handle:
-    """A handle that gives the metres that it has been dragged along a line."""
+    """A handle that moves along a line. ``slide`` is given the metres dragged so far."""
 
     def begin(start: Pointer) -> Drag:
         unit = _metres_per_unit(start.view, point)
@@ -188,5 +194,5 @@ def _slider(
 
 
 def _metres_per_unit(view: View, point: Array) -> float:
-    """To one unit of the picture, at a point."""
+    """The metres that one unit of the picture covers, at a point's depth."""
     return max(view.pixel(point)[2], 0.1) / view.focal_length

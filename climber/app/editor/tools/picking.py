@@ -1,4 +1,4 @@
-"""What the mouse is over, as the editor needs to know it."""
+"""Finds the part and the surface under the editor's mouse."""
 
 import math
 from typing import NamedTuple
@@ -19,7 +19,7 @@ GRAZING = 0.02  # the least sine of a ray's angle to a plane that it can be said
 
 
 class Pointer(NamedTuple):
-    """The mouse, in the units of a view."""
+    """The mouse's position in a view."""
 
     view: View
     x: float
@@ -30,30 +30,31 @@ class Pointer(NamedTuple):
         return self.view.ray(self.x, self.y)
 
     def on_plane(self, point: Array, normal: Array) -> Array | None:
-        """Where it meets a plane, if it does."""
-        ray, eye = self.ray, self.view.eye
+        """Where the mouse's ray meets a plane, or None if it misses or only grazes it."""
+        ray = self.ray
+        eye = self.view.eye
         if abs(closing := float(ray @ normal)) < GRAZING:
             return None
         distance = float((point - eye) @ normal) / closing
         return eye + distance * ray if 0 < distance < FURTHEST else None
 
     def gap(self, point: Array) -> float:
-        """How far it is from a point, in the picture."""
+        """The distance on the screen from the mouse to a point of the world."""
         x, y, depth = self.view.pixel(point)
         return math.hypot(x - self.x, y - self.y) if depth > NEAR else math.inf
 
 
 class Surface(NamedTuple):
-    """Where a ray ends."""
+    """The point of a panel, a rock or the ground that a ray hits."""
 
     point: Array
     normal: Array
-    panel: Panel | None = None  # with none it is on rock, or the ground
+    panel: Panel | None = None  # None on rock and on the ground
     is_rock: bool = False
 
     @property
     def is_face(self) -> bool:
-        """Whether holds can go there."""
+        """Whether it is the front of a panel, where holds can go."""
         return self.panel is not None and float(self.normal @ self.panel.axes[2]) > 0.99
 
     @property
@@ -62,10 +63,12 @@ class Surface(NamedTuple):
 
 
 class PartPicker:
-    """Finds things on one wall, as it stands at rest."""
+    """Picks on one wall, with its moving panels at rest."""
 
     def __init__(self, wall: Wall) -> None:
-        self.wall, self._picker, self._sight = wall, HoldPicker(wall), Sight(wall)
+        self.wall = wall
+        self._picker = HoldPicker(wall)
+        self._sight = Sight(wall)
 
     def part(self, pointer: Pointer) -> Part | None:
         """The smallest thing under the mouse."""
@@ -80,7 +83,8 @@ class PartPicker:
 
     def surface(self, pointer: Pointer) -> Surface | None:
         """The first solid thing under the mouse."""
-        eye, ray = pointer.view.eye, pointer.ray
+        eye = pointer.view.eye
+        ray = pointer.ray
         hits = []
         if (point := pointer.on_plane(np.zeros(3), UP)) is not None:
             hits.append(Surface(point * (1, 1, 0), UP))

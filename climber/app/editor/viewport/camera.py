@@ -1,4 +1,4 @@
-"""The editor's camera, which goes only where it is sent."""
+"""The editor's camera: orbit, pan and zoom."""
 
 import math
 
@@ -21,13 +21,13 @@ LOOKING_DOWN = math.radians(-8)  # at least, so that the ground can be clicked
 
 
 class OrbitCamera:
-    """An eye that circles a pivot."""
+    """Circles a pivot, and stays above the ground."""
 
     def __init__(self, wall: Wall) -> None:
         self.frame(wall)
 
     def frame(self, wall: Wall) -> None:
-        """Take in the whole wall."""
+        """Move so that the whole wall is in view."""
         view = overview(wall, FRAMED_IN)
         x, y, z = view.axes[2].tolist()
         distance = max(ROOM_TO_GROW * math.dist(view.eye, view.focus), NEAREST_FRAMING)
@@ -35,7 +35,7 @@ class OrbitCamera:
         self._set_shot(Shot(view.focus, math.atan2(-x, y), pitch, distance, FIELD_OF_VIEW))
 
     def frame_point(self, point: Array, size: float) -> None:
-        """Take in something of this size."""
+        """Move so that something of this size in metres, at a point, is in view."""
         self._set_shot(self._shot._replace(pivot=point, distance=max(2.2 * size, 3.0)))
 
     def view(self, width: int, height: int) -> View:
@@ -43,12 +43,12 @@ class OrbitCamera:
         return View(shot.pivot - shot.distance * shot.forward, shot.pivot, width, height)
 
     def turn(self, right: float, up: float) -> None:
-        """In radians."""
+        """Orbit by these radians."""
         shot = self._shot
         self._set_shot(shot._replace(heading=shot.heading + right, pitch=shot.pitch - up))
 
     def pan(self, right: float, up: float) -> None:
-        """By these shares of the picture's shorter side."""
+        """Slide by these shares of the picture's shorter side."""
         span = 2 * self._shot.distance * math.tan(FIELD_OF_VIEW / 2)
         step = span * np.array([right, up]) @ self.view(1, 1).axes[:2]
         self._set_shot(self._shot._replace(pivot=self._shot.pivot + step))

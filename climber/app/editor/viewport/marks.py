@@ -30,13 +30,15 @@ HOLD_RING = (0.11, 9.0)  # m, and the least in units
 
 
 class EditorMarks:
-    """It is made for one frame."""
+    """Draws the marks. A new one is made for each frame."""
 
     def __init__(self, sketch: Sketch, view: View, wall: Wall) -> None:
-        self._sketch, self._view, self._wall = sketch, view, wall
+        self._sketch = sketch
+        self._view = view
+        self._wall = wall
 
     def part(self, part: Part, colour: Colour) -> None:
-        """Outline it."""
+        """Outline a part."""
         if part.kind == "hold":
             self._ring(self._wall.holds[part.id].grip_point, colour)
         elif part.is_solid:
@@ -45,18 +47,18 @@ class EditorMarks:
             self._ring(np.array(getattr(self._wall, part.kind).at), colour, 16)
 
     def name(self, hold: Hold) -> None:
-        """As the solver's moves have it."""
+        """Label a hold with the name that the solver's moves use."""
         self._tag(hold.grip_point, f"{hold.kind} {hold.id}", INK, 30)
 
     def preview(self, made_part: Hold | Panel) -> None:
-        """What a click would make."""
+        """Outline what a click would make."""
         if isinstance(made_part, Panel):
             self._solid(made_part, GOOD)
         else:
             self._ring(made_part.panel.point(*made_part.at), HOLD_COLOURS[made_part.kind])
 
     def reach(self, hold: Hold) -> None:
-        """How far a hold is from the nearest handhold that is lower."""
+        """Show the distance from a hold to the nearest lower handhold."""
         points = self._wall.grip_points
         gaps = np.linalg.norm(points - hold.grip_point, axis=1)
         gaps[points[:, 2] >= hold.grip_point[2]] = math.inf
@@ -87,11 +89,13 @@ class EditorMarks:
                 self._tag(handle.point, handle.verb, INK, 22)
 
     def route(self) -> None:
+        """Label the start, the finish, the spawn, the goal and the sentries' paths."""
         wall = self._wall
         for place in dict.fromkeys(wall.route.start.values()):
             limbs = [limb for limb in LIMBS if wall.route.start.get(limb) == place]
             for k, limb in enumerate(limbs):
-                colour, aside = LIMB_COLOURS[LIMBS.index(limb)], 30 * k - 15 * (len(limbs) - 1)
+                colour = LIMB_COLOURS[LIMBS.index(limb)]
+                aside = 30 * k - 15 * (len(limbs) - 1)
                 self._tag(route.point_of(wall, place), LIMB_MARKS[limb], colour, -24, aside)
         for id in wall.route.finish:
             self._tag(wall.holds[id].grip_point, "Finish", GOOD, 50)
@@ -106,7 +110,7 @@ class EditorMarks:
             self._tag(path[0], "Sentry", BAD, 14)
 
     def moves(self, moves: Iterable[Move], lit: int | None) -> None:
-        """Number them where they arrive. Of those that share a place, each is beside the last."""
+        """Number each move where it arrives. Numbers that would overlap are put side by side."""
         taken: list[tuple[float, float]] = []
         for index, move in enumerate(moves):
             x, y, depth = self._view.pixel(np.array(move.point))
@@ -144,7 +148,7 @@ class EditorMarks:
             self._sketch.circle(x, y, radius + 1, colour, 1.0, 2.5)
 
     def _line(self, start: Array, end: Array, colour: Colour, thickness: float) -> None:
-        """As much of it as is in front of the eye."""
+        """Draw the part of a line that is in front of the eye."""
         depths = (np.array([start, end]) - self._view.eye) @ self._view.axes[2]
         if depths.max() <= NEAR:
             return
@@ -158,6 +162,8 @@ class EditorMarks:
     def _tag(self, point: Array, text: str, colour: Colour, above: float, aside: float = 0) -> None:
         x, y, depth = self._view.pixel(point)
         if depth > NEAR:
-            x, y, width = x + aside, y + above, self._sketch.text_width(text, SMALL) + 10
+            x = x + aside
+            y = y + above
+            width = self._sketch.text_width(text, SMALL) + 10
             self._sketch.box(x - width / 2, y - 9, width, 18, colour, 0.9, 5)
             self._sketch.text(text, x, y - 5, SMALL, WHITE if colour == INK else INK, 0.5)

@@ -1,4 +1,4 @@
-"""The wall as the game would draw it, kept up with the changes to it."""
+"""Draws the edited wall as the game would, and rebuilds its scenery after each edit."""
 
 from climber.app.background import LatestResult
 from climber.base.terms import Array
@@ -23,7 +23,7 @@ class WallPicture:
 
     @property
     def wall(self) -> Wall | None:
-        """The one that is drawn."""
+        """The version of the wall that is drawn. None until the first is built."""
         return self._building.done[0] if self._building.done else None
 
     def update(self, wall: Wall) -> None:
@@ -40,17 +40,17 @@ class WallPicture:
         quality: Quality,
         ghost: tuple[Wall, Frame] | None,
     ) -> None:
-        """With a see-through climber, as a frame on some version of the wall has it."""
+        """``ghost`` adds a see-through climber: a frame, and the wall that it was simulated on."""
         if self._renderer is None or self.wall is None:
             return
-        moment = DrawState.empty(self.wall, view.focus)
+        state = DrawState.empty(self.wall, view.focus)
         if ghost:
             wall, frame = ghost
             if self._posed is None or self._posed[0] is not frame:
                 self._posed = frame, DrawStateBuilder(wall).moment(frame).bones
-            moment = moment._replace(ghosts=(Ghost(self._posed[1], GHOST_OPACITY),))
+            state = state._replace(ghosts=(Ghost(self._posed[1], GHOST_OPACITY),))
         self._renderer.quality = quality
-        self._renderer.draw(view, moment, pixels)
+        self._renderer.draw(view, state, pixels)
 
     def close(self) -> None:
         if self._renderer:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from climber.app.input.climbing import likely_limb
 from climber.app.input.cursor import Pick
-from climber.app.play.input_state import USES, InputState
+from climber.app.play.controls.input_state import USES, InputState
 from climber.app.play.session import PlaySession
 from climber.app.shell import Shell
 from climber.base.terms import FEET, HANDS

@@ -27,13 +27,13 @@ def stepped_share(settings: Settings, direction: int) -> Settings:
 
 
 def next_law(settings: Settings) -> Settings:
-    """The next drive law, round and round."""
+    """The next drive law. After the last comes the first."""
     names = list(LAWS)
     return settings.override({"drive.law": names[names.index(settings.drive.law) - len(names) + 1]})
 
 
 def next_motor(settings: Settings) -> Settings:
-    """The next preset for moving on foot, round and round."""
+    """The next preset for moving on foot. After the last comes the first."""
     names = list(MOTOR_PRESETS)
     return settings.override(
         {"motor.preset": names[names.index(settings.motor.preset) - len(names) + 1]}
@@ -41,7 +41,7 @@ def next_motor(settings: Settings) -> Settings:
 
 
 def stepped_profile(profile: str, direction: int) -> str:
-    """The next shipped climber or the previous one, round and round."""
+    """The next shipped body profile or the previous one, wrapping round at the ends."""
     names = list(PROFILES)
     return names[(names.index(profile) + direction) % len(names)]
 

@@ -1,4 +1,4 @@
-"""The window's events, as what is held down and what has just been asked for."""
+"""Tracks which keys and buttons are held in a climb, and passes on presses as actions."""
 
 from collections.abc import Callable
 from typing import Protocol
@@ -8,10 +8,10 @@ from pyglet.window import key, mouse
 from climber.app.input.button_map import PAD_ACTIONS, PAD_LIMBS, PAD_USES
 from climber.app.input.mouse import (
     LOOK_PER_PIXEL,
-    MOST_NOTCHES,
     ORBIT_PER_NOTCH,
     ORBIT_PER_PIXEL,
     ZOOM_PER_NOTCH,
+    wheel_notches,
 )
 from climber.app.shell import Shell
 from climber.app.window.window import key_name
@@ -24,13 +24,13 @@ CURSOR_SPEED = 0.9  # heights of the window a second, by gamepad
 
 
 class InputListener(Protocol):
-    """What the events are passed on to."""
+    """Receives the input that aims limbs and moves the camera."""
 
     def start_aiming(self, limb: int, use: str) -> None:
         """A limb's button went down, perhaps with the key of a hook or a palm held."""
 
     def likely_limb(self) -> int:
-        """The one that a single button should send to what is under the cursor."""
+        """The limb that one-button play should send to what is under the cursor."""
 
     def place(self, limb: int) -> None:
         """A limb's button came up."""
@@ -43,19 +43,21 @@ class InputListener(Protocol):
 
 
 class InputState:
-    """The handlers of the window's events and the gamepad's."""
+    """Handles the window's and the gamepad's events. ``act`` gets each pressed key's action."""
 
     def __init__(self, shell: Shell, listener: InputListener, act: Callable[[str], None]) -> None:
         self._act = act
-        self._shell, self._listener = shell, listener
+        self._shell = shell
+        self._listener = listener
         self._keys: dict[str, str] = {}  # each key that is down, and its action
         self._limbs: dict[int | str, int] = {}  # each button that is down, and its limb
         self.mouse = shell.window.width / 2, shell.window.height / 2
         self.on_foot = False  # then the keys mean other things, and the mouse looks around
 
     def set_on_foot(self, on_foot: bool) -> None:
-        """Keys that are down for moves of the other kind are forgotten."""
-        self.on_foot, actions = on_foot, self._shell.bindings.actions[on_foot]
+        """Switch between the bindings on foot and on the wall, dropping keys that differ."""
+        self.on_foot = on_foot
+        actions = self._shell.bindings.actions[on_foot]
         self._keys = {name: a for name, a in self._keys.items() if actions.get(name) == a}
         self._limbs.clear()
 
@@ -74,7 +76,7 @@ class InputState:
         return right, up, self.axis("hips_in", "hips_out")
 
     def steer(self, seconds: float) -> tuple[float, float]:
-        """How the view is being turned. On the wall, the right stick moves the cursor instead."""
+        """The rates at which to turn the view. On the wall, the right stick moves the cursor."""
         right, up = self.axis("orbit_left", "orbit_right"), self.axis("orbit_down", "orbit_up")
         across, along = self._shell.right_stick
         if not (across or along):
@@ -83,7 +85,8 @@ class InputState:
         gain = self._shell.options.sensitivity * (across**2 + along**2) ** 0.5
         if self.on_foot or self.holding("orbit"):
             return across * gain, along * gain
-        (x, y), (width, height) = self.mouse, self._shell.window.get_size()
+        x, y = self.mouse
+        width, height = self._shell.window.get_size()
         step = gain * CURSOR_SPEED * height * min(seconds, 0.1)
         self.mouse = min(max(x + across * step, 0), width), min(max(y + along * step, 0), height)
         return right, up
@@ -149,7 +152,7 @@ class InputState:
             self._listener.place(self._limbs.pop(button))
 
     def on_mouse_scroll(self, x: float, y: float, scroll_x: float, scroll_y: float) -> None:
-        across, along = (min(max(n, -MOST_NOTCHES), MOST_NOTCHES) for n in (scroll_x, scroll_y))
+        across, along = (wheel_notches(n) for n in (scroll_x, scroll_y))
         self._listener.move_camera(across * ORBIT_PER_NOTCH, 0.0, ZOOM_PER_NOTCH**along)
 
     def on_pad_press(self, button: str) -> None:
@@ -174,7 +177,7 @@ class InputState:
         self._listener.start_aiming(limb, self.use)
 
     def on_deactivate(self) -> None:
-        """Whatever comes up while another window or scene has the focus is never reported."""
+        """Release everything, as no key or button is reported up while the focus is elsewhere."""
         self._keys.clear()
         while self._limbs:
             self._listener.place(self._limbs.popitem()[1])

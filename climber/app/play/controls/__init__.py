@@ -1,0 +1,1 @@
+"""What the keys, the mouse and the gamepad do during a climb."""

@@ -12,11 +12,11 @@ from climber.render.camera.view import View
 from climber.render.characters.figure import BONE, BONES
 from climber.render.characters.figure_pose import Poser
 from climber.render.characters.sentry import guard_bones
-from climber.render.effects.chalk_marks import Marks
+from climber.render.effects.chalk_marks import ChalkMarks
 from climber.render.effects.dust import Puffs, discs
 from climber.render.effects.rope import Rope
-from climber.render.effects.sentry_cones import Cones
-from climber.render.effects.wind_streaks import Breeze
+from climber.render.effects.sentry_cones import SentryCones
+from climber.render.effects.wind_streaks import WindStreaks
 from climber.render.mesh import Glass, Mesh
 from climber.render.scenery.goal_flag import Beacon
 from climber.sim.frame import Frame
@@ -41,8 +41,8 @@ class DrawState(NamedTuple):
 
     bones: Array
     panels: Array  # from where each stands at rest
-    air: Mesh | None = None
-    guards: tuple[Array, ...] = ()  # each sentry's bones
+    wind: Mesh | None = None
+    sentries: tuple[Array, ...] = ()  # each sentry's bones
     glass: Glass | None = None
     ghosts: tuple[Ghost, ...] = ()
     rope: Mesh | None = None
@@ -65,7 +65,7 @@ class DrawState(NamedTuple):
         bones[[head, BONE["ponytail"]], :, :3] *= 1e-3
         return bones
 
-    def glazing(self, view: View) -> dict[str, Glass]:
+    def transparent_layers(self, view: View) -> dict[str, Glass]:
         """All that can be seen through, by name, in the order that it is drawn."""
         dust = None if self.puffs is None else discs(self.puffs, view.axes)
         layers = {"chalk": self.chalk, "lights": self.glass, "dust": dust}
@@ -83,30 +83,30 @@ class DrawStateBuilder:
         self._wall = wall
         self._ghost_posers: list[Poser] = []
         self._poser, self._sentries = Poser(wall), wall.sentries
-        self._marks, self._rope = Marks(wall), Rope(wall) if wall.bolts else None
-        self._breeze = Breeze() if wall.wind else None
+        self._marks, self._rope = ChalkMarks(wall), Rope(wall) if wall.bolts else None
+        self._wind = WindStreaks() if wall.wind else None
         self._beacon = Beacon(wall.goal) if wall.goal else None
-        self._cones = Cones(wall) if wall.sentries else None
+        self._cones = SentryCones(wall) if wall.sentries else None
 
     def moment(
         self, frame: Frame, seconds: float = math.inf, ghosts: Sequence[Frame] = ()
     ) -> DrawState:
         """What a frame looks like, this long after the previous one, among those of other runs."""
         panels = np.concatenate([frame.panel_rotations, frame.panel_shifts[:, :, None]], axis=2)
-        air = self._breeze.mesh(frame) if self._breeze else None
+        wind = self._wind.mesh(frame) if self._wind else None
         posts = zip(self._sentries, frame.sentries, strict=False)
-        guards = tuple(guard_bones(sentry, post, frame.t) for sentry, post in posts)
+        sentries = tuple(guard_bones(sentry, post, frame.t) for sentry, post in posts)
         glass = self._cones.glass(frame) if self._cones else []
         glass += [self._beacon.glass(frame.t)] if self._beacon else []
         bones = self._poser.bones(frame, seconds)
         others = tuple(self._ghost(k, ghost, frame, seconds) for k, ghost in enumerate(ghosts))
         lights, rope = np.concatenate(glass) if glass else None, None
-        chalk, puffs = self._marks.watch(frame)
+        chalk, puffs = self._marks.update(frame)
         if self._rope and frame.rope:
             rope = self._rope.mesh(frame, bones)
-            if (glow := self._rope.beckoning(frame)) is not None:
+            if (glow := self._rope.clip_highlight(frame)) is not None:
                 puffs = glow if puffs is None else np.concatenate([puffs, glow])
-        return DrawState(bones, panels, air, guards, lights, others, rope, chalk, puffs)
+        return DrawState(bones, panels, wind, sentries, lights, others, rope, chalk, puffs)
 
     def _ghost(self, index: int, ghost: Frame, frame: Frame, seconds: float) -> Ghost:
         if index == len(self._ghost_posers):

@@ -11,19 +11,23 @@ from climber.wall.motion import MovingPanel
 from climber.wall.placed import Placed
 
 HANGING_SWING = math.radians(25)  # each way: about the most that a climber swings a hanging panel
-COURSE_SAMPLES = 12  # places in one period of a driven panel
+PERIOD_SAMPLES = 12  # places in one period of a driven panel
 
 
 def swept(panel: Panel, points: Array) -> Array:
     """Some points of a panel, at places all along its travel."""
     if (motion := panel.motion) is None:
         return points
-    mover = MovingPanel(panel, 0, motion)
+    moving_panel = MovingPanel(panel, 0, motion)
     if isinstance(motion, Hang):
         travels = [-HANGING_SWING, 0.0, HANGING_SWING]
     else:
-        travels = [mover.course(motion.period * k / COURSE_SAMPLES) for k in range(COURSE_SAMPLES)]
-    return np.concatenate([points @ turn.T + shift for turn, shift in map(mover.placed, travels)])
+        travels = [
+            moving_panel.course(motion.period * k / PERIOD_SAMPLES) for k in range(PERIOD_SAMPLES)
+        ]
+    return np.concatenate(
+        [points @ turn.T + shift for turn, shift in map(moving_panel.placed, travels)]
+    )
 
 
 def corners(panel: Panel, margin: float = 0.0, out: float = 0.0) -> Array:

@@ -64,12 +64,12 @@ class Sun:
         matrix[:3, :3], matrix[:3, 3] = axes / spread[:, None], -low / spread
         return cls(direction, matrix, float(spread[:2].max()))
 
-    def seen(self, points: Array) -> Array:
+    def to_shadow_map(self, points: Array) -> Array:
         """Points in the shadow map's cube."""
         return np.asarray(points @ self.matrix[:3, :3].T + self.matrix[:3, 3])
 
     def _off_middle(self, point: Array) -> float:
-        x, y, _ = self.seen(point).tolist()
+        x, y, _ = self.to_shadow_map(point).tolist()
         return float(max(abs(x - 0.5), abs(y - 0.5)))
 
     def near(self, point: Array, size: int, last: "Sun | None") -> "Sun | None":

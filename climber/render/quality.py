@@ -13,39 +13,39 @@ class Quality(NamedTuple):
     filtering: int  # of textures: 2 blends texels and their sizes, 1 only texels, 0 neither
     near_shadows: int  # texels across the sharp shadows round the climber on a large course
     shadows: int = 2  # 2 fall on all that is near, 1 only on walls and floors, 0 nowhere
-    rough_rock: bool = False  # rock is drawn with its collision mesh, a third of the triangles
+    low_detail_rock: bool = False  # rock is drawn with its collision mesh, a third of the triangles
     scale: float = 1.0  # of the window's pixels each way, for the scene; the HUD is always sharp
 
 
 # Stretching a picture costs a software driver a third of drawing it, so scale goes last.
-LADDER = (
+LEVELS = (
     Quality("high", 4, 2, 2048),
     Quality("medium", 0, 1, 1024),
-    Quality("low", 0, 0, 1024, shadows=1, rough_rock=True),
-    Quality("lower", 0, 0, 1024, shadows=0, rough_rock=True),
-    Quality("lowest", 0, 0, 1024, shadows=0, rough_rock=True, scale=0.5),
+    Quality("low", 0, 0, 1024, shadows=1, low_detail_rock=True),
+    Quality("lower", 0, 0, 1024, shadows=0, low_detail_rock=True),
+    Quality("lowest", 0, 0, 1024, shadows=0, low_detail_rock=True, scale=0.5),
 )
-QUALITIES = {quality.name: quality for quality in LADDER}
+QUALITIES = {quality.name: quality for quality in LEVELS}
 
 SLOWEST_FRAME = 1 / 33  # s, from which the next step down is taken
-ROOM_TO_RISE = 0.6  # of that. No step up costs more than the inverse of this.
+STEP_UP_SHARE = 0.6  # of that. No step up costs more than the inverse of this.
 WINDOW = (0.6, 5)  # s and frames, at least, over which frames are judged
-FIRST_PATIENCE = 3.0  # s of quick frames before a step up; it doubles each time that one fails
+FIRST_STEP_UP_DELAY = 3.0  # s of quick frames before a step up; it doubles each time that one fails
 
 
 class Governor:
     """Steps down while frames are slow, and back up as far as its start when they are quick."""
 
     def __init__(self, best: Quality, *, fixed: bool = False) -> None:
-        self._best = self._step = LADDER.index(best)
-        self._worst = self._best if fixed else len(LADDER) - 1
+        self._best = self._step = LEVELS.index(best)
+        self._worst = self._best if fixed else len(LEVELS) - 1
         self._frames: list[float] = []
-        self._quick_for, self._patience, self._risen = 0.0, FIRST_PATIENCE, False
+        self._quick_for, self._step_up_delay, self._risen = 0.0, FIRST_STEP_UP_DELAY, False
 
     @property
     def quality(self) -> Quality:
         """What to draw the next frame with."""
-        return LADDER[self._step]
+        return LEVELS[self._step]
 
     def watch(self, seconds: float) -> None:
         """Take in how long a frame took. The median is judged, so a single stall is ignored."""
@@ -55,9 +55,9 @@ class Governor:
             return
         usual = median(self._frames)
         self._frames.clear()
-        self._quick_for = self._quick_for + span if usual < ROOM_TO_RISE * SLOWEST_FRAME else 0.0
+        self._quick_for = self._quick_for + span if usual < STEP_UP_SHARE * SLOWEST_FRAME else 0.0
         if usual > SLOWEST_FRAME and self._step < self._worst:
-            self._patience *= 2 if self._risen else 1
+            self._step_up_delay *= 2 if self._risen else 1
             self._step, self._risen = self._step + 1, False
-        elif self._quick_for > self._patience and self._step > self._best:
+        elif self._quick_for > self._step_up_delay and self._step > self._best:
             self._step, self._risen, self._quick_for = self._step - 1, True, 0.0

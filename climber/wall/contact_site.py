@@ -17,7 +17,7 @@ ROUNDED_BACK = -20  # degrees of incut on the side of a hold that is not meant t
 
 # Each kind's bearing surfaces: degrees round from the hold's top, degrees tipped back toward the
 # wall (negative slopes off), and the share of the hold's depth.
-_SURFACES = {
+_BEARINGS = {
     "jug": ((0, 40, 1.0),),
     "edge": ((0, 12, 1.0),),
     "crimp": ((0, 15, 1.0),),
@@ -49,7 +49,7 @@ class ContactSite:
 
     @property
     def marked(self) -> bool:
-        return self.kind in _SURFACES
+        return self.kind in _BEARINGS
 
     def __deepcopy__(self, memo: object) -> Self:
         return self  # it never changes
@@ -68,7 +68,7 @@ def on_hold(hold: Hold, stood_on: bool = False) -> ContactSite:
     right, up, out = hold.panel.axes if stood_on else hold.axes
     upright = (1 + math.cos(math.radians(hold.rotation))) / 2 if stood_on else 1.0
     bearings = []
-    for around, usual, share in _SURFACES[hold.kind]:
+    for around, usual, share in _BEARINGS[hold.kind]:
         incut = usual if hold.incut is None else hold.incut
         turn = 0.0 if stood_on else math.radians(around)
         tip = math.radians(incut * upright + ROUNDED_BACK * (1 - upright))

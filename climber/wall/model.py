@@ -266,7 +266,7 @@ class Wall:
         return np.array([self.panel_indices[h.panel.id] for h in self.holds_in_order], np.int64)
 
     @cached_property
-    def hold_indices(self) -> Mapping[int | None, HoldIndex]:
+    def hold_groups(self) -> Mapping[int | None, HoldIndex]:
         """By the moving panel that they are on, with None for all those that stand still."""
         groups: dict[int | None, list[int]] = {}
         for number, panel in enumerate(self.hold_panels.tolist()):

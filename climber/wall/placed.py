@@ -55,12 +55,12 @@ class Placed(NamedTuple):
             at_rest = (
                 point if panel is None else (point - self.shifts[panel]) @ self.rotations[panel]
             )
-            found += self.wall.hold_indices[panel].near(at_rest, radius)
+            found += self.wall.hold_groups[panel].near(at_rest, radius)
         return [self.wall.holds_in_order[number] for _, number in sorted(found)]
 
     def _hold_groups_near(self, point: Array, radius: float) -> Iterable[int | None]:
         """The keys of the wall's indices of holds that are worth asking."""
-        groups = self.wall.hold_indices
+        groups = self.wall.hold_groups
         if len(groups) <= FEW_GROUPS:
             return groups
         close = np.abs(self.grip_points - point).max(axis=1) <= radius

@@ -30,7 +30,7 @@ class Sentry:
     angle: float = 70.0  # degrees from side to side of its cone of view
 
     @cached_property
-    def _round(self) -> list[tuple[float, Post, Post]]:
+    def _patrol(self) -> list[tuple[float, Post, Post]]:
         """Each stretch's seconds, start and end."""
         ends = zip(self.path, (*self.path[1:], self.path[0]), strict=True)
         legs = [(a, b) for a, b in ends if a[:2] != b[:2]]
@@ -47,10 +47,10 @@ class Sentry:
         return stretches
 
     def post(self, t: float) -> Post:
-        if self._round:
-            t %= sum(stretch[0] for stretch in self._round)
-        for seconds, start, end in self._round:
+        if self._patrol:
+            t %= sum(stretch[0] for stretch in self._patrol)
+        for seconds, start, end in self._patrol:
             if t < seconds:
                 return Post(*(a + (b - a) * t / seconds for a, b in zip(start, end, strict=True)))
             t -= seconds
-        return self._round[0][1] if self._round else Post(*self.path[0], self.heading)
+        return self._patrol[0][1] if self._patrol else Post(*self.path[0], self.heading)

@@ -16,7 +16,7 @@ class Air:
 
     def __init__(self, wind: Wind) -> None:
         self._wind, self._mean = wind, np.array(wind.velocity, dtype=float)
-        self._gust, self._felt = np.zeros(3), np.zeros(3)
+        self._gust, self._smoothed = np.zeros(3), np.zeros(3)
         self.velocity: Array = self._mean.copy()
 
     def blow(self, random: np.random.Generator) -> None:
@@ -26,7 +26,7 @@ class Air:
             return
         kept = math.exp(-TICK / wind.gust_seconds)
         self._gust = kept * self._gust + math.sqrt(1 - kept**2) * random.standard_normal(3)
-        self._felt += (self._gust - self._felt) * (1 - kept ** (1 / ONSET))
-        along = self._mean * (self._felt @ self._mean) / speed**2
+        self._smoothed += (self._gust - self._smoothed) * (1 - kept ** (1 / ONSET))
+        along = self._mean * (self._smoothed @ self._mean) / speed**2
         size = wind.gusts * speed * math.sqrt(1 + ONSET)  # the second smoothing takes that away
-        self.velocity = self._mean + size * (along + CROSSWIND * (self._felt - along))
+        self.velocity = self._mean + size * (along + CROSSWIND * (self._smoothed - along))

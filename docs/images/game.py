@@ -23,7 +23,7 @@ from climber.wall.catalog import script_beside
 SIZE = (768, 432)
 STRIDE = 3  # ticks from one picture to the next
 # An ordered dither hides the sky's bands, and is the same in every picture.
-WEAVE = np.array([(0, 8, 2, 10), (12, 4, 14, 6), (3, 11, 1, 9), (15, 7, 13, 5)]) / 3 - 2.5
+BAYER = np.array([(0, 8, 2, 10), (12, 4, 14, 6), (3, 11, 1, 9), (15, 7, 13, 5)]) / 3 - 2.5
 
 
 class Scene(NamedTuple):
@@ -75,18 +75,18 @@ def view_of(scene, wall, shown):
 def pictures_of(scene):
     """In one palette."""
     wall = load_wall(scene.wall)
-    frames, animator = frames_of(scene, wall), DrawStateBuilder(wall)
+    frames, builder = frames_of(scene, wall), DrawStateBuilder(wall)
     first, last, ahead = (round(t / TICK) for t in (scene.start, scene.end, scene.ghost))
     view, pictures = view_of(scene, wall, frames[first:last]), []
-    weave = np.tile(WEAVE, (SIZE[1] // 4, SIZE[0] // 4))[..., None]
+    dither = np.tile(BAYER, (SIZE[1] // 4, SIZE[0] // 4))[..., None]
     with closing(open_renderer(Scenery.of(wall))) as renderer:
         for tick in range(0, last, STRIDE):
             ghosts = [frames[tick + ahead]] if ahead else []
-            moment = animator.moment(frames[tick], STRIDE * TICK, ghosts)
+            state = builder.moment(frames[tick], STRIDE * TICK, ghosts)
             if tick < first:
                 continue
-            woven = np.asarray(renderer.picture(view, moment)) + weave
-            pictures.append(picture := Image.fromarray(woven.clip(0, 255).astype(np.uint8)))
+            dithered = np.asarray(renderer.picture(view, state)) + dither
+            pictures.append(picture := Image.fromarray(dithered.clip(0, 255).astype(np.uint8)))
             pen = ImageDraw.Draw(picture)
             write(pen, (22, SIZE[1] - 50), scene.caption, 26, "white", outline="#1a1a26")
     colours = palette(pictures[::12])

@@ -16,8 +16,8 @@ from render.filming import pixels
 from climber.render.camera.camera import Camera, View
 from climber.render.characters.sentry import guard_bones
 from climber.render.draw_state import DrawStateBuilder
-from climber.render.effects.sentry_cones import Cones
-from climber.render.scenery.blocks import dress
+from climber.render.effects.sentry_cones import SentryCones
+from climber.render.scenery.blocks import block_meshes
 from climber.render.scenery.scenery import Scenery
 from climber.render.software.renderer import SoftwareRenderer
 from climber.wall.model import Panel, Wall
@@ -28,11 +28,11 @@ from climber.wall.sentry import Sentry
 DRAW = """
 import pickle, sys
 from climber.render.export.film import Scenery, open_renderer
-from climber.render.quality import LADDER
+from climber.render.quality import LEVELS
 wall, shots = pickle.load(sys.stdin.buffer)
 renderer = open_renderer(Scenery.of(wall))
 pictures = [renderer.picture(*shot) for shot in shots]
-for quality in LADDER if renderer.name == "OpenGL" else ():
+for quality in LEVELS if renderer.name == "OpenGL" else ():
     renderer._scene.quality = quality
     pictures.append(renderer.picture(*shots[-1]))
 pickle.dump((renderer.name, pictures), sys.stdout.buffer)
@@ -72,9 +72,11 @@ def test_shadows_round_the_climber_are_fine_and_steady_at_the_far_end_of_a_cours
     sun, frame = Scenery.of(wall).sun, frames[-1]
     near = sun.near(frame.com, 1024, None)
     assert sun.span / 2048 > 0.03 > near.span / 1024
-    assert near.seen(frame.com)[:2] == pytest.approx(0.5, abs=0.01)
+    assert near.to_shadow_map(frame.com)[:2] == pytest.approx(0.5, abs=0.01)
     assert sun.near(frame.com + 1, 1024, near) is near
-    shift = (sun.near(frame.com + 5, 1024, near).seen(frame.com) - near.seen(frame.com)) * 1024
+    shift = (
+        sun.near(frame.com + 5, 1024, near).to_shadow_map(frame.com) - near.to_shadow_map(frame.com)
+    ) * 1024
     assert shift == pytest.approx(np.round(shift)), "the shadows' edges would crawl"
 
 
@@ -83,7 +85,7 @@ def test_shadows_round_the_climber_are_fine_and_steady_at_the_far_end_of_a_cours
 def test_a_dressed_block_covers_its_box_once_and_faces_outward(size, tags):
     block = replace(Panel.block("b", (3, 4, 5), size, 37, 10), tags=tags)
     area = 0.0
-    for _, mesh in dress(block, 0):
+    for _, mesh in block_meshes(block, 0):
         local = (mesh.positions - block.centre) @ block.axes.T
         assert (np.abs(local) - block.extent / 2).max(1) == pytest.approx(0, abs=1e-9)
         assert ((mesh.positions - block.centre) * mesh.normals).sum(1).min() > 0
@@ -118,7 +120,7 @@ def test_a_cone_is_cut_off_by_a_wall_dimmed_by_a_low_one_and_reddens_with_alarm(
         box((0.5, 2), (14, 14.4), (0, 1.3)),
         parts=lambda _: {"sentries": (Sentry(((0, 10, 0),), range=8),)},
     )
-    cones, calm = Cones(yard.sim.wall), yard.frames[0]
+    cones, calm = SentryCones(yard.sim.wall), yard.frames[0]
     [glass] = cones.glass(calm)
     clear, low = light_at(glass, 0.01, 16), light_at(glass, 1.8, 16)
     assert clear > 1.5 * low > 0

@@ -13,9 +13,9 @@ from render.filming import NO_GL, film_without_a_display, pixels
 from climber import Simulation, load_wall
 from climber.render.camera.camera import Camera, View
 from climber.render.draw_state import DrawStateBuilder
-from climber.render.effects.wind_streaks import Breeze
-from climber.render.scenery.panel_supports import rig
-from climber.render.scenery.rock import stone
+from climber.render.effects.wind_streaks import WindStreaks
+from climber.render.scenery.panel_supports import supports
+from climber.render.scenery.rock import rock_mesh
 from climber.render.scenery.route_marks import CHEQUER, finish_line
 from climber.render.scenery.scenery import Scenery
 from climber.render.software.renderer import SoftwareRenderer
@@ -66,11 +66,11 @@ def test_a_moving_panel_takes_its_holds_and_its_shadow_along(slid):
     wall, frame = slid
     scenery = Scenery.of(wall)
     renderer, sun = SoftwareRenderer(scenery), scenery.sun.direction
-    moved = DrawStateBuilder(wall).moment(frame)._replace(air=None)
+    moved = DrawStateBuilder(wall).moment(frame)._replace(wind=None)
     at_rest = (
         DrawStateBuilder(wall)
         .moment(replace(frame, panel_shifts=0 * SHIFT[None]))
-        ._replace(air=None)
+        ._replace(wind=None)
     )
     jug = wall.holds["r9"].grip_point + SHIFT - (0, 0, 0.03)
     for moment, is_there in ((moved, True), (at_rest, False)):
@@ -97,7 +97,7 @@ def test_a_hanging_panel_is_chained_to_a_hinge_that_stands_on_the_ground():
     panel = Panel("p", (0, 0, 1), (2, 3), motion=Hang((0, 0.1, 5), (1, 0, 0), 100))
     still, carried = (
         np.concatenate([mesh.positions for mesh in meshes])
-        for meshes in rig(MovingPanel(panel, 0, panel.motion))
+        for meshes in supports(MovingPanel(panel, 0, panel.motion))
     )
     heights = np.sort(carried[:, 2])
     assert heights[0] < 4 < 5 < heights[-1]
@@ -107,7 +107,7 @@ def test_a_hanging_panel_is_chained_to_a_hinge_that_stands_on_the_ground():
 
 
 def test_ledges_are_drawn_paler_than_the_face_and_roofs_darker(on_rock):
-    mesh = stone(on_rock[0].rocks[0].drawn)
+    mesh = rock_mesh(on_rock[0].rocks[0].drawn)
     upward, light = mesh.normals[:, 2], mesh.colours.mean(1)
     climbed = (mesh.positions[:, 2] > 0.5) & (mesh.positions[:, 2] < 3.5)
     ledge, face, roof = (
@@ -118,7 +118,7 @@ def test_ledges_are_drawn_paler_than_the_face_and_roofs_darker(on_rock):
 
 
 def test_the_finish_line_runs_round_the_rock_just_under_the_finish_height(on_rock):
-    rock = stone(on_rock[0].rocks[0].drawn)
+    rock = rock_mesh(on_rock[0].rocks[0].drawn)
     line = finish_line([rock], 3.0).positions
     assert (line[:, 2].min(), line[:, 2].max()) == pytest.approx((3.0 - 2 * CHEQUER, 3.0))
     level = rock.positions[abs(rock.positions[:, 2] - 3.0) < 0.1]
@@ -140,7 +140,7 @@ def test_the_camera_faces_rock_and_never_looks_through_it(on_rock):
 
 def test_streaks_and_leaves_go_with_the_wind_and_faster_in_a_gust(move):
     def travel(wind):
-        breeze, frame = Breeze(), replace(move[0], wind=np.array(wind, float))
+        breeze, frame = WindStreaks(), replace(move[0], wind=np.array(wind, float))
         first, second = (breeze.mesh(replace(frame, t=t)).positions for t in (0.0, 0.02))
         return np.median(second - first, axis=0)
 

@@ -14,7 +14,7 @@ from PIL import Image, ImageDraw
 from climber.lab.plot_style import figure_bytes, paper_style
 from climber.render.text import fonts
 from climber.render.text.captions import write
-from climber.render.text.glyph_atlas import Lettering
+from climber.render.text.glyph_atlas import GlyphAtlas
 
 UNASSIGNED = "\U0003fff0"
 
@@ -50,13 +50,13 @@ def test_a_blank_column_keeps_cl_from_reading_as_d(size):
 def test_latin_greek_and_cyrillic_need_no_font_of_the_systems(monkeypatch):
     monkeypatch.setattr(fonts, "_system_fonts", list)
     fonts.font_for.cache_clear()
-    drawn = inks(Lettering(1.0), f"?LŁßeéệλΩжЯї{UNASSIGNED}")
+    drawn = inks(GlyphAtlas(1.0), f"?LŁßeéệλΩжЯї{UNASSIGNED}")
     assert len(set(drawn)) == 13
 
 
 def test_other_scripts_come_from_the_systems_fonts(chinese):
     letters = chinese + UNASSIGNED
-    assert len(set(inks(Lettering(1.0), letters))) == 4
+    assert len(set(inks(GlyphAtlas(1.0), letters))) == 4
     assert len({written(letter).tobytes() for letter in letters}) == 4
 
 
@@ -74,11 +74,11 @@ def test_accents_are_composed_and_invisible_characters_draw_nothing():
 def test_right_to_left_words_are_one_run_and_what_follows_keeps_its_place():
     if fonts.system_font_for("ש") is None:
         pytest.skip("needs a Hebrew font")
-    assert [piece.text for piece in fonts.pieces("קיר גבוה 3 s")] == ["קיר גבוה", *" 3 s"]
+    assert [piece.text for piece in fonts.text_runs("קיר גבוה 3 s")] == ["קיר גבוה", *" 3 s"]
 
 
 def test_glyphs_keep_their_pixels_as_the_sheet_grows():
-    lettering = Lettering(3.0)
+    lettering = GlyphAtlas(3.0)
     first, height = inks(lettering, "Top"), lettering.sheet.height
     lettering.glyphs("".join(map(chr, range(0x410, 0x450))), 60)
     assert lettering.sheet.height > height
@@ -99,7 +99,7 @@ def test_a_plot_misses_no_glyph_in_its_title_ticks_or_legend(chinese, kind):
 
 def test_text_in_any_script_loads_no_matplotlib():
     code = (
-        "import sys, climber.app.game; from climber.render.text.glyph_atlas import Lettering; "
-        "Lettering(1).glyphs('a\\u62b1', 17); assert 'matplotlib' not in sys.modules"
+        "import sys, climber.app.game; from climber.render.text.glyph_atlas import GlyphAtlas; "
+        "GlyphAtlas(1).glyphs('a\\u62b1', 17); assert 'matplotlib' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], check=True, cwd=Path(__file__).parents[2])

@@ -176,7 +176,7 @@ def test_a_tilted_scan_leans_over_the_climber_and_stands_on_the_ground(load):
 
 def as_a_new_process():
     prepare._prepared.clear()
-    prepare._told.clear()
+    prepare._printed_notes.clear()
 
 
 def test_a_scans_size_is_told_on_its_first_load_only(load, capsys):

@@ -24,66 +24,76 @@ LOOK_ABOVE = 0.3  # m over the centre of mass: the next holds matter more than t
 FOLLOW_SECONDS = 0.22  # time constant of each of two smoothing stages
 MOST_LAG = 1.05  # m, so that a long fall stays in the picture
 TURN_SECONDS = 0.7
-HANDLING_SECONDS = 0.06  # of orbiting and zooming
+ORBIT_SECONDS = 0.06  # of orbiting and zooming
 STEADY_SLACK = 0.45  # m that the climber may move before a steadied camera follows
-RIDE = 0.7  # of a moving panel's motion that the camera shares at once, so that holds can be hit
-BOARDING_SECONDS = 0.5  # time constant of taking that up
-FELT_AGAIN = 0.03  # m that the climber moves before the way that the wall faces is found anew
+PANEL_FOLLOW = (
+    0.7  # of a moving panel's motion that the camera shares at once, so that holds can be hit
+)
+PANEL_FOLLOW_SECONDS = 0.5  # time constant of taking that up
+REQUERY_DISTANCE = 0.03  # m that the climber moves before the way that the wall faces is found anew
 IN_PICTURE = 0.8  # of the way from the picture's middle to its edge, that the active limb may go
 PAN_SECONDS = (0.1, 0.6)  # time constants of panning to it, and of coming back
-CRAMPED = 2.2  # m: an eye that the wall would draw in nearer than this goes round instead
+MIN_CLEAR_DISTANCE = (
+    2.2  # m: an eye that the wall would draw in nearer than this goes round instead
+)
 # Radians round the climber, and radians up, that are tried in turn when the wall is in the way.
 DODGES = (
     (0.0, 0.0),
     *((x * k, y * k) for k in (1, 2, 3) for x, y in ((-0.35, 0), (0.35, 0), (0, -0.3), (0, 0.3))),
 )
 DODGE_SECONDS = (0.3, 0.9)  # time constants of going round, and of coming back
-GLANCE_SECONDS = 0.15  # between looks at whether it is hidden
-PROUD = 0.07  # m: so much of a hand or a shoe shows, over the lip that its tip is behind
+OCCLUSION_CHECK_SECONDS = 0.15  # between looks at whether it is hidden
+LIMB_PROTRUSION = 0.07  # m: so much of a hand or a shoe shows, over the lip that its tip is behind
 LOWEST_EYE = 0.3  # m
 
 
 class ClimbingShot:
     """Stays behind the climber and square to the wall, plus the player's orbit and zoom."""
 
-    def __init__(self, wall: Wall, sight: Sight, frame: Frame) -> None:
-        self._wall, self._sight = wall, sight
-        self._carriers = np.zeros(len(wall.panels))  # each panel's share of the climber
-        self._wanted = np.array([SIDE_ANGLE, ELEVATION, DISTANCE])
-        self._handling = self._wanted.copy()
+    def __init__(self, wall: Wall, geometry: Sight, frame: Frame) -> None:
+        self._wall, self._geometry = wall, geometry
+        self._panel_weights = np.zeros(len(wall.panels))  # each panel's share of the climber
+        self._wanted_orbit = np.array([SIDE_ANGLE, ELEVATION, DISTANCE])
+        self._orbit = self._wanted_orbit.copy()
         self._goal = self._leading = self._focus = frame.com + LOOK_ABOVE * UP
         self._heading = math.radians(frame.heading)
         self._tilt, self._pan = 0.0, np.zeros(3)
-        self.seen_from = DISTANCE  # m: how far back the eye really is
-        self._felt_at, self._outward = [math.inf] * 3, [0.0] * 3
-        self._dodge, self._dodging, self._since_glance = np.zeros(2), DODGES[0], math.inf
+        self.eye_distance = DISTANCE  # m: how far back the eye really is
+        self._queried_at, self._outward = [math.inf] * 3, [0.0] * 3
+        self._dodge, self._wanted_dodge, self._since_check = np.zeros(2), DODGES[0], math.inf
 
     def orbit(self, right: float, up: float) -> None:
         """Move round the climber, in radians."""
-        self._wanted[0] = min(max(self._wanted[0] + right, -SIDE_LIMIT), SIDE_LIMIT)
-        self._wanted[1] = min(max(self._wanted[1] + up, -ELEVATION_LIMIT), ELEVATION_LIMIT)
+        self._wanted_orbit[0] = min(max(self._wanted_orbit[0] + right, -SIDE_LIMIT), SIDE_LIMIT)
+        self._wanted_orbit[1] = min(
+            max(self._wanted_orbit[1] + up, -ELEVATION_LIMIT), ELEVATION_LIMIT
+        )
 
     def zoom(self, factor: float) -> None:
         """Come closer by a factor."""
-        self._wanted[2] = min(max(self._wanted[2] / factor, DISTANCE_LIMITS[0]), DISTANCE_LIMITS[1])
+        self._wanted_orbit[2] = min(
+            max(self._wanted_orbit[2] / factor, DISTANCE_LIMITS[0]), DISTANCE_LIMITS[1]
+        )
 
     def recentre(self) -> None:
         """Undo all orbiting and zooming."""
-        self._wanted[:] = SIDE_ANGLE, ELEVATION, DISTANCE
+        self._wanted_orbit[:] = SIDE_ANGLE, ELEVATION, DISTANCE
 
     def ride(self, before: Frame, after: Frame) -> Array:
         """Go along with the panels that carry the climber between two frames; return the step."""
         wall = self._wall
-        carriers = np.zeros(len(wall.panels))
+        weights = np.zeros(len(wall.panels))
         held = [name for name in after.holds if name]
         for name in held:
             panel = wall.holds[name].panel.id if name in wall.holds else name
             if panel in wall.panel_indices:
-                carriers[wall.panel_indices[panel]] += 1 / len(held)
-        self._carriers += easing(after.t - before.t, BOARDING_SECONDS) * (carriers - self._carriers)
+                weights[wall.panel_indices[panel]] += 1 / len(held)
+        self._panel_weights += easing(after.t - before.t, PANEL_FOLLOW_SECONDS) * (
+            weights - self._panel_weights
+        )
         at_rest = (self._focus - before.panel_shifts)[:, None] @ before.panel_rotations
         now = (at_rest @ after.panel_rotations.transpose(0, 2, 1))[:, 0] + after.panel_shifts
-        step = RIDE * self._carriers @ (now - self._focus)
+        step = PANEL_FOLLOW * self._panel_weights @ (now - self._focus)
         self._goal, self._leading = self._goal + step, self._leading + step
         self._focus = self._focus + step
         return np.asarray(step)
@@ -99,25 +109,25 @@ class ClimbingShot:
         closing = easing(seconds, FOLLOW_SECONDS)
         self._leading = self._within_lag(self._leading + closing * (self._goal - self._leading))
         self._focus = self._within_lag(self._focus + closing * (self._leading - self._focus))
-        self._handling += easing(seconds, HANDLING_SECONDS) * (self._wanted - self._handling)
+        self._orbit += easing(seconds, ORBIT_SECONDS) * (self._wanted_orbit - self._orbit)
 
         goal = self._goal.tolist()
-        if self._wall.moves or math.dist(goal, self._felt_at) > FELT_AGAIN:
-            self._felt_at, self._outward = goal, self._sight.outward(self._goal).tolist()
+        if self._wall.moves or math.dist(goal, self._queried_at) > REQUERY_DISTANCE:
+            self._queried_at, self._outward = goal, self._geometry.outward(self._goal).tolist()
         x, y, z = self._outward
         turning = easing(seconds, TURN_SECONDS)
         if math.hypot(x, y) > 0.05:  # a level roof faces no heading
             self._heading += turning * math.remainder(math.atan2(x, -y) - self._heading, math.tau)
         self._tilt += turning * (TILT_WITH_WALL * math.atan2(z, math.hypot(x, y)) - self._tilt)
-        side, elevation, distance = self._handling.tolist()
+        side, elevation, distance = self._orbit.tolist()
         heading, elevation = self._heading + side, elevation + self._tilt
         tip = None if active is None else frame.tips[active]
-        self._since_glance += seconds
-        if self._since_glance >= GLANCE_SECONDS:
-            self._since_glance = 0.0
-            self._dodging = self._clear_dodge(tip, heading, elevation, distance)
-        lag = DODGE_SECONDS[self._dodging == DODGES[0]]
-        self._dodge += easing(seconds, lag) * (self._dodging - self._dodge)
+        self._since_check += seconds
+        if self._since_check >= OCCLUSION_CHECK_SECONDS:
+            self._since_check = 0.0
+            self._wanted_dodge = self._clear_dodge(tip, heading, elevation, distance)
+        lag = DODGE_SECONDS[self._wanted_dodge == DODGES[0]]
+        self._dodge += easing(seconds, lag) * (self._wanted_dodge - self._dodge)
         around, up = self._dodge.tolist()
         shot = self._shot(heading + around, elevation + up, distance)
         pan = None if tip is None else self._overflow(shot, tip)
@@ -133,23 +143,23 @@ class ClimbingShot:
         """The least turn from which the body and a limb can both be seen."""
         for around, up in DODGES:
             back = -self._shot(heading + around, elevation + up, distance).forward
-            clear = self._sight.cast(self._focus, back).distance
-            if clear < min(distance, CRAMPED):
+            clear = self._geometry.cast(self._focus, back).distance
+            if clear < min(distance, MIN_CLEAR_DISTANCE):
                 continue
             if tip is None:
                 return around, up
             eye = self._focus + min(distance, clear - BACK_OFF) * back
             way = unit(eye - tip)
-            if self._sight.cast(tip + PROUD * way, way).distance > math.dist(tip, eye):
+            if self._geometry.cast(tip + LIMB_PROTRUSION * way, way).distance > math.dist(tip, eye):
                 return around, up
-        return self._dodging
+        return self._wanted_dodge
 
     def _overflow(self, shot: Shot, tip: Array) -> Array | None:
         """Any pan that is needed to bring a point into the picture."""
         forward, offset = shot.forward, tip - shot.pivot
         ahead = float(offset @ forward)
         across = offset - ahead * forward
-        room = IN_PICTURE * math.tan(shot.field / 2) * max(self.seen_from + ahead, 0.0)
+        room = IN_PICTURE * math.tan(shot.field / 2) * max(self.eye_distance + ahead, 0.0)
         return across * (1 - room / gap) if (gap := length(across)) > room else None
 
     def _shot(self, heading: float, elevation: float, distance: float) -> Shot:

@@ -13,22 +13,29 @@ from climber.wall.queries.line_of_sight import Sight
 
 DISTANCE = 3.4  # m
 DISTANCE_LIMITS = (1.6, 7.0)  # m
-FIELDS = (math.radians(60), math.radians(72))  # of view, in the third person and in the first
+FIELDS_OF_VIEW = (
+    math.radians(60),
+    math.radians(72),
+)  # of view, in the third person and in the first
 WIDENING = math.radians(5)  # more at a sprint
 SPRINT = (4.0, 6.5)  # m/s, over which that comes in
 LOOK_DOWN = math.radians(9)  # in the third person, below the player's look, to show the floor
 PITCH_LIMIT = math.radians(84)
 PIVOT_RISE = 0.7  # m over the centre of mass, on the unscaled body
-PIVOT_ROOM = 0.5  # m that the pivot keeps from walls, so that a wall run is seen from beside it
+PIVOT_CLEARANCE = (
+    0.5  # m that the pivot keeps from walls, so that a wall run is seen from beside it
+)
 LOW_ROOF = 0.6  # m over the centre of mass
 EYES = (0.11, 0.13)  # m from the head's joint: up, and toward the view
-SLACK = np.array([0.35, 0.35, 0.6])  # m: the most that the pivot lags
-CUSHION = 0.2  # m: the same for the first person, up and down
+MOST_PIVOT_LAG = np.array([0.35, 0.35, 0.6])  # m: the most that the pivot lags
+MOST_EYE_LAG = 0.2  # m: the same for the first person, up and down
 # Time constants, in seconds.
-FOLLOWING = np.array([0.06, 0.06, 0.13])  # height is slowest, which irons out steps and landings
-STEADYING = 0.09  # of the head's bobbing, in the first person
-CUSHIONING = 0.04  # and of its rise and fall
-ROOM_SECONDS = 0.2
+FOLLOW_SECONDS = np.array(
+    [0.06, 0.06, 0.13]
+)  # height is slowest, which irons out steps and landings
+HEAD_BOB_SECONDS = 0.09  # of the head's bobbing, in the first person
+EYE_LAG_SECONDS = 0.04  # and of its rise and fall
+CLEARANCE_SECONDS = 0.2
 SWAY_SECONDS = 0.16  # of each of two stages: the roll and the widening
 SCRIPTED_SECONDS = 0.11  # of each of two stages, when no hand is on the mouse
 ROLL = 0.3  # of the trunk's lean in a wall run
@@ -38,11 +45,11 @@ MOST_ROLL = math.radians(7)
 class FootShot:
     """Follows ``frame.look``: at once if a player ``steers`` it, and otherwise smoothly."""
 
-    def __init__(self, sight: Sight, *, steers: bool) -> None:
-        self._sight, self._steers, self._distance = sight, steers, DISTANCE
+    def __init__(self, geometry: Sight, *, steered: bool) -> None:
+        self._geometry, self._steered, self._distance = geometry, steered, DISTANCE
         self._zoomed = DISTANCE
-        self._freedom = 1.0  # 0 under a low roof, where only a level boom has room
-        self._com, self._shoved, self._head = np.zeros((3, 3))
+        self._headroom = 1.0  # 0 under a low roof, where only a level boom has room
+        self._com, self._push, self._head = np.zeros((3, 3))
         self._looks = np.zeros((2, 2))  # each stage's heading and pitch
         self._sways = np.zeros((2, 2))  # and its roll and widening
 
@@ -54,33 +61,35 @@ class FootShot:
         """Move on by some time."""
         heading, pitch = self._look(frame, seconds)
         roll, widening = _eased(self._sways, _sway(frame, heading), seconds, SWAY_SECONDS)
-        self._zoomed += easing(seconds, STEADYING) * (self._distance - self._zoomed)
+        self._zoomed += easing(seconds, HEAD_BOB_SECONDS) * (self._distance - self._zoomed)
         if first_person:
             pivot = self._eyes(frame, heading, seconds)
         else:
-            roof = self._sight.cast(frame.com, UP).distance
-            self._freedom += easing(seconds, ROOM_SECONDS) * ((roof > LOW_ROOF) - self._freedom)
-            pivot, pitch = self._pivot(frame, roof, seconds), (pitch - LOOK_DOWN) * self._freedom
+            roof = self._geometry.cast(frame.com, UP).distance
+            self._headroom += easing(seconds, CLEARANCE_SECONDS) * (
+                (roof > LOW_ROOF) - self._headroom
+            )
+            pivot, pitch = self._pivot(frame, roof, seconds), (pitch - LOOK_DOWN) * self._headroom
         pitch = min(max(pitch, -PITCH_LIMIT), PITCH_LIMIT)
         distance = 0.0 if first_person else self._zoomed
-        field = FIELDS[first_person] + widening
-        return Shot(pivot, heading, pitch, distance, field, roll, wariness=self._freedom)
+        field = FIELDS_OF_VIEW[first_person] + widening
+        return Shot(pivot, heading, pitch, distance, field, roll, avoidance=self._headroom)
 
     def _look(self, frame: Frame, seconds: float) -> list[float]:
         look = np.radians(frame.look)
-        if self._steers:
+        if self._steered:
             return list(look.tolist())
         look[0] = self._looks[0, 0] + math.remainder(look[0] - self._looks[0, 0], math.tau)
         return _eased(self._looks, look, seconds, SCRIPTED_SECONDS)
 
     def _pivot(self, frame: Frame, roof: float, seconds: float) -> Array:
-        lag = (self._com - frame.com) * np.exp(-seconds / FOLLOWING)
-        self._com = frame.com + np.minimum(np.maximum(lag, -SLACK), SLACK)
-        rise = min(PIVOT_RISE * frame.scale, max(roof - PIVOT_ROOM / 2, 0.0)) * UP
-        room = min(PIVOT_ROOM, roof / 2)  # more would put it on top of a low roof
-        shove = self._sight.pushed_clear(frame.com + rise, room) - frame.com
-        self._shoved = self._shoved + easing(seconds, ROOM_SECONDS) * (shove - self._shoved)
-        return np.asarray(self._com + self._shoved)
+        lag = (self._com - frame.com) * np.exp(-seconds / FOLLOW_SECONDS)
+        self._com = frame.com + np.minimum(np.maximum(lag, -MOST_PIVOT_LAG), MOST_PIVOT_LAG)
+        rise = min(PIVOT_RISE * frame.scale, max(roof - PIVOT_CLEARANCE / 2, 0.0)) * UP
+        room = min(PIVOT_CLEARANCE, roof / 2)  # more would put it on top of a low roof
+        push = self._geometry.pushed_clear(frame.com + rise, room) - frame.com
+        self._push = self._push + easing(seconds, CLEARANCE_SECONDS) * (push - self._push)
+        return np.asarray(self._com + self._push)
 
     def _eyes(self, frame: Frame, heading: float, seconds: float) -> Array:
         head = BONE["head"]
@@ -88,9 +97,9 @@ class FootShot:
         offset = (
             frame.segment_positions[head] + up * frame.segment_rotations[head, :, 2] - frame.com
         )
-        self._head = self._head + easing(seconds, STEADYING) * (offset - self._head)
-        lag = (self._com[2] - frame.com[2]) * math.exp(-seconds / CUSHIONING)
-        self._com = frame.com + min(max(lag, -CUSHION), CUSHION) * UP
+        self._head = self._head + easing(seconds, HEAD_BOB_SECONDS) * (offset - self._head)
+        lag = (self._com[2] - frame.com[2]) * math.exp(-seconds / EYE_LAG_SECONDS)
+        self._com = frame.com + min(max(lag, -MOST_EYE_LAG), MOST_EYE_LAG) * UP
         toward = -math.sin(heading) * ahead, math.cos(heading) * ahead, 0.0
         return np.asarray(self._com + self._head + toward)
 
@@ -98,9 +107,9 @@ class FootShot:
 def _sway(frame: Frame, heading: float) -> Array:
     x, y, _ = frame.segment_rotations[BONE["trunk"], :, 2].tolist()
     lean = x * math.cos(heading) + y * math.sin(heading) if frame.state == "wall_run" else 0.0
-    haste = (math.hypot(*frame.com_velocity[:2].tolist()) - SPRINT[0]) / (SPRINT[1] - SPRINT[0])
+    sprint = (math.hypot(*frame.com_velocity[:2].tolist()) - SPRINT[0]) / (SPRINT[1] - SPRINT[0])
     roll = min(max(ROLL * lean, -MOST_ROLL), MOST_ROLL)
-    return np.array([roll, WIDENING * min(max(haste, 0.0), 1.0)])
+    return np.array([roll, WIDENING * min(max(sprint, 0.0), 1.0)])
 
 
 def _eased(stages: Array, wanted: Array, seconds: float, time_constant: float) -> list[float]:

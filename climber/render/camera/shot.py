@@ -17,7 +17,7 @@ class Shot(NamedTuple):
     distance: float
     field: float  # of view
     roll: float = 0.0
-    wariness: float = 0.0  # 0 to 1: how early the eye draws in from what it is about to meet
+    avoidance: float = 0.0  # 0 to 1: how early the eye draws in from what it is about to meet
 
     @property
     def forward(self) -> Array:
@@ -26,7 +26,7 @@ class Shot(NamedTuple):
         across, along = -math.sin(self.heading) * level, math.cos(self.heading) * level
         return np.array([across, along, math.sin(self.pitch)])
 
-    def less(self, other: "Shot") -> "Shot":
+    def minus(self, other: "Shot") -> "Shot":
         """The difference from another, with the heading taken the short way round."""
         numbers = [a - b for a, b in zip(self[1:], other[1:], strict=True)]
         return Shot(self.pivot - other.pivot, math.remainder(numbers[0], math.tau), *numbers[1:])

@@ -53,20 +53,20 @@ class Mark(NamedTuple):
     """One hand's chalk."""
 
     t: float
-    carrier: int | None  # the moving panel that it is on
+    moving_panel: int | None  # the moving panel that it is on
     glass: Glass  # with that at rest
 
 
-class Marks:
+class ChalkMarks:
     """Watches the frames of one climb. To go back in time rubs out what came later."""
 
     def __init__(self, wall: Wall) -> None:
         self._wall, self._dust, self._impacts = wall, dust.Dust(), Impacts()
         self._last: Frame | None = None
         self._marks: list[Mark] = []
-        self._by_carrier: dict[int | None, Glass] = {}
+        self._by_panel: dict[int | None, Glass] = {}
 
-    def watch(self, frame: Frame) -> tuple[Glass | None, dust.Puffs | None]:
+    def update(self, frame: Frame) -> tuple[Glass | None, dust.Puffs | None]:
         """The chalk on the wall and the dust in the air, as of a frame."""
         last, self._last = self._last, frame
         if last is not None and frame.t < last.t:
@@ -76,39 +76,41 @@ class Marks:
                 if (name := frame.holds[hand]) and (last is None or name != last.holds[hand]):
                     self._keep([*self._marks, self._mark(frame, hand, name)][-MOST_MARKS:])
         if last is not None and frame.t > last.t:
-            self._stir(last, frame)
+            self._emit_dust(last, frame)
         return self._chalk(frame), self._dust.puffs(frame.t, frame.wind)
 
-    def _stir(self, last: Frame, frame: Frame) -> None:
-        stir, t = self._dust.stir, frame.t
+    def _emit_dust(self, last: Frame, frame: Frame) -> None:
+        emit, t = self._dust.emit, frame.t
         if frame.holds != last.holds:
             for limb, (was, now) in enumerate(zip(last.holds, frame.holds, strict=True)):
                 if limb in HANDS and was != now and (now or last.slipping[limb]):
-                    stir(dust.SLAP, frame.tips[limb], t, _whiteness(frame, limb))
+                    emit(dust.SLAP, frame.tips[limb], t, _whiteness(frame, limb))
                 elif limb in FEET and was and not now and last.slipping[limb]:
-                    stir(dust.SCUFF, frame.tips[limb], t)
+                    emit(dust.SCUFF, frame.tips[limb], t)
         if any(a > b for a, b in zip(frame.chalk.tolist(), last.chalk.tolist(), strict=True)):
             turn, hips = frame.segment_rotations[BONE["trunk"]], frame.segment_positions[0]
-            stir(dust.CHALKING, hips + turn @ BAG_MOUTH * frame.scale, t)
+            emit(dust.CHALKING, hips + turn @ BAG_MOUTH * frame.scale, t)
         landing, steps = self._impacts.feel(frame)
         if landing:
             under = np.append(frame.com[:2], frame.segment_positions[:, 2].min() + BILLOW)
-            stir(dust.LANDING, under, t, min(landing / HARD_LANDING, 1.0))
+            emit(dust.LANDING, under, t, min(landing / HARD_LANDING, 1.0))
         if steps and length(frame.com_velocity) > RUNNING:
-            stir(dust.SCUFF, frame.tips[steps[0]], t)
+            emit(dust.SCUFF, frame.tips[steps[0]], t)
 
     def _keep(self, marks: list[Mark]) -> None:
         self._marks = marks
-        self._by_carrier = {
-            carrier: np.concatenate([mark.glass for mark in marks if mark.carrier == carrier])
-            for carrier in {mark.carrier for mark in marks if len(mark.glass)}
+        self._by_panel = {
+            moving_panel: np.concatenate(
+                [mark.glass for mark in marks if mark.moving_panel == moving_panel]
+            )
+            for moving_panel in {mark.moving_panel for mark in marks if len(mark.glass)}
         }
 
     def _chalk(self, frame: Frame) -> Glass | None:
         parts = []
-        for carrier, glass in self._by_carrier.items():
-            if carrier is not None:
-                turn, shift = frame.panel_rotations[carrier], frame.panel_shifts[carrier]
+        for moving_panel, glass in self._by_panel.items():
+            if moving_panel is not None:
+                turn, shift = frame.panel_rotations[moving_panel], frame.panel_shifts[moving_panel]
                 glass = glass.copy()
                 corners = glass.reshape(-1, 7)
                 corners[:, :3] = corners[:, :3] @ turn.T + shift
@@ -118,33 +120,33 @@ class Marks:
     def _mark(self, frame: Frame, hand: int, name: str) -> Mark:
         wall, tip, axes = self._wall, frame.tips[hand], frame.hold_axes[hand]
         hold = wall.holds.get(name)
-        carrier = wall.panel_indices.get(hold.panel.id if hold else name)
-        if carrier is not None and wall.panels[carrier].motion:
-            turn = frame.panel_rotations[carrier]
-            tip, axes = (tip - frame.panel_shifts[carrier]) @ turn, axes @ turn
+        moving_panel = wall.panel_indices.get(hold.panel.id if hold else name)
+        if moving_panel is not None and wall.panels[moving_panel].motion:
+            turn = frame.panel_rotations[moving_panel]
+            tip, axes = (tip - frame.panel_shifts[moving_panel]) @ turn, axes @ turn
         else:
-            carrier = None
+            moving_panel = None
         tilt = about_z(0.3 * math.sin(37 * frame.t + hand))
         if hold:
             glass = np.concatenate([_print_round(hold, tilt @ hold.axes), _smear(hold)])
         else:
             glass = self._print(tip, tilt @ axes)
         glass[:, :, 6] *= _whiteness(frame, hand)
-        return Mark(frame.t, carrier, glass)
+        return Mark(frame.t, moving_panel, glass)
 
     def _print(self, knuckles: Array, axes: Array) -> Glass:
         """Draped over the wall, less any part that misses it."""
         corners, out = _spots(knuckles + PROBE * axes[2], axes), axes[2]
         landed = np.zeros(len(corners), bool)
         for index, corner in enumerate(corners):
-            hit = self._sight.cast(corner[:3].copy(), -out)
+            hit = self._geometry.cast(corner[:3].copy(), -out)
             if hit.surface and hit.distance < 2 * PROBE:
                 corner[:3] += (LIFT[hit.surface] - hit.distance) * out
                 landed[index] = True
         return np.asarray(corners[_FANS[landed[_FANS].all(1)]])
 
     @cached_property
-    def _sight(self) -> Sight:
+    def _geometry(self) -> Sight:
         return Sight(self._wall)
 
 

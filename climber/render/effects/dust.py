@@ -48,7 +48,7 @@ class Dust:
         self._random = np.random.default_rng(6)
         self._rows = np.empty((0, 13))  # each puff as it starts; its velocity, birth and life
 
-    def stir(self, cloud: Cloud, at: Array, t: float, thickness: float = 1.0) -> None:
+    def emit(self, cloud: Cloud, at: Array, t: float, thickness: float = 1.0) -> None:
         """Raise a cloud."""
         rows, (level, upward) = np.empty((cloud.puffs, 13)), cloud.speeds
         rows[:] = *at, cloud.radius, *cloud.colour, cloud.opacity * thickness, 0, 0, 0, t, 0

@@ -21,11 +21,15 @@ SIDES = 4
 PIECES = 14  # of the span that ends at the climber
 SHEATH = (rgb(0xFF7A1A), rgb(0xFFB02E))
 SWAY = (0.05, 1.3, 0.03)  # of the sag; radians a second; and more of the sag for each m/s of wind
-FEELERS, HIGHEST_LIP, OVER_LIP = 24, 0.8, 0.03  # for a lip along a span; m; m that it is cleared by
-BECKON = (0.16, 6.0)  # m and radians a second, of the glow on a quickdraw that is in reach
+LIP_PROBES, HIGHEST_LIP, OVER_LIP = (
+    24,
+    0.8,
+    0.03,
+)  # for a lip along a span; m; m that it is cleared by
+HIGHLIGHT = (0.16, 6.0)  # m and radians a second, of the glow on a quickdraw that is in reach
 
 _ALONG = np.linspace(0, 1, PIECES + 1)[1:, None]
-_BELLY = 4 * _ALONG * (1 - _ALONG)
+_PARABOLA = 4 * _ALONG * (1 - _ALONG)
 _ROUND = np.array([(math.cos(a), math.sin(a)) for a in np.arange(SIDES) * math.tau / SIDES])
 _ACROSS = np.array([0.8, 0.59, 0.11])  # any direction that a rope is unlikely to lie along
 
@@ -35,8 +39,8 @@ class Rope:
 
     def __init__(self, wall: Wall) -> None:
         self._belay, self._points = wall.belay, {bolt.id: bolt.point for bolt in wall.bolts}
-        self._sight, self._count = Sight(wall), 1 + 2 * len(wall.bolts)
-        self._laid: tuple[tuple[str, ...] | None, Array] = None, np.empty(0)
+        self._geometry, self._count = Sight(wall), 1 + 2 * len(wall.bolts)
+        self._clipped_path: tuple[tuple[str, ...] | None, Array] = None, np.empty(0)
         self._bends: dict[tuple[str, str], Array] = {}
         rings = self._count + PIECES + 1
         colours = np.repeat([SHEATH[k % 2] for k in range(rings)], SIDES, axis=0)
@@ -46,16 +50,16 @@ class Rope:
         """Its middle line."""
         assert frame.rope is not None
         rope, waist = frame.rope, bones[BONE["trunk"]] @ (*TIE_IN, 1.0)
-        if rope.clipped != self._laid[0]:
-            self._laid = rope.clipped, self._through(rope.clipped)
-        fixed = self._laid[1]
+        if rope.clipped != self._clipped_path[0]:
+            self._clipped_path = rope.clipped, self._through(rope.clipped)
+        fixed = self._clipped_path[1]
         # Under load it runs up through the climber's hands, where the simulation has its knot.
         end = np.array(rope.harness) if rope.hanging else waist
         way, out = end - fixed[-1], frame.face[2]
         sag = math.sqrt(3 / 8 * length(way) * max(rope.slack, 0.0))  # of a shallow parabola
         down = max(float(out[2]), 0.0) * out - UP  # on a slab it lies on the face
         aside = SWAY[0] * math.sin(SWAY[1] * frame.t) + SWAY[2] * float(frame.wind @ frame.face[0])
-        span = fixed[-1] + _ALONG * way + _BELLY * (sag * (down + aside * frame.face[0]))
+        span = fixed[-1] + _ALONG * way + _PARABOLA * (sag * (down + aside * frame.face[0]))
         span[:, 2] = np.maximum(span[:, 2], RADIUS)
         return np.concatenate([fixed, span, [waist]])
 
@@ -65,7 +69,7 @@ class Rope:
         for pair in pairwise(("", *clipped)):
             end = self._points[pair[1]]
             if pair not in self._bends:
-                self._bends[pair] = _bend(self._sight, points[-1], end)
+                self._bends[pair] = _bend(self._geometry, points[-1], end)
             points += [self._bends[pair], end]
         return np.array([self._belay] * (self._count - len(points)) + points)
 
@@ -83,21 +87,21 @@ class Rope:
             self._mesh, positions=positions.reshape(-1, 3), normals=normals.reshape(-1, 3)
         )
 
-    def beckoning(self, frame: Frame) -> Puffs | None:
+    def clip_highlight(self, frame: Frame) -> Puffs | None:
         """A glow on the quickdraw that could be clipped."""
         if frame.rope is None or frame.rope.in_reach is None:
             return None
-        opacity = 0.7 + 0.2 * math.sin(BECKON[1] * frame.t)
-        return np.array([[*self._points[frame.rope.in_reach], BECKON[0], *WARNING, opacity]])
+        opacity = 0.7 + 0.2 * math.sin(HIGHLIGHT[1] * frame.t)
+        return np.array([[*self._points[frame.rope.in_reach], HIGHLIGHT[0], *WARNING, opacity]])
 
 
-def _bend(sight: Sight, start: Array, end: Array) -> Array:
+def _bend(geometry: Sight, start: Array, end: Array) -> Array:
     """Where a taut span passes over the lip that is most in its way; or else its middle."""
     highest, bend = 0.0, (start + end) / 2
-    out = sight.outward(bend)
-    for share in np.linspace(0, 1, FEELERS + 2)[1:-1].tolist():
+    out = geometry.outward(bend)
+    for share in np.linspace(0, 1, LIP_PROBES + 2)[1:-1].tolist():
         point = start + share * (end - start)
-        lift = HIGHEST_LIP + OVER_LIP - sight.cast(point + HIGHEST_LIP * out, -out).distance
+        lift = HIGHEST_LIP + OVER_LIP - geometry.cast(point + HIGHEST_LIP * out, -out).distance
         if lift > highest:
             highest, bend = lift, point + lift * out
     return bend

@@ -25,11 +25,11 @@ DRAWN_WITHIN = 45.0  # m between the climber and the cone
 _CORNERS = np.array([*itertools.product((-1.0, 1.0), (0.0,), (-1.0, 1.0))])
 
 
-class Cones:
+class SentryCones:
     """The cones of one wall's sentries."""
 
     def __init__(self, wall: Wall) -> None:
-        self._sentries, self._sight = wall.sentries, Sight(wall)
+        self._sentries, self._geometry = wall.sentries, Sight(wall)
         self._moves, self._corners = wall.moves, self._upright_edges()
         self._last: list[tuple[list[float], Glass]] = [([], np.empty(0))] * len(wall.sentries)
         self._fans = [_even_fan(sentry) for sentry in wall.sentries]
@@ -37,26 +37,26 @@ class Cones:
     def glass(self, frame: Frame) -> list[Glass]:
         """Those near the climber."""
         if self._moves:
-            self._sight.move(frame.panel_rotations, frame.panel_shifts)
+            self._geometry.move(frame.panel_rotations, frame.panel_shifts)
             self._corners = self._upright_edges()
         com, cones = frame.com.tolist(), []
-        for index, post in enumerate(frame.sentries.tolist()):
+        for index, pose in enumerate(frame.sentries.tolist()):
             sentry, (was, cone) = self._sentries[index], self._last[index]
-            if math.dist(post[:3], com) < sentry.range + DRAWN_WITHIN:
-                if self._moves or post != was:
-                    cone = self._cone(sentry, self._fans[index], post)
-                    self._last[index] = post, cone
+            if math.dist(pose[:3], com) < sentry.range + DRAWN_WITHIN:
+                if self._moves or pose != was:
+                    cone = self._cone(sentry, self._fans[index], pose)
+                    self._last[index] = pose, cone
                 cones.append(cone)
         return cones
 
     def _upright_edges(self) -> Array:
         """Where each stands on the map, as a complex number."""
-        centres, axes, halves = self._sight.boxes
+        centres, axes, halves = self._geometry.boxes
         corners = _CORNERS * halves[:, None] @ axes + centres[:, None]
         return np.asarray(corners[..., 0] + 1j * corners[..., 1]).ravel()
 
-    def _cone(self, sentry: Sentry, fan: Array, post: list[float]) -> Glass:
-        x, y, z, heading, alarm = post
+    def _cone(self, sentry: Sentry, fan: Array, pose: list[float]) -> Glass:
+        x, y, z, heading, alarm = pose
         ahead = math.radians(heading + 90)
         offsets = (self._corners - complex(x, y)) * complex(math.cos(ahead), -math.sin(ahead))
         angles = np.angle(offsets)
@@ -65,7 +65,7 @@ class Cones:
         ways = np.zeros((len(angles), 3))
         ways[:, 0], ways[:, 1] = np.cos(angles), np.sin(angles)
         eye, waist = np.array([(x, y, z + EYE_HEIGHT), (x, y, z + WAIST)])
-        boxes = self._sight.boxes.near(eye, sentry.range)
+        boxes = self._geometry.boxes.near(eye, sentry.range)
         far, near = (boxes.ray_lengths(start, ways, sentry.range) for start in (eye, waist))
         far = np.maximum(far, near)  # it sees under a beam, too
         rim = np.maximum(far - RIM[0], 0.0)

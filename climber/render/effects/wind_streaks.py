@@ -11,9 +11,12 @@ from climber.render.mesh import Mesh, surface
 from climber.sim.frame import Frame
 
 STREAKS, LEAVES = 80, 70
-ROOM = np.array([8.0, 4.0, 5.0])  # m: the box round the climber in which they go round
+VOLUME = np.array([8.0, 4.0, 5.0])  # m: the box round the climber in which they go round
 FADING = 0.6  # m from its sides, within which they shrink to nothing
-PACE = (0.3, 0.55)  # of the wind's speed. At the full speed they would be gone before being seen.
+SPEED_SHARE = (
+    0.3,
+    0.55,
+)  # of the wind's speed. At the full speed they would be gone before being seen.
 STREAK_SECONDS = 0.045  # a streak is as long as the wind goes in this time
 STREAK_RADIUS = 0.0075  # m
 LEAF = (0.05, 0.027)  # m, half its length and half its width
@@ -30,13 +33,13 @@ _DIAMOND = np.array([(1, 0), (-0.2, 1), (-1, 0), (-0.2, -1)]) * LEAF
 _DIAMOND_FACES = np.array([(0, 1, 2), (0, 2, 3), (2, 1, 0), (3, 2, 0)])
 
 
-class Breeze:
+class WindStreaks:
     """Moves with the simulation's clock, so that it stops when the game does."""
 
     def __init__(self) -> None:
         random, count = np.random.default_rng(11), STREAKS + LEAVES
-        self._homes = random.uniform(0, 1, (count, 3)) * ROOM
-        self._paces = random.uniform(*PACE, (count, 1))
+        self._origins = random.uniform(0, 1, (count, 3)) * VOLUME
+        self._speed_shares = random.uniform(*SPEED_SHARE, (count, 1))
         self._phases = random.uniform(0, math.tau, (LEAVES, 3))
         self._tumbles = random.uniform(*TUMBLE, (LEAVES, 1))
         self._blown, self._t = np.zeros(3), 0.0
@@ -52,8 +55,10 @@ class Breeze:
         """Everything in the air at a frame's time. Only the positions ever change."""
         self._blown, self._t = self._blown + frame.wind * (frame.t - self._t), frame.t
         speed = length(frame.wind)
-        offsets = (self._homes + self._paces * self._blown - frame.com) % ROOM - ROOM / 2
-        sizes = np.minimum((ROOM / 2 - np.abs(offsets)).min(1) / FADING, min(speed / CALM, 1.0))
+        offsets = (
+            self._origins + self._speed_shares * self._blown - frame.com
+        ) % VOLUME - VOLUME / 2
+        sizes = np.minimum((VOLUME / 2 - np.abs(offsets)).min(1) / FADING, min(speed / CALM, 1.0))
         centres, sizes = (frame.com + offsets)[:, None], sizes[:, None, None]
 
         spindle = _SPINDLE * (STREAK_RADIUS, STREAK_RADIUS, speed * STREAK_SECONDS)

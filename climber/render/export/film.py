@@ -31,7 +31,7 @@ MOST_PICTURES = 360  # a longer run is thinned further, which bounds time, memor
 LAST_PICTURE_MS = 1000  # the pause before the animation repeats
 FILM_ZOOM = 1.1  # the picture is tall, so the climber can be nearer than in the game
 REFRAME_AFTER = 0.5  # m that the climber moves before the camera does
-REFRAME_HASTE = 1.5  # times as fast as the game's camera
+REFRAME_SPEED = 1.5  # times as fast as the game's camera
 AT_REST = 0.006  # m: the camera makes no smaller move
 SMALLEST_CAPTION = 14  # pixels
 COLOURS = 255  # one more is kept for the pixels that have not changed
@@ -43,7 +43,7 @@ class Renderer(Protocol):
 
     name: str
 
-    def picture(self, view: View, moment: DrawState) -> Image.Image:
+    def picture(self, view: View, state: DrawState) -> Image.Image:
         """A moment, as seen in a view."""
 
     def close(self) -> None:
@@ -99,7 +99,7 @@ def _thinned(frames: Sequence[Frame]) -> list[Frame]:
 
 
 def _shots(wall: Wall, frames: Sequence[Frame]) -> Iterator[tuple[View, DrawState]]:
-    camera, animator = Camera(wall, frames[0]), DrawStateBuilder(wall)
+    camera, builder = Camera(wall, frames[0]), DrawStateBuilder(wall)
     size = COURSE_FILM_SIZE if wall.spawn else FILM_SIZE
     camera.zoom(FILM_ZOOM)
     previous, framed, view = -math.inf, frames[0], None
@@ -108,11 +108,11 @@ def _shots(wall: Wall, frames: Sequence[Frame]) -> Iterator[tuple[View, DrawStat
         resting = frame.state == framed.state == "climb"
         if not resting or length(frame.com - framed.com) > REFRAME_AFTER:
             framed = frame
-        camera.follow(framed, (frame.t - previous) * (REFRAME_HASTE if resting else 1.0))
+        camera.follow(framed, (frame.t - previous) * (REFRAME_SPEED if resting else 1.0))
         latest = camera.view(*size)
         if view is None or length(latest.eye - view.eye) > AT_REST or camera.on_foot:
             view = latest
-        yield view, animator.moment(frame, frame.t - previous)
+        yield view, builder.moment(frame, frame.t - previous)
         previous = frame.t
 
 

@@ -22,8 +22,8 @@ from climber.solver.solving import Solution
 from climber.wall.model import Wall
 
 SIZE = (760, 1000)  # pixels, of the wall's picture
-COLUMN, LINE, LETTERS, MARGIN = 470, 24, 16, 24
-ROOM = 0.55  # m round the route
+COLUMN, LINE, FONT_SIZE, MARGIN = 470, 24, 16, 24
+PADDING = 0.55  # m round the route
 LOWEST_EYE = 0.8  # m
 GHOSTS = 2
 RADIUS = 12  # pixels, of a number's disc
@@ -40,7 +40,7 @@ def save_topo(wall: Wall, solution: Solution, path: Path) -> None:
         )
     rows = (SIZE[1] - 2 * MARGIN) // LINE - 4
     columns = max(1, math.ceil(len(solution.moves) / rows))
-    widest = max((text_width(move.words, LETTERS) for move in solution.moves), default=0)
+    widest = max((text_width(move.words, FONT_SIZE) for move in solution.moves), default=0)
     pitch = max(COLUMN, round(widest) + 3 * RADIUS + 2 * MARGIN)
     page = Image.new("RGB", (SIZE[0] + columns * pitch, SIZE[1]), PAPER)
     page.paste(picture)
@@ -49,19 +49,19 @@ def save_topo(wall: Wall, solution: Solution, path: Path) -> None:
     title = wall.name if solution.solved else f"{wall.name}: no way found"
     write(pen, (left, MARGIN), title, LINE, INK)
     for i, text in enumerate(textwrap.wrap(solution.stopped_by, 50 * columns)[:3]):
-        write(pen, (left, MARGIN + (1.3 + 0.8 * i) * LINE), text, LETTERS, INK)
-    crowds: dict[tuple[float, float], int] = defaultdict(int)
+        write(pen, (left, MARGIN + (1.3 + 0.8 * i) * LINE), text, FONT_SIZE, INK)
+    badge_counts: dict[tuple[float, float], int] = defaultdict(int)
     for number, move in enumerate(solution.moves, start=1):
         column, row = divmod(number - 1, rows)
         start, down = left + column * pitch, MARGIN + (row + 4) * LINE
         _badge(pen, start + RADIUS, down, number, move.limb)
-        write(pen, (start + 3 * RADIUS, down), move.words, LETTERS, INK, "lm")
+        write(pen, (start + 3 * RADIUS, down), move.words, FONT_SIZE, INK, "lm")
         x, y, _ = view.pixel(np.array(move.point))
-        place = next((p for p in crowds if math.dist(p, (x, y)) < 3 * RADIUS), (x, y))
-        crowds[place] += 1  # the numbers of one hold stand in a row beside it
+        place = next((p for p in badge_counts if math.dist(p, (x, y)) < 3 * RADIUS), (x, y))
+        badge_counts[place] += 1  # the numbers of one hold stand in a row beside it
         _badge(
             pen,
-            place[0] + 2 * RADIUS * (crowds[place] + 0.3),
+            place[0] + 2 * RADIUS * (badge_counts[place] + 0.3),
             SIZE[1] - place[1],
             number,
             move.limb,
@@ -87,7 +87,7 @@ def _view(solution: Solution) -> View:
     out = np.mean([frame.face[2] for frame in solution.frames], axis=0) * (1, 1, 0.5)
     out = out / length if (length := np.linalg.norm(out)) > 0.1 else solution.frames[0].face[2]
     axes = View(focus + out, focus, *SIZE).axes
-    right, up, ahead = np.abs((points - focus) @ axes.T).max(axis=0) + ROOM
+    right, up, ahead = np.abs((points - focus) @ axes.T).max(axis=0) + PADDING
     eye = focus + out * (
         max(right, up * SIZE[0] / SIZE[1]) / math.tan(FIELD_OF_VIEW / 2) + ahead / 2
     )

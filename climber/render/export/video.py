@@ -37,14 +37,14 @@ def pictures(
     wall: Wall, frames: Iterable[Frame], size: tuple[int, int]
 ) -> Generator[tuple[Image.Image, Frame], None, None]:
     """Each frame's picture, and the frame."""
-    animator, camera, last = DrawStateBuilder(wall), None, None
+    builder, camera, last = DrawStateBuilder(wall), None, None
     with closing(open_renderer(Scenery.of(wall))) as renderer:
         for frame in frames:
             camera = camera or Camera(wall, frame)
             seconds = frame.t - last.t if last else math.inf
             camera.ride(last or frame, frame)
             camera.follow(frame, seconds)
-            yield renderer.picture(camera.view(*size), animator.moment(frame, seconds)), frame
+            yield renderer.picture(camera.view(*size), builder.moment(frame, seconds)), frame
             last = frame
 
 

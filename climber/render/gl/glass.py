@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from climber.render.draw_state import Ghost
 from climber.render.gl import shaders
-from climber.render.gl.objects import Model, Program, delete, generate, gl, lay_out
+from climber.render.gl.objects import GpuMesh, Program, delete, generate, gl, set_vertex_layout
 from climber.render.mesh import Glass
 
 
@@ -17,7 +17,7 @@ class Glazier:
         self._array, self._buffer = generate(gl.glGenVertexArrays), generate(gl.glGenBuffers)
         gl.glBindVertexArray(self._array)
         gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._buffer)
-        lay_out((3, 4))
+        set_vertex_layout((3, 4))
         self._sent: Glass | None = None
 
     def draw(self, glass: Glass, view_rows: ArrayLike) -> None:
@@ -42,14 +42,14 @@ class Glazier:
         delete(gl.glDeleteVertexArrays, self._array)
 
 
-class Haunter:
+class GhostRenderer:
     """Draws ghosts."""
 
     def __init__(self) -> None:
         defines = (*shaders.CONSTANTS, "POSED")
         self._program = Program(shaders.GHOST_VERTEX, shaders.GLASS_FRAGMENT, defines)
 
-    def draw(self, body: Model, ghost: Ghost, view_rows: ArrayLike) -> None:
+    def draw(self, body: GpuMesh, ghost: Ghost, view_rows: ArrayLike) -> None:
         """Blend in only its nearest skin, which a first pass finds."""
         self._program.use()
         self._program.set_rows("view", view_rows)

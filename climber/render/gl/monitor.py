@@ -33,7 +33,7 @@ class Monitor:
         self._scene = SceneRenderer(scenery)
         self.is_open = True
 
-    def show(self, camera: Camera, moment: DrawState) -> None:
+    def show(self, camera: Camera, state: DrawState) -> None:
         """Draw a moment, and close if the user has asked to."""
         self._window.switch_to()
         self._window.dispatch_events()
@@ -41,7 +41,7 @@ class Monitor:
             self.close()
             return
         width, height = (max(side, 1) for side in self._window.get_framebuffer_size())
-        self._scene.draw(camera.view(width, height), moment, (width, height))
+        self._scene.draw(camera.view(width, height), state, (width, height))
         self._window.flip()
 
     def close(self) -> None:

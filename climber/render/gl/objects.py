@@ -79,7 +79,7 @@ class Program:
         gl.glDeleteProgram(self._name)
 
 
-def lay_out(widths: Sequence[int], *, instanced: bool = False) -> None:
+def set_vertex_layout(widths: Sequence[int], *, instanced: bool = False) -> None:
     """Describe the bound buffer as rows of float attributes of these widths."""
     offset = 0
     for place, width in enumerate(widths):
@@ -96,7 +96,7 @@ def _vertices(mesh: Mesh) -> NDArray[np.float32]:
     return np.ascontiguousarray(np.column_stack(columns), dtype=np.float32)
 
 
-class Model:
+class GpuMesh:
     """A mesh on the graphics card."""
 
     def __init__(self, mesh: Mesh) -> None:
@@ -110,7 +110,7 @@ class Model:
             self._buffers.append(generate(gl.glGenBuffers))
             gl.glBindBuffer(target, self._buffers[-1])
             gl.glBufferData(target, data.nbytes, data.ctypes.data, gl.GL_STATIC_DRAW)
-        lay_out((3, 3, 3, 2, 1))
+        set_vertex_layout((3, 3, 3, 2, 1))
 
     def reshape(self, mesh: Mesh) -> None:
         """Take the vertices of a mesh with the same triangles."""
@@ -169,7 +169,7 @@ def set_filter(texture: int, smaller: int) -> None:
         gl.glTexParameterf(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MAX_ANISOTROPY, slant)
 
 
-class Surface:
+class Framebuffer:
     """Somewhere to draw other than the window: colour and depth, perhaps multisampled."""
 
     def __init__(self, width: int, height: int, samples: int = 0) -> None:
@@ -205,7 +205,7 @@ def copy_pixels(source: int, target: int, region: Sequence[int], what: int) -> N
     gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, target)
 
 
-def stretch_pixels(source: Surface, target: int, size: tuple[int, int]) -> None:
+def stretch_pixels(source: Framebuffer, target: int, size: tuple[int, int]) -> None:
     """Fill a framebuffer of some size with a surface's colours, leaving it bound."""
     gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, source.name)
     gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, target)

@@ -5,7 +5,7 @@ from pyglet.window import BaseWindow
 
 from climber.render.camera.view import View
 from climber.render.draw_state import DrawState
-from climber.render.gl.objects import Surface, read_pixels
+from climber.render.gl.objects import Framebuffer, read_pixels
 from climber.render.gl.scene import SceneRenderer
 from climber.render.quality import QUALITIES
 from climber.render.scenery.scenery import Scenery
@@ -19,21 +19,21 @@ class OffscreenRenderer:
     def __init__(self, window: BaseWindow, scenery: Scenery) -> None:
         self._window = window
         self._scene = SceneRenderer(scenery, QUALITIES["high"])
-        self._surfaces: dict[tuple[int, int], Surface] = {}
+        self._framebuffers: dict[tuple[int, int], Framebuffer] = {}
 
-    def picture(self, view: View, moment: DrawState) -> Image.Image:
+    def picture(self, view: View, state: DrawState) -> Image.Image:
         """A moment, as seen in a view."""
         self._window.switch_to()
         size = view.width, view.height
-        if size not in self._surfaces:
-            self._surfaces[size] = Surface(*size)
-        self._scene.draw(view, moment, size, target=self._surfaces[size].name)
+        if size not in self._framebuffers:
+            self._framebuffers[size] = Framebuffer(*size)
+        self._scene.draw(view, state, size, target=self._framebuffers[size].name)
         return Image.fromarray(read_pixels(*size))
 
     def close(self) -> None:
         """Free the context and all that is in it."""
         self._window.switch_to()
         self._scene.close()
-        for surface in self._surfaces.values():
-            surface.close()
+        for framebuffer in self._framebuffers.values():
+            framebuffer.close()
         self._window.close()

@@ -13,10 +13,11 @@ from climber.render.characters.figure import figure
 from climber.render.characters.sentry import guard
 from climber.render.draw_state import DrawState
 from climber.render.gl import shaders
-from climber.render.gl.glass import Glazier, Haunter
+from climber.render.gl.glass import GhostRenderer, Glazier
+from climber.render.gl.gpu_part import GpuPart
 from climber.render.gl.objects import (
+    Framebuffer,
     Program,
-    Surface,
     copy_pixels,
     delete,
     gl,
@@ -25,7 +26,6 @@ from climber.render.gl.objects import (
     stretch_pixels,
     upload_texture,
 )
-from climber.render.gl.props import Prop
 from climber.render.gl.shadows import Caster, ShadowMap
 from climber.render.materials.palette import Colour
 from climber.render.materials.textures import texture
@@ -34,7 +34,7 @@ from climber.render.scenery.daylight import Daylight
 from climber.render.scenery.scenery import Part, Scenery
 
 BODY_MARGIN = 0.3  # m that the skin may reach past the origin of any bone
-GUARD_BALL = (np.array([0.0, 0.0, 0.9]), 1.05)  # m from its feet to its middle; and its radius
+SENTRY_BOUNDS = (np.array([0.0, 0.0, 0.9]), 1.05)  # m from its feet to its middle; and its radius
 # For each ``Quality.filtering``: on the wall, and on what is only ever seen from afar.
 FILTERS = (
     (gl.GL_NEAREST_MIPMAP_NEAREST, gl.GL_NEAREST_MIPMAP_NEAREST),
@@ -61,37 +61,41 @@ class SceneRenderer:
 
     def __init__(self, scenery: Scenery, quality: Quality | None = None) -> None:
         self.quality = quality or usual_quality()
-        self._surfaces: dict[int, Surface] = {}  # by their samples
+        self._framebuffers: dict[int, Framebuffer] = {}  # by their samples
         self._programs: dict[tuple[Daylight, tuple[bool, ...]], Program] = {}
-        self._bodies: dict[bool, Prop] = {}  # by whether it is roped
-        self._guard: Prop | None = None
-        self._glaziers: dict[str, Glazier] = {}
-        self._haunter: Haunter | None = None
+        self._bodies: dict[bool, GpuPart] = {}  # by whether it is roped
+        self._sentry: GpuPart | None = None
+        self._transparent: dict[str, Glazier] = {}
+        self._ghost_renderer: GhostRenderer | None = None
         self._textures: dict[str, int] = {}
-        self._props: list[Prop] = []
-        self._supple: dict[str, Prop] = {}  # those that change shape
+        self._parts: list[GpuPart] = []
+        self._deformable: dict[str, GpuPart] = {}  # those that change shape
         self._shadows = ShadowMap()
         self.show(scenery)
 
     def show(self, scenery: Scenery) -> None:
         """Change to other scenery, keeping the programs and the textures."""
-        for prop in (*self._props, *self._supple.values()):
-            prop.close()
-        self._props, self._supple = [Prop(part) for part in scenery.parts], {}
+        for gpu_part in (*self._parts, *self._deformable.values()):
+            gpu_part.close()
+        self._parts, self._deformable = [GpuPart(part) for part in scenery.parts], {}
         if scenery.roped not in self._bodies:
-            self._bodies[scenery.roped] = Prop(Part(figure(roped=scenery.roped)))
+            self._bodies[scenery.roped] = GpuPart(Part(figure(roped=scenery.roped)))
         self._body, self._light = self._bodies[scenery.roped], scenery.light
         for part in scenery.parts:
             if part.texture and part.texture not in self._textures:
                 self._textures[part.texture] = upload_texture(texture(part.texture), gl.GL_NEAREST)
         self._filtering: int | None = None
-        still = [prop.model for prop in self._props if prop.part.near and prop.part.panel is None]
+        still = [
+            gpu_part.model
+            for gpu_part in self._parts
+            if gpu_part.part.near and gpu_part.part.panel is None
+        ]
         self._shadows.show(scenery.sun, still)
 
     def draw(
         self,
         view: View,
-        moment: DrawState,
+        state: DrawState,
         pixels: tuple[int, int],
         reach: Reach | None = None,
         target: int = 0,
@@ -104,12 +108,12 @@ class SceneRenderer:
         quality = self.quality
         gl.glDisable(gl.GL_BLEND)
         self._filter_textures()
-        props = self._posed_props(view, moment)
+        parts = self._posed_parts(view, state)
         if quality.shadows:
-            self._shadows.update(self._casters(moment), quality.near_shadows)
+            self._shadows.update(self._casters(state), quality.near_shadows)
         size = max(round(pixels[0] * quality.scale), 1), max(round(pixels[1] * quality.scale), 1)
         direct = size == pixels and not quality.samples
-        canvas = target if direct else self._surface(size, quality.samples).name
+        canvas = target if direct else self._framebuffer(size, quality.samples).name
         gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, canvas)
         gl.glViewport(0, 0, *size)
         gl.glEnable(gl.GL_DEPTH_TEST)
@@ -122,84 +126,90 @@ class SceneRenderer:
         gl.glActiveTexture(gl.GL_TEXTURE0)
         eye = view.eye.tolist()
         view_rows = np.array([*view.matrix.tolist(), [*eye, 1.0]], dtype=np.float32)
-        self._draw_props(props, eye, view_rows, reach)
-        for name, glass in moment.glazing(view).items():
-            if name not in self._glaziers:
-                self._glaziers[name] = Glazier()
-            self._glaziers[name].draw(glass, view_rows)
+        self._draw_parts(parts, eye, view_rows, reach)
+        for name, glass in state.transparent_layers(view).items():
+            if name not in self._transparent:
+                self._transparent[name] = Glazier()
+            self._transparent[name].draw(glass, view_rows)
         if finish:
             finish()
-        for ghost in moment.ghosts_seen_from(view.eye):  # last, so that they hide no mark
+        for ghost in state.ghosts_seen_from(view.eye):  # last, so that they hide no mark
             gl.glEnable(gl.GL_DEPTH_TEST)
-            self._haunter = self._haunter or Haunter()
-            self._haunter.draw(self._body.model, ghost, view_rows)
+            self._ghost_renderer = self._ghost_renderer or GhostRenderer()
+            self._ghost_renderer.draw(self._body.model, ghost, view_rows)
         if not direct:
             # Some drivers resolve samples only into the same format, which a window's may not be.
-            resolved = self._surface(size, 0)
+            resolved = self._framebuffer(size, 0)
             if quality.samples:
                 copy_pixels(canvas, resolved.name, (0, 0, *size), gl.GL_COLOR_BUFFER_BIT)
             stretch_pixels(resolved, target, pixels)
             gl.glViewport(0, 0, *pixels)
 
-    def _posed_props(self, view: View, moment: DrawState) -> list[tuple[Prop, Array | None]]:
+    def _posed_parts(self, view: View, state: DrawState) -> list[tuple[GpuPart, Array | None]]:
         """All that is solid, with its bones. A moving panel is a skeleton of one."""
-        props: list[tuple[Prop, Array | None]] = [(self._body, moment.bones_seen_from(view.eye))]
-        for bones in moment.guards:
-            self._guard = self._guard or Prop(Part(guard()))
-            props.append((self._guard, bones))
-        for prop in self._props:
-            props.append((prop, None if (at := prop.part.panel) is None else moment.panels[at]))
-        for name, mesh in (("air", moment.air), ("rope", moment.rope)):
+        parts: list[tuple[GpuPart, Array | None]] = [(self._body, state.bones_seen_from(view.eye))]
+        for bones in state.sentries:
+            self._sentry = self._sentry or GpuPart(Part(guard()))
+            parts.append((self._sentry, bones))
+        for gpu_part in self._parts:
+            parts.append(
+                (gpu_part, None if (at := gpu_part.part.panel) is None else state.panels[at])
+            )
+        for name, mesh in (("wind", state.wind), ("rope", state.rope)):
             if mesh:
-                if name not in self._supple:
-                    self._supple[name] = Prop(Part(mesh, shaded=False))
-                self._supple[name].model.reshape(mesh)
-                props.append((self._supple[name], None))
-        return props
+                if name not in self._deformable:
+                    self._deformable[name] = GpuPart(Part(mesh, shadowed=False))
+                self._deformable[name].model.reshape(mesh)
+                parts.append((self._deformable[name], None))
+        return parts
 
-    def _casters(self, moment: DrawState) -> list[Caster]:
-        joints = moment.bones[:, :, 3].tolist()
+    def _casters(self, state: DrawState) -> list[Caster]:
+        joints = state.bones[:, :, 3].tolist()
         radius = max(math.dist(joint, joints[0]) for joint in joints) + BODY_MARGIN
-        casters = [Caster(self._body.model, moment.bones, moment.bones[0, :, 3], radius)]
-        if self._guard:
-            model, (lift, radius) = self._guard.model, GUARD_BALL
-            casters += [Caster(model, b, b[0, :, 3] + lift, radius) for b in moment.guards]
-        for prop in self._props:
-            if prop.part.panel is not None:
-                matrix = moment.panels[prop.part.panel]
-                casters.append(Caster(prop.model, matrix, matrix @ prop.centre, prop.radius, True))
+        casters = [Caster(self._body.model, state.bones, state.bones[0, :, 3], radius)]
+        if self._sentry:
+            model, (lift, radius) = self._sentry.model, SENTRY_BOUNDS
+            casters += [Caster(model, b, b[0, :, 3] + lift, radius) for b in state.sentries]
+        for gpu_part in self._parts:
+            if gpu_part.part.panel is not None:
+                matrix = state.panels[gpu_part.part.panel]
+                casters.append(
+                    Caster(gpu_part.model, matrix, matrix @ gpu_part.centre, gpu_part.radius, True)
+                )
         return casters
 
-    def _draw_props(
+    def _draw_parts(
         self,
-        props: list[tuple[Prop, Array | None]],
+        parts: list[tuple[GpuPart, Array | None]],
         eye: list[float],
         view_rows: ArrayLike,
         reach: Reach | None,
     ) -> None:
         in_use = None
-        for prop, bones in props:
-            part = prop.part
+        for gpu_part, bones in parts:
+            part = gpu_part.part
             textured, shadows = part.texture is not None, self.quality.shadows
-            shaded = part.shaded and shadows > (part.texture in (None, "grass"))
-            tiled, shows_reach = shaded and self._shadows.tiled, textured and part.near and reach
-            program = self._program((bones is not None, shaded, tiled, textured, bool(shows_reach)))
+            shadowed = part.shadowed and shadows > (part.texture in (None, "grass"))
+            tiled, shows_reach = shadowed and self._shadows.tiled, textured and part.near and reach
+            program = self._program(
+                (bones is not None, shadowed, tiled, textured, bool(shows_reach))
+            )
             if program is not in_use:
                 (in_use := program).use()
                 program.set_rows("view", view_rows)
-                self._shadows.describe(program)
+                self._shadows.set_uniforms(program)
                 if reach and shows_reach:
                     program.set_rows("reach", (*reach.centre, reach.radius, *reach.colour, 1.0))
             if bones is not None:
                 program.set_rows("bones", bones)
             if part.texture:
                 gl.glBindTexture(gl.GL_TEXTURE_2D, self._textures[part.texture])
-            prop.draw(eye, rough=self.quality.rough_rock)
+            gpu_part.draw(eye, low_detail=self.quality.low_detail_rock)
 
     def _program(self, wanted: tuple[bool, ...]) -> Program:
         key = self._light, wanted
         if key not in self._programs:
-            names = "POSED", "SHADED", "TILED", "TEXTURED", "SHOWS_REACH"
+            names = "POSED", "SHADOWED", "TILED", "TEXTURED", "SHOWS_REACH"
             defines = [name for name, on in zip(names, wanted, strict=True) if on]
             self._programs[key] = program = Program(
                 shaders.SCENE_VERTEX,
@@ -213,22 +223,22 @@ class SceneRenderer:
     def _filter_textures(self) -> None:
         if self._filtering != self.quality.filtering:
             self._filtering = self.quality.filtering
-            near = {prop.part.texture for prop in self._props if prop.part.near}
+            near = {gpu_part.part.texture for gpu_part in self._parts if gpu_part.part.near}
             for name, uploaded in self._textures.items():
                 set_filter(uploaded, FILTERS[self._filtering][name not in near])
 
-    def _surface(self, size: tuple[int, int], samples: int) -> Surface:
-        if (old := self._surfaces.get(samples)) is None or old.size != size:
+    def _framebuffer(self, size: tuple[int, int], samples: int) -> Framebuffer:
+        if (old := self._framebuffers.get(samples)) is None or old.size != size:
             if old:
                 old.close()
-            self._surfaces[samples] = Surface(*size, samples)
-        return self._surfaces[samples]
+            self._framebuffers[samples] = Framebuffer(*size, samples)
+        return self._framebuffers[samples]
 
     def close(self) -> None:
         """Free everything on the graphics card."""
-        kept = self._bodies, self._supple, self._glaziers, self._surfaces, self._programs
+        kept = self._bodies, self._deformable, self._transparent, self._framebuffers, self._programs
         made = [each for group in kept for each in group.values()]
-        for each in (self._shadows, self._guard, self._haunter, *self._props, *made):
+        for each in (self._shadows, self._sentry, self._ghost_renderer, *self._parts, *made):
             if each:
                 each.close()
         delete(gl.glDeleteTextures, *self._textures.values())

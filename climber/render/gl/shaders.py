@@ -35,7 +35,7 @@ def lit_by(light: Daylight) -> tuple[str, ...]:
     return (*CONSTANTS, *(f"{name} {_vector(colour)}" for name, colour in colours.items()))
 
 
-_PLACING = """
+_COMMON = """
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec3 colour;
@@ -60,7 +60,7 @@ vec3 from_sun(vec3 world) {
 """
 
 SHADOW_VERTEX = (
-    _PLACING
+    _COMMON
     + """
 void main() { gl_Position = vec4(2.0 * from_sun(placed(vec4(position, 1))) - 1.0, 1); }
 """
@@ -69,7 +69,7 @@ void main() { gl_Position = vec4(2.0 * from_sun(placed(vec4(position, 1))) - 1.0
 SHADOW_FRAGMENT = "void main() {}"
 
 SCENE_VERTEX = (
-    _PLACING
+    _COMMON
     + """
 uniform vec4 view[5];  // the rows of the view matrix; then the eye
 uniform vec4 near_sun[4];  // as `sun`
@@ -90,7 +90,7 @@ void main() {
         + FILL * max(dot(facing, normalize(to_eye)), 0.0);
     ambient = vec4(colour * clearness * (glowing ? vec3(1) : light), 1.0 - clearness);
     sunlit = colour * clearness * SUNLIGHT * max(dot(facing, sun[3].xyz), 0.0);
-#ifndef SHADED
+#ifndef SHADOWED
     ambient.rgb += sunlit;
 #ifndef TEXTURED
     ambient.rgb += ambient.a * HAZE;
@@ -116,7 +116,7 @@ out vec4 pixel;
 
 void main() {
     vec3 colour = ambient.rgb;
-#ifdef SHADED
+#ifdef SHADOWED
     vec3 place = shadow_place;
 #ifdef TILED
     vec2 off_middle = abs(near_place.xy - 0.5);
@@ -129,7 +129,7 @@ void main() {
 #ifdef TEXTURED
     colour *= texture(tint, texture_place).rgb;
 #endif
-#if defined(SHADED) || defined(TEXTURED)
+#if defined(SHADOWED) || defined(TEXTURED)
     colour += ambient.a * HAZE;
 #endif
 #ifdef SHOWS_REACH
@@ -157,7 +157,7 @@ void main() {
 """
 
 GHOST_VERTEX = (
-    _PLACING
+    _COMMON
     + """
 uniform vec4 view[5];
 uniform vec4 opacity;

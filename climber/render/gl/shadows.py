@@ -12,14 +12,14 @@ import numpy as np
 
 from climber.base.terms import Array
 from climber.render.gl import shaders
-from climber.render.gl.objects import Model, Program, copy_pixels, delete, generate, gl
+from climber.render.gl.objects import GpuMesh, Program, copy_pixels, delete, generate, gl
 from climber.render.lighting import SHADOW_OFFSET, SHADOW_SIZE, Sun
 
 
 class Caster(NamedTuple):
     """Something that moves."""
 
-    model: Model
+    model: GpuMesh
     bones: Array  # (n, 3, 4)
     centre: Array  # of a ball round it
     radius: float
@@ -31,7 +31,7 @@ class _Tile:
     sun: Sun
     left: int
     size: int
-    stale: set[tuple[int, ...]] = field(default_factory=set)  # regions with shadows of what moves
+    dirty: set[tuple[int, ...]] = field(default_factory=set)  # regions with shadows of what moves
 
     def __post_init__(self) -> None:
         offset = SHADOW_OFFSET * self.sun.span / self.size
@@ -40,7 +40,7 @@ class _Tile:
 
     def region(self, caster: Caster) -> list[int] | None:
         """The texels that something may shade: left, bottom, right and top."""
-        x, y, _ = (self.sun.seen(caster.centre) * self.size).tolist()
+        x, y, _ = (self.sun.to_shadow_map(caster.centre) * self.size).tolist()
         wide, tall = (caster.radius * stretch + 1 for stretch in self._stretch)
         left, bottom = max(int(x - wide), 0), max(int(y - tall), 0)
         right, top = min(int(x + wide), self.size), min(int(y + tall), self.size)
@@ -59,11 +59,13 @@ class ShadowMap:
         )
         self._width = self.texture = self._live = self._still = self._still_texture = 0
 
-    def show(self, sun: Sun, still: list[Model]) -> None:
+    def show(self, sun: Sun, still: list[GpuMesh]) -> None:
         """Take a sun and the still things, which the next update draws."""
         self._still_models, self._whole = still, _Tile(sun, 0, SHADOW_SIZE)
         self._near: _Tile | None = None
-        self._described: dict[Program, _Tile | None] = {}  # the near tile that each last heard of
+        self._uniforms_set_for: dict[
+            Program, _Tile | None
+        ] = {}  # the near tile that each last heard of
         self._width = 0
 
     @property
@@ -71,11 +73,11 @@ class ShadowMap:
         """Whether there is a second map."""
         return self._near is not None
 
-    def describe(self, program: Program) -> None:
+    def set_uniforms(self, program: Program) -> None:
         """Tell the scene's program that is in use where the maps are."""
-        if program in self._described and self._described[program] is self._near:
+        if program in self._uniforms_set_for and self._uniforms_set_for[program] is self._near:
             return
-        self._described[program] = self._near
+        self._uniforms_set_for[program] = self._near
         program.set_rows("sun", self._whole.rows)
         if near := self._near:
             program.set_rows("near_sun", near.rows)
@@ -103,14 +105,14 @@ class ShadowMap:
             self.texture, self._live = _depth_target(width)
             across = SHADOW_SIZE / width
             self._tiles = np.array([across, 1, 0, 0, size / width, size / SHADOW_SIZE, across, 0])
-            self._fill(self._whole)
+            self._draw_still(self._whole)
         if sun is None:
             self._near = None
         elif sun is not last:
             self._near = _Tile(sun, SHADOW_SIZE, size)
-            self._fill(self._near)
+            self._draw_still(self._near)
 
-    def _fill(self, tile: _Tile) -> None:
+    def _draw_still(self, tile: _Tile) -> None:
         """Draw the still things, twice: a software driver draws depths quicker than it copies."""
         self._rigid.use()
         self._rigid.set_rows("sun", tile.rows)
@@ -119,27 +121,27 @@ class ShadowMap:
             gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, framebuffer)
             gl.glScissor(tile.left, 0, tile.size, tile.size)
             gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
-            _confine(tile)
+            _set_viewport(tile)
             for model in self._still_models:
                 model.draw()
         gl.glDisable(gl.GL_SCISSOR_TEST)
-        tile.stale.clear()
+        tile.dirty.clear()
 
     def _cast(self, tile: _Tile, casters: Sequence[Caster]) -> None:
-        while tile.stale:
-            copy_pixels(self._still, self._live, tile.stale.pop(), gl.GL_DEPTH_BUFFER_BIT)
+        while tile.dirty:
+            copy_pixels(self._still, self._live, tile.dirty.pop(), gl.GL_DEPTH_BUFFER_BIT)
         if not casters:
             return
         gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self._live)
         self._posed.use()
         self._posed.set_rows("sun", tile.rows)
         gl.glEnable(gl.GL_SCISSOR_TEST)
-        _confine(tile)
+        _set_viewport(tile)
         for caster in casters:
             if region := tile.region(caster):
                 self._posed.set_rows("bones", caster.bones)
                 caster.model.draw()
-                tile.stale.add(tuple(region))
+                tile.dirty.add(tuple(region))
         gl.glDisable(gl.GL_SCISSOR_TEST)
 
     def _free(self) -> None:
@@ -153,7 +155,7 @@ class ShadowMap:
         self._free()
 
 
-def _confine(tile: _Tile) -> None:
+def _set_viewport(tile: _Tile) -> None:
     """Leave the outermost texels empty: they stand for all the world beyond the map."""
     gl.glViewport(tile.left, 0, tile.size, tile.size)
     gl.glScissor(tile.left + 1, 1, tile.size - 2, tile.size - 2)

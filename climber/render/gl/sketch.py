@@ -8,9 +8,9 @@ import struct
 from collections.abc import Callable, Hashable, Mapping
 from functools import lru_cache
 
-from climber.render.gl.objects import Program, generate, gl, lay_out, set_filter
+from climber.render.gl.objects import Program, generate, gl, set_filter, set_vertex_layout
 from climber.render.materials.palette import WHITE, Colour
-from climber.render.text.glyph_atlas import Lettering
+from climber.render.text.glyph_atlas import GlyphAtlas
 
 SMALL, NORMAL, LARGE, HUGE = 14, 17, 26, 60
 SCALE_STEPS = 16  # for each doubling; lettering is remade whenever the scale changes
@@ -70,7 +70,7 @@ class Sketch:
         self._array, self._buffer = generate(gl.glGenVertexArrays), generate(gl.glGenBuffers)
         gl.glBindVertexArray(self._array)
         gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._buffer)
-        lay_out((4, 4, 4, 4), instanced=True)
+        set_vertex_layout((4, 4, 4, 4), instanced=True)
         self._shapes: list[bytes] = []
         self._letters: list[bytes] = []
         self._laid_out = lru_cache(REMEMBERED_TEXTS)(self._lay_out)
@@ -79,7 +79,7 @@ class Sketch:
         self.pixels, self._scale = (1, 1), 0.0
         self._sheet = generate(gl.glGenTextures)
         set_filter(self._sheet, gl.GL_NEAREST)
-        self._lettering = Lettering(1.0)
+        self._atlas = GlyphAtlas(1.0)
         self.width = self.height = 0.0
         self._swaps: list[tuple[bytes, bytes]] = []
 
@@ -90,8 +90,8 @@ class Sketch:
     def begin(self, pixels: tuple[int, int], scale: float) -> None:
         """Start a picture of this many pixels, with about ``scale`` of them to a unit."""
         scale = 2 ** (math.floor(math.log2(scale) * SCALE_STEPS) / SCALE_STEPS)
-        if scale != self._scale or self._lettering.full:
-            self._scale, self._lettering = scale, Lettering(scale)
+        if scale != self._scale or self._atlas.full:
+            self._scale, self._atlas = scale, GlyphAtlas(scale)
             self._laid_out.cache_clear()
             self.text_width.cache_clear()
             self._made.cache_clear()
@@ -203,7 +203,7 @@ class Sketch:
                 for swap in self._swaps:
                     data = data.replace(*swap)
                 program.use()
-                program.set_rows("screen", (*self.pixels, *self._lettering.sheet.size))
+                program.set_rows("screen", (*self.pixels, *self._atlas.sheet.size))
                 gl.glBufferData(gl.GL_ARRAY_BUFFER, len(data), data, gl.GL_STREAM_DRAW)
                 gl.glDrawArraysInstanced(gl.GL_TRIANGLE_STRIP, 0, 4, len(data) // _SHAPE.size)
             pieces.clear()
@@ -211,21 +211,21 @@ class Sketch:
 
     def _bind_sheet(self) -> None:
         gl.glBindTexture(gl.GL_TEXTURE_2D, self._sheet)
-        if self._lettering.changed:
-            self._lettering.changed = False
-            sheet = self._lettering.sheet
+        if self._atlas.changed:
+            self._atlas.changed = False
+            sheet = self._atlas.sheet
             pixels = gl.GL_RED, gl.GL_UNSIGNED_BYTE, sheet.tobytes()
             gl.glTexImage2D(gl.GL_TEXTURE_2D, 0, gl.GL_R8, *sheet.size, 0, *pixels)
 
     def _text_width(self, text: str, size: int) -> float:
-        return self._lettering.width(text, size) / self._scale
+        return self._atlas.width(text, size) / self._scale
 
     def _lay_out(
         self, text: str, x: float, y: float, size: int, colour: Colour, align: float
     ) -> bytes:
         pen = float(round((x - align * self.text_width(text, size)) * self._scale))
         baseline, pieces = round(y * self._scale), []
-        for column, row, width, height, right, top, advance in self._lettering.glyphs(text, size):
+        for column, row, width, height, right, top, advance in self._atlas.glyphs(text, size):
             if width and height:
                 x, y = round(pen) + right + width / 2, baseline + top - height / 2
                 place = x, y, width / 2, height / 2

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from climber.base.terms import Array
-from climber.render.materials.patterns import from_lines, noise
+from climber.render.materials.patterns import line_distances, noise
 
 SIZE = 512  # texels a side
 # The metres that each covers.
@@ -70,7 +70,7 @@ def _facade() -> Array:
 
 
 def _slabs() -> Array:
-    joint = from_lines(SIZE, SLAB_REPEAT, SLAB_REPEAT / 4)
+    joint = line_distances(SIZE, SLAB_REPEAT, SLAB_REPEAT / 4)
     from_joint = np.minimum(joint[:, None], joint)
     shades = np.random.default_rng(24).standard_normal((4, 4))
     own = shades[(_V * 4).astype(int), (_U * 4).astype(int)]
@@ -128,7 +128,7 @@ def _hazard() -> Array:
     return np.where(stripes, (0.97, 0.74, 0.1), (0.13, 0.13, 0.15))
 
 
-MAKERS: dict[str, Callable[[], Array]] = {
+GENERATORS: dict[str, Callable[[], Array]] = {
     "facade": _facade,
     "brick": lambda: _bricks(BRICK_REPEAT),
     "slabs": _slabs,

@@ -20,7 +20,7 @@ def noise(size: int, across: float, along: float, seed: int) -> Array:
     return field
 
 
-def from_lines(size: int, repeat: float, spacing: float, offset: float = 0.0) -> Array:
+def line_distances(size: int, repeat: float, spacing: float, offset: float = 0.0) -> Array:
     """The distance of each row of pixels from the nearest of evenly spaced lines, in metres."""
     places = (np.arange(size) + 0.5) * repeat / size - offset
     return np.abs((places + spacing / 2) % spacing - spacing / 2)

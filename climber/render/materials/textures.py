@@ -15,7 +15,7 @@ from climber.base.files.writing import open_atomically
 from climber.base.source_digest import source_digest
 from climber.base.terms import Array
 from climber.render.materials import masonry
-from climber.render.materials.patterns import from_lines, noise
+from climber.render.materials.patterns import line_distances, noise
 
 Pixels: TypeAlias = NDArray[np.uint8]
 
@@ -35,18 +35,18 @@ def _plywood(size: int = 1024) -> Array:
     grain[:, size // 2 :] = grain[::-1, size // 2 :] - 0.03
     shade = grain[..., None] * (0.8, 1.1, 1.6)
     shade += 0.94
-    from_bolts = from_lines(size, PLYWOOD_REPEAT, BOLT_SPACING, BOLT_SPACING / 2)
+    from_bolts = line_distances(size, PLYWOOD_REPEAT, BOLT_SPACING, BOLT_SPACING / 2)
     near = np.flatnonzero(from_bolts < NUT_RADII[0] + pixel)
     from_nuts = np.hypot(from_bolts[near, None], from_bolts[near])[..., None]
     barrel, thread = (np.clip((r - from_nuts) / pixel + 0.5, 0, 1) for r in NUT_RADII)
     shade[np.ix_(near, near)] *= (1 - barrel * (0.36, 0.27, 0.1)) * (1 - 0.7 * thread)
-    shade[from_lines(size, PLYWOOD_REPEAT, PLYWOOD_REPEAT) < pixel] *= 0.7
-    shade[:, from_lines(size, PLYWOOD_REPEAT, PLYWOOD_REPEAT / 2) < pixel] *= 0.7
+    shade[line_distances(size, PLYWOOD_REPEAT, PLYWOOD_REPEAT) < pixel] *= 0.7
+    shade[:, line_distances(size, PLYWOOD_REPEAT, PLYWOOD_REPEAT / 2) < pixel] *= 0.7
     return np.asarray(shade)
 
 
 def _mat(size: int = 256) -> Array:
-    edge = from_lines(size, MAT_REPEAT, MAT_REPEAT)
+    edge = line_distances(size, MAT_REPEAT, MAT_REPEAT)
     from_seam = np.minimum(edge[:, None], edge)
     puffed = 0.93 - 0.1 * np.exp(-from_seam / 0.08) - 0.3 * np.exp(-from_seam / 0.012)
     scuffed: Array = puffed + 0.012 * noise(size, 6, 6, 3) + 0.008 * noise(size, 90, 90, 4)
@@ -77,23 +77,25 @@ def _chequer(size: int = 64) -> Array:
     return np.where((halves[:, None] ^ halves)[..., None], 0.1, np.ones(3))
 
 
-_MAKERS: dict[str, Callable[[], Array]] = {
+_GENERATORS: dict[str, Callable[[], Array]] = {
     "plywood": _plywood,
     "stone": _stone,
     "chequer": _chequer,
     "mat": _mat,
     "grass": _grass,
-    **masonry.MAKERS,
+    **masonry.GENERATORS,
 }
 
 
 @cache
 def texture(name: str) -> Pixels:
     """A material as a square of RGB whose rows ascend with V."""
-    path = platformdirs.user_cache_path("climber", False) / "textures" / f"{name}-{_recipe()}.npy"
+    path = (
+        platformdirs.user_cache_path("climber", False) / "textures" / f"{name}-{_code_digest()}.npy"
+    )
     with suppress(OSError, ValueError, EOFError):  # a failing cache only slows the start
         return np.asarray(np.load(path), dtype=np.uint8)
-    shades = _MAKERS[name]()
+    shades = _GENERATORS[name]()
     shades *= 255
     pixels = np.asarray(np.clip(shades, 0, 255, out=shades), dtype=np.uint8)
     with suppress(OSError, InputError):
@@ -106,6 +108,6 @@ def texture(name: str) -> Pixels:
 
 
 @cache
-def _recipe() -> str:
+def _code_digest() -> str:
     """Changes with any of the code that could shape a texture."""
     return source_digest(Path(__file__).parent)

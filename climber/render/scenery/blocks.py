@@ -15,7 +15,7 @@ from climber.render.materials.palette import WHITE, Colour, rgb
 from climber.render.mesh import Mesh, sheet
 from climber.wall.model import Panel
 
-Piece: TypeAlias = tuple[str | None, Mesh]  # its texture, and itself
+TexturedMesh: TypeAlias = tuple[str | None, Mesh]  # its texture, and itself
 
 BUILDING = (2.5, 3.0)  # m: the least width and height
 CRATE = (0.3, 2.2, 2.1)  # m, its least and its longest side; and the most that they differ by
@@ -32,7 +32,7 @@ CONCRETE, STONE, FELT = rgb(0xCFCDC6), rgb(0xF1EDE2), rgb(0xA5A5A8)
 TIMBER, BURLAP, STEEL = rgb(0xE0A764), rgb(0xCDBF86), rgb(0xAEB9C6)
 
 
-class Skin(NamedTuple):
+class Material(NamedTuple):
     """A material, as it is laid on."""
 
     texture: str | None
@@ -44,17 +44,17 @@ class Skin(NamedTuple):
 class Style(NamedTuple):
     """How a block is dressed."""
 
-    sides: Skin
-    top: Skin
-    edge: Skin | None = None  # along the top's edges
+    sides: Material
+    top: Material
+    edge: Material | None = None  # along the top's edges
     edge_width: float = COPING
-    foot: Skin | None = None  # along the sides' lower part
+    foot: Material | None = None  # along the sides' lower part
 
 
-SLABS = Skin("slabs", CONCRETE, masonry.SLAB_REPEAT)
-SANDBAGS = Skin("sandbags", BURLAP, masonry.SANDBAG_REPEAT)
-CHEVRONS = Skin("chevrons", WHITE, masonry.CHEVRON_REPEAT, 1)
-PALE = Skin(None, STONE)
+SLABS = Material("slabs", CONCRETE, masonry.SLAB_REPEAT)
+SANDBAGS = Material("sandbags", BURLAP, masonry.SANDBAG_REPEAT)
+CHEVRONS = Material("chevrons", WHITE, masonry.CHEVRON_REPEAT, 1)
+PALE = Material(None, STONE)
 
 
 def is_building(block: Panel) -> bool:
@@ -72,7 +72,7 @@ def style_of(block: Panel, index: int) -> Style:
         return style
     if "cling" in block.tags or block.size[1] > SANDBAGS_UP_TO:
         windows = style.sides.texture == "facade"
-        bricks = Skin("brick", style.sides.colour, masonry.BRICK_REPEAT)
+        bricks = Material("brick", style.sides.colour, masonry.BRICK_REPEAT)
         return style._replace(foot=SANDBAGS, sides=bricks if windows else style.sides)
     return style._replace(sides=SANDBAGS) if block.motion else Style(SANDBAGS, SANDBAGS)
 
@@ -80,20 +80,20 @@ def style_of(block: Panel, index: int) -> Style:
 def _by_shape(block: Panel, brick: Colour) -> Style:
     sizes = block.extent
     if block.motion:
-        plate = Skin("plate", STEEL, masonry.PLATE_REPEAT)
-        return Style(plate, plate, Skin("hazard", WHITE, 4 * HAZARD), HAZARD)
+        plate = Material("plate", STEEL, masonry.PLATE_REPEAT)
+        return Style(plate, plate, Material("hazard", WHITE, 4 * HAZARD), HAZARD)
     if is_building(block):
-        facade = Skin("facade", brick, masonry.FACADE_REPEAT, 2)
-        return Style(facade, Skin("roofing", FELT, masonry.SLAB_REPEAT), PALE)
+        facade = Material("facade", brick, masonry.FACADE_REPEAT, 2)
+        return Style(facade, Material("roofing", FELT, masonry.SLAB_REPEAT), PALE)
     if CRATE[0] <= sizes.min() and sizes.max() <= min(CRATE[1], CRATE[2] * sizes.min()):
-        side = Skin("crate", TIMBER, float(sizes.min()), 1)
+        side = Material("crate", TIMBER, float(sizes.min()), 1)
         return Style(side, side)
     if sizes[1] >= LOWEST_WALL and not block.overhang:
-        return Style(Skin("brick", brick, masonry.BRICK_REPEAT), SLABS, PALE)
+        return Style(Material("brick", brick, masonry.BRICK_REPEAT), SLABS, PALE)
     return Style(SLABS, SLABS, PALE, COPING / 2)
 
 
-def dress(block: Panel, index: int, *, climbed: bool = False) -> Iterator[Piece]:
+def block_meshes(block: Panel, index: int, *, climbed: bool = False) -> Iterator[TexturedMesh]:
     """All six sides. A face that is ``climbed`` is left plain, so that its holds stand out."""
     style, (right, up, out) = style_of(block, index), block.axes
     width, height, depth = (block.extent - 2 * INSET * (index % 4)).tolist()
@@ -103,8 +103,8 @@ def dress(block: Panel, index: int, *, climbed: bool = False) -> Iterator[Piece]
         ((right, width, depth), (-out, depth, width), (-right, width, depth), (out, depth, width))
     ):
         corner = foot + deep / 2 * np.cross(across, up) - wide / 2 * across
-        skin = SLABS if climbed and side == 0 and not block.tags else style.sides
-        bands = [(skin, height - edge), *([(style.edge, height)] if style.edge else [])]
+        material = SLABS if climbed and side == 0 and not block.tags else style.sides
+        bands = [(material, height - edge), *([(style.edge, height)] if style.edge else [])]
         if style.foot:
             bands.insert(0, (style.foot, min(SANDBAG_HEIGHT, (height - edge) * 0.6)))
         low = 0.0
@@ -113,47 +113,52 @@ def dress(block: Panel, index: int, *, climbed: bool = False) -> Iterator[Piece]
             yield from _band(paint, *piece, grimy=low == 0 and high > GRIME[0])
             low = high
     corner = foot - width / 2 * right + depth / 2 * out
-    yield _laid(SLABS, corner - depth * out, width * right, depth * out)
+    yield _textured(SLABS, corner - depth * out, width * right, depth * out)
     yield from _top(style, corner + height * up, width * right, -depth * out)
 
 
-def _band(skin: Skin, corner: Array, across: Array, up: Array, *, grimy: bool) -> Iterator[Piece]:
+def _band(
+    material: Material, corner: Array, across: Array, up: Array, *, grimy: bool
+) -> Iterator[TexturedMesh]:
     """A strip of a side, darkened at its foot if it is ``grimy``."""
     if not grimy:
-        yield _laid(skin, corner, across, up)
+        yield _textured(material, corner, across, up)
         return
     share = GRIME[0] / float(np.linalg.norm(up))
-    (left, bottom), (right, top) = _uvs(skin, across, up)
+    (left, bottom), (right, top) = _uvs(material, across, up)
     middle = bottom + share * (top - bottom)
-    foot = sheet(corner, across, share * up, skin.colour, [(left, bottom), (right, middle)])
+    foot = sheet(corner, across, share * up, material.colour, [(left, bottom), (right, middle)])
     lowest = np.isclose(foot.uvs[:, 1:], bottom)
-    yield skin.texture, replace(foot, colours=foot.colours * np.where(lowest, GRIME[1], 1.0))
+    yield material.texture, replace(foot, colours=foot.colours * np.where(lowest, GRIME[1], 1.0))
     uvs = [(left, middle), (right, top)]
-    yield skin.texture, sheet(corner + share * up, across, (1 - share) * up, skin.colour, uvs)
+    yield (
+        material.texture,
+        sheet(corner + share * up, across, (1 - share) * up, material.colour, uvs),
+    )
 
 
-def _top(style: Style, corner: Array, across: Array, back: Array) -> Iterator[Piece]:
+def _top(style: Style, corner: Array, across: Array, back: Array) -> Iterator[TexturedMesh]:
     if style.edge is None:
-        yield _laid(style.top, corner, across, back)
+        yield _textured(style.top, corner, across, back)
         return
     x, y = (side * style.edge_width / np.linalg.norm(side) for side in (across, back))
     if min(np.linalg.norm(across), np.linalg.norm(back)) < 3.5 * style.edge_width:
-        yield _laid(style.edge, corner, across, back)
+        yield _textured(style.edge, corner, across, back)
         return
-    yield _laid(style.top, corner + x + y, across - 2 * x, back - 2 * y)
+    yield _textured(style.top, corner + x + y, across - 2 * x, back - 2 * y)
     for start in (corner, corner + back - y):
-        yield _laid(style.edge, start, across, y)
+        yield _textured(style.edge, start, across, y)
     for start in (corner + y, corner + y + across - x):
-        yield _laid(style.edge, start, x, back - 2 * y)
+        yield _textured(style.edge, start, x, back - 2 * y)
 
 
-def _laid(skin: Skin, corner: Array, across: Array, up: Array) -> Piece:
-    return skin.texture, sheet(corner, across, up, skin.colour, _uvs(skin, across, up))
+def _textured(material: Material, corner: Array, across: Array, up: Array) -> TexturedMesh:
+    return material.texture, sheet(corner, across, up, material.colour, _uvs(material, across, up))
 
 
-def _uvs(skin: Skin, across: Array, up: Array) -> Array:
+def _uvs(material: Material, across: Array, up: Array) -> Array:
     """A repeat ends at the top, so that no window is cut there."""
-    repeats = np.linalg.norm([across, up], axis=1) / skin.repeat
-    if skin.fits:
-        repeats = np.maximum(np.round(repeats * skin.fits), 1) / skin.fits
+    repeats = np.linalg.norm([across, up], axis=1) / material.repeat
+    if material.fits:
+        repeats = np.maximum(np.round(repeats * material.fits), 1) / material.fits
     return np.array([(0.0, -repeats[1]), (repeats[0], 0.0)])

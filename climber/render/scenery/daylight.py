@@ -86,7 +86,7 @@ DUSK = Daylight(
 FAIR = (NOON, EVENING, MORNING)
 
 
-def lot(wall: Wall) -> int:
+def name_hash(wall: Wall) -> int:
     """A number that a wall keeps for as long as it keeps its name."""
     return zlib.crc32(wall.name.encode(errors="replace"))
 
@@ -97,4 +97,4 @@ def daylight_of(wall: Wall) -> Daylight:
         return DUSK
     if wall.wind and math.hypot(*wall.wind.velocity) >= STORMY:
         return STORM
-    return FAIR[lot(wall) % len(FAIR)]
+    return FAIR[name_hash(wall) % len(FAIR)]

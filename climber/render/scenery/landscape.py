@@ -23,12 +23,12 @@ COPSES = 11
 NEEDLES, BARK, BUSH, GRANITE = rgb(0x2F6B47), rgb(0x5E4631), rgb(0x4F8A42), rgb(0xA09C96)
 
 
-def ground(shaded: float, edge: float, colour: Colour, *, grassy: bool) -> tuple[Mesh, Mesh]:
+def ground(shadowed: float, edge: float, colour: Colour, *, grassy: bool) -> tuple[Mesh, Mesh]:
     """A disc out to where shadows fall; and a ring from there to the edge, with no texture.
 
     Both are in rings so that haze, which is worked out at vertices, thickens smoothly.
     """
-    radii = np.concatenate([np.geomspace(edge, shaded, 7), shaded * np.array([0.6, 0.3, 0.0])])
+    radii = np.concatenate([np.geomspace(edge, shadowed, 7), shadowed * np.array([0.6, 0.3, 0.0])])
     angles = np.arange(SIDES) * math.tau / SIDES
     x, y = np.outer(radii, np.cos(angles)), np.outer(radii, np.sin(angles))
     points = np.stack([x, y, np.full_like(x, GROUND_LEVEL)], -1).reshape(-1, 3)
@@ -43,7 +43,7 @@ def ground(shaded: float, edge: float, colour: Colour, *, grassy: bool) -> tuple
 
 
 @lru_cache(8)
-def growth(clearing: int, light: Daylight) -> Mesh:
+def vegetation(clearing: int, light: Daylight) -> Mesh:
     """All that stands outside a clearing of this radius, each with its shade at its foot."""
     random = np.random.default_rng(8)
     shade = _shade(light.grass)

@@ -24,25 +24,29 @@ RAKE = 0.35  # m that a strut's foot stands off, for each metre of height
 ALONG = 0.7  # the cosine from which two directions count as the same
 
 
-class Rig(NamedTuple):
+class Supports(NamedTuple):
     """As it stands at rest."""
 
     still: list[Mesh]
     carried: list[Mesh]
 
 
-def rig(mover: MovingPanel) -> Rig:
+def supports(moving_panel: MovingPanel) -> Supports:
     """The structure for a panel's kind of motion. A block has none, which could be run through."""
-    if mover.panel.is_block:
-        return Rig([], [])
-    if isinstance(mover.motion, Sway):
-        return _rails(mover, math.hypot(*mover.motion.offset))
-    return _mast(mover) if abs(mover.axis @ mover.panel.axes[2]) > ALONG else _gantry(mover)
+    if moving_panel.panel.is_block:
+        return Supports([], [])
+    if isinstance(moving_panel.motion, Sway):
+        return _rails(moving_panel, math.hypot(*moving_panel.motion.offset))
+    return (
+        _mast(moving_panel)
+        if abs(moving_panel.axis @ moving_panel.panel.axes[2]) > ALONG
+        else _gantry(moving_panel)
+    )
 
 
-def _gantry(mover: MovingPanel) -> Rig:
+def _gantry(moving_panel: MovingPanel) -> Supports:
     """An axle with a bearing beyond each end of the panel."""
-    panel, axis, pivot = mover.panel, mover.axis, mover.pivot
+    panel, axis, pivot = moving_panel.panel, moving_panel.axis, moving_panel.pivot
     along = (corners(panel) - pivot) @ axis
     low, high = float(along.min()), float(along.max())
     still, carried = [], []
@@ -58,18 +62,18 @@ def _gantry(mover: MovingPanel) -> Rig:
             foot = bearing + _behind(panel) * _reach_behind(panel, bearing, _behind(panel))
             still += [_bar(bearing, foot, POST, GIRDER), *_legs(foot, _behind(panel))]
         top = pivot + (end - way * INSET) * axis
-        carried += _hanger(mover, top, _fixing(panel, top))
+        carried += _hanger(moving_panel, top, _fixing(panel, top))
     middle = pivot + (low + high) / 2 * axis
     if length(_fixing(panel, middle) - middle) > INSET:  # or the axle would lie across the face
         still.append(_bar(pivot + low * axis, pivot + high * axis, AXLE, STEEL))
-    return Rig(still, carried)
+    return Supports(still, carried)
 
 
-def _mast(mover: MovingPanel) -> Rig:
+def _mast(moving_panel: MovingPanel) -> Supports:
     """An axle that points at the climber, from a frame behind the panel."""
-    panel, out = mover.panel, mover.panel.axes[2]
-    back = -mover.axis * np.sign(mover.axis @ out)
-    hub = mover.pivot + back * ((mover.pivot - panel.centre) @ out) / -(back @ out)
+    panel, out = moving_panel.panel, moving_panel.panel.axes[2]
+    back = -moving_panel.axis * np.sign(moving_panel.axis @ out)
+    hub = moving_panel.pivot + back * ((moving_panel.pivot - panel.centre) @ out) / -(back @ out)
     bearing = hub + back * _reach_behind(panel, hub, back)
     still = [
         _bar(hub, bearing, AXLE, STEEL),
@@ -80,13 +84,15 @@ def _mast(mover: MovingPanel) -> Rig:
         still.append(_bar(bearing, foot, POST, GIRDER))
     carried = [_bar(hub - POST * back, hub + POST * back, BEARING, HUB)]
     for side in (-1, 1):
-        carried += _hanger(mover, hub, _fixing(panel, hub + side * panel.size[0] * panel.axes[0]))
-    return Rig([*still, *_legs(bearing, _behind(panel))[1:]], carried)
+        carried += _hanger(
+            moving_panel, hub, _fixing(panel, hub + side * panel.size[0] * panel.axes[0])
+        )
+    return Supports([*still, *_legs(bearing, _behind(panel))[1:]], carried)
 
 
-def _rails(mover: MovingPanel, stroke: float) -> Rig:
+def _rails(moving_panel: MovingPanel, stroke: float) -> Supports:
     """Two rails behind the panel, or two rams if it moves in and out."""
-    panel, axis = mover.panel, mover.axis
+    panel, axis = moving_panel.panel, moving_panel.axis
     apart = int(abs(axis @ panel.axes[0]) >= abs(axis @ panel.axes[1]))
     still, carried = [], []
     for side in (-1, 1):
@@ -104,7 +110,7 @@ def _rails(mover: MovingPanel, stroke: float) -> Rig:
         for end in ends:
             stop = _bar(end - POST * axis, end + POST * axis, BEARING, HUB)
             still += [stop, *_legs(end, _behind(panel))]
-    return Rig(still, carried)
+    return Supports(still, carried)
 
 
 def _behind(panel: Panel) -> Array:
@@ -123,12 +129,12 @@ def _fixing(panel: Panel, near: Array) -> Array:
     return panel.point(np.clip(right, -half, half), np.clip(up, 0, panel.size[1]), -PANEL_DEPTH / 2)
 
 
-def _hanger(mover: MovingPanel, top: Array, fixing: Array) -> list[Mesh]:
+def _hanger(moving_panel: MovingPanel, top: Array, fixing: Array) -> list[Mesh]:
     """A chain for a panel that hangs, and an arm for one that is driven."""
     span = length(fixing - top)
-    if span < INSET or not isinstance(mover.motion, Hang):
+    if span < INSET or not isinstance(moving_panel.motion, Hang):
         return [_bar(top, fixing, ARM, STEEL)]
-    axes = basis(unit(fixing - top), mover.panel.axes[2] + 1e-3).T
+    axes = basis(unit(fixing - top), moving_panel.panel.axes[2] + 1e-3).T
     link, count = ellipsoid((0.0, 0.0, 0.0), LINK, STEEL, sides=6), math.ceil(span / LINK_PITCH)
     return [
         link.placed(top + (fixing - top) * k / count, about_z(k * math.pi / 2) @ axes)

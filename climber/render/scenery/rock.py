@@ -13,7 +13,7 @@ from climber.base.terms import Array
 from climber.render.materials.palette import rgb
 from climber.render.materials.textures import STONE_REPEAT
 from climber.render.mesh import Mesh
-from climber.wall.rock import mesh as bare
+from climber.wall.rock import mesh as geometry
 
 CREASE = math.cos(math.radians(24))  # a face this far off its vertex's normal keeps its own
 WARM, COOL, STAIN, LICHEN, DUST = map(rgb, (0xC9A372, 0x9E958A, 0x6E6258, 0x93A055, 0xFFFBF0))
@@ -33,12 +33,12 @@ BROAD_TOP = (0.3, 0.6)  # the upward part of such a normal, over which the chalk
 UNDERSIDE = 0.3  # how much darker a roof is
 
 
-def stone(rock: bare.Mesh) -> Mesh:
+def rock_mesh(rock: geometry.Mesh) -> Mesh:
     """A rock to draw with the ``stone`` texture."""
     points, faces = rock
-    areas = bare.area_vectors(rock)
-    flat, corners = bare.units(areas), faces.ravel()
-    smooth = bare.units(bare.sums(corners, np.repeat(areas, 3, axis=0), len(points)))
+    areas = geometry.area_vectors(rock)
+    flat, corners = geometry.units(areas), faces.ravel()
+    smooth = geometry.units(geometry.group_sums(corners, np.repeat(areas, 3, axis=0), len(points)))
     smoothing = _smoothing(rock)
 
     # A vertex is split at a crease, and where the texture is laid on from another side.
@@ -70,10 +70,10 @@ def stone(rock: bare.Mesh) -> Mesh:
     )
 
 
-def _smoothing(rock: bare.Mesh) -> csr_matrix:
+def _smoothing(rock: geometry.Mesh) -> csr_matrix:
     """The matrix that takes each vertex's value to the mean of its own and its neighbours'."""
     count = len(rock.vertices)
-    start, end = bare.edges(rock)[0].T
+    start, end = geometry.edges(rock)[0].T
     rows, columns = np.append(start, np.arange(count)), np.append(end, np.arange(count))
     return csr_matrix((1 / np.bincount(rows)[rows], (rows, columns)), (count, count))
 

@@ -25,21 +25,24 @@ STRIP = (0.01, 0.1)  # m: half the width of one arm of a V, and its length
 STRIP_PIECES = 8
 STRIP_LEAN = 0.75  # radians
 STRIP_DROP = 0.18  # m from a start down to the point of its V
-DRAPE = 0.2  # m in front of a start and behind it, within which tape finds the rock
+PROJECTION_RANGE = 0.2  # m in front of a start and behind it, within which tape finds the rock
 
 
 def route_tape(wall: Wall) -> Iterator[tuple[str, Mesh]]:
     """Each piece, with the id of the panel that carries it; none does on rock."""
     named = (place for place in wall.route.start.values() if isinstance(place, str))
     for hold in (wall.holds[name] for name in dict.fromkeys(named)):
-        for strip in _vee():
+        for strip in _v_strips():
             yield hold.panel.id, strip.placed(hold.panel.point(*hold.at), hold.panel.axes)
     rocks = {rock.id: rock for rock in wall.rocks}
     for start in bare_starts(wall):
         out = start.axes[2]
-        for strip in _vee():
+        for strip in _v_strips():
             flat = strip.placed(start.point - GRIP_STANDOFF * out, start.axes)
-            yield start.panel, _draped(flat, rocks[start.id], out) if start.kind == "rock" else flat
+            yield (
+                start.panel,
+                _projected_onto(flat, rocks[start.id], out) if start.kind == "rock" else flat,
+            )
     yield from _flags(wall)
 
 
@@ -95,7 +98,7 @@ def _cut(outline: list[Array], height: float, side: int) -> list[Array]:
     return kept
 
 
-def _vee() -> Iterator[Mesh]:
+def _v_strips() -> Iterator[Mesh]:
     half, length = STRIP
     ups = np.linspace(0, length, STRIP_PIECES + 1)
     points = np.array([(x, y, 0.0) for y in ups for x in (-half, half)])
@@ -105,10 +108,10 @@ def _vee() -> Iterator[Mesh]:
         yield strip.placed((0.0, -STRIP_DROP, TAPE_LIFT), about_z(lean))
 
 
-def _draped(flat: Mesh, rock: "Rock", out: Array) -> Mesh:
+def _projected_onto(flat: Mesh, rock: "Rock", out: Array) -> Mesh:
     points = flat.positions.copy()
     for point in points:
-        hit = rock.cast(point + DRAPE * out, -out)
-        if hit and hit[0] < 2 * DRAPE:
-            point += (DRAPE - hit[0] + ROCK_LIFT) * out
+        hit = rock.cast(point + PROJECTION_RANGE * out, -out)
+        if hit and hit[0] < 2 * PROJECTION_RANGE:
+            point += (PROJECTION_RANGE - hit[0] + ROCK_LIFT) * out
     return surface(points, flat.triangles, START_TAPE)

@@ -19,12 +19,12 @@ from climber.render.materials.palette import Colour, rgb
 from climber.render.materials.textures import MAT_REPEAT, PLYWOOD_REPEAT
 from climber.render.mesh import Mesh, box, merge, quad
 from climber.render.scenery import landscape, town
-from climber.render.scenery.blocks import dress, is_building
-from climber.render.scenery.daylight import Daylight, daylight_of, lot
+from climber.render.scenery.blocks import block_meshes, is_building
+from climber.render.scenery.daylight import Daylight, daylight_of, name_hash
 from climber.render.scenery.goal_flag import flag
 from climber.render.scenery.holds import hold_mesh
 from climber.render.scenery.horizon import horizon
-from climber.render.scenery.panel_supports import rig
+from climber.render.scenery.panel_supports import supports
 from climber.render.scenery.quickdraws import quickdraws
 from climber.render.scenery.route_marks import TAPE_LIFT, finish_line, route_tape
 from climber.wall.model import PANEL_DEPTH, Panel, Wall
@@ -49,7 +49,7 @@ JOINT = 0.007  # m of dark line round a face, by which a crease between two can 
 LANDING = 2.2  # m of mat in front of a wall
 LANDING_WIDTH = 1.5  # m of mat each side of a start on rock
 SHADOW_LENGTH = 2.0  # times the height of what casts it, at the most
-LAYERED = ("brick", "roofing", "facade", "slabs")
+DEPTH_SORTED = ("brick", "roofing", "facade", "slabs")
 
 
 class Part(NamedTuple):
@@ -58,10 +58,10 @@ class Part(NamedTuple):
     mesh: Mesh
     texture: str | None = None
     near: bool = False  # part of the wall: it casts shadows and shows a limb's reach
-    shaded: bool = True  # shadows fall on it
+    shadowed: bool = True  # shadows fall on it
     panel: int | None = None  # the index of the moving panel that carries it
-    layered: bool = False  # it hides much of itself, so it pays to draw the nearest first
-    rough: Callable[[], Mesh] | None = None  # makes it with fewer triangles
+    depth_sorted: bool = False  # it hides much of itself, so it pays to draw the nearest first
+    low_detail: Callable[[], Mesh] | None = None  # makes it with fewer triangles
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,14 +77,14 @@ class Scenery:
     def of(cls, wall: Wall) -> "Scenery":
         """Build the scenery round a wall."""
         pieces: dict[tuple[str | None, int | None], list[Mesh]] = defaultdict(list)
-        moving = {mover.panel.id: mover.index for mover in moving_panels(wall)}
-        for carrier, texture, mesh in _pieces(wall):
-            pieces[texture, moving.get(carrier)].append(mesh)
+        moving = {moving_panel.panel.id: moving_panel.index for moving_panel in moving_panels(wall)}
+        for panel_id, texture, mesh in _wall_meshes(wall):
+            pieces[texture, moving.get(panel_id)].append(mesh)
         standing = [*quickdraws(wall), belayer(wall)] if wall.bolts else []
-        for mover in moving_panels(wall):
-            still, carried = rig(mover)
+        for moving_panel in moving_panels(wall):
+            still, carried = supports(moving_panel)
             standing += still
-            pieces[None, mover.index] += carried
+            pieces[None, moving_panel.index] += carried
         mats = _mats(wall)
         pieces[None, None] += [*standing, *mats[1:]]
         parts = [_rock(rock) for rock in wall.rocks]
@@ -95,8 +95,10 @@ class Scenery:
             for mesh in each
         ]
         parts += [
-            Part(merge(meshes), texture, near=True, panel=at, layered=texture in LAYERED)
-            for (texture, at), meshes in sorted(pieces.items(), key=lambda item: _depth(item[0][0]))
+            Part(merge(meshes), texture, near=True, panel=at, depth_sorted=texture in DEPTH_SORTED)
+            for (texture, at), meshes in sorted(
+                pieces.items(), key=lambda item: _draw_order(item[0][0])
+            )
             if meshes
         ]
         height = wall.route.finish_height
@@ -111,23 +113,25 @@ class Scenery:
 
 
 def _rock(rock: "Rock") -> Part:
-    from climber.render.scenery.rock import stone  # SciPy is slow to load
+    from climber.render.scenery.rock import rock_mesh  # SciPy is slow to load
 
-    return Part(stone(rock.drawn), "stone", near=True, rough=partial(stone, rock.collision))
+    return Part(
+        rock_mesh(rock.drawn), "stone", near=True, low_detail=partial(rock_mesh, rock.collision)
+    )
 
 
-def _pieces(wall: Wall) -> Iterator[tuple[str, str | None, Mesh]]:
+def _wall_meshes(wall: Wall) -> Iterator[tuple[str, str | None, Mesh]]:
     """All that is built on the wall's own data: the panel that carries it, and its texture."""
     for hold in wall.holds.values():
         yield hold.panel.id, None, hold_mesh(hold)
-    for carrier, tape in route_tape(wall):
-        yield carrier, None, tape
-    paint = PAINTS[lot(wall) % len(PAINTS)]
+    for panel_id, tape in route_tape(wall):
+        yield panel_id, None, tape
+    paint = PAINTS[name_hash(wall) % len(PAINTS)]
     climbed = {panel.id for panel in extent.climbed(wall)}
     for index, panel in enumerate(wall.panels):
         if panel.is_block:
-            dressed = dress(panel, index, climbed=panel.id in climbed)
-            yield from ((panel.id, *piece) for piece in dressed)
+            meshes = block_meshes(panel, index, climbed=panel.id in climbed)
+            yield from ((panel.id, *piece) for piece in meshes)
         else:
             yield from ((panel.id, None, mesh) for mesh in (*_frame(panel), *_edging(panel)))
             yield from ((panel.id, "plywood", mesh) for mesh in _face(panel, index, paint))
@@ -137,9 +141,9 @@ def _pieces(wall: Wall) -> Iterator[tuple[str, str | None, Mesh]]:
         yield from (("", "chequer", mesh) for mesh in cloth)
 
 
-def _depth(texture: str | None) -> int:
+def _draw_order(texture: str | None) -> int:
     """What is usually behind the rest is drawn after it."""
-    return LAYERED.index(texture) + 2 if texture in LAYERED else int(texture is None)
+    return DEPTH_SORTED.index(texture) + 2 if texture in DEPTH_SORTED else int(texture is None)
 
 
 def _surroundings(wall: Wall, covered: Array, light: Daylight) -> Iterator[Part]:
@@ -152,19 +156,19 @@ def _surroundings(wall: Wall, covered: Array, light: Daylight) -> Iterator[Part]
         yield Part(town.paving(covered), "slabs")
         clearing += math.ceil(town.VERGE)
     edge = clearing + landscape.MEADOW
-    shaded = min(clearing + SHADOW_LENGTH * max(float(covered[:, 2].max()), 3.0), edge / 2)
+    shadowed = min(clearing + SHADOW_LENGTH * max(float(covered[:, 2].max()), 3.0), edge / 2)
     urban = bool(wall.spawn) and any(map(is_building, blocks))
     soil = town.ASPHALT if urban else light.grass
-    near, far = landscape.ground(shaded, 1.03 * edge, soil, grassy=not urban)
+    near, far = landscape.ground(shadowed, 1.03 * edge, soil, grassy=not urban)
     if urban:
         towers = list(town.skyline(covered))
-        yield Part(merge(mesh for texture, mesh in towers if texture), "facade", shaded=False)
+        yield Part(merge(mesh for texture, mesh in towers if texture), "facade", shadowed=False)
         standing = [mesh for texture, mesh in towers if not texture]
     else:
-        standing = [landscape.growth(clearing, light).placed(centre)]
+        standing = [landscape.vegetation(clearing, light).placed(centre)]
     yield Part(near.placed(centre), None if urban else "grass")
     backdrop = replace(horizon(light), positions=horizon(light).positions * edge)
-    yield Part(merge([*standing, far.placed(centre), backdrop.placed(centre)]), shaded=False)
+    yield Part(merge([*standing, far.placed(centre), backdrop.placed(centre)]), shadowed=False)
 
 
 def _face(panel: Panel, index: int, paint: Colour) -> Iterator[Mesh]:

@@ -10,7 +10,7 @@ from climber.base.vectors import UP, about_z
 from climber.render.materials import masonry
 from climber.render.materials.palette import rgb
 from climber.render.mesh import Mesh, sheet
-from climber.render.scenery.blocks import BRICKS, FELT, Piece
+from climber.render.scenery.blocks import BRICKS, FELT, TexturedMesh
 
 VERGE = 9.0  # m of paving round everything
 PAVING_LEVEL = -0.004  # m: just under any mats
@@ -30,7 +30,7 @@ def paving(covered: Array) -> Mesh:
     return sheet((*low[:2], PAVING_LEVEL), across, back, PAVING, uvs)
 
 
-def skyline(covered: Array) -> Iterator[Piece]:
+def skyline(covered: Array) -> Iterator[TexturedMesh]:
     """A ring of buildings round some points."""
     random, bay = np.random.default_rng(30), masonry.FACADE_REPEAT / 2
     middle = (covered.min(0) + covered.max(0)) / 2 * (1, 1, 0)

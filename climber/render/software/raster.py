@@ -16,12 +16,12 @@ Pixels: TypeAlias = NDArray[np.uint8]
 
 # Columns of the vertex attributes that `shade` interpolates.
 AMBIENT, SUNLIT, HAZINESS, SHADOW, NEAR, UV, ATTRIBUTES = 0, 3, 6, 7, 10, 13, 15
-SHIMMER = 2.0  # texels from one pixel to the next, past which a texture is halved
+MAX_TEXEL_STEP = 2.0  # texels from one pixel to the next, past which a texture is halved
 
 
 @kernel
-def scan(
-    points: Array, triangles: Indices, edges: Array, depths: Array, winners: NDArray[np.int32]
+def rasterize(
+    points: Array, triangles: Indices, edges: Array, depths: Array, triangle_ids: NDArray[np.int32]
 ) -> None:
     """Keep the nearest front-facing triangle at each pixel, and its depth.
 
@@ -69,7 +69,7 @@ def scan(
             for x in range(int(np.ceil(start)), int(stop) + 1):
                 depth = slope_x * x + slope_y * y + level
                 if depth < depths[y, x]:
-                    depths[y, x], winners[y, x] = depth, index
+                    depths[y, x], triangle_ids[y, x] = depth, index
 
 
 @kernel
@@ -88,7 +88,7 @@ def _sunlit(shadows: Array, u: float, v: float, depth: float) -> float:
 
 @kernel
 def shade(
-    winners: NDArray[np.int32],
+    triangle_ids: NDArray[np.int32],
     triangles: Indices,
     edges: Array,
     attributes: Array,
@@ -103,12 +103,12 @@ def shade(
 
     Each texture has its halvings to its right, one after another.
     """
-    height, width = winners.shape
+    height, width = triangle_ids.shape
     size = textures.shape[1]
     here = np.empty(ATTRIBUTES)
     for y in range(height):
         for x in range(width):
-            index = winners[y, x]
+            index = triangle_ids[y, x]
             if index < 0:
                 for channel in range(3):
                     picture[height - 1 - y, x, channel] = int(255 * haze[channel])
@@ -135,7 +135,7 @@ def shade(
                         change += edges[index, 1, way] * (attributes[j, n] - here[n])
                         change += edges[index, 2, way] * (attributes[k, n] - here[n])
                         stride = max(stride, abs(change) * whole)
-                while texels > 1 and stride * texels > SHIMMER:
+                while texels > 1 and stride * texels > MAX_TEXEL_STEP:
                     texels >>= 1
             column = 2 * (size - texels) + (int(np.floor(here[UV] * texels)) & (texels - 1))
             row = int(np.floor(here[UV + 1] * texels)) & (texels - 1)
@@ -147,20 +147,30 @@ def shade(
 
 
 @kernel
-def glaze(winners: NDArray[np.int32], edges: Array, paints: Array, picture: Pixels) -> None:
+def blend(triangle_ids: NDArray[np.int32], edges: Array, colours: Array, picture: Pixels) -> None:
     """Lay each pixel's triangle over it, whose corners have red, green, blue and opacity."""
-    height, width = winners.shape
+    height, width = triangle_ids.shape
     for y in range(height):
         for x in range(width):
-            index = winners[y, x]
+            index = triangle_ids[y, x]
             if index < 0:
                 continue
             a = edges[index, 0, 0] * x + edges[index, 0, 1] * y + edges[index, 0, 2]
             b = edges[index, 1, 0] * x + edges[index, 1, 1] * y + edges[index, 1, 2]
             c = edges[index, 2, 0] * x + edges[index, 2, 1] * y + edges[index, 2, 2]
-            whole, paint = 1 / max(a + b + c, 1e-30), paints[index]
-            opacity = whole * (a * paint[0, 3] + b * paint[1, 3] + c * paint[2, 3])
+            whole, corner_colours = 1 / max(a + b + c, 1e-30), colours[index]
+            opacity = whole * (
+                a * corner_colours[0, 3] + b * corner_colours[1, 3] + c * corner_colours[2, 3]
+            )
             for n in range(3):
-                colour = 255 * whole * (a * paint[0, n] + b * paint[1, n] + c * paint[2, n])
+                colour = (
+                    255
+                    * whole
+                    * (
+                        a * corner_colours[0, n]
+                        + b * corner_colours[1, n]
+                        + c * corner_colours[2, n]
+                    )
+                )
                 under = float(picture[height - 1 - y, x, n])
                 picture[height - 1 - y, x, n] = int(under + opacity * (colour - under))

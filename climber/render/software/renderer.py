@@ -32,7 +32,7 @@ class SoftwareRenderer:
         self._sun, self._light = scenery.sun, scenery.light
         self._body = figure(roped=scenery.roped)
         names = list(dict.fromkeys(part.texture for part in scenery.parts if part.texture))
-        self._textures = np.array([_halvings(name) for name in names])
+        self._textures = np.array([_mip_chain(name) for name in names])
         still = [part for part in scenery.parts if part.panel is None]
         carried = [part for part in scenery.parts if part.panel is not None]
         self._still = merge(part.mesh for part in still)
@@ -47,30 +47,30 @@ class SoftwareRenderer:
         self._still_shadows = _shadows(self._sun, self._casters)
         self._near: Sun | None = None
 
-    def picture(self, view: View, moment: DrawState) -> Image.Image:
+    def picture(self, view: View, state: DrawState) -> Image.Image:
         """A moment, as seen in a view."""
-        carried = [mesh.posed(moment.panels[[panel]]) for mesh, panel in self._carried]
-        guards = [guard().posed(bones) for bones in moment.guards]
-        moving = [self._body.posed(moment.bones), *guards, *carried]
-        near = self._sun.near(moment.bones[0, :, 3], SHADOW_SIZE, self._near)
+        carried = [mesh.posed(state.panels[[panel]]) for mesh, panel in self._carried]
+        sentries = [guard().posed(bones) for bones in state.sentries]
+        moving = [self._body.posed(state.bones), *sentries, *carried]
+        near = self._sun.near(state.bones[0, :, 3], SHADOW_SIZE, self._near)
         if near and near is not self._near:
             self._still_near = _shadows(near, self._casters)
         self._near = near
         shadows = _shadows(self._sun, moving, self._still_shadows)
         near_shadows = _shadows(near, moving, self._still_near) if near else shadows
 
-        body = self._body.posed(moment.bones_seen_from(view.eye))
-        supple = [mesh for mesh in (moment.air, moment.rope) if mesh]
-        scene = merge([*carried, self._still, body, *guards, *supple])
+        body = self._body.posed(state.bones_seen_from(view.eye))
+        deformable = [mesh for mesh in (state.wind, state.rope) if mesh]
+        scene = merge([*carried, self._still, body, *sentries, *deformable])
         layers = np.append(self._layers, np.full(len(scene.triangles) - len(self._layers), -1))
         depths = np.ones((round(view.height * OVERSAMPLING), round(view.width * OVERSAMPLING)))
-        winners, edges = _scanned(view, scene.positions, scene.triangles, depths)
+        triangle_ids, edges = _rasterized(view, scene.positions, scene.triangles, depths)
         pixels = np.empty((*depths.shape, 3), np.uint8)
         raster.shade(
-            winners,
+            triangle_ids,
             scene.triangles,
             edges,
-            self._lit(scene, view),
+            self._vertex_attributes(scene, view),
             layers,
             self._textures,
             shadows,
@@ -78,19 +78,19 @@ class SoftwareRenderer:
             np.array(self._light.haze),
             pixels,
         )
-        for glass in moment.glazing(view).values():
+        for glass in state.transparent_layers(view).values():
             corners = np.concatenate([glass, glass[:, ::-1]]).reshape(-1, 7)
             triangles = np.arange(len(corners)).reshape(-1, 3)
-            paints = corners[triangles, 3:].copy()
-            raster.glaze(*_scanned(view, corners[:, :3], triangles, depths.copy()), paints, pixels)
-        for ghost in moment.ghosts_seen_from(view.eye):
-            _haunt(view, self._body.posed(ghost.bones), ghost.opacity, depths, pixels)
+            rgba = corners[triangles, 3:].copy()
+            raster.blend(*_rasterized(view, corners[:, :3], triangles, depths.copy()), rgba, pixels)
+        for ghost in state.ghosts_seen_from(view.eye):
+            _draw_ghost(view, self._body.posed(ghost.bones), ghost.opacity, depths, pixels)
         return Image.fromarray(pixels).resize((view.width, view.height), Image.Resampling.HAMMING)
 
     def close(self) -> None:
         """Nothing here outlives the object."""
 
-    def _lit(self, scene: Mesh, view: View) -> Array:
+    def _vertex_attributes(self, scene: Mesh, view: View) -> Array:
         """The attributes of each vertex. The OpenGL vertex shader does the same sums."""
         normals = scene.normals
         to_eye = view.eye - scene.positions
@@ -107,7 +107,9 @@ class SoftwareRenderer:
                 colours * np.maximum(normals @ self._sun.direction, 0)[:, None] * self._light.sun,
                 1 - clearness,
                 *(
-                    sun.seen(scene.positions + SHADOW_OFFSET * sun.span / SHADOW_SIZE * normals)
+                    sun.to_shadow_map(
+                        scene.positions + SHADOW_OFFSET * sun.span / SHADOW_SIZE * normals
+                    )
                     for sun in (self._sun, self._near or self._sun)
                 ),
                 scene.uvs,
@@ -115,17 +117,17 @@ class SoftwareRenderer:
         )
 
 
-def _haunt(view: View, body: Mesh, opacity: float, depths: Array, pixels: Pixels) -> None:
+def _draw_ghost(view: View, body: Mesh, opacity: float, depths: Array, pixels: Pixels) -> None:
     to_eye = view.eye - body.positions
     facing = np.maximum((body.normals * to_eye).sum(1) / np.linalg.norm(to_eye, axis=1), 0)
-    paints = lighting.GHOST_RIM + facing[:, None] * (lighting.GHOST_FACE - lighting.GHOST_RIM)
-    paints[:, 3] *= opacity
-    scanned = _scanned(view, body.positions, body.triangles, depths)
-    raster.glaze(*scanned, paints[body.triangles], pixels)
+    rgba = lighting.GHOST_RIM + facing[:, None] * (lighting.GHOST_FACE - lighting.GHOST_RIM)
+    rgba[:, 3] *= opacity
+    rasterized = _rasterized(view, body.positions, body.triangles, depths)
+    raster.blend(*rasterized, rgba[body.triangles], pixels)
 
 
 @cache
-def _halvings(name: str) -> Pixels:
+def _mip_chain(name: str) -> Pixels:
     whole, size = Image.fromarray(texture(name)), TEXTURE_SIZE
     row = Image.new("RGB", (2 * size, size))
     while size:
@@ -134,7 +136,7 @@ def _halvings(name: str) -> Pixels:
     return np.asarray(row)
 
 
-def _scanned(
+def _rasterized(
     view: View, positions: Array, triangles: Indices, depths: Array
 ) -> tuple[NDArray[np.int32], Array]:
     """The triangle that wins each pixel from ``depths``, and every triangle's edges."""
@@ -142,9 +144,9 @@ def _scanned(
     points = positions @ view.matrix[:, :3].T + view.matrix[:, 3]
     points[:, :2] = (points[:, :2] + points[:, 3:]) * (width / 2, height / 2)
     points[:, :2] -= points[:, 3:] / 2  # the kernels sample at whole numbers
-    edges, winners = np.empty((len(triangles), 3, 3)), np.full(depths.shape, -1, np.int32)
-    raster.scan(points, triangles, edges, depths, winners)
-    return winners, edges
+    edges, triangle_ids = np.empty((len(triangles), 3, 3)), np.full(depths.shape, -1, np.int32)
+    raster.rasterize(points, triangles, edges, depths, triangle_ids)
+    return triangle_ids, edges
 
 
 def _shadows(sun: Sun, casters: list[Mesh], others: Array | None = None) -> Array:
@@ -152,8 +154,8 @@ def _shadows(sun: Sun, casters: list[Mesh], others: Array | None = None) -> Arra
     depths = np.full((SHADOW_SIZE, SHADOW_SIZE), 1e9) if others is None else others.copy()
     for mesh in casters:
         points = np.ones((len(mesh.positions), 4))
-        points[:, :3] = sun.seen(mesh.positions) * (SHADOW_SIZE, SHADOW_SIZE, 1)
+        points[:, :3] = sun.to_shadow_map(mesh.positions) * (SHADOW_SIZE, SHADOW_SIZE, 1)
         facing_sun = np.ascontiguousarray(mesh.triangles[:, ::-1])  # the sun's axes are mirrored
         edges = np.empty((len(facing_sun), 3, 3))
-        raster.scan(points, facing_sun, edges, depths, np.empty(depths.shape, np.int32))
+        raster.rasterize(points, facing_sun, edges, depths, np.empty(depths.shape, np.int32))
     return depths

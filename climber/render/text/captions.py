@@ -2,7 +2,7 @@
 
 from PIL import ImageDraw
 
-from climber.render.text.fonts import pieces
+from climber.render.text.fonts import text_runs
 
 CAP_HEIGHT = 0.714  # of the size, in the shipped font
 _ALIGNMENTS = {"l": 0.0, "m": 0.5, "r": 1.0}
@@ -11,7 +11,7 @@ _BASELINES = {"a": 1.0, "m": CAP_HEIGHT / 2, "s": 0.0}  # of the size, below the
 
 def text_width(text: str, size: float) -> float:
     """In pixels."""
-    return sum(piece.advance(size) for piece in pieces(text))
+    return sum(run.advance(size) for run in text_runs(text))
 
 
 def write(
@@ -29,7 +29,7 @@ def write(
     # All of the outline goes first, or each letter's would cover the letter before it.
     for fill, stroke in ((outline, 2), (colour, 0)) if outline else ((colour, 0),):
         x = float(left)
-        for piece in pieces(text):
-            font = piece.font(size)
-            pen.text((round(x), baseline), piece.text, fill, font, "ls", stroke_width=stroke)
-            x += piece.advance(size)
+        for run in text_runs(text):
+            font = run.font(size)
+            pen.text((round(x), baseline), run.text, fill, font, "ls", stroke_width=stroke)
+            x += run.advance(size)

@@ -24,7 +24,7 @@ _ASCII_TAIL = re.compile(" [ -~]*$")
 _RIGHT_TO_LEFT = ("R", "AL")  # Unicode's bidirectional classes
 
 
-class Piece(NamedTuple):
+class TextRun(NamedTuple):
     """A part of a text that is drawn as one: a character, or a run that must be shaped."""
 
     text: str
@@ -41,18 +41,18 @@ class Piece(NamedTuple):
         return self.font(pixels, bold).getlength(self.text)
 
 
-def pieces(text: str) -> list[Piece]:
+def text_runs(text: str) -> list[TextRun]:
     """A line of text, split where its font changes and wherever no shaping crosses."""
-    found: list[Piece] = []
+    found: list[TextRun] = []
     for character in unicodedata.normalize("NFC", text):
         category = unicodedata.category(character)
         if category in ("Cc", "Zl", "Zp"):
-            found.append(Piece(" ", REGULAR))
+            found.append(TextRun(" ", REGULAR))
         elif found and _continues(found[-1], character):
-            found[-1] = Piece(found[-1].text + character, found[-1].path)
+            found[-1] = TextRun(found[-1].text + character, found[-1].path)
         elif category != "Cf" and "VARIATION SELECTOR" not in unicodedata.name(character, ""):
-            found.append(Piece(character, font_for(character)))
-    return [part for piece in found for part in _trimmed(piece)]
+            found.append(TextRun(character, font_for(character)))
+    return [part for run in found for part in _trimmed(run)]
 
 
 @lru_cache(65536)
@@ -69,25 +69,25 @@ def system_font_for(character: str) -> Path | None:
     return next((path for path in _system_fonts() if _has(path, character)), None)
 
 
-def _continues(piece: Piece, character: str) -> bool:
+def _continues(run: TextRun, character: str) -> bool:
     """Whether a character must be shaped along with the piece before it."""
-    category, first = unicodedata.category(character), piece.text[0]
+    category, first = unicodedata.category(character), run.text[0]
     if category[0] == "M" or category == "Cf":
         joins = True
-    elif piece.path == REGULAR or unicodedata.east_asian_width(first) in "WFH":
+    elif run.path == REGULAR or unicodedata.east_asian_width(first) in "WFH":
         joins = False
     elif character.isascii():  # between words that run from right to left
         joins = not character.isalpha() and unicodedata.bidirectional(first) in _RIGHT_TO_LEFT
     else:
         joins = font_for(character) != REGULAR
-    return joins and _has(piece.path, character)
+    return joins and _has(run.path, character)
 
 
-def _trimmed(piece: Piece) -> list[Piece]:
+def _trimmed(run: TextRun) -> list[TextRun]:
     """A run, and then the spaces and numbers after its last word, which keep their own order."""
-    if len(piece.text) == 1 or not (tail := _ASCII_TAIL.search(piece.text, 1)):
-        return [piece]
-    return [Piece(piece.text[: tail.start()], piece.path), *pieces(tail[0])]
+    if len(run.text) == 1 or not (tail := _ASCII_TAIL.search(run.text, 1)):
+        return [run]
+    return [TextRun(run.text[: tail.start()], run.path), *text_runs(tail[0])]
 
 
 @lru_cache(256)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
-from climber.render.text.fonts import Piece, pieces
+from climber.render.text.fonts import TextRun, text_runs
 
 SHEET_WIDTH = 2048  # pixels, as is every length here
 FIRST_HEIGHT = 128
@@ -26,12 +26,12 @@ class Glyph(NamedTuple):
     advance: float
 
 
-class Lettering:
+class GlyphAtlas:
     """Text of any size on one grey sheet, sharp at one scale. Glyphs never move on it."""
 
     def __init__(self, scale: float) -> None:
         self._scale = scale
-        self._glyphs: dict[tuple[Piece, int], Glyph] = {}
+        self._glyphs: dict[tuple[TextRun, int], Glyph] = {}
         self._letters: dict[int, dict[str, Glyph]] = {}  # those of ASCII, by size
         self._column = self._row = self._bottom = GAP
         self.sheet = Image.new("L", (SHEET_WIDTH, FIRST_HEIGHT))
@@ -44,30 +44,30 @@ class Lettering:
     def width(self, text: str, size: int) -> float:
         if text.isascii():
             return sum(glyph.advance for glyph in self.glyphs(text, size))
-        return sum(piece.advance(*self._style(size)) for piece in pieces(text))
+        return sum(run.advance(*self._style(size)) for run in text_runs(text))
 
     def glyphs(self, text: str, size: int) -> list[Glyph]:
         if not text.isascii():
-            return [self._glyph(piece, size) for piece in pieces(text)]
+            return [self._glyph(run, size) for run in text_runs(text)]
         # The figures change in every frame, so ASCII skips the splitting.
         known = self._letters.setdefault(size, {})
         for letter in set(text).difference(known):
-            known[letter] = self._glyph(pieces(letter)[0], size)
+            known[letter] = self._glyph(text_runs(letter)[0], size)
         return [known[letter] for letter in text]
 
     def _style(self, size: int) -> tuple[int, bool]:
         """The size in pixels, and whether it is bold."""
         return round(size * self._scale), size > BOLD_ABOVE
 
-    def _glyph(self, piece: Piece, size: int) -> Glyph:
-        if (piece, size) not in self._glyphs:
-            self._glyphs[piece, size] = self._draw(piece, *self._style(size))
-        return self._glyphs[piece, size]
+    def _glyph(self, run: TextRun, size: int) -> Glyph:
+        if (run, size) not in self._glyphs:
+            self._glyphs[run, size] = self._draw(run, *self._style(size))
+        return self._glyphs[run, size]
 
-    def _draw(self, piece: Piece, pixels: int, bold: bool) -> Glyph:
-        font = piece.font(pixels, bold)
-        advance = piece.advance(pixels, bold)
-        left, top, right, bottom = map(int, font.getbbox(piece.text, anchor="ls"))
+    def _draw(self, run: TextRun, pixels: int, bold: bool) -> Glyph:
+        font = run.font(pixels, bold)
+        advance = run.advance(pixels, bold)
+        left, top, right, bottom = map(int, font.getbbox(run.text, anchor="ls"))
         width = min(right - left, SHEET_WIDTH - 2 * GAP)
         height = bottom - top
         if self._column + width + GAP > SHEET_WIDTH:
@@ -81,6 +81,6 @@ class Lettering:
         while self._bottom > self.sheet.height:
             self.sheet = self.sheet.crop((0, 0, SHEET_WIDTH, 2 * self.sheet.height))
         place = glyph.column - left, glyph.row - top
-        ImageDraw.Draw(self.sheet).text(place, piece.text, 255, font, anchor="ls")
+        ImageDraw.Draw(self.sheet).text(place, run.text, 255, font, anchor="ls")
         self.changed = True
         return glyph

@@ -38,14 +38,17 @@ def wall_text(wall: Wall) -> str:
 
 def _other_tables(wall: Wall) -> Iterator[tuple[str, Keys]]:
     if wall.route != Route():
-        yield "[route]", {key: value for key, value in _given(wall.route).items() if value != {}}
+        yield (
+            "[route]",
+            {key: value for key, value in _non_default_fields(wall.route).items() if value != {}},
+        )
     for name, part in (("wind", wall.wind), ("spawn", wall.spawn), ("goal", wall.goal)):
         if part:
-            yield f"[{name}]", _given(part)
+            yield f"[{name}]", _non_default_fields(part)
     for sentry in wall.sentries:
-        yield "[[sentries]]", _given(sentry)
+        yield "[[sentries]]", _non_default_fields(sentry)
     if wall.bolts and wall.rope != Rope():
-        yield "[rope]", _given(wall.rope)
+        yield "[rope]", _non_default_fields(wall.rope)
     for bolt in wall.bolts:
         panel = {"panel": bolt.panel.id} if bolt.panel else {}
         yield "[[bolts]]", {"id": bolt.id, **panel, "at": bolt.at}
@@ -53,14 +56,14 @@ def _other_tables(wall: Wall) -> Iterator[tuple[str, Keys]]:
 
 @lru_cache(4096)  # a board's problems share their holds, and this is most of an import's work
 def _hold(hold: Hold) -> str:
-    return f"[[holds]]\n{_lines(_given(hold) | {'panel': hold.panel.id})}"
+    return f"[[holds]]\n{_lines(_non_default_fields(hold) | {'panel': hold.panel.id})}"
 
 
 @lru_cache(64)
 def _panel(panel: Panel) -> str:
-    keys = _given(panel)
+    keys = _non_default_fields(panel)
     if motion := keys.pop("motion", None):
-        keys[type(motion).__name__.lower()] = _given(motion)
+        keys[type(motion).__name__.lower()] = _non_default_fields(motion)
     if keys.pop("is_block", False):
         del keys["origin"]
         keys.pop("depth", None)
@@ -84,7 +87,7 @@ def _meshes(wall: Wall) -> list[Keys]:
     return meshes
 
 
-def _given(part: Any) -> Keys:
+def _non_default_fields(part: Any) -> Keys:
     """The fields of a dataclass that are not at their defaults."""
     values = ((each.name, getattr(part, each.name), each.default) for each in fields(part))
     return {name: value for name, value, usual in values if usual is MISSING or value != usual}

@@ -8,7 +8,7 @@ import numpy as np
 from climber.base.terms import Array, Indices
 from climber.base.vectors import UP, unit
 from climber.wall.queries.boxes import Boxes
-from climber.wall.rock.mesh import Mesh, area_vectors, sums
+from climber.wall.rock.mesh import Mesh, area_vectors, group_sums
 
 NEARBY = 0.9  # m within which all panels have about the same weight
 PATCHES_ACROSS = 14  # along the longest side of a rock
@@ -53,7 +53,7 @@ def rock_patches(rock: Mesh) -> Patches:
     cells = (centres - centres.min(0)) // (np.ptp(rock.vertices, axis=0).max() / PATCHES_ACROSS)
     keys, groups = np.unique(cells @ (PATCHES_ACROSS + 1) ** np.arange(3), return_inverse=True)
     areas = np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-12
-    totals = sums(groups, np.hstack([centres * areas, vectors, areas]), len(keys))
+    totals = group_sums(groups, np.hstack([centres * areas, vectors, areas]), len(keys))
     return Patches(totals[:, :3] / totals[:, 6:], totals[:, 3:6] / totals[:, 6:], totals[:, 6])
 
 

@@ -20,49 +20,49 @@ from climber.base.algebra import (
 )
 from climber.base.compiled import kernel
 from climber.base.terms import Array, Flags, Indices, Vector
-from climber.wall.rock.mesh import Mesh, area_vectors, open_edges, sums, units
+from climber.wall.rock.mesh import Mesh, area_vectors, group_sums, open_edges, units
 
-LEAF = 4  # faces, at most
-DEEPEST = 128  # nodes or pieces that wait their turn in a search
+LEAF_FACES = 4  # faces, at most
+STACK_SIZE = 128  # nodes or pieces that wait their turn in a search
 CREASE = math.cos(math.radians(30))  # normals are not smoothed over a sharper bend than this
 BLEND = 0.02  # m. Nearer than this, the surface's own normal counts for more than the way to it.
 TIE = 1e-9  # m: faces this alike in distance share the nearest edge or corner
-VOTERS = 7  # rays that check a point which seems to be inside
-VOTER_SPREAD = 1.5  # the tangent of their angle from the way to the surface
-LEAST_VOTED = 1e-3  # m: a point any shallower is as good as on the surface
-MOST_PIECES = 20_000  # in one patch, which bounds its cost on a crumpled scan
+VOTING_RAYS = 7  # rays that check a point which seems to be inside
+VOTING_SPREAD = 1.5  # the tangent of their angle from the way to the surface
+MIN_VOTING_DEPTH = 1e-3  # m: a point any shallower is as good as on the surface
+MAX_PIECES = 20_000  # in one patch, which bounds its cost on a crumpled scan
 
 
-class Tree(NamedTuple):
+class Bvh(NamedTuple):
     """Node i has children 2i and 2i + 1. Node 1 is the root, and the later half are leaves."""
 
     boxes: Array  # (nodes, 6): the low corner, then the high
-    firsts: Indices  # where each leaf's faces begin, and where the last one's end
+    starts: Indices  # where each leaf's faces begin, and where the last one's end
     corners: Array  # (faces, 3, 3)
     normals: Array  # (faces, 3)
     corner_normals: Array  # (faces, 3, 3)
     on_rim: Flags  # whether the face touches an open edge
 
 
-def grow(mesh: Mesh) -> Tree:
+def build_bvh(mesh: Mesh) -> Bvh:
     vectors = area_vectors(mesh)
     has_area = vectors.any(axis=1)
     faces, vectors = mesh.faces[has_area], vectors[has_area]
-    levels = max(0, math.ceil(math.log2(len(faces) / LEAF)))
+    levels = max(0, math.ceil(math.log2(len(faces) / LEAF_FACES)))
     order, centres = np.arange(len(faces)), mesh.vertices[faces].mean(axis=1)
     for level in range(levels):
-        firsts, points = _shares(len(faces), level), centres[order]
-        low = np.minimum.reduceat(points, firsts[:-1])
-        sides = np.maximum.reduceat(points, firsts[:-1]) - low
-        node = np.repeat(np.arange(len(low)), np.diff(firsts))
+        starts, points = _node_starts(len(faces), level), centres[order]
+        low = np.minimum.reduceat(points, starts[:-1])
+        sides = np.maximum.reduceat(points, starts[:-1]) - low
+        node = np.repeat(np.arange(len(low)), np.diff(starts))
         axis = sides.argmax(axis=1)[node]
         across = (points[np.arange(len(node)), axis] - low[node, axis]) / (sides.max() + 1)
         order = order[np.argsort(node + across, kind="stable")]
-    faces, vectors, firsts = faces[order], vectors[order], _shares(len(faces), levels)
+    faces, vectors, starts = faces[order], vectors[order], _node_starts(len(faces), levels)
 
     corners, normals = mesh.vertices[faces], units(vectors)
-    low = np.minimum.reduceat(corners.min(axis=1), firsts[:-1])
-    high = np.maximum.reduceat(corners.max(axis=1), firsts[:-1])
+    low = np.minimum.reduceat(corners.min(axis=1), starts[:-1])
+    high = np.maximum.reduceat(corners.max(axis=1), starts[:-1])
     boxes = np.zeros((2 * len(low), 6))
     while len(low):
         boxes[len(low) : 2 * len(low)] = np.hstack([low, high])
@@ -72,17 +72,17 @@ def grow(mesh: Mesh) -> Tree:
     onward = units(np.roll(corners, -1, axis=1) - corners)
     angles = np.arccos(np.clip(-(onward * np.roll(onward, 1, axis=1)).sum(axis=2), -1, 1))
     shares = (angles[..., None] * normals[:, None]).reshape(-1, 3)
-    corner_normals = units(sums(faces.ravel(), shares, len(mesh.vertices)))[faces]
+    corner_normals = units(group_sums(faces.ravel(), shares, len(mesh.vertices)))[faces]
     on_rim = np.isin(faces, open_edges(mesh)).sum(axis=1) > 0
-    return Tree(boxes, firsts, corners, normals, corner_normals, on_rim)
+    return Bvh(boxes, starts, corners, normals, corner_normals, on_rim)
 
 
-def _shares(count: int, level: int) -> Indices:
+def _node_starts(count: int, level: int) -> Indices:
     return np.arange(0, (count << level) + 1, count, dtype=np.int64) >> level
 
 
 @kernel
-def _box_gap(boxes: Array, node: int, point: Vector) -> float:
+def _squared_gap(boxes: Array, node: int, point: Vector) -> float:
     """The square of the distance to a node's box."""
     x = max(boxes[node, 0] - point[0], point[0] - boxes[node, 3], 0.0)
     y = max(boxes[node, 1] - point[1], point[1] - boxes[node, 4], 0.0)
@@ -100,7 +100,7 @@ def _triangle(corners: Array, i: int) -> tuple[Vector, Vector, Vector]:
 
 
 @kernel
-def _nearest_shares(ab: Vector, ac: Vector, offset: Vector) -> tuple[float, float, bool]:
+def _closest_barycentric(ab: Vector, ac: Vector, offset: Vector) -> tuple[float, float, bool]:
     """How far along two sides a triangle's nearest point is, and whether it is off the edges."""
     bb, bc, cc, b, c = dot(ab, ab), dot(ab, ac), dot(ac, ac), dot(offset, ab), dot(offset, ac)
     u, v, whole = cc * b - bc * c, bb * c - bc * b, bb * cc - bc * bc
@@ -118,31 +118,33 @@ def _nearest_shares(ab: Vector, ac: Vector, offset: Vector) -> tuple[float, floa
 
 
 @kernel
-def nearest(tree: Tree, points: Array, within: float) -> tuple[Indices, Array, Array, Array]:
+def closest_points(bvh: Bvh, points: Array, within: float) -> tuple[Indices, Array, Array, Array]:
     """The points within a distance: which, their signed distances, normals and nearest places."""
-    boxes, firsts, corners, face_normals, corner_normals, on_rim = tree
+    boxes, starts, corners, face_normals, corner_normals, on_rim = bvh
     which, distances = np.empty(len(points), np.int64), np.empty(len(points))
     normals, places = np.empty((len(points), 3)), np.empty((len(points), 3))
-    waiting, leaves, count = np.empty(DEEPEST, np.int64), len(boxes) // 2, 0
+    stack, leaves, count = np.empty(STACK_SIZE, np.int64), len(boxes) // 2, 0
     for i in range(len(points)):
         point = row(points, i)
         best, least, height, away, shares = -1, within, 0.0, point, (0.0, 0.0, False)
-        waiting[0], top = 1, 1
+        stack[0], top = 1, 1
         while top:
             top -= 1
-            node = waiting[top]
-            if not _box_gap(boxes, node, point) <= (least + TIE) ** 2:
+            node = stack[top]
+            if not _squared_gap(boxes, node, point) <= (least + TIE) ** 2:
                 continue
             if node < leaves:
-                swap = int(_box_gap(boxes, 2 * node, point) < _box_gap(boxes, 2 * node + 1, point))
-                waiting[top], waiting[top + 1] = 2 * node + swap, 2 * node + 1 - swap
+                swap = int(
+                    _squared_gap(boxes, 2 * node, point) < _squared_gap(boxes, 2 * node + 1, point)
+                )
+                stack[top], stack[top + 1] = 2 * node + swap, 2 * node + 1 - swap
                 top += 2
                 continue
-            for face in range(firsts[node - leaves], firsts[node - leaves + 1]):
+            for face in range(starts[node - leaves], starts[node - leaves + 1]):
                 a, b, c = _triangle(corners, face)
                 ab, ac, offset = sub(b, a), sub(c, a), sub(point, a)
                 above = dot(offset, row(face_normals, face))
-                u, v, inner = _nearest_shares(ab, ac, offset)
+                u, v, inner = _closest_barycentric(ab, ac, offset)
                 gap = add_scaled(add_scaled(offset, ab, -u), ac, -v)
                 distance = norm(gap)
                 # At a sharp edge, only the face most square to the point tells inside from out.
@@ -159,7 +161,11 @@ def nearest(tree: Tree, points: Array, within: float) -> tuple[Indices, Array, A
             if share == 1:
                 height = dot(away, normal)
         side = -1.0 if height < 0 and not past_rim else 1.0
-        if side < 0 and least > LEAST_VOTED and _sees_outside(tree, point, times(away, -1 / least)):
+        if (
+            side < 0
+            and least > MIN_VOTING_DEPTH
+            and _is_outside_by_vote(bvh, point, times(away, -1 / least))
+        ):
             side, smooth = 1.0, ZERO
         which[count], distances[count] = i, side * least
         put_row(
@@ -173,15 +179,15 @@ def nearest(tree: Tree, points: Array, within: float) -> tuple[Indices, Array, A
 
 
 @kernel
-def first_hit(tree: Tree, origin: Vector, direction: Vector) -> tuple[int, float]:
+def first_hit(bvh: Bvh, origin: Vector, direction: Vector) -> tuple[int, float]:
     """The first face along a ray, or -1, and the distance to it in lengths of ``direction``."""
-    boxes, firsts, corners = tree.boxes, tree.firsts, tree.corners
-    waiting, leaves = np.empty(DEEPEST, np.int64), len(boxes) // 2
+    boxes, starts, corners = bvh.boxes, bvh.starts, bvh.corners
+    stack, leaves = np.empty(STACK_SIZE, np.int64), len(boxes) // 2
     best, least = -1, np.inf
-    waiting[0], top = 1, 1
+    stack[0], top = 1, 1
     while top:
         top -= 1
-        node, enter, leave = waiting[top], 0.0, least
+        node, enter, leave = stack[top], 0.0, least
         for axis in range(3):
             low = (boxes[node, axis] - TIE - origin[axis]) / direction[axis]
             high = (boxes[node, axis + 3] + TIE - origin[axis]) / direction[axis]
@@ -189,10 +195,10 @@ def first_hit(tree: Tree, origin: Vector, direction: Vector) -> tuple[int, float
         if enter > leave:
             continue
         if node < leaves:
-            waiting[top], waiting[top + 1] = 2 * node, 2 * node + 1
+            stack[top], stack[top + 1] = 2 * node, 2 * node + 1
             top += 2
             continue
-        for face in range(firsts[node - leaves], firsts[node - leaves + 1]):
+        for face in range(starts[node - leaves], starts[node - leaves + 1]):
             a, b, c = _triangle(corners, face)
             ab, ac, offset = sub(b, a), sub(c, a), sub(origin, a)
             p, q = cross(direction, ac), cross(offset, ab)
@@ -204,43 +210,43 @@ def first_hit(tree: Tree, origin: Vector, direction: Vector) -> tuple[int, float
 
 
 @kernel
-def _sees_outside(tree: Tree, point: Vector, toward: Vector) -> bool:
+def _is_outside_by_vote(bvh: Bvh, point: Vector, toward: Vector) -> bool:
     """Whether most faces round the nearest show their fronts. Simplifying can fold one over."""
     side = unit(cross(toward, (1.0, 0.0, 0.0) if abs(toward[0]) < 0.5 else (0.0, 1.0, 0.0)))
     other, votes = cross(toward, side), 0
-    for i in range(VOTERS):
-        turn = 2 * math.pi * i / VOTERS
+    for i in range(VOTING_RAYS):
+        turn = 2 * math.pi * i / VOTING_RAYS
         way = add_scaled(
-            toward, add_scaled(times(side, math.cos(turn)), other, math.sin(turn)), VOTER_SPREAD
+            toward, add_scaled(times(side, math.cos(turn)), other, math.sin(turn)), VOTING_SPREAD
         )
-        face, _ = first_hit(tree, point, way)
+        face, _ = first_hit(bvh, point, way)
         if face >= 0:
-            votes += 1 if dot(row(tree.normals, face), way) < 0 else -1
+            votes += 1 if dot(row(bvh.normals, face), way) < 0 else -1
     return votes > 0
 
 
 @kernel
-def patch(tree: Tree, centre: Vector, radius: float, side: float) -> Array:
+def surface_patch(bvh: Bvh, centre: Vector, radius: float, side: float) -> Array:
     """The surface in a ball, cut into triangles no longer than ``side``.
 
     A row is one's middle, its normal, its area, and then its three corners less its middle.
     """
-    boxes, firsts, corners, normals = tree.boxes, tree.firsts, tree.corners, tree.normals
-    waiting, leaves = np.empty(DEEPEST, np.int64), len(boxes) // 2
-    pieces, count = np.empty((MOST_PIECES, 16)), 0
+    boxes, starts, corners, normals = bvh.boxes, bvh.starts, bvh.corners, bvh.normals
+    stack, leaves = np.empty(STACK_SIZE, np.int64), len(boxes) // 2
+    pieces, count = np.empty((MAX_PIECES, 16)), 0
     uncut = [_triangle(corners, 0)]
     uncut.clear()
-    waiting[0], top = 1, 1
+    stack[0], top = 1, 1
     while top:
         top -= 1
-        node = waiting[top]
-        if _box_gap(boxes, node, centre) > radius**2:
+        node = stack[top]
+        if _squared_gap(boxes, node, centre) > radius**2:
             continue
         if node < leaves:
-            waiting[top], waiting[top + 1] = 2 * node, 2 * node + 1
+            stack[top], stack[top + 1] = 2 * node, 2 * node + 1
             top += 2
             continue
-        for face in range(firsts[node - leaves], firsts[node - leaves + 1]):
+        for face in range(starts[node - leaves], starts[node - leaves + 1]):
             uncut.append(_triangle(corners, face))
             while uncut:
                 a, b, c = uncut.pop()
@@ -255,7 +261,7 @@ def patch(tree: Tree, centre: Vector, radius: float, side: float) -> Array:
                 if longest > side and distance < radius + longest:
                     uncut.append((a, add_scaled(a, ab, 0.5), c))
                     uncut.append((add_scaled(a, ab, 0.5), b, c))
-                elif distance < radius and count < MOST_PIECES:
+                elif distance < radius and count < MAX_PIECES:
                     values = (*middle, *row(normals, face), norm(cross(ab, ac)) / 2)
                     for j, value in enumerate(
                         (*values, *sub(a, middle), *sub(b, middle), *sub(c, middle))

@@ -25,9 +25,9 @@ def folder() -> Path:
     return platformdirs.user_cache_path("climber", False) / "rock"
 
 
-def cached(recipe: str, make: Callable[[], tuple[Mesh, Mesh]]) -> tuple[Mesh, Mesh]:
+def cached(key: str, make: Callable[[], tuple[Mesh, Mesh]]) -> tuple[Mesh, Mesh]:
     """What ``make`` gave for this recipe before, or gives now. A failing cache only slows it."""
-    digest = hashlib.sha256((recipe + source_digest(*SOURCES)).encode())
+    digest = hashlib.sha256((key + source_digest(*SOURCES)).encode())
     path = folder() / f"{digest.hexdigest()[:32]}.npz"
     with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
         with path.open("rb") as file, np.load(file) as saved:

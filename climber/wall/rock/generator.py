@@ -109,7 +109,7 @@ def generate(crag: Crag, triangles: int | None = None) -> Mesh:
     # An overhang draws out the front alone. A slab takes the back with it, or they would cross.
     front = np.clip(0.5 - points[..., 1] / depth, 0, 1) if crag.overhang > 0 else 1.0
     moved[..., 1] += depth / 2 - front * moved[..., 2] * math.tan(math.radians(crag.overhang))
-    return _skin(moved)
+    return _stitch(moved)
 
 
 def _outline(width: float, depth: float, cell: float) -> tuple[Array, float]:
@@ -182,7 +182,7 @@ def _cracks(
     depths = np.zeros((len(heights), len(around)))
     count, height = round(density * girth), heights.max()
     for i in range(count):
-        across = _apart(around, (i + random.uniform()) * girth / count, girth)
+        across = _wrapped_offset(around, (i + random.uniform()) * girth / count, girth)
         middle, length = random.uniform(0, height), random.uniform(*CRACK_LENGTH) * height
         opening = _plateau((heights - middle) / (length / 2))[:, None]
         slot = _plateau(across / random.uniform(*CRACK_WIDTH))
@@ -202,7 +202,7 @@ def _ledges(
     for course, level in enumerate(np.arange(rise, heights[-1], rise)):
         for i in range(count):
             sideways, upward = random.uniform(-LEDGE_SCATTER, LEDGE_SCATTER, 2)
-            across = _apart(around, (i + course / 2 + sideways) * girth / count, girth)
+            across = _wrapped_offset(around, (i + course / 2 + sideways) * girth / count, girth)
             width, depth, incut, drop = (
                 random.uniform(*limits)
                 for limits in (LEDGE_WIDTH, LEDGE_DEPTH, LEDGE_INCUT, LEDGE_DROP)
@@ -224,7 +224,7 @@ def _ledges(
     return shelves, lips
 
 
-def _apart(around: Array, place: float, girth: float) -> Array:
+def _wrapped_offset(around: Array, place: float, girth: float) -> Array:
     return (around - place + girth / 2) % girth - girth / 2
 
 
@@ -233,7 +233,7 @@ def _plateau(x: Array) -> Array:
     return np.clip(1 - x**4, 0, 1) ** 2
 
 
-def _skin(rings: Array) -> Mesh:
+def _stitch(rings: Array) -> Mesh:
     """Join the rings, and close each end with a fan."""
     count, around, _ = rings.shape
     here = np.arange(count * around, dtype=np.int64).reshape(count, around)

@@ -8,13 +8,13 @@ import numpy as np
 from climber.base.algebra import cross
 from climber.base.terms import Array
 from climber.base.vectors import vector
-from climber.wall.rock.bvh import Tree, nearest, patch
+from climber.wall.rock.bvh import Bvh, closest_points, surface_patch
 from climber.wall.rock.mesh import units
 
 BODY_RADIUS = 0.6  # m of rock that the body lines up with
 BODY_PIECE = 0.2  # m
-FEEL_RADIUS = 0.11  # m of rock that a limb feels, settling included
-FEEL_PIECE = 0.02  # m. Halving it costs four times as much.
+SEARCH_RADIUS = 0.11  # m of rock that a limb feels, settling included
+SEARCH_PIECE = 0.02  # m. Halving it costs four times as much.
 HAND_WIDTH = 0.08  # m, across four fingers
 TOE_WIDTH = 0.05  # m
 SETTLE = 0.05  # m that a limb slides to a better surface; it is drawn less and less to twice this
@@ -24,18 +24,18 @@ FINGER_SQUEEZE = 0.7  # the share of that which a fingertip can be pressed into
 LEAST_DEPTH = 0.004  # m
 MOST_BEARINGS = 3
 DISTINCT = math.cos(math.radians(55))  # two bearings differ by more than this
-LEAST_WORTH = 0.15  # of the best bearing's, for another to count
+MIN_SCORE = 0.15  # of the best bearing's, for another to count
 
 # A bearing is the rock that faces one of twelve ways along the wall, and is tipped out of the wall
 # by more than one of these angles. 90° is a flat edge.
-_WAYS = np.radians(np.arange(0, 360, 30))
-_WAY_SPREAD = math.cos(math.radians(35))
+_DIRECTIONS = np.radians(np.arange(0, 360, 30))
+_DIRECTION_SPREAD = math.cos(math.radians(35))
 _TILTS = np.cos(np.radians([25, 50, 75, 100]))
 _BEHIND = math.cos(math.radians(150))  # fingers do not curl further than this
 
 # Only the choice among bearings rests on these; what one holds is the grip model's business.
-_DEPTHS, _DEPTH_WORTHS = (0.0, 0.01, 0.02, 0.06), (0.0, 0.7, 1.0, 1.4)
-UPWARD_LIKING = 0.4  # how much more a surface that faces up draws a limb, and one facing down less
+_DEPTHS, _DEPTH_SCORES = (0.0, 0.01, 0.02, 0.06), (0.0, 0.7, 1.0, 1.4)
+UPWARD_BONUS = 0.4  # how much more a surface that faces up draws a limb, and one facing down less
 
 # The places tried for a knuckle or a toe: metres out from the rock, and how far the way there
 # leans from the wall's normal to the bearing's. Straight out is best: it clears a ledge's lip.
@@ -44,7 +44,7 @@ _LEANS = np.array([0.15, 0.5, 0.85])
 LEAN_COST = 0.1  # m of distance that a whole lean is as bad as
 
 
-class Feel(NamedTuple):
+class SettledGrip(NamedTuple):
     place: Array  # on the rock
     bearings: tuple[tuple[Array, float], ...]  # the normal and the depth of each, best first
 
@@ -54,13 +54,13 @@ class _Pieces(NamedTuple):
 
     middles: Array
     moments: Array  # for each: area times 1, normal, middle, and mean square distance out
-    ways: Array  # (ways, pieces): 1 where it faces that way
+    directions: Array  # (ways, pieces): 1 where it faces that way
     tilts: Array  # (tilts, pieces): 1 where it is tipped further than that
 
 
-def wall_axes(tree: Tree, place: Array, normal: Array) -> Array:
+def wall_axes(bvh: Bvh, place: Array, normal: Array) -> Array:
     """Right, up and out of the rock round a place, smoothed at the scale of a body."""
-    pieces = patch(tree, vector(place), BODY_RADIUS, BODY_PIECE)
+    pieces = surface_patch(bvh, vector(place), BODY_RADIUS, BODY_PIECE)
     normals, gaps = pieces[:, 3:6], pieces[:, :3] - place
     weights = pieces[:, 6] * (1 - (gaps * gaps).sum(axis=1) / BODY_RADIUS**2)
     # The far side of a fin would cancel the near side. Twice, since the normal at the place may be
@@ -73,36 +73,36 @@ def wall_axes(tree: Tree, place: Array, normal: Array) -> Array:
     return np.array([right, cross(vector(out), right), out])
 
 
-def feel(tree: Tree, place: Array, axes: Array, foot: bool) -> Feel:
+def settle_grip(bvh: Bvh, place: Array, axes: Array, foot: bool) -> SettledGrip:
     """Settle from a place on the rock onto the best of what is near, and find its bearings."""
     width = TOE_WIDTH if foot else HAND_WIDTH
-    rock = patch(tree, vector(place), FEEL_RADIUS, FEEL_PIECE)
-    pieces = _standing_out(tree, rock, place, axes)
-    worths, normals, depths, middles = _candidates(pieces, np.zeros(3), width, SETTLE)
-    if worths.any():
-        centre = middles[np.argmax(worths * (1 + UPWARD_LIKING * normals @ axes[:, 2]))]
-        worths, normals, depths, _ = _candidates(pieces, centre, width, COVER)
-    if not worths.any():
+    rock = surface_patch(bvh, vector(place), SEARCH_RADIUS, SEARCH_PIECE)
+    pieces = _protrusions(bvh, rock, place, axes)
+    scores, normals, depths, middles = _candidates(pieces, np.zeros(3), width, SETTLE)
+    if scores.any():
+        centre = middles[np.argmax(scores * (1 + UPWARD_BONUS * normals @ axes[:, 2]))]
+        scores, normals, depths, _ = _candidates(pieces, centre, width, COVER)
+    if not scores.any():
         under = np.linalg.norm(rock[:, :3] - place, axis=1) < width / 2
         shown = np.maximum(rock[:, 3:6] @ axes[2], 0)
         mean = (rock[:, 6] * under * shown) @ rock[:, 3:6] + FINGER**2 * axes[2]
-        return Feel(place, ((units(mean), math.inf),))
+        return SettledGrip(place, ((units(mean), math.inf),))
     bearings: list[tuple[Array, float]] = []
-    least = LEAST_WORTH * worths.max()
-    worths = worths * (1 + UPWARD_LIKING * normals @ axes[:, 2]) * (worths > least)
-    while len(bearings) < MOST_BEARINGS and worths.any():
-        best = np.argmax(worths)
+    least = MIN_SCORE * scores.max()
+    scores = scores * (1 + UPWARD_BONUS * normals @ axes[:, 2]) * (scores > least)
+    while len(bearings) < MOST_BEARINGS and scores.any():
+        best = np.argmax(scores)
         bearings.append((normals[best] @ axes, float(depths[best])))
-        worths[normals @ normals[best] > DISTINCT] = 0
-    return Feel(place + centre @ axes, tuple(bearings))
+        scores[normals @ normals[best] > DISTINCT] = 0
+    return SettledGrip(place + centre @ axes, tuple(bearings))
 
 
-def clear_point(tree: Tree, found: Feel, out: Array, standoff: float) -> Array:
+def clear_point(bvh: Bvh, found: SettledGrip, out: Array, standoff: float) -> Array:
     """The nearest place to a bearing where a knuckle or a toe fits, or else the roomiest."""
     normal, _ = found.bearings[0]
-    ways = units(out + _LEANS[:, None] * (normal - out))
-    points = (found.place + ways[:, None] * _STEPS[:, None]).reshape(-1, 3)
-    which, distances, _, _ = nearest(tree, points, standoff)
+    directions = units(out + _LEANS[:, None] * (normal - out))
+    points = (found.place + directions[:, None] * _STEPS[:, None]).reshape(-1, 3)
+    which, distances, _, _ = closest_points(bvh, points, standoff)
     lacking = np.zeros(len(points))
     lacking[which] = np.round(standoff - distances, 3)
     costs = (LEAN_COST * _LEANS[:, None] + _STEPS).ravel()
@@ -110,7 +110,7 @@ def clear_point(tree: Tree, found: Feel, out: Array, standoff: float) -> Array:
     return point
 
 
-def _standing_out(tree: Tree, rock: Array, place: Array, axes: Array) -> _Pieces:
+def _protrusions(bvh: Bvh, rock: Array, place: Array, axes: Array) -> _Pieces:
     out = axes[2]
     facing = rock[:, 3:6] @ out
     rock = rock[(facing < _TILTS[0]) & (facing > _BEHIND)]
@@ -118,14 +118,17 @@ def _standing_out(tree: Tree, rock: Array, place: Array, axes: Array) -> _Pieces
     normals = rock[:, 3:6]
     outward = units(out - normals * (normals @ out)[:, None])
     room = FINGER_SQUEEZE * FINGER
-    cramped, _, _, _ = nearest(tree, rock[:, :3] + FINGER * normals + room * outward, room)
+    cramped, _, _, _ = closest_points(bvh, rock[:, :3] + FINGER * normals + room * outward, room)
     rock = np.delete(rock, cramped, axis=0)
 
     middles, normals = (rock[:, :3] - place) @ axes.T, rock[:, 3:6] @ axes.T
     squares = middles[:, 2] ** 2 + ((rock[:, 7:].reshape(-1, 3, 3) @ out) ** 2).sum(axis=1) / 12
     moments = rock[:, 6:7] * np.column_stack([np.ones(len(rock)), normals, middles, squares])
-    ways = np.column_stack([np.cos(_WAYS), np.sin(_WAYS)]) @ units(normals[:, :2]).T > _WAY_SPREAD
-    return _Pieces(middles, moments, 1.0 * ways, 1.0 * (normals[:, 2] < _TILTS[:, None]))
+    directions = (
+        np.column_stack([np.cos(_DIRECTIONS), np.sin(_DIRECTIONS)]) @ units(normals[:, :2]).T
+        > _DIRECTION_SPREAD
+    )
+    return _Pieces(middles, moments, 1.0 * directions, 1.0 * (normals[:, 2] < _TILTS[:, None]))
 
 
 def _candidates(
@@ -133,11 +136,11 @@ def _candidates(
 ) -> tuple[Array, Array, Array, Array]:
     """For each way and tilt, of the rock under a limb: its worth, normal, depth and middle."""
     right, up, _ = (pieces.middles - centre).T
-    cos, sin = np.cos(_WAYS)[:, None], np.sin(_WAYS)[:, None]
-    across = np.clip(0.5 + (width / 2 - np.abs(cos * up - sin * right)) / FEEL_PIECE, 0, 1)
+    cos, sin = np.cos(_DIRECTIONS)[:, None], np.sin(_DIRECTIONS)[:, None]
+    across = np.clip(0.5 + (width / 2 - np.abs(cos * up - sin * right)) / SEARCH_PIECE, 0, 1)
     ahead = np.clip(2 - np.abs(cos * right + sin * up) / span, 0, 1)
-    weights = (pieces.ways * across * ahead)[:, None] * pieces.tilts
-    totals = weights.reshape(len(_WAYS) * len(_TILTS), -1) @ pieces.moments
+    weights = (pieces.directions * across * ahead)[:, None] * pieces.tilts
+    totals = weights.reshape(len(_DIRECTIONS) * len(_TILTS), -1) @ pieces.moments
     areas = totals[:, 0]
     means = totals / np.maximum(areas, np.finfo(float).tiny)[:, None]
     normals, middles = units(means[:, 1:4]), means[:, 4:7]
@@ -146,5 +149,5 @@ def _candidates(
     heights = np.sqrt(12 * np.maximum(means[:, 7] - middles[:, 2] ** 2, 0))
     depths = np.minimum(areas / width, heights / np.sqrt(1 - normals[:, 2] ** 2))
     depths = depths * (np.minimum(depths, heights) >= LEAST_DEPTH)
-    worths = np.interp(depths, _DEPTHS, _DEPTH_WORTHS) * (1 - normals[:, 2]) ** 2
-    return worths, normals, depths, middles
+    scores = np.interp(depths, _DEPTHS, _DEPTH_SCORES) * (1 - normals[:, 2]) ** 2
+    return scores, normals, depths, middles

@@ -29,7 +29,7 @@ def units(vectors: Array) -> Array:
     return directions
 
 
-def sums(groups: Indices, rows: Array, count: int) -> Array:
+def group_sums(groups: Indices, rows: Array, count: int) -> Array:
     """The sum of the rows in each of ``count`` groups."""
     return np.column_stack([np.bincount(groups, column, count) for column in rows.T])
 

@@ -21,14 +21,14 @@ UPRIGHT = {
     "-x": ((0, 0, 1), (0, 1, 0), (-1, 0, 0)),
 }
 
-HEAD = 400  # bytes of a file, in which it names the program that wrote it
+HEADER_BYTES = 400  # bytes of a file, in which it names the program that wrote it
 ON_FLOOR = 0.01  # of its longest side: how near to a plane of the axes a model counts as resting
 OPEN_SHARE = 0.15  # of its area, that the opening of a scan with no underside has at least
 DOME_HEIGHT = 0.3  # of its longest side. An open scan any shallower is a cliff, facing sideways.
 ALIGNED = math.cos(math.radians(30))
 
 
-class Hint(NamedTuple):
+class UpGuess(NamedTuple):
     """The likeliest upward axis."""
 
     up: str
@@ -62,12 +62,12 @@ def size_text(vertices: Array) -> str:
     return f"{width:.4g} by {depth:.4g} m and {height:.4g} m tall"
 
 
-def likely_up(mesh: Mesh, path: Path, chosen: str) -> Hint | None:
+def likely_up(mesh: Mesh, path: Path, chosen: str) -> UpGuess | None:
     """For a mesh in its file's axes. Where the signs allow several, ``chosen`` is preferred."""
     signs = [
         (_open_side(mesh), "it is open on the other side, as a scan is underneath"),
         (_floors(mesh), "it rests on that axis's zero, as a model does on its floor"),
-        (_writers_habit(path), "that is usual for the program that wrote it"),
+        (_exporter_default(path), "that is usual for the program that wrote it"),
     ]
     # The first sign that points anywhere decides, and later ones choose among its axes.
     axes, reason = list(UPRIGHT), ""
@@ -76,7 +76,7 @@ def likely_up(mesh: Mesh, path: Path, chosen: str) -> Hint | None:
             axes, reason = agreed, reason or why
     if not reason or (len(axes) > 1 and chosen not in axes):
         return None
-    return Hint(chosen if chosen in axes else axes[0], reason)
+    return UpGuess(chosen if chosen in axes else axes[0], reason)
 
 
 def _open_side(mesh: Mesh) -> list[str]:
@@ -103,14 +103,14 @@ def _floors(mesh: Mesh) -> list[str]:
     return [] if len(found) == 3 else found  # a corner at the origin says nothing
 
 
-def _writers_habit(path: Path) -> list[str]:
+def _exporter_default(path: Path) -> list[str]:
     """GLB is y up by its standard. Blender turns its z up to y for OBJ, and for no other format."""
     kind = path.suffix.lower()
     if kind == ".glb":
         return ["y"]
     try:
         with path.open("rb") as file:
-            head = file.read(HEAD)
+            head = file.read(HEADER_BYTES)
     except OSError:
         return []
     if b"Blender" in head:

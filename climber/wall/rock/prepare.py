@@ -10,10 +10,10 @@ from climber.base.errors import InputError
 from climber.base.files.reading import MEGABYTE
 from climber.base.terms import Array
 from climber.wall.rock.cache import cached
-from climber.wall.rock.formats.mesh_files import fingerprint, read_mesh
+from climber.wall.rock.formats.mesh_files import mesh_digest, read_mesh
 from climber.wall.rock.generator import Crag, generate
 from climber.wall.rock.mesh import Mesh, area, compact
-from climber.wall.rock.orientation import Hint, likely_up, rotation, size_text
+from climber.wall.rock.orientation import UpGuess, likely_up, rotation, size_text
 from climber.wall.rock.progress import Progress
 
 UNITS = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254}
@@ -31,7 +31,7 @@ SLOW_BYTES = 2 * MEGABYTE  # from here on, a progress bar is shown
 SLOW_TRIANGLES = 500_000
 
 _prepared: set[str] = set()  # the recipes of the scans that this process was the first to load
-_told: set[tuple[str, str]] = set()  # each with the note that is on stderr already
+_printed_notes: set[tuple[str, str]] = set()  # each with the note that is on stderr already
 
 
 @dataclass(frozen=True)
@@ -59,31 +59,33 @@ def prepare_scan(scan: Scan) -> tuple[Mesh, Mesh, str]:
     The note gives its size and a hint of its upward axis, and also goes to stderr, once. It is
     empty if an earlier process loaded the scan, unless no axis is given and the hint disagrees.
     """
-    keys = (scan.units, scan.up, scan.scale, scan.flip, scan.tilt, scan.roll)
-    recipe = repr((fingerprint(scan.path), keys))
+    options = (scan.units, scan.up, scan.scale, scan.flip, scan.tilt, scan.roll)
+    key = repr((mesh_digest(scan.path), options))
 
     def make() -> tuple[Mesh, Mesh]:
         from climber.wall.rock import repair
 
-        _prepared.add(recipe)
+        _prepared.add(key)
         with Progress(scan.path.name, scan.path.stat().st_size > SLOW_BYTES) as progress:
             progress.stage(0, "reading")
             mesh = _in_metres(read_mesh(scan.path), scan)
             progress.stage(0.25, f"joining {len(mesh.faces):,} triangles")
-            mesh = repair.welded(mesh)
+            mesh = repair.weld_vertices(mesh)
             if len(mesh.faces):
-                mesh = repair.without_specks(mesh)
+                mesh = repair.remove_specks(mesh)
             if area(mesh) < repair.SPECK**2:
                 raise InputError(f"{scan.path}: no surface: its triangles are flat or scattered")
             progress.stage(0.4, "mending")
-            mesh = repair.facing_out(repair.patched(repair.wound_alike(mesh)))
+            mesh = repair.orient_outward(repair.fill_holes(repair.unify_winding(mesh)))
             progress.stage(0.6, "simplifying")
-            return _lighter(Mesh(mesh.vertices, mesh.faces[:, ::-1]) if scan.flip else mesh)
+            return _levels_of_detail(
+                Mesh(mesh.vertices, mesh.faces[:, ::-1]) if scan.flip else mesh
+            )
 
-    drawn, collision = cached(recipe, make)
-    note = _note(scan, drawn, collision, is_new=recipe in _prepared)
-    if note and sys.stderr and (recipe, note) not in _told:
-        _told.add((recipe, note))
+    drawn, collision = cached(key, make)
+    note = _note(scan, drawn, collision, is_new=key in _prepared)
+    if note and sys.stderr and (key, note) not in _printed_notes:
+        _printed_notes.add((key, note))
         print(note, file=sys.stderr, flush=True)
     return drawn, collision, note
 
@@ -96,7 +98,7 @@ def prepare_crag(crag: Crag) -> tuple[Mesh, Mesh]:
             progress.stage(0, "shaping")
             mesh = generate(crag)
             progress.stage(0.5, "simplifying")
-            return _lighter(mesh)
+            return _levels_of_detail(mesh)
 
     return cached(repr(crag), make)
 
@@ -104,23 +106,23 @@ def prepare_crag(crag: Crag) -> tuple[Mesh, Mesh]:
 def _note(scan: Scan, drawn: Mesh, collision: Mesh, *, is_new: bool) -> str:
     if scan.up_is_given and not is_new:
         return ""
-    as_filed = Mesh(collision.vertices @ scan.rotation, collision.faces)
-    hint = likely_up(as_filed, scan.path, scan.up)
-    return _description(scan, drawn, hint) if is_new or (hint and hint.up != scan.up) else ""
+    in_file_axes = Mesh(collision.vertices @ scan.rotation, collision.faces)
+    guess = likely_up(in_file_axes, scan.path, scan.up)
+    return _description(scan, drawn, guess) if is_new or (guess and guess.up != scan.up) else ""
 
 
-def _description(scan: Scan, mesh: Mesh, hint: Hint | None) -> str:
+def _description(scan: Scan, mesh: Mesh, guess: UpGuess | None) -> str:
     def size_with(up: str) -> str:
         return size_text(mesh.vertices @ scan.rotation @ rotation(up, scan.tilt, scan.roll).T)
 
-    keys = f'units = "{scan.units}" and up = "{scan.up}"'
-    size = f"{scan.path.name} is {size_with(scan.up)}, with {keys}."
-    if hint and hint.up == scan.up:
-        return f"{size} That looks upright: {hint.reason}."
-    if hint:
+    options = f'units = "{scan.units}" and up = "{scan.up}"'
+    size = f"{scan.path.name} is {size_with(scan.up)}, with {options}."
+    if guess and guess.up == scan.up:
+        return f"{size} That looks upright: {guess.reason}."
+    if guess:
         return (
-            f'{size} It looks as if "{hint.up}" is up: {hint.reason}. '
-            f'With up = "{hint.up}" it would be {size_with(hint.up)}.'
+            f'{size} It looks as if "{guess.up}" is up: {guess.reason}. '
+            f'With up = "{guess.up}" it would be {size_with(guess.up)}.'
         )
     other = "z" if scan.up.endswith("y") else "y"
     return (
@@ -151,7 +153,7 @@ def _in_metres(mesh: Mesh, scan: Scan) -> Mesh:
     return Mesh(vertices, mesh.faces)
 
 
-def _lighter(mesh: Mesh) -> tuple[Mesh, Mesh]:
+def _levels_of_detail(mesh: Mesh) -> tuple[Mesh, Mesh]:
     drawn = _simplified(mesh, *DRAWN)
     return drawn, _simplified(drawn, *COLLISION)
 

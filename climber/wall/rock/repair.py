@@ -5,7 +5,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from climber.base.terms import Array, Indices
-from climber.wall.rock.mesh import Mesh, area_vectors, compact, edges, open_edges, sums
+from climber.wall.rock.mesh import Mesh, area_vectors, compact, edges, group_sums, open_edges
 
 WELD = 1e-4  # m: vertices in one cell of this size are one vertex
 SPECK = 0.1  # m: a loose piece smaller than this is a scanner's noise
@@ -16,7 +16,7 @@ HOLE_SHARE = 0.5  # of its piece's size. A loop any larger is that piece's outli
 SHEET = 0.2
 
 
-def welded(mesh: Mesh) -> Mesh:
+def weld_vertices(mesh: Mesh) -> Mesh:
     """With coincident vertices joined, and without repeated or collapsed faces."""
     cells = np.round((mesh.vertices - mesh.vertices.min(axis=0)) / WELD).astype(np.int64)
     first, joined = _distinct(cells)
@@ -26,11 +26,11 @@ def welded(mesh: Mesh) -> Mesh:
     return compact(Mesh(mesh.vertices[first], faces[np.sort(once)]))
 
 
-def without_specks(mesh: Mesh) -> Mesh:
+def remove_specks(mesh: Mesh) -> Mesh:
     return compact(Mesh(mesh.vertices, mesh.faces[_piece_sizes(mesh)[mesh.faces[:, 0]] >= SPECK]))
 
 
-def wound_alike(mesh: Mesh) -> Mesh:
+def unify_winding(mesh: Mesh) -> Mesh:
     """With every face wound like its neighbours, the way that most of their area already is."""
     pairs, keys = edges(mesh)
     order = np.argsort(keys, kind="stable")
@@ -54,7 +54,7 @@ def wound_alike(mesh: Mesh) -> Mesh:
     return Mesh(mesh.vertices, np.where(wrong[:, None], mesh.faces[:, ::-1], mesh.faces))
 
 
-def patched(mesh: Mesh) -> Mesh:
+def fill_holes(mesh: Mesh) -> Mesh:
     """With a fan of triangles over each small hole."""
     rim = open_edges(mesh)
     if not len(rim):
@@ -62,23 +62,23 @@ def patched(mesh: Mesh) -> Mesh:
     start, end = rim.T
     _, loops = np.unique(_components(start, end, len(mesh.vertices))[start], return_inverse=True)
     count = int(loops.max()) + 1
-    centres = sums(loops, mesh.vertices[start], count) / np.bincount(loops)[:, None]
+    centres = group_sums(loops, mesh.vertices[start], count) / np.bincount(loops)[:, None]
     widest = np.minimum(WIDEST_HOLE, HOLE_SHARE * _piece_sizes(mesh)[start])
     small = _sizes(loops, mesh.vertices[start])[loops] < widest
     fans = np.column_stack([end, start, len(mesh.vertices) + loops])[small]
     return compact(Mesh(np.vstack([mesh.vertices, centres]), np.vstack([mesh.faces, fans])))
 
 
-def facing_out(mesh: Mesh) -> Mesh:
+def orient_outward(mesh: Mesh) -> Mesh:
     """With each piece that encloses something turned right side out. It may lack an underside."""
     pieces = _pieces(mesh)
     count, piece = int(pieces.max()) + 1, pieces[mesh.faces[:, 0]]
-    floors = sums(pieces, mesh.vertices, count) / np.bincount(pieces)[:, None]
+    floors = group_sums(pieces, mesh.vertices, count) / np.bincount(pieces)[:, None]
     np.minimum.at(floors[:, 2], pieces, mesh.vertices[:, 2])
     vectors = area_vectors(mesh)
     cones = ((mesh.vertices[mesh.faces[:, 0]] - floors[piece]) * vectors).sum(axis=1)
     areas = np.bincount(piece, np.linalg.norm(vectors, axis=1), count)
-    is_sheet = np.linalg.norm(sums(piece, vectors, count)[:, :2], axis=1) > SHEET * areas
+    is_sheet = np.linalg.norm(group_sums(piece, vectors, count)[:, :2], axis=1) > SHEET * areas
     wrong = (~is_sheet & (np.bincount(piece, cones, count) < 0))[piece]
     return Mesh(mesh.vertices, np.where(wrong[:, None], mesh.faces[:, ::-1], mesh.faces))
 

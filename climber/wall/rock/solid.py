@@ -10,8 +10,8 @@ import numpy as np
 from climber.base.terms import Array, Indices
 from climber.base.vectors import vector
 from climber.wall.contact_site import ContactSite, on_rock
-from climber.wall.rock.bvh import Tree, first_hit, grow, nearest
-from climber.wall.rock.grip_surfaces import clear_point, feel, wall_axes
+from climber.wall.rock.bvh import Bvh, build_bvh, closest_points, first_hit
+from climber.wall.rock.grip_surfaces import clear_point, settle_grip, wall_axes
 from climber.wall.rock.mesh import Mesh, units
 
 
@@ -47,18 +47,20 @@ class Rock:
 
     def near(self, points: Array, within: float) -> tuple[Indices, Array, Array]:
         """Which points are within a distance, how far out each is, and the way out from there."""
-        return nearest(self._coarse, np.ascontiguousarray(points, float), float(within))[:3]
+        return closest_points(
+            self._collision_bvh, np.ascontiguousarray(points, float), float(within)
+        )[:3]
 
     def closest(self, point: Array) -> Array:
         """The nearest place on the surface, however far."""
-        place: Array = nearest(self._fine, np.array([point], float), np.inf)[3][0]
+        place: Array = closest_points(self._drawn_bvh, np.array([point], float), np.inf)[3][0]
         return place
 
     def cast(self, origin: Array, direction: Array) -> tuple[float, Array] | None:
         """The metres along a ray to the surface, from either side, and the outward normal there."""
         start, way = np.asarray(origin, float), units(np.asarray(direction, float))
-        face, distance = first_hit(self._fine, vector(start), vector(way))
-        return None if face < 0 else (distance, self._fine.normals[face].copy())
+        face, distance = first_hit(self._drawn_bvh, vector(start), vector(way))
+        return None if face < 0 else (distance, self._drawn_bvh.normals[face].copy())
 
     def site_at(self, near: Array, foot: bool) -> ContactSite | None:
         return on_rock(self, near, foot)
@@ -68,17 +70,19 @@ class Rock:
 
         The grip's point is ``standoff`` metres clear of the rock, where there is room for that.
         """
-        found, _, normals, places = nearest(self._fine, np.array([near], float), within)
+        found, _, normals, places = closest_points(self._drawn_bvh, np.array([near], float), within)
         if not len(found):
             return None
-        axes = wall_axes(self._coarse, places[0], normals[0])
-        felt = feel(self._fine, places[0], axes, foot)
-        return RockGrip(clear_point(self._coarse, felt, axes[2], standoff), axes, felt.bearings)
+        axes = wall_axes(self._collision_bvh, places[0], normals[0])
+        settled = settle_grip(self._drawn_bvh, places[0], axes, foot)
+        return RockGrip(
+            clear_point(self._collision_bvh, settled, axes[2], standoff), axes, settled.bearings
+        )
 
     @cached_property
-    def _fine(self) -> Tree:
-        return grow(self.drawn)
+    def _drawn_bvh(self) -> Bvh:
+        return build_bvh(self.drawn)
 
     @cached_property
-    def _coarse(self) -> Tree:
-        return self._fine if self.collision is self.drawn else grow(self.collision)
+    def _collision_bvh(self) -> Bvh:
+        return self._drawn_bvh if self.collision is self.drawn else build_bvh(self.collision)

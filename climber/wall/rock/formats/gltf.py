@@ -15,8 +15,8 @@ _HEADER = struct.Struct("<4sIII4s")  # the file's magic, version and length; the
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
 _UNITS = {5120: 127, 5121: 255, 5122: 32767, 5123: 65535}  # what is 1 in a normalized integer
 
-_HONOURED = ("KHR_mesh_quantization",)
-_LOOKS_ONLY = (
+_SUPPORTED = ("KHR_mesh_quantization",)
+_APPEARANCE_ONLY = (
     *("KHR_materials_", "KHR_texture_", "EXT_texture_", "MSFT_texture_", "KHR_technique"),
     *("KHR_lights_", "EXT_lights_", "KHR_xmp"),
 )
@@ -24,7 +24,7 @@ _COMPRESSIONS = ("KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_m
 _PLACING = ("EXT_mesh_gpu_instancing", "KHR_node_visibility")  # these matter even if not required
 
 
-def plain_glb(data: bytes, most_triangles: int) -> bytes:
+def normalize_glb(data: bytes, most_triangles: int) -> bytes:
     """The same scene with only its triangles' positions, and each of their scales on a node.
 
     Raises ``InputError`` with the cause, or for a garbled file whatever that causes.
@@ -38,7 +38,7 @@ def plain_glb(data: bytes, most_triangles: int) -> bytes:
         not each.get("uri", "data:").startswith("data:") for each in document.get("buffers", [])
     ):
         raise InputError("its data are in another file; export it as one GLB file")
-    count = _restate_meshes(document)
+    count = _split_primitives(document)
     if count > most_triangles:
         raise InputError(f"it has {count:,} triangles, and the limit is {most_triangles:,}")
     text = json.dumps(document).encode()
@@ -54,11 +54,11 @@ def _check_extensions(document: Json) -> None:
             raise InputError(
                 f"its triangles are compressed ({name}); export it without compression"
             )
-        if name not in _HONOURED and not name.startswith(_LOOKS_ONLY):
+        if name not in _SUPPORTED and not name.startswith(_APPEARANCE_ONLY):
             raise InputError(f"it needs the extension {name[:80]!r}; export it without that")
 
 
-def _restate_meshes(document: Json) -> int:
+def _split_primitives(document: Json) -> int:
     """Give each primitive a mesh of its own, under each node that has it. Count the triangles."""
     nodes, old_meshes = document.get("nodes", []), document.get("meshes", [])
     meshes: list[Json] = []

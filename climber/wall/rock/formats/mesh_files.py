@@ -10,8 +10,8 @@ import numpy as np
 from climber.base.errors import InputError, reason
 from climber.base.files.reading import MEGABYTE, read_text
 from climber.base.files.writing import write_atomically
-from climber.wall.rock.formats.gltf import plain_glb
-from climber.wall.rock.formats.obj import plain_obj
+from climber.wall.rock.formats.gltf import normalize_glb
+from climber.wall.rock.formats.obj import normalize_obj
 from climber.wall.rock.formats.ply import read_ply
 from climber.wall.rock.mesh import Mesh, compact
 
@@ -19,7 +19,7 @@ FORMATS = ("obj", "stl", "ply", "glb")
 MAX_BYTES = 500 * MEGABYTE
 MAX_TRIANGLES = 5_000_000
 STL_HEADER = 84  # bytes, of a binary one
-MOST_UNMEASURED = 0.1  # the share of faces that may have a corner that is not a number
+MAX_NON_FINITE = 0.1  # the share of faces that may have a corner that is not a number
 
 
 def format_of(path: Path) -> str:
@@ -29,7 +29,7 @@ def format_of(path: Path) -> str:
     return kind
 
 
-def fingerprint(path: Path) -> str:
+def mesh_digest(path: Path) -> str:
     """A digest of a mesh file, once it is known to be there and within the limit."""
     kind = format_of(path)
     try:
@@ -71,10 +71,10 @@ def read_mesh(path: Path) -> Mesh:
     firsts = np.cumsum([0, *(len(part.vertices) for part in parts[:-1])])
     vertices = np.vstack([part.vertices for part in parts])
     faces = np.vstack([part.faces + first for part, first in zip(parts, firsts, strict=True)])
-    measured = np.isfinite(np.abs(vertices).max(axis=1)[faces].max(axis=1))
-    if 1 - measured.mean() > MOST_UNMEASURED:
-        raise InputError(f"{broken}: {(~measured).sum():,} faces have a corner that is not finite")
-    return compact(Mesh(vertices, faces[measured]))
+    finite = np.isfinite(np.abs(vertices).max(axis=1)[faces].max(axis=1))
+    if 1 - finite.mean() > MAX_NON_FINITE:
+        raise InputError(f"{broken}: {(~finite).sum():,} faces have a corner that is not finite")
+    return compact(Mesh(vertices, faces[finite]))
 
 
 def write_mesh(path: Path, mesh: Mesh) -> None:
@@ -102,9 +102,9 @@ def _parts(data: bytes, kind: str) -> list[Mesh]:
     if kind == "ply":
         return [read_ply(data, 3 * MAX_TRIANGLES)]
     if kind == "obj":
-        data = plain_obj(data.decode()).encode()
+        data = normalize_obj(data.decode()).encode()
     elif kind == "glb":
-        data = plain_glb(data, MAX_TRIANGLES)
+        data = normalize_glb(data, MAX_TRIANGLES)
     return _scene_parts(data, kind)
 
 

@@ -9,7 +9,7 @@ from climber.base.errors import InputError
 from climber.wall.rock.formats.polygons import clip_ears, is_concave
 
 
-def plain_obj(text: str) -> str:
+def normalize_obj(text: str) -> str:
     """With no indents, comments, relative indices or concave faces.
 
     Raises ``InputError`` with the cause, or for a garbled file whatever that causes.

@@ -6,29 +6,29 @@ from functools import cached_property
 import numpy as np
 
 from climber.base.terms import Array
-from climber.render.gl.objects import Model
+from climber.render.gl.objects import GpuMesh
 from climber.render.scenery.scenery import Part
 
 SORT_AFTER = 3.0  # m that the eye moves before a layered part is put in order again
 
 
-class Prop:
+class GpuPart:
     """Its model, and a ball round it."""
 
     def __init__(self, part: Part) -> None:
-        self.part, self.model = part, Model(part.mesh)
+        self.part, self.model = part, GpuMesh(part.mesh)
         low, high = part.mesh.positions.min(0), part.mesh.positions.max(0)
         self.centre, self.radius = np.append((low + high) / 2, 1.0), math.dist(low, high) / 2
-        self._rough: Model | None = None
+        self._low_detail: GpuMesh | None = None
         self._sorted_from = [math.inf] * 3
 
-    def draw(self, eye: list[float], *, rough: bool) -> None:
+    def draw(self, eye: list[float], *, low_detail: bool) -> None:
         """Draw it with the program in use."""
-        if rough and self.part.rough:
-            self._rough = self._rough or Model(self.part.rough())
-            self._rough.draw()
+        if low_detail and self.part.low_detail:
+            self._low_detail = self._low_detail or GpuMesh(self.part.low_detail())
+            self._low_detail.draw()
             return
-        if self.part.layered and math.dist(eye, self._sorted_from) > SORT_AFTER:
+        if self.part.depth_sorted and math.dist(eye, self._sorted_from) > SORT_AFTER:
             self._sorted_from = eye
             order = ((self._middles - eye) ** 2).sum(1).argsort()
             self.model.reorder(self.part.mesh.triangles[order])
@@ -41,5 +41,5 @@ class Prop:
     def close(self) -> None:
         """Free its models."""
         self.model.close()
-        if self._rough:
-            self._rough.close()
+        if self._low_detail:
+            self._low_detail.close()

@@ -1,4 +1,4 @@
-"""Everything that moves, as a renderer needs it."""
+"""All that changes from one picture to the next, in the form that the renderers take."""
 
 import math
 from collections.abc import Sequence
@@ -23,10 +23,10 @@ from climber.sim.frame import Frame
 from climber.wall.model import Wall
 
 HEAD_MIDDLE = np.array([0.0, 0.0, 0.1, 1.0])  # m, in its bone's frame
-IN_THE_HEAD = 0.45  # m from there, within which an eye would see the inside of the face
-IN_A_GHOST = 1.0  # m from its hips
-GHOST_OPACITY = (0.12, 0.6)  # where it is in the climber's place, and where it is clear
-GHOST_CLEAR = 0.7  # m
+IN_THE_HEAD = 0.45  # m from there; an eye any nearer would see the inside of the face
+IN_A_GHOST = 1.0  # m from its hips; an eye any nearer is inside it
+GHOST_OPACITY = (0.12, 0.6)  # where it overlaps the climber, and where it is clear
+GHOST_CLEAR = 0.7  # m between their centres of mass, at which it is clear
 
 
 class Ghost(NamedTuple):
@@ -37,13 +37,13 @@ class Ghost(NamedTuple):
 
 
 class DrawState(NamedTuple):
-    """Each matrix is (3, 4), into the world."""
+    """The poses and the effects for one picture. Each matrix is (3, 4), and maps into the world."""
 
     bones: Array
-    panels: Array  # from where each stands at rest
-    wind: Mesh | None = None
+    panels: Array  # each panel's transform from rest
+    wind: Mesh | None = None  # streaks and leaves
     sentries: tuple[Array, ...] = ()  # each sentry's bones
-    glass: Glass | None = None
+    glass: Glass | None = None  # sentries' cones and the goal's beacon
     ghosts: tuple[Ghost, ...] = ()
     rope: Mesh | None = None
     chalk: Glass | None = None
@@ -51,7 +51,7 @@ class DrawState(NamedTuple):
 
     @classmethod
     def empty(cls, wall: Wall, near: Array) -> "DrawState":
-        """A wall at rest with nobody on it. Shadows are sharpest near a point."""
+        """A wall at rest with no climber. Shadows are sharpest round the point ``near``."""
         bones = np.zeros((len(BONES), 3, 4))
         bones[:, :, 3] = near
         return cls(bones, np.tile(np.eye(3, 4), (len(wall.panels), 1, 1)))
@@ -66,18 +66,18 @@ class DrawState(NamedTuple):
         return bones
 
     def transparent_layers(self, view: View) -> dict[str, Glass]:
-        """All that can be seen through, by name, in the order that it is drawn."""
+        """The transparent triangles of each effect, by name, in the order of drawing."""
         dust = None if self.puffs is None else discs(self.puffs, view.axes)
         layers = {"chalk": self.chalk, "lights": self.glass, "dust": dust}
         return {name: glass for name, glass in layers.items() if glass is not None}
 
     def ghosts_seen_from(self, eye: Array) -> list[Ghost]:
-        """The ghosts, but for any that the eye is in."""
+        """The ghosts, without any that the eye is inside."""
         return [ghost for ghost in self.ghosts if length(ghost.bones[0, :, 3] - eye) > IN_A_GHOST]
 
 
 class DrawStateBuilder:
-    """Makes the moments of one climb, in order."""
+    """Turns the frames of one climb into draw states. It must be given them in order."""
 
     def __init__(self, wall: Wall) -> None:
         self._wall = wall
@@ -91,7 +91,7 @@ class DrawStateBuilder:
     def moment(
         self, frame: Frame, seconds: float = math.inf, ghosts: Sequence[Frame] = ()
     ) -> DrawState:
-        """What a frame looks like, this long after the previous one, among those of other runs."""
+        """The draw state for a frame, ``seconds`` after the last. ``ghosts`` are other runs'."""
         panels = np.concatenate([frame.panel_rotations, frame.panel_shifts[:, :, None]], axis=2)
         wind = self._wind.mesh(frame) if self._wind else None
         posts = zip(self._sentries, frame.sentries, strict=False)

@@ -1,4 +1,4 @@
-"""The room that a wall takes up, and which way it faces."""
+"""The space that a wall takes up, and the direction that it faces as a whole."""
 
 import math
 
@@ -15,7 +15,7 @@ PERIOD_SAMPLES = 12  # places in one period of a driven panel
 
 
 def swept(panel: Panel, points: Array) -> Array:
-    """Some points of a panel, at places all along its travel."""
+    """Copies of some points on a panel, at samples along the whole of its travel."""
     if (motion := panel.motion) is None:
         return points
     moving_panel = MovingPanel(panel, 0, motion)
@@ -31,7 +31,7 @@ def swept(panel: Panel, points: Array) -> Array:
 
 
 def corners(panel: Panel, margin: float = 0.0, out: float = 0.0) -> Array:
-    """Of a panel at rest, grown at its sides and top by a margin, and at its front by ``out``."""
+    """A panel's corners at rest, grown by ``margin`` at its sides and top and ``out`` in front."""
     return np.array(
         [
             panel.point(side * (panel.size[0] / 2 + margin), up, depth)
@@ -43,7 +43,7 @@ def corners(panel: Panel, margin: float = 0.0, out: float = 0.0) -> Array:
 
 
 def bare_starts(wall: Wall) -> list[ContactSite]:
-    """What each limb starts on that is not a marked hold."""
+    """The contact sites of the route's start that are not marked holds."""
     placed = Placed.at_rest(wall)
     found = (
         placed.site_near(np.array(place, dtype=float), LIMBS.index(limb) in FEET)
@@ -54,7 +54,7 @@ def bare_starts(wall: Wall) -> list[ContactSite]:
 
 
 def facing(wall: Wall) -> Array:
-    """The mean right, up and out of what is climbed. Each is shorter the more the faces differ."""
+    """The mean right, up and out axes of what is climbed: shorter, the more the faces differ."""
     if on_rock := [start.axes for start in bare_starts(wall) if start.kind == "rock"]:
         return np.asarray(np.mean(on_rock, axis=0))
     if not (faces := climbed(wall)):

@@ -1,4 +1,4 @@
-"""The frame that lies between two ticks."""
+"""Interpolation between the frames of two ticks."""
 
 from dataclasses import replace
 
@@ -7,7 +7,7 @@ from climber.sim.frame import Frame
 
 
 def blend(before: Frame, after: Frame, share: float) -> Frame:
-    """All that moves, a share of the way from one tick to the next. The rest is the later's."""
+    """The frame a ``share`` of the way from one tick to the next. Other fields are the later's."""
 
     def between(first: Array, second: Array) -> Array:
         return first + share * (second - first)
@@ -32,7 +32,7 @@ def blend(before: Frame, after: Frame, share: float) -> Frame:
 
 
 def _turned(first: Array, second: Array, share: float, heading: int) -> Array:
-    """Between two arrays, in whose column ``heading`` degrees go the short way round."""
+    """Interpolate two arrays whose column ``heading`` is degrees, which go the short way round."""
     if not second.size:
         return second
     change = second - first

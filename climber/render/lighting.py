@@ -1,4 +1,4 @@
-"""The light, as both renderers use it."""
+"""The sun, its shadow maps' transforms, and the lighting constants that both renderers share."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,14 +16,14 @@ HAZE_DISTANCE = 330.0  # m over which contrast falls to 1/e
 GHOST_FACE, GHOST_RIM = np.array([0.2, 0.55, 0.95, 0.7]), np.array([0.85, 0.98, 1.0, 1.6])
 
 SHADOW_SIZE = 2048  # texels a side
-SHADOW_OFFSET = 1.6  # texels that a point is lifted off its surface, or it would shade itself
+SHADOW_OFFSET = 1.6  # texels that a point is moved along its normal, against shadow acne
 SHADOW_MARGIN = 2.2  # m in front of a wall within which a climber casts a shadow
 SHADOW_BORDER = 0.5  # m, the same beside it and above
 SUN_FROM_FACE = np.array([-0.6, 0.9, 1.0])  # right, up and out: over the climber's left shoulder
 NEAR_SPAN = 16.0  # m across the second map, which keeps shadows sharp round the climber
-NEAR_SLACK = 2.5  # m that the climber may leave its middle before it is drawn again
-SHARP_ENOUGH = 20.0  # m across a first map that needs no second
-LOWEST_SUN = 0.45  # of the way up, so that overhangs are lit but it is never dusk
+NEAR_SLACK = 2.5  # m that the climber may move from its middle before it is drawn again
+SHARP_ENOUGH = 20.0  # m: a first map narrower than this needs no second
+LOWEST_SUN = 0.45  # the least upward part of its direction: overhangs are lit, but it is never dusk
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +65,7 @@ class Sun:
         return cls(direction, matrix, float(spread[:2].max()))
 
     def to_shadow_map(self, points: Array) -> Array:
-        """Points in the shadow map's cube."""
+        """Transform points from the world into the shadow map's unit cube."""
         return np.asarray(points @ self.matrix[:3, :3].T + self.matrix[:3, 3])
 
     def _off_middle(self, point: Array) -> float:
@@ -73,9 +73,9 @@ class Sun:
         return float(max(abs(x - 0.5), abs(y - 0.5)))
 
     def near(self, point: Array, size: int, last: "Sun | None") -> "Sun | None":
-        """The same sun over a map of ``size`` texels round a point, unless this one will do.
+        """The same sun with a map of ``size`` texels round a point, or None if this map is enough.
 
-        The ``last`` such map is kept while the point is near its middle.
+        ``last`` is the previous result, which is returned again while the point is near its middle.
         """
         if self.span < SHARP_ENOUGH and self._off_middle(point) < 0.5:
             return None

@@ -1,4 +1,4 @@
-"""Coloured triangles, and the few solids from which all the art is made."""
+"""Coloured triangle meshes, and the primitives from which all the art is made."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -10,20 +10,20 @@ from numpy.typing import ArrayLike
 from climber.base.terms import Array, Indices
 from climber.render.materials.palette import WHITE, Colour
 
-TILE = 12.0  # m, the longest side of one in a sheet
+TILE = 12.0  # m, the longest side of a tile in a sheet
 MOST_TILES = 12  # along a side
 
-# See-through triangles that give their own light, seen from both sides: (m, 3 corners, 7), where
+# Transparent, unlit, two-sided triangles: (m, 3 corners, 7), where
 # a corner is X, Y, Z, red, green, blue and opacity.
 Glass: TypeAlias = Array
 
 
 @dataclass(frozen=True, eq=False)
 class Mesh:
-    """Triangles, wound anticlockwise from outside. Each vertex rides on one bone."""
+    """Triangles, wound anticlockwise from outside. Each vertex is skinned to one bone."""
 
     positions: Array  # (n, 3)
-    normals: Array  # (n, 3); zero where the surface gives its own light
+    normals: Array  # (n, 3); zero where the surface is unlit
     colours: Array  # (n, 3)
     uvs: Array  # (n, 2), in repeats of the texture
     bones: Indices  # (n,)
@@ -47,7 +47,7 @@ class Mesh:
         )
 
     def faceted(self) -> "Mesh":
-        """This mesh with a crease along every edge."""
+        """This mesh with flat shading: each triangle has its own vertices and normal."""
         corners = self.triangles.ravel()
         triangles = np.arange(len(corners)).reshape(-1, 3)
         return surface(self.positions[corners], triangles, self.colours[corners])
@@ -60,7 +60,7 @@ def surface(
     bones: ArrayLike = 0,
     uvs: ArrayLike = 0.0,
 ) -> Mesh:
-    """A mesh that is smooth wherever its triangles share vertices."""
+    """A mesh with its normals computed, smooth wherever its triangles share vertices."""
     a, b, c = positions[triangles.T]
     normals = np.zeros_like(positions)
     np.add.at(normals, triangles, np.cross(b - a, c - a)[:, None])
@@ -77,7 +77,7 @@ def surface(
 
 
 def glowing(positions: Array, triangles: Indices, colours: Array) -> Mesh:
-    """A mesh that gives its own light."""
+    """An unlit mesh, whose colours are drawn as they are."""
     count = len(positions)
     bones = np.zeros(count, np.int64)
     return Mesh(positions, np.zeros((count, 3)), colours, np.zeros((count, 2)), bones, triangles)
@@ -98,7 +98,7 @@ def merge(meshes: Iterable[Mesh]) -> Mesh:
 
 
 def sheet(corner: ArrayLike, across: Array, up: Array, colour: ArrayLike, uvs: ArrayLike) -> Mesh:
-    """A rectangle from a corner, in tiles, as light and haze are worked out at vertices.
+    """A rectangle from a corner. It is cut into tiles, since light and haze are per vertex.
 
     ``uvs`` are those of that corner and of the opposite one.
     """
@@ -133,7 +133,7 @@ class Ring(NamedTuple):
 
 
 def loft(rings: Sequence[Ring], sides: int = 12, squareness: float = 2.0) -> Mesh:
-    """A skin over cross-sections along Z: ellipses at squareness 2, and boxier above."""
+    """A surface through cross-sections along Z: ellipses at squareness 2, and boxier above."""
     angles = np.arange(sides) * 2 * np.pi / sides
     circle = np.stack([np.cos(angles), np.sin(angles)], 1)
     outline = np.sign(circle) * np.abs(circle) ** (2 / squareness)

@@ -1,4 +1,4 @@
-"""How finely to draw, and choosing that from the time that frames take."""
+"""The levels of graphics quality, and the choice among them from the time that frames take."""
 
 import math
 from statistics import median
@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 
 class Quality(NamedTuple):
-    """One step of the ladder."""
+    """One level of quality."""
 
     name: str
-    samples: int  # for each pixel, to smooth edges
-    filtering: int  # of textures: 2 blends texels and their sizes, 1 only texels, 0 neither
+    samples: int  # for each pixel, for multisample anti-aliasing
+    filtering: int  # of textures: 2 is trilinear, 1 bilinear and 0 nearest
     near_shadows: int  # texels across the sharp shadows round the climber on a large course
     shadows: int = 2  # 2 fall on all that is near, 1 only on walls and floors, 0 nowhere
-    low_detail_rock: bool = False  # rock is drawn with its collision mesh, a third of the triangles
+    low_detail_rock: bool = False  # draw rock's collision mesh, with a third of the triangles
     scale: float = 1.0  # of the window's pixels each way, for the scene; the HUD is always sharp
 
 
@@ -27,14 +27,14 @@ LEVELS = (
 )
 QUALITIES = {quality.name: quality for quality in LEVELS}
 
-SLOWEST_FRAME = 1 / 33  # s, from which the next step down is taken
-STEP_UP_SHARE = 0.6  # of that. No step up costs more than the inverse of this.
+SLOWEST_FRAME = 1 / 33  # s. Slower frames cause a step down.
+STEP_UP_SHARE = 0.6  # of that, to step up. No step up costs more than the inverse of this.
 WINDOW = (0.6, 5)  # s and frames, at least, over which frames are judged
 FIRST_STEP_UP_DELAY = 3.0  # s of quick frames before a step up; it doubles each time that one fails
 
 
 class Governor:
-    """Steps down while frames are slow, and back up as far as its start when they are quick."""
+    """Lowers the quality while frames are slow, and raises it as far as ``best`` if quick."""
 
     def __init__(self, best: Quality, *, fixed: bool = False) -> None:
         self._best = self._step = LEVELS.index(best)
@@ -48,7 +48,7 @@ class Governor:
         return LEVELS[self._step]
 
     def watch(self, seconds: float) -> None:
-        """Take in how long a frame took. The median is judged, so a single stall is ignored."""
+        """Record how long a frame took. The median is judged, so a single stall is ignored."""
         self._frames.append(seconds)
         span = math.fsum(self._frames)
         if span < WINDOW[0] or len(self._frames) < WINDOW[1]:

@@ -48,7 +48,7 @@ def wall_files(wall: Wall) -> list[str]:
 
 
 def script_beside(wall: Wall) -> Path | None:
-    """The script with the same name as the wall's file. Every shipped wall has one."""
+    """The script file with the same name as the wall's, or None. Every shipped wall has one."""
     if not wall.source:
         return None
     script = Path(wall.source).with_suffix(".jsonl")

@@ -1,4 +1,4 @@
-"""What lies under a hand or a foot: a marked hold, a bare panel or rock, all in the same terms."""
+"""Contact sites: a hold, a bare panel or rock under a hand or a foot, described in one way."""
 
 import math
 from dataclasses import dataclass, replace
@@ -29,32 +29,34 @@ _BEARINGS = {
 
 
 class Bearing(NamedTuple):
-    """A surface that fingers or a shoe can press on."""
+    """A bearing surface: one that fingers or a shoe can press on."""
 
     normal: Array  # out of the surface
-    depth: float  # m of it that they have
+    depth: float  # m of it that the fingers or the shoe can use
 
 
 @dataclass(frozen=True, eq=False)
 class ContactSite:
-    """All of it is as the wall stands at rest."""
+    """A place that a hand or a foot can use. Points and directions are for the wall at rest."""
 
     id: str  # the hold's, or that of the panel or the rock
     kind: str  # a kind of hold, or "face", "rock", "ledge" or "ground"
     point: Array  # where the knuckle or the toe goes
-    axes: Array  # rows: right, up and out, of the wall hereabouts
+    axes: Array  # rows: right, up and out, of the wall near the point
     bearings: tuple[Bearing, ...]
-    friction: float  # over that of usual rock
+    friction: float  # as a multiple of usual rock's
     panel: str = ""  # the id of the panel that carries it, if one does
 
     @property
     def marked(self) -> bool:
+        """Whether it is one of the wall's holds, and not a bare surface."""
         return self.kind in _BEARINGS
 
     def __deepcopy__(self, memo: object) -> Self:
         return self  # it never changes
 
     def moved(self, rotation: Array, shift: Array) -> Self:
+        """This site, rotated about the world's origin and then shifted."""
         return replace(
             self,
             point=rotation @ self.point + shift,
@@ -64,7 +66,10 @@ class ContactSite:
 
 
 def on_hold(hold: Hold, stood_on: bool = False) -> ContactSite:
-    """A foot that stands on a hold uses its top, which is poorer the further the hold is turned."""
+    """The site on a hold, for a hand or a hook, or for a foot if it is ``stood_on``.
+
+    A foot stands on the hold's top, which slopes off more the further the hold is turned.
+    """
     right, up, out = hold.panel.axes if stood_on else hold.axes
     upright = (1 + math.cos(math.radians(hold.rotation))) / 2 if stood_on else 1.0
     bearings = []
@@ -81,7 +86,7 @@ def on_hold(hold: Hold, stood_on: bool = False) -> ContactSite:
 
 
 def on_face(panel: Panel, near: Array) -> ContactSite:
-    """The bare place on a panel's face that is nearest to a point: a smear, or a palm's press.
+    """The site on a panel's bare face that is nearest to a point, for a smear or a palm's press.
 
     Every side of a block is a face.
     """

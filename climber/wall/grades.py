@@ -39,17 +39,17 @@ _V = re.compile(r"v(b|\d{1,2})[+-]?")
 
 
 def v_grade(font: str) -> str:
-    """The V grade of a Font grade."""
+    """The V grade that matches a Font grade."""
     return _V_GRADES[parse_grade(font)]
 
 
 def step(grade: str) -> int:
-    """A grade's place in ``FONT``."""
+    """A grade's index in ``FONT``."""
     return FONT.index(parse_grade(grade))
 
 
 def parse_grade(value: object) -> str:
-    """The Font grade of ``6b+``, ``Font 7A``, ``6c/V5`` or ``V4``: of a V grade, its easiest."""
+    """Read ``6b+``, ``Font 7A``, ``6c/V5`` or ``V4`` as a Font grade: the easiest, if two fit."""
     return font_grades(value)[0]
 
 

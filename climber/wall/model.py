@@ -25,7 +25,7 @@ USUAL_SIZES = {
     "foot": 0.008,
 }
 HOLD_KINDS = tuple(USUAL_SIZES)
-PANEL_DEPTH = 0.2  # m of solid behind a face. Thinner, and a fast hand passes through.
+PANEL_DEPTH = 0.2  # m of solid behind a face. A fast hand would pass through less.
 TAGS = ("cover", "cling")  # can be hugged; can be wall-jumped from
 GRAB_RADIUS = 0.08  # m from an aim to what it will take
 GRIP_STANDOFF = 0.045  # m from the face to the point of a hold that a knuckle or a toe sits on
@@ -71,6 +71,8 @@ class Hang:
 
 @dataclass(frozen=True)
 class Wind:
+    """The wind at a wall: a steady mean, and random gusts."""
+
     velocity: Vector  # m/s, the mean
     gusts: float = 0.0  # the standard deviation of the gusts, as a share of the mean speed
     gust_seconds: float = 2.0  # how long one lasts
@@ -85,15 +87,15 @@ class Panel:
     size: tuple[float, float]  # width, and length up the face
     overhang: float = 0.0  # degrees past vertical
     heading: float = 0.0  # degrees, anticlockwise from above
-    friction: float = 1.0  # of its bare face, over that of usual rock or a textured wall
-    motion: Sway | Swing | Turn | Hang | None = None  # all else here is as it stands at rest
+    friction: float = 1.0  # of its bare face, as a multiple of usual rock's or a textured wall's
+    motion: Sway | Swing | Turn | Hang | None = None  # the other fields describe it at rest
     depth: float = PANEL_DEPTH
     tags: tuple[str, ...] = ()  # of TAGS
     is_block: bool = False
 
     @classmethod
     def block(cls, id: str, centre: Vector, size: Vector, heading: float, slope: float) -> Self:
-        """A box. Its face is the side that a climber at its heading sees."""
+        """A solid box. Its face is the side that a climber who looks along ``heading`` sees."""
         width, depth, height = size
         upright = cls(id, centre, (width, height), slope, heading, depth=depth, is_block=True)
         x, y, z = upright.point(0, -height / 2, depth / 2).tolist()
@@ -115,7 +117,7 @@ class Panel:
 
     @cached_property
     def centre(self) -> Array:
-        """Of the solid behind the face."""
+        """The centre of the solid behind the face."""
         return self.point(0, self.size[1] / 2, -self.depth / 2)
 
     def point(self, right: float, up: float, out: float = 0.0) -> Array:
@@ -134,29 +136,30 @@ class Hold:
     kind: str
     rotation: float = 0.0  # degrees, anticlockwise as the climber sees it; 180 is an undercling
     size: float | None = None  # m of depth for the fingers; None is usual for its kind
-    friction: float = 1.0  # over that of usual rock or resin
+    friction: float = 1.0  # as a multiple of usual rock's or resin's
     incut: float | None = None  # degrees that it tips back toward the wall; None is usual
     feet_only: bool = False  # the route's rules keep hands off it
 
     @property
     def is_handhold(self) -> bool:
-        """Whether it is offered to a hand. A foot chip is not, though a hand may try it."""
+        """Whether the game offers it to a hand. A foot chip is not, though a hand may try it."""
         return self.kind != "foot" and not self.feet_only
 
     @property
     def depth(self) -> float:
+        """Its ``size`` in metres, or the usual size of its kind."""
         return USUAL_SIZES[self.kind] if self.size is None else self.size
 
     @cached_property
     def axes(self) -> Array:
-        """The panel's axes, turned with the hold. It takes a pull along minus the second row."""
+        """The panel's axes, turned with the hold. The hold is pulled on against the second row."""
         right, up, out = self.panel.axes
         cos, sin = math.cos(math.radians(self.rotation)), math.sin(math.radians(self.rotation))
         return np.array([cos * right + sin * up, cos * up - sin * right, out])
 
     @cached_property
     def grip_point(self) -> Array:
-        """Where a hand or a foot takes it."""
+        """Where the knuckle or the toe goes, in the world at rest."""
         return self.panel.point(*self.at, GRIP_STANDOFF)
 
 
@@ -194,8 +197,8 @@ class Route:
     finish_seconds: float = 0.5  # how long both hands must stay on the finish
     finish_height: float | None = None  # m: anything that a hand holds above this is a finish too
     top_out: bool = False  # standing on top, above every hold, is a finish too
-    # Its rules. Being optional, they leave the digest of a wall that has none as it is.
-    footless: bool = field(default=False, metadata={"optional": True})  # but for `feet_on`
+    # The route's rules. An "optional" field counts in a wall's digest only when it is set.
+    footless: bool = field(default=False, metadata={"optional": True})  # except `feet_on`
     feet_on: tuple[str, ...] = field(default=(), metadata={"optional": True})  # only these panels
     no_matching: bool = field(default=False, metadata={"optional": True})
 
@@ -232,14 +235,16 @@ class Wall:
     spawn: Spawn | None = None
     goal: Goal | None = None
     sentries: tuple[Sentry, ...] = ()
-    text: str = field(default="", compare=False, repr=False)  # of its file, for a replay to keep
+    text: str = field(
+        default="", compare=False, repr=False
+    )  # its file's text, which a replay stores
     grade: str = ""  # as its setter listed it, for display only
     bolts: tuple[Bolt, ...] = ()  # in the order of the route. With any, the climber is roped.
     rope: Rope = Rope()
 
     @cached_property
     def belay(self) -> Array:
-        """Where the rope starts."""
+        """The position of the belayer's hands, where the rope starts."""
         if self.rope.belay is not None or not self.bolts:
             return np.array(self.rope.belay or (0, 0, 0), dtype=float)
         first, (aside, back, height) = self.bolts[0], BELAYER
@@ -267,7 +272,7 @@ class Wall:
 
     @cached_property
     def hold_groups(self) -> Mapping[int | None, HoldIndex]:
-        """By the moving panel that they are on, with None for all those that stand still."""
+        """A spatial index of the holds on each moving panel. None is the key for all the rest."""
         groups: dict[int | None, list[int]] = {}
         for number, panel in enumerate(self.hold_panels.tolist()):
             groups.setdefault(panel if self.panels[panel].motion else None, []).append(number)
@@ -281,4 +286,5 @@ class Wall:
 
     @cached_property
     def moves(self) -> bool:
+        """Whether any panel moves."""
         return any(panel.motion for panel in self.panels)

@@ -1,4 +1,4 @@
-"""Moving panels. Each slides along one axis or turns about one, so one number places it."""
+"""Moving panels. Each slides along one axis or turns about one, so it has one coordinate."""
 
 import math
 from dataclasses import dataclass
@@ -13,7 +13,11 @@ from climber.wall.model import Hang, Panel, Sway, Swing, Turn, Wall
 
 @dataclass(frozen=True, eq=False)
 class MovingPanel:
-    """Its travel is in metres if it slides and in radians if it turns, and is 0 at rest."""
+    """The kinematics and inertia of a panel that moves.
+
+    Its coordinate is called its travel. That is in metres if it slides and in radians if it turns,
+    and is 0 at rest.
+    """
 
     panel: Panel
     index: int  # among the wall's panels
@@ -25,6 +29,7 @@ class MovingPanel:
 
     @property
     def driven(self) -> bool:
+        """Whether the time alone sets its travel. If not, it hangs freely."""
         return not isinstance(self.motion, Hang)
 
     @cached_property
@@ -38,20 +43,20 @@ class MovingPanel:
 
     @cached_property
     def twist(self) -> Array:
-        """At unit rate: the velocity of its point at the world's origin, then its spin."""
+        """Its linear velocity at the world's origin, then its angular velocity, at unit rate."""
         if self.slides:
             return np.concatenate([self.axis, np.zeros(3)])
         return np.concatenate([np.cross(self.pivot, self.axis), self.axis])
 
     @cached_property
     def moments(self) -> Array:
-        """Of inertia about its centre and along its own axes, for each kilogram."""
+        """Its principal moments of inertia for each kilogram, about its centre and own axes."""
         squares = self.panel.extent**2
         return np.asarray((squares.sum() - squares) / 12)
 
     @cached_property
     def inertia(self) -> float:
-        """About its hinge. A driven panel's is infinite, as nothing can move it off its course."""
+        """Its moment of inertia about the hinge. A driven panel's is infinite: nothing moves it."""
         if not isinstance(self.motion, Hang):
             return math.inf
         lever = np.cross(self.axis, self.panel.centre - self.pivot)
@@ -60,7 +65,7 @@ class MovingPanel:
 
     @cached_property
     def timing(self) -> Vector:
-        """A driven panel's period, the amplitude of its sine wave and its steady turns a period."""
+        """A driven panel's period, the amplitude of its sine wave, and its turns in a period."""
         motion = self.motion
         if isinstance(motion, Hang):
             return math.inf, 0.0, 0.0
@@ -75,7 +80,7 @@ class MovingPanel:
         return driven_travel(self.timing, t)
 
     def fall(self, rotation: Array) -> float:
-        """The acceleration that gravity alone gives a hanging panel, so turned from rest."""
+        """The angular acceleration that gravity gives a hanging panel at a rotation from rest."""
         if not isinstance(self.motion, Hang):
             return 0.0
         x, y, _ = rotation @ (self.panel.centre - self.pivot)
@@ -84,20 +89,20 @@ class MovingPanel:
 
     @property
     def falls(self) -> tuple[float, float]:
-        """``fall`` at rest and at a right angle. At any travel it is their sum by cos and sin."""
+        """The terms (a, b) of gravity's angular acceleration, a cos(travel) + b sin(travel)."""
         if self.driven:
             return 0.0, 0.0
         return self.fall(np.eye(3)), self.fall(self.placed(math.pi / 2)[0])
 
     @property
     def lever(self) -> float:
-        """A bound on the speed of any of its points, at unit rate."""
+        """An upper bound on the speed of any of its points, when its travel has unit rate."""
         if self.slides:
             return 1.0
         return math.dist(self.panel.centre, self.pivot) + math.hypot(*self.panel.extent) / 2
 
     def placed(self, travel: float) -> tuple[Array, Array]:
-        """The rotation and then the shift that take a point from rest to where it is."""
+        """The rotation and then the shift that take a point from rest to this travel."""
         if self.slides:
             return np.eye(3), travel * self.axis
         x, y, z = self.axis.tolist()
@@ -108,12 +113,14 @@ class MovingPanel:
 
 @jitable
 def driven_travel(timing: Vector, t: float) -> float:
+    """The travel at time ``t``, given a ``MovingPanel.timing``."""
     period, amplitude, turns = timing
     phase = 2 * math.pi * t / period
     return amplitude * math.sin(phase) + turns * phase
 
 
 def moving_panels(wall: Wall) -> tuple[MovingPanel, ...]:
+    """The panels of a wall that move, in its order."""
     return tuple(
         MovingPanel(p, i, p.motion) for i, p in enumerate(wall.panels) if p.motion is not None
     )

@@ -1,4 +1,4 @@
-"""A wall as it stands at one moment, and what there is to hold on it."""
+"""A wall with its moving panels posed, and the search for a contact site on it."""
 
 from collections.abc import Iterable
 from typing import NamedTuple, Self
@@ -10,11 +10,14 @@ from climber.wall.contact_site import ContactSite, on_face, on_hold, on_rock
 from climber.wall.model import GRAB_RADIUS, GRIP_STANDOFF, Hold, Wall
 from climber.wall.queries.boxes import Boxes
 
-FEW_GROUPS = 16  # of holds that move as one, which are quicker to ask in turn than to sift
+FEW_GROUPS = 16  # with no more groups of holds than this, culling costs more than it saves
 
 
 class Placed(NamedTuple):
-    """A point at rest on panel i is now at ``rotations[i] @ point + shifts[i]``."""
+    """A wall at one instant.
+
+    A point that is on panel i at rest is now at ``rotations[i] @ point + shifts[i]``.
+    """
 
     wall: Wall
     rotations: Array
@@ -26,14 +29,14 @@ class Placed(NamedTuple):
         return cls(wall, np.tile(np.eye(3), (count, 1, 1)), np.zeros((count, 3)))
 
     def now(self, site: ContactSite) -> ContactSite:
-        """A contact site where its panel has taken it."""
+        """A contact site, moved from rest to where its panel is now."""
         index = self.wall.panel_indices.get(site.panel)
         if index is None or self.wall.panels[index].motion is None:
             return site
         return site.moved(self.rotations[index], self.shifts[index])
 
     def point_of(self, site: ContactSite) -> Array:
-        """The point alone of ``now``."""
+        """Where a contact site's point is now. It is quicker than moving the whole site."""
         index = self.wall.panel_indices.get(site.panel) if self.wall.moves else None
         if index is None:
             return site.point
@@ -41,7 +44,7 @@ class Placed(NamedTuple):
 
     @property
     def grip_points(self) -> Array:
-        """Every hold's, in the wall's order."""
+        """Where every hold's grip point is now, in the wall's order."""
         if not self.wall.moves:
             return self.wall.grip_points
         panels = self.wall.hold_panels
@@ -59,7 +62,7 @@ class Placed(NamedTuple):
         return [self.wall.holds_in_order[number] for _, number in sorted(found)]
 
     def _hold_groups_near(self, point: Array, radius: float) -> Iterable[int | None]:
-        """The keys of the wall's indices of holds that are worth asking."""
+        """The keys of those ``Wall.hold_groups`` that may have a hold within the radius."""
         groups = self.wall.hold_groups
         if len(groups) <= FEW_GROUPS:
             return groups
@@ -67,7 +70,10 @@ class Placed(NamedTuple):
         return groups.keys() & {None, *self.wall.hold_panels[close].tolist()}
 
     def site_near(self, point: Array, foot: bool, hooked: bool = False) -> ContactSite | None:
-        """What a limb takes at a point: a hold, or else rock, or else a bare face. As at rest."""
+        """What a limb takes at a point: a hold, or else rock, or else a bare face, or None.
+
+        The point is in the world as it is now, and the site is given for the wall at rest.
+        """
         for hold in self.holds_near(point, GRAB_RADIUS):
             if foot or not hold.feet_only:
                 return on_hold(hold, stood_on=foot and not hooked)

@@ -1,4 +1,7 @@
-"""What a route's rules keep a limb from taking. A refusal is a clause, or "" if there is none."""
+"""A route's rules on what a limb may take.
+
+Each ``_refusal`` function returns the reason as a clause for a message, or "" if it is allowed.
+"""
 
 from collections.abc import Sequence
 
@@ -10,7 +13,7 @@ from climber.wall.model import Hold, Route, Wall
 
 
 def foot_refusal(route: Route, panel: str) -> str:
-    """Why a foot may not use a panel or the holds on it. Rock has "" for its panel."""
+    """Why a foot may not use a panel or the holds on it. For rock, ``panel`` is ""."""
     if not (route.footless or route.feet_on) or panel in route.feet_on:
         return ""
     if route.feet_on:

@@ -1,4 +1,4 @@
-"""A sentry's round. Nothing disturbs it, so the time alone says where it is."""
+"""A sentry's patrol. Nothing disturbs it, so its pose depends on the time alone."""
 
 import math
 from dataclasses import dataclass
@@ -22,16 +22,18 @@ class Post(NamedTuple):
 
 @dataclass(frozen=True)
 class Sentry:
+    """A sentry as a wall file gives it: the path that it walks, and its cone of view."""
+
     path: tuple[Vector, ...]  # walked in a loop; with one point it stands there
     speed: float = 1.2  # m/s
     pause: float = 1.0  # s at each point, before it turns for the next
-    heading: float = 0.0  # degrees, of one that stands
+    heading: float = 0.0  # degrees, for one whose path is a single point
     range: float = 10.0  # m
     angle: float = 70.0  # degrees from side to side of its cone of view
 
     @cached_property
     def _patrol(self) -> list[tuple[float, Post, Post]]:
-        """Each stretch's seconds, start and end."""
+        """One lap, as each walk, pause and turn with its seconds, start and end."""
         ends = zip(self.path, (*self.path[1:], self.path[0]), strict=True)
         legs = [(a, b) for a, b in ends if a[:2] != b[:2]]
         headings = [math.degrees(math.atan2(a[0] - b[0], b[1] - a[1])) for a, b in legs]
@@ -47,6 +49,7 @@ class Sentry:
         return stretches
 
     def post(self, t: float) -> Post:
+        """Its position and heading at a time."""
         if self._patrol:
             t %= sum(stretch[0] for stretch in self._patrol)
         for seconds, start, end in self._patrol:

@@ -7,12 +7,12 @@ import numpy as np
 from climber.base.terms import TICK, Array
 from climber.wall.model import Wind
 
-CROSSWIND = 0.4  # the size of gusts across the wind, over those along it
-ONSET = 0.25  # of a gust's length, that it takes to build up
+CROSSWIND = 0.4  # the size of gusts across the wind, as a share of those along it
+ONSET = 0.25  # the share of a gust's duration in which it builds up
 
 
 class Air:
-    """Gusts are random numbers smoothed twice, so the wind has no jumps."""
+    """The wind's velocity. Gusts are white noise filtered twice, so it has no jumps."""
 
     def __init__(self, wind: Wind) -> None:
         self._wind, self._mean = wind, np.array(wind.velocity, dtype=float)
@@ -20,7 +20,7 @@ class Air:
         self.velocity: Array = self._mean.copy()
 
     def blow(self, random: np.random.Generator) -> None:
-        """Move on by one tick."""
+        """Advance by one tick."""
         wind, speed = self._wind, math.hypot(*self._mean)
         if not (wind.gusts and speed):
             return
@@ -28,5 +28,5 @@ class Air:
         self._gust = kept * self._gust + math.sqrt(1 - kept**2) * random.standard_normal(3)
         self._smoothed += (self._gust - self._smoothed) * (1 - kept ** (1 / ONSET))
         along = self._mean * (self._smoothed @ self._mean) / speed**2
-        size = wind.gusts * speed * math.sqrt(1 + ONSET)  # the second smoothing takes that away
+        size = wind.gusts * speed * math.sqrt(1 + ONSET)  # makes up for the second filter's loss
         self.velocity = self._mean + size * (along + CROSSWIND * (self._smoothed - along))

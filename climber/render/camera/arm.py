@@ -1,4 +1,4 @@
-"""Gets the eye to where a shot wants it, never through anything and never by a jump."""
+"""The spring arm, which moves the eye to where a shot wants it with no collision and no jump."""
 
 import math
 from collections import deque
@@ -12,16 +12,16 @@ from climber.wall.queries.line_of_sight import Sight
 
 CLEARANCE = 0.2  # m round the eye: more than to a corner of the near plane
 BACK_OFF = 0.25  # m that the eye stays short of what it would meet
-AVOIDANCE_ANGLE = 0.16  # radians from the boom, within which something begins to draw the eye in
-PROBES = np.linspace(0.15, 1.0, 10)  # shares of the boom at which that is felt for
-IN_SECONDS, OUT_SECONDS = 0.07, 0.45  # time constants of drawing in, and of going back out
+AVOIDANCE_ANGLE = 0.16  # radians from the arm, within which an obstacle begins to shorten it
+PROBES = np.linspace(0.15, 1.0, 10)  # shares of the arm's length at which clearance is tested
+IN_SECONDS, OUT_SECONDS = 0.07, 0.45  # time constants of shortening and of lengthening
 CATCH_UP = 12.0  # m/s, on top of the shot's own motion
 TRAIL_SPACING = 0.25  # m between the remembered places of the pivot
 TRAIL_LENGTH = 48
 
 
 class CameraArm:
-    """An eye that is cut off from the climber comes round the way that the climber went."""
+    """Places the eye. If an obstacle cuts it off, it follows the trail that the pivot has left."""
 
     def __init__(self, geometry: Sight) -> None:
         self._geometry = geometry
@@ -30,11 +30,11 @@ class CameraArm:
         self._trail: deque[Array] = deque(maxlen=TRAIL_LENGTH)
 
     def carry(self, step: Array) -> None:
-        """Go along with something that moves the whole shot."""
+        """Shift the eye at once, by a step that has also shifted the whole shot."""
         self.eye, self._free_eye = self.eye + step, self._free_eye + step
 
     def follow(self, shot: Shot, seconds: float) -> None:
-        """Move on by some time."""
+        """Advance by ``seconds`` toward a shot. With infinity, the eye jumps there."""
         geometry, back = self._geometry, -shot.forward
         pivot = geometry.pushed_clear(shot.pivot, CLEARANCE)
         if not self._trail or math.dist(pivot, self._trail[0]) > TRAIL_SPACING:
@@ -52,6 +52,7 @@ class CameraArm:
         self.eye = wanted if math.isinf(allowed) else self._travel(wanted, pivot, allowed)
 
     def _retract(self, pivot: Array, back: Array, shot: Shot, seconds: float) -> None:
+        """Ease the arm's extension toward the length that is clear of obstacles."""
         clear = self._geometry.cast(pivot, back).distance
         if back[2] < 0:
             clear = min(clear, pivot[2] / -back[2])
@@ -68,6 +69,7 @@ class CameraArm:
         self._extension = min(self._extension + closing * (wanted - self._extension), most)
 
     def _travel(self, wanted: Array, pivot: Array, allowed: float) -> Array:
+        """The eye, moved up to ``allowed`` metres toward the first goal that it can see."""
         for goal in (wanted, (wanted + pivot) / 2, pivot, *self._trail):
             way = goal - self.eye
             gap = length(way)

@@ -20,11 +20,11 @@ THIRD_PERSON_STATES = (
     "ragdoll",
     "cover",
 )  # where the first person would tumble, or see only a wall
-FASTEST_TURN = math.radians(13) / TICK  # a second
+FASTEST_TURN = math.radians(13) / TICK  # radians a second
 
 
 class Camera:
-    """Takes the shot that suits the climber's state, and never cuts from one to another.
+    """Chooses the shot that suits the climber's state, and blends between shots with no cuts.
 
     ``steered`` says that a player's mouse moves ``frame.look``, which must then not lag.
     """
@@ -40,7 +40,7 @@ class Camera:
         )
         self._in_first_person = False
         self._shot: Shot
-        self._blend_offset: Shot | None = None  # the last shot less the present one, at the change
+        self._blend_offset: Shot | None = None  # the old shot minus the new, at a change
         self._blended, self._blend_seconds = 0.0, BLEND_SECONDS
         self.follow(frame, math.inf)
 
@@ -58,7 +58,7 @@ class Camera:
         self._climbing_shot.recentre()
 
     def ride(self, before: Frame, after: Frame) -> None:
-        """Go along with the panels that carry the climber from one frame to the next."""
+        """Move with the panels that carry the climber, from one frame to the next."""
         if self._moves and not self.on_foot:
             step = self._climbing_shot.ride(before, after)
             self._arm.carry(step)
@@ -67,14 +67,15 @@ class Camera:
     def follow(
         self, frame: Frame, seconds: float, *, steady: bool = False, active: int | None = None
     ) -> None:
-        """Move on by some time; infinity cuts. Steadied, it lets a climber lean under the aim.
+        """Advance by ``seconds``. With infinity, the camera cuts straight to its shot.
 
-        ``active`` is the limb to keep in sight. By default it is any that is aimed.
+        With ``steady`` it ignores small moves of the body, so that the wall stays still under the
+        cursor. ``active`` is the limb to keep in sight, and by default any that is aimed.
         """
         self._geometry.move(frame.panel_rotations, frame.panel_shifts)
         was = self.on_foot, self._in_first_person
         roped = frame.rope and frame.rope.clipped and frame.state in ("jump", "fall")
-        if frame.state != "ragdoll" and not roped:  # a fall is seen as what led to it was
+        if frame.state != "ragdoll" and not roped:  # a fall keeps the shot that it had
             self.on_foot = frame.state != "climb"
         self._in_first_person = (
             self.on_foot and self.first_person and frame.state not in THIRD_PERSON_STATES
@@ -106,12 +107,14 @@ class Camera:
         return View(eye, focus, width, height, shot.field, shot.roll)
 
     def _blend(self, shot: Shot, seconds: float) -> Shot:
+        """The shot, plus what is left of its difference from the shot before the last change."""
         self._blended += seconds / self._blend_seconds
         if self._blend_offset is None or (done := self._blended) >= 1:
             return shot
         return shot.plus(self._blend_offset, 1 - done**2 * (3 - 2 * done))
 
     def _turned_toward(self, shot: Shot, seconds: float) -> Shot:
+        """The shot, with its turn from the last one limited to ``FASTEST_TURN``."""
         last = self._shot
         heading, pitch = (
             math.remainder(shot.heading - last.heading, math.tau),

@@ -1,4 +1,4 @@
-"""Where the camera would be while the climber climbs."""
+"""The camera's shot while the climber is on the wall."""
 
 import math
 
@@ -26,14 +26,14 @@ MOST_LAG = 1.05  # m, so that a long fall stays in the picture
 TURN_SECONDS = 0.7
 ORBIT_SECONDS = 0.06  # of orbiting and zooming
 STEADY_SLACK = 0.45  # m that the climber may move before a steadied camera follows
-PANEL_FOLLOW = (
+PANEL_FOLLOW = (  # of a moving panel's motion that the camera shares, so that holds can be hit
     0.7  # of a moving panel's motion that the camera shares at once, so that holds can be hit
 )
-PANEL_FOLLOW_SECONDS = 0.5  # time constant of taking that up
-REQUERY_DISTANCE = 0.03  # m that the climber moves before the way that the wall faces is found anew
+PANEL_FOLLOW_SECONDS = 0.5  # time constant in which that share builds up
+REQUERY_DISTANCE = 0.03  # m that the climber moves before the wall's facing is found again
 IN_PICTURE = 0.8  # of the way from the picture's middle to its edge, that the active limb may go
 PAN_SECONDS = (0.1, 0.6)  # time constants of panning to it, and of coming back
-MIN_CLEAR_DISTANCE = (
+MIN_CLEAR_DISTANCE = (  # m: if the wall would bring the eye nearer, it orbits instead
     2.2  # m: an eye that the wall would draw in nearer than this goes round instead
 )
 # Radians round the climber, and radians up, that are tried in turn when the wall is in the way.
@@ -42,8 +42,8 @@ DODGES = (
     *((x * k, y * k) for k in (1, 2, 3) for x, y in ((-0.35, 0), (0.35, 0), (0, -0.3), (0, 0.3))),
 )
 DODGE_SECONDS = (0.3, 0.9)  # time constants of going round, and of coming back
-OCCLUSION_CHECK_SECONDS = 0.15  # between looks at whether it is hidden
-LIMB_PROTRUSION = 0.07  # m: so much of a hand or a shoe shows, over the lip that its tip is behind
+OCCLUSION_CHECK_SECONDS = 0.15  # between tests of whether the climber is hidden
+LIMB_PROTRUSION = 0.07  # m of a hand or a shoe that shows over the lip that its tip is behind
 LOWEST_EYE = 0.3  # m
 
 
@@ -80,7 +80,7 @@ class ClimbingShot:
         self._wanted_orbit[:] = SIDE_ANGLE, ELEVATION, DISTANCE
 
     def ride(self, before: Frame, after: Frame) -> Array:
-        """Go along with the panels that carry the climber between two frames; return the step."""
+        """Move with the panels that carry the climber between two frames. Returns the shift."""
         wall = self._wall
         weights = np.zeros(len(wall.panels))
         held = [name for name in after.holds if name]
@@ -99,9 +99,10 @@ class ClimbingShot:
         return np.asarray(step)
 
     def follow(self, frame: Frame, seconds: float, *, steady: bool, active: int | None) -> Shot:
-        """Move on by some time. Steadied, it lets the climber lean without shifting the aim.
+        """Advance by ``seconds``, and return the shot.
 
-        The ``active`` limb is kept in the picture, and clear of the wall.
+        With ``steady`` it ignores moves of the body within ``STEADY_SLACK``. The ``active`` limb is
+        kept in the picture, and not hidden by the wall.
         """
         gap = frame.com + LOOK_ABOVE * UP - self._goal
         slack = STEADY_SLACK if steady else 0.0
@@ -140,7 +141,7 @@ class ClimbingShot:
     def _clear_dodge(
         self, tip: Array | None, heading: float, elevation: float, distance: float
     ) -> tuple[float, float]:
-        """The least turn from which the body and a limb can both be seen."""
+        """The first of ``DODGES`` from which both the body and a limb's tip can be seen."""
         for around, up in DODGES:
             back = -self._shot(heading + around, elevation + up, distance).forward
             clear = self._geometry.cast(self._focus, back).distance

@@ -1,4 +1,4 @@
-"""Where the camera would be while the climber is on foot: behind the head, or in it."""
+"""The camera's shot while the climber is on foot, in the third person or the first."""
 
 import math
 
@@ -13,12 +13,12 @@ from climber.wall.queries.line_of_sight import Sight
 
 DISTANCE = 3.4  # m
 DISTANCE_LIMITS = (1.6, 7.0)  # m
-FIELDS_OF_VIEW = (
+FIELDS_OF_VIEW = (  # in the third person and in the first
     math.radians(60),
     math.radians(72),
 )  # of view, in the third person and in the first
-WIDENING = math.radians(5)  # more at a sprint
-SPRINT = (4.0, 6.5)  # m/s, over which that comes in
+WIDENING = math.radians(5)  # of the field of view, at a sprint
+SPRINT = (4.0, 6.5)  # m/s, over which the widening grows from none to all
 LOOK_DOWN = math.radians(9)  # in the third person, below the player's look, to show the floor
 PITCH_LIMIT = math.radians(84)
 PIVOT_RISE = 0.7  # m over the centre of mass, on the unscaled body
@@ -27,28 +27,28 @@ PIVOT_CLEARANCE = (
 )
 LOW_ROOF = 0.6  # m over the centre of mass
 EYES = (0.11, 0.13)  # m from the head's joint: up, and toward the view
-MOST_PIVOT_LAG = np.array([0.35, 0.35, 0.6])  # m: the most that the pivot lags
-MOST_EYE_LAG = 0.2  # m: the same for the first person, up and down
+MOST_PIVOT_LAG = np.array([0.35, 0.35, 0.6])  # m along each axis
+MOST_EYE_LAG = 0.2  # m up or down, in the first person
 # Time constants, in seconds.
 FOLLOW_SECONDS = np.array(
     [0.06, 0.06, 0.13]
 )  # height is slowest, which irons out steps and landings
 HEAD_BOB_SECONDS = 0.09  # of the head's bobbing, in the first person
-EYE_LAG_SECONDS = 0.04  # and of its rise and fall
+EYE_LAG_SECONDS = 0.04  # of the body's rise and fall, in the first person
 CLEARANCE_SECONDS = 0.2
 SWAY_SECONDS = 0.16  # of each of two stages: the roll and the widening
-SCRIPTED_SECONDS = 0.11  # of each of two stages, when no hand is on the mouse
+SCRIPTED_SECONDS = 0.11  # of each of two stages, of a look that a script gives
 ROLL = 0.3  # of the trunk's lean in a wall run
 MOST_ROLL = math.radians(7)
 
 
 class FootShot:
-    """Follows ``frame.look``: at once if a player ``steers`` it, and otherwise smoothly."""
+    """Follows ``frame.look``: at once if it is ``steered`` by a player, and otherwise smoothly."""
 
     def __init__(self, geometry: Sight, *, steered: bool) -> None:
         self._geometry, self._steered, self._distance = geometry, steered, DISTANCE
         self._zoomed = DISTANCE
-        self._headroom = 1.0  # 0 under a low roof, where only a level boom has room
+        self._headroom = 1.0  # 0 under a low roof, where only a level arm has room
         self._com, self._push, self._head = np.zeros((3, 3))
         self._looks = np.zeros((2, 2))  # each stage's heading and pitch
         self._sways = np.zeros((2, 2))  # and its roll and widening
@@ -58,7 +58,7 @@ class FootShot:
         self._distance = min(max(self._distance / factor, DISTANCE_LIMITS[0]), DISTANCE_LIMITS[1])
 
     def follow(self, frame: Frame, seconds: float, *, first_person: bool) -> Shot:
-        """Move on by some time."""
+        """Advance by ``seconds``, and return the shot."""
         heading, pitch = self._look(frame, seconds)
         roll, widening = _eased(self._sways, _sway(frame, heading), seconds, SWAY_SECONDS)
         self._zoomed += easing(seconds, HEAD_BOB_SECONDS) * (self._distance - self._zoomed)
@@ -83,6 +83,7 @@ class FootShot:
         return _eased(self._looks, look, seconds, SCRIPTED_SECONDS)
 
     def _pivot(self, frame: Frame, roof: float, seconds: float) -> Array:
+        """The third person's pivot: above the body, smoothed, and clear of walls and the roof."""
         lag = (self._com - frame.com) * np.exp(-seconds / FOLLOW_SECONDS)
         self._com = frame.com + np.minimum(np.maximum(lag, -MOST_PIVOT_LAG), MOST_PIVOT_LAG)
         rise = min(PIVOT_RISE * frame.scale, max(roof - PIVOT_CLEARANCE / 2, 0.0)) * UP
@@ -92,6 +93,7 @@ class FootShot:
         return np.asarray(self._com + self._push)
 
     def _eyes(self, frame: Frame, heading: float, seconds: float) -> Array:
+        """The first person's eye, with the head's bobbing smoothed."""
         head = BONE["head"]
         up, ahead = EYES[0] * frame.scale, EYES[1] * frame.scale
         offset = (
@@ -105,6 +107,7 @@ class FootShot:
 
 
 def _sway(frame: Frame, heading: float) -> Array:
+    """The roll for a wall run, and the widening of the view for a sprint, in radians."""
     x, y, _ = frame.segment_rotations[BONE["trunk"], :, 2].tolist()
     lean = x * math.cos(heading) + y * math.sin(heading) if frame.state == "wall_run" else 0.0
     sprint = (math.hypot(*frame.com_velocity[:2].tolist()) - SPRINT[0]) / (SPRINT[1] - SPRINT[0])

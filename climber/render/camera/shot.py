@@ -1,4 +1,4 @@
-"""What a camera aims for, before anything gets in its way."""
+"""A shot: the pose that a camera wants, before obstacles are considered."""
 
 import math
 from typing import NamedTuple
@@ -17,11 +17,11 @@ class Shot(NamedTuple):
     distance: float
     field: float  # of view
     roll: float = 0.0
-    avoidance: float = 0.0  # 0 to 1: how early the eye draws in from what it is about to meet
+    avoidance: float = 0.0  # 0 to 1: how early the arm shortens ahead of an obstacle
 
     @property
     def forward(self) -> Array:
-        """The way that it looks."""
+        """The unit direction in which it looks."""
         level = math.cos(self.pitch)
         across, along = -math.sin(self.heading) * level, math.cos(self.heading) * level
         return np.array([across, along, math.sin(self.pitch)])

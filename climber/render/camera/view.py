@@ -1,4 +1,4 @@
-"""A perspective on the world, and the way between its pixels and points."""
+"""A perspective projection, and conversion between world points and pixels."""
 
 import math
 from dataclasses import dataclass, replace
@@ -21,7 +21,7 @@ class View:
     focus: Array
     width: int
     height: int
-    field: float = FIELD_OF_VIEW
+    field: float = FIELD_OF_VIEW  # radians of view, across the shorter side
     roll: float = 0.0  # radians that its top leans to the right
 
     @cached_property
@@ -58,7 +58,7 @@ class View:
         return seen
 
     def pixel(self, point: Array) -> tuple[float, float, float]:
-        """The same for one point, more quickly."""
+        """As ``project``, but quicker, for one point."""
         right, up, depth = (self.axes @ (point - self.eye)).tolist()
         zoom = self.focal_length / max(depth, NEAR)
         return self.width / 2 + right * zoom, self.height / 2 + up * zoom, depth
@@ -69,7 +69,7 @@ class View:
         return (FAR + NEAR - 2 * FAR * NEAR / max(depth, NEAR)) / (FAR - NEAR)
 
     def sized(self, width: int, height: int) -> "View":
-        """The same view, for a picture that is measured in other units."""
+        """The same view, for a picture of another size."""
         same = (width, height) == (self.width, self.height)
         return self if same else replace(self, width=width, height=height)
 

@@ -1,4 +1,4 @@
-"""What a climber leaves behind: chalk where the hands have been, and dust in the air."""
+"""The chalk that hands leave on the wall, and the dust that a climber raises."""
 
 import math
 from functools import cached_property
@@ -17,11 +17,13 @@ from climber.sim.impacts import Impacts
 from climber.wall.model import Hold, Wall
 from climber.wall.queries.line_of_sight import Sight
 
-MOST_MARKS = 40  # the oldest wears off
+MOST_MARKS = 40  # the oldest is dropped
 WHITE = (0.96, 0.96, 0.94)
 OPACITY = (0.35, 0.85)  # from a hand with no chalk left, and from a fresh one
 LIFT = {"face": 0.003, "rock": 0.01}  # m off each, clear of the depth buffer's error
-PROBE = 0.16  # m in front of a hand and behind it, within which its print finds the wall
+PROBE = (
+    0.16  # m in front of a hand and behind it, within which its print is projected onto the wall
+)
 SMEAR = 0.075  # m from the fingers, over which a hold is whitened
 # A hand's print, as ovals: right and up of the knuckles, and half the width and the height, in m.
 PRINT = (
@@ -33,7 +35,7 @@ PRINT = (
 )
 SIDES = 6  # of an oval
 RUNNING = 3.0  # m/s, from which a step raises dust
-BILLOW = 0.12  # m over the floor that a landing's dust starts, which would otherwise cut it off
+BILLOW = 0.12  # m over the floor that a landing's dust starts, so that the floor does not clip it
 HARD_LANDING = 6.0  # m/s
 
 _OVAL = np.array(
@@ -53,12 +55,12 @@ class Mark(NamedTuple):
     """One hand's chalk."""
 
     t: float
-    moving_panel: int | None  # the moving panel that it is on
-    glass: Glass  # with that at rest
+    moving_panel: int | None  # the index of the one that it is on, if any
+    glass: Glass  # for the wall at rest
 
 
 class ChalkMarks:
-    """Watches the frames of one climb. To go back in time rubs out what came later."""
+    """The chalk and dust of one climb. Given an earlier frame, it erases the marks made since."""
 
     def __init__(self, wall: Wall) -> None:
         self._wall, self._dust, self._impacts = wall, dust.Dust(), Impacts()
@@ -67,7 +69,7 @@ class ChalkMarks:
         self._by_panel: dict[int | None, Glass] = {}
 
     def update(self, frame: Frame) -> tuple[Glass | None, dust.Puffs | None]:
-        """The chalk on the wall and the dust in the air, as of a frame."""
+        """Take in a frame. Returns the chalk on the wall and the dust in the air at that time."""
         last, self._last = self._last, frame
         if last is not None and frame.t < last.t:
             self._keep([mark for mark in self._marks if mark.t <= frame.t])
@@ -80,6 +82,7 @@ class ChalkMarks:
         return self._chalk(frame), self._dust.puffs(frame.t, frame.wind)
 
     def _emit_dust(self, last: Frame, frame: Frame) -> None:
+        """Raise a cloud for each grab, slip, chalking, landing or running step between frames."""
         emit, t = self._dust.emit, frame.t
         if frame.holds != last.holds:
             for limb, (was, now) in enumerate(zip(last.holds, frame.holds, strict=True)):
@@ -135,7 +138,7 @@ class ChalkMarks:
         return Mark(frame.t, moving_panel, glass)
 
     def _print(self, knuckles: Array, axes: Array) -> Glass:
-        """Draped over the wall, less any part that misses it."""
+        """A hand's print projected onto the wall, without any triangles that miss it."""
         corners, out = _spots(knuckles + PROBE * axes[2], axes), axes[2]
         landed = np.zeros(len(corners), bool)
         for index, corner in enumerate(corners):
@@ -162,7 +165,7 @@ def _spots(knuckles: Array, axes: Array) -> Array:
 
 
 def _print_round(hold: Hold, axes: Array) -> Glass:
-    """Flat on a hold's panel, less any part that passes its edge."""
+    """A hand's print, flat on a hold's panel, without any triangles that pass its edge."""
     panel = hold.panel
     corners = _spots(panel.point(*hold.at, LIFT["face"]), axes)
     past = np.abs((corners[:, :3] - panel.centre) @ panel.axes[:2].T) - panel.extent[:2] / 2
@@ -170,7 +173,7 @@ def _print_round(hold: Hold, axes: Array) -> Glass:
 
 
 def _smear(hold: Hold) -> Glass:
-    """A skin over the part of a hold that the fingers lie on."""
+    """A layer of chalk over the part of a hold that the fingers lie on."""
     mesh = hold_mesh(hold)
     across, up, _ = ((mesh.positions - hold.grip_point) @ hold.axes.T).T
     cover = np.clip(1.1 - np.hypot(across, 1.5 * np.minimum(up, 0)) / SMEAR, 0, 0.62)

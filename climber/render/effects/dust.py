@@ -1,4 +1,4 @@
-"""Clouds of chalk and of dust, which drift and thin out by the simulation's clock."""
+"""Particles of chalk and dust, which drift and fade by the simulation's clock."""
 
 import math
 from typing import NamedTuple, TypeAlias
@@ -16,7 +16,7 @@ MOST_PUFFS = 40
 SLOWING = 0.3  # s, the time constant in which the air stops a puff
 SINKING = 0.12  # m/s
 CARRIED = 0.25  # of the wind's speed
-FIRST_SIZE = 0.3  # of its last
+FIRST_SIZE = 0.3  # of a puff's final radius
 SIDES = 7
 
 _RIM = np.array([(math.cos(a), math.sin(a)) for a in np.linspace(0, math.tau, SIDES + 1)])
@@ -42,14 +42,14 @@ LANDING = Cloud(12, EARTH, 0.6, 0.36, (1.7, 0.25), 1.1)
 
 
 class Dust:
-    """All that is in the air."""
+    """The particle system that holds every puff in the air."""
 
     def __init__(self) -> None:
         self._random = np.random.default_rng(6)
         self._rows = np.empty((0, 13))  # each puff as it starts; its velocity, birth and life
 
     def emit(self, cloud: Cloud, at: Array, t: float, thickness: float = 1.0) -> None:
-        """Raise a cloud."""
+        """Add a cloud's puffs at a place and a time. ``thickness`` scales their opacity."""
         rows, (level, upward) = np.empty((cloud.puffs, 13)), cloud.speeds
         rows[:] = *at, cloud.radius, *cloud.colour, cloud.opacity * thickness, 0, 0, 0, t, 0
         rows[:, 8:11] = self._random.normal(0, (level, level, upward), (cloud.puffs, 3))
@@ -57,7 +57,7 @@ class Dust:
         self._rows = np.concatenate([self._rows, rows])[-MOST_PUFFS:]
 
     def puffs(self, t: float, wind: Array) -> Puffs | None:
-        """As they are at a time. Those that have gone by then, or are yet to come, are dropped."""
+        """The puffs at a time. Those that have ended by then, or not yet begun, are discarded."""
         if not len(self._rows):
             return None
         ages = t - self._rows[:, 11]
@@ -73,7 +73,7 @@ class Dust:
 
 
 def discs(puffs: Puffs, axes: Array) -> Glass:
-    """The puffs as fans that fade to their rims, square to a view with these axes."""
+    """The puffs as billboards that fade to their rims, facing a view with these axes."""
     corners = np.empty((len(puffs), len(_FAN), 7))
     # Each stands forward by half its radius, so that a wall behind it cuts off little.
     corners[:, :, :3] = puffs[:, None, :3] + puffs[:, None, 3:4] * (_FAN @ axes[:2] - axes[2] / 2)

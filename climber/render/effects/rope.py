@@ -16,7 +16,7 @@ from climber.sim.frame import Frame
 from climber.wall.model import Wall
 from climber.wall.queries.line_of_sight import Sight
 
-RADIUS = 0.008  # m: a little stout, or it would break up on the screen
+RADIUS = 0.008  # m: thicker than a real rope, which would break up on the screen
 SIDES = 4
 PIECES = 14  # of the span that ends at the climber
 SHEATH = (rgb(0xFF7A1A), rgb(0xFFB02E))
@@ -35,7 +35,10 @@ _ACROSS = np.array([0.8, 0.59, 0.11])  # any direction that a rope is unlikely t
 
 
 class Rope:
-    """From the belayer through the clipped bolts to the harness. Its triangles never change."""
+    """Draws the rope from the belayer through the clipped bolts to the harness.
+
+    The mesh always has the same triangles, so only its vertices need uploading.
+    """
 
     def __init__(self, wall: Wall) -> None:
         self._belay, self._points = wall.belay, {bolt.id: bolt.point for bolt in wall.bolts}
@@ -47,7 +50,7 @@ class Rope:
         self._mesh = surface(np.zeros((rings * SIDES, 3)), tube_triangles(rings, SIDES), colours)
 
     def path(self, frame: Frame, bones: Array) -> Array:
-        """Its middle line."""
+        """The points of its centre line."""
         assert frame.rope is not None
         rope, waist = frame.rope, bones[BONE["trunk"]] @ (*TIE_IN, 1.0)
         if rope.clipped != self._clipped_path[0]:
@@ -64,7 +67,7 @@ class Rope:
         return np.concatenate([fixed, span, [waist]])
 
     def _through(self, clipped: tuple[str, ...]) -> Array:
-        """As far as the last clip. The points that other bolts would have wait at the belayer."""
+        """The path as far as the last clip. Spare points lie at the belayer, to keep the count."""
         points = [self._belay]
         for pair in pairwise(("", *clipped)):
             end = self._points[pair[1]]
@@ -88,7 +91,7 @@ class Rope:
         )
 
     def clip_highlight(self, frame: Frame) -> Puffs | None:
-        """A glow on the quickdraw that could be clipped."""
+        """A glow on the quickdraw that is within reach to clip, if there is one."""
         if frame.rope is None or frame.rope.in_reach is None:
             return None
         opacity = 0.7 + 0.2 * math.sin(HIGHLIGHT[1] * frame.t)
@@ -96,7 +99,7 @@ class Rope:
 
 
 def _bend(geometry: Sight, start: Array, end: Array) -> Array:
-    """Where a taut span passes over the lip that is most in its way; or else its middle."""
+    """Where a taut span passes over the lip that is most in its way, or else the span's middle."""
     highest, bend = 0.0, (start + end) / 2
     out = geometry.outward(bend)
     for share in np.linspace(0, 1, LIP_PROBES + 2)[1:-1].tolist():

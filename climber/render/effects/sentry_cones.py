@@ -1,4 +1,4 @@
-"""What each sentry can see, as light on the floor that panels and blocks cut off."""
+"""Each sentry's cone of view, drawn as light on the floor that panels and blocks cut off."""
 
 import itertools
 import math
@@ -35,7 +35,7 @@ class SentryCones:
         self._fans = [_even_fan(sentry) for sentry in wall.sentries]
 
     def glass(self, frame: Frame) -> list[Glass]:
-        """Those near the climber."""
+        """The triangles of each cone that is near the climber."""
         if self._moves:
             self._geometry.move(frame.panel_rotations, frame.panel_shifts)
             self._corners = self._upright_edges()
@@ -50,7 +50,7 @@ class SentryCones:
         return cones
 
     def _upright_edges(self) -> Array:
-        """Where each stands on the map, as a complex number."""
+        """The X and Y of the boxes' upright edges, as complex numbers."""
         centres, axes, halves = self._geometry.boxes
         corners = _CORNERS * halves[:, None] @ axes + centres[:, None]
         return np.asarray(corners[..., 0] + 1j * corners[..., 1]).ravel()
@@ -83,5 +83,6 @@ class SentryCones:
 
 
 def _even_fan(sentry: Sentry) -> Array:
+    """Evenly spaced angles across a sentry's cone, from its middle."""
     half = math.radians(sentry.angle) / 2
     return np.linspace(-half, half, math.ceil(2 * half / ARC_STEP) + 1)

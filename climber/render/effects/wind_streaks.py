@@ -11,18 +11,18 @@ from climber.render.mesh import Mesh, surface
 from climber.sim.frame import Frame
 
 STREAKS, LEAVES = 80, 70
-VOLUME = np.array([8.0, 4.0, 5.0])  # m: the box round the climber in which they go round
+VOLUME = np.array([8.0, 4.0, 5.0])  # m: the box round the climber, in which they wrap round
 FADING = 0.6  # m from its sides, within which they shrink to nothing
 SPEED_SHARE = (
     0.3,
     0.55,
-)  # of the wind's speed. At the full speed they would be gone before being seen.
+)  # of the wind's. At its full speed they would pass unseen.
 STREAK_SECONDS = 0.045  # a streak is as long as the wind goes in this time
 STREAK_RADIUS = 0.0075  # m
 LEAF = (0.05, 0.027)  # m, half its length and half its width
 FLUTTER = (0.07, 4.0)  # m and radians a second, of a leaf's wandering
 TUMBLE = (5.0, 13.0)  # radians a second
-CALM = 3.0  # m/s, below which everything dwindles
+CALM = 3.0  # m/s, below which they all shrink
 AIR = rgb(0xF7FBFF)
 FOLIAGE = tuple(map(rgb, (0xE0922B, 0xC8502A, 0x7FA63A, 0xE8C440)))
 
@@ -34,7 +34,7 @@ _DIAMOND_FACES = np.array([(0, 1, 2), (0, 2, 3), (2, 1, 0), (3, 2, 0)])
 
 
 class WindStreaks:
-    """Moves with the simulation's clock, so that it stops when the game does."""
+    """The particles. They move by the simulation's clock, so they stop when the game does."""
 
     def __init__(self) -> None:
         random, count = np.random.default_rng(11), STREAKS + LEAVES
@@ -48,7 +48,7 @@ class WindStreaks:
         faces += [_DIAMOND_FACES + first_leaf + len(_DIAMOND) * k for k in range(LEAVES)]
         colours = [AIR] * first_leaf
         colours += [FOLIAGE[k % len(FOLIAGE)] for k in range(LEAVES) for _ in _DIAMOND]
-        # With no size they get no normals, and so give their own light.
+        # Triangles of no size get zero normals, which makes them unlit.
         self._mesh = surface(np.zeros((len(colours), 3)), np.concatenate(faces), colours)
 
     def mesh(self, frame: Frame) -> Mesh:

@@ -44,10 +44,10 @@ class Renderer(Protocol):
     name: str
 
     def picture(self, view: View, state: DrawState) -> Image.Image:
-        """A moment, as seen in a view."""
+        """Draw a state from a view."""
 
     def close(self) -> None:
-        """Give back whatever it holds."""
+        """Free its resources."""
 
 
 def save_film(wall: Wall, frames: Sequence[Frame], path: Path) -> str:
@@ -99,6 +99,7 @@ def _thinned(frames: Sequence[Frame]) -> list[Frame]:
 
 
 def _shots(wall: Wall, frames: Sequence[Frame]) -> Iterator[tuple[View, DrawState]]:
+    """The view and the draw state for each frame of a GIF."""
     camera, builder = Camera(wall, frames[0]), DrawStateBuilder(wall)
     size = COURSE_FILM_SIZE if wall.spawn else FILM_SIZE
     camera.zoom(FILM_ZOOM)
@@ -143,7 +144,7 @@ def _animate(renderer: Renderer, wall: Wall, frames: Sequence[Frame], data: io.B
 def palette(samples: Sequence[Image.Image]) -> Image.Image:
     """One set of colours for a whole animation, so that nothing flickers."""
     seen = np.concatenate([np.asarray(sample).reshape(-1, 3) for sample in samples])
-    # By area the wood would take every colour, and the climber none. So count by the square root.
+    # Weighted by area, the wall would take every colour from the climber. So use the square root.
     codes, areas = np.unique((seen >> 2) @ (1 << 12, 1 << 6, 1), return_counts=True)
     codes = np.repeat(codes, np.sqrt(areas).astype(int))
     colours = np.stack([codes >> 12, codes >> 6 & 63, codes & 63], 1) * 4 + 2

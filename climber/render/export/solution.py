@@ -1,4 +1,4 @@
-"""Draws a solution: the wall with its moves numbered, and their words beside it."""
+"""Draws a solution: the wall with its moves numbered, and a list of them beside it."""
 
 import io
 import math
@@ -31,7 +31,7 @@ PAPER, INK = "#f7f5f0", "#1a1a26"
 
 
 def save_topo(wall: Wall, solution: Solution, path: Path) -> None:
-    """Write a PNG."""
+    """Write a PNG of the wall with a solution's moves numbered and listed."""
     view, frames = _view(solution), solution.frames
     ghosts = [frames[round(at)] for at in np.linspace(0, len(frames) - 1, GHOSTS + 1)[1:] if at]
     with closing(open_renderer(Scenery.of(wall))) as renderer:
@@ -72,7 +72,7 @@ def save_topo(wall: Wall, solution: Solution, path: Path) -> None:
 
 
 def _badge(pen: ImageDraw.ImageDraw, x: float, y: float, number: int, limb: str) -> None:
-    """In the colour that the limb wears. Hands are discs, and feet are squares."""
+    """Draw a move's number in its limb's colour, on a disc for a hand or a square for a foot."""
     red, green, blue = (round(255 * part) for part in LIMB_COLOURS[LIMBS.index(limb)][:3])
     hand, half = limb.endswith("hand"), RADIUS - 1
     box = (x - half, y - half, x + half, y + half)
@@ -81,7 +81,7 @@ def _badge(pen: ImageDraw.ImageDraw, x: float, y: float, number: int, limb: str)
 
 
 def _view(solution: Solution) -> View:
-    """From in front of the route, and far enough back to take in all of it."""
+    """A view from in front of the route, far enough back to take in all of it."""
     points = np.vstack([solution.frames[0].tips, *(move.point for move in solution.moves)])
     focus = (points.min(axis=0) + points.max(axis=0)) / 2
     out = np.mean([frame.face[2] for frame in solution.frames], axis=0) * (1, 1, 0.5)

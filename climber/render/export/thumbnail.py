@@ -30,7 +30,7 @@ MARGINS = (1.06, 0.8)  # for a wall; and for a course, whose far corners may be 
 def thumbnail(
     wall: Wall, size: tuple[int, int] = (320, 180), folder: Path | None = None
 ) -> Image.Image:
-    """The picture. One of a wall that was read from text is kept in ``folder``, if it can be."""
+    """A picture of a wall. If the wall was read from text, the picture is cached in ``folder``."""
     if folder is None or not wall.text:
         return _drawn(wall, size)
     # The name picks the paint and the daylight, and a scan can change under the same text.

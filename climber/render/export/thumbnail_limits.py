@@ -1,4 +1,4 @@
-"""Whether a wall from a file that a friend sent is light enough to picture unasked."""
+"""Whether a wall from someone else's file is cheap enough to draw a thumbnail of unasked."""
 
 import numpy as np
 

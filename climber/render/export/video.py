@@ -1,4 +1,4 @@
-"""A run as a stream of pictures from a camera that never rests, and as an MP4."""
+"""A run as a stream of pictures from the game's following camera, and as an MP4."""
 
 import math
 from collections.abc import Generator, Iterable, Sequence
@@ -49,7 +49,7 @@ def pictures(
 
 
 def check_encoder(path: Path) -> None:
-    """Refuse an MP4 at once where it could not be written."""
+    """Refuse to write an MP4 if PyAV is not installed."""
     if find_spec("av") is None:
         raise InputError(
             f"{path}: an MP4 needs PyAV: pip install '.[video]' in the checkout, or write a .gif"

@@ -1,4 +1,4 @@
-"""Draws what can be seen through, over the scene and hidden by it."""
+"""Draws transparent things: unlit triangles, and ghosts. The scene's depths hide both."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +10,7 @@ from climber.render.mesh import Glass
 
 
 class Glazier:
-    """Its triangles are sent afresh whenever it is given another array."""
+    """Draws transparent triangles. It uploads them only when it is given a different array."""
 
     def __init__(self) -> None:
         self._program = Program(shaders.GLASS_VERTEX, shaders.GLASS_FRAGMENT)
@@ -21,7 +21,7 @@ class Glazier:
         self._sent: Glass | None = None
 
     def draw(self, glass: Glass, view_rows: ArrayLike) -> None:
-        """Blend it into the bound framebuffer."""
+        """Blend the triangles into the bound framebuffer."""
         self._program.use()
         self._program.set_rows("view", view_rows)
         gl.glDepthMask(False)
@@ -50,7 +50,7 @@ class GhostRenderer:
         self._program = Program(shaders.GHOST_VERTEX, shaders.GLASS_FRAGMENT, defines)
 
     def draw(self, body: GpuMesh, ghost: Ghost, view_rows: ArrayLike) -> None:
-        """Blend in only its nearest skin, which a first pass finds."""
+        """Blend in a ghost's nearest surface only, which a depth pre-pass finds."""
         self._program.use()
         self._program.set_rows("view", view_rows)
         self._program.set_rows("bones", ghost.bones)

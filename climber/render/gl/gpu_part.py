@@ -9,11 +9,11 @@ from climber.base.terms import Array
 from climber.render.gl.objects import GpuMesh
 from climber.render.scenery.scenery import Part
 
-SORT_AFTER = 3.0  # m that the eye moves before a layered part is put in order again
+SORT_AFTER = 3.0  # m that the eye moves before a part's triangles are sorted by depth again
 
 
 class GpuPart:
-    """Its model, and a ball round it."""
+    """A part's uploaded mesh, and its bounding sphere."""
 
     def __init__(self, part: Part) -> None:
         self.part, self.model = part, GpuMesh(part.mesh)

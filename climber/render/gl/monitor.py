@@ -1,4 +1,4 @@
-"""A window that only shows what a program is doing. Importing this touches no GL."""
+"""A window that shows a running program and takes no input. Importing this touches no GL."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +14,7 @@ SIZE = (640, 640)
 
 
 class Monitor:
-    """Raises ``NoGraphicsError`` if no window can be opened."""
+    """The window. Making one raises ``NoGraphicsError`` if it cannot be opened."""
 
     def __init__(self, scenery: Scenery, caption: str) -> None:
         if not has_display():
@@ -34,7 +34,7 @@ class Monitor:
         self.is_open = True
 
     def show(self, camera: Camera, state: DrawState) -> None:
-        """Draw a moment, and close if the user has asked to."""
+        """Draw a state, or close the window if the user has asked to."""
         self._window.switch_to()
         self._window.dispatch_events()
         if self._window.has_exit:
@@ -45,7 +45,7 @@ class Monitor:
         self._window.flip()
 
     def close(self) -> None:
-        """Closing twice is harmless."""
+        """Close the window. Closing twice is harmless."""
         if self.is_open:
             self.is_open = False
             self._window.switch_to()

@@ -113,7 +113,7 @@ class GpuMesh:
         set_vertex_layout((3, 3, 3, 2, 1))
 
     def reshape(self, mesh: Mesh) -> None:
-        """Take the vertices of a mesh with the same triangles."""
+        """Upload the vertices of a mesh that has the same triangles."""
         vertices = _vertices(mesh)
         gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._buffers[0])
         gl.glBufferData(
@@ -121,7 +121,7 @@ class GpuMesh:
         )
 
     def reorder(self, triangles: Indices) -> None:
-        """Take the same triangles in another order."""
+        """Upload the same triangles in another order."""
         corners = np.ascontiguousarray(triangles, dtype=np.uint32)
         gl.glBindVertexArray(self._array)
         gl.glBufferSubData(gl.GL_ELEMENT_ARRAY_BUFFER, 0, corners.nbytes, corners.ctypes.data)
@@ -138,12 +138,12 @@ class GpuMesh:
 
 
 def upload_texture(pixels: NDArray[np.uint8], smaller: int) -> int:
-    """A repeating texture of grey or RGB pixels, shrunk with the filter ``smaller``."""
+    """Upload a repeating, mipmapped texture of grey or RGB. ``smaller`` is its minifying filter."""
     name = generate(gl.glGenTextures)
     gl.glBindTexture(gl.GL_TEXTURE_2D, name)
     gl.glPixelStorei(gl.GL_UNPACK_ALIGNMENT, 1)
     kept, given = (gl.GL_R8, gl.GL_RED) if pixels.ndim == 2 else (gl.GL_RGBA8, gl.GL_RGB)
-    # A software driver would spend longer compiling its own way to shrink it.
+    # Pillow makes the mipmaps, since a software driver is slow to compile its own code for that.
     picture = Image.fromarray(pixels)
     for level in range(max(picture.size).bit_length()):
         if level:
@@ -158,7 +158,7 @@ def upload_texture(pixels: NDArray[np.uint8], smaller: int) -> int:
 
 
 def set_filter(texture: int, smaller: int) -> None:
-    """Shrink a texture with this filter, and enlarge it to match."""
+    """Set a texture's minifying filter, and a magnifying filter to match."""
     gl.glBindTexture(gl.GL_TEXTURE_2D, texture)
     gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MIN_FILTER, smaller)
     blocky = smaller in (gl.GL_NEAREST, gl.GL_NEAREST_MIPMAP_NEAREST)
@@ -170,7 +170,7 @@ def set_filter(texture: int, smaller: int) -> None:
 
 
 class Framebuffer:
-    """Somewhere to draw other than the window: colour and depth, perhaps multisampled."""
+    """An off-screen framebuffer with colour and depth, perhaps multisampled."""
 
     def __init__(self, width: int, height: int, samples: int = 0) -> None:
         self.size = width, height
@@ -206,7 +206,7 @@ def copy_pixels(source: int, target: int, region: Sequence[int], what: int) -> N
 
 
 def stretch_pixels(source: Framebuffer, target: int, size: tuple[int, int]) -> None:
-    """Fill a framebuffer of some size with a surface's colours, leaving it bound."""
+    """Scale one framebuffer's colours to fill another of some size, leaving the target bound."""
     gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, source.name)
     gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, target)
     gl.glBlitFramebuffer(0, 0, *source.size, 0, 0, *size, gl.GL_COLOR_BUFFER_BIT, gl.GL_LINEAR)
@@ -221,6 +221,6 @@ def read_pixels(width: int, height: int) -> NDArray[np.uint8]:
 
 
 def is_software() -> bool:
-    """Whether the driver draws on the processor, where smoothing edges halves the frame rate."""
+    """Whether the driver draws on the CPU, where multisampling halves the frame rate."""
     renderer = gl.gl_info.get_renderer().lower()
     return any(name in renderer for name in ("llvmpipe", "softpipe", "software", "basic render"))

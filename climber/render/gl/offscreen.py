@@ -22,7 +22,7 @@ class OffscreenRenderer:
         self._framebuffers: dict[tuple[int, int], Framebuffer] = {}
 
     def picture(self, view: View, state: DrawState) -> Image.Image:
-        """A moment, as seen in a view."""
+        """Draw a state from a view."""
         self._window.switch_to()
         size = view.width, view.height
         if size not in self._framebuffers:

@@ -44,7 +44,7 @@ FILTERS = (
 
 
 class Reach(NamedTuple):
-    """A sphere to show where it cuts the wall."""
+    """A limb's reach: a sphere, which is drawn where it cuts the wall."""
 
     centre: Array
     radius: float
@@ -52,7 +52,7 @@ class Reach(NamedTuple):
 
 
 def usual_quality() -> Quality:
-    """The best that the driver is likely to keep up with."""
+    """The best quality that the driver is likely to keep up with."""
     return QUALITIES["medium" if is_software() else "high"]
 
 
@@ -146,7 +146,7 @@ class SceneRenderer:
             gl.glViewport(0, 0, *pixels)
 
     def _posed_parts(self, view: View, state: DrawState) -> list[tuple[GpuPart, Array | None]]:
-        """All that is solid, with its bones. A moving panel is a skeleton of one."""
+        """Every opaque part, with its bones if it moves. A moving panel has one bone."""
         parts: list[tuple[GpuPart, Array | None]] = [(self._body, state.bones_seen_from(view.eye))]
         for bones in state.sentries:
             self._sentry = self._sentry or GpuPart(Part(guard()))
@@ -164,6 +164,7 @@ class SceneRenderer:
         return parts
 
     def _casters(self, state: DrawState) -> list[Caster]:
+        """The moving things that cast shadows, with the climber first."""
         joints = state.bones[:, :, 3].tolist()
         radius = max(math.dist(joint, joints[0]) for joint in joints) + BODY_MARGIN
         casters = [Caster(self._body.model, state.bones, state.bones[0, :, 3], radius)]
@@ -207,6 +208,7 @@ class SceneRenderer:
             gpu_part.draw(eye, low_detail=self.quality.low_detail_rock)
 
     def _program(self, wanted: tuple[bool, ...]) -> Program:
+        """The shader variant with these features switched on, compiled at its first use."""
         key = self._light, wanted
         if key not in self._programs:
             names = "POSED", "SHADOWED", "TILED", "TEXTURED", "SHOWS_REACH"

@@ -25,7 +25,7 @@ CONSTANTS = (
 
 
 def lit_by(light: Daylight) -> tuple[str, ...]:
-    """The constants of a scene's programs."""
+    """The ``#define`` lines for a scene's shaders under some daylight."""
     colours = {
         "SUNLIGHT": light.sun,
         "SKYLIGHT": light.sky,

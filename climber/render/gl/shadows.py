@@ -1,4 +1,4 @@
-"""The sun's depth maps. Still things are drawn into them once, and what moves every frame.
+"""The sun's shadow maps. Still things are drawn into them once, and moving ones in every frame.
 
 One map covers the whole wall. Where that is too coarse, or the climber has walked out of it, a
 second covers the climber's surroundings. Both are tiles of one texture, so a pixel reads only one.
@@ -17,17 +17,19 @@ from climber.render.lighting import SHADOW_OFFSET, SHADOW_SIZE, Sun
 
 
 class Caster(NamedTuple):
-    """Something that moves."""
+    """Something that moves and casts a shadow."""
 
     model: GpuMesh
     bones: Array  # (n, 3, 4)
-    centre: Array  # of a ball round it
+    centre: Array  # of its bounding sphere
     radius: float
     large: bool = False  # its shadow is seen from afar
 
 
 @dataclass
 class _Tile:
+    """One map's square of the shadow texture."""
+
     sun: Sun
     left: int
     size: int
@@ -50,7 +52,7 @@ class _Tile:
 
 
 class ShadowMap:
-    """Two textures: one of still things, and a copy with all that moves added."""
+    """Two depth textures: one of still things, and a copy with the moving ones added."""
 
     def __init__(self) -> None:
         self._rigid, self._posed = (
@@ -60,12 +62,10 @@ class ShadowMap:
         self._width = self.texture = self._live = self._still = self._still_texture = 0
 
     def show(self, sun: Sun, still: list[GpuMesh]) -> None:
-        """Take a sun and the still things, which the next update draws."""
+        """Set the sun and the still meshes, which the next update draws."""
         self._still_models, self._whole = still, _Tile(sun, 0, SHADOW_SIZE)
         self._near: _Tile | None = None
-        self._uniforms_set_for: dict[
-            Program, _Tile | None
-        ] = {}  # the near tile that each last heard of
+        self._uniforms_set_for: dict[Program, _Tile | None] = {}  # the near tile each was given
         self._width = 0
 
     @property
@@ -74,7 +74,7 @@ class ShadowMap:
         return self._near is not None
 
     def set_uniforms(self, program: Program) -> None:
-        """Tell the scene's program that is in use where the maps are."""
+        """Set the shadow uniforms of the scene's program that is in use, if they have changed."""
         if program in self._uniforms_set_for and self._uniforms_set_for[program] is self._near:
             return
         self._uniforms_set_for[program] = self._near
@@ -84,7 +84,7 @@ class ShadowMap:
             program.set_rows("tiles", self._tiles)
 
     def update(self, casters: Sequence[Caster], near_size: int) -> None:
-        """Rub out the last shadows of all that moves, and cast the new. The climber is first."""
+        """Erase the moving casters' last shadows and draw their new ones. The climber is first."""
         gl.glEnable(gl.GL_DEPTH_TEST)
         gl.glEnable(gl.GL_DEPTH_CLAMP)
         gl.glEnable(gl.GL_CULL_FACE)
@@ -96,6 +96,7 @@ class ShadowMap:
         gl.glDisable(gl.GL_DEPTH_CLAMP)
 
     def _follow(self, point: Array, size: int) -> None:
+        """Add, move or drop the near map, so that shadows are sharp round a point."""
         last = self._near.sun if self._near and self._near.size == size else None
         sun = self._whole.sun.near(point, size, last)
         if (width := SHADOW_SIZE + size * bool(sun)) != self._width:
@@ -113,7 +114,7 @@ class ShadowMap:
             self._draw_still(self._near)
 
     def _draw_still(self, tile: _Tile) -> None:
-        """Draw the still things, twice: a software driver draws depths quicker than it copies."""
+        """Draw the still meshes into both textures. A software driver is slower to copy them."""
         self._rigid.use()
         self._rigid.set_rows("sun", tile.rows)
         gl.glEnable(gl.GL_SCISSOR_TEST)
@@ -156,7 +157,7 @@ class ShadowMap:
 
 
 def _set_viewport(tile: _Tile) -> None:
-    """Leave the outermost texels empty: they stand for all the world beyond the map."""
+    """Draw to a tile, but not to its outermost texels, which stand for all beyond the map."""
     gl.glViewport(tile.left, 0, tile.size, tile.size)
     gl.glScissor(tile.left + 1, 1, tile.size - 2, tile.size - 2)
 

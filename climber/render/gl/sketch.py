@@ -13,7 +13,7 @@ from climber.render.materials.palette import WHITE, Colour
 from climber.render.text.glyph_atlas import GlyphAtlas
 
 SMALL, NORMAL, LARGE, HUGE = 14, 17, 26, 60
-SCALE_STEPS = 16  # for each doubling; lettering is remade whenever the scale changes
+SCALE_STEPS = 16  # for each doubling; the glyph atlas is remade whenever the scale changes
 REMEMBERED_TEXTS = 512
 
 # Centre and half size; direction, corner radius and outline; colour; a letter's place on the
@@ -63,7 +63,7 @@ _FILLED = 1e6  # an outline thicker than any shape
 
 
 class Sketch:
-    """Collects shapes, in units from the bottom left, and draws them with the text on top."""
+    """A batch of 2D shapes and text, in units from the bottom left. Text is drawn on top."""
 
     def __init__(self) -> None:
         self._programs = Program(_VERTEX, _FRAGMENT), Program(_VERTEX, _FRAGMENT, ["LETTERS"])
@@ -99,7 +99,7 @@ class Sketch:
         self.width, self.height = pixels[0] / scale, pixels[1] / scale
 
     def kept(self, draw: Callable[..., None], *arguments: Hashable) -> None:
-        """Call a function that only sketches, or repeat what it made for the same arguments."""
+        """Call ``draw(*arguments)``, which only adds to this batch, or reuse its cached output."""
         shapes, letters = self._made(draw, self.pixels, *arguments)
         self._shapes.append(shapes)
         self._letters.append(letters)
@@ -185,10 +185,10 @@ class Sketch:
         gl.glViewport(*(round(length * self._scale) for length in (x, y, width, height)))
 
     def flush(self, *, in_scene: bool = False) -> None:
-        """Draw all that has been collected: on top, or ``in_scene`` behind whatever is nearer."""
+        """Draw and empty the batch: over everything, or depth-tested if ``in_scene``."""
         if not self._shapes and not self._letters:
             return
-        if not in_scene:  # which may have fewer pixels than the window
+        if not in_scene:  # the scene's viewport may be smaller than the window
             gl.glViewport(0, 0, *self.pixels)
         (gl.glEnable if in_scene else gl.glDisable)(gl.GL_DEPTH_TEST)
         gl.glDepthMask(False)

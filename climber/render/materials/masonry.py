@@ -1,4 +1,4 @@
-"""The materials of a course. Those for cover and clinging differ in pattern, not only colour."""
+"""The textures of a course. Those for cover and clinging differ in pattern, not only colour."""
 
 from collections.abc import Callable
 from functools import cache
@@ -38,7 +38,7 @@ def _grey(shade: Array) -> Array:
 
 
 def _bond(columns: int, rows: int, seed: int) -> tuple[Array, Array, Array]:
-    """Staggered courses: how far across and up its piece each texel is, and the piece's shade."""
+    """Staggered bricks: each texel's place across and up its brick, and the brick's shade."""
     row, up = np.divmod(_V * rows, 1)
     column, across = np.divmod(_U * columns + row % 2 / 2, 1)
     shades = np.random.default_rng(seed).standard_normal((rows, columns))

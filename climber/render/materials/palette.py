@@ -38,6 +38,6 @@ HOLD_COLOURS = {
 
 
 def alarm_colour(alarm: float) -> Colour:
-    """A sentry's, from calm at 0 to raising the alarm at 1."""
+    """A sentry's colour, from calm at 0 to raising the alarm at 1."""
     red, green, blue = (a + alarm**0.5 * (b - a) for a, b in zip(WATCHFUL, ALARM, strict=True))
     return red, green, blue

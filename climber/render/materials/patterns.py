@@ -1,10 +1,10 @@
-"""What the textures are woven from."""
+"""The noise and the grid lines from which textures are made."""
 
 import numpy as np
 
 from climber.base.terms import Array
 
-FAINTEST = 2.5  # times the finest waves that are asked for
+FAINTEST = 2.5  # frequencies above this multiple of the one asked for are left out
 
 
 def noise(size: int, across: float, along: float, seed: int) -> Array:

@@ -1,4 +1,4 @@
-"""Repeating pictures of plywood, stone, grass and the rest, which tint the colour of a surface."""
+"""Tiling textures of plywood, stone, grass and so on, which multiply a surface's colour."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -89,7 +89,7 @@ _GENERATORS: dict[str, Callable[[], Array]] = {
 
 @cache
 def texture(name: str) -> Pixels:
-    """A material as a square of RGB whose rows ascend with V."""
+    """A texture by name, as a square of RGB whose rows ascend with V. It is cached on disk."""
     path = (
         platformdirs.user_cache_path("climber", False) / "textures" / f"{name}-{_code_digest()}.npy"
     )

@@ -1,6 +1,6 @@
-"""Dresses a block as what its shape and its tags suggest: a building, a wall, a crate, sandbags.
+"""Textures a block as what its shape and its tags suggest: a building, a wall, a crate, sandbags.
 
-Nothing stands proud of the box, so what is seen is what is run on.
+Nothing sticks out of the box, so the drawn shape is the one that the climber collides with.
 """
 
 from collections.abc import Iterator
@@ -15,12 +15,12 @@ from climber.render.materials.palette import WHITE, Colour, rgb
 from climber.render.mesh import Mesh, sheet
 from climber.wall.model import Panel
 
-TexturedMesh: TypeAlias = tuple[str | None, Mesh]  # its texture, and itself
+TexturedMesh: TypeAlias = tuple[str | None, Mesh]  # a texture's name, and a mesh
 
 BUILDING = (2.5, 3.0)  # m: the least width and height
 CRATE = (0.3, 2.2, 2.1)  # m, its least and its longest side; and the most that they differ by
 LOWEST_WALL = 0.7  # m. Anything lower is a step or a slab.
-COPING = 0.16  # m of pale stone along a top edge, by which a ledge reads from afar
+COPING = 0.16  # m of pale stone along a top edge, so that a ledge shows from afar
 HAZARD = 0.14  # m of stripes round the top of a moving block
 SANDBAGS_UP_TO = 2.2  # m. A taller block for cover, or one for clinging too, has them at its foot.
 SANDBAG_HEIGHT = 1.33  # m, of those
@@ -33,16 +33,16 @@ TIMBER, BURLAP, STEEL = rgb(0xE0A764), rgb(0xCDBF86), rgb(0xAEB9C6)
 
 
 class Material(NamedTuple):
-    """A material, as it is laid on."""
+    """A texture, with its colour and its scale."""
 
     texture: str | None
     colour: Colour
     repeat: float = 1.0  # m
-    fits: int = 0  # it is stretched so that each side ends on one of this many parts of a repeat
+    fits: int = 0  # if not 0, it is stretched so that a side is a whole multiple of repeat / fits
 
 
 class Style(NamedTuple):
-    """How a block is dressed."""
+    """The materials of a block's sides, top and trim."""
 
     sides: Material
     top: Material
@@ -64,7 +64,7 @@ def is_building(block: Panel) -> bool:
 
 
 def style_of(block: Panel, index: int) -> Style:
-    """The tags decide the sides; then motion, then the shape."""
+    """A block's style. Its tags decide the sides; then its motion does, and then its shape."""
     style = _by_shape(block, BRICKS[index % len(BRICKS)])
     if "cling" in block.tags:
         style = style._replace(sides=CHEVRONS)
@@ -94,7 +94,7 @@ def _by_shape(block: Panel, brick: Colour) -> Style:
 
 
 def block_meshes(block: Panel, index: int, *, climbed: bool = False) -> Iterator[TexturedMesh]:
-    """All six sides. A face that is ``climbed`` is left plain, so that its holds stand out."""
+    """The meshes of all six sides. A ``climbed`` face is left plain, so that its holds show."""
     style, (right, up, out) = style_of(block, index), block.axes
     width, height, depth = (block.extent - 2 * INSET * (index % 4)).tolist()
     edge = min(style.edge_width, height / 2) if style.edge else 0.0
@@ -157,7 +157,7 @@ def _textured(material: Material, corner: Array, across: Array, up: Array) -> Te
 
 
 def _uvs(material: Material, across: Array, up: Array) -> Array:
-    """A repeat ends at the top, so that no window is cut there."""
+    """The UVs of a rectangle's two corners. A repeat ends at the top, so no window is cut there."""
     repeats = np.linalg.norm([across, up], axis=1) / material.repeat
     if material.fits:
         repeats = np.maximum(np.round(repeats * material.fits), 1) / material.fits

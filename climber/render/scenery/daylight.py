@@ -11,7 +11,7 @@ STORMY = 8.0  # m/s of wind
 
 
 class Daylight(NamedTuple):
-    """All that colours a scene. None strays so far from white that a hold's colour is lost."""
+    """The colours of a scene's light and sky. No light is tinted enough to hide a hold's colour."""
 
     sun: Colour
     sky: Colour  # the light on a surface that faces up
@@ -87,7 +87,7 @@ FAIR = (NOON, EVENING, MORNING)
 
 
 def name_hash(wall: Wall) -> int:
-    """A number that a wall keeps for as long as it keeps its name."""
+    """A stable hash of a wall's name, which picks its daylight and its paint."""
     return zlib.crc32(wall.name.encode(errors="replace"))
 
 

@@ -23,7 +23,7 @@ PULSE_SECONDS = 1.6
 
 
 def flag(goal: Goal) -> tuple[list[Mesh], list[Mesh]]:
-    """The pole; and the cloth, for the ``chequer`` texture."""
+    """The meshes of the pole, and those of the cloth, which take the ``chequer`` texture."""
     (radius, height), (wide, tall) = POLE, FLAG
     pole = loft([Ring(0.0, radius, radius, 0.0, POLE_PAINT), Ring(height, radius, radius)], 8)
     knob = ellipsoid((0.0, 0.0, height), (2.5 * radius,) * 3, WARNING)
@@ -35,7 +35,7 @@ def flag(goal: Goal) -> tuple[list[Mesh], list[Mesh]]:
 
 
 class Beacon:
-    """The light."""
+    """The goal's ring and column of light, which pulse."""
 
     def __init__(self, goal: Goal) -> None:
         radius = goal.radius
@@ -49,14 +49,14 @@ class Beacon:
         self._glass[:, :, :3] += goal.at
 
     def glass(self, t: float) -> Glass:
-        """As it is at a time."""
+        """Its transparent triangles at a time."""
         glass = self._glass.copy()
         glass[:, :, 6] *= 0.85 + 0.15 * math.sin(math.tau * t / PULSE_SECONDS)
         return glass
 
 
 def _bands(*rings: tuple[float, float, float]) -> Glass:
-    """A skin over rings, each a height, a radius and an opacity."""
+    """Transparent triangles through some rings, each a height, a radius and an opacity."""
     angles = np.linspace(0, math.tau, SIDES + 1)
     corners = np.array(
         [[(r * math.cos(a), r * math.sin(a), z, *GOOD, o) for a in angles] for z, r, o in rings]

@@ -1,4 +1,4 @@
-"""The backdrop: forest, hills, peaks, clouds and sky, painted flat and giving their own light.
+"""The backdrop: forest, hills, peaks, clouds and sky, as flat, unlit layers.
 
 A software driver pays even for hidden pixels, so each layer ends just behind the one before it.
 """
@@ -29,7 +29,7 @@ PINEWOOD = rgb(0x2C5A45)
 
 @cache
 def horizon(light: Daylight) -> Mesh:
-    """Round a meadow of radius 1, with the nearest first."""
+    """The backdrop round a meadow of radius 1, with the nearest layer first."""
     return merge([_forest(light), *_hills(light), *_peaks(light), *_clouds(light), _sky(light)])
 
 
@@ -40,7 +40,7 @@ def _mix(
 
 
 def _painted(distance: float, places: Array, triangles: Indices, colours: Array) -> Mesh:
-    """Triangles of bearings and heights, each turned to face the middle."""
+    """Unlit triangles of (bearing, height) pairs at a distance, wound to face the middle."""
     bearings, heights = places.T
     a, b, c = places[triangles.T]
     (u, v), (x, y) = (b - a).T, (c - a).T
@@ -82,7 +82,7 @@ def _hills(light: Daylight) -> Iterator[Mesh]:
 
 
 def _peaks(light: Daylight) -> Iterator[Mesh]:
-    """Each is a lit side and a shaded one, either side of a crooked spine."""
+    """Mountains, each a lit side and a shaded one that meet at a crooked ridge."""
     random = np.random.default_rng(5)
     rock = _mix(light.peaks, light.cloud, 0.36), np.array(light.peaks)
     snow = np.array(light.cloud), _mix(light.peaks, WHITE, 0.55)
@@ -112,7 +112,7 @@ def _peaks(light: Daylight) -> Iterator[Mesh]:
 
 
 def _clouds(light: Daylight) -> Iterator[Mesh]:
-    """Heaps with flat feet, which melt into the sky."""
+    """Cumulus clouds, whose flat bases fade into the sky."""
     random, along = np.random.default_rng(12), np.linspace(-1, 1, 29)
     for index in range(light.clouds):
         level = float(np.interp((index * 0.618 % 1) ** 1.6, (0, 1), CLOUD_HEIGHTS))

@@ -12,7 +12,7 @@ from climber.render.materials.textures import GRASS_REPEAT, GRASS_SHADE
 from climber.render.mesh import Mesh, Ring, ellipsoid, loft, merge, surface, tube_triangles
 from climber.render.scenery.daylight import Daylight
 
-GROUND_LEVEL = -0.03  # m. The mats' top is the simulation's ground, and they stand proud of this.
+GROUND_LEVEL = -0.03  # m. The mats' top is the simulation's ground, and they stand above this.
 MEADOW = 200.0  # m beyond the clearing, to the forest's edge
 SIDES = 24
 MOTTLE = 0.07  # of the ground's colour, from one vertex to the next
@@ -44,7 +44,7 @@ def ground(shadowed: float, edge: float, colour: Colour, *, grassy: bool) -> tup
 
 @lru_cache(8)
 def vegetation(clearing: int, light: Daylight) -> Mesh:
-    """All that stands outside a clearing of this radius, each with its shade at its foot."""
+    """The trees, bushes and boulders outside a clearing of this radius, each with a blob shadow."""
     random = np.random.default_rng(8)
     shade = _shade(light.grass)
     kinds = (
@@ -75,7 +75,7 @@ def _shade(grass: Colour) -> Mesh:
 
 
 def _pine() -> Mesh:
-    """Tiers that are dark where the next one shades them."""
+    """A pine of three cones, each dark where the next one shades it."""
     angles, tiers = np.arange(6) * math.tau / 6, []
     triangles = np.array([(k, (k + 1) % 6, 6) for k in range(6)])
     for turn, (base, width, tip) in enumerate(

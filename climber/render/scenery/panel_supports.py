@@ -1,4 +1,4 @@
-"""What carries a moving panel: a gantry and chains, a mast and arms, or rails."""
+"""The supports of a moving panel: a gantry and chains, a mast and arms, or rails."""
 
 import math
 from typing import NamedTuple
@@ -25,14 +25,14 @@ ALONG = 0.7  # the cosine from which two directions count as the same
 
 
 class Supports(NamedTuple):
-    """As it stands at rest."""
+    """The meshes that stand still and those that move with the panel, all at rest."""
 
     still: list[Mesh]
     carried: list[Mesh]
 
 
 def supports(moving_panel: MovingPanel) -> Supports:
-    """The structure for a panel's kind of motion. A block has none, which could be run through."""
+    """The supports for a panel's kind of motion. A block has none: a runner would pass through."""
     if moving_panel.panel.is_block:
         return Supports([], [])
     if isinstance(moving_panel.motion, Sway):

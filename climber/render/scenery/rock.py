@@ -1,4 +1,4 @@
-"""Dresses a rock's bare triangles so that its shape can be read from the ground.
+"""Colours and textures a rock's triangles so that its shape can be read from the ground.
 
 Hollows are darkened and edges are worn pale. A ledge is chalked, on its lip as well as its top, so
 that it shows from below and in flat light.
@@ -22,7 +22,7 @@ BEDS, STREAKS, PATCHES = (7.0, 7.0, 0.9), (0.45, 0.45, 6.0), (0.8, 0.8, 0.8)
 WAVES = 14  # in each of those fields
 STAINING, LICHENING = 0.4, 0.45  # the most that each covers
 # For each scale of relief: rounds of smoothing, the metres below the smoothed surface that count as
-# a full hollow, and how much that darkens. Standing proud lightens by a share of it.
+# a full hollow, and how much that darkens. A bump lightens by a share of it.
 RELIEF = ((2, 0.012, 0.42), (14, 0.05, 0.4))
 PROUD = 0.4
 DUSTED = (0.65, 0.92)  # the upward part of a normal, over which chalk comes in

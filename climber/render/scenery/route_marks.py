@@ -29,7 +29,7 @@ PROJECTION_RANGE = 0.2  # m in front of a start and behind it, within which tape
 
 
 def route_tape(wall: Wall) -> Iterator[tuple[str, Mesh]]:
-    """Each piece, with the id of the panel that carries it; none does on rock."""
+    """The mesh of each piece of tape, with the id of the panel that carries it, or "" on rock."""
     named = (place for place in wall.route.start.values() if isinstance(place, str))
     for hold in (wall.holds[name] for name in dict.fromkeys(named)):
         for strip in _v_strips():
@@ -47,7 +47,7 @@ def route_tape(wall: Wall) -> Iterator[tuple[str, Mesh]]:
 
 
 def _flags(wall: Wall) -> Iterator[tuple[str, Mesh]]:
-    """The tiles lie on one grid for each panel, so that the flags of close holds join up."""
+    """The finish flags' tiles. They lie on one grid for each panel, so that close flags join up."""
     square = np.array([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)]) * CHEQUER
     tiles: dict[tuple[Panel, int, int], None] = {}
     for hold in (wall.holds[name] for name in wall.route.finish):
@@ -109,6 +109,7 @@ def _v_strips() -> Iterator[Mesh]:
 
 
 def _projected_onto(flat: Mesh, rock: "Rock", out: Array) -> Mesh:
+    """Flat tape, with its vertices moved along ``out`` onto a rock."""
     points = flat.positions.copy()
     for point in points:
         hit = rock.cast(point + PROJECTION_RANGE * out, -out)

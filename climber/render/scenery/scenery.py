@@ -53,15 +53,15 @@ DEPTH_SORTED = ("brick", "roofing", "facade", "slabs")
 
 
 class Part(NamedTuple):
-    """What is drawn in one call."""
+    """A mesh that is drawn in one call, and how to draw it."""
 
     mesh: Mesh
     texture: str | None = None
     near: bool = False  # part of the wall: it casts shadows and shows a limb's reach
     shadowed: bool = True  # shadows fall on it
     panel: int | None = None  # the index of the moving panel that carries it
-    depth_sorted: bool = False  # it hides much of itself, so it pays to draw the nearest first
-    low_detail: Callable[[], Mesh] | None = None  # makes it with fewer triangles
+    depth_sorted: bool = False  # it hides much of itself, so its nearest triangles go first
+    low_detail: Callable[[], Mesh] | None = None  # makes the mesh with fewer triangles
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +121,7 @@ def _rock(rock: "Rock") -> Part:
 
 
 def _wall_meshes(wall: Wall) -> Iterator[tuple[str, str | None, Mesh]]:
-    """All that is built on the wall's own data: the panel that carries it, and its texture."""
+    """The meshes of the holds, tape, panels and goal, each after its panel's id and its texture."""
     for hold in wall.holds.values():
         yield hold.panel.id, None, hold_mesh(hold)
     for panel_id, tape in route_tape(wall):
@@ -142,7 +142,7 @@ def _wall_meshes(wall: Wall) -> Iterator[tuple[str, str | None, Mesh]]:
 
 
 def _draw_order(texture: str | None) -> int:
-    """What is usually behind the rest is drawn after it."""
+    """A texture's sort key. What is usually behind the rest is drawn after it."""
     return DEPTH_SORTED.index(texture) + 2 if texture in DEPTH_SORTED else int(texture is None)
 
 

@@ -23,7 +23,7 @@ PALING = 0.45  # how far their colours go toward grey
 
 
 def paving(covered: Array) -> Mesh:
-    """The ground under some points, for the ``slabs`` texture."""
+    """The paved ground under some points, for the ``slabs`` texture."""
     low, high = covered.min(0) - VERGE, covered.max(0) + VERGE
     across, back = np.diag(high - low)[:2]
     uvs = np.array([low[:2], high[:2]]) / (1.5 * masonry.SLAB_REPEAT)

@@ -1,7 +1,7 @@
 """Compiled kernels that turn triangles into pixels with no graphics driver.
 
-Triangles are scanned in homogeneous coordinates, so those that pass behind the eye need no
-clipping. Only the triangle that wins a pixel is ever shaded.
+Triangles are rasterized in homogeneous coordinates, so those that pass behind the eye need no
+clipping. Only the nearest triangle at a pixel is ever shaded.
 """
 
 from typing import TypeAlias
@@ -16,7 +16,7 @@ Pixels: TypeAlias = NDArray[np.uint8]
 
 # Columns of the vertex attributes that `shade` interpolates.
 AMBIENT, SUNLIT, HAZINESS, SHADOW, NEAR, UV, ATTRIBUTES = 0, 3, 6, 7, 10, 13, 15
-MAX_TEXEL_STEP = 2.0  # texels from one pixel to the next, past which a texture is halved
+MAX_TEXEL_STEP = 2.0  # texels from one pixel to the next, past which the next mipmap is used
 
 
 @kernel
@@ -101,7 +101,7 @@ def shade(
 ) -> None:
     """Colour each pixel from its triangle, whose texture is ``layers[triangle]`` or none at -1.
 
-    Each texture has its halvings to its right, one after another.
+    Each texture has its mipmaps to its right, one after another.
     """
     height, width = triangle_ids.shape
     size = textures.shape[1]
@@ -148,7 +148,7 @@ def shade(
 
 @kernel
 def blend(triangle_ids: NDArray[np.int32], edges: Array, colours: Array, picture: Pixels) -> None:
-    """Lay each pixel's triangle over it, whose corners have red, green, blue and opacity."""
+    """Alpha-blend each pixel's triangle over the picture. ``colours`` are its corners' RGBA."""
     height, width = triangle_ids.shape
     for y in range(height):
         for x in range(width):

@@ -48,7 +48,7 @@ class SoftwareRenderer:
         self._near: Sun | None = None
 
     def picture(self, view: View, state: DrawState) -> Image.Image:
-        """A moment, as seen in a view."""
+        """Draw a state from a view."""
         carried = [mesh.posed(state.panels[[panel]]) for mesh, panel in self._carried]
         sentries = [guard().posed(bones) for bones in state.sentries]
         moving = [self._body.posed(state.bones), *sentries, *carried]
@@ -88,7 +88,7 @@ class SoftwareRenderer:
         return Image.fromarray(pixels).resize((view.width, view.height), Image.Resampling.HAMMING)
 
     def close(self) -> None:
-        """Nothing here outlives the object."""
+        """Do nothing: it holds only memory."""
 
     def _vertex_attributes(self, scene: Mesh, view: View) -> Array:
         """The attributes of each vertex. The OpenGL vertex shader does the same sums."""
@@ -128,6 +128,7 @@ def _draw_ghost(view: View, body: Mesh, opacity: float, depths: Array, pixels: P
 
 @cache
 def _mip_chain(name: str) -> Pixels:
+    """A texture with its mipmaps in a row to its right."""
     whole, size = Image.fromarray(texture(name)), TEXTURE_SIZE
     row = Image.new("RGB", (2 * size, size))
     while size:
@@ -139,7 +140,7 @@ def _mip_chain(name: str) -> Pixels:
 def _rasterized(
     view: View, positions: Array, triangles: Indices, depths: Array
 ) -> tuple[NDArray[np.int32], Array]:
-    """The triangle that wins each pixel from ``depths``, and every triangle's edges."""
+    """Rasterize against ``depths``. Returns each pixel's triangle, and the edge functions."""
     height, width = depths.shape
     points = positions @ view.matrix[:, :3].T + view.matrix[:, 3]
     points[:, :2] = (points[:, :2] + points[:, 3:]) * (width / 2, height / 2)
@@ -150,7 +151,7 @@ def _rasterized(
 
 
 def _shadows(sun: Sun, casters: list[Mesh], others: Array | None = None) -> Array:
-    """The sun's map of some meshes, added to that of others."""
+    """A shadow map of some meshes, drawn over a copy of the map ``others`` if that is given."""
     depths = np.full((SHADOW_SIZE, SHADOW_SIZE), 1e9) if others is None else others.copy()
     for mesh in casters:
         points = np.ones((len(mesh.positions), 4))

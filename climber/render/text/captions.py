@@ -10,7 +10,7 @@ _BASELINES = {"a": 1.0, "m": CAP_HEIGHT / 2, "s": 0.0}  # of the size, below the
 
 
 def text_width(text: str, size: float) -> float:
-    """In pixels."""
+    """The width of a line of text, in pixels."""
     return sum(run.advance(size) for run in text_runs(text))
 
 
@@ -23,7 +23,10 @@ def write(
     anchor: str = "la",
     outline: str | tuple[int, int, int] | None = None,
 ) -> None:
-    """``anchor`` is as in Pillow: left, middle or right, then ascender, middle or baseline."""
+    """Draw a line of text on a picture.
+
+    ``anchor`` is as in Pillow: left, middle or right, and then ascender, middle or baseline.
+    """
     left = round(place[0] - _ALIGNMENTS[anchor[0]] * text_width(text, size))
     baseline = round(place[1] + _BASELINES[anchor[1]] * size)
     # All of the outline goes first, or each letter's would cover the letter before it.

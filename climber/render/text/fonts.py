@@ -42,7 +42,7 @@ class TextRun(NamedTuple):
 
 
 def text_runs(text: str) -> list[TextRun]:
-    """A line of text, split where its font changes and wherever no shaping crosses."""
+    """Split a line of text into runs: single characters, except where several must be shaped."""
     found: list[TextRun] = []
     for character in unicodedata.normalize("NFC", text):
         category = unicodedata.category(character)
@@ -70,7 +70,7 @@ def system_font_for(character: str) -> Path | None:
 
 
 def _continues(run: TextRun, character: str) -> bool:
-    """Whether a character must be shaped along with the piece before it."""
+    """Whether a character must be shaped along with the run before it."""
     category, first = unicodedata.category(character), run.text[0]
     if category[0] == "M" or category == "Cf":
         joins = True
@@ -115,7 +115,7 @@ def _probe(path: Path) -> tuple[ImageFont.FreeTypeFont, tuple[float, ...]] | Non
 
 @cache
 def _system_fonts() -> list[Path]:
-    """Those whose names say that they are plain and upright come first."""
+    """The system's font files. Those whose names say that they are plain and upright come first."""
     files = (path for folder in _font_folders() for path in folder.rglob("*"))
     fonts = {path for path in files if path.suffix.lower() in _SUFFIXES}
     return sorted(fonts, key=lambda path: (len(_UNUSUAL.findall(path.stem.lower())), path))

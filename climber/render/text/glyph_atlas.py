@@ -15,7 +15,7 @@ BOLD_ABOVE = 24  # units of size
 
 
 class Glyph(NamedTuple):
-    """A piece's place on the sheet, and beside the pen on the baseline."""
+    """A text run's rectangle on the sheet, and its offset from the pen on the baseline."""
 
     column: int
     row: int
@@ -27,7 +27,7 @@ class Glyph(NamedTuple):
 
 
 class GlyphAtlas:
-    """Text of any size on one grey sheet, sharp at one scale. Glyphs never move on it."""
+    """Glyphs of any size on one grey sheet, rasterized for one scale. They never move on it."""
 
     def __init__(self, scale: float) -> None:
         self._scale = scale
@@ -49,7 +49,7 @@ class GlyphAtlas:
     def glyphs(self, text: str, size: int) -> list[Glyph]:
         if not text.isascii():
             return [self._glyph(run, size) for run in text_runs(text)]
-        # The figures change in every frame, so ASCII skips the splitting.
+        # Numbers on the screen change in every frame, so ASCII skips the splitting.
         known = self._letters.setdefault(size, {})
         for letter in set(text).difference(known):
             known[letter] = self._glyph(text_runs(letter)[0], size)

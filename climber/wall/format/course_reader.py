@@ -26,12 +26,13 @@ ANGLE = Number(5, 170, "degrees")
 
 
 def tags(value: object) -> tuple[str, ...]:
+    """Check a tag or a list of tags, and drop any repeats."""
     words = value if isinstance(value, list) else [value]
     return tuple(dict.fromkeys(map(Word("tag", TAGS), words)))
 
 
 def read_blocks(top: Table, taken: Iterable[str]) -> dict[str, Panel]:
-    """By id. One that the file does not name is "block 1" and so on."""
+    """The blocks by id. Unnamed ones are "block 1" and so on. No id may be in ``taken``."""
     blocks, spellings = {}, {fold_id(name) for name in taken}
     for table in top.tables("blocks", "block", MAX_BLOCKS):
         table.allow("id", "centre", "size", "heading", "slope", "friction", "tags", *MOTIONS)
@@ -94,6 +95,7 @@ def _path(value: object) -> tuple[Vector, ...]:
 
 
 def above_ground(value: object) -> Vector:
+    """Check a point that must not be below the ground."""
     point = POSITION.vector(value)
     if point[2] < 0:
         raise InputError(f"it is {-point[2]:.2f} m below the ground")

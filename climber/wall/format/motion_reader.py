@@ -14,13 +14,13 @@ from climber.wall.format.ranges import POSITION
 from climber.wall.model import Hang, Panel, Sway, Swing, Turn
 
 MOTIONS = ("sway", "swing", "turn", "hang")
-MOST_SPEED = 10.0  # m/s, of any part of a panel. Much faster, and it passes through a hand.
+MOST_SPEED = 10.0  # m/s, of any part of a panel. A much faster one would pass through a hand.
 
 OFFSET = Number(-100, 100, "m")
 PERIOD = Number(0.5, 3600, "s")
 ANGLE = Number(-180, 180, "degrees")
 MASS = Number(5, 100_000, "kg")
-LEAST_AXIS = 1e-6  # shorter than this, its direction is rounding error
+LEAST_AXIS = 1e-6  # the direction of a shorter axis is rounding error
 
 
 def read_motion(table: Table, panel: Panel) -> Sway | Swing | Turn | Hang | None:
@@ -74,6 +74,7 @@ _READERS: dict[str, Callable[[Table, Panel], Sway | Swing | Turn | Hang]] = {
 
 
 def _hinge(table: Table, usual_pivot: Array, usual_axis: Array) -> tuple[Vector, Vector]:
+    """The pivot and the axis that a table gives, or the usual ones."""
     return (
         table.get("pivot", POSITION.vector, _vector(usual_pivot)),
         table.get("axis", _direction, _vector(usual_axis)),
@@ -93,6 +94,7 @@ def _vector(values: Array) -> Vector:
 
 
 def _top_speed(motion: Sway | Swing | Turn, panel: Panel) -> float:
+    """The greatest speed that any corner of the panel reaches, in m/s."""
     rate = 2 * math.pi / motion.period
     if isinstance(motion, Sway):
         return rate * math.hypot(*motion.offset)

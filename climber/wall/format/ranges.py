@@ -7,7 +7,7 @@ from climber.wall.model import Panel
 
 POSITION = Number(-1000, 1000, "m")
 TURN = Number(-360, 360, "degrees")
-FRICTION = Number(0.05, 3)  # over that of usual rock
+FRICTION = Number(0.05, 3)  # as a multiple of usual rock's
 EDGE_TOLERANCE = 1e-6  # m: rounding must not push a hold on the very edge off its panel
 
 

@@ -56,7 +56,7 @@ Part = TypeVar("Part", Panel, Hold, "Rock")
 def read_wall(
     path: str | os.PathLike[str], with_rock: bool = True, *, encoding: str | None = None
 ) -> Wall:
-    """Read a wall file. Without its rock it is quick to read, and fit only to be listed."""
+    """Read a wall file. ``with_rock=False`` skips the slow meshes, which a list does not need."""
     toml = read_as_written(path, "wall file", MAX_BYTES, encoding)
     return parse_wall(toml, os.fspath(path), with_rock)
 
@@ -66,11 +66,11 @@ def parse_wall(
 ) -> Wall:
     """Read the text of a wall file. ``source`` names it, and meshes are found beside that.
 
-    An ``unfinished`` wall may lack panels, a start or a finish. It is fit only to be edited.
+    An ``unfinished`` wall may lack panels, a start or a finish. Only the editor can use one.
     """
     toml = tidy_toml(toml, source)
     top = parse_toml(toml, source)
-    top.get("format", version(FORMAT), FORMAT)  # first, so that a newer file is told just that
+    top.get("format", version(FORMAT), FORMAT)  # first, so a newer file gets no other error
     top.allow("format", "name", "description", "grade", "bolts", "rope", *_TABLES)
 
     panels = _by_id(top.tables("panels", "panel", MAX_PANELS), "panel", _panel)
@@ -102,7 +102,7 @@ def parse_wall(
     )
     if not (meshes and with_rock):
         return wall
-    # Last, so that a slip elsewhere in the file is told without the wait.
+    # Rock is slow to prepare, so it comes last and any other error is reported at once.
     taken = {fold_id(name) for name in (*panels, *holds)}
     for mesh in meshes:
         if fold_id(name := mesh.need("id", identifier)) in taken:
@@ -115,6 +115,7 @@ def parse_wall(
 
 
 def _by_id(tables: Iterable[Table], what: str, read: Callable[[Table], Part]) -> dict[str, Part]:
+    """Read each table with ``read``, and refuse an id that is used twice."""
     parts: dict[str, Part] = {}
     spellings: dict[str, str] = {}
     for table in tables:
@@ -169,7 +170,7 @@ def _wind(table: Table) -> Wind:
 
 
 def _rules(table: Table, panel: Reference[Panel]) -> Route:
-    """A route that has its rules alone."""
+    """A route with only its rules filled in."""
 
     def panels(value: object) -> tuple[str, ...]:
         names = value if isinstance(value, list) else [value]

@@ -1,4 +1,4 @@
-"""The wall file: a Wall in, TOML out that reads back equal."""
+"""The wall file: a Wall in, and TOML out that reads back as an equal Wall."""
 
 import json
 import numbers
@@ -15,7 +15,7 @@ from climber.base.values import fold_word
 from climber.wall.format.reader import FORMAT
 from climber.wall.model import Hold, Panel, Rope, Route, Wall
 
-CENTRE_DIGITS = 9  # a block keeps its origin, and this recovers the centre that it was given
+CENTRE_DIGITS = 9  # a block stores its origin; this rounding recovers the centre that was given
 
 Keys = dict[str, Any]
 
@@ -26,7 +26,7 @@ def write_wall(wall: Wall, path: Path) -> None:
 
 
 def wall_text(wall: Wall) -> str:
-    """A key at its default is left out. Rock is written as the wall's own file gave it."""
+    """A wall as TOML, without keys at their defaults. Rock is copied from the wall's own file."""
     top = {"name": wall.name, "description": wall.description, "grade": wall.grade}
     parts = [_lines({"format": FORMAT} | {key: text for key, text in top.items() if text})]
     parts += map(_panel, wall.panels)
@@ -77,7 +77,7 @@ def _panel(panel: Panel) -> str:
 
 
 def _meshes(wall: Wall) -> list[Keys]:
-    """A Rock is only triangles, so how it was made is known to its file alone."""
+    """The ``[[meshes]]`` tables of the wall's own text. A Rock does not record how it was made."""
     if not wall.rocks:
         return []
     top = {fold_word(key): value for key, value in load_toml(wall.text, wall.name).items()}

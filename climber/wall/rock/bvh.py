@@ -1,4 +1,4 @@
-"""A tree of boxes over a mesh, and the kernels that search it."""
+"""A bounding volume hierarchy (BVH) over a mesh, and the compiled queries that search it."""
 
 import math
 from typing import NamedTuple
@@ -22,19 +22,22 @@ from climber.base.compiled import kernel
 from climber.base.terms import Array, Flags, Indices, Vector
 from climber.wall.rock.mesh import Mesh, area_vectors, group_sums, open_edges, units
 
-LEAF_FACES = 4  # faces, at most
-STACK_SIZE = 128  # nodes or pieces that wait their turn in a search
+LEAF_FACES = 4  # at most
+STACK_SIZE = 128  # nodes, in a traversal's stack
 CREASE = math.cos(math.radians(30))  # normals are not smoothed over a sharper bend than this
-BLEND = 0.02  # m. Nearer than this, the surface's own normal counts for more than the way to it.
-TIE = 1e-9  # m: faces this alike in distance share the nearest edge or corner
+BLEND = 0.02  # m. Nearer than this, the smoothed normal outweighs the direction to the point.
+TIE = 1e-9  # m: faces whose distances differ by less share the nearest edge or corner
 VOTING_RAYS = 7  # rays that check a point which seems to be inside
-VOTING_SPREAD = 1.5  # the tangent of their angle from the way to the surface
-MIN_VOTING_DEPTH = 1e-3  # m: a point any shallower is as good as on the surface
+VOTING_SPREAD = 1.5  # the tangent of their angle from the direction to the surface
+MIN_VOTING_DEPTH = 1e-3  # m: a shallower point counts as on the surface, and is not checked
 MAX_PIECES = 20_000  # in one patch, which bounds its cost on a crumpled scan
 
 
 class Bvh(NamedTuple):
-    """Node i has children 2i and 2i + 1. Node 1 is the root, and the later half are leaves."""
+    """A complete binary tree of axis-aligned boxes.
+
+    Node 1 is the root, node i has children 2i and 2i + 1, and the second half are leaves.
+    """
 
     boxes: Array  # (nodes, 6): the low corner, then the high
     starts: Indices  # where each leaf's faces begin, and where the last one's end
@@ -45,6 +48,7 @@ class Bvh(NamedTuple):
 
 
 def build_bvh(mesh: Mesh) -> Bvh:
+    """Build the tree, by median splits along each node's longest side."""
     vectors = area_vectors(mesh)
     has_area = vectors.any(axis=1)
     faces, vectors = mesh.faces[has_area], vectors[has_area]
@@ -78,12 +82,13 @@ def build_bvh(mesh: Mesh) -> Bvh:
 
 
 def _node_starts(count: int, level: int) -> Indices:
+    """Where the faces of each node on a level begin, and where the last node's end."""
     return np.arange(0, (count << level) + 1, count, dtype=np.int64) >> level
 
 
 @kernel
 def _squared_gap(boxes: Array, node: int, point: Vector) -> float:
-    """The square of the distance to a node's box."""
+    """The squared distance from a point to a node's box."""
     x = max(boxes[node, 0] - point[0], point[0] - boxes[node, 3], 0.0)
     y = max(boxes[node, 1] - point[1], point[1] - boxes[node, 4], 0.0)
     z = max(boxes[node, 2] - point[2], point[2] - boxes[node, 5], 0.0)
@@ -101,7 +106,10 @@ def _triangle(corners: Array, i: int) -> tuple[Vector, Vector, Vector]:
 
 @kernel
 def _closest_barycentric(ab: Vector, ac: Vector, offset: Vector) -> tuple[float, float, bool]:
-    """How far along two sides a triangle's nearest point is, and whether it is off the edges."""
+    """The closest point of triangle abc to a + offset, as a + u ab + v ac.
+
+    Returns u, v, and whether that point is inside the triangle and not on an edge.
+    """
     bb, bc, cc, b, c = dot(ab, ab), dot(ab, ac), dot(ac, ac), dot(offset, ab), dot(offset, ac)
     u, v, whole = cc * b - bc * c, bb * c - bc * b, bb * cc - bc * bc
     if u > 0 and v > 0 and u + v < whole:
@@ -109,7 +117,7 @@ def _closest_barycentric(ab: Vector, ac: Vector, offset: Vector) -> tuple[float,
     u, v = clip(b / bb, 0.0, 1.0), clip(c / cc, 0.0, 1.0)
     far, across = bb - 2 * bc + cc, c - b - bc + bb
     w = clip(across / far, 0.0, 1.0)
-    # Squared distances to the three sides, each less the same amount.
+    # Squared distances to the three sides, without the term that they all share.
     to_ab, to_ac = u * (u * bb - 2 * b), v * (v * cc - 2 * c)
     to_bc = bb - 2 * b + w * (w * far - 2 * across)
     if to_bc < min(to_ab, to_ac):
@@ -119,7 +127,11 @@ def _closest_barycentric(ab: Vector, ac: Vector, offset: Vector) -> tuple[float,
 
 @kernel
 def closest_points(bvh: Bvh, points: Array, within: float) -> tuple[Indices, Array, Array, Array]:
-    """The points within a distance: which, their signed distances, normals and nearest places."""
+    """Find the closest place on the mesh for each point that is ``within`` a distance of it.
+
+    Returns the indices of those points, their signed distances (negative inside), the outward
+    normals and the closest places.
+    """
     boxes, starts, corners, face_normals, corner_normals, on_rim = bvh
     which, distances = np.empty(len(points), np.int64), np.empty(len(points))
     normals, places = np.empty((len(points), 3)), np.empty((len(points), 3))
@@ -211,7 +223,10 @@ def first_hit(bvh: Bvh, origin: Vector, direction: Vector) -> tuple[int, float]:
 
 @kernel
 def _is_outside_by_vote(bvh: Bvh, point: Vector, toward: Vector) -> bool:
-    """Whether most faces round the nearest show their fronts. Simplifying can fold one over."""
+    """Whether most rays in a cone round ``toward`` hit the front of a face.
+
+    Simplifying can fold a face over, and then the nearest face alone gives the wrong side.
+    """
     side = unit(cross(toward, (1.0, 0.0, 0.0) if abs(toward[0]) < 0.5 else (0.0, 1.0, 0.0)))
     other, votes = cross(toward, side), 0
     for i in range(VOTING_RAYS):
@@ -227,9 +242,10 @@ def _is_outside_by_vote(bvh: Bvh, point: Vector, toward: Vector) -> bool:
 
 @kernel
 def surface_patch(bvh: Bvh, centre: Vector, radius: float, side: float) -> Array:
-    """The surface in a ball, cut into triangles no longer than ``side``.
+    """The surface within a sphere, cut into triangles no longer than ``side``.
 
-    A row is one's middle, its normal, its area, and then its three corners less its middle.
+    Each row has a triangle's centroid, its normal, its area, and its three corners relative to the
+    centroid.
     """
     boxes, starts, corners, normals = bvh.boxes, bvh.starts, bvh.corners, bvh.normals
     stack, leaves = np.empty(STACK_SIZE, np.int64), len(boxes) // 2

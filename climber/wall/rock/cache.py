@@ -1,4 +1,4 @@
-"""Keeps prepared meshes on disk, so that only a rock's first load is slow."""
+"""The disk cache of prepared meshes, so that only a rock's first load is slow."""
 
 import hashlib
 import zipfile
@@ -16,7 +16,7 @@ from climber.base.files.writing import open_atomically
 from climber.base.source_digest import source_digest
 from climber.wall.rock.mesh import Mesh
 
-KEPT = 32  # rocks, of up to 7 MB each; those used longest ago go first
+KEPT = 32  # rocks, of up to 7 MB each; the least recently used go first
 # The code that shapes a prepared mesh, with the decoder of text files and the rotations.
 SOURCES = (Path(__file__).parent, Path(reading.__file__), Path(vectors.__file__))
 
@@ -26,7 +26,10 @@ def folder() -> Path:
 
 
 def cached(key: str, make: Callable[[], tuple[Mesh, Mesh]]) -> tuple[Mesh, Mesh]:
-    """What ``make`` gave for this recipe before, or gives now. A failing cache only slows it."""
+    """The two meshes stored under a key, or else those from ``make``, which are then stored.
+
+    A cache that cannot be read or written only costs time.
+    """
     digest = hashlib.sha256((key + source_digest(*SOURCES)).encode())
     path = folder() / f"{digest.hexdigest()[:32]}.npz"
     with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):

@@ -38,7 +38,7 @@ FACET_TILT = 0.085  # and of its slope
 FACET_EDGE = 0.028  # how blurred its border is, as a share of its size
 FACETS_MEETING = 7  # that are blended at a point; fewer leave seams
 
-# Each range is drawn from evenly. Metres, unless marked.
+# Each range is sampled uniformly. Metres, unless marked.
 CRACK_WIDTH = (0.03, 0.06)
 CRACK_DEPTH = (0.09, 0.16)
 CRACK_LENGTH = (0.4, 1.3)  # of the crag's height
@@ -55,18 +55,18 @@ SLOPER_ROUND = 0.11  # over which its top curves back to the face
 
 @dataclass(frozen=True)
 class Crag:
-    """Its front is about where a panel's would be: on y = 0 at the ground, and facing -Y."""
+    """The parameters of a generated crag. Like a panel, its front is near y = 0 and faces -Y."""
 
     seed: int = 0
     size: Vector = (4.5, 3.0, 4.5)  # m: width, depth and height
     overhang: float = 0.0  # degrees that its front leans past vertical
     ledges: float = 3.0  # to a square metre
     cracks: float = 0.6  # to a metre round it
-    bulges: float = 1.0  # their height, over the usual
+    bulges: float = 1.0  # their height, as a multiple of the usual
 
     @property
     def triangles(self) -> int:
-        """About how many it has in cells of the usual size."""
+        """About how many triangles it has with cells of the usual size."""
         width, depth, height = self.size
         girth = _outline(width, depth, CELL)[1]
         length = height + BURIED + SHOULDER / 2 + max(width, depth) / 2 / CAP_SPACING
@@ -74,11 +74,11 @@ class Crag:
 
 
 def generate(crag: Crag, triangles: int | None = None) -> Mesh:
-    """The same crag always gives the same mesh. ``triangles`` asks for about that many."""
+    """Make a crag's mesh, which is always the same. ``triangles`` asks for about that many."""
     wanted = triangles or min(crag.triangles, MOST_TRIANGLES)
     cell = CELL * math.sqrt(crag.triangles / wanted)
     width, depth, height = crag.size
-    # A stream each, so that more ledges leave the cracks where they were.
+    # Each has its own random stream, so that more ledges leave the cracks where they were.
     shape, facets, cracks, ledges = (RandomState([crag.seed, i]) for i in range(4))
 
     outline, girth = _outline(width, depth, cell)
@@ -113,7 +113,7 @@ def generate(crag: Crag, triangles: int | None = None) -> Mesh:
 
 
 def _outline(width: float, depth: float, cell: float) -> tuple[Array, float]:
-    """Evenly spaced points round the plan, anticlockwise from the back, and its length."""
+    """Evenly spaced points round the plan, anticlockwise from the back, and its perimeter."""
     turns = np.linspace(0, 2 * math.pi, 2001) + math.pi / 2
     circle = np.column_stack([np.cos(turns), np.sin(turns), np.zeros_like(turns)])
     plan = circle / np.linalg.norm(circle, SQUARENESS, axis=1, keepdims=True)
@@ -126,7 +126,7 @@ def _outline(width: float, depth: float, cell: float) -> tuple[Array, float]:
 def _block(
     outline: Array, outward: Array, height: float, cell: float
 ) -> tuple[Array, Array, Array]:
-    """The smooth block's rings, their normals, and how much each is side rather than top."""
+    """The smooth block as rings of points, their normals, and weights: 1 for side, 0 for top."""
     up = np.array([0.0, 0.0, 1.0])
     levels = np.arange(-BURIED, height - SHOULDER, cell)
     bends = np.linspace(0, math.pi / 2, round(SHOULDER * math.pi / 2 / cell) + 2)[1:]
@@ -147,6 +147,7 @@ def _block(
 
 
 def _noise(random: RandomState, points: Array, *scales: tuple[float, float]) -> Array:
+    """A sum of random plane waves. Each scale is a wavelength and a standard deviation."""
     total = np.zeros(points.shape[:-1])
     for wavelength, deviation in scales:
         for _ in range(WAVES):
@@ -157,7 +158,7 @@ def _noise(random: RandomState, points: Array, *scales: tuple[float, float]) -> 
 
 
 def _facets(random: RandomState, points: Array) -> Array:
-    """Breaks the surface into cells, each a plane of its own."""
+    """The relief that breaks the surface into Voronoi cells, each a plane of its own."""
     from scipy.spatial import KDTree
 
     scaled = points.reshape(-1, 3) / FACET_SIZE
@@ -179,6 +180,7 @@ def _facets(random: RandomState, points: Array) -> Array:
 def _cracks(
     random: RandomState, density: float, around: Array, girth: float, heights: Array
 ) -> Array:
+    """How deep the cracks cut, for each height and each place round the block."""
     depths = np.zeros((len(heights), len(around)))
     count, height = round(density * girth), heights.max()
     for i in range(count):
@@ -225,6 +227,7 @@ def _ledges(
 
 
 def _wrapped_offset(around: Array, place: float, girth: float) -> Array:
+    """The signed distance from a place, the short way round the block."""
     return (around - place + girth / 2) % girth - girth / 2
 
 

@@ -1,4 +1,4 @@
-"""What a hand or a shoe finds on rock: the surfaces under it, told as a marked hold's would be."""
+"""Finds the bearing surfaces under a hand or a shoe on rock, in the terms of a marked hold."""
 
 import math
 from typing import NamedTuple
@@ -12,59 +12,61 @@ from climber.wall.rock.bvh import Bvh, closest_points, surface_patch
 from climber.wall.rock.mesh import units
 
 BODY_RADIUS = 0.6  # m of rock that the body lines up with
-BODY_PIECE = 0.2  # m
-SEARCH_RADIUS = 0.11  # m of rock that a limb feels, settling included
-SEARCH_PIECE = 0.02  # m. Halving it costs four times as much.
+BODY_PIECE = 0.2  # m, the longest triangle when that rock is sampled
+SEARCH_RADIUS = 0.11  # m of rock that is searched for a limb, including where it may slide to
+SEARCH_PIECE = 0.02  # m, the longest triangle in that search. Halving it costs four times as much.
 HAND_WIDTH = 0.08  # m, across four fingers
 TOE_WIDTH = 0.05  # m
-SETTLE = 0.05  # m that a limb slides to a better surface; it is drawn less and less to twice this
-COVER = 0.03  # m either side of its place that a limb covers; less and less to twice this
-FINGER = 0.01  # m, a fingertip's radius. Rock that one cannot get at bears nothing.
-FINGER_SQUEEZE = 0.7  # the share of that which a fingertip can be pressed into
+SETTLE = 0.05  # m that a limb slides to a better surface; the weight falls to 0 at twice this
+COVER = 0.03  # m that a limb covers either side of its place; the weight falls to 0 at twice this
+FINGER = 0.01  # m, a fingertip's radius. Rock that a fingertip cannot reach is ignored.
+FINGER_SQUEEZE = 0.7  # the share of that radius which a fingertip can be squeezed to
 LEAST_DEPTH = 0.004  # m
 MOST_BEARINGS = 3
-DISTINCT = math.cos(math.radians(55))  # two bearings differ by more than this
-MIN_SCORE = 0.15  # of the best bearing's, for another to count
+DISTINCT = math.cos(math.radians(55))  # the normals of two bearings differ by more than this
+MIN_SCORE = 0.15  # of the best bearing's score, for another to count
 
-# A bearing is the rock that faces one of twelve ways along the wall, and is tipped out of the wall
-# by more than one of these angles. 90° is a flat edge.
+# A bearing is the rock that faces one of twelve directions along the wall, and is tipped out of
+# the wall by more than one of these angles. 90° is a flat edge.
 _DIRECTIONS = np.radians(np.arange(0, 360, 30))
 _DIRECTION_SPREAD = math.cos(math.radians(35))
 _TILTS = np.cos(np.radians([25, 50, 75, 100]))
 _BEHIND = math.cos(math.radians(150))  # fingers do not curl further than this
 
-# Only the choice among bearings rests on these; what one holds is the grip model's business.
+# These only rank the bearings. The grip model decides how much force one holds.
 _DEPTHS, _DEPTH_SCORES = (0.0, 0.01, 0.02, 0.06), (0.0, 0.7, 1.0, 1.4)
-UPWARD_BONUS = 0.4  # how much more a surface that faces up draws a limb, and one facing down less
+UPWARD_BONUS = 0.4  # the share added to the score of a surface facing up, or taken if down
 
-# The places tried for a knuckle or a toe: metres out from the rock, and how far the way there
+# The places tried for a knuckle or a toe: metres out from the rock, and how far that offset
 # leans from the wall's normal to the bearing's. Straight out is best: it clears a ledge's lip.
 _STEPS = np.arange(0.02, 0.125, 0.005)
 _LEANS = np.array([0.15, 0.5, 0.85])
-LEAN_COST = 0.1  # m of distance that a whole lean is as bad as
+LEAN_COST = 0.1  # m of distance that cost as much as a lean of 1
 
 
 class SettledGrip(NamedTuple):
+    """Where a limb settles, and the bearing surfaces there."""
+
     place: Array  # on the rock
     bearings: tuple[tuple[Array, float], ...]  # the normal and the depth of each, best first
 
 
 class _Pieces(NamedTuple):
-    """The rock that stands out from the wall, in the wall's axes."""
+    """The triangles that protrude from the wall, in the wall's axes."""
 
     middles: Array
     moments: Array  # for each: area times 1, normal, middle, and mean square distance out
-    directions: Array  # (ways, pieces): 1 where it faces that way
+    directions: Array  # (directions, pieces): 1 where it faces that direction
     tilts: Array  # (tilts, pieces): 1 where it is tipped further than that
 
 
 def wall_axes(bvh: Bvh, place: Array, normal: Array) -> Array:
-    """Right, up and out of the rock round a place, smoothed at the scale of a body."""
+    """The right, up and out axes of the rock round a place, averaged at the scale of a body."""
     pieces = surface_patch(bvh, vector(place), BODY_RADIUS, BODY_PIECE)
     normals, gaps = pieces[:, 3:6], pieces[:, :3] - place
     weights = pieces[:, 6] * (1 - (gaps * gaps).sum(axis=1) / BODY_RADIUS**2)
-    # The far side of a fin would cancel the near side. Twice, since the normal at the place may be
-    # that of a crack's wall, and the other wall is no far side.
+    # Faces that point away are left out, or the far side of a fin would cancel the near side. This
+    # is done twice: the first normal may be of one wall of a crack, and the other wall must count.
     out = normal
     for _ in range(2):
         out = units((weights * (normals @ out > _BEHIND)) @ normals + FINGER**2 * normal)
@@ -74,7 +76,7 @@ def wall_axes(bvh: Bvh, place: Array, normal: Array) -> Array:
 
 
 def settle_grip(bvh: Bvh, place: Array, axes: Array, foot: bool) -> SettledGrip:
-    """Settle from a place on the rock onto the best of what is near, and find its bearings."""
+    """Slide from a place on the rock to the best surface near it, and find the bearings there."""
     width = TOE_WIDTH if foot else HAND_WIDTH
     rock = surface_patch(bvh, vector(place), SEARCH_RADIUS, SEARCH_PIECE)
     pieces = _protrusions(bvh, rock, place, axes)
@@ -98,7 +100,7 @@ def settle_grip(bvh: Bvh, place: Array, axes: Array, foot: bool) -> SettledGrip:
 
 
 def clear_point(bvh: Bvh, found: SettledGrip, out: Array, standoff: float) -> Array:
-    """The nearest place to a bearing where a knuckle or a toe fits, or else the roomiest."""
+    """The nearest point to a grip that is ``standoff`` clear of the rock, or else the clearest."""
     normal, _ = found.bearings[0]
     directions = units(out + _LEANS[:, None] * (normal - out))
     points = (found.place + directions[:, None] * _STEPS[:, None]).reshape(-1, 3)
@@ -111,6 +113,7 @@ def clear_point(bvh: Bvh, found: SettledGrip, out: Array, standoff: float) -> Ar
 
 
 def _protrusions(bvh: Bvh, rock: Array, place: Array, axes: Array) -> _Pieces:
+    """The triangles of a ``surface_patch`` that tilt out of the wall and that a finger reaches."""
     out = axes[2]
     facing = rock[:, 3:6] @ out
     rock = rock[(facing < _TILTS[0]) & (facing > _BEHIND)]
@@ -134,7 +137,7 @@ def _protrusions(bvh: Bvh, rock: Array, place: Array, axes: Array) -> _Pieces:
 def _candidates(
     pieces: _Pieces, centre: Array, width: float, span: float
 ) -> tuple[Array, Array, Array, Array]:
-    """For each way and tilt, of the rock under a limb: its worth, normal, depth and middle."""
+    """The score, normal, depth and centre of a candidate bearing for each direction and tilt."""
     right, up, _ = (pieces.middles - centre).T
     cos, sin = np.cos(_DIRECTIONS)[:, None], np.sin(_DIRECTIONS)[:, None]
     across = np.clip(0.5 + (width / 2 - np.abs(cos * up - sin * right)) / SEARCH_PIECE, 0, 1)

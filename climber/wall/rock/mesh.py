@@ -1,4 +1,4 @@
-"""A triangle mesh, and its plain geometry."""
+"""A triangle mesh with no colours or normals, and basic operations on one."""
 
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ def area(mesh: Mesh) -> float:
 
 
 def units(vectors: Array) -> Array:
-    """Each row's direction; zero for one that has none."""
+    """Each row scaled to unit length. A row of zeros stays zero."""
     lengths = np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True))
     directions: Array = vectors / np.maximum(lengths, np.finfo(float).tiny)
     return directions
@@ -35,14 +35,14 @@ def group_sums(groups: Indices, rows: Array, count: int) -> Array:
 
 
 def edges(mesh: Mesh) -> tuple[Indices, Indices]:
-    """Every face's three edges as pairs of vertices, and a key that is blind to their direction."""
+    """Every face's three edges as pairs of vertices, and for each a key that ignores direction."""
     pairs = mesh.faces[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)
     start, end = pairs.T.astype(np.int64, copy=False)  # on Windows, NumPy 1 counts in 32 bits
     return pairs, np.minimum(start, end) * len(mesh.vertices) + np.maximum(start, end)
 
 
 def open_edges(mesh: Mesh) -> Indices:
-    """The edges with a face on one side only, each as that face runs along it."""
+    """The boundary edges, which have a face on one side only, directed as that face has them."""
     pairs, keys = edges(mesh)
     _, first, counts = np.unique(keys, return_index=True, return_counts=True)
     lone: Indices = pairs[first[counts == 1]]
@@ -50,7 +50,7 @@ def open_edges(mesh: Mesh) -> Indices:
 
 
 def compact(mesh: Mesh) -> Mesh:
-    """Without the vertices that no face uses."""
+    """The mesh without the vertices that no face uses."""
     used = np.zeros(len(mesh.vertices), bool)
     used[mesh.faces] = True
     return Mesh(mesh.vertices[used], (np.cumsum(used, dtype=np.int64) - 1)[mesh.faces])

@@ -21,22 +21,22 @@ UPRIGHT = {
     "-x": ((0, 0, 1), (0, 1, 0), (-1, 0, 0)),
 }
 
-HEADER_BYTES = 400  # bytes of a file, in which it names the program that wrote it
+HEADER_BYTES = 400  # at the start of a file, in which it names the program that wrote it
 ON_FLOOR = 0.01  # of its longest side: how near to a plane of the axes a model counts as resting
-OPEN_SHARE = 0.15  # of its area, that the opening of a scan with no underside has at least
+OPEN_SHARE = 0.15  # the least share of a scan's area for an opening to be its missing underside
 DOME_HEIGHT = 0.3  # of its longest side. An open scan any shallower is a cliff, facing sideways.
 ALIGNED = math.cos(math.radians(30))
 
 
 class UpGuess(NamedTuple):
-    """The likeliest upward axis."""
+    """The likeliest upward axis, and the reason in words."""
 
     up: str
     reason: str
 
 
 def up_axis(value: object) -> str:
-    """The check for one of ``UPRIGHT``."""
+    """Check the name of an upward axis, and return it as a key of ``UPRIGHT``."""
     name = fold_id(value) if isinstance(value, str) else ""
     name = name.replace(" ", "").replace("\N{MINUS SIGN}", "-").removeprefix("+")
     if name not in UPRIGHT:
@@ -45,9 +45,9 @@ def up_axis(value: object) -> str:
 
 
 def rotation(up: str, tilt: float, roll: float) -> Array:
-    """From a file's axes to the world's.
+    """The rotation from a file's axes to the world's.
 
-    Once it is upright, its top is leant to +X by ``roll`` degrees and then to -Y by ``tilt``.
+    Once the mesh is upright, its top is leant to +X by ``roll`` degrees and then to -Y by ``tilt``.
     """
     cos, sin = math.cos(math.radians(roll)), math.sin(math.radians(roll))
     about_y = np.array([[cos, 0, sin], [0, 1, 0], [-sin, 0, cos]])
@@ -58,12 +58,16 @@ def rotation(up: str, tilt: float, roll: float) -> Array:
 
 
 def size_text(vertices: Array) -> str:
+    """The size of some points' bounding box, in words."""
     width, depth, height = np.ptp(vertices, axis=0).tolist()
     return f"{width:.4g} by {depth:.4g} m and {height:.4g} m tall"
 
 
 def likely_up(mesh: Mesh, path: Path, chosen: str) -> UpGuess | None:
-    """For a mesh in its file's axes. Where the signs allow several, ``chosen`` is preferred."""
+    """Guess the upward axis of a mesh that is in its file's axes, or None if nothing shows it.
+
+    Where the signs allow several, ``chosen`` is preferred.
+    """
     signs = [
         (_open_side(mesh), "it is open on the other side, as a scan is underneath"),
         (_floors(mesh), "it rests on that axis's zero, as a model does on its floor"),
@@ -80,7 +84,7 @@ def likely_up(mesh: Mesh, path: Path, chosen: str) -> UpGuess | None:
 
 
 def _open_side(mesh: Mesh) -> list[str]:
-    """The axis along which a dome rises from its rim."""
+    """The upward axes that fit a dome with no underside: it rises from its rim along them."""
     if not len(rim := open_edges(mesh)):
         return []
     vectors = area_vectors(mesh)
@@ -97,6 +101,7 @@ def _open_side(mesh: Mesh) -> list[str]:
 
 
 def _floors(mesh: Mesh) -> list[str]:
+    """The upward axes along which the mesh's lowest point is at zero."""
     near = ON_FLOOR * np.ptp(mesh.vertices, axis=0).max()
     heights = {axis: mesh.vertices @ up for axis, (_, _, up) in UPRIGHT.items()}
     found = [axis for axis, each in heights.items() if abs(each.min()) < near < each.max()]
@@ -104,7 +109,10 @@ def _floors(mesh: Mesh) -> list[str]:
 
 
 def _exporter_default(path: Path) -> list[str]:
-    """GLB is y up by its standard. Blender turns its z up to y for OBJ, and for no other format."""
+    """The upward axis that is usual for the file's format or for the program that wrote it.
+
+    GLB is y up by its standard. Blender turns its z up to y for OBJ, and for no other format.
+    """
     kind = path.suffix.lower()
     if kind == ".glb":
         return ["y"]

@@ -1,4 +1,4 @@
-"""From a scan or a seed to two meshes, light enough to draw and to collide with."""
+"""Turns a scan or a generated crag into two simplified meshes: one to draw, one to collide with."""
 
 import sys
 from dataclasses import dataclass
@@ -30,13 +30,13 @@ FEWEST = 2000  # a mesh this light is left as it is
 SLOW_BYTES = 2 * MEGABYTE  # from here on, a progress bar is shown
 SLOW_TRIANGLES = 500_000
 
-_prepared: set[str] = set()  # the recipes of the scans that this process was the first to load
-_printed_notes: set[tuple[str, str]] = set()  # each with the note that is on stderr already
+_prepared: set[str] = set()  # the cache keys of the scans that this process had to prepare
+_printed_notes: set[tuple[str, str]] = set()  # a cache key and a note that has gone to stderr
 
 
 @dataclass(frozen=True)
 class Scan:
-    """A mesh file, and how to take its numbers."""
+    """A mesh file, with the units and the orientation to read it in."""
 
     path: Path
     units: str = "m"
@@ -49,7 +49,7 @@ class Scan:
 
     @property
     def rotation(self) -> Array:
-        """From the file's axes to the world's."""
+        """The rotation from the file's axes to the world's."""
         return rotation(self.up, self.tilt, self.roll)
 
 
@@ -91,7 +91,7 @@ def prepare_scan(scan: Scan) -> tuple[Mesh, Mesh, str]:
 
 
 def prepare_crag(crag: Crag) -> tuple[Mesh, Mesh]:
-    """The drawn and the collision mesh."""
+    """The drawn and the collision mesh of a generated crag."""
 
     def make() -> tuple[Mesh, Mesh]:
         with Progress(f"crag {crag.seed}", crag.triangles > SLOW_TRIANGLES) as progress:
@@ -132,6 +132,7 @@ def _description(scan: Scan, mesh: Mesh, guess: UpGuess | None) -> str:
 
 
 def _in_metres(mesh: Mesh, scan: Scan) -> Mesh:
+    """The mesh, upright and in metres. One of an unlikely size is refused, with advice."""
     with np.errstate(over="ignore", invalid="ignore"):
         vertices = mesh.vertices @ scan.rotation.T * (UNITS[scan.units] * scan.scale)
         width, depth, height = np.ptp(vertices, axis=0).tolist()
@@ -154,6 +155,7 @@ def _in_metres(mesh: Mesh, scan: Scan) -> Mesh:
 
 
 def _levels_of_detail(mesh: Mesh) -> tuple[Mesh, Mesh]:
+    """The drawn and the collision mesh."""
     drawn = _simplified(mesh, *DRAWN)
     return drawn, _simplified(drawn, *COLLISION)
 

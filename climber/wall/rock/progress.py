@@ -8,7 +8,7 @@ WIDTH = 20  # characters
 
 
 class Progress:
-    """Redraws one line on a terminal. In a log, each stage gets a line."""
+    """A progress bar. It redraws one line on a terminal; in a log, each stage gets a line."""
 
     def __init__(self, title: str, shown: bool) -> None:
         self._title = title
@@ -17,11 +17,11 @@ class Progress:
 
     @property
     def _stream(self) -> TextIO | None:
-        """Looked up each time, since the bar of a compile outlives a redirection."""
+        """Stderr, looked up each time: the compiler's bar outlives a redirection of it."""
         return sys.stderr if self._shown else None
 
     def stage(self, done: float, doing: str) -> None:
-        """Say what is next, and what share of the work is behind."""
+        """Show the share of the work that is ``done``, and what is being done next."""
         if self._stream is None:
             return
         line = f"{self._title} [{'#' * round(done * WIDTH):{WIDTH}}] {done:4.0%} {doing}"

@@ -65,7 +65,7 @@ def _generated(table: Table) -> tuple[Mesh, ...]:
 
 
 def _scanned(table: Table, path: Path) -> tuple[tuple[Mesh, ...], str]:
-    """Its meshes, and any note of its size and upward axis."""
+    """A scan's drawn and collision meshes, and any note of its size and upward axis."""
     scan = Scan(
         path,
         units=table.get("units", _units, Scan.units),

@@ -1,4 +1,4 @@
-"""Mending a mesh as scanners leave it: unjoined, wound both ways, with holes and loose specks."""
+"""Repairs a scanned mesh: unjoined vertices, mixed winding, holes and loose specks."""
 
 import numpy as np
 from scipy.sparse import coo_array
@@ -17,7 +17,7 @@ SHEET = 0.2
 
 
 def weld_vertices(mesh: Mesh) -> Mesh:
-    """With coincident vertices joined, and without repeated or collapsed faces."""
+    """Join coincident vertices, and drop repeated or collapsed faces."""
     cells = np.round((mesh.vertices - mesh.vertices.min(axis=0)) / WELD).astype(np.int64)
     first, joined = _distinct(cells)
     faces = joined[mesh.faces]
@@ -27,11 +27,12 @@ def weld_vertices(mesh: Mesh) -> Mesh:
 
 
 def remove_specks(mesh: Mesh) -> Mesh:
+    """Drop the connected pieces that are smaller than ``SPECK``."""
     return compact(Mesh(mesh.vertices, mesh.faces[_piece_sizes(mesh)[mesh.faces[:, 0]] >= SPECK]))
 
 
 def unify_winding(mesh: Mesh) -> Mesh:
-    """With every face wound like its neighbours, the way that most of their area already is."""
+    """Wind every face like its neighbours, the way that most of their area already is."""
     pairs, keys = edges(mesh)
     order = np.argsort(keys, kind="stable")
     same = np.concatenate([[False], np.diff(keys[order]) == 0, [False]])
@@ -55,7 +56,7 @@ def unify_winding(mesh: Mesh) -> Mesh:
 
 
 def fill_holes(mesh: Mesh) -> Mesh:
-    """With a fan of triangles over each small hole."""
+    """Close each small hole with a fan of triangles."""
     rim = open_edges(mesh)
     if not len(rim):
         return mesh
@@ -70,7 +71,7 @@ def fill_holes(mesh: Mesh) -> Mesh:
 
 
 def orient_outward(mesh: Mesh) -> Mesh:
-    """With each piece that encloses something turned right side out. It may lack an underside."""
+    """Turn each piece that encloses a volume right side out. A piece may lack an underside."""
     pieces = _pieces(mesh)
     count, piece = int(pieces.max()) + 1, pieces[mesh.faces[:, 0]]
     floors = group_sums(pieces, mesh.vertices, count) / np.bincount(pieces)[:, None]
@@ -94,6 +95,7 @@ def _distinct(rows: Indices) -> tuple[Indices, Indices]:
 
 
 def _components(starts: Indices, ends: Indices, count: int) -> Indices:
+    """The connected component of each of ``count`` nodes, given the two ends of each link."""
     links = coo_array((np.ones(len(starts), bool), (starts, ends)), shape=(count, count))
     return np.asarray(connected_components(links, directed=False)[1], np.int64)
 
@@ -104,6 +106,7 @@ def _pieces(mesh: Mesh) -> Indices:
 
 
 def _piece_sizes(mesh: Mesh) -> Array:
+    """For each vertex, the longest side of the box round its connected piece."""
     pieces = _pieces(mesh)
     return _sizes(pieces, mesh.vertices)[pieces]
 

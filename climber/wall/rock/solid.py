@@ -1,4 +1,4 @@
-"""A rock in its place in the world, and what can be asked of it."""
+"""A rock placed in the world, with its distance, ray and grip queries. Importing it loads Numba."""
 
 import hashlib
 from dataclasses import dataclass, field
@@ -25,12 +25,12 @@ class RockGrip(NamedTuple):
 
 @dataclass(frozen=True)
 class Rock:
-    """Both meshes are in world metres and wound outward. Rocks of the same shape are equal."""
+    """A rock's two meshes, in world metres and wound outward. Equality compares their shapes."""
 
     id: str
     drawn: Mesh = field(compare=False, repr=False)  # what is seen, pointed at and gripped
     collision: Mesh = field(compare=False, repr=False)  # what the body bumps into
-    friction: float = 1.0  # over that of usual rock
+    friction: float = 1.0  # as a multiple of usual rock's
     source: str = field(default="", compare=False)  # the file it came from, if any
     note: str = field(default="", compare=False)  # a new or doubtful scan's size and upward axis
     digest: str = field(init=False)  # of the shape
@@ -42,22 +42,22 @@ class Rock:
         object.__setattr__(self, "digest", digest.hexdigest()[:16])
 
     def __reduce__(self) -> tuple[type["Rock"], tuple[str, Mesh, Mesh, float, str, str]]:
-        """Pickled without its trees."""
+        """Pickle it without its BVHs, which are rebuilt on demand."""
         return Rock, (self.id, self.drawn, self.collision, self.friction, self.source, self.note)
 
     def near(self, points: Array, within: float) -> tuple[Indices, Array, Array]:
-        """Which points are within a distance, how far out each is, and the way out from there."""
+        """The indices, signed distances and normals of the points near the collision mesh."""
         return closest_points(
             self._collision_bvh, np.ascontiguousarray(points, float), float(within)
         )[:3]
 
     def closest(self, point: Array) -> Array:
-        """The nearest place on the surface, however far."""
+        """The nearest place on the drawn surface, at any distance."""
         place: Array = closest_points(self._drawn_bvh, np.array([point], float), np.inf)[3][0]
         return place
 
     def cast(self, origin: Array, direction: Array) -> tuple[float, Array] | None:
-        """The metres along a ray to the surface, from either side, and the outward normal there."""
+        """The distance along a ray to either side of the surface, and the outward normal there."""
         start, way = np.asarray(origin, float), units(np.asarray(direction, float))
         face, distance = first_hit(self._drawn_bvh, vector(start), vector(way))
         return None if face < 0 else (distance, self._drawn_bvh.normals[face].copy())

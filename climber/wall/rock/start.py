@@ -1,4 +1,4 @@
-"""The check that a route's points lie on its rock."""
+"""Checks that a route's start points and its finish height lie on its rock."""
 
 from collections.abc import Mapping
 
@@ -19,7 +19,7 @@ class StartOffRockError(InputError):
 
 
 def check_route_on_rock(table: Table, wall: Wall) -> None:
-    """``table`` is the route's."""
+    """Refuse a start off every surface, or a finish above the rock. ``table`` is the route's."""
     height = wall.route.finish_height
     top = max(rock.drawn.vertices[:, 2].max() for rock in wall.rocks)
     if height is not None and height > top and not wall.panels:
@@ -51,7 +51,7 @@ def nearest_surface(wall: Wall, point: Array) -> Array:
 
 
 def places_text(places: Mapping[str, Vector | Array]) -> str:
-    """As the inside of a ``start = { }``."""
+    """Each limb's point, as TOML to paste between the braces of ``start = { }``."""
     return ", ".join(
         f"{limb} = [{x:z.2f}, {y:z.2f}, {z:z.2f}]" for limb, (x, y, z) in places.items()
     )

@@ -1,4 +1,4 @@
-"""GLB files: what trimesh would pass over in one is either restated for it or refused by name.
+"""Rewrites a GLB file so that trimesh reads its shape correctly, or refuses it with the reason.
 
 The terms are those of the glTF 2.0 specification.
 """
@@ -25,9 +25,9 @@ _PLACING = ("EXT_mesh_gpu_instancing", "KHR_node_visibility")  # these matter ev
 
 
 def normalize_glb(data: bytes, most_triangles: int) -> bytes:
-    """The same scene with only its triangles' positions, and each of their scales on a node.
+    """The same scene with only its triangles' positions, and any quantization as a node's scale.
 
-    Raises ``InputError`` with the cause, or for a garbled file whatever that causes.
+    Raises ``InputError`` with the cause. A garbled file may raise any exception.
     """
     magic, version, _, length, kind = _HEADER.unpack_from(data)
     if magic == b"glTF" and version != 2:

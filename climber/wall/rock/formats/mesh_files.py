@@ -23,6 +23,7 @@ MAX_NON_FINITE = 0.1  # the share of faces that may have a corner that is not a 
 
 
 def format_of(path: Path) -> str:
+    """A mesh file's format, from its name."""
     kind = path.suffix.lower().removeprefix(".")
     if kind not in FORMATS:
         raise InputError(f"{path}: a mesh file's name must end in .obj, .stl, .ply or .glb")
@@ -30,7 +31,7 @@ def format_of(path: Path) -> str:
 
 
 def mesh_digest(path: Path) -> str:
-    """A digest of a mesh file, once it is known to be there and within the limit."""
+    """A digest of a mesh file's format and contents. A missing or oversized file is refused."""
     kind = format_of(path)
     try:
         size = path.stat().st_size
@@ -92,7 +93,7 @@ def _contents(path: Path, kind: str) -> bytes:
     """The bytes of a mesh file. A text format is converted to UTF-8."""
     if kind != "obj":
         data = path.read_bytes()
-        if kind != "stl" or b"\0" in data[:STL_HEADER]:  # as a binary one's count of faces has
+        if kind != "stl" or b"\0" in data[:STL_HEADER]:  # a binary one's face count has a NUL
             return data
     # Only names and comments can be in a legacy encoding, and neither is used, so any will do.
     return read_text(path, "mesh", MAX_BYTES, "latin-1").encode()

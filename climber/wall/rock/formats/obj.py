@@ -1,4 +1,4 @@
-"""OBJ text, restated without what trimesh misreads."""
+"""Rewrites OBJ text without the features that trimesh misreads."""
 
 import re
 from collections import defaultdict
@@ -10,9 +10,9 @@ from climber.wall.rock.formats.polygons import clip_ears, is_concave
 
 
 def normalize_obj(text: str) -> str:
-    """With no indents, comments, relative indices or concave faces.
+    """The text with no indents, comments, relative indices or concave faces.
 
-    Raises ``InputError`` with the cause, or for a garbled file whatever that causes.
+    Raises ``InputError`` with the cause. A garbled file may raise any exception.
     """
     text = re.sub(r"\n +", "\n", "\n" + re.sub("#.*", "", text.replace("\t", " ")))
     # A backslash joins two lines, unless it is the second byte of a letter in Shift JIS or Big5.
@@ -37,14 +37,17 @@ def _without_relative_indices(text: str) -> str:
 
 
 def _absolute(index: str, count: int) -> str:
-    """-1 is the latest vertex so far. The parser refuses one that reaches back too far."""
+    """An index as an absolute one, where -1 is the latest of ``count`` vertices.
+
+    One that reaches back too far becomes a word, which the parser refuses.
+    """
     if not re.fullmatch(r"-\d{1,9}", index):
         return index
     return str(count + 1 + int(index)) if -int(index) <= count else "missing"
 
 
 def _without_concave_faces(text: str) -> str:
-    """trimesh cuts every face as a fan, which fills in the notch of an L."""
+    """Triangulate the concave faces. trimesh would cut them as fans, and fill the notch of an L."""
     lines = text.split("\n")
     vertices = np.loadtxt([line for line in lines if line.startswith("v ")], usecols=(1, 2, 3))
     by_size = defaultdict(list)

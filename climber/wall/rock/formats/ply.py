@@ -13,7 +13,7 @@ from climber.wall.rock.formats.polygons import triangulated
 from climber.wall.rock.mesh import Mesh
 
 _ORDERS = {"ascii": "=", "binary_little_endian": "<", "binary_big_endian": ">"}
-# As both struct and NumPy spell them.
+# PLY's types, as the codes that both struct and NumPy use.
 _TYPES = {
     **dict(zip(("char", "uchar", "short", "ushort", "int", "uint"), "bBhHiI", strict=True)),
     **dict(zip(("int8", "uint8", "int16", "uint16", "int32", "uint32"), "bBhHiI", strict=True)),
@@ -44,7 +44,10 @@ class _Column(NamedTuple):
 
 
 def read_ply(data: bytes, most_rows: int) -> Mesh:
-    """Raises ``InputError`` with the cause, or for a garbled file whatever that causes."""
+    """The mesh in a PLY file, with its polygons cut into triangles.
+
+    Raises ``InputError`` with the cause. A garbled file may raise any exception.
+    """
     header, _, body = data.partition(b"end_header")
     elements, is_text = _elements(header.decode("ascii", "ignore"))  # comments are in any encoding
     # The header's line end is one byte or two, and a binary body may begin with either.
@@ -72,7 +75,7 @@ def read_ply(data: bytes, most_rows: int) -> Mesh:
 
 
 def _elements(header: str) -> tuple[list[_Element], bool]:
-    """Those that a header lists, and whether they are written as text."""
+    """The elements that a header lists, and whether the body is text."""
     lines = [line.lower().split() for line in header.splitlines()]
     form = next(line[1] for line in lines if line[:1] == ["format"])
 
@@ -94,7 +97,7 @@ def _elements(header: str) -> tuple[list[_Element], bool]:
 
 
 def _as_doubles(text: bytes) -> bytes:
-    """A text body as the binary one that has every number as a double."""
+    """Convert a text body to a binary one in which every number is a double."""
     with warnings.catch_warnings(action="error"):  # older NumPy only warns of a word
         return np.fromstring(text.rstrip(b"\x1a"), sep=" ").tobytes()
 
@@ -123,6 +126,7 @@ def _columns(body: bytes, start: int, element: _Element) -> tuple[dict[str, _Col
 
 
 def _counts_match(body: bytes, each: _Property, first: _Column, stride: int, rows: int) -> bool:
+    """Whether a list property has the same length in every row as in the first."""
     if not each.count_kind:
         return True
     offset = int(first.starts[0]) - struct.calcsize(each.count_kind)
@@ -131,6 +135,7 @@ def _counts_match(body: bytes, each: _Property, first: _Column, stride: int, row
 
 
 def _walk(body: bytes, at: int, element: _Element, rows: int) -> tuple[dict[str, _Column], int]:
+    """Step through some rows from byte ``at``. Returns their columns, and the byte after them."""
     steps = [
         (struct.Struct(each.count_kind) if each.count_kind else None, struct.calcsize(each.kind))
         for each in element.properties

@@ -8,7 +8,7 @@ from climber.base.errors import InputError
 from climber.base.terms import Array, Flags, Indices
 from climber.wall.rock.mesh import units
 
-MAX_CONCAVE_CORNERS = 2000  # of one face, whose cutting takes time as their square
+MAX_CONCAVE_CORNERS = 2000  # of one face; the time to cut it grows as the square of this
 STRAIGHT = 1e-6  # the sine of a turn that counts as none
 
 

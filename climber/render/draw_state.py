@@ -82,8 +82,10 @@ class DrawStateBuilder:
     def __init__(self, wall: Wall) -> None:
         self._wall = wall
         self._ghost_posers: list[Poser] = []
-        self._poser, self._sentries = Poser(wall), wall.sentries
-        self._marks, self._rope = ChalkMarks(wall), Rope(wall) if wall.bolts else None
+        self._poser = Poser(wall)
+        self._sentries = wall.sentries
+        self._marks = ChalkMarks(wall)
+        self._rope = Rope(wall) if wall.bolts else None
         self._wind = WindStreaks() if wall.wind else None
         self._beacon = Beacon(wall.goal) if wall.goal else None
         self._cones = SentryCones(wall) if wall.sentries else None
@@ -100,7 +102,8 @@ class DrawStateBuilder:
         glass += [self._beacon.glass(frame.t)] if self._beacon else []
         bones = self._poser.bones(frame, seconds)
         others = tuple(self._ghost(k, ghost, frame, seconds) for k, ghost in enumerate(ghosts))
-        lights, rope = np.concatenate(glass) if glass else None, None
+        lights = np.concatenate(glass) if glass else None
+        rope = None
         chalk, puffs = self._marks.update(frame)
         if self._rope and frame.rope:
             rope = self._rope.mesh(frame, bones)
@@ -112,7 +115,8 @@ class DrawStateBuilder:
         if index == len(self._ghost_posers):
             self._ghost_posers.append(Poser(self._wall))
             seconds = math.inf
-        (least, most), clear = GHOST_OPACITY, min(length(ghost.com - frame.com) / GHOST_CLEAR, 1.0)
+        (least, most) = GHOST_OPACITY
+        clear = min(length(ghost.com - frame.com) / GHOST_CLEAR, 1.0)
         return Ghost(
             self._ghost_posers[index].bones(ghost, seconds), least + clear * (most - least)
         )

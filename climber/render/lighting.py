@@ -59,9 +59,11 @@ class Sun:
         corners = np.concatenate([*reached, *extras] or [around])
         axes = basis(-direction, UP).T
         seen = np.concatenate([corners, corners * (1, 1, 0)]) @ axes.T
-        low, spread = seen.min(0), np.ptp(seen, axis=0)
+        low = seen.min(0)
+        spread = np.ptp(seen, axis=0)
         matrix = np.eye(4)
-        matrix[:3, :3], matrix[:3, 3] = axes / spread[:, None], -low / spread
+        matrix[:3, :3] = axes / spread[:, None]
+        matrix[:3, 3] = -low / spread
         return cls(direction, matrix, float(spread[:2].max()))
 
     def to_shadow_map(self, points: Array) -> Array:
@@ -81,7 +83,8 @@ class Sun:
             return None
         if last and last._off_middle(point) < NEAR_SLACK / NEAR_SPAN:
             return last
-        matrix, across = self.matrix.copy(), self.matrix[:2, :3]
+        matrix = self.matrix.copy()
+        across = self.matrix[:2, :3]
         matrix[:2, :3] = across / np.linalg.norm(across, axis=1, keepdims=True) / NEAR_SPAN
         # It moves by whole texels, so that the shadows' edges stay where they were.
         matrix[:2, 3] = 0.5 - np.round(matrix[:2, :3] @ point * size) / size

@@ -38,7 +38,8 @@ class Mesh:
 
     def posed(self, bones: Array) -> "Mesh":
         """This mesh with each vertex moved by its bone's (3, 4) matrix."""
-        turns, places = bones[self.bones, :, :3], bones[self.bones, :, 3]
+        turns = bones[self.bones, :, :3]
+        places = bones[self.bones, :, 3]
         normals = np.einsum("nij,nj->ni", turns, self.normals)
         return replace(
             self,
@@ -137,8 +138,11 @@ def loft(rings: Sequence[Ring], sides: int = 12, squareness: float = 2.0) -> Mes
     angles = np.arange(sides) * 2 * np.pi / sides
     circle = np.stack([np.cos(angles), np.sin(angles)], 1)
     outline = np.sign(circle) * np.abs(circle) ** (2 / squareness)
-    colour, bone = WHITE, 0
-    points, colours, bones = [], [], []
+    colour = WHITE
+    bone = 0
+    points = []
+    colours = []
+    bones = []
     for ring in rings:
         colour = ring.colour or colour
         bone = bone if ring.bone is None else ring.bone

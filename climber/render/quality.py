@@ -40,7 +40,9 @@ class Governor:
         self._best = self._step = LEVELS.index(best)
         self._worst = self._best if fixed else len(LEVELS) - 1
         self._frames: list[float] = []
-        self._quick_for, self._step_up_delay, self._risen = 0.0, FIRST_STEP_UP_DELAY, False
+        self._quick_for = 0.0
+        self._step_up_delay = FIRST_STEP_UP_DELAY
+        self._risen = False
 
     @property
     def quality(self) -> Quality:
@@ -58,6 +60,9 @@ class Governor:
         self._quick_for = self._quick_for + span if usual < STEP_UP_SHARE * SLOWEST_FRAME else 0.0
         if usual > SLOWEST_FRAME and self._step < self._worst:
             self._step_up_delay *= 2 if self._risen else 1
-            self._step, self._risen = self._step + 1, False
+            self._step = self._step + 1
+            self._risen = False
         elif self._quick_for > self._step_up_delay and self._step > self._best:
-            self._step, self._risen, self._quick_for = self._step - 1, True, 0.0
+            self._step = self._step - 1
+            self._risen = True
+            self._quick_for = 0.0

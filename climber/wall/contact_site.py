@@ -90,14 +90,17 @@ def on_face(panel: Panel, near: Array) -> ContactSite:
 
     Every side of a block is a face.
     """
-    offset, half = panel.axes @ (near - panel.centre), panel.extent / 2
+    offset = panel.axes @ (near - panel.centre)
+    half = panel.extent / 2
     side = int(np.argmax(np.abs(offset) - half)) if panel.is_block else 2
     way = math.copysign(1, offset[side]) if panel.is_block else 1.0
     place = np.clip(offset, -half, half)
     place[side] = way * (half[side] + GRIP_STANDOFF)
-    out, up = way * panel.axes[side], -panel.axes[2] if side == 1 else panel.axes[1]
+    out = way * panel.axes[side]
+    up = -panel.axes[2] if side == 1 else panel.axes[1]
     axes = np.array([np.cross(up, out), up, out]) if panel.is_block else panel.axes
-    point, bearing = panel.centre + place @ panel.axes, Bearing(out, BROAD)
+    point = panel.centre + place @ panel.axes
+    bearing = Bearing(out, BROAD)
     return ContactSite(panel.id, "face", point, axes, (bearing,), panel.friction, panel.id)
 
 

@@ -247,7 +247,8 @@ class Wall:
         """The position of the belayer's hands, where the rope starts."""
         if self.rope.belay is not None or not self.bolts:
             return np.array(self.rope.belay or (0, 0, 0), dtype=float)
-        first, (aside, back, height) = self.bolts[0], BELAYER
+        first = self.bolts[0]
+        (aside, back, height) = BELAYER
         x, y, _ = first.panel.axes[0] if first.panel else (1.0, 0.0, 0.0)
         step = np.array([aside * x + back * y, aside * y - back * x])
         return np.append(first.point[:2] + step, height)

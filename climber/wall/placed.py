@@ -80,11 +80,13 @@ class Placed(NamedTuple):
         for rock in self.wall.rocks:
             if site := on_rock(rock, point, foot):
                 return site
-        nearest, least = None, GRAB_RADIUS
+        nearest = None
+        least = GRAB_RADIUS
         at_rest = ((point - self.shifts)[:, None] @ self.rotations)[:, 0]
         close = Boxes.at_rest(self.wall).lower_bounds(at_rest) <= GRAB_RADIUS + GRIP_STANDOFF
         for index in np.flatnonzero(close).tolist():
             face = on_face(self.wall.panels[index], at_rest[index])
             if (distance := float(np.linalg.norm(face.point - at_rest[index]))) <= least:
-                nearest, least = face, distance
+                nearest = face
+                least = distance
         return nearest

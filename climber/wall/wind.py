@@ -15,13 +15,16 @@ class Air:
     """The wind's velocity. Gusts are white noise filtered twice, so it has no jumps."""
 
     def __init__(self, wind: Wind) -> None:
-        self._wind, self._mean = wind, np.array(wind.velocity, dtype=float)
-        self._gust, self._smoothed = np.zeros(3), np.zeros(3)
+        self._wind = wind
+        self._mean = np.array(wind.velocity, dtype=float)
+        self._gust = np.zeros(3)
+        self._smoothed = np.zeros(3)
         self.velocity: Array = self._mean.copy()
 
     def blow(self, random: np.random.Generator) -> None:
         """Advance by one tick."""
-        wind, speed = self._wind, math.hypot(*self._mean)
+        wind = self._wind
+        speed = math.hypot(*self._mean)
         if not (wind.gusts and speed):
             return
         kept = math.exp(-TICK / wind.gust_seconds)

@@ -75,9 +75,11 @@ def view_of(scene, wall, shown):
 def pictures_of(scene):
     """In one palette."""
     wall = load_wall(scene.wall)
-    frames, builder = frames_of(scene, wall), DrawStateBuilder(wall)
+    frames = frames_of(scene, wall)
+    builder = DrawStateBuilder(wall)
     first, last, ahead = (round(t / TICK) for t in (scene.start, scene.end, scene.ghost))
-    view, pictures = view_of(scene, wall, frames[first:last]), []
+    view = view_of(scene, wall, frames[first:last])
+    pictures = []
     dither = np.tile(BAYER, (SIZE[1] // 4, SIZE[0] // 4))[..., None]
     with closing(open_renderer(Scenery.of(wall))) as renderer:
         for tick in range(0, last, STRIDE):
@@ -95,7 +97,8 @@ def pictures_of(scene):
 
 if __name__ == "__main__":
     opening, *rest = (picture for scene in SCENES for picture in pictures_of(scene))
-    data, milliseconds = io.BytesIO(), round(1000 * STRIDE * TICK)
+    data = io.BytesIO()
+    milliseconds = round(1000 * STRIDE * TICK)
     opening.save(
         data, "GIF", save_all=True, append_images=rest, duration=milliseconds, loop=0, optimize=True
     )

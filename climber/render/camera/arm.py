@@ -31,11 +31,13 @@ class CameraArm:
 
     def carry(self, step: Array) -> None:
         """Shift the eye at once, by a step that has also shifted the whole shot."""
-        self.eye, self._free_eye = self.eye + step, self._free_eye + step
+        self.eye = self.eye + step
+        self._free_eye = self._free_eye + step
 
     def follow(self, shot: Shot, seconds: float) -> None:
         """Advance by ``seconds`` toward a shot. With infinity, the eye jumps there."""
-        geometry, back = self._geometry, -shot.forward
+        geometry = self._geometry
+        back = -shot.forward
         pivot = geometry.pushed_clear(shot.pivot, CLEARANCE)
         if not self._trail or math.dist(pivot, self._trail[0]) > TRAIL_SPACING:
             self._trail.appendleft(pivot)

@@ -32,16 +32,16 @@ class Camera:
     def __init__(self, wall: Wall, frame: Frame, *, steered: bool = False) -> None:
         self.first_person = False  # on foot; climbing is always seen from behind
         self.on_foot = wall.spawn is not None
-        self._moves, self._geometry = wall.moves, Sight(wall)
+        self._moves = wall.moves
+        self._geometry = Sight(wall)
         self._climbing_shot = ClimbingShot(wall, self._geometry, frame)
-        self._foot_shot, self._arm = (
-            FootShot(self._geometry, steered=steered),
-            CameraArm(self._geometry),
-        )
+        self._foot_shot = FootShot(self._geometry, steered=steered)
+        self._arm = CameraArm(self._geometry)
         self._in_first_person = False
         self._shot: Shot
         self._blend_offset: Shot | None = None  # the old shot minus the new, at a change
-        self._blended, self._blend_seconds = 0.0, BLEND_SECONDS
+        self._blended = 0.0
+        self._blend_seconds = BLEND_SECONDS
         self.follow(frame, math.inf)
 
     def orbit(self, right: float, up: float) -> None:
@@ -91,10 +91,12 @@ class Camera:
                 frame, settling, steady=steady and not changed, active=active
             )
         if math.isinf(seconds):
-            self._shot, self._blend_offset = shot, None
+            self._shot = shot
+            self._blend_offset = None
         else:
             if changed:
-                self._blend_offset, self._blended = self._shot.minus(shot), 0.0
+                self._blend_offset = self._shot.minus(shot)
+                self._blended = 0.0
                 self._blend_seconds = PERSON_SECONDS if was[0] == self.on_foot else BLEND_SECONDS
             self._shot = self._turned_toward(self._blend(shot, seconds), seconds)
         self._arm.follow(self._shot, seconds)
@@ -102,7 +104,8 @@ class Camera:
 
     def view(self, width: int, height: int) -> View:
         """The view from here, for a picture of some size."""
-        shot, eye = self._shot, self._arm.eye
+        shot = self._shot
+        eye = self._arm.eye
         focus = eye + max(math.dist(eye, shot.pivot), NEAR) * shot.forward
         return View(eye, focus, width, height, shot.field, shot.roll)
 
@@ -116,10 +119,8 @@ class Camera:
     def _turned_toward(self, shot: Shot, seconds: float) -> Shot:
         """The shot, with its turn from the last one limited to ``FASTEST_TURN``."""
         last = self._shot
-        heading, pitch = (
-            math.remainder(shot.heading - last.heading, math.tau),
-            shot.pitch - last.pitch,
-        )
+        heading = math.remainder(shot.heading - last.heading, math.tau)
+        pitch = shot.pitch - last.pitch
         share = min(FASTEST_TURN * seconds / max(math.hypot(heading, pitch), 1e-12), 1.0)
         return shot._replace(
             heading=last.heading + share * heading, pitch=last.pitch + share * pitch

@@ -51,16 +51,21 @@ class ClimbingShot:
     """Stays behind the climber and square to the wall, plus the player's orbit and zoom."""
 
     def __init__(self, wall: Wall, geometry: Sight, frame: Frame) -> None:
-        self._wall, self._geometry = wall, geometry
+        self._wall = wall
+        self._geometry = geometry
         self._panel_weights = np.zeros(len(wall.panels))  # each panel's share of the climber
         self._wanted_orbit = np.array([SIDE_ANGLE, ELEVATION, DISTANCE])
         self._orbit = self._wanted_orbit.copy()
         self._goal = self._leading = self._focus = frame.com + LOOK_ABOVE * UP
         self._heading = math.radians(frame.heading)
-        self._tilt, self._pan = 0.0, np.zeros(3)
+        self._tilt = 0.0
+        self._pan = np.zeros(3)
         self.eye_distance = DISTANCE  # m: how far back the eye really is
-        self._queried_at, self._outward = [math.inf] * 3, [0.0] * 3
-        self._dodge, self._wanted_dodge, self._since_check = np.zeros(2), DODGES[0], math.inf
+        self._queried_at = [math.inf] * 3
+        self._outward = [0.0] * 3
+        self._dodge = np.zeros(2)
+        self._wanted_dodge = DODGES[0]
+        self._since_check = math.inf
 
     def orbit(self, right: float, up: float) -> None:
         """Move round the climber, in radians."""
@@ -94,7 +99,8 @@ class ClimbingShot:
         at_rest = (self._focus - before.panel_shifts)[:, None] @ before.panel_rotations
         now = (at_rest @ after.panel_rotations.transpose(0, 2, 1))[:, 0] + after.panel_shifts
         step = PANEL_FOLLOW * self._panel_weights @ (now - self._focus)
-        self._goal, self._leading = self._goal + step, self._leading + step
+        self._goal = self._goal + step
+        self._leading = self._leading + step
         self._focus = self._focus + step
         return np.asarray(step)
 
@@ -114,14 +120,16 @@ class ClimbingShot:
 
         goal = self._goal.tolist()
         if self._wall.moves or math.dist(goal, self._queried_at) > REQUERY_DISTANCE:
-            self._queried_at, self._outward = goal, self._geometry.outward(self._goal).tolist()
+            self._queried_at = goal
+            self._outward = self._geometry.outward(self._goal).tolist()
         x, y, z = self._outward
         turning = easing(seconds, TURN_SECONDS)
         if math.hypot(x, y) > 0.05:  # a level roof faces no heading
             self._heading += turning * math.remainder(math.atan2(x, -y) - self._heading, math.tau)
         self._tilt += turning * (TILT_WITH_WALL * math.atan2(z, math.hypot(x, y)) - self._tilt)
         side, elevation, distance = self._orbit.tolist()
-        heading, elevation = self._heading + side, elevation + self._tilt
+        heading = self._heading + side
+        elevation = elevation + self._tilt
         tip = None if active is None else frame.tips[active]
         self._since_check += seconds
         if self._since_check >= OCCLUSION_CHECK_SECONDS:
@@ -157,7 +165,8 @@ class ClimbingShot:
 
     def _overflow(self, shot: Shot, tip: Array) -> Array | None:
         """Any pan that is needed to bring a point into the picture."""
-        forward, offset = shot.forward, tip - shot.pivot
+        forward = shot.forward
+        offset = tip - shot.pivot
         ahead = float(offset @ forward)
         across = offset - ahead * forward
         room = IN_PICTURE * math.tan(shot.field / 2) * max(self.eye_distance + ahead, 0.0)

@@ -46,7 +46,9 @@ class FootShot:
     """Follows ``frame.look``: at once if it is ``steered`` by a player, and otherwise smoothly."""
 
     def __init__(self, geometry: Sight, *, steered: bool) -> None:
-        self._geometry, self._steered, self._distance = geometry, steered, DISTANCE
+        self._geometry = geometry
+        self._steered = steered
+        self._distance = DISTANCE
         self._zoomed = DISTANCE
         self._headroom = 1.0  # 0 under a low roof, where only a level arm has room
         self._com, self._push, self._head = np.zeros((3, 3))
@@ -69,7 +71,8 @@ class FootShot:
             self._headroom += easing(seconds, CLEARANCE_SECONDS) * (
                 (roof > LOW_ROOF) - self._headroom
             )
-            pivot, pitch = self._pivot(frame, roof, seconds), (pitch - LOOK_DOWN) * self._headroom
+            pivot = self._pivot(frame, roof, seconds)
+            pitch = (pitch - LOOK_DOWN) * self._headroom
         pitch = min(max(pitch, -PITCH_LIMIT), PITCH_LIMIT)
         distance = 0.0 if first_person else self._zoomed
         field = FIELDS_OF_VIEW[first_person] + widening
@@ -95,7 +98,8 @@ class FootShot:
     def _eyes(self, frame: Frame, heading: float, seconds: float) -> Array:
         """The first person's eye, with the head's bobbing smoothed."""
         head = BONE["head"]
-        up, ahead = EYES[0] * frame.scale, EYES[1] * frame.scale
+        up = EYES[0] * frame.scale
+        ahead = EYES[1] * frame.scale
         offset = (
             frame.segment_positions[head] + up * frame.segment_rotations[head, :, 2] - frame.com
         )

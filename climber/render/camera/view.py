@@ -41,7 +41,8 @@ class View:
     @cached_property
     def matrix(self) -> Array:
         """(4, 4): from the world to OpenGL's clip space."""
-        zoom, matrix = 2 * self.focal_length, np.empty((4, 4))
+        zoom = 2 * self.focal_length
+        matrix = np.empty((4, 4))
         wide, tall = zoom / max(self.width, 1), zoom / max(self.height, 1)
         lens = (wide, 0, 0), (0, tall, 0), (0, 0, (FAR + NEAR) / (FAR - NEAR)), (0, 0, 1)
         matrix[:, :3] = rows = np.array(lens) @ self.axes

@@ -63,7 +63,9 @@ class ChalkMarks:
     """The chalk and dust of one climb. Given an earlier frame, it erases the marks made since."""
 
     def __init__(self, wall: Wall) -> None:
-        self._wall, self._dust, self._impacts = wall, dust.Dust(), Impacts()
+        self._wall = wall
+        self._dust = dust.Dust()
+        self._impacts = Impacts()
         self._last: Frame | None = None
         self._marks: list[Mark] = []
         self._by_panel: dict[int | None, Glass] = {}
@@ -83,7 +85,8 @@ class ChalkMarks:
 
     def _emit_dust(self, last: Frame, frame: Frame) -> None:
         """Raise a cloud for each grab, slip, chalking, landing or running step between frames."""
-        emit, t = self._dust.emit, frame.t
+        emit = self._dust.emit
+        t = frame.t
         if frame.holds != last.holds:
             for limb, (was, now) in enumerate(zip(last.holds, frame.holds, strict=True)):
                 if limb in HANDS and was != now and (now or last.slipping[limb]):
@@ -91,7 +94,8 @@ class ChalkMarks:
                 elif limb in FEET and was and not now and last.slipping[limb]:
                     emit(dust.SCUFF, frame.tips[limb], t)
         if any(a > b for a, b in zip(frame.chalk.tolist(), last.chalk.tolist(), strict=True)):
-            turn, hips = frame.segment_rotations[BONE["trunk"]], frame.segment_positions[0]
+            turn = frame.segment_rotations[BONE["trunk"]]
+            hips = frame.segment_positions[0]
             emit(dust.CHALKING, hips + turn @ BAG_MOUTH * frame.scale, t)
         landing, steps = self._impacts.feel(frame)
         if landing:
@@ -113,7 +117,8 @@ class ChalkMarks:
         parts = []
         for moving_panel, glass in self._by_panel.items():
             if moving_panel is not None:
-                turn, shift = frame.panel_rotations[moving_panel], frame.panel_shifts[moving_panel]
+                turn = frame.panel_rotations[moving_panel]
+                shift = frame.panel_shifts[moving_panel]
                 glass = glass.copy()
                 corners = glass.reshape(-1, 7)
                 corners[:, :3] = corners[:, :3] @ turn.T + shift
@@ -121,12 +126,15 @@ class ChalkMarks:
         return np.concatenate(parts) if len(parts) > 1 else parts[0] if parts else None
 
     def _mark(self, frame: Frame, hand: int, name: str) -> Mark:
-        wall, tip, axes = self._wall, frame.tips[hand], frame.hold_axes[hand]
+        wall = self._wall
+        tip = frame.tips[hand]
+        axes = frame.hold_axes[hand]
         hold = wall.holds.get(name)
         moving_panel = wall.panel_indices.get(hold.panel.id if hold else name)
         if moving_panel is not None and wall.panels[moving_panel].motion:
             turn = frame.panel_rotations[moving_panel]
-            tip, axes = (tip - frame.panel_shifts[moving_panel]) @ turn, axes @ turn
+            tip = (tip - frame.panel_shifts[moving_panel]) @ turn
+            axes = axes @ turn
         else:
             moving_panel = None
         tilt = about_z(0.3 * math.sin(37 * frame.t + hand))
@@ -139,7 +147,8 @@ class ChalkMarks:
 
     def _print(self, knuckles: Array, axes: Array) -> Glass:
         """A hand's print projected onto the wall, without any triangles that miss it."""
-        corners, out = _spots(knuckles + PROBE * axes[2], axes), axes[2]
+        corners = _spots(knuckles + PROBE * axes[2], axes)
+        out = axes[2]
         landed = np.zeros(len(corners), bool)
         for index, corner in enumerate(corners):
             hit = self._geometry.cast(corner[:3].copy(), -out)
@@ -159,7 +168,8 @@ def _whiteness(frame: Frame, hand: int) -> float:
 
 def _spots(knuckles: Array, axes: Array) -> Array:
     corners = np.zeros((len(_SPOTS), 7))
-    corners[:, :3], corners[:, 3:6] = knuckles + _SPOTS @ axes[:2], WHITE
+    corners[:, :3] = knuckles + _SPOTS @ axes[:2]
+    corners[:, 3:6] = WHITE
     corners[:: len(_OVAL), 6] = 1.0
     return corners
 

@@ -50,7 +50,8 @@ class Dust:
 
     def emit(self, cloud: Cloud, at: Array, t: float, thickness: float = 1.0) -> None:
         """Add a cloud's puffs at a place and a time. ``thickness`` scales their opacity."""
-        rows, (level, upward) = np.empty((cloud.puffs, 13)), cloud.speeds
+        rows = np.empty((cloud.puffs, 13))
+        (level, upward) = cloud.speeds
         rows[:] = *at, cloud.radius, *cloud.colour, cloud.opacity * thickness, 0, 0, 0, t, 0
         rows[:, 8:11] = self._random.normal(0, (level, level, upward), (cloud.puffs, 3))
         rows[:, 12] = cloud.seconds * self._random.uniform(0.6, 1.0, cloud.puffs)
@@ -64,7 +65,8 @@ class Dust:
         alive = (ages >= 0) & (ages < self._rows[:, 12])
         self._rows = rows = self._rows[alive]
         ages = ages[alive, None]
-        puffs, spent = rows[:, :8].copy(), ages[:, 0] / rows[:, 12]
+        puffs = rows[:, :8].copy()
+        spent = ages[:, 0] / rows[:, 12]
         puffs[:, :3] += rows[:, 8:11] * (SLOWING * (1 - np.exp(-ages / SLOWING)))
         puffs[:, :3] += ages * (CARRIED * wind - (0, 0, SINKING))
         puffs[:, 3] *= FIRST_SIZE + (1 - FIRST_SIZE) * np.sqrt(spent)
@@ -77,6 +79,7 @@ def discs(puffs: Puffs, axes: Array) -> Glass:
     corners = np.empty((len(puffs), len(_FAN), 7))
     # Each stands forward by half its radius, so that a wall behind it cuts off little.
     corners[:, :, :3] = puffs[:, None, :3] + puffs[:, None, 3:4] * (_FAN @ axes[:2] - axes[2] / 2)
-    corners[:, :, 3:6], corners[:, :, 6] = puffs[:, None, 4:7], 0.0
+    corners[:, :, 3:6] = puffs[:, None, 4:7]
+    corners[:, :, 6] = 0.0
     corners[:, ::3, 6] = puffs[:, 7:]
     return corners.reshape(-1, 3, 7)

@@ -21,11 +21,9 @@ SIDES = 4
 PIECES = 14  # of the span that ends at the climber
 SHEATH = (rgb(0xFF7A1A), rgb(0xFFB02E))
 SWAY = (0.05, 1.3, 0.03)  # of the sag; radians a second; and more of the sag for each m/s of wind
-LIP_PROBES, HIGHEST_LIP, OVER_LIP = (
-    24,
-    0.8,
-    0.03,
-)  # for a lip along a span; m; m that it is cleared by
+LIP_PROBES = 24  # rays along a span, which look for a lip in its way
+HIGHEST_LIP = 0.8  # m out from the span, where those rays start
+OVER_LIP = 0.03  # m by which the rope clears a lip
 HIGHLIGHT = (0.16, 6.0)  # m and radians a second, of the glow on a quickdraw that is in reach
 
 _ALONG = np.linspace(0, 1, PIECES + 1)[1:, None]
@@ -41,8 +39,10 @@ class Rope:
     """
 
     def __init__(self, wall: Wall) -> None:
-        self._belay, self._points = wall.belay, {bolt.id: bolt.point for bolt in wall.bolts}
-        self._geometry, self._count = Sight(wall), 1 + 2 * len(wall.bolts)
+        self._belay = wall.belay
+        self._points = {bolt.id: bolt.point for bolt in wall.bolts}
+        self._geometry = Sight(wall)
+        self._count = 1 + 2 * len(wall.bolts)
         self._clipped_path: tuple[tuple[str, ...] | None, Array] = None, np.empty(0)
         self._bends: dict[tuple[str, str], Array] = {}
         rings = self._count + PIECES + 1
@@ -52,13 +52,15 @@ class Rope:
     def path(self, frame: Frame, bones: Array) -> Array:
         """The points of its centre line."""
         assert frame.rope is not None
-        rope, waist = frame.rope, bones[BONE["trunk"]] @ (*TIE_IN, 1.0)
+        rope = frame.rope
+        waist = bones[BONE["trunk"]] @ (*TIE_IN, 1.0)
         if rope.clipped != self._clipped_path[0]:
             self._clipped_path = rope.clipped, self._through(rope.clipped)
         fixed = self._clipped_path[1]
         # Under load it runs up through the climber's hands, where the simulation has its knot.
         end = np.array(rope.harness) if rope.hanging else waist
-        way, out = end - fixed[-1], frame.face[2]
+        way = end - fixed[-1]
+        out = frame.face[2]
         sag = math.sqrt(3 / 8 * length(way) * max(rope.slack, 0.0))  # of a shallow parabola
         down = max(float(out[2]), 0.0) * out - UP  # on a slab it lies on the face
         aside = SWAY[0] * math.sin(SWAY[1] * frame.t) + SWAY[2] * float(frame.wind @ frame.face[0])
@@ -100,11 +102,13 @@ class Rope:
 
 def _bend(geometry: Sight, start: Array, end: Array) -> Array:
     """Where a taut span passes over the lip that is most in its way, or else the span's middle."""
-    highest, bend = 0.0, (start + end) / 2
+    highest = 0.0
+    bend = (start + end) / 2
     out = geometry.outward(bend)
     for share in np.linspace(0, 1, LIP_PROBES + 2)[1:-1].tolist():
         point = start + share * (end - start)
         lift = HIGHEST_LIP + OVER_LIP - geometry.cast(point + HIGHEST_LIP * out, -out).distance
         if lift > highest:
-            highest, bend = lift, point + lift * out
+            highest = lift
+            bend = point + lift * out
     return bend

@@ -29,8 +29,10 @@ class SentryCones:
     """The cones of one wall's sentries."""
 
     def __init__(self, wall: Wall) -> None:
-        self._sentries, self._geometry = wall.sentries, Sight(wall)
-        self._moves, self._corners = wall.moves, self._upright_edges()
+        self._sentries = wall.sentries
+        self._geometry = Sight(wall)
+        self._moves = wall.moves
+        self._corners = self._upright_edges()
         self._last: list[tuple[list[float], Glass]] = [([], np.empty(0))] * len(wall.sentries)
         self._fans = [_even_fan(sentry) for sentry in wall.sentries]
 
@@ -39,9 +41,11 @@ class SentryCones:
         if self._moves:
             self._geometry.move(frame.panel_rotations, frame.panel_shifts)
             self._corners = self._upright_edges()
-        com, cones = frame.com.tolist(), []
+        com = frame.com.tolist()
+        cones = []
         for index, pose in enumerate(frame.sentries.tolist()):
-            sentry, (was, cone) = self._sentries[index], self._last[index]
+            sentry = self._sentries[index]
+            (was, cone) = self._last[index]
             if math.dist(pose[:3], com) < sentry.range + DRAWN_WITHIN:
                 if self._moves or pose != was:
                     cone = self._cone(sentry, self._fans[index], pose)
@@ -74,7 +78,9 @@ class SentryCones:
         stops[:, :, :3] = np.array([0 * far, near, near, rim, rim, far])[:, :, None] * ways
         stops[:, :, :3] += (x, y, z + LIFT)
         stops[:, :, 3:6] = alarm_colour(alarm)
-        stops[0, :, 6], stops[2:4, :, 6], stops[4:, :, 6] = OPACITY[0], OPACITY[2], RIM[1]
+        stops[0, :, 6] = OPACITY[0]
+        stops[2:4, :, 6] = OPACITY[2]
+        stops[4:, :, 6] = RIM[1]
         stops[1, :, 6] = OPACITY[0] + (OPACITY[1] - OPACITY[0]) / sentry.range * near
         stops[:4, :, 6] *= 1 + (ALARMED - 1) * alarm
         inner, outer = stops[0::2], stops[1::2]

@@ -10,7 +10,8 @@ from climber.render.materials.palette import rgb
 from climber.render.mesh import Mesh, surface
 from climber.sim.frame import Frame
 
-STREAKS, LEAVES = 80, 70
+STREAKS = 80
+LEAVES = 70
 VOLUME = np.array([8.0, 4.0, 5.0])  # m: the box round the climber, in which they wrap round
 FADING = 0.6  # m from its sides, within which they shrink to nothing
 SPEED_SHARE = (
@@ -37,12 +38,14 @@ class WindStreaks:
     """The particles. They move by the simulation's clock, so they stop when the game does."""
 
     def __init__(self) -> None:
-        random, count = np.random.default_rng(11), STREAKS + LEAVES
+        random = np.random.default_rng(11)
+        count = STREAKS + LEAVES
         self._origins = random.uniform(0, 1, (count, 3)) * VOLUME
         self._speed_shares = random.uniform(*SPEED_SHARE, (count, 1))
         self._phases = random.uniform(0, math.tau, (LEAVES, 3))
         self._tumbles = random.uniform(*TUMBLE, (LEAVES, 1))
-        self._blown, self._t = np.zeros(3), 0.0
+        self._blown = np.zeros(3)
+        self._t = 0.0
         first_leaf = len(_SPINDLE) * STREAKS
         faces = [_SPINDLE_FACES + len(_SPINDLE) * k for k in range(STREAKS)]
         faces += [_DIAMOND_FACES + first_leaf + len(_DIAMOND) * k for k in range(LEAVES)]
@@ -53,13 +56,15 @@ class WindStreaks:
 
     def mesh(self, frame: Frame) -> Mesh:
         """Everything in the air at a frame's time. Only the positions ever change."""
-        self._blown, self._t = self._blown + frame.wind * (frame.t - self._t), frame.t
+        self._blown = self._blown + frame.wind * (frame.t - self._t)
+        self._t = frame.t
         speed = length(frame.wind)
         offsets = (
             self._origins + self._speed_shares * self._blown - frame.com
         ) % VOLUME - VOLUME / 2
         sizes = np.minimum((VOLUME / 2 - np.abs(offsets)).min(1) / FADING, min(speed / CALM, 1.0))
-        centres, sizes = (frame.com + offsets)[:, None], sizes[:, None, None]
+        centres = (frame.com + offsets)[:, None]
+        sizes = sizes[:, None, None]
 
         spindle = _SPINDLE * (STREAK_RADIUS, STREAK_RADIUS, speed * STREAK_SECONDS)
         spindle = spindle @ basis(unit(frame.wind), np.array([0.1, 0.2, 1.0])).T

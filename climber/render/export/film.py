@@ -100,10 +100,13 @@ def _thinned(frames: Sequence[Frame]) -> list[Frame]:
 
 def _shots(wall: Wall, frames: Sequence[Frame]) -> Iterator[tuple[View, DrawState]]:
     """The view and the draw state for each frame of a GIF."""
-    camera, builder = Camera(wall, frames[0]), DrawStateBuilder(wall)
+    camera = Camera(wall, frames[0])
+    builder = DrawStateBuilder(wall)
     size = COURSE_FILM_SIZE if wall.spawn else FILM_SIZE
     camera.zoom(FILM_ZOOM)
-    previous, framed, view = -math.inf, frames[0], None
+    previous = -math.inf
+    framed = frames[0]
+    view = None
     for frame in frames:
         # A GIF stores only what changes, so the camera rests until the climber has moved on.
         resting = frame.state == framed.state == "climb"

@@ -22,7 +22,10 @@ from climber.solver.solving import Solution
 from climber.wall.model import Wall
 
 SIZE = (760, 1000)  # pixels, of the wall's picture
-COLUMN, LINE, FONT_SIZE, MARGIN = 470, 24, 16, 24
+COLUMN = 470
+LINE = 24
+FONT_SIZE = 16
+MARGIN = 24
 PADDING = 0.55  # m round the route
 LOWEST_EYE = 0.8  # m
 GHOSTS = 2
@@ -32,7 +35,8 @@ PAPER, INK = "#f7f5f0", "#1a1a26"
 
 def save_topo(wall: Wall, solution: Solution, path: Path) -> None:
     """Write a PNG of the wall with a solution's moves numbered and listed."""
-    view, frames = _view(solution), solution.frames
+    view = _view(solution)
+    frames = solution.frames
     ghosts = [frames[round(at)] for at in np.linspace(0, len(frames) - 1, GHOSTS + 1)[1:] if at]
     with closing(open_renderer(Scenery.of(wall))) as renderer:
         picture = renderer.picture(
@@ -53,7 +57,8 @@ def save_topo(wall: Wall, solution: Solution, path: Path) -> None:
     badge_counts: dict[tuple[float, float], int] = defaultdict(int)
     for number, move in enumerate(solution.moves, start=1):
         column, row = divmod(number - 1, rows)
-        start, down = left + column * pitch, MARGIN + (row + 4) * LINE
+        start = left + column * pitch
+        down = MARGIN + (row + 4) * LINE
         _badge(pen, start + RADIUS, down, number, move.limb)
         write(pen, (start + 3 * RADIUS, down), move.words, FONT_SIZE, INK, "lm")
         x, y, _ = view.pixel(np.array(move.point))
@@ -74,7 +79,8 @@ def save_topo(wall: Wall, solution: Solution, path: Path) -> None:
 def _badge(pen: ImageDraw.ImageDraw, x: float, y: float, number: int, limb: str) -> None:
     """Draw a move's number in its limb's colour, on a disc for a hand or a square for a foot."""
     red, green, blue = (round(255 * part) for part in LIMB_COLOURS[LIMBS.index(limb)][:3])
-    hand, half = limb.endswith("hand"), RADIUS - 1
+    hand = limb.endswith("hand")
+    half = RADIUS - 1
     box = (x - half, y - half, x + half, y + half)
     pen.rounded_rectangle(box, half if hand else 3, (red, green, blue), "white")
     write(pen, (x, y), str(number), RADIUS + (number < 100), INK, "mm")

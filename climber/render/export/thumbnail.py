@@ -40,7 +40,8 @@ def thumbnail(
     with suppress(OSError, SyntaxError), Image.open(path) as kept:  # Pillow raises both for damage
         if kept.size == size:
             return kept.convert("RGB")
-    picture, data = _drawn(wall, size), io.BytesIO()
+    picture = _drawn(wall, size)
+    data = io.BytesIO()
     picture.save(data, "PNG")
     with suppress(OSError, InputError):
         folder.mkdir(parents=True, exist_ok=True)

@@ -37,7 +37,9 @@ def pictures(
     wall: Wall, frames: Iterable[Frame], size: tuple[int, int]
 ) -> Generator[tuple[Image.Image, Frame], None, None]:
     """Each frame's picture, and the frame."""
-    builder, camera, last = DrawStateBuilder(wall), None, None
+    builder = DrawStateBuilder(wall)
+    camera = None
+    last = None
     with closing(open_renderer(Scenery.of(wall))) as renderer:
         for frame in frames:
             camera = camera or Camera(wall, frame)

@@ -14,7 +14,8 @@ class Glazier:
 
     def __init__(self) -> None:
         self._program = Program(shaders.GLASS_VERTEX, shaders.GLASS_FRAGMENT)
-        self._array, self._buffer = generate(gl.glGenVertexArrays), generate(gl.glGenBuffers)
+        self._array = generate(gl.glGenVertexArrays)
+        self._buffer = generate(gl.glGenBuffers)
         gl.glBindVertexArray(self._array)
         gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._buffer)
         set_vertex_layout((3, 4))
@@ -29,7 +30,8 @@ class Glazier:
         _blend()
         gl.glBindVertexArray(self._array)
         if glass is not self._sent:
-            self._sent, data = glass, glass.astype(np.float32).tobytes()
+            self._sent = glass
+            data = glass.astype(np.float32).tobytes()
             gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._buffer)
             gl.glBufferData(gl.GL_ARRAY_BUFFER, len(data), data, gl.GL_STREAM_DRAW)
         gl.glDrawArrays(gl.GL_TRIANGLES, 0, 3 * len(glass))

@@ -16,9 +16,11 @@ class GpuPart:
     """A part's uploaded mesh, and its bounding sphere."""
 
     def __init__(self, part: Part) -> None:
-        self.part, self.model = part, GpuMesh(part.mesh)
+        self.part = part
+        self.model = GpuMesh(part.mesh)
         low, high = part.mesh.positions.min(0), part.mesh.positions.max(0)
-        self.centre, self.radius = np.append((low + high) / 2, 1.0), math.dist(low, high) / 2
+        self.centre = np.append((low + high) / 2, 1.0)
+        self.radius = math.dist(low, high) / 2
         self._low_detail: GpuMesh | None = None
         self._sorted_from = [math.inf] * 3
 

@@ -66,7 +66,8 @@ class Program:
         """Set a ``vec4``, or an array of them, in the program in use."""
         data = np.asarray(rows, dtype=np.float32).tobytes()
         if data != self._rows.get(uniform):
-            self._rows[uniform], count = data, len(data) // FLOAT_BYTES
+            self._rows[uniform] = data
+            count = len(data) // FLOAT_BYTES
             values = (ctypes.c_float * count).from_buffer_copy(data)
             gl.glUniform4fv(self._place(uniform), count // 4, values)
 

@@ -77,10 +77,12 @@ class SceneRenderer:
         """Change to other scenery, keeping the programs and the textures."""
         for gpu_part in (*self._parts, *self._deformable.values()):
             gpu_part.close()
-        self._parts, self._deformable = [GpuPart(part) for part in scenery.parts], {}
+        self._parts = [GpuPart(part) for part in scenery.parts]
+        self._deformable = {}
         if scenery.roped not in self._bodies:
             self._bodies[scenery.roped] = GpuPart(Part(figure(roped=scenery.roped)))
-        self._body, self._light = self._bodies[scenery.roped], scenery.light
+        self._body = self._bodies[scenery.roped]
+        self._light = scenery.light
         for part in scenery.parts:
             if part.texture and part.texture not in self._textures:
                 self._textures[part.texture] = upload_texture(texture(part.texture), gl.GL_NEAREST)
@@ -169,7 +171,8 @@ class SceneRenderer:
         radius = max(math.dist(joint, joints[0]) for joint in joints) + BODY_MARGIN
         casters = [Caster(self._body.model, state.bones, state.bones[0, :, 3], radius)]
         if self._sentry:
-            model, (lift, radius) = self._sentry.model, SENTRY_BOUNDS
+            model = self._sentry.model
+            (lift, radius) = SENTRY_BOUNDS
             casters += [Caster(model, b, b[0, :, 3] + lift, radius) for b in state.sentries]
         for gpu_part in self._parts:
             if gpu_part.part.panel is not None:
@@ -189,9 +192,11 @@ class SceneRenderer:
         in_use = None
         for gpu_part, bones in parts:
             part = gpu_part.part
-            textured, shadows = part.texture is not None, self.quality.shadows
+            textured = part.texture is not None
+            shadows = self.quality.shadows
             shadowed = part.shadowed and shadows > (part.texture in (None, "grass"))
-            tiled, shows_reach = shadowed and self._shadows.tiled, textured and part.near and reach
+            tiled = shadowed and self._shadows.tiled
+            shows_reach = textured and part.near and reach
             program = self._program(
                 (bones is not None, shadowed, tiled, textured, bool(shows_reach))
             )

@@ -63,7 +63,8 @@ class ShadowMap:
 
     def show(self, sun: Sun, still: list[GpuMesh]) -> None:
         """Set the sun and the still meshes, which the next update draws."""
-        self._still_models, self._whole = still, _Tile(sun, 0, SHADOW_SIZE)
+        self._still_models = still
+        self._whole = _Tile(sun, 0, SHADOW_SIZE)
         self._near: _Tile | None = None
         self._uniforms_set_for: dict[Program, _Tile | None] = {}  # the near tile each was given
         self._width = 0
@@ -166,7 +167,8 @@ def _depth_target(width: int) -> tuple[int, int]:
     flat = gl.GL_TEXTURE_2D
     texture = generate(gl.glGenTextures)
     gl.glBindTexture(flat, texture)
-    size, depth = SHADOW_SIZE, gl.GL_DEPTH_COMPONENT
+    size = SHADOW_SIZE
+    depth = gl.GL_DEPTH_COMPONENT
     gl.glTexImage2D(flat, 0, gl.GL_DEPTH_COMPONENT16, width, size, 0, depth, gl.GL_FLOAT, None)
     for setting, value in (
         (gl.GL_TEXTURE_MIN_FILTER, gl.GL_LINEAR),

@@ -67,7 +67,8 @@ class Sketch:
 
     def __init__(self) -> None:
         self._programs = Program(_VERTEX, _FRAGMENT), Program(_VERTEX, _FRAGMENT, ["LETTERS"])
-        self._array, self._buffer = generate(gl.glGenVertexArrays), generate(gl.glGenBuffers)
+        self._array = generate(gl.glGenVertexArrays)
+        self._buffer = generate(gl.glGenBuffers)
         gl.glBindVertexArray(self._array)
         gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._buffer)
         set_vertex_layout((4, 4, 4, 4), instanced=True)
@@ -76,7 +77,8 @@ class Sketch:
         self._laid_out = lru_cache(REMEMBERED_TEXTS)(self._lay_out)
         self.text_width = lru_cache(REMEMBERED_TEXTS)(self._text_width)
         self._made = lru_cache(REMEMBERED_TEXTS)(self._make)
-        self.pixels, self._scale = (1, 1), 0.0
+        self.pixels = (1, 1)
+        self._scale = 0.0
         self._sheet = generate(gl.glGenTextures)
         set_filter(self._sheet, gl.GL_NEAREST)
         self._atlas = GlyphAtlas(1.0)
@@ -91,7 +93,8 @@ class Sketch:
         """Start a picture of this many pixels, with about ``scale`` of them to a unit."""
         scale = 2 ** (math.floor(math.log2(scale) * SCALE_STEPS) / SCALE_STEPS)
         if scale != self._scale or self._atlas.full:
-            self._scale, self._atlas = scale, GlyphAtlas(scale)
+            self._scale = scale
+            self._atlas = GlyphAtlas(scale)
             self._laid_out.cache_clear()
             self.text_width.cache_clear()
             self._made.cache_clear()
@@ -156,9 +159,11 @@ class Sketch:
         alpha: float = 1.0,
     ) -> None:
         """A line with round ends."""
-        k, (x, y) = self._scale / 2, start
+        k = self._scale / 2
+        (x, y) = start
         across, up = end[0] - x, end[1] - y
-        angle, r = math.atan2(up, across), thickness * k
+        angle = math.atan2(up, across)
+        r = thickness * k
         place = (x + end[0]) * k, (y + end[1]) * k, math.hypot(across, up) * k + r, r
         style = math.cos(angle), math.sin(angle), r, _FILLED
         self._shapes.append(_pack(*place, *style, *colour, alpha, 0, 0, 0, 0))
@@ -224,7 +229,8 @@ class Sketch:
         self, text: str, x: float, y: float, size: int, colour: Colour, align: float
     ) -> bytes:
         pen = float(round((x - align * self.text_width(text, size)) * self._scale))
-        baseline, pieces = round(y * self._scale), []
+        baseline = round(y * self._scale)
+        pieces = []
         for column, row, width, height, right, top, advance in self._atlas.glyphs(text, size):
             if width and height:
                 x, y = round(pen) + right + width / 2, baseline + top - height / 2

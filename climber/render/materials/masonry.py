@@ -53,7 +53,9 @@ def _bricks(repeat: float) -> Array:
 
 
 def _facade() -> Array:
-    wall, (half, bottom, top), storey = _bricks(FACADE_REPEAT), WINDOW, FACADE_REPEAT / 2
+    wall = _bricks(FACADE_REPEAT)
+    (half, bottom, top) = WINDOW
+    storey = FACADE_REPEAT / 2
     x = np.abs(_U * FACADE_REPEAT % storey - storey / 2)
     y = _V * FACADE_REPEAT % storey
     inside = np.minimum(half - x, np.minimum(y - bottom, top - y))

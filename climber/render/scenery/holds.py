@@ -146,6 +146,7 @@ def hold_scale(hold: Hold) -> Array:
 
 def hold_mesh(hold: Hold) -> Mesh:
     """A hold in its place, at its size and turned by its rotation."""
-    shape, scale = hold_shape(hold.kind), hold_scale(hold)
+    shape = hold_shape(hold.kind)
+    scale = hold_scale(hold)
     sized = replace(shape, positions=shape.positions * scale, normals=units(shape.normals / scale))
     return sized.placed(hold.panel.point(*hold.at), hold.axes)

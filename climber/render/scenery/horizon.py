@@ -19,10 +19,15 @@ from climber.render.scenery.daylight import Daylight
 FOREST = (1.0, 0.022, 360)  # distance, height and treetops
 HILLS = ((1.1, 0.042, 0.42), (1.2, 0.07, 0.62))  # distance, height and haziness
 HILL_SIDES = 96
-PEAKS, PEAK_DISTANCES, PEAK_HEIGHTS = 30, (1.3, 1.5), (0.11, 0.24)
-PEAK_FOOT, SNOW_LINE = 0.03, 0.135
-CLOUD_DISTANCE, CLOUD_HEIGHTS = 1.6, (0.17, 0.62)
-SKY_DISTANCE, SKY_SIDES = 1.9, 16
+PEAKS = 30
+PEAK_DISTANCES = (1.3, 1.5)
+PEAK_HEIGHTS = (0.11, 0.24)
+PEAK_FOOT = 0.03
+SNOW_LINE = 0.135
+CLOUD_DISTANCE = 1.6
+CLOUD_HEIGHTS = (0.17, 0.62)
+SKY_DISTANCE = 1.9
+SKY_SIDES = 16
 SKY_RINGS = ((2.0, 0.0), (7.0, 0.2), (14.0, 0.52), (24.0, 0.8), (45.0, 1.0), (89.9, 1.0))  # °, blue
 PINEWOOD = rgb(0x2C5A45)
 
@@ -72,7 +77,8 @@ def _forest(light: Daylight) -> Mesh:
 
 
 def _hills(light: Daylight) -> Iterator[Mesh]:
-    bearings, foot = np.linspace(0, math.tau, HILL_SIDES + 1), -0.06
+    bearings = np.linspace(0, math.tau, HILL_SIDES + 1)
+    foot = -0.06
     for seed, (distance, height, haziness) in enumerate(HILLS):
         outline = height * (1 + 0.25 * np.tanh(noise(HILL_SIDES, 16, 16, seed)[0]))
         top = _mix(_mix(PINEWOOD, light.peaks, haziness), light.haze, 0.55 * haziness)
@@ -90,7 +96,8 @@ def _peaks(light: Daylight) -> Iterator[Mesh]:
         far = rank / PEAKS
         height = float(np.interp(0.5 * far + random.uniform(0, 0.5), (0, 1), PEAK_HEIGHTS))
         levels = np.linspace(height, PEAK_FOOT, 6)
-        drops, middle = height - levels, (place + random.uniform(-0.3, 0.3)) * math.tau / PEAKS
+        drops = height - levels
+        middle = (place + random.uniform(-0.3, 0.3)) * math.tau / PEAKS
         spine = middle + drops * 0.2 + random.uniform(-0.022, 0.022, 6) * (drops > 0)
         snowy = int((levels > SNOW_LINE).sum()) if height > 1.15 * SNOW_LINE else 0
         for side, way in enumerate((1, -1)):
@@ -113,7 +120,8 @@ def _peaks(light: Daylight) -> Iterator[Mesh]:
 
 def _clouds(light: Daylight) -> Iterator[Mesh]:
     """Cumulus clouds, whose flat bases fade into the sky."""
-    random, along = np.random.default_rng(12), np.linspace(-1, 1, 29)
+    random = np.random.default_rng(12)
+    along = np.linspace(-1, 1, 29)
     for index in range(light.clouds):
         level = float(np.interp((index * 0.618 % 1) ** 1.6, (0, 1), CLOUD_HEIGHTS))
         width = random.uniform(0.06, 0.11) + 0.14 * level

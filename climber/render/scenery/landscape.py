@@ -16,7 +16,10 @@ GROUND_LEVEL = -0.03  # m. The mats' top is the simulation's ground, and they st
 MEADOW = 200.0  # m beyond the clearing, to the forest's edge
 SIDES = 24
 MOTTLE = 0.07  # of the ground's colour, from one vertex to the next
-PINES, BROADLEAVES, BUSHES, BOULDERS = 84, 14, 16, 18
+PINES = 84
+BROADLEAVES = 14
+BUSHES = 16
+BOULDERS = 18
 TREE_DISTANCES = (14.0, 95.0)  # m beyond the clearing, so that the camera never meets one
 LOW_DISTANCES = (12.5, 26.0)
 COPSES = 11
@@ -35,7 +38,8 @@ def ground(shadowed: float, edge: float, colour: Colour, *, grassy: bool) -> tup
     patches = np.random.default_rng(4).normal(0, MOTTLE if grassy else 0.01, (len(points), 1))
     patches[-SIDES:] = 0
     colours = np.array(colour) * (1 + patches * (1.3, 0.7, 0.5))
-    uvs, plain = points[6 * SIDES :, :2] / GRASS_REPEAT, GRASS_SHADE if grassy else 1.0
+    uvs = points[6 * SIDES :, :2] / GRASS_REPEAT
+    plain = GRASS_SHADE if grassy else 1.0
     return (
         surface(points[6 * SIDES :], tube_triangles(4, SIDES), colours[6 * SIDES :], uvs=uvs),
         surface(points[: 7 * SIDES], tube_triangles(7, SIDES), plain * colours[: 7 * SIDES]),
@@ -53,7 +57,8 @@ def vegetation(clearing: int, light: Daylight) -> Mesh:
         (_lump(BUSH, 1), BUSHES, LOW_DISTANCES, (0.5, 1.1)),
         (_lump(GRANITE, 2), BOULDERS, LOW_DISTANCES, (0.3, 1.2)),
     )
-    copses, placed = np.arange(COPSES) * math.tau / COPSES, []
+    copses = np.arange(COPSES) * math.tau / COPSES
+    placed = []
     for shape, count, (near, far), sizes in kinds:
         spread = 1.25 * float(np.abs(shape.positions[:, :2]).max())
         whole = merge([shape, replace(shade, positions=shade.positions * spread)])
@@ -76,7 +81,8 @@ def _shade(grass: Colour) -> Mesh:
 
 def _pine() -> Mesh:
     """A pine of three cones, each dark where the next one shades it."""
-    angles, tiers = np.arange(6) * math.tau / 6, []
+    angles = np.arange(6) * math.tau / 6
+    tiers = []
     triangles = np.array([(k, (k + 1) % 6, 6) for k in range(6)])
     for turn, (base, width, tip) in enumerate(
         ((0.12, 0.23, 0.6), (0.36, 0.18, 0.8), (0.6, 0.12, 1))

@@ -46,10 +46,13 @@ def supports(moving_panel: MovingPanel) -> Supports:
 
 def _gantry(moving_panel: MovingPanel) -> Supports:
     """An axle with a bearing beyond each end of the panel."""
-    panel, axis, pivot = moving_panel.panel, moving_panel.axis, moving_panel.pivot
+    panel = moving_panel.panel
+    axis = moving_panel.axis
+    pivot = moving_panel.pivot
     along = (corners(panel) - pivot) @ axis
     low, high = float(along.min()), float(along.max())
-    still, carried = [], []
+    still = []
+    carried = []
     for end, way in ((low, -1), (high, 1)):
         bearing = pivot + (end + way * CLEARANCE) * axis
         still += [
@@ -71,7 +74,8 @@ def _gantry(moving_panel: MovingPanel) -> Supports:
 
 def _mast(moving_panel: MovingPanel) -> Supports:
     """An axle that points at the climber, from a frame behind the panel."""
-    panel, out = moving_panel.panel, moving_panel.panel.axes[2]
+    panel = moving_panel.panel
+    out = moving_panel.panel.axes[2]
     back = -moving_panel.axis * np.sign(moving_panel.axis @ out)
     hub = moving_panel.pivot + back * ((moving_panel.pivot - panel.centre) @ out) / -(back @ out)
     bearing = hub + back * _reach_behind(panel, hub, back)
@@ -92,9 +96,11 @@ def _mast(moving_panel: MovingPanel) -> Supports:
 
 def _rails(moving_panel: MovingPanel, stroke: float) -> Supports:
     """Two rails behind the panel, or two rams if it moves in and out."""
-    panel, axis = moving_panel.panel, moving_panel.axis
+    panel = moving_panel.panel
+    axis = moving_panel.axis
     apart = int(abs(axis @ panel.axes[0]) >= abs(axis @ panel.axes[1]))
-    still, carried = [], []
+    still = []
+    carried = []
     for side in (-1, 1):
         shoe = panel.centre - (PANEL_DEPTH / 2 + AXLE) * panel.axes[2]
         shoe = shoe + side * panel.size[apart] / 3 * panel.axes[apart]
@@ -135,7 +141,8 @@ def _hanger(moving_panel: MovingPanel, top: Array, fixing: Array) -> list[Mesh]:
     if span < INSET or not isinstance(moving_panel.motion, Hang):
         return [_bar(top, fixing, ARM, STEEL)]
     axes = basis(unit(fixing - top), moving_panel.panel.axes[2] + 1e-3).T
-    link, count = ellipsoid((0.0, 0.0, 0.0), LINK, STEEL, sides=6), math.ceil(span / LINK_PITCH)
+    link = ellipsoid((0.0, 0.0, 0.0), LINK, STEEL, sides=6)
+    count = math.ceil(span / LINK_PITCH)
     return [
         link.placed(top + (fixing - top) * k / count, about_z(k * math.pi / 2) @ axes)
         for k in range(count + 1)
@@ -150,7 +157,8 @@ def _legs(top: Array, *ways: Array) -> list[Mesh]:
 
 
 def _bar(start: Array, end: Array, radius: float, colour: Colour) -> Mesh:
-    span, way = length(end - start), unit(end - start)
+    span = length(end - start)
+    way = unit(end - start)
     rings = [Ring(0.0, 1e-4, 1e-4, 0.0, colour), Ring(0.0, radius, radius)]
     rings += [Ring(z, radius, radius) for z in (0.0, span, span)] + [Ring(span, 1e-4, 1e-4)]
     return loft(rings, 10).placed(start, basis(way, np.eye(3)[np.abs(way).argmin()]).T)

@@ -18,7 +18,9 @@ from climber.wall.rock import mesh as geometry
 CREASE = math.cos(math.radians(24))  # a face this far off its vertex's normal keeps its own
 WARM, COOL, STAIN, LICHEN, DUST = map(rgb, (0xC9A372, 0x9E958A, 0x6E6258, 0x93A055, 0xFFFBF0))
 # Wavelengths along X, Y and Z, in metres.
-BEDS, STREAKS, PATCHES = (7.0, 7.0, 0.9), (0.45, 0.45, 6.0), (0.8, 0.8, 0.8)
+BEDS = (7.0, 7.0, 0.9)
+STREAKS = (0.45, 0.45, 6.0)
+PATCHES = (0.8, 0.8, 0.8)
 WAVES = 14  # in each of those fields
 STAINING, LICHENING = 0.4, 0.45  # the most that each covers
 # For each scale of relief: rounds of smoothing, the metres below the smoothed surface that count as
@@ -37,16 +39,19 @@ def rock_mesh(rock: geometry.Mesh) -> Mesh:
     """A rock to draw with the ``stone`` texture."""
     points, faces = rock
     areas = geometry.area_vectors(rock)
-    flat, corners = geometry.units(areas), faces.ravel()
+    flat = geometry.units(areas)
+    corners = faces.ravel()
     smooth = geometry.units(geometry.group_sums(corners, np.repeat(areas, 3, axis=0), len(points)))
     smoothing = _smoothing(rock)
 
     # A vertex is split at a crease, and where the texture is laid on from another side.
-    own, sides = np.repeat(flat, 3, axis=0), np.repeat(np.abs(flat).argmax(1), 3)
+    own = np.repeat(flat, 3, axis=0)
+    sides = np.repeat(np.abs(flat).argmax(1), 3)
     sharp = (own * smooth[corners]).sum(1) < CREASE
     keys = np.where(sharp, -1 - np.arange(len(corners)), corners * 3 + sides)
     _, first, triangles = np.unique(keys, return_index=True, return_inverse=True)
-    vertices, sides = corners[first], sides[first]
+    vertices = corners[first]
+    sides = sides[first]
     normals = np.where(sharp[first, None], own[first], smooth[vertices])
     positions = points[vertices]
     across = np.where(sides == 0, positions[:, 1], positions[:, 0])

@@ -51,7 +51,8 @@ def _flags(wall: Wall) -> Iterator[tuple[str, Mesh]]:
     square = np.array([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)]) * CHEQUER
     tiles: dict[tuple[Panel, int, int], None] = {}
     for hold in (wall.holds[name] for name in wall.route.finish):
-        (right, up), (width, length) = hold.at, hold.panel.size
+        (right, up) = hold.at
+        (width, length) = hold.panel.size
         middle = round(right / CHEQUER)
         bottom = min(round((up + FLAG_RISE) / CHEQUER), int(length / CHEQUER) - 2)
         for column in range(middle - FLAG_SQUARES // 2, middle + FLAG_SQUARES // 2):
@@ -67,7 +68,8 @@ def _flags(wall: Wall) -> Iterator[tuple[str, Mesh]]:
 
 def finish_line(surfaces: Iterable[Mesh], height: float) -> Mesh | None:
     """A band for the ``chequer`` texture, whose top is where the surfaces cross a height."""
-    low, rows = height - 2 * CHEQUER, []
+    low = height - 2 * CHEQUER
+    rows = []
     for mesh in surfaces:
         heights = mesh.positions[mesh.triangles, 2]
         lifted = np.hstack([mesh.positions + ROCK_LIFT * mesh.normals, mesh.normals])
@@ -79,9 +81,12 @@ def finish_line(surfaces: Iterable[Mesh], height: float) -> Mesh | None:
                 rows += [(*corner, corner[sideways], corner[2] - low) for corner in fan]
     if not rows:
         return None
-    table, count = np.array(rows), len(rows)
-    white, bones = np.ones((count, 3)), np.zeros(count, np.int64)
-    uvs, triangles = table[:, 6:] / (2 * CHEQUER), np.arange(count).reshape(-1, 3)
+    table = np.array(rows)
+    count = len(rows)
+    white = np.ones((count, 3))
+    bones = np.zeros(count, np.int64)
+    uvs = table[:, 6:] / (2 * CHEQUER)
+    triangles = np.arange(count).reshape(-1, 3)
     return Mesh(table[:, :3], table[:, 3:6], white, uvs, bones, triangles)
 
 

@@ -173,7 +173,8 @@ def _surroundings(wall: Wall, covered: Array, light: Daylight) -> Iterator[Part]
 
 def _face(panel: Panel, index: int, paint: Colour) -> Iterator[Mesh]:
     """Painted bands, which slope the other way on every second panel so that neighbours' meet."""
-    half, length = panel.size[0] / 2, panel.size[1]
+    half = panel.size[0] / 2
+    length = panel.size[1]
     way = -1 if index % 2 else 1
     for (_, *below), (colour, *above) in pairwise([(BIRCH, 0.0, 0.0), *BANDS]):
         heights = np.array([*below[::way], *above[::-way]]) * length
@@ -183,7 +184,8 @@ def _face(panel: Panel, index: int, paint: Colour) -> Iterator[Mesh]:
 
 
 def _edging(panel: Panel) -> Iterator[Mesh]:
-    half, length = panel.size[0] / 2, panel.size[1]
+    half = panel.size[0] / 2
+    length = panel.size[1]
     outer = np.array([(-half, 0, 0), (half, 0, 0), (half, length, 0), (-half, length, 0)])
     inner = outer + JOINT * np.array([(1, 1, 0), (-1, 1, 0), (-1, -1, 0), (1, -1, 0)])
     for k in range(4):
@@ -193,10 +195,12 @@ def _edging(panel: Panel) -> Iterator[Mesh]:
 
 def _frame(panel: Panel) -> Iterator[Mesh]:
     """The solid behind a face, and the legs that hold it up."""
-    half, length = panel.size[0] / 2, panel.size[1]
+    half = panel.size[0] / 2
+    length = panel.size[1]
     # Just behind the face, so that a neighbouring panel's face always covers the trim.
     paint = MOVING_FRAME if panel.motion else FRAME
-    wide, front = half + TRIM, -TRIM - 0.002
+    wide = half + TRIM
+    front = -TRIM - 0.002
     solid = box((-wide, 0, -PANEL_DEPTH), (wide, length + TRIM, front), paint, lid=False)
     yield solid.placed(panel.origin, panel.axes)
     # Its front is only a rim, as a software driver would pay for all that the face hides.

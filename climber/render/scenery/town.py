@@ -17,7 +17,8 @@ PAVING_LEVEL = -0.004  # m: just under any mats
 PAVING, ASPHALT = rgb(0xB4B2AC), rgb(0x6B6F76)
 TOWER_GAP = 17.0  # m from one to the next, along the ring
 TOWER_DISTANCES = (38.0, 70.0)  # m beyond the paving, so that none is taken for the course
-TOWER_BAYS, TOWER_STOREYS = (3, 6), (3, 10)
+TOWER_BAYS = (3, 6)
+TOWER_STOREYS = (3, 10)
 MOST_TOWERS = 60
 PALING = 0.45  # how far their colours go toward grey
 
@@ -32,16 +33,19 @@ def paving(covered: Array) -> Mesh:
 
 def skyline(covered: Array) -> Iterator[TexturedMesh]:
     """A ring of buildings round some points."""
-    random, bay = np.random.default_rng(30), masonry.FACADE_REPEAT / 2
+    random = np.random.default_rng(30)
+    bay = masonry.FACADE_REPEAT / 2
     middle = (covered.min(0) + covered.max(0)) / 2 * (1, 1, 0)
     half = np.ptp(covered, axis=0) / 2 + VERGE
     count = min(round(math.tau * (half[:2].mean() + TOWER_DISTANCES[1]) / TOWER_GAP), MOST_TOWERS)
     for index in range(count):
         way = about_z(math.tau * index / count)[0]
         centre = middle + way * (half * math.sqrt(2) + random.uniform(*TOWER_DISTANCES))
-        bays, storeys = random.integers(*TOWER_BAYS), random.integers(*TOWER_STOREYS)
+        bays = random.integers(*TOWER_BAYS)
+        storeys = random.integers(*TOWER_STOREYS)
         colour = np.array(BRICKS[index % len(BRICKS)]) * (1 - PALING) + PALING * 0.8
-        up, uvs = storeys * bay * UP, [(0, 0), (bays / 2, storeys / 2)]
+        up = storeys * bay * UP
+        uvs = [(0, 0), (bays / 2, storeys / 2)]
         for quarter in range(4):
             across, back, _ = about_z(quarter * math.pi / 2) * bays * bay
             corner = centre - (across + back) / 2

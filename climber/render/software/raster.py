@@ -4,15 +4,12 @@ Triangles are rasterized in homogeneous coordinates, so those that pass behind t
 clipping. Only the nearest triangle at a pixel is ever shaded.
 """
 
-from typing import TypeAlias
-
 import numpy as np
 from numpy.typing import NDArray
 
 from climber.base.compiled import kernel
 from climber.base.terms import Array, Indices
-
-Pixels: TypeAlias = NDArray[np.uint8]
+from climber.render.materials.textures import Pixels
 
 # Columns of the vertex attributes that `shade` interpolates.
 AMBIENT, SUNLIT, HAZINESS, SHADOW, NEAR, UV, ATTRIBUTES = 0, 3, 6, 7, 10, 13, 15
@@ -69,7 +66,8 @@ def rasterize(
             for x in range(int(np.ceil(start)), int(stop) + 1):
                 depth = slope_x * x + slope_y * y + level
                 if depth < depths[y, x]:
-                    depths[y, x], triangle_ids[y, x] = depth, index
+                    depths[y, x] = depth
+                    triangle_ids[y, x] = index
 
 
 @kernel
@@ -126,7 +124,8 @@ def shade(
                 sun = _sunlit(near_shadows, here[NEAR], here[NEAR + 1], here[NEAR + 2])
             else:
                 sun = _sunlit(shadows, here[SHADOW], here[SHADOW + 1], here[SHADOW + 2])
-            layer, texels = layers[index], size
+            layer = layers[index]
+            texels = size
             if layer >= 0:
                 stride = 0.0  # in repeats, from this pixel to the next
                 for n in range(UV, UV + 2):
@@ -158,7 +157,8 @@ def blend(triangle_ids: NDArray[np.int32], edges: Array, colours: Array, picture
             a = edges[index, 0, 0] * x + edges[index, 0, 1] * y + edges[index, 0, 2]
             b = edges[index, 1, 0] * x + edges[index, 1, 1] * y + edges[index, 1, 2]
             c = edges[index, 2, 0] * x + edges[index, 2, 1] * y + edges[index, 2, 2]
-            whole, corner_colours = 1 / max(a + b + c, 1e-30), colours[index]
+            whole = 1 / max(a + b + c, 1e-30)
+            corner_colours = colours[index]
             opacity = whole * (
                 a * corner_colours[0, 3] + b * corner_colours[1, 3] + c * corner_colours[2, 3]
             )

@@ -29,7 +29,8 @@ class SoftwareRenderer:
     name = "software"
 
     def __init__(self, scenery: Scenery) -> None:
-        self._sun, self._light = scenery.sun, scenery.light
+        self._sun = scenery.sun
+        self._light = scenery.light
         self._body = figure(roped=scenery.roped)
         names = list(dict.fromkeys(part.texture for part in scenery.parts if part.texture))
         self._textures = np.array([_mip_chain(name) for name in names])
@@ -129,7 +130,8 @@ def _draw_ghost(view: View, body: Mesh, opacity: float, depths: Array, pixels: P
 @cache
 def _mip_chain(name: str) -> Pixels:
     """A texture with its mipmaps in a row to its right."""
-    whole, size = Image.fromarray(texture(name)), TEXTURE_SIZE
+    whole = Image.fromarray(texture(name))
+    size = TEXTURE_SIZE
     row = Image.new("RGB", (2 * size, size))
     while size:
         row.paste(whole.resize((size, size), Image.Resampling.BOX), (2 * (TEXTURE_SIZE - size), 0))
@@ -145,7 +147,8 @@ def _rasterized(
     points = positions @ view.matrix[:, :3].T + view.matrix[:, 3]
     points[:, :2] = (points[:, :2] + points[:, 3:]) * (width / 2, height / 2)
     points[:, :2] -= points[:, 3:] / 2  # the kernels sample at whole numbers
-    edges, triangle_ids = np.empty((len(triangles), 3, 3)), np.full(depths.shape, -1, np.int32)
+    edges = np.empty((len(triangles), 3, 3))
+    triangle_ids = np.full(depths.shape, -1, np.int32)
     raster.rasterize(points, triangles, edges, depths, triangle_ids)
     return triangle_ids, edges
 

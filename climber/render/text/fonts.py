@@ -71,7 +71,8 @@ def system_font_for(character: str) -> Path | None:
 
 def _continues(run: TextRun, character: str) -> bool:
     """Whether a character must be shaped along with the run before it."""
-    category, first = unicodedata.category(character), run.text[0]
+    category = unicodedata.category(character)
+    first = run.text[0]
     if category[0] == "M" or category == "Cf":
         joins = True
     elif run.path == REGULAR or unicodedata.east_asian_width(first) in "WFH":

@@ -33,7 +33,8 @@ def tags(value: object) -> tuple[str, ...]:
 
 def read_blocks(top: Table, taken: Iterable[str]) -> dict[str, Panel]:
     """The blocks by id. Unnamed ones are "block 1" and so on. No id may be in ``taken``."""
-    blocks, spellings = {}, {fold_id(name) for name in taken}
+    blocks = {}
+    spellings = {fold_id(name) for name in taken}
     for table in top.tables("blocks", "block", MAX_BLOCKS):
         table.allow("id", "centre", "size", "heading", "slope", "friction", "tags", *MOTIONS)
         name = table.get("id", identifier, table.label)

@@ -30,7 +30,8 @@ def read_motion(table: Table, panel: Panel) -> Sway | Swing | Turn | Hang | None
         return None
     if len(given) > 1:
         raise table.error(given[1], f"a panel moves in one way only, and this has {given[0]!r}")
-    key, keys = given[0], table.table(given[0])
+    key = given[0]
+    keys = table.table(given[0])
     motion = _READERS[key](keys, panel)
     if not isinstance(motion, Hang) and (speed := _top_speed(motion, panel)) > MOST_SPEED:
         period = math.ceil(10 * motion.period * speed / MOST_SPEED) / 10

@@ -14,6 +14,7 @@ from climber.base.files.toml_text import tidy_toml
 from climber.base.terms import LIMBS, Vector
 from climber.base.values import Number, Reference, Word, flag, fold_id, identifier, text, version
 from climber.wall.format.course_reader import (
+    above_ground,
     read_blocks,
     read_goal,
     read_sentries,
@@ -203,10 +204,7 @@ def _route(
     def place(limb: str, value: object) -> str | Vector:
         if not isinstance(value, list):
             return check_limb_may_take(hold(value), limb, rules).id
-        point = POSITION.vector(value)
-        if point[2] < 0:
-            raise InputError(f"it is {-point[2]:.2f} m below the ground")
-        return point
+        return above_ground(value)
 
     start = {}
     if "start" in table or not ("spawn" in top or unfinished):

@@ -51,20 +51,26 @@ def build_bvh(mesh: Mesh) -> Bvh:
     """Build the tree, by median splits along each node's longest side."""
     vectors = area_vectors(mesh)
     has_area = vectors.any(axis=1)
-    faces, vectors = mesh.faces[has_area], vectors[has_area]
+    faces = mesh.faces[has_area]
+    vectors = vectors[has_area]
     levels = max(0, math.ceil(math.log2(len(faces) / LEAF_FACES)))
-    order, centres = np.arange(len(faces)), mesh.vertices[faces].mean(axis=1)
+    order = np.arange(len(faces))
+    centres = mesh.vertices[faces].mean(axis=1)
     for level in range(levels):
-        starts, points = _node_starts(len(faces), level), centres[order]
+        starts = _node_starts(len(faces), level)
+        points = centres[order]
         low = np.minimum.reduceat(points, starts[:-1])
         sides = np.maximum.reduceat(points, starts[:-1]) - low
         node = np.repeat(np.arange(len(low)), np.diff(starts))
         axis = sides.argmax(axis=1)[node]
         across = (points[np.arange(len(node)), axis] - low[node, axis]) / (sides.max() + 1)
         order = order[np.argsort(node + across, kind="stable")]
-    faces, vectors, starts = faces[order], vectors[order], _node_starts(len(faces), levels)
+    faces = faces[order]
+    vectors = vectors[order]
+    starts = _node_starts(len(faces), levels)
 
-    corners, normals = mesh.vertices[faces], units(vectors)
+    corners = mesh.vertices[faces]
+    normals = units(vectors)
     low = np.minimum.reduceat(corners.min(axis=1), starts[:-1])
     high = np.maximum.reduceat(corners.max(axis=1), starts[:-1])
     boxes = np.zeros((2 * len(low), 6))
@@ -115,7 +121,8 @@ def _closest_barycentric(ab: Vector, ac: Vector, offset: Vector) -> tuple[float,
     if u > 0 and v > 0 and u + v < whole:
         return u / whole, v / whole, True
     u, v = clip(b / bb, 0.0, 1.0), clip(c / cc, 0.0, 1.0)
-    far, across = bb - 2 * bc + cc, c - b - bc + bb
+    far = bb - 2 * bc + cc
+    across = c - b - bc + bb
     w = clip(across / far, 0.0, 1.0)
     # Squared distances to the three sides, without the term that they all share.
     to_ab, to_ac = u * (u * bb - 2 * b), v * (v * cc - 2 * c)
@@ -133,13 +140,22 @@ def closest_points(bvh: Bvh, points: Array, within: float) -> tuple[Indices, Arr
     normals and the closest places.
     """
     boxes, starts, corners, face_normals, corner_normals, on_rim = bvh
-    which, distances = np.empty(len(points), np.int64), np.empty(len(points))
-    normals, places = np.empty((len(points), 3)), np.empty((len(points), 3))
-    stack, leaves, count = np.empty(STACK_SIZE, np.int64), len(boxes) // 2, 0
+    which = np.empty(len(points), np.int64)
+    distances = np.empty(len(points))
+    normals = np.empty((len(points), 3))
+    places = np.empty((len(points), 3))
+    stack = np.empty(STACK_SIZE, np.int64)
+    leaves = len(boxes) // 2
+    count = 0
     for i in range(len(points)):
         point = row(points, i)
-        best, least, height, away, shares = -1, within, 0.0, point, (0.0, 0.0, False)
-        stack[0], top = 1, 1
+        best = -1
+        least = within
+        height = 0.0
+        away = point
+        shares = (0.0, 0.0, False)
+        stack[0] = 1
+        top = 1
         while top:
             top -= 1
             node = stack[top]
@@ -161,13 +177,18 @@ def closest_points(bvh: Bvh, points: Array, within: float) -> tuple[Indices, Arr
                 distance = norm(gap)
                 # At a sharp edge, only the face most square to the point tells inside from out.
                 if distance < least - TIE or (distance < least + TIE and abs(above) > abs(height)):
-                    best, least, height, away, shares = face, distance, above, gap, (u, v, inner)
+                    best = face
+                    least = distance
+                    height = above
+                    away = gap
+                    shares = (u, v, inner)
         if best < 0:
             continue
         u, v, inner = shares
         a, b, c = _triangle(corner_normals, best)
         past_rim = on_rim[best] and not inner and least > abs(height) + TIE
-        flat, smooth = row(face_normals, best), ZERO
+        flat = row(face_normals, best)
+        smooth = ZERO
         for normal, share in ((a, 1 - u - v), (b, u), (c, v)):
             smooth = add_scaled(smooth, normal if dot(normal, flat) > CREASE else flat, share)
             if share == 1:
@@ -178,8 +199,10 @@ def closest_points(bvh: Bvh, points: Array, within: float) -> tuple[Indices, Arr
             and least > MIN_VOTING_DEPTH
             and _is_outside_by_vote(bvh, point, times(away, -1 / least))
         ):
-            side, smooth = 1.0, ZERO
-        which[count], distances[count] = i, side * least
+            side = 1.0
+            smooth = ZERO
+        which[count] = i
+        distances[count] = side * least
         put_row(
             normals,
             count,
@@ -193,13 +216,20 @@ def closest_points(bvh: Bvh, points: Array, within: float) -> tuple[Indices, Arr
 @kernel
 def first_hit(bvh: Bvh, origin: Vector, direction: Vector) -> tuple[int, float]:
     """The first face along a ray, or -1, and the distance to it in lengths of ``direction``."""
-    boxes, starts, corners = bvh.boxes, bvh.starts, bvh.corners
-    stack, leaves = np.empty(STACK_SIZE, np.int64), len(boxes) // 2
-    best, least = -1, np.inf
-    stack[0], top = 1, 1
+    boxes = bvh.boxes
+    starts = bvh.starts
+    corners = bvh.corners
+    stack = np.empty(STACK_SIZE, np.int64)
+    leaves = len(boxes) // 2
+    best = -1
+    least = np.inf
+    stack[0] = 1
+    top = 1
     while top:
         top -= 1
-        node, enter, leave = stack[top], 0.0, least
+        node = stack[top]
+        enter = 0.0
+        leave = least
         for axis in range(3):
             low = (boxes[node, axis] - TIE - origin[axis]) / direction[axis]
             high = (boxes[node, axis + 3] + TIE - origin[axis]) / direction[axis]
@@ -217,7 +247,8 @@ def first_hit(bvh: Bvh, origin: Vector, direction: Vector) -> tuple[int, float]:
             scale = 1 / dot(ab, p)
             u, v, distance = scale * dot(offset, p), scale * dot(direction, q), scale * dot(ac, q)
             if u >= -TIE and v >= -TIE and u + v <= 1 + TIE and 0 <= distance < least:
-                best, least = face, distance
+                best = face
+                least = distance
     return best, least
 
 
@@ -228,7 +259,8 @@ def _is_outside_by_vote(bvh: Bvh, point: Vector, toward: Vector) -> bool:
     Simplifying can fold a face over, and then the nearest face alone gives the wrong side.
     """
     side = unit(cross(toward, (1.0, 0.0, 0.0) if abs(toward[0]) < 0.5 else (0.0, 1.0, 0.0)))
-    other, votes = cross(toward, side), 0
+    other = cross(toward, side)
+    votes = 0
     for i in range(VOTING_RAYS):
         turn = 2 * math.pi * i / VOTING_RAYS
         way = add_scaled(
@@ -247,12 +279,18 @@ def surface_patch(bvh: Bvh, centre: Vector, radius: float, side: float) -> Array
     Each row has a triangle's centroid, its normal, its area, and its three corners relative to the
     centroid.
     """
-    boxes, starts, corners, normals = bvh.boxes, bvh.starts, bvh.corners, bvh.normals
-    stack, leaves = np.empty(STACK_SIZE, np.int64), len(boxes) // 2
-    pieces, count = np.empty((MAX_PIECES, 16)), 0
+    boxes = bvh.boxes
+    starts = bvh.starts
+    corners = bvh.corners
+    normals = bvh.normals
+    stack = np.empty(STACK_SIZE, np.int64)
+    leaves = len(boxes) // 2
+    pieces = np.empty((MAX_PIECES, 16))
+    count = 0
     uncut = [_triangle(corners, 0)]
     uncut.clear()
-    stack[0], top = 1, 1
+    stack[0] = 1
+    top = 1
     while top:
         top -= 1
         node = stack[top]
@@ -272,7 +310,8 @@ def surface_patch(bvh: Bvh, centre: Vector, radius: float, side: float) -> Array
                     ):
                         a, b, c = b, c, a
                 ab, ac = sub(b, a), sub(c, a)
-                middle, longest = add_scaled(add_scaled(a, ab, 1 / 3), ac, 1 / 3), norm(ab)
+                middle = add_scaled(add_scaled(a, ab, 1 / 3), ac, 1 / 3)
+                longest = norm(ab)
                 distance = norm(sub(middle, centre))
                 if longest > side and distance < radius + longest:
                     uncut.append((a, add_scaled(a, ab, 0.5), c))

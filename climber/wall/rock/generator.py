@@ -166,10 +166,8 @@ def _facets(random: RandomState, points: Array) -> Array:
     spans = zip(np.floor(scaled.min(axis=0)), np.ceil(scaled.max(axis=0)), strict=True)
     grid = np.stack(np.meshgrid(*(np.arange(low - 1, high + 1) for low, high in spans)), axis=-1)
     seeds = grid.reshape(-1, 3) + random.uniform(size=(grid.size // 3, 3))
-    steps, tilts = (
-        random.normal(0, FACET_STEP, len(seeds)),
-        random.normal(0, FACET_TILT, seeds.shape),
-    )
+    steps = random.normal(0, FACET_STEP, len(seeds))
+    tilts = random.normal(0, FACET_TILT, seeds.shape)
     distances, cells = KDTree(seeds).query(scaled, FACETS_MEETING)
     weights = np.exp((distances[:, :1] - distances) / FACET_EDGE)
     planes = steps[cells] + ((scaled[:, None] - seeds[cells]) * tilts[cells]).sum(axis=2)
@@ -182,10 +180,12 @@ def _cracks(
 ) -> Array:
     """How deep the cracks cut, for each height and each place round the block."""
     depths = np.zeros((len(heights), len(around)))
-    count, height = round(density * girth), heights.max()
+    count = round(density * girth)
+    height = heights.max()
     for i in range(count):
         across = _wrapped_offset(around, (i + random.uniform()) * girth / count, girth)
-        middle, length = random.uniform(0, height), random.uniform(*CRACK_LENGTH) * height
+        middle = random.uniform(0, height)
+        length = random.uniform(*CRACK_LENGTH) * height
         opening = _plateau((heights - middle) / (length / 2))[:, None]
         slot = _plateau(across / random.uniform(*CRACK_WIDTH))
         depths = np.maximum(depths, random.uniform(*CRACK_DEPTH) * opening * slot)
@@ -199,7 +199,8 @@ def _ledges(
     shelves, lips = np.zeros((2, len(heights), len(around)))
     if not density:
         return shelves, lips
-    cell, rise = heights[1] - heights[0], math.sqrt(1 / (density * LEDGE_ASPECT))
+    cell = heights[1] - heights[0]
+    rise = math.sqrt(1 / (density * LEDGE_ASPECT))
     count = max(1, round(girth / (rise * LEDGE_ASPECT)))
     for course, level in enumerate(np.arange(rise, heights[-1], rise)):
         for i in range(count):

@@ -34,7 +34,8 @@ _TILTS = np.cos(np.radians([25, 50, 75, 100]))
 _BEHIND = math.cos(math.radians(150))  # fingers do not curl further than this
 
 # These only rank the bearings. The grip model decides how much force one holds.
-_DEPTHS, _DEPTH_SCORES = (0.0, 0.01, 0.02, 0.06), (0.0, 0.7, 1.0, 1.4)
+_DEPTHS = (0.0, 0.01, 0.02, 0.06)
+_DEPTH_SCORES = (0.0, 0.7, 1.0, 1.4)
 UPWARD_BONUS = 0.4  # the share added to the score of a surface facing up, or taken if down
 
 # The places tried for a knuckle or a toe: metres out from the rock, and how far that offset
@@ -63,7 +64,8 @@ class _Pieces(NamedTuple):
 def wall_axes(bvh: Bvh, place: Array, normal: Array) -> Array:
     """The right, up and out axes of the rock round a place, averaged at the scale of a body."""
     pieces = surface_patch(bvh, vector(place), BODY_RADIUS, BODY_PIECE)
-    normals, gaps = pieces[:, 3:6], pieces[:, :3] - place
+    normals = pieces[:, 3:6]
+    gaps = pieces[:, :3] - place
     weights = pieces[:, 6] * (1 - (gaps * gaps).sum(axis=1) / BODY_RADIUS**2)
     # Faces that point away are left out, or the far side of a fin would cancel the near side. This
     # is done twice: the first normal may be of one wall of a crack, and the other wall must count.
@@ -124,7 +126,8 @@ def _protrusions(bvh: Bvh, rock: Array, place: Array, axes: Array) -> _Pieces:
     cramped, _, _, _ = closest_points(bvh, rock[:, :3] + FINGER * normals + room * outward, room)
     rock = np.delete(rock, cramped, axis=0)
 
-    middles, normals = (rock[:, :3] - place) @ axes.T, rock[:, 3:6] @ axes.T
+    middles = (rock[:, :3] - place) @ axes.T
+    normals = rock[:, 3:6] @ axes.T
     squares = middles[:, 2] ** 2 + ((rock[:, 7:].reshape(-1, 3, 3) @ out) ** 2).sum(axis=1) / 12
     moments = rock[:, 6:7] * np.column_stack([np.ones(len(rock)), normals, middles, squares])
     directions = (
@@ -146,7 +149,8 @@ def _candidates(
     totals = weights.reshape(len(_DIRECTIONS) * len(_TILTS), -1) @ pieces.moments
     areas = totals[:, 0]
     means = totals / np.maximum(areas, np.finfo(float).tiny)[:, None]
-    normals, middles = units(means[:, 1:4]), means[:, 4:7]
+    normals = units(means[:, 1:4])
+    middles = means[:, 4:7]
     # Many small ripples have the area of an edge, but not its height. A strip's height is √12
     # standard deviations.
     heights = np.sqrt(12 * np.maximum(means[:, 7] - middles[:, 2] ** 2, 0))

@@ -9,6 +9,7 @@ import numpy as np
 from climber.base.errors import InputError
 from climber.base.terms import Array
 from climber.base.values import fold_id, show
+from climber.base.vectors import about_x
 from climber.wall.rock.mesh import Mesh, area_vectors, open_edges
 
 # For each upward axis of a file, the world's x, y and z in the file's axes. None mirrors.
@@ -51,9 +52,7 @@ def rotation(up: str, tilt: float, roll: float) -> Array:
     """
     cos, sin = math.cos(math.radians(roll)), math.sin(math.radians(roll))
     about_y = np.array([[cos, 0, sin], [0, 1, 0], [-sin, 0, cos]])
-    cos, sin = math.cos(math.radians(tilt)), math.sin(math.radians(tilt))
-    about_x = np.array([[1, 0, 0], [0, cos, -sin], [0, sin, cos]])
-    matrix: Array = about_x @ about_y @ UPRIGHT[up]
+    matrix: Array = about_x(math.radians(tilt)) @ about_y @ UPRIGHT[up]
     return matrix
 
 
@@ -74,10 +73,12 @@ def likely_up(mesh: Mesh, path: Path, chosen: str) -> UpGuess | None:
         (_exporter_default(path), "that is usual for the program that wrote it"),
     ]
     # The first sign that points anywhere decides, and later ones choose among its axes.
-    axes, reason = list(UPRIGHT), ""
+    axes = list(UPRIGHT)
+    reason = ""
     for found, why in signs:
         if agreed := [axis for axis in axes if axis in found]:
-            axes, reason = agreed, reason or why
+            axes = agreed
+            reason = reason or why
     if not reason or (len(axes) > 1 and chosen not in axes):
         return None
     return UpGuess(chosen if chosen in axes else axes[0], reason)

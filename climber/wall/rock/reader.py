@@ -9,6 +9,7 @@ import numpy as np
 from climber.base.errors import InputError
 from climber.base.files.toml_tables import Table
 from climber.base.values import Number, Word, flag, fold_word, identifier, show
+from climber.base.vectors import about_z
 from climber.wall.format.ranges import FRICTION, POSITION, TURN
 from climber.wall.rock.generator import Crag
 from climber.wall.rock.mesh import Mesh
@@ -34,10 +35,11 @@ _UNIT_NAMES = {"metre": "m", "centimetre": "cm", "millimetre": "mm", "inch": "in
 
 def read_rock(table: Table, folder: Path) -> "Rock":
     """Load or make the rock. A file's path is taken from ``folder``."""
-    from climber.wall.rock.solid import Rock  # it brings in the compiler
+    from climber.wall.rock.solid import Rock  # importing it loads Numba
 
     table.allow("id", "file", "generate", "origin", "heading", "friction", *_SCAN_KEYS)
-    name, friction = table.need("id", identifier), table.get("friction", FRICTION, 1.0)
+    name = table.need("id", identifier)
+    friction = table.get("friction", FRICTION, 1.0)
     origin = table.get("origin", POSITION.vector, (0.0, 0.0, 0.0))
     turn = math.radians(table.get("heading", TURN, 0.0))
     if ("file" in table) == ("generate" in table):
@@ -45,8 +47,7 @@ def read_rock(table: Table, folder: Path) -> "Rock":
     path = folder / table.need("file", _path) if "file" in table else None
     meshes, note = _scanned(table, path) if path else (_generated(table), "")
 
-    cos, sin = math.cos(turn), math.sin(turn)
-    rotation = np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]])
+    rotation = about_z(-turn)  # for points in rows
     drawn, collision = (Mesh(mesh.vertices @ rotation + origin, mesh.faces) for mesh in meshes)
     if (top := drawn.vertices[:, 2].max()) <= 0:
         raise table.error(None, f"all of it is under the ground; its top is at z = {top:.3g}")

@@ -73,7 +73,8 @@ def fill_holes(mesh: Mesh) -> Mesh:
 def orient_outward(mesh: Mesh) -> Mesh:
     """Turn each piece that encloses a volume right side out. A piece may lack an underside."""
     pieces = _pieces(mesh)
-    count, piece = int(pieces.max()) + 1, pieces[mesh.faces[:, 0]]
+    count = int(pieces.max()) + 1
+    piece = pieces[mesh.faces[:, 0]]
     floors = group_sums(pieces, mesh.vertices, count) / np.bincount(pieces)[:, None]
     np.minimum.at(floors[:, 2], pieces, mesh.vertices[:, 2])
     vectors = area_vectors(mesh)

@@ -58,7 +58,8 @@ class Rock:
 
     def cast(self, origin: Array, direction: Array) -> tuple[float, Array] | None:
         """The distance along a ray to either side of the surface, and the outward normal there."""
-        start, way = np.asarray(origin, float), units(np.asarray(direction, float))
+        start = np.asarray(origin, float)
+        way = units(np.asarray(direction, float))
         face, distance = first_hit(self._drawn_bvh, vector(start), vector(way))
         return None if face < 0 else (distance, self._drawn_bvh.normals[face].copy())
 

@@ -60,7 +60,8 @@ def _check_extensions(document: Json) -> None:
 
 def _split_primitives(document: Json) -> int:
     """Give each primitive a mesh of its own, under each node that has it. Count the triangles."""
-    nodes, old_meshes = document.get("nodes", []), document.get("meshes", [])
+    nodes = document.get("nodes", [])
+    old_meshes = document.get("meshes", [])
     meshes: list[Json] = []
     accessors: list[Json] = []
     count = 0

@@ -27,7 +27,8 @@ def normalize_obj(text: str) -> str:
 
 
 def _without_relative_indices(text: str) -> str:
-    lines, count = text.split("\n"), 0
+    lines = text.split("\n")
+    count = 0
     for i, line in enumerate(lines):
         count += line.startswith("v ")
         if line.startswith("f "):

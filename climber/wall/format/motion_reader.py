@@ -10,6 +10,7 @@ from climber.base.errors import InputError
 from climber.base.files.toml_tables import Table
 from climber.base.terms import Array, Vector
 from climber.base.values import Number
+from climber.base.vectors import vector
 from climber.wall.format.ranges import POSITION
 from climber.wall.model import Hang, Panel, Sway, Swing, Turn
 
@@ -77,8 +78,8 @@ _READERS: dict[str, Callable[[Table, Panel], Sway | Swing | Turn | Hang]] = {
 def _hinge(table: Table, usual_pivot: Array, usual_axis: Array) -> tuple[Vector, Vector]:
     """The pivot and the axis that a table gives, or the usual ones."""
     return (
-        table.get("pivot", POSITION.vector, _vector(usual_pivot)),
-        table.get("axis", _direction, _vector(usual_axis)),
+        table.get("pivot", POSITION.vector, vector(usual_pivot)),
+        table.get("axis", _direction, vector(usual_axis)),
     )
 
 
@@ -87,11 +88,6 @@ def _direction(value: object) -> Vector:
     if math.hypot(*axis) < LEAST_AXIS:
         raise InputError("must point somewhere, as [1, 0, 0] does")
     return axis
-
-
-def _vector(values: Array) -> Vector:
-    x, y, z = values.tolist()
-    return x, y, z
 
 
 def _top_speed(motion: Sway | Swing | Turn, panel: Panel) -> float:

@@ -40,7 +40,8 @@ def test_a_played_game_verifies_bit_for_bit_in_a_fresh_process(played):
     assert [take["wall"] for take in result["takes"]] == ["Ladder", "Ladder", "Slab"]
     first = load_replay(path).takes[0]
     assert (first.settings(0).drive.budget, first.settings(-1).drive.budget) == (24, 20)
-    assert any("foot" in limb for step in first.steps() for limb in step.command.reach)
+    assert any(step.command.assist for step in first.steps())
+    assert any(event.kind == "grab" and "foot" in event.limb for _, event in first.events)
 
 
 def test_a_cut_off_replay_is_scrubbed_stepped_and_slowed_and_plays_to_the_cut(display, played):

@@ -47,6 +47,21 @@ def test_importing_the_game_touches_no_gl():
     subprocess.run([sys.executable, "-c", check], cwd=ROOT, check=True)
 
 
+def test_the_engine_loads_after_the_window_and_a_climb_needs_no_editor_or_solver(display):
+    check = """
+import sys
+from climber import Settings
+from climber.app.game import open_shell
+assert "pybullet" not in sys.modules and "numba" not in sys.modules
+with open_shell(Settings()):
+    import climber.app.play.scene
+for name in ("editor", "solver.solving", "app.menus.picker"):
+    assert f"climber.{name}" not in sys.modules, name
+"""
+    env = os.environ | {"DISPLAY": display}
+    subprocess.run([sys.executable, "-c", check], cwd=ROOT, env=env, check=True)
+
+
 def test_a_system_with_no_display_or_input_devices_just_has_no_gamepad():
     check = (
         "import pyglet; pyglet.options.shadow_window = False; pyglet.options.headless = True\n"

@@ -28,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(options: argparse.Namespace) -> None:
     """Edit until the window is closed."""
     from climber.app.game import open_shell
+    from climber.app.navigation import Navigation
     from climber.app.window.display import NoDisplayError
     from climber.editor.opening import locate
 
@@ -38,9 +39,7 @@ def execute(options: argparse.Namespace) -> None:
         parse_wall(toml, str(path), unfinished=True)
     try:
         with open_shell(settings, quality=options.quality) as shell:
-            from climber.app.editor.scene import EditorScene
-
-            shell.push(EditorScene(shell, path, options.encoding, options.force))
+            Navigation(shell).open_editor(path, options.encoding, options.force)
             shell.run()
     except NoDisplayError as error:
         raise InputError(f"the editor cannot open a window: {error}") from None

@@ -21,8 +21,8 @@ import pytest
 from bootstrap import places, routes
 from bootstrap.satisfied import is_met
 from climber import Simulation, load_wall, shipped_walls
-from climber.base.compiled.stages import STAGES, file_name
-from climber.base.compiled.store import cache_root
+from climber.base.compiled.entry_points import STAGES, file_name
+from climber.base.compiled.cache import cache_root
 from samples import ROOT
 
 SETTINGS = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))

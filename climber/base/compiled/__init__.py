@@ -1,21 +1,25 @@
-"""Numeric code that Numba turns into machine code, which is kept between runs.
+"""Numeric code that Numba compiles to machine code, and keeps in its cache between runs.
 
-| mark | for | from Python |
+| decorator | for | called from Python |
 |---|---|---|
-| ``stage`` | a part of the tick. It takes records and numbers, and cannot allocate | compiled |
-| ``formula`` | what stages and kernels call | runs as written |
-| ``arithmetic`` | a small formula, inlined, whose sums may be reordered | runs as written |
-| ``kernel`` | work on arrays of any size, outside the tick | compiled; loads Numba |
+| ``entry_point`` | a part of the tick, on structs and numbers. It cannot allocate | compiled |
+| ``jitable`` | a function that compiled code calls | runs as written |
+| ``inline`` | a small one, whose sums may be reordered | runs as written |
+| ``kernel`` | work on arrays of any size, outside the tick | compiled |
+
+Numba is imported when compiled code is first needed, and not by these decorators.
 """
 
-from climber.base.compiled.formulas import inline, jitable, scratch
+from climber.base.compiled.building import compile_progress, on_compiling
+from climber.base.compiled.entry_points import entry_point, prepare
+from climber.base.compiled.jitables import inline, jitable, scratch
 from climber.base.compiled.kernels import kernel
-from climber.base.compiled.records import ANY, Struct, bools, floats, ints, pointer
-from climber.base.compiled.stages import entry_point, prepare
-from climber.base.compiled.store import compile_progress, on_compiling
+from climber.base.compiled.sizes import Sizes
+from climber.base.compiled.structs import ANY, Struct, bools, floats, ints, pointer
 
 __all__ = [
     "ANY",
+    "Sizes",
     "Struct",
     "bools",
     "compile_progress",

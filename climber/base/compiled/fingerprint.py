@@ -1,45 +1,67 @@
-"""Names machine code after all that went into it, so that a stale copy is never used."""
+"""A digest of all that goes into a function's machine code, so that a stale copy is never used.
+
+Numba's own cache notices a change in a function's file, but not in what it imports.
+"""
 
 import hashlib
-import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
 from types import CodeType, ModuleType
 from typing import Any
 
 import numpy as np
 
-from climber.base.compiled.formulas import FORMULAS
-from climber.base.compiled.records import Struct
-
-Source = Callable[..., Any]
+from climber.base.compiled.jitables import JITABLES, Source
+from climber.base.compiled.structs import Struct
 
 
-def called(sources: Iterable[Source]) -> list[Source]:
-    """Some functions, and every formula that they lead to."""
-    found = list(sources)
-    for source in found:
-        for value in _globals(source):
-            if callable(value) and value in FORMULAS and FORMULAS[value].source not in found:
-                found.append(FORMULAS[value].source)
-    return found
+def reachable(sources: Iterable[Source]) -> list[Source]:
+    """Some functions, and every jitable one that they lead to."""
+    found = dict.fromkeys(sources)
+    waiting = list(found)
+    for source in waiting:
+        for callee in _callees(source):
+            if callee not in found:
+                found[callee] = None
+                waiting.append(callee)
+    return waiting
 
 
-def fingerprint(sources: Iterable[Source], salt: str) -> str:
-    """Of the functions' code, and of the constants and the records that they use."""
-    parts, records = [salt, sys.version], []
-    for source in called(sources):
-        parts += [source.__name__, *_code(source.__code__), repr(source.__annotations__)]
-        parts += map(_value, _globals(source))
-        records += [kind for kind in source.__annotations__.values() if _is_record(kind)]
-    seen = list(dict.fromkeys(records))
-    for record in seen:
-        parts.append(repr(record.layout))
-        seen += [f.kind for f in record.layout.values() if f.linked and f.kind not in seen]
+def fingerprint(source: Source, salt: str) -> str:
+    """Of a function's code and its callees', and of the constants and the structs that they use."""
+    parts = [salt, *map(_digest, reachable([source]))]
     return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
 
 
-def _is_record(kind: object) -> bool:
+def is_struct(kind: object) -> bool:
     return isinstance(kind, type) and issubclass(kind, Struct)
+
+
+@cache
+def _callees(source: Source) -> list[Source]:
+    return [JITABLES[v].source for v in _globals(source) if callable(v) and v in JITABLES]
+
+
+@cache
+def _digest(source: Source) -> str:
+    """Of one function alone. Its docstring and its place in its file do not count."""
+    parts = [source.__module__, source.__name__, repr(source.__annotations__)]
+    for code in _codes(source.__code__):
+        constants = [
+            "" if each is source.__doc__ and each else each
+            for each in code.co_consts
+            if not isinstance(each, CodeType)
+        ]
+        parts.append(f"{code.co_code.hex()} {code.co_names} {constants}")
+    parts += map(_value, _globals(source))
+    parts += map(_fields, filter(is_struct, source.__annotations__.values()))
+    return hashlib.sha256("\n".join(parts).encode()).hexdigest()
+
+
+@cache
+def _fields(kind: type[Struct]) -> str:
+    inner = (_fields(field.kind) for field in kind.declared.values() if field.is_struct)
+    return f"{kind.declared} {' '.join(inner)}"
 
 
 def _codes(code: CodeType) -> Iterator[CodeType]:
@@ -49,13 +71,7 @@ def _codes(code: CodeType) -> Iterator[CodeType]:
             yield from _codes(constant)
 
 
-def _code(whole: CodeType) -> Iterator[str]:
-    for code in _codes(whole):
-        constants = [each for each in code.co_consts if not isinstance(each, CodeType)]
-        yield f"{code.co_code.hex()} {code.co_names} {constants}"
-
-
-def _globals(source: Source) -> list[object]:
+def _globals(source: Source) -> list[Any]:
     names = (name for code in _codes(source.__code__) for name in code.co_names)
     return [source.__globals__[name] for name in names if name in source.__globals__]
 
@@ -63,6 +79,9 @@ def _globals(source: Source) -> list[object]:
 def _value(value: Any) -> str:
     if isinstance(value, np.ndarray):
         return f"{value.dtype} {value.shape} {value.tobytes().hex()}"
-    if isinstance(value, ModuleType) or callable(value):
-        return f"{value.__name__} {value in FORMULAS and FORMULAS[value].inlined}"
+    if isinstance(value, ModuleType):
+        return value.__name__
+    if callable(value):
+        marks = JITABLES[value][1:] if value in JITABLES else getattr(value, "_fields", "")
+        return f"{value.__module__}.{value.__name__} {marks}"
     return repr(value)

@@ -1,51 +1,42 @@
-"""Functions of arrays that Numba compiles on their first call, and caches in its own way."""
+"""Functions of arrays of any size, which Numba compiles or loads on their first call."""
 
-import hashlib
-import re
-from functools import cache
-from pathlib import Path
-from typing import cast
+from functools import cache, wraps
+from pickle import UnpicklingError
+from typing import Any, cast
 
-from climber.base.compiled.formulas import Function
-from climber.base.compiled.store import cache_root
-
-_PACKAGE = Path(__file__).parents[2]
-_IMPORT = re.compile(rb"^from climber\.([\w.]+) import", re.MULTILINE)
+from climber.base.compiled.cache import (
+    Locator,
+    cache_root,
+    cached_dispatcher,
+    cached_keys,
+    key_of,
+    writable_folder,
+)
+from climber.base.compiled.jitables import JITABLES, Function, Jitable
 
 
 def kernel(function: Function) -> Function:
-    """The formulas that it calls must be marked before it is."""
-    import numba
+    """It may allocate arrays, and call jitable functions and other kernels."""
 
-    from climber.base.compiled.lowering import teach_formulas
+    @cache
+    def load() -> tuple[Any, Locator]:
+        from climber.base.compiled.numba_types import register_jitables
 
-    teach_formulas()
-    usual = numba.config.CACHE_DIR  # type: ignore[attr-defined]
-    numba.config.CACHE_DIR = str(_cache_folder(function.__module__))  # type: ignore[attr-defined]
-    try:
-        return cast(Function, numba.njit(cache=True, error_model="numpy")(function))
-    except RuntimeError:  # nowhere to write a cache: compile on every run instead
-        return cast(Function, numba.njit(error_model="numpy")(function))
-    finally:
-        numba.config.CACHE_DIR = usual  # type: ignore[attr-defined]
+        register_jitables()
+        key = key_of(function)
+        locator = Locator(
+            cache_root() if key in cached_keys(cache_root()) else writable_folder(), key
+        )
+        return cached_dispatcher(function, locator, error_model="numpy"), locator
 
+    @wraps(function)
+    def run(*arguments: object, **named: object) -> object:
+        dispatcher, locator = load()
+        try:
+            return dispatcher(*arguments, **named)
+        except (EOFError, UnpicklingError):  # a file of the cache was cut short
+            locator.delete()
+            return dispatcher(*arguments, **named)
 
-@cache
-def _cache_folder(module: str) -> Path:
-    # Numba notices a change in a kernel's own file, but not in a kernel or a constant that it
-    # imports. So the folder is named after all the source that the module stands on.
-    sources = {module: _source(module)}
-    waiting = [module]
-    while waiting:
-        for name in _IMPORT.findall(sources[waiting.pop()]):
-            if (imported := f"climber.{name.decode()}") not in sources:
-                sources[imported] = _source(imported)
-                waiting.append(imported)
-    digest = hashlib.sha256(bytes(_PACKAGE) + b"".join(sources[n] for n in sorted(sources)))
-    return cache_root() / digest.hexdigest()[:16]
-
-
-@cache
-def _source(module: str) -> bytes:
-    path = _PACKAGE.joinpath(*module.split(".")[1:]).with_suffix(".py")
-    return path.read_bytes() if path.exists() else b""
+    JITABLES[run] = Jitable(function, allocates=True)
+    return cast(Function, run)

@@ -16,7 +16,7 @@ MAX_WORKERS = 4  # each holds an engine and perhaps a virtual screen
 # The workers fill the cores, and a numeric library's idle threads would spin on them.
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 # The two halves of what is compiled, which can take a core each.
-STAGES = "import climber.solver.solving, climber.base.compiled as c; c.prepare()"
+STAGES = "import climber.solver.solving, climber.sim.simulation as s; s.compile_simulation()"
 ROCK_AND_PICTURES = """
 from climber import load_wall
 from climber.render.export.thumbnail import thumbnail

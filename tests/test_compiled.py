@@ -9,12 +9,15 @@ import numpy as np
 import pytest
 from scenes import climber, ladder, play
 
-from climber import Frame
+from climber import Frame, Simulation, load_wall
 from climber.body.dynamics import BodyState, forward_kinematics
 from climber.body.grip import hand_grip
+from climber.body.model import build_model
 from climber.control.drive.grip_budget import expected_capacity
 from climber.control.drive.planning import plan_tick
+from climber.control.targets.target_pose import _move
 from climber.control.whole_body.joint_torques import compute_torques
+from climber.control.whole_body.qp import QuadraticProgram, reset_qp
 from climber.wall.contact_site import on_hold
 from climber.wall.model import Sway, Swing
 from climber.wall.motion import moving_panels
@@ -23,14 +26,14 @@ from samples import ROOT
 
 SWING = Swing((0, 0.5, 1), (1, 0.2, 2), 15, 4)
 SCALING = """
-from climber.base.compiled import Record, formula, on_compiling, reals, stage
+from climber.base.compiled import Struct, entry_point, floats, jitable, on_compiling
 FACTOR = {}
-class Pair(Record):
-    values = reals(2)
-@formula
+class Pair(Struct):
+    values = floats(2)
+@jitable
 def scaled(value):
     return FACTOR * value
-@stage
+@entry_point
 def total(pair: Pair) -> float:
     return scaled(pair.values[0] + pair.values[1])
 def main():
@@ -54,20 +57,56 @@ def test_code_is_compiled_with_progress_once_and_again_when_it_changes_or_is_dam
 
     assert run(2) == "6.0 [0.0] [1.0] True"
     assert run(2) == "6.0 [] [] True"
-    (kept,) = tmp_path.rglob("*.bin")
+    (kept,) = tmp_path.rglob("*.nbc")
     kept.write_bytes(kept.read_bytes()[:-100])
-    assert run(2) == "6.0 [0.0] [1.0] True"
+    assert run(2) == "6.0 [] [] True"
     assert run(3) == "9.0 [0.0] [1.0] True"
 
 
-def test_a_simulation_never_loads_the_compiler(tmp_path):
-    qp = """
-import sys, climber
-simulation = climber.Simulation(climber.load_wall("ladder"))
-simulation.step(climber.Command(aim={"left_hand": (0, 0, 9)}, shift=(0, 0.1, 0)))
+def test_marking_code_and_reading_a_wall_do_not_load_the_compiler(tmp_path):
+    program = """
+import sys, climber, climber.sim.simulation
+climber.load_wall("ladder")
 print("numba" in sys.modules)
 """
-    assert python(tmp_path, qp).strip() == "False"
+    assert python(tmp_path, program).strip() == "False"
+
+
+PAST_THE_END = """
+from climber.base.compiled import Sizes, Struct, entry_point, floats
+class Angles(Struct):
+    values = floats("hinges")
+    after = floats(4)
+@entry_point
+def read(angles: Angles, index: int) -> float:
+    return angles.values[index]
+def main():
+    for hinges in (3, 2):
+        try:
+            print(read(Angles(Sizes._make([hinges] * len(Sizes._fields)), values=1), 2))
+        except IndexError:
+            print("refused")
+"""
+
+
+def test_code_is_compiled_for_each_bodys_sizes_and_can_check_its_bounds(tmp_path):
+    (tmp_path / "past.py").write_text(PAST_THE_END, "utf-8")
+    settings = {"NUMBA_CACHE_DIR": str(tmp_path / "cache"), "NUMBA_BOUNDSCHECK": "1"}
+    assert python(tmp_path, "import past; past.main()", **settings).split() == ["1.0", "refused"]
+
+
+def test_a_quadratic_program_refuses_more_than_it_has_room_for():
+    sizes = build_model(1.75, 70).sizes
+    with pytest.raises(IndexError, match="more unknowns"):
+        reset_qp(QuadraticProgram(sizes), sizes.width + 1)
+
+
+def test_a_search_refuses_to_go_without_its_rocks():
+    sim = Simulation(load_wall("crag"))
+    target = sim._climber.target
+    target.move_limbs()
+    with pytest.raises(RuntimeError, match="query_rocks"):
+        _move(target, True)
 
 
 @pytest.mark.parametrize("ticks", [2, 9, 40])
@@ -85,13 +124,14 @@ def test_the_compiled_tick_gives_what_its_source_gives_in_plain_python(ticks):
     assert torques[0] == pytest.approx(torques[1], abs=1e-5)
 
 
-def test_a_copied_record_has_its_own_memory_and_a_stage_refuses_the_wrong_kind():
-    model, body = climber(ladder())._ragdoll.model, BodyState()
+def test_a_copied_struct_has_its_own_memory_and_an_entry_point_refuses_the_wrong_kind():
+    model = build_model(1.75, 70)
+    body = BodyState(model.sizes)
     twin = pickle.loads(pickle.dumps(body))
     twin.pose[2], twin.pose[6] = 5, 1
     forward_kinematics(model, twin)
     assert (twin.origins[0, 2], body.origins.any()) == (5, False)
-    with pytest.raises(Exception, match="Bones"):
+    with pytest.raises(Exception, match="BodyModel"):
         forward_kinematics(body, body)
 
 

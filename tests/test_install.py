@@ -11,7 +11,6 @@ import sys
 import sysconfig
 import tomllib
 import venv
-from contextlib import suppress
 from importlib import metadata
 from itertools import chain
 from pathlib import Path
@@ -21,8 +20,10 @@ import pytest
 from bootstrap import places, routes
 from bootstrap.satisfied import is_met
 from climber import Simulation, load_wall, shipped_walls
-from climber.base.compiled.entry_points import STAGES, file_name
-from climber.base.compiled.cache import cache_root
+from climber.base.compiled.cache import cache_root, cached_keys, key_of
+from climber.base.compiled.entry_points import ENTRY_POINTS
+from climber.body.forearms import load_forearm
+from climber.body.model import build_model
 from samples import ROOT
 
 SETTINGS = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
@@ -74,11 +75,12 @@ def test_once_installed_it_tops_a_shipped_wall_outside_the_checkout(package, tmp
     Simulation(load_wall("ladder")).close()
     cache = home / "cache" / cache_root().name
     cache.mkdir(parents=True)
-    compiled_there = file_name("climber.body.forearms")
-    for name in set(map(file_name, STAGES)) - {compiled_there}:
-        with suppress(FileNotFoundError):  # of a stage that only another test has imported
-            shutil.copy(cache_root() / name, cache)
-    lent = {path.name for path in cache.iterdir()}
+    compiled_there = key_of(load_forearm.__wrapped__)
+    sizes = build_model(1.75, 70).sizes
+    for key in {each.key(sizes) for each in ENTRY_POINTS} - {compiled_there}:
+        for path in cache_root().glob(f"*-{key}.*"):
+            shutil.copy(path, cache)
+    lent = cached_keys(cache)
 
     climber = shutil.which("climber", path=paths["scripts"])
     walls = json.loads(output(climber, "walls", "--json", cwd=home))["walls"]
@@ -87,7 +89,7 @@ def test_once_installed_it_tops_a_shipped_wall_outside_the_checkout(package, tmp
     assert Path(script).is_relative_to(home.resolve())
     result = json.loads(output(climber, "run", "ladder", "--script", script, "--json", cwd=home))
     assert result["outcome"] == "topped"
-    assert {path.name for path in cache.glob("*.bin")} - lent == {compiled_there}
+    assert cached_keys(cache) - lent == {compiled_there}
 
 
 def test_every_library_that_the_source_imports_is_a_declared_dependency():

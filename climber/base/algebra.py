@@ -2,12 +2,11 @@
 
 import math
 
-from climber.base.compiled import inline, jitable, scratch
+from climber.base.compiled import inline, jitable
 from climber.base.terms import Array, Vector
 
 ZERO = (0.0, 0.0, 0.0)
 UP = (0.0, 0.0, 1.0)
-WIDEST = 28  # the most unknowns in a system of equations
 
 
 @inline
@@ -176,10 +175,12 @@ def copy_scaled(target: Array, values: Array, share: float) -> None:
 
 
 @inline
-def cholesky(matrix: Array, size: int) -> None:
-    """Overwrite a positive definite matrix with U, where UᵀU is it. U's diagonal is inverted."""
+def cholesky(matrix: Array, size: int, line: Array) -> None:
+    """Overwrite a positive definite matrix with U, where UᵀU is it. U's diagonal is inverted.
+
+    ``line`` is scratch space as long as one of its rows.
+    """
     for i in range(size):
-        line = scratch(WIDEST)
         copy_scaled(line, matrix[i], 1.0)
         for k in range(i):
             axpy(line, matrix[k], -matrix[k, i])
@@ -210,9 +211,9 @@ def back_substitute(upper: Array, size: int, values: Array) -> None:
 
 
 @inline
-def cholesky_solve(matrix: Array, values: Array) -> None:
-    """Solve a positive definite system in place. The matrix is used up."""
-    cholesky(matrix, len(matrix))
+def cholesky_solve(matrix: Array, values: Array, line: Array) -> None:
+    """Solve a positive definite system in place. The matrix is used up, and ``line`` is scratch."""
+    cholesky(matrix, len(matrix), line)
     forward_substitute(matrix, len(matrix), values)
     back_substitute(matrix, len(matrix), values)
 

@@ -19,7 +19,6 @@ LIMBS = ("left_hand", "right_hand", "left_foot", "right_foot")
 KEYJOINTS = ("left_shoulder", "right_shoulder", "left_hip", "right_hip")
 HANDS = (0, 1)
 FEET = (2, 3)
-HINGES = 18  # of the ragdoll
 
 STATES = (
     "climb",

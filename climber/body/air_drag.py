@@ -6,7 +6,7 @@ from climber.base.algebra import add, add_scaled, cross, dot, norm, row, slice3,
 from climber.base.compiled import Struct, entry_point, floats, pointer, scratch
 from climber.base.terms import Array
 from climber.body.dynamics import BodyState, add_force, link_velocities
-from climber.body.model import DOFS, LINKS, BodyModel
+from climber.body.model import BodyModel
 
 AIR_DENSITY = 1.2  # kg/m³
 CYLINDER_DRAG = 1.1  # the coefficient of a capsule's middle, for the flow across it
@@ -17,7 +17,7 @@ SPHERE_DRAG = 0.9  # and of its ends, which are blunt and clothed.
 class AirDrag(Struct):
     model: BodyModel = pointer(BodyModel)
     air: Array = floats(3)  # m/s
-    force: Array = floats(DOFS)
+    force: Array = floats("dofs")
 
     def __init__(self, model: BodyModel) -> None:
         self.model = model
@@ -32,8 +32,8 @@ class AirDrag(Struct):
 @entry_point
 def _compute_drag(drag: AirDrag, body: BodyState) -> None:
     model = drag.model
-    linear = scratch(LINKS, 3)
-    spins = scratch(LINKS, 3)
+    linear = scratch(drag.sizes.links, 3)
+    spins = scratch(drag.sizes.links, 3)
     link_velocities(model, body, linear, spins)
     air = slice3(drag.air, 0)
     total = drag.force

@@ -27,23 +27,23 @@ from climber.base.algebra import (
 )
 from climber.base.compiled import Struct, bools, entry_point, floats, inline, jitable, scratch
 from climber.base.terms import GRAVITY, Array, Flags, Vector
-from climber.body.model import DOFS, FIRST_HINGE, HINGES, LINKS, SHAPES, TIP_LINKS, BodyModel
+from climber.body.model import BodyModel
 
 
 class BodyState(Struct):
     """A pose and a velocity, and all that ``locate`` finds from them, in world axes."""
 
-    pose: Array = floats(HINGES + 7)  # the trunk's position and quaternion, then the hinges' angles
-    velocity: Array = floats(DOFS)  # the trunk's, linear and angular, then the hinges' rates
+    pose: Array = floats("pose")  # the trunk's position and quaternion, then the hinges' angles
+    velocity: Array = floats("dofs")  # the trunk's, linear and angular, then the hinges' rates
     on_heel: Flags = bools(4)  # whether a foot's tip is its heel, as in a heel hook
-    origins: Array = floats(LINKS, 3)
-    rotations: Array = floats(LINKS, 3, 3)
-    axes: Array = floats(LINKS, 3)
-    centres: Array = floats(LINKS, 3)
-    inertias: Array = floats(LINKS, 3, 3)
+    origins: Array = floats("links", 3)
+    rotations: Array = floats("links", 3, 3)
+    axes: Array = floats("links", 3)
+    centres: Array = floats("links", 3)
+    inertias: Array = floats("links", 3, 3)
     keyjoints: Array = floats(4, 3)
     tips: Array = floats(4, 3)
-    shape_ends: Array = floats(2 * SHAPES, 3)
+    shape_ends: Array = floats("shape_ends", 3)
     sums: Array = floats(8)  # left by ``sum_up``
 
 
@@ -59,7 +59,7 @@ def forward_kinematics(model: BodyModel, body: BodyState) -> None:
         across = cross(imaginary, unit_axis(j))
         side = add_scaled(add_scaled(unit_axis(j), across, 2 * real), cross(imaginary, across), 2.0)
         rotations[0, 0, j], rotations[0, 1, j], rotations[0, 2, j] = side
-    for link in range(1, LINKS):
+    for link in range(1, model.sizes.links):
         parent = model.parents[link]
         angle = body.pose[6 + link]
         sine = math.sin(angle)
@@ -73,7 +73,7 @@ def forward_kinematics(model: BodyModel, body: BodyState) -> None:
             across = cross(axis, side)
             side = add_scaled(add_scaled(side, across, sine), cross(axis, across), versine)
             rotations[link, 0, j], rotations[link, 1, j], rotations[link, 2, j] = side
-    for link in range(LINKS):
+    for link in range(model.sizes.links):
         put_row(body.centres, link, _world(origins, rotations, link, row(model.centres, link)))
         first, second, third = row(model.inertias, link)
         turn = rotations[link]
@@ -83,9 +83,9 @@ def forward_kinematics(model: BodyModel, body: BodyState) -> None:
             inertia = dot(scaled, sides[0]), dot(scaled, sides[1]), dot(scaled, sides[2])
             put_row(body.inertias[link], i, inertia)
     for limb in range(4):
-        put_row(body.keyjoints, limb, row(origins, FIRST_HINGE[limb] + 1))
+        put_row(body.keyjoints, limb, row(origins, model.first_hinges[limb] + 1))
         tip = row(model.heels, limb) if body.on_heel[limb] else row(model.tips, limb)
-        put_row(body.tips, limb, _world(origins, rotations, TIP_LINKS[limb], tip))
+        put_row(body.tips, limb, _world(origins, rotations, model.tip_links[limb], tip))
     for end in range(len(model.shape_ends)):
         link = model.shape_links[end // 2]
         put_row(body.shape_ends, end, _world(origins, rotations, link, row(model.shape_ends, end)))
@@ -110,7 +110,7 @@ def advance(model: BodyModel, body: BodyState, motion: Array) -> None:
         pose, 3, add_scaled(add_scaled(cross(sine, imaginary), imaginary, cosine), sine, real)
     )
     pose[6] = cosine * real - dot(sine, imaginary)
-    for hinge in range(HINGES):
+    for hinge in range(model.sizes.hinges):
         pose[7 + hinge] += motion[6 + hinge]
     forward_kinematics(model, body)
 
@@ -133,7 +133,7 @@ def add_force(
 @jitable
 def tip_jacobian_row(model: BodyModel, body: BodyState, limb: int, axis: int, line: Array) -> None:
     """Add a row of a tip's Jacobian."""
-    add_force(model, body, TIP_LINKS[limb], row(body.tips, limb), unit_axis(axis), line)
+    add_force(model, body, model.tip_links[limb], row(body.tips, limb), unit_axis(axis), line)
 
 
 @jitable
@@ -142,7 +142,7 @@ def link_velocities(model: BodyModel, body: BodyState, linear: Array, spins: Arr
     velocity = body.velocity
     put_row(linear, 0, slice3(velocity, 0))
     put_row(spins, 0, slice3(velocity, 3))
-    for link in range(1, LINKS):
+    for link in range(1, model.sizes.links):
         parent = model.parents[link]
         origin = row(body.origins, link)
         lever = sub(origin, row(body.centres, parent))
@@ -170,13 +170,13 @@ def totals(model: BodyModel, body: BodyState) -> Totals:
 @entry_point
 def compute_totals(model: BodyModel, body: BodyState) -> None:
     """Put what ``totals`` gives in the posture's ``sums``."""
-    linear = scratch(LINKS, 3)
-    spins = scratch(LINKS, 3)
+    linear = scratch(model.sizes.links, 3)
+    spins = scratch(model.sizes.links, 3)
     link_velocities(model, body, linear, spins)
     moment = ZERO
     momentum = ZERO
     kinetic = 0.0
-    for link in range(LINKS):
+    for link in range(model.sizes.links):
         mass = model.masses[link]
         velocity = row(linear, link)
         spin = row(spins, link)
@@ -197,12 +197,12 @@ def inverse_dynamics(model: BodyModel, body: BodyState, acceleration: Array, nee
     origins = body.origins
     axes = body.axes
     base = row(body.origins, 0)
-    spins = scratch(LINKS, 3)
-    spin_ups = scratch(LINKS, 3)
-    linear = scratch(LINKS, 3)
-    forces = scratch(LINKS, 3)
-    moments = scratch(LINKS, 3)
-    for link in range(LINKS):
+    spins = scratch(model.sizes.links, 3)
+    spin_ups = scratch(model.sizes.links, 3)
+    linear = scratch(model.sizes.links, 3)
+    forces = scratch(model.sizes.links, 3)
+    moments = scratch(model.sizes.links, 3)
+    for link in range(model.sizes.links):
         spin = slice3(body.velocity, 3)
         spin_up = slice3(acceleration, 3)
         at_joint = slice3(acceleration, 0)
@@ -228,7 +228,7 @@ def inverse_dynamics(model: BodyModel, body: BodyState, acceleration: Array, nee
         couple = add(couple, cross(spin, mat_vec(body.inertias, link, spin)))
         put_row(forces, link, force)
         put_row(moments, link, add(couple, cross(sub(centre, base), force)))
-    for link in range(LINKS - 1, 0, -1):
+    for link in range(model.sizes.links - 1, 0, -1):
         parent = model.parents[link]
         force = row(forces, link)
         moment = row(moments, link)
@@ -251,10 +251,10 @@ def mass_matrix(model: BodyModel, body: BodyState, matrix: Array) -> None:
     origins = body.origins
     axes = body.axes
     base = row(body.origins, 0)
-    masses = scratch(LINKS)
-    firsts = scratch(LINKS, 3)
-    seconds = scratch(LINKS, 9)
-    for link in range(LINKS):
+    masses = scratch(model.sizes.links)
+    firsts = scratch(model.sizes.links, 3)
+    seconds = scratch(model.sizes.links, 9)
+    for link in range(model.sizes.links):
         mass = model.masses[link]
         lever = sub(row(body.centres, link), base)
         masses[link] = mass
@@ -262,7 +262,7 @@ def mass_matrix(model: BodyModel, body: BodyState, matrix: Array) -> None:
         for i in range(3):
             shifted = add_scaled(times(unit_axis(i), dot(lever, lever)), lever, -lever[i])
             put_slice3(seconds[link], 3 * i, add_scaled(row(body.inertias[link], i), shifted, mass))
-    for link in range(LINKS - 1, 0, -1):
+    for link in range(model.sizes.links - 1, 0, -1):
         axis = row(axes, link)
         first = row(firsts, link)
         here = 5 + link

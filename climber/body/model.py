@@ -1,263 +1,269 @@
-"""The ragdoll's fixed facts as arrays, read from its URDF and scaled to a height and a mass.
+"""The body as arrays: its links, hinges, limbs and shapes, at a climber's height and mass.
 
-Parts on fixed joints are merged into the link that carries them, as every link costs the engine
-time. Link 0 is the trunk, with its origin at its centre of mass; hinge j turns link j + 1.
+Link 0 is the root, with its origin at its centre of mass, and hinge j turns link j + 1. A limb's
+own hinges run from its keyjoint to its tip. Any other is the trunk's, and may serve several limbs.
 """
 
 import math
-from dataclasses import dataclass, field
 from functools import lru_cache
-from xml.etree import ElementTree
-from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from climber.base.compiled import ANY, Struct, floats, ints
-from climber.base.files.reading import shipped
-from climber.base.terms import GRAVITY, KEYJOINTS, LIMBS, SEGMENTS, Array, Indices
-from climber.base.terms import HINGES as HINGES
-from climber.body.profiles import Proportion, extra_height, proportion
-from climber.physics.articulation import ArticulationSpec
+from climber.base.compiled import ANY, Struct, bools, floats, inline, ints
+from climber.base.errors import located
+from climber.base.terms import FEET, GRAVITY, LIMBS, SEGMENTS, Array, Flags, Indices
+from climber.body.anatomy import BENDS, NAMED_HINGES, SIDES, role_of
+from climber.body.links import MergedBody, Place, merge_links, reference_body
+from climber.body.model_file import text_of
+from climber.body.profiles import extra_height
+from climber.body.sizes import sizes_of
 
-LINKS = HINGES + 1
-DOFS = HINGES + 6
-FIRST_HINGE = (0, 4, 8, 13, 18)  # limb k owns the hinges from entry k up to entry k + 1
-BEND = 3  # the place of the elbow or the knee among its limb's hinges
-TIP_LINKS = (4, 8, 13, 18)
-SHAPES = 16  # for collisions
-
+TRUNK = -1  # in place of a limb's number
 # The engine's stops stand this far inside the URDF's range, in radians. They act only once they
 # have been passed, so a blow carries a hinge beyond them for a step.
 STOP_INSET = math.radians(3)
-CLOTH_FRICTION = 0.35
-SHOE_FRICTION = 0.9
 
 
 class BodyModel(Struct):
-    """The arrays that compiled code needs."""
+    """All that is fixed about a body. Simulations share one, so nothing may change it."""
 
-    parents: Indices = ints(LINKS)  # -1 for the trunk
-    limbs: Indices = ints(LINKS)  # -1 for the trunk
-    offsets: Array = floats(LINKS, 3)  # each link's origin in its parent's frame
-    axes: Array = floats(LINKS, 3)
-    masses: Array = floats(LINKS)
     mass: float = floats()
-    centres: Array = floats(LINKS, 3)  # of mass
-    inertias: Array = floats(LINKS, 3)  # principal, along the link's axes
-    stops: Array = floats(HINGES, 2)  # radians
-    strengths: Array = floats(HINGES, 2)  # N·m toward the lower stop, and toward the upper
-    tips: Array = floats(4, 3)  # in each limb's last link
-    reach: Array = floats(4)  # as the skeleton has it
-    scale: float = floats()
-    shape_links: Indices = ints(SHAPES)  # every collision shape is a capsule
-    shape_ends: Array = floats(2 * SHAPES, 3)
-    shape_radii: Array = floats(SHAPES)
-    shape_pairs: Indices = ints(ANY, 2)  # the shapes that can touch each other
+    scale: float = floats()  # its height over the reference body's, by which fixed lengths grow
 
-    heels: Array = floats(4, 3)  # in each foot's link; a hand's is its tip
+    # For each link
+    parents: Indices = ints("links")  # -1 for the root
+    limbs: Indices = ints("links")  # the limb that it is part of, or TRUNK
+    offsets: Array = floats("links", 3)  # its origin in its parent's frame
+    axes: Array = floats("links", 3)  # of the hinge that turns it
+    masses: Array = floats("links")
+    centres: Array = floats("links", 3)  # of mass
+    inertias: Array = floats("links", 3)  # principal, along the link's axes
+    rest_origins: Array = floats("links", 3)  # in the root's frame, with every hinge at 0
 
+    # For each hinge
+    stops: Array = floats("hinges", 2)  # radians
+    strengths: Array = floats("hinges", 2)  # N·m toward the lower stop, and toward the upper
+    trunk_hinges: Indices = ints(ANY)
+
+    # For each limb
+    first_hinges: Indices = ints(4)  # its own run from this one up to the one that turns its tip
+    bend_hinges: Indices = ints(4)  # the elbow or the knee
+    tip_links: Indices = ints(4)
+    chains: Indices = ints(4, "hinges")  # the hinges from the root to its tip, then zeros
+    chain_lengths: Indices = ints(4)
+    serves: Flags = bools(4, "hinges")  # whether each hinge is in its chain
+    tips: Array = floats(4, 3)  # in its tip link
+    heels: Array = floats(4, 3)  # likewise; a hand's is its tip
+    upper_lengths: Array = floats(4)  # m from the keyjoint to the elbow or the knee
+    lower_lengths: Array = floats(4)  # m from there to a hand's tip, or to the ankle
+    reach: Array = floats(4)  # m from the keyjoint to the tip at full stretch
+
+    # Every collision shape is a capsule
+    shape_links: Indices = ints("shapes")
+    shape_ends: Array = floats("shape_ends", 3)
+    shape_radii: Array = floats("shapes")
+    shape_pairs: Indices = ints(ANY, 2)  # those that can touch each other
+
+    # What a frame shows
+    segment_links: Indices = ints("segments")
+    segment_offsets: Array = floats("segments", 3)
+    frame_hinges: Indices = ints("hinges")  # in the order of its joint angles
+
+    # Compiled code does not see the rest.
     height: float
     weight: float  # N
+    trunk_centre: Array  # of mass, in the root's frame
     hinge_names: tuple[str, ...]
     ranges: Array  # (hinges, 2) radians, as the URDF gives them
-    segment_links: Indices
-    segment_offsets: Array
-    segment_stretches: Array  # each segment's length over the URDF's, besides the scale
-    articulation: ArticulationSpec
+    given_damping: dict[int, float]  # N·m·s/rad, of the hinges for which the URDF gives it
+    neighbours: tuple[tuple[int, int], ...]  # links that overlap at their joint, and never collide
+    head_shape: int
+    segment_names: tuple[str, ...]
+    segment_stretches: Array  # each segment's length over the reference body's, besides the scale
+
+    def hinges_of(self, limb: int) -> slice:
+        """A limb's own hinges."""
+        return slice(self.first_hinges.item(limb), self.tip_links.item(limb))
+
+    @property
+    def trunk_shapes(self) -> Flags:
+        """Whether each shape is on the trunk or the head."""
+        return np.asarray(self.limbs[self.shape_links] == TRUNK)
 
 
-@dataclass
-class _Link:
-    parent: int
-    offset: Array
-    joint: Element | None
-    lumps: list[tuple[float, Array, Array]] = field(default_factory=list)  # mass, centre, inertia
-    capsules: list[tuple[Array, Array, float]] = field(default_factory=list)
-
-    def absorb(self, part: Element, at: Array, change: Proportion) -> None:
-        stretch = _stretch(part.attrib["name"], change.length)
-        if (inertial := part.find("inertial")) is not None:
-            moments = np.array([_number(inertial, "inertia", f"i{a}{a}") for a in "xyz"])
-            centre = _numbers(inertial, "origin", "xyz") * _stretch(
-                part.attrib["name"], change.centre
-            )
-            mass = _number(inertial, "mass", "value") * change.mass
-            self.lumps.append((mass, at + centre, moments * change.mass * change.length**2))
-        for collision in part.findall("collision"):
-            roll, pitch, _ = _numbers(collision, "origin", "rpy")
-            axis = np.array(
-                [np.sin(pitch) * np.cos(roll), -np.sin(roll), np.cos(pitch) * np.cos(roll)]
-            )
-            half = axis.round(4) * _number(collision, "geometry/*", "length") / 2 * stretch
-            middle = at + _numbers(collision, "origin", "xyz") * stretch
-            radius = _number(collision, "geometry/*", "radius")
-            self.capsules.append((middle - half, middle + half, radius))
-
-    def merged(self) -> tuple[float, Array, Array]:
-        mass = sum(lump[0] for lump in self.lumps)
-        centre = np.sum([m * at for m, at, _ in self.lumps], axis=0) / mass
-        squares = [(m, (at - centre) ** 2, own) for m, at, own in self.lumps]
-        return mass, centre, np.sum([own + m * (s.sum() - s) for m, s, own in squares], axis=0)
-
-
-def _numbers(element: Element, path: str, key: str) -> Array:
-    found = element.find(path)
-    return np.array(("0" if found is None else found.get(key, "0")).split(), dtype=float)
-
-
-def _number(element: Element, path: str, key: str) -> float:
-    return float(_numbers(element, path, key)[0])
-
-
-def _stretch(part: str, factor: float) -> Array:
-    """Along a part's length, which is forward for a foot and upright for the rest."""
-    return np.array([1, factor, 1] if part.endswith("foot") else [1, 1, factor])
-
-
-def _read(
-    robot: Element, build: str, span: float
-) -> tuple[list[_Link], dict[str, tuple[int, Array]]]:
-    """The moving links, and where each of the URDF's parts sits on one."""
-    links = [_Link(-1, np.zeros(3), None)]
-    places = {"trunk": (0, np.zeros(3))}
-    for joint in robot.findall("joint"):
-        parent, child = (joint.findall(end)[0].attrib["link"] for end in ("parent", "child"))
-        carrier, at = places[parent]
-        stretch = _stretch(parent, proportion(parent, build, span).length)
-        at = at + _numbers(joint, "origin", "xyz") * stretch
-        if joint.get("type") == "fixed":
-            places[child] = carrier, at
-        else:
-            places[child] = len(links), np.zeros(3)
-            links.append(_Link(carrier, at, joint))
-    for part in robot.findall("link"):
-        carrier, at = places[part.attrib["name"]]
-        links[carrier].absorb(part, at, proportion(part.attrib["name"], build, span))
-    return links, places
+@inline
+def own_hinges(model: BodyModel, limb: int) -> range:
+    """A limb's hinges, from its keyjoint out."""
+    return range(model.first_hinges[limb], model.tip_links[limb])
 
 
 @lru_cache(maxsize=32)
 def build_model(
-    height: float, mass: float, build: str = "male", span: float = 1.0, muscle: float = 1.0
+    height: float,
+    mass: float,
+    build: str = "male",
+    span: float = 1.0,
+    muscle: float = 1.0,
+    file: str = "human",
 ) -> BodyModel:
-    """The shipped ragdoll at another size. Torques follow mass times height, as its loads do."""
-    robot = ElementTree.parse(shipped("models") / "climber.urdf").getroot()
-    links, places = _read(robot, build, span)
-    joints = [link.joint for link in links if link.joint is not None]
-    masses, centres, inertias = map(np.array, zip(*(link.merged() for link in links), strict=True))
-    scale = height / (float(robot.attrib["height"]) + extra_height(build))
-    torque_scale = mass / masses.sum()
-    origins = np.zeros((LINKS, 3))
-    origins[0] = centres[0]
-
-    def placed(link: int, at: Array) -> Array:
-        return np.asarray((at - origins[link]) * scale)
-
-    def pairs(path: str, *keys: str) -> Array:
-        return np.array([[_number(joint, path, key) for key in keys] for joint in joints])
-
-    shapes = [(i, *capsule) for i, link in enumerate(links) for capsule in link.capsules]
-    solid = sorted({shape[0] for shape in shapes})
-    untouching = tuple((max(i for i in solid if _carries(links, i, j)), j) for j in solid[1:])
-    ranges = pairs("limit", "lower", "upper")
-    model = BodyModel(
-        parents=np.array([link.parent for link in links]),
-        limbs=np.searchsorted(FIRST_HINGE, np.arange(LINKS)) - 1,
-        offsets=np.array([placed(link.parent, link.offset) for link in links]),
-        axes=np.array([np.zeros(3), *(_unit(_numbers(j, "axis", "xyz")) for j in joints)]),
-        masses=masses * torque_scale,
-        mass=mass,
-        scale=scale,
-        centres=(centres - origins) * scale,
-        inertias=inertias * torque_scale * scale**2,
-        stops=ranges + np.array([STOP_INSET, -STOP_INSET]),
-        strengths=pairs("strength", "negative", "positive") * torque_scale * scale * muscle,
-        tips=np.array([placed(*places[f"{limb}_tip"]) for limb in LIMBS]),
-        shape_links=np.array([shape[0] for shape in shapes]),
-        shape_ends=np.array([placed(shape[0], end) for shape in shapes for end in shape[1:3]]),
-        shape_radii=np.array([shape[3] * scale for shape in shapes]),
-        shape_pairs=np.array(
-            [
-                (a, b)
-                for b, (second, *_) in enumerate(shapes)
-                for a, (first, *_) in enumerate(shapes[:b])
-                if first != second and (first, second) not in untouching
-            ]
-        ),
-    )
-    model.reach = reach = np.array([_reach(model, limb) for limb in range(len(KEYJOINTS))])
-    stretches = np.array([proportion(name, build, span).length for name in SEGMENTS])
-    reach.flags.writeable = stretches.flags.writeable = False  # every frame shares them
+    """The body that ``body.model`` names, at a size. Torques follow mass times height."""
+    with located(file):
+        merged = merge_links(text_of(file), build, span)
+    segments = _segments(merged)
+    shapes = sum(len(link.capsules) for link in merged.links)
+    longest = max(map(len, merged.anatomy.limbs))
+    model = BodyModel(sizes_of(len(merged.links) - 1, longest, shapes, len(segments)))
     model.height = height
+    model.mass = mass
     model.weight = mass * GRAVITY
-    model.ranges = ranges
-    model.hinge_names = tuple(joint.attrib["name"] for joint in joints)
-    model.segment_links = np.array([places[name][0] for name in SEGMENTS])
-    model.segment_offsets = np.array([placed(*places[name]) for name in SEGMENTS])
-    model.segment_stretches = stretches
-    model.heels = model.tips
-    model.heels[2:] = placed(*places["left_heel"])
-    frictions = tuple(
-        SHOE_FRICTION if link in TIP_LINKS[2:] else CLOTH_FRICTION for link in range(LINKS)
-    )
-    model.articulation = ArticulationSpec(
-        engine_urdf(model), frictions, untouching, 8.0 * model.weight
-    )
+    model.scale = height / (reference_body().height + extra_height(build))
+    builder = _Builder(model, merged)
+    builder.add_links()
+    builder.add_hinges(muscle)
+    for limb in range(len(LIMBS)):
+        builder.add_limb(limb)
+    builder.add_trunk()
+    builder.add_shapes()
+    builder.add_segments(segments)
     return model
 
 
-def _unit(axis: Array) -> Array:
-    return axis / np.linalg.norm(axis)
+class _Builder:
+    """Fills in a model from a merged URDF, scaled to the model's height and mass."""
 
+    def __init__(self, model: BodyModel, merged: MergedBody) -> None:
+        self._model = model
+        self._merged = merged
+        inertials = [link.inertial() for link in merged.links]
+        self._masses, self._centres, self._moments = map(np.array, zip(*inertials, strict=True))
+        self._length_factor = model.height / merged.height
+        self._mass_factor = model.mass / self._masses.sum()
+        self._origins = np.zeros_like(self._centres)  # each link's, in its URDF frame
+        self._origins[0] = self._centres[0]
 
-def _carries(links: list[_Link], carrier: int, link: int) -> bool:
-    parent = links[link].parent
-    return parent == carrier or (parent > 0 and _carries(links, carrier, parent))
+    def _scaled(self, link: int, at: Array) -> Array:
+        """A point of a merged link, in the model's frame of that link."""
+        return np.asarray((at - self._origins[link]) * self._length_factor)
 
+    def add_links(self) -> None:
+        model, links = self._model, self._merged.links
+        model.parents[:] = [link.parent for link in links]
+        model.offsets[:] = [self._scaled(link.parent, link.offset) for link in links]
+        model.masses = self._masses * self._mass_factor
+        model.centres = (self._centres - self._origins) * self._length_factor
+        model.inertias = self._moments * self._mass_factor * self._length_factor**2
+        model.limbs[:] = TRUNK
+        for link in range(1, len(links)):
+            model.rest_origins[link] = model.rest_origins[links[link].parent] + model.offsets[link]
 
-def _reach(model: BodyModel, limb: int) -> float:
-    """With the elbow or the knee straight, and the toe pointed."""
-    y, z = model.tips[limb, 1:]
-    point = model.stops[TIP_LINKS[limb] - 1, 0] if limb >= 2 else 0.0
-    tip = np.array(
-        [0, y * np.cos(point) - z * np.sin(point), y * np.sin(point) + z * np.cos(point)]
-    )
-    chain = model.offsets[FIRST_HINGE[limb] + 2 : TIP_LINKS[limb] + 1]
-    return float(np.linalg.norm(chain.sum(axis=0) + tip))
+    def add_hinges(self, muscle: float) -> None:
+        model = self._model
+        joints = [link.joint for link in self._merged.links if link.joint]
+        hinges = [joint.hinge for joint in joints if joint.hinge]
+        model.hinge_names = names = tuple(joint.name for joint in joints)
+        model.axes[1:] = [hinge.axis for hinge in hinges]
+        model.ranges = np.array([(hinge.lower, hinge.upper) for hinge in hinges])
+        model.stops = model.ranges + np.array([STOP_INSET, -STOP_INSET])
+        strengths = np.array([hinge.strength for hinge in hinges])
+        model.strengths = strengths * self._mass_factor * self._length_factor * muscle
+        model.given_damping = {i: h.damping for i, h in enumerate(hinges) if h.damping is not None}
+        others = [name for name in names if name not in NAMED_HINGES]
+        model.frame_hinges[:] = [names.index(name) for name in (*NAMED_HINGES, *others)]
 
+    def add_limb(self, limb: int) -> None:
+        model, places = self._model, self._merged.places
+        own = [model.hinge_names.index(name) for name in self._merged.anatomy.limbs[limb]]
+        bend = next(hinge for hinge in own if role_of(model.hinge_names[hinge]) in BENDS)
+        first, tip_link = own[0], own[-1] + 1
+        model.first_hinges[limb] = first
+        model.bend_hinges[limb] = bend
+        model.tip_links[limb] = tip_link
+        model.limbs[first + 1 : tip_link + 1] = limb
+        hinges = [link - 1 for link in _ancestry(model, tip_link)[1:]]
+        model.chains[limb, : len(hinges)] = hinges
+        model.chain_lengths[limb] = len(hinges)
+        model.serves[limb, hinges] = True
 
-def engine_urdf(model: BodyModel) -> str:
-    """The merged and scaled ragdoll, for the engine to load."""
+        model.tips[limb] = model.heels[limb] = tip = self._scaled(*places[f"{LIMBS[limb]}_tip"])
+        model.upper_lengths[limb] = -model.offsets[first + 2 : bend + 2, 2].sum()
+        model.lower_lengths[limb] = -model.offsets[bend + 2 : tip_link + 1, 2].sum()
+        if limb in FEET:
+            model.heels[limb] = self._scaled(*places[f"{SIDES[limb % 2]}_heel"])
+        else:
+            model.lower_lengths[limb] -= tip[2]
+        # At full stretch the elbow or the knee is straight, and the toe is pointed.
+        angle = model.stops[tip_link - 1, 0] if limb in FEET else 0.0
+        cos, sin = np.cos(angle), np.sin(angle)
+        pointed = np.array([0, tip[1] * cos - tip[2] * sin, tip[1] * sin + tip[2] * cos])
+        to_tip_link = model.offsets[first + 2 : tip_link + 1].sum(axis=0)
+        model.reach[limb] = np.linalg.norm(to_tip_link + pointed)
 
-    def text(values: Array) -> str:
-        return " ".join(map(repr, values.tolist()))
+    def add_trunk(self) -> None:
+        model = self._model
+        links = np.flatnonzero(model.limbs == TRUNK)
+        model.trunk_hinges = links[1:] - 1
+        centres = (model.rest_origins + model.centres)[links]
+        model.trunk_centre = np.average(centres, axis=0, weights=model.masses[links])
 
-    lines = ['<robot name="ragdoll">']
-    for link in range(LINKS):
-        xx, yy, zz = model.inertias[link].tolist()
-        lines.append(
-            f'<link name="{link}"><inertial><origin xyz="{text(model.centres[link])}"/>'
-            f'<mass value="{model.masses[link]}"/>'
-            f'<inertia ixx="{xx}" iyy="{yy}" izz="{zz}" ixy="0" ixz="0" iyz="0"/></inertial>'
+    def add_shapes(self) -> None:
+        model = self._model
+        owned = [(i, *each) for i, link in enumerate(self._merged.links) for each in link.capsules]
+        links = [link for link, _, _ in owned]
+        model.shape_links[:] = links
+        model.shape_radii[:] = [shape.radius * self._length_factor for _, _, shape in owned]
+        model.shape_ends[:] = [
+            self._scaled(link, end)
+            for link, _, (middle, half, _) in owned
+            for end in (middle - half, middle + half)
+        ]
+        model.head_shape = [name for _, name, _ in owned].index("head")
+        solid = sorted(set(links))
+        model.neighbours = tuple(
+            (max(above for above in _ancestry(model, link)[:-1] if above in solid), link)
+            for link in solid[1:]
         )
-        for shape in np.flatnonzero(model.shape_links == link):
-            first, second = model.shape_ends[2 * shape : 2 * shape + 2]
-            x, y, z = second - first
-            length = math.hypot(x, y, z)
-            radius = f'radius="{model.shape_radii[shape]}"'
-            form = f'capsule {radius} length="{length}"' if length else f"sphere {radius}"
-            turn = f"0 {math.atan2(math.hypot(x, y), z)} {math.atan2(y, x)}"
-            lines.append(
-                f'<collision><origin xyz="{text((first + second) / 2)}" rpy="{turn}"/>'
-                f"<geometry><{form}/></geometry></collision>"
-            )
-        lines.append("</link>")
-        if link:
-            lower, upper = model.stops[link - 1].tolist()
-            lines.append(
-                f'<joint name="{link}" type="revolute"><parent link="{model.parents[link]}"/>'
-                f'<child link="{link}"/><origin xyz="{text(model.offsets[link])}"/>'
-                f'<axis xyz="{text(model.axes[link])}"/>'
-                f'<limit lower="{lower}" upper="{upper}" effort="0" velocity="100"/></joint>'
-            )
-    return "\n".join([*lines, "</robot>"])
+        model.shape_pairs = np.array(
+            [
+                (a, b)
+                for b, second in enumerate(links)
+                for a, first in enumerate(links[:b])
+                if first != second and (first, second) not in model.neighbours
+            ]
+        )
+
+    def add_segments(self, segments: dict[str, Place]) -> None:
+        model = self._model
+        model.segment_names = tuple(segments)
+        model.segment_links[:] = [place.link for place in segments.values()]
+        model.segment_offsets[:] = [self._scaled(*place) for place in segments.values()]
+        own, usual = self._merged.segment_lengths(), reference_body().segment_lengths()
+        factor = self._length_factor / model.scale
+        stretches = {name: own[name] / usual[name] * factor for name in SEGMENTS}
+        stretches["chest"] = stretches["trunk"]
+        model.segment_stretches = np.array([stretches.get(name, 1.0) for name in segments])
+
+
+def _ancestry(model: BodyModel, link: int) -> list[int]:
+    """The links from the root to this one."""
+    return [*_ancestry(model, model.parents.item(link)), link] if link else [0]
+
+
+def _segments(merged: MergedBody) -> dict[str, Place]:
+    """Those that a frame shows: ``SEGMENTS``, the chest if there are more, then other solid links.
+
+    The chest is the link that the neck is on. With every hinge at 0 its frame is the trunk's.
+    """
+    hips = merged.hips
+    segments = {"trunk": hips} | {name: merged.places[name] for name in SEGMENTS[1:]}
+    shown = {place.link for place in segments.values()}
+    chest = merged.places[merged.anatomy.neck.parent].link
+    others = [
+        i for i, link in enumerate(merged.links) if link.capsules and i not in {*shown, chest}
+    ]
+    if chest != hips.link or others:
+        at_hips = merged.origin(hips.link) + hips.offset
+        segments["chest"] = Place(chest, at_hips - merged.origin(chest))
+    for link in others:
+        name = merged.links[link].capsules[0][0]
+        segments[f"{name} (link)" if name in segments else name] = Place(link, np.zeros(3))
+    return segments

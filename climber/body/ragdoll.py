@@ -9,7 +9,7 @@ from climber.base.terms import HANDS, Array
 from climber.body.anchors import Anchors, move_with_panels
 from climber.body.dynamics import BodyState, forward_kinematics, totals
 from climber.body.grip import Grip
-from climber.body.model import TIP_LINKS, BodyModel
+from climber.body.model import BodyModel
 from climber.body.work_meter import Actuation, WorkMeter, measure
 from climber.energy.ledger import EXTERNAL
 from climber.physics.articulation import Pin
@@ -31,7 +31,7 @@ class Ragdoll:
 
     def __init__(self, model: BodyModel, world: World) -> None:
         self.model = model
-        self.body = BodyState()
+        self.body = BodyState(model.sizes)
         self.anchors = Anchors()
         self._engine = world.climber
         self._panels = world.moving_panels
@@ -96,7 +96,7 @@ class Ragdoll:
         engine = self._engine
         if wrists:
             for hand in HANDS:
-                engine.apply_couple(TIP_LINKS[hand], actuation.wrists[hand])
+                engine.apply_couple(self.model.tip_links.item(hand), actuation.wrists[hand])
         if outside:
             engine.apply_force(actuation.outside[:3], self.body.origins[0])
             engine.apply_couple(0, actuation.outside[3:6])
@@ -127,6 +127,6 @@ class Ragdoll:
             self.carriers[limb] = carrier = self._panels.carrier(site) if site else -1
             if site:
                 tip = (self.model.heels if self.body.on_heel[limb] else self.model.tips)[limb]
-                link = TIP_LINKS[limb]
+                link = self.model.tip_links.item(limb)
                 pins.append(Pin(link, tip - self.model.centres[link], carrier, site.point))
         self._engine.pin(pins)

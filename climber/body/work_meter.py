@@ -16,11 +16,21 @@ from climber.base.algebra import (
     slice3,
     times,
 )
-from climber.base.compiled import Struct, bools, entry_point, floats, inline, ints, pointer, scratch
+from climber.base.compiled import (
+    Struct,
+    bools,
+    entry_point,
+    floats,
+    inline,
+    ints,
+    jitable,
+    pointer,
+    scratch,
+)
 from climber.base.terms import Array, Flags, Indices, Vector
 from climber.body.dynamics import BodyState, add_force, forward_kinematics, inverse_dynamics
-from climber.body.model import DOFS, FIRST_HINGE, HINGES, LINKS, TIP_LINKS, BodyModel
-from climber.energy.ledger import DRIVE, EXTERNAL, LOST, POSTURE, WORK_SIZE
+from climber.body.model import TRUNK, BodyModel
+from climber.energy.ledger import DRIVE, EXTERNAL, LOST, POSTURE, SPINE, WORK_SIZE
 from climber.physics.articulation import (
     FORCE,
     GROUND,
@@ -37,12 +47,13 @@ from climber.physics.moving_panels import MovingPanels
 class Actuation(Struct):
     """All that is applied to the ragdoll in one physics step."""
 
-    drive: Array = floats(HINGES)  # N·m that pass the keyjoints' forces to the holds
-    posture: Array = floats(HINGES)  # N·m that reach, and keep the limbs' shape
-    tissue: Array = floats(HINGES)  # N·m of passive damping
+    drive: Array = floats("hinges")  # N·m that pass the keyjoints' forces to the holds
+    limb_drives: Array = floats(4, "hinges")  # each limb's part of those
+    posture: Array = floats("hinges")  # N·m that reach, and keep the limbs' shape
+    tissue: Array = floats("hinges")  # N·m of passive damping
     wrists: Array = floats(2, 3)  # N·m of each hand's wrist on its forearm, borne by the hold
-    outside: Array = floats(DOFS)  # the generalised force of wind, pushes and comparison laws
-    torques: Array = floats(HINGES)  # the sum of these at each hinge, but for the wrists
+    outside: Array = floats("dofs")  # the generalised force of wind, pushes and comparison laws
+    torques: Array = floats("hinges")  # the sum of these at each hinge, but for the wrists
 
 
 class TickTotals(Struct):
@@ -50,7 +61,7 @@ class TickTotals(Struct):
 
     work: Array = floats(WORK_SIZE)  # laid out as the ledger has it
     impulses: Array = floats(5, 3)  # N·s of each hold on its limb, then of all other contacts
-    grounded: Flags = bools(LINKS)  # which links touched the ground
+    grounded: Flags = bools("links")  # which links touched the ground
 
 
 class WorkMeter(Struct):
@@ -77,52 +88,89 @@ def _work_with(twist: Array, point: Vector, force: Vector) -> float:
 
 @entry_point
 def measure(meter: WorkMeter, actuation: Actuation, seconds: float) -> None:
-    """Book the step that led from the body to the engine's outcome, then move the body on.
+    """Book the work of the step that led to the engine's result, then make that the body's state.
 
     Of a pin's or a contact's work, the part that goes with its carrier's movement is external,
     and the rest is lost.
     """
-    model = meter.model
     body = meter.body
     result = meter.result
-    tick_totals = meter.tick_totals
-    work = tick_totals.work
-    impulses = tick_totals.impulses
-    carriers = meter.carriers
-    carried = meter.moving_panels.carried
-    path = scratch(DOFS)
-    acceleration = scratch(DOFS)
-    for i in range(DOFS):
+    work = meter.tick_totals.work
+    path = scratch(meter.sizes.dofs)
+    acceleration = scratch(meter.sizes.dofs)
+    for i in range(meter.sizes.dofs):
         path[i] = (body.velocity[i] + result.velocity[i]) * seconds / 2
         acceleration[i] = (result.velocity[i] - body.velocity[i]) / seconds
 
-    passive = scratch(DOFS)  # from pins, contacts and tissue
-    active = scratch(DOFS)
-    pin = 0
-    riding = 0.0
+    active = scratch(meter.sizes.dofs)  # the generalised force of the muscles and of the outside
+    passive = scratch(meter.sizes.dofs)  # and of pins, contacts and tissue
+    copy_scaled(passive[6:], actuation.tissue, 1.0)
+    _book_muscles(meter, actuation, path, active)
+    by_panels = _add_contacts(meter, seconds, passive, _add_pins(meter, seconds, passive))
+    work[EXTERNAL] += inner(actuation.outside, path) + by_panels
+    work[LOST] -= inner(passive, path) - by_panels
+    _book_stops(meter, path, acceleration, active, passive)
+
+    copy_scaled(body.velocity, result.velocity, 1.0)
+    copy_scaled(body.pose, result.pose, 1.0)
+    forward_kinematics(meter.model, body)
+
+
+@jitable
+def _book_muscles(meter: WorkMeter, actuation: Actuation, path: Array, active: Array) -> None:
+    """Book the hinges' and the wrists' work over a path, and fill in the active force at hinges."""
+    model = meter.model
+    axes = meter.body.axes
+    work = meter.tick_totals.work
+    for hinge in range(meter.sizes.hinges):
+        limb = model.limbs[hinge + 1]
+        work[SPINE if limb == TRUNK else POSTURE + limb] += (
+            actuation.posture[hinge] * path[6 + hinge]
+        )
+        active[6 + hinge] = actuation.drive[hinge] + actuation.posture[hinge]
+        active[6 + hinge] += actuation.outside[6 + hinge]
     for limb in range(4):
+        for hinge in model.chains[limb, : model.chain_lengths[limb]]:
+            work[DRIVE + limb] += actuation.limb_drives[limb, hinge] * path[6 + hinge]
+    for hand in range(2):
+        couple = row(actuation.wrists, hand)
         turn = slice3(path, 3)
-        for hinge in range(FIRST_HINGE[limb], FIRST_HINGE[limb + 1]):
-            work[DRIVE + limb] += actuation.drive[hinge] * path[6 + hinge]
-            work[POSTURE + limb] += actuation.posture[hinge] * path[6 + hinge]
-            passive[6 + hinge] = actuation.tissue[hinge]
-            active[6 + hinge] = actuation.drive[hinge] + actuation.posture[hinge]
-            active[6 + hinge] += actuation.outside[6 + hinge]
-            turn = add_scaled(turn, row(body.axes, hinge + 1), path[6 + hinge])
-            if limb < 2:
-                active[6 + hinge] += dot(row(actuation.wrists, limb), row(body.axes, hinge + 1))
-        if limb < 2:
-            with_hold = dot(row(actuation.wrists, limb), slice3(carried[max(carriers[limb], 0)], 3))
-            work[DRIVE + limb] += dot(row(actuation.wrists, limb), turn) - with_hold
-            work[EXTERNAL] += with_hold
-        if carriers[limb] >= 0:
-            force = times(row(result.pin_forces, pin), -1.0)
-            add_force(model, body, TIP_LINKS[limb], row(body.tips, limb), force, passive)
+        for hinge in model.chains[hand, : model.chain_lengths[hand]]:
+            turn = add_scaled(turn, row(axes, hinge + 1), path[6 + hinge])
+            active[6 + hinge] += dot(couple, row(axes, hinge + 1))
+        with_hold = dot(
+            couple, slice3(meter.moving_panels.carried[max(meter.carriers[hand], 0)], 3)
+        )
+        work[DRIVE + hand] += dot(couple, turn) - with_hold
+        work[EXTERNAL] += with_hold
+
+
+@jitable
+def _add_pins(meter: WorkMeter, seconds: float, passive: Array) -> float:
+    """Add the pins' forces and impulses, and return the work that their carriers did."""
+    body = meter.body
+    impulses = meter.tick_totals.impulses
+    pin = 0
+    by_panels = 0.0
+    for limb in range(4):
+        if meter.carriers[limb] >= 0:
+            tip = row(body.tips, limb)
+            force = times(row(meter.result.pin_forces, pin), -1.0)
+            add_force(meter.model, body, meter.model.tip_links[limb], tip, force, passive)
             put_row(impulses, limb, add_scaled(row(impulses, limb), force, seconds))
-            riding += _work_with(carried[carriers[limb]], row(body.tips, limb), force)
+            by_panels += _work_with(meter.moving_panels.carried[meter.carriers[limb]], tip, force)
             pin += 1
-    for i in range(len(result.contacts)):
-        contact = result.contacts[i]
+    return by_panels
+
+
+@jitable
+def _add_contacts(meter: WorkMeter, seconds: float, passive: Array, by_panels: float) -> float:
+    """The same for the contacts. Their carriers' work is added to ``by_panels``."""
+    model = meter.model
+    body = meter.body
+    totals = meter.tick_totals
+    for i in range(len(meter.result.contacts)):
+        contact = meter.result.contacts[i]
         pushed = int(contact[LINK])
         other = int(contact[OTHER])
         force = slice3(contact, FORCE)
@@ -130,26 +178,32 @@ def measure(meter: WorkMeter, actuation: Actuation, seconds: float) -> None:
         if other >= 0:
             add_force(model, body, other, slice3(contact, OTHER_POINT), times(force, -1.0), passive)
         else:
-            put_row(impulses, 4, add(row(impulses, 4), times(force, seconds)))
-            tick_totals.grounded[pushed] |= other == GROUND
-            riding += _work_with(carried[max(SOLID - other, 0)], slice3(contact, POINT), force)
-    work[EXTERNAL] += inner(actuation.outside, path) + riding
-    work[LOST] -= inner(passive, path) - riding
+            put_row(totals.impulses, 4, add(row(totals.impulses, 4), times(force, seconds)))
+            totals.grounded[pushed] |= other == GROUND
+            carried = meter.moving_panels.carried[max(SOLID - other, 0)]
+            by_panels += _work_with(carried, slice3(contact, POINT), force)
+    return by_panels
 
-    # The engine does not report a stop's torque. At a hinge that is on its stop, and only there,
-    # it is what the hinge's own equation of motion lacks, and it can only push away from the stop.
-    needed = scratch(DOFS)
+
+@jitable
+def _book_stops(
+    meter: WorkMeter, path: Array, acceleration: Array, active: Array, passive: Array
+) -> None:
+    """The engine does not report a stop's torque, so it is found from the equations of motion.
+
+    At a hinge that is on its stop, and only there, it is what the hinge's own equation lacks. It
+    can only push away from the stop.
+    """
+    model = meter.model
+    needed = scratch(meter.sizes.dofs)
     known = False
-    for hinge in range(HINGES):
-        angle = body.pose[7 + hinge]
+    for hinge in range(meter.sizes.hinges):
+        angle = meter.body.pose[7 + hinge]
         i = 6 + hinge
         away = 1.0 * (angle <= model.stops[hinge, 0]) - 1.0 * (angle >= model.stops[hinge, 1])
         if away:
             if not known:
-                inverse_dynamics(model, body, acceleration, needed)
+                inverse_dynamics(model, meter.body, acceleration, needed)
                 known = True
-            work[LOST] -= away * max(0.0, away * (needed[i] - passive[i] - active[i])) * path[i]
-
-    copy_scaled(body.velocity, result.velocity, 1.0)
-    copy_scaled(body.pose, result.pose, 1.0)
-    forward_kinematics(model, body)
+            torque = away * max(0.0, away * (needed[i] - passive[i] - active[i]))
+            meter.tick_totals.work[LOST] -= torque * path[i]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from climber.base.compiled import Sizes
 from climber.base.terms import Array
 from climber.body.grip import Grip
 from climber.control.whole_body.qp import UNBOUNDED, QuadraticProgram, reset_qp, solve_qp
@@ -13,13 +14,15 @@ TIE_BREAK = 1e-6  # picks the smallest of the forces that balance equally well
 _WEIGHT = np.array([0, 0, -1.0, 0, 0, 0])
 
 
-def unbalanced_load(centre: Array, points: Array, grips: Sequence[Grip], used: float) -> float:
+def unbalanced_load(
+    sizes: Sizes, centre: Array, points: Array, grips: Sequence[Grip], used: float
+) -> float:
     """The force or moment left over when each grip gives a share of itself, in body weights."""
     effects = np.hstack(
         [np.vstack([np.eye(3), np.cross(at - centre, np.eye(3)).T]) for at in points]
     )
     size = effects.shape[1]
-    qp = QuadraticProgram()
+    qp = QuadraticProgram(sizes)
     reset_qp(qp, size)
     qp.hessian[:size, :size] = effects.T @ effects + TIE_BREAK * np.eye(size)
     qp.gradient[:size] = effects.T @ _WEIGHT

@@ -1,36 +1,88 @@
-"""The shapes that a climber's limbs fall into, and the room that they keep."""
+"""The angles that each hinge tends to, and its muscle tone and damping, by the hinge's name."""
+
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
+from climber.base.compiled import Struct, floats
 from climber.base.terms import Array
-from climber.body.model import FIRST_HINGE
+from climber.body.anatomy import role_of
+from climber.body.model import BodyModel
 
-
-def _hinges(arm: tuple[float, ...], leg: tuple[float, ...]) -> Array:
-    """An arm is raise, spread, twist, elbow. A leg is flex, spread, twist, knee, ankle."""
-    return np.array([*arm, *arm, *leg, *leg], dtype=float)
-
-
-LIMB_OF_HINGE = np.repeat(np.arange(4), np.diff(FIRST_HINGE))
-HINGES_OF = tuple(slice(*FIRST_HINGE[limb : limb + 2]) for limb in range(4))
-
-# On the wall: elbows down and a little out, knees turned out, heels level.
-CLIMBING = np.radians(_hinges((90, -10, 35, 70), (45, 35, 25, 60, -10)))
-# How much each hinge minds leaving that. The first ones must go wherever the tip does.
-REST_WEIGHTS = _hinges((0.02, 0.3, 1, 0.02), (0.02, 0.5, 1, 0.05, 1))
-# Out to the side and folded, clear of wall and body: the way round for a limb that is caught.
-DRAWN_IN = np.radians(_hinges((75, 45, 25, 100), (20, 30, 20, 100, -10)))
-# Hanging free, and the muscle tone that draws a limb there, in strengths for each radian.
-RESTING = np.radians(_hinges((12, 6, 10, 25), (12, 7, 12, 25, -25)))
-TONE = _hinges((0.03, 0.03, 0.02, 0.04), (0.05, 0.08, 0.05, 0.04, 0.02))
-# An arm goes back round the hip, then its hand into the chalk bag, at so many times the tone.
-CHALKING = np.radians([(-55, 50, 30, 20), (-55, 45, -30, 80)])
-CHALKING_TONE = 12.0
+CHALKING_TONE = 12.0  # times the tone, in an arm that goes for the chalk bag
 CHALK_TICKS = 56  # that a hand spends getting to the bag and in it
+USUAL_MASS = 70.0  # kg, of the body that the damping is given for
 
-# Viscous damping of the joints' tissue, N·m·s/rad for a 70 kg body.
-DAMPING = _hinges((0.5, 0.5, 0.3, 0.4), (1.0, 1.0, 0.6, 0.8, 0.3))
-# More of it in a limb that hangs, which is relaxed but not dead.
-HANGING_DAMPING = _hinges((1.5, 1.5, 0.3, 0.5), (6, 6, 1, 2.5, 0.3))
-# And in a limb too weak to hold its share, which gives way slowly as a stretched muscle does.
-YIELD_DAMPING = _hinges((12, 12, 4, 14), (20, 20, 6, 30, 8))
+
+class _Row(NamedTuple):
+    """Angles are in degrees. ``RestPoses`` says what each column is."""
+
+    climbing: float
+    drawn_in: float
+    hanging: float
+    weight: float
+    tone: float
+    damping: float
+    hanging_damping: float
+    yield_damping: float
+    chalking: tuple[float, float] = (0, 0)
+
+
+# On the wall the elbows are down and a little out, the knees turned out, and the heels level.
+_ROWS = {
+    "shoulder_raise": _Row(90, 75, 12, 0.02, 0.03, 0.5, 1.5, 12, (-55, -55)),
+    "shoulder_spread": _Row(-10, 45, 6, 0.3, 0.03, 0.5, 1.5, 12, (50, 45)),
+    "shoulder_twist": _Row(35, 25, 10, 1, 0.02, 0.3, 0.3, 4, (30, -30)),
+    "elbow": _Row(70, 100, 25, 0.02, 0.04, 0.4, 0.5, 14, (20, 80)),
+    "hip_flex": _Row(45, 20, 12, 0.02, 0.05, 1.0, 6, 20),
+    "hip_spread": _Row(35, 30, 7, 0.5, 0.08, 1.0, 6, 20),
+    "hip_twist": _Row(25, 20, 12, 1, 0.05, 0.6, 1, 6),
+    "knee": _Row(60, 100, 25, 0.05, 0.04, 0.8, 2.5, 30),
+    "ankle": _Row(-10, -10, -25, 1, 0.02, 0.3, 0.3, 8),
+}
+_OTHER_IN_LIMB = _Row(0, 0, 0, 30, 0.05, 0.2, 0.2, 2)
+_OTHER_IN_TRUNK = _Row(0, 0, 0, 0, 0, 4.0, 0, 0)
+
+
+class RestPoses(Struct):
+    """A value for each hinge of a body. Angles are in radians."""
+
+    climbing: Array = floats("hinges")  # the usual angle on the wall
+    weights: Array = floats("hinges")  # the cost of leaving that. It is low where the tip decides.
+    drawn_in: Array = floats("hinges")  # out to the side and folded: the way round an obstacle
+    hanging: Array = floats("hinges")  # of a free limb
+    chalking: Array = floats(2, "hinges")  # an arm goes back round the hip, then into the bag
+    tone: Array = floats("hinges")  # N·m for each radian from that, in a limb that hangs
+    # Viscous damping of the joints' tissue, in N·m·s/rad before ``torque_scale``.
+    damping: Array = floats("hinges")
+    hanging_damping: Array = floats("hinges")  # more, in a limb that hangs relaxed
+    yield_damping: Array = floats(
+        "hinges"
+    )  # more, in one too weak to hold, as in a stretched muscle
+    torque_scale: float = floats()  # the body's mass times its size, over the usual body's
+
+
+@lru_cache(maxsize=32)
+def rest_poses(model: BodyModel) -> RestPoses:
+    rows = [
+        _ROWS.get(role_of(name), _OTHER_IN_TRUNK if i in model.trunk_hinges else _OTHER_IN_LIMB)
+        for i, name in enumerate(model.hinge_names)
+    ]
+    columns = {name: np.array(column) for name, *column in zip(_Row._fields, *rows, strict=True)}
+    rest = RestPoses(
+        model.sizes,
+        climbing=np.radians(columns["climbing"]),
+        weights=columns["weight"],
+        drawn_in=np.radians(columns["drawn_in"]),
+        hanging=np.radians(columns["hanging"]),
+        chalking=np.radians(columns["chalking"]).T,
+        tone=columns["tone"] * model.strengths.mean(axis=1),
+        damping=columns["damping"],
+        hanging_damping=columns["hanging_damping"],
+        yield_damping=columns["yield_damping"],
+        torque_scale=model.mass / USUAL_MASS * model.scale,
+    )
+    for hinge, damping in model.given_damping.items():
+        rest.damping[hinge] = damping
+    return rest

@@ -13,13 +13,11 @@ from climber.body.anchors import Anchors, seat, update_loads
 from climber.body.collision_shapes import Spheres
 from climber.body.dynamics import totals
 from climber.body.grip import Grip
-from climber.body.model import DOFS
 from climber.body.ragdoll import Ragdoll
 from climber.control.balance import BALANCED, unbalanced_load
 from climber.control.controller import Controller, Tuning
 from climber.control.limbs.actions import Limbs
 from climber.control.limbs.footless import LOWEST_HIP, lifted_foot
-from climber.control.rest_poses import CLIMBING
 from climber.control.targets.target_pose import TargetPose, turn_between
 from climber.control.targets.update import update_target_pose
 from climber.control.whole_body.ik import AIMED, ANCHORED, HANGING
@@ -71,11 +69,11 @@ def take_start(
         misses = target.shortfalls() * anchors.held
         if misses.max() < NEAR_ENOUGH and _is_clear(target):
             if wall.route.footless and target.hanging:
-                ragdoll.place(_off_the_ground(target), np.zeros(DOFS))
+                ragdoll.place(_off_the_ground(target), np.zeros(ragdoll.model.sizes.dofs))
                 return
             _leave_travel(target)
             _find_balance(target, anchors, ragdoll.model.weight)
-            ragdoll.place(_first_pose(target), np.zeros(DOFS))
+            ragdoll.place(_first_pose(target), np.zeros(ragdoll.model.sizes.dofs))
             return
         tries.append(misses)
     misses = min(tries, key=np.sum)
@@ -94,7 +92,7 @@ def settle(world: World, ragdoll: Ragdoll, controller: Controller, tuning: Tunin
     anchors = ragdoll.anchors
     swings = any(not panel.driven for panel in world.moving_panels.panels)
     for _ in range(HANGING_SETTLING_TICKS if swings else SETTLING_TICKS):
-        controller.climb(tuning, np.zeros(3), np.zeros(DOFS))
+        controller.climb(tuning, np.zeros(3), np.zeros(ragdoll.model.sizes.dofs))
         update_loads(anchors, ragdoll.tick_totals)
     anchors.slipping[:] = ragdoll.tick_totals.work[:] = 0
 
@@ -108,8 +106,9 @@ def _search(target: TargetPose, anchors: Anchors, up: float, out: float) -> None
         if (held := [limb for limb in limbs if anchors.held[limb]])
     ]
     home = np.mean(guesses, axis=0) + (TRUNK_OUT * scale - GRIP_STANDOFF) * target.face[2]
+    home = home - target.square @ target.model.trunk_centre  # the root's place
     place = home + np.array([0, up, out]) @ target.face
-    pose = np.concatenate([place, quaternion(target.square), CLIMBING])
+    pose = np.concatenate([place, quaternion(target.square), target.rest.climbing])
     target.adopt(pose)
     for limb in range(4):
         target.set_limb(limb, ANCHORED, anchors.points[limb], pose)
@@ -159,7 +158,12 @@ def _find_balance(target: TargetPose, anchors: Anchors, weight: float) -> None:
         target.restore(usual)
         target.shift(np.array(shift) * target.model.scale)
         centre = np.array(totals(target.model, target.body).com)
-        results.append((unbalanced_load(centre, anchors.points[held], grips, GRIP_TRUSTED), shift))
+        results.append(
+            (
+                unbalanced_load(target.sizes, centre, anchors.points[held], grips, GRIP_TRUSTED),
+                shift,
+            )
+        )
         if results[-1][0] < BALANCED:
             break
     target.restore(usual)

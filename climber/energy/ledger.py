@@ -9,9 +9,10 @@ from climber.base.terms import Array
 # Where each kind of work stands in the array that one tick's physics steps fill in.
 DRIVE = 0  # four places: each anchored limb's work on the body
 POSTURE = 4  # four places: each limb's work in reaching and in keeping its shape
-EXTERNAL = 8  # pushes, wind, the rope, moving panels and the comparison laws
-LOST = 9  # taken by the joints' tissue and stops, by contacts and by catches
-WORK_SIZE = 10
+SPINE = 8  # the work of the trunk's own hinges in keeping its shape
+EXTERNAL = 9  # pushes, wind, the rope, moving panels and the comparison laws
+LOST = 10  # taken by the joints' tissue and stops, by contacts and by catches
+WORK_SIZE = 11
 # The accounts of the work done on foot, all of which is external.
 MOTOR, JUMP, LANDING, CLING = range(4)
 
@@ -54,7 +55,7 @@ class Ledger:
     def book(self, work: Array, spent: float) -> None:
         """Add one tick."""
         entries = work.tolist()
-        done = list(map(add, entries[DRIVE:POSTURE], entries[POSTURE:EXTERNAL]))
+        done = [*map(add, entries[DRIVE:POSTURE], entries[POSTURE:SPINE]), entries[SPINE]]
         self.muscle_work += sum(done)
         self.gross_muscle_work += sum(map(abs, done))
         self.external_work += entries[EXTERNAL]

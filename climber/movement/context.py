@@ -81,9 +81,11 @@ class Context:
         self.probes = Probes(world)
         self.motor = Motor(world, ragdoll)
         collider = Collider(model, self.body, self.solids)
-        self.rig = Rig(model, self.body, self.solids, self.probes, LimbIkTargets(), collider)
+        self.rig = Rig(
+            model, self.body, self.solids, self.probes, LimbIkTargets(model.sizes), collider
+        )
         self.memory = Memory()
-        straight = BodyState()
+        straight = BodyState(model.sizes)
         straight.pose[6] = 1.0
         forward_kinematics(model, straight)
         height = totals(model, straight).com[2] - straight.tips[2, 2]
@@ -114,8 +116,7 @@ class Context:
     @property
     def head(self) -> Array:
         """The centre of the head."""
-        shape = int(np.flatnonzero(self.model.shape_links == 0)[-1])
-        return np.asarray(self.body.shape_ends[2 * shape])
+        return np.asarray(self.body.shape_ends[2 * self.model.head_shape])
 
     @property
     def carried(self) -> bool:

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from climber.base.compiled import ANY, Struct, floats
-from climber.base.terms import HINGES, Array
+from climber.base.compiled import ANY, Sizes, Struct, floats
+from climber.base.terms import Array
 from climber.physics.engine import bullet
 from climber.physics.error_correction import WEDGING_FORCE, ErrorCorrection
 from climber.physics.wall_bodies import WallBodies, load_urdf, loosen
@@ -37,6 +37,7 @@ _RATE = itemgetter(1)
 class ArticulationSpec(NamedTuple):
     """What the engine needs to know of a body."""
 
+    sizes: Sizes
     urdf: str
     frictions: tuple[float, ...]  # of each link
     ignored_pairs: tuple[tuple[int, int], ...]  # of links that never collide with each other
@@ -46,8 +47,8 @@ class ArticulationSpec(NamedTuple):
 class StepResult(Struct):
     """The climber's state after a physics step, and the forces on it in that step."""
 
-    pose: Array = floats(7 + HINGES)
-    velocity: Array = floats(6 + HINGES)
+    pose: Array = floats("pose")
+    velocity: Array = floats("dofs")
     pin_forces: Array = floats(4, 3)  # of each pinned link on its pin, in the pins' order
     contacts: Array = floats(ANY, CONTACT_SIZE)
 
@@ -66,13 +67,13 @@ class Articulation:
         self, client: int, spec: ArticulationSpec, bodies: WallBodies, correction: ErrorCorrection
     ) -> None:
         self.client = client
-        self.result = StepResult()
+        self.result = StepResult(spec.sizes)
         self.pin_seconds = 0.0  # the length of step for which the pins' strength is set
         self._bodies = bodies
         self._correction = correction
         self._pin_strength = spec.pin_strength
         self._pins: list[int] = []
-        self._hinges = list(range(len(spec.frictions) - 1))
+        self._hinges = list(range(spec.sizes.hinges))
         self._state_size = len(self.result.pose) + len(self.result.velocity)
         self._write = self.result.writer("pose", self._state_size)
         self._body = body = load_urdf(client, spec.urdf, bullet.URDF_USE_SELF_COLLISION)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from climber.base.compiled import Sizes
 from climber.base.terms import FEET, HANDS, LIMBS, Array, Vector
 from climber.base.vectors import vector
 from climber.body.forearms import strength_at
@@ -61,9 +62,10 @@ class AssistState:
 class FootAssist:
     """It gives only commands that a player could, and leaves alone a foot the player has freed."""
 
-    def __init__(self, wall: Wall, body: BodySettings, state: AssistState) -> None:
+    def __init__(self, wall: Wall, body: BodySettings, sizes: Sizes, state: AssistState) -> None:
         self._wall = wall
         self._body = body
+        self._sizes = sizes
         self._state = state
 
     def add_step(self, frame: Frame, command: Command | None) -> Command | None:
@@ -205,4 +207,7 @@ class FootAssist:
             else:
                 fingers = self._body.fingers * strength_at(frame.reserves[limb])
                 grips.append(hand_grip(site, fingers, frame.chalk[limb]))
-        return unbalanced_load(frame.com, frame.tips[rest], grips, GRIP_TRUSTED) < BALANCED
+        return (
+            unbalanced_load(self._sizes, frame.com, frame.tips[rest], grips, GRIP_TRUSTED)
+            < BALANCED
+        )

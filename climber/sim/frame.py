@@ -43,11 +43,12 @@ class Frame:
     outcome: str  # unfinished, topped or fell
     events: tuple[Event, ...]
 
-    scale: float  # this body's lengths over those of the shipped URDF
-    segment_stretches: Array  # (14,): each segment's length over the URDF's, besides that scale
-    segment_positions: Array  # (14, 3): each segment's URDF frame, in the order of SEGMENTS
-    segment_rotations: Array  # (14, 3, 3): from that frame to the world
-    joint_angles: Array  # radians, in the URDF's order
+    scale: float  # this body's height over the shipped URDF's
+    # The segments are those of SEGMENTS. A jointed trunk adds its chest, and any other solid links.
+    segment_stretches: Array  # each one's length over the shipped URDF's, besides that scale
+    segment_positions: Array  # (segments, 3): the origin of each one's URDF frame
+    segment_rotations: Array  # (segments, 3, 3): from that frame to the world
+    joint_angles: Array  # radians: the shipped URDF's 18 hinges in its order, then any others
     com: Array
     com_velocity: Array
     heading: float  # degrees

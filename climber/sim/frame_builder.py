@@ -33,12 +33,10 @@ class FrameBuilder:
         self._sources = sources = FrameSources(
             meter=ragdoll.meter, anchors=ragdoll.anchors, target=climber.target
         )
-        sources.segment_links = model.segment_links
-        sources.segment_offsets = model.segment_offsets
         self._numbers = sources.numbers.copier()
         self._kept: dict[str, Any] = {
             "scale": model.scale,
-            "segment_stretches": model.segment_stretches,
+            "segment_stretches": read_only(model.segment_stretches),
             "reach": read_only(model.reach),
             "sentries": read_only(np.zeros((0, 5))),
             "motor_force": read_only(np.zeros(3)),

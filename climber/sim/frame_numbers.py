@@ -2,9 +2,9 @@
 
 import math
 
-from climber.base.algebra import add, copy_scaled, mat_vec, norm, put_row, row, sub
+from climber.base.algebra import add, mat_vec, norm, put_row, row, sub
 from climber.base.compiled import Struct, entry_point, floats, ints, jitable, pointer
-from climber.base.terms import GRAVITY, HINGES, SEGMENTS, TICK, Array, Indices
+from climber.base.terms import GRAVITY, TICK, Array, Indices
 from climber.body.anchors import Anchors
 from climber.body.dynamics import compute_totals
 from climber.body.forearms import Forearm
@@ -15,15 +15,14 @@ from climber.control.targets.target_pose import TargetPose
 from climber.energy.joule import Account
 
 LEAST_LOAD = 5.0  # N: a smaller force has no direction worth taking a capacity along
-_SEGMENTS = len(SEGMENTS)
 
 
 class FrameNumbers(Struct):
     """Each field is the frame's of the same name."""
 
-    segment_positions: Array = floats(_SEGMENTS, 3)
-    segment_rotations: Array = floats(_SEGMENTS, 3, 3)
-    joint_angles: Array = floats(HINGES)
+    segment_positions: Array = floats("segments", 3)
+    segment_rotations: Array = floats("segments", 3, 3)
+    joint_angles: Array = floats("hinges")
     com: Array = floats(3)
     com_velocity: Array = floats(3)
     heading: float = floats()
@@ -56,8 +55,6 @@ class FrameSources(Struct):
     anchors: Anchors = pointer(Anchors)
     left: Forearm = pointer(Forearm)
     right: Forearm = pointer(Forearm)
-    segment_links: Indices = ints(_SEGMENTS)
-    segment_offsets: Array = floats(_SEGMENTS, 3)
 
     # What each limb is aimed at. The grip is as the wall stands at rest.
     aim_carriers: Indices = ints(4)  # -1 where there is nothing to take
@@ -73,14 +70,16 @@ def gather_numbers(sources: FrameSources, account: Account, heading: float, pitc
     body = sources.meter.body
     target = sources.target
     tick_totals = sources.meter.tick_totals
-    compute_totals(sources.meter.model, body)
-    for i in range(_SEGMENTS):
-        carrier = sources.segment_links[i]
-        offset = mat_vec(body.rotations, carrier, row(sources.segment_offsets, i))
+    model = sources.meter.model
+    compute_totals(model, body)
+    for i in range(sources.sizes.segments):
+        carrier = model.segment_links[i]
+        offset = mat_vec(body.rotations, carrier, row(model.segment_offsets, i))
         put_row(out.segment_positions, i, add(row(body.origins, carrier), offset))
         for j in range(3):
             put_row(out.segment_rotations[i], j, row(body.rotations[carrier], j))
-    copy_scaled(out.joint_angles, body.pose[7:], 1.0)
+    for i, hinge in enumerate(model.frame_hinges):
+        out.joint_angles[i] = body.pose[7 + hinge]
     out.heading = math.degrees(math.atan2(body.rotations[0, 1, 0], body.rotations[0, 0, 0]))
     for j in range(3):
         out.com[j] = body.sums[j]

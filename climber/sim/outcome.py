@@ -3,17 +3,17 @@
 import math
 from dataclasses import dataclass
 
-from climber.base.terms import FEET, TICKS_PER_SECOND, Array
+import numpy as np
+
+from climber.base.terms import FEET, TICKS_PER_SECOND, Array, Flags
 from climber.body.anchors import Anchors
-from climber.body.model import BEND, FIRST_HINGE
+from climber.body.model import BodyModel
 from climber.movement.state_machine import StateMachine
 from climber.wall.model import Route, Wall
 
 LYING_TICKS = 30  # at rest with no hold, as on a ledge, that count as a fall
 LYING_SPEED = 0.1  # m/s
 GROUND = 0.01  # m: feet lower than this are on the ground
-# The links above the knees. A climber who is still on the wall may brush the ground with the rest.
-_UPPER_LINKS = [0, *range(1, FIRST_HINGE[2] + 1), *(FIRST_HINGE[foot] + BEND for foot in FEET)]
 
 
 def _finishes(route: Route, anchors: Anchors, hand: int) -> bool:
@@ -65,10 +65,18 @@ class Progress:
         holds = context.anchors.sites
         grounded = context.grounded
         if any(holds):
-            return not (holds[0] or holds[1]) and bool(grounded[_UPPER_LINKS].any())
+            return not (holds[0] or holds[1]) and _above_knees(context.model, grounded)
         still = not context.hanging and abs(context.body.velocity[:3]).max() < LYING_SPEED
         self.ticks_lying = self.ticks_lying + 1 if still else 0
         return bool(grounded.any()) or self.ticks_lying >= LYING_TICKS
+
+
+def _above_knees(model: BodyModel, links: Flags) -> bool:
+    """Whether any of some links is. A climber on the wall may brush the ground with the rest."""
+    return any(
+        model.limbs[link] not in FEET or link <= model.bend_hinges[model.limbs[link]]
+        for link in np.flatnonzero(links)
+    )
 
 
 def _arrived(wall: Wall, feet: Array) -> bool:

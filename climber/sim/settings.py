@@ -7,15 +7,20 @@ import os
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import InitVar, dataclass, field, fields, replace
 from functools import cache, partial
-from typing import Annotated, Any, Self, get_type_hints
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Self, get_type_hints
 
-from climber.base.errors import InputError, unknown
+from climber.base.errors import InputError, located, unknown
 from climber.base.files.reading import MEGABYTE
 from climber.base.files.toml_tables import Table, read_toml
 from climber.base.values import Check, Number, Word, fold_word, show, version
+from climber.body.model_file import check_model
 from climber.body.profiles import BUILDS, FIGURES, PROFILES
 from climber.movement.motor_parameters import AT_ONCE, MotorParameters
 from climber.movement.motor_parameters import PRESETS as MOTOR_PRESETS
+
+if TYPE_CHECKING:
+    from climber.body.model import BodyModel
 
 FORMAT = 1
 MAX_BYTES = 1 * MEGABYTE
@@ -137,6 +142,9 @@ class BodySettings(_Group):
     profile: Annotated[str, PROFILE] = "intermediate_male"
     """The shipped climber whose figures stand in for those not given."""
 
+    model: Annotated[str, check_model] = "human"
+    """``human``, ``rigid`` or the path of a URDF, which is read when this is set."""
+
     build: Annotated[str, Word("build", BUILDS)] = _FROM_PROFILE
     """Whose proportions the segments have."""
 
@@ -183,11 +191,19 @@ class BodySettings(_Group):
         """The figures that are the user's own, and that no profile changes."""
         return {name: getattr(self, name) for name in FIGURES if name not in vars(self)["_filled"]}
 
+    def make_model(self) -> "BodyModel":
+        """The body at this size and strength. Equal settings share one."""
+        from climber.body.model import build_model
+
+        return build_model(self.height, self.mass, self.build, self.span, self.muscle, self.model)
+
     def __reduce__(self) -> tuple[Callable[[], Self], tuple[()]]:
-        return partial(type(self), profile=self.profile, **self.given), ()
+        return partial(type(self), profile=self.profile, model=self.model, **self.given), ()
 
     def _with(self, key: str, value: Any) -> Self:
-        return type(self)(**{"profile": self.profile, **self.given, key: value})
+        return type(self)(
+            **{"profile": self.profile, "model": self.model, **self.given, key: value}
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -327,20 +343,27 @@ def read_config(path: str | os.PathLike[str], encoding: str | None = None) -> di
     """The changes in a TOML file."""
     top = read_toml(path, "settings file", MAX_BYTES, encoding)
     top.get("format", version(FORMAT), FORMAT)
-    return changes_in(top)
+    return changes_in(top, Path(path).parent, encoding)
 
 
-def changes_in(table: Table, prefix: str = "") -> dict[str, object]:
-    """The checked changes in a table whose keys are dotted, nested or both."""
+def changes_in(
+    table: Table, folder: Path | None = None, encoding: str | None = None, prefix: str = ""
+) -> dict[str, object]:
+    """The checked changes in a table whose keys are dotted, nested or both.
+
+    A URDF's relative path starts from ``folder``, which is that of the table's file.
+    """
     changes: dict[str, object] = {}
     for key in table:
         if table.holds_table(key):
-            changes |= changes_in(table.table(key), f"{prefix}{key}.")
+            changes |= changes_in(table.table(key), folder, encoding, f"{prefix}{key}.")
         elif prefix + key != "format":
-            try:
-                changes |= checked_changes({prefix + key: table.need(key, lambda value: value)})
-            except InputError as cause:
-                raise InputError(f"{table.place(key)}: {cause}") from None
+            with located(table.place(key)):
+                value = table.need(key, lambda value: value)
+                if _known(prefix + key) == "body.model":
+                    with located("body.model"):
+                        value = check_model(value, folder, encoding)
+                changes |= checked_changes({prefix + key: value})
     return changes
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from climber.base.compiled import prepare
 from climber.base.errors import InputError
 from climber.base.terms import KEYJOINTS
-from climber.body.model import build_model
+from climber.body.engine_spec import articulation_spec
 from climber.control.controller import Tuning
 from climber.energy.laws import LAWS
 from climber.physics.moving_panels import PanelState
@@ -49,11 +49,10 @@ class Simulation:
         self.wall = wall
         settings = settings or Settings()
         tuning = _tuning(settings.drive)
-        body = settings.body
-        prepare()
+        model = settings.body.make_model()
+        prepare(model.sizes)
         with Uninterrupted():
-            model = build_model(body.height, body.mass, body.build, body.span, body.muscle)
-            self._world = World(wall, model.articulation)
+            self._world = World(wall, articulation_spec(model))
             self._climber = Climber(self._world, model, settings, _tuning(DriveSettings()))
             self._ticker = Ticker(self._world, self._climber, settings, tuning)
             self._frame = self._ticker.first_frame()
@@ -146,6 +145,14 @@ class Simulation:
     def _check_open(self) -> None:
         if self._world.closed:
             raise RuntimeError("this simulation is closed")
+
+
+def compile_simulation(body: BodySettings | None = None) -> None:
+    """Load or compile all the compiled code imported so far, for a body or the default one.
+
+    One process on a machine compiles, while the others wait for it.
+    """
+    prepare((body or BodySettings()).make_model().sizes)
 
 
 def _same_but_fingers(one: BodySettings, other: BodySettings) -> bool:

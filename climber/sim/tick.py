@@ -9,7 +9,6 @@ import numpy as np
 from climber.base.terms import LIMBS, TICK, Array, Event
 from climber.body.air_drag import AirDrag
 from climber.body.dynamics import totals
-from climber.body.model import DOFS
 from climber.body.rope import RopeSpan
 from climber.control.controller import NO_SPENDING, Tuning
 from climber.energy.joule import Account
@@ -57,7 +56,7 @@ class Ticker:
         self._belay = Belay(wall, climber.machine) if wall.bolts else NoBelay()
         self._drag = AirDrag(climber.model)
         self._frames = FrameBuilder(world, climber, self._belay)
-        no_force = read_only(np.zeros(DOFS))
+        no_force = read_only(np.zeros(climber.model.sizes.dofs))
         self._calm = Loads(no_force, no_force)
         start = totals(climber.model, climber.ragdoll.body)
         self.state = RunState(
@@ -104,9 +103,9 @@ class Ticker:
             state.assist = (state.assist or AssistState()) if command.assist else None
         if state.assist is None:
             return command
-        return FootAssist(self._world.wall, self.settings.body, state.assist).add_step(
-            last, command
-        )
+        sizes = self._climber.model.sizes
+        assist = FootAssist(self._world.wall, self.settings.body, sizes, state.assist)
+        return assist.add_step(last, command)
 
     def _wind(self) -> Loads:
         if (air := self.state.air) is None:

@@ -4,6 +4,7 @@ import pytest
 from monkey import random_commands
 from scenes import climber, ladder
 
+from climber.body.model import build_model
 from climber.control.whole_body.qp import UNBOUNDED, QuadraticProgram, reset_qp, solve_qp
 
 
@@ -41,7 +42,11 @@ def check_against_daqp(qp):
 
 @pytest.mark.parametrize("size", [1, 4, 12, 28])
 def test_random_programs_are_solved_as_daqp_solves_them(size):
-    rng, qp, in_force = np.random.default_rng(size), QuadraticProgram(), []
+    rng, qp, in_force = (
+        np.random.default_rng(size),
+        QuadraticProgram(build_model(1.75, 70).sizes),
+        [],
+    )
     for _ in range(100):
         reset_qp(qp, size)
         root, count = rng.normal(size=(size + 2, size)), rng.integers(60)

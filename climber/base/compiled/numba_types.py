@@ -28,7 +28,7 @@ _dispatchers: dict[object, object] = {}  # Numba holds them only weakly
 
 class StructType(types.Type):
     def __init__(self, kind: type[Struct], sizes: Sizes | None) -> None:
-        self.kind = kind
+        self.kind: type = kind
         self.sizes = sizes if kind.is_sized else None
         super().__init__(self.layout.address_name)
 

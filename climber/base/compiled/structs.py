@@ -69,8 +69,8 @@ class Layout(NamedTuple):
 
 
 @cache
-def layout_of(kind: type["Struct"], sizes: Sizes | None) -> Layout:
-    """Pointers come first and then single numbers, so their offsets suit any sizes."""
+def layout_of(kind: Any, sizes: Sizes | None) -> Layout:
+    """Of a struct's class. Pointers and single numbers come first, so their offsets never vary."""
     sizes = sizes if kind.is_sized else None
     fields = {}
     offset = numbers_start = 0
@@ -115,7 +115,8 @@ class Struct:
 
     def __new__(cls, *arguments: object, **named: object) -> Self:
         sizes = _sizes_among(cls, *arguments, *named.values()) if cls.is_sized else None
-        layout = layout_of(cls, sizes)
+        kind: type = cls
+        layout = layout_of(kind, sizes)
         self = super().__new__(cls)
         memory = bytearray(layout.bytes)
         own = vars(self)

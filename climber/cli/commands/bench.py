@@ -35,10 +35,10 @@ def execute(options: argparse.Namespace) -> None:
     parts = [Word("part", PARTS)(part) for part in options.parts] or PARTS
     rounds = checked("--rounds", ROUNDS.whole, options.rounds)
     announce_compiling()
-    from climber.base.compiled import prepare
     from climber.bench import frames, fresh_process, machine, ticks
+    from climber.sim.simulation import compile_simulation
 
-    prepare()
+    compile_simulation()
     metrics: list[Metric] = []
     about = machine.describe()
     skipped = {}

@@ -39,11 +39,11 @@ def execute(options: argparse.Namespace) -> None:
         raise InputError(f"{len(names):,} walls; the limit for one command is {MOST_WALLS:,}")
     walls = [load_wall(name, encoding=options.encoding) for name in names]
     announce_compiling()
-    from climber.base.compiled import prepare
+    from climber.sim.simulation import compile_simulation
     from climber.solver.grading.batch import grade_many
     from climber.solver.grading.grader import UNSOLVED
 
-    prepare()
+    compile_simulation(settings.body)
     all_graded = grade_many(
         walls, settings, options.seconds, options.seed, crew, options.out, options.force, say
     )

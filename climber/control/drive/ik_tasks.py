@@ -16,13 +16,12 @@ from climber.base.algebra import (
 )
 from climber.base.compiled import jitable, scratch
 from climber.base.terms import TICK
-from climber.body.model import FIRST_HINGE, HINGES
+from climber.body.model import own_hinges
 from climber.control.drive.law_inputs import budget_adequacy
 from climber.control.drive.workspace import Workspace
-from climber.control.rest_poses import DRAWN_IN
 from climber.control.targets.target_pose import is_hanging
 from climber.control.whole_body.ik import AIMED, PRESSING
-from climber.control.whole_body.trunk_motion import fit_trunk_velocity
+from climber.control.whole_body.trunk_motion import fit_trunk_velocity, moved_by_trunk_hinges
 from climber.energy.joule import FALLING
 
 LEAST_WEIGHT = 0.02  # in the trunk's movement, of a keyjoint with no budget
@@ -37,6 +36,7 @@ SWING_WEIGHT = 0.1  # of an aimed limb's shape against its tip, at a radian from
 SHAPE_RATE = 10.0  # 1/s at which an anchored limb takes the stance's shape
 SHAPE_FADES = 0.2  # m
 SHAPE_WEIGHT = 3e-6  # of an aimed limb's shape, once it is near
+TRUNK_HINGE_WEIGHT = 0.3  # about that of turning the whole trunk
 ANCHORED_SHAPE_WEIGHT = 3e-4  # less lets a nearly straight arm spin round to gain a millimetre
 
 
@@ -52,15 +52,19 @@ def set_whole_body_tasks(workspace: Workspace) -> None:
     body = workspace.body
     target = workspace.target
     ik = workspace.ik
-    _set_trunk_task(workspace)
     # The stance's shapes mean nothing to a body that has sagged far from it.
     nearness = max(
         0.0, 1 - distance(slice3(body.pose, 0), slice3(target.body.pose, 0)) / SHAPE_FADES
     )
-    for hinge in range(HINGES):
+    for hinge in range(workspace.sizes.hinges):
         turn = target.body.pose[7 + hinge] - body.pose[7 + hinge]
         ik.hinges[hinge] = SHAPE_RATE * TICK * nearness * turn
         ik.hinge_weights[hinge] = ANCHORED_SHAPE_WEIGHT
+    for hinge in workspace.model.trunk_hinges:
+        ik.hinges[hinge] = SHAPE_RATE * TICK * (target.body.pose[7 + hinge] - body.pose[7 + hinge])
+        ik.hinge_weights[hinge] = TRUNK_HINGE_WEIGHT
+        ik.carried_hinges[hinge] = body.velocity[6 + hinge] * TICK
+    _set_trunk_task(workspace)
     for limb in range(4):
         put_row(ik.tips, limb, times(row(workspace.moving_frame.anchors, limb), TICK))
         ik.modes[limb] = target.modes[limb]
@@ -80,7 +84,8 @@ def _set_trunk_task(workspace: Workspace) -> None:
     heaviest = max(account.masses[0], account.masses[1], account.masses[2], account.masses[3])
     for k in range(4):
         velocity = add(add(row(account.velocities, k), FALLING), row(account.changes, k))
-        put_row(moves, k, times(velocity, TICK))
+        bending = moved_by_trunk_hinges(workspace.model, workspace.body, k, ik.hinges)
+        put_row(moves, k, sub(times(velocity, TICK), bending))
         # A keyjoint too weak to hold its share is carried by the rest, and does not drag them down.
         fit_weights[k] = max(
             budget_adequacy(account, k) * account.masses[k] / heaviest, LEAST_WEIGHT
@@ -106,11 +111,11 @@ def _set_aim_task(workspace: Workspace, limb: int) -> None:
     widest = 0.0
     if detouring:
         ik.tip_weights[limb] = 0.0
-    for hinge in range(FIRST_HINGE[limb], FIRST_HINGE[limb + 1]):
-        shape = DRAWN_IN[hinge] if detouring else target.body.pose[7 + hinge]
+    for hinge in own_hinges(workspace.model, limb):
+        shape = target.rest.drawn_in[hinge] if detouring else target.body.pose[7 + hinge]
         ik.hinges[hinge] = shape - body.pose[7 + hinge]
         widest = max(widest, abs(ik.hinges[hinge]))
     # Far from its shape a limb swings by its joints. Near it, it goes straight for the aim.
-    for hinge in range(FIRST_HINGE[limb], FIRST_HINGE[limb + 1]):
+    for hinge in own_hinges(workspace.model, limb):
         ik.hinges[hinge] *= _closing(widest, HINGE_BRAKING[limb])
         ik.hinge_weights[hinge] = SHAPE_WEIGHT + TIP_WEIGHT * SWING_WEIGHT * min(widest, 1.5) ** 3

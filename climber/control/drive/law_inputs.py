@@ -59,7 +59,11 @@ def fill_law_inputs(workspace: Workspace, anchors: Anchors, left: int, right: in
     for k in range(4):
         carried = row(workspace.moving_frame.keyjoints, k)
         account.masses[k] = workspace.model.mass * (funding[k] + 1e-9) / funded
-        put_row(account.velocities, k, sub(keyjoint_velocity(workspace.body, k), carried))
+        put_row(
+            account.velocities,
+            k,
+            sub(keyjoint_velocity(workspace.model, workspace.body, k), carried),
+        )
         put_row(account.changes, k, ZERO)
         account.cancel[k] = account.pursue[k] = 0.0
 

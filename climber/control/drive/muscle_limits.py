@@ -7,17 +7,12 @@ from climber.base.compiled import jitable, scratch
 from climber.base.terms import TICK
 from climber.body.anchors import Anchors
 from climber.body.dynamics import inverse_dynamics
-from climber.body.model import DOFS, FIRST_HINGE, HINGES
+from climber.body.model import own_hinges
 from climber.control.drive.law_inputs import budget_adequacy
 from climber.control.drive.workspace import Workspace
 from climber.control.rest_poses import (
     CHALK_TICKS,
-    CHALKING,
     CHALKING_TONE,
-    DAMPING,
-    HANGING_DAMPING,
-    RESTING,
-    YIELD_DAMPING,
 )
 from climber.control.whole_body.force_qp import plan_nothing
 from climber.control.whole_body.ik import HANGING
@@ -34,9 +29,10 @@ def set_muscle_limits(workspace: Workspace, anchors: Anchors) -> None:
     muscles = workspace.muscles
     response = workspace.muscles.plan.response
     limits = response.limits
+    rest = workspace.target.rest
     driving = 1.0 * workspace.by_limbs
     limits.total_work = 0.0
-    limits.wrist = driving * WRIST_TORQUE * workspace.torque_scale * workspace.looseness
+    limits.wrist = driving * WRIST_TORQUE * rest.torque_scale * workspace.looseness
     for limb in range(4):
         response.modes[limb] = workspace.target.modes[limb]
         limits.work[limb] = work = driving * account.budgets[limb]
@@ -45,8 +41,10 @@ def set_muscle_limits(workspace: Workspace, anchors: Anchors) -> None:
         _set_tone(
             workspace, limb, driving * anchors.held[limb] * (1 - budget_adequacy(account, limb))
         )
+    for hinge in workspace.model.trunk_hinges:
+        muscles.damping[hinge] = response.damping[hinge] = rest.damping[hinge] * rest.torque_scale
     tissue_torques(workspace.model, workspace.body, response.damping, TICK / STEPS, response.slack)
-    for hinge in range(HINGES):
+    for hinge in range(workspace.sizes.hinges):
         response.slack[hinge] += muscles.tone[hinge]
 
 
@@ -55,18 +53,19 @@ def _set_tone(workspace: Workspace, limb: int, weakness: float) -> None:
     """The muscle tone of a limb that hangs, and its joints' damping."""
     muscles = workspace.muscles
     hanging = workspace.target.modes[limb] == HANGING
+    rest = workspace.target.rest
     chalking = workspace.chalking[limb] if limb < 2 else 0
-    for hinge in range(FIRST_HINGE[limb], FIRST_HINGE[limb + 1]):
-        shape = RESTING[hinge]
-        tone = hanging * workspace.full_tone[hinge]
+    for hinge in own_hinges(workspace.model, limb):
+        shape = rest.hanging[hinge]
+        tone = hanging * rest.tone[hinge]
         if chalking:
-            shape = CHALKING[int(chalking < CHALK_TICKS / 2), hinge - FIRST_HINGE[limb]]
-            tone = CHALKING_TONE * workspace.full_tone[hinge]
+            shape = rest.chalking[int(chalking < CHALK_TICKS / 2), hinge]
+            tone = CHALKING_TONE * rest.tone[hinge]
         muscles.tone[hinge] = tone * (shape - workspace.body.pose[7 + hinge])
-        damping = (DAMPING[hinge] + HANGING_DAMPING[hinge] * hanging) * workspace.torque_scale
+        damping = (rest.damping[hinge] + rest.hanging_damping[hinge] * hanging) * rest.torque_scale
         muscles.plan.response.damping[hinge] = damping
         # The plan is not told of this, or it would spend itself on undoing it.
-        muscles.damping[hinge] = damping + YIELD_DAMPING[hinge] * workspace.torque_scale * weakness
+        muscles.damping[hinge] = damping + rest.yield_damping[hinge] * rest.torque_scale * weakness
 
 
 @jitable
@@ -76,13 +75,14 @@ def switch_off_muscles(workspace: Workspace, anchors: Anchors, damped: bool) -> 
     plan_nothing(muscles.plan, anchors)
     muscles.tone[:] = limits.forces[:] = limits.work[:] = 0.0
     limits.total_work = limits.wrist = 0.0
-    copy_scaled(muscles.damping, DAMPING, workspace.torque_scale if damped else 0.0)
+    rest = workspace.target.rest
+    copy_scaled(muscles.damping, rest.damping, rest.torque_scale if damped else 0.0)
 
 
 @jitable
 def bear_weight(workspace: Workspace) -> None:
     """Add to the outside force all that it takes to keep the body's velocity as it is."""
-    weight = scratch(DOFS)
-    inverse_dynamics(workspace.model, workspace.body, scratch(DOFS), weight)
-    for i in range(DOFS):
+    weight = scratch(workspace.sizes.dofs)
+    inverse_dynamics(workspace.model, workspace.body, scratch(workspace.sizes.dofs), weight)
+    for i in range(workspace.sizes.dofs):
         workspace.muscles.actuation.outside[i] += weight[i]

@@ -3,9 +3,8 @@
 from climber.base.compiled import Struct, bools, floats, ints, pointer
 from climber.base.terms import Array, Indices
 from climber.body.dynamics import BodyState
-from climber.body.model import HINGES, BodyModel
+from climber.body.model import BodyModel
 from climber.body.ragdoll import Ragdoll
-from climber.control.rest_poses import TONE
 from climber.control.targets.target_pose import TargetPose
 from climber.control.whole_body.ik import IkLimits, IkTargets
 from climber.control.whole_body.ik_limits import body_ik_limits, launch_ik_limits
@@ -26,8 +25,6 @@ class Workspace(Struct):
     limits: IkLimits = pointer(IkLimits)
     launch_limits: IkLimits = pointer(IkLimits)
 
-    torque_scale: float = floats()  # the body's mass times its size, over that of a 70 kg one
-    full_tone: Array = floats(HINGES)  # N·m for each radian, in a limb that hangs
     budgets: Array = floats(4)  # J, before grip, fatigue and lending
     coupling: float = floats()
     compiled_law: bool = bools()  # whether the law runs inside ``plan_tick``
@@ -50,5 +47,3 @@ class Workspace(Struct):
         response.moving_frame = self.moving_frame
         self.limits = body_ik_limits(model)
         self.launch_limits = launch_ik_limits(model)
-        self.torque_scale = model.mass / 70 * model.scale
-        self.full_tone = TONE * model.strengths.mean(axis=1)

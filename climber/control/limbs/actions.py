@@ -243,7 +243,7 @@ class Limbs:
     def rest(self, tiring: bool) -> None:
         """A tick on foot, in which the forearms recover and the aims keep up with their holds."""
         for hand, forearm in enumerate(self.state.forearms):
-            tire_forearm(self._ragdoll.anchors, self._ragdoll.body, forearm, hand, tiring)
+            tire_forearm(self._ragdoll.anchors, self._ragdoll.meter, forearm, hand, tiring)
         self._go_on_chalking()
         for aim in filter(None, self.state.aims):
             aim.track(self.placed)

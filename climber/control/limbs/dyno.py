@@ -111,6 +111,6 @@ class Dyno:
     def _locking(ragdoll: Ragdoll, limb: int) -> bool:
         body = ragdoll.body
         line = body.keyjoints[limb] - body.tips[limb]
-        velocity = np.array(keyjoint_velocity(body, limb))
+        velocity = np.array(keyjoint_velocity(ragdoll.model, body, limb))
         ahead = np.linalg.norm(line + velocity * LOCKING_TICKS * TICK)
         return bool(line @ velocity > 0 and ahead > STRAIGHT * ragdoll.model.reach[limb])

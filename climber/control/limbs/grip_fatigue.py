@@ -4,9 +4,7 @@ from climber.base.algebra import distance, norm, row
 from climber.base.compiled import entry_point
 from climber.base.terms import TICK
 from climber.body.anchors import Anchors, update_loads
-from climber.body.dynamics import BodyState
 from climber.body.forearms import CHALK_SECONDS, Forearm, load_forearm, strength_at, wear_chalk
-from climber.body.model import BEND, FIRST_HINGE
 from climber.body.work_meter import WorkMeter
 
 TORN = 0.05  # m by which a pin has given way, when the limb is off whatever the load was
@@ -29,7 +27,7 @@ def update_grips(
         warned |= (anchors.slipping[limb] > 0) << limb
     update_loads(anchors, meter.tick_totals)
     for hand in range(2):
-        tire_forearm(anchors, meter.body, right if hand else left, hand, tiring)
+        tire_forearm(anchors, meter, right if hand else left, hand, tiring)
     for limb in range(4):
         torn = distance(row(meter.body.tips, limb), row(anchors.points, limb)) > TORN
         if anchors.held[limb] and (torn or anchors.slipping[limb] >= 1):
@@ -41,8 +39,9 @@ def update_grips(
 
 @entry_point
 def tire_forearm(
-    anchors: Anchors, body: BodyState, forearm: Forearm, hand: int, tiring: bool
+    anchors: Anchors, meter: WorkMeter, forearm: Forearm, hand: int, tiring: bool
 ) -> None:
+    body = meter.body
     held = anchors.held[hand]
     pull = 0.0
     if held:
@@ -51,6 +50,6 @@ def tire_forearm(
         pull *= PALM_EFFORT if anchors.bare[hand] else 1.0
     if tiring:
         shaken = not held and body.tips[hand, 2] < body.keyjoints[hand, 2]
-        load_forearm(forearm, pull, body.pose[7 + FIRST_HINGE[hand] + BEND], shaken)
+        load_forearm(forearm, pull, body.pose[7 + meter.model.bend_hinges[hand]], shaken)
         wear_chalk(forearm, held * TICK / CHALK_SECONDS)
     anchors.strengths[hand] = strength_at(forearm.reserve)

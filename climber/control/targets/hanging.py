@@ -18,7 +18,6 @@ from climber.base.algebra import (
 from climber.base.compiled import entry_point
 from climber.base.terms import TICK
 from climber.body.dynamics import BodyState, compute_totals
-from climber.body.model import BEND, FIRST_HINGE
 from climber.control.targets.target_pose import TargetPose
 from climber.control.whole_body.ik import ANCHORED
 
@@ -57,7 +56,7 @@ def _set_hang_task(target: TargetPose, real: BodyState) -> None:
     share = 0.5 if target.modes[0] == target.modes[1] else 1.0
     for hand in range(2):
         if target.modes[hand] == ANCHORED:
-            elbow = FIRST_HINGE[hand] + BEND
+            elbow = target.model.bend_hinges[hand]
             shoulder = add_scaled(shoulder, row(body.keyjoints, hand), share)
             hold = add_scaled(hold, row(target.goals, hand), share)
             most = own = body.pose[7 + elbow]

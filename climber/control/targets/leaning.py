@@ -23,8 +23,7 @@ from climber.base.algebra import (
 from climber.base.compiled import entry_point, jitable
 from climber.base.terms import Vector
 from climber.body.dynamics import BodyState, forward_kinematics
-from climber.body.model import FIRST_HINGE
-from climber.control.rest_poses import CLIMBING, HINGES_OF, REST_WEIGHTS
+from climber.body.model import own_hinges
 from climber.control.targets.ik_seeds import best_seed, limb_points, wall_intrusion
 from climber.control.targets.target_pose import (
     AIM_STEP,
@@ -68,7 +67,7 @@ def reseed_limb(target: TargetPose, limb: int) -> None:
         return
     body = target.body
     goal = target.goals[limb]
-    own = HINGES_OF[limb]
+    own = target.model.hinges_of(limb)
     target.tried[limb] = goal
     start = body.pose.copy()
     results = []
@@ -81,9 +80,11 @@ def reseed_limb(target: TargetPose, limb: int) -> None:
             target.move_limbs()
         if not (
             handicap
-            and wall_intrusion(target.solids, limb_points(body.origins, limb)[None], BURIED)
+            and wall_intrusion(
+                target.solids, limb_points(target.model, body.origins, limb)[None], BURIED
+            )
         ):
-            strain = (REST_WEIGHTS * (body.pose[7:] - CLIMBING) ** 2)[own].sum()
+            strain = (target.rest.weights * (body.pose[7:] - target.rest.climbing) ** 2)[own].sum()
             cost = math.dist(goal, body.tips[limb]) + handicap + STRAIN_HANDICAP * strain
             results.append((cost, body.pose[7:].copy()))
     body.pose[:] = start
@@ -107,7 +108,7 @@ def detect_stuck_limbs(target: TargetPose, real: BodyState, frame: MovingFrame) 
             continue
         fastest = 0.0
         awry = 0.0
-        for hinge in range(FIRST_HINGE[limb], FIRST_HINGE[limb + 1]):
+        for hinge in own_hinges(target.model, limb):
             fastest = max(fastest, abs(real.velocity[6 + hinge]))
             awry = max(awry, abs(target.body.pose[7 + hinge] - real.pose[7 + hinge]))
         still = trunk_speed < STILL_TRUNK and fastest < STILL_HINGE

@@ -14,7 +14,6 @@ from climber.base.algebra import (
 from climber.base.compiled import entry_point, scratch
 from climber.body.anchors import Anchors
 from climber.body.dynamics import advance
-from climber.body.model import DOFS
 from climber.body.work_meter import WorkMeter
 from climber.control.targets.target_pose import TargetPose, turn_to_holds
 from climber.control.whole_body.moving_frame import anchor_count
@@ -25,7 +24,7 @@ def move_targets_with_panels(target: TargetPose, anchors: Anchors, meter: WorkMe
     """Move the targets as the held panels have moved in a tick: by the mean, if they differ."""
     moving_panels = meter.moving_panels
     place = slice3(target.body.pose, 0)
-    motion = scratch(DOFS)
+    motion = scratch(target.sizes.dofs)
     lowest = len(moving_panels.state)
     highest = 0
     for limb in range(4):

@@ -33,13 +33,10 @@ from climber.base.compiled import Struct, bools, entry_point, floats, ints, jita
 from climber.base.terms import TICK, Array, Flags, Indices, Vector
 from climber.body.anchors import Anchors
 from climber.body.dynamics import BodyState, advance, forward_kinematics
-from climber.body.model import DOFS, FIRST_HINGE, HINGES, BodyModel
+from climber.body.model import TRUNK, BodyModel, own_hinges
 from climber.control.rest_poses import (
-    CLIMBING,
-    HINGES_OF,
-    LIMB_OF_HINGE,
-    REST_WEIGHTS,
-    RESTING,
+    RestPoses,
+    rest_poses,
 )
 from climber.control.whole_body.ik import (
     ANCHORED,
@@ -65,6 +62,7 @@ SLAB_UPRIGHTNESS = 0.4  # on a slab the trunk stands this much nearer to upright
 # How much a shift minds missing to the right, up and out, and turning the trunk.
 SHIFT_WEIGHTS = (1.0, 1.0, 3.0, 30.0)
 FIRM = (100.0, 100.0, 100.0, 100.0)  # and a trunk that is kept still
+TRUNK_HINGE_WEIGHT = 2.0  # of drawing a hinge of the trunk back to its rest
 BEND_WEIGHT = 100.0
 FACING_WEIGHTS = (2.0, 2.0, 1.0, 1.0)  # each limb's say in which way the wall faces
 
@@ -83,6 +81,7 @@ def turn_between(present: Array, wanted: Array) -> Array:
 
 class TargetPose(Struct):
     model: BodyModel = pointer(BodyModel)
+    rest: RestPoses = pointer(RestPoses)
     body: BodyState = pointer(BodyState)
     face: Array = floats(3, 3)  # rows: right, up and out
     square: Array = floats(3, 3)  # the trunk's rotation when it is square to the face
@@ -99,7 +98,7 @@ class TargetPose(Struct):
     limits: IkLimits = pointer(IkLimits)
     ik: IkTargets = pointer(IkTargets)
     leaning: Flags = bools(4)  # the limbs that pull the trunk after them
-    bending: Flags = bools(HINGES)  # the hinges whose wish is given
+    bending: Flags = bools("hinges")  # the hinges whose wish is given
     shortfalls_before: Array = floats(4)
     shift_goal: Array = floats(3)
     shift_rotation: Array = floats(3, 3)
@@ -109,6 +108,7 @@ class TargetPose(Struct):
         self.model = self.ik.model = model
         self.ik.body = self.body
         self.ik.tip_weights[:] = 1.0
+        self.rest = rest_poses(model)
         self.limits = target_ik_limits(model)
         self.face = self.square = np.eye(3)
         self.modes[:] = HANGING
@@ -136,7 +136,9 @@ class TargetPose(Struct):
     def adopt(self, pose: Array, limbs: Flags | None = None) -> None:
         """Take on a pose: that of the trunk, and of all the limbs or some."""
         self.body.pose[:7] = pose[:7]
-        np.copyto(self.body.pose[7:], pose[7:], where=limbs is None or limbs[LIMB_OF_HINGE])
+        of_hinge = self.model.limbs[1:]
+        adopted = limbs is None or limbs[of_hinge] | (of_hinge == TRUNK)
+        np.copyto(self.body.pose[7:], pose[7:], where=adopted)
         self.refit()
 
     def refit(self) -> None:
@@ -147,9 +149,9 @@ class TargetPose(Struct):
         """Tell it what a limb is doing. One that stops hanging starts from the real one's shape."""
         self.goals[limb] = goal
         if mode != self.modes[limb]:
-            own = HINGES_OF[limb]
+            own = self.model.hinges_of(limb)
             if mode == HANGING:
-                self.body.pose[7:][own] = RESTING[own]
+                self.body.pose[7:][own] = self.rest.hanging[own]
             elif self.modes[limb] == HANGING:
                 self.body.pose[7:][own] = pose[7:][own]
             self.modes[limb] = mode
@@ -191,7 +193,7 @@ class TargetPose(Struct):
             self.bending[hinge] = True
             self.ik.hinges[hinge] = bend
         self.move()
-        return self.ik.qp.solution[:DOFS].copy()
+        return self.ik.qp.solution[: self.sizes.dofs].copy()
 
     def move(self, still: bool = False) -> None:
         """The same, once the wish for the trunk has been written down."""
@@ -255,7 +257,7 @@ def _move(target: TargetPose, still: bool) -> None:
 def _refit(target: TargetPose) -> None:
     pose = target.body.pose
     ranges = target.limits.ranges
-    for hinge in range(HINGES):
+    for hinge in range(target.sizes.hinges):
         pose[7 + hinge] = clip(pose[7 + hinge], ranges[hinge, 0], ranges[hinge, 1])
     forward_kinematics(target.model, target.body)
     target.settling = SETTLING_TICKS
@@ -298,12 +300,17 @@ def _set_limb_tasks(target: TargetPose) -> None:
         put_row(ik.tips, limb, clamp_length(way, LEAN_STEP if mode == LEANING else AIM_STEP))
         # Damping in step with the pull keeps a limb from trembling at full stretch.
         damping = 0.4 * norm(row(ik.tips, limb)) + 0.03 * trunk_pull + 2e-5
-        for hinge in range(FIRST_HINGE[limb], FIRST_HINGE[limb + 1]):
-            habit = REST_WEIGHT * REST_WEIGHTS[hinge]
-            ik.hinge_weights[hinge] = BEND_WEIGHT if target.bending[hinge] else habit + damping
+        for hinge in own_hinges(target.model, limb):
+            to_rest = REST_WEIGHT * target.rest.weights[hinge]
+            ik.hinge_weights[hinge] = BEND_WEIGHT if target.bending[hinge] else to_rest + damping
             if not target.bending[hinge]:
-                turn = REST_RATE * (CLIMBING[hinge] - body.pose[7 + hinge]) * (mode != HANGING)
-                ik.hinges[hinge] = turn * habit / (habit + damping)
+                away = target.rest.climbing[hinge] - body.pose[7 + hinge]
+                ik.hinges[hinge] = (
+                    REST_RATE * away * (mode != HANGING) * to_rest / (to_rest + damping)
+                )
+    for hinge in target.model.trunk_hinges:
+        ik.hinges[hinge] = REST_RATE * (target.rest.climbing[hinge] - body.pose[7 + hinge])
+        ik.hinge_weights[hinge] = TRUNK_HINGE_WEIGHT
 
 
 @entry_point

@@ -4,7 +4,6 @@ It is in coordinates where the mass matrix is the identity, so a squared length 
 """
 
 from climber.base.algebra import (
-    WIDEST,
     cholesky,
     copy_scaled,
     forward_substitute,
@@ -15,7 +14,7 @@ from climber.base.algebra import (
 from climber.base.compiled import Struct, floats, ints, jitable, pointer, scratch
 from climber.base.terms import TICK, Array, Indices
 from climber.body.dynamics import BodyState, inverse_dynamics, mass_matrix, tip_jacobian_row
-from climber.body.model import DOFS, FIRST_HINGE, HINGES, BodyModel
+from climber.body.model import BodyModel, own_hinges
 from climber.control.whole_body.ik import ANCHORED, HANGING
 from climber.control.whole_body.moving_frame import MovingFrame
 
@@ -45,28 +44,29 @@ class DynamicsResponse(Struct):
     moving_frame: MovingFrame = pointer(MovingFrame)
     limits: MuscleLimits = pointer(MuscleLimits)
     modes: Indices = ints(4)
-    wanted: Array = floats(DOFS)  # velocity
-    slack: Array = floats(HINGES)  # N·m on each hinge with no effort
-    damping: Array = floats(HINGES)  # of its tissue
+    wanted: Array = floats("dofs")  # velocity
+    slack: Array = floats("hinges")  # N·m on each hinge with no effort
+    damping: Array = floats("hinges")  # of its tissue
 
-    root: Array = floats(DOFS, WIDEST)  # the mass matrix, factored
-    miss: Array = floats(WIDEST)  # of the wanted velocity, with no effort
+    root: Array = floats("dofs", "width")  # the mass matrix, factored
+    miss: Array = floats("width")  # of the wanted velocity, with no effort
     starts: Indices = ints(4, 5)  # where each kind of a limb's unknowns begins
-    torques: Array = floats(WIDEST, WIDEST)  # the generalised force of each unknown
-    changes: Array = floats(WIDEST, WIDEST)  # and what it does to the velocity
+    unknowns: int = ints()  # the limbs', and then a torque of posture for each hinge of the trunk
+    torques: Array = floats("width", "width")  # the generalised force of each unknown
+    changes: Array = floats("width", "width")  # and what it does to the velocity
 
 
 @jitable
 def compute_response(response: DynamicsResponse) -> None:
-    root = scratch(DOFS, WIDEST)
-    pinned = scratch(12, WIDEST)
+    root = scratch(response.sizes.dofs, response.sizes.width)
+    pinned = scratch(12, response.sizes.width)
     pins = 0
-    line = scratch(WIDEST)
+    line = scratch(response.sizes.width)
     mass_matrix(response.model, response.body, root)
-    for hinge in range(HINGES):
+    for hinge in range(response.sizes.hinges):
         root[6 + hinge, 6 + hinge] += response.damping[hinge] * TICK / 2
-    cholesky(root, DOFS)
-    for i in range(DOFS):
+    cholesky(root, response.sizes.dofs, scratch(response.sizes.width))
+    for i in range(response.sizes.dofs):
         copy_scaled(response.root[i], root[i], 1.0)
     count = 0
     for limb in range(4):
@@ -75,12 +75,17 @@ def compute_response(response: DynamicsResponse) -> None:
             line[:] = 0.0
             tip_jacobian_row(response.model, response.body, limb, j, line)
             for slot in range(4):
-                line[DOFS + slot] = -response.moving_frame.gives[limb, j, slot]
-            forward_substitute(root, DOFS, line)
+                line[response.sizes.dofs + slot] = -response.moving_frame.gives[limb, j, slot]
+            forward_substitute(root, response.sizes.dofs, line)
             pins = gram_schmidt(pinned, pins, line, 1e-9)
+    for hinge in response.model.trunk_hinges:
+        response.torques[count, :] = 0.0
+        response.torques[count, 6 + hinge] = TORQUE_UNIT
+        count += 1
+    response.unknowns = count
     for u in range(count):
         copy_scaled(line, response.torques[u], TICK)
-        forward_substitute(root, DOFS, line)
+        forward_substitute(root, response.sizes.dofs, line)
         project_out(pinned, pins, line)
         copy_scaled(response.changes[u], line, 1.0)
     _idle_miss(response, line)
@@ -92,20 +97,20 @@ def compute_response(response: DynamicsResponse) -> None:
 def _idle_miss(response: DynamicsResponse, miss: Array) -> None:
     body = response.body
     root = response.root
-    bias = scratch(WIDEST)
-    excess = scratch(WIDEST)
-    inverse_dynamics(response.model, body, scratch(DOFS), bias)
-    for hinge in range(HINGES):
+    bias = scratch(response.sizes.width)
+    excess = scratch(response.sizes.width)
+    inverse_dynamics(response.model, body, scratch(response.sizes.dofs), bias)
+    for hinge in range(response.sizes.hinges):
         bias[6 + hinge] -= response.slack[hinge]
-    forward_substitute(root, DOFS, bias)
-    for i in range(DOFS):
+    forward_substitute(root, response.sizes.dofs, bias)
+    for i in range(response.sizes.dofs):
         excess[i] = body.velocity[i] - response.wanted[i]
-    for i in range(DOFS):
+    for i in range(response.sizes.dofs):
         own = excess[i] / root[i, i]
         excess[i] = 0.0
         miss[i] = own + inner(root[i], excess) - TICK * bias[i]
     for slot in range(4):
-        miss[DOFS + slot] = response.moving_frame.falls[slot]
+        miss[response.sizes.dofs + slot] = response.moving_frame.falls[slot]
 
 
 @jitable
@@ -113,8 +118,9 @@ def _list_unknowns(response: DynamicsResponse, limb: int, count: int) -> int:
     """Add a limb's to those so far."""
     torques = response.torques
     starts = response.starts[limb]
-    first = 6 + FIRST_HINGE[limb]
-    hinges = FIRST_HINGE[limb + 1] - FIRST_HINGE[limb]
+    model = response.model
+    first = 6 + model.first_hinges[limb]
+    hinges = len(own_hinges(model, limb))
     anchored = response.modes[limb] == ANCHORED
     free = response.modes[limb] == HANGING
     forces = 3 if anchored and response.limits.forces[limb] > 0 else 0
@@ -126,22 +132,24 @@ def _list_unknowns(response: DynamicsResponse, limb: int, count: int) -> int:
     most = starts[SHAPE] + (0 if free else hinges - 3 * anchored)
     for u in range(count, most):
         torques[u, :] = 0.0
-    basis, size = scratch(8, 8), 0  # of the limb's own hinges, at a width that is quick
+    basis = scratch(model.sizes.limb_width, model.sizes.limb_width)  # of the limb's own hinges
+    size = 0
     for j in range(3 if anchored else 0):
-        line = scratch(DOFS)
-        own = scratch(8)
+        line = scratch(response.sizes.dofs)
+        own = scratch(model.sizes.limb_width)
         tip_jacobian_row(response.model, response.body, limb, j, line)
         for i in range(hinges):
             own[i] = -FORCE_UNIT * line[first + i]
+        for hinge in model.chains[limb, : model.chain_lengths[limb]]:
             if forces:
-                torques[starts[FORCE] + j, first + i] = own[i]
+                torques[starts[FORCE] + j, 6 + hinge] = -FORCE_UNIT * line[6 + hinge]
         size = gram_schmidt(basis, size, own, 1e-9)
     for j in range(starts[SHAPE] - starts[WRIST]):
-        # The arm passes the wrist's couple on, so it all reaches the trunk.
+        # Every hinge of the chain passes the wrist's couple on, so it all reaches the root.
         torques[starts[WRIST] + j, 3 + j] = TORQUE_UNIT
     # Posture gets the torques that no force at the tip could give.
     for i in range(hinges - 1, -1, -1):
-        own = scratch(8)
+        own = scratch(model.sizes.limb_width)
         own[i] = 1.0
         if starts[END] < most and gram_schmidt(basis, size, own, OWN_SHARE) > size:
             for j in range(hinges):

@@ -5,12 +5,12 @@ then act like stiff friction, which can only take energy out of a swing. Any oth
 the climber pump it, like a child on a swing.
 """
 
-from climber.base.algebra import WIDEST, axpy, back_substitute, clip, copy_scaled, dot, inner, row
+from climber.base.algebra import axpy, back_substitute, clip, copy_scaled, dot, inner, row
 from climber.base.compiled import Struct, floats, jitable, pointer, scratch
 from climber.base.terms import TICK, Array
 from climber.body.anchors import Anchors
 from climber.body.grip import GRIP_FACES
-from climber.body.model import DOFS, FIRST_HINGE, HINGES
+from climber.body.model import own_hinges
 from climber.control.whole_body.dynamics_response import (
     EDGE,
     END,
@@ -43,6 +43,7 @@ FOOT_PRICE = 0.06  # of a newton on a foot, where one on a hand with a grip of U
 USUAL_GRIP = 1000.0  # N
 # N on such a hand that cost as much as one of a limb's hinges at full strength. Legs tire less.
 TORQUE_PRICES = (400.0, 400.0, 220.0, 220.0)
+TRUNK_TORQUE_PRICE = 100.0  # the same for a hinge of the trunk
 EDGE_PRICE = 250.0  # and as much as being right at the edge of a grip's friction
 WEAK_FACE = 0.3  # a side of a grip that holds less than this share of its best is such an edge
 
@@ -54,8 +55,8 @@ class ForcePlan(Struct):
     qp: QuadraticProgram = pointer(QuadraticProgram)
     forces: Array = floats(4, 3)  # N with which each anchored limb pushes the body off its hold
     wrists: Array = floats(2, 3)  # N·m
-    posture: Array = floats(HINGES)  # N·m
-    acceleration: Array = floats(DOFS)  # that this should give
+    posture: Array = floats("hinges")  # N·m
+    acceleration: Array = floats("dofs")  # that this should give
 
 
 @jitable
@@ -78,7 +79,7 @@ def plan_nothing(plan: ForcePlan, anchors: Anchors) -> None:
 def _build_qp(plan: ForcePlan, anchors: Anchors) -> None:
     response = plan.response
     qp = plan.qp
-    size = response.starts[3, END]
+    size = response.unknowns
     changes = response.changes
     limits = response.limits
     reset_qp(qp, size)
@@ -87,19 +88,20 @@ def _build_qp(plan: ForcePlan, anchors: Anchors) -> None:
         for v in range(u, size):
             qp.hessian[u, v] = inner(changes[u], changes[v])
     price = EFFORT_PRICE * TICK**2 / response.model.mass
-    all_work = scratch(WIDEST)
+    all_work = scratch(plan.sizes.width)
     for limb in range(4):
         starts = response.starts[limb]
         if starts[FORCE] < starts[END]:
             _limit_torques(response, qp, limb, price)
         if starts[FORCE] < starts[WRIST]:
             _limit_grip_force(response, qp, anchors, limb, price)
-            work = scratch(WIDEST)
+            work = scratch(plan.sizes.width)
             for u in range(starts[FORCE], starts[SHAPE]):
                 torques = response.torques[u]
                 power = inner(response.body.velocity, torques) + inner(response.wanted, torques)
                 all_work[u] = work[u] = power * TICK / 2
             add_constraint(qp, work, -1, -limits.work[limb], limits.work[limb])
+    _limit_trunk_torques(response, qp, price)
     add_constraint(qp, all_work, -1, -UNBOUNDED, limits.total_work)
 
 
@@ -107,19 +109,12 @@ def _build_qp(plan: ForcePlan, anchors: Anchors) -> None:
 def _limit_torques(
     response: DynamicsResponse, qp: QuadraticProgram, limb: int, price: float
 ) -> None:
-    body = response.body
+    """Bound and price the torques at a limb's own hinges."""
     starts = response.starts[limb]
-    for hinge in range(FIRST_HINGE[limb], FIRST_HINGE[limb + 1]):
-        line = scratch(WIDEST)
-        rate = body.velocity[6 + hinge] / FASTEST_HINGE
-        for u in range(starts[FORCE], starts[END]):
-            line[u] = response.torques[u, 6 + hinge]
-        for u in range(starts[WRIST], starts[SHAPE]):
-            line[u] = -TORQUE_UNIT * body.axes[hinge + 1, u - starts[WRIST]]
-        back, ahead = response.model.strengths[hinge, 0], response.model.strengths[hinge, 1]
-        least = -STRENGTH_USED * back * clip(1 + rate, 0.0, 1.0)
-        add_constraint(qp, line, -1, least, STRENGTH_USED * ahead * clip(1 - rate, 0.0, 1.0))
-        cost_weight = price * (2 * TORQUE_PRICES[limb] / (back + ahead)) ** 2
+    for hinge in own_hinges(response.model, limb):
+        line = scratch(response.sizes.width)
+        _add_hinge_torques(response, limb, hinge, line)
+        cost_weight = _limit_hinge(response, qp, hinge, line, price, TORQUE_PRICES[limb])
         for u in range(starts[FORCE], starts[END]):
             axpy(qp.hessian[u], line, cost_weight * line[u])
     for u in range(starts[WRIST], starts[END]):
@@ -129,6 +124,48 @@ def _limit_torques(
         elif response.modes[limb] == ANCHORED:
             qp.most[u] = SHAPE_TORQUE / TORQUE_UNIT
         qp.least[u] = -qp.most[u]
+
+
+@jitable
+def _limit_trunk_torques(response: DynamicsResponse, qp: QuadraticProgram, price: float) -> None:
+    """A hinge of the trunk bears the sum over every limb that it serves, and its own posture."""
+    model = response.model
+    for i, hinge in enumerate(model.trunk_hinges):
+        line = scratch(response.sizes.width)
+        line[response.starts[3, END] + i] = TORQUE_UNIT
+        for limb in range(4):
+            if model.serves[limb, hinge]:
+                _add_hinge_torques(response, limb, hinge, line)
+        cost_weight = _limit_hinge(response, qp, hinge, line, price, TRUNK_TORQUE_PRICE)
+        for u in range(response.unknowns):
+            axpy(qp.hessian[u], line, cost_weight * line[u])
+
+
+@jitable
+def _add_hinge_torques(response: DynamicsResponse, limb: int, hinge: int, line: Array) -> None:
+    """Fill in the muscle torque that each of a limb's unknowns takes at a hinge of its chain."""
+    starts = response.starts[limb]
+    for u in range(starts[FORCE], starts[END]):
+        line[u] = response.torques[u, 6 + hinge]
+    for u in range(starts[WRIST], starts[SHAPE]):
+        line[u] = -TORQUE_UNIT * response.body.axes[hinge + 1, u - starts[WRIST]]
+
+
+@jitable
+def _limit_hinge(
+    response: DynamicsResponse,
+    qp: QuadraticProgram,
+    hinge: int,
+    line: Array,
+    price: float,
+    newtons: float,
+) -> float:
+    """Keep the torque ``line @ x`` within a hinge's strength, and return the cost of its square."""
+    rate = response.body.velocity[6 + hinge] / FASTEST_HINGE
+    back, ahead = response.model.strengths[hinge, 0], response.model.strengths[hinge, 1]
+    least = -STRENGTH_USED * back * clip(1 + rate, 0.0, 1.0)
+    add_constraint(qp, line, -1, least, STRENGTH_USED * ahead * clip(1 - rate, 0.0, 1.0))
+    return float(price * (2 * newtons / (back + ahead)) ** 2)
 
 
 @jitable
@@ -160,7 +197,7 @@ def _limit_grip_force(
 @jitable
 def _read_solution(plan: ForcePlan, anchors: Anchors) -> None:
     response = plan.response
-    change = scratch(WIDEST)
+    change = scratch(plan.sizes.width)
     plan_nothing(plan, anchors)
     copy_scaled(change, response.miss, 1.0)
     for limb in range(4):
@@ -173,9 +210,13 @@ def _read_solution(plan: ForcePlan, anchors: Anchors) -> None:
             elif u < starts[SHAPE]:
                 plan.wrists[limb, u - starts[WRIST]] = TORQUE_UNIT * amount
             else:
-                for hinge in range(FIRST_HINGE[limb], FIRST_HINGE[limb + 1]):
+                for hinge in own_hinges(response.model, limb):
                     plan.posture[hinge] += response.torques[u, 6 + hinge] * amount
             axpy(change, response.changes[u], amount)
-    back_substitute(response.root, DOFS, change)
-    for i in range(DOFS):
+    for i, hinge in enumerate(response.model.trunk_hinges):
+        u = response.starts[3, END] + i
+        plan.posture[hinge] = TORQUE_UNIT * plan.qp.solution[u]
+        axpy(change, response.changes[u], plan.qp.solution[u])
+    back_substitute(response.root, plan.sizes.dofs, change)
+    for i in range(plan.sizes.dofs):
         plan.acceleration[i] = (response.wanted[i] + change[i] - response.body.velocity[i]) / TICK

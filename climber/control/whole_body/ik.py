@@ -4,12 +4,12 @@ It keeps anchored tips on their holds and hinges inside their ranges, and it nev
 into the wall or into another part. It knows nothing of strength.
 """
 
-from climber.base.algebra import WIDEST, clip, inner, row
+from climber.base.algebra import clip, inner, row
 from climber.base.compiled import Struct, floats, inline, ints, jitable, pointer, scratch
 from climber.base.terms import Array, Indices
 from climber.body.collision_shapes import gap_jacobian, gap_of_pair
 from climber.body.dynamics import BodyState, add_force, tip_jacobian_row
-from climber.body.model import DOFS, HINGES, SHAPES, BodyModel
+from climber.body.model import TRUNK, BodyModel
 from climber.control.whole_body.qp import (
     UNBOUNDED,
     QuadraticProgram,
@@ -35,8 +35,8 @@ SELF_RANGE = 0.1  # m between two shapes
 class IkLimits(Struct):
     """How near a movement may come to what would stop it."""
 
-    ranges: Array = floats(HINGES, 2)  # radians
-    margins: Array = floats(SHAPES)  # m kept clear of the wall
+    ranges: Array = floats("hinges", 2)  # radians
+    margins: Array = floats("shapes")  # m kept clear of the wall
     self_margin: float = floats()  # m kept between the body's own parts
     approach: float = floats()  # the share of a remaining gap that one tick may close
     stride: float = floats()  # radians that a hinge may turn in one tick
@@ -55,10 +55,11 @@ class IkTargets(Struct):
     trunk: Array = floats(6)  # m and radians
     trunk_weights: Array = floats(6, 6)
     carried: Array = floats(6)  # the movement of the trunk that an aimed limb has to allow for
+    carried_hinges: Array = floats("hinges")  # and of the trunk's hinges
     tips: Array = floats(4, 3)
     tip_weights: Array = floats(4)
-    hinges: Array = floats(HINGES)
-    hinge_weights: Array = floats(HINGES)
+    hinges: Array = floats("hinges")
+    hinge_weights: Array = floats("hinges")
 
 
 def query_rocks(ik: IkTargets) -> None:
@@ -75,12 +76,22 @@ def solve_ik(ik: IkTargets, limits: IkLimits) -> None:
 
 
 @inline
-def _detach(line: Array, carried: Array) -> float:
-    """Take the trunk out of a row, and return what its given movement adds."""
-    added = inner(carried, line)
+def _detach(ik: IkTargets, line: Array) -> float:
+    """Take the trunk's columns out of a row, and return what its given movement adds."""
+    added = inner(ik.carried, line)
     for i in range(6):
         line[i] = 0.0
+    for hinge in ik.model.trunk_hinges:
+        added += ik.carried_hinges[hinge] * line[6 + hinge]
+        line[6 + hinge] = 0.0
     return added
+
+
+@inline
+def _mode_of(ik: IkTargets, link: int) -> int:
+    """That of a link's limb. The trunk counts as anchored."""
+    limb = ik.model.limbs[link]
+    return ANCHORED if limb == TRUNK else int(ik.modes[limb])
 
 
 @jitable
@@ -88,14 +99,14 @@ def _build_qp(ik: IkTargets, limits: IkLimits) -> None:
     model = ik.model
     body = ik.body
     qp = ik.qp
-    reset_qp(qp, DOFS)
+    reset_qp(qp, ik.sizes.dofs)
     hessian = qp.hessian
     gradient = qp.gradient
     for i in range(6):
         for j in range(6):
             hessian[i, j] = ik.trunk_weights[i, j]
             gradient[i] -= ik.trunk_weights[i, j] * ik.trunk[j]
-    for hinge in range(HINGES):
+    for hinge in range(ik.sizes.hinges):
         i = 6 + hinge
         angle = body.pose[7 + hinge]
         hessian[i, i] = ik.hinge_weights[hinge]
@@ -106,9 +117,9 @@ def _build_qp(ik: IkTargets, limits: IkLimits) -> None:
         mode = ik.modes[limb]
         weight = ANCHOR_WEIGHT if mode == ANCHORED else ik.tip_weights[limb]
         for j in range(3 if mode != HANGING else 0):
-            line = scratch(WIDEST)
+            line = scratch(ik.sizes.width)
             tip_jacobian_row(model, body, limb, j, line)
-            added = _detach(line, ik.carried) if mode in (AIMED, PRESSING) else 0.0
+            added = _detach(ik, line) if mode in (AIMED, PRESSING) else 0.0
             add_cost(qp, line, ik.tips[limb, j] - added, weight)
     _avoid_wall(ik, limits)
     _avoid_self(ik, limits)
@@ -123,12 +134,12 @@ def _avoid_wall(ik: IkTargets, limits: IkLimits) -> None:
         end = solids.points[i]
         shape = end >> 1
         moved = model.shape_links[shape]
-        mode = ik.modes[model.limbs[moved]] if moved else ANCHORED
+        mode = _mode_of(ik, moved)
         if mode not in (HANGING, PRESSING):
-            line = scratch(WIDEST)
+            line = scratch(ik.sizes.width)
             add_force(model, body, moved, row(body.shape_ends, end), row(solids.normals, i), line)
             gap = solids.distances[i] - model.shape_radii[shape] - limits.margins[shape]
-            drift = _detach(line, ik.carried) if mode == AIMED else 0.0
+            drift = _detach(ik, line) if mode == AIMED else 0.0
             _keep_gap(ik.qp, limits, line, gap, drift)
 
 
@@ -139,13 +150,11 @@ def _avoid_self(ik: IkTargets, limits: IkLimits) -> None:
     for pair in range(len(model.shape_pairs)):
         first, second = model.shape_pairs[pair, 0], model.shape_pairs[pair, 1]
         one, other = model.shape_links[first], model.shape_links[second]
-        if ik.modes[model.limbs[other]] == HANGING:
-            continue
-        if one and ik.modes[model.limbs[one]] == HANGING:
+        if _mode_of(ik, one) == HANGING or _mode_of(ik, other) == HANGING:
             continue
         gap, here, there = gap_of_pair(model, body, pair)
         if gap < SELF_RANGE:
-            line = scratch(WIDEST)
+            line = scratch(ik.sizes.width)
             gap_jacobian(model, body, pair, here, there, line)
             _keep_gap(ik.qp, limits, line, gap - limits.self_margin, 0.0)
 
@@ -156,7 +165,6 @@ def _keep_gap(
 ) -> None:
     """``line @ x + drift`` is by how much the gap opens."""
     closing = -limits.approach * gap
-    if qp.count < len(qp.rows):
-        add_constraint(qp, line, -1, min(closing - drift, 0.0), UNBOUNDED)
+    add_constraint(qp, line, -1, min(closing - drift, 0.0), UNBOUNDED)
     if closing > 0:
         add_cost(qp, line, closing, limits.escape)

@@ -2,33 +2,39 @@
 
 import numpy as np
 
-from climber.base.terms import HINGES, Array
-from climber.body.model import FIRST_HINGE, TIP_LINKS, BodyModel
+from climber.base.terms import Array
+from climber.body.model import BodyModel
 from climber.control.whole_body.ik import IkLimits
 
 
 def _ik_limits(
-    model: BodyModel, insets: Array, bend: float, trunk: float, limb: float
+    model: BodyModel, inset: float, bend: float, trunk: float, limb: float
 ) -> tuple[Array, Array]:
-    ranges = model.stops + np.radians(insets)[:, None] * np.array([1, -1])
-    ranges[[first + 3 for first in FIRST_HINGE[:4]], 0] = np.radians(bend)
-    margins = np.where(model.shape_links == 0, trunk, limb)
-    margins[np.isin(model.shape_links, TIP_LINKS)] = 0.004
+    ranges = model.stops + np.radians(inset) * np.array([1, -1])
+    ranges[model.bend_hinges, 0] = np.radians(bend)
+    margins = np.where(model.trunk_shapes, trunk, limb)
+    margins[np.isin(model.shape_links, model.tip_links)] = 0.004
     return ranges, margins
 
 
 def body_ik_limits(model: BodyModel) -> IkLimits:
     """For the real body, which may use nearly all there is. A limb never quite locks straight."""
-    ranges, margins = _ik_limits(model, np.full(HINGES, 1.0), 9, 0.005, 0.005)
+    ranges, margins = _ik_limits(model, 1.0, 9, 0.005, 0.005)
     return IkLimits(
-        ranges=ranges, margins=margins, self_margin=0.002, approach=0.3, stride=0.4, escape=1e-3
+        model.sizes,
+        ranges=ranges,
+        margins=margins,
+        self_margin=0.002,
+        approach=0.3,
+        stride=0.4,
+        escape=1e-3,
     )
 
 
 def launch_ik_limits(model: BodyModel) -> IkLimits:
     """For a dyno, which runs its joints right out and throws its hands clear of the wall."""
     limits = body_ik_limits(model)
-    arms = np.isin(model.shape_links, TIP_LINKS[:2])
+    arms = np.isin(model.shape_links, model.tip_links[:2])
     limits.approach = 0.8
     limits.margins[arms] = 0.035
     limits.escape = 0.02
@@ -37,7 +43,13 @@ def launch_ik_limits(model: BodyModel) -> IkLimits:
 
 def target_ik_limits(model: BodyModel) -> IkLimits:
     """For the targets, which keep further off, so that the body can always get to them."""
-    ranges, margins = _ik_limits(model, np.full(HINGES, 3.0), 20, 0.06, 0.02)
+    ranges, margins = _ik_limits(model, 3.0, 20, 0.06, 0.02)
     return IkLimits(
-        ranges=ranges, margins=margins, self_margin=0.005, approach=0.7, stride=0.5, escape=3.0
+        model.sizes,
+        ranges=ranges,
+        margins=margins,
+        self_margin=0.005,
+        approach=0.7,
+        stride=0.5,
+        escape=3.0,
     )

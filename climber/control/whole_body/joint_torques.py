@@ -13,10 +13,19 @@ from climber.base.algebra import (
     sub,
     times,
 )
-from climber.base.compiled import Struct, bools, entry_point, floats, jitable, pointer, scratch
-from climber.base.terms import Array
+from climber.base.compiled import (
+    Struct,
+    bools,
+    entry_point,
+    floats,
+    inline,
+    jitable,
+    pointer,
+    scratch,
+)
+from climber.base.terms import Array, Vector
 from climber.body.dynamics import BodyState, mass_matrix
-from climber.body.model import DOFS, FIRST_HINGE, HINGES, BodyModel
+from climber.body.model import BodyModel, own_hinges
 from climber.body.work_meter import Actuation, TickTotals, clear
 from climber.control.whole_body.force_qp import ForcePlan
 from climber.energy.ledger import DRIVE
@@ -25,15 +34,14 @@ JOLT = 0.5  # the share of the trunk's speed that a knock may add to a limb's in
 JOLT_LEVER = 0.8  # m from the trunk's centre to a hold
 JOLT_OF_HINGE = 0.004  # m/s for each rad/s of a hinge, which may hit its stop
 WRIST_LEVER = 0.2  # m, to count a wrist's couple as a force
-MOST_HINGES = 5  # in a limb
 
 
 class Muscles(Struct):
     plan: ForcePlan = pointer(ForcePlan)
     tick_totals: TickTotals = pointer(TickTotals)
     actuation: Actuation = pointer(Actuation)
-    tone: Array = floats(HINGES)  # N·m of the limbs that hang, besides the plan
-    damping: Array = floats(HINGES)  # N·m·s/rad of each hinge's tissue
+    tone: Array = floats("hinges")  # N·m of the limbs that hang, besides the plan
+    damping: Array = floats("hinges")  # N·m·s/rad of each hinge's tissue
     pushed: bool = bools()  # whether there is an outside force
 
 
@@ -51,57 +59,89 @@ def tissue_torques(
 
     Taken at the present rate, it would overshoot on a light link and add energy.
     """
-    matrix = scratch(DOFS, DOFS)
+    matrix = scratch(model.sizes.dofs, model.sizes.dofs)
     mass_matrix(model, body, matrix)
     for limb in range(4):
-        first = FIRST_HINGE[limb]
-        size = FIRST_HINGE[limb + 1] - FIRST_HINGE[limb]
-        block = scratch(MOST_HINGES, MOST_HINGES)
-        rates = scratch(MOST_HINGES)
+        first = model.first_hinges[limb]
+        size = len(own_hinges(model, limb))
+        block = scratch(model.sizes.limb_hinges, model.sizes.limb_hinges)
+        rates = scratch(model.sizes.limb_hinges)
         for i in range(size):
             for j in range(size):
                 block[i, j] = matrix[6 + first + i, 6 + first + j]
                 rates[i] += block[i, j] * body.velocity[6 + first + j]
             block[i, i] += damping[first + i] * seconds
-        cholesky_solve(block, rates)
+        cholesky_solve(block, rates, scratch(model.sizes.limb_hinges))
         for i in range(size):
             torques[first + i] = -damping[first + i] * rates[i]
+    for hinge in model.trunk_hinges:
+        inertia = matrix[6 + hinge, 6 + hinge]
+        rate = body.velocity[6 + hinge] * inertia / (inertia + damping[hinge] * seconds)
+        torques[hinge] = -damping[hinge] * rate
 
 
 @entry_point
 def compute_torques(muscles: Muscles, seconds: float, steps_left: int) -> None:
-    """The torques for one step. A limb eases off where its work would outrun its allowance."""
-    plan = muscles.plan
+    """Fill in the actuation for one step. A limb eases off where its work would pass its limit."""
+    response = muscles.plan.response
     actuation = muscles.actuation
-    done = muscles.tick_totals.work
+    expected = scratch(4)
+    shares = scratch(4)
+    _set_limb_torques(muscles, seconds, expected)
+    _find_shares(muscles, seconds, steps_left, expected, shares)
+    for hand in range(2):
+        put_row(actuation.wrists, hand, times(row(muscles.plan.wrists, hand), shares[hand]))
+    _limit_to_strength(muscles, shares)
+    tissue_torques(response.model, response.body, muscles.damping, seconds, actuation.tissue)
+    for hinge in range(muscles.sizes.hinges):
+        passive = actuation.tissue[hinge] + actuation.outside[6 + hinge]
+        actuation.torques[hinge] = actuation.drive[hinge] + actuation.posture[hinge] + passive
+
+
+@inline
+def _wrist(plan: ForcePlan, limb: int) -> Vector:
+    return row(plan.wrists, limb) if limb < 2 else (0.0, 0.0, 0.0)
+
+
+@jitable
+def _set_limb_torques(muscles: Muscles, seconds: float, expected: Array) -> None:
+    """Turn each limb's planned force into torques along its chain, and add up their work."""
+    plan = muscles.plan
     model = plan.response.model
     body = plan.response.body
-    limits = plan.response.limits
-    drive = actuation.drive
-    posture = actuation.posture
-    wrists = actuation.wrists
-    shares = scratch(4)
-    expected = scratch(4)
-    left = limits.total_work
-    shares[:] = 1.0
-    # A knock can change a limb's speed within the step, by more the faster the body is moving.
-    jolt = JOLT * (norm(slice3(body.velocity, 0)) + JOLT_LEVER * norm(slice3(body.velocity, 3)))
-    jolt += norm(slice3(actuation.outside, 0)) * seconds / model.masses[0]
-    for hinge in range(HINGES):
-        jolt += JOLT_OF_HINGE * abs(body.velocity[6 + hinge])
     for limb in range(4):
-        wrist = row(plan.wrists, limb) if limb < 2 else (0.0, 0.0, 0.0)
+        wrist = _wrist(plan, limb)
         for j in range(3):
             spin = body.velocity[3 + j] + plan.acceleration[3 + j] * seconds / 2
             expected[limb] += wrist[j] * spin * seconds
-        for hinge in range(FIRST_HINGE[limb], FIRST_HINGE[limb + 1]):
+        for hinge in model.chains[limb, : model.chain_lengths[limb]]:
             axis = row(body.axes, hinge + 1)
             lever = sub(row(body.tips, limb), row(body.origins, hinge + 1))
             torque = -dot(axis, cross(lever, row(plan.forces, limb)))
             rate = body.velocity[6 + hinge] + plan.acceleration[6 + hinge] * seconds / 2
             expected[limb] += torque * rate * seconds
-            drive[hinge] = torque - dot(axis, wrist)
-        doubt = (norm(row(plan.forces, limb)) + norm(wrist) / WRIST_LEVER) * jolt * seconds
+            muscles.actuation.limb_drives[limb, hinge] = torque - dot(axis, wrist)
+
+
+@jitable
+def _find_shares(
+    muscles: Muscles, seconds: float, steps_left: int, expected: Array, shares: Array
+) -> None:
+    """Fill in the share of its torques that each limb can afford, given its ``expected`` work."""
+    plan = muscles.plan
+    body = plan.response.body
+    limits = plan.response.limits
+    done = muscles.tick_totals.work
+    # A knock can change a limb's speed within the step, by more the faster the body is moving.
+    jolt = JOLT * (norm(slice3(body.velocity, 0)) + JOLT_LEVER * norm(slice3(body.velocity, 3)))
+    jolt += norm(slice3(muscles.actuation.outside, 0)) * seconds / plan.response.model.masses[0]
+    for hinge in range(muscles.sizes.hinges):
+        jolt += JOLT_OF_HINGE * abs(body.velocity[6 + hinge])
+    shares[:] = 1.0
+    left = limits.total_work
+    for limb in range(4):
+        force = norm(row(plan.forces, limb)) + norm(_wrist(plan, limb)) / WRIST_LEVER
+        doubt = force * jolt * seconds
         for way in (1.0, -1.0):
             room = max(0.0, limits.work[limb] - way * done[DRIVE + limb])
             for need in (way * expected[limb] * steps_left, way * expected[limb] + doubt):
@@ -116,14 +156,23 @@ def compute_torques(muscles: Muscles, seconds: float, steps_left: int) -> None:
     for limb in range(4):
         if expected[limb] > 0 and giving > room:
             shares[limb] *= room / giving
-        if limb < 2:
-            put_row(wrists, limb, times(row(plan.wrists, limb), shares[limb]))
-        for hinge in range(FIRST_HINGE[limb], FIRST_HINGE[limb + 1]):
-            back, ahead = -model.strengths[hinge, 0], model.strengths[hinge, 1]
-            drive[hinge] = clip(drive[hinge] * shares[limb], back, ahead)
-            meant = drive[hinge] + plan.posture[hinge] + muscles.tone[hinge]
-            posture[hinge] = clip(meant, back, ahead) - drive[hinge]
-    tissue_torques(model, body, muscles.damping, seconds, actuation.tissue)
-    for hinge in range(HINGES):
-        passive = actuation.tissue[hinge] + actuation.outside[6 + hinge]
-        actuation.torques[hinge] = drive[hinge] + posture[hinge] + passive
+
+
+@jitable
+def _limit_to_strength(muscles: Muscles, shares: Array) -> None:
+    """Sum the limbs' torques at each hinge, and cut them and its posture's down to its strength."""
+    model = muscles.plan.response.model
+    actuation = muscles.actuation
+    limb_drives = actuation.limb_drives  # zero outside each limb's chain
+    for hinge in range(muscles.sizes.hinges):
+        wanted = 0.0
+        for limb in range(4):
+            limb_drives[limb, hinge] *= shares[limb]
+            wanted += limb_drives[limb, hinge]
+        back, ahead = -model.strengths[hinge, 0], model.strengths[hinge, 1]
+        actuation.drive[hinge] = drive = clip(wanted, back, ahead)
+        if drive != wanted:
+            for limb in range(4):
+                limb_drives[limb, hinge] = drive * (limb_drives[limb, hinge] / wanted)
+        meant = drive + muscles.plan.posture[hinge] + muscles.tone[hinge]
+        actuation.posture[hinge] = clip(meant, back, ahead) - drive

@@ -7,7 +7,6 @@ programs meet only a few of their bounds, so it needs no memory of the tick befo
 import math
 
 from climber.base.algebra import (
-    WIDEST,
     axpy,
     back_substitute,
     cholesky,
@@ -19,7 +18,6 @@ from climber.base.compiled import Struct, bools, entry_point, floats, inline, in
 from climber.base.terms import Array, Indices
 
 UNBOUNDED = 1e30
-MOST_ROWS = 240
 TOLERANCE = 1e-8  # by which a bound may be broken, in its own units
 DEPENDENT = 1e-18  # the squared sine between a bound and those in force, below which it adds none
 MOST_ROUNDS = 300
@@ -32,30 +30,34 @@ class QuadraticProgram(Struct):
     """
 
     size: int = ints()
-    hessian: Array = floats(WIDEST, WIDEST)  # zero past its size. Only the upper triangle is read.
-    gradient: Array = floats(WIDEST)
-    least: Array = floats(WIDEST)
-    most: Array = floats(WIDEST)
+    hessian: Array = floats(
+        "width", "width"
+    )  # zero past its size. Only the upper triangle is read.
+    gradient: Array = floats("width")
+    least: Array = floats("width")
+    most: Array = floats("width")
     count: int = ints()
-    rows: Array = floats(MOST_ROWS, WIDEST)
+    rows: Array = floats("constraints", "width")
     # A short row holds four numbers, for the unknowns from this one on. A whole row has -1.
-    starts: Indices = ints(MOST_ROWS)
-    lower: Array = floats(MOST_ROWS)
-    upper: Array = floats(MOST_ROWS)
-    solution: Array = floats(WIDEST)
+    starts: Indices = ints("constraints")
+    lower: Array = floats("constraints")
+    upper: Array = floats("constraints")
+    solution: Array = floats("width")
     failed: bool = bools()  # stays set until its reader clears it
 
 
 @entry_point
 def reset_qp(qp: QuadraticProgram, size: int) -> None:
-    """No cost and no bounds."""
+    """Start a program of so many unknowns, with no cost and no bounds."""
+    if size > qp.sizes.width:
+        raise IndexError("a quadratic program has more unknowns than its width")
     qp.size = size
     qp.count = 0
-    for i in range(WIDEST):
+    for i in range(qp.sizes.width):
         qp.gradient[i] = 0.0
         qp.least[i] = -UNBOUNDED
         qp.most[i] = UNBOUNDED
-        for j in range(WIDEST):
+        for j in range(qp.sizes.width):
             qp.hessian[i, j] = 0.0
 
 
@@ -74,6 +76,8 @@ def add_constraint(
 ) -> None:
     """Add a row: a short one, or with a start of -1 a whole one."""
     i = qp.count
+    if i == qp.sizes.constraints:
+        raise IndexError("a quadratic program has more constraints than it has rows")
     copy_scaled(qp.rows[i], line, 1.0)
     qp.starts[i] = start
     qp.lower[i] = lower
@@ -85,30 +89,30 @@ def add_constraint(
 def solve_qp(qp: QuadraticProgram) -> None:
     """It works where the cost is a plain distance: on y = U x, with UᵀU the Hessian."""
     size = qp.size
-    root = scratch(WIDEST, WIDEST)
+    root = scratch(qp.sizes.width, qp.sizes.width)
     x = qp.solution
-    y = scratch(WIDEST)
+    y = scratch(qp.sizes.width)
     for i in range(size):
         copy_scaled(root[i], qp.hessian[i], 1.0)
-    cholesky(root, size)
+    cholesky(root, size, scratch(qp.sizes.width))
     copy_scaled(y, qp.gradient, -1.0)
     forward_substitute(root, size, y)
     # The bounds in force. Normal i is the sum over j of parts[i, j] * basis[j], for j up to i.
-    basis = scratch(WIDEST, WIDEST)
-    parts = scratch(WIDEST, WIDEST)
-    pressures = scratch(WIDEST)
+    basis = scratch(qp.sizes.width, qp.sizes.width)
+    parts = scratch(qp.sizes.width, qp.sizes.width)
+    pressures = scratch(qp.sizes.width)
     active = 0
     for _ in range(MOST_ROUNDS):
         copy_scaled(x, y, 1.0)
         back_substitute(root, size, x)
         if not inner(x, x) < math.inf:  # the Hessian was not positive definite
             break
-        normal = scratch(WIDEST)
+        normal = scratch(qp.sizes.width)
         breach = _most_broken(qp, normal)
         if breach <= TOLERANCE:
             return
         forward_substitute(root, size, normal)
-        active = _take_in(basis, parts, pressures, active, y, normal, breach)
+        active = _take_in(qp, basis, parts, pressures, active, y, normal, breach)
         if active < 0:
             break
     x[:] = 0.0
@@ -157,6 +161,7 @@ def _value(qp: QuadraticProgram, i: int) -> float:
 
 @inline
 def _take_in(
+    qp: QuadraticProgram,
     basis: Array,
     parts: Array,
     pressures: Array,
@@ -168,9 +173,9 @@ def _take_in(
     """Move until a bound is met, letting go of any that would then pull. -1 if it cannot be."""
     pressure = 0.0
     while True:
-        way = scratch(WIDEST)
-        shares = scratch(WIDEST)
-        relief = scratch(WIDEST)
+        way = scratch(qp.sizes.width)
+        shares = scratch(qp.sizes.width)
+        relief = scratch(qp.sizes.width)
         copy_scaled(way, normal, 1.0)
         for _ in range(2):  # the second pass takes out the round-off of the first
             for i in range(active):
@@ -218,6 +223,6 @@ def _let_go(basis: Array, parts: Array, pressures: Array, left: int, leaving: in
         for j in range(i, left):
             a, b = parts[j, i], parts[j, i + 1]
             parts[j, i], parts[j, i + 1] = cosine * a + sine * b, cosine * b - sine * a
-        for j in range(WIDEST):
+        for j in range(basis.shape[1]):
             a, b = basis[i, j], basis[i + 1, j]
             basis[i, j], basis[i + 1, j] = cosine * a + sine * b, cosine * b - sine * a

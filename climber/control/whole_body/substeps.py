@@ -11,7 +11,7 @@ from climber.base.algebra import add_scaled, inner, norm, row, slice3, unit_axis
 from climber.base.compiled import jitable, scratch
 from climber.base.terms import TICK, Array, Flags
 from climber.body.dynamics import BodyState, add_force, compute_totals
-from climber.body.model import DOFS, HINGES, BodyModel
+from climber.body.model import BodyModel
 from climber.control.whole_body.joint_torques import Muscles
 from climber.wall.queries.solids import Solids, search
 
@@ -52,7 +52,7 @@ def count_steps(muscles: Muscles, solids: Solids, held: Flags) -> int:
         speed = max(speed, rms_speed) if rms_speed > CRASH_SPEED else speed
     for_rock = _steps_for_rock(model, body, muscles.plan.acceleration, solids)
     rate = 0.0
-    for hinge in range(HINGES):
+    for hinge in range(muscles.sizes.hinges):
         rate = max(rate, abs(body.velocity[6 + hinge]))
     if anchored > 1:
         fast = speed > FAST_TRUNK or rate > FAST_REACH
@@ -76,7 +76,7 @@ def steps_with_overlap(steps: int, overlap: float) -> int:
 @jitable
 def _nearing_stop(model: BodyModel, body: BodyState) -> bool:
     """Whether a hinge is about to hit a stop hard. A limb pulled straight speeds up as it goes."""
-    for hinge in range(HINGES):
+    for hinge in range(model.sizes.hinges):
         rate = body.velocity[6 + hinge]
         ahead = body.pose[7 + hinge] + rate * LOOKAHEAD
         if abs(rate) > HARD_HIT and not model.stops[hinge, 0] < ahead < model.stops[hinge, 1]:
@@ -100,7 +100,7 @@ def _steps_for_rock(
         link = model.shape_links[end >> 1]
         radius = model.shape_radii[end >> 1]
         for axis in range(3):
-            line = scratch(DOFS)
+            line = scratch(model.sizes.dofs)
             add_force(model, body, link, row(body.shape_ends, end), unit_axis(axis), line)
             rate = inner(line, body.velocity)
             now += rate**2

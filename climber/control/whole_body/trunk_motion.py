@@ -29,6 +29,7 @@ from climber.base.algebra import (
 from climber.base.compiled import jitable, scratch
 from climber.base.terms import Array, Flags, Vector
 from climber.body.dynamics import BodyState
+from climber.body.model import BodyModel
 
 # Anchors that lie this near to one line, in metres, cannot stop the body turning about it.
 IN_LINE = 0.05
@@ -41,9 +42,21 @@ SAGS = (0.04, 0.04, 0.01, 0.01)
 
 
 @jitable
-def keyjoint_velocity(body: BodyState, k: int) -> Vector:
+def keyjoint_velocity(model: BodyModel, body: BodyState, k: int) -> Vector:
     lever = sub(row(body.keyjoints, k), row(body.origins, 0))
-    return add(slice3(body.velocity, 0), cross(slice3(body.velocity, 3), lever))
+    with_root = add(slice3(body.velocity, 0), cross(slice3(body.velocity, 3), lever))
+    return add(with_root, moved_by_trunk_hinges(model, body, k, body.velocity[6:]))
+
+
+@jitable
+def moved_by_trunk_hinges(model: BodyModel, body: BodyState, k: int, turns: Array) -> Vector:
+    """How a keyjoint moves for small turns, or rates, of the hinges between it and the root."""
+    moved = ZERO
+    for hinge in model.trunk_hinges:
+        if model.serves[k, hinge]:
+            lever = sub(row(body.keyjoints, k), row(body.origins, hinge + 1))
+            moved = add_scaled(moved, cross(row(body.axes, hinge + 1), lever), turns[hinge])
+    return moved
 
 
 @jitable
@@ -64,7 +77,7 @@ def fit_trunk_velocity(
                 axpy(matrix[i], line, fit_weights[k] * line[i])
     for i in range(6):
         copy_scaled(weights[i], matrix[i], 1.0)
-    cholesky_solve(matrix, twist)
+    cholesky_solve(matrix, twist, scratch(6))
 
 
 @jitable

@@ -80,7 +80,7 @@ def read_sweep_file(path: str | os.PathLike[str], encoding: str | None = None) -
         if key in top:
             found[key] = read(top.table(key))
     if "settings" in top:
-        changes = changes_in(top.table("settings"))
+        changes = changes_in(top.table("settings"), Path(path).parent, encoding)
         listed = {*changes, *found.get("vary", ())}
         if "digests" in top and all(f"body.{name}" in listed for name in FIGURES):
             # A sweep wrote this file, and listed the profile's figures along with the user's.

@@ -27,7 +27,7 @@ from climber.lab.sweeps.plan import Plan
 from climber.lab.sweeps.request import read_plots, read_walls, seeded_axes
 from climber.lab.sweeps.results import JOURNAL, SWEEP_FILE, Sweep, write_results
 from climber.lab.sweeps.schedule import rounds
-from climber.lab.sweeps.task import SweepTask, compile_simulation
+from climber.lab.sweeps.task import SweepTask
 from climber.lab.table import table_kind
 from climber.sim.settings import Settings
 
@@ -106,7 +106,9 @@ def sweep(
                 tell(f"The rows may differ from the recorded sweep's: {odd}.")
             tell(f"Sweeping into {folder}. If it is stopped, the same command resumes it.")
             if not scheduler:
-                compile_simulation()  # here, where its progress can be shown
+                from climber.sim.simulation import compile_simulation
+
+                compile_simulation(plan.settings.body)  # here, where its progress can be shown
             with Batch(task, journal, crew, plan.most_runs, MEASURING_CODE) as batch:
                 for work in rounds(plan, journal):
                     batch.run(work)

@@ -1,10 +1,8 @@
 """A sweep's job: one run, measured. This is what its workers are sent."""
 
-import importlib
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from climber.base.compiled import prepare
 from climber.jobs.task import Record
 from climber.lab.measures import measure
 from climber.lab.sweeps.plan import Plan
@@ -13,15 +11,6 @@ from climber.sim.settings import DriveSettings, Settings
 
 if TYPE_CHECKING:
     from climber.sim.simulation import Simulation
-
-
-def compile_simulation() -> None:
-    """Compile the simulation, or load it from the cache.
-
-    One process on a machine compiles, while the others wait for it.
-    """
-    importlib.import_module("climber.sim.simulation")  # and so every kernel
-    prepare()
 
 
 class SweepTask:
@@ -34,7 +23,9 @@ class SweepTask:
         self._simulation: Simulation | None = None
 
     def prepare(self) -> None:
-        compile_simulation()
+        from climber.sim.simulation import compile_simulation
+
+        compile_simulation(self._settings.body)
 
     def __call__(self, job: Record) -> Record:
         scenario = self._scenarios[job["wall"]]

@@ -18,7 +18,7 @@ from climber.base.vectors import (
     rotation_vector,
 )
 from climber.body.dynamics import BodyState, forward_kinematics, totals
-from climber.body.model import BEND, FIRST_HINGE, BodyModel
+from climber.body.model import BodyModel
 from climber.movement.animation.collision import Collider
 from climber.movement.animation.gait import SOLE, Gait, WalkingSurface
 from climber.movement.animation.limb_ik import LimbIkTargets, fit
@@ -43,8 +43,6 @@ KNEE_ROOM = 0.08  # m
 SHYING = 4.0  # of all the way in a tick, for each metre too near
 SPLAY = 0.8  # radians
 DROP, HANGING = 0.7, 0.88  # of the way to a place under the hip, at that share of the leg's reach
-_KNEES = [FIRST_HINGE[foot] + BEND + 1 for foot in FEET]
-_KEYJOINTS = [first + 1 for first in FIRST_HINGE[:4]]
 
 
 class Rig(NamedTuple):
@@ -102,7 +100,7 @@ class Animator:
         trunk = level.T @ self.tilt
         moved = centre - self.centre
         origin = body.pose[:3] + moved
-        roots = origin + rig.model.offsets[_KEYJOINTS] @ trunk.T
+        roots = origin + rig.model.rest_origins[rig.model.first_hinges + 1] @ trunk.T
         places = [*wanted_pose.hands, *self._feet(rig, wanted_pose, centre, roots)]
         tips = self._tips(rig, places, roots, (trunk.T, level), moved)
         fixed = [False, False, *self.planted]
@@ -178,7 +176,7 @@ class Animator:
         return slide is not None
 
     def _splay_knees(self, rig: Rig, moved: Array) -> None:
-        knees = rig.body.origins[_KNEES] + 2 * moved
+        knees = rig.body.origins[rig.model.bend_hinges[2:] + 1] + 2 * moved
         near = rig.solids.near(knees, 2 * KNEE_ROOM)
         gaps = [2 * KNEE_ROOM] * 2
         for knee, gap, normal in zip(near.points.tolist(), *near[1:], strict=True):

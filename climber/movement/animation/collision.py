@@ -10,7 +10,6 @@ import math
 from typing import NamedTuple
 
 from climber.base.algebra import (
-    WIDEST,
     copy_scaled,
     distance,
     rotation_error,
@@ -35,7 +34,7 @@ from climber.body.dynamics import (
     forward_kinematics,
     tip_jacobian_row,
 )
-from climber.body.model import DOFS, HINGES, LINKS, BodyModel
+from climber.body.model import BodyModel
 from climber.control.whole_body.qp import (
     UNBOUNDED,
     QuadraticProgram,
@@ -62,8 +61,6 @@ CENTRE_WEIGHT = 1e5
 OVERLAP_WEIGHT = 1e5
 DAMPING = 20.0  # times more for the turns in a step, whenever a step is longer than the last
 EASING_DAMPING = 8e3
-
-_POSE_SIZE = 7 + HINGES
 
 
 class Slide(NamedTuple):
@@ -194,16 +191,16 @@ def _step(collider: Collider, within: float, damping: float) -> float:
     model = collider.model
     body = collider.body
     qp = collider.qp
-    reset_qp(qp, DOFS)
+    reset_qp(qp, collider.sizes.dofs)
     _follow_goal(collider)
-    for i in range(3, DOFS):
+    for i in range(3, collider.sizes.dofs):
         qp.hessian[i, i] += damping
     _keep_out(collider, within)
     _keep_apart(collider)
     solve_qp(qp)
 
-    before = scratch(_POSE_SIZE)
-    motion = scratch(DOFS)
+    before = scratch(collider.sizes.pose)
+    motion = scratch(collider.sizes.dofs)
     furthest = 0.0
     copy_scaled(before, body.pose, 1.0)
     advance(model, body, qp.solution)
@@ -212,7 +209,7 @@ def _step(collider: Collider, within: float, damping: float) -> float:
         furthest = max(furthest, distance(centre, row(collider.spheres.centres, i)))
     if furthest > STEP:
         copy_scaled(body.pose, before, 1.0)
-        copy_scaled(motion, qp.solution[:DOFS], STEP / furthest)
+        copy_scaled(motion, qp.solution[: collider.sizes.dofs], STEP / furthest)
         advance(model, body, motion)
     place_spheres(collider.spheres, body)
     return furthest
@@ -234,7 +231,7 @@ def _follow_goal(collider: Collider) -> None:
     for j in range(3):
         qp.least[3 + j] = min(0.0, min(0.0, whole_turn[j]) - MOST_TURNS[j] - turned[j])
         qp.most[3 + j] = max(0.0, max(0.0, whole_turn[j]) + MOST_TURNS[j] - turned[j])
-    for hinge in range(HINGES):
+    for hinge in range(collider.sizes.hinges):
         i = 6 + hinge
         angle = body.pose[7 + hinge]
         began = start.pose[7 + hinge]
@@ -246,13 +243,13 @@ def _follow_goal(collider: Collider) -> None:
         qp.most[i] = max(0.0, highest - angle)
     compute_totals(model, body)
     for j in range(3):
-        line = scratch(WIDEST)
-        for part in range(LINKS):
+        line = scratch(collider.sizes.width)
+        for part in range(collider.sizes.links):
             share = times(unit_axis(j), model.masses[part] / model.mass)
             add_force(model, body, part, row(body.centres, part), share, line)
         add_cost(qp, line, goal.sums[j] - body.sums[j], CENTRE_WEIGHT)
         for limb in range(4):
-            line = scratch(WIDEST)
+            line = scratch(collider.sizes.width)
             tip_jacobian_row(model, body, limb, j, line)
             miss = goal.tips[limb, j] - body.tips[limb, j]
             add_cost(qp, line, miss, TIP_WEIGHTS[int(collider.planted[limb])])
@@ -267,7 +264,7 @@ def _keep_out(collider: Collider, within: float) -> None:
         sphere = solids.points[i]
         gap = solids.distances[i] - collider.spheres.radii[sphere]
         if gap < STEP:
-            line = scratch(WIDEST)
+            line = scratch(collider.sizes.width)
             centre = row(collider.spheres.centres, sphere)
             add_force(
                 model, body, collider.spheres.links[sphere], centre, row(solids.normals, i), line
@@ -282,7 +279,7 @@ def _keep_apart(collider: Collider) -> None:
     for pair in range(len(model.shape_pairs)):
         gap, here, there = gap_of_pair(model, body, pair)
         if gap < STEP:
-            line = scratch(WIDEST)
+            line = scratch(collider.sizes.width)
             gap_jacobian(model, body, pair, here, there, line)
             _keep_gap(collider.qp, line, gap)
 
@@ -291,7 +288,6 @@ def _keep_apart(collider: Collider) -> None:
 def _keep_gap(qp: QuadraticProgram, line: Array, gap: float) -> None:
     """``line @ x`` opens a gap. It may not become an overlap, and an overlap is drawn open."""
     room = gap + TOUCHING / 2
-    if qp.count < len(qp.rows):
-        add_constraint(qp, line, -1, min(-room, 0.0), UNBOUNDED)
+    add_constraint(qp, line, -1, min(-room, 0.0), UNBOUNDED)
     if room < 0:
         add_cost(qp, line, -room, OVERLAP_WEIGHT)

@@ -6,7 +6,7 @@ from climber.base.algebra import add, clip, column, dot, norm, put_slice3, row, 
 from climber.base.compiled import Struct, bools, entry_point, floats, inline, jitable, scratch
 from climber.base.terms import TICK, Array, Flags, Vector
 from climber.body.dynamics import BodyState, compute_totals, forward_kinematics
-from climber.body.model import BEND, FIRST_HINGE, HINGES, TIP_LINKS, BodyModel
+from climber.body.model import BodyModel, own_hinges
 
 PASSES = 5  # of limbs and trunk in turn. Each leaves about a fifth of the miss.
 INSET = math.radians(1)  # inside the engine's stops, so that a ragdoll can take over any pose
@@ -15,8 +15,8 @@ TWISTING = 0.25  # of the way to the wanted twist that a tick takes
 TWIST_STEP = math.radians(8)
 TWIST_TRIES = (12, 2)  # of an arm and a leg, to each side of a twist that cannot reach
 SOFTEST_KNEE = math.radians(10)
-SPREAD, TWIST, ANKLE = 1, 2, 4  # their places among a limb's hinges
-MOST_HINGES = 5
+STRAIGHTENING = 3.0 * TICK  # radians by which a hinge of the trunk goes back to 0
+SPREAD, TWIST = 1, 2  # their places among a limb's hinges
 _ROOT_HALF = math.sqrt(0.5)
 
 
@@ -28,18 +28,25 @@ class LimbIkTargets(Struct):
     twists: Array = floats(4)  # they give way if they must
     toes: Array = floats(4, 3)  # the way that each foot points, which gives way too
     fixed: Flags = bools(4)
-    before: Array = floats(HINGES)  # the angles in the last tick
+    before: Array = floats("hinges")  # the angles in the last tick
 
 
 @entry_point
 def fit(model: BodyModel, body: BodyState, wanted: LimbIkTargets) -> None:
     """Find the hinges and the trunk's position. The centre of mass comes out exact."""
-    angles = scratch(MOST_HINGES)
+    for hinge in model.trunk_hinges:
+        old = wanted.before[hinge]
+        body.pose[7 + hinge] = old + clip(
+            _within(model, hinge, 0.0) - old, -STRAIGHTENING, STRAIGHTENING
+        )
     forward_kinematics(model, body)
     for _ in range(PASSES):
         for limb in range(4):
-            first = FIRST_HINGE[limb]
-            count = FIRST_HINGE[limb + 1] - FIRST_HINGE[limb]
+            first = model.first_hinges[limb]
+            count = len(own_hinges(model, limb))
+            angles = scratch(model.sizes.limb_hinges)
+            for i in range(count):  # a hinge with no name stays here
+                angles[i] = _within(model, first + i, 0.0)
             _solve(model, body, wanted, limb, angles)
             widest = fastest = FASTEST_HINGES[int(wanted.fixed[limb])]
             for i in range(count):
@@ -70,23 +77,28 @@ def _solve(
     model: BodyModel, body: BodyState, wanted: LimbIkTargets, limb: int, angles: Array
 ) -> None:
     """A right limb is solved as the mirror image of a left one."""
-    first = FIRST_HINGE[limb]
+    first = model.first_hinges[limb]
     line = sub(row(wanted.tips, limb), row(body.keyjoints, limb))
     distance = max(norm(line), 1e-6)
-    upper = -model.offsets[first + BEND + 1, 2]
+    upper = model.upper_lengths[limb]
+    bend = model.bend_hinges[limb] - first
+    parent = model.parents[first + 1]
     if limb >= 2:
         _fold_leg(model, limb, distance, dot(line, row(wanted.toes, limb)) / distance, angles)
-        span, offset = _knee_to_toe(model, limb, angles[ANKLE])
-        angle = offset - angles[BEND]
+        span, offset = _knee_to_toe(model, limb, angles[model.tip_links[limb] - 1 - first])
+        angle = offset - angles[bend]
     else:
-        span = -model.tips[limb, 2]
-        angle = _within(model, first + BEND, math.pi - _corner(upper, span, distance))
-        angles[BEND] = angle
+        span = model.lower_lengths[limb]
+        angle = _within(model, first + bend, math.pi - _corner(upper, span, distance))
+        angles[bend] = angle
     forward = span * math.sin(angle)
     down = upper + span * math.cos(angle)
     line = times(line, math.hypot(forward, down) / distance)
-    x = dot(line, column(body.rotations, 0, 0)) * (1 - 2 * (limb % 2))
-    y, z = dot(line, column(body.rotations, 0, 1)), dot(line, column(body.rotations, 0, 2))
+    x = dot(line, column(body.rotations, parent, 0)) * (1 - 2 * (limb % 2))
+    y, z = (
+        dot(line, column(body.rotations, parent, 1)),
+        dot(line, column(body.rotations, parent, 2)),
+    )
     if limb < 2:  # into the axes of the shoulder's first two hinges
         x, y = (x + y) * _ROOT_HALF, (y - x) * _ROOT_HALF
     old = wanted.before[first + TWIST]
@@ -111,17 +123,17 @@ def _knee_to_toe(model: BodyModel, limb: int, ankle: float) -> tuple[float, floa
     """The distance, and the radians by which that line is forward of the shank."""
     _, ahead, up = row(model.tips, limb)
     forward = ahead * math.cos(ankle) - up * math.sin(ankle)
-    down = -model.offsets[TIP_LINKS[limb], 2] - ahead * math.sin(ankle) - up * math.cos(ankle)
+    down = model.lower_lengths[limb] - ahead * math.sin(ankle) - up * math.cos(ankle)
     return math.hypot(forward, down), math.atan2(forward, down)
 
 
 @jitable
 def _fold_leg(model: BodyModel, limb: int, distance: float, pointing: float, angles: Array) -> None:
     """The knee and the ankle. ``pointing`` is the foot's part along the line from the hip."""
-    first = FIRST_HINGE[limb]
-    (_, ahead, up) = row(model.tips, limb)
-    thigh = -model.offsets[first + BEND + 1, 2]
-    shank = -model.offsets[TIP_LINKS[limb], 2]
+    first = model.first_hinges[limb]
+    _, ahead, up = row(model.tips, limb)
+    thigh = model.upper_lengths[limb]
+    shank = model.lower_lengths[limb]
     foot = math.hypot(ahead, up)
     dip = math.atan2(-up, ahead)
     longest = (thigh + shank) * math.cos(SOFTEST_KNEE / 2)
@@ -131,12 +143,14 @@ def _fold_leg(model: BodyModel, limb: int, distance: float, pointing: float, ang
     down = distance - foot * math.cos(at_toe)
     to_ankle = math.hypot(back, down)
     ankle = at_toe + math.atan2(back, down) + _corner(to_ankle, shank, thigh) + dip - math.pi / 2
-    angles[ANKLE] = _within(model, first + ANKLE, ankle)
+    ankle_hinge = model.tip_links[limb] - 1
+    angles[ankle_hinge - first] = allowed = _within(model, ankle_hinge, ankle)
     bend = -_corner(thigh, shank, to_ankle)
-    if angles[ANKLE] != ankle:
-        span, offset = _knee_to_toe(model, limb, angles[ANKLE])
+    if allowed != ankle:
+        span, offset = _knee_to_toe(model, limb, allowed)
         bend = offset - _corner(thigh, span, distance)
-    angles[BEND] = _within(model, first + BEND, math.pi + bend)
+    knee = model.bend_hinges[limb]
+    angles[knee - first] = _within(model, knee, math.pi + bend)
 
 
 @jitable

@@ -7,7 +7,6 @@ import numpy as np
 
 from climber.base.terms import TICK, Array
 from climber.base.vectors import UP, at_most, length
-from climber.body.model import BEND, FIRST_HINGE
 from climber.movement.animation.limb_ik import INSET
 from climber.movement.context import Context
 from climber.movement.motor import MotorCommand
@@ -21,7 +20,6 @@ SPEED = 0.7  # m/s
 ACCELERATION = 3.0  # m/s²
 SETTLING = 0.05  # m/s at which it sinks until something bears it
 SWING = 0.25  # radians to each side, of an elbow or a knee
-_BENDS = [first + BEND for first in FIRST_HINGE[:4]]
 _DIAGONALS = np.array([1.0, -1.0, -1.0, 1.0])  # an arm works with the opposite leg
 
 
@@ -38,7 +36,7 @@ class Crawl:
         model = context.model
         body = context.body
         top = floor.point[2] + HEADROOM * context.scale
-        trunk = body.shape_ends[np.repeat(model.shape_links == 0, 2)]
+        trunk = body.shape_ends[model.trunk_shapes.repeat(2)]
         return any(context.probes.ray(end, UP, top - end[2]) for end in trunk if end[2] < top)
 
     def act(self, context: Context, floor: Surface) -> None:
@@ -59,5 +57,5 @@ class Crawl:
         self.phase += math.tau * travel / (STROKE * context.scale)
         angles = context.body.pose[7:].copy()
         stops = context.model.stops
-        angles[_BENDS] += SWING * _DIAGONALS * (math.sin(self.phase) - before)
+        angles[context.model.bend_hinges] += SWING * _DIAGONALS * (math.sin(self.phase) - before)
         return np.asarray(angles.clip(stops[:, 0] + INSET, stops[:, 1] - INSET))

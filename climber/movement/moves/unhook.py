@@ -6,7 +6,6 @@ import numpy as np
 
 from climber.base.terms import TICK, Array
 from climber.base.vectors import LEVEL, UP, length
-from climber.body.model import BEND, FIRST_HINGE
 from climber.movement.context import Context
 from climber.movement.motor import MotorCommand
 
@@ -29,7 +28,7 @@ class Unhook:
         """Where a forearm, a shank or a foot touches something above the centre of mass."""
         body = context.body
         for limb in sorted(range(4), key=lambda limb: -body.tips[limb, 2]):
-            back = (body.origins[FIRST_HINGE[limb] + BEND + 1] - body.tips[limb]) * LEVEL
+            back = (body.origins[context.model.bend_hinges[limb] + 1] - body.tips[limb]) * LEVEL
             if length(back) and _is_caught(context, limb):
                 return cls(limb, back / length(back))
         return None
@@ -44,8 +43,9 @@ class Unhook:
 
 
 def _is_caught(context: Context, limb: int) -> bool:
+    model = context.model
     spheres = context.spheres()
-    lower = (spheres.links > FIRST_HINGE[limb] + BEND) & (spheres.links <= FIRST_HINGE[limb + 1])
+    lower = (spheres.links > model.bend_hinges[limb]) & (model.limbs[spheres.links] == limb)
     lower &= spheres.centres[:, 2] > context.position[2]
     near = context.solids.near(spheres.centres[lower], float(spheres.radii.max()))
     return bool(np.any(near.distances - spheres.radii[lower][near.points] < TOUCHING))

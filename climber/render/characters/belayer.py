@@ -48,6 +48,7 @@ def _bones() -> Array:
         bones[BONE[name]] = np.column_stack([np.eye(3) if turn is None else turn, place])
 
     put("trunk", (0, 0, HIPS))
+    put("chest", (0, 0, HIPS))
     put("head", (0, 0, HIPS + 0.6), about_x(0.55))
     put("ponytail", bones[BONE["head"]] @ (*parts.HAIR_TIE, 1))
     for side, x in (("left", -1), ("right", 1)):

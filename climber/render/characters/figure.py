@@ -12,6 +12,7 @@ import numpy as np
 
 from climber.base.terms import FEET, SEGMENTS
 from climber.base.vectors import about_x
+from climber.body.links import reference_body
 from climber.render.materials.palette import LIMB_COLOURS, WHITE, rgb
 from climber.render.mesh import Mesh, Ring, ellipsoid, loft, merge, surface
 
@@ -27,16 +28,15 @@ BONES = (
         for part in ("fingers", "fingertips", "outer_fingers", "outer_fingertips", "thumb")
     ),
     "ponytail",
+    "chest",  # the trunk above the waist
 )
 BONE = {name: index for index, name in enumerate(BONES)}
 
-# m, on the unscaled body
-UPPER_ARM = 0.282
-FOREARM = 0.269
-PALM = 0.086
+# m, on the reference body. A frame says how much longer each of its own segments is.
+_LENGTHS = reference_body().segment_lengths()
+UPPER_ARM, FOREARM, PALM = (_LENGTHS[f"left_{part}"] for part in ("upper_arm", "forearm", "hand"))
+THIGH, SHANK = (_LENGTHS[f"left_{part}"] for part in ("thigh", "shank"))
 FINGER = 0.042
-THIGH = 0.422
-SHANK = 0.434
 BAG_MOUTH = np.array([0.0, -0.138, 0.1])  # in the trunk's frame
 TIE_IN = np.array([0.0, 0.115, 0.085])  # the same, of the harness's loop
 HAIR_TIE = np.array([0.0, -0.098, 0.168])  # in the head's
@@ -77,7 +77,7 @@ def _trunk() -> Iterator[Mesh]:
         Ring(0.129, 0.148, 0.101, 0.0, SHIRT),
         Ring(0.165, 0.136, 0.093, 0.003),
         Ring(0.21, 0.128, 0.088, 0.006),
-        Ring(0.26, 0.134, 0.093, 0.005),
+        Ring(0.26, 0.134, 0.093, 0.005, None, BONE["chest"]),
         Ring(0.32, 0.15, 0.102, 0.003),
         Ring(0.385, 0.168, 0.11),
         Ring(0.445, 0.188, 0.107, -0.002),
@@ -99,8 +99,10 @@ def _trunk() -> Iterator[Mesh]:
     yield surface(points, body.triangles, body.colours * shades[:, None], body.bones)
     peaks = np.array([(-78, 355), (-28, 440), (-4, 402), (20, 462), (78, 355), (0, 355)]) / 1000
     badge = np.column_stack([peaks[:, 0], -0.113 + 1.1 * peaks[:, 0] ** 2, peaks[:, 1]])
-    yield surface(badge, np.array([(5, 1, 0), (5, 2, 1), (5, 3, 2), (5, 4, 3)]), WHITE)
-    neck = [Ring(0.55, 0.056, 0.054, -0.006, SKIN), Ring(0.6, 0.046, 0.047)]
+    yield surface(
+        badge, np.array([(5, 1, 0), (5, 2, 1), (5, 3, 2), (5, 4, 3)]), WHITE, BONE["chest"]
+    )
+    neck = [Ring(0.55, 0.056, 0.054, -0.006, SKIN, BONE["chest"]), Ring(0.6, 0.046, 0.047)]
     yield loft([*neck, Ring(0.66, 0.046, 0.048, 0.002)])
     chalk_bag = [
         Ring(-0.025, 0.002, 0.002, 0.0, BAG),

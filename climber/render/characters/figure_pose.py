@@ -11,6 +11,7 @@ import numpy as np
 
 from climber.base.terms import CARRIED, FEET, HANDS, SEGMENTS, Array, Vector
 from climber.base.vectors import UP, about_x, about_z, basis, easing, length, unit
+from climber.body.links import reference_body
 from climber.render.characters import leg_overlap
 from climber.render.characters.fatigue_gestures import shake_out, tremor
 from climber.render.characters.figure import (
@@ -91,7 +92,7 @@ CURLS = {
     "ledge": np.array([1.1, 0.35, 1.1, 0.35, 0.5, 0.4]),
 }
 USUAL_CURL = np.array([0.8, 1.05, 0.8, 1.05, 0.5, 0.5])
-TOE = np.array([0.0, 0.175, -0.05])  # m, in a shoe's frame
+TOE = reference_body().places["left_foot_tip"].offset  # m, in a shoe's frame
 HAIR_SECONDS = 0.12  # time constant of the ponytail's swing
 HAIR_DRAG = 0.14  # of its weight, for each m/s of air
 PEELING = 0.6  # of its curl, that a hand has lost when it slips
@@ -107,8 +108,12 @@ _LEGS = np.array(
     [[BONE[f"{side}_{part}"] for part in ("thigh", "shank", "foot", "foot")] for side in _SIDES]
 )
 _SHOES = _LEGS[:, 2]
+_NAMES = (*SEGMENTS, "chest")
+_SIMULATED = np.array([BONE[name] for name in _NAMES])  # the bones that follow a frame's segments
+_JOINTED = np.arange(len(_NAMES))
+_ONE_PIECE = np.array([*range(len(SEGMENTS)), BONE["trunk"]])
 # The axis along which each segment is stretched. The arms are fitted to their joints instead.
-_LENGTHWISE = np.array([(0, 1, 0) if name.endswith("foot") else (0, 0, 1) for name in SEGMENTS])
+_LENGTHWISE = np.array([(0, 1, 0) if name.endswith("foot") else (0, 0, 1) for name in _NAMES])
 _LENGTHWISE[[arm[part] for arm in _ARMS for part in (0, 1)]] = 0
 
 
@@ -140,8 +145,10 @@ class Poser:
         bones = np.empty((len(BONES), 3, 4))
         turns = bones[:, :, :3]
         places = bones[:, :, 3]
-        turns[: len(SEGMENTS)] = frame.segment_rotations
-        places[: len(SEGMENTS)] = frame.segment_positions
+        # The chest follows the named segments, if the trunk has one apart.
+        segments = _JOINTED if len(frame.segment_positions) > len(SEGMENTS) else _ONE_PIECE
+        turns[_SIMULATED] = frame.segment_rotations[segments]
+        places[_SIMULATED] = frame.segment_positions[segments]
         closing = easing(seconds, GRIP_SECONDS)
         for limb in range(len(frame.holds)):
             self._settle(frame, limb, seconds, closing)
@@ -156,9 +163,8 @@ class Poser:
         turns[BONE["head"]] @= about_z(self._gaze[0]) @ about_x(self._gaze[1])
         self._pose_hair(frame, turns, places, seconds)
         turns *= frame.scale
-        turns[: len(SEGMENTS)] *= (1 + _LENGTHWISE * (frame.segment_stretches[:, None] - 1))[
-            :, None
-        ]
+        stretches = frame.segment_stretches[segments, None]
+        turns[_SIMULATED] *= (1 + _LENGTHWISE * (stretches - 1))[:, None]
         return bones
 
     def _settle(self, frame: Frame, limb: int, seconds: float, closing: float) -> None:

@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from climber.base.errors import InputError
+from climber.base.errors import InputError, located
 from climber.base.terms import LIMBS, SEGMENTS, STATES, Array
 from climber.base.values import show
+from climber.body.urdf import MOST_SHAPES
 from climber.sim.frame import Frame, frame_of, read_only
 from climber.sim.replay.container import Record, pack_array, packed_shape, unpack_array
 from climber.sim.replay.json_values import field_checks, plain
@@ -42,9 +43,6 @@ _SHAPES: dict[tuple[int, ...], tuple[str, ...]] = {
     (3, 3): ("face",),
     (4, 3): ("keyjoints", "targets", "tips", "hold_forces"),
     (4, 3, 3): ("hold_axes",),
-    (len(SEGMENTS),): ("segment_stretches",),
-    (len(SEGMENTS), 3): ("segment_positions",),
-    (len(SEGMENTS), 3, 3): ("segment_rotations",),
 }
 
 
@@ -81,6 +79,9 @@ def unpack_frames(columns: object, count: int, wall: Wall, panels: bool = True) 
         "panel_shifts": (len(wall.panels), 3),
         "sentries": (len(wall.sentries), 5),
     }
+    if "segment_stretches" in columns:
+        with located("segment_stretches"):
+            shapes |= _segment_shapes(columns["segment_stretches"])
     values = {}
     for field in _FIELDS:
         if (name := field.name) in columns:
@@ -98,6 +99,18 @@ def unpack_frames(columns: object, count: int, wall: Wall, panels: bool = True) 
     for frame in frames:
         _check_words(frame, wall, bolts)
     return frames
+
+
+def _segment_shapes(stretches: object) -> dict[str, tuple[int, ...]]:
+    """The number of segments depends on the body."""
+    found = packed_shape(stretches, PRECISION)
+    if len(found) != 2 or not len(SEGMENTS) <= (count := found[1]) <= len(SEGMENTS) + MOST_SHAPES:
+        raise InputError(f"an array of shape {found} does not fit")
+    return {
+        "segment_stretches": (count,),
+        "segment_positions": (count, 3),
+        "segment_rotations": (count, 3, 3),
+    }
 
 
 def _column(

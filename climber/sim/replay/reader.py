@@ -8,6 +8,8 @@ from climber.base.errors import InputError, reason
 from climber.base.files.reading import MEGABYTE
 from climber.base.terms import TICKS_PER_SECOND
 from climber.base.values import show, version
+from climber.body.model_file import MAX_BYTES as MAX_URDF_BYTES
+from climber.body.model_file import SHIPPED_MODELS, ModelFile
 from climber.sim.replay import size_limits
 from climber.sim.replay.container import (
     FORMAT,
@@ -114,6 +116,7 @@ class _Reading:
         self._wall_reader = WallReader(budget)
         self._wall: Wall | None = None
         self._settings = Settings()
+        self._urdf = ""  # of the latest body that is not a shipped one
         self._known: dict[str, tuple[Settings, str]] = {}
         self._ticks = self._walls = 0
 
@@ -129,6 +132,10 @@ class _Reading:
             case "start" | "restart" as kind if self._wall:
                 self._start_take(self._wall, kind == "restart")
                 self._read_settings(unpacked)
+            case "body":
+                _limit_size(unpacked, 8 * MAX_URDF_BYTES, MAX_SETTINGS)
+                self._urdf = str(unpacked.record.get("urdf"))
+                self._budget.spend("bodies", len(self._urdf), 4 * len(self._urdf))
             case "settings":
                 self._read_settings(unpacked)
             case "ticks":
@@ -153,6 +160,9 @@ class _Reading:
             raise InputError("the settings are missing")
         self._budget.spend("settings", unpacked.values * size_limits.SETTING_WORK)
         stored = _users_settings(stored, unpacked.record.get("given"))
+        if isinstance(model := stored.get("body.model"), str) and model not in SHIPPED_MODELS:
+            stored["body.model"] = ModelFile(model, self._urdf)  # so that no file is opened
+            self._budget.spend("bodies", len(self._urdf) // 16)
         changes = {k: v for k, v in stored.items() if k not in _USUAL or _USUAL[k] != v}
         if (key := repr(changes)) not in self._known:
             work = len(changes) * size_limits.NEW_SETTING_WORK

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Self
 from climber.base.errors import InputError
 from climber.base.files.incremental import GrowingFile
 from climber.base.version import __version__
+from climber.body.model_file import ModelFile
 from climber.sim.command import Command
 from climber.sim.frame import Frame
 from climber.sim.replay.container import (
@@ -59,6 +60,7 @@ class Recorder:
         self._simulation: Simulation | None = None
         self._wall: Wall | None = None
         self._settings = Settings()
+        self._model: ModelFile | None = None  # the last that was written
         self._pending: list[tuple[Record, Frame]] = []  # commands, and the frames after them
         self._tick = self._bytes = self._ticks = self._takes = self._walls = 0
 
@@ -140,6 +142,10 @@ class Recorder:
             self._write({"kind": "ticks", "commands": commands, "hashes": hashes, "poses": poses})
 
     def _write_settings(self, kind: str) -> None:
+        if kind != "settings" and isinstance(model := self._settings.body.model, ModelFile):
+            if model != self._model:
+                self._write({"kind": "body", "urdf": model.text})
+            self._model = model
         given = list(self._settings.body.given)
         self._write({"kind": kind, "settings": self._settings.flat(), "given": given})
 

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from climber.base.errors import InputError
@@ -59,7 +60,7 @@ def parse_script(text: str, wall: Wall, source: str = "script") -> Script:
             if "settings" in line:
                 if changes is not None:
                     raise line.error("settings", "an earlier line has given them already")
-                changes = changes_in(_settings_table(line))
+                changes = changes_in(_settings_table(line), Path(source).parent)
             continue
         if "settings" in line:
             raise line.error("settings", f'they go on a line that starts {{"format": {FORMAT},')

@@ -28,9 +28,9 @@ class _Grading:
     seed: int
 
     def prepare(self) -> None:
-        from climber.base.compiled import prepare
+        from climber.sim.simulation import compile_simulation
 
-        prepare()
+        compile_simulation(self.settings.body)
 
     def __call__(self, job: Record) -> Record:
         wall = self.walls[job["wall"]]

@@ -7,7 +7,6 @@ import numpy as np
 
 from climber.base.terms import Array
 from climber.body.forearms import strength_at
-from climber.body.model import build_model
 from climber.sim.frame import Frame
 from climber.sim.settings import BodySettings
 from climber.solver.model.foot_choice import Footing, choose_feet, move_effort, take_stance
@@ -39,7 +38,7 @@ class Model:
     def __init__(self, wall: Wall, sites: Sequence[Site], body: BodySettings) -> None:
         self.wall = wall
         self.sites = Sites(sites)
-        model = build_model(body.height, body.mass, body.build, body.span, body.muscle)
+        model = body.make_model()
         self.manikin = Manikin(model, self.sites)
         self.footing = Footing(body=self.manikin)
         self.surveyed_fingers = self.fingers = body.fingers  # the sites' grips are for the first

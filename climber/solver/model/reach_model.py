@@ -22,7 +22,7 @@ from climber.base.algebra import (
 from climber.base.compiled import Struct, floats, ints, jitable, pointer
 from climber.base.terms import GRAVITY, Array, Indices, Vector
 from climber.body.dynamics import BodyState, forward_kinematics
-from climber.body.model import BEND, FIRST_HINGE, BodyModel
+from climber.body.model import BodyModel
 from climber.control.targets.target_pose import FACING_WEIGHTS
 from climber.control.whole_body.qp import QuadraticProgram
 from climber.solver.model.sites import EDGE, HAND, OFF, Sites
@@ -66,18 +66,18 @@ class Manikin(Struct):
     effort: float = floats()  # all three in one figure. About 1 is the limit.
 
     def __init__(self, model: BodyModel, sites: Sites) -> None:
-        body = BodyState()
+        body = BodyState(model.sizes)
         weight = model.mass * GRAVITY
         body.pose[6] = 1.0
         forward_kinematics(model, body)
         self.sites = sites
         self.scale = model.scale
         self.reach = model.reach
-        self.offsets[:, :2] = body.keyjoints[:, ::2]
+        self.offsets[:, :2] = (body.keyjoints - model.trunk_centre)[:, ::2]
         torques = model.strengths / weight
-        firsts = list(FIRST_HINGE[:4])
+        firsts = model.first_hinges
         self.root_torques = torques[firsts].mean(axis=1)
-        self.bend_torques = torques[[first + BEND for first in firsts]].max(axis=1)
+        self.bend_torques = torques[model.bend_hinges].max(axis=1)
         self.strengths[:] = 1.0
         self.reaching = OFF
 

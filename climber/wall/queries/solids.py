@@ -21,7 +21,7 @@ from climber.base.algebra import (
     times,
     to_axes,
 )
-from climber.base.compiled import ANY, Struct, entry_point, floats, inline, ints, jitable
+from climber.base.compiled import ANY, Struct, bools, entry_point, floats, inline, ints, jitable
 from climber.base.terms import Array, Indices, Vector
 from climber.wall.model import Wall
 
@@ -49,12 +49,15 @@ class Solids(Struct):
     # A search for the surfaces near some points, which starts with those of the rocks.
     asked: Array = floats(ANY, 3)
     on_rock: int = ints()
+    has_rocks: bool = bools()
+    queried: Array = floats(2, 3)  # the first and the last point that the rocks were asked about
     points: Indices = ints(MOST_SURFACES)
     distances: Array = floats(MOST_SURFACES)
     normals: Array = floats(MOST_SURFACES, 3)
 
     def __init__(self, wall: Wall) -> None:
         self.rocks = wall.rocks
+        self.has_rocks = bool(wall.rocks)
         self.boxes = self.at_rest = wall.panel_boxes
 
     def near(self, points: Array, within: float) -> Surfaces:
@@ -69,7 +72,10 @@ class Solids(Struct):
         return Surfaces._make(column[:count].copy() for column in found)
 
     def query_rocks(self, points: Array, within: float) -> None:
-        """The first half of a search. Without rocks it may be left out."""
+        """Find the rocks' surfaces near some points. On a wall with rocks, ``search`` needs this.
+
+        It is apart because rock is searched by kernels, which an entry point cannot call.
+        """
         count = 0
         for rock in self.rocks:
             which, distances, normals = rock.near(points, within)
@@ -79,6 +85,8 @@ class Solids(Struct):
             self.normals[count : count + more] = normals[:more]
             count += more
         self.on_rock = count
+        if self.rocks and len(points):
+            self.queried[0], self.queried[1] = points[0], points[-1]
 
 
 @jitable
@@ -97,7 +105,11 @@ def _search_asked(solids: Solids, within: float) -> int:
 
 @jitable
 def search(solids: Solids, points: Array, within: float) -> int:
-    """The second half, for the ground and the boxes. It gives the count of all that is found."""
+    """Add the ground and the boxes to what ``query_rocks`` found. It returns the count of all."""
+    if solids.has_rocks and len(points):
+        ends = row(points, 0), row(points, len(points) - 1)
+        if ends != (row(solids.queried, 0), row(solids.queried, 1)):
+            raise RuntimeError("query_rocks must be given the same points before each search")
     count = solids.on_rock
     spread = 0.0
     for i in range(len(points)):

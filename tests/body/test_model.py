@@ -1,3 +1,4 @@
+import bodies
 import numpy as np
 import pytest
 from scenes import climber, column, ladder, play, wall_of
@@ -11,7 +12,9 @@ from climber.body.dynamics import (
     mass_matrix,
     tip_jacobian_row,
 )
-from climber.body.model import DOFS, HINGES, TIP_LINKS, build_model
+from climber.body.engine_spec import articulation_spec
+from climber.body.model import build_model
+from climber.body.model_file import ModelFile
 from climber.body.profiles import PROFILES
 from climber.body.ragdoll import Ragdoll
 from climber.physics.articulation import Pin
@@ -19,7 +22,7 @@ from climber.physics.world import World
 
 
 def standing(model):
-    body = BodyState()
+    body = BodyState(model.sizes)
     body.pose[6] = 1
     forward_kinematics(model, body)
     return body
@@ -44,27 +47,29 @@ def test_the_limbs_have_de_levas_share_of_the_mass(build, arm, leg):
     assert model.masses[model.limbs == 3].sum() == pytest.approx(leg, abs=0.05)
 
 
-def test_our_equations_of_motion_are_the_engines():
-    world = World(ladder(), build_model(1.8, 80).articulation)
-    ragdoll = Ragdoll(build_model(1.8, 80), world)
-    model, body, rng = ragdoll.model, ragdoll.body, np.random.default_rng(0)
+@pytest.mark.parametrize("file", ["human", ModelFile("waist.urdf", bodies.with_a_waist())])
+def test_our_equations_of_motion_are_the_engines(file):
+    model = build_model(1.8, 80, file=file)
+    world = World(ladder(), articulation_spec(model))
+    ragdoll = Ragdoll(model, world)
+    dofs, body, rng = model.sizes.dofs, ragdoll.body, np.random.default_rng(0)
     pose = np.concatenate([(0, -3, 3), np.array([1, 2, 3, 4]) / 30**0.5, model.stops.mean(axis=1)])
-    ragdoll.place(pose, rng.normal(size=DOFS))
-    hand = TIP_LINKS[0]
+    ragdoll.place(pose, rng.normal(size=dofs))
+    hand = model.tip_links[0]
     world.climber.pin([Pin(hand, model.tips[0] - model.centres[hand], 0, body.tips[0])])
-    torques, outcome = rng.normal(size=HINGES), world.climber.result
+    torques, outcome = rng.normal(size=model.sizes.hinges), world.climber.result
     world.climber.apply_torques(torques)
     world.step(1 / 240)
     world.climber.read()
 
     acceleration = (outcome.velocity - body.velocity) * 240
-    jacobian, matrix = np.zeros((3, DOFS)), np.zeros((DOFS, DOFS))
+    jacobian, matrix = np.zeros((3, dofs)), np.zeros((dofs, dofs))
     for axis in range(3):
         tip_jacobian_row(model, body, 0, axis, jacobian[axis])
     applied = np.append(np.zeros(6), torques) - outcome.pin_forces[0] @ jacobian
     mass_matrix(model, body, matrix)
-    inverse_dynamics(model, body, np.zeros(DOFS), bias := np.empty(DOFS))
-    inverse_dynamics(model, body, acceleration, needed := np.empty(DOFS))
+    inverse_dynamics(model, body, np.zeros(dofs), bias := np.empty(dofs))
+    inverse_dynamics(model, body, acceleration, needed := np.empty(dofs))
     assert needed == pytest.approx(applied, abs=1e-3)
     assert matrix @ acceleration + bias == pytest.approx(applied, abs=1e-3)
 

@@ -42,6 +42,7 @@ def sub(a: Vector, b: Vector) -> Vector:
 
 @inline
 def times(a: Vector, s: float) -> Vector:
+    """A vector times a number."""
     return a[0] * s, a[1] * s, a[2] * s
 
 
@@ -142,7 +143,7 @@ def from_axes(axes: Array, a: Vector) -> Vector:
 
 @jitable
 def rotation_error(present: Array, wanted: Array) -> Vector:
-    """About the turn, as axis times angle, from one rotation matrix to another."""
+    """The rotation vector from one rotation matrix to another, for small turns."""
     return (
         (dot(row(wanted, 2), row(present, 1)) - dot(row(wanted, 1), row(present, 2))) / 2,
         (dot(row(wanted, 0), row(present, 2)) - dot(row(wanted, 2), row(present, 0))) / 2,
@@ -164,12 +165,14 @@ def inner(a: Array, b: Array) -> float:
 
 @inline
 def axpy(total: Array, values: Array, share: float) -> None:
+    """total += share * values."""
     for i in range(len(values)):
         total[i] += share * values[i]
 
 
 @inline
 def copy_scaled(target: Array, values: Array, share: float) -> None:
+    """target = share * values."""
     for i in range(len(values)):
         target[i] = share * values[i]
 

@@ -65,7 +65,7 @@ class Anchors(Struct):
         return self.fresh_limits * self.strengths[:, None]
 
     def attach(self, limb: int, site: ContactSite, grip: Grip, weight: float) -> None:
-        """Both are as the wall stands at rest; ``carry`` moves them on from there."""
+        """Anchor a limb. The site and the grip are as the wall stands at rest."""
         self.sites[limb] = site
         self.held[limb] = True
         self.on_wall[limb] = site.kind != "ground"
@@ -106,7 +106,7 @@ def move_with_panels(anchors: Anchors, meter: WorkMeter) -> None:
 
 @entry_point
 def update_loads(anchors: Anchors, tick_totals: TickTotals) -> None:
-    """Take in one tick's forces of the holds on the limbs."""
+    """Smooth one tick's forces on the holds, and update each limb's load and slipping."""
     forces = anchors.forces
     unplanned = anchors.unplanned
     for limb in range(4):

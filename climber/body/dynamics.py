@@ -31,7 +31,7 @@ from climber.body.model import BodyModel
 
 
 class BodyState(Struct):
-    """A pose and a velocity, and all that ``locate`` finds from them, in world axes."""
+    """A pose and a velocity, and all that ``forward_kinematics`` finds, in world axes."""
 
     pose: Array = floats("pose")  # the trunk's position and quaternion, then the hinges' angles
     velocity: Array = floats("dofs")  # the trunk's, linear and angular, then the hinges' rates
@@ -44,12 +44,12 @@ class BodyState(Struct):
     keyjoints: Array = floats(4, 3)
     tips: Array = floats(4, 3)
     shape_ends: Array = floats("shape_ends", 3)
-    sums: Array = floats(8)  # left by ``sum_up``
+    sums: Array = floats(8)  # left by ``compute_totals``
 
 
 @entry_point
 def forward_kinematics(model: BodyModel, body: BodyState) -> None:
-    """Bring the rest of a posture up to date with its pose."""
+    """Bring the rest of a body's state up to date with its pose."""
     origins = body.origins
     rotations = body.rotations
     put_row(origins, 0, slice3(body.pose, 0))
@@ -98,7 +98,7 @@ def _world(origins: Array, rotations: Array, link: int, point: Vector) -> Vector
 
 @jitable
 def advance(model: BodyModel, body: BodyState, motion: Array) -> None:
-    """Move an imagined posture by a displacement, laid out like a velocity."""
+    """Move a body that is not simulated by a displacement, laid out like a velocity."""
     pose = body.pose
     turn = slice3(motion, 3)
     put_slice3(pose, 0, add(slice3(pose, 0), slice3(motion, 0)))
@@ -153,7 +153,7 @@ def link_velocities(model: BodyModel, body: BodyState, linear: Array, spins: Arr
 
 
 class Totals(NamedTuple):
-    """Of the whole body."""
+    """Sums over the whole body."""
 
     com: Vector  # the centre of mass
     com_velocity: Vector
@@ -169,7 +169,7 @@ def totals(model: BodyModel, body: BodyState) -> Totals:
 
 @entry_point
 def compute_totals(model: BodyModel, body: BodyState) -> None:
-    """Put what ``totals`` gives in the posture's ``sums``."""
+    """Put what ``totals`` returns in the body's ``sums``."""
     linear = scratch(model.sizes.links, 3)
     spins = scratch(model.sizes.links, 3)
     link_velocities(model, body, linear, spins)

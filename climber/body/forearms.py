@@ -1,4 +1,4 @@
-"""The pump, and chalk. Every force here is a share of what fresh fingers hold on that hold.
+"""Forearm fatigue and chalk. Every force here is a share of what fresh fingers hold on that hold.
 
 Above its critical force a forearm drains its reserve, and below it the reserve comes back. An
 unbroken grip shuts off the forearm's blood, which lowers the critical force until the hand opens.

@@ -76,7 +76,7 @@ class Grip(NamedTuple):
 
 
 def hand_grip(site: ContactSite, fingers: float, chalk: float = 1.0) -> Grip:
-    """``fingers`` is what one hand holds on 20 mm, in body weights. ``chalk`` is 0 to 1."""
+    """A hand's grip. ``fingers`` is body weights for one hand on 20 mm, and ``chalk`` is 0 to 1."""
     friction = SKIN_FRICTION * (1 + CHALK_GAIN * chalk) * site.friction
     out = site.axes[2]
     cones = [(-out, BACKING_FRICTION, PALM)]
@@ -103,7 +103,7 @@ def hand_grip(site: ContactSite, fingers: float, chalk: float = 1.0) -> Grip:
 
 
 def foot_grip(site: ContactSite, use: str = "edge") -> Grip:
-    """``use`` is edge, heel or toe. Edging on a bare face is smearing."""
+    """A foot's grip. ``use`` is edge, heel or toe. Edging on a bare face is smearing."""
     strength, flat_pull, jug_pull, shape = _FOOT_USES[use]
     friction = RUBBER_FRICTION * site.friction
     out = site.axes[2]
@@ -128,7 +128,10 @@ def _standing_out(incut: float) -> float:
 
 
 def _hull(site: ContactSite, cones: list[tuple[Array, float, float]], wrap: float) -> Grip:
-    """Each cone is an axis, a friction and a strength. The first is the wall behind the hold."""
+    """The convex hull of friction cones, each an axis, a friction and a strength.
+
+    The first is the wall behind the hold.
+    """
     out = vector(site.axes[2])
     bearings = cones[1:] or cones
     main, friction, _ = max(bearings, key=lambda c: c[2] * (1.2 - abs(dot(vector(c[0]), out))))

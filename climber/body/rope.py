@@ -77,7 +77,7 @@ class RopeSpan:
             actuation.outside[:6] += self._wrench
 
     def measure(self, body: BodyState, actuation: Actuation, seconds: float) -> None:
-        """After it, take the pull off again, and measure it as the meter does."""
+        """After the step, take the pull off again, and add up its impulse and its work."""
         actuation.outside[:6] -= self._wrench
         self.impulse += self._wrench[:3] * seconds
         self.work += float(self._wrench @ (self._before + body.velocity[:6])) * seconds / 2

@@ -26,7 +26,7 @@ from climber.physics.world import World
 from climber.wall.contact_site import ContactSite
 from climber.wall.model import GRIP_STANDOFF, Wall
 
-# Lengths are in metres for the URDF's body, and scale with it.
+# Lengths are in metres for the reference body, and scale with it.
 TRUNK_OUT = 0.36  # from the face to the trunk's centre
 BELOW_HANDS = 0.5  # where the trunk's centre would be, going by the hands alone
 ABOVE_FEET = 0.95  # and by the feet alone
@@ -55,6 +55,7 @@ def take_start(
     target: TargetPose,
     limbs: Limbs,
 ) -> None:
+    """Anchor the limbs to the start, find a pose that reaches it, and place the ragdoll there."""
     place = f"{wall.source or wall.name}: route.start"
     anchors = ragdoll.anchors
     for limb, site in sorted(start.items()):
@@ -98,6 +99,7 @@ def settle(world: World, ragdoll: Ragdoll, controller: Controller, tuning: Tunin
 
 
 def _search(target: TargetPose, anchors: Anchors, up: float, out: float) -> None:
+    """Solve the IK from one first guess of the trunk, ``up`` and ``out`` from its usual place."""
     scale = target.model.scale
     target.face_holds(anchors)
     guesses = [
@@ -131,6 +133,8 @@ def _is_clear(target: TargetPose) -> bool:
 
 
 def _leave_travel(target: TargetPose) -> None:
+    """Shift the pose so that there is room to move both up and down from it."""
+
     def travel(way: float) -> float:
         saved = target.save()
         start = target.body.pose[:3].copy()
@@ -190,7 +194,7 @@ def _off_the_ground(target: TargetPose) -> Array:
 
 
 def _first_pose(target: TargetPose) -> Array:
-    """The stance's pose, with its free limbs drawn out of the ground and the wall.
+    """The target's pose, with its free limbs drawn out of the ground and the wall.
 
     Under low holds there may be no room for the legs. Then they are spread, or the body is raised.
     """

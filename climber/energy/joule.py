@@ -24,7 +24,7 @@ FALLING = (0.0, 0.0, -GRAVITY * TICK)  # m/s that gravity adds in one tick
 
 
 class Account(Struct):
-    """What a law is told, then what it answers. ``Keyjoints`` and ``Drive`` say what each is."""
+    """A law's inputs and outputs for one tick. ``Keyjoints`` and ``Drive`` say what each is."""
 
     offsets: Array = floats(4, 3)
     velocities: Array = floats(4, 3)
@@ -55,7 +55,7 @@ def wanted_speed(distance: float) -> float:
 
 @jitable
 def _top_speed(masses: Array, budgets: Array) -> float:
-    """No faster than the weaker pair, shoulders or hips, could stop itself in one tick.
+    """The speed from which the weaker pair, shoulders or hips, could stop itself in one tick.
 
     Otherwise strong legs would throw the body about on fingers that cannot catch it.
     """
@@ -108,7 +108,7 @@ def spend(account: Account) -> None:
 
 @entry_point
 def commit(account: Account) -> None:
-    """The law in a dyno, where speed is the point: nothing is cancelled, and all of it pursues."""
+    """The law in a dyno: nothing is cancelled, and the whole budget pursues the launch velocity."""
     for k in range(4):
         falling = add(row(account.velocities, k), FALLING)
         wanted = row(account.launch, k)

@@ -42,7 +42,7 @@ _EVENTS = {JUMP: "jump", LANDING: "landing", CLING: "cling"}
 
 @dataclass
 class Memory:
-    """What outlasts a state. Plain data, so that a snapshot can copy it."""
+    """What is kept from one state to the next. Plain data, so that a snapshot can copy it."""
 
     stick: Stick = field(default_factory=Stick)
     animator: Animator | None = None  # while the motor carries the body
@@ -133,7 +133,7 @@ class Context:
 
     @property
     def position(self) -> Array:
-        """Of the centre of mass."""
+        """The centre of mass."""
         if self.carried:
             return self.motor.motion.position
         return np.array(totals(self.model, self.body).com)
@@ -153,7 +153,7 @@ class Context:
         return self.rig.collider.overlap()
 
     def spheres(self) -> Spheres:
-        """Those that stand for the body's shapes, as it is posed now."""
+        """The spheres that stand for the body's shapes, as it is posed now."""
         place_spheres(self.rig.collider.spheres, self.body)
         return self.rig.collider.spheres
 
@@ -180,7 +180,7 @@ class Context:
         self.find_floor()
 
     def resume(self, motion: Motion) -> None:
-        """Park the engine's ragdoll, and put the hull where the body is."""
+        """Park the engine's ragdoll, and put the capsule where the body is."""
         self._world.climber.park(self.model.stops.mean(axis=1))
         self.motor.start(motion)
 
@@ -225,7 +225,7 @@ class Context:
 
     @contextmanager
     def _animating(self) -> Iterator[None]:
-        """Round a change of pose. The motor pays for the limbs' motion about the centre of mass."""
+        """Wraps a change of pose, and books the limbs' kinetic energy to the motor."""
         body = self.body
         before = self._inner_energy()
         trunk = body.rotations[0].copy()
@@ -255,7 +255,7 @@ class Context:
         return kinetic - self.model.mass * math.hypot(*velocity) ** 2 / 2
 
     def _give_momentum(self, velocity: Array) -> None:
-        """Find the trunk's velocity that gives the whole body's."""
+        """Set the root's velocity so that the centre of mass has this one."""
         body = self.body
         body.velocity[:3] += velocity - totals(self.model, body).com_velocity
 

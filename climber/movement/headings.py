@@ -26,12 +26,12 @@ def axes(heading: float) -> Array:
 
 
 def turn_to(heading: float, wanted: float) -> float:
-    """The short way round."""
+    """The signed angle from one heading to another, the short way round."""
     return math.remainder(wanted - heading, math.tau)
 
 
 def leaning(pitch: float, roll: float) -> Array:
-    """Tipped forward and then to the right, which leaves the heading as it was."""
+    """The rotation that tips the trunk forward and then to the right, and keeps its heading."""
     cos = math.cos(pitch)
     sin = math.sin(pitch)
     level = math.cos(roll)

@@ -1,4 +1,4 @@
-"""The motor: moves the hull by forces, and measures the work of each."""
+"""The on-foot motor: it moves the body's capsule by forces, and measures the work of each."""
 
 import math
 from dataclasses import dataclass, field
@@ -16,20 +16,20 @@ from climber.movement.sensing.probes import Surface
 from climber.physics.capsule_body import Capsule, CapsuleBody, CapsuleContact
 from climber.physics.world import World
 
-# For the URDF's body. The legs are under the hull, so that steps pass beneath it.
+# For the reference body. The legs are under the capsule, so that steps pass beneath it.
 UPRIGHT = Capsule(0.24, 0.52, 0.76)
 TUCKED = Capsule(0.16, 0.02, 0.4)  # while getting up, or over an edge
 LYING = Capsule(0.06, 0.06, 0.07)  # while crawling
 STEPS = 4  # in a tick, at the least
-LONGEST_STEP = 0.03  # m. The hull sinks this far into what it hits, and never passes through.
-# The engine moves the hull at each step's final velocity, so a sudden change of that puts it a
+LONGEST_STEP = 0.03  # m. The capsule sinks this far into what it hits, and never passes through.
+# The engine moves the capsule at each step's final velocity, so a sudden change of that puts it a
 # little higher or lower than the work done accounts for. The error falls with the step's length.
 MOST_LAG = 10.0  # J in a tick
 EVERY_AXIS = np.ones(3)
 
 
 class Size(IntEnum):
-    """Which capsule the hull is."""
+    """The size of the motor's capsule."""
 
     UPRIGHT = 0
     TUCKED = 1
@@ -54,7 +54,7 @@ class MotorCommand(NamedTuple):
 
 @dataclass
 class Motion:
-    """Of the centre of mass. Plain data, so that a snapshot can copy it."""
+    """The state of the centre of mass. Plain data, so that a snapshot can copy it."""
 
     position: Array
     velocity: Array

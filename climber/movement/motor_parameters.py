@@ -1,4 +1,4 @@
-"""The motor's numbers. The settings say what each one means."""
+"""The on-foot motor's parameters and their presets. ``MotorSettings`` says what each means."""
 
 import math
 from dataclasses import dataclass, replace

@@ -24,11 +24,14 @@ ON_FLOOR = 0.05  # m from the feet, within which they start on a floor
 SETTLING_TICKS = 50  # for the limbs to find their places, before time starts
 SPINE = (-0.45, -0.15, 0.15, 0.45, 0.65)  # m over the centre of mass, where room is checked
 SHOULDERS = 0.28  # m to each side of the spine
-SLIM = 0.4  # of the hull's radius, that must be clear there
+SLIM = 0.4  # of the capsule's radius, that must be clear there
 
 
 def stand_at(context: Context, spawn: Spawn) -> State:
-    """A spawn so near to a wall that a shoulder would be inside it is moved out from that wall."""
+    """Pose the climber at a spawn, and return the first state.
+
+    A spawn so near to a wall that a shoulder would be inside it is moved out from that wall.
+    """
     heading = math.radians(spawn.heading)
     scale = context.scale
     centre = np.array(spawn.at) + context.standing * UP

@@ -1,4 +1,4 @@
-"""What every state has."""
+"""The base class of the state machine's states."""
 
 from dataclasses import dataclass
 from typing import ClassVar

@@ -92,7 +92,7 @@ class StateMachine:
         self.state.ticks += 1
 
     def after_muscles(self) -> None:
-        """A last hold that was lost or a first that was caught in this tick shows in its frame."""
+        """Change state at once if the muscles lost the last hold or caught a first in this tick."""
         transition = Climb.holding if isinstance(self.state, Ragdoll) else Ragdoll.off_wall
         self.state = transition(self.context, self.state) or self.state
 

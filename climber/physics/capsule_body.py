@@ -18,7 +18,7 @@ class Capsule(NamedTuple):
 
 
 class CapsuleContact(NamedTuple):
-    """A contact that pushed on the hull."""
+    """A contact that pushed on the capsule."""
 
     panel: int  # -1 for the ground or rock
     point: Array
@@ -27,7 +27,7 @@ class CapsuleContact(NamedTuple):
 
 
 class CapsuleBody:
-    """It has the body's mass at the body's centre of mass, and no friction."""
+    """A capsule with the body's mass at the body's centre of mass, and no friction."""
 
     def __init__(self, world: World, mass: float) -> None:
         self._world = world
@@ -36,7 +36,7 @@ class CapsuleBody:
         self._body: int | None = None
 
     def place(self, capsule: Capsule, position: Array, velocity: Array) -> None:
-        """Start from a state."""
+        """Put a capsule of a size in the world, in place of any other."""
         self.remove()
         client = self._world.client
         if capsule not in self._shapes:
@@ -85,7 +85,7 @@ class CapsuleBody:
         return np.array(bullet.getBaseVelocity(self._body, self._world.client)[0])
 
     def contacts(self) -> list[CapsuleContact]:
-        """Those of the last step."""
+        """The contacts that pushed on it in the last step."""
         contacts = bullet.getContactPoints(self._body, physicsClientId=self._world.client)
         return [
             CapsuleContact(

@@ -35,11 +35,11 @@ class ErrorCorrection:
         self._parting_speed = 0.0
 
     def look_for_wedge(self, opposed: float) -> None:
-        """So many newtons of the last step's contacts cancelled each other."""
+        """Note a wedged limb, given the newtons of the last step's contacts that cancelled."""
         self._wedged |= opposed > WEDGING_FORCE or self.pressing > LOCKING_FORCE
 
     def next_gains(self, seconds: float) -> tuple[float, float]:
-        """For the contacts and for the joints, in the coming step of this length."""
+        """The gains for the contacts and for the joints, in a coming step of this length."""
         share = 1.0 if seconds >= SHORTEST_STEP else seconds / SHORTEST_STEP
         contacts = CONTACT_GAIN * share * self.parting
         joints = JOINT_GAIN * share

@@ -47,7 +47,7 @@ class PanelState(NamedTuple):
 
 
 class MovingPanels(Struct):
-    """A row for each carrier. The first is the still world, and carrier i is mover i - 1."""
+    """Arrays with a row for each carrier: 0 is the still world, and i is ``panels[i - 1]``."""
 
     solids: Solids = pointer(Solids)
     wall_indices: Indices = ints(ANY)
@@ -103,7 +103,7 @@ class MovingPanels(Struct):
                 self._load(carrier)
 
     def carrier_of_panel(self, index: int) -> int:
-        """For a panel's index in the wall, or -1 for the ground or rock."""
+        """The carrier of a panel's index in the wall. -1 is the ground or rock."""
         return self._of_panels.item(index) if index >= 0 else 0
 
     def carrier(self, site: ContactSite) -> int:
@@ -117,7 +117,7 @@ class MovingPanels(Struct):
         return PanelState(self.state.copy(), self.time)
 
     def restore(self, state: PanelState) -> None:
-        """Nothing may be pinned to a panel, and the climber must be placed next."""
+        """Go back to a saved state. Nothing may be pinned, and the climber must be placed next."""
         self.state[:], self.time = state
         if self._many:  # so that the order of the engine's bodies does not depend on the past
             for carrier in self._loaded.copy():
@@ -175,7 +175,7 @@ class MovingPanels(Struct):
     def read(self, seconds: float) -> None:
         """Take in the step that has just been taken, and fill in ``carried``."""
         for carrier in self._loaded:
-            _take_in(self, carrier, *self._bodies.read(carrier), seconds)
+            _record_step(self, carrier, *self._bodies.read(carrier), seconds)
         if self._many:
             _step_outside_engine(self, seconds)
 
@@ -192,7 +192,7 @@ class MovingPanels(Struct):
 
 
 @entry_point
-def _take_in(
+def _record_step(
     panels: MovingPanels, carrier: int, travel: float, rate: float, seconds: float
 ) -> None:
     _move_to(panels, carrier, travel, rate, seconds)
@@ -213,7 +213,7 @@ def _move_to(
 
 @entry_point
 def _step_outside_engine(panels: MovingPanels, seconds: float) -> None:
-    """Semi-implicit Euler, which is the engine's integrator."""
+    """Step the panels that the engine lacks by its own integrator, semi-implicit Euler."""
     for carrier in range(1, len(panels.state)):
         if panels.in_engine[carrier]:
             continue
@@ -242,7 +242,7 @@ def _find_coming(panels: MovingPanels) -> None:
 
 @entry_point
 def _find_needed(panels: MovingPanels, speed: float) -> int:
-    """It gives the number of panels that must enter or leave the engine."""
+    """Fill in ``needed``, and return the number of panels that must enter or leave the engine."""
     climber = slice3(panels.climber, 0)
     changes = 0
     for carrier in range(1, len(panels.state)):
@@ -257,7 +257,7 @@ def _find_needed(panels: MovingPanels, speed: float) -> int:
 
 @entry_point
 def _cast_outside_engine(panels: MovingPanels, length: float) -> int:
-    """It gives the carrier that the ray meets first, or 0."""
+    """Fill in ``hit``, and return the carrier that the ray meets first, or 0."""
     start = row(panels.ray, 0)
     direction = row(panels.ray, 1)
     first = 0

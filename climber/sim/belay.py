@@ -16,7 +16,7 @@ from climber.movement.stick import PUSHED
 from climber.sim.frame import RopeState
 from climber.wall.model import Wall
 
-PASSING = 0.7  # m from the knot, for the URDF's body, within which a bolt clips itself
+PASSING = 0.7  # m from the knot, for the reference body, within which a bolt clips itself
 ARMS_LENGTH = 1.5  # times an arm's reach, for a clip on command, with a stretch and the quickdraw
 TAKING_IN = 1.5  # m/s, of slack
 EASING = 0.8  # m/s at which a tight rope is let out for a climber who is back on
@@ -31,7 +31,7 @@ TAUT = 0.25  # body weights on the rope, from which the climber is hanging
 
 @dataclass
 class BelayState:
-    """Plain data, so that a snapshot can copy it."""
+    """What the rope is clipped to and how much is out. Plain data, for a snapshot to copy."""
 
     clipped: tuple[int, ...] = ()  # of the wall's bolts, in the order of clipping
     length: float = 0.0  # m of rope past the last of them, unstretched
@@ -71,6 +71,7 @@ class Belay:
         self._points = np.array([bolt.point for bolt in wall.bolts])
 
     def before_tick(self, state: BelayState, asked_to_clip: bool) -> None:
+        """Clip a bolt in reach, feed or lock the rope, and pose a climber who hangs on it."""
         context = self._context
         knot = knot_of(context.body, context.scale)
         if (bolt := self._in_reach(state, knot, passing=not asked_to_clip)) is not None:
@@ -155,6 +156,7 @@ class Belay:
         return self._context.touching and state.length - state.span > self._wall.rope.slack / 2
 
     def _feed_rope(self, state: BelayState, span: float) -> None:
+        """Take in or let out one tick's rope, for a knot this far from the last bolt."""
         risen = state.span - span
         state.span = span
         wanted = span + self._wall.rope.slack
@@ -169,7 +171,7 @@ class Belay:
             state.length = min(span, state.length + easing + SHEDDING * max(risen, 0.0))
 
     def _working(self, state: BelayState) -> float:
-        """Friction at each bolt keeps some of the load from the rope behind it."""
+        """The metres of rope that share its stretch. A bolt's friction shields what is behind."""
         path = [*self._points[list(reversed(state.clipped))], self._wall.belay]
         spans = itertools.starmap(math.dist, itertools.pairwise(path))
         return state.length + sum(

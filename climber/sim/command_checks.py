@@ -32,7 +32,7 @@ _VECTORS = {
 
 
 def check_command(command: Command, wall: Wall) -> bool:
-    """It says whether any field is given, as most commands are empty."""
+    """Refuse a bad command. It returns whether any field is given, as most are empty."""
     if not isinstance(command, Command):
         raise InputError(f"a step takes a Command, not a {type(command).__name__}")
     given = False

@@ -21,7 +21,7 @@ from climber.wall.model import HOLD_KINDS, Wall
 from climber.wall.placed import Placed
 from climber.wall.rules import foot_refusal
 
-# Lengths are in metres for the URDF's body, and scale with it.
+# Lengths are in metres for the reference body, and scale with it.
 BELOW_HANDS = 1.2  # where a foot is most use
 BELOW_HIP = (0.4, 0.8)  # but no nearer to its hip than this, and no further
 TO_ITS_SIDE = 0.22
@@ -33,9 +33,9 @@ SHARING_COST = 0.15
 BARE_COST = 0.5  # of standing on a vertical face; a flat ledge costs nothing
 TRIED_NEAR = 0.1  # a place this near to one that a foot could not get to is not tried
 # Where it feels for footholds on rock, right and up from the best place.
-FEELERS = tuple((right, up) for right in (-0.12, 0.0, 0.12) for up in (-0.15, -0.05, 0.05, 0.15))
-FEEL_CELL = 0.08  # the rock is felt once in each cube of this size
-MOST_FEELS = 2  # new places for each foot in one tick
+PROBES = tuple((right, up) for right in (-0.12, 0.0, 0.12) for up in (-0.15, -0.05, 0.05, 0.15))
+PROBE_CELL = 0.08  # the rock is felt once in each cube of this size
+MOST_PROBES = 2  # new places for each foot in one tick
 SOUND = 0.5  # body weights that a place on rock must promise
 CROSSING_COST = 2.0  # for each metre past the other foot
 
@@ -130,7 +130,7 @@ class FootAssist:
             hold.id for hold in placed.holds_near(hip, reach) if hold.id not in frame.holds[:2]
         ]
         found = [site_at(placed, hold, foot) for hold in holds]
-        found += self._feel(frame, foot, best)
+        found += self._rock_footholds(frame, foot, best)
         return [
             site
             for site in (placed.now(each) for each in found if each)
@@ -140,25 +140,29 @@ class FootAssist:
             and all(math.dist(point, site.point) > TRIED_NEAR for point in self._state.failed)
         ]
 
-    def _feel(self, frame: Frame, foot: int, best: Array) -> list[ContactSite]:
+    def _rock_footholds(self, frame: Frame, foot: int, best: Array) -> list[ContactSite]:
         """Footholds on rock round the best place. Each takes a millisecond, so they are kept."""
         out = frame.face[2]
         hip = frame.keyjoints[foot]
         found = []
-        fresh = MOST_FEELS
+        fresh = MOST_PROBES
         for rock in self._wall.rocks:
-            for feeler in FEELERS:
-                origin = np.array([*(best + feeler), hip @ out]) @ frame.face
+            for probe in PROBES:
+                origin = np.array([*(best + probe), hip @ out]) @ frame.face
                 if not (hit := rock.cast(origin, -out)):
                     continue
-                cell = (rock.id, *np.round((origin - hit[0] * out) / FEEL_CELL).tolist())
+                cell = (rock.id, *np.round((origin - hit[0] * out) / PROBE_CELL).tolist())
                 if cell not in self._state.footholds and fresh:
                     fresh -= 1
                     site = rock.site_at(origin - hit[0] * out, foot=True)
                     self._state.footholds[cell] = (site, foot_grip(site)) if site else None
-                felt = self._state.footholds.get(cell)
-                if felt and expected_capacity(felt[1], hip - felt[0].point, pulling=False) > SOUND:
-                    found.append(felt[0])
+                foothold = self._state.footholds.get(cell)
+                if (
+                    foothold
+                    and expected_capacity(foothold[1], hip - foothold[0].point, pulling=False)
+                    > SOUND
+                ):
+                    found.append(foothold[0])
         return found
 
     @staticmethod
@@ -171,7 +175,7 @@ class FootAssist:
 
     @staticmethod
     def _best_place(frame: Frame, foot: int) -> Array:
-        """As right and up, in the face's axes."""
+        """The most useful place for a foot, as right and up in the face's axes."""
         hands = (
             frame.tips[[hand for hand in HANDS if frame.holds[hand]]].mean(axis=0) @ frame.face.T
         )

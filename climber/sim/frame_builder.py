@@ -1,4 +1,4 @@
-"""Writes up a tick as a Frame."""
+"""Builds the Frame of a tick."""
 
 from typing import Any
 
@@ -22,7 +22,7 @@ _NOWHERE = (None, None, None, None)
 
 
 class FrameBuilder:
-    """Most of a frame is one copy of the summary, and what seldom changes is kept from the last."""
+    """Most of a frame is one copy of ``FrameNumbers``. What seldom changes is reused."""
 
     def __init__(self, world: World, climber: Climber, belay: Belay | NoBelay) -> None:
         self._panels = world.moving_panels
@@ -135,7 +135,7 @@ class FrameBuilder:
         fields["aims"], fields["aimed_points"] = tuple(aims), tuple(points)
 
     def _add_on_foot(self, fields: dict[str, Any]) -> None:
-        """The face is that of a wall straight ahead."""
+        """Add the fields for a body on foot, whose ``face`` is that of a wall straight ahead."""
         context = self._climber.context
         numbers = self._sources.numbers
         right, forward, up = axes(context.animator.heading)

@@ -65,7 +65,7 @@ class FrameSources(Struct):
 
 @entry_point
 def gather_numbers(sources: FrameSources, account: Account, heading: float, pitch: float) -> None:
-    """All but the wind and its drag. The heading and the pitch are the view's."""
+    """Fill in all but the wind and its drag. The heading and the pitch are the view's."""
     out = sources.numbers
     body = sources.meter.body
     target = sources.target

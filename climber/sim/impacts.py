@@ -14,7 +14,7 @@ LONGEST_GAP = 0.5  # s between frames, past which they are not of one movement
 
 
 class Impacts:
-    """Feels the frames of one run, in order. It may be given only some of them."""
+    """Takes the frames of one run in order. It may be given only some of them."""
 
     def __init__(self) -> None:
         self._last: Frame | None = None

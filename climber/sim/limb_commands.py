@@ -24,7 +24,7 @@ def site_at(
 
 
 def order_limbs(command: Command, limbs: Limbs, placed: Placed) -> None:
-    """Everything in a command that takes muscles, but for the shift."""
+    """Carry out a command's aims, reaches, grabs, chalking and dyno."""
     if (command.aim or command.reach or command.chalk) and not limbs.flying:
         limbs.state.dyno = None  # a new move calls off one that is still loading
     for name, point in command.aim.items():
@@ -48,7 +48,7 @@ def order_limbs(command: Command, limbs: Limbs, placed: Placed) -> None:
 
 
 def _reach(command: Command, limbs: Limbs, placed: Placed) -> None:
-    """A reach that the rules refuse is judged again last, as the other hand may have moved on."""
+    """Start the reaches. One that the rules refuse is tried again last, as a hand may have left."""
     refused = []
     for name, place in command.reach.items():
         limb = LIMBS.index(name)
@@ -72,7 +72,7 @@ def _allowed(limbs: Limbs, limb: int, site: ContactSite) -> bool:
 
 
 def _dyno_allowed(limbs: Limbs, catches: dict[int, ContactSite], wall: Wall) -> bool:
-    """With both hands jumping, neither stays on its hold, so only their catches can match."""
+    """Whether the rules allow a dyno's catches. If not, an event says why."""
     (hand, catch), *others = catches.items()
     if not others:
         return _allowed(limbs, hand, catch)

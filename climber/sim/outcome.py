@@ -55,7 +55,7 @@ class Progress:
         return self.outcome != "unfinished"
 
     def _off_route(self, machine: StateMachine) -> bool:
-        """Back on the ground, on the feet or not, or lying on anything."""
+        """Whether the climber is back on the ground, on the feet or not, or lying on anything."""
         context = machine.context
         if context.carried:
             feet = machine.standing_point
@@ -72,7 +72,7 @@ class Progress:
 
 
 def _above_knees(model: BodyModel, links: Flags) -> bool:
-    """Whether any of some links is. A climber on the wall may brush the ground with the rest."""
+    """Whether any of some links is above a knee. Shins and feet may brush the ground."""
     return any(
         model.limbs[link] not in FEET or link <= model.bend_hinges[model.limbs[link]]
         for link in np.flatnonzero(links)
@@ -86,7 +86,7 @@ def _arrived(wall: Wall, feet: Array) -> bool:
 
 
 def _off_course(wall: Wall, machine: StateMachine) -> bool:
-    """On a course a tumble is no fall, unless it ends under the course's floor."""
+    """Whether the climber is under a course's floor. A tumble above it is no fall."""
     if wall.goal is None or wall.goal.floor is None:
         return False
     if (feet := machine.standing_point) is not None:

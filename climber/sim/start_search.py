@@ -80,7 +80,7 @@ def places_that_hold(wall: Wall, settings: Settings) -> dict[str, Vector]:
 
 
 def _places_near(wall: Wall, settings: Settings, limb: str, given: Array) -> list[_Place]:
-    """The best few for one limb, going by the grip model."""
+    """The best few places for one limb, going by the grip model."""
     placed = Placed.at_rest(wall)
     is_foot = LIMBS.index(limb) in FEET
     least, ample = FOOT_CAPACITY if is_foot else HAND_CAPACITY
@@ -109,7 +109,7 @@ def _places_near(wall: Wall, settings: Settings, limb: str, given: Array) -> lis
 
 
 def _best_first(options: Mapping[str, list[_Place]], height: float) -> Iterator[dict[str, Vector]]:
-    """Each likely stance. Asking for the next says that the last one failed."""
+    """Yield each likely stance, best first. Asking for the next says that the last one failed."""
     if not all(options.values()):
         return
     limbs = list(options)

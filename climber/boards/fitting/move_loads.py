@@ -76,7 +76,7 @@ def find_move_loads(
                 vertex + hand * count + holding,
                 0 if topped else vertex + (1 - hand) * count + goal,
             )
-            loads = manikin.loads[1 - hand], model.footing.catch_load
+            loads = manikin.loads[1 - hand], model.foot_choices.catch_load
             features = manikin.strain, manikin.unborne, shortfall, span, feet == (OFF, OFF)
             rows.append((*way, numbers[ids[holding]], numbers[ids[goal]], *loads, *features))
         vertex += 2 * count

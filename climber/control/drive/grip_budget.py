@@ -1,4 +1,4 @@
-"""How much good a grip is to a limb, from where the body is."""
+"""How much budget a grip allows its keyjoint, and what it would hold, given the body's place."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""How the real trunk follows the law, and the real limbs the stance's."""
+"""Sets the real body's IK tasks: the trunk follows the law, and the limbs the target pose."""
 
 import math
 
@@ -32,8 +32,8 @@ HINGE_BRAKING = (160.0, 160.0, 50.0, 50.0)  # rad/s²
 ARC = 0.25  # a travelling tip keeps this share of its remaining way clear of the face
 MOST_ARC = 0.08  # m
 TIP_WEIGHT = 1e-3  # small beside the trunk's, so that a blocked limb does not drag it
-SWING_WEIGHT = 0.1  # of an aimed limb's shape against its tip, at a radian from the stance's
-SHAPE_RATE = 10.0  # 1/s at which an anchored limb takes the stance's shape
+SWING_WEIGHT = 0.1  # of an aimed limb's shape against its tip, at a radian from the target's
+SHAPE_RATE = 10.0  # 1/s at which an anchored limb takes the target's shape
 SHAPE_FADES = 0.2  # m
 SHAPE_WEIGHT = 3e-6  # of an aimed limb's shape, once it is near
 TRUNK_HINGE_WEIGHT = 0.3  # about that of turning the whole trunk
@@ -48,11 +48,11 @@ def _closing(gap: float, braking: float) -> float:
 
 @jitable
 def set_whole_body_tasks(workspace: Workspace) -> None:
-    """All of it is relative to the frame of the holds."""
+    """Fill in ``workspace.ik``. Every movement is relative to the frame of the holds."""
     body = workspace.body
     target = workspace.target
     ik = workspace.ik
-    # The stance's shapes mean nothing to a body that has sagged far from it.
+    # The target's shapes mean nothing to a body that has sagged far from it.
     nearness = max(
         0.0, 1 - distance(slice3(body.pose, 0), slice3(target.body.pose, 0)) / SHAPE_FADES
     )
@@ -77,6 +77,7 @@ def set_whole_body_tasks(workspace: Workspace) -> None:
 
 @jitable
 def _set_trunk_task(workspace: Workspace) -> None:
+    """Fit one movement of the trunk to the four movements that the law asks for."""
     account = workspace.account
     ik = workspace.ik
     moves = scratch(4, 3)
@@ -97,6 +98,7 @@ def _set_trunk_task(workspace: Workspace) -> None:
 
 @jitable
 def _set_aim_task(workspace: Workspace, limb: int) -> None:
+    """Send an aimed limb's tip along an arc to its aim, and its hinges toward the target's."""
     body = workspace.body
     target = workspace.target
     ik = workspace.ik

@@ -43,7 +43,10 @@ def find_budgets(workspace: Workspace, anchors: Anchors) -> None:
 
 @entry_point
 def fill_law_inputs(workspace: Workspace, anchors: Anchors, left: int, right: int) -> None:
-    """Its answers start at nothing. The numbers are each hand's ticks left of chalking."""
+    """Fill in the account's inputs, and zero its outputs.
+
+    ``left`` and ``right`` are the ticks for which each hand will still be chalking.
+    """
     workspace.chalking[0], workspace.chalking[1] = left, right
     account = workspace.account
     funding = scratch(4)
@@ -70,6 +73,7 @@ def fill_law_inputs(workspace: Workspace, anchors: Anchors, left: int, right: in
 
 @jitable
 def _find_offsets(workspace: Workspace, anchors: Anchors) -> None:
+    """Fill in the way from each keyjoint to the goal that it can be driven to now."""
     body = workspace.body
     target = workspace.target
     held = anchors.held

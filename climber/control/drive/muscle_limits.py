@@ -1,4 +1,4 @@
-"""What the muscles may do in a tick, and what they do unasked."""
+"""Sets one tick's limits on the muscles' force and work, and their passive tone and damping."""
 
 import math
 
@@ -24,7 +24,7 @@ WRIST_TORQUE = 14.0  # N·m for a 70 kg body: what a hand can twist a hold with,
 
 @jitable
 def set_muscle_limits(workspace: Workspace, anchors: Anchors) -> None:
-    """Get ready to plan the effort."""
+    """Turn each keyjoint's budget into limits for the force QP, and set the passive torques."""
     account = workspace.account
     muscles = workspace.muscles
     response = workspace.muscles.plan.response
@@ -70,6 +70,7 @@ def _set_tone(workspace: Workspace, limb: int, weakness: float) -> None:
 
 @jitable
 def switch_off_muscles(workspace: Workspace, anchors: Anchors, damped: bool) -> None:
+    """Plan no torque at all. ``damped`` keeps the tissue's damping."""
     muscles = workspace.muscles
     limits = workspace.muscles.plan.response.limits
     plan_nothing(muscles.plan, anchors)

@@ -22,7 +22,10 @@ _OVERWRITE = Delivery.OVERWRITE.value
 
 @entry_point
 def plan_tick(workspace: Workspace, anchors: Anchors) -> int:
-    """It gives the number of physics steps. The joule law is asked here, and any other before."""
+    """Solve the IK and the force QP for one tick, and return the number of physics steps.
+
+    A compiled law is applied here. Any other has filled in the account before.
+    """
     muscles = workspace.muscles
     wanted = workspace.muscles.plan.response.wanted
     if workspace.holding and workspace.compiled_law:
@@ -40,7 +43,7 @@ def plan_tick(workspace: Workspace, anchors: Anchors) -> int:
         bear_weight(workspace)  # or the body would sink a little in every physics step
     else:
         if workspace.holding and workspace.delivery != _LIMBS:
-            _shove(workspace)
+            _apply_outside_force(workspace)
         set_muscle_limits(workspace, anchors)
         solve_forces(muscles.plan, anchors)
     begin_tick(muscles)
@@ -49,13 +52,14 @@ def plan_tick(workspace: Workspace, anchors: Anchors) -> int:
 
 @entry_point
 def plan_limp_tick(workspace: Workspace, anchors: Anchors) -> int:
+    """Plan a tick with no muscle on, and return the number of physics steps."""
     switch_off_muscles(workspace, anchors, True)
     begin_tick(workspace.muscles)
     return count_steps(workspace.muscles, workspace.ik.solids, anchors.held)
 
 
 @jitable
-def _shove(workspace: Workspace) -> None:
+def _apply_outside_force(workspace: Workspace) -> None:
     """Add the outside force with which a comparison law pushes the trunk."""
     account = workspace.account
     body = workspace.body

@@ -1,4 +1,4 @@
-"""All that the stages of one tick's control hand to each other."""
+"""The scratch data that the parts of one tick's control pass to each other."""
 
 from climber.base.compiled import Struct, bools, floats, ints, pointer
 from climber.base.terms import Array, Indices

@@ -33,7 +33,7 @@ LEDGE = 0.5  # the upward part of a bare face's normal, from which a hand's `gra
 
 @dataclass
 class LimbState:
-    """Plain data, so that a snapshot can copy it."""
+    """The limbs' aims, forearms and dyno. Plain data, so that a snapshot can copy it."""
 
     forearms: list[Forearm]
     aims: list[Aim | None] = field(default_factory=lambda: [None] * 4)
@@ -132,6 +132,7 @@ class Limbs:
             self.release(limb)
 
     def aim(self, limb: int, point: Array, use: str) -> None:
+        """Let go, and point a limb at a place until further orders."""
         self.release(limb, use)
         placed = self.placed
         site = placed.site_near(point, limb in FEET, hooked=use != "edge")
@@ -143,6 +144,7 @@ class Limbs:
         self.state.aims[limb] = Aim(point, site, grip)
 
     def reach(self, limb: int, site: ContactSite, use: str) -> None:
+        """Let go, and send a limb to take a site, unless it is on it or on its way there."""
         aim = self.state.aims[limb]
         held = self._ragdoll.anchors.sites[limb]
         present = aim.site if aim and aim.closing else held
@@ -177,12 +179,13 @@ class Limbs:
             self.state.dyno.load(self._ragdoll, self._target, self.placed)
 
     def relax(self) -> None:
-        """Give up everything but the anchors."""
+        """Cancel every aim, chalking and dyno. The anchors stay."""
         self.state.aims[:] = [None] * 4
         self.state.chalking[:] = [0, 0]
         self.state.dyno = None
 
     def update_targets(self) -> None:
+        """Give the target pose each limb's present mode and goal."""
         anchors = self._ragdoll.anchors
         target = self._target
         aims = self.state.aims
@@ -197,6 +200,7 @@ class Limbs:
                 target.set_limb(limb, mode, target.goals[limb], self._ragdoll.body.pose)
 
     def before_tick(self) -> None:
+        """Move a dyno on, lift the feet on a footless route, and update the target pose's goals."""
         if dyno := self.state.dyno:
             phase = dyno.phase
             for limb in dyno.advance(self._ragdoll, self._target, self.placed):
@@ -215,7 +219,7 @@ class Limbs:
 
     @property
     def flying(self) -> bool:
-        """Whether a dyno has the trunk."""
+        """Whether a dyno is past its load, and steers the trunk."""
         return self.state.dyno is not None and self.state.dyno.phase != LOAD
 
     def after_tick(self, tiring: bool) -> None:
@@ -224,15 +228,15 @@ class Limbs:
         limb_state = self.state
         anchors = self._ragdoll.anchors
         left, right = limb_state.forearms
-        news = update_grips(anchors, ragdoll.meter, left, right, tiring)
+        flags = update_grips(anchors, ragdoll.meter, left, right, tiring)
         if any(limb_state.chalking):
             self._go_on_chalking()
-        for limb, aim in enumerate(limb_state.aims) if news or any(limb_state.aims) else ():
+        for limb, aim in enumerate(limb_state.aims) if flags or any(limb_state.aims) else ():
             if site := anchors.sites[limb]:
-                if news & COMES_OFF << limb:
+                if flags & COMES_OFF << limb:
                     detail = explain_slip(anchors, limb, limb_state.uses[limb])
                     self.release(limb, why="slip", detail=detail)
-                elif news & STARTS_SLIPPING << limb:
+                elif flags & STARTS_SLIPPING << limb:
                     self._events.append(Event("slipping", LIMBS[limb], site.id))
             elif aim and aim.site and aim.grip:
                 aim.track(self.placed)
@@ -273,7 +277,10 @@ class Limbs:
 
 @entry_point
 def _set_goals(target: TargetPose, anchors: Anchors, aimed: int) -> bool:
-    """Those of the limbs whose bits are not set. It says whether any limb has a new mode."""
+    """Set each limb's goal to its anchor, unless its bit of ``aimed`` is set.
+
+    It returns whether any limb has a new mode.
+    """
     changed = False
     for limb in range(4):
         aiming = aimed >> limb & 1

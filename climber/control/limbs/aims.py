@@ -31,7 +31,7 @@ class Aim:
     gap: float = math.inf  # m, a tick ago
 
     def close(self, limb: int, placed: Placed, taken: list[Array], scale: float) -> None:
-        """Make for a place on the contact site, beside the points that other limbs have taken."""
+        """Commit to the site, at a place on it beside the points that other limbs have taken."""
         if self.site:
             now = placed.now(self.site)
             beside = now.axes @ (seat(now, limb, taken, scale) - now.point) @ self.site.axes
@@ -40,6 +40,7 @@ class Aim:
             self.track(placed)
 
     def track(self, placed: Placed) -> None:
+        """Keep the aim on its site as the panel moves."""
         if self.closing and self.site:
             self.point = placed.point_of(self.site)
 

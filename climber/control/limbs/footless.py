@@ -8,7 +8,7 @@ from climber.base.terms import FEET, Array
 from climber.body.ragdoll import Ragdoll
 from climber.control.limbs.aims import Aim
 
-# In metres for the URDF's body.
+# In metres for the reference body.
 CLEARANCE = 0.2  # from a lifted toe down to the ground
 FOLDED = 0.55  # from a hip to its toe, at the least
 LOWEST_HIP = 0.15  # above the ground at the start
@@ -16,7 +16,7 @@ OUTWARD = 0.25  # the share of a lifted foot's way that is to its own side, agai
 
 
 def lifted_foot(hip: Array, face: Array, foot: int, scale: float) -> Array:
-    """Under its hip. When that is too low, it is as far in front as the folded leg needs."""
+    """Where to hold a free foot: under its hip, or as far in front as the folded leg needs."""
     drop = max(0.0, float(hip[2]) - CLEARANCE * scale)
     ahead = math.sqrt(max(0.0, (FOLDED * scale) ** 2 - drop**2))
     right = face[0]

@@ -1,4 +1,4 @@
-"""What a tick takes out of the grips and the forearms."""
+"""Updates the grips' loads and the forearms' fatigue after a tick."""
 
 from climber.base.algebra import distance, norm, row
 from climber.base.compiled import entry_point
@@ -11,7 +11,7 @@ TORN = 0.05  # m by which a pin has given way, when the limb is off whatever the
 PALM_EFFORT = 0.2  # of a grip's, for the same force pressed with an open hand
 EDGING_EFFORT = 0.6  # of the load over capacity: fingers squeeze harder as friction runs out
 
-# Bits of news, each shifted left by its limb.
+# Flags, each shifted left by its limb.
 COMES_OFF = 1
 STARTS_SLIPPING = 16
 
@@ -20,9 +20,9 @@ STARTS_SLIPPING = 16
 def update_grips(
     anchors: Anchors, meter: WorkMeter, left: Forearm, right: Forearm, tiring: bool
 ) -> int:
-    """It gives the news."""
+    """Returns a bit mask of the limbs that come off and of those that start to slip."""
     warned = 0
-    news = 0
+    flags = 0
     for limb in range(4):
         warned |= (anchors.slipping[limb] > 0) << limb
     update_loads(anchors, meter.tick_totals)
@@ -31,16 +31,17 @@ def update_grips(
     for limb in range(4):
         torn = distance(row(meter.body.tips, limb), row(anchors.points, limb)) > TORN
         if anchors.held[limb] and (torn or anchors.slipping[limb] >= 1):
-            news |= COMES_OFF << limb
+            flags |= COMES_OFF << limb
         elif anchors.held[limb] and anchors.slipping[limb] > 0 and not warned >> limb & 1:
-            news |= STARTS_SLIPPING << limb
-    return news
+            flags |= STARTS_SLIPPING << limb
+    return flags
 
 
 @entry_point
 def tire_forearm(
     anchors: Anchors, meter: WorkMeter, forearm: Forearm, hand: int, tiring: bool
 ) -> None:
+    """Tire or rest one forearm for a tick, wear its chalk, and update its grip's strength."""
     body = meter.body
     held = anchors.held[hand]
     pull = 0.0

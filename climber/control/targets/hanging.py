@@ -1,4 +1,4 @@
-"""With no foot on, only the bend of the arms is the player's. The rest hangs plumb."""
+"""Moves the target pose toward a plumb hang when no foot is on. The player still bends the arms."""
 
 import math
 
@@ -31,6 +31,7 @@ WEIGHTS = (1.0, 1.0, 0.01, 0.3, 0.3, 0.3)  # of the trunk. The height is left to
 
 
 def hang(target: TargetPose, real: BodyState) -> None:
+    """Make one tick's movement toward a plumb hang."""
     height = _height(target)
     _set_hang_task(target, real)
     target.move()
@@ -40,7 +41,7 @@ def hang(target: TargetPose, real: BodyState) -> None:
 
 @entry_point
 def _height(target: TargetPose) -> float:
-    """Of the shoulders whose hands are on."""
+    """The mean height of the shoulders whose hands are on."""
     left, right = 1.0 * (target.modes[0] == ANCHORED), 1.0 * (target.modes[1] == ANCHORED)
     shoulders = target.body.keyjoints
     return float((left * shoulders[0, 2] + right * shoulders[1, 2]) / (left + right))

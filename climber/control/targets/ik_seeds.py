@@ -1,7 +1,7 @@
-"""A stock of limb shapes, to start a long reach from.
+"""Sampled poses of each limb, from which the IK starts a long reach.
 
 Small steps toward an aim can wind a limb into a corner of its range, such as an arm that goes
-round behind the back. A shape from the stock starts on the right side of that.
+round behind the back. A seed starts on the right side of that.
 """
 
 from functools import lru_cache

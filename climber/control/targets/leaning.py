@@ -1,4 +1,4 @@
-"""Brings the stance's aimed limbs to their aims, and leans its trunk for those that fall short."""
+"""Brings the target pose's aimed limbs to their aims, and leans it for any that fall short."""
 
 import math
 
@@ -124,7 +124,10 @@ def detect_stuck_limbs(target: TargetPose, real: BodyState, frame: MovingFrame) 
 
 @entry_point
 def request_lean(target: TargetPose, real: BodyState) -> bool:
-    """For the limbs that have come little nearer since ``watch``. False if none is needed."""
+    """Set a trunk task for the aimed limbs that have stalled. It returns whether one is needed.
+
+    Progress is counted since ``detect_stuck_limbs``.
+    """
     move = clamp_length(times(bracing(target), 0.5), LEAN_STEP)
     furthest = -1.0
     for limb in range(4):
@@ -156,7 +159,7 @@ def request_lean(target: TargetPose, real: BodyState) -> bool:
 
 @jitable
 def bracing(target: TargetPose) -> Vector:
-    """On a steep wall with one hand off, the way in under the other, against a barn door."""
+    """The shift of the trunk under the holding hand that stops a barn door on a steep wall."""
     modes = target.modes
     goals = target.goals
     steepness = ramp(-target.face[2, 2], BRACING)
@@ -171,7 +174,7 @@ def bracing(target: TargetPose) -> Vector:
 
 @jitable
 def _room_to_step(target: TargetPose, foot: int) -> Vector:
-    """A high step is made with the hips up and out, not with the knee at the chin or the wall."""
+    """The shift of the hips up and out that makes room for a high step."""
     scale = target.model.scale
     (near, far) = KNEE_ROOM[1]
     leg = sub(row(target.body.keyjoints, foot), row(target.goals, foot))

@@ -1,7 +1,7 @@
-"""The four targets, kept as the keyjoints of an imagined body on the same holds.
+"""The target pose: a weightless copy of the body on the same holds. Its keyjoints are the targets.
 
-That body has the real one's joints and shapes but no weight. Whatever the player asks, it moves
-only as a body can, so the targets are always within the limbs' reach and clear of the wall.
+It has the real body's joints and shapes. Whatever the player asks, inverse kinematics moves it only
+as a body can move, so the targets are always within the limbs' reach and clear of the wall.
 """
 
 from typing import NamedTuple
@@ -75,7 +75,7 @@ class TargetState(NamedTuple):
 
 
 def turn_between(present: Array, wanted: Array) -> Array:
-    """About the turn, as axis times angle, from one rotation matrix to another."""
+    """The rotation vector from one rotation matrix to another, for small turns."""
     return np.array(rotation_error(present, wanted))
 
 
@@ -98,7 +98,7 @@ class TargetPose(Struct):
     limits: IkLimits = pointer(IkLimits)
     ik: IkTargets = pointer(IkTargets)
     leaning: Flags = bools(4)  # the limbs that pull the trunk after them
-    bending: Flags = bools("hinges")  # the hinges whose wish is given
+    bending: Flags = bools("hinges")  # the hinges whose task is given
     shortfalls_before: Array = floats(4)
     shift_goal: Array = floats(3)
     shift_rotation: Array = floats(3, 3)
@@ -134,7 +134,7 @@ class TargetPose(Struct):
         return np.asarray(np.sqrt(((self.goals - self.body.tips) ** 2).sum(axis=1)))
 
     def adopt(self, pose: Array, limbs: Flags | None = None) -> None:
-        """Take on a pose: that of the trunk, and of all the limbs or some."""
+        """Copy the trunk's pose, and the angles of all limbs or of those that ``limbs`` marks."""
         self.body.pose[:7] = pose[:7]
         of_hinge = self.model.limbs[1:]
         adopted = limbs is None or limbs[of_hinge] | (of_hinge == TRUNK)
@@ -142,11 +142,11 @@ class TargetPose(Struct):
         self.refit()
 
     def refit(self) -> None:
-        """Come back inside the stance's own ranges after a change from outside."""
+        """Clip the hinges to the target's own ranges, after a change from outside."""
         _refit(self)
 
     def set_limb(self, limb: int, mode: int, goal: Array, pose: Array) -> None:
-        """Tell it what a limb is doing. One that stops hanging starts from the real one's shape."""
+        """Set a limb's mode and goal. One that stops hanging takes its angles from ``pose``."""
         self.goals[limb] = goal
         if mode != self.modes[limb]:
             own = self.model.hinges_of(limb)
@@ -184,7 +184,7 @@ class TargetPose(Struct):
         leaning: Flags | None = None,
         bends: dict[int, float] | None = None,
     ) -> Array:
-        """Make one movement toward a wish for the trunk, and return it."""
+        """Take one IK step toward a movement of the trunk, and return what was made of it."""
         self.ik.trunk = trunk
         self.ik.trunk_weights = weights
         if leaning is not None:
@@ -196,14 +196,14 @@ class TargetPose(Struct):
         return self.ik.qp.solution[: self.sizes.dofs].copy()
 
     def move(self, still: bool = False) -> None:
-        """The same, once the wish for the trunk has been written down."""
+        """Take one IK step toward the trunk task that is set, or with the trunk ``still``."""
         query_rocks(self.ik)
         _move(self, still)
 
 
 @jitable
 def limbs_in(target: TargetPose, mode: int) -> int:
-    """How many."""
+    """The number of limbs in a mode."""
     count = 0
     for limb in range(4):
         count += target.modes[limb] == mode
@@ -217,7 +217,7 @@ def shortfall(target: TargetPose, limb: int) -> float:
 
 @entry_point
 def is_hanging(target: TargetPose) -> bool:
-    """Under the hands with no foot on. Above them it is a mantle, and needs its balance."""
+    """Whether the body is under its hands with no foot on. Above them it is mantling."""
     if target.steered or target.modes[2] == ANCHORED or target.modes[3] == ANCHORED:
         return False
     under = False
@@ -231,7 +231,7 @@ def is_hanging(target: TargetPose) -> bool:
 def set_trunk_task(
     target: TargetPose, move: Vector, turn: Vector, weights: tuple[float, float, float, float]
 ) -> None:
-    """The weights are for right, up, out and turning."""
+    """Ask the IK for a movement of the trunk. The weights are for right, up, out and turning."""
     face = target.face
     matrix = target.ik.trunk_weights
     put_slice3(target.ik.trunk, 0, move)
@@ -280,7 +280,7 @@ def _set_shift_task(target: TargetPose) -> None:
 
 @entry_point
 def _shift_is_over(target: TargetPose) -> bool:
-    """Having arrived, or being blocked."""
+    """Whether the shift has arrived or is blocked."""
     step = slice3(target.ik.trunk, 0)
     moved = slice3(target.ik.qp.solution, 0)
     left = distance(slice3(target.shift_goal, 0), slice3(target.body.pose, 0))
@@ -315,6 +315,7 @@ def _set_limb_tasks(target: TargetPose) -> None:
 
 @entry_point
 def turn_to_holds(target: TargetPose, anchors: Anchors) -> None:
+    """Set ``face`` and ``square`` from the surfaces that the limbs are on."""
     up = ZERO
     out = ZERO
     for limb in range(4):

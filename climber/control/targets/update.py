@@ -1,4 +1,4 @@
-"""What the stance does by itself in each tick."""
+"""Updates the target pose once a tick: aims, leans and hangs."""
 
 from climber.body.dynamics import BodyState
 from climber.control.targets.hanging import hang
@@ -11,7 +11,7 @@ from climber.control.whole_body.moving_frame import MovingFrame
 def update_target_pose(
     target: TargetPose, real: BodyState, frame: MovingFrame, flying: bool = False
 ) -> None:
-    """In flight, the targets go where the body goes."""
+    """Move it on by one tick. In flight it follows the real body."""
     modes = target.modes.tolist()
     aiming = AIMED in modes
     flying = flying or ANCHORED not in modes

@@ -1,4 +1,4 @@
-"""How the body's velocity at the end of the tick answers each thing that the muscles can do.
+"""How the body's velocity at the tick's end responds to each unknown of the force QP.
 
 It is in coordinates where the mass matrix is the identity, so a squared length is twice an energy.
 """
@@ -37,7 +37,7 @@ class MuscleLimits(Struct):
 
 
 class DynamicsResponse(Struct):
-    """Its rows span the body's freedoms, then those of the four panels that it may hang on."""
+    """A row has the body's degrees of freedom, then one for the hanging panel under each limb."""
 
     model: BodyModel = pointer(BodyModel)
     body: BodyState = pointer(BodyState)
@@ -58,6 +58,7 @@ class DynamicsResponse(Struct):
 
 @jitable
 def compute_response(response: DynamicsResponse) -> None:
+    """Fill in ``changes`` and ``miss``, with the anchors' constraints projected out."""
     root = scratch(response.sizes.dofs, response.sizes.width)
     pinned = scratch(12, response.sizes.width)
     pins = 0
@@ -95,6 +96,7 @@ def compute_response(response: DynamicsResponse) -> None:
 
 @jitable
 def _idle_miss(response: DynamicsResponse, miss: Array) -> None:
+    """Fill in how far the velocity would miss the wanted one with no muscle force."""
     body = response.body
     root = response.root
     bias = scratch(response.sizes.width)
@@ -115,7 +117,7 @@ def _idle_miss(response: DynamicsResponse, miss: Array) -> None:
 
 @jitable
 def _list_unknowns(response: DynamicsResponse, limb: int, count: int) -> int:
-    """Add a limb's to those so far."""
+    """Append a limb's unknowns to the ``count`` so far, and return the new count."""
     torques = response.torques
     starts = response.starts[limb]
     model = response.model

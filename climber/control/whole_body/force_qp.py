@@ -61,6 +61,7 @@ class ForcePlan(Struct):
 
 @jitable
 def solve_forces(plan: ForcePlan, anchors: Anchors) -> None:
+    """Fill in the plan, and the forces that it asks of the anchors."""
     compute_response(plan.response)
     _build_qp(plan, anchors)
     solve_qp(plan.qp)
@@ -69,6 +70,7 @@ def solve_forces(plan: ForcePlan, anchors: Anchors) -> None:
 
 @jitable
 def plan_nothing(plan: ForcePlan, anchors: Anchors) -> None:
+    """Fill in a plan of no force and no torque."""
     plan.posture[:] = plan.acceleration[:] = 0.0
     for limb in range(4):
         for j in range(3):
@@ -172,6 +174,7 @@ def _limit_hinge(
 def _limit_grip_force(
     response: DynamicsResponse, qp: QuadraticProgram, anchors: Anchors, limb: int, price: float
 ) -> None:
+    """Keep a limb's force inside its grip, and price it and its nearness to slipping."""
     nearness = response.starts[limb, EDGE]
     fresh = anchors.fresh_limits[limb]
     strongest = 0.0

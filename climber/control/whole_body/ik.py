@@ -1,4 +1,4 @@
-"""Finds the movement nearest to a wish that a body can really make.
+"""Differential inverse kinematics: the feasible movement nearest to some weighted tasks.
 
 It keeps anchored tips on their holds and hinges inside their ranges, and it never steers a part
 into the wall or into another part. It knows nothing of strength.
@@ -63,14 +63,14 @@ class IkTargets(Struct):
 
 
 def query_rocks(ik: IkTargets) -> None:
-    """On a wall with rocks, this must come before each ``nearest_motion`` or ``count_steps``."""
+    """Search the rocks near the body. ``solve_ik`` and ``count_steps`` refuse to go without it."""
     if ik.solids.rocks:
         ik.solids.query_rocks(ik.body.shape_ends, WALL_RANGE)
 
 
 @jitable
 def solve_ik(ik: IkTargets, limits: IkLimits) -> None:
-    """Leave one tick's displacement, laid out like a velocity, as the program's solution."""
+    """Leave one tick's displacement, laid out like a velocity, in ``ik.qp.solution``."""
     _build_qp(ik, limits)
     solve_qp(ik.qp)
 
@@ -89,7 +89,7 @@ def _detach(ik: IkTargets, line: Array) -> float:
 
 @inline
 def _mode_of(ik: IkTargets, link: int) -> int:
-    """That of a link's limb. The trunk counts as anchored."""
+    """The mode of a link's limb. The trunk counts as anchored."""
     limb = ik.model.limbs[link]
     return ANCHORED if limb == TRUNK else int(ik.modes[limb])
 
@@ -163,7 +163,7 @@ def _avoid_self(ik: IkTargets, limits: IkLimits) -> None:
 def _keep_gap(
     qp: QuadraticProgram, limits: IkLimits, line: Array, gap: float, drift: float
 ) -> None:
-    """``line @ x + drift`` is by how much the gap opens."""
+    """Limit how fast a gap closes, and draw an overlap open. ``line @ x + drift`` opens it."""
     closing = -limits.approach * gap
     add_constraint(qp, line, -1, min(closing - drift, 0.0), UNBOUNDED)
     if closing > 0:

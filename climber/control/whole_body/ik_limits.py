@@ -18,7 +18,7 @@ def _ik_limits(
 
 
 def body_ik_limits(model: BodyModel) -> IkLimits:
-    """For the real body, which may use nearly all there is. A limb never quite locks straight."""
+    """The real body's limits, which leave little margin. A limb never quite locks straight."""
     ranges, margins = _ik_limits(model, 1.0, 9, 0.005, 0.005)
     return IkLimits(
         model.sizes,
@@ -32,7 +32,7 @@ def body_ik_limits(model: BodyModel) -> IkLimits:
 
 
 def launch_ik_limits(model: BodyModel) -> IkLimits:
-    """For a dyno, which runs its joints right out and throws its hands clear of the wall."""
+    """A dyno's limits. It straightens its joints fully, and throws its hands clear of the wall."""
     limits = body_ik_limits(model)
     arms = np.isin(model.shape_links, model.tip_links[:2])
     limits.approach = 0.8
@@ -42,7 +42,7 @@ def launch_ik_limits(model: BodyModel) -> IkLimits:
 
 
 def target_ik_limits(model: BodyModel) -> IkLimits:
-    """For the targets, which keep further off, so that the body can always get to them."""
+    """The target pose's limits, which are tighter, so that the body can always get to it."""
     ranges, margins = _ik_limits(model, 3.0, 20, 0.06, 0.02)
     return IkLimits(
         model.sizes,

@@ -21,7 +21,7 @@ from climber.physics.moving_panels import MovingPanels
 
 
 class MovingFrame(Struct):
-    """Velocities are those expected at the end of the tick."""
+    """The mean motion of the anchors. Velocities are those expected at the end of the tick."""
 
     trunk: Array = floats(6)  # of the anchors' mean frame, at the trunk
     keyjoints: Array = floats(4, 3)  # of that frame, at each keyjoint
@@ -55,6 +55,7 @@ def _at(twist: Array, point: Vector) -> Vector:
 
 @jitable
 def anchor_count(meter: WorkMeter) -> int:
+    """The number of limbs that are anchored."""
     count = 0
     for limb in range(4):
         count += meter.carriers[limb] >= 0

@@ -74,7 +74,7 @@ def add_cost(qp: QuadraticProgram, line: Array, value: float, weight: float) -> 
 def add_constraint(
     qp: QuadraticProgram, line: Array, start: int, lower: float, upper: float
 ) -> None:
-    """Add a row: a short one, or with a start of -1 a whole one."""
+    """Bound ``line @ x``. A short line has four numbers from ``start``; -1 marks a whole one."""
     i = qp.count
     if i == qp.sizes.constraints:
         raise IndexError("a quadratic program has more constraints than it has rows")
@@ -87,7 +87,7 @@ def add_constraint(
 
 @entry_point
 def solve_qp(qp: QuadraticProgram) -> None:
-    """It works where the cost is a plain distance: on y = U x, with UᵀU the Hessian."""
+    """Fill in ``solution``. It works on y = U x, with UᵀU the Hessian, where cost is distance."""
     size = qp.size
     root = scratch(qp.sizes.width, qp.sizes.width)
     x = qp.solution
@@ -100,7 +100,7 @@ def solve_qp(qp: QuadraticProgram) -> None:
     # The bounds in force. Normal i is the sum over j of parts[i, j] * basis[j], for j up to i.
     basis = scratch(qp.sizes.width, qp.sizes.width)
     parts = scratch(qp.sizes.width, qp.sizes.width)
-    pressures = scratch(qp.sizes.width)
+    multipliers = scratch(qp.sizes.width)
     active = 0
     for _ in range(MOST_ROUNDS):
         copy_scaled(x, y, 1.0)
@@ -108,11 +108,11 @@ def solve_qp(qp: QuadraticProgram) -> None:
         if not inner(x, x) < math.inf:  # the Hessian was not positive definite
             break
         normal = scratch(qp.sizes.width)
-        breach = _most_broken(qp, normal)
-        if breach <= TOLERANCE:
+        violation = _most_violated(qp, normal)
+        if violation <= TOLERANCE:
             return
         forward_substitute(root, size, normal)
-        active = _take_in(qp, basis, parts, pressures, active, y, normal, breach)
+        active = _activate(qp, basis, parts, multipliers, active, y, normal, violation)
         if active < 0:
             break
     x[:] = 0.0
@@ -120,8 +120,8 @@ def solve_qp(qp: QuadraticProgram) -> None:
 
 
 @jitable
-def _most_broken(qp: QuadraticProgram, normal: Array) -> float:
-    """By how much, with the direction that mends it."""
+def _most_violated(qp: QuadraticProgram, normal: Array) -> float:
+    """The largest violation of any bound. It fills in the direction that mends that."""
     x = qp.solution
     worst = 0.0
     which = 0
@@ -160,18 +160,21 @@ def _value(qp: QuadraticProgram, i: int) -> float:
 
 
 @inline
-def _take_in(
+def _activate(
     qp: QuadraticProgram,
     basis: Array,
     parts: Array,
-    pressures: Array,
+    multipliers: Array,
     active: int,
     y: Array,
     normal: Array,
-    breach: float,
+    violation: float,
 ) -> int:
-    """Move until a bound is met, letting go of any that would then pull. -1 if it cannot be."""
-    pressure = 0.0
+    """Add a bound to the active set, and drop any whose multiplier reaches zero on the way.
+
+    It returns the size of the set, or -1 if the bound cannot be met.
+    """
+    multiplier = 0.0
     while True:
         way = scratch(qp.sizes.width)
         shares = scratch(qp.sizes.width)
@@ -184,39 +187,39 @@ def _take_in(
                 axpy(way, basis[i], -share)
         square = inner(way, way)
         free = square > DEPENDENT * inner(normal, normal)
-        step = breach / square if free else math.inf
+        step = violation / square if free else math.inf
         leaving = -1
         for i in range(active - 1, -1, -1):
             total = shares[i]
             for j in range(i + 1, active):
                 total -= parts[j, i] * relief[j]
             relief[i] = total / parts[i, i]
-            if relief[i] > 0 and pressures[i] < step * relief[i]:
-                step = pressures[i] / relief[i]
+            if relief[i] > 0 and multipliers[i] < step * relief[i]:
+                step = multipliers[i] / relief[i]
                 leaving = i
         if not step < math.inf:
             return -1
         if free:
             axpy(y, way, step)
-            breach -= step * square
-        axpy(pressures, relief, -step)
-        pressure += step
+            violation -= step * square
+        axpy(multipliers, relief, -step)
+        multiplier += step
         if leaving < 0:
             copy_scaled(basis[active], way, 1 / math.sqrt(square))
             copy_scaled(parts[active], shares, 1.0)
             parts[active, active] = math.sqrt(square)
-            pressures[active] = pressure
+            multipliers[active] = multiplier
             return active + 1
         active -= 1
-        _let_go(basis, parts, pressures, active, leaving)
+        _deactivate(basis, parts, multipliers, active, leaving)
 
 
 @jitable
-def _let_go(basis: Array, parts: Array, pressures: Array, left: int, leaving: int) -> None:
-    """Close the gap, and turn the basis in pairs until ``parts`` is a triangle again."""
+def _deactivate(basis: Array, parts: Array, multipliers: Array, left: int, leaving: int) -> None:
+    """Remove an active bound, and restore the triangle of ``parts`` by Givens rotations."""
     for i in range(leaving, left):
         copy_scaled(parts[i], parts[i + 1], 1.0)
-        pressures[i] = pressures[i + 1]
+        multipliers[i] = multipliers[i + 1]
     for i in range(leaving, left):
         length = math.sqrt(parts[i, i] * parts[i, i] + parts[i, i + 1] * parts[i, i + 1])
         cosine, sine = parts[i, i] / length, parts[i, i + 1] / length

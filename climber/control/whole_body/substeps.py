@@ -40,7 +40,7 @@ ROCK_DEPTH = 0.7  # of its radius, that a shape near rock may move in one step
 
 @jitable
 def count_steps(muscles: Muscles, solids: Solids, held: Flags) -> int:
-    """For this tick. The rocks must have been felt at the ends of the body's shapes."""
+    """The number of physics steps for this tick. ``query_rocks`` must have been called."""
     model = muscles.plan.response.model
     body = muscles.plan.response.body
     anchored = int(held[0]) + int(held[1]) + int(held[2]) + int(held[3])
@@ -69,7 +69,7 @@ def count_steps(muscles: Muscles, solids: Solids, held: Flags) -> int:
 
 
 def steps_with_overlap(steps: int, overlap: float) -> int:
-    """Those that were counted, or more if the engine last found this many metres of overlap."""
+    """The steps that were counted, or more if the last step had this many metres of overlap."""
     return max(steps, FAST_STEPS) if overlap > LEVERED else steps
 
 
@@ -88,7 +88,7 @@ def _nearing_stop(model: BodyModel, body: BodyState) -> bool:
 def _steps_for_rock(
     model: BodyModel, body: BodyState, acceleration: Array, solids: Solids
 ) -> float:
-    """The fewest with which no shape near rock moves too far in one.
+    """The fewest steps with which no shape near rock moves too far in one.
 
     Its whole speed counts, as a hand that slides down a face may meet a lip at any moment.
     """

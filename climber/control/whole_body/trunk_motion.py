@@ -1,4 +1,4 @@
-"""Between the four keyjoints and the one rigid trunk that carries them."""
+"""Converts between the motion of the four keyjoints and that of the trunk."""
 
 import math
 
@@ -63,7 +63,10 @@ def moved_by_trunk_hinges(model: BodyModel, body: BodyState, k: int, turns: Arra
 def fit_trunk_velocity(
     body: BodyState, velocities: Array, fit_weights: Array, twist: Array, weights: Array
 ) -> None:
-    """Fill in the trunk's velocity that best gives four keyjoints', and the weights of a miss."""
+    """Fit the root's twist to four keyjoints' velocities, by weighted least squares.
+
+    It fills in ``twist``, and the ``weights`` of missing that.
+    """
     matrix = scratch(6, 6)
     line = scratch(6)
     twist[:] = 0.0

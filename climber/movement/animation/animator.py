@@ -21,7 +21,7 @@ from climber.body.dynamics import BodyState, forward_kinematics, totals
 from climber.body.model import BodyModel
 from climber.movement.animation.collision import Collider
 from climber.movement.animation.gait import SOLE, Gait, WalkingSurface
-from climber.movement.animation.limb_ik import LimbIkTargets, fit
+from climber.movement.animation.limb_ik import LimbIkTargets, solve_limb_ik
 from climber.movement.animation.poses import AnimationPose, LimbTarget
 from climber.movement.headings import axes, leaning, turn_to
 from climber.movement.sensing.probes import WALKABLE, Probes
@@ -32,7 +32,7 @@ MOST_TIP = math.radians(3.5)  # and about level axes
 TIPPING = 0.16  # of the way to the wanted lean that a tick takes
 EASING = 0.24  # of the way to a new place that a limb's tip goes in a tick
 SNATCHING = 0.4  # the same, for a hand that goes for an edge which its shoulder has passed
-PASSED = 0.15  # m, for the URDF's body
+PASSED = 0.15  # m, for the reference body
 FASTEST_EASE = 6.0 * TICK  # m
 CLEARANCES = (0.035, 0.035, SOLE - 0.005, SOLE - 0.005)  # m from each tip to any solid
 SLID = 0.001  # m by which a leg may miss a planted foot before it has to step
@@ -58,7 +58,7 @@ class Rig(NamedTuple):
 
 @dataclass
 class Animator:
-    """Plain data, so that a snapshot can copy it. The pose itself is the ragdoll's."""
+    """The animation's state, as plain data for a snapshot. The pose itself is the body's."""
 
     heading: float
     tilt: Array  # the trunk's rotation before it is turned to its heading
@@ -125,11 +125,11 @@ class Animator:
         wanted.fixed[:] = fixed
         wanted.twists[:] = [place.twist for place in places]
         wanted.toes[2:] = np.array([self._toe(places[foot], foot) for foot in FEET]) @ level
-        fit(rig.model, body, wanted)
+        solve_limb_ik(rig.model, body, wanted)
         for side, foot in enumerate(FEET):
             if fixed[foot] and (miss := math.dist(body.tips[foot], tips[foot])) > SLID:
                 wanted.tips[foot, 2] += min(2 * miss, SOLE) + SLID
-                fit(rig.model, body, wanted)
+                solve_limb_ik(rig.model, body, wanted)
                 self.gait.lift(side, body.tips[foot] - centre)
         if self._slide(collider, last_pose):
             for side, foot in enumerate(FEET):
@@ -187,7 +187,7 @@ class Animator:
 
     @staticmethod
     def _toe(place: LimbTarget, limb: int) -> list[float]:
-        """The way that it points, in level axes at the body's heading."""
+        """The direction of a toe, in level axes at the body's heading."""
         outward = place.twist * (1 if limb % 2 else -1)
         level = math.cos(place.pitch)
         return [level * math.sin(outward), level * math.cos(outward), math.sin(place.pitch)]
@@ -242,7 +242,7 @@ class Animator:
 
 
 def _keep_this_side(probes: Probes, root: Array, tip: Array, clearance: float) -> None:
-    """A tip that has gone right through a thin wall is clear of it, but the limb is not."""
+    """Bring back a tip that has gone right through a thin wall."""
     span = math.dist(root, tip)
     hit = probes.ray(root, (tip - root) / span, span) if span > SLID else None
     if hit and hit.normal[2] < WALKABLE:

@@ -1,4 +1,4 @@
-"""Steps. A foot is either fixed to a surface or swinging to its next place on one."""
+"""The gait. A foot is either planted on a surface or swinging to its next place on one."""
 
 import math
 from dataclasses import dataclass, field

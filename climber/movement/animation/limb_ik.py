@@ -32,7 +32,7 @@ class LimbIkTargets(Struct):
 
 
 @entry_point
-def fit(model: BodyModel, body: BodyState, wanted: LimbIkTargets) -> None:
+def solve_limb_ik(model: BodyModel, body: BodyState, wanted: LimbIkTargets) -> None:
     """Find the hinges and the trunk's position. The centre of mass comes out exact."""
     for hinge in model.trunk_hinges:
         old = wanted.before[hinge]
@@ -76,7 +76,7 @@ def _corner(first: float, second: float, opposite: float) -> float:
 def _solve(
     model: BodyModel, body: BodyState, wanted: LimbIkTargets, limb: int, angles: Array
 ) -> None:
-    """A right limb is solved as the mirror image of a left one."""
+    """Fill in one limb's angles. A right limb is solved as the mirror image of a left one."""
     first = model.first_hinges[limb]
     line = sub(row(wanted.tips, limb), row(body.keyjoints, limb))
     distance = max(norm(line), 1e-6)
@@ -120,7 +120,7 @@ def _solve(
 
 @jitable
 def _knee_to_toe(model: BodyModel, limb: int, ankle: float) -> tuple[float, float]:
-    """The distance, and the radians by which that line is forward of the shank."""
+    """The distance from the knee to the toe, and the radians of that line from the shank."""
     _, ahead, up = row(model.tips, limb)
     forward = ahead * math.cos(ankle) - up * math.sin(ankle)
     down = model.lower_lengths[limb] - ahead * math.sin(ankle) - up * math.cos(ankle)
@@ -129,7 +129,7 @@ def _knee_to_toe(model: BodyModel, limb: int, ankle: float) -> tuple[float, floa
 
 @jitable
 def _fold_leg(model: BodyModel, limb: int, distance: float, pointing: float, angles: Array) -> None:
-    """The knee and the ankle. ``pointing`` is the foot's part along the line from the hip."""
+    """Fill in the knee and the ankle. ``pointing`` is the foot's part along the hip's line."""
     first = model.first_hinges[limb]
     _, ahead, up = row(model.tips, limb)
     thigh = model.upper_lengths[limb]

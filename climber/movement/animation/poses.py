@@ -1,4 +1,4 @@
-"""The shapes that the body takes on foot. Lengths are for the URDF's body, and scale with it."""
+"""The shapes that the body takes on foot. Lengths are for the reference body, and scale with it."""
 
 import math
 from typing import NamedTuple, TypeAlias
@@ -23,7 +23,10 @@ Pair: TypeAlias = tuple[LimbTarget, LimbTarget]
 
 
 class AnimationPose(NamedTuple):
-    """A hand's tuple is from its shoulder in the trunk's axes. A foot's is from its hip, level."""
+    """The wanted places of the tips, and the trunk's lean.
+
+    A hand's tuple is from its shoulder in the trunk's axes. A foot's is from its hip, level.
+    """
 
     hands: Pair
     feet: Pair | WalkingSurface
@@ -42,7 +45,7 @@ def both(name: str, point: Vector, twist: float = 0.0, pitch: float = 0.0) -> Pa
 
 
 def swinging_arms(speed: float, phase: float) -> Pair:
-    """Each goes forward with the other side's foot."""
+    """The hands' places in a walk or a run. Each goes forward with the other side's foot."""
     size, middle, swing = (
         float(np.interp(speed, RUNNING, row)) for row in (ARM_LENGTHS, ARM_ANGLES, ARM_SWINGS)
     )

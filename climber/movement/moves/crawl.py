@@ -12,7 +12,7 @@ from climber.movement.context import Context
 from climber.movement.motor import MotorCommand
 from climber.movement.sensing.probes import Surface
 
-# For the URDF's body, in metres.
+# For the reference body, in metres.
 HEADROOM = 0.9  # from the floor, that getting up needs
 STROKE = 0.35  # of travel, in which each limb bends and straightens once
 

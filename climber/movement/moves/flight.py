@@ -1,4 +1,4 @@
-"""What a jump and a fall have in common."""
+"""Movement in the air, for a jump and a fall."""
 
 import math
 
@@ -17,7 +17,7 @@ DRAWING_IN = 1.0  # m/s
 
 
 def fly(context: Context, impulse: Impulse | None = None) -> None:
-    """Gravity, and the stick's steering. Nothing brakes."""
+    """One tick in the air, under gravity and the stick's steering. Nothing brakes."""
     parameters = context.parameters
     memory = context.memory
     velocity = context.velocity

@@ -8,7 +8,7 @@ from climber.movement.animation.poses import Pair
 from climber.movement.context import Context
 from climber.movement.sensing.edges import Edge, find_edge, hand_places
 
-# For the URDF's body, in metres.
+# For the reference body, in metres.
 HANDS_APART = 0.56
 ABOVE_SHOULDERS = 0.62  # the highest edge that can be caught
 BELOW_SHOULDERS = 0.55  # and the lowest

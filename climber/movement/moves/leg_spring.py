@@ -13,13 +13,13 @@ from climber.movement.headings import axes, rightward
 from climber.movement.motor import UPRIGHT, Impulse, MotorCommand, Size
 from climber.movement.sensing.probes import Surface
 
-# Lengths are for the URDF's body, in metres.
+# Lengths are for the reference body, in metres.
 STEP_HEIGHT = 0.45
-HULL_SIDE = 0.75  # from the floor up to where the hull is at its full width
+CAPSULE_SIDE = 0.75  # from the floor up to where the capsule is at its full width
 HOME = (0.1, 0.15)  # of a standing toe: outward and forward of the centre of mass
 WIDER = 0.1
 TRAVEL = (0.8, 0.3)  # of a planted foot under the body, going ahead and sideways
-UNTUCKING = 0.58  # of the centre of mass over the floor, at which the whole hull is back
+UNTUCKING = 0.58  # of the centre of mass over the floor, at which the whole capsule is back
 
 SPRING = 11.0  # rad/s at which the knees give and recover
 FASTEST_RISE = 1.0  # m/s out of a crouch
@@ -32,7 +32,7 @@ STOOPED = 0.4  # lower than standing, at most, that the legs then settle to and 
 
 @dataclass
 class LegSpring:
-    """Plain data, so that a snapshot can copy it."""
+    """How far the knees have given. Plain data, so that a snapshot can copy it."""
 
     sink: float = 0.0  # m lower than standing
     sinking: float = 0.0  # m/s
@@ -44,7 +44,7 @@ class LegSpring:
         return cls(sink, sinking, context.probes.motion(floor.carrier, context.position)[0])
 
     def velocity(self, context: Context) -> Array:
-        """The body's over the floor, level."""
+        """The body's level velocity over the floor."""
         return np.asarray((context.velocity - self.carried) * LEVEL)
 
     def move(
@@ -76,7 +76,7 @@ class LegSpring:
     def walking_surface(
         self, context: Context, floor: Surface, wider: float = 0.0, back: float = 0.0
     ) -> WalkingSurface:
-        """Going sideways, the feet are wider and the steps shorter, or the legs would cross."""
+        """The floor as the gait needs it. Going sideways, steps are wider and shorter."""
         velocity = self.velocity(context)
         sideways = abs(float(velocity @ rightward(context.animator.heading))) / max(
             length(velocity), 0.5
@@ -108,12 +108,15 @@ def _is_under_roof(context: Context, floor: Surface) -> bool:
 
 
 def _has_headroom(context: Context) -> bool:
-    """For the whole hull."""
+    """Whether the upright capsule would fit."""
     return context.probes.ray(context.position, UP, UPRIGHT.above * context.scale) is None
 
 
 def _short_of_kerbs(context: Context, floor: Surface, velocity: Array) -> Array:
-    """The hull's round foot would ride up what is too high to step onto, so the legs stop there."""
+    """Cut a velocity so that the body stops at a step too high for the legs.
+
+    The capsule's round bottom would ride up it.
+    """
     if not (speed := length(velocity)):
         return velocity
     way = velocity / speed
@@ -123,8 +126,8 @@ def _short_of_kerbs(context: Context, floor: Surface, velocity: Array) -> Array:
     kerb = probes.ray(under + STEP_HEIGHT * context.scale * UP, way, within)
     if kerb is None or kerb.normal[2] > 0.64:
         return velocity
-    if probes.wall(under + HULL_SIDE * context.scale * UP, way, within):
-        return velocity  # the hull meets it squarely
+    if probes.wall(under + CAPSULE_SIDE * context.scale * UP, way, within):
+        return velocity  # the capsule meets it squarely
     normal = level_direction(kerb.normal)
     room = max(0.0, -kerb.distance * float(way @ normal) - context.motor.radius)
     return np.asarray(velocity - normal * min(0.0, float(velocity @ normal) + room / TICK))

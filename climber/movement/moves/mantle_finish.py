@@ -16,7 +16,7 @@ from climber.movement.sensing.edges import Edge
 
 RISING = 1.0  # m/s
 LEAST_SECONDS = 0.4
-# For the URDF's body, in metres in from the edge and above it.
+# For the reference body, in metres in from the edge and above it.
 CROUCH = (0.1, 0.56)  # where the centre of mass ends
 TOES = (0.16, 0.06)  # in from it, of the first foot and the second
 STEPS = ((0.0, 0.6), (0.35, 1.0))  # the shares of the time in which each foot comes up
@@ -27,7 +27,7 @@ PITCH = 1.0  # radians
 
 @dataclass
 class MantleFinish:
-    """Its places are as their carrier stands at rest."""
+    """The step up onto a top. Its points are stored as their carrier stands at rest."""
 
     carrier: int
     edge: Array

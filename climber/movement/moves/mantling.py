@@ -11,7 +11,7 @@ from climber.movement.sensing.edges import Edge, edge_near
 from climber.movement.sensing.probes import Surface
 from climber.wall.model import GRIP_STANDOFF
 
-# The shoulders' way past the hands, for the URDF's body: metres up, metres in, radians forward.
+# The shoulders' way past the hands, for the reference body: metres up, metres in, radians forward.
 WAY = np.array(
     [
         (-0.6, -0.3, 0.3),
@@ -38,7 +38,7 @@ _WEIGHTS = np.diag([1, 1, 1, 0.3, 0.3, 0.3])
 
 
 def held_edge(context: Context) -> Edge | None:
-    """Between the hands, if either is on a ledge."""
+    """The edge between the hands, if either is on a ledge."""
     anchors = context.anchors
     hands = [h for h in HANDS if (on := anchors.sites[h]) and on.kind == "ledge"]
     if not hands:
@@ -53,7 +53,7 @@ def held_edge(context: Context) -> Edge | None:
 
 
 def height(context: Context, edge: Edge) -> float:
-    """Of the shoulders over the hands, for the URDF's body."""
+    """The height of the shoulders over the hands, for the reference body."""
     return float(context.body.keyjoints[:2, 2].mean() - edge.knuckle[2]) / context.scale
 
 
@@ -113,7 +113,7 @@ def _foot_place(context: Context, edge: Edge, foot: int) -> Array:
 
 
 def _face(context: Context, edge: Edge, place: Array) -> Surface | None:
-    """At about a place, and no lower than a floor."""
+    """The wall under an edge at about a place, and no lower than a floor."""
     outside = place + FOOT_REACH * edge.out
     above = outside + (edge.point - place) * UP
     if floor := context.probes.floor_under(above, float(above[2] - place[2]) + 2 * GRIP_STANDOFF):
@@ -135,7 +135,7 @@ def stretch(context: Context, foot: int) -> float:
 
 
 def pike(context: Context, edge: Edge) -> None:
-    """Legs out in front keep the chest near the edge, with the centre of mass under the hands."""
+    """Aim the legs out in front, which keeps the chest near the edge and the weight under it."""
     for foot in FEET:
         way = context.scale * (PIKE[0] * edge.out + PIKE[1] * UP)
         context.limbs.aim(foot, context.body.keyjoints[foot] - way, "edge")

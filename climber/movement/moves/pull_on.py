@@ -10,7 +10,7 @@ from climber.movement.context import Context
 from climber.wall.contact_site import on_hold
 from climber.wall.model import Hold
 
-# For the URDF's body, in metres.
+# For the reference body, in metres.
 NEAR = 1.3  # from a shoulder, within which pulling on takes a hold
 BEST = (0.06, 0.3)  # place for one: outward of the shoulder, and above it
 ABOVE_SHOULDER = (-0.5, 0.55)  # the lowest and the highest that a standing climber takes
@@ -22,7 +22,7 @@ LOOKING = 0.12  # s ahead, in the air
 
 
 def best_hold(context: Context, hand: int) -> Hold | None:
-    """Of those that a hand could take now or in a step, and that face the climber."""
+    """The best hold that faces the climber and that a hand could take now or in a step."""
     placed = context.placed
     body = context.body
     scale = context.scale

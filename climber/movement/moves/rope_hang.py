@@ -1,4 +1,4 @@
-"""What a climber does who hangs on the rope."""
+"""The pose of a climber who hangs on the rope, and pulling back onto the wall."""
 
 import math
 

@@ -12,7 +12,7 @@ STOPPED = 0.5  # m/s against the stick, below which braking gives way to speedin
 
 
 def top_speed(context: Context) -> float:
-    """It ramps up to the sprint while the stick is forward. Ask once a tick."""
+    """The speed at full stick, which ramps up to the sprint. Ask once a tick."""
     parameters = context.parameters
     memory = context.memory
     memory.sprint = memory.sprint + TICK if context.stick.forward > PUSHED else 0.0

@@ -25,7 +25,7 @@ class Unhook:
 
     @classmethod
     def if_caught(cls, context: Context) -> "Unhook | None":
-        """Where a forearm, a shank or a foot touches something above the centre of mass."""
+        """An unhook, if a forearm, a shank or a foot touches something above the centre of mass."""
         body = context.body
         for limb in sorted(range(4), key=lambda limb: -body.tips[limb, 2]):
             back = (body.origins[context.model.bend_hinges[limb] + 1] - body.tips[limb]) * LEVEL

@@ -28,7 +28,7 @@ class Edge(NamedTuple):
 
     @property
     def right(self) -> Array:
-        """Along it, as a climber who faces it sees."""
+        """The direction along it, to the right of a climber who faces it."""
         return crossed(UP, self.out)
 
     @property

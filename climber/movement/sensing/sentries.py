@@ -17,7 +17,7 @@ FORGETTING = 1.5  # s out of it, until a sentry is calm again
 
 @dataclass
 class SentryAlarms:
-    """Plain data, so that a snapshot can copy it."""
+    """How near each sentry is to seeing the climber. Plain data, for a snapshot to copy."""
 
     alarms: list[float]  # 0 to 1
     seen: bool = False

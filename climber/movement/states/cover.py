@@ -16,7 +16,7 @@ from climber.movement.states.ground import Ground
 HEAD_ON = math.cos(math.radians(30))
 PUSHING = 0.2  # of the stick, toward the wall, that keeps the climber there
 SIDEWAYS = 0.3  # of it, along the wall, that shuffles
-# For the URDF's body, in metres.
+# For the reference body, in metres.
 FELT_AT = 0.6  # above the floor
 TOUCHING = 0.34  # from the centre of mass
 STANDOFF = 0.26
@@ -103,7 +103,7 @@ class Cover(State):
         context.pose(AnimationPose((hands[0], hands[1]), surface, STOOP * stoop, PEEK * self.peek))
 
     def _crouch(self, context: Context, going: Array) -> float:
-        """Low enough to hide the head, here and a little further on, if the body gets so low."""
+        """The metres of crouch that hide the head, here and a little further on, if any can."""
         assert context.floor is not None
         height = context.model.height
         scale = context.scale

@@ -32,7 +32,7 @@ LEANING = (0.05, 0.03)  # radians for each m/s, and for each m/s²
 MOST_LEAN = 0.3  # radians, of each
 STEPPING_OUT = 0.22  # s
 OFF_THE_FLOOR = 0.4  # m of the centre of mass, over which a limp body hangs from something
-PERCHED_TICKS = 12  # at rest on the hull, as in a gap too narrow for it
+PERCHED_TICKS = 12  # at rest on the capsule, as in a gap too narrow for it
 
 
 @dataclass(kw_only=True)
@@ -54,7 +54,7 @@ class Ground(State):
 
     @classmethod
     def from_lying(cls, context: Context) -> "Ground":
-        """Draped over a rail, it has no floor. Then it drops off, feet first."""
+        """Start to get up, crawl or unhook. Draped over a rail it has no floor, and drops off."""
         floor = context.floor
         ground = cls.start(context, floor) if floor else cls()
         if floor and Crawl.is_needed(context, floor):
@@ -148,7 +148,7 @@ def landing_speed(context: Context) -> float | None:
 
 
 def _perch(context: Context, ticks: int) -> Surface | None:
-    """A stand-in for a floor, where the hull has come to rest with none under the feet."""
+    """A stand-in for a floor, where the capsule has come to rest with none under the feet."""
     contacts = context.motor.motion.contacts
     if ticks < PERCHED_TICKS or not any(contact.normal[2] > 0.01 for contact in contacts):
         return None

@@ -18,7 +18,7 @@ from climber.movement.stick import PUSHED
 
 FASTEST_CATCH = 2.0  # m/s that the arms take. A cling takes the rest.
 RISING = 1.5  # m/s. Faster, the shoulders come to the edge before the hands shut on it.
-# For the URDF's body, in metres.
+# For the reference body, in metres.
 HANG = -0.42  # of the shoulders over the hands
 FREE_HANG = -0.55  # with no foot on
 LOWERING = 0.02  # a tick, on the way there
@@ -94,7 +94,7 @@ class Ledge(State):
         return self.going_for is None and bool(context.anchors.held[:2].all())
 
     def _hang(self, context: Context, edge: Edge) -> None:
-        """A climber who is going on up keeps the height that the catch gave."""
+        """Steer the targets to a hang. A climber who is going on up keeps the catch's height."""
         if context.anchors.held[2:].any():
             going_up = self.rest == 1 and (self.asked or context.stick.forward > PUSHED)
             steer(context, edge, max(HANG, height(context, edge)) if going_up else HANG)

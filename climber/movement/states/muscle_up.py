@@ -22,7 +22,7 @@ from climber.movement.states.ground import Ground
 from climber.movement.states.ledge import Ledge
 from climber.movement.stick import PUSHED
 
-# For the URDF's body, in metres of the shoulders over the hands.
+# For the reference body, in metres of the shoulders over the hands.
 LEAD = 0.25  # of the targets
 LOCKED_OUT = 0.52
 OVER = 0.28

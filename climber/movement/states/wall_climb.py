@@ -16,7 +16,7 @@ from climber.movement.moves.ledge_catch import CLEARED, LOOKING, edge_ahead, han
 from climber.movement.state import State
 from climber.movement.states.wall_run import TOWARD
 
-# For the URDF's body, in metres.
+# For the reference body, in metres.
 FOOT_REACH = 0.55  # from the centre of mass to a wall that a foot can be put on
 STANDOFF = 0.28
 FEET_BELOW = 0.72
@@ -92,7 +92,7 @@ class WallClimb(State):
         self.over = bool(wall is None or context.velocity[2] <= pull / 100)
 
     def _stop_for(self, context: Context, edge: float) -> None:
-        """Or the shoulders would pass a low edge before the hands had shut on it."""
+        """Brake for a low edge, or the shoulders would pass it before the hands had shut on it."""
         shoulders = context.body.keyjoints[:2, 2].mean()
         highest = float(context.position[2] + edge + OVER_EDGE * context.scale - shoulders)
         if highest < self.top < edge + CLEARED * context.scale:

@@ -13,7 +13,7 @@ from climber.movement.headings import heading_of, rightward
 from climber.movement.motor import Impulse, MotorCommand
 from climber.movement.state import State
 
-# For the URDF's body, in metres.
+# For the reference body, in metres.
 STANDOFF = 0.3
 HANDS_AT = ((-0.3, 0.68), (0.3, 0.56))  # right of the centre of mass, and above it
 FEET_AT = ((-0.22, -0.66), (0.22, -0.5))
@@ -24,7 +24,7 @@ TURNING = 0.35  # of the way round to the wall that a tick takes
 
 @dataclass(kw_only=True)
 class WallCling(State):
-    """Its places are as their carrier stands at rest."""
+    """Its points are stored as their carrier stands at rest."""
 
     name = "wall_cling"
     carrier: int

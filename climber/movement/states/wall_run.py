@@ -21,7 +21,7 @@ TOWARD = (2.0, 50.0)
 TOWARD_CLING = 25.0  # from this, a jump at a cling wall sticks to it
 LEAST_SPEED = 1.0  # m/s along the wall
 BLOCKED_AFTER = 0.25  # s, from which a run that is slower than that has met something
-# For the URDF's body, in metres.
+# For the reference body, in metres.
 STANDOFF = 0.5
 FEET_BELOW = (0.72, 0.82)  # the centre of mass: the foot next to the wall, and the other
 TRAVEL = 0.6

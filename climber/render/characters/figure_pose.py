@@ -230,7 +230,7 @@ class Poser:
         places[_LEGS[:, :3]] = joints[:, :3]
 
     def _pose_hair(self, frame: Frame, turns: Array, places: Array, seconds: float) -> None:
-        """It hangs and streams in the air, but never through the head."""
+        """Let the ponytail hang and stream in the air, but never through the head."""
         head = turns[BONE["head"]]
         tail = BONE["ponytail"]
         wanted = UP + HAIR_DRAG * (frame.com_velocity - frame.wind)

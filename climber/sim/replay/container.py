@@ -100,7 +100,7 @@ def _inflate(data: bytes, start: int) -> tuple[bytearray, int]:
 
 
 def _count(line: bytearray, marks: bytes) -> int:
-    """Several times as fast as ``line.count``."""
+    """The same as ``line.count``, and several times as fast."""
     letters = np.frombuffer(line, np.uint8)
     return sum(int(np.count_nonzero(letters == mark)) for mark in marks)
 

@@ -21,7 +21,7 @@ _COMMAND_FIELDS = tuple(field.name for field in dataclasses.fields(Command))
 
 
 def plain(value: Any) -> Any:
-    """JSON keeps every bit of a float, and the order of a mapping."""
+    """A value as JSON's types. JSON keeps every bit of a float, and the order of a mapping."""
     if value is None or type(value) in (str, float, int, bool):
         return value
     if isinstance(value, np.ndarray | np.generic):
@@ -34,7 +34,7 @@ def plain(value: Any) -> Any:
 
 
 def plain_command(command: Command) -> dict[str, Any]:
-    """Only what differs from the empty command."""
+    """The fields of a command that differ from the empty one, as JSON's types."""
     given = ((name, plain(getattr(command, name))) for name in _COMMAND_FIELDS)
     return {name: value for name, value in given if repr(value) != _usual(name)}
 

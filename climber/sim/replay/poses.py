@@ -47,7 +47,7 @@ _SHAPES: dict[tuple[int, ...], tuple[str, ...]] = {
 
 
 def state_hash(frame: Frame) -> str:
-    """Of every bit of the body's state, the forces on it and the energy account."""
+    """A hash of every bit of the body's state, the forces on it and the energy account."""
     digest = hashlib.blake2b(repr((frame.state, frame.outcome)).encode(), digest_size=8)
     digest.update("\n".join(hold or "" for hold in frame.holds).encode())
     energies = [getattr(frame.energy, name) for name in HASHED_ENERGIES]
@@ -68,7 +68,7 @@ def pack_frames(frames: Sequence[Frame]) -> Record:
 
 
 def unpack_frames(columns: object, count: int, wall: Wall, panels: bool = True) -> list[Frame]:
-    """Columns that this version does not know are passed over. Newer fields take their default.
+    """Frames from columns. Unknown columns are passed over, and missing ones take defaults.
 
     Without ``panels`` their columns, by far the largest on a long course, are only checked.
     """
@@ -102,7 +102,7 @@ def unpack_frames(columns: object, count: int, wall: Wall, panels: bool = True) 
 
 
 def _segment_shapes(stretches: object) -> dict[str, tuple[int, ...]]:
-    """The number of segments depends on the body."""
+    """The shapes of the segments' columns, which depend on the body."""
     found = packed_shape(stretches, PRECISION)
     if len(found) != 2 or not len(SEGMENTS) <= (count := found[1]) <= len(SEGMENTS) + MOST_SHAPES:
         raise InputError(f"an array of shape {found} does not fit")

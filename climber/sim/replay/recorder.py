@@ -163,7 +163,7 @@ class Recorder:
         self._bytes += len(data)
 
     def _give_up(self, limit: str) -> None:
-        """A full replay is no reason to end a game or a training run."""
+        """Close a replay that is full, with a warning. That is no reason to end a game."""
         if not self._closed:
             self.close()
             warnings.warn(f"{self.path}: recording stops at the limit of {limit}", stacklevel=3)

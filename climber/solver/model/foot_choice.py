@@ -5,9 +5,9 @@ import math
 from climber.base.algebra import add, add_scaled, distance, dot, from_axes, put_row, row, sub, times
 from climber.base.compiled import Struct, entry_point, floats, ints, jitable, pointer, scratch
 from climber.base.terms import Array, Indices
-from climber.solver.model.reach_model import Manikin, face_sites, first_guess, place
+from climber.solver.model.reach_model import ReachModel, face_sites, first_guess, place
 from climber.solver.model.sites import HAND, OFF
-from climber.solver.model.statics import MISFIT, bear, ease
+from climber.solver.model.statics import MISFIT, minimise_effort, solve_statics
 
 LISTED = 9  # the likeliest sites for each foot, which are tried alone
 KEPT = 3  # and the best of those, which are tried in pairs
@@ -15,7 +15,7 @@ USUAL_FOOT = (0.2, -1.25)  # m to its own side and up, from between the hands
 SCORE_PER_COST = 5.0  # m from there that are as bad as an effort of 1
 PLACES = KEPT + 1  # the last is no site
 CHOICES = PLACES**2
-FURTHEST = 2.2  # m from a hand to a foot, for the URDF's body
+FURTHEST = 2.2  # m from a hand to a foot, for the reference body
 MOST_SHORTFALL = 0.5  # m that a jump could make up
 IN_REACH = 0.02  # m of shortfall that needs none
 CROSSED = 0.1  # m by which the feet may pass each other
@@ -30,10 +30,10 @@ CAMPUS_COST = 0.28  # having no foot on, and nothing to stop a swing
 CATCH_SHARE = 0.4  # of a move's effort, that is the stance after it
 
 
-class Footing(Struct):
-    """The manikin's hands say what the move is: one of them is the reaching limb."""
+class FootChoices(Struct):
+    """The choices of feet for one move. The model's reaching hand says which move that is."""
 
-    body: Manikin = pointer(Manikin)
+    body: ReachModel = pointer(ReachModel)
     origin: int = ints()  # the site that the hand leaves, if that is known
     catch_load: float = floats()  # on the hand that has moved, in the last move asked about
     count: int = ints()
@@ -43,20 +43,20 @@ class Footing(Struct):
 
 
 @entry_point
-def take_stance(body: Manikin) -> None:
-    """The easiest one on the manikin's sites."""
+def take_stance(body: ReachModel) -> None:
+    """Put the model in the easiest pose on its sites."""
     face_sites(body)
     place(body, first_guess(body))
-    bear(body)
-    ease(body)
+    solve_statics(body)
+    minimise_effort(body)
 
 
 @entry_point
-def move_effort(footing: Footing) -> float:
-    """With the feet where they are. It leaves the manikin at the end of the move."""
-    body = footing.body
-    hand = footing.body.reaching
-    start = _start_effort(footing)
+def move_effort(choices: FootChoices) -> float:
+    """The effort of the move with the feet where they are. It leaves the model at the end."""
+    body = choices.body
+    hand = choices.body.reaching
+    start = _start_effort(choices)
     if start == math.inf:
         return math.inf
     face_sites(body)
@@ -69,7 +69,7 @@ def move_effort(footing: Footing) -> float:
     if body.misfit > MISFIT or shortfall > most:
         return math.inf
     catch = _catch_effort(body, shortfall > IN_REACH)
-    footing.catch_load = body.loads[hand]
+    choices.catch_load = body.loads[hand]
     body.on[2] = left
     body.on[3] = right
     body.reaching = hand
@@ -79,7 +79,7 @@ def move_effort(footing: Footing) -> float:
     during = body.effort
     steepness = max(0.0, -body.face[2, 2])
     if shortfall > IN_REACH:  # both hands pull for a jump, and neither has to hold the end of it
-        leaving = body.on[1 - hand] if footing.origin == OFF else footing.origin
+        leaving = body.on[1 - hand] if choices.origin == OFF else choices.origin
         weakness = 1 / (body.sites.holding[body.on[1 - hand]] * body.strengths[1 - hand])
         weakness += 1 / (body.sites.holding[leaving] * body.strengths[hand])
         during = JUMP_EFFORT + STEEP_JUMP_COST * steepness + WEAK_JUMP_COST * weakness / 2
@@ -89,14 +89,14 @@ def move_effort(footing: Footing) -> float:
 
 
 @jitable
-def _start_effort(footing: Footing) -> float:
-    """Of the stance before the hand leaves."""
-    body = footing.body
-    hand = footing.body.reaching
-    if footing.origin == OFF:
+def _start_effort(choices: FootChoices) -> float:
+    """The effort of the stance before the hand leaves."""
+    body = choices.body
+    hand = choices.body.reaching
+    if choices.origin == OFF:
         return 0.0
     goal = body.on[hand]
-    body.on[hand] = footing.origin
+    body.on[hand] = choices.origin
     body.reaching = OFF
     face_sites(body)
     place(body, first_guess(body))
@@ -109,8 +109,8 @@ def _start_effort(footing: Footing) -> float:
 
 
 @jitable
-def _catch_effort(body: Manikin, jumped: bool) -> float:
-    """After a jump the feet are off, and so is the other hand if it cannot stay."""
+def _catch_effort(body: ReachModel, jumped: bool) -> float:
+    """The effort after the move. After a jump the feet are off, and perhaps the other hand."""
     other = 1 - body.reaching
     holding = body.on[other]
     body.reaching = OFF
@@ -126,18 +126,18 @@ def _catch_effort(body: Manikin, jumped: bool) -> float:
 
 
 @jitable
-def _hold_still(body: Manikin) -> None:
-    """With no feet the body swings in under the hands, whatever the wall's angle."""
-    bear(body)
+def _hold_still(body: ReachModel) -> None:
+    """Find the effort. With no feet the body hangs under the hands, whatever the wall's angle."""
+    solve_statics(body)
     if body.on[2] == OFF and body.on[3] == OFF:
         body.effort = math.sqrt(max(0.0, body.effort**2 - body.unborne**2)) + CAMPUS_COST
 
 
 @entry_point
-def choose_feet(footing: Footing) -> None:
-    body = footing.body
+def choose_feet(choices: FootChoices) -> None:
+    body = choices.body
     kept = scratch(2, PLACES)
-    footing.count = 0
+    choices.count = 0
     for foot in range(2):
         listed = scratch(LISTED)
         efforts = scratch(KEPT)
@@ -147,16 +147,16 @@ def choose_feet(footing: Footing) -> None:
         for i in range(LISTED):
             if listed[i] != OFF:
                 body.on[2 + foot], body.on[3 - foot] = int(listed[i]), OFF
-                _keep(kept[foot], efforts, int(listed[i]), move_effort(footing))
+                _keep(kept[foot], efforts, int(listed[i]), move_effort(choices))
     for i in range(PLACES):
         for j in range(PLACES):
             if (i == KEPT or kept[0, i] != OFF) and (j == KEPT or kept[1, j] != OFF):
-                _offer(footing, int(kept[0, i]), int(kept[1, j]))
+                _offer(choices, int(kept[0, i]), int(kept[1, j]))
 
 
 @jitable
-def _shortlist(body: Manikin, foot: int, listed: Array) -> None:
-    """By reach alone, which is much quicker to work out than balance."""
+def _shortlist(body: ReachModel, foot: int, listed: Array) -> None:
+    """List a foot's likeliest sites by reach alone, which is much quicker than balance."""
     sites = body.sites
     hand = body.reaching
     scores = scratch(LISTED)
@@ -182,25 +182,25 @@ def _shortlist(body: Manikin, foot: int, listed: Array) -> None:
 
 
 @jitable
-def _foot_cost(body: Manikin, site: int) -> float:
+def _foot_cost(body: ReachModel, site: int) -> float:
     if site == OFF:
         return 0.0
     return float(USE_COSTS[body.sites.uses[site]] + SMEAR_COST * body.sites.bare[site])
 
 
 @jitable
-def _offer(footing: Footing, left: int, right: int) -> None:
-    body = footing.body
-    sites = footing.body.sites
-    count = footing.count
+def _offer(choices: FootChoices, left: int, right: int) -> None:
+    body = choices.body
+    sites = choices.body.sites
+    count = choices.count
     if left != OFF and right != OFF:
         apart = sub(row(sites.points, right), row(sites.points, left))
         if dot(apart, row(sites.axes[left], 0)) < -CROSSED:
             return
-    body.on[2], body.on[3] = footing.feet[count, 0], footing.feet[count, 1] = left, right
-    footing.efforts[count] = move_effort(footing)
-    footing.shortfalls[count] = body.shortfall
-    footing.count = count + (footing.efforts[count] < math.inf)
+    body.on[2], body.on[3] = choices.feet[count, 0], choices.feet[count, 1] = left, right
+    choices.efforts[count] = move_effort(choices)
+    choices.shortfalls[count] = body.shortfall
+    choices.count = count + (choices.efforts[count] < math.inf)
 
 
 @jitable

@@ -1,4 +1,4 @@
-"""The quick model of reach and balance, as the rest of the solver asks it things."""
+"""Asks the reach model about moves and poses, for the rest of the solver."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,8 +9,8 @@ from climber.base.terms import Array
 from climber.body.forearms import strength_at
 from climber.sim.frame import Frame
 from climber.sim.settings import BodySettings
-from climber.solver.model.foot_choice import Footing, choose_feet, move_effort, take_stance
-from climber.solver.model.reach_model import Manikin
+from climber.solver.model.foot_choice import FootChoices, choose_feet, move_effort, take_stance
+from climber.solver.model.reach_model import ReachModel
 from climber.solver.model.sites import OFF, Site, Sites
 from climber.wall.model import Wall
 from climber.wall.placed import Placed
@@ -39,8 +39,8 @@ class Model:
         self.wall = wall
         self.sites = Sites(sites)
         model = body.make_model()
-        self.manikin = Manikin(model, self.sites)
-        self.footing = Footing(body=self.manikin)
+        self.manikin = ReachModel(model, self.sites)
+        self.foot_choices = FootChoices(body=self.manikin)
         self.surveyed_fingers = self.fingers = body.fingers  # the sites' grips are for the first
 
     def follow(self, frame: Frame | None) -> None:
@@ -64,21 +64,21 @@ class Model:
         self.manikin.bend_torques *= share
 
     def choices(self, hand: int, holding: int, goal: int, origin: int = OFF) -> list[Choice]:
-        """For a hand that goes to a site while the other holds on, with the easiest first."""
-        footing = self._ask(hand, holding, goal, origin)
-        choose_feet(footing)
-        count = footing.count
-        columns = footing.efforts[:count], footing.feet[:count], footing.shortfalls[:count]
+        """Where the feet could be as a hand goes to a site and the other holds, easiest first."""
+        choices = self._ask(hand, holding, goal, origin)
+        choose_feet(choices)
+        count = choices.count
+        columns = choices.efforts[:count], choices.feet[:count], choices.shortfalls[:count]
         rows = zip(*(column.tolist() for column in columns), strict=True)
         return sorted(Choice(effort, (left, right), gap) for effort, (left, right), gap in rows)
 
     def choice(self, hand: int, holding: int, goal: int, origin: int, feet: Feet) -> Choice:
-        footing = self._ask(hand, holding, goal, origin)
+        choices = self._ask(hand, holding, goal, origin)
         self.manikin.on[2:] = feet
-        return Choice(move_effort(footing), feet, self.manikin.shortfall)
+        return Choice(move_effort(choices), feet, self.manikin.shortfall)
 
     def pose(self, on: Sequence[int], reaching: int = OFF) -> Pose:
-        """The easiest on some sites. A reaching limb gets to its site, and bears nothing."""
+        """The easiest pose on some sites. A reaching limb gets to its site, and bears nothing."""
         body = self.manikin
         body.on = np.array(on)
         body.reaching = reaching
@@ -86,10 +86,10 @@ class Model:
         middle = body.trunk[0] + body.offsets.mean(axis=0) @ body.face
         return Pose(middle, body.effort, body.loads.copy(), body.misfit + body.shortfall)
 
-    def _ask(self, hand: int, holding: int, goal: int, origin: int) -> Footing:
+    def _ask(self, hand: int, holding: int, goal: int, origin: int) -> FootChoices:
         body = self.manikin
         body.on[hand] = goal
         body.on[1 - hand] = holding
         body.reaching = hand
-        self.footing.origin = origin
-        return self.footing
+        self.foot_choices.origin = origin
+        return self.foot_choices

@@ -1,4 +1,4 @@
-"""The quick model's body: a rigid trunk, square to the wall, and four limbs of known reach."""
+"""The reach model's body: a rigid trunk, square to the wall, and four limbs of known reach."""
 
 import math
 
@@ -27,7 +27,7 @@ from climber.control.targets.target_pose import FACING_WEIGHTS
 from climber.control.whole_body.qp import QuadraticProgram
 from climber.solver.model.sites import EDGE, HAND, OFF, Sites
 
-# Lengths are in metres for the URDF's body, and scale with it. Rows are by a site's use.
+# Lengths are in metres for the reference body, and scale with it. Rows are by a site's use.
 # From a keyjoint to its tip: the least and the most toward the limb's own side, and then upward.
 SIDEWAYS = ((-0.42, 1.0), (-0.3, 1.0), (0.35, 1.0), (0.45, 1.0))
 UPWARD = ((-0.35, 1.0), (-1.1, -0.2), (-0.6, 0.1), (-0.6, 0.0))
@@ -41,7 +41,7 @@ HANGING = 0.5  # from a hand to its shoulder, in a first guess
 TRUNK_OUT = 0.2
 
 
-class Manikin(Struct):
+class ReachModel(Struct):
     sites: Sites = pointer(Sites)
     qp: QuadraticProgram = pointer(QuadraticProgram)
     scale: float = floats()
@@ -83,13 +83,13 @@ class Manikin(Struct):
 
 
 @jitable
-def keyjoint(body: Manikin, trunk: Vector, limb: int) -> Vector:
+def keyjoint(body: ReachModel, trunk: Vector, limb: int) -> Vector:
     return add(trunk, from_axes(body.face, row(body.offsets, limb)))
 
 
 @jitable
-def face_sites(body: Manikin) -> None:
-    """As the real stance does."""
+def face_sites(body: ReachModel) -> None:
+    """Set ``face`` from the sites that the limbs are on, as the target pose does."""
     up = ZERO
     out = ZERO
     for limb in range(4):
@@ -103,8 +103,8 @@ def face_sites(body: Manikin) -> None:
 
 
 @jitable
-def first_guess(body: Manikin) -> Vector:
-    """Hanging from the hands in the way that their holds face, and drawn toward the feet."""
+def first_guess(body: ReachModel) -> Vector:
+    """A place for the trunk: hanging from the hands as their holds face, drawn toward the feet."""
     sites = body.sites
     trunk = ZERO
     feet = ZERO
@@ -131,7 +131,7 @@ def first_guess(body: Manikin) -> Vector:
 
 
 @jitable
-def _remedy(body: Manikin, trunk: Vector, limb: int) -> Vector:
+def _correction(body: ReachModel, trunk: Vector, limb: int) -> Vector:
     """The move of the trunk that brings one limb's site within its range."""
     site = body.on[limb]
     scale = body.scale
@@ -160,22 +160,22 @@ def _remedy(body: Manikin, trunk: Vector, limb: int) -> Vector:
 
 
 @jitable
-def place(body: Manikin, trunk: Vector) -> None:
-    """As near to a guess as the limbs allow. Staying on comes before reaching."""
+def place(body: ReachModel, trunk: Vector) -> None:
+    """Put the trunk as near to a guess as the limbs allow. Staying on comes before reaching."""
     for turn in range(ROUNDS + 3):
         moved = 0.0
         for limb in range(4):
             if body.on[limb] != OFF and (limb != body.reaching or turn < ROUNDS):
-                remedy = _remedy(body, trunk, limb)
-                trunk = add(trunk, remedy)
-                moved = moved + dot(remedy, remedy)
+                correction = _correction(body, trunk, limb)
+                trunk = add(trunk, correction)
+                moved = moved + dot(correction, correction)
         if moved < 1e-6:
             break
     put_row(body.trunk, 0, trunk)
     body.shortfall = body.misfit = 0.0
     for limb in range(4):
         if body.on[limb] != OFF:
-            gap = norm(_remedy(body, trunk, limb))
+            gap = norm(_correction(body, trunk, limb))
             if limb == body.reaching:
                 body.shortfall = gap
             else:

@@ -1,4 +1,4 @@
-"""The places that hands and feet can take, as arrays for the quick model."""
+"""The places that hands and feet can take, as arrays for the reach model."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -60,7 +60,7 @@ class Sites(Struct):
         self._at_rest = [a.copy() for a in (self.points, self.axes, self.directions, self.best)]
 
     def follow(self, placed: Placed) -> None:
-        """Bring them to where their panels are."""
+        """Move the sites to where their panels are."""
         wall = placed.wall
         points, axes, directions, best = self._at_rest
         for index, panel in enumerate(wall.panels if wall.moves else ()):

@@ -1,4 +1,4 @@
-"""The least effort with which the manikin's limbs hold it where it is."""
+"""Static equilibrium of the reach model: the least effort with which its limbs hold it."""
 
 import math
 
@@ -19,7 +19,7 @@ from climber.base.terms import Array, Vector
 from climber.body.grip import GRIP_FACES
 from climber.control.whole_body.force_qp import GRIP_USED
 from climber.control.whole_body.qp import UNBOUNDED, add_constraint, reset_qp, solve_qp
-from climber.solver.model.reach_model import Manikin, keyjoint, place
+from climber.solver.model.reach_model import ReachModel, keyjoint, place
 from climber.solver.model.sites import OFF
 
 # What each of these costs, squared, where a hand at its capacity costs 1.
@@ -34,8 +34,8 @@ MISFIT = 0.02  # m by which a limb may miss its range
 
 
 @jitable
-def bear(body: Manikin) -> None:
-    """The unknowns are each limb's load, and then the force on its hold."""
+def solve_statics(body: ReachModel) -> None:
+    """Find the forces on the holds, and the effort. A limb's unknowns are its load and force."""
     qp = body.qp
     sites = body.sites
     trunk = row(body.trunk, 0)
@@ -80,22 +80,22 @@ def bear(body: Manikin) -> None:
 
 
 @jitable
-def _bears(body: Manikin, limb: int) -> bool:
+def _bears(body: ReachModel, limb: int) -> bool:
     return bool(body.on[limb] != OFF and limb != body.reaching)
 
 
 @jitable
-def _limb(body: Manikin, limb: int) -> Vector:
+def _limb(body: ReachModel, limb: int) -> Vector:
     return sub(row(body.sites.points, body.on[limb]), keyjoint(body, row(body.trunk, 0), limb))
 
 
 @jitable
-def _limb_line(body: Manikin, limb: int) -> Vector:
+def _limb_line(body: ReachModel, limb: int) -> Vector:
     return unit(_limb(body, limb))
 
 
 @jitable
-def _straining(body: Manikin, limb: int) -> tuple[float, float]:
+def _straining(body: ReachModel, limb: int) -> tuple[float, float]:
     """The squared strain of a body weight across the limb, and of one along it."""
     length = norm(_limb(body, limb))
     bend = max(0.0, body.reach[limb] ** 2 - length**2) / 4  # the joint's distance from the line
@@ -103,7 +103,7 @@ def _straining(body: Manikin, limb: int) -> tuple[float, float]:
 
 
 @jitable
-def _read(body: Manikin, effects: Array) -> None:
+def _read(body: ReachModel, effects: Array) -> None:
     solution = body.qp.solution
     start = 0
     cost = 0.0
@@ -133,7 +133,7 @@ def _read(body: Manikin, effects: Array) -> None:
 
 
 @jitable
-def ease(body: Manikin) -> None:
+def minimise_effort(body: ReachModel) -> None:
     """Move the trunk to the easiest place near it, without reaching any less far."""
     best = row(body.trunk, 0)
     least = body.effort
@@ -145,7 +145,7 @@ def ease(body: Manikin) -> None:
                 place(body, add_scaled(best, row(body.face, axis), way * body.scale))
                 if body.shortfall > shortfall + 0.005 or body.misfit > misfit + 0.005:
                     continue
-                bear(body)
+                solve_statics(body)
                 if body.effort < least - 1e-3:
                     best = row(body.trunk, 0)
                     least = body.effort
@@ -153,4 +153,4 @@ def ease(body: Manikin) -> None:
     put_row(body.trunk, 0, best)
     body.shortfall = shortfall
     body.misfit = misfit
-    bear(body)
+    solve_statics(body)

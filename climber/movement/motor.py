@@ -9,6 +9,7 @@ import numpy as np
 
 from climber.base.terms import GRAVITY, TICK, Array
 from climber.base.vectors import UP, crossed, length
+from climber.body.model import BodyModel
 from climber.body.ragdoll import Ragdoll
 from climber.body.work_meter import clear
 from climber.energy.ledger import EXTERNAL, LOST, MOTOR
@@ -16,8 +17,10 @@ from climber.movement.sensing.probes import Surface
 from climber.physics.capsule_body import Capsule, CapsuleBody, CapsuleContact
 from climber.physics.world import World
 
-# For the reference body. The legs are under the capsule, so that steps pass beneath it.
-UPRIGHT = Capsule(0.24, 0.52, 0.76)
+# Lengths are in metres for the reference body, and scale with it.
+RADIUS = 0.24  # of the upright capsule
+STEP_ROOM = 0.479  # from the soles up to that capsule, so that steps pass beneath it
+HEAD_ROOM = 0.028  # from the crown up to its top
 TUCKED = Capsule(0.16, 0.02, 0.4)  # while getting up, or over an edge
 LYING = Capsule(0.06, 0.06, 0.07)  # while crawling
 STEPS = 4  # in a tick, at the least
@@ -66,15 +69,27 @@ class Motion:
         return self.size == Size.UPRIGHT
 
 
+def _upright_capsule(model: BodyModel) -> Capsule:
+    """The capsule round a standing body, from above its knees to just over its head."""
+    centre = np.average((model.rest_origins + model.centres)[:, 2], weights=model.masses)
+    ends = (model.shape_ends + model.rest_origins[model.shape_links.repeat(2)])[:, 2] - centre
+    radii = model.shape_radii.repeat(2)
+    radius = RADIUS * model.scale
+    below = -(ends - radii).min() - STEP_ROOM * model.scale
+    above = (ends + radii).max() + HEAD_ROOM * model.scale
+    return Capsule(radius, max(below, radius), max(above, radius))
+
+
 class Motor:
     def __init__(self, world: World, ragdoll: Ragdoll) -> None:
         self._world = world
         self._ragdoll = ragdoll
         self._mass = ragdoll.model.mass
         self._capsule_body = CapsuleBody(world, self._mass)
-        sizes = UPRIGHT, TUCKED, LYING
-        self._capsules = [Capsule(*np.multiply(each, ragdoll.model.scale)) for each in sizes]
-        self.radius = self._capsules[0].radius
+        self.upright = _upright_capsule(ragdoll.model)
+        low = (Capsule(*np.multiply(each, ragdoll.model.scale)) for each in (TUCKED, LYING))
+        self._capsules = [self.upright, *low]
+        self.radius = self.upright.radius
         self.motion = Motion(np.zeros(3), np.zeros(3))
         self.force: Array = np.zeros(3)  # the motor's and the impulses', as the last tick's mean
         self.work = [0.0] * 4  # by account, until the ledger takes it

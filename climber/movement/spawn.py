@@ -13,7 +13,7 @@ from climber.movement.animation.collision import SNAG
 from climber.movement.animation.poses import AnimationPose, swinging_arms
 from climber.movement.context import Context
 from climber.movement.headings import axes
-from climber.movement.motor import UPRIGHT, Motion
+from climber.movement.motor import Motion
 from climber.movement.moves.flight import airborne
 from climber.movement.state import State
 from climber.movement.states.fall import Fall
@@ -36,7 +36,7 @@ def stand_at(context: Context, spawn: Spawn) -> State:
     scale = context.scale
     centre = np.array(spawn.at) + context.standing * UP
     spine = centre + scale * np.outer(SPINE, UP)
-    if len(context.solids.near(spine, SLIM * UPRIGHT.radius * scale).points):
+    if len(context.solids.near(spine, SLIM * context.motor.radius).points):
         wall = context.wall
         raise InputError(
             f"{wall.source or wall.name}: spawn.at: there is no room to stand at "

@@ -197,3 +197,18 @@ def test_an_unknown_body_is_one_message(command):
     status, _, err = command("run ladder --set body.model=humen")
     assert (status, err.count("\n")) == (2, 1)
     assert "give human, rigid or a URDF's path" in err
+
+
+def test_the_on_foot_capsule_fits_a_body_with_short_legs(tmp_path):
+    robot = bodies.shipped()
+    del robot.attrib["height"]
+    bodies.lengthen(robot, "thigh", "knee", 0.6)
+    sim = Simulation(load_wall("gaps"), settings_for(tmp_path, bodies.text(robot)))
+    sim.step()
+    context = sim._climber.context
+    capsule = context.motor.upright
+    crown = context.head[2] + context.model.shape_radii[context.model.head_shape]
+    assert 0 < context.position[2] + capsule.above - crown < 0.05
+    assert context.position[2] - capsule.below - context.floor.point[2] == pytest.approx(
+        0.47, abs=0.03
+    )

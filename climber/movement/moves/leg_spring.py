@@ -10,7 +10,7 @@ from climber.base.vectors import LEVEL, UP, clamp, length, level_direction
 from climber.movement.animation.gait import WalkingSurface
 from climber.movement.context import Context
 from climber.movement.headings import axes, rightward
-from climber.movement.motor import UPRIGHT, Impulse, MotorCommand, Size
+from climber.movement.motor import Impulse, MotorCommand, Size
 from climber.movement.sensing.probes import Surface
 
 # Lengths are for the reference body, in metres.
@@ -109,7 +109,7 @@ def _is_under_roof(context: Context, floor: Surface) -> bool:
 
 def _has_headroom(context: Context) -> bool:
     """Whether the upright capsule would fit."""
-    return context.probes.ray(context.position, UP, UPRIGHT.above * context.scale) is None
+    return context.probes.ray(context.position, UP, context.motor.upright.above) is None
 
 
 def _short_of_kerbs(context: Context, floor: Surface, velocity: Array) -> Array:

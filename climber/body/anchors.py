@@ -49,12 +49,16 @@ class Anchors(Struct):
 
     def __init__(self) -> None:
         self.sites: list[ContactSite | None] = [None] * 4  # each with its point at the limb's tip
+        self.strengths[:] = 1.0
         self.clear()
 
     def clear(self) -> None:
+        """Detach every limb. Tired forearms stay tired."""
+        strengths = self.strengths.copy()
         self.set_numbers(bytes(len(self.copy_numbers())))
         self.sites[:] = [None] * 4
-        self.fresh_limits[:] = self.holding[:] = self.strengths[:] = 1.0
+        self.fresh_limits[:] = self.holding[:] = 1.0
+        self.strengths[:] = strengths
 
     @property
     def holds(self) -> list[str | None]:

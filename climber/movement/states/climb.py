@@ -51,7 +51,8 @@ class Climb(State):
                 site = context.probes.site_on(
                     floor, "ground", tips[foot], floor.normal, floor.normal
                 )
-                context.limbs.take(foot, site, foot_grip(site))
+                if not context.limbs.refusal(foot, site):
+                    context.limbs.take(foot, site, foot_grip(site))
         return cls()
 
     @classmethod

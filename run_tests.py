@@ -16,12 +16,12 @@ MAX_WORKERS = 4  # each holds an engine and perhaps a virtual screen
 # The workers fill the cores, and a numeric library's idle threads would spin on them.
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 # The two halves of what is compiled, which can take a core each.
-STAGES = "import climber.solver.solving, climber.sim.simulation as s; s.compile_simulation()"
+TICK = "import climber.solver.solving, climber.sim.simulation as s; s.compile_simulation()"
 ROCK_AND_PICTURES = """
 from climber import load_wall
 from climber.render.export.thumbnail import thumbnail
 wall = load_wall("crag")
-wall.rocks[0].purchase(wall.rocks[0].drawn.vertices[0], foot=True)
+wall.rocks[0].grip_near(wall.rocks[0].drawn.vertices[0], True, 0.08, 0.04)
 thumbnail(wall)
 load_wall("prow"), load_wall("cliff")
 """
@@ -42,7 +42,7 @@ def main(window: ProgressWindow) -> int:
             subprocess.call([str(python), "-c", code], cwd=ROOT, env=env)
 
         rock = alongside.submit(warm_up, ROCK_AND_PICTURES)
-        warm_up(STAGES)
+        warm_up(TICK)
         rock.result()
 
     say("Running the tests ...")

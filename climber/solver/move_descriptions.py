@@ -8,7 +8,7 @@ from climber.base.terms import FEET, HANDS, LIMBS, TICKS_PER_SECOND, Vector
 from climber.base.vectors import vector
 from climber.sim.frame import Frame
 from climber.solver.model.sites import place_name
-from climber.solver.search.rollout import Line
+from climber.solver.search.rollout import ScriptLine
 from climber.wall.model import HOLD_KINDS
 
 STEEP = -0.3  # the upward part of a face's normal, below which a foot on it only steadies
@@ -28,12 +28,12 @@ class Move:
     words: str
 
 
-def tell(lines: Sequence[Line], frames: Sequence[Frame]) -> tuple[Move, ...]:
+def describe_moves(lines: Sequence[ScriptLine], frames: Sequence[Frame]) -> tuple[Move, ...]:
     """``frames`` has one for every tick."""
     return tuple(_moves(lines, frames))
 
 
-def _moves(lines: Sequence[Line], frames: Sequence[Frame]) -> Iterator[Move]:
+def _moves(lines: Sequence[ScriptLine], frames: Sequence[Frame]) -> Iterator[Move]:
     resting: set[str] = set()
     for line in lines:
         later = frames[round(line["t"] * TICKS_PER_SECOND) - frames[0].tick :]
@@ -58,7 +58,7 @@ def _moves(lines: Sequence[Line], frames: Sequence[Frame]) -> Iterator[Move]:
                     yield _move(line, limb, later[0], after, onward)
 
 
-def _move(line: Line, limb: int, before: Frame, after: Frame, onward: Frame) -> Move:
+def _move(line: ScriptLine, limb: int, before: Frame, after: Frame, onward: Frame) -> Move:
     """``onward`` is when a hand next lets go."""
     point, hold_kind = vector(after.tips[limb]), after.hold_kinds[limb]
     who = LIMBS[limb].replace("_", " ")

@@ -11,13 +11,15 @@ from climber.sim.frame import Frame
 from climber.sim.settings import SEED, Settings
 from climber.sim.simulation import Snapshot
 from climber.solver.limits import usual_seconds
-from climber.solver.move_descriptions import Move, tell
+from climber.solver.move_descriptions import Move, describe_moves
 from climber.solver.search.best_first import Node, Search
 from climber.solver.search.rollout import script_text
-from climber.solver.search.session import Progress, Session, Spent
+from climber.solver.search.session import OutOfBudgetError, Progress, SearchSession
 from climber.wall.model import Wall
 
-CAUTION = 0.6  # of the climber's strength, that a hint is planned for, so that it is an easy move
+HINT_STRENGTH = (
+    0.6  # of the climber's strength, that a hint is planned for, so that it is an easy move
+)
 
 
 @dataclass(frozen=True)
@@ -56,39 +58,39 @@ def solve(
 
     seconds = usual_seconds(wall) if seconds is None else seconds
 
-    def go_on(search: Search) -> bool:
+    def should_continue(search: Search) -> bool:
         if on_progress:
-            on_progress(Progress(search.tries, height_of(search.high_point.moment.frame)))
-        return not (first_move and search.high_point.made)
+            on_progress(Progress(search.tries, hand_height(search.high_point.state.frame)))
+        return not (first_move and search.high_point.completed)
 
-    with Session(wall, settings or Settings(), seconds, start) as session:
+    with SearchSession(wall, settings or Settings(), seconds, start) as session:
         top = None
-        with suppress(Spent):
+        with suppress(OutOfBudgetError):
             session.survey()
             if first_move:
-                session.model.weaken(CAUTION)
-            top = session.climb(seed, go_on)
+                session.model.weaken(HINT_STRENGTH)
+            top = session.climb(seed, should_continue)
         return solution_of(session, top)
 
 
-def solution_of(session: Session, top: Node | None) -> Solution:
+def solution_of(session: SearchSession, top: Node | None) -> Solution:
     search, spent = session.search, time.monotonic() - session.started
     settings = session.simulation.settings
     if search is None:
         frame = session.simulation.frame
         why = session.obstacle or "The time ran out while the wall was being looked over."
         return Solution(
-            False, script_text((), settings), (), height_of(frame), why, 0, spent, (frame,)
+            False, script_text((), settings), (), hand_height(frame), why, 0, spent, (frame,)
         )
     end = top or search.high_point
-    frames, lines = session.replay(end), end.moment.lines
+    frames, lines = session.replay(end), end.state.lines
     hands = [LIMBS[hand] for hand in HANDS]
     grabs = [f for f in frames[1:] if any(e.kind == "grab" and e.limb in hands for e in f.events)]
     return Solution(
         solved=top is not None,
         script=script_text(lines, settings),
-        moves=tell(lines, frames),
-        high_point=height_of(end.moment.frame),
+        moves=describe_moves(lines, frames),
+        high_point=hand_height(end.state.frame),
         stopped_by="" if top else search.stopped_by(),
         tries=search.tries,
         seconds=spent,
@@ -96,6 +98,6 @@ def solution_of(session: Session, top: Node | None) -> Solution:
     )
 
 
-def height_of(frame: Frame) -> float:
+def hand_height(frame: Frame) -> float:
     held = [hand for hand in HANDS if frame.holds[hand]]
     return float(frame.tips[held or list(HANDS), 2].max())

@@ -15,7 +15,7 @@ from climber.boards.moonboard import moonboard
 from climber.boards.problem import Problem
 from climber.cli.main import main
 from climber.solver import grade
-from climber.solver.grading.grader import UNSOLVED, linked
+from climber.solver.grading.grader import UNSOLVED, linked_strength
 from climber.solver.grading.scale import reference_settings
 from climber.wall.format.writer import write_wall
 from climber.wall.grades import FONT, step
@@ -68,8 +68,8 @@ def test_the_command_ignores_the_listed_grade_and_minds_the_climbers_strength(
 
 
 def test_a_long_easy_route_is_no_harder_than_its_hardest_stretch():
-    assert linked((0.3,) * 80) == pytest.approx(linked((0.3,) * 8))
-    assert 0.6 < linked((0.6, 0.2, 0.2)) < linked((0.6, 0.6, 0.2))
+    assert linked_strength((0.3,) * 80) == pytest.approx(linked_strength((0.3,) * 8))
+    assert 0.6 < linked_strength((0.6, 0.2, 0.2)) < linked_strength((0.6, 0.6, 0.2))
 
 
 def test_a_generated_route_has_its_grade_and_its_proof_tops(tmp_path, capsys):

@@ -8,9 +8,9 @@ from climber.sim.scripts.reader import parse_script
 from climber.solver import grade, solve
 from climber.solver.grading.scale import reference_settings
 from climber.solver.model.sites import HAND
-from climber.solver.move_descriptions import tell
-from climber.solver.search.move_graph import Chart, finishing_sites
-from climber.solver.search.session import Session
+from climber.solver.move_descriptions import describe_moves
+from climber.solver.search.move_graph import MoveGraph, finishing_sites
+from climber.solver.search.session import SearchSession
 from climber.wall.model import Hold, Panel, Route, Wall
 
 ELITE = reference_settings()
@@ -72,13 +72,13 @@ def test_a_route_with_no_matching_is_solved_without_the_match_of_its_usual_way()
 @pytest.mark.parametrize(("rules", "has_feet"), [({}, True), ({"footless": True}, False)])
 def test_the_search_is_offered_no_move_that_a_rule_bars(rules, has_feet):
     wall = with_rules(CAMPUS, no_matching=True, **rules)
-    with Session(wall, ELITE, 60) as session:
+    with SearchSession(wall, ELITE, 60) as session:
         session.survey()
         sites = session.model.sites.each
-        chart = Chart(session.model, finishing_sites(session.model, wall.route), lambda: None)
+        graph = MoveGraph(session.model, finishing_sites(session.model, wall.route), lambda: None)
     hands = [number for number, site in enumerate(sites) if site.use == HAND]
     assert (len(sites) > len(hands)) == has_feet
-    assert {sites[i].contact.id for i in hands if i in chart.goals(i)} == {"s", "top"}
+    assert {sites[i].contact.id for i in hands if i in graph.goals(i)} == {"s", "top"}
 
 
 @pytest.mark.parametrize(("hold", "kind"), [("s", "match"), ("beside", "reach")])
@@ -88,4 +88,4 @@ def test_a_move_is_called_a_match_only_onto_the_other_hands_hold(hold, kind):
     line = {"t": 0, "reach": "right_hand", "hold": hold}
     with Simulation(wall, ELITE) as simulation:
         frames = list(run(simulation, parse_script(json.dumps(line), wall), seconds=1))
-    assert [move.kind for move in tell([line], frames)] == [kind]
+    assert [move.kind for move in describe_moves([line], frames)] == [kind]

@@ -11,7 +11,7 @@ from climber.jobs.background import Job
 from climber.sim.scripts.reader import parse_script
 from climber.solver import solve
 from climber.solver.model.sites import HAND, HEEL
-from climber.solver.search.session import Session
+from climber.solver.search.session import SearchSession
 from climber.solver.search.technique import step_foot
 from climber.solver.setting.route_setter import set_route
 from climber.wall.format.writer import write_wall
@@ -111,15 +111,15 @@ def test_a_pumped_climber_shakes_out_on_good_holds():
 
 
 def test_a_heel_hook_is_among_the_choices_and_can_be_placed():
-    with Session(load_wall("hooks"), Settings(), 60) as session:
+    with SearchSession(load_wall("hooks"), Settings(), 60) as session:
         session.survey()
-        sites, take, on = session.model.sites.each, session.take, session.root.on
+        sites, rollout, on = session.model.sites.each, session.rollout, session.root.on
         numbers = {(site.contact.id, site.use): i for i, site in enumerate(sites)}
         heel, rail = numbers["heel", HEEL], numbers["rail1", HAND]
         assert session.model.choice(1, on[0], rail, on[1], (on[2], heel)).effort < 1.5
-        take.resume(session.root)
-        step_foot(take, 3, heel, None, alone=False)
-        assert (take.frame.holds[3], take.frame.hooks[3]) == ("heel", "heel")
+        rollout.resume(session.root)
+        step_foot(rollout, 3, heel, None, alone=False)
+        assert (rollout.frame.holds[3], rollout.frame.hooks[3]) == ("heel", "heel")
 
 
 def test_a_failure_gives_the_high_point_and_the_move(tmp_path, capsys):

@@ -15,13 +15,13 @@ import numpy as np
 
 from climber.base.values import checked
 from climber.sim.settings import SEED, Settings
-from climber.solver.grading.crux import explain
+from climber.solver.grading.crux import explain_crux
 from climber.solver.grading.scale import grade_of, reference_settings
 from climber.solver.limits import GRADING_SECONDS
 from climber.solver.search.best_first import Node
-from climber.solver.search.move_options import Made
-from climber.solver.search.rollout import Failed
-from climber.solver.search.session import Session, Spent
+from climber.solver.search.move_options import CompletedMove
+from climber.solver.search.rollout import MoveFailedError
+from climber.solver.search.session import OutOfBudgetError, SearchSession
 from climber.solver.search.styles import vary
 from climber.solver.search.technique import move_hand
 from climber.solver.solving import Solution, solution_of
@@ -30,14 +30,14 @@ from climber.wall.model import Wall
 
 # Each search has these ticks, and more for each metre of climbing past a boulder's.
 SEARCH_TICKS, STRONGER_TICKS, WEAKER_TICKS = 20_000, 4_000, 4_000
-BOULDER, TICKS_PER_METRE = 4.0, 2_000
+SHORT_ROUTE_LENGTH, TICKS_PER_METRE = 4.0, 2_000
 STRONGER = 1.6  # times the fingers, for a second search when the first finds nothing
 WEAKER = 0.62  # and for each search after one that found a way
 WEAKER_TRIES = 20  # with no new high point, after which such a search is given up
 WEAKEST = 0.1  # body weights
-RANGE = 4.0  # times weaker than its way was found with, down to which a move is tried
+STRENGTH_RANGE = 4.0  # times weaker than its way was found with, down to which a move is tried
 HALVINGS = 4  # of that range
-CHANGE = 0.7  # the size of the change of style in a second try
+STYLE_CHANGE = 0.7  # the size of the change of style in a second try
 # Any move can be the one that fails, so a run of hard moves takes more than its hardest alone.
 LINKED, LINK_POWER = 8, 3
 UNSOLVED = 10.0  # the least difficulty of a wall with no way found. The metres left are added.
@@ -59,10 +59,10 @@ class Grade:
     seconds: float
 
 
-class _Limit(NamedTuple):
+class _MoveLimit(NamedTuple):
     fingers: float
-    made: Made
-    failure: Failed | None  # just under that
+    completed: CompletedMove
+    failure: MoveFailedError | None  # just under that
 
 
 def grade(
@@ -72,9 +72,9 @@ def grade(
     settings, seed = settings or reference_settings(), int(checked("seed", SEED.whole, seed))
     own = settings.body.fingers
     strong = max(own, reference_settings().body.fingers)
-    with Session(wall, settings.override({"body.fingers": strong}), seconds) as session:
-        top, limits = None, list[_Limit]()
-        with suppress(Spent):
+    with SearchSession(wall, settings.override({"body.fingers": strong}), seconds) as session:
+        top, limits = None, list[_MoveLimit]()
+        with suppress(OutOfBudgetError):
             session.survey()
             top = _search(session, seed, SEARCH_TICKS)
             if top is None and not session.out_of_time:
@@ -83,8 +83,8 @@ def grade(
         solution = solution_of(session, top)
         crux = solution.stopped_by
         try:
-            limits = _limits(session, top, strong, seed) if top else []
-        except Spent:
+            limits = _move_limits(session, top, strong, seed) if top else []
+        except OutOfBudgetError:
             top, crux = None, "The time ran out while the moves were being measured."
         spent, needs = time.monotonic() - session.started, tuple(each.fingers for each in limits)
         if top is None:
@@ -93,8 +93,8 @@ def grade(
                 False, UNSOLVED + left, None, None, None, crux, (), strong, solution, spent
             )
         if hardest := max(limits, key=lambda limit: limit.fingers, default=None):
-            crux = explain(session.model, hardest.made, hardest.fingers, hardest.failure)
-    fingers = linked(needs)
+            crux = explain_crux(session.model, hardest.completed, hardest.fingers, hardest.failure)
+    fingers = linked_strength(needs)
     font = grade_of(fingers)
     crux = crux or "The start is the finish."
     return Grade(
@@ -102,46 +102,50 @@ def grade(
     )
 
 
-def linked(needs: tuple[float, ...]) -> float:
+def linked_strength(needs: tuple[float, ...]) -> float:
     """The fingers that the hardest run of moves takes."""
     runs = np.convolve(np.power(needs or (WEAKEST,), LINK_POWER), np.ones(LINKED))
     return float(runs.max() ** (1 / LINK_POWER))
 
 
-def _limits(session: Session, top: Node, fingers: float, seed: int) -> list[_Limit]:
+def _move_limits(session: SearchSession, top: Node, fingers: float, seed: int) -> list[_MoveLimit]:
     while WEAKER * fingers > WEAKEST:
         session.use_fingers(WEAKER * fingers)
         if not (weaker := _search(session, seed, WEAKER_TICKS, brief=True)):
             break
         top, fingers = weaker, WEAKER * fingers
-    return [_limit(session, node.made, fingers, seed) for node in top.path() if node.made]
+    return [
+        _move_limit(session, node.completed, fingers, seed) for node in top.path() if node.completed
+    ]
 
 
-def _search(session: Session, seed: int, ticks: int, brief: bool = False) -> Node | None:
-    further = max(0.0, session.metres - BOULDER)
+def _search(session: SearchSession, seed: int, ticks: int, brief: bool = False) -> Node | None:
+    further = max(0.0, session.route_length - SHORT_ROUTE_LENGTH)
     session.most_ticks = session.ticks + ticks + TICKS_PER_METRE * further
     try:
-        return session.rehearse(seed, WEAKER_TRIES) if brief else session.climb(seed)
-    except Spent:
+        return session.search_briefly(seed, WEAKER_TRIES) if brief else session.climb(seed)
+    except OutOfBudgetError:
         return None
     finally:
         session.most_ticks = math.inf
 
 
-def _limit(session: Session, made: Made, strong: float, seed: int) -> _Limit:
+def _move_limit(
+    session: SearchSession, completed: CompletedMove, strong: float, seed: int
+) -> _MoveLimit:
     random = np.random.default_rng(seed)
-    fails, goes, failure = max(strong / RANGE, WEAKEST), strong, None
+    fails, goes, failure = max(strong / STRENGTH_RANGE, WEAKEST), strong, None
     for _ in range(HALVINGS):
         session.use_fingers(fingers := math.sqrt(fails * goes))
-        for style in (made.style, vary(made.style, random, CHANGE)):
-            session.take.resume(made.before)
+        for style in (completed.style, vary(completed.style, random, STYLE_CHANGE)):
+            session.rollout.resume(completed.before)
             try:
-                move_hand(session.take, made.hand, made.goal, made.feet, style)
-            except Failed as cause:
+                move_hand(session.rollout, completed.hand, completed.goal, completed.feet, style)
+            except MoveFailedError as cause:
                 latest = cause
             else:
                 goes = fingers
                 break
         else:
             fails, failure = fingers, latest
-    return _Limit(math.sqrt(fails * goes), made, failure)
+    return _MoveLimit(math.sqrt(fails * goes), completed, failure)

@@ -24,7 +24,9 @@ Amount = TypeVar("Amount", float, Array)
 
 SPAN = 1.95  # m between the two sites at the most, for the URDF's body
 MOST_GOALS = 36  # from one vertex
-ONWARD = 0.6  # where there are more, only this share that is nearest to the finish is looked at
+NEAREST_SHARE = (
+    0.6  # where there are more, only this share that is nearest to the finish is looked at
+)
 MOVE_COST = 0.2  # of any move, however easy
 EFFORT_COST = 0.4
 USUAL_EFFORT = 0.7  # that costs about 1 more
@@ -32,7 +34,9 @@ HARDNESS = 5  # the power of the effort
 MOST_COST = 8.0  # that it adds
 SPAN_COST = 1.0  # for each squared metre between the hands
 FAILURE_COST = 0.12  # of each try at a move that has never gone
-HOPEFUL = 0.2  # the quantile of the known efforts that an unknown one is taken to have
+UNKNOWN_EFFORT_QUANTILE = (
+    0.2  # the quantile of the known efforts that an unknown one is taken to have
+)
 PASSING_EFFORT = 0.8  # at most, from one panel to another that moves, given the right moment
 TOP_BAND = 0.5  # m under the highest hold, from where a climber looks for the top edge
 
@@ -57,11 +61,11 @@ def finishing_sites(model: Model, route: Route) -> set[int]:
     }
 
 
-class Chart:
+class MoveGraph:
     """A vertex's moves are guessed at until a best way passes through it."""
 
-    def __init__(self, model: Model, finish: set[int], check: Callable[[], None]) -> None:
-        self._model, self.finish, self._check = model, finish, check
+    def __init__(self, model: Model, finish: set[int], check_budget: Callable[[], None]) -> None:
+        self._model, self.finish, self._check_budget = model, finish, check_budget
         self._hands = hands = np.flatnonzero(model.sites.uses == HAND)
         self._numbers = {site: i for i, site in enumerate(hands.tolist())}
         self._points = points = model.sites.points[hands]
@@ -69,41 +73,41 @@ class Chart:
         self.distances: list[float] = away.tolist()  # from each site to the finish
         near = cKDTree(points).query_ball_point(points, SPAN * model.manikin.scale)
         self._goals = [
-            [goal for goal in _kept(hands[found], away) if goal != site or model.may_match(site)]
+            [goal for goal in _thinned(hands[found], away) if goal != site or model.may_match(site)]
             for site, found in zip(hands.tolist(), near, strict=True)
         ]
-        self._firsts = np.cumsum([0, *map(len, self._goals * 2)])
+        self._first_edges = np.cumsum([0, *map(len, self._goals * 2)])
         spans = [
             np.linalg.norm(model.sites.points[goals] - point, axis=1)
             for goals, point in zip(self._goals, points, strict=True)
         ]
         self._spans = np.concatenate(spans * 2)
         self._efforts = np.full_like(self._spans, math.nan)  # where it is still a guess
-        self._extras = np.zeros_like(self._spans)
-        self._ends = np.array(
+        self._failure_costs = np.zeros_like(self._spans)
+        self._edge_ends = np.array(
             [
-                self._end((hand, site, goal))
+                self._edge_end((hand, site, goal))
                 for hand in (0, 1)
                 for site, goals in zip(hands.tolist(), self._goals, strict=True)
                 for goal in goals
             ],
             dtype=np.int64,
         )
-        self._known: set[int] = set()
+        self._evaluated: set[int] = set()
         self._failures: Counter[Edge] = Counter()
-        self._proved: set[Edge] = set()
-        self._left: list[float] = []
-        self._next: list[int] = []
+        self._succeeded: set[Edge] = set()
+        self._costs_to_go: list[float] = []
+        self._next_vertices: list[int] = []
         self._stale = True
 
     def goals(self, holding: int) -> list[int]:
         return self._goals[self._numbers[holding]]
 
-    def left(self, hands: Sequence[int]) -> float:
+    def cost_to_go(self, hands: Sequence[int]) -> float:
         """The cost from two hands' sites to the finish."""
         if hands[0] in self.finish and hands[1] in self.finish:
             return 0.0
-        return min(self._left[vertex] for vertex in self._vertices(hands))
+        return min(self._costs_to_go[vertex] for vertex in self._vertices(hands))
 
     def next_beyond(self, site: int) -> tuple[float, int]:
         """The nearest handhold that is nearer to the finish, and the metres to it."""
@@ -111,33 +115,33 @@ class Chart:
         beyond = [each for each in self._numbers if self.distances[each] < mark] or [site]
         return min((math.dist(points[site], points[each]), each) for each in beyond)
 
-    def extra(self, edge: Edge) -> float:
+    def failure_cost(self, edge: Edge) -> float:
         """What failures have added to a move."""
-        return 0.0 if edge in self._proved else FAILURE_COST * self._failures[edge]
+        return 0.0 if edge in self._succeeded else FAILURE_COST * self._failures[edge]
 
-    def learn(self, edge: Edge, went: bool) -> None:
-        before = self.extra(edge)
-        if went:
-            self._proved.add(edge)
+    def record_try(self, edge: Edge, succeeded: bool) -> None:
+        before = self.failure_cost(edge)
+        if succeeded:
+            self._succeeded.add(edge)
         else:
             self._failures[edge] += 1
         hand, holding, goal = edge
-        place = self._firsts[self._vertex(hand, holding)] + self.goals(holding).index(goal)
-        self._extras[place] = self.extra(edge)
-        self._stale |= self.extra(edge) != before
+        place = self._first_edges[self._vertex(hand, holding)] + self.goals(holding).index(goal)
+        self._failure_costs[place] = self.failure_cost(edge)
+        self._stale |= self.failure_cost(edge) != before
 
     def refine(self, stances: Iterable[Sequence[int]]) -> bool:
         """Until the best way from each pair of hands is no guess. It says if anything changed."""
         starts, changed = [v for hands in stances for v in self._vertices(hands)], False
         while True:
             if self._stale:
-                self._find_ways()
+                self._find_shortest_paths()
                 changed = True
             for vertex in starts:
-                while 0 <= vertex < len(self._firsts) - 1:
-                    if vertex not in self._known:
-                        self._work_out(vertex)
-                    vertex = self._next[vertex]
+                while 0 <= vertex < len(self._first_edges) - 1:
+                    if vertex not in self._evaluated:
+                        self._evaluate(vertex)
+                    vertex = self._next_vertices[vertex]
             if not self._stale:
                 return changed
 
@@ -148,37 +152,46 @@ class Chart:
         free = [hand for hand in (0, 1) if hands[hand] == OFF] or (0, 1)
         return [self._vertex(hand, hands[1 - hand]) for hand in free]
 
-    def _end(self, edge: Edge) -> int:
+    def _edge_end(self, edge: Edge) -> int:
         hand, holding, goal = edge
         topped = holding in self.finish and goal in self.finish
         return 2 * len(self._hands) if topped else self._vertex(1 - hand, goal)
 
-    def _work_out(self, vertex: int) -> None:
-        self._check()
+    def _evaluate(self, vertex: int) -> None:
+        self._check_budget()
         hand, number = divmod(vertex, len(self._hands))
         holding, wall, sites = int(self._hands[number]), self._model.wall, self._model.sites.each
         self._model.follow(None)
-        for place, goal in enumerate(self._goals[number], start=self._firsts[vertex]):
+        for place, goal in enumerate(self._goals[number], start=self._first_edges[vertex]):
             choices = self._model.choices(hand, holding, goal)
             self._efforts[place] = choices[0].effort if choices else math.inf
             if wall.moves and sites[goal].contact.panel != sites[holding].contact.panel:
                 self._efforts[place] = min(self._efforts[place], PASSING_EFFORT)
-        self._known.add(vertex)
+        self._evaluated.add(vertex)
         self._stale = True
 
-    def _find_ways(self) -> None:
+    def _find_shortest_paths(self) -> None:
         known = self._efforts[np.isfinite(self._efforts)]
-        guess = np.quantile(known, HOPEFUL) if len(known) > MOST_GOALS else 0.0
+        guess = np.quantile(known, UNKNOWN_EFFORT_QUANTILE) if len(known) > MOST_GOALS else 0.0
         efforts = np.where(np.isnan(self._efforts), guess, self._efforts)
-        size, costs = 2 * len(self._hands) + 1, move_cost(efforts, self._spans) + self._extras
-        graph = csr_array((costs, self._ends, [*self._firsts, len(costs)]), shape=(size, size))
-        left, following = dijkstra(graph.T, indices=size - 1, return_predecessors=True)
-        self._left, self._next, self._stale = left.tolist(), following.tolist(), False
+        size, costs = (
+            2 * len(self._hands) + 1,
+            move_cost(efforts, self._spans) + self._failure_costs,
+        )
+        matrix = csr_array(
+            (costs, self._edge_ends, [*self._first_edges, len(costs)]), shape=(size, size)
+        )
+        left, following = dijkstra(matrix.T, indices=size - 1, return_predecessors=True)
+        self._costs_to_go, self._next_vertices, self._stale = (
+            left.tolist(),
+            following.tolist(),
+            False,
+        )
 
 
-def _kept(goals: Indices, distances: Array) -> list[int]:
+def _thinned(goals: Indices, distances: Array) -> list[int]:
     if len(goals) > MOST_GOALS:  # spread over the better part
         goals = goals[np.argsort(distances[goals], kind="stable")]
-        last = max(MOST_GOALS, round(ONWARD * len(goals))) - 1
+        last = max(MOST_GOALS, round(NEAREST_SHARE * len(goals))) - 1
         goals = goals[np.linspace(0, last, MOST_GOALS).round().astype(int)]
     return sorted(goals.tolist())

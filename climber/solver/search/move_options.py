@@ -10,8 +10,8 @@ import numpy as np
 from climber.base.terms import FEET
 from climber.solver.model.planner import Choice, Feet
 from climber.solver.model.sites import OFF
-from climber.solver.search.rollout import Failed, Moment, Rehearsal
-from climber.solver.search.styles import Style, next_style
+from climber.solver.search.rollout import MoveFailedError, Rollout, RolloutState
+from climber.solver.search.styles import MoveStyle, next_style
 from climber.solver.search.technique import move_hand, step_foot
 
 Step = tuple[int, int]  # a foot, and its new site
@@ -24,45 +24,45 @@ SHORT = 0.9  # m
 TRY_EFFORT = 0.05  # each try
 MISS_EFFORT = 0.7  # a metre by which its best try missed
 MOST_MISS = 0.4  # m
-STUMBLE_EFFORT = 0.15  # a try in which one of the feet did not get there
+FAILED_STEP_EFFORT = 0.15  # a try in which one of the feet did not get there
 
 LEANS = (0.0, 0.12, 0.12), (0.1, 0.1, 0.08)  # m, the mean and the spread of a further lean
 MOST_WAIT = 150  # ticks
 
 
 @dataclass
-class Option:
+class FootOption:
     choice: Choice
-    price: float
+    base_effort: float
     tries: int = 0
-    best: Style | None = None
+    best: MoveStyle | None = None
     miss: float = math.inf
 
     @property
     def effort(self) -> float:
         """As it seems by now."""
         missed = MISS_EFFORT * min(self.miss, MOST_MISS) if self.tries else 0.0
-        return self.price + TRY_EFFORT * self.tries + missed
+        return self.base_effort + TRY_EFFORT * self.tries + missed
 
 
-class Made(NamedTuple):
+class CompletedMove(NamedTuple):
     """A move that went."""
 
     hand: int
     goal: int
     feet: Feet
-    style: Style
-    before: Moment  # with the feet placed
-    after: Moment
+    style: MoveStyle
+    before: RolloutState  # with the feet placed
+    after: RolloutState
 
 
 class Footwork:
     """The places that the feet have been taken to from one moment."""
 
-    def __init__(self, start: Moment, stumbles: Counter[Step]) -> None:
+    def __init__(self, start: RolloutState, failed_steps: Counter[Step]) -> None:
         self.start = start
-        self._stumbles = stumbles  # shared by all the moments with these handholds
-        self._known: dict[tuple[Step, ...], Moment] = {}
+        self._failed_steps = failed_steps  # shared by all the moments with these handholds
+        self._known: dict[tuple[Step, ...], RolloutState] = {}
 
     def steps(self, feet: Feet) -> list[Step]:
         on = self.start.on
@@ -73,33 +73,33 @@ class Footwork:
         ]
         return sorted(steps, key=lambda step: on[step[0]] != OFF)  # a free foot goes on first
 
-    def stumbles(self, feet: Feet) -> int:
-        return sum(self._stumbles[step] for step in self.steps(feet))
+    def failed_steps(self, feet: Feet) -> int:
+        return sum(self._failed_steps[step] for step in self.steps(feet))
 
-    def place(self, take: Rehearsal, feet: Feet, random: np.random.Generator) -> Moment:
+    def place(self, rollout: Rollout, feet: Feet, random: np.random.Generator) -> RolloutState:
         """After each stumble it tries another manner or order."""
-        moment, steps, way = self.start, self.steps(feet), self.stumbles(feet)
+        state, steps, way = self.start, self.steps(feet), self.failed_steps(feet)
         lean = random.normal(*LEANS) if way else None
         if way > 1 and random.random() < 0.5:
             steps.reverse()
         for count, (foot, site) in enumerate(steps, start=1):
             key = tuple(steps[:count])
             if key not in self._known:
-                take.resume(moment)
+                rollout.resume(state)
                 try:
-                    step_foot(take, foot, site, lean, alone=way % 3 == 2)
-                except Failed:
-                    self._stumbles[foot, site] += 1
+                    step_foot(rollout, foot, site, lean, alone=way % 3 == 2)
+                except MoveFailedError:
+                    self._failed_steps[foot, site] += 1
                     raise
-                self._known[key] = take.moment()
-            moment = self._known[key]
-        return moment
+                self._known[key] = rollout.save()
+            state = self._known[key]
+        return state
 
 
-class Options:
-    def __init__(self, take: Rehearsal, footwork: Footwork, hand: int, goal: int) -> None:
+class MoveOptions:
+    def __init__(self, rollout: Rollout, footwork: Footwork, hand: int, goal: int) -> None:
         self._footwork, self.hand, self.goal = footwork, hand, goal
-        on, model = footwork.start.on, take.model
+        on, model = footwork.start.on, rollout.model
         self.after = (on[0], goal) if hand else (goal, on[1])  # the hands' sites
         self.tries = 0
         model.follow(footwork.start.frame)
@@ -114,46 +114,48 @@ class Options:
         travel = math.dist(points[goal], footwork.start.frame.tips[hand])
         for choice in choices.values():
             steps = len(footwork.steps(choice.feet))
-            price = (
+            base_effort = (
                 choice.effort
                 + STEP_EFFORTS[on[hand] == OFF] * steps
                 + ONE_FOOT_EFFORT * (OFF in choice.feet)
             )
-            if price < math.inf:
+            if base_effort < math.inf:
                 self._options.append(
-                    Option(choice, price + TRAVEL_EFFORT * max(0.0, travel - SHORT))
+                    FootOption(choice, base_effort + TRAVEL_EFFORT * max(0.0, travel - SHORT))
                 )
-        self.failure: Failed | None = None  # the nearest miss
+        self.failure: MoveFailedError | None = None  # the nearest miss
 
     @property
     def effort(self) -> float:
         return min(map(self._effort, self._options), default=math.inf)
 
-    def _effort(self, option: Option) -> float:
-        return option.effort + STUMBLE_EFFORT * self._footwork.stumbles(option.choice.feet)
+    def _effort(self, option: FootOption) -> float:
+        return option.effort + FAILED_STEP_EFFORT * self._footwork.failed_steps(option.choice.feet)
 
-    def attempt(self, take: Rehearsal, random: np.random.Generator) -> Made:
+    def attempt(self, rollout: Rollout, random: np.random.Generator) -> CompletedMove:
         option = min(self._options, key=self._effort)
         self.tries += 1
         try:
-            before = self._footwork.place(take, option.choice.feet, random)
-        except Failed as failure:
+            before = self._footwork.place(rollout, option.choice.feet, random)
+        except MoveFailedError as failure:
             self.failure = self.failure or failure
             raise
         style = next_style(option.tries, option.choice.shortfall, option.best, random)
-        if style.jump == "both" and not take.model.may_match(self.goal):
+        if style.jump == "both" and not rollout.model.may_match(self.goal):
             style = style._replace(jump="one")
-        if take.model.wall.wind:
+        if rollout.model.wall.wind:
             style = style._replace(wait=int(random.integers(MOST_WAIT)) * (option.tries > 0))
         option.tries += 1
-        take.resume(before)
+        rollout.resume(before)
         try:
-            move_hand(take, self.hand, self.goal, option.choice.feet, style)
-        except Failed as failure:
+            move_hand(rollout, self.hand, self.goal, option.choice.feet, style)
+        except MoveFailedError as failure:
             if failure.miss <= option.miss:
                 option.best, option.miss = style, failure.miss
             if self.failure is None or failure.miss <= self.failure.miss:
                 self.failure = failure
             raise
         option.best, option.miss = style, 0.0
-        return Made(self.hand, self.goal, option.choice.feet, style, before, take.moment())
+        return CompletedMove(
+            self.hand, self.goal, option.choice.feet, style, before, rollout.save()
+        )

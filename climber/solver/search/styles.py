@@ -8,12 +8,12 @@ from climber.base.terms import Vector
 from climber.base.vectors import vector
 from climber.solver.model.foot_choice import IN_REACH
 
-FRESH = 0.3  # the chance of a new idea, rather than a change to the nearest miss
-JUMPING = (0.3, 0.7)  # and of its being a dyno, for a hold within reach and for one beyond it
+NEW_STYLE_CHANCE = 0.3  # the chance of a new idea, rather than a change to the nearest miss
+DYNO_CHANCES = (0.3, 0.7)  # and of its being a dyno, for a hold within reach and for one beyond it
 OUT_OF_REACH = 0.08  # m of shortfall
 
 
-class Style(NamedTuple):
+class MoveStyle(NamedTuple):
     """One way of making a hand move. Lengths are in metres, as right, up and out."""
 
     jump: str = ""  # "one" or "both" hands, for a dyno
@@ -25,32 +25,32 @@ class Style(NamedTuple):
     lead: float = 0.15  # that the body still has to go when the hand leaves
 
 
-DEADPOINT = Style(beyond=(0.0, 0.05, -0.1), lead=0.13)
-STRETCHED = Style(stretch=0.12)
-WOUND_UP = Style(set_up=(0.0, -0.2, 0.0), beyond=(0.0, 0.15, -0.15), stretch=0.2, lead=0.25)
-PLAIN = Style(throw=0.0)
-DYNO = Style(jump="one")
-CLOSE_DYNO = Style(jump="one", set_up=(0.0, 0.0, -0.3))
-DOUBLE_DYNO = Style(jump="both")
+DEADPOINT = MoveStyle(beyond=(0.0, 0.05, -0.1), lead=0.13)
+STRETCHED = MoveStyle(stretch=0.12)
+WOUND_UP = MoveStyle(set_up=(0.0, -0.2, 0.0), beyond=(0.0, 0.15, -0.15), stretch=0.2, lead=0.25)
+PLAIN = MoveStyle(throw=0.0)
+DYNO = MoveStyle(jump="one")
+CLOSE_DYNO = MoveStyle(jump="one", set_up=(0.0, 0.0, -0.3))
+DOUBLE_DYNO = MoveStyle(jump="both")
 _REACHES = (DEADPOINT, STRETCHED, WOUND_UP, PLAIN)
 _JUMPS = (DYNO, CLOSE_DYNO, DOUBLE_DYNO)
 
 
 def next_style(
-    tries: int, shortfall: float, nearest: Style | None, random: np.random.Generator
-) -> Style:
+    tries: int, shortfall: float, nearest: MoveStyle | None, random: np.random.Generator
+) -> MoveStyle:
     """``nearest`` is the one that has come nearest, if any has been tried."""
     beyond = shortfall > OUT_OF_REACH
     firsts = _JUMPS if beyond else (STRETCHED, CLOSE_DYNO) if shortfall > IN_REACH else _REACHES[:2]
     if tries < len(firsts):
         return firsts[tries]
-    if nearest and random.random() > FRESH:
+    if nearest and random.random() > NEW_STYLE_CHANCE:
         return vary(nearest, random, 1.0)
-    ideas = _JUMPS if random.random() < JUMPING[beyond] else _REACHES
+    ideas = _JUMPS if random.random() < DYNO_CHANCES[beyond] else _REACHES
     return vary(ideas[random.integers(len(ideas))], random, 1.0)
 
 
-def vary(style: Style, random: np.random.Generator, size: float) -> Style:
+def vary(style: MoveStyle, random: np.random.Generator, size: float) -> MoveStyle:
     def near(values: Vector, spreads: Vector) -> Vector:
         return vector(random.normal(values, size * np.array(spreads)).round(3))
 

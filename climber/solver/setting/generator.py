@@ -48,7 +48,7 @@ def generate(
     angle = usual if overhang is None else checked("overhang", OVERHANG, overhang)
     deadline = time.monotonic() + checked("seconds", SECONDS, seconds)
     hardness, best = float(np.interp(wanted, _GRADES, HARDNESSES)), None
-    aims: list[float] = []  # the hardness that each round points to
+    estimates: list[float] = []  # the hardness that each round points to
     for _ in range(MOST_ROUNDS):
         if (left := deadline - time.monotonic()) < SECONDS.low:
             break
@@ -60,8 +60,8 @@ def generate(
             best = abs(miss), replace(wall, grade=result.grade), result
         if result.grade and step(result.grade) == wanted:
             break
-        aims.append(hardness - miss / STEPS_PER_HARDNESS)
-        hardness = max(-0.2, round(float(np.mean(aims[-3:])), 3))
+        estimates.append(hardness - miss / STEPS_PER_HARDNESS)
+        hardness = max(-0.2, round(float(np.mean(estimates[-3:])), 3))
     if best is None:
         raise InputError("no route was proved in the time; allow more seconds, or try another seed")
     return best[1], best[2]

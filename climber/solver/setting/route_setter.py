@@ -21,7 +21,7 @@ FOOT_RISE = (0.27, 0.42)
 FOOT_DEPTH = (0.02, 0.01)
 DRIFT = 0.17  # m that the line wanders with each move, as a standard deviation
 STEEPEST = 40.0  # degrees
-SHRINKING = 0.45  # of a hold's depth, that is left on a slab of 20°
+SLAB_DEPTH_SHARE = 0.45  # of a hold's depth, that is left on a slab of 20°
 DEPTHS, INCUTS = (0.006, 0.06), (12.0, 42.0)  # m and degrees, of the worst hold and the best
 LEAST_DEPTH = 0.003
 JUG_FROM, EDGE_FROM = 0.04, 0.014  # m of depth
@@ -73,8 +73,8 @@ def _handholds(
     random: np.random.Generator, panel: Panel, hardness: float, first: float
 ) -> tuple[list[Hold], list[tuple[float, float]]]:
     """And the route's line, as pairs of up and right."""
-    top, room = panel.size[1] - HEADROOM, WIDTH / 2 - MARGIN
-    steepness = float(np.interp(panel.overhang, (-20, STEEPEST), (SHRINKING, 1)))
+    top, half_width = panel.size[1] - HEADROOM, WIDTH / 2 - MARGIN
+    steepness = float(np.interp(panel.overhang, (-20, STEEPEST), (SLAB_DEPTH_SHARE, 1)))
     usual = DEPTH[0] * (DEPTH[1] / DEPTH[0]) ** hardness * steepness ** min(1.0, 3 * hardness)
     middle, drift, up = random.uniform(-0.5, 0.5), 0.0, first
     side, holds, line = int(random.choice((-1, 1))), [], [(first, middle)]
@@ -85,7 +85,7 @@ def _handholds(
     while up < top:
         up += _between(RISE, hardness) * random.uniform(0.8, 1.15)
         drift = float(np.clip(0.6 * drift + random.normal(0, DRIFT), -1.5 * DRIFT, 1.5 * DRIFT))
-        drift *= -1 if abs(middle + drift) > room else 1
+        drift *= -1 if abs(middle + drift) > half_width else 1
         middle += drift
         right = middle + side * _between(SIDE, hardness) * random.uniform(0.6, 1.3)
         rotation = round(-side * _between(TURN, hardness) * random.uniform(-0.3, 1))
@@ -102,11 +102,11 @@ def _handholds(
 
 
 def _shape(random: np.random.Generator, depth: float, overhang: float) -> tuple[str, float]:
-    luck = random.random()
+    draw = random.random()
     for kind, chance, deeper in OTHER_KINDS:
-        luck -= chance
+        draw -= chance
         until = {"sloper": SLOPERS_UNTIL, "pinch": PINCHES_UNTIL}.get(kind, math.inf)
-        if luck < 0:
+        if draw < 0:
             return (
                 (kind, depth * deeper)
                 if overhang <= until and depth < JUG_FROM

@@ -83,6 +83,16 @@ def test_after_overlaps_moves_and_the_next_wait_is_for_all_of_them():
     assert acted == [0, 3, ticks_of(events, "grab")[0]]
 
 
+def test_a_shift_that_overlaps_a_reach_ends_with_it():
+    sim, look = climber(ladder()), {"wait": 0, "look": [0, 0]}
+    _, events = played(sim, reach("left_hand", "l7", wait=0), seconds=2)
+    late = (ticks_of(events, "grab")[0] - 2) / 60
+    sim.reset()
+    lines = reach("left_hand", "l7", wait=0), {"after": late, "shift": [0, 0.2]}, look
+    acted, events = played(sim, *lines, seconds=2)
+    assert acted[2] == ticks_of(events, "grab")[0] < acted[1] + 6
+
+
 def test_timed_lines_keep_their_times_among_lines_that_wait():
     lines = reach("left_hand", "l7", t=1), {"wait": 0.5, "look": [0, 0]}, {"t": 0.5, "look": [1, 0]}
     acted, events = played(climber(ladder()), *lines, {"wait": 0.1, "look": [2, 0]})

@@ -11,6 +11,7 @@ import numpy as np
 from climber.base.terms import HANDS, LIMBS, TICKS_PER_SECOND, Event
 from climber.sim.command import Command
 from climber.sim.frame import Frame
+from climber.sim.scripts.script import redirected_limbs
 
 ARRIVED = 0.02  # m from every keyjoint to its target, or from a tip to its aim
 NEARER = 0.002  # m that count as progress
@@ -153,6 +154,50 @@ def moves_of(command: Command) -> list[Move]:
     if command.pull_on:
         moves.append(PullOn())
     return moves
+
+
+@dataclass
+class MovesUnderWay:
+    """The moves that consecutive lines have started, and that a line with ``wait`` waits for."""
+
+    last_line: int  # the tick at which the latest line acted
+    ended: int  # the tick from which no move was under way
+    moves: list[tuple[int, Move]] = field(default_factory=list)  # each after its line's number
+
+    def begin(self, number: int, command: Command, tick: int) -> None:
+        """Start to watch the moves of the line with this number."""
+        self.moves += [(number, move) for move in moves_of(command)]
+        self.last_line = tick
+        self.ended = tick + 1  # a line that starts no move still takes its tick
+
+    def forget_replaced(self, command: Command, tick: int) -> None:
+        """End each move whose limb the command gives a new order."""
+        limbs = redirected_limbs(command)
+        kept = [(number, move) for number, move in self.moves if limbs.isdisjoint(move.limbs)]
+        if len(kept) < len(self.moves):
+            self.moves = kept
+            self.ended = tick + 1
+
+    def watch(self, frame: Frame, wall_moves: bool) -> None:
+        """Drop the moves that end in this frame. Raises ``StuckError`` for one that cannot end."""
+        ended = []
+        for number, move in self.moves:
+            try:
+                if frame.outcome == "topped" or move.has_ended(frame, wall_moves):
+                    ended.append((number, move))
+            except StuckError as stuck:
+                event = stuck.event
+                raise StuckError(f"Line {number}: {stuck}", event.limb, event.hold) from None
+        if not ended:
+            return
+        # A shift that overlaps another line's reach serves that reach, and ends with it.
+        grabs = {number for number, move in ended if isinstance(move, Reach)}
+        self.moves = [
+            (number, move)
+            for number, move in self.moves
+            if (number, move) not in ended and not (isinstance(move, Shift) and grabs - {number})
+        ]
+        self.ended = frame.tick
 
 
 def _hold_id(goal: object) -> str:

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from climber.base.errors import InputError
@@ -10,8 +10,8 @@ from climber.base.terms import TICKS_PER_SECOND, Event
 from climber.base.values import Number, checked
 from climber.sim.command import Command
 from climber.sim.frame import Frame
-from climber.sim.scripts.moves import Move, StuckError, moves_of
-from climber.sim.scripts.script import NOTHING, Line, Script, Sequence, merge, redirected_limbs
+from climber.sim.scripts.moves import MovesUnderWay, StuckError
+from climber.sim.scripts.script import NOTHING, Line, Script, Sequence, merge
 from climber.sim.settings import Settings
 
 if TYPE_CHECKING:
@@ -21,15 +21,12 @@ SECONDS = Number(0, 3600, "s")
 RUN_ON_TICKS = 5 * TICKS_PER_SECOND  # after the last line, for its move to play out
 
 
-@dataclass
-class _Cursor:
+@dataclass(kw_only=True)
+class _Cursor(MovesUnderWay):
     """How far one sequence has got."""
 
     sequence: int
-    last_line: int  # the tick at which its latest line acted
-    ended: int  # the tick from which no move was under way
     next_line: int = 0
-    moves: list[tuple[int, Move]] = field(default_factory=list)  # each after its line's number
 
 
 @dataclass
@@ -69,6 +66,11 @@ class ScriptPlayer:
         return self._simulation.frame.tick >= max(last, self._first_tick) + RUN_ON_TICKS
 
     @property
+    def is_waiting(self) -> bool:
+        """Whether a line without a time has yet to act, or a watched move has yet to end."""
+        return bool(self._script.sequences and self._position().cursors)
+
+    @property
     def stuck(self) -> Event | None:
         """The event with which the script stopped, if a move could not end."""
         return self._position().stuck if self._script.sequences else None
@@ -94,7 +96,9 @@ class ScriptPlayer:
         position = self._simulation.script_position
         if not isinstance(position, Position) or position.script != self._hash:
             tick = self._simulation.frame.tick
-            cursors = [_Cursor(index, tick, tick) for index in self._opened_at.get(None, ())]
+            cursors = [
+                _Cursor(tick, tick, sequence=index) for index in self._opened_at.get(None, ())
+            ]
             position = Position(self._hash, cursors, tick, tick)
             self._simulation.script_position = position
         return position
@@ -104,15 +108,15 @@ class ScriptPlayer:
         command = self._script.commands.get(tick, NOTHING)
         _forget_replaced_moves(position, command, tick)
         for index in self._opened_at.get(tick, ()):
-            cursor = _Cursor(index, tick, tick)
+            cursor = _Cursor(tick, tick, sequence=index)
             position.cursors.append(cursor)
             if opener := self._script.sequences[index].opener:
-                _begin(cursor, opener, tick)
+                cursor.begin(opener.number, opener.command, tick)
         for cursor in position.cursors:
             while line := _due_line(cursor, self._script.sequences[cursor.sequence], tick):
                 command = merge(command, line.command)
                 _forget_replaced_moves(position, line.command, tick)
-                _begin(cursor, line, tick)
+                cursor.begin(line.number, line.command, tick)
                 cursor.next_line += 1
         return command
 
@@ -123,16 +127,13 @@ class ScriptPlayer:
         position.watched = frame.tick
         position.last_busy = frame.tick - 1
         for cursor in position.cursors:
-            for number, move in cursor.moves.copy():
-                try:
-                    if frame.outcome == "topped" or move.has_ended(frame, self._wall_moves):
-                        cursor.moves.remove((number, move))
-                        cursor.ended = frame.tick
-                except StuckError as stuck:
-                    position.cursors = []
-                    position.stuck = stuck.event._replace(detail=f"Line {number}: {stuck}")
-                    self._simulation.add_event(position.stuck)
-                    return
+            try:
+                cursor.watch(frame, self._wall_moves)
+            except StuckError as stuck:
+                position.cursors = []
+                position.stuck = stuck.event
+                self._simulation.add_event(position.stuck)
+                return
         sequences = self._script.sequences
         position.cursors = [
             cursor
@@ -150,22 +151,10 @@ def _due_line(cursor: _Cursor, sequence: Sequence, tick: int) -> Line | None:
     return line if tick >= cursor.last_line + line.ticks else None
 
 
-def _begin(cursor: _Cursor, line: Line, tick: int) -> None:
-    cursor.moves += [(line.number, move) for move in moves_of(line.command)]
-    cursor.last_line = tick
-    cursor.ended = tick + 1  # a line that starts no move still takes its tick
-
-
 def _forget_replaced_moves(position: Position, command: Command, tick: int) -> None:
-    """A move whose limb gets a new order has ended."""
-    if command is NOTHING:
-        return
-    limbs = redirected_limbs(command)
-    for cursor in position.cursors:
-        kept = [(number, move) for number, move in cursor.moves if limbs.isdisjoint(move.limbs)]
-        if len(kept) < len(cursor.moves):
-            cursor.moves = kept
-            cursor.ended = tick + 1
+    if command is not NOTHING:
+        for cursor in position.cursors:
+            cursor.forget_replaced(command, tick)
 
 
 class Played(NamedTuple):

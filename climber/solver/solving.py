@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 
 from climber.base.terms import HANDS, LIMBS
@@ -12,19 +12,21 @@ from climber.sim.settings import SEED, Settings
 from climber.sim.simulation import Snapshot
 from climber.solver.limits import usual_seconds
 from climber.solver.move_descriptions import Move, describe_moves
+from climber.solver.scripts.ensemble import Ensemble
+from climber.solver.scripts.writer import script_text
 from climber.solver.search.best_first import Node, Search
-from climber.solver.search.rollout import script_text
-from climber.solver.search.session import OutOfBudgetError, Progress, SearchSession
+from climber.solver.search.session import OutOfBudgetError, Progress, SearchSession, ShouldContinue
 from climber.wall.model import Wall
 
-HINT_STRENGTH = (
-    0.6  # of the climber's strength, that a hint is planned for, so that it is an easy move
-)
+HINT_STRENGTH = 0.6  # of the climber's, that a hint is planned for, so that it is an easy move
+HEIGHT_MARGIN = 0.03  # m shorter and taller, for which a script should also top
+ENSEMBLE_PATIENCE = 40  # tries with no new high point, after which those heights are given up
+ENSEMBLE_TIME_SHARE = 0.6  # of the time limit, after which they are given up too
 
 
 @dataclass(frozen=True)
 class Solution:
-    """If it is not solved, the script and the moves lead to the high point."""
+    """The result of a search. If it is not solved, its script leads to the high point."""
 
     solved: bool
     script: str  # JSON Lines
@@ -33,9 +35,8 @@ class Solution:
     stopped_by: str  # the move that would not go, and why; empty if solved
     tries: int  # at hand moves
     seconds: float  # that the search took
-    frames: tuple[Frame, ...] = field(
-        repr=False, compare=False
-    )  # at the start and each hand's grab
+    # At the start, and as each hand takes a hold.
+    frames: tuple[Frame, ...] = field(repr=False, compare=False)
 
 
 def solve(
@@ -46,58 +47,82 @@ def solve(
     seed: int = 0,
     start: Snapshot | None = None,
     first_move: bool = False,
+    other_heights: bool = True,
     on_progress: Callable[[Progress], None] | None = None,
 ) -> Solution:
-    """Search for at most some seconds, from the route's start or from a snapshot.
+    """Search for a way up, from the route's start or from a snapshot, for at most some seconds.
 
-    The usual limit is a minute, and more on a high wall.
+    The usual limit is a minute, and more on a high wall. With ``first_move`` it stops at the first
+    hand move that goes, which is enough for a hint.
 
-    With ``first_move`` it stops at the first hand move that goes, which is enough for a hint.
+    From the start of a wall that does not move, it first looks for a way that also goes for a
+    climber 3 cm shorter and one 3 cm taller. ``other_heights=False`` skips that, and is quicker.
     """
     seed = int(checked("seed", SEED.whole, seed))
-
     seconds = usual_seconds(wall) if seconds is None else seconds
 
-    def should_continue(search: Search) -> bool:
-        if on_progress:
-            on_progress(Progress(search.tries, hand_height(search.high_point.state.frame)))
-        return not (first_move and search.high_point.completed)
-
     with SearchSession(wall, settings or Settings(), seconds, start) as session:
+
+        def should_continue(search: Search) -> bool:
+            if on_progress:
+                on_progress(Progress(session.tries, hand_height(search.high_point.state.frame)))
+            return not (first_move and search.high_point.completed)
+
         top = None
         with suppress(OutOfBudgetError):
             session.survey()
             if first_move:
                 session.model.weaken(HINT_STRENGTH)
-            top = session.climb(seed, should_continue)
+            elif other_heights and start is None and not wall.moves:
+                top = _climb_at_three_heights(session, seed, seconds, should_continue)
+            top = top or session.climb(seed, should_continue)
         return solution_of(session, top)
 
 
-def solution_of(session: SearchSession, top: Node | None) -> Solution:
-    search, spent = session.search, time.monotonic() - session.started
+def _climb_at_three_heights(
+    session: SearchSession, seed: int, seconds: float, should_continue: ShouldContinue
+) -> Node | None:
+    """A way that also goes for a shorter and a taller climber, if one is found soon."""
     settings = session.simulation.settings
-    if search is None:
+    heights = settings.body.height - HEIGHT_MARGIN, settings.body.height + HEIGHT_MARGIN
+    deadline = session.started + ENSEMBLE_TIME_SHARE * seconds
+
+    def has_hope(search: Search) -> bool:
+        in_time = time.monotonic() < deadline
+        return should_continue(search) and in_time and search.stalled < ENSEMBLE_PATIENCE
+
+    with closing(Ensemble(session.wall, settings, heights)) as ensemble:
+        return session.climb_with(ensemble, ensemble.start, seed, has_hope)
+
+
+def solution_of(session: SearchSession, top: Node | None) -> Solution:
+    """The way to ``top`` or, if that is None, to the high point of all the session's searches."""
+    seconds = time.monotonic() - session.started
+    search = None if top else session.return_to_highest()
+    settings = session.simulation.settings
+    end = top or (search and search.high_point)
+    if not end:
         frame = session.simulation.frame
         why = session.obstacle or "The time ran out while the wall was being looked over."
-        return Solution(
-            False, script_text((), settings), (), hand_height(frame), why, 0, spent, (frame,)
-        )
-    end = top or search.high_point
-    frames, lines = session.replay(end), end.state.lines
+        script = script_text((), settings)
+        return Solution(False, script, (), hand_height(frame), why, 0, seconds, (frame,))
+    steps = session.replay(end)
+    first, *later = (step.frame for step in steps)
     hands = [LIMBS[hand] for hand in HANDS]
-    grabs = [f for f in frames[1:] if any(e.kind == "grab" and e.limb in hands for e in f.events)]
+    grabs = [f for f in later if any(e.kind == "grab" and e.limb in hands for e in f.events)]
     return Solution(
         solved=top is not None,
-        script=script_text(lines, settings),
-        moves=describe_moves(lines, frames),
+        script=script_text(end.state.script.lines, settings),
+        moves=describe_moves(steps),
         high_point=hand_height(end.state.frame),
-        stopped_by="" if top else search.stopped_by(),
-        tries=search.tries,
-        seconds=spent,
-        frames=(frames[0], *grabs),
+        stopped_by=search.stopped_by() if search else "",
+        tries=session.tries,
+        seconds=seconds,
+        frames=(first, *grabs),
     )
 
 
 def hand_height(frame: Frame) -> float:
+    """The height of the higher hand that has a hold, or of the higher hand if neither has."""
     held = [hand for hand in HANDS if frame.holds[hand]]
     return float(frame.tips[held or list(HANDS), 2].max())

@@ -15,6 +15,7 @@ from climber.boards.moonboard import moonboard
 from climber.boards.problem import Problem
 from climber.cli.main import main
 from climber.solver import grade
+from climber.solver.grading import grader
 from climber.solver.grading.grader import UNSOLVED, linked_strength
 from climber.solver.grading.scale import reference_settings
 from climber.wall.format.writer import write_wall
@@ -65,6 +66,19 @@ def test_the_command_ignores_the_listed_grade_and_minds_the_climbers_strength(
     assert board["difficulty"] == pytest.approx(2 * usual.difficulty)
     assert (course["grade"], course["difficulty"]) == (None, UNSOLVED)
     assert "course on foot" in course["error"]
+
+
+def test_with_no_way_up_the_high_point_is_that_of_the_search_that_got_higher(monkeypatch):
+    monkeypatch.setattr(grader, "STRONGER_TICKS", 1)
+    monkeypatch.setattr(grader, "TICKS_PER_METRE", 0)
+    wall = moonboard(dict.fromkeys(moonboard_2016(), grip_for(0.5))).wall(
+        replace(PROBLEM, finish=("G18",)), 5
+    )
+    result = grade(wall)
+    assert not result.solved
+    assert result.solution.high_point == pytest.approx(wall.holds["E7"].grip_point[2], abs=0.06)
+    assert re.match(r"From \w+ E7 it is .* out of reach", result.crux)
+    assert result.searched_with == reference_settings().body.fingers
 
 
 def test_a_long_easy_route_is_no_harder_than_its_hardest_stretch():

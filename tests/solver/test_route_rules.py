@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 
 from climber import Simulation, run
+from climber.sim.scripts.playback import play
 from climber.sim.scripts.reader import parse_script
 from climber.solver import grade, solve
 from climber.solver.grading.scale import reference_settings
@@ -53,9 +54,11 @@ TRAVERSE = boulder(
 
 
 def test_a_footless_route_is_solved_without_the_feet_that_its_usual_way_takes():
-    assert any(any(f.holds[2:]) for f in played(CAMPUS, solve(CAMPUS, ELITE)))
+    assert any(any(f.holds[2:]) for f in played(CAMPUS, solve(CAMPUS, ELITE, other_heights=False)))
     footless = with_rules(CAMPUS, footless=True)
-    assert not any(any(f.holds[2:]) for f in played(footless, solve(footless, ELITE)))
+    assert not any(
+        any(f.holds[2:]) for f in played(footless, solve(footless, ELITE, other_heights=False))
+    )
 
 
 def test_a_footless_route_takes_stronger_fingers():
@@ -64,9 +67,13 @@ def test_a_footless_route_takes_stronger_fingers():
 
 
 def test_a_route_with_no_matching_is_solved_without_the_match_of_its_usual_way():
-    assert matched(played(TRAVERSE, solve(TRAVERSE, ELITE))) == {"s", "a", "top"}
+    assert matched(played(TRAVERSE, solve(TRAVERSE, ELITE, other_heights=False))) == {
+        "s",
+        "a",
+        "top",
+    }
     strict = with_rules(TRAVERSE, no_matching=True)
-    assert matched(played(strict, solve(strict, ELITE))) == {"s", "top"}
+    assert matched(played(strict, solve(strict, ELITE, other_heights=False))) == {"s", "top"}
 
 
 @pytest.mark.parametrize(("rules", "has_feet"), [({}, True), ({"footless": True}, False)])
@@ -87,5 +94,5 @@ def test_a_move_is_called_a_match_only_onto_the_other_hands_hold(hold, kind):
     wall = boulder(start, **FEET, s=(0, 2.3), beside=(0.1, 2.3), a=(0.4, 2.3), top=(0, 3))
     line = {"t": 0, "reach": "right_hand", "hold": hold}
     with Simulation(wall, ELITE) as simulation:
-        frames = list(run(simulation, parse_script(json.dumps(line), wall), seconds=1))
-    assert [move.kind for move in describe_moves([line], frames)] == [kind]
+        steps = list(play(simulation, parse_script(json.dumps(line), wall), seconds=1))
+    assert [move.kind for move in describe_moves(steps)] == [kind]

@@ -1,3 +1,4 @@
+import itertools
 import json
 import time
 
@@ -11,6 +12,7 @@ from climber.jobs.background import Job
 from climber.sim.scripts.reader import parse_script
 from climber.solver import solve
 from climber.solver.model.sites import HAND, HEEL
+from climber.solver.scripts.conversion import lines_of
 from climber.solver.search.session import SearchSession
 from climber.solver.search.technique import step_foot
 from climber.solver.setting.route_setter import set_route
@@ -54,10 +56,44 @@ def test_the_command_writes_a_script_that_run_tops_and_a_picture(tmp_path, capsy
     assert len(Image.open(picture).getcolors(1 << 24)) > 1000
 
 
+def test_a_script_waits_and_also_tops_three_centimetres_shorter_and_taller():
+    wall = load_wall("ladder")
+    solution = solve(wall)
+    lines = lines_of(solution.script)
+    assert not any("t" in line for line in lines)
+    for before, line in itertools.pairwise(lines):  # no limb sets out before the last has arrived
+        assert "wait" in line or not ("reach" in before and "reach" in line)
+    for height in (1.72, 1.78):
+        assert outcome(wall, solution, Settings().override({"body.height": height})) == "topped"
+
+
+def test_on_a_wall_that_moves_the_script_keeps_the_clock():
+    with Simulation(wall := load_wall("machine")) as simulation:
+        *_, start = run(simulation, seconds=0.5)
+        hint = solve(wall, start=simulation.snapshot(), first_move=True)
+        *_, last = run(simulation, parse_script(hint.script, wall), 3)
+    assert lines_of(hint.script)[0]["t"] == start.t
+    assert all("t" in line for line in lines_of(hint.script))
+    assert last.holds[LIMBS.index(hint.moves[-1].limb)] == hint.moves[-1].hold
+
+
+def test_it_finishes_a_climb_that_was_begun_with_the_foot_assist():
+    with Simulation(wall := boulder(a=(-0.2, 2.1), top=(0.0, 2.5))) as simulation:
+        simulation.step(Command(assist=True, reach={"left_hand": "a"}))
+        *_, start = run(simulation, seconds=1)
+        solution = solve(wall, start=(snapshot := simulation.snapshot()))
+        simulation.restore(snapshot)
+        frames = list(run(simulation, parse_script(solution.script, wall)))
+    assert (frames[1].assisted, frames[-1].outcome) == (False, "topped")
+    assert solution.moves[0].t > start.t - 0.01
+
+
 def test_a_short_and_a_tall_climber_go_different_ways_and_a_seed_repeats():
     wall, ways = load_wall("ladder"), []
     for height in (1.55, 1.55, 1.95):
-        solution = solve(wall, Settings().override({"body.height": height}), seed=3)
+        solution = solve(
+            wall, Settings().override({"body.height": height}), seed=3, other_heights=False
+        )
         assert solution.solved
         ways.append((solution.script, [m.hold for m in solution.moves if "hand" in m.limb]))
     assert ways[0] == ways[1]
@@ -67,31 +103,31 @@ def test_a_short_and_a_tall_climber_go_different_ways_and_a_seed_repeats():
 @pytest.mark.parametrize(("seed", "overhang"), [(1, -15), (2, 30)])
 def test_a_random_wall_is_topped_from_a_fresh_start(seed, overhang):
     wall = set_route(seed, overhang, 0.3, length=3.6)
-    assert outcome(wall, solve(wall)) == "topped"
+    assert outcome(wall, solve(wall, other_heights=False)) == "topped"
 
 
 def test_rock_with_no_marked_hold_is_topped():
     wall = load_wall("prow")
-    solution = solve(wall)
+    solution = solve(wall, other_heights=False)
     assert outcome(wall, solution) == "topped"
     assert all(move.hold is None and "the rock at" in move.words for move in solution.moves)
 
 
 def test_it_jumps_for_a_hold_that_is_out_of_reach():
-    solution = solve(wall := boulder(20, top=(0.0, 2.85)))
+    solution = solve(wall := boulder(20, top=(0.0, 2.85)), other_heights=False)
     assert "dyno" in kinds(solution)
     assert outcome(wall, solution) == "topped"
 
 
 def test_it_smears_where_a_slab_has_no_footholds():
     wall = boulder(-25, a=(-0.2, 2.3), b=(0.2, 2.9), top=(0.0, 3.4))
-    solution = solve(wall, Settings().override({"body.muscle": 0.6}))
+    solution = solve(wall, Settings().override({"body.muscle": 0.6}), other_heights=False)
     assert solution.solved
     assert kinds(solution) & {"smear", "flag"}
 
 
 def test_a_route_that_ends_on_top_is_mantled():
-    solution = solve(load_wall("topout"))
+    solution = solve(load_wall("topout"), other_heights=False)
     assert solution.solved
     assert solution.moves[-1].kind == "mantle"
 

@@ -35,6 +35,7 @@ STRONGER = 1.6  # times the fingers, for a second search when the first finds no
 WEAKER = 0.62  # and for each search after one that found a way
 WEAKER_TRIES = 20  # with no new high point, after which such a search is given up
 WEAKEST = 0.1  # body weights
+STRONGEST = 3.0  # body weights, the most that the setting allows
 STRENGTH_RANGE = 4.0  # times weaker than its way was found with, down to which a move is tried
 HALVINGS = 4  # of that range
 STYLE_CHANGE = 0.7  # the size of the change of style in a second try
@@ -78,9 +79,10 @@ def grade(
             session.survey()
             top = _search(session, seed, SEARCH_TICKS)
             if top is None and not session.out_of_time:
-                session.use_fingers(strong := min(STRONGER * strong, 3.0))
+                session.use_fingers(min(STRONGER * strong, STRONGEST))
                 top = _search(session, seed, STRONGER_TICKS)
         solution = solution_of(session, top)
+        strong = session.simulation.settings.body.fingers  # of the search that got highest
         crux = solution.stopped_by
         try:
             limits = _move_limits(session, top, strong, seed) if top else []
@@ -88,7 +90,8 @@ def grade(
             top, crux = None, "The time ran out while the moves were being measured."
         spent, needs = time.monotonic() - session.started, tuple(each.fingers for each in limits)
         if top is None:
-            left = session.search.metres_left if session.search else 0.0
+            highest = session.return_to_highest()
+            left = highest.metres_left if highest else 0.0
             return Grade(
                 False, UNSOLVED + left, None, None, None, crux, (), strong, solution, spent
             )

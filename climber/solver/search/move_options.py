@@ -88,10 +88,10 @@ class Footwork:
                 rollout.resume(state)
                 try:
                     step_foot(rollout, foot, site, lean, alone=way % 3 == 2)
+                    self._known[key] = rollout.save()
                 except MoveFailedError:
                     self._failed_steps[foot, site] += 1
                     raise
-                self._known[key] = rollout.save()
             state = self._known[key]
         return state
 
@@ -149,6 +149,7 @@ class MoveOptions:
         rollout.resume(before)
         try:
             move_hand(rollout, self.hand, self.goal, option.choice.feet, style)
+            after = rollout.save()
         except MoveFailedError as failure:
             if failure.miss <= option.miss:
                 option.best, option.miss = style, failure.miss
@@ -156,6 +157,4 @@ class MoveOptions:
                 self.failure = failure
             raise
         option.best, option.miss = style, 0.0
-        return CompletedMove(
-            self.hand, self.goal, option.choice.feet, style, before, rollout.save()
-        )
+        return CompletedMove(self.hand, self.goal, option.choice.feet, style, before, after)

@@ -1,32 +1,31 @@
-"""Drives the real simulation by a script's lines, and keeps the lines."""
+"""Drives the real simulation a line at a time, and keeps the lines as a script."""
 
-import json
 import math
-from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
-from climber.base.terms import GRAVITY, HANDS, LIMBS, TICKS_PER_SECOND, Array
+from climber.base.terms import FEET, GRAVITY, HANDS, LIMBS, TICKS_PER_SECOND, Array
 from climber.sim.frame import Frame
-from climber.sim.scripts.reader import first_line, parse_script
-from climber.sim.settings import Settings
 from climber.sim.simulation import Simulation, Snapshot
 from climber.solver.model.planner import Model
 from climber.solver.model.sites import EDGE, HAND, OFF, USES
+from climber.solver.scripts.ensemble import Checkpoint, Ensemble, EnsembleError
+from climber.solver.scripts.writer import ScriptLine, ScriptWriter
 from climber.wall.placed import Placed
-
-ScriptLine = dict[str, Any]
 
 DIGITS = 3  # of a length in a line
 LEAST_SHIFT = 0.02  # m
-DAB = 0.2  # of the body's weight, borne by the ground
-DAB_HEIGHT = 0.1  # m: a free foot lower than this may be on it
-DAB_TICKS = 10
+# A dab is a foot that takes weight on the ground.
+DAB_LOAD = 0.2  # of the body's weight, borne by the ground
+DAB_HEIGHT = 0.1  # m: a free foot lower than this may be on the ground
+DAB_TICKS = 10  # that are forgiven
+ENSEMBLE_MISS = 0.1  # m by which a try is taken to have missed, if only another height failed it
 
 
 class MoveFailedError(Exception):
-    """A try that came to nothing."""
+    """A try at a move ended in a miss, a slip or a fall."""
 
     def __init__(self, why: str, miss: float = math.inf) -> None:
         super().__init__(why)
@@ -34,76 +33,93 @@ class MoveFailedError(Exception):
 
 
 class RolloutState(NamedTuple):
-    """A state that some lines lead to."""
+    """A state of the simulation to go on from, and the script that leads to it."""
 
     snapshot: Snapshot
     on: tuple[int, ...]  # each limb's site
-    lines: tuple[ScriptLine, ...]
+    script: ScriptWriter
+    checkpoint: Checkpoint | None = None  # of the ensemble, if other heights must follow the script
 
     @property
     def frame(self) -> Frame:
         return self.snapshot.frame
 
 
-def script_text(lines: Iterable[ScriptLine], settings: Settings) -> str:
-    return "".join(json.dumps(line) + "\n" for line in (first_line(settings), *lines))
-
-
 class Rollout:
-    """Every command goes through the scripts' own reader, so it is one that a player could give."""
+    """Steps the simulation on from a saved state. Raises ``MoveFailedError`` when a try fails."""
 
-    def __init__(self, simulation: Simulation, model: Model, on_tick: Callable[[], None]) -> None:
-        self.simulation, self.model, self._on_tick = simulation, model, on_tick
-        self.on = [OFF] * 4
+    def __init__(
+        self,
+        simulation: Simulation,
+        model: Model,
+        on_tick: Callable[[], None],
+        ensemble: Ensemble | None = None,
+    ) -> None:
+        self.simulation = simulation
+        self.model = model
+        self.on = [OFF] * len(LIMBS)  # each limb's site
         self.may_lose: set[int] = set()  # the hands whose slip is no failure
-        self._lines: list[ScriptLine] = []
-        self._lines_sent = self._dabs = 0
+        self._on_tick = on_tick
+        self._ensemble = ensemble
+        self._checkpoint: Checkpoint | None = None
+        self._script = ScriptWriter(model.wall, simulation.frame.tick)
+        self._dab_ticks = 0
 
     @property
     def frame(self) -> Frame:
         return self.simulation.frame
 
     def resume(self, state: RolloutState) -> None:
+        """Go back to a saved state."""
         self.simulation.restore(state.snapshot)
-        self.on, self._lines = list(state.on), list(state.lines)
-        self._lines_sent, self._dabs, self.may_lose = len(state.lines), 0, set()
+        self.on = list(state.on)
+        self.may_lose = set()
+        self._script = state.script.copy()
+        self._checkpoint = state.checkpoint
+        self._dab_ticks = 0
         self.model.follow(self.frame)
+        if self.frame.assisted:  # it would move the feet that the search has placed
+            self.add_line(assist=False)
 
     def save(self) -> RolloutState:
-        return RolloutState(self.simulation.snapshot(), tuple(self.on), tuple(self._lines))
+        """The present state. Raises ``MoveFailedError`` if another height cannot get here."""
+        if self._ensemble and self._checkpoint:
+            try:
+                self._checkpoint = self._follow(self._ensemble, self._checkpoint)
+            except EnsembleError as error:
+                raise MoveFailedError(str(error), ENSEMBLE_MISS) from None
+        snapshot = self.simulation.snapshot()
+        return RolloutState(snapshot, tuple(self.on), self._script.copy(), self._checkpoint)
 
-    def add_line(self, **line: object) -> None:
-        """For the next tick."""
-        self._lines.append({"t": round(self.frame.tick / TICKS_PER_SECOND, 3), **line})
+    def add_line(self, **actions: object) -> None:
+        """Add a script line that acts in the next step."""
+        self._script.add(**actions)
 
     def send_to_site(self, verb: str, limb: int, number: int, name: str | None = None) -> None:
-        """Reach or dyno for a site."""
-        site, frame = self.model.sites.each[number], self.frame
+        """Add a ``reach`` or a ``dyno`` for a site. ``name`` stands in for the limb's own."""
+        site = self.model.sites.each[number]
         place: ScriptLine = {"hold": site.contact.id}
         if not site.contact.marked:
-            placed = Placed(self.model.wall, frame.panel_rotations, frame.panel_shifts)
+            placed = Placed(self.model.wall, self.frame.panel_rotations, self.frame.panel_shifts)
             moved = placed.point_of(site.contact) - site.contact.point
             place = {"at": (site.probe + moved).round(DIGITS).tolist()}
         hook = {} if site.use in (HAND, EDGE) else {"hook": USES[site.use]}
         self.add_line(**{verb: name or LIMBS[limb]}, **place, **hook)
 
     def shift(self, by: Array) -> None:
-        """``by`` is in the face's axes."""
+        """Add a ``shift``, in the face's axes, unless it is too small to matter."""
         if math.hypot(*by) > LEAST_SHIFT:
             self.add_line(shift=(by.round(DIGITS) + 0.0).tolist())
 
     def shift_towards(self, middle: Array) -> Array:
-        """The shift that would take the middle of the targets to a place."""
+        """The shift that would take the middle of the four targets to a place."""
         return np.asarray(self.frame.face @ (middle - self.frame.targets.mean(axis=0)))
 
     def step(self) -> Frame:
-        command, frame = None, self.frame
-        if self._lines_sent < len(self._lines):
-            text = "\n".join(map(json.dumps, self._lines[self._lines_sent :]))
-            command = parse_script(text, self.model.wall).commands[frame.tick]
-            self._lines_sent = len(self._lines)
+        """Advance one tick, with the lines added since the last."""
         self._on_tick()
-        frame = self.simulation.step(command)
+        frame = self.simulation.step(self._script.take_command())
+        self._script.watch(frame)
         for event in frame.events:
             if event.kind in ("slip", "release"):
                 limb = LIMBS.index(event.limb)
@@ -112,13 +128,25 @@ class Rollout:
                     raise MoveFailedError(event.detail)
         if frame.outcome == "fell":
             raise MoveFailedError("The climber fell.")
-        if min(frame.tips[2, 2], frame.tips[3, 2]) < DAB_HEIGHT:
+        if min(frame.tips[foot, 2] for foot in FEET) < DAB_HEIGHT:
             weight = self.simulation.settings.body.mass * GRAVITY
-            self._dabs += frame.contact_force[2] > DAB * weight
-            if self._dabs > DAB_TICKS and frame.tick > TICKS_PER_SECOND:
+            self._dab_ticks += frame.contact_force[2] > DAB_LOAD * weight
+            if self._dab_ticks > DAB_TICKS and frame.tick > TICKS_PER_SECOND:
                 raise MoveFailedError("A foot stood on the ground.")
         return frame
 
     def wait(self, ticks: int) -> None:
         for _ in range(ticks):
             self.step()
+
+    def _follow(self, ensemble: Ensemble, checkpoint: Checkpoint) -> Checkpoint:
+        """Play the new lines for the other heights, and return their latest checkpoint."""
+        lines = self._script.lines
+        if self.frame.outcome == "topped":
+            return ensemble.play(checkpoint, lines, to_top=True)
+        idle_ticks = self._script.idle_ticks
+        # While a move is under way, the next line may overlap it, so no checkpoint can follow it.
+        last_wait = max((i for i, line in enumerate(lines) if "wait" in line), default=0)
+        checkpoint = ensemble.play(checkpoint, lines[:last_wait] if idle_ticks is None else lines)
+        ensemble.play(checkpoint, lines, hold_ticks=idle_ticks or 1)
+        return checkpoint

@@ -1,28 +1,31 @@
-"""One climber working one wall: the simulation, the quick model and the search, on a limit."""
+"""Everything that searching one wall takes: the simulation, the planning model and the budget."""
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple, Self
 
 from climber.base.errors import InputError
 from climber.base.values import checked
-from climber.sim.frame import Frame
-from climber.sim.scripts.playback import ScriptPlayer, run
-from climber.sim.scripts.reader import parse_script
+from climber.sim.scripts.playback import Played, play
+from climber.sim.scripts.script import NOTHING
 from climber.sim.settings import Settings
 from climber.sim.simulation import Simulation, Snapshot
 from climber.solver.limits import SECONDS
 from climber.solver.model.planner import Model
 from climber.solver.model.sites import OFF
 from climber.solver.model.survey import present_sites, survey
+from climber.solver.scripts.ensemble import Checkpoint, Ensemble
+from climber.solver.scripts.writer import ScriptWriter, script_of
 from climber.solver.search.best_first import Node, Search
 from climber.solver.search.move_graph import MoveGraph, finishing_sites
-from climber.solver.search.rollout import Rollout, RolloutState, script_text
+from climber.solver.search.rollout import Rollout, RolloutState
 from climber.wall.model import Wall
 
-TRIES_BEFORE_FULL_SURVEY = 150  # tries with no new high point, after which all of a rock is felt
+TRIES_BEFORE_FULL_SURVEY = 150  # with no new high point, after which all of a rock is surveyed
 DIVERGENCE_COST = 1.0  # for a node whose script, played from the start, does not lead to it
+
+ShouldContinue = Callable[[Search], bool]
 
 
 class OutOfBudgetError(Exception):
@@ -30,12 +33,18 @@ class OutOfBudgetError(Exception):
 
 
 class Progress(NamedTuple):
+    """How far the search for a way up has got."""
+
     tries: int
     high_point: float  # m, of the higher hand
 
 
 class SearchSession:
-    """Its clock starts once the simulation is built, so that a first compile is not counted."""
+    """The searches of one climber on one wall. Call ``survey`` first.
+
+    Its methods raise ``OutOfBudgetError`` once the seconds or ``most_ticks`` are used up. The clock
+    starts when the simulation has been built, so that a first compile is not counted.
+    """
 
     def __init__(
         self, wall: Wall, settings: Settings, seconds: float, start: Snapshot | None = None
@@ -45,15 +54,18 @@ class SearchSession:
             raise InputError(
                 f"{wall.source or wall.name}: this is a course on foot, and the solver only climbs"
             )
-        self.wall, self.simulation = wall, Simulation(wall, settings)
+        self.wall = wall
+        self.simulation = Simulation(wall, settings)
         self.started = time.monotonic()
         self._deadline = self.started + seconds
-        self.ticks, self.most_ticks = 0, math.inf
+        self.ticks = 0  # simulated so far
+        self.most_ticks = math.inf
         if start:
             self.simulation.restore(start)
+        self.simulation.script_position = None
         self._start = self.simulation.snapshot()
-        self.search: Search | None = None
-        self._proof: tuple[Node | None, list[Frame]] = None, []
+        self._searches: list[tuple[Search, float]] = []  # each with the fingers that it had
+        self._proof: tuple[Node | None, list[Played]] = None, []
         self.obstacle = ""  # why there is nothing to search
 
     def __enter__(self) -> Self:
@@ -66,99 +78,148 @@ class SearchSession:
     def out_of_time(self) -> bool:
         return time.monotonic() > self._deadline
 
+    @property
+    def tries(self) -> int:
+        """The tries at hand moves in all searches but the brief ones."""
+        return sum(search.tries for search, _ in self._searches)
+
+    @property
+    def route_length(self) -> float:
+        """The metres from the start to the finish, in a straight line."""
+        start = self._start.frame.tips[0]
+        points = self.model.sites.points
+        return min((math.dist(start, points[site]) for site in self._finish), default=0.0)
+
     def survey(self, whole: bool = False) -> None:
-        """At first, rock is felt only along the line of the route."""
-        body, self._whole = self.simulation.settings.body, whole or not self.wall.rocks
-        sites = survey(
-            self.wall, body.fingers, self._check_time, None if whole else self._start.frame
-        )
-        self.obstacle, self.search = "", None
-        on = present_sites(self.wall, self._start.frame, sites, body.fingers)
-        self.root = RolloutState(self._start, tuple(on), ())
+        """Find the sites for the limbs. Unless ``whole``, rock is sampled only on the route."""
+        body = self.simulation.settings.body
+        frame = self._start.frame
+        self._is_fully_surveyed = whole or not self.wall.rocks
+        sites = survey(self.wall, body.fingers, self._check_time, None if whole else frame)
+        on = present_sites(self.wall, frame, sites, body.fingers)
+        self.root = RolloutState(self._start, tuple(on), ScriptWriter(self.wall, frame.tick))
         self.model = Model(self.wall, sites, body)
         self.rollout = Rollout(self.simulation, self.model, self._count_tick)
         self._finish = finishing_sites(self.model, self.wall.route)
+        self.obstacle = ""
         if on[:2] == [OFF, OFF]:
             self.obstacle = "Neither hand is on a hold."
         elif not self._finish:
             self.obstacle = "There is nothing for the hands to hold at the finish."
 
-    @property
-    def route_length(self) -> float:
-        """From the start to the finish, in a straight line."""
-        start, points = self._start.frame.tips[0], self.model.sites.points
-        return min((math.dist(start, points[site]) for site in self._finish), default=0.0)
-
     def use_fingers(self, fingers: float) -> None:
+        """Change the finger strength of both the simulation and the planning model."""
         self.simulation.settings = self.simulation.settings.override({"body.fingers": fingers})
         self.model.fingers = fingers
 
-    def climb(
-        self, seed: int, should_continue: Callable[[Search], bool] = lambda _: True
-    ) -> Node | None:
-        """The end of a way up whose script tops from the start, if one is found."""
-        if not self._whole:
-            top = self._climb(
+    def climb(self, seed: int, should_continue: ShouldContinue = lambda _: True) -> Node | None:
+        """The last node of a way up whose script tops from the start, or None."""
+        if not self._is_fully_surveyed:
+            top = self._search_and_prove(
+                self.rollout,
+                self.root,
                 seed,
                 lambda search: (
                     should_continue(search) and search.stalled < TRIES_BEFORE_FULL_SURVEY
                 ),
             )
-            if top or (self.search and not should_continue(self.search)):
+            if top or (not self.obstacle and not should_continue(self._searches[-1][0])):
                 return top
             self.survey(whole=True)
-        return self._climb(seed, should_continue)
+        return self._search_and_prove(self.rollout, self.root, seed, should_continue)
+
+    def climb_with(
+        self, ensemble: Ensemble, checkpoint: Checkpoint, seed: int, should_continue: ShouldContinue
+    ) -> Node | None:
+        """As ``climb``, but a move counts only if it also goes for each climber of a checkpoint."""
+        ensemble.on_tick = self._count_tick
+        rollout = Rollout(self.simulation, self.model, self._count_tick, ensemble)
+        root = self.root._replace(checkpoint=checkpoint)
+        try:
+            return self._search_and_prove(rollout, root, seed, should_continue)
+        finally:
+            ensemble.on_tick = lambda: None
 
     def search_briefly(self, seed: int, patience: int) -> Node | None:
-        """A way whose every move has gone, though not in one run. It soon gives up."""
-        search = Search(
-            self.rollout, MoveGraph(self.model, self._finish, self._check_time), self.root, seed
-        )
+        """A way up that is not proved in one run. It gives up after this many fruitless tries."""
+        search = self._new_search(self.rollout, self.root, seed)
         return search.run(lambda: search.stalled < patience)
 
-    def _climb(self, seed: int, should_continue: Callable[[Search], bool]) -> Node | None:
+    def return_to_highest(self) -> Search | None:
+        """Take up the fingers of the search that got nearest to the finish, and return it."""
+        if not self._searches:
+            return None
+        search, fingers = min(reversed(self._searches), key=lambda pair: pair[0].metres_left)
+        self.use_fingers(fingers)
+        return search
+
+    def replay(self, end: Node) -> list[Played]:
+        """Every tick of the script that leads to a node, played from the start."""
+        if self._proof[0] is end:
+            return self._proof[1]
+        steps = []
+        for place, step in self._play(end):
+            steps.append(step)
+            if place >= end.state.script.place:
+                break
+        return steps
+
+    def _new_search(self, rollout: Rollout, root: RolloutState, seed: int) -> Search:
+        return Search(rollout, MoveGraph(self.model, self._finish, self._check_time), root, seed)
+
+    def _search_and_prove(
+        self, rollout: Rollout, root: RolloutState, seed: int, should_continue: ShouldContinue
+    ) -> Node | None:
         if self.obstacle:
             return None
-        graph = MoveGraph(self.model, self._finish, self._check_time)
-        self.search = search = Search(self.rollout, graph, self.root, seed)
+        search = self._new_search(rollout, root, seed)
+        self._searches.append((search, self.simulation.settings.body.fingers))
         while top := search.run(lambda: should_continue(search)):
             if self._prove(top, search):
                 return top
         return None
 
-    def replay(self, end: Node) -> list[Frame]:
-        """Every frame of the script that leads to a node, played from the start."""
-        if self._proof[0] is end:
-            return self._proof[1]
-        script = parse_script(script_text(end.state.lines, self.simulation.settings), self.wall)
-        frames = [self.simulation.restore(self._start)]
-        player = ScriptPlayer(self.simulation, script)
-        while frames[-1].tick < end.state.frame.tick:
-            player.step()
-            frames.append(self.simulation.frame)
-        return frames
+    def _play(self, end: Node) -> Iterator[tuple[tuple[int, int], Played]]:
+        """Play a node's script from the start. Each tick comes after its ``ScriptWriter.place``."""
+        self.simulation.restore(self._start)
+        commands = 0
+        last_command = self._start.frame.tick
+        for step in play(self.simulation, script_of(end.state.script.lines, self.wall)):
+            if step.command is not NOTHING:
+                commands += 1
+                last_command = step.frame.tick - 1
+            yield (commands, step.frame.tick - last_command), step
 
     def _prove(self, top: Node, search: Search) -> bool:
-        """A restored state drifts. Where that tells, go on from where the script really gets."""
-        script = parse_script(script_text(top.state.lines, self.simulation.settings), self.wall)
-        nodes = {node.state.frame.tick: node for node in top.path()[:-1]}
-        self.simulation.restore(self._start)
-        last, diverged, frames = None, False, []
-        for frame in run(self.simulation, script):
-            frames.append(frame)
-            if node := nodes.get(frame.tick):
+        """Whether a node's script tops from the start.
+
+        A restored state drifts from an unbroken run. If that makes the script fail, the search is
+        given the last node that the script did get to, in the state in which it got there.
+        """
+        path = top.path()[:-1]
+        nodes = {node.state.script.place: node for node in path}
+        reached: tuple[Node, RolloutState] | None = None
+        diverged = False
+        steps = []
+        for place, step in self._play(top):
+            steps.append(step)
+            if node := nodes.get(place):
+                frame = step.frame
                 diverged |= frame.holds != node.state.frame.holds or bool(frame.slipping.any())
                 if not diverged:
-                    last = node, node.state._replace(snapshot=self.simulation.snapshot())
-        self.ticks += len(frames)
+                    snapshot = self.simulation.snapshot()
+                    script = node.state.script.copy(frame.tick)
+                    reached = node, node.state._replace(snapshot=snapshot, script=script)
+        self.ticks += len(steps)
         if self.simulation.frame.outcome == "topped":
-            self._proof = top, frames
+            self._proof = top, steps
             return True
-        for node in nodes.values():
-            if last and node.state.frame.tick >= last[0].state.frame.tick:
+        if reached:
+            last, state = reached
+            for node in path[path.index(last) :]:
                 node.penalty += DIVERGENCE_COST
-        if last and last[0].parent:
-            search.add(Node(last[1], last[0].parent, last[0].completed), again=True)
+            if last.parent:
+                search.add(Node(state, last.parent, last.completed), again=True)
         self._count_tick()
         return False
 

@@ -1,0 +1,1 @@
+"""Writes scripts, and plays them for climbers of several heights."""

@@ -1,47 +1,56 @@
 """The levels, in rising difficulty."""
 
+from collections.abc import Mapping
+
 from climber.base.values import fold_id
 from climber.levels.dailies import daily_named
 from climber.levels.level import Level
 from climber.levels.medals import joule_marks, time_marks
+from climber.levels.pars import UNMEASURED, Par, read_pars
 
-# The wall, its kind and its idea, then the seconds and the joules that set its medals.
-# benchmarks/levels.py measures those.
+# The wall, its kind and its idea. Its medals come from its par, in pars.json.
 _ROWS = (
-    ("ladder", "gym", "Hand over hand", 19, 3060),
-    ("slab", "gym", "Trust the feet", 20, 3760),
-    ("topout", "gym", "Mantling", 11, 4040),
-    ("gaps", "on foot", "Run and jump", 10, 20700),
-    ("corner", "gym", "Bridging", 18, 3730),
-    ("traverse", "gym", "Matching hands", 42, 6510),
-    ("vertical", "gym", "Small holds", 21, 4000),
-    ("crag", "rock", "Find your own holds", 14, 2640),
-    ("lead", "rope", "Trust the rope", 43, 10800),
-    ("wallrun", "on foot", "Wall running", 8, 16600),
-    ("overhang", "gym", "Straight arms", 18, 3800),
-    ("stealth", "on foot", "Stay unseen", 38, 36200),
-    ("dyno", "gym", "Jump for it", 9, 4090),
-    ("pendant", "moving", "A wall that swings", 26, 5810),
-    ("ferry", "moving", "Timing", 28, 3160),
-    ("slopers", "gym", "Stay under the hold", 14, 3540),
-    ("gale", "weather", "Move in the lulls", 30, 6160),
-    ("technique", "gym", "Pull the way the hold faces", 27, 4030),
-    ("machine", "moving", "Holds that move", 27, 4970),
-    ("fridge", "gym", "Compression", 16, 3540),
-    ("cave", "gym", "Feet on in a roof", 27, 5850),
-    ("cliff", "rope", "Rock on the rope", 36, 7900),
-    ("prow", "rock", "Steep rock", 15, 3160),
-    ("hooks", "gym", "Heels and toes", 9, 1220),
-    ("rooftops", "on foot", "Every move on foot", 59, 78200),
-    ("pump", "gym", "Resting", 35, 8750),
-    ("spire", "rope", "Endurance", 153, 41400),
-    ("razors", "gym", "Crimps", 21, 3730),
+    ("ladder", "gym", "Hand over hand"),
+    ("slab", "gym", "Trust the feet"),
+    ("topout", "gym", "Mantling"),
+    ("gaps", "on foot", "Run and jump"),
+    ("corner", "gym", "Bridging"),
+    ("traverse", "gym", "Matching hands"),
+    ("vertical", "gym", "Small holds"),
+    ("crag", "rock", "Find your own holds"),
+    ("lead", "rope", "Trust the rope"),
+    ("wallrun", "on foot", "Wall running"),
+    ("overhang", "gym", "Straight arms"),
+    ("stealth", "on foot", "Stay unseen"),
+    ("dyno", "gym", "Jump for it"),
+    ("pendant", "moving", "A wall that swings"),
+    ("ferry", "moving", "Timing"),
+    ("slopers", "gym", "Stay under the hold"),
+    ("gale", "weather", "Move in the lulls"),
+    ("technique", "gym", "Pull the way the hold faces"),
+    ("machine", "moving", "Holds that move"),
+    ("fridge", "gym", "Compression"),
+    ("cave", "gym", "Feet on in a roof"),
+    ("cliff", "rope", "Rock on the rope"),
+    ("prow", "rock", "Steep rock"),
+    ("hooks", "gym", "Heels and toes"),
+    ("rooftops", "on foot", "Every move on foot"),
+    ("pump", "gym", "Resting"),
+    ("spire", "rope", "Endurance"),
+    ("razors", "gym", "Crimps"),
 )
 
-LEVELS = tuple(
-    Level(name, kind, idea, time_marks(seconds), joule_marks(joules))
-    for name, kind, idea, seconds, joules in _ROWS
-)
+
+def levels_with(pars: Mapping[str, Par]) -> tuple[Level, ...]:
+    """The levels in order, with the marks that these pars give."""
+    levels = []
+    for name, kind, idea in _ROWS:
+        par = pars.get(name, UNMEASURED)
+        levels.append(Level(name, kind, idea, time_marks(par.seconds), joule_marks(par.joules)))
+    return tuple(levels)
+
+
+LEVELS = levels_with(read_pars())
 
 
 def level_named(name: str) -> Level | None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from climber.levels.medals import joules
 from climber.sim.frame import Frame
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # the menus list the levels before the engine has loaded
     from climber.sim.simulation import Simulation, Snapshot
 
 STEADY_SPEED = 0.5  # m/s
@@ -13,7 +13,7 @@ STEADY_LOAD = 0.9  # of any limb's capacity
 
 
 class Checkpoints:
-    """Those of one attempt. Going back rewinds the simulation's clock, but not the score."""
+    """The checkpoints of one attempt. Going back rewinds the simulation, but not the score."""
 
     def __init__(self) -> None:
         self._kept: list[tuple[str, Snapshot]] = []
@@ -35,6 +35,7 @@ class Checkpoints:
             self._kept.append((frame.rope.clipped[-1], simulation.snapshot()))
 
     def go_back(self, simulation: "Simulation") -> Frame:
+        """Restore the last checkpoint, or the start if there is none, and return its frame."""
         left = simulation.frame
         frame = simulation.restore(self._kept[-1][1]) if self._kept else simulation.reset()
         self._lost_seconds += left.t - frame.t
@@ -42,15 +43,16 @@ class Checkpoints:
         return frame
 
     def seconds(self, frame: Frame) -> float:
-        """Of the whole attempt, with the parts that were gone back over."""
+        """The time of the whole attempt, with the parts that were gone back over."""
         return frame.t + self._lost_seconds
 
     def joules(self, frame: Frame) -> float:
+        """The joules of the whole attempt, with the parts that were gone back over."""
         return joules(frame) + self._lost_joules
 
 
 def _steady(frame: Frame) -> bool:
-    """A moment from which the climber can be left alone."""
+    """Whether the climber would stay on if left alone."""
     holding = all(frame.holds[:2]) and any(frame.holds[2:]) and not frame.dyno
     calm = frame.loads.max() < STEADY_LOAD and not frame.slipping.any()
     return bool(holding and calm and abs(frame.com_velocity).max() < STEADY_SPEED)

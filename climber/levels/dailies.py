@@ -23,13 +23,15 @@ WEEK = (
     ("Steeper, on jugs", 22.0, 0.1),
     ("A leaning wall", 8.0, 0.2),
 )
-# The medians of benchmarks/levels.py's player over such routes.
+# The medians of benchmarks/levels.py's mouse player over such routes.
 SECONDS_A_MOVE = 1.5
 JOULES_A_METRE = 1250.0
 
 
 @dataclass(frozen=True)
 class Daily(Level):
+    """A level whose wall is set from a date, and that has no script."""
+
     text: str  # of its wall's file
 
     def wall(self) -> Wall:
@@ -44,7 +46,7 @@ class Daily(Level):
 
 
 def daily(date: datetime.date) -> Level:
-    """It simulates nothing, and takes a few milliseconds."""
+    """The level of a date. It simulates nothing, and takes a few milliseconds."""
     day = f"{date.year:04}-{date.month:02}-{date.day:02}"
     idea, overhang, hardness = WEEK[date.weekday()]
     seed = int.from_bytes(hashlib.sha256(day.encode()).digest()[:4])
@@ -60,6 +62,7 @@ def daily(date: datetime.date) -> Level:
 
 
 def daily_named(name: str) -> Level | None:
+    """The level with a name such as ``daily-2027-03-01``, or None for any other name."""
     try:
         date = datetime.date.fromisoformat(name.removeprefix(PREFIX))
     except ValueError:

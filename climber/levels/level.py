@@ -13,7 +13,7 @@ from climber.wall.model import Wall
 
 @dataclass(frozen=True)
 class Level:
-    """Its title, description and grade are those in its wall's file."""
+    """A wall with its medal marks. The title, description and grade are the wall's own."""
 
     name: str  # of its shipped wall. It never changes, so progress can be kept under it.
     kind: str  # gym, rock, weather, moving, on foot, rope or daily
@@ -31,7 +31,7 @@ class Level:
 
     @property
     def grade(self) -> str:
-        """On the Font scale. A course on foot has none."""
+        """The grade on the Font scale, or nothing for a course on foot."""
         return self._outline.grade
 
     def wall(self) -> Wall:
@@ -42,9 +42,10 @@ class Level:
         return script_beside(self._outline)
 
     def medals(self, seconds: float, joules: float) -> Medals:
-        """For a run that topped it."""
+        """The medals of a run that topped the level."""
         return Medals(self.seconds.medal(seconds), self.joules.medal(joules))
 
     @cached_property
     def _outline(self) -> Wall:
+        """The wall without its rock, which is slow to load."""
         return read_wall(shipped("walls") / f"{self.name}.toml", with_rock=False)

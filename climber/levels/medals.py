@@ -6,39 +6,42 @@ from typing import NamedTuple
 from climber.sim.frame import Frame
 
 MEDALS = ("gold", "silver", "bronze")
-# Each medal's mark, over the figure of a measured run.
+# Each medal's mark, as a multiple of par.
 TIME_ALLOWED = (1.25, 2.5, 6.0)
 JOULES_ALLOWED = (1.1, 1.6, 3.0)
 
 
 class Marks(NamedTuple):
-    """The most that earns each medal."""
+    """The highest score that earns each medal."""
 
     gold: float
     silver: float
     bronze: float
 
     def medal(self, score: float) -> str | None:
+        """The best medal that a score earns, or None."""
         return next((name for name, most in zip(MEDALS, self, strict=True) if score <= most), None)
 
 
 class Medals(NamedTuple):
-    """Each is one of MEDALS, or None."""
+    """A run's two medals. Each is one of MEDALS, or None."""
 
     time: str | None
     joules: str | None
 
 
-def time_marks(measured: float) -> Marks:
-    return Marks(*(_rounded_up(measured * share) for share in TIME_ALLOWED))
+def time_marks(par: float) -> Marks:
+    """The marks for a par in seconds."""
+    return Marks(*(_rounded_up(par * share) for share in TIME_ALLOWED))
 
 
-def joule_marks(measured: float) -> Marks:
-    return Marks(*(_rounded_up(measured * share) for share in JOULES_ALLOWED))
+def joule_marks(par: float) -> Marks:
+    """The marks for a par in joules."""
+    return Marks(*(_rounded_up(par * share) for share in JOULES_ALLOWED))
 
 
 def _rounded_up(mark: float) -> float:
-    """To two figures, and at least to a whole number."""
+    """Round up to two significant figures, and at least to a whole number."""
     step: int = 10 ** max(0, math.floor(math.log10(mark)) - 1)
     return float(math.ceil(mark / step) * step)
 

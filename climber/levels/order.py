@@ -54,6 +54,6 @@ LEVELS = levels_with(read_pars())
 
 
 def level_named(name: str) -> Level | None:
-    """One of LEVELS, or the daily route of any date."""
+    """The level or the daily route with this name, or None."""
     name = fold_id(name)
     return next((level for level in LEVELS if level.name == name), None) or daily_named(name)

@@ -22,6 +22,8 @@ JOURNAL = "grades.jsonl"
 
 @dataclass(frozen=True)
 class _Grading:
+    """The task that a worker runs: it grades the wall that a job names."""
+
     walls: Sequence[Wall]
     settings: Settings
     seconds: float
@@ -38,6 +40,7 @@ class _Grading:
 
 
 def as_record(result: Grade) -> Record:
+    """A grade as JSON data, without its script."""
     names = (
         "solved",
         "difficulty",
@@ -62,7 +65,7 @@ def grade_many(
     force: bool = False,
     tell: Callable[[str], None] = lambda _: None,
 ) -> list[Record]:
-    """A record for each, with an ``error`` where it could not be graded.
+    """Grade each wall, and return a record for each, with an ``error`` where that failed.
 
     With a folder, results are kept there as they come, and a second run does only what is left.
     """

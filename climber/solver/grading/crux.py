@@ -17,9 +17,15 @@ PUMPED = 0.85  # of a forearm's reserve
 def explain_crux(
     model: Model, completed: CompletedMove, fingers: float, failure: MoveFailedError | None
 ) -> str:
-    """``failure`` is how the move ends for a climber who is just too weak."""
-    sites, frame, other = model.sites, completed.before.frame, 1 - completed.hand
-    holding, goal = sites.each[completed.before.on[other]], sites.each[completed.goal]
+    """A sentence on what makes a move hard, which takes fingers of this strength.
+
+    ``failure`` is how the move ends for a climber who is just too weak.
+    """
+    sites = model.sites
+    frame = completed.before.frame
+    other = 1 - completed.hand
+    holding = sites.each[completed.before.on[other]]
+    goal = sites.each[completed.goal]
     span = math.dist(holding.contact.point, goal.contact.point)
     feet = sum(
         OFF not in pair for pair in zip(completed.feet, completed.before.on[FEET[0] :], strict=True)

@@ -28,9 +28,12 @@ from climber.solver.solving import Solution, solution_of
 from climber.wall.grades import v_grade
 from climber.wall.model import Wall
 
-# Each search has these ticks, and more for each metre of climbing past a boulder's.
-SEARCH_TICKS, STRONGER_TICKS, WEAKER_TICKS = 20_000, 4_000, 4_000
-SHORT_ROUTE_LENGTH, TICKS_PER_METRE = 4.0, 2_000
+# The ticks of the first search, of the stronger one and of each weaker one.
+SEARCH_TICKS = 20_000
+STRONGER_TICKS = 4_000
+WEAKER_TICKS = 4_000
+SHORT_ROUTE_LENGTH = 4.0  # m from start to finish
+TICKS_PER_METRE = 2_000  # more for each search, past that length
 STRONGER = 1.6  # times the fingers, for a second search when the first finds nothing
 WEAKER = 0.62  # and for each search after one that found a way
 WEAKER_TRIES = 20  # with no new high point, after which such a search is given up
@@ -40,13 +43,14 @@ STRENGTH_RANGE = 4.0  # times weaker than its way was found with, down to which 
 HALVINGS = 4  # of that range
 STYLE_CHANGE = 0.7  # the size of the change of style in a second try
 # Any move can be the one that fails, so a run of hard moves takes more than its hardest alone.
-LINKED, LINK_POWER = 8, 3
+LINKED = 8  # moves in a run
+LINK_POWER = 3  # of the norm that joins them
 UNSOLVED = 10.0  # the least difficulty of a wall with no way found. The metres left are added.
 
 
 @dataclass(frozen=True)
 class Grade:
-    """With no way found, the difficulty is higher than any other, and there is no grade."""
+    """How hard a wall is. With no way found, it has no grade and the highest difficulty."""
 
     solved: bool
     difficulty: float  # the fingers that it takes, over the climber's own: 1 is the limit
@@ -61,20 +65,24 @@ class Grade:
 
 
 class _MoveLimit(NamedTuple):
+    """The weakest fingers with which one hand move still goes."""
+
     fingers: float
     completed: CompletedMove
-    failure: MoveFailedError | None  # just under that
+    failure: MoveFailedError | None  # how it fails with fingers just weaker than that
 
 
 def grade(
     wall: Wall, settings: Settings | None = None, *, seconds: float = GRADING_SECONDS, seed: int = 0
 ) -> Grade:
-    """For the body of some settings, by default the elite profile. The listed grade is not read."""
-    settings, seed = settings or reference_settings(), int(checked("seed", SEED.whole, seed))
+    """Grade a wall for some settings, by default the elite profile. Its listed grade is unread."""
+    settings = settings or reference_settings()
+    seed = int(checked("seed", SEED.whole, seed))
     own = settings.body.fingers
     strong = max(own, reference_settings().body.fingers)
     with SearchSession(wall, settings.override({"body.fingers": strong}), seconds) as session:
-        top, limits = None, list[_MoveLimit]()
+        top = None
+        limits = list[_MoveLimit]()
         with suppress(OutOfBudgetError):
             session.survey()
             top = _search(session, seed, SEARCH_TICKS)
@@ -87,8 +95,10 @@ def grade(
         try:
             limits = _move_limits(session, top, strong, seed) if top else []
         except OutOfBudgetError:
-            top, crux = None, "The time ran out while the moves were being measured."
-        spent, needs = time.monotonic() - session.started, tuple(each.fingers for each in limits)
+            top = None
+            crux = "The time ran out while the moves were being measured."
+        spent = time.monotonic() - session.started
+        needs = tuple(each.fingers for each in limits)
         if top is None:
             highest = session.return_to_highest()
             left = highest.metres_left if highest else 0.0
@@ -106,23 +116,26 @@ def grade(
 
 
 def linked_strength(needs: tuple[float, ...]) -> float:
-    """The fingers that the hardest run of moves takes."""
+    """The finger strength that the hardest run of moves takes, from what each move takes."""
     runs = np.convolve(np.power(needs or (WEAKEST,), LINK_POWER), np.ones(LINKED))
     return float(runs.max() ** (1 / LINK_POWER))
 
 
 def _move_limits(session: SearchSession, top: Node, fingers: float, seed: int) -> list[_MoveLimit]:
+    """Search with weaker and weaker fingers, and measure each hand move of the last way found."""
     while WEAKER * fingers > WEAKEST:
         session.use_fingers(WEAKER * fingers)
         if not (weaker := _search(session, seed, WEAKER_TICKS, brief=True)):
             break
-        top, fingers = weaker, WEAKER * fingers
+        top = weaker
+        fingers = WEAKER * fingers
     return [
         _move_limit(session, node.completed, fingers, seed) for node in top.path() if node.completed
     ]
 
 
 def _search(session: SearchSession, seed: int, ticks: int, brief: bool = False) -> Node | None:
+    """Search on a budget of ticks, and return the top if it is reached."""
     further = max(0.0, session.route_length - SHORT_ROUTE_LENGTH)
     session.most_ticks = session.ticks + ticks + TICKS_PER_METRE * further
     try:
@@ -136,8 +149,11 @@ def _search(session: SearchSession, seed: int, ticks: int, brief: bool = False) 
 def _move_limit(
     session: SearchSession, completed: CompletedMove, strong: float, seed: int
 ) -> _MoveLimit:
+    """Bisect for the weakest fingers that can repeat a move which went with ``strong``."""
     random = np.random.default_rng(seed)
-    fails, goes, failure = max(strong / STRENGTH_RANGE, WEAKEST), strong, None
+    fails = max(strong / STRENGTH_RANGE, WEAKEST)
+    goes = strong
+    failure = None
     for _ in range(HALVINGS):
         session.use_fingers(fingers := math.sqrt(fails * goes))
         for style in (completed.style, vary(completed.style, random, STYLE_CHANGE)):
@@ -150,5 +166,6 @@ def _move_limit(
                 goes = fingers
                 break
         else:
-            fails, failure = fingers, latest
+            fails = fingers
+            failure = latest
     return _MoveLimit(math.sqrt(fails * goes), completed, failure)

@@ -1,4 +1,4 @@
-"""Best-first search over real states. The chart proposes, and the simulation disposes."""
+"""Best-first search over simulated states. The move graph ranks the moves that it tries."""
 
 import math
 from collections import Counter, defaultdict
@@ -17,42 +17,43 @@ from climber.solver.search.move_options import CompletedMove, Footwork, MoveOpti
 from climber.solver.search.rollout import MoveFailedError, Rollout, RolloutState
 from climber.solver.search.technique import finish, shake_out
 
-# In the chart's units of cost.
+# Costs are in the move graph's units.
 TRY_COST = 0.06  # of each try from a node
 REPEAT_COST = 0.45  # of each earlier arrival on the same holds
 PUMP_COST = 3.0  # of forearms that are empty
 OWN_COST_SHARE = 0.35  # the share of a move's own cost that counts, so that the search presses on
-MOST_DISCOUNT = 1.0  # that this takes off
+MOST_DISCOUNT = 1.0  # the most cost that this share may take off
 SUCCESS_COST = 1.0  # of making the same move from the same node again
-DISTANCE_COST = 1.0  # of a metre to go, which the chart overlooks for the trailing hand
-FREE_HAND = 0.3  # m behind the other, that a hand on nothing is counted
-NO_PATH_COST = 1e4  # in place of the cost from where the chart has no way on
+DISTANCE_COST = 1.0  # of a metre to go, which the graph overlooks for the trailing hand
+FREE_HAND = 0.3  # m behind the other hand, at which a hand with no hold is taken to be
+NO_PATH_COST = 1e4  # in place of the cost from where the graph has no path
 MOST_TRIES = 400  # from one node
 
-# After these tries with no new high point, every other one is a bold one.
+# After these tries with no new high point, every other try is greedy: it aims past that point.
 TRIES_BEFORE_GREEDY = 10
-GREEDY_NODES, GREEDY_GOALS = 16, 6  # that are looked at for it
+GREEDY_NODES = 16  # that a greedy try chooses among
+GREEDY_GOALS = 6  # from each of those
 GREEDY_RANGE = 1.0  # m under the high point, from where it may start
 GREEDY_GAIN = 0.05  # m that it must pass the high point by
 GREEDY_COST_SHARE = 0.2  # of a cost, that counts as effort there
-CANDIDATE_NODES = 6  # nodes, for any other try
+CANDIDATE_NODES = 6  # that any other try chooses among
 
 REST_BELOW = 0.8  # of the reserve
 REST_LOAD = 0.3  # of its fresh capacity, that the other hand may bear
 REST_TICKS = 240
-WORTH_RESTING = 0.03  # of the reserve
+WORTH_RESTING = 0.03  # of the reserve, that a rest must gain
 WAITING_TICKS = 50
 TRIES_BEFORE_WAITING = 4  # from one node, after which the climber also tries waiting
 
 
 @dataclass(eq=False)
 class Node:
-    """At rest, with a hand on or both."""
+    """A state in which the climber is at rest, with one hand on a hold or both."""
 
     state: RolloutState
     parent: Self | None = None
     completed: CompletedMove | None = None  # None for the start and after a rest
-    penalty: float = 0.0
+    penalty: float = 0.0  # cost added for tired forearms, repeats and failures
     tries: int = 0
     options: dict[tuple[int, int], MoveOptions] = field(default_factory=dict)  # by hand and goal
     successes: dict[tuple[int, int], int] = field(default_factory=dict)
@@ -60,9 +61,11 @@ class Node:
 
     @property
     def hands(self) -> tuple[int, ...]:
+        """The two hands' sites."""
         return self.state.on[:2]
 
     def path(self) -> list[Self]:
+        """The nodes from the start to this one."""
         nodes = [self]
         while parent := nodes[-1].parent:
             nodes.append(parent)
@@ -74,8 +77,12 @@ def _pump_cost(state: RolloutState) -> float:
 
 
 class Search:
+    """Grows a tree of nodes from a start, by trying one hand move at a time in the simulation."""
+
     def __init__(self, rollout: Rollout, graph: MoveGraph, start: RolloutState, seed: int) -> None:
-        self._rollout, self._graph, self._random = rollout, graph, np.random.default_rng(seed)
+        self._rollout = rollout
+        self._graph = graph
+        self._random = np.random.default_rng(seed)
         self.high_point = root = Node(start, penalty=_pump_cost(start))
         self.nodes = [root]
         self.tries = self._gained_at = 0
@@ -85,7 +92,7 @@ class Search:
         self._finish_failure: MoveFailedError | None = None
 
     def run(self, should_continue: Callable[[], bool]) -> Node | None:
-        """To the next node that has topped. None if it is stopped, or has nothing left to try."""
+        """Search until a node tops. It returns None if it is stopped, or has nothing to try."""
         while should_continue():
             while self._unvisited:
                 if topped := self._finish_or_rest(self._unvisited.pop()):
@@ -101,22 +108,23 @@ class Search:
 
     @property
     def metres_left(self) -> float:
-        """From the high point."""
+        """The hands' mean distance from the finish at the high point."""
         return self._distance_to_go(self.high_point.hands)
 
     @property
     def stalled(self) -> int:
-        """Tries since the last new high point."""
+        """The number of tries since the last new high point."""
         return self.tries - self._gained_at
 
     @property
     def _has_no_path(self) -> bool:
-        """Whether the chart has no way from the start. Then only the high point is of interest."""
+        """Whether the graph has no path from the start, so that only the high point matters."""
         return self.tries > 0 and self._graph.cost_to_go(self.nodes[0].hands) == math.inf
 
     def stopped_by(self) -> str:
-        """The move from the high point's holds that was tried most, and how its best try ended."""
-        hands, sites = self.high_point.hands, self._rollout.model.sites.each
+        """Words for the move from the high point that was tried most, and for its best try."""
+        hands = self.high_point.hands
+        sites = self._rollout.model.sites.each
         if self._at_finish(self.high_point) and self._finish_failure:
             return str(self._finish_failure)
         here = [node for node in self.nodes if node.hands == hands]
@@ -140,14 +148,15 @@ class Search:
         return all(site in self._graph.finish for site in node.hands)
 
     def add(self, node: Node, again: bool = False) -> None:
-        """``again`` is for a node that replaces one, and so is no further arrival."""
+        """Add a node. With ``again`` it replaces one, and so counts as no further arrival."""
         count = 0 if again else self._arrivals.get(node.hands, 0)
         self._arrivals[node.hands] = self._arrivals.get(node.hands, 0) + (not again)
         node.penalty += REPEAT_COST * count * (node.completed is not None) + _pump_cost(node.state)
         self.nodes.append(node)
         self._unvisited.append(node)
         if self._distance_to_go(node.hands) < self._distance_to_go(self.high_point.hands):
-            self.high_point, self._gained_at = node, self.tries
+            self.high_point = node
+            self._gained_at = self.tries
 
     def _distance_to_go(self, hands: tuple[int, ...]) -> float:
         """The hands' mean distance from the finish."""
@@ -158,13 +167,13 @@ class Search:
         return (distances[left] + distances[right]) / 2
 
     def _cost_to_go(self, hands: tuple[int, ...]) -> float:
-        return min(
-            self._graph.cost_to_go(hands), NO_PATH_COST
-        ) + DISTANCE_COST * self._distance_to_go(hands)
+        path_cost = min(self._graph.cost_to_go(hands), NO_PATH_COST)
+        return path_cost + DISTANCE_COST * self._distance_to_go(hands)
 
     def _finish_or_rest(self, node: Node) -> Node | None:
-        """Finish or rest there, if it is the place for that."""
-        rollout, frame = self._rollout, node.state.frame
+        """Try to finish from a node on the finish, or to rest at a tired one. Returns a top."""
+        rollout = self._rollout
+        frame = node.state.frame
         try:
             if self._at_finish(node):
                 rollout.resume(node.state)
@@ -179,8 +188,9 @@ class Search:
         return None
 
     def _rest(self, node: Node) -> None:
-        """The more tired arm. The new node is looked at in its turn, for the other."""
-        rollout, reserves = self._rollout, node.state.frame.reserves
+        """Add a node at which the more tired arm has been shaken out, if the other can hold."""
+        rollout = self._rollout
+        reserves = node.state.frame.reserves
         hand = int(reserves.argmin())
         rollout.model.follow(node.state.frame)
         load = rollout.model.pose(node.state.on, reaching=hand).loads[1 - hand]
@@ -191,7 +201,7 @@ class Search:
                 self.add(Node(rollout.save(), node), again=True)
 
     def _wait_for_panels(self, node: Node) -> bool:
-        """On a wall that moves, wait for the holds to come round."""
+        """On a wall that moves, add a node that is later in time. Returns whether it did."""
         if not self._rollout.model.wall.moves:
             return False
         self._rollout.resume(node.state)
@@ -203,11 +213,13 @@ class Search:
         return True
 
     def _best(self) -> tuple[Node, MoveOptions] | None:
+        """The move with the least estimated cost to the finish, from the most promising nodes."""
         graph = self._graph
         graph.refine([self.nodes[-1].hands])
         while True:
             bounds = [node.penalty + TRY_COST * node.tries for node in self.nodes]
-            least, best = math.inf, None
+            least = math.inf
+            best = None
             order = sorted(
                 range(len(bounds)), key=lambda i: bounds[i] + self._cost_to_go(self.nodes[i].hands)
             )
@@ -218,19 +230,23 @@ class Search:
                     own = self._cost(node, hand, goal)
                     cost = bound + left + max(OWN_COST_SHARE * own, own - MOST_DISCOUNT)
                     if cost < least:
-                        least, best = cost, (node, node.options[hand, goal], after)
+                        least = cost
+                        best = (node, node.options[hand, goal], after)
             if best is None:
                 return None
             if not graph.refine([best[2]]):
                 return best[:2]
 
     def _greediest(self) -> tuple[Node, MoveOptions] | None:
-        """The likeliest move past the high point, whatever the chart expects of what follows."""
-        mark, points = self.metres_left, self._rollout.model.sites.points
+        """The likeliest move past the high point, whatever the graph expects of what follows."""
+        mark = self.metres_left
+        points = self._rollout.model.sites.points
         near = [
             node for node in self.nodes if self._distance_to_go(node.hands) < mark + GREEDY_RANGE
         ]
-        least, best, most = math.inf, None, math.inf if self._has_no_path else NO_PATH_COST
+        least = math.inf
+        best = None
+        most = math.inf if self._has_no_path else NO_PATH_COST
         for i in self._random.permutation(len(near))[:GREEDY_NODES].tolist():
             node = near[i]
             onward = [
@@ -243,12 +259,14 @@ class Search:
                 failures = self._graph.failure_cost((hand, node.hands[1 - hand], goal))
                 cost = options.effort + GREEDY_COST_SHARE * (failures + node.penalty / 3)
                 if cost < least:
-                    least, best = cost, (node, options)
+                    least = cost
+                    best = (node, options)
         return best
 
     def _moves(self, node: Node) -> list[tuple[int, int, tuple[int, int], float]]:
-        """The hand, its goal, both hands' sites after it and the cost from there, in order."""
-        hands, moves = node.hands, []
+        """Each move's hand, goal, both hands' sites after it and cost to go, cheapest first."""
+        hands = node.hands
+        moves = []
         for hand in [hand for hand in HANDS if hands[hand] == OFF] or HANDS:
             holding = hands[1 - hand]
             for goal in self._graph.goals(holding):
@@ -272,6 +290,7 @@ class Search:
         return move_cost(self._options(node, hand, goal).effort, span)
 
     def _attempt(self, node: Node, options: MoveOptions) -> None:
+        """Try a move once, tell the graph the result, and add a node if it succeeded."""
         move = options.hand, options.goal
         edge = options.hand, node.hands[1 - options.hand], options.goal
         node.tries += 1

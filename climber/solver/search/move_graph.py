@@ -1,4 +1,4 @@
-"""The hand moves of a wall as a graph, and what is left to do from anywhere in it.
+"""The hand moves of a wall as a graph, with the least cost from each vertex to the finish.
 
 A vertex is a hand on a site, holding on while the other moves. Where the other hand comes from
 matters much less, and to leave it out makes the graph small.
@@ -29,9 +29,9 @@ NEAREST_SHARE = (
 )
 MOVE_COST = 0.2  # of any move, however easy
 EFFORT_COST = 0.4
-USUAL_EFFORT = 0.7  # that costs about 1 more
-HARDNESS = 5  # the power of the effort
-MOST_COST = 8.0  # that it adds
+USUAL_EFFORT = 0.7  # the effort that adds about 1 to the cost
+HARDNESS = 5  # the power to which the effort is raised
+MOST_COST = 8.0  # that this power may add
 SPAN_COST = 1.0  # for each squared metre between the hands
 FAILURE_COST = 0.12  # of each try at a move that has never gone
 UNKNOWN_EFFORT_QUANTILE = (
@@ -42,12 +42,16 @@ TOP_BAND = 0.5  # m under the highest hold, from where a climber looks for the t
 
 
 def move_cost(effort: Amount, span: Amount) -> Amount:
-    """It levels off, so that enough failures at one move make any other worth a try."""
+    """The cost of a hand move, from its effort and the metres between the hands after it.
+
+    The effort's part levels off, so that enough failures at one move make any other worth a try.
+    """
     ease = (USUAL_EFFORT / (effort + 1e-9)) ** HARDNESS
     return MOVE_COST + 1 / (ease + 1 / MOST_COST) + EFFORT_COST * effort + SPAN_COST * span**2
 
 
 def finishing_sites(model: Model, route: Route) -> set[int]:
+    """The hand sites that are a finish, or from which the top edge may be in reach."""
     sites = model.sites
     hands = np.flatnonzero(sites.uses == HAND).tolist()
     height = math.inf if route.finish_height is None else route.finish_height + 0.02
@@ -62,10 +66,15 @@ def finishing_sites(model: Model, route: Route) -> set[int]:
 
 
 class MoveGraph:
-    """A vertex's moves are guessed at until a best way passes through it."""
+    """The graph is evaluated lazily: a vertex's efforts are guesses until a best path uses it.
+
+    ``check_budget`` is called before each evaluation, and may raise to stop it.
+    """
 
     def __init__(self, model: Model, finish: set[int], check_budget: Callable[[], None]) -> None:
-        self._model, self.finish, self._check_budget = model, finish, check_budget
+        self._model = model
+        self.finish = finish
+        self._check_budget = check_budget
         self._hands = hands = np.flatnonzero(model.sites.uses == HAND)
         self._numbers = {site: i for i, site in enumerate(hands.tolist())}
         self._points = points = model.sites.points[hands]
@@ -101,6 +110,7 @@ class MoveGraph:
         self._stale = True
 
     def goals(self, holding: int) -> list[int]:
+        """The sites that one hand may go to while the other holds this one."""
         return self._goals[self._numbers[holding]]
 
     def cost_to_go(self, hands: Sequence[int]) -> float:
@@ -110,16 +120,18 @@ class MoveGraph:
         return min(self._costs_to_go[vertex] for vertex in self._vertices(hands))
 
     def next_beyond(self, site: int) -> tuple[float, int]:
-        """The nearest handhold that is nearer to the finish, and the metres to it."""
-        points, mark = self._model.sites.points, self.distances[site]
+        """The metres to the nearest handhold that is nearer to the finish, and its site."""
+        points = self._model.sites.points
+        mark = self.distances[site]
         beyond = [each for each in self._numbers if self.distances[each] < mark] or [site]
         return min((math.dist(points[site], points[each]), each) for each in beyond)
 
     def failure_cost(self, edge: Edge) -> float:
-        """What failures have added to a move."""
+        """The cost that failed tries have added to a move. It is 0 once the move has gone."""
         return 0.0 if edge in self._succeeded else FAILURE_COST * self._failures[edge]
 
     def record_try(self, edge: Edge, succeeded: bool) -> None:
+        """Update a move's cost with the result of a try in the simulation."""
         before = self.failure_cost(edge)
         if succeeded:
             self._succeeded.add(edge)
@@ -131,8 +143,9 @@ class MoveGraph:
         self._stale |= self.failure_cost(edge) != before
 
     def refine(self, stances: Iterable[Sequence[int]]) -> bool:
-        """Until the best way from each pair of hands is no guess. It says if anything changed."""
-        starts, changed = [v for hands in stances for v in self._vertices(hands)], False
+        """Evaluate the best path from each pair of hands. Returns whether any cost changed."""
+        starts = [v for hands in stances for v in self._vertices(hands)]
+        changed = False
         while True:
             if self._stale:
                 self._find_shortest_paths()
@@ -149,18 +162,23 @@ class MoveGraph:
         return hand * len(self._hands) + self._numbers[holding]
 
     def _vertices(self, hands: Sequence[int]) -> list[int]:
+        """The vertices that two hands' sites can go on from. A free hand must move first."""
         free = [hand for hand in (0, 1) if hands[hand] == OFF] or (0, 1)
         return [self._vertex(hand, hands[1 - hand]) for hand in free]
 
     def _edge_end(self, edge: Edge) -> int:
+        """The vertex that a move leads to. The last vertex stands for the finish."""
         hand, holding, goal = edge
         topped = holding in self.finish and goal in self.finish
         return 2 * len(self._hands) if topped else self._vertex(1 - hand, goal)
 
     def _evaluate(self, vertex: int) -> None:
+        """Ask the planning model for the effort of each move from a vertex."""
         self._check_budget()
         hand, number = divmod(vertex, len(self._hands))
-        holding, wall, sites = int(self._hands[number]), self._model.wall, self._model.sites.each
+        holding = int(self._hands[number])
+        wall = self._model.wall
+        sites = self._model.sites.each
         self._model.follow(None)
         for place, goal in enumerate(self._goals[number], start=self._first_edges[vertex]):
             choices = self._model.choices(hand, holding, goal)
@@ -174,23 +192,20 @@ class MoveGraph:
         known = self._efforts[np.isfinite(self._efforts)]
         guess = np.quantile(known, UNKNOWN_EFFORT_QUANTILE) if len(known) > MOST_GOALS else 0.0
         efforts = np.where(np.isnan(self._efforts), guess, self._efforts)
-        size, costs = (
-            2 * len(self._hands) + 1,
-            move_cost(efforts, self._spans) + self._failure_costs,
-        )
+        size = 2 * len(self._hands) + 1
+        costs = move_cost(efforts, self._spans) + self._failure_costs
         matrix = csr_array(
             (costs, self._edge_ends, [*self._first_edges, len(costs)]), shape=(size, size)
         )
         left, following = dijkstra(matrix.T, indices=size - 1, return_predecessors=True)
-        self._costs_to_go, self._next_vertices, self._stale = (
-            left.tolist(),
-            following.tolist(),
-            False,
-        )
+        self._costs_to_go = left.tolist()
+        self._next_vertices = following.tolist()
+        self._stale = False
 
 
 def _thinned(goals: Indices, distances: Array) -> list[int]:
-    if len(goals) > MOST_GOALS:  # spread over the better part
+    """At most ``MOST_GOALS`` of some goals, spread over those nearer to the finish."""
+    if len(goals) > MOST_GOALS:
         goals = goals[np.argsort(distances[goals], kind="stable")]
         last = max(MOST_GOALS, round(NEAREST_SHARE * len(goals))) - 1
         goals = goals[np.linspace(0, last, MOST_GOALS).round().astype(int)]

@@ -1,4 +1,4 @@
-"""The ways of making one hand move from one moment, and which of them to try next."""
+"""The ways of making one hand move from one state, and which of them to try next."""
 
 import math
 from collections import Counter
@@ -26,27 +26,31 @@ MISS_EFFORT = 0.7  # a metre by which its best try missed
 MOST_MISS = 0.4  # m
 FAILED_STEP_EFFORT = 0.15  # a try in which one of the feet did not get there
 
-LEANS = (0.0, 0.12, 0.12), (0.1, 0.1, 0.08)  # m, the mean and the spread of a further lean
-MOST_WAIT = 150  # ticks
+# m right, up and out: a further lean for a step that has failed, and its standard deviation.
+LEAN_MEAN = (0.0, 0.12, 0.12)
+LEAN_SPREAD = (0.1, 0.1, 0.08)
+MOST_WAIT = 150  # ticks, for a gust to pass
 
 
 @dataclass
 class FootOption:
+    """One placing of the feet for a hand move, and how the tries with it have ended."""
+
     choice: Choice
     base_effort: float
     tries: int = 0
-    best: MoveStyle | None = None
-    miss: float = math.inf
+    best: MoveStyle | None = None  # the style that came nearest
+    miss: float = math.inf  # m, of that try
 
     @property
     def effort(self) -> float:
-        """As it seems by now."""
+        """The estimate, raised by its tries and by its nearest miss."""
         missed = MISS_EFFORT * min(self.miss, MOST_MISS) if self.tries else 0.0
         return self.base_effort + TRY_EFFORT * self.tries + missed
 
 
 class CompletedMove(NamedTuple):
-    """A move that went."""
+    """A hand move that succeeded, with what it takes to repeat it."""
 
     hand: int
     goal: int
@@ -57,14 +61,15 @@ class CompletedMove(NamedTuple):
 
 
 class Footwork:
-    """The places that the feet have been taken to from one moment."""
+    """Steps the feet from one state, and keeps each state that this has led to."""
 
     def __init__(self, start: RolloutState, failed_steps: Counter[Step]) -> None:
         self.start = start
-        self._failed_steps = failed_steps  # shared by all the moments with these handholds
+        self._failed_steps = failed_steps  # shared by all the states with these handholds
         self._known: dict[tuple[Step, ...], RolloutState] = {}
 
     def steps(self, feet: Feet) -> list[Step]:
+        """The steps that take the feet to these sites, in order."""
         on = self.start.on
         steps = [
             (foot, site)
@@ -74,20 +79,23 @@ class Footwork:
         return sorted(steps, key=lambda step: on[step[0]] != OFF)  # a free foot goes on first
 
     def failed_steps(self, feet: Feet) -> int:
+        """How often those steps have failed from these handholds."""
         return sum(self._failed_steps[step] for step in self.steps(feet))
 
     def place(self, rollout: Rollout, feet: Feet, random: np.random.Generator) -> RolloutState:
-        """After each stumble it tries another manner or order."""
-        state, steps, way = self.start, self.steps(feet), self.failed_steps(feet)
-        lean = random.normal(*LEANS) if way else None
-        if way > 1 and random.random() < 0.5:
+        """The state with the feet on these sites. After a failure it varies lean and order."""
+        state = self.start
+        steps = self.steps(feet)
+        failures = self.failed_steps(feet)
+        lean = random.normal(LEAN_MEAN, LEAN_SPREAD) if failures else None
+        if failures > 1 and random.random() < 0.5:
             steps.reverse()
         for count, (foot, site) in enumerate(steps, start=1):
             key = tuple(steps[:count])
             if key not in self._known:
                 rollout.resume(state)
                 try:
-                    step_foot(rollout, foot, site, lean, alone=way % 3 == 2)
+                    step_foot(rollout, foot, site, lean, alone=failures % 3 == 2)
                     self._known[key] = rollout.save()
                 except MoveFailedError:
                     self._failed_steps[foot, site] += 1
@@ -97,9 +105,14 @@ class Footwork:
 
 
 class MoveOptions:
+    """The placings of the feet for one hand's move to one site, from one state."""
+
     def __init__(self, rollout: Rollout, footwork: Footwork, hand: int, goal: int) -> None:
-        self._footwork, self.hand, self.goal = footwork, hand, goal
-        on, model = footwork.start.on, rollout.model
+        self._footwork = footwork
+        self.hand = hand
+        self.goal = goal
+        on = footwork.start.on
+        model = rollout.model
         self.after = (on[0], goal) if hand else (goal, on[1])  # the hands' sites
         self.tries = 0
         model.follow(footwork.start.frame)
@@ -133,6 +146,7 @@ class MoveOptions:
         return option.effort + FAILED_STEP_EFFORT * self._footwork.failed_steps(option.choice.feet)
 
     def attempt(self, rollout: Rollout, random: np.random.Generator) -> CompletedMove:
+        """Try the move with the most promising feet. Raises ``MoveFailedError`` if it fails."""
         option = min(self._options, key=self._effort)
         self.tries += 1
         try:
@@ -152,9 +166,11 @@ class MoveOptions:
             after = rollout.save()
         except MoveFailedError as failure:
             if failure.miss <= option.miss:
-                option.best, option.miss = style, failure.miss
+                option.best = style
+                option.miss = failure.miss
             if self.failure is None or failure.miss <= self.failure.miss:
                 self.failure = failure
             raise
-        option.best, option.miss = style, 0.0
+        option.best = style
+        option.miss = 0.0
         return CompletedMove(self.hand, self.goal, option.choice.feet, style, before, after)

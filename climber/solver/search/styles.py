@@ -1,4 +1,4 @@
-"""The manner of a hand move, and which manner to try next."""
+"""The styles in which a hand move can be made, and which one to try next."""
 
 from typing import NamedTuple
 
@@ -8,8 +8,8 @@ from climber.base.terms import Vector
 from climber.base.vectors import vector
 from climber.solver.model.foot_choice import IN_REACH
 
-NEW_STYLE_CHANCE = 0.3  # the chance of a new idea, rather than a change to the nearest miss
-DYNO_CHANCES = (0.3, 0.7)  # and of its being a dyno, for a hold within reach and for one beyond it
+NEW_STYLE_CHANCE = 0.3  # of varying a standard style, and not the one that came nearest
+DYNO_CHANCES = (0.3, 0.7)  # of that being a dyno, for a hold within reach and for one beyond it
 OUT_OF_REACH = 0.08  # m of shortfall
 
 
@@ -39,7 +39,11 @@ _JUMPS = (DYNO, CLOSE_DYNO, DOUBLE_DYNO)
 def next_style(
     tries: int, shortfall: float, nearest: MoveStyle | None, random: np.random.Generator
 ) -> MoveStyle:
-    """``nearest`` is the one that has come nearest, if any has been tried."""
+    """The style for the next try: a standard one at first, and then random variations.
+
+    ``shortfall`` is the metres by which the hold is out of static reach. ``nearest`` is the style
+    that has come nearest, if any has been tried.
+    """
     beyond = shortfall > OUT_OF_REACH
     firsts = _JUMPS if beyond else (STRETCHED, CLOSE_DYNO) if shortfall > IN_REACH else _REACHES[:2]
     if tries < len(firsts):
@@ -51,6 +55,8 @@ def next_style(
 
 
 def vary(style: MoveStyle, random: np.random.Generator, size: float) -> MoveStyle:
+    """A random style near this one. ``size`` scales the change, and is 1 as a rule."""
+
     def near(values: Vector, spreads: Vector) -> Vector:
         return vector(random.normal(values, size * np.array(spreads)).round(3))
 

@@ -1,4 +1,7 @@
-"""How a climber goes about a step, a hand move, a rest and a finish, watching what happens."""
+"""Feedback routines for a step, a hand move, a rest and a finish.
+
+Each adds lines to a rollout as it watches the frames, and raises ``MoveFailedError`` if it fails.
+"""
 
 import math
 
@@ -14,22 +17,25 @@ from climber.solver.search.styles import MoveStyle
 # In ticks.
 MOST_REACH = 70
 STALL_TICKS = 10  # in which a limb has come no nearer, after which it is given up
-BRIEF_SHIFT, MOST_SHIFT = 8, 24
+BRIEF_SHIFT = 8
+MOST_SHIFT = 24
 MOST_LAUNCH = 40
 MOST_STRETCH = 24
-LEAST_SETTLING, MOST_SETTLING = 8, 70
+LEAST_SETTLING = 8
+MOST_SETTLING = 70
 MOST_DYNO = 170
 MOST_MANTLE = 8 * TICKS_PER_SECOND
 
-NUDGE_TICKS = 4  # in which it has come no nearer, after which the body is shifted its way
+NUDGE_TICKS = 4  # in which a limb has come no nearer, after which the body is shifted its way
 MOST_NUDGES = 3
 
-HELD_BACK = 0.06  # m
-NEARER = 0.005  # m
-NUDGE_RANGE, NUDGE_BEYOND = 0.25, 0.03  # m
-CLOSING = 0.12  # m
+HELD_BACK = 0.06  # m of misfit in a pose, past which the other foot may come off
+NEARER = 0.005  # m that count as progress
+NUDGE_RANGE = 0.25  # m from its aim, within which a stalled limb gets a shift of the body
+NUDGE_BEYOND = 0.03  # m further than the gap, that this shift goes
+CLOSING = 0.12  # m from the hold, at which a hand that aims past it starts to grab
 ARRIVED = 0.04  # m from the targets
-FALLING = 1.5  # m/s
+FALLING = 1.5  # m/s downward, at which a try is given up
 STILL = 0.25  # m/s
 SECURE = 0.95  # of a hand's capacity
 REST_RESERVE = 0.93  # at which a forearm is rested
@@ -40,7 +46,8 @@ def step_foot(rollout: Rollout, foot: int, site: int, lean: Array | None, alone:
 
     ``alone`` lets the other foot come off first, if it would hold the hips back.
     """
-    on, other = [*rollout.on], sum(FEET) - foot
+    on = [*rollout.on]
+    other = sum(FEET) - foot
     on[foot] = site
     pose = rollout.model.pose(on, reaching=foot)
     if alone and pose.misfit > HELD_BACK and on[other] != OFF:
@@ -56,7 +63,7 @@ def step_foot(rollout: Rollout, foot: int, site: int, lean: Array | None, alone:
 
 
 def move_hand(rollout: Rollout, hand: int, site: int, feet: Feet, style: MoveStyle) -> None:
-    """Up to the moment when the body has come to rest on the new hold."""
+    """Throw the body, reach or dyno for a site, and come to rest on it."""
     rollout.wait(style.wait)
     if any(style.set_up):
         rollout.shift(np.array(style.set_up))
@@ -66,10 +73,8 @@ def move_hand(rollout: Rollout, hand: int, site: int, feet: Feet, style: MoveSty
         _jump(rollout, hand, site, style.jump == "both")
     else:
         on = [*rollout.on]
-        on[hand], on[2:] = (
-            site,
-            [OFF if goal == OFF else now for goal, now in zip(feet, on[2:], strict=True)],
-        )
+        on[hand] = site
+        on[2:] = [OFF if goal == OFF else now for goal, now in zip(feet, on[2:], strict=True)]
         for foot in FEET:
             if on[foot] != rollout.on[foot]:
                 rollout.add_line(release=LIMBS[foot])
@@ -130,7 +135,8 @@ def finish(rollout: Rollout) -> None:
         ticks = round(route.finish_seconds * TICKS_PER_SECOND) + 1
     else:
         rollout.wait(STALL_TICKS + 3)
-        rollout.may_lose, ticks = set(HANDS), MOST_MANTLE * rollout.frame.can_mantle
+        rollout.may_lose = set(HANDS)
+        ticks = MOST_MANTLE * rollout.frame.can_mantle
         rollout.add_line(move=[0, 1], jump=True)
     for _ in range(ticks):
         if rollout.frame.outcome == "topped":
@@ -141,6 +147,7 @@ def finish(rollout: Rollout) -> None:
 
 
 def _await_shift(rollout: Rollout, most: int) -> None:
+    """Step until the keyjoints are near their targets, for at most some ticks."""
     for tick in range(most):
         frame = rollout.step()
         if tick > 2 and np.abs(frame.targets - frame.keyjoints).max() < ARRIVED:
@@ -148,7 +155,7 @@ def _await_shift(rollout: Rollout, most: int) -> None:
 
 
 def _await_throw(rollout: Rollout, lead: float) -> None:
-    """Until the body is that near to its targets, or has stopped gaining on them."""
+    """Step until the shoulders are within ``lead`` of their targets, or stop gaining on them."""
     before = math.inf
     for tick in range(MOST_LAUNCH):
         frame = rollout.step()
@@ -160,7 +167,8 @@ def _await_throw(rollout: Rollout, lead: float) -> None:
 
 def _stretch(rollout: Rollout, hand: int, site: int, past: float) -> None:
     """Aim past a hold until the hand is nearly there."""
-    point, frame = rollout.model.sites.points[site], rollout.frame
+    point = rollout.model.sites.points[site]
+    frame = rollout.frame
     way = (frame.face[:2] @ (point - frame.targets[hand])) @ frame.face[:2]
     rollout.add_line(
         aim=LIMBS[hand], at=(point + past * way / math.hypot(*way)).round(DIGITS).tolist()
@@ -171,7 +179,11 @@ def _stretch(rollout: Rollout, hand: int, site: int, past: float) -> None:
 
 
 def _await_grab(rollout: Rollout, limb: int, site: int) -> None:
-    nearest, last, stalled, nudges = math.inf, math.inf, 0, 0
+    """Step until a limb has its site. If it stalls nearby, shift the body towards the site."""
+    nearest = math.inf
+    last = math.inf
+    stalled = 0
+    nudges = 0
     try:
         for _ in range(MOST_REACH):
             frame = rollout.step()
@@ -198,8 +210,10 @@ def _await_grab(rollout: Rollout, limb: int, site: int) -> None:
 
 
 def _jump(rollout: Rollout, hand: int, site: int, both: bool) -> None:
+    """Dyno for a site, with one hand or both, and step until it is caught or missed."""
     rollout.send_to_site("dyno", hand, site, "both" if both else None)
-    nearest, flown = math.inf, 0
+    nearest = math.inf
+    flown = 0
     for _ in range(MOST_DYNO):
         try:
             frame = rollout.step()
@@ -228,7 +242,8 @@ def _jump(rollout: Rollout, hand: int, site: int, both: bool) -> None:
 
 
 def _miss_message(rollout: Rollout, limb: int, site: int, gap: float) -> str:
-    who, name = LIMBS[limb].replace("_", " "), rollout.model.sites.each[site].name
+    who = LIMBS[limb].replace("_", " ")
+    name = rollout.model.sites.each[site].name
     if not math.isfinite(gap):
         return f"The {who} never set out for {name}."
     return f"The {who} came {gap * 100:.0f} cm short of {name}."

@@ -16,16 +16,16 @@ from climber.solver.setting.route_setter import set_route
 from climber.wall.grades import parse_grade, step
 from climber.wall.model import Wall
 
-HARDEST = "8B"  # that the body can be brought to climb
+HARDEST = "8B"  # the hardest grade that the body can climb
 OVERHANG = Number(-20, 45, "degrees")
 LENGTH = 4.0  # m up the face to the finish
 MOST_ROUNDS = 12
-# First guesses, by grade.
+# The overhang and the hardness to start from, interpolated between these grades.
 _GRADES = [step(font) for font in ("3", "6A", "7A", "8A")]
 OVERHANGS = (0.0, 15.0, 28.0, 38.0)
 HARDNESSES = (0.03, 0.22, 0.37, 0.66)
 STEPS_PER_HARDNESS = 30.0
-UNSOLVED_STEPS = 4.0  # too hard, that a route with no way found is taken to be
+UNSOLVED_STEPS = 4.0  # by which a route with no way found is taken to be too hard
 
 
 def generate(
@@ -37,17 +37,20 @@ def generate(
     seconds: float = GRADING_SECONDS,
     on_round: Callable[[Grade], None] = lambda _: None,
 ) -> tuple[Wall, Grade]:
-    """The line is the seed's. Its holds shrink and spread until it grades as asked.
+    """Set a route at a Font grade, and return it with its grading.
 
+    The seed fixes the line. The holds shrink and spread, round by round, until it grades as asked.
     If no round hits the grade, it gives the nearest. The wall bears the grade that it really got.
     """
-    wanted, seed = step(parse_grade(font)), int(checked("seed", SEED.whole, seed))
+    wanted = step(parse_grade(font))
+    seed = int(checked("seed", SEED.whole, seed))
     if wanted > step(HARDEST):
         raise InputError(f"grade: routes can be set up to {HARDEST}, not {parse_grade(font)}")
     usual = round(float(np.interp(wanted, _GRADES, OVERHANGS)))
     angle = usual if overhang is None else checked("overhang", OVERHANG, overhang)
     deadline = time.monotonic() + checked("seconds", SECONDS, seconds)
-    hardness, best = float(np.interp(wanted, _GRADES, HARDNESSES)), None
+    hardness = float(np.interp(wanted, _GRADES, HARDNESSES))
+    best = None
     estimates: list[float] = []  # the hardness that each round points to
     for _ in range(MOST_ROUNDS):
         if (left := deadline - time.monotonic()) < SECONDS.low:

@@ -9,7 +9,8 @@ from climber.wall.model import Hold, Panel, Route, Wall
 
 WIDTH = 3.2  # m
 MARGIN = 0.55  # from the line of the route to the panel's edge
-FIRST_HANDS, FIRST_FEET = 1.65, 0.45  # m up the face
+FIRST_HANDS = 1.65  # m up the face
+FIRST_FEET = 0.45
 HEADROOM = 0.35  # above the finish
 LEAST_APART = 0.2  # between two holds
 # Each pair is for the easiest route and for the hardest.
@@ -22,9 +23,11 @@ FOOT_DEPTH = (0.02, 0.01)
 DRIFT = 0.17  # m that the line wanders with each move, as a standard deviation
 STEEPEST = 40.0  # degrees
 SLAB_DEPTH_SHARE = 0.45  # of a hold's depth, that is left on a slab of 20°
-DEPTHS, INCUTS = (0.006, 0.06), (12.0, 42.0)  # m and degrees, of the worst hold and the best
+DEPTHS = (0.006, 0.06)  # m, of the worst hold and the best
+INCUTS = (12.0, 42.0)  # degrees, of the same two
 LEAST_DEPTH = 0.003
-JUG_FROM, EDGE_FROM = 0.04, 0.014  # m of depth
+JUG_FROM = 0.04  # m of depth
+EDGE_FROM = 0.014
 # Shapes that a hold may have instead, the chance, and the depth over that of an edge as good.
 OTHER_KINDS = (("pocket", 0.15, 1.6), ("pinch", 0.1, 2.2), ("sloper", 0.12, 3.5))
 SLOPERS_UNTIL = 3.0  # degrees of overhang
@@ -34,7 +37,7 @@ PINCHES_UNTIL = 15.0
 def set_route(
     seed: int, overhang: float = 10.0, hardness: float = 0.3, length: float = 4.6
 ) -> Wall:
-    """The same seed keeps the same line as ``hardness`` goes from 0 to 1, and past it.
+    """Set a route on one panel. A seed keeps its line as ``hardness`` goes from 0 to 1, and past.
 
     It is climbable by construction. The hands alternate, each hold is less than a lock-off above
     the last, and there is a foothold under each side within a step. Nothing is simulated.
@@ -49,11 +52,12 @@ def set_route(
 
 
 def kind_for(depth: float) -> str:
+    """The kind of an edge that is this many metres deep."""
     return "jug" if depth >= JUG_FROM else "edge" if depth >= EDGE_FROM else "crimp"
 
 
 def incut_for(depth: float) -> float:
-    """Deeper holds are also more incut, so that a hold worsens smoothly as it shrinks."""
+    """The degrees of incut for a depth. They fall with it, so a hold worsens smoothly."""
     return round(float(np.interp(math.log(depth), np.log(DEPTHS), INCUTS)), 1)
 
 
@@ -66,18 +70,24 @@ def _hold(
 
 
 def _between(ends: tuple[float, float], hardness: float) -> float:
+    """Interpolate between the values for the easiest route and the hardest."""
     return ends[0] + (ends[1] - ends[0]) * min(max(hardness, 0.0), 1.0)
 
 
 def _handholds(
     random: np.random.Generator, panel: Panel, hardness: float, first: float
 ) -> tuple[list[Hold], list[tuple[float, float]]]:
-    """And the route's line, as pairs of up and right."""
-    top, half_width = panel.size[1] - HEADROOM, WIDTH / 2 - MARGIN
+    """The handholds from ``first`` metres up, and the route's line as pairs of up and right."""
+    top = panel.size[1] - HEADROOM
+    half_width = WIDTH / 2 - MARGIN
     steepness = float(np.interp(panel.overhang, (-20, STEEPEST), (SLAB_DEPTH_SHARE, 1)))
     usual = DEPTH[0] * (DEPTH[1] / DEPTH[0]) ** hardness * steepness ** min(1.0, 3 * hardness)
-    middle, drift, up = random.uniform(-0.5, 0.5), 0.0, first
-    side, holds, line = int(random.choice((-1, 1))), [], [(first, middle)]
+    middle = random.uniform(-0.5, 0.5)
+    drift = 0.0
+    up = first
+    side = int(random.choice((-1, 1)))
+    holds = []
+    line = [(first, middle)]
     for name, way in (("start_left", -1), ("start_right", 1)):
         depth = round(1.5 * usual, 4)
         at = round(middle + way * SIDE[0], 2), round(first, 2)
@@ -92,8 +102,13 @@ def _handholds(
         kind, depth = _shape(random, usual * random.lognormal(0, 0.2), panel.overhang)
         name = f"h{len(holds) - 1}"
         if up > top - LEAST_APART / 2:
-            name, up, rotation, depth = "top", min(up, top), 0, 1.5 * usual
-            kind, right, top = kind_for(depth), (right + middle) / 2, -math.inf
+            name = "top"
+            up = min(up, top)
+            rotation = 0
+            depth = 1.5 * usual
+            kind = kind_for(depth)
+            right = (right + middle) / 2
+            top = -math.inf
         at = round(right, 2), round(up, 2)
         holds.append(_hold(name, panel, at, kind, rotation, depth))
         line.append((up, middle))
@@ -102,6 +117,7 @@ def _handholds(
 
 
 def _shape(random: np.random.Generator, depth: float, overhang: float) -> tuple[str, float]:
+    """A random kind of hold, and the depth at which it is as good as an edge of this depth."""
     draw = random.random()
     for kind, chance, deeper in OTHER_KINDS:
         draw -= chance
@@ -122,10 +138,13 @@ def _footholds(
     line: list[tuple[float, float]],
     hands: list[Hold],
 ) -> list[Hold]:
-    """Each is under where the hands will be when it is stood on."""
-    below, (ups, rights) = FIRST_HANDS - FIRST_FEET, zip(*line, strict=True)
-    depth, holds = round(_between(FOOT_DEPTH, hardness), 4), list[Hold]()
-    up, side = ups[0] - below, -1
+    """The footholds, each under where the hands will be when it is stood on."""
+    below = FIRST_HANDS - FIRST_FEET
+    (ups, rights) = zip(*line, strict=True)
+    depth = round(_between(FOOT_DEPTH, hardness), 4)
+    holds = list[Hold]()
+    up = ups[0] - below
+    side = -1
     while up < ups[-1] - 0.7 * below:
         right = float(np.interp(up + below, ups, rights)) + side * random.uniform(0.15, 0.3)
         at = round(right, 2), round(up, 2)

@@ -30,7 +30,9 @@ HIPS_IN = (0.0, 0.0, -0.12)  # before each reach, on a level that it does not to
 PATIENCE = 1.7  # s for a hand to arrive, and twice that on a wall that moves
 SECOND_TRIES = ((-0.1, 0.0), (0.1, -0.1), (-0.25, 0.1))  # shifts up and out, after a miss
 PULL_UP = (0.0, 0.3, 0.0)  # before a dyno, so that the feet come up
-PACE = 1.5  # s for each hand move of a script, where the model does not get up
+# Where the model does not get up, par is at least this for each hand move and for each metre.
+SECONDS_A_MOVE = 1.5
+SECONDS_A_METRE = 7.0  # its pace on `cliff`, going from each ledge to the nearest
 
 
 class MousePlayer:
@@ -110,14 +112,16 @@ def measure_par(wall, text):
     """The last frames of the script's run and of the mouse's, if that tops, and the par."""
     script = parse_script(text, wall)
     with Simulation(wall) as simulation:
-        *_, scripted = run(simulation, script)
+        start, *_, scripted = run(simulation, script)
     plans = [list(moves_of_file(wall)), list(moves_of_script(script, wall))]
     plans = [] if wall.spawn else [plan for plan in plans[wall.moves :] if plan]
     tries = (MousePlayer(wall, hips).climb(plan) for hips in (False, True) for plan in plans)
     moused = next(filter(None, tries), None)
     runs = [frame for frame in (scripted, moused) if frame]
-    paced = PACE * len(plans[-1]) if plans and not moused else 0.0
-    seconds = max(paced, *(frame.t for frame in runs))
+    seconds = max(frame.t for frame in runs)
+    if plans and not moused:
+        metres = scripted.com[2] - start.com[2]
+        seconds = max(seconds, SECONDS_A_MOVE * len(plans[-1]), SECONDS_A_METRE * metres)
     return runs, Par(round(seconds), round(round(max(map(joules, runs)), -1)))
 
 

@@ -1,6 +1,7 @@
 """The solver's and the grader's figures.
 
     python benchmarks/solver.py shipped
+    python benchmarks/solver.py heights [WALL ...]
     python benchmarks/solver.py random [--count 200]
     python benchmarks/solver.py boards BENCHMARKS.jsonl --out DIR [--alike] [--count N]
     python benchmarks/solver.py plot BENCHMARKS.jsonl --out DIR [--count N]
@@ -27,6 +28,7 @@ from climber.boards.grips import moonboard_2016
 from climber.boards.moonboard import GRID, moonboard
 from climber.boards.problem import Problem
 from climber.jobs.batch import Crew
+from climber.levels.remaking import failing_heights, needs_clock
 from climber.solver import solve
 from climber.solver.grading.batch import grade_many
 from climber.solver.grading.scale import reference_settings, steps_of
@@ -47,6 +49,16 @@ def shipped(_):
         if not (wall := load_wall(name)).spawn:
             solution, seconds = timed(wall)
             print(f"{name}: {solution.solved} in {seconds:.1f} s {solution.stopped_by}", flush=True)
+
+
+def heights(options):
+    """Whether the solver's scripts also top 3 cm shorter and taller."""
+    for name in options.files or shipped_walls():
+        if not needs_clock(wall := load_wall(name)):
+            solution, seconds = timed(wall)
+            failing = failing_heights(wall, solution.script)
+            result = f"fails at {failing}" if failing else "tops at all three heights"
+            print(f"{name}: {result}; solved in {seconds:.1f} s", flush=True)
 
 
 def random(options):
@@ -179,7 +191,7 @@ def in_common(a, b):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (shipped, random, boards, plot, betas)}
+    parts = {part.__name__: part for part in (shipped, heights, random, boards, plot, betas)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )

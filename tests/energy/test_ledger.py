@@ -2,29 +2,9 @@ import audit
 import numpy as np
 import pytest
 from scenes import bar, climber, column, energies, ladder, play, target
-from trials import scripted_climb
-from watching import assert_well_seen
 
-from climber import shipped_walls
 from climber.base.terms import GRAVITY, LIMBS
 from climber.body.ragdoll import Ragdoll
-from climber.levels import joules, level_named
-
-
-@pytest.mark.parametrize("name", shipped_walls())
-def test_every_shipped_wall_is_topped_for_gold_with_every_joule_and_newton_accounted_for(name):
-    frames = scripted_climb(name)
-    assert frames[-1].outcome == "topped"
-    assert level_named(name).medals(frames[-1].t, joules(frames[-1])) == ("gold", "gold")
-    if rope := frames[-1].rope:
-        assert len(rope.clipped) == len(level_named(name).wall().bolts)
-    assert audit.residual_share(frames) < 0.02
-    assert audit.overspending(frames, share=0.2) < 1e-9
-    assert audit.work_over_budget(frames) < 1.05
-    assert audit.work_over_spending(frames) < 1.05
-    assert audit.ghost_force(frames, mass=70) < 0.03
-    assert np.diff([frame.energy.dissipated for frame in frames]).min() >= 0
-    assert_well_seen(name, frames)  # here, so that no script is simulated twice
 
 
 def test_a_ghost_force_shows_in_the_residual_and_in_the_momentum(monkeypatch):

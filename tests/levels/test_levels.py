@@ -1,4 +1,4 @@
-"""That each level's script tops it and earns gold is in energy/test_ledger.py, which runs them."""
+"""That each level's script tops it and earns gold is in test_shipped_scripts.py."""
 
 import datetime
 import itertools
@@ -68,6 +68,8 @@ def test_a_daily_route_can_be_recorded_and_topped_for_a_medal(tmp_path):
     sim = Simulation(level.wall())
     with Recorder(tmp_path / "daily.replay") as recorder:
         recorder.start(sim)
-    *_, last = run(sim, parse_script(solve(sim.wall, seconds=300).script, sim.wall))
+    *_, last = run(
+        sim, parse_script(solve(sim.wall, seconds=300, other_heights=False).script, sim.wall)
+    )
     assert last.outcome == "topped"
     assert all(level.medals(last.t, joules(last)))

@@ -1,15 +1,18 @@
-from dataclasses import replace
+from contextlib import closing
 
+import numpy as np
 import pytest
 
 from benchmarks.levels import MANUAL, with_table
-from climber import load_wall
+from climber import Settings, load_wall
 from climber.base.terms import LIMBS
-from climber.levels import LEVELS
+from climber.levels import LEVELS, level_named
 from climber.levels.order import levels_with
 from climber.levels.pars import PARS, Par, read_pars, write_pars
-from climber.levels.remaking import NoScriptError, failing_heights, remake_script
+from climber.levels.remaking import NoScriptError, failing_heights, remake_script, tops
 from climber.solver.scripts.conversion import lines_of
+from climber.solver.scripts.ensemble import Ensemble
+from climber.solver.scripts.repair import repair
 from climber.solver.scripts.writer import json_lines
 from climber.wall.model import Hold, Panel, Route, Wall
 
@@ -44,13 +47,17 @@ def test_a_timed_script_is_converted():
     assert news == ["converted to lines that wait"]
 
 
-def test_a_script_that_is_only_just_wrong_keeps_its_moves():
-    wall = replace(WALL, holds=HOLDS | {"top": replace(HOLDS["top"], at=(0, 2.38))})
-    broken = json_lines(WAITING)
-    assert failing_heights(wall, broken)
-    text, news = remade(broken, wall)
-    assert news[0].startswith("repaired")
-    assert [line for line in lines_of(text) if "shift" not in line] == WAITING
+def test_a_repair_finds_the_shifts_that_a_script_lacks_and_keeps_its_moves():
+    def without_shifts(lines):
+        return [line for line in lines if "shift" not in line]
+
+    level = level_named("hooks")
+    bare = without_shifts(lines_of(level.script().read_text("utf-8")))
+    assert not tops(level.wall(), json_lines(bare), 1.71)
+    with closing(Ensemble(level.wall(), Settings(), [1.71], strict=True)) as ensemble:
+        repaired = repair(ensemble, bare, np.random.default_rng(0))
+    assert without_shifts(repaired.lines) == bare
+    assert tops(level.wall(), json_lines(repaired.lines), 1.71)
 
 
 def test_a_script_for_holds_that_are_gone_is_solved_anew():

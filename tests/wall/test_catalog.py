@@ -17,7 +17,7 @@ def test_six_walls_ship():
 def test_every_shipped_wall_has_a_description_and_a_script_that_fits_it(name):
     wall = load_wall(name)
     assert wall.description
-    assert load_script(script_beside(wall), wall).least_ticks > 0
+    assert not load_script(script_beside(wall), wall).is_empty
 
 
 def test_a_shipped_name_is_blind_to_case_and_spaces():

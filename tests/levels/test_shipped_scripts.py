@@ -1,0 +1,77 @@
+"""Each level's script is simulated once, and each claim about that run is a test of its own.
+
+pytest runs the tests of one level together, and run_tests.py keeps neighbours in one worker.
+"""
+
+import audit
+import numpy as np
+import pytest
+from trials import scripted_climb
+from watching import assert_well_seen
+
+from climber import load_wall
+from climber.base.files.reading import shipped
+from climber.levels import LEVELS, joules
+from climber.levels.remaking import DEFAULT_HEIGHT, HEIGHTS, needs_clock, tops
+from climber.solver.scripts.conversion import lines_of
+
+WALLS = shipped("walls")
+NAMES = sorted(p.relative_to(WALLS).with_suffix("").as_posix() for p in WALLS.rglob("*.jsonl"))
+TIMED = {"ferry", "machine", "pendant", "gaps", "rooftops", "stealth", "wallrun", "lessons/foot"}
+# `python benchmarks/levels.py` plays these at the other heights.
+LONG = {"cliff", "gale", "lead", "pump", "spire", "traverse"}
+
+
+@pytest.fixture(scope="module", params=LEVELS, ids=lambda level: level.name)
+def level(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def frames(level):
+    return scripted_climb(level.name)
+
+
+def wall_and_script(name):
+    return load_wall(WALLS / f"{name}.toml"), (WALLS / f"{name}.jsonl").read_text("utf-8")
+
+
+def test_the_script_tops_with_every_bolt_clipped(level, frames):
+    last = frames[-1]
+    assert last.outcome == "topped"
+    assert not last.rope or len(last.rope.clipped) == len(level.wall().bolts)
+
+
+def test_the_run_is_within_both_gold_marks(level, frames):
+    assert level.medals(frames[-1].t, joules(frames[-1])) == ("gold", "gold")
+
+
+def test_every_joule_is_accounted_for(frames):
+    assert audit.residual_share(frames) < 0.02
+    assert np.diff([frame.energy.dissipated for frame in frames]).min() >= 0
+
+
+def test_no_keyjoint_goes_over_its_budget(frames):
+    assert audit.overspending(frames, share=0.2) < 1e-9
+    assert audit.work_over_budget(frames) < 1.05
+    assert audit.work_over_spending(frames) < 1.05
+
+
+def test_every_newton_is_accounted_for(frames):
+    assert audit.ghost_force(frames, mass=70) < 0.03
+
+
+def test_the_camera_keeps_the_climber_in_view(level, frames):
+    assert_well_seen(level.name, frames)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_script_has_times_only_where_the_clock_matters(name):
+    wall, text = wall_and_script(name)
+    assert any("t" in line for line in lines_of(text)) == needs_clock(wall) == (name in TIMED)
+
+
+@pytest.mark.parametrize("height", [height for height in HEIGHTS if height != DEFAULT_HEIGHT])
+@pytest.mark.parametrize("name", [name for name in NAMES if name not in TIMED | LONG])
+def test_a_script_that_waits_tops_for_a_shorter_and_a_taller_climber(name, height):
+    assert tops(*wall_and_script(name), height)

@@ -63,7 +63,7 @@ def check_model(value: object, folder: Path | None = None, encoding: str | None 
     text = read_text(path, "URDF", MAX_BYTES, encoding)
     with located(os.fspath(path)):
         merge_links(text)
-    return ModelFile(os.fspath(path), text)
+    return ModelFile(os.path.realpath(path), text)  # one name, however the file was reached
 
 
 def text_of(model: str) -> str:

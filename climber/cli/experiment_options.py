@@ -38,7 +38,7 @@ def read_vary(options: argparse.Namespace) -> dict[str, Any]:
 
     pairs = [split_pair("--vary", text, "drive.budget=6,12,24") for text in options.vary]
     with located("--vary"):
-        axes = read_axes(pairs)
+        axes = read_axes(pairs, options.encoding)
     if both := set(axes) & set_keys(options):
         raise InputError(f"{min(both)} is both set and varied; drop --set or --vary")
     return axes

@@ -11,6 +11,7 @@ from climber.base.files.overwrite_rule import Outputs
 from climber.base.files.reading import check_encoding
 from climber.base.files.writing import real_path
 from climber.base.values import Check, Word
+from climber.body.model_file import ModelFile
 from climber.cli.climb import say
 from climber.render.quality import QUALITIES
 from climber.sim.scripts.reader import TIME, load_script
@@ -130,7 +131,7 @@ def read_changes(options: argparse.Namespace) -> dict[str, object]:
         if not equals:
             raise InputError(f"--set takes KEY=VALUE, such as drive.budget=5, not {change!r}")
         with located("--set"):
-            changes |= checked_changes({key: value.strip().strip("\"'")})
+            changes |= checked_changes({key: value.strip().strip("\"'")}, encoding=options.encoding)
     return changes
 
 
@@ -154,6 +155,11 @@ def read_climb(options: argparse.Namespace) -> tuple[Wall, Script, Settings]:
 def open_outputs(options: argparse.Namespace, *inputs: str | Path | None) -> Outputs:
     """This command's outputs, which may replace neither ``inputs`` nor its files of settings."""
     return Outputs(options.command, options.force, [*inputs, *options.config, *options.laws])
+
+
+def urdf_path(model: object) -> str | None:
+    """The file that a value of ``body.model`` was read from, or None for a shipped body."""
+    return model if isinstance(model, ModelFile) else None
 
 
 def named_paths(options: argparse.Namespace, *flags: str) -> dict[str, Path]:

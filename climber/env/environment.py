@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 
 Observation: TypeAlias = NDArray[np.float32]
 
+BODY_MODEL = "rigid"  # unless the settings name another
 SECONDS = Number(TICK, 3600, "s")
 SLOTS = Number(1, 100)
 START_SHIFT = (0.05, 0.05, 0.0)  # m either way, by which a start is varied
@@ -81,7 +82,9 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
             else TargetActions(self._on_foot)
         )
         if not isinstance(settings, Settings):
-            settings = Settings().override(settings or {})
+            settings = Settings().override({"body.model": BODY_MODEL, **(settings or {})})
+        elif "body.model" not in settings.changes():
+            settings = settings.override({"body.model": BODY_MODEL})
         self._recorder = None if record is None else Recorder(record)
         self._simulation = Simulation(wall, settings)
         self._surroundings = Surroundings(wall, self._slots)

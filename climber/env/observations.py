@@ -12,6 +12,7 @@ from climber.sim.frame import Frame
 BOUND = 10.0  # every number is clipped to this, either way
 DISTANCE_UNIT = 5.0  # m: the unit of the way to the finish and to a sentry
 WIND_UNIT = 10.0  # m/s: the unit of the wind
+OBSERVED_JOINTS = 18  # those that every body has, so that the space is the same for all
 PLACE_SIZE = 9  # numbers for each slot
 
 
@@ -23,7 +24,7 @@ def body_parts(frame: Frame, finish_offsets: Array) -> dict[str, Array]:
         "upward": to_axes[2],
         "trunk": frame.segment_rotations[0].T @ to_axes,
         "velocity": frame.com_velocity @ to_axes,
-        "joint_angles": frame.joint_angles,
+        "joint_angles": frame.joint_angles[:OBSERVED_JOINTS],
         "keyjoints": (frame.keyjoints - frame.com) @ to_axes,
         "targets": (frame.targets - frame.keyjoints) @ to_axes,
         "tips": (frame.tips - frame.keyjoints) @ to_axes / frame.reach[:, None],

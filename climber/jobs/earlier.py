@@ -35,10 +35,20 @@ def other_release(stored: Record | None) -> str | None:
 
 
 def differing(stored: Record, identity: Record) -> list[str]:
-    """The keys that both identities have with different values, apart from software versions."""
+    """The keys that both identities have with different values, apart from software versions.
+
+    A table of settings is compared in the same way, since a later release may have more of them.
+    """
     wanted = json.loads(json.dumps(identity))
     shared = (key for key in wanted if key in stored and key != "versions")
-    return [key for key in shared if stored[key] != wanted[key] and not key.startswith(VERSION_OF)]
+    compared = (key for key in shared if not key.startswith(VERSION_OF))
+    return [key for key in compared if _differs(stored[key], wanted[key])]
+
+
+def _differs(stored: object, wanted: object) -> bool:
+    if isinstance(stored, dict) and isinstance(wanted, dict):
+        return bool(differing(stored, wanted))
+    return stored != wanted
 
 
 def is_in_the_way(path: Path, identity: Record, force: bool) -> bool:

@@ -10,11 +10,12 @@ import hashlib
 import inspect
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from types import CodeType, FunctionType, MethodType, ModuleType
 
 import numpy as np
 
+from climber.body.model_file import ModelFile
 from climber.jobs.task import is_users_own
 
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
@@ -30,6 +31,15 @@ def fingerprint(thing: object) -> str:
     for piece in _pieces(thing, {}):
         digest.update(b"%d:" % len(piece) + piece)
     return digest.hexdigest()[:16]
+
+
+def urdf_digests(models: Iterable[object]) -> dict[str, str]:
+    """``{"urdfs": digest}`` for the users' files among values of ``body.model``, or else nothing.
+
+    Settings that are stored as JSON keep only a file's path, which an edit does not change.
+    """
+    texts = [model.text for model in models if isinstance(model, ModelFile)]
+    return {"urdfs": fingerprint(texts)} if texts else {}
 
 
 def _pieces(thing: object, inside: dict[int, object]) -> Iterator[bytes]:

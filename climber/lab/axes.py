@@ -4,13 +4,14 @@ import itertools
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from climber.base.errors import InputError, located
 from climber.base.values import Number, Word, fold_word, show
-from climber.sim.settings import Settings
+from climber.sim.settings import Settings, checked_changes
 
 MAX_VALUES = 100_000
 RANGE_END = Number(-1e12, 1e12)
@@ -29,11 +30,13 @@ def setting_key(spelling: object) -> str:
     return key
 
 
-def setting_value(key: str, value: object) -> Any:
-    """A value, checked and in the form that the setting keeps."""
+def setting_value(
+    key: str, value: object, folder: Path | None = None, encoding: str | None = None
+) -> Any:
+    """A value, checked and in the form that the setting keeps. The rest is for a URDF's path."""
     if value is None:
         raise InputError(f"{key}: a value is missing")
-    return Settings().override({key: value}).flat()[key]
+    return checked_changes({key: value}, folder, encoding)[key]
 
 
 def rounded(number: float) -> float:
@@ -67,8 +70,7 @@ def split_range(text: str, form: str) -> tuple[list[str], bool]:
 def parse_values(text: str) -> list[Any]:
     """The values in a text: ``a,b,c``, ``FROM:TO:COUNT`` or ``FROM:TO:COUNT:log``."""
     if ":" not in text:
-        items = re.sub(r"^\[(.*)\]$", r"\1", text.strip()).removesuffix(",").split(",")
-        return [item.strip().strip("\"'") for item in items]
+        return _split_list(text)
     (start, end, count), log = split_range(text, "FROM:TO:COUNT")
     try:
         number = RANGE_COUNT.whole(count)
@@ -77,30 +79,41 @@ def parse_values(text: str) -> list[Any]:
     return range_values(RANGE_END(start), RANGE_END(end), number, log)
 
 
-def read_axis(key: str, values: object) -> tuple[Any, ...]:
-    """A setting's values, from their text or from anything that lists them."""
+def _split_list(text: str) -> list[str]:
+    items = re.sub(r"^\[(.*)\]$", r"\1", text.strip()).removesuffix(",").split(",")
+    return [item.strip().strip("\"'") for item in items]
+
+
+def read_axis(
+    key: str, values: object, folder: Path | None = None, encoding: str | None = None
+) -> tuple[Any, ...]:
+    """A setting's values, from their text or from anything that lists them.
+
+    A URDF's relative path starts from ``folder``. ``encoding`` is for one that is not Unicode.
+    """
     with located(key):
         if isinstance(values, str):
-            values = parse_values(values)
+            # A path may have a colon, which does not make it a range.
+            values = _split_list(values) if key == "body.model" else parse_values(values)
         if not isinstance(values, Iterable) or isinstance(values, Mapping):
             raise InputError(f"must be a list of values or a range, not {show(values)}")
         listed = list(itertools.islice(values, MAX_VALUES + 1))
         if not 0 < len(listed) <= MAX_VALUES:
             raise InputError(f"needs 1 to {MAX_VALUES:,} values")
-    cleaned = tuple(setting_value(key, value) for value in listed)
+    cleaned = tuple(setting_value(key, value, folder, encoding) for value in listed)
     ((commonest, times),) = Counter(cleaned).most_common(1)
     if times > 1:
         raise InputError(f"{key}: {show(commonest)} is given twice")
     return cleaned
 
 
-def read_axes(vary: Iterable[tuple[str, object]]) -> Axes:
+def read_axes(vary: Iterable[tuple[str, object]], encoding: str | None = None) -> Axes:
     """Each varied setting's checked values, by its key."""
     axes: Axes = {}
     for spelling, values in vary:
         if (key := setting_key(spelling)) in axes:
             raise InputError(f"{key} is varied twice; list all its values at once")
-        axes[key] = read_axis(key, values)
+        axes[key] = read_axis(key, values, encoding=encoding)
     return axes
 
 

@@ -1,6 +1,7 @@
 """Settings in words, for the axes and legends of plots."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 from climber.lab.axes import value_text
 
@@ -28,13 +29,16 @@ def setting_label(key: str) -> str:
 
 
 def case_label(changes: Mapping[str, object]) -> str:
-    """A label for some settings' values. A wall, a law or a profile gives only its name."""
-    return ", ".join(
-        value_text(value)
-        if key in ("wall", "drive.law", "body.profile")
-        else f"{_words(key)} {value_text(value)} {_unit(key).removesuffix(' a tick')}".strip()
-        for key, value in changes.items()
-    )
+    """A label for some settings' values. A wall, a law, a profile or a body gives only its name."""
+    return ", ".join(_value_label(key, value) for key, value in changes.items())
+
+
+def _value_label(key: str, value: object) -> str:
+    if key == "body.model":
+        return Path(str(value)).name  # a whole path would be cut short before its name
+    if key in ("wall", "drive.law", "body.profile"):
+        return value_text(value)
+    return f"{_words(key)} {value_text(value)} {_unit(key).removesuffix(' a tick')}".strip()
 
 
 def _words(key: str) -> str:

@@ -97,9 +97,11 @@ def input_files(scenarios: Iterable[Scenario], script: ScriptLike | None) -> lis
     return files + [file for each in scenarios for file in wall_files(each.wall)]
 
 
-def given_changes(settings: SettingsLike | None) -> dict[str, object]:
+def given_changes(settings: SettingsLike | None, encoding: str | None = None) -> dict[str, object]:
     """The settings that the user gave: all of a mapping, or a ``Settings``' non-defaults."""
-    return settings.changes() if isinstance(settings, Settings) else checked_changes(settings or {})
+    if isinstance(settings, Settings):
+        return settings.changes()
+    return checked_changes(settings or {}, encoding=encoding)
 
 
 def _step_trial(wall: Wall) -> Script:

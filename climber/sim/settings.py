@@ -360,18 +360,23 @@ def changes_in(
         elif prefix + key != "format":
             with located(table.place(key)):
                 value = table.need(key, lambda value: value)
-                if _known(prefix + key) == "body.model":
-                    with located("body.model"):
-                        value = check_model(value, folder, encoding)
-                changes |= checked_changes({prefix + key: value})
+                changes |= checked_changes({prefix + key: value}, folder, encoding)
     return changes
 
 
-def checked_changes(changes: Mapping[str, object]) -> dict[str, object]:
-    """The same changes, with the keys and values that ``flat`` would give."""
-    flat = Settings().override(changes).flat()
-    # None stays None: it leaves a figure to whichever profile is chosen in the end.
+def checked_changes(
+    changes: Mapping[str, object], folder: Path | None = None, encoding: str | None = None
+) -> dict[str, object]:
+    """The same changes, with the keys and values that ``flat`` would give.
+
+    A URDF's relative path starts from ``folder``. ``encoding`` is for one that is not Unicode.
+    """
     known = {_known(key): value for key, value in changes.items()}
+    if "body.model" in known:
+        with located("body.model"):
+            known["body.model"] = check_model(known["body.model"], folder, encoding)
+    flat = Settings().override(known).flat()
+    # None stays None: it leaves a figure to whichever profile is chosen in the end.
     return {key: None if value is None else flat[key] for key, value in known.items()}
 
 

@@ -12,7 +12,7 @@ from climber.base.files.writing import write_atomically
 from climber.base.shell_words import quote
 from climber.base.values import checked
 from climber.cli.climb import announce_compiling, say
-from climber.cli.options import add_force, open_outputs, read_settings
+from climber.cli.options import add_force, open_outputs, read_settings, urdf_path
 from climber.cli.searching import add_search, grade_text
 from climber.sim.settings import Settings
 from climber.solver.grading.scale import reference_settings
@@ -49,7 +49,7 @@ def execute(options: argparse.Namespace) -> None:
     if out.suffix.lower() != ".toml":
         raise InputError(f"{out}: --out must end in .toml")
     script = options.script or out.with_suffix(".jsonl")
-    with open_outputs(options) as outputs:
+    with open_outputs(options, urdf_path(settings.body.model)) as outputs:
         outputs.claim(out, script)
         announce_compiling()
         wall, result, proved, proof = _set_and_prove(wanted, settings, options)

@@ -16,6 +16,7 @@ from climber.cli.options import (
     add_settings,
     open_outputs,
     read_changes,
+    urdf_path,
 )
 from climber.cli.pictures import draw_climb
 from climber.cli.recording import add_record, open_recorder
@@ -49,7 +50,7 @@ def execute(options: argparse.Namespace) -> None:
     first = wall or load_wall(DEFAULT_WALL)
     filmed = None
     inputs = options.ghost, script_beside(first), *wall_files(first)
-    with open_outputs(options, *inputs) as outputs:
+    with open_outputs(options, urdf_path(changes.get("body.model")), *inputs) as outputs:
         outputs.claim(options.record)
         with open_recorder(options.record, outputs, repeatable=False) as recorder:
             if not _play(wall, Settings().override(changes), recorder, options):

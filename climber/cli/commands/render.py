@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from climber.base.errors import InputError
-from climber.cli.options import add_climb, add_force, open_outputs, read_climb
+from climber.cli.options import add_climb, add_force, open_outputs, read_climb, urdf_path
 from climber.cli.pictures import draw_climb
 from climber.cli.simulating import print_result
 from climber.wall.catalog import wall_files
@@ -24,7 +24,8 @@ def execute(options: argparse.Namespace) -> None:
     wall, script, settings = read_climb(options)
     if options.out.suffix.lower() not in (".png", ".gif"):
         raise InputError(f"{options.out}: --out must end in .png or .gif")
-    with open_outputs(options, options.script, *wall_files(wall)) as outputs:
+    inputs = options.script, urdf_path(settings.body.model), *wall_files(wall)
+    with open_outputs(options, *inputs) as outputs:
         outputs.claim(options.out)
         result = draw_climb(wall, settings, script, options.seconds, options.out)
     print_result(result, options.json, out=options.out)

@@ -12,7 +12,14 @@ from climber.base.files.writing import open_atomically
 from climber.base.terms import TICK, TICKS_PER_SECOND
 from climber.base.values import Number, checked
 from climber.cli.climb import announce_compiling, say
-from climber.cli.options import add_force, add_settings, named_paths, open_outputs, read_changes
+from climber.cli.options import (
+    add_force,
+    add_settings,
+    named_paths,
+    open_outputs,
+    read_changes,
+    urdf_path,
+)
 from climber.cli.pictures import check_film, export_take
 from climber.cli.simulating import outcome_text
 from climber.sim.replay.reader import Replay, load_replay
@@ -58,7 +65,7 @@ def execute(options: argparse.Namespace) -> None:
     files = named_paths(options, "record", "out")
 
     difference = None
-    with open_outputs(options, options.replay) as outputs:
+    with open_outputs(options, options.replay, urdf_path(changes.get("body.model"))) as outputs:
         outputs.claim(*files.values())
         if replay.warning:
             say(f"Warning: {replay.warning}.")

@@ -5,7 +5,14 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from climber.cli.climb import say
-from climber.cli.options import add_climb, add_force, named_paths, open_outputs, read_climb
+from climber.cli.options import (
+    add_climb,
+    add_force,
+    named_paths,
+    open_outputs,
+    read_climb,
+    urdf_path,
+)
 from climber.cli.recording import add_record, open_recorder
 from climber.cli.simulating import print_result, simulate
 from climber.lab.report.log import RunLog
@@ -31,7 +38,8 @@ def execute(options: argparse.Namespace) -> None:
     wall, script, settings = read_climb(options)
     files = named_paths(options, "trace", "record", "report")
     log = RunLog()
-    with open_outputs(options, options.script, *wall_files(wall)) as outputs:
+    inputs = options.script, urdf_path(settings.body.model), *wall_files(wall)
+    with open_outputs(options, *inputs) as outputs:
         outputs.claim(*files.values())
         with open_recorder(options.record, outputs, repeatable=True) as recorder:
             with open_trace(options.trace) if options.trace else nullcontext() as add_row:

@@ -11,7 +11,14 @@ from typing import TYPE_CHECKING
 from climber.base.errors import InputError
 from climber.base.files.writing import write_atomically
 from climber.cli.climb import announce_compiling, say
-from climber.cli.options import WALL_HELP, add_force, named_paths, open_outputs, read_settings
+from climber.cli.options import (
+    WALL_HELP,
+    add_force,
+    named_paths,
+    open_outputs,
+    read_settings,
+    urdf_path,
+)
 from climber.cli.searching import add_search
 from climber.wall.catalog import load_wall, wall_files
 
@@ -41,7 +48,7 @@ def execute(options: argparse.Namespace) -> None:
         raise InputError(f"{options.picture}: --picture must end in .png")
     paths = named_paths(options, "script", "picture")
     files = {}
-    with open_outputs(options, *wall_files(wall)) as outputs:
+    with open_outputs(options, urdf_path(settings.body.model), *wall_files(wall)) as outputs:
         outputs.claim(*paths.values())
         announce_compiling()
         from climber.solver.solving import solve

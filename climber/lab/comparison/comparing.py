@@ -12,7 +12,7 @@ from climber.base.errors import InputError
 from climber.base.files.overwrite_rule import Outputs
 from climber.base.files.writing import discard, write_atomically
 from climber.energy.laws import known_laws, user_laws_named
-from climber.jobs.fingerprint import fingerprint
+from climber.jobs.fingerprint import fingerprint, urdf_digests
 from climber.lab.axes import read_axes, setting_key, setting_value
 from climber.lab.comparison.case import Case, run_case
 from climber.lab.comparison.verdict import as_text, faults
@@ -74,8 +74,8 @@ def compare(
     ``tell`` is given a line as each slow stage starts.
     """
     kind = table_kind(table)
-    given = given_changes(settings)
-    changes = _changes(vary or {}, list(cases))
+    given = given_changes(settings, encoding)
+    changes = _changes(vary or {}, list(cases), encoding)
     wall = wall if isinstance(wall, Wall) else load_wall(wall, encoding=encoding)
     if trial is None and script is None and not wall.spawn:
         trial = "step"
@@ -116,8 +116,8 @@ def compare(
 
 def _paths(folder: Path, kind: str, film: bool) -> list[Path]:
     """The files of a comparison, the table first."""
-    measures = figure_paths(folder, ("motion", "measures"))
-    return [folder / f"comparison.{kind}", *measures, *[folder / FILM] * film, folder / METADATA]
+    figures = figure_paths(folder, ("motion", "measures"))
+    return [folder / f"comparison.{kind}", *figures, *[folder / FILM] * film, folder / METADATA]
 
 
 def _remove_stale(folder: Path, written: list[Path], outputs: Outputs) -> None:
@@ -128,10 +128,11 @@ def _remove_stale(folder: Path, written: list[Path], outputs: Outputs) -> None:
 
 
 def _changes(
-    vary: Mapping[str, object], cases: list[Mapping[str, object]]
+    vary: Mapping[str, object], cases: list[Mapping[str, object]], encoding: str | None
 ) -> list[dict[str, object]]:
     """The settings of each case: each listed case with each combination of the varied values."""
-    axes = read_axes(vary.items()) if vary or cases else {"drive.law": tuple(known_laws())}
+    every_law = {"drive.law": tuple(known_laws())}
+    axes = read_axes(vary.items(), encoding) if vary or cases else every_law
     count = max(1, len(cases)) * math.prod(map(len, axes.values()))
     if count > MOST_CASES:
         raise InputError(
@@ -142,7 +143,7 @@ def _changes(
     if both := [key for case in listed for key in case if key in axes]:
         raise InputError(f"{both[0]} is both varied and set by a case")
     return [
-        {key: setting_value(key, value) for key, value in case.items()}
+        {key: setting_value(key, value, encoding=encoding) for key, value in case.items()}
         | dict(zip(axes, values, strict=True))
         for case in listed or [{}]
         for values in itertools.product(*axes.values())
@@ -180,6 +181,7 @@ def _write_metadata(
         "digests": {
             "wall": fingerprint(wall),
             "script": fingerprint(without_line_numbers(scenario.script)),
+            **urdf_digests(case.settings.body.model for case in cases),
         }
         | {f"law_{name}": fingerprint(law) for name, law in laws.items()},
     }

@@ -11,6 +11,7 @@ from climber.base.files.reading import MEGABYTE
 from climber.base.files.toml_tables import Table, read_toml
 from climber.base.files.writing import write_atomically
 from climber.base.values import Check, Word, flag, fold_id, show, text, version
+from climber.body.model_file import ModelFile
 from climber.body.profiles import FIGURES
 from climber.lab.axes import (
     RANGE_COUNT,
@@ -76,9 +77,10 @@ def read_sweep_file(path: str | os.PathLike[str], encoding: str | None = None) -
     }
     found: dict[str, Any] = {key: top.need(key, checks[key]) for key in checks if key in top}
     found["walls"] = top.need("walls", lambda value: list(map(wall, _listed(value))))
-    for key, read in (("vary", _axes), ("bisect", _bisect)):
-        if key in top:
-            found[key] = read(top.table(key))
+    if "vary" in top:
+        found["vary"] = _axes(top.table("vary"), Path(path).parent, encoding)
+    if "bisect" in top:
+        found["bisect"] = _bisect(top.table("bisect"))
     if "settings" in top:
         changes = changes_in(top.table("settings"), Path(path).parent, encoding)
         listed = {*changes, *found.get("vary", ())}
@@ -119,18 +121,28 @@ def write_sweep_file(
             "tolerance": search.tolerance,
         }
     tables |= {"settings": plan.fixed, "versions": software(), "digests": plan.digests}
-    lines = ["# To run this sweep again: climber sweep sweep.toml --out FOLDER", *_lines(top)]
+    lines = [
+        "# To run this sweep again: climber sweep sweep.toml --out FOLDER",
+        *_lines(top, path.parent),
+    ]
     for name, table in tables.items():
-        lines += ["", f"[{name}]", *_lines(table)]
+        lines += ["", f"[{name}]", *_lines(table, path.parent)]
     write_atomically(path, "\n".join([*lines, ""]).encode(errors="replace"))
 
 
-def _lines(table: Mapping[str, object]) -> Iterator[str]:
+def _lines(table: Mapping[str, object], folder: Path) -> Iterator[str]:
     # Numbers, flags, text and lists of them are spelled alike in JSON and TOML.
     for key, value in table.items():
         if value is not None:
             name = key if key.isascii() else json.dumps(key, ensure_ascii=False)
-            yield f"{name} = {json.dumps(value, ensure_ascii=False)}"
+            yield f"{name} = {json.dumps(_relative(value, folder), ensure_ascii=False)}"
+
+
+def _relative(value: object, folder: Path) -> object:
+    """A value with each URDF's path given from the sweep file's folder, as a wall's is."""
+    if isinstance(value, tuple):
+        return [_relative(each, folder) for each in value]
+    return source_name(folder, value) if isinstance(value, ModelFile) else value
 
 
 def _leaves(table: Table, prefix: str = "") -> Iterator[tuple[Table, str, str]]:
@@ -142,7 +154,7 @@ def _leaves(table: Table, prefix: str = "") -> Iterator[tuple[Table, str, str]]:
             yield table, key, prefix + key
 
 
-def _axes(top: Table) -> Axes:
+def _axes(top: Table, folder: Path, encoding: str | None) -> Axes:
     axes: Axes = {}
     for table, key, dotted in _leaves(top):
         values: object = table.need(
@@ -153,7 +165,7 @@ def _axes(top: Table) -> Axes:
         with located(table.place(key)):
             if (setting := setting_key(dotted)) in axes:
                 raise InputError(f"{setting} is given twice")
-            axes[setting] = read_axis(setting, values)
+            axes[setting] = read_axis(setting, values, folder, encoding)
     return axes
 
 

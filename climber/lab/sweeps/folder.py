@@ -1,7 +1,7 @@
 """Gets a sweep's folder ready, before any run: what is resumed, kept, set aside or refused."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from climber.base.files.overwrite_rule import Outputs, same_file, unused_beside
@@ -15,6 +15,7 @@ from climber.lab.sweeps.plan import Plan
 from climber.lab.sweeps.results import JOURNAL, SWEEP_FILE
 from climber.lab.sweeps.schedule import rounds
 from climber.lab.table import KINDS
+from climber.sim.settings import Settings
 
 PROFILE_OVERRODE_FIGURES = "0.1.0"  # the release in which a varied profile replaced given figures
 
@@ -58,6 +59,8 @@ def prepare_folder(
     finished = _finished_runs(plan, path, retry) if is_same else 0
     if release == PROFILE_OVERRODE_FIGURES and _mixes_profiles_and_figures(plan):
         finished = 0  # its runs are of other bodies than the table would now list
+    if release and stored and _changes_a_newer_setting(plan, stored):
+        finished = 0
     if finished and release:
         others = [each for each in results if not outputs.may_replace(each)]
         earlier.set_aside(path, others, tell)
@@ -82,6 +85,12 @@ def prepare_folder(
     else:
         outputs.claim(sweep_file, *results)
     return finished, None
+
+
+def _changes_a_newer_setting(plan: Plan, stored: Mapping[str, object]) -> bool:
+    """Whether a setting that the stored identity's release did not have is off its default."""
+    usual = Settings().flat()
+    return any(key not in stored and value != usual[key] for key, value in plan.fixed.items())
 
 
 def _mixes_profiles_and_figures(plan: Plan) -> bool:

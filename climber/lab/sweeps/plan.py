@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from climber.base.errors import InputError
 from climber.body.profiles import FIGURES
 from climber.energy.laws import Law, user_laws_named
 from climber.jobs.earlier import VERSION_OF
-from climber.jobs.fingerprint import fingerprint
+from climber.jobs.fingerprint import fingerprint, urdf_digests
 from climber.jobs.journal import MAX_KEY
 from climber.jobs.task import Record
 from climber.jobs.versions import versions
@@ -57,9 +58,18 @@ class Plan:
     @cached_property
     def laws(self) -> dict[str, Law]:
         """The users' laws that the sweep runs, by name."""
-        usual = self.settings.drive.law
-        fixed = [str(each.changes.get("drive.law", usual)) for each in self.scenarios]
-        return user_laws_named(self.axes.get("drive.law", fixed))
+        return user_laws_named(self._names_used("drive.law"))
+
+    @cached_property
+    def models(self) -> list[str]:
+        """The values of ``body.model`` that the sweep runs."""
+        return self._names_used("body.model")
+
+    def _names_used(self, key: str) -> list[Any]:
+        """A setting's distinct values: as varied, or else as each script or the base gives it."""
+        usual = self.settings.flat()[key]
+        fixed = [each.changes.get(key, usual) for each in self.scenarios]
+        return list(dict.fromkeys(self.axes.get(key, fixed)))
 
     @cached_property
     def wall_names(self) -> list[str]:
@@ -73,11 +83,12 @@ class Plan:
 
     @cached_property
     def digests(self) -> dict[str, str]:
-        """Digests of the walls, scripts and laws, which a sweep file names but does not hold."""
+        """Digests of the walls, scripts, laws and URDFs, which a sweep file only names."""
         return {
             "walls": fingerprint([scenario.wall for scenario in self.scenarios]),
             "scripts": fingerprint([without_line_numbers(each.script) for each in self.scenarios]),
             **{f"law_{name}": fingerprint(law) for name, law in self.laws.items()},
+            **urdf_digests(self.models),
         }
 
     def points(self) -> Iterator[Record]:

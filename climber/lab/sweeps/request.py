@@ -41,12 +41,14 @@ def read_walls(walls: WallLike | Iterable[WallLike]) -> list[WallLike]:
     return listed
 
 
-def seeded_axes(vary: Mapping[str, object], seeds: object, usual: list[int]) -> Axes:
+def seeded_axes(
+    vary: Mapping[str, object], seeds: object, usual: list[int], encoding: str | None = None
+) -> Axes:
     """The varied settings, and last the seed, which is always one of them.
 
     ``usual`` has the seed that each wall would run with if none were asked for.
     """
-    axes = read_axes(vary.items())
+    axes = read_axes(vary.items(), encoding)
     if seeds is None:
         if "seed" not in axes and len(set(usual)) > 1:
             raise InputError("these walls' scripts were made for different seeds; give --seeds")

@@ -43,7 +43,7 @@ def write_results(
     lines: bool,
     kept: int,
 ) -> Sweep:
-    """Write the tables and plots beside ``record``, the sweep's file."""
+    """Write the tables and plots beside ``sweep_file``. ``kept`` runs were from before."""
     folder = sweep_file.parent
     grids = [Grid(plan, name) for name in plots]
     outcomes = Counter[str]()

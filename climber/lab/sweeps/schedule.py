@@ -44,7 +44,8 @@ def rows(plan: Plan, journal: Journal) -> Iterator[Row]:
 
 
 def threshold_columns(plan: Plan) -> dict[str, type]:
-    varied = {key: type(values[0]) for key, values in plan.axes.items()}
+    kinds = columns(plan)
+    varied = {key: kinds[key] for key in plan.axes}
     found = {"finding": str, "threshold": float, "fails_at": float, "error": str}
     return {"search": int, **WALL_COLUMNS, **varied, "setting": str, "until": str, **found}
 

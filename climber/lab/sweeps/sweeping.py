@@ -74,13 +74,14 @@ def sweep(
     crew = Crew(jobs=jobs, scheduler=scheduler, timeout=timeout, retry=retry, progress=progress)
     kind = table_kind(table)
     plots = None if plot is None else read_plots(plot)
-    given = given_changes(settings)
+    given = given_changes(settings, encoding)
     trial = None if trial is None else TRIAL(trial)
     base = Settings().override(given)
     scenarios = tuple(
         make_scenario(wall, trial, script, seconds, given, encoding) for wall in read_walls(walls)
     )
-    axes = seeded_axes(vary or {}, seeds, [base.override(each.changes).seed for each in scenarios])
+    usual_seeds = [base.override(each.changes).seed for each in scenarios]
+    axes = seeded_axes(vary or {}, seeds, usual_seeds, encoding)
     plan = Plan(scenarios, base, axes, bisect)
     folder = Path(out)
     task = TaskWithLaws(SweepTask(plan), plan.laws)
@@ -106,9 +107,7 @@ def sweep(
                 tell(f"The rows may differ from the recorded sweep's: {odd}.")
             tell(f"Sweeping into {folder}. If it is stopped, the same command resumes it.")
             if not scheduler:
-                from climber.sim.simulation import compile_simulation
-
-                compile_simulation(plan.settings.body)  # here, where its progress can be shown
+                SweepTask(plan).prepare()  # compile here, where the progress can be shown
             with Batch(task, journal, crew, plan.most_runs, MEASURING_CODE) as batch:
                 for work in rounds(plan, journal):
                     batch.run(work)

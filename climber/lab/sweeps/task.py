@@ -7,7 +7,7 @@ from climber.jobs.task import Record
 from climber.lab.measures import measure
 from climber.lab.sweeps.plan import Plan
 from climber.lab.trajectory import record_trajectory
-from climber.sim.settings import DriveSettings, Settings
+from climber.sim.settings import BodySettings, DriveSettings, Settings
 
 if TYPE_CHECKING:
     from climber.sim.simulation import Simulation
@@ -19,17 +19,22 @@ class SweepTask:
     def __init__(self, plan: Plan) -> None:
         self._scenarios = plan.scenarios
         self._settings = plan.settings
+        self._models = {str(model): model for model in plan.models}
         self._built_for: tuple[int, Settings] | None = None
         self._simulation: Simulation | None = None
 
     def prepare(self) -> None:
         from climber.sim.simulation import compile_simulation
 
-        compile_simulation(self._settings.body)
+        for model in self._models.values():
+            compile_simulation(BodySettings(model=model))
 
     def __call__(self, job: Record) -> Record:
         scenario = self._scenarios[job["wall"]]
-        settings = scenario.settings(self._settings, job["set"])
+        changes = dict(job["set"])
+        if "body.model" in changes:  # a job is JSON, so it has a URDF's path but not its text
+            changes["body.model"] = self._models[str(changes["body.model"])]
+        settings = scenario.settings(self._settings, changes)
         try:
             simulation = self._at_start(job["wall"], settings)
             trajectory = record_trajectory(scenario.play(simulation))

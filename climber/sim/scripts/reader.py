@@ -39,11 +39,14 @@ CLOCKS = ("t", "wait", "after")  # a line has one of these
 
 def load_script(path: str | os.PathLike[str], wall: Wall, *, encoding: str | None = None) -> Script:
     """Read a script file, and check it against the wall that it will be played on."""
-    return parse_script(read_text(path, "script", MAX_BYTES, encoding), wall, os.fspath(path))
+    text = read_text(path, "script", MAX_BYTES, encoding)
+    return parse_script(text, wall, os.fspath(path), encoding=encoding)
 
 
-def parse_script(text: str, wall: Wall, source: str = "script") -> Script:
-    """Read the text of a script. ``source`` names it in messages."""
+def parse_script(
+    text: str, wall: Wall, source: str = "script", *, encoding: str | None = None
+) -> Script:
+    """Read the text of a script. ``source`` names it in messages. ``encoding`` is for its URDF."""
     rows = clean_text(text).rstrip().split("\n", MAX_LINES)
     if len(rows) > MAX_LINES:
         raise InputError(f"{source}: too long; the limit for a script is {MAX_LINES} lines")
@@ -60,7 +63,7 @@ def parse_script(text: str, wall: Wall, source: str = "script") -> Script:
             if "settings" in line:
                 if changes is not None:
                     raise line.error("settings", "an earlier line has given them already")
-                changes = changes_in(_settings_table(line), Path(source).parent)
+                changes = changes_in(_settings_table(line), Path(source).parent, encoding)
             continue
         if "settings" in line:
             raise line.error("settings", f'they go on a line that starts {{"format": {FORMAT},')

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from climber.base.files.writing import make_folder
 from climber.jobs.batch import Batch, Crew
 from climber.jobs.earlier import is_in_the_way, set_aside
-from climber.jobs.fingerprint import fingerprint
+from climber.jobs.fingerprint import fingerprint, urdf_digests
 from climber.jobs.journal import Journal
 from climber.jobs.task import Job, Record
 from climber.jobs.versions import versions
@@ -71,6 +71,7 @@ def grade_many(
     """
     identity = {
         "settings": settings.flat(),
+        **{f"its {name}": mark for name, mark in urdf_digests([settings.body.model]).items()},
         "seconds": seconds,
         "seed": seed,
         "versions": versions(),

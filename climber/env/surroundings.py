@@ -80,8 +80,9 @@ class Surroundings:
         wall = self._wall
         distances = np.linalg.norm(points - frame.keyjoints[limb], axis=1)
         usable = distances <= frame.reach[limb] + LEAN
-        usable &= self._allowed.of(limb, frame.holds)
-        if (held := frame.holds[limb]) in self._indices:
+        marked = frame.marked_holds
+        usable &= self._allowed.of(limb, marked)
+        if held := marked[limb]:
             usable[self._indices[held]] = False
         near = np.flatnonzero(usable)
         moves = np.linalg.norm(points[near] - frame.tips[limb], axis=1)

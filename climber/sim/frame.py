@@ -7,6 +7,7 @@ import numpy as np
 
 from climber.base.terms import Array, Event, Vector
 from climber.energy.ledger import Energy
+from climber.wall.model import HOLD_KINDS
 
 __all__ = ["Energy", "Event", "Frame", "RopeState", "frame_of", "read_only"]
 
@@ -99,6 +100,12 @@ class Frame:
     qp_failures: int = 0  # ticks since the start in which a quadratic program had no solution
 
     energy: Energy
+
+    @property
+    def marked_holds(self) -> tuple[str | None, ...]:
+        """``holds``, with None for a bare surface, whose panel may have the same id as a hold."""
+        pairs = zip(self.holds, self.hold_kinds, strict=True)
+        return tuple(name if kind in HOLD_KINDS else None for name, kind in pairs)
 
     def __post_init__(self) -> None:
         fields = vars(self)

@@ -76,7 +76,9 @@ def _dyno_allowed(limbs: Limbs, catches: dict[int, ContactSite], wall: Wall) -> 
     (hand, catch), *others = catches.items()
     if not others:
         return _allowed(limbs, hand, catch)
-    why = match_refusal(wall, catch.id) if others[0][1].id == catch.id else ""
+    other = others[0][1]
+    is_match = catch.marked and other.marked and other.id == catch.id
+    why = match_refusal(wall, catch.id) if is_match else ""
     if why:
         limbs.refuse(hand, catch, why)
     return not why

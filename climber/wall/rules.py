@@ -44,7 +44,7 @@ class AllowedHolds:
         self._for_feet = np.array([not foot_refusal(wall.route, h.panel.id) for h in holds], bool)
 
     def of(self, limb: int, held: Sequence[str | None]) -> Flags:
-        """A flag for each hold, in the wall's order, given what each limb is holding."""
+        """A flag for each hold, in the wall's order, given a frame's ``marked_holds``."""
         if limb not in HANDS:
             return self._for_feet.copy()
         allowed = self._for_hands.copy()

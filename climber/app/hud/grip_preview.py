@@ -54,7 +54,7 @@ def ruled_out(frame: Frame, placed: Placed, pick: Pick, limb: int) -> GripRating
     route = placed.wall.route
     why = ""
     if limb not in FEET:
-        if pick.hold and pick.hold.id == frame.holds[1 - limb]:
+        if pick.hold and pick.hold.id == frame.marked_holds[1 - limb]:
             why = match_refusal(placed.wall, pick.hold.id)
     elif pick.hold:
         why = foot_refusal(route, pick.hold.panel.id)

@@ -65,7 +65,9 @@ class Markers:
         rows = list(limbs)
         offsets = picker.grip_points - frame.keyjoints[rows, None]
         excesses = np.sqrt(np.einsum("lhk,lhk->lh", offsets, offsets)) - frame.reach[rows, None]
-        excesses[~np.array([picker.allowed.of(limb, frame.holds) for limb in limbs])] = np.inf
+        excesses[~np.array([picker.allowed.of(limb, frame.marked_holds) for limb in limbs])] = (
+            np.inf
+        )
         near = np.flatnonzero(excesses.min(0) < LEAN)
         places = self.view.project(picker.middles[near]).tolist()
         for limb, each in zip(limbs, excesses[:, near].tolist(), strict=True):

@@ -199,7 +199,7 @@ def likely_limb(frame: Frame, pick: Pick, limbs: tuple[int, ...] | None = None) 
     aside = float((pick.point - frame.tips[list(limbs)].mean(0)) @ right)
 
     def cost(limb: int) -> tuple[bool, bool, bool, float]:
-        there = bool(pick.hold and frame.holds[limb] == pick.hold.id)
+        there = bool(pick.hold and frame.marked_holds[limb] == pick.hold.id)
         crosses = aside * (1 if limb % 2 else -1) < -TO_ONE_SIDE
         return bool(frame.holds[limb]), there, crosses, float(frame.tips[limb] @ up)
 

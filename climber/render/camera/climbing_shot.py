@@ -88,9 +88,10 @@ class ClimbingShot:
         """Move with the panels that carry the climber between two frames. Returns the shift."""
         wall = self._wall
         weights = np.zeros(len(wall.panels))
-        held = [name for name in after.holds if name]
-        for name in held:
-            panel = wall.holds[name].panel.id if name in wall.holds else name
+        pairs = zip(after.holds, after.marked_holds, strict=True)
+        held = [(name, hold) for name, hold in pairs if name]
+        for name, hold in held:
+            panel = wall.holds[hold].panel.id if hold else name
             if panel in wall.panel_indices:
                 weights[wall.panel_indices[panel]] += 1 / len(held)
         self._panel_weights += easing(after.t - before.t, PANEL_FOLLOW_SECONDS) * (

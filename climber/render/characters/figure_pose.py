@@ -172,7 +172,7 @@ class Poser:
         name = frame.holds[limb]
         kind = frame.hold_kinds[limb]
         side = limb % 2
-        partner = frame.holds[limb ^ 1] == name
+        partner = frame.holds[limb ^ 1] == name and frame.hold_kinds[limb ^ 1] == kind
         idle = frame.aims[limb] is None
         slipping = float(frame.slipping[limb])
         doing = name, kind, partner, frame.hooks[limb], idle, slipping, frame.state
@@ -208,7 +208,7 @@ class Poser:
             panel = self._wall.panel_indices[hold.panel.id]
             point = frame.panel_rotations[panel] @ point + frame.panel_shifts[panel]
         way = point - frame.tips[limb]
-        if frame.holds[limb ^ 1] == name:
+        if frame.marked_holds[limb ^ 1] == name:
             way += (1 if limb % 2 else -1) * MATCHING * frame.hold_axes[limb, 0]
         return np.asarray(self._hold_axes[limb] @ way * (SNAP / max(length(way), SNAP)))
 

@@ -75,9 +75,9 @@ class ChalkMarks:
         last, self._last = self._last, frame
         if last is not None and frame.t < last.t:
             self._keep([mark for mark in self._marks if mark.t <= frame.t])
-        elif last is None or frame.holds != last.holds:
+        else:
             for hand in HANDS:
-                if (name := frame.holds[hand]) and (last is None or name != last.holds[hand]):
+                if (name := frame.holds[hand]) and (last is None or _has_moved(hand, last, frame)):
                     self._keep([*self._marks, self._mark(frame, hand, name)][-MOST_MARKS:])
         if last is not None and frame.t > last.t:
             self._emit_dust(last, frame)
@@ -87,9 +87,9 @@ class ChalkMarks:
         """Raise a cloud for each grab, slip, chalking, landing or running step between frames."""
         emit = self._dust.emit
         t = frame.t
-        if frame.holds != last.holds:
+        if frame.holds != last.holds or frame.hold_kinds != last.hold_kinds:
             for limb, (was, now) in enumerate(zip(last.holds, frame.holds, strict=True)):
-                if limb in HANDS and was != now and (now or last.slipping[limb]):
+                if limb in HANDS and _has_moved(limb, last, frame) and (now or last.slipping[limb]):
                     emit(dust.SLAP, frame.tips[limb], t, _whiteness(frame, limb))
                 elif limb in FEET and was and not now and last.slipping[limb]:
                     emit(dust.SCUFF, frame.tips[limb], t)
@@ -129,7 +129,7 @@ class ChalkMarks:
         wall = self._wall
         tip = frame.tips[hand]
         axes = frame.hold_axes[hand]
-        hold = wall.holds.get(name)
+        hold = wall.holds[name] if frame.marked_holds[hand] else None
         moving_panel = wall.panel_indices.get(hold.panel.id if hold else name)
         if moving_panel is not None and wall.panels[moving_panel].motion:
             turn = frame.panel_rotations[moving_panel]
@@ -160,6 +160,11 @@ class ChalkMarks:
     @cached_property
     def _geometry(self) -> Sight:
         return Sight(self._wall)
+
+
+def _has_moved(limb: int, last: Frame, frame: Frame) -> bool:
+    """Whether a limb is on something else. The kind counts, as a panel may have a hold's id."""
+    return frame.holds[limb] != last.holds[limb] or frame.hold_kinds[limb] != last.hold_kinds[limb]
 
 
 def _whiteness(frame: Frame, hand: int) -> float:

@@ -83,7 +83,9 @@ class Reach(Move):
         limbs = [LIMBS.index(name) for name in self.limbs]
         held = [hold for limb in limbs if (hold := frame.holds[limb])]
         # A limp climber ignores the order, and keeps the old hold.
-        if self.hold in held or (held and not self.hold and frame.state != "ragdoll"):
+        marked = frame.marked_holds
+        on_it = any(marked[limb] == self.hold for limb in limbs)
+        if on_it or (held and not self.hold and frame.state != "ragdoll"):
             return True
         aims = {limb: aim for limb in limbs if (aim := frame.aims[limb]) is not None}
         if not aims:

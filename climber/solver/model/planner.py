@@ -55,7 +55,8 @@ class Model:
 
     def may_match(self, site: int) -> bool:
         """Whether the route's rules let both hands be on a site."""
-        return not match_refusal(self.wall, self.sites.each[site].contact.id)
+        contact = self.sites.each[site].contact
+        return not (contact.marked and match_refusal(self.wall, contact.id))
 
     def weaken(self, share: float) -> None:
         """Plan as if the fingers and the joints had only a share of their strength."""

@@ -86,9 +86,7 @@ class Batch:
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         if self._bar is not None:
             if kind is None:
-                self._bar.total = self._bar.n = (
-                    self.resumed + self.done
-                )  # there may have been fewer
+                self._bar.total = self._bar.n = self.resumed + self.done  # there may be fewer
             self._bar.close()
         if self._pool:
             self._pool.close()

@@ -115,7 +115,7 @@ class DrawStateBuilder:
         if index == len(self._ghost_posers):
             self._ghost_posers.append(Poser(self._wall))
             seconds = math.inf
-        (least, most) = GHOST_OPACITY
+        least, most = GHOST_OPACITY
         clear = min(length(ghost.com - frame.com) / GHOST_CLEAR, 1.0)
         return Ghost(
             self._ghost_posers[index].bones(ghost, seconds), least + clear * (most - least)

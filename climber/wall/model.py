@@ -235,9 +235,7 @@ class Wall:
     spawn: Spawn | None = None
     goal: Goal | None = None
     sentries: tuple[Sentry, ...] = ()
-    text: str = field(
-        default="", compare=False, repr=False
-    )  # its file's text, which a replay stores
+    text: str = field(default="", compare=False, repr=False)  # its file's, which a replay stores
     grade: str = ""  # as its setter listed it, for display only
     bolts: tuple[Bolt, ...] = ()  # in the order of the route. With any, the climber is roped.
     rope: Rope = Rope()
@@ -248,7 +246,7 @@ class Wall:
         if self.rope.belay is not None or not self.bolts:
             return np.array(self.rope.belay or (0, 0, 0), dtype=float)
         first = self.bolts[0]
-        (aside, back, height) = BELAYER
+        aside, back, height = BELAYER
         x, y, _ = first.panel.axes[0] if first.panel else (1.0, 0.0, 0.0)
         step = np.array([aside * x + back * y, aside * y - back * x])
         return np.append(first.point[:2] + step, height)

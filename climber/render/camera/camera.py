@@ -16,10 +16,7 @@ __all__ = ["Camera", "View"]
 
 BLEND_SECONDS = 0.8  # between the climbing shot and one on foot
 PERSON_SECONDS = 0.4  # between the third person and the first
-THIRD_PERSON_STATES = (
-    "ragdoll",
-    "cover",
-)  # where the first person would tumble, or see only a wall
+THIRD_PERSON_STATES = ("ragdoll", "cover")  # the first person would tumble, or see only a wall
 FASTEST_TURN = math.radians(13) / TICK  # radians a second
 
 

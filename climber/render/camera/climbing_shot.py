@@ -26,16 +26,12 @@ MOST_LAG = 1.05  # m, so that a long fall stays in the picture
 TURN_SECONDS = 0.7
 ORBIT_SECONDS = 0.06  # of orbiting and zooming
 STEADY_SLACK = 0.45  # m that the climber may move before a steadied camera follows
-PANEL_FOLLOW = (  # of a moving panel's motion that the camera shares, so that holds can be hit
-    0.7  # of a moving panel's motion that the camera shares at once, so that holds can be hit
-)
+PANEL_FOLLOW = 0.7  # of a moving panel's motion that the camera shares, so that holds can be hit
 PANEL_FOLLOW_SECONDS = 0.5  # time constant in which that share builds up
 REQUERY_DISTANCE = 0.03  # m that the climber moves before the wall's facing is found again
 IN_PICTURE = 0.8  # of the way from the picture's middle to its edge, that the active limb may go
 PAN_SECONDS = (0.1, 0.6)  # time constants of panning to it, and of coming back
-MIN_CLEAR_DISTANCE = (  # m: if the wall would bring the eye nearer, it orbits instead
-    2.2  # m: an eye that the wall would draw in nearer than this goes round instead
-)
+MIN_CLEAR_DISTANCE = 2.2  # m: if the wall would bring the eye nearer, it orbits instead
 # Radians round the climber, and radians up, that are tried in turn when the wall is in the way.
 DODGES = (
     (0.0, 0.0),

@@ -13,26 +13,19 @@ from climber.wall.queries.line_of_sight import Sight
 
 DISTANCE = 3.4  # m
 DISTANCE_LIMITS = (1.6, 7.0)  # m
-FIELDS_OF_VIEW = (  # in the third person and in the first
-    math.radians(60),
-    math.radians(72),
-)  # of view, in the third person and in the first
+FIELDS_OF_VIEW = (math.radians(60), math.radians(72))  # in the third person and in the first
 WIDENING = math.radians(5)  # of the field of view, at a sprint
 SPRINT = (4.0, 6.5)  # m/s, over which the widening grows from none to all
 LOOK_DOWN = math.radians(9)  # in the third person, below the player's look, to show the floor
 PITCH_LIMIT = math.radians(84)
 PIVOT_RISE = 0.7  # m over the centre of mass, on the unscaled body
-PIVOT_CLEARANCE = (
-    0.5  # m that the pivot keeps from walls, so that a wall run is seen from beside it
-)
+PIVOT_CLEARANCE = 0.5  # m that the pivot keeps from walls, so a wall run is seen from beside it
 LOW_ROOF = 0.6  # m over the centre of mass
 EYES = (0.11, 0.13)  # m from the head's joint: up, and toward the view
 MOST_PIVOT_LAG = np.array([0.35, 0.35, 0.6])  # m along each axis
 MOST_EYE_LAG = 0.2  # m up or down, in the first person
 # Time constants, in seconds.
-FOLLOW_SECONDS = np.array(
-    [0.06, 0.06, 0.13]
-)  # height is slowest, which irons out steps and landings
+FOLLOW_SECONDS = np.array([0.06, 0.06, 0.13])  # height is slowest, to smooth steps and landings
 HEAD_BOB_SECONDS = 0.09  # of the head's bobbing, in the first person
 EYE_LAG_SECONDS = 0.04  # of the body's rise and fall, in the first person
 CLEARANCE_SECONDS = 0.2

@@ -338,7 +338,7 @@ def _digits(curl: Array, hand: int, scale: float) -> Array:
             rows += 1.0, 0.0, 0.0, 0.0, 0.0, cos, -sin, y, 0.0, sin, cos, z
             y, z = sin * FINGER * scale, -cos * FINGER * scale
     outer = 2 * hand - 1
-    (x, y, z) = (THUMB_ROOT * scale).tolist()
+    x, y, z = (THUMB_ROOT * scale).tolist()
     cos = math.cos(press)
     sin = math.sin(press)
     c = math.cos(splay)

@@ -21,9 +21,7 @@ MOST_MARKS = 40  # the oldest is dropped
 WHITE = (0.96, 0.96, 0.94)
 OPACITY = (0.35, 0.85)  # from a hand with no chalk left, and from a fresh one
 LIFT = {"face": 0.003, "rock": 0.01}  # m off each, clear of the depth buffer's error
-PROBE = (
-    0.16  # m in front of a hand and behind it, within which its print is projected onto the wall
-)
+PROBE = 0.16  # m in front of a hand and behind it, within which its print lands on the wall
 SMEAR = 0.075  # m from the fingers, over which a hold is whitened
 # A hand's print, as ovals: right and up of the knuckles, and half the width and the height, in m.
 PRINT = (

@@ -51,7 +51,7 @@ class Dust:
     def emit(self, cloud: Cloud, at: Array, t: float, thickness: float = 1.0) -> None:
         """Add a cloud's puffs at a place and a time. ``thickness`` scales their opacity."""
         rows = np.empty((cloud.puffs, 13))
-        (level, upward) = cloud.speeds
+        level, upward = cloud.speeds
         rows[:] = *at, cloud.radius, *cloud.colour, cloud.opacity * thickness, 0, 0, 0, t, 0
         rows[:, 8:11] = self._random.normal(0, (level, level, upward), (cloud.puffs, 3))
         rows[:, 12] = cloud.seconds * self._random.uniform(0.6, 1.0, cloud.puffs)

@@ -45,7 +45,7 @@ class SentryCones:
         cones = []
         for index, pose in enumerate(frame.sentries.tolist()):
             sentry = self._sentries[index]
-            (was, cone) = self._last[index]
+            was, cone = self._last[index]
             if math.dist(pose[:3], com) < sentry.range + DRAWN_WITHIN:
                 if self._moves or pose != was:
                     cone = self._cone(sentry, self._fans[index], pose)

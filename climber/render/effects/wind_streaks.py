@@ -14,10 +14,7 @@ STREAKS = 80
 LEAVES = 70
 VOLUME = np.array([8.0, 4.0, 5.0])  # m: the box round the climber, in which they wrap round
 FADING = 0.6  # m from its sides, within which they shrink to nothing
-SPEED_SHARE = (
-    0.3,
-    0.55,
-)  # of the wind's. At its full speed they would pass unseen.
+SPEED_SHARE = (0.3, 0.55)  # of the wind's. At its full speed they would pass unseen.
 STREAK_SECONDS = 0.045  # a streak is as long as the wind goes in this time
 STREAK_RADIUS = 0.0075  # m
 LEAF = (0.05, 0.027)  # m, half its length and half its width

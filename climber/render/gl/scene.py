@@ -172,7 +172,7 @@ class SceneRenderer:
         casters = [Caster(self._body.model, state.bones, state.bones[0, :, 3], radius)]
         if self._sentry:
             model = self._sentry.model
-            (lift, radius) = SENTRY_BOUNDS
+            lift, radius = SENTRY_BOUNDS
             casters += [Caster(model, b, b[0, :, 3] + lift, radius) for b in state.sentries]
         for gpu_part in self._parts:
             if gpu_part.part.panel is not None:

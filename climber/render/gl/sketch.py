@@ -160,7 +160,7 @@ class Sketch:
     ) -> None:
         """A line with round ends."""
         k = self._scale / 2
-        (x, y) = start
+        x, y = start
         across, up = end[0] - x, end[1] - y
         angle = math.atan2(up, across)
         r = thickness * k

@@ -54,7 +54,7 @@ def _bricks(repeat: float) -> Array:
 
 def _facade() -> Array:
     wall = _bricks(FACADE_REPEAT)
-    (half, bottom, top) = WINDOW
+    half, bottom, top = WINDOW
     storey = FACADE_REPEAT / 2
     x = np.abs(_U * FACADE_REPEAT % storey - storey / 2)
     y = _V * FACADE_REPEAT % storey

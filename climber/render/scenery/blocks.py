@@ -96,7 +96,7 @@ def _by_shape(block: Panel, brick: Colour) -> Style:
 def block_meshes(block: Panel, index: int, *, climbed: bool = False) -> Iterator[TexturedMesh]:
     """The meshes of all six sides. A ``climbed`` face is left plain, so that its holds show."""
     style = style_of(block, index)
-    (right, up, out) = block.axes
+    right, up, out = block.axes
     width, height, depth = (block.extent - 2 * INSET * (index % 4)).tolist()
     edge = min(style.edge_width, height / 2) if style.edge else 0.0
     foot = block.centre - height / 2 * up

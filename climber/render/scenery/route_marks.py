@@ -51,8 +51,8 @@ def _flags(wall: Wall) -> Iterator[tuple[str, Mesh]]:
     square = np.array([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)]) * CHEQUER
     tiles: dict[tuple[Panel, int, int], None] = {}
     for hold in (wall.holds[name] for name in wall.route.finish):
-        (right, up) = hold.at
-        (width, length) = hold.panel.size
+        right, up = hold.at
+        width, length = hold.panel.size
         middle = round(right / CHEQUER)
         bottom = min(round((up + FLAG_RISE) / CHEQUER), int(length / CHEQUER) - 2)
         for column in range(middle - FLAG_SQUARES // 2, middle + FLAG_SQUARES // 2):

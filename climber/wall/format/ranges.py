@@ -13,8 +13,8 @@ EDGE_TOLERANCE = 1e-6  # m: rounding must not push a hold on the very edge off i
 
 def check_on_panel(table: Table, panel: Panel, at: tuple[float, ...], point: Array) -> None:
     """Refuse a table's ``at`` if it is off the panel, or puts its point under the ground."""
-    (right, up) = at
-    (width, length) = panel.size
+    right, up = at
+    width, length = panel.size
     if max(abs(right) - width / 2, -up, up - length) > EDGE_TOLERANCE:
         raise table.error(
             "at",

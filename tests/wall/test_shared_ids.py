@@ -26,14 +26,11 @@ def frame():
     return frame
 
 
-def test_a_line_waits_for_the_foot_to_reach_the_hold():
-    def ticks(name):
-        wall = wall_with(name)
-        lines = f'{{"t": 0, "reach": "left_foot", "hold": "{name}"}}\n'
-        script = parse_script(lines + '{"wait": 0, "release": "right_foot"}', wall)
-        return [frame.holds[3] for frame in run(climber(wall), script, 1.5)].index(None)
-
-    assert ticks("main") == ticks("other") > 5
+def test_a_reach_for_the_hold_that_a_limp_climber_ignores_gets_stuck():
+    wall = wall_with("main")
+    lines = '{"t": 0, "limp": true}\n{"wait": 0, "reach": "left_foot", "hold": "main"}'
+    frames = run(climber(wall), parse_script(lines, wall), 0.2)
+    assert "stuck" in [event.kind for frame in frames for event in frame.events]
 
 
 def test_an_agent_is_offered_the_hold(frame):

@@ -192,3 +192,10 @@ def test_a_sweep_may_replace_a_law_of_ones_own_that_its_script_names(tmp_path):
     script = Script(changes={"drive.law": "mine"})
     usual = {"script": script, "seconds": 0.05, "out": tmp_path, "plot": [], "jobs": 1}
     assert lab.sweep("ladder", {"drive.law": ["joule"]}, **usual).outcomes == {"unfinished": 1}
+
+
+def test_grading_runs_a_law_of_ones_own_in_its_workers(command, tmp_path):
+    law = "from climber import lab\nlab.law(lambda state: 1 / 0, name='broken')"
+    (tmp_path / "laws.py").write_text(law, "utf-8")
+    _, _, err = command("grade ladder --laws laws.py --set drive.law=broken --jobs 1")
+    assert "law 'broken' raised ZeroDivisionError" in err

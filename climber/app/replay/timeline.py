@@ -35,7 +35,7 @@ KEYS = (
     ("{H}", "Hide the panels"),
     ("LMB", "Drag to scrub or orbit"),
 )
-MARK_COLOURS = {"slip": BAD, "fell": BAD, "seen": BAD, "topped": GOOD}
+MARK_COLOURS = {"slip": BAD, "fell": BAD, "stuck": BAD, "seen": BAD, "topped": GOOD}
 
 
 class Timeline:

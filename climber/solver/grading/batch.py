@@ -7,17 +7,20 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from climber.base.files.writing import make_folder
+from climber.energy.laws import user_laws_named
 from climber.jobs.batch import Batch, Crew
 from climber.jobs.earlier import is_in_the_way, set_aside
 from climber.jobs.fingerprint import fingerprint, urdf_digests
 from climber.jobs.journal import Journal
 from climber.jobs.task import Job, Record
+from climber.jobs.user_laws import TaskWithLaws
 from climber.jobs.versions import versions
 from climber.sim.settings import Settings
 from climber.solver.grading.grader import Grade, grade
 from climber.wall.model import Wall
 
 JOURNAL = "grades.jsonl"
+GRADING_CODE = ("solver",)  # what a grade depends on, besides the simulation
 
 
 @dataclass(frozen=True)
@@ -69,12 +72,15 @@ def grade_many(
 
     With a folder, results are kept there as they come, and a second run does only what is left.
     """
+    laws = user_laws_named([settings.drive.law])
+    task = TaskWithLaws(_Grading(walls, settings, seconds, seed), laws)
     identity = {
         "settings": settings.flat(),
         **{f"its {name}": mark for name, mark in urdf_digests([settings.body.model]).items()},
         "seconds": seconds,
         "seed": seed,
-        "versions": versions(),
+        "versions": versions(*GRADING_CODE),
+        **{f"its law {name}": fingerprint(law) for name, law in laws.items()},
     }
     jobs = [Job(i, {"wall": i, "digest": fingerprint(wall)}) for i, wall in enumerate(walls)]
     with ExitStack() as stack:
@@ -84,7 +90,7 @@ def grade_many(
         if is_in_the_way(folder / JOURNAL, identity, force):
             set_aside(folder / JOURNAL, [folder / JOURNAL], tell)
         journal = stack.enter_context(Journal(folder / JOURNAL, identity))
-        with Batch(_Grading(walls, settings, seconds, seed), journal, crew, len(jobs)) as batch:
+        with Batch(task, journal, crew, len(jobs), GRADING_CODE) as batch:
             batch.run(jobs)
         entries = [journal[job.key] for job in jobs]
     return [{"error": entry.error} if entry.error else entry.result for entry in entries]

@@ -27,7 +27,7 @@ from climber.cli.commands import (
 from climber.cli.options import read_settings
 from climber.sim.loading import with_places
 from climber.sim.settings import Settings
-from climber.wall.rock.start import StartOffRockError
+from climber.wall.format.rock_start import StartOffRockError
 
 COMMANDS = {
     "play": play,

@@ -16,7 +16,7 @@ from climber.sim.command import Command
 from climber.sim.frame import Frame
 from climber.sim.limb_commands import site_at
 from climber.sim.settings import BodySettings
-from climber.wall.contact_site import ContactSite
+from climber.wall.contact_site import ContactSite, on_rock
 from climber.wall.model import HOLD_KINDS, Wall
 from climber.wall.placed import Placed
 from climber.wall.rules import foot_refusal
@@ -154,7 +154,7 @@ class FootAssist:
                 cell = (rock.id, *np.round((origin - hit[0] * out) / PROBE_CELL).tolist())
                 if cell not in self._state.footholds and fresh:
                     fresh -= 1
-                    site = rock.site_at(origin - hit[0] * out, foot=True)
+                    site = on_rock(rock, origin - hit[0] * out, foot=True)
                     self._state.footholds[cell] = (site, foot_grip(site)) if site else None
                 foothold = self._state.footholds.get(cell)
                 if (

@@ -8,8 +8,8 @@ from climber.base.errors import InputError
 from climber.sim.scripts.script import Script
 from climber.sim.settings import Settings
 from climber.wall import catalog
+from climber.wall.format.rock_start import StartOffRockError
 from climber.wall.model import Wall
-from climber.wall.rock.start import StartOffRockError
 
 AT_ONCE = 1.0  # s
 

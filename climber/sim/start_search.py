@@ -12,9 +12,9 @@ from climber.base.terms import FEET, LIMBS, TICKS_PER_SECOND, Array, Flags, Vect
 from climber.body.grip import foot_grip, hand_grip
 from climber.sim.settings import Settings
 from climber.sim.simulation import Simulation
+from climber.wall.format.rock_start import nearest_surface, places_text, points_off_surface
 from climber.wall.model import Wall
 from climber.wall.placed import Placed
-from climber.wall.rock.start import nearest_surface, places_text, points_off_surface
 
 RADIUS = 1.2  # m round the given point that are searched
 SPACING = 0.1  # m between the points that are felt

@@ -10,6 +10,7 @@ from courses import Course, box, playground
 from scenes import ladder
 
 from climber import InputError, Simulation, load_wall, shipped_walls
+from climber.wall.contact_site import on_rock
 from climber.wall.model import Spawn, Turn
 
 
@@ -71,8 +72,8 @@ def handholds(wall):
         line += [np.array(at) for at in wall.route.start.values() if not isinstance(at, str)]
         for point in line:
             for rise in (-1.0, 0.0, 1.0, 2.0):
-                on_rock = rock.site_at(rock.closest(point + np.array([0, 0, rise])), foot=False)
-                places.append((on_rock.point, on_rock.axes[2]))
+                rock_site = on_rock(rock, rock.closest(point + np.array([0, 0, rise])), foot=False)
+                places.append((rock_site.point, rock_site.axes[2]))
     return [(point, level(out)) for point, out in places if point[2] > 0.5]
 
 

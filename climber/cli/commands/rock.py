@@ -7,11 +7,11 @@ from pathlib import Path
 from climber.base.files.overwrite_rule import Outputs
 from climber.base.values import Number
 from climber.cli.options import add_force, typed
+from climber.wall.format.rock_reader import CRAG_RANGES, CRAG_SIZE, SEED
 from climber.wall.rock.formats.mesh_files import format_of, write_mesh
 from climber.wall.rock.generator import Crag, generate
 from climber.wall.rock.prepare import SLOW_TRIANGLES
 from climber.wall.rock.progress import Progress
-from climber.wall.rock.reader import CRAG_RANGES, CRAG_SIZE, SEED
 
 TRIANGLES = Number(10_000, 4_000_000)
 

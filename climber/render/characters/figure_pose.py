@@ -26,6 +26,7 @@ from climber.render.characters.figure import (
     UPPER_ARM,
 )
 from climber.sim.frame import Frame
+from climber.wall.contact_site import on_rock
 from climber.wall.model import HOLD_KINDS, Wall
 
 GRIP_SECONDS = 0.05  # time constant of a hand closing or opening
@@ -254,7 +255,7 @@ class Poser:
             return self._hold_axes[limb]  # feeling the rock is too slow for every frame
         self._felt_at[limb] = tip
         rock = next(rock for rock in self._wall.rocks if rock.id == name)
-        if (site := rock.site_at(tip, limb in FEET)) is None:
+        if (site := on_rock(rock, tip, limb in FEET)) is None:
             return frame.face
         _, up, out = site.axes
         return basis(out, site.bearings[0].normal + up / 4).T

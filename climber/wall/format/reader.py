@@ -23,10 +23,10 @@ from climber.wall.format.course_reader import (
 )
 from climber.wall.format.motion_reader import MOTIONS, read_motion
 from climber.wall.format.ranges import FRICTION, POSITION, TURN, check_on_panel
+from climber.wall.format.rock_reader import read_rock
+from climber.wall.format.rock_start import check_route_on_rock
 from climber.wall.format.rope_reader import read_bolts, read_rope
 from climber.wall.model import HOLD_KINDS, Hold, Panel, Route, Wall, Wind
-from climber.wall.rock.reader import read_rock
-from climber.wall.rock.start import check_route_on_rock
 from climber.wall.rules import check_limb_may_take
 
 if TYPE_CHECKING:

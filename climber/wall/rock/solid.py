@@ -9,7 +9,6 @@ import numpy as np
 
 from climber.base.terms import Array, Indices
 from climber.base.vectors import vector
-from climber.wall.contact_site import ContactSite, on_rock
 from climber.wall.rock.bvh import Bvh, build_bvh, closest_points, first_hit
 from climber.wall.rock.grip_surfaces import clear_point, settle_grip, wall_axes
 from climber.wall.rock.mesh import Mesh, units
@@ -62,9 +61,6 @@ class Rock:
         way = units(np.asarray(direction, float))
         face, distance = first_hit(self._drawn_bvh, vector(start), vector(way))
         return None if face < 0 else (distance, self._drawn_bvh.normals[face].copy())
-
-    def site_at(self, near: Array, foot: bool) -> ContactSite | None:
-        return on_rock(self, near, foot)
 
     def grip_near(self, near: Array, foot: bool, within: float, standoff: float) -> RockGrip | None:
         """The best grip close to a point, or None if the rock is not ``within`` metres of it.

@@ -149,7 +149,7 @@ def test_moving_panels_and_their_holds_are_where_the_plain_formulas_put_them(mot
     sim = climber(wall := ladder(motion=motion))
     frame = play(sim, 0.7, aim={"right_hand": tuple(wall.holds["r7"].grip_point)})[-1]
     (mover,) = moving_panels(wall)
-    rotation, shift = mover.placed(mover.course(frame.t))
+    rotation, shift = mover.transform_at(mover.travel_at(frame.t))
     assert frame.panel_rotations[0] == pytest.approx(rotation, abs=1e-6)
     assert frame.panel_shifts[0] == pytest.approx(shift, abs=1e-6)
 

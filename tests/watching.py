@@ -7,7 +7,7 @@ import numpy as np
 from climber import load_wall
 from climber.base.terms import TICK
 from climber.render.camera.camera import Camera
-from climber.wall.queries.line_of_sight import Sight
+from climber.wall.queries.geometry import WallGeometry
 
 STRIDE = 6  # ticks
 SIZE = (800, 600)
@@ -23,18 +23,18 @@ def assert_well_seen(name, frames):
 
 def watched(wall, frames, zoom=1.0, orbit=0.0):
     """The eye's least room, in metres; and the longest that an aimed limb is lost, in seconds."""
-    last, sight = frames[0], Sight(wall)
+    last, sight = frames[0], WallGeometry(wall)
     camera = Camera(wall, last)
     camera.zoom(zoom)
     camera.orbit(orbit, 0)
     camera.follow(last, math.inf)
     room, lost, longest = 1.0, 0, 0
     for frame in frames[::STRIDE]:
-        camera.ride(last, frame)
+        camera.follow_panels(last, frame)
         camera.follow(last := frame, STRIDE * TICK)
         view = camera.view(*SIZE)
         sight.move(frame.panel_rotations, frame.panel_shifts)
-        room = min(room, sight.room(view.eye[None], 1.0)[0])
+        room = min(room, sight.clearance(view.eye[None], 1.0)[0])
         aimed = [tip for tip, aim in zip(frame.tips, frame.aims, strict=True) if aim is not None]
         lost = lost + 1 if aimed and not camera.on_foot and not sees(view, sight, aimed[0]) else 0
         longest = max(longest, lost)

@@ -24,7 +24,7 @@ from climber.base.files.reading import user_folder
 from climber.render.gl.scene import usual_quality
 from climber.render.gl.sketch import Sketch
 from climber.render.materials.palette import SAFE_COLOURS
-from climber.render.quality import QUALITIES, Governor, Quality
+from climber.render.quality import QUALITIES, Quality, QualityGovernor
 from climber.sim.replay.recorder import Recorder
 from climber.sim.settings import Settings
 from climber.sound import Speaker
@@ -53,7 +53,9 @@ class Shell:
         self.window = window
         self.recorder = recorder
         self.settings = self.first_settings = settings
-        self.governor = Governor(QUALITIES.get(quality, usual_quality()), fixed=quality != "auto")
+        self.governor = QualityGovernor(
+            QUALITIES.get(quality, usual_quality()), fixed=quality != "auto"
+        )
         self.sketch = Sketch()
         self.scenes: list[Scene] = []
         self.notices: dict[str, float] = {}  # each with the seconds that it has left
@@ -164,7 +166,7 @@ class Shell:
 
     def shown(self, spent: float) -> None:
         if self.top.sets_quality:
-            self.governor.watch(spent)
+            self.governor.record_frame(spent)
         if not self.top.loading:
             self.gamepad.search()
 

@@ -65,7 +65,7 @@ class EnvRenderer:
         if last is None:
             self._camera = Camera(self._wall, frame)
             self._animator = DrawStateBuilder(self._wall)
-            return self._animator.moment(frame, math.inf), 0.0
-        self._camera.ride(last, frame)
+            return self._animator.build(frame, math.inf), 0.0
+        self._camera.follow_panels(last, frame)
         self._camera.follow(frame, frame.t - last.t)
-        return self._animator.moment(frame, frame.t - last.t), frame.t - last.t
+        return self._animator.build(frame, frame.t - last.t), frame.t - last.t

@@ -10,7 +10,7 @@ from climber.base.vectors import vector
 from climber.sim.frame import Frame
 from climber.wall.model import USUAL_SIZES, Wall
 from climber.wall.placed import Placed
-from climber.wall.queries.line_of_sight import Sight
+from climber.wall.queries.geometry import WallGeometry
 from climber.wall.rules import AllowedHolds, foot_refusal
 
 LEAN = 0.35  # m past a limb's reach that leaning usually makes up
@@ -48,13 +48,13 @@ class Surroundings:
     def __init__(self, wall: Wall, slots: int) -> None:
         self._wall = wall
         self._slots = slots
-        self._sight = Sight(wall)
+        self._geometry = WallGeometry(wall)
         self._allowed = AllowedHolds(wall)
         self._indices = {name: index for index, name in enumerate(wall.holds)}
 
     def places(self, frame: Frame) -> list[list[Place]]:
         """For each limb: the holds nearest its tip, highest first, then bare places."""
-        self._sight.move(frame.panel_rotations, frame.panel_shifts)
+        self._geometry.move(frame.panel_rotations, frame.panel_shifts)
         points = Placed(self._wall, frame.panel_rotations, frame.panel_shifts).grip_points
         axes = egocentric_axes(frame)
         found = []
@@ -65,12 +65,15 @@ class Surroundings:
 
     def ranges(self, frame: Frame) -> Array:
         """Metres along each level ray, then the drop at each distance in ``AHEAD``."""
-        self._sight.move(frame.panel_rotations, frame.panel_shifts)
+        self._geometry.move(frame.panel_rotations, frame.panel_shifts)
         angles = math.radians(frame.look[0]) + np.arange(LEVEL_RAYS) * math.tau / LEVEL_RAYS
         directions = np.column_stack([-np.sin(angles), np.cos(angles), np.zeros(LEVEL_RAYS)])
-        around = [self._sight.cast(frame.com, direction).distance for direction in directions]
+        around = [self._geometry.cast(frame.com, direction).distance for direction in directions]
         drops = [
-            min(self._sight.cast(frame.com + metres * directions[0], _DOWN).distance, frame.com[2])
+            min(
+                self._geometry.cast(frame.com + metres * directions[0], _DOWN).distance,
+                frame.com[2],
+            )
             for metres in AHEAD
         ]
         return np.minimum([*around, *drops], MAX_RANGE)
@@ -120,7 +123,7 @@ class Surroundings:
                 break
             # From behind the body, as rock may bulge out over it.
             start = keyjoint + reach * np.array([*probe, 1.0]) @ axes
-            distance, normal, surface = self._sight.cast(start, -axes[2])
+            distance, normal, surface = self._geometry.cast(start, -axes[2])
             if surface == "rock" or (surface and limb in FEET):
                 point = start - distance * axes[2]
                 if math.dist(point, keyjoint) <= reach + LEAN and self._allows(frame, limb, point):

@@ -90,8 +90,8 @@ class MovingPanels(Struct):
         self.shifts = self.last_shifts = np.zeros((count, 3))
         self.driven = np.array([False, *(moving.driven for moving in self.panels)])
         self.timings = np.array([ZERO, *(moving.timing for moving in self.panels)])
-        self.falls = np.array([(0.0, 0.0), *(moving.falls for moving in self.panels)])
-        self.levers = np.array([0.0, *(moving.lever for moving in self.panels)])
+        self.falls = np.array([(0.0, 0.0), *(moving.gravity_terms for moving in self.panels)])
+        self.levers = np.array([0.0, *(moving.speed_bound for moving in self.panels)])
         self.coming = np.zeros(count)
         self.in_engine = self.needed = np.zeros(count, bool)
         self._loaded: list[int] = []  # the carriers that are in the engine
@@ -167,7 +167,7 @@ class MovingPanels(Struct):
             moving = self.panels[carrier - 1]
             travel, rate = self.state[carrier].tolist()
             if moving.driven:
-                self._bodies.drive(carrier, (moving.course(self.time) - travel) / seconds)
+                self._bodies.drive(carrier, (moving.travel_at(self.time) - travel) / seconds)
             else:
                 torque = 0.0 if couples is None else float(couples[carrier] @ moving.axis)
                 self._bodies.apply_torque(carrier, torque - HINGE_DRAG * moving.inertia * rate)

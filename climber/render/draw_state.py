@@ -14,10 +14,10 @@ from climber.render.characters.figure_pose import Poser
 from climber.render.characters.sentry import guard_bones
 from climber.render.effects.chalk_marks import ChalkMarks
 from climber.render.effects.dust import Puffs, discs
-from climber.render.effects.rope import Rope
+from climber.render.effects.rope import RopeMeshBuilder
 from climber.render.effects.sentry_cones import SentryCones
 from climber.render.effects.wind_streaks import WindStreaks
-from climber.render.mesh import Glass, Mesh
+from climber.render.mesh import Mesh, TransparentMesh
 from climber.render.scenery.goal_flag import Beacon
 from climber.sim.frame import Frame
 from climber.wall.model import Wall
@@ -43,10 +43,10 @@ class DrawState(NamedTuple):
     panels: Array  # each panel's transform from rest
     wind: Mesh | None = None  # streaks and leaves
     sentries: tuple[Array, ...] = ()  # each sentry's bones
-    glass: Glass | None = None  # sentries' cones and the goal's beacon
+    lights: TransparentMesh | None = None  # sentries' cones and the goal's beacon
     ghosts: tuple[Ghost, ...] = ()
     rope: Mesh | None = None
-    chalk: Glass | None = None
+    chalk: TransparentMesh | None = None
     puffs: Puffs | None = None
 
     @classmethod
@@ -65,10 +65,10 @@ class DrawState(NamedTuple):
         bones[[head, BONE["ponytail"]], :, :3] *= 1e-3
         return bones
 
-    def transparent_layers(self, view: View) -> dict[str, Glass]:
+    def transparent_layers(self, view: View) -> dict[str, TransparentMesh]:
         """The transparent triangles of each effect, by name, in the order of drawing."""
         dust = None if self.puffs is None else discs(self.puffs, view.axes)
-        layers = {"chalk": self.chalk, "lights": self.glass, "dust": dust}
+        layers = {"chalk": self.chalk, "lights": self.lights, "dust": dust}
         return {name: glass for name, glass in layers.items() if glass is not None}
 
     def ghosts_seen_from(self, eye: Array) -> list[Ghost]:
@@ -85,12 +85,12 @@ class DrawStateBuilder:
         self._poser = Poser(wall)
         self._sentries = wall.sentries
         self._marks = ChalkMarks(wall)
-        self._rope = Rope(wall) if wall.bolts else None
+        self._rope = RopeMeshBuilder(wall) if wall.bolts else None
         self._wind = WindStreaks() if wall.wind else None
         self._beacon = Beacon(wall.goal) if wall.goal else None
         self._cones = SentryCones(wall) if wall.sentries else None
 
-    def moment(
+    def build(
         self, frame: Frame, seconds: float = math.inf, ghosts: Sequence[Frame] = ()
     ) -> DrawState:
         """The draw state for a frame, ``seconds`` after the last. ``ghosts`` are other runs'."""
@@ -98,8 +98,8 @@ class DrawStateBuilder:
         wind = self._wind.mesh(frame) if self._wind else None
         posts = zip(self._sentries, frame.sentries, strict=False)
         sentries = tuple(guard_bones(sentry, post, frame.t) for sentry, post in posts)
-        glass = self._cones.glass(frame) if self._cones else []
-        glass += [self._beacon.glass(frame.t)] if self._beacon else []
+        glass = self._cones.triangles(frame) if self._cones else []
+        glass += [self._beacon.triangles(frame.t)] if self._beacon else []
         bones = self._poser.bones(frame, seconds)
         others = tuple(self._ghost(k, ghost, frame, seconds) for k, ghost in enumerate(ghosts))
         lights = np.concatenate(glass) if glass else None

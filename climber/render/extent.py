@@ -23,10 +23,11 @@ def swept(panel: Panel, points: Array) -> Array:
         travels = [-HANGING_SWING, 0.0, HANGING_SWING]
     else:
         travels = [
-            moving_panel.course(motion.period * k / PERIOD_SAMPLES) for k in range(PERIOD_SAMPLES)
+            moving_panel.travel_at(motion.period * k / PERIOD_SAMPLES)
+            for k in range(PERIOD_SAMPLES)
         ]
     return np.concatenate(
-        [points @ turn.T + shift for turn, shift in map(moving_panel.placed, travels)]
+        [points @ turn.T + shift for turn, shift in map(moving_panel.transform_at, travels)]
     )
 
 

@@ -15,7 +15,7 @@ MOST_TILES = 12  # along a side
 
 # Transparent, unlit, two-sided triangles: (m, 3 corners, 7), where
 # a corner is X, Y, Z, red, green, blue and opacity.
-Glass: TypeAlias = Array
+TransparentMesh: TypeAlias = Array
 
 
 @dataclass(frozen=True, eq=False)

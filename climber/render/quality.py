@@ -33,7 +33,7 @@ WINDOW = (0.6, 5)  # s and frames, at least, over which frames are judged
 FIRST_STEP_UP_DELAY = 3.0  # s of quick frames before a step up; it doubles each time that one fails
 
 
-class Governor:
+class QualityGovernor:
     """Lowers the quality while frames are slow, and raises it as far as ``best`` if quick."""
 
     def __init__(self, best: Quality, *, fixed: bool = False) -> None:
@@ -49,7 +49,7 @@ class Governor:
         """What to draw the next frame with."""
         return LEVELS[self._step]
 
-    def watch(self, seconds: float) -> None:
+    def record_frame(self, seconds: float) -> None:
         """Record how long a frame took. The median is judged, so a single stall is ignored."""
         self._frames.append(seconds)
         span = math.fsum(self._frames)

@@ -10,14 +10,14 @@ from climber.movement.sensing.sentries import SentryAlarms
 from climber.sim.belay import BelayState
 from climber.sim.foot_assist import AssistState
 from climber.sim.outcome import Progress
-from climber.wall.wind import Air
+from climber.wall.wind import GustyWind
 
 
 @dataclass
 class RunState:
     ledger: Ledger
     random: np.random.Generator
-    air: Air | None
+    air: GustyWind | None
     alarms: SentryAlarms
     progress: Progress = field(default_factory=Progress)
     key: Array = field(default_factory=lambda: np.zeros(3))  # m of shift whose key is still down

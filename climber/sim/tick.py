@@ -24,7 +24,7 @@ from climber.sim.frame_builder import FrameBuilder
 from climber.sim.limb_commands import order_limbs
 from climber.sim.settings import Settings
 from climber.sim.state import RunState
-from climber.wall.wind import Air
+from climber.wall.wind import GustyWind
 
 KEY_SPEED = 0.9  # m/s: for the `force` law, a shift holds its key down for as long as this takes
 _NO_KEY = read_only(np.zeros(3))
@@ -62,7 +62,7 @@ class Ticker:
         self.state = RunState(
             Ledger(start.kinetic + start.potential),
             np.random.default_rng(settings.seed),
-            Air(wall.wind) if wall.wind else None,
+            GustyWind(wall.wind) if wall.wind else None,
             SentryAlarms([0.0] * len(wall.sentries)),
         )
         self.state.progress.start_height = start.com[2]
@@ -110,7 +110,7 @@ class Ticker:
     def _wind(self) -> Loads:
         if (air := self.state.air) is None:
             return self._calm
-        air.blow(self.state.random)
+        air.step(self.state.random)
         drag = self._drag.force_on(self._climber.ragdoll.body, air.velocity)
         return Loads(drag, drag)
 

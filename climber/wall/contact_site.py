@@ -28,7 +28,7 @@ _BEARINGS = {
 }
 
 
-class Bearing(NamedTuple):
+class BearingSurface(NamedTuple):
     """A bearing surface: one that fingers or a shoe can press on."""
 
     normal: Array  # out of the surface
@@ -43,7 +43,7 @@ class ContactSite:
     kind: str  # a kind of hold, or "face", "rock", "ledge" or "ground"
     point: Array  # where the knuckle or the toe goes
     axes: Array  # rows: right, up and out, of the wall near the point
-    bearings: tuple[Bearing, ...]
+    bearings: tuple[BearingSurface, ...]
     friction: float  # as a multiple of usual rock's
     panel: str = ""  # the id of the panel that carries it, if one does
 
@@ -61,7 +61,9 @@ class ContactSite:
             self,
             point=rotation @ self.point + shift,
             axes=self.axes @ rotation.T,
-            bearings=tuple(Bearing(rotation @ normal, depth) for normal, depth in self.bearings),
+            bearings=tuple(
+                BearingSurface(rotation @ normal, depth) for normal, depth in self.bearings
+            ),
         )
 
 
@@ -78,7 +80,9 @@ def on_hold(hold: Hold, stood_on: bool = False) -> ContactSite:
         turn = 0.0 if stood_on else math.radians(around)
         tip = math.radians(incut * upright + ROUNDED_BACK * (1 - upright))
         side = math.cos(turn) * up + math.sin(turn) * right
-        bearings.append(Bearing(math.cos(tip) * side - math.sin(tip) * out, share * hold.depth))
+        bearings.append(
+            BearingSurface(math.cos(tip) * side - math.sin(tip) * out, share * hold.depth)
+        )
     panel = hold.panel
     return ContactSite(
         hold.id, hold.kind, hold.grip_point, panel.axes, tuple(bearings), hold.friction, panel.id
@@ -100,7 +104,7 @@ def on_face(panel: Panel, near: Array) -> ContactSite:
     up = -panel.axes[2] if side == 1 else panel.axes[1]
     axes = np.array([np.cross(up, out), up, out]) if panel.is_block else panel.axes
     point = panel.centre + place @ panel.axes
-    bearing = Bearing(out, BROAD)
+    bearing = BearingSurface(out, BROAD)
     return ContactSite(panel.id, "face", point, axes, (bearing,), panel.friction, panel.id)
 
 
@@ -109,5 +113,5 @@ def on_rock(rock: "Rock", near: Array, foot: bool) -> ContactSite | None:
     grip = rock.grip_near(near, foot, GRAB_RADIUS, GRIP_STANDOFF)
     if grip is None:
         return None
-    bearings = tuple(Bearing(normal, min(depth, BROAD)) for normal, depth in grip.bearings)
+    bearings = tuple(BearingSurface(normal, min(depth, BROAD)) for normal, depth in grip.bearings)
     return ContactSite(rock.id, "rock", grip.point, grip.axes, bearings, rock.friction)

@@ -75,11 +75,11 @@ class MovingPanel:
             return motion.period, math.hypot(*motion.offset), 0.0
         return motion.period, math.radians(motion.angle), 0.0
 
-    def course(self, t: float) -> float:
+    def travel_at(self, t: float) -> float:
         """The travel of a driven panel at a time."""
         return driven_travel(self.timing, t)
 
-    def fall(self, rotation: Array) -> float:
+    def gravity_acceleration(self, rotation: Array) -> float:
         """The angular acceleration that gravity gives a hanging panel at a rotation from rest."""
         if not isinstance(self.motion, Hang):
             return 0.0
@@ -88,20 +88,22 @@ class MovingPanel:
         return float(torque) / self.inertia
 
     @property
-    def falls(self) -> tuple[float, float]:
+    def gravity_terms(self) -> tuple[float, float]:
         """The terms (a, b) of gravity's angular acceleration, a cos(travel) + b sin(travel)."""
         if self.driven:
             return 0.0, 0.0
-        return self.fall(np.eye(3)), self.fall(self.placed(math.pi / 2)[0])
+        return self.gravity_acceleration(np.eye(3)), self.gravity_acceleration(
+            self.transform_at(math.pi / 2)[0]
+        )
 
     @property
-    def lever(self) -> float:
+    def speed_bound(self) -> float:
         """An upper bound on the speed of any of its points, when its travel has unit rate."""
         if self.slides:
             return 1.0
         return math.dist(self.panel.centre, self.pivot) + math.hypot(*self.panel.extent) / 2
 
-    def placed(self, travel: float) -> tuple[Array, Array]:
+    def transform_at(self, travel: float) -> tuple[Array, Array]:
         """The rotation and then the shift that take a point from rest to this travel."""
         if self.slides:
             return np.eye(3), travel * self.axis

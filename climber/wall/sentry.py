@@ -11,7 +11,7 @@ EYE_HEIGHT = 1.65  # m
 TURNING = 90.0  # degrees a second
 
 
-class Post(NamedTuple):
+class SentryPose(NamedTuple):
     """Where a sentry's feet are, and its heading in degrees."""
 
     x: float
@@ -32,28 +32,30 @@ class Sentry:
     angle: float = 70.0  # degrees from side to side of its cone of view
 
     @cached_property
-    def _patrol(self) -> list[tuple[float, Post, Post]]:
+    def _patrol(self) -> list[tuple[float, SentryPose, SentryPose]]:
         """One lap, as each walk, pause and turn with its seconds, start and end."""
         ends = zip(self.path, (*self.path[1:], self.path[0]), strict=True)
         legs = [(a, b) for a, b in ends if a[:2] != b[:2]]
         headings = [math.degrees(math.atan2(a[0] - b[0], b[1] - a[1])) for a, b in legs]
         stretches = []
         for i, (start, end) in enumerate(legs):
-            arrived = Post(*end, headings[i])
+            arrived = SentryPose(*end, headings[i])
             turn = math.remainder(headings[(i + 1) % len(legs)] - headings[i], 360)
             stretches += [
-                (math.dist(start, end) / self.speed, Post(*start, headings[i]), arrived),
+                (math.dist(start, end) / self.speed, SentryPose(*start, headings[i]), arrived),
                 (self.pause, arrived, arrived),
-                (abs(turn) / TURNING, arrived, Post(*end, headings[i] + turn)),
+                (abs(turn) / TURNING, arrived, SentryPose(*end, headings[i] + turn)),
             ]
         return stretches
 
-    def post(self, t: float) -> Post:
+    def pose_at(self, t: float) -> SentryPose:
         """Its position and heading at a time."""
         if self._patrol:
             t %= sum(stretch[0] for stretch in self._patrol)
         for seconds, start, end in self._patrol:
             if t < seconds:
-                return Post(*(a + (b - a) * t / seconds for a, b in zip(start, end, strict=True)))
+                return SentryPose(
+                    *(a + (b - a) * t / seconds for a, b in zip(start, end, strict=True))
+                )
             t -= seconds
-        return self._patrol[0][1] if self._patrol else Post(*self.path[0], self.heading)
+        return self._patrol[0][1] if self._patrol else SentryPose(*self.path[0], self.heading)

@@ -11,7 +11,7 @@ CROSSWIND = 0.4  # the size of gusts across the wind, as a share of those along 
 ONSET = 0.25  # the share of a gust's duration in which it builds up
 
 
-class Air:
+class GustyWind:
     """The wind's velocity. Gusts are white noise filtered twice, so it has no jumps."""
 
     def __init__(self, wind: Wind) -> None:
@@ -21,7 +21,7 @@ class Air:
         self._smoothed = np.zeros(3)
         self.velocity: Array = self._mean.copy()
 
-    def blow(self, random: np.random.Generator) -> None:
+    def step(self, random: np.random.Generator) -> None:
         """Advance by one tick."""
         wind = self._wind
         speed = math.hypot(*self._mean)

@@ -84,7 +84,7 @@ def pictures_of(scene):
     with closing(open_renderer(Scenery.of(wall))) as renderer:
         for tick in range(0, last, STRIDE):
             ghosts = [frames[tick + ahead]] if ahead else []
-            state = builder.moment(frames[tick], STRIDE * TICK, ghosts)
+            state = builder.build(frames[tick], STRIDE * TICK, ghosts)
             if tick < first:
                 continue
             dithered = np.asarray(renderer.picture(view, state)) + dither

@@ -7,7 +7,7 @@ from scenes import climber, column, play, slips, target
 
 from climber.base.terms import LIMBS
 from climber.wall.model import Hang, Hold, Panel, Route, Sway, Swing, Turn, Wall, Wind
-from climber.wall.wind import Air
+from climber.wall.wind import GustyWind
 
 GALE = Wind((25, 0, 0))
 SWAY = Sway((0.3, 0, 0), 4)
@@ -39,9 +39,9 @@ def test_drag_goes_by_the_speed_through_the_air():
 
 
 def test_gusts_have_the_stated_size_and_follow_the_seed():
-    air, random, speeds = Air(Wind((10, 0, 0), 0.3, 0.5)), np.random.default_rng(0), []
+    air, random, speeds = GustyWind(Wind((10, 0, 0), 0.3, 0.5)), np.random.default_rng(0), []
     for _ in range(40_000):
-        air.blow(random)
+        air.step(random)
         speeds.append(air.velocity[0])
     assert (np.mean(speeds), np.std(speeds)) == pytest.approx((10, 3), abs=0.4)
     wall = target(wind=Wind((10, 0, 0), 0.3))

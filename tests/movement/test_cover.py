@@ -95,7 +95,7 @@ def test_the_goal_does_not_count_once_seen():
 
 def test_a_sentry_walks_its_round_without_a_jump():
     sentry = Sentry(((0, 0, 0), (3, 0, 0), (3, 4, 0)), speed=1, pause=1)
-    posts = np.array([sentry.post(t) for t in np.arange(0, 19.01, 0.05)])
+    posts = np.array([sentry.pose_at(t) for t in np.arange(0, 19.01, 0.05)])
     assert posts[[0, 70, 200, 380], :2] == pytest.approx(np.array([(0, 0), (3, 0), (3, 4), (0, 0)]))
     assert np.linalg.norm(np.diff(posts[:, :3], axis=0), axis=1).max() < 0.051
     assert np.abs((np.diff(posts[:, 3]) + 180) % 360 - 180).max() < 4.51

@@ -7,7 +7,7 @@ from watching import sees, watched
 
 from climber.render.camera.camera import Camera, View
 from climber.wall.model import Panel, Route, Wall
-from climber.wall.queries.line_of_sight import Sight
+from climber.wall.queries.geometry import WallGeometry
 
 
 def wall_of(*panels):
@@ -32,7 +32,9 @@ def test_orbiting_in_a_corner_never_puts_a_panel_before_the_climber(move):
         camera.orbit(0.1, 0)
         camera.follow(frame, 1.0)
         view = camera.view(1280, 720)
-        assert Sight(wall).cast(view.focus, -view.axes[2])[0] > math.dist(view.eye, view.focus)
+        assert WallGeometry(wall).cast(view.focus, -view.axes[2])[0] > math.dist(
+            view.eye, view.focus
+        )
 
 
 def test_the_camera_follows_without_a_jump_or_overshoot_at_any_frame_rate(ladder, move):
@@ -76,7 +78,7 @@ def test_it_goes_round_an_arete_to_see_a_hand(move):
     hand = np.array([-0.05, 0.35, 2.2])
     frame = replace(move[0], com=np.array([0.3, -0.3, 1.8]), tips=np.tile(hand, (4, 1)))
     camera = Camera(wall, frame)
-    assert not sees(camera.view(800, 600), Sight(wall), hand)
+    assert not sees(camera.view(800, 600), WallGeometry(wall), hand)
     for _ in range(30):
         camera.follow(frame, 1 / 30, active=0)
-    assert sees(camera.view(800, 600), Sight(wall), hand)
+    assert sees(camera.view(800, 600), WallGeometry(wall), hand)

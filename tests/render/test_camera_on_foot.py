@@ -110,7 +110,7 @@ def test_the_view_is_wider_on_foot_and_follows_a_steered_look_at_once(course):
 
 def test_only_the_first_person_loses_the_head(course):
     wall, frames = course("rooftops")
-    moment = DrawStateBuilder(wall).moment(frames[100])
+    moment = DrawStateBuilder(wall).build(frames[100])
     for first_person in (False, True):
         eye = track(wall, frames[:101], first_person).eyes[-1]
         size = np.linalg.det(moment.bones_seen_from(eye)[BONE["head"], :, :3])

@@ -21,7 +21,7 @@ from climber.render.scenery.blocks import block_meshes
 from climber.render.scenery.scenery import Scenery
 from climber.render.software.renderer import SoftwareRenderer
 from climber.wall.model import Panel, Wall
-from climber.wall.queries.line_of_sight import Sight
+from climber.wall.queries.geometry import WallGeometry
 from climber.wall.sentry import Sentry
 
 # Draws each shot in turn with one renderer, and then the last at every quality.
@@ -44,7 +44,7 @@ def test_opengl_draws_a_course_as_software_does_all_along_it_and_at_any_quality(
     wall, frames = course("rooftops")
     cover = next(frame for frame in frames if frame.state == "cover")
     shots = [
-        (Camera(wall, frame).view(480, 270), DrawStateBuilder(wall).moment(frame))
+        (Camera(wall, frame).view(480, 270), DrawStateBuilder(wall).build(frame))
         for frame in (frames[0], frames[20], frames[-90], frames[cover.tick + 150])
     ]
     done = subprocess.run(
@@ -100,7 +100,7 @@ def test_cover_and_cling_walls_differ_in_pattern_with_no_colour():
         yard = Course(box((-2, 2), (3, 3.5), (0, 2), tags=tags))
         wall, view = yard.sim.wall, View(np.array([0, 1.0, 1]), np.array([0, 3.0, 1]), 64, 64)
         picture = SoftwareRenderer(Scenery.of(wall)).picture(
-            view, DrawStateBuilder(wall).moment(yard.frames[0])
+            view, DrawStateBuilder(wall).build(yard.frames[0])
         )
         patterns.append(np.asarray(picture.convert("L")).ravel())
     assert np.abs(np.corrcoef(patterns) - np.eye(3)).max() < 0.4
@@ -121,14 +121,14 @@ def test_a_cone_is_cut_off_by_a_wall_dimmed_by_a_low_one_and_reddens_with_alarm(
         parts=lambda _: {"sentries": (Sentry(((0, 10, 0),), range=8),)},
     )
     cones, calm = SentryCones(yard.sim.wall), yard.frames[0]
-    [glass] = cones.glass(calm)
+    [glass] = cones.triangles(calm)
     clear, low = light_at(glass, 0.01, 16), light_at(glass, 1.8, 16)
     assert clear > 1.5 * low > 0
     assert light_at(glass, -1.1, 13.9) > low
     assert light_at(glass, -0.6, 16) > low, "it sees past the corner"
     for hidden in ((-0.72, 16), (-1.8, 16), (0.01, 18.1), (3, 13), (0.01, 9)):
         assert light_at(glass, *hidden) == 0
-    [alarmed] = cones.glass(replace(calm, sentries=calm.sentries + np.array([0, 0, 0, 0, 1])))
+    [alarmed] = cones.triangles(replace(calm, sentries=calm.sentries + np.array([0, 0, 0, 0, 1])))
     assert alarmed[..., 4].max() < 0.3 * glass[..., 4].min()
     assert light_at(alarmed, 0.01, 16) > 1.3 * clear
 
@@ -137,7 +137,7 @@ def test_a_sentry_strides_as_it_walks_and_stands_when_it_pauses():
     sentry = Sentry(((0, 0, 2), (6, 0, 2)), pause=2)
 
     def knees_apart(t):
-        bones = guard_bones(sentry, np.array([*sentry.post(t), 0]), t)
+        bones = guard_bones(sentry, np.array([*sentry.pose_at(t), 0]), t)
         return bones[2, 0, 3] - bones[5, 0, 3]
 
     assert np.ptp([knees_apart(t) for t in np.linspace(1, 2.2, 13)]) > 0.5
@@ -147,7 +147,7 @@ def test_a_sentry_strides_as_it_walks_and_stands_when_it_pauses():
 def test_a_ray_meets_any_side_of_a_block_and_the_side_is_what_is_faced():
     block = Panel.block("b", (0, 0, 2), (4, 2, 4), 37, 0)
     floor = Panel.block("floor", (0, 0, 0.5), (30, 30, 1), 0, 0)
-    sight = Sight(Wall("w", (block, floor), {}))
+    sight = WallGeometry(Wall("w", (block, floor), {}))
     for axis, side in ((0, 1), (0, -1), (2, 1), (2, -1)):
         out = side * block.axes[axis]
         start = block.centre + out * (block.extent[axis] / 2 + 0.5)
@@ -160,8 +160,8 @@ def test_a_bare_field_is_drawn_with_the_climber_in_it():
     field = Course()
     wall, frame = field.sim.wall, field.frames[0]
     view = Camera(wall, frame).view(160, 120)
-    picture = SoftwareRenderer(Scenery.of(wall)).picture(view, DrawStateBuilder(wall).moment(frame))
+    picture = SoftwareRenderer(Scenery.of(wall)).picture(view, DrawStateBuilder(wall).build(frame))
     x, y, _ = view.pixel(frame.keyjoints.mean(0))
     red, green, _ = picture.getpixel((round(x), round(120 - y)))
     assert red > 2 * green
-    assert Sight(wall).cast(view.eye, view.axes[2]).distance == math.inf
+    assert WallGeometry(wall).cast(view.eye, view.axes[2]).distance == math.inf

@@ -16,18 +16,18 @@ from climber.render.characters.figure import BONE, TIE_IN
 from climber.render.characters.figure_pose import TOE, Poser
 from climber.render.draw_state import DrawStateBuilder
 from climber.render.effects.chalk_marks import MOST_MARKS
-from climber.render.effects.rope import Rope
+from climber.render.effects.rope import RopeMeshBuilder
 from climber.render.export.thumbnail import overview, thumbnail
 from climber.render.scenery.daylight import daylight_of
 from climber.render.scenery.scenery import Scenery
 from climber.render.software.renderer import SoftwareRenderer
 from climber.wall.model import Bolt, Panel, Wall
-from climber.wall.queries.line_of_sight import Sight
+from climber.wall.queries.geometry import WallGeometry
 
 
 def moments(wall, frames):
     animator = DrawStateBuilder(wall)
-    return [animator.moment(frame, TICK) for frame in frames]
+    return [animator.build(frame, TICK) for frame in frames]
 
 
 def is_chalked(moment, point):
@@ -116,8 +116,8 @@ def test_chalk_does_not_pile_up_for_ever(ladder, move):
 
 def test_chalk_lies_on_rock_and_rides_on_a_moving_panel():
     crag, machine = load_wall("crag"), load_wall("machine")
-    chalk = DrawStateBuilder(crag).moment(Simulation(crag).frame).chalk[..., :3].reshape(-1, 3)
-    assert np.abs(Sight(crag).room(chalk, 0.5)).max() < 0.04
+    chalk = DrawStateBuilder(crag).build(Simulation(crag).frame).chalk[..., :3].reshape(-1, 3)
+    assert np.abs(WallGeometry(crag).clearance(chalk, 0.5)).max() < 0.04
     hold = next(hold for hold in machine.holds.values() if hold.panel.motion)
     frame = Simulation(machine).frame
     frame = replace(frame, holds=(hold.id, None, None, None), panel_shifts=0 * frame.panel_shifts)
@@ -136,7 +136,7 @@ def test_a_ghost_is_seen_and_seen_through(ladder, move):
     renderer, view = SoftwareRenderer(Scenery.of(ladder)), Camera(ladder, frame).view(160, 120)
     x, y, _ = view.pixel(frame.keyjoints.mean(0) + step)
     bare, haunted, on_top = (
-        DrawStateBuilder(ladder).moment(frame, ghosts=g) for g in ((), [ghost], [frame])
+        DrawStateBuilder(ladder).build(frame, ghosts=g) for g in ((), [ghost], [frame])
     )
     wood, tinted = (
         pixels(renderer.picture(view, m))[round(120 - y), round(x)] for m in (bare, haunted)
@@ -154,13 +154,13 @@ def test_the_rope_runs_from_the_belayer_over_a_lip_through_the_clips_to_the_harn
     bones = Poser(wall).bones(frame)
 
     def path(**state):
-        return Rope(wall).path(replace(frame, rope=frame.rope._replace(**state)), bones)
+        return RopeMeshBuilder(wall).path(replace(frame, rope=frame.rope._replace(**state)), bones)
 
     line = path(clipped=("a", "b"), slack=0.0)
     passed = [wall.belay, *(bolt.point for bolt in wall.bolts), bones[0] @ (*TIE_IN, 1)]
     assert line[[0, 2, 4, -1]] == pytest.approx(np.array(passed))
     between = np.linspace(line[2:4], line[3:5], 30).transpose(1, 0, 2).reshape(-1, 3)
-    assert Sight(wall).room(between, 1.0).min() > 0
+    assert WallGeometry(wall).clearance(between, 1.0).min() > 0
     assert path(slack=0.5)[:, 2].min() < path(slack=0.0)[:, 2].min() - 0.2
     assert Scenery.of(wall).roped
 

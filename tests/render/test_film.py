@@ -53,7 +53,7 @@ def test_the_climber_casts_a_shadow_on_the_wall(ladder, move):
     scenery, frame = Scenery.of(ladder), move[0]
     renderer, moment, sun = (
         SoftwareRenderer(scenery),
-        DrawStateBuilder(ladder).moment(frame),
+        DrawStateBuilder(ladder).build(frame),
         scenery.sun,
     )
     chest = frame.keyjoints.mean(0)
@@ -67,7 +67,7 @@ def test_the_climber_casts_a_shadow_on_the_wall(ladder, move):
 def test_the_climber_is_in_the_middle_of_the_picture(ladder, move):
     view = Camera(ladder, move[0]).view(320, 240)
     picture = SoftwareRenderer(Scenery.of(ladder)).picture(
-        view, DrawStateBuilder(ladder).moment(move[0])
+        view, DrawStateBuilder(ladder).build(move[0])
     )
     x, y, _ = view.project(move[0].keyjoints.mean(0))
     red, green, _ = picture.getpixel((round(x), round(240 - y)))

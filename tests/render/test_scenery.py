@@ -21,7 +21,7 @@ from climber.render.scenery.scenery import Scenery
 from climber.render.software.renderer import SoftwareRenderer
 from climber.wall.model import Hang, Panel, Sway, Wind
 from climber.wall.motion import MovingPanel
-from climber.wall.queries.line_of_sight import Sight
+from climber.wall.queries.geometry import WallGeometry
 
 SHIFT = np.array([0.9, 0.0, 0.0])
 
@@ -66,10 +66,10 @@ def test_a_moving_panel_takes_its_holds_and_its_shadow_along(slid):
     wall, frame = slid
     scenery = Scenery.of(wall)
     renderer, sun = SoftwareRenderer(scenery), scenery.sun.direction
-    moved = DrawStateBuilder(wall).moment(frame)._replace(wind=None)
+    moved = DrawStateBuilder(wall).build(frame)._replace(wind=None)
     at_rest = (
         DrawStateBuilder(wall)
-        .moment(replace(frame, panel_shifts=0 * SHIFT[None]))
+        .build(replace(frame, panel_shifts=0 * SHIFT[None]))
         ._replace(wind=None)
     )
     jug = wall.holds["r9"].grip_point + SHIFT - (0, 0, 0.03)
@@ -87,9 +87,9 @@ def test_the_camera_rides_with_the_panel_that_carries_the_climber(slid, move):
     before, camera = move[0], Camera(wall, move[0])
     start = camera.view(4, 3).focus
     after = replace(before, t=5.0, panel_shifts=SHIFT[None])
-    camera.ride(before, replace(after, holds=(None,) * 4))
+    camera.follow_panels(before, replace(after, holds=(None,) * 4))
     assert camera.view(4, 3).focus == pytest.approx(start)
-    camera.ride(before, after)
+    camera.follow_panels(before, after)
     assert 0.5 < (camera.view(4, 3).focus - start)[0] / SHIFT[0] <= 1
 
 
@@ -133,7 +133,7 @@ def test_the_camera_faces_rock_and_never_looks_through_it(on_rock):
     rock = wall.rocks[0]
     behind = rock.collision._replace(vertices=rock.collision.vertices - (0, 6, 0))
     gully = replace(wall, rocks=(rock, replace(rock, id="behind", drawn=behind, collision=behind)))
-    view, sight = Camera(gully, frame).view(4, 3), Sight(gully)
+    view, sight = Camera(gully, frame).view(4, 3), WallGeometry(gully)
     assert sight.cast(free.focus, -free.axes[2]).distance < math.dist(free.eye, free.focus)
     assert sight.cast(view.focus, -view.axes[2]).distance > math.dist(view.eye, view.focus)
 

@@ -8,7 +8,7 @@ import pytest
 from climber.body.grip import foot_grip, hand_grip
 from climber.wall.contact_site import on_face, on_hold, on_rock
 from climber.wall.model import GRIP_STANDOFF, Hold, Panel
-from climber.wall.rock.mesh import Mesh
+from climber.wall.rock.mesh import TriangleMesh
 from climber.wall.rock.solid import Rock
 
 PANEL = Panel("p", (0, 0, -2), (4, 4))
@@ -22,7 +22,7 @@ def rock_of(*profile, turn=None):
     vertices = np.array([(x, -out, up) for out, up in points for x in (-2.0, 2.0)])
     pairs = range(0, len(vertices) - 2, 2)
     faces = np.array([f for i in pairs for f in ((i, i + 1, i + 3), (i, i + 3, i + 2))])
-    mesh = Mesh(vertices if turn is None else vertices @ turn, faces)
+    mesh = TriangleMesh(vertices if turn is None else vertices @ turn, faces)
     return Rock("r", mesh, mesh, 0.9 if turn is not None else 1.0)
 
 

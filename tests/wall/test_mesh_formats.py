@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from climber import InputError
 from climber.wall.rock.formats.mesh_files import read_mesh
 from climber.wall.rock.formats.polygons import triangulated
-from climber.wall.rock.mesh import Mesh, area, area_vectors
+from climber.wall.rock.mesh import TriangleMesh, area, area_vectors
 
 # A prism, 1 m long, of an L that covers 3 m². A fan from the L's first corner would fill its notch.
 OUTLINE = [(2, 0), (2, 1), (1, 1), (1, 2), (0, 2), (0, 0)]
@@ -97,8 +97,8 @@ def test_the_triangles_of_any_star_cover_just_the_star(radii):
     points = np.column_stack([np.cos(turns), 0 * turns, np.sin(turns)]) * np.c_[radii]
     faces = triangulated(points, np.arange(len(radii)), np.array([len(radii)]))
     whole = np.cross(points, np.roll(points, -1, axis=0)).sum(axis=0) / 2
-    assert area(Mesh(points, faces)) == pytest.approx(np.linalg.norm(whole), rel=1e-4)
-    assert area_vectors(Mesh(points, faces)).sum(axis=0) == pytest.approx(whole)
+    assert area(TriangleMesh(points, faces)) == pytest.approx(np.linalg.norm(whole), rel=1e-4)
+    assert area_vectors(TriangleMesh(points, faces)).sum(axis=0) == pytest.approx(whole)
 
 
 def glb(kind="<f4", one=1, change=lambda document: None):

@@ -7,7 +7,7 @@ import pytest
 
 from climber.wall.model import Panel, Wall
 from climber.wall.queries.boxes import FEW, Boxes
-from climber.wall.queries.line_of_sight import Sight
+from climber.wall.queries.geometry import WallGeometry
 from climber.wall.queries.solids import Solids, box_distance, box_entry
 
 CUBE = Panel.block("cube", (0, 0, 5), (2, 2, 2), 0, 0)
@@ -46,4 +46,6 @@ def test_both_sets_of_box_routines_agree(panel):
 def test_clearance_counts_a_block_that_only_a_middle_point_is_near():
     blocks = tuple(Panel.block(f"{k}", (10 * k, 0, 5), (2, 2, 2), 0, 0) for k in range(FEW + 1))
     points = np.array([(0, 1.5, 5), (40, 1.25, 5), (0, 1.75, 5)])
-    assert Sight(Wall("w", blocks, {})).room(points, 1.0) == pytest.approx((0.5, 0.25, 0.75))
+    assert WallGeometry(Wall("w", blocks, {})).clearance(points, 1.0) == pytest.approx(
+        (0.5, 0.25, 0.75)
+    )

@@ -7,14 +7,14 @@ import trimesh
 from climber.physics.engine import bullet
 from climber.physics.mesh_body import add_mesh
 from climber.wall.rock.generator import Crag, generate
-from climber.wall.rock.mesh import Mesh
+from climber.wall.rock.mesh import TriangleMesh
 from climber.wall.rock.solid import Rock
 
 POINTS = np.random.RandomState(0).uniform(-1.4, 1.4, (2000, 3))
 
 
 def rock_of(shape):
-    mesh = Mesh(np.array(shape.vertices), np.array(shape.faces))
+    mesh = TriangleMesh(np.array(shape.vertices), np.array(shape.faces))
     return Rock("r", mesh, mesh)
 
 
@@ -24,7 +24,7 @@ def floor(cells):
     i = np.arange(x.size).reshape(x.shape)
     halves = (i[:-1, :-1], i[1:, :-1], i[1:, 1:]), (i[:-1, :-1], i[1:, 1:], i[:-1, 1:])
     faces = np.vstack([np.stack(half, axis=-1).reshape(-1, 3) for half in halves])
-    return Mesh(np.stack([x, y, 0 * x], axis=-1).reshape(-1, 3), faces)
+    return TriangleMesh(np.stack([x, y, 0 * x], axis=-1).reshape(-1, 3), faces)
 
 
 @pytest.fixture
@@ -94,7 +94,7 @@ def test_rocks_are_equal_by_shape_and_pickle_without_their_trees():
 
 def test_the_engine_has_the_surface_where_the_rock_has_it(client, capfd):
     vertices, faces = generate(Crag(), 300_000)  # past the engine's limit for a list of vertices
-    mesh = Mesh(vertices + np.array([900, 0, 0]), faces)
+    mesh = TriangleMesh(vertices + np.array([900, 0, 0]), faces)
     body, rock = add_mesh(client, *mesh), Rock("r", mesh, mesh)
     for x, _, z in POINTS[:20] + np.array([900, 0, 2]):
         ((hit, _, share, _, _),) = bullet.rayTest((x, -2, z), (x, 2, z), physicsClientId=client)

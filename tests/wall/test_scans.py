@@ -16,14 +16,14 @@ from climber.wall.format.reader import parse_wall
 from climber.wall.rock import cache, prepare
 from climber.wall.rock.formats import mesh_files
 from climber.wall.rock.formats.mesh_files import write_mesh
-from climber.wall.rock.mesh import Mesh, area, area_vectors, open_edges
+from climber.wall.rock.mesh import TriangleMesh, area, area_vectors, open_edges
 from samples import ROOT, SAVED_AS
 
 pytestmark = pytest.mark.usefixtures("own_cache")
 
 BALL = trimesh.creation.icosphere(3)
 # Two metres wide, three deep and four tall, and nowhere near its origin.
-EGG = Mesh(BALL.vertices * (1, 1.5, 2) + (5, 6, 7), np.array(BALL.faces))
+EGG = TriangleMesh(BALL.vertices * (1, 1.5, 2) + (5, 6, 7), np.array(BALL.faces))
 STOOD = [[-1, -1.5, 0], [1, 1.5, 4]]
 # The route starts on a panel, so that it is valid whatever the rock's shape.
 REST = """
@@ -122,16 +122,16 @@ def test_the_parts_of_a_glb_scene_keep_their_places(load):
     ],
 )
 def test_units_and_scale_bring_a_scan_to_metres(keys, factor, load):
-    assert bounds(load(Mesh(EGG.vertices * factor, EGG.faces), keys=keys)) == STOOD
+    assert bounds(load(TriangleMesh(EGG.vertices * factor, EGG.faces), keys=keys)) == STOOD
 
 
 def test_a_y_up_scan_is_turned_upright_and_not_mirrored(load):
-    lying = Mesh(EGG.vertices[:, [0, 2, 1]] * (1, 1, -1), EGG.faces)
+    lying = TriangleMesh(EGG.vertices[:, [0, 2, 1]] * (1, 1, -1), EGG.faces)
     assert bounds(load(lying, keys='up = "Y"\nstand = false')) == [[4, 4.5, 5], [6, 7.5, 9]]
 
 
 # No two of its sides are alike, so a mirror image differs from it. It rests on z = 0.
-WEDGE = Mesh(
+WEDGE = TriangleMesh(
     np.array([(-1, -0.5, 0), (2, -0.5, 0), (0, 1, 0), (0.25, 0.5, 4)]),
     np.array([(0, 2, 1), (0, 1, 3), (1, 2, 3), (2, 0, 3)]),
 )
@@ -147,7 +147,7 @@ FILED = {
 
 
 def filed(mesh, up):
-    return Mesh(np.column_stack(FILED[up](*mesh.vertices.T)), mesh.faces)
+    return TriangleMesh(np.column_stack(FILED[up](*mesh.vertices.T)), mesh.faces)
 
 
 def corners(wall):
@@ -162,7 +162,7 @@ def test_any_axis_can_be_turned_up_and_none_mirrors(up, load):
 
 def test_tilt_and_roll_level_a_scan_that_leans_any_way(load):
     leaning = Rotation.from_euler("xy", [-25, 140], degrees=True).apply(WEDGE.vertices)
-    mesh = filed(Mesh(leaning, WEDGE.faces), "-y")
+    mesh = filed(TriangleMesh(leaning, WEDGE.faces), "-y")
     wall = load(mesh, keys='up = "-y"\ntilt = 25\nroll = -140\nstand = false')
     assert corners(wall) == sorted(WEDGE.vertices.tolist())
 
@@ -192,7 +192,7 @@ def test_a_scans_size_is_told_on_its_first_load_only(load, capsys):
     assert capsys.readouterr() == ("", "")
 
 
-DOME = Mesh(EGG.vertices, EGG.faces[BALL.triangles_center[:, 2] > -0.3])
+DOME = TriangleMesh(EGG.vertices, EGG.faces[BALL.triangles_center[:, 2] > -0.3])
 
 
 @pytest.mark.parametrize("up", ["+Y", "-y", "-z", "x"])
@@ -224,7 +224,7 @@ def test_a_rock_is_turned_about_its_origin_and_put_there(load):
 
 def test_survey_coordinates_lose_no_detail(load):
     fine = trimesh.creation.icosphere(6)
-    far = Mesh(fine.vertices + np.array([4e5, 5e6, 900]), fine.faces)
+    far = TriangleMesh(fine.vertices + np.array([4e5, 5e6, 900]), fine.faces)
     drawn = load(far, "a.obj").rocks[0].drawn
     assert len(drawn.faces) < len(fine.faces) / 4
     assert np.linalg.norm(drawn.vertices - (0, 0, 1), axis=1) == pytest.approx(1, abs=0.003)
@@ -233,7 +233,9 @@ def test_survey_coordinates_lose_no_detail(load):
 @pytest.mark.parametrize("share", [0.1, 0.5, 1])
 def test_faces_wound_the_wrong_way_are_turned(share, load):
     wrong = np.random.RandomState(0).uniform(size=(len(EGG.faces), 1)) < share
-    assert is_whole_egg(load(Mesh(EGG.vertices, np.where(wrong, EGG.faces[:, ::-1], EGG.faces))))
+    assert is_whole_egg(
+        load(TriangleMesh(EGG.vertices, np.where(wrong, EGG.faces[:, ::-1], EGG.faces)))
+    )
 
 
 def test_holes_specks_doubles_and_collapsed_faces_are_mended(load):
@@ -242,21 +244,23 @@ def test_holes_specks_doubles_and_collapsed_faces_are_mended(load):
     junk = [(count, count + 1, count + 2), (0, 0, 1), (0, 1, count + 3)]
     holed = EGG.faces[~np.isin(EGG.faces, (20, 300, 500)).any(axis=1)]
     faces = np.vstack([holed, holed[:50, ::-1], junk])
-    wall = load(Mesh(np.vstack([EGG.vertices, strays]), faces))
+    wall = load(TriangleMesh(np.vstack([EGG.vertices, strays]), faces))
     assert bounds(wall) == STOOD
     assert is_whole_egg(wall)
 
 
 def test_a_boulder_with_no_underside_is_turned_out_and_left_open(load):
     drawn = (
-        load(Mesh(EGG.vertices, EGG.faces[BALL.triangles_center[:, 2] > 0, ::-1])).rocks[0].drawn
+        load(TriangleMesh(EGG.vertices, EGG.faces[BALL.triangles_center[:, 2] > 0, ::-1]))
+        .rocks[0]
+        .drawn
     )
     assert len(open_edges(drawn))
     assert area_vectors(drawn).sum(axis=0)[2] > 4
 
 
 def test_an_open_cliff_keeps_the_side_its_file_gives_it_unless_flipped(load):
-    cave = Mesh(EGG.vertices, EGG.faces[BALL.triangles_center[:, 1] > 0.3, ::-1])
+    cave = TriangleMesh(EGG.vertices, EGG.faces[BALL.triangles_center[:, 1] > 0.3, ::-1])
     for keys, facing in (("", -1), ("flip = true", 1)):
         drawn = load(cave, keys=keys).rocks[0].drawn
         assert facing * area_vectors(drawn).sum(axis=0)[1] > area(drawn) / 2
@@ -281,13 +285,22 @@ BROKEN = {
     "index.obj": (TRIANGLE + b"f 1 2 9\n", "damaged|not there"),
     "zero.obj": (TRIANGLE + b"f 2 0 1\n", "count from 1"),
     "back.obj": (TRIANGLE + b"f -1 -2 -4\n", "damaged"),
-    "index.ply": (exported("ply", Mesh(EGG.vertices, EGG.faces + 1)), "vertex that is not there"),
+    "index.ply": (
+        exported("ply", TriangleMesh(EGG.vertices, EGG.faces + 1)),
+        "vertex that is not there",
+    ),
     "nan.obj": (TRIANGLE.replace(b"2 0 0", b"nan 0 0") + b"f 1 2 3\n", "not finite"),
     "line.obj": (b"v 0 0 0\nv 0 0 1\nv 0 0 2\nf 1 2 3\n", "no surface"),
     "huge.obj": (TRIANGLE.replace(b"2", b"1e308") + b"f 1 2 3\n", "must be 0.5 to 100 m"),
-    "mm.stl": (Mesh(EGG.vertices * 1000, EGG.faces), '4000 m tall.*units = "mm" would make it 4 m'),
-    "tiny.stl": (Mesh(EGG.vertices / 1000, EGG.faces), "set 'units' or 'scale'"),
-    "flat.stl": (Mesh(EGG.vertices * (1, 1, 0.02), EGG.faces), 'up = "y" would make it 3 m tall'),
+    "mm.stl": (
+        TriangleMesh(EGG.vertices * 1000, EGG.faces),
+        '4000 m tall.*units = "mm" would make it 4 m',
+    ),
+    "tiny.stl": (TriangleMesh(EGG.vertices / 1000, EGG.faces), "set 'units' or 'scale'"),
+    "flat.stl": (
+        TriangleMesh(EGG.vertices * (1, 1, 0.02), EGG.faces),
+        'up = "y" would make it 3 m tall',
+    ),
     "draco.glb": (glb_of({"extensionsRequired": ["KHR_draco_mesh_compression"]}), "compress"),
     "lfs.ply": (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"),
     "scan.fbx": (b"", "must end in .obj"),
@@ -357,7 +370,7 @@ def test_a_second_load_comes_from_the_cache_until_the_file_changes(load, monkeyp
     first = load(EGG)
     assert load(EGG) == first == pickle.loads(pickle.dumps(first))
     assert len(reads) == 1
-    assert load(Mesh(EGG.vertices * 2, EGG.faces)) != first
+    assert load(TriangleMesh(EGG.vertices * 2, EGG.faces)) != first
 
 
 def test_a_mesh_that_other_code_prepared_is_not_taken_from_the_cache(load, tmp_path, monkeypatch):
@@ -365,7 +378,7 @@ def test_a_mesh_that_other_code_prepared_is_not_taken_from_the_cache(load, tmp_p
     (older / "formats" / "gltf.py").unlink()
     with monkeypatch.context() as patch:
         patch.setattr(cache, "SOURCES", (older, *cache.SOURCES[1:]))
-        patch.setattr(prepare, "read_mesh", lambda _: Mesh(EGG.vertices * 2, EGG.faces))
+        patch.setattr(prepare, "read_mesh", lambda _: TriangleMesh(EGG.vertices * 2, EGG.faces))
         assert bounds(load(EGG)) != STOOD
     assert bounds(load(EGG)) == STOOD
 
@@ -392,6 +405,6 @@ def test_the_documented_examples_are_walls(tmp_path):
     page = (ROOT / "docs" / "rock.md").read_text(encoding="utf-8")
     scanned, generated = re.findall(r"```toml\n(.*?)```", page, re.DOTALL)
     lying = (EGG.vertices * 1000)[:, [0, 2, 1]] * (1, 1, -1)
-    write_mesh(tmp_path / "boulder.obj", Mesh(lying, EGG.faces))
+    write_mesh(tmp_path / "boulder.obj", TriangleMesh(lying, EGG.faces))
     assert bounds(parse_wall(scanned, str(tmp_path / "wall.toml"))) == STOOD
     assert parse_wall(generated + REST).rocks

@@ -52,7 +52,7 @@ class Gauges:
     def draw(self, frame: Frame, settings: Settings, seconds: float) -> None:
         """Draw the full panels, with figures. ``seconds`` is the time since the last drawing."""
         self._smooth(frame, seconds)
-        self._sketch.kept(self._cards)
+        self._sketch.draw_cached(self._cards)
         colour = BAD if frame.qp_failures else MUTED
         self._sketch.text(f"{frame.qp_failures:,}", LEFT + WIDTH, TOP - 20, SMALL, colour, 1)
         self._grip(frame)
@@ -70,7 +70,7 @@ class Gauges:
             "aiming" if limb in aiming else "SLIPPING" if slipping[limb] else _holding(frame, limb)
             for limb in range(4)
         )
-        sketch.kept(self._brief_card, states)
+        sketch.draw_cached(self._brief_card, states)
         joules = self.joules.tolist()
         per_joule = CELL / max(settings.drive.budget, *map(sum, joules), 1e-3)
         for limb, (x, top) in enumerate(CELLS):

@@ -46,7 +46,7 @@ class HudPanels:
     ) -> None:
         """The wall's name and the clock at the top left, over some lines and the description."""
         sketch = self._sketch
-        sketch.kept(self._title, name, description, tuple(under))
+        sketch.draw_cached(self._title, name, description, tuple(under))
         bottom = sketch.height - MARGIN - TITLE_HEIGHT
         sketch.text(f"{seconds:.1f} s", MARGIN + LEFT_WIDTH - 14, bottom + 15, NORMAL, WHITE, 1)
 
@@ -57,7 +57,7 @@ class HudPanels:
 
     def lesson(self, heading: str, steps: int, done: int, text: str) -> None:
         """Draw a lesson's progress and its present step, in the title's place."""
-        self._sketch.kept(self._lesson, heading, steps, done, text)
+        self._sketch.draw_cached(self._lesson, heading, steps, done, text)
 
     def _lesson(self, heading: str, steps: int, done: int, text: str) -> None:
         sketch = self._sketch
@@ -76,7 +76,9 @@ class HudPanels:
     def menu_button(self) -> tuple[float, float]:
         """Draw the pause button at the top right, and return its bottom left corner."""
         sketch = self._sketch
-        sketch.kept(self._rows, sketch.height - MARGIN, (("{menu}", "Menu", ""),), MENU_WIDTH)
+        sketch.draw_cached(
+            self._rows, sketch.height - MARGIN, (("{menu}", "Menu", ""),), MENU_WIDTH
+        )
         return sketch.width - MARGIN - MENU_WIDTH, sketch.height - MARGIN - _height(1)
 
     def crosshair(self, x: float, y: float) -> None:
@@ -128,12 +130,12 @@ class HudPanels:
         )
 
     def _settings(self, *rows: tuple[str, str, str]) -> None:
-        self._sketch.kept(self._rows, self._sketch.height - UNDER_MENU, rows)
+        self._sketch.draw_cached(self._rows, self._sketch.height - UNDER_MENU, rows)
 
     def moves(self, moves: Sequence[tuple[str, str]]) -> None:
         """Some keys and what they do, at the bottom right."""
         rows = tuple((keys, meaning, "") for keys, meaning in moves)
-        self._sketch.kept(self._rows, MARGIN + _height(len(rows)), rows)
+        self._sketch.draw_cached(self._rows, MARGIN + _height(len(rows)), rows)
 
     def _rows(
         self, top: float, rows: Sequence[tuple[str, str, str]], width: float = RIGHT_WIDTH
@@ -185,7 +187,7 @@ class HudPanels:
 
     def buttons(self, aiming: list[int], moves: int, *, feet: bool) -> None:
         """Draw a mouse with its buttons in their limbs' colours, above ``moves`` rows of moves."""
-        self._sketch.kept(self._buttons, tuple(aiming), moves, feet)
+        self._sketch.draw_cached(self._buttons, tuple(aiming), moves, feet)
 
     def _buttons(self, aiming: Sequence[int], moves: int, feet: bool) -> None:
         sketch = self._sketch
@@ -203,7 +205,7 @@ class HudPanels:
 
     def messages(self, slips: Sequence[str], advice: str) -> None:
         """Between the bottom panels: why limbs slipped, the first on top, and a line of advice."""
-        self._sketch.kept(self._messages, tuple(slips), advice)
+        self._sketch.draw_cached(self._messages, tuple(slips), advice)
 
     def _messages(self, slips: Sequence[str], advice: str) -> None:
         sketch = self._sketch

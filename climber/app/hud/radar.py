@@ -6,10 +6,10 @@ import numpy as np
 
 from climber.app.ui.drawing import panel
 from climber.app.ui.layout import MARGIN
-from climber.render.gl.glass import Glazier
 from climber.render.gl.sketch import Sketch
+from climber.render.gl.transparent import TransparentRenderer
 from climber.render.materials.palette import INK, WHITE, alarm_colour, rgb
-from climber.render.mesh import Glass
+from climber.render.mesh import TransparentMesh
 from climber.sim.frame import Frame
 from climber.wall.model import Panel, Wall
 
@@ -28,13 +28,13 @@ class Radar:
 
     def __init__(self, wall: Wall) -> None:
         self._wall = wall
-        self._glass_renderer = Glazier()
+        self._glass_renderer = TransparentRenderer()
         self._footprints = np.array([_footprint(each) for each in wall.panels]).reshape(-1, 6, 7)
         halves = np.array([np.abs(each.axes[:, 2]) @ each.extent / 2 for each in wall.panels])
         self._bottoms, self._tops = (self._footprints[:, 0, 2] + side * halves for side in (-1, 1))
         self._moving = [index for index, each in enumerate(wall.panels) if each.motion]
 
-    def draw(self, sketch: Sketch, frame: Frame, lights: Glass) -> None:
+    def draw(self, sketch: Sketch, frame: Frame, lights: TransparentMesh) -> None:
         """Draw it with the scene's cones and beacon, if a sentry is near."""
         com = frame.com.tolist()
         posts = frame.sentries.tolist()
@@ -47,7 +47,7 @@ class Radar:
         up = -sin, cos, 0, sin * com[0] - cos * com[1] - LOOK_AHEAD
         panel(sketch, MARGIN, MARGIN, SIZE, SIZE)
         sketch.flush()
-        sketch.confine(MARGIN + BORDER, MARGIN + BORDER, SIZE - 2 * BORDER, SIZE - 2 * BORDER)
+        sketch.set_viewport(MARGIN + BORDER, MARGIN + BORDER, SIZE - 2 * BORDER, SIZE - 2 * BORDER)
         glass = np.concatenate([lights, self._obstacles(frame)])
         self._glass_renderer.draw(glass, (across, up, (0, 0, 0, 0), (0, 0, 0, 1)))
         middle = MARGIN + SIZE / 2
@@ -61,7 +61,7 @@ class Radar:
         sketch.circle(middle, middle - half * LOOK_AHEAD, 6, INK)
         sketch.circle(middle, middle - half * LOOK_AHEAD, 4, WHITE)
 
-    def _obstacles(self, frame: Frame) -> Glass:
+    def _obstacles(self, frame: Frame) -> TransparentMesh:
         """The footprints of the blocks that are at the climber's height."""
         footprints = self._footprints.copy()
         rises = frame.panel_shifts[:, 2] - frame.com[2]
@@ -77,7 +77,7 @@ class Radar:
         self._glass_renderer.close()
 
 
-def _footprint(block: Panel) -> Glass:
+def _footprint(block: Panel) -> TransparentMesh:
     """A block's outline from above, as six coloured corners of two triangles."""
     corners = block.centre + _OUTLINE @ (block.axes * block.extent[:, None] / 2)[::2]
     corners[:, 2] = block.centre[2]

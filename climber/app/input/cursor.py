@@ -10,7 +10,7 @@ from climber.render.camera.view import NEAR, View
 from climber.render.scenery.holds import hold_scale
 from climber.wall.model import GRIP_STANDOFF, Hold, Wall
 from climber.wall.placed import Placed
-from climber.wall.queries.line_of_sight import Sight
+from climber.wall.queries.geometry import WallGeometry
 from climber.wall.rules import AllowedHolds
 
 HOLD_RADIUS = 0.115  # m round a hold's middle that count as on it: a little over the largest kind
@@ -35,7 +35,7 @@ class HoldPicker:
 
     def __init__(self, wall: Wall) -> None:
         self._wall = wall
-        self._sight = Sight(wall)
+        self._geometry = WallGeometry(wall)
         self._holds = wall.holds_in_order
         self.indices = {name: index for index, name in enumerate(wall.holds)}
         self.allowed = AllowedHolds(wall)
@@ -50,7 +50,7 @@ class HoldPicker:
     def move(self, placed: Placed) -> None:
         """Put the panels where they are drawn."""
         if self._wall.moves:
-            self._sight.move(placed.rotations, placed.shifts)
+            self._geometry.move(placed.rotations, placed.shifts)
             drops = placed.rotations[self._wall.hold_panels] @ self._drops[:, :, None]
             self.placed = placed
             self.grip_points = placed.grip_points
@@ -61,13 +61,13 @@ class HoldPicker:
         if (index := self._hold_at(view, x, y)) is not None:
             return Pick(self.grip_points[index], self._holds[index])
         ray = view.ray(x, y)
-        distance, out, surface = self._sight.cast(view.eye, ray)
+        distance, out, surface = self._geometry.cast(view.eye, ray)
         if surface == "rock":
             return Pick(view.eye + distance * ray + ROCK_STANDOFF * out, surface=surface)
         if surface:
             place = view.eye + distance * ray
         else:  # beside the wall, aim in the plane of the nearest face, or the limb would jump
-            place, out = self._sight.plane_near(view.focus)
+            place, out = self._geometry.plane_near(view.focus)
             distance = length(view.focus - view.eye) + PAST_THE_FOCUS
         height = float((view.eye - place) @ out) - GRIP_STANDOFF
         closing = -float(ray @ out)
@@ -86,7 +86,7 @@ class HoldPicker:
             > 0
         ):
             return False
-        return self._sight.cast(view.eye, unit(sight)).distance > length(sight) - HIDDEN_BY
+        return self._geometry.cast(view.eye, unit(sight)).distance > length(sight) - HIDDEN_BY
 
     def _hold_at(self, view: View, x: float, y: float) -> int | None:
         right, up, depths = view.axes @ (self.middles - view.eye).T

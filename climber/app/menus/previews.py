@@ -97,7 +97,7 @@ class Previews:
                 sketch.text(words, *box.middle, SMALL, MUTED, 0.5)
             return
         sketch.flush()
-        sketch.confine(*box)
+        sketch.set_viewport(*box)
         gl.glDisable(gl.GL_DEPTH_TEST)
         gl.glDisable(gl.GL_CULL_FACE)
         self._program.use()

@@ -17,7 +17,7 @@ from climber.app.play.hints import Suggestion
 from climber.base.terms import CARRIED, HANDS, LIMBS
 from climber.render.camera.camera import Camera
 from climber.render.draw_state import DrawStateBuilder
-from climber.render.gl.scene import Reach, SceneRenderer
+from climber.render.gl.scene import ReachSphere, SceneRenderer
 from climber.render.gl.sketch import Sketch
 from climber.render.materials.palette import LIMB_COLOURS
 from climber.render.quality import Quality
@@ -69,7 +69,7 @@ class ClimbView:
         """Put the camera and the pose at the attempt's present frame, with no easing."""
         self._shown = self._attempt.frame
         self.camera.follow(self._shown, math.inf)
-        self._draw_state = self._draw_states.moment(self._shown)
+        self._draw_state = self._draw_states.build(self._shown)
         self._seconds_since = {kind: [math.inf] * len(LIMBS) for kind in ("grab", "chalked")}  # s
         self._seconds_trying = [0.0] * len(LIMBS)  # s that each limb has been after the same place
 
@@ -113,11 +113,11 @@ class ClimbView:
         self._clock += seconds
         elapsed = self._attempt.checkpoints.seconds(frame)
         self._ghosts = [(ghost.name, ghost.at(elapsed)) for ghost in ghosts]
-        self._draw_state = self._draw_states.moment(
+        self._draw_state = self._draw_states.build(
             frame, seconds, [each for _, each in self._ghosts]
         )
         self.picker.move(Placed(self._attempt.wall, frame.panel_rotations, frame.panel_shifts))
-        self.camera.ride(before, frame)
+        self.camera.follow_panels(before, frame)
         active = aiming[-1] if aiming else None
         self.camera.follow(frame, seconds, steady=bool(aiming) and not moving, active=active)
         self.camera_view = self.camera.view(*size)
@@ -153,12 +153,12 @@ class ClimbView:
         course_marks.alarms()
         if marks.show_forces:
             markers.overlay()
-        if self._radar and self._draw_state.glass is not None and frame.state in CARRIED:
-            self._radar.draw(sketch, frame, self._draw_state.glass)
+        if self._radar and self._draw_state.lights is not None and frame.state in CARRIED:
+            self._radar.draw(sketch, frame, self._draw_state.lights)
         self.tags = markers.tags
         sketch.flush()
 
-    def _draw_scene(self, sketch: Sketch, reach: Reach | None) -> None:
+    def _draw_scene(self, sketch: Sketch, reach: ReachSphere | None) -> None:
         finish = partial(sketch.flush, in_scene=True)
         self._scene.draw(self.camera_view, self._draw_state, sketch.pixels, reach, finish=finish)
 
@@ -173,7 +173,7 @@ class ClimbView:
             limb = aiming[-1]
             # The circle is drawn on the face, and holds are taken a little way out from it.
             centre = frame.keyjoints[limb] - GRIP_STANDOFF * frame.face[2]
-            reach = Reach(centre, float(frame.reach[limb]), LIMB_COLOURS[limb])
+            reach = ReachSphere(centre, float(frame.reach[limb]), LIMB_COLOURS[limb])
             markers.reachable([limb], active=True)
         elif choosing:
             markers.reachable(limbs, active=False)

@@ -70,13 +70,13 @@ class TakeView:
         if take is not self._take or passed > CUT:
             passed = math.inf
         elif frame.t > before.t:
-            self.camera.ride(before, frame)
+            self.camera.follow_panels(before, frame)
         self.frame = frame
         self._take = take
         self._scene.quality = quality
         self.camera.follow(replace(frame, look=frame.look + self._turned), max(passed, seconds))
         self.view = self.camera.view(*sketch.pixels)
-        self._scene.draw(self.view, self._draw_states.moment(frame, passed), sketch.pixels)
+        self._scene.draw(self.view, self._draw_states.build(frame, passed), sketch.pixels)
 
         self._picker.move(Placed(self.wall, frame.panel_rotations, frame.panel_shifts))
         view = replace(self.view, width=round(sketch.width), height=round(sketch.height))

@@ -17,7 +17,7 @@ from climber.app.window.window import Window
 from climber.base.terms import CARRIED, TICKS_PER_SECOND
 from climber.render.gl.scene import usual_quality
 from climber.render.gl.sketch import Sketch
-from climber.render.quality import Governor
+from climber.render.quality import QualityGovernor
 from climber.sim.replay.reader import Replay
 
 SHORTEST_FRAME = 1 / 60  # s, for a driver that does not wait for the display
@@ -41,7 +41,7 @@ class ReplayViewer:
         self._hud = HudPanels(sketch, {})
         self.take_view = TakeView(replay.takes[playhead.take])
         self.notes: list[str] = []
-        self._governor = Governor(usual_quality())
+        self._governor = QualityGovernor(usual_quality())
         self._scrubbing = False
         self._held: tuple[int, float] | None = None  # an arrow's ticks, and when it next repeats
         window.set_caption(f"Climber: {replay.source}")
@@ -71,7 +71,7 @@ class ReplayViewer:
             self._draw_panels(seconds)
 
     def shown(self, spent: float) -> None:
-        self._governor.watch(spent)
+        self._governor.record_frame(spent)
 
     def rest(self, spent: float) -> float:
         return SHORTEST_FRAME - spent

@@ -61,10 +61,10 @@ def execute(options: argparse.Namespace) -> None:
             write_atomically(options.script, solution.script.encode())
             files["script"] = str(options.script)
         if options.picture:
-            from climber.render.export.solution import save_topo
+            from climber.render.export.solution import save_solution_picture
 
             say(f"Drawing {options.picture} ...")
-            save_topo(wall, solution, options.picture)
+            save_solution_picture(wall, solution, options.picture)
             files["picture"] = str(options.picture)
     if options.json:
         names = ("solved", "high_point", "stopped_by", "tries", "seconds")

@@ -44,7 +44,9 @@ def update_moving_frame(frame: MovingFrame, moving_panels: MovingPanels, meter: 
         if carrier > 0 and not (panel := moving_panels.panels[carrier - 1]).driven:
             frame.roots[limb] = root = math.sqrt(panel.inertia)
             if carriers.index(carrier) == limb:
-                frame.falls[limb] = panel.fall(moving_panels.rotations[carrier]) * TICK * root
+                frame.falls[limb] = (
+                    panel.gravity_acceleration(moving_panels.rotations[carrier]) * TICK * root
+                )
     _find_frame(frame, meter)
 
 

@@ -86,7 +86,7 @@ def _shots(scenario: Scenario, case: Case, ticks: list[int]) -> Iterator[_Shot]:
         camera.follow(framed, tick * TICK - previous)
         view = camera.view(*SIZE)
         view = View(view.eye, view.focus - np.array([0.0, 0.0, LOOK_LOWER]), *SIZE)
-        yield frame, view, animator.moment(frame, tick * TICK - previous)
+        yield frame, view, animator.build(frame, tick * TICK - previous)
         previous = tick * TICK
 
 

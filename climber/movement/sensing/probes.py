@@ -8,7 +8,7 @@ import numpy as np
 from climber.base.terms import Array
 from climber.base.vectors import DOWN, UP, crossed, level_direction
 from climber.physics.world import World
-from climber.wall.contact_site import BROAD, Bearing, ContactSite
+from climber.wall.contact_site import BROAD, BearingSurface, ContactSite
 
 WALKABLE = math.cos(math.radians(50))  # the least upward part of a floor's normal
 SHEER = math.sin(math.radians(25))  # the most upward or downward part of a wall's
@@ -93,7 +93,7 @@ class Probes:
             kind,
             point,
             np.array([right, crossed(out, right), out]),
-            (Bearing(bears, BROAD),),
+            (BearingSurface(bears, BROAD),),
             panel.friction if panel else 1.0,
             panel.id if panel else "",
         )

@@ -9,7 +9,7 @@ from climber.base.terms import TICK, Array
 from climber.base.vectors import UP, length, level_direction
 from climber.movement.headings import ahead
 from climber.movement.sensing.probes import Probes
-from climber.wall.sentry import EYE_HEIGHT, Post, Sentry
+from climber.wall.sentry import EYE_HEIGHT, Sentry, SentryPose
 
 NOTICING = 0.3  # s in view, until the climber is seen
 FORGETTING = 1.5  # s out of it, until a sentry is calm again
@@ -25,7 +25,7 @@ class SentryAlarms:
     def look(self, probes: Probes, sentries: tuple[Sentry, ...], t: float, parts: Array) -> bool:
         """Take in one tick. Say whether the climber was first seen in it."""
         for i, sentry in enumerate(sentries):
-            post = sentry.post(t)
+            post = sentry.pose_at(t)
             in_view = any(_sees(probes, sentry, post, part) for part in parts)
             alarm = self.alarms[i] + (TICK / NOTICING if in_view else -TICK / FORGETTING)
             self.alarms[i] = min(1.0, max(0.0, alarm))
@@ -34,11 +34,13 @@ class SentryAlarms:
         return self.seen and not seen
 
     def posts(self, sentries: tuple[Sentry, ...], t: float) -> Array:
-        rows = [(*each.post(t), alarm) for each, alarm in zip(sentries, self.alarms, strict=True)]
+        rows = [
+            (*each.pose_at(t), alarm) for each, alarm in zip(sentries, self.alarms, strict=True)
+        ]
         return np.array(rows).reshape(-1, 5)
 
 
-def _sees(probes: Probes, sentry: Sentry, post: Post, point: Array) -> bool:
+def _sees(probes: Probes, sentry: Sentry, post: SentryPose, point: Array) -> bool:
     eye = np.array(post[:3]) + EYE_HEIGHT * UP
     distance = max(length(point - eye), 1e-6)
     squareness = level_direction(point - eye) @ ahead(math.radians(post.heading))

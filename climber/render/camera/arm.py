@@ -8,7 +8,7 @@ import numpy as np
 from climber.base.terms import Array
 from climber.base.vectors import easing, length
 from climber.render.camera.shot import Shot
-from climber.wall.queries.line_of_sight import Sight
+from climber.wall.queries.geometry import WallGeometry
 
 CLEARANCE = 0.2  # m round the eye: more than to a corner of the near plane
 BACK_OFF = 0.25  # m that the eye stays short of what it would meet
@@ -23,7 +23,7 @@ TRAIL_LENGTH = 48
 class CameraArm:
     """Places the eye. If an obstacle cuts it off, it follows the trail that the pivot has left."""
 
-    def __init__(self, geometry: Sight) -> None:
+    def __init__(self, geometry: WallGeometry) -> None:
         self._geometry = geometry
         self.eye, self._free_eye = np.zeros((2, 3))
         self._extension = 1.0  # of the shot's distance
@@ -63,7 +63,9 @@ class CameraArm:
         if shot.avoidance > 0:
             reaches = PROBES * shot.distance
             margins = AVOIDANCE_ANGLE * reaches
-            gaps = self._geometry.room(pivot + reaches[:, None] * back, CLEARANCE + margins[-1])
+            gaps = self._geometry.clearance(
+                pivot + reaches[:, None] * back, CLEARANCE + margins[-1]
+            )
             ease = np.minimum(np.maximum((gaps - CLEARANCE) / margins, 0.0), 1.0)
             retraction = float(((1 - PROBES) * (1 - ease) ** 2).max())
             wanted = min(most, 1 - shot.avoidance * retraction)

@@ -10,7 +10,7 @@ from climber.render.camera.shot import Shot
 from climber.render.camera.view import NEAR, View
 from climber.sim.frame import Frame
 from climber.wall.model import Wall
-from climber.wall.queries.line_of_sight import Sight
+from climber.wall.queries.geometry import WallGeometry
 
 __all__ = ["Camera", "View"]
 
@@ -30,7 +30,7 @@ class Camera:
         self.first_person = False  # on foot; climbing is always seen from behind
         self.on_foot = wall.spawn is not None
         self._moves = wall.moves
-        self._geometry = Sight(wall)
+        self._geometry = WallGeometry(wall)
         self._climbing_shot = ClimbingShot(wall, self._geometry, frame)
         self._foot_shot = FootShot(self._geometry, steered=steered)
         self._arm = CameraArm(self._geometry)
@@ -54,10 +54,10 @@ class Camera:
         """Undo all orbiting and zooming on the wall."""
         self._climbing_shot.recentre()
 
-    def ride(self, before: Frame, after: Frame) -> None:
+    def follow_panels(self, before: Frame, after: Frame) -> None:
         """Move with the panels that carry the climber, from one frame to the next."""
         if self._moves and not self.on_foot:
-            step = self._climbing_shot.ride(before, after)
+            step = self._climbing_shot.follow_panels(before, after)
             self._arm.carry(step)
             self._shot = self._shot._replace(pivot=self._shot.pivot + step)
 

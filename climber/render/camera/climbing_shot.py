@@ -11,7 +11,7 @@ from climber.render.camera.shot import Shot
 from climber.render.camera.view import FIELD_OF_VIEW
 from climber.sim.frame import Frame
 from climber.wall.model import Wall
-from climber.wall.queries.line_of_sight import Sight
+from climber.wall.queries.geometry import WallGeometry
 
 DISTANCE = 4.1  # m
 DISTANCE_LIMITS = (1.6, 12.0)  # m
@@ -46,7 +46,7 @@ LOWEST_EYE = 0.3  # m
 class ClimbingShot:
     """Stays behind the climber and square to the wall, plus the player's orbit and zoom."""
 
-    def __init__(self, wall: Wall, geometry: Sight, frame: Frame) -> None:
+    def __init__(self, wall: Wall, geometry: WallGeometry, frame: Frame) -> None:
         self._wall = wall
         self._geometry = geometry
         self._panel_weights = np.zeros(len(wall.panels))  # each panel's share of the climber
@@ -80,7 +80,7 @@ class ClimbingShot:
         """Undo all orbiting and zooming."""
         self._wanted_orbit[:] = SIDE_ANGLE, ELEVATION, DISTANCE
 
-    def ride(self, before: Frame, after: Frame) -> Array:
+    def follow_panels(self, before: Frame, after: Frame) -> Array:
         """Move with the panels that carry the climber between two frames. Returns the shift."""
         wall = self._wall
         weights = np.zeros(len(wall.panels))

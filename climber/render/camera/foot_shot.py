@@ -9,7 +9,7 @@ from climber.base.vectors import UP, easing
 from climber.render.camera.shot import Shot
 from climber.render.characters.figure import BONE
 from climber.sim.frame import Frame
-from climber.wall.queries.line_of_sight import Sight
+from climber.wall.queries.geometry import WallGeometry
 
 DISTANCE = 3.4  # m
 DISTANCE_LIMITS = (1.6, 7.0)  # m
@@ -38,7 +38,7 @@ MOST_ROLL = math.radians(7)
 class FootShot:
     """Follows ``frame.look``: at once if it is ``steered`` by a player, and otherwise smoothly."""
 
-    def __init__(self, geometry: Sight, *, steered: bool) -> None:
+    def __init__(self, geometry: WallGeometry, *, steered: bool) -> None:
         self._geometry = geometry
         self._steered = steered
         self._distance = DISTANCE

@@ -11,7 +11,7 @@ from climber.render.characters.figure import BONE, BONES, figure
 from climber.render.materials.palette import LIMB_COLOURS, rgb
 from climber.render.mesh import Mesh
 from climber.wall.model import Wall
-from climber.wall.rock.mesh import units
+from climber.wall.rock.mesh import normalized
 
 HIPS = 0.925  # m over the soles
 HANDS = np.array([0.0, 0.34, 1.1])  # m from the soles to where the rope is held
@@ -28,7 +28,7 @@ def belayer(wall: Wall) -> Mesh:
     """Facing the first bolt, with the rope's end in both hands."""
     body = figure(roped=True)
     colours = body.colours.copy()
-    hues = units(colours)
+    hues = normalized(colours)
     for old, new in DYES.items():
         dyed = hues @ unit(np.array(old)) > 1 - 1e-9
         colours[dyed] = colours[dyed].sum(1, keepdims=True) / sum(old) * new

@@ -73,8 +73,8 @@ def guard_bones(sentry: Sentry, post: Array, t: float) -> Array:
     """Each bone's (3, 4) matrix into the world, for a sentry at a frame's ``post``."""
     if len(sentry.path) == 1:
         return _placed(_pose(0, 0), post)
-    before = sentry.post(max(t - GLANCE, 0.0))
-    after = sentry.post(t + GLANCE)
+    before = sentry.pose_at(max(t - GLANCE, 0.0))
+    after = sentry.pose_at(t + GLANCE)
     pace = math.dist(before[:3], after[:3]) / (2 * GLANCE * sentry.speed)
     shuffle = 0.3 * (abs(math.remainder(after.heading - before.heading, 360)) > 1)
     phase = round(t * sentry.speed / STRIDE * PHASES) % PHASES

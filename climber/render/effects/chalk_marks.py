@@ -10,12 +10,12 @@ from climber.base.terms import FEET, HANDS, Array
 from climber.base.vectors import about_z, length
 from climber.render.characters.figure import BAG_MOUTH, BONE
 from climber.render.effects import dust
-from climber.render.mesh import Glass
+from climber.render.mesh import TransparentMesh
 from climber.render.scenery.holds import hold_mesh
 from climber.sim.frame import Frame
 from climber.sim.impacts import Impacts
 from climber.wall.model import Hold, Wall
-from climber.wall.queries.line_of_sight import Sight
+from climber.wall.queries.geometry import WallGeometry
 
 MOST_MARKS = 40  # the oldest is dropped
 WHITE = (0.96, 0.96, 0.94)
@@ -54,7 +54,7 @@ class Mark(NamedTuple):
 
     t: float
     moving_panel: int | None  # the index of the one that it is on, if any
-    glass: Glass  # for the wall at rest
+    triangles: TransparentMesh  # for the wall at rest
 
 
 class ChalkMarks:
@@ -66,9 +66,9 @@ class ChalkMarks:
         self._impacts = Impacts()
         self._last: Frame | None = None
         self._marks: list[Mark] = []
-        self._by_panel: dict[int | None, Glass] = {}
+        self._by_panel: dict[int | None, TransparentMesh] = {}
 
-    def update(self, frame: Frame) -> tuple[Glass | None, dust.Puffs | None]:
+    def update(self, frame: Frame) -> tuple[TransparentMesh | None, dust.Puffs | None]:
         """Take in a frame. Returns the chalk on the wall and the dust in the air at that time."""
         last, self._last = self._last, frame
         if last is not None and frame.t < last.t:
@@ -106,21 +106,21 @@ class ChalkMarks:
         self._marks = marks
         self._by_panel = {
             moving_panel: np.concatenate(
-                [mark.glass for mark in marks if mark.moving_panel == moving_panel]
+                [mark.triangles for mark in marks if mark.moving_panel == moving_panel]
             )
-            for moving_panel in {mark.moving_panel for mark in marks if len(mark.glass)}
+            for moving_panel in {mark.moving_panel for mark in marks if len(mark.triangles)}
         }
 
-    def _chalk(self, frame: Frame) -> Glass | None:
+    def _chalk(self, frame: Frame) -> TransparentMesh | None:
         parts = []
-        for moving_panel, glass in self._by_panel.items():
+        for moving_panel, triangles in self._by_panel.items():
             if moving_panel is not None:
                 turn = frame.panel_rotations[moving_panel]
                 shift = frame.panel_shifts[moving_panel]
-                glass = glass.copy()
-                corners = glass.reshape(-1, 7)
+                triangles = triangles.copy()
+                corners = triangles.reshape(-1, 7)
                 corners[:, :3] = corners[:, :3] @ turn.T + shift
-            parts.append(glass)
+            parts.append(triangles)
         return np.concatenate(parts) if len(parts) > 1 else parts[0] if parts else None
 
     def _mark(self, frame: Frame, hand: int, name: str) -> Mark:
@@ -137,13 +137,13 @@ class ChalkMarks:
             moving_panel = None
         tilt = about_z(0.3 * math.sin(37 * frame.t + hand))
         if hold:
-            glass = np.concatenate([_print_round(hold, tilt @ hold.axes), _smear(hold)])
+            triangles = np.concatenate([_print_round(hold, tilt @ hold.axes), _smear(hold)])
         else:
-            glass = self._print(tip, tilt @ axes)
-        glass[:, :, 6] *= _whiteness(frame, hand)
-        return Mark(frame.t, moving_panel, glass)
+            triangles = self._print(tip, tilt @ axes)
+        triangles[:, :, 6] *= _whiteness(frame, hand)
+        return Mark(frame.t, moving_panel, triangles)
 
-    def _print(self, knuckles: Array, axes: Array) -> Glass:
+    def _print(self, knuckles: Array, axes: Array) -> TransparentMesh:
         """A hand's print projected onto the wall, without any triangles that miss it."""
         corners = _spots(knuckles + PROBE * axes[2], axes)
         out = axes[2]
@@ -156,8 +156,8 @@ class ChalkMarks:
         return np.asarray(corners[_FANS[landed[_FANS].all(1)]])
 
     @cached_property
-    def _geometry(self) -> Sight:
-        return Sight(self._wall)
+    def _geometry(self) -> WallGeometry:
+        return WallGeometry(self._wall)
 
 
 def _has_moved(limb: int, last: Frame, frame: Frame) -> bool:
@@ -177,7 +177,7 @@ def _spots(knuckles: Array, axes: Array) -> Array:
     return corners
 
 
-def _print_round(hold: Hold, axes: Array) -> Glass:
+def _print_round(hold: Hold, axes: Array) -> TransparentMesh:
     """A hand's print, flat on a hold's panel, without any triangles that pass its edge."""
     panel = hold.panel
     corners = _spots(panel.point(*hold.at, LIFT["face"]), axes)
@@ -185,7 +185,7 @@ def _print_round(hold: Hold, axes: Array) -> Glass:
     return np.asarray(corners[_FANS[past[_FANS].max((1, 2)) < 0]])
 
 
-def _smear(hold: Hold) -> Glass:
+def _smear(hold: Hold) -> TransparentMesh:
     """A layer of chalk over the part of a hold that the fingers lie on."""
     mesh = hold_mesh(hold)
     across, up, _ = ((mesh.positions - hold.grip_point) @ hold.axes.T).T

@@ -7,7 +7,7 @@ import numpy as np
 
 from climber.base.terms import Array
 from climber.render.materials.palette import Colour, rgb
-from climber.render.mesh import Glass
+from climber.render.mesh import TransparentMesh
 
 # Soft discs that face the eye: (n, 8), each X, Y, Z, radius, red, green, blue and opacity.
 Puffs: TypeAlias = Array
@@ -74,7 +74,7 @@ class Dust:
         return puffs if len(puffs) else None
 
 
-def discs(puffs: Puffs, axes: Array) -> Glass:
+def discs(puffs: Puffs, axes: Array) -> TransparentMesh:
     """The puffs as billboards that fade to their rims, facing a view with these axes."""
     corners = np.empty((len(puffs), len(_FAN), 7))
     # Each stands forward by half its radius, so that a wall behind it cuts off little.

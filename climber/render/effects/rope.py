@@ -14,7 +14,7 @@ from climber.render.materials.palette import WARNING, rgb
 from climber.render.mesh import Mesh, surface, tube_triangles
 from climber.sim.frame import Frame
 from climber.wall.model import Wall
-from climber.wall.queries.line_of_sight import Sight
+from climber.wall.queries.geometry import WallGeometry
 
 RADIUS = 0.008  # m: thicker than a real rope, which would break up on the screen
 SIDES = 4
@@ -32,7 +32,7 @@ _ROUND = np.array([(math.cos(a), math.sin(a)) for a in np.arange(SIDES) * math.t
 _ACROSS = np.array([0.8, 0.59, 0.11])  # any direction that a rope is unlikely to lie along
 
 
-class Rope:
+class RopeMeshBuilder:
     """Draws the rope from the belayer through the clipped bolts to the harness.
 
     The mesh always has the same triangles, so only its vertices need uploading.
@@ -41,7 +41,7 @@ class Rope:
     def __init__(self, wall: Wall) -> None:
         self._belay = wall.belay
         self._points = {bolt.id: bolt.point for bolt in wall.bolts}
-        self._geometry = Sight(wall)
+        self._geometry = WallGeometry(wall)
         self._count = 1 + 2 * len(wall.bolts)
         self._clipped_path: tuple[tuple[str, ...] | None, Array] = None, np.empty(0)
         self._bends: dict[tuple[str, str], Array] = {}
@@ -100,7 +100,7 @@ class Rope:
         return np.array([[*self._points[frame.rope.in_reach], HIGHLIGHT[0], *WARNING, opacity]])
 
 
-def _bend(geometry: Sight, start: Array, end: Array) -> Array:
+def _bend(geometry: WallGeometry, start: Array, end: Array) -> Array:
     """Where a taut span passes over the lip that is most in its way, or else the span's middle."""
     highest = 0.0
     bend = (start + end) / 2

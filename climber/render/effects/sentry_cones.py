@@ -7,10 +7,10 @@ import numpy as np
 
 from climber.base.terms import Array
 from climber.render.materials.palette import alarm_colour
-from climber.render.mesh import Glass
+from climber.render.mesh import TransparentMesh
 from climber.sim.frame import Frame
 from climber.wall.model import Wall
-from climber.wall.queries.line_of_sight import Sight
+from climber.wall.queries.geometry import WallGeometry
 from climber.wall.sentry import EYE_HEIGHT, Sentry
 
 WAIST = 0.9  # m. Behind something that is higher, but lower than the eye, the light is faint.
@@ -30,13 +30,15 @@ class SentryCones:
 
     def __init__(self, wall: Wall) -> None:
         self._sentries = wall.sentries
-        self._geometry = Sight(wall)
+        self._geometry = WallGeometry(wall)
         self._moves = wall.moves
         self._corners = self._upright_edges()
-        self._last: list[tuple[list[float], Glass]] = [([], np.empty(0))] * len(wall.sentries)
+        self._last: list[tuple[list[float], TransparentMesh]] = [([], np.empty(0))] * len(
+            wall.sentries
+        )
         self._fans = [_even_fan(sentry) for sentry in wall.sentries]
 
-    def glass(self, frame: Frame) -> list[Glass]:
+    def triangles(self, frame: Frame) -> list[TransparentMesh]:
         """The triangles of each cone that is near the climber."""
         if self._moves:
             self._geometry.move(frame.panel_rotations, frame.panel_shifts)
@@ -59,7 +61,7 @@ class SentryCones:
         corners = _CORNERS * halves[:, None] @ axes + centres[:, None]
         return np.asarray(corners[..., 0] + 1j * corners[..., 1]).ravel()
 
-    def _cone(self, sentry: Sentry, fan: Array, pose: list[float]) -> Glass:
+    def _cone(self, sentry: Sentry, fan: Array, pose: list[float]) -> TransparentMesh:
         x, y, z, heading, alarm = pose
         ahead = math.radians(heading + 90)
         offsets = (self._corners - complex(x, y)) * complex(math.cos(ahead), -math.sin(ahead))

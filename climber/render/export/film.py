@@ -65,7 +65,7 @@ def save_film(wall: Wall, frames: Sequence[Frame], path: Path) -> str:
         if suffix == ".png":
             last = frames[-1]
             view = Camera(wall, last).view(*STILL_SIZE)
-            picture = renderer.picture(view, DrawStateBuilder(wall).moment(last))
+            picture = renderer.picture(view, DrawStateBuilder(wall).build(last))
             captioned(picture, wall, last).save(data, "PNG")
         else:
             _animate(renderer, wall, _thinned(frames), data)
@@ -116,7 +116,7 @@ def _shots(wall: Wall, frames: Sequence[Frame]) -> Iterator[tuple[View, DrawStat
         latest = camera.view(*size)
         if view is None or length(latest.eye - view.eye) > AT_REST or camera.on_foot:
             view = latest
-        yield view, builder.moment(frame, frame.t - previous)
+        yield view, builder.build(frame, frame.t - previous)
         previous = frame.t
 
 

@@ -33,14 +33,14 @@ RADIUS = 12  # pixels, of a number's disc
 PAPER, INK = "#f7f5f0", "#1a1a26"
 
 
-def save_topo(wall: Wall, solution: Solution, path: Path) -> None:
+def save_solution_picture(wall: Wall, solution: Solution, path: Path) -> None:
     """Write a PNG of the wall with a solution's moves numbered and listed."""
     view = _view(solution)
     frames = solution.frames
     ghosts = [frames[round(at)] for at in np.linspace(0, len(frames) - 1, GHOSTS + 1)[1:] if at]
     with closing(open_renderer(Scenery.of(wall))) as renderer:
         picture = renderer.picture(
-            view, DrawStateBuilder(wall).moment(frames[0], ghosts=tuple(ghosts))
+            view, DrawStateBuilder(wall).build(frames[0], ghosts=tuple(ghosts))
         )
     rows = (SIZE[1] - 2 * MARGIN) // LINE - 4
     columns = max(1, math.ceil(len(solution.moves) / rows))

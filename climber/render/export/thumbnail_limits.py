@@ -3,7 +3,7 @@
 import numpy as np
 
 from climber.wall.model import Wall
-from climber.wall.rock.mesh import Mesh
+from climber.wall.rock.mesh import TriangleMesh
 
 MOST_HOLDS = 700
 MOST_PANELS = 150
@@ -21,7 +21,7 @@ def is_quick_to_draw(wall: Wall) -> bool:
     )
 
 
-def _overdraw(mesh: Mesh) -> float:
+def _overdraw(mesh: TriangleMesh) -> float:
     """How many times its triangles could cover a picture that it fills."""
     corners = mesh.vertices[mesh.faces]
     sides = np.ptp(corners, axis=1).max(axis=1)

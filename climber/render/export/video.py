@@ -44,9 +44,9 @@ def pictures(
         for frame in frames:
             camera = camera or Camera(wall, frame)
             seconds = frame.t - last.t if last else math.inf
-            camera.ride(last or frame, frame)
+            camera.follow_panels(last or frame, frame)
             camera.follow(frame, seconds)
-            yield renderer.picture(camera.view(*size), builder.moment(frame, seconds)), frame
+            yield renderer.picture(camera.view(*size), builder.build(frame, seconds)), frame
             last = frame
 
 

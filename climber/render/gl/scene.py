@@ -13,7 +13,6 @@ from climber.render.characters.figure import figure
 from climber.render.characters.sentry import guard
 from climber.render.draw_state import DrawState
 from climber.render.gl import shaders
-from climber.render.gl.glass import GhostRenderer, Glazier
 from climber.render.gl.gpu_part import GpuPart
 from climber.render.gl.objects import (
     Framebuffer,
@@ -27,6 +26,7 @@ from climber.render.gl.objects import (
     upload_texture,
 )
 from climber.render.gl.shadows import Caster, ShadowMap
+from climber.render.gl.transparent import GhostRenderer, TransparentRenderer
 from climber.render.materials.palette import Colour
 from climber.render.materials.textures import texture
 from climber.render.quality import QUALITIES, Quality
@@ -43,7 +43,7 @@ FILTERS = (
 )
 
 
-class Reach(NamedTuple):
+class ReachSphere(NamedTuple):
     """A limb's reach: a sphere, which is drawn where it cuts the wall."""
 
     centre: Array
@@ -65,7 +65,7 @@ class SceneRenderer:
         self._programs: dict[tuple[Daylight, tuple[bool, ...]], Program] = {}
         self._bodies: dict[bool, GpuPart] = {}  # by whether it is roped
         self._sentry: GpuPart | None = None
-        self._transparent: dict[str, Glazier] = {}
+        self._transparent: dict[str, TransparentRenderer] = {}
         self._ghost_renderer: GhostRenderer | None = None
         self._textures: dict[str, int] = {}
         self._parts: list[GpuPart] = []
@@ -99,7 +99,7 @@ class SceneRenderer:
         view: View,
         state: DrawState,
         pixels: tuple[int, int],
-        reach: Reach | None = None,
+        reach: ReachSphere | None = None,
         target: int = 0,
         finish: Callable[[], None] | None = None,
     ) -> None:
@@ -131,7 +131,7 @@ class SceneRenderer:
         self._draw_parts(parts, eye, view_rows, reach)
         for name, glass in state.transparent_layers(view).items():
             if name not in self._transparent:
-                self._transparent[name] = Glazier()
+                self._transparent[name] = TransparentRenderer()
             self._transparent[name].draw(glass, view_rows)
         if finish:
             finish()
@@ -187,7 +187,7 @@ class SceneRenderer:
         parts: list[tuple[GpuPart, Array | None]],
         eye: list[float],
         view_rows: ArrayLike,
-        reach: Reach | None,
+        reach: ReachSphere | None,
     ) -> None:
         in_use = None
         for gpu_part, bones in parts:

@@ -101,7 +101,7 @@ class Sketch:
         self.pixels = pixels
         self.width, self.height = pixels[0] / scale, pixels[1] / scale
 
-    def kept(self, draw: Callable[..., None], *arguments: Hashable) -> None:
+    def draw_cached(self, draw: Callable[..., None], *arguments: Hashable) -> None:
         """Call ``draw(*arguments)``, which only adds to this batch, or reuse its cached output."""
         shapes, letters = self._made(draw, self.pixels, *arguments)
         self._shapes.append(shapes)
@@ -185,7 +185,7 @@ class Sketch:
         gl.glClearColor(*colour, 1.0)
         gl.glClear(gl.GL_COLOR_BUFFER_BIT)
 
-    def confine(self, x: float, y: float, width: float, height: float) -> None:
+    def set_viewport(self, x: float, y: float, width: float, height: float) -> None:
         """Make a rectangle the viewport, for something else to draw in until the next flush."""
         gl.glViewport(*(round(length * self._scale) for length in (x, y, width, height)))
 

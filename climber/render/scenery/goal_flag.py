@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from climber.render.materials.palette import GOOD, WARNING, WHITE, rgb
-from climber.render.mesh import Glass, Mesh, Ring, ellipsoid, loft, quad
+from climber.render.mesh import Mesh, Ring, TransparentMesh, ellipsoid, loft, quad
 from climber.wall.model import Goal
 
 POLE = (0.022, 2.6)  # m: radius and height
@@ -39,23 +39,23 @@ class Beacon:
 
     def __init__(self, goal: Goal) -> None:
         radius = goal.radius
-        self._glass = np.concatenate(
+        self._triangles = np.concatenate(
             [
                 _bands((LIFT, radius - RIM, 0.9), (LIFT, radius, 0.9)),
                 _bands((LIFT, radius, GLOW[1]), (GLOW[0], radius, 0.0)),
                 _bands(*BEAM),
             ]
         )
-        self._glass[:, :, :3] += goal.at
+        self._triangles[:, :, :3] += goal.at
 
-    def glass(self, t: float) -> Glass:
+    def triangles(self, t: float) -> TransparentMesh:
         """Its transparent triangles at a time."""
-        glass = self._glass.copy()
-        glass[:, :, 6] *= 0.85 + 0.15 * math.sin(math.tau * t / PULSE_SECONDS)
-        return glass
+        triangles = self._triangles.copy()
+        triangles[:, :, 6] *= 0.85 + 0.15 * math.sin(math.tau * t / PULSE_SECONDS)
+        return triangles
 
 
-def _bands(*rings: tuple[float, float, float]) -> Glass:
+def _bands(*rings: tuple[float, float, float]) -> TransparentMesh:
     """Transparent triangles through some rings, each a height, a radius and an opacity."""
     angles = np.linspace(0, math.tau, SIDES + 1)
     corners = np.array(

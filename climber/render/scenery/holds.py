@@ -14,7 +14,7 @@ from climber.base.terms import Array
 from climber.render.materials.palette import HOLD_COLOURS, rgb
 from climber.render.mesh import Mesh, Ring, ellipsoid, loft, merge, surface
 from climber.wall.model import USUAL_SIZES, Hold
-from climber.wall.rock.mesh import units
+from climber.wall.rock.mesh import normalized
 
 CHALK = 0.42  # how white the side that takes the pull has become
 BOLT = rgb(0x30343B)
@@ -148,5 +148,7 @@ def hold_mesh(hold: Hold) -> Mesh:
     """A hold in its place, at its size and turned by its rotation."""
     shape = hold_shape(hold.kind)
     scale = hold_scale(hold)
-    sized = replace(shape, positions=shape.positions * scale, normals=units(shape.normals / scale))
+    sized = replace(
+        shape, positions=shape.positions * scale, normals=normalized(shape.normals / scale)
+    )
     return sized.placed(hold.panel.point(*hold.at), hold.axes)

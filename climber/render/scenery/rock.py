@@ -35,13 +35,15 @@ BROAD_TOP = (0.3, 0.6)  # the upward part of such a normal, over which the chalk
 UNDERSIDE = 0.3  # how much darker a roof is
 
 
-def rock_mesh(rock: geometry.Mesh) -> Mesh:
+def rock_mesh(rock: geometry.TriangleMesh) -> Mesh:
     """A rock to draw with the ``stone`` texture."""
     points, faces = rock
     areas = geometry.area_vectors(rock)
-    flat = geometry.units(areas)
+    flat = geometry.normalized(areas)
     corners = faces.ravel()
-    smooth = geometry.units(geometry.group_sums(corners, np.repeat(areas, 3, axis=0), len(points)))
+    smooth = geometry.normalized(
+        geometry.group_sums(corners, np.repeat(areas, 3, axis=0), len(points))
+    )
     smoothing = _smoothing(rock)
 
     # A vertex is split at a crease, and where the texture is laid on from another side.
@@ -75,7 +77,7 @@ def rock_mesh(rock: geometry.Mesh) -> Mesh:
     )
 
 
-def _smoothing(rock: geometry.Mesh) -> csr_matrix:
+def _smoothing(rock: geometry.TriangleMesh) -> csr_matrix:
     """The matrix that takes each vertex's value to the mean of its own and its neighbours'."""
     count = len(rock.vertices)
     start, end = geometry.edges(rock)[0].T

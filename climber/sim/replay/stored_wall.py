@@ -13,7 +13,7 @@ from climber.sim.replay.size_limits import DECODED_BYTE_WORK, Budget
 from climber.wall.format.ranges import FRICTION, POSITION
 from climber.wall.format.reader import MAX_BYTES, MAX_MESHES, parse_wall
 from climber.wall.model import Wall
-from climber.wall.rock.mesh import Mesh, area
+from climber.wall.rock.mesh import TriangleMesh, area
 from climber.wall.rock.prepare import DRAWN
 
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ class WallReader:
         self._rocks = []
         return replace(self._outlines[toml], name=name, source="", rocks=rocks)
 
-    def _mesh(self, table: Table, key: str) -> Mesh:
+    def _mesh(self, table: Table, key: str) -> TriangleMesh:
         vertices, faces = table.need(key, _counts)
         packed = PACKED_VERTEX * vertices + PACKED_FACE * faces
         self._budget.spend("rocks", packed * DECODED_BYTE_WORK, ROW_BYTES * (vertices + faces))
@@ -95,7 +95,7 @@ def _outline(wall: Wall) -> Wall:
     return replace(wall, name="", rocks=())
 
 
-def _pack_mesh(mesh: Mesh) -> Record:
+def _pack_mesh(mesh: TriangleMesh) -> Record:
     return {"vertices": pack_array(mesh.vertices, "<f8"), "faces": pack_array(mesh.faces, "<i4")}
 
 
@@ -109,19 +109,19 @@ def _counts(stored: object) -> tuple[int, int]:
     raise InputError(_NO_MESH)
 
 
-def _read_mesh(stored: Any) -> Mesh:
+def _read_mesh(stored: Any) -> TriangleMesh:
     """The kernels trust a mesh's indices, so they are checked here."""
     vertices = unpack_array(stored["vertices"], "<f8").astype(float)
     faces = unpack_array(stored["faces"], "<i4").astype(np.int64)
     if (
         0 <= faces.min() <= faces.max() < len(vertices)
         and (np.abs(vertices) <= FURTHEST).all()
-        and _has_area(mesh := Mesh(vertices, faces))
+        and _has_area(mesh := TriangleMesh(vertices, faces))
     ):
         return mesh
     raise InputError(_NO_MESH)
 
 
-def _has_area(mesh: Mesh) -> bool:
+def _has_area(mesh: TriangleMesh) -> bool:
     parts = np.array_split(mesh.faces, AREA_PARTS)
-    return any(area(Mesh(mesh.vertices, faces)) > 0 for faces in parts)
+    return any(area(TriangleMesh(mesh.vertices, faces)) > 0 for faces in parts)

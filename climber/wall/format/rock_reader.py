@@ -12,7 +12,7 @@ from climber.base.values import Number, Word, flag, fold_word, identifier, show
 from climber.base.vectors import about_z
 from climber.wall.format.ranges import FRICTION, POSITION, TURN
 from climber.wall.rock.generator import Crag
-from climber.wall.rock.mesh import Mesh
+from climber.wall.rock.mesh import TriangleMesh
 from climber.wall.rock.orientation import up_axis
 from climber.wall.rock.prepare import UNITS, Scan, prepare_crag, prepare_scan
 
@@ -48,13 +48,15 @@ def read_rock(table: Table, folder: Path) -> "Rock":
     meshes, note = _scanned(table, path) if path else (_generated(table), "")
 
     rotation = about_z(-turn)  # for points in rows
-    drawn, collision = (Mesh(mesh.vertices @ rotation + origin, mesh.faces) for mesh in meshes)
+    drawn, collision = (
+        TriangleMesh(mesh.vertices @ rotation + origin, mesh.faces) for mesh in meshes
+    )
     if (top := drawn.vertices[:, 2].max()) <= 0:
         raise table.error(None, f"all of it is under the ground; its top is at z = {top:.3g}")
     return Rock(name, drawn, collision, friction, str(path or ""), note)
 
 
-def _generated(table: Table) -> tuple[Mesh, ...]:
+def _generated(table: Table) -> tuple[TriangleMesh, ...]:
     for key in _SCAN_KEYS:
         if key in table:
             raise table.error(key, "is for a mesh from a 'file', and this one is generated")
@@ -65,7 +67,7 @@ def _generated(table: Table) -> tuple[Mesh, ...]:
     return prepare_crag(Crag(seed, keys.get("size", CRAG_SIZE.vector, Crag.size), **numbers))
 
 
-def _scanned(table: Table, path: Path) -> tuple[tuple[Mesh, ...], str]:
+def _scanned(table: Table, path: Path) -> tuple[tuple[TriangleMesh, ...], str]:
     """A scan's drawn and collision meshes, and any note of its size and upward axis."""
     scan = Scan(
         path,
@@ -82,7 +84,9 @@ def _scanned(table: Table, path: Path) -> tuple[tuple[Mesh, ...], str]:
     low, high = drawn.vertices.min(axis=0), drawn.vertices.max(axis=0)
     if stands:
         foot = np.append((low + high)[:2] / 2, low[2])
-        return tuple(Mesh(mesh.vertices - foot, mesh.faces) for mesh in (drawn, collision)), note
+        return tuple(
+            TriangleMesh(mesh.vertices - foot, mesh.faces) for mesh in (drawn, collision)
+        ), note
     if (far := np.abs([low, high]).max()) > POSITION.high:
         raise table.error("stand", f"the mesh lies {far:.0f} m from its own origin; use true")
     return (drawn, collision), note

@@ -70,7 +70,7 @@ class Boxes(NamedTuple):
         """The first box that a ray enters. It passes out of any that it starts in."""
         if not len(self.centres):
             return None
-        distances, slabs = self.crossings(start, direction[None])
+        distances, slabs = self._slab_test(start, direction[None])
         box = int(distances.argmin())
         if (distance := float(distances[box, 0])) == math.inf:
             return None
@@ -79,9 +79,9 @@ class Boxes(NamedTuple):
 
     def ray_lengths(self, start: Array, directions: Array, limit: float) -> Array:
         """How far each of several rays goes before it enters a box, up to a limit."""
-        return np.asarray(self.crossings(start, directions)[0].min(0, initial=limit))
+        return np.asarray(self._slab_test(start, directions)[0].min(0, initial=limit))
 
-    def crossings(self, start: Array, directions: Array) -> tuple[Array, Array]:
+    def _slab_test(self, start: Array, directions: Array) -> tuple[Array, Array]:
         """The slab test, for several rays from one point.
 
         Returns the distance at which each (box, ray) enters, which is infinite for a miss, and the

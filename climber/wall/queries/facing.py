@@ -8,7 +8,7 @@ import numpy as np
 from climber.base.terms import Array, Indices
 from climber.base.vectors import UP, unit
 from climber.wall.queries.boxes import Boxes
-from climber.wall.rock.mesh import Mesh, area_vectors, group_sums
+from climber.wall.rock.mesh import TriangleMesh, area_vectors, group_sums
 
 NEARBY = 0.9  # m within which all panels have about the same weight
 PATCHES_ACROSS = 14  # along the longest side of a rock
@@ -47,7 +47,7 @@ def faces_toward(point: Array, boxes: Boxes, blocks: Indices) -> Faces:
     return Faces((excess**2).sum(1), normals, heights)
 
 
-def rock_patches(rock: Mesh) -> Patches:
+def rock_patches(rock: TriangleMesh) -> Patches:
     vectors = area_vectors(rock)
     centres = rock.vertices[rock.faces].mean(1)
     cells = (centres - centres.min(0)) // (np.ptp(rock.vertices, axis=0).max() / PATCHES_ACROSS)

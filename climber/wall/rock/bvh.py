@@ -20,7 +20,7 @@ from climber.base.algebra import (
 )
 from climber.base.compiled import kernel
 from climber.base.terms import Array, Flags, Indices, Vector
-from climber.wall.rock.mesh import Mesh, area_vectors, group_sums, open_edges, units
+from climber.wall.rock.mesh import TriangleMesh, area_vectors, group_sums, normalized, open_edges
 
 LEAF_FACES = 4  # at most
 STACK_SIZE = 128  # nodes, in a traversal's stack
@@ -47,7 +47,7 @@ class Bvh(NamedTuple):
     on_rim: Flags  # whether the face touches an open edge
 
 
-def build_bvh(mesh: Mesh) -> Bvh:
+def build_bvh(mesh: TriangleMesh) -> Bvh:
     """Build the tree, by median splits along each node's longest side."""
     vectors = area_vectors(mesh)
     has_area = vectors.any(axis=1)
@@ -70,7 +70,7 @@ def build_bvh(mesh: Mesh) -> Bvh:
     starts = _node_starts(len(faces), levels)
 
     corners = mesh.vertices[faces]
-    normals = units(vectors)
+    normals = normalized(vectors)
     low = np.minimum.reduceat(corners.min(axis=1), starts[:-1])
     high = np.maximum.reduceat(corners.max(axis=1), starts[:-1])
     boxes = np.zeros((2 * len(low), 6))
@@ -79,10 +79,10 @@ def build_bvh(mesh: Mesh) -> Bvh:
         low, high = np.minimum(low[:-1:2], low[1::2]), np.maximum(high[:-1:2], high[1::2])
 
     # Weighted by angle, a vertex's normal tells inside from out however sharp it is.
-    onward = units(np.roll(corners, -1, axis=1) - corners)
+    onward = normalized(np.roll(corners, -1, axis=1) - corners)
     angles = np.arccos(np.clip(-(onward * np.roll(onward, 1, axis=1)).sum(axis=2), -1, 1))
     shares = (angles[..., None] * normals[:, None]).reshape(-1, 3)
-    corner_normals = units(group_sums(faces.ravel(), shares, len(mesh.vertices)))[faces]
+    corner_normals = normalized(group_sums(faces.ravel(), shares, len(mesh.vertices)))[faces]
     on_rim = np.isin(faces, open_edges(mesh)).sum(axis=1) > 0
     return Bvh(boxes, starts, corners, normals, corner_normals, on_rim)
 

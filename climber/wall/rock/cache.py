@@ -14,7 +14,7 @@ from climber.base.errors import InputError
 from climber.base.files import reading
 from climber.base.files.writing import open_atomically
 from climber.base.source_digest import source_digest
-from climber.wall.rock.mesh import Mesh
+from climber.wall.rock.mesh import TriangleMesh
 
 KEPT = 32  # rocks, of up to 7 MB each; the least recently used go first
 # The code that shapes a prepared mesh, with the decoder of text files and the rotations.
@@ -25,7 +25,9 @@ def folder() -> Path:
     return platformdirs.user_cache_path("climber", False) / "rock"
 
 
-def cached(key: str, make: Callable[[], tuple[Mesh, Mesh]]) -> tuple[Mesh, Mesh]:
+def cached(
+    key: str, make: Callable[[], tuple[TriangleMesh, TriangleMesh]]
+) -> tuple[TriangleMesh, TriangleMesh]:
     """The two meshes stored under a key, or else those from ``make``, which are then stored.
 
     A cache that cannot be read or written only costs time.
@@ -37,7 +39,7 @@ def cached(key: str, make: Callable[[], tuple[Mesh, Mesh]]) -> tuple[Mesh, Mesh]
             arrays = [saved[f"arr_{i}"] for i in range(4)]
         with suppress(OSError):
             path.touch()
-        return Mesh(*arrays[:2]), Mesh(*arrays[2:])
+        return TriangleMesh(*arrays[:2]), TriangleMesh(*arrays[2:])
     drawn, collision = make()
     with suppress(OSError, InputError):
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.random import RandomState  # unlike Generator, promised never to change its stream
 
 from climber.base.terms import Array, Vector
-from climber.wall.rock.mesh import Mesh, units
+from climber.wall.rock.mesh import TriangleMesh, normalized
 
 CELL = 0.025  # m between vertices
 MOST_TRIANGLES = 1_500_000  # a crag that would need more gets larger cells
@@ -73,7 +73,7 @@ class Crag:
         return round(2 * girth * length / CELL**2)
 
 
-def generate(crag: Crag, triangles: int | None = None) -> Mesh:
+def generate(crag: Crag, triangles: int | None = None) -> TriangleMesh:
     """Make a crag's mesh, which is always the same. ``triangles`` asks for about that many."""
     wanted = triangles or min(crag.triangles, MOST_TRIANGLES)
     cell = CELL * math.sqrt(crag.triangles / wanted)
@@ -82,7 +82,7 @@ def generate(crag: Crag, triangles: int | None = None) -> Mesh:
     shape, facets, cracks, ledges = (RandomState([crag.seed, i]) for i in range(4))
 
     outline, girth = _outline(width, depth, cell)
-    tangents = units(np.roll(outline, -1, axis=0) - np.roll(outline, 1, axis=0))
+    tangents = normalized(np.roll(outline, -1, axis=0) - np.roll(outline, 1, axis=0))
     outward = np.cross(tangents, (0.0, 0.0, 1.0))
     points, normals, sides = _block(outline, outward, height, cell)
     around = np.arange(len(outline)) * girth / len(outline)
@@ -151,7 +151,7 @@ def _noise(random: RandomState, points: Array, *scales: tuple[float, float]) -> 
     total = np.zeros(points.shape[:-1])
     for wavelength, deviation in scales:
         for _ in range(WAVES):
-            wave = units(random.normal(size=3)) * 2 * math.pi / wavelength
+            wave = normalized(random.normal(size=3)) * 2 * math.pi / wavelength
             phases = points @ wave * 2 ** random.uniform(-0.5, 0.5) + random.uniform(0, 2 * math.pi)
             total += deviation * math.sqrt(2 / WAVES) * np.sin(phases)
     return total
@@ -237,7 +237,7 @@ def _plateau(x: Array) -> Array:
     return np.clip(1 - x**4, 0, 1) ** 2
 
 
-def _stitch(rings: Array) -> Mesh:
+def _stitch(rings: Array) -> TriangleMesh:
     """Join the rings, and close each end with a fan."""
     count, around, _ = rings.shape
     here = np.arange(count * around, dtype=np.int64).reshape(count, around)
@@ -253,7 +253,7 @@ def _stitch(rings: Array) -> Mesh:
         (ahead[0], here[0], bottom),
         (here[-1], ahead[-1], top),
     )
-    return Mesh(
+    return TriangleMesh(
         np.vstack([rings.reshape(-1, 3), rings[0].mean(axis=0), rings[-1].mean(axis=0)]),
         np.vstack([np.stack(strip, axis=-1).reshape(-1, 3) for strip in strips]),
     )

@@ -9,7 +9,7 @@ from climber.base.algebra import cross
 from climber.base.terms import Array
 from climber.base.vectors import vector
 from climber.wall.rock.bvh import Bvh, closest_points, surface_patch
-from climber.wall.rock.mesh import units
+from climber.wall.rock.mesh import normalized
 
 BODY_RADIUS = 0.6  # m of rock that the body lines up with
 BODY_PIECE = 0.2  # m, the longest triangle when that rock is sampled
@@ -71,7 +71,7 @@ def wall_axes(bvh: Bvh, place: Array, normal: Array) -> Array:
     # is done twice: the first normal may be of one wall of a crack, and the other wall must count.
     out = normal
     for _ in range(2):
-        out = units((weights * (normals @ out > _BEHIND)) @ normals + FINGER**2 * normal)
+        out = normalized((weights * (normals @ out > _BEHIND)) @ normals + FINGER**2 * normal)
     level = math.hypot(out[0], out[1])
     right = (-out[1] / level, out[0] / level, 0.0) if level > 1e-6 else (1.0, 0.0, 0.0)
     return np.array([right, cross(vector(out), right), out])
@@ -90,7 +90,7 @@ def settle_grip(bvh: Bvh, place: Array, axes: Array, foot: bool) -> SettledGrip:
         under = np.linalg.norm(rock[:, :3] - place, axis=1) < width / 2
         shown = np.maximum(rock[:, 3:6] @ axes[2], 0)
         mean = (rock[:, 6] * under * shown) @ rock[:, 3:6] + FINGER**2 * axes[2]
-        return SettledGrip(place, ((units(mean), math.inf),))
+        return SettledGrip(place, ((normalized(mean), math.inf),))
     bearings: list[tuple[Array, float]] = []
     least = MIN_SCORE * scores.max()
     scores = scores * (1 + UPWARD_BONUS * normals @ axes[:, 2]) * (scores > least)
@@ -104,7 +104,7 @@ def settle_grip(bvh: Bvh, place: Array, axes: Array, foot: bool) -> SettledGrip:
 def clear_point(bvh: Bvh, found: SettledGrip, out: Array, standoff: float) -> Array:
     """The nearest point to a grip that is ``standoff`` clear of the rock, or else the clearest."""
     normal, _ = found.bearings[0]
-    directions = units(out + _LEANS[:, None] * (normal - out))
+    directions = normalized(out + _LEANS[:, None] * (normal - out))
     points = (found.place + directions[:, None] * _STEPS[:, None]).reshape(-1, 3)
     which, distances, _, _ = closest_points(bvh, points, standoff)
     lacking = np.zeros(len(points))
@@ -121,7 +121,7 @@ def _protrusions(bvh: Bvh, rock: Array, place: Array, axes: Array) -> _Pieces:
     rock = rock[(facing < _TILTS[0]) & (facing > _BEHIND)]
     # A fingertip also reaches into the corner at the back of an edge, so it is tried further out.
     normals = rock[:, 3:6]
-    outward = units(out - normals * (normals @ out)[:, None])
+    outward = normalized(out - normals * (normals @ out)[:, None])
     room = FINGER_SQUEEZE * FINGER
     cramped, _, _, _ = closest_points(bvh, rock[:, :3] + FINGER * normals + room * outward, room)
     rock = np.delete(rock, cramped, axis=0)
@@ -131,7 +131,7 @@ def _protrusions(bvh: Bvh, rock: Array, place: Array, axes: Array) -> _Pieces:
     squares = middles[:, 2] ** 2 + ((rock[:, 7:].reshape(-1, 3, 3) @ out) ** 2).sum(axis=1) / 12
     moments = rock[:, 6:7] * np.column_stack([np.ones(len(rock)), normals, middles, squares])
     directions = (
-        np.column_stack([np.cos(_DIRECTIONS), np.sin(_DIRECTIONS)]) @ units(normals[:, :2]).T
+        np.column_stack([np.cos(_DIRECTIONS), np.sin(_DIRECTIONS)]) @ normalized(normals[:, :2]).T
         > _DIRECTION_SPREAD
     )
     return _Pieces(middles, moments, 1.0 * directions, 1.0 * (normals[:, 2] < _TILTS[:, None]))
@@ -149,7 +149,7 @@ def _candidates(
     totals = weights.reshape(len(_DIRECTIONS) * len(_TILTS), -1) @ pieces.moments
     areas = totals[:, 0]
     means = totals / np.maximum(areas, np.finfo(float).tiny)[:, None]
-    normals = units(means[:, 1:4])
+    normals = normalized(means[:, 1:4])
     middles = means[:, 4:7]
     # Many small ripples have the area of an edge, but not its height. A strip's height is √12
     # standard deviations.

@@ -10,7 +10,7 @@ from climber.base.errors import InputError
 from climber.base.terms import Array
 from climber.base.values import fold_id, show
 from climber.base.vectors import about_x
-from climber.wall.rock.mesh import Mesh, area_vectors, open_edges
+from climber.wall.rock.mesh import TriangleMesh, area_vectors, open_edges
 
 # For each upward axis of a file, the world's x, y and z in the file's axes. None mirrors.
 UPRIGHT = {
@@ -62,7 +62,7 @@ def size_text(vertices: Array) -> str:
     return f"{width:.4g} by {depth:.4g} m and {height:.4g} m tall"
 
 
-def likely_up(mesh: Mesh, path: Path, chosen: str) -> UpGuess | None:
+def likely_up(mesh: TriangleMesh, path: Path, chosen: str) -> UpGuess | None:
     """Guess the upward axis of a mesh that is in its file's axes, or None if nothing shows it.
 
     Where the signs allow several, ``chosen`` is preferred.
@@ -84,7 +84,7 @@ def likely_up(mesh: Mesh, path: Path, chosen: str) -> UpGuess | None:
     return UpGuess(chosen if chosen in axes else axes[0], reason)
 
 
-def _open_side(mesh: Mesh) -> list[str]:
+def _open_side(mesh: TriangleMesh) -> list[str]:
     """The upward axes that fit a dome with no underside: it rises from its rim along them."""
     if not len(rim := open_edges(mesh)):
         return []
@@ -101,7 +101,7 @@ def _open_side(mesh: Mesh) -> list[str]:
     ]
 
 
-def _floors(mesh: Mesh) -> list[str]:
+def _floors(mesh: TriangleMesh) -> list[str]:
     """The upward axes along which the mesh's lowest point is at zero."""
     near = ON_FLOOR * np.ptp(mesh.vertices, axis=0).max()
     heights = {axis: mesh.vertices @ up for axis, (_, _, up) in UPRIGHT.items()}

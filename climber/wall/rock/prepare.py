@@ -12,7 +12,7 @@ from climber.base.terms import Array
 from climber.wall.rock.cache import cached
 from climber.wall.rock.formats.mesh_files import mesh_digest, read_mesh
 from climber.wall.rock.generator import Crag, generate
-from climber.wall.rock.mesh import Mesh, area, compact
+from climber.wall.rock.mesh import TriangleMesh, area, compact
 from climber.wall.rock.orientation import UpGuess, likely_up, rotation, size_text
 from climber.wall.rock.progress import Progress
 
@@ -53,7 +53,7 @@ class Scan:
         return rotation(self.up, self.tilt, self.roll)
 
 
-def prepare_scan(scan: Scan) -> tuple[Mesh, Mesh, str]:
+def prepare_scan(scan: Scan) -> tuple[TriangleMesh, TriangleMesh, str]:
     """The drawn and the collision mesh, in metres with Z up about the file's origin, and a note.
 
     The note gives its size and a hint of its upward axis, and also goes to stderr, once. It is
@@ -62,7 +62,7 @@ def prepare_scan(scan: Scan) -> tuple[Mesh, Mesh, str]:
     options = (scan.units, scan.up, scan.scale, scan.flip, scan.tilt, scan.roll)
     key = repr((mesh_digest(scan.path), options))
 
-    def make() -> tuple[Mesh, Mesh]:
+    def make() -> tuple[TriangleMesh, TriangleMesh]:
         from climber.wall.rock import repair
 
         _prepared.add(key)
@@ -79,7 +79,7 @@ def prepare_scan(scan: Scan) -> tuple[Mesh, Mesh, str]:
             mesh = repair.orient_outward(repair.fill_holes(repair.unify_winding(mesh)))
             progress.stage(0.6, "simplifying")
             return _levels_of_detail(
-                Mesh(mesh.vertices, mesh.faces[:, ::-1]) if scan.flip else mesh
+                TriangleMesh(mesh.vertices, mesh.faces[:, ::-1]) if scan.flip else mesh
             )
 
     drawn, collision = cached(key, make)
@@ -90,10 +90,10 @@ def prepare_scan(scan: Scan) -> tuple[Mesh, Mesh, str]:
     return drawn, collision, note
 
 
-def prepare_crag(crag: Crag) -> tuple[Mesh, Mesh]:
+def prepare_crag(crag: Crag) -> tuple[TriangleMesh, TriangleMesh]:
     """The drawn and the collision mesh of a generated crag."""
 
-    def make() -> tuple[Mesh, Mesh]:
+    def make() -> tuple[TriangleMesh, TriangleMesh]:
         with Progress(f"crag {crag.seed}", crag.triangles > SLOW_TRIANGLES) as progress:
             progress.stage(0, "shaping")
             mesh = generate(crag)
@@ -103,15 +103,15 @@ def prepare_crag(crag: Crag) -> tuple[Mesh, Mesh]:
     return cached(repr(crag), make)
 
 
-def _note(scan: Scan, drawn: Mesh, collision: Mesh, *, is_new: bool) -> str:
+def _note(scan: Scan, drawn: TriangleMesh, collision: TriangleMesh, *, is_new: bool) -> str:
     if scan.up_is_given and not is_new:
         return ""
-    in_file_axes = Mesh(collision.vertices @ scan.rotation, collision.faces)
+    in_file_axes = TriangleMesh(collision.vertices @ scan.rotation, collision.faces)
     guess = likely_up(in_file_axes, scan.path, scan.up)
     return _description(scan, drawn, guess) if is_new or (guess and guess.up != scan.up) else ""
 
 
-def _description(scan: Scan, mesh: Mesh, guess: UpGuess | None) -> str:
+def _description(scan: Scan, mesh: TriangleMesh, guess: UpGuess | None) -> str:
     def size_with(up: str) -> str:
         return size_text(mesh.vertices @ scan.rotation @ rotation(up, scan.tilt, scan.roll).T)
 
@@ -131,7 +131,7 @@ def _description(scan: Scan, mesh: Mesh, guess: UpGuess | None) -> str:
     )
 
 
-def _in_metres(mesh: Mesh, scan: Scan) -> Mesh:
+def _in_metres(mesh: TriangleMesh, scan: Scan) -> TriangleMesh:
     """The mesh, upright and in metres. One of an unlikely size is refused, with advice."""
     with np.errstate(over="ignore", invalid="ignore"):
         vertices = mesh.vertices @ scan.rotation.T * (UNITS[scan.units] * scan.scale)
@@ -151,24 +151,24 @@ def _in_metres(mesh: Mesh, scan: Scan) -> Mesh:
         other = "z" if scan.up.endswith("y") else "y"
         fix = f'; up = "{other}" would make it {depth:.3g} m tall' if depth >= LOWEST else ""
         raise InputError(f"{size}, which is too flat to climb{fix}")
-    return Mesh(vertices, mesh.faces)
+    return TriangleMesh(vertices, mesh.faces)
 
 
-def _levels_of_detail(mesh: Mesh) -> tuple[Mesh, Mesh]:
+def _levels_of_detail(mesh: TriangleMesh) -> tuple[TriangleMesh, TriangleMesh]:
     """The drawn and the collision mesh."""
     drawn = _simplified(mesh, *DRAWN)
     return drawn, _simplified(drawn, *COLLISION)
 
 
-def _simplified(mesh: Mesh, density: float, most: int) -> Mesh:
+def _simplified(mesh: TriangleMesh, density: float, most: int) -> TriangleMesh:
     import fast_simplification
 
     wanted = int(np.clip(density * area(mesh), FEWEST, most))
     if len(mesh.faces) <= wanted:
-        return Mesh(np.ascontiguousarray(mesh.vertices), np.ascontiguousarray(mesh.faces))
+        return TriangleMesh(np.ascontiguousarray(mesh.vertices), np.ascontiguousarray(mesh.faces))
     # Survey coordinates are millions of metres, whose squares would drown the error measure.
     middle = mesh.vertices.mean(axis=0)
     vertices, faces = fast_simplification.simplify(
         mesh.vertices - middle, np.ascontiguousarray(mesh.faces), target_count=wanted
     )
-    return compact(Mesh(vertices + middle, faces.astype(np.int64)))
+    return compact(TriangleMesh(vertices + middle, faces.astype(np.int64)))

@@ -5,7 +5,14 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from climber.base.terms import Array, Indices
-from climber.wall.rock.mesh import Mesh, area_vectors, compact, edges, group_sums, open_edges
+from climber.wall.rock.mesh import (
+    TriangleMesh,
+    area_vectors,
+    compact,
+    edges,
+    group_sums,
+    open_edges,
+)
 
 WELD = 1e-4  # m: vertices in one cell of this size are one vertex
 SPECK = 0.1  # m: a loose piece smaller than this is a scanner's noise
@@ -16,22 +23,24 @@ HOLE_SHARE = 0.5  # of its piece's size. A loop any larger is that piece's outli
 SHEET = 0.2
 
 
-def weld_vertices(mesh: Mesh) -> Mesh:
+def weld_vertices(mesh: TriangleMesh) -> TriangleMesh:
     """Join coincident vertices, and drop repeated or collapsed faces."""
     cells = np.round((mesh.vertices - mesh.vertices.min(axis=0)) / WELD).astype(np.int64)
     first, joined = _distinct(cells)
     faces = joined[mesh.faces]
     faces = faces[(faces != np.roll(faces, 1, axis=1)).all(axis=1)]
     once, _ = _distinct(np.sort(faces, axis=1))
-    return compact(Mesh(mesh.vertices[first], faces[np.sort(once)]))
+    return compact(TriangleMesh(mesh.vertices[first], faces[np.sort(once)]))
 
 
-def remove_specks(mesh: Mesh) -> Mesh:
+def remove_specks(mesh: TriangleMesh) -> TriangleMesh:
     """Drop the connected pieces that are smaller than ``SPECK``."""
-    return compact(Mesh(mesh.vertices, mesh.faces[_piece_sizes(mesh)[mesh.faces[:, 0]] >= SPECK]))
+    return compact(
+        TriangleMesh(mesh.vertices, mesh.faces[_piece_sizes(mesh)[mesh.faces[:, 0]] >= SPECK])
+    )
 
 
-def unify_winding(mesh: Mesh) -> Mesh:
+def unify_winding(mesh: TriangleMesh) -> TriangleMesh:
     """Wind every face like its neighbours, the way that most of their area already is."""
     pairs, keys = edges(mesh)
     order = np.argsort(keys, kind="stable")
@@ -52,10 +61,10 @@ def unify_winding(mesh: Mesh) -> Mesh:
     kept, turned = sides[:count], sides[count:]
     votes = np.bincount(kept, np.linalg.norm(area_vectors(mesh), axis=1), 2 * count)
     wrong = (votes[turned] > votes[kept]) | ((votes[turned] == votes[kept]) & (turned < kept))
-    return Mesh(mesh.vertices, np.where(wrong[:, None], mesh.faces[:, ::-1], mesh.faces))
+    return TriangleMesh(mesh.vertices, np.where(wrong[:, None], mesh.faces[:, ::-1], mesh.faces))
 
 
-def fill_holes(mesh: Mesh) -> Mesh:
+def fill_holes(mesh: TriangleMesh) -> TriangleMesh:
     """Close each small hole with a fan of triangles."""
     rim = open_edges(mesh)
     if not len(rim):
@@ -67,10 +76,10 @@ def fill_holes(mesh: Mesh) -> Mesh:
     widest = np.minimum(WIDEST_HOLE, HOLE_SHARE * _piece_sizes(mesh)[start])
     small = _sizes(loops, mesh.vertices[start])[loops] < widest
     fans = np.column_stack([end, start, len(mesh.vertices) + loops])[small]
-    return compact(Mesh(np.vstack([mesh.vertices, centres]), np.vstack([mesh.faces, fans])))
+    return compact(TriangleMesh(np.vstack([mesh.vertices, centres]), np.vstack([mesh.faces, fans])))
 
 
-def orient_outward(mesh: Mesh) -> Mesh:
+def orient_outward(mesh: TriangleMesh) -> TriangleMesh:
     """Turn each piece that encloses a volume right side out. A piece may lack an underside."""
     pieces = _pieces(mesh)
     count = int(pieces.max()) + 1
@@ -82,7 +91,7 @@ def orient_outward(mesh: Mesh) -> Mesh:
     areas = np.bincount(piece, np.linalg.norm(vectors, axis=1), count)
     is_sheet = np.linalg.norm(group_sums(piece, vectors, count)[:, :2], axis=1) > SHEET * areas
     wrong = (~is_sheet & (np.bincount(piece, cones, count) < 0))[piece]
-    return Mesh(mesh.vertices, np.where(wrong[:, None], mesh.faces[:, ::-1], mesh.faces))
+    return TriangleMesh(mesh.vertices, np.where(wrong[:, None], mesh.faces[:, ::-1], mesh.faces))
 
 
 def _distinct(rows: Indices) -> tuple[Indices, Indices]:
@@ -101,12 +110,12 @@ def _components(starts: Indices, ends: Indices, count: int) -> Indices:
     return np.asarray(connected_components(links, directed=False)[1], np.int64)
 
 
-def _pieces(mesh: Mesh) -> Indices:
+def _pieces(mesh: TriangleMesh) -> Indices:
     """The connected piece that each vertex is in."""
     return _components(mesh.faces[:, :2].ravel(), mesh.faces[:, 1:].ravel(), len(mesh.vertices))
 
 
-def _piece_sizes(mesh: Mesh) -> Array:
+def _piece_sizes(mesh: TriangleMesh) -> Array:
     """For each vertex, the longest side of the box round its connected piece."""
     pieces = _pieces(mesh)
     return _sizes(pieces, mesh.vertices)[pieces]

@@ -11,7 +11,7 @@ from climber.base.terms import Array, Indices
 from climber.base.vectors import vector
 from climber.wall.rock.bvh import Bvh, build_bvh, closest_points, first_hit
 from climber.wall.rock.grip_surfaces import clear_point, settle_grip, wall_axes
-from climber.wall.rock.mesh import Mesh, units
+from climber.wall.rock.mesh import TriangleMesh, normalized
 
 
 class RockGrip(NamedTuple):
@@ -27,8 +27,8 @@ class Rock:
     """A rock's two meshes, in world metres and wound outward. Equality compares their shapes."""
 
     id: str
-    drawn: Mesh = field(compare=False, repr=False)  # what is seen, pointed at and gripped
-    collision: Mesh = field(compare=False, repr=False)  # what the body bumps into
+    drawn: TriangleMesh = field(compare=False, repr=False)  # what is seen, pointed at and gripped
+    collision: TriangleMesh = field(compare=False, repr=False)  # what the body bumps into
     friction: float = 1.0  # as a multiple of usual rock's
     source: str = field(default="", compare=False)  # the file it came from, if any
     note: str = field(default="", compare=False)  # a new or doubtful scan's size and upward axis
@@ -40,7 +40,9 @@ class Rock:
             digest.update(array.tobytes())
         object.__setattr__(self, "digest", digest.hexdigest()[:16])
 
-    def __reduce__(self) -> tuple[type["Rock"], tuple[str, Mesh, Mesh, float, str, str]]:
+    def __reduce__(
+        self,
+    ) -> tuple[type["Rock"], tuple[str, TriangleMesh, TriangleMesh, float, str, str]]:
         """Pickle it without its BVHs, which are rebuilt on demand."""
         return Rock, (self.id, self.drawn, self.collision, self.friction, self.source, self.note)
 
@@ -58,7 +60,7 @@ class Rock:
     def cast(self, origin: Array, direction: Array) -> tuple[float, Array] | None:
         """The distance along a ray to either side of the surface, and the outward normal there."""
         start = np.asarray(origin, float)
-        way = units(np.asarray(direction, float))
+        way = normalized(np.asarray(direction, float))
         face, distance = first_hit(self._drawn_bvh, vector(start), vector(way))
         return None if face < 0 else (distance, self._drawn_bvh.normals[face].copy())
 

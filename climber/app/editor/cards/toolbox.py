@@ -53,7 +53,7 @@ def draw(ui: WidgetLayer, controller: EditController, x: float, top: float, want
             sketch.box(
                 box.x + 3, y + 3, 30, box.height - 6, BIRCH if tool in HOLD_KINDS else INK, 1, 4
             )
-            sketch.kept(_icon, sketch, tool, box.x + 18, box.middle[1])
+            sketch.draw_cached(_icon, sketch, tool, box.x + 18, box.middle[1])
             sketch.text(tool.capitalize(), box.x + 41, baseline(box), SMALL, ink)
             key_ink = ink if on else MUTED
             sketch.text(

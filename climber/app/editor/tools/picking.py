@@ -11,7 +11,7 @@ from climber.base.vectors import UP
 from climber.editor.parts import Part
 from climber.render.camera.view import NEAR, View
 from climber.wall.model import Panel, Wall
-from climber.wall.queries.line_of_sight import Sight
+from climber.wall.queries.geometry import WallGeometry
 
 FURTHEST = 300.0  # m, beyond which the ground counts as the horizon
 MARK_RADIUS = 16.0  # units round the foot of the spawn or the goal
@@ -68,7 +68,7 @@ class PartPicker:
     def __init__(self, wall: Wall) -> None:
         self.wall = wall
         self._picker = HoldPicker(wall)
-        self._sight = Sight(wall)
+        self._geometry = WallGeometry(wall)
 
     def part(self, pointer: Pointer) -> Part | None:
         """The smallest thing under the mouse."""
@@ -91,10 +91,6 @@ class PartPicker:
         for rock in self.wall.rocks:
             if found := rock.cast(eye, ray):
                 hits.append(Surface(eye + found[0] * ray, found[1], is_rock=True))
-        if self.wall.panels:
-            distances, sides = self._sight.boxes.crossings(eye, ray[None])
-            if math.isfinite(distance := distances[nearest := int(distances.argmin()), 0]):
-                panel = self.wall.panels[nearest]
-                axis = panel.axes[sides[nearest].argmax()]
-                hits.append(Surface(eye + distance * ray, -np.sign(axis @ ray) * axis, panel))
+        if hit := self._geometry.boxes.first_hit(eye, ray):
+            hits.append(Surface(eye + hit.distance * ray, hit.normal, self.wall.panels[hit.box]))
         return min(hits, key=lambda hit: math.dist(hit.point, eye), default=None)

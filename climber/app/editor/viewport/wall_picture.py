@@ -47,7 +47,7 @@ class WallPicture:
         if ghost:
             wall, frame = ghost
             if self._posed is None or self._posed[0] is not frame:
-                self._posed = frame, DrawStateBuilder(wall).moment(frame).bones
+                self._posed = frame, DrawStateBuilder(wall).build(frame).bones
             state = state._replace(ghosts=(Ghost(self._posed[1], GHOST_OPACITY),))
         self._renderer.quality = quality
         self._renderer.draw(view, state, pixels)

@@ -13,7 +13,7 @@ from climber.base.files.writing import write_atomically
 from climber.wall.rock.formats.gltf import normalize_glb
 from climber.wall.rock.formats.obj import normalize_obj
 from climber.wall.rock.formats.ply import read_ply
-from climber.wall.rock.mesh import Mesh, compact
+from climber.wall.rock.mesh import TriangleMesh, compact
 
 FORMATS = ("obj", "stl", "ply", "glb")
 MAX_BYTES = 500 * MEGABYTE
@@ -46,7 +46,7 @@ def mesh_digest(path: Path) -> str:
         raise InputError(f"{path}: cannot read this mesh: {reason(error)}") from None
 
 
-def read_mesh(path: Path) -> Mesh:
+def read_mesh(path: Path) -> TriangleMesh:
     """All the triangles in a file, in its own units and axes."""
     kind = format_of(path)
     data = _contents(path, kind)
@@ -75,10 +75,10 @@ def read_mesh(path: Path) -> Mesh:
     finite = np.isfinite(np.abs(vertices).max(axis=1)[faces].max(axis=1))
     if 1 - finite.mean() > MAX_NON_FINITE:
         raise InputError(f"{broken}: {(~finite).sum():,} faces have a corner that is not finite")
-    return compact(Mesh(vertices, faces[finite]))
+    return compact(TriangleMesh(vertices, faces[finite]))
 
 
-def write_mesh(path: Path, mesh: Mesh) -> None:
+def write_mesh(path: Path, mesh: TriangleMesh) -> None:
     """Write a Z-up mesh in the format that the name asks for. GLB is Y-up by its standard."""
     import trimesh
 
@@ -99,7 +99,7 @@ def _contents(path: Path, kind: str) -> bytes:
     return read_text(path, "mesh", MAX_BYTES, "latin-1").encode()
 
 
-def _parts(data: bytes, kind: str) -> list[Mesh]:
+def _parts(data: bytes, kind: str) -> list[TriangleMesh]:
     if kind == "ply":
         return [read_ply(data, 3 * MAX_TRIANGLES)]
     if kind == "obj":
@@ -109,7 +109,7 @@ def _parts(data: bytes, kind: str) -> list[Mesh]:
     return _scene_parts(data, kind)
 
 
-def _scene_parts(data: bytes, kind: str) -> list[Mesh]:
+def _scene_parts(data: bytes, kind: str) -> list[TriangleMesh]:
     import trimesh
 
     parts = []
@@ -122,5 +122,5 @@ def _scene_parts(data: bytes, kind: str) -> list[Mesh]:
                 vertices = np.asarray(shape.vertices, float) @ matrix[:3, :3].T + matrix[:3, 3]
                 faces = np.asarray(shape.faces, np.int64).reshape(len(shape.faces), 3)
                 is_mirrored = np.linalg.det(matrix[:3, :3]) < 0
-                parts.append(Mesh(vertices, faces[:, ::-1] if is_mirrored else faces))
+                parts.append(TriangleMesh(vertices, faces[:, ::-1] if is_mirrored else faces))
     return parts

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from climber.base.errors import InputError
 from climber.base.terms import Indices
 from climber.wall.rock.formats.polygons import triangulated
-from climber.wall.rock.mesh import Mesh
+from climber.wall.rock.mesh import TriangleMesh
 
 _ORDERS = {"ascii": "=", "binary_little_endian": "<", "binary_big_endian": ">"}
 # PLY's types, as the codes that both struct and NumPy use.
@@ -43,7 +43,7 @@ class _Column(NamedTuple):
     sizes: Indices
 
 
-def read_ply(data: bytes, most_rows: int) -> Mesh:
+def read_ply(data: bytes, most_rows: int) -> TriangleMesh:
     """The mesh in a PLY file, with its polygons cut into triangles.
 
     Raises ``InputError`` with the cause. A garbled file may raise any exception.
@@ -68,10 +68,10 @@ def read_ply(data: bytes, most_rows: int) -> Mesh:
     vertices = vertices.astype(float)
     faces = found.get("face")
     if not faces:
-        return Mesh(vertices, np.zeros((0, 3), np.int64))
+        return TriangleMesh(vertices, np.zeros((0, 3), np.int64))
     column = faces[next((name for name in _CORNER_LISTS if name in faces), next(iter(faces)))]
     corners = _values(body, column).astype(np.int64)
-    return Mesh(vertices, triangulated(vertices, corners, column.sizes))
+    return TriangleMesh(vertices, triangulated(vertices, corners, column.sizes))
 
 
 def _elements(header: str) -> tuple[list[_Element], bool]:

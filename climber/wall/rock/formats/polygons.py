@@ -6,7 +6,7 @@ import numpy as np
 
 from climber.base.errors import InputError
 from climber.base.terms import Array, Flags, Indices
-from climber.wall.rock.mesh import units
+from climber.wall.rock.mesh import normalized
 
 MAX_CONCAVE_CORNERS = 2000  # of one face; the time to cut it grows as the square of this
 STRAIGHT = 1e-6  # the sine of a turn that counts as none
@@ -70,8 +70,8 @@ def clip_ears(vertices: Array, polygon: Indices) -> Indices:
 def _flattened(points: Array) -> Array:
     """A polygon's corners in its own plane, running anticlockwise."""
     spokes = points - points[0]
-    normal = units(np.cross(spokes[:-1], spokes[1:]).sum(axis=0))
-    across = units(np.cross(normal, np.eye(3)[np.abs(normal).argmin()]))
+    normal = normalized(np.cross(spokes[:-1], spokes[1:]).sum(axis=0))
+    across = normalized(np.cross(normal, np.eye(3)[np.abs(normal).argmin()]))
     return np.column_stack([spokes @ across, spokes @ np.cross(normal, across)])
 
 

@@ -6,10 +6,10 @@ from numpy.typing import ArrayLike
 from climber.render.draw_state import Ghost
 from climber.render.gl import shaders
 from climber.render.gl.objects import GpuMesh, Program, delete, generate, gl, set_vertex_layout
-from climber.render.mesh import Glass
+from climber.render.mesh import TransparentMesh
 
 
-class Glazier:
+class TransparentRenderer:
     """Draws transparent triangles. It uploads them only when it is given a different array."""
 
     def __init__(self) -> None:
@@ -19,9 +19,9 @@ class Glazier:
         gl.glBindVertexArray(self._array)
         gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._buffer)
         set_vertex_layout((3, 4))
-        self._sent: Glass | None = None
+        self._sent: TransparentMesh | None = None
 
-    def draw(self, glass: Glass, view_rows: ArrayLike) -> None:
+    def draw(self, glass: TransparentMesh, view_rows: ArrayLike) -> None:
         """Blend the triangles into the bound framebuffer."""
         self._program.use()
         self._program.set_rows("view", view_rows)

@@ -22,7 +22,7 @@ class Hit(NamedTuple):
     surface: str | None = None  # "face" or "rock"
 
 
-class Sight:
+class WallGeometry:
     """Geometric queries on one wall. Its panels are at rest until ``move`` is called."""
 
     def __init__(self, wall: Wall) -> None:
@@ -48,7 +48,7 @@ class Sight:
                 hit = Hit(*found, "rock")
         return hit
 
-    def room(self, points: Array, within: float) -> Array:
+    def clearance(self, points: Array, within: float) -> Array:
         """Each point's signed distance from the nearest solid or the ground, up to ``within``."""
         spread = math.sqrt(((points - points[0]) ** 2).sum(1).max())
         boxes = self.boxes.near(points[0], spread + within)

@@ -27,7 +27,7 @@ from climber.boards.fitting.grip_fit import grip_for, set_aside
 from climber.boards.grips import moonboard_2016
 from climber.boards.moonboard import GRID, moonboard
 from climber.boards.problem import Problem
-from climber.jobs.batch import Crew
+from climber.jobs.batch import WorkerOptions
 from climber.levels.remaking import failing_heights, needs_clock
 from climber.solver import solve
 from climber.solver.grading.batch import grade_many
@@ -83,7 +83,7 @@ def graded(options, alike, count):
         [board.wall(p) for p in problems],
         options.out / ("alike" if alike else "fitted"),
     )
-    crew, settings = Crew(jobs=options.jobs), reference_settings()
+    crew, settings = WorkerOptions(jobs=options.jobs), reference_settings()
     rows = grade_many(walls, settings, GRADING_SECONDS, 0, crew, folder)
     topped = np.array([r["solved"] and r["searched_with"] == settings.body.fingers for r in rows])
     # Those that the elite profile did not top are ranked hardest.

@@ -22,14 +22,14 @@ from climber.base.files.overwrite_rule import Outputs
 from climber.base.files.reading import read_text
 from climber.base.files.writing import check_writable, make_folder, write_atomically
 from climber.jobs import task
-from climber.jobs.background import NICENESS, Job
-from climber.jobs.earlier import set_aside
+from climber.jobs.background import NICENESS, BackgroundCall
+from climber.jobs.existing_journal import set_aside
 from samples import ROOT, WALL, edited
 
 # A job that prints, in a program that has no streams.
 WITHOUT_STREAMS = """
 import pathlib, sys, climber
-from climber.jobs.batch import Batch, Crew
+from climber.jobs.batch import Batch, WorkerOptions
 from climber.jobs.journal import Journal
 from climber.jobs.task import Job
 assert sys.stderr is None
@@ -39,7 +39,8 @@ class Hang:
     def __call__(self, job):
         print("noise", flush=True)
         return {"tick": climber.Simulation(climber.load_wall(job["wall"])).step().tick}
-with Journal(pathlib.Path("journal"), {}) as journal, Batch(Hang(), journal, Crew(), 1) as batch:
+journal = Journal(pathlib.Path("journal"), {})
+with journal, Batch(Hang(), journal, WorkerOptions(), 1) as batch:
     batch.run([Job(0, {"wall": sys.argv[1]})])
 """
 
@@ -200,7 +201,7 @@ def test_a_batch_runs_in_a_program_with_no_streams(tmp_path):
 
 
 def test_a_background_job_gives_way_to_the_window():
-    job = Job(lambda: psutil.Process().nice())
+    job = BackgroundCall(lambda: psutil.Process().nice())
     wait_for(lambda: job.done)
     if sys.platform == "win32":
         assert job.result() == psutil.BELOW_NORMAL_PRIORITY_CLASS

@@ -1,15 +1,13 @@
 """The folder that an import writes to, with file names that are safe on every system."""
 
-import itertools
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from climber.base.errors import InputError
-from climber.base.files.names import file_stem, fold_file_name
+from climber.base.files.names import file_stem, fold_file_name, numbered_names
 from climber.base.files.overwrite_rule import Outputs
 from climber.base.files.writing import write_atomically
 
@@ -45,15 +43,15 @@ class OutputFolder:
         self._path = path
         self._outputs = outputs
         self._used: set[str] = set()
-        self._numbers: dict[str, Iterator[int]] = defaultdict(lambda: itertools.count(1))
+        self._names: dict[str, Iterator[str]] = {}  # those not yet tried, by stem
 
     def add(self, name: str, text: str) -> Path:
         """Write a wall's text under the first free name, and return the path."""
         stem = problem_stem(name)
         data = text.encode()
+        names = self._names.setdefault(stem, numbered_names(stem, ".toml"))
         while True:
-            number = next(self._numbers[stem])
-            file = f"{stem}-{number}.toml" if number > 1 else f"{stem}.toml"
+            file = next(names)
             folded = fold_file_name(file)
             if folded in self._used:
                 continue

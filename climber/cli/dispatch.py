@@ -8,13 +8,14 @@ import climber
 from climber.base.errors import InputError, unknown
 from climber.base.shell_words import expand_home, expand_wildcards
 from climber.base.version import __version__
-from climber.cli import fit, importing
 from climber.cli.commands import (
     bench,
     compare,
     edit,
+    fit,
     generate,
     grade,
+    importing,
     play,
     render,
     replay,

@@ -12,7 +12,7 @@ from climber.base.files.reading import check_encoding
 from climber.base.files.writing import real_path
 from climber.base.values import Check, Word
 from climber.body.model_file import ModelFile
-from climber.cli.climb import say
+from climber.cli.progress import say
 from climber.render.quality import QUALITIES
 from climber.sim.scripts.reader import TIME, load_script
 from climber.sim.scripts.script import Script
@@ -56,7 +56,7 @@ def add_encoding(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--encoding",
         metavar="NAME",
-        type=typed(check_encoding),
+        type=argument_type(check_encoding),
         help="of the text files that are not Unicode, such as cp1252 or shift_jis",
     )
 
@@ -103,7 +103,7 @@ def add_seconds(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--seconds",
         metavar="S",
-        type=typed(TIME),
+        type=argument_type(TIME),
         help="run this long; by default until the top, a fall, or 5 s after the script ends",
     )
 
@@ -174,7 +174,7 @@ def named_paths(options: argparse.Namespace, *flags: str) -> dict[str, Path]:
     return paths
 
 
-def typed(check: Check[T]) -> Check[T]:
+def argument_type(check: Check[T]) -> Check[T]:
     """Wrap a check for argparse's ``type=``, so that its message is kept."""
 
     def convert(text: object) -> T:

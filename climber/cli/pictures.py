@@ -8,7 +8,7 @@ from pathlib import Path
 
 from climber.base.errors import InputError
 from climber.base.terms import TICKS_PER_SECOND
-from climber.cli.climb import say
+from climber.cli.progress import say
 from climber.cli.simulating import ClimbResult, simulate
 from climber.sim.frame import Frame
 from climber.sim.replay.recorder import Recorder

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from climber.base.files.incremental import GrowingFile
 from climber.base.files.overwrite_rule import Outputs
-from climber.cli.climb import say
+from climber.cli.progress import say
 from climber.sim.replay.recorder import Recorder
 
 

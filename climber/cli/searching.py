@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from climber.cli.options import add_settings, typed
+from climber.cli.options import add_settings, argument_type
 from climber.sim.settings import SEED
 from climber.solver.limits import SECONDS
 from climber.wall.model import Wall
@@ -14,7 +14,7 @@ def add_search(parser: argparse.ArgumentParser, seconds: float | None, limit: st
     parser.add_argument(
         "--seed",
         metavar="N",
-        type=typed(SEED.whole),
+        type=argument_type(SEED.whole),
         default=0,
         help="of the search (default: 0)",
     )
@@ -22,7 +22,7 @@ def add_search(parser: argparse.ArgumentParser, seconds: float | None, limit: st
         "--seconds",
         "--time-limit",
         metavar="S",
-        type=typed(SECONDS),
+        type=argument_type(SECONDS),
         default=seconds,
         help=f"the most real time {limit}" + (f" (default: {seconds:g})" if seconds else ""),
     )

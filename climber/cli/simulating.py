@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from climber.base.terms import LIMBS
-from climber.cli.climb import announce_compiling
+from climber.cli.progress import announce_compiling
 from climber.sim.frame import Frame
 from climber.sim.replay.recorder import Recorder
 from climber.sim.scripts.playback import play

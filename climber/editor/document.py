@@ -127,7 +127,7 @@ class Document:
             folder = self.file.path.parent
             name = self.file.path.stem
         with storage.save_lock():
-            return self._write(storage.unused_path(folder, name))
+            return self._write(storage.unused_wall_path(folder, name))
 
     def close(self, *, discard: bool = False) -> None:
         """Release the draft. Unsaved work stays in it for recovery, unless it is discarded."""

@@ -2,7 +2,6 @@
 
 import codecs
 import hashlib
-import itertools
 import json
 import os
 from collections.abc import Iterator
@@ -11,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from climber.base.errors import InputError
-from climber.base.files.names import file_stem
+from climber.base.files.names import file_stem, unused_path
 from climber.base.files.reading import shipped, user_folder
 from climber.base.files.writing import locked, make_folder, write_atomically
 from climber.wall.format.reader import MAX_BYTES
@@ -53,12 +52,9 @@ def own_walls() -> Path:
     return user_folder() / "walls"
 
 
-def unused_path(folder: Path, name: str) -> Path:
+def unused_wall_path(folder: Path, name: str) -> Path:
     """A path in a folder that does not exist yet, made from a wall's name."""
-    stem = file_stem(name, "wall", LONGEST_STEM)
-    endings = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
-    paths = (folder / f"{stem}{ending}.toml" for ending in endings)
-    return next(path for path in paths if not os.path.lexists(path))
+    return unused_path(folder, file_stem(name, "wall", LONGEST_STEM), ".toml")
 
 
 @contextmanager

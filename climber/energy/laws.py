@@ -130,9 +130,6 @@ def known_laws() -> Mapping[str, Law]:
     return MappingProxyType(ChainMap(_user_laws, dict(BUILT_IN_LAWS)))
 
 
-LAWS = known_laws()
-
-
 def user_laws_named(names: Iterable[str]) -> dict[str, Law]:
     """The laws of these names, leaving out the built-in ones."""
     return {name: known_laws()[name] for name in names if name not in BUILT_IN_LAWS}

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Generic, ParamSpec, TypeVar
 
 from climber.base.errors import InputError
-from climber.jobs.task import JobResult, Record, Task, error_result, pack
+from climber.jobs.task import JobResult, JsonObject, Task, error_result, pack
 from climber.jobs.worker import Worker
 from climber.sim.settings import Settings
 
@@ -31,11 +31,11 @@ class _Call:
         else:
             os.nice(NICENESS)
 
-    def __call__(self, job: Record) -> Record:
+    def __call__(self, job: JsonObject) -> JsonObject:
         return {"value": self._call()}
 
 
-class Job(Generic[T]):
+class BackgroundCall(Generic[T]):
     """One call, started at once. A user's law that a ``Settings`` argument names goes with it."""
 
     def __init__(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> None:

@@ -23,7 +23,7 @@ LOG_SECONDS = 30.0  # the same, in a file or a pipe
 
 
 @dataclass(frozen=True, kw_only=True)
-class Crew:
+class WorkerOptions:
     """Where and how a batch's jobs are run. None of this changes a job's result."""
 
     jobs: int | None = None  # processes; by default one for each core
@@ -49,7 +49,12 @@ class Batch:
     """
 
     def __init__(
-        self, task: Task, journal: Journal, options: Crew, expected: int, code: Sequence[str] = ()
+        self,
+        task: Task,
+        journal: Journal,
+        options: WorkerOptions,
+        expected: int,
+        code: Sequence[str] = (),
     ) -> None:
         """``expected`` jobs fill the progress bar. ``code`` is as for ``versions``."""
         self._task = pack(task)

@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from climber.base.errors import InputError, reason
 from climber.base.files.reading import MEGABYTE
 from climber.base.values import version
-from climber.jobs.task import Job, JobResult, Record
+from climber.jobs.task import Job, JobResult, JsonObject
 
 FORMAT = 1
 MAX_KEY = 1_000_000
@@ -26,8 +26,8 @@ class JournalEntry(NamedTuple):
     """One finished job: its key and details, and its result or else its error."""
 
     key: int
-    job: Record
-    result: Record
+    job: JsonObject
+    result: JsonObject
     error: str
 
 
@@ -50,7 +50,7 @@ class Journal:
     errors call the batch.
     """
 
-    def __init__(self, path: Path, identity: Record | None, noun: str = "batch") -> None:
+    def __init__(self, path: Path, identity: JsonObject | None, noun: str = "batch") -> None:
         self._noun = noun
         self._path = path
         self._offsets = array("q")
@@ -83,7 +83,7 @@ class Journal:
         entry = self.get(job.key)
         return entry is not None and entry.job == job.details and not (entry.error and retry)
 
-    def identity(self) -> Record:
+    def identity(self) -> JsonObject:
         """The identity in the file's first line. Raises ``InputError`` if it has none."""
         try:
             header = json.loads(self._first)
@@ -122,7 +122,7 @@ class Journal:
             end += len(line)
         return first, end
 
-    def _resume(self, end: int, identity: Record) -> None:
+    def _resume(self, end: int, identity: JsonObject) -> None:
         """Start the file if it has no results; otherwise check that it has this identity."""
         # A journal that was stopped before its first result has nothing to lose.
         if not self._offsets and _OPENING.startswith(self._first[: len(_OPENING)]):
@@ -132,7 +132,7 @@ class Journal:
             self._check(identity)
             self._file.truncate(end)  # a kill may have cut the last line short
 
-    def _check(self, identity: Record) -> None:
+    def _check(self, identity: JsonObject) -> None:
         found = self.identity()
         if different := [
             name for name in identity | found if identity.get(name) != found.get(name)
@@ -142,7 +142,7 @@ class Journal:
                 f"differs in {', '.join(different)[:200]}; give another --out, or --force"
             )
 
-    def _append(self, record: Record) -> int:
+    def _append(self, record: JsonObject) -> int:
         try:
             offset = self._file.seek(0, 2)
             self._file.write(json.dumps(record).encode() + b"\n")

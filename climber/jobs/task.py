@@ -14,7 +14,7 @@ import cloudpickle
 
 from climber.base.errors import InputError
 
-Record: TypeAlias = dict[str, Any]  # a JSON object
+JsonObject: TypeAlias = dict[str, Any]
 
 LONGEST_ERROR = 500  # characters
 
@@ -28,7 +28,7 @@ class Task(Protocol):
     def prepare(self) -> None:
         """Get ready. This is not timed, and an error in it stops the whole batch."""
 
-    def __call__(self, job: Record) -> Record:
+    def __call__(self, job: JsonObject) -> JsonObject:
         """Do one job. An error in it fails that job alone."""
 
 
@@ -36,13 +36,13 @@ class Job(NamedTuple):
     """One unit of a batch's work. Its details are the argument of the task."""
 
     key: int  # a small index, which is the same when the batch is resumed
-    details: Record
+    details: JsonObject
 
 
 class JobResult(NamedTuple):
     """What a task returned for a job, or else one line that says why it failed."""
 
-    result: Record
+    result: JsonObject
     error: str = ""
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from climber.base.errors import located
 from climber.energy.laws import Law, law_scope
-from climber.jobs.task import Record, Task, pack
+from climber.jobs.task import JsonObject, Task, pack
 
 
 class TaskWithLaws:
@@ -23,6 +23,6 @@ class TaskWithLaws:
         with law_scope(pickle.loads(self._laws)):  # a law that cannot load here stops the batch
             self._task.prepare()
 
-    def __call__(self, job: Record) -> Record:
+    def __call__(self, job: JsonObject) -> JsonObject:
         with law_scope(pickle.loads(self._laws)):
             return self._task(job)

@@ -15,7 +15,7 @@ from contextlib import suppress
 from typing import IO, Any
 
 from climber.base.errors import InputError
-from climber.jobs.task import JobResult, Record, Task, error_result
+from climber.jobs.task import JobResult, JsonObject, Task, error_result
 
 ATTEMPTS = 3  # at a job whose process dies, which may be no fault of the job
 # The workers fill the cores, and a sum must not depend on how many threads shared it.
@@ -41,7 +41,7 @@ class Worker:
         self._closed = False
         self._starting = threading.Lock()
 
-    def do(self, job: Record) -> JobResult:
+    def do(self, job: JsonObject) -> JobResult:
         """Run one job, starting the process if need be. A crash is retried, but not a timeout."""
         for _ in range(ATTEMPTS):
             process = self._process or self._start()

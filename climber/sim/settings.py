@@ -45,10 +45,10 @@ _FROM_PROFILE: Any = None  # the default of a body's figure, which is then fille
 def _law(value: object) -> str:
     if value == DriveSettings.law:  # the laws bring in the compiler, which is slow to load
         return DriveSettings.law
-    from climber.energy.laws import LAWS
+    from climber.energy.laws import known_laws
 
     try:
-        return Word("law", LAWS)(value)
+        return Word("law", known_laws())(value)
     except InputError as cause:
         raise InputError(f"{cause}; a law of your own is loaded with --laws FILE.py") from None
 

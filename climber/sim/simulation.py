@@ -11,7 +11,7 @@ from climber.base.errors import InputError
 from climber.base.terms import KEYJOINTS
 from climber.body.engine_spec import articulation_spec
 from climber.control.controller import Tuning
-from climber.energy.laws import LAWS
+from climber.energy.laws import known_laws
 from climber.physics.moving_panels import PanelState
 from climber.physics.world import World
 from climber.sim.assembly import Climber, ClimberState
@@ -164,5 +164,5 @@ def _tuning(drive: DriveSettings) -> Tuning:
     budgets = [drive.budget if k.budget is None else k.budget for k in own]
     shares = [drive.cancel_share if k.cancel_share is None else k.cancel_share for k in own]
     return Tuning(
-        LAWS[drive.law], np.array(budgets, float), np.array(shares, float), drive.coupling
+        known_laws()[drive.law], np.array(budgets, float), np.array(shares, float), drive.coupling
     )

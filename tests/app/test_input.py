@@ -16,7 +16,7 @@ from climber.app.play.controls import live_settings
 from climber.app.play.playlist import Playlist
 from climber.app.ui.reading_time import reading_time
 from climber.base.terms import TICK, Event
-from climber.energy.laws import LAWS
+from climber.energy.laws import known_laws
 from climber.render.camera.camera import View
 from climber.render.scenery.holds import hold_mesh
 from climber.wall.catalog import shipped_walls
@@ -157,7 +157,11 @@ def test_live_settings_stop_at_their_ends_and_the_laws_go_round():
             live_settings.stepped_share(live_settings.stepped_budget(settings, -1), 1)
         )
         laws.add(settings.drive.law)
-    assert (settings.drive.budget, settings.drive.cancel_share, laws) == (0.05, 1, set(LAWS))
+    assert (settings.drive.budget, settings.drive.cancel_share, laws) == (
+        0.05,
+        1,
+        set(known_laws()),
+    )
 
 
 @pytest.mark.parametrize(

@@ -79,7 +79,7 @@ def test_a_script_that_ends_low_stops_and_can_be_played_again_from_its_first_lin
 def test_the_solver_is_given_a_state_with_the_assist_off_and_the_replay_agrees(tmp_path):
     attempt, _ = begin(LESSONS[0])
     play(attempt, 5, assisted=True)
-    with patch("climber.jobs.background.Job") as job:
+    with patch("climber.jobs.background.BackgroundCall") as job:
         SolverHelp(attempt).ask("finish")
     assert not job.call_args.args[3].frame.assisted
     play(attempt, 5)
@@ -141,7 +141,7 @@ def test_the_solver_steps_in_for_a_script_that_no_longer_fits_its_wall(tmp_path)
     path.with_suffix(".jsonl").write_text('{"format": 1}\n' + REACH.replace('"left"', '"gone"'))
     attempt = Attempt(load_wall(path), Settings())
     solver_help = SolverHelp(attempt)
-    with patch("climber.jobs.background.Job"):
+    with patch("climber.jobs.background.BackgroundCall"):
         solver_help.ask("finish")
     assert solver_help.request == "finish"
     record_solution(attempt.wall, tmp_path / "ghost.replay")

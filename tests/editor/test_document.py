@@ -16,7 +16,7 @@ from climber.base.errors import InputError
 from climber.base.files.reading import shipped
 from climber.editor import holds, panels
 from climber.editor.opening import locate, open_document, recover
-from climber.editor.storage import ChangedOnDiskError, unused_path
+from climber.editor.storage import ChangedOnDiskError, unused_wall_path
 from climber.wall.model import Hold
 
 KEEP_TURNING = """
@@ -153,7 +153,7 @@ def test_each_new_wall_gets_its_own_name_and_file(home):
     ("name", "stem"), [("../A: b?", "a-b"), ("...", "wall"), ("CON", "con-wall"), ("Żółw", "żółw")]
 )
 def test_any_name_makes_a_plain_file_name(tmp_path, name, stem):
-    assert unused_path(tmp_path, name) == tmp_path / f"{stem}.toml"
+    assert unused_wall_path(tmp_path, name) == tmp_path / f"{stem}.toml"
 
 
 def test_a_file_that_does_not_exist_yet_is_made_at_the_first_save(tmp_path):

@@ -75,10 +75,10 @@ def test_rows_are_the_same_on_one_process_on_two_and_on_a_cluster_that_loses_a_w
     script = load_script(shutil.copy(SCRIPT, home), wall)
     shutil.rmtree(home)  # so no worker can have read any of it
 
-    def table(name, **crew):
+    def table(name, **worker_options):
         vary = {"drive.law": ["joule", "mine"], "drive.budget": [0.3, 2, 100, 24]}
         done = lab.sweep(
-            wall, vary, script=script, seconds=1.5, out=tmp_path / name, plot=[], **crew
+            wall, vary, script=script, seconds=1.5, out=tmp_path / name, plot=[], **worker_options
         )
         assert not done.errors
         return done.files[0].read_bytes()

@@ -10,7 +10,7 @@ from scenes import climber, column, ladder, play
 
 from climber import InputError, Settings, Simulation, lab, load_wall
 from climber.energy.laws import BUILT_IN_LAWS, known_laws, law_scope, user_laws_named
-from climber.jobs.background import Job
+from climber.jobs.background import BackgroundCall
 from climber.jobs.fingerprint import fingerprint
 from climber.jobs.user_laws import TaskWithLaws
 from climber.sim.scripts.script import Script
@@ -182,7 +182,7 @@ def test_a_background_call_can_simulate_under_the_law_that_its_settings_name():
             return simulation.step().cancel.tolist()
 
     lab.law(lambda state: lab.Drive(STILL - lab.FALL, NOTHING + 0.125, NOTHING), name="mine")
-    call = Job(first_tick, Settings().override({"drive.law": "mine"}))
+    call = BackgroundCall(first_tick, Settings().override({"drive.law": "mine"}))
     wait_for(lambda: call.done)
     assert call.result() == [0.125] * 4
 

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from climber import InputError
-from climber.jobs.batch import Batch, Crew
+from climber.jobs.batch import Batch, WorkerOptions
 from climber.jobs.journal import Journal
 from climber.jobs.task import Job
 from samples import ROOT
@@ -37,10 +37,12 @@ class Squares:
         return {"square": job["n"] ** 2}
 
 
-def do(path, jobs, /, task=None, **crew):
+def do(path, jobs, /, task=None, **worker_options):
     with (
         Journal(path, IDENTITY) as journal,
-        Batch(task or Squares(), journal, Crew(progress=False, **crew), len(jobs)) as batch,
+        Batch(
+            task or Squares(), journal, WorkerOptions(progress=False, **worker_options), len(jobs)
+        ) as batch,
     ):
         batch.run(Job(key, {"n": key} | job) for key, job in enumerate(jobs))
         return batch, [

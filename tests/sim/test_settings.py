@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from climber import InputError, Settings
-from climber.energy.laws import LAWS
+from climber.energy.laws import known_laws
 from climber.sim.settings import BodySettings, DriveSettings, KeyjointSettings
 from samples import ROOT, SAVED_AS, SETTINGS
 
@@ -30,7 +30,7 @@ def test_an_override_takes_a_value_or_its_text_and_changes_nothing_else(value):
     assert type(changed.drive.left_hip.budget) is float
 
 
-@pytest.mark.parametrize("law", LAWS)
+@pytest.mark.parametrize("law", known_laws())
 def test_every_law_can_be_chosen_in_any_case(law):
     assert Settings().override({"drive.law": law.upper()}).drive.law == law
 

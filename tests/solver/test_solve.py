@@ -8,7 +8,7 @@ from PIL import Image
 from climber import Command, InputError, Settings, Simulation, load_script, load_wall, run
 from climber.base.terms import LIMBS
 from climber.cli.main import main
-from climber.jobs.background import Job
+from climber.jobs.background import BackgroundCall
 from climber.sim.scripts.reader import parse_script
 from climber.solver import solve
 from climber.solver.model.sites import HAND, HEEL
@@ -175,7 +175,7 @@ def test_a_hint_goes_on_from_a_hand_in_mid_air_in_another_process():
         for _ in range(20):
             simulation.step()
         start = simulation.snapshot()
-        job = Job(solve, wall, start=start, first_move=True)
+        job = BackgroundCall(solve, wall, start=start, first_move=True)
         while not job.done:
             time.sleep(0.05)
         hint = job.result()

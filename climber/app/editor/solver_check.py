@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from climber import solver
 from climber.base.errors import InputError
-from climber.jobs.background import Job
+from climber.jobs.background import BackgroundCall
 from climber.sim.settings import Settings
 from climber.wall.model import Wall
 
@@ -23,8 +23,10 @@ class SolverCheck:
         self.grade: Grade | None = None
         self.error = ""
         self.seconds = 0.0
-        self._solving: Job[Solution] | None = Job(solver.solve, wall, settings)
-        self._grading: Job[Grade] | None = None
+        self._solving: BackgroundCall[Solution] | None = BackgroundCall(
+            solver.solve, wall, settings
+        )
+        self._grading: BackgroundCall[Grade] | None = None
 
     @property
     def working(self) -> bool:
@@ -42,7 +44,7 @@ class SolverCheck:
             if self._solving and self._solving.done:
                 self.solution = self._solving.result()
                 self._solving = None
-                self._grading = Job(solver.grade, self.wall, self._settings)
+                self._grading = BackgroundCall(solver.grade, self.wall, self._settings)
             if self._grading and self._grading.done:
                 self.grade = self._grading.result()
                 self._grading = None

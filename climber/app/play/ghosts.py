@@ -56,11 +56,11 @@ class SolverGhost(Ghost):
     """The solver's run, which another process simulates and writes to a cache file."""
 
     def __init__(self, wall: Wall, path: Path) -> None:
-        from climber.jobs.background import Job
+        from climber.jobs.background import BackgroundCall
 
         super().__init__("Solver", Future())
         self._path = path
-        self._job: Job[None] | None = Job(record_solution, wall, path)
+        self._job: BackgroundCall[None] | None = BackgroundCall(record_solution, wall, path)
 
     def poll(self) -> None:
         if self._job and self._job.done:

@@ -15,7 +15,7 @@ from climber.wall.catalog import script_beside
 from climber.wall.model import Wall
 
 if TYPE_CHECKING:
-    from climber.jobs.background import Job
+    from climber.jobs.background import BackgroundCall
     from climber.sim.simulation import Snapshot
 
 HINT_SECONDS, FINISH_SECONDS = 20.0, 90.0  # that the solver may take
@@ -54,7 +54,7 @@ class SolverHelp:
 
     def __init__(self, attempt: Attempt) -> None:
         self._attempt = attempt
-        self._job: Job[_Answer] | None = None
+        self._job: BackgroundCall[_Answer] | None = None
         self.request = ""  # hint or finish, while the solver works on it
         self.seconds_waited = 0.0  # s
         self.hints: list[Suggestion] = []
@@ -80,11 +80,11 @@ class SolverHelp:
             raise InputError("The solver climbs, but cannot find its way round a course on foot.")
         if attempt.frame.state != "climb" or attempt.ending:
             raise InputError("The solver needs a climb in progress, with a hand on the wall.")
-        from climber.jobs.background import Job
+        from climber.jobs.background import BackgroundCall
 
         attempt.switch_off_assist()  # the solver places the feet, in its search and in its script
         self._start = attempt.simulation.snapshot()
-        self._job = Job(_run_solver, wall, settings, self._start, hint)
+        self._job = BackgroundCall(_run_solver, wall, settings, self._start, hint)
         self.request = what
         self.seconds_waited = 0.0
 

@@ -6,7 +6,7 @@ import json
 from climber.app.window.display import NoDisplayError
 from climber.base.values import Number, Word, checked
 from climber.bench.metrics import Metric, table
-from climber.cli.climb import announce_compiling, say
+from climber.cli.progress import announce_compiling, say
 
 FORMAT = 1
 PARTS = ("ticks", "start", "frames", "memory")

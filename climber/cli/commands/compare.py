@@ -4,9 +4,9 @@ import argparse
 import json
 
 from climber.base.errors import InputError
-from climber.cli.climb import announce_compiling, say
 from climber.cli.experiment_options import add_experiment, given_options, read_vary, split_pair
 from climber.cli.options import add_optional_wall, add_settings, read_changes
+from climber.cli.progress import announce_compiling, say
 
 FORMAT = 1
 USUAL_OUT = "comparison"

@@ -11,8 +11,8 @@ from climber.base.errors import InputError
 from climber.base.files.writing import write_atomically
 from climber.base.shell_words import quote
 from climber.base.values import checked
-from climber.cli.climb import announce_compiling, say
 from climber.cli.options import add_force, open_outputs, read_settings, urdf_path
+from climber.cli.progress import announce_compiling, say
 from climber.cli.searching import add_search, grade_text
 from climber.sim.settings import Settings
 from climber.solver.grading.scale import reference_settings

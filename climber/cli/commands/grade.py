@@ -7,8 +7,8 @@ from pathlib import Path
 from climber.base.errors import InputError
 from climber.base.files.names import is_apple_double
 from climber.base.values import fold_id
-from climber.cli.climb import announce_compiling, say
 from climber.cli.options import add_force, read_settings
+from climber.cli.progress import announce_compiling, say
 from climber.cli.searching import add_search, grade_text
 from climber.solver.grading.scale import reference_settings
 from climber.solver.limits import GRADING_SECONDS
@@ -30,10 +30,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(options: argparse.Namespace) -> None:
     """Read every wall, then grade them."""
-    from climber.jobs.batch import Crew
+    from climber.jobs.batch import WorkerOptions
 
     settings = read_settings(options, reference_settings())
-    crew = Crew(jobs=options.jobs, scheduler=options.scheduler)
+    worker_options = WorkerOptions(jobs=options.jobs, scheduler=options.scheduler)
     names = [name for given in options.walls for name in _walls_in(given)]
     if len(names) > MOST_WALLS:
         raise InputError(f"{len(names):,} walls; the limit for one command is {MOST_WALLS:,}")
@@ -45,7 +45,14 @@ def execute(options: argparse.Namespace) -> None:
 
     compile_simulation(settings.body)
     all_graded = grade_many(
-        walls, settings, options.seconds, options.seed, crew, options.out, options.force, say
+        walls,
+        settings,
+        options.seconds,
+        options.seed,
+        worker_options,
+        options.out,
+        options.force,
+        say,
     )
     if all("error" in graded for graded in all_graded):
         raise InputError(all_graded[0]["error"])

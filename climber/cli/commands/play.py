@@ -8,7 +8,6 @@ from pathlib import Path
 from climber.base.errors import InputError
 from climber.base.files.names import unused_path
 from climber.base.files.writing import check_writable
-from climber.cli.climb import announce_compiling, say
 from climber.cli.options import (
     WALL_HELP,
     add_force,
@@ -19,6 +18,7 @@ from climber.cli.options import (
     urdf_path,
 )
 from climber.cli.pictures import draw_climb
+from climber.cli.progress import announce_compiling, say
 from climber.cli.recording import add_record, open_recorder
 from climber.cli.simulating import ClimbResult, print_result
 from climber.sim.replay.recorder import Recorder

@@ -11,7 +11,6 @@ from climber.base.errors import InputError
 from climber.base.files.writing import open_atomically
 from climber.base.terms import TICK, TICKS_PER_SECOND
 from climber.base.values import Number, checked
-from climber.cli.climb import announce_compiling, say
 from climber.cli.options import (
     add_force,
     add_settings,
@@ -21,6 +20,7 @@ from climber.cli.options import (
     urdf_path,
 )
 from climber.cli.pictures import check_film, export_take
+from climber.cli.progress import announce_compiling, say
 from climber.cli.simulating import outcome_text
 from climber.sim.replay.reader import Replay, load_replay
 from climber.sim.replay.recorder import Recorder, environment

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from climber.base.files.overwrite_rule import Outputs
 from climber.base.values import Number
-from climber.cli.options import add_force, typed
+from climber.cli.options import add_force, argument_type
 from climber.wall.format.rock_reader import CRAG_RANGES, CRAG_SIZE, SEED
 from climber.wall.rock.formats.mesh_files import format_of, write_mesh
 from climber.wall.rock.generator import Crag, generate
@@ -30,13 +30,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--out", metavar="F", type=Path, required=True, help="an .obj, .stl, .ply or .glb file"
     )
     parser.add_argument(
-        "--seed", metavar="N", type=typed(SEED.whole), default=Crag.seed, help="which crag"
+        "--seed", metavar="N", type=argument_type(SEED.whole), default=Crag.seed, help="which crag"
     )
     parser.add_argument(
         "--size",
         metavar=("WIDTH", "DEPTH", "HEIGHT"),
         nargs=3,
-        type=typed(CRAG_SIZE),
+        type=argument_type(CRAG_SIZE),
         default=Crag.size,
         help="metres (default: {} {} {})".format(*Crag.size),
     )
@@ -44,14 +44,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         parser.add_argument(
             f"--{key}",
             metavar="X",
-            type=typed(check),
+            type=argument_type(check),
             default=getattr(Crag, key),
             help=f"{_HELP[key]} (default: %(default)g)",
         )
     parser.add_argument(
         "--triangles",
         metavar="N",
-        type=typed(TRIANGLES.whole),
+        type=argument_type(TRIANGLES.whole),
         help="about how many (default: a vertex every 2.5 cm)",
     )
     add_force(parser)

@@ -4,7 +4,6 @@ import argparse
 from contextlib import nullcontext
 from pathlib import Path
 
-from climber.cli.climb import say
 from climber.cli.options import (
     add_climb,
     add_force,
@@ -13,6 +12,7 @@ from climber.cli.options import (
     read_climb,
     urdf_path,
 )
+from climber.cli.progress import say
 from climber.cli.recording import add_record, open_recorder
 from climber.cli.simulating import print_result, simulate
 from climber.lab.report.log import RunLog

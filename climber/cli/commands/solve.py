@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from climber.base.errors import InputError
 from climber.base.files.writing import write_atomically
-from climber.cli.climb import announce_compiling, say
 from climber.cli.options import (
     WALL_HELP,
     add_force,
@@ -19,6 +18,7 @@ from climber.cli.options import (
     read_settings,
     urdf_path,
 )
+from climber.cli.progress import announce_compiling, say
 from climber.cli.searching import add_search
 from climber.wall.catalog import load_wall, wall_files
 

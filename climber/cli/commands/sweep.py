@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from climber.base.errors import InputError, located
-from climber.cli.climb import announce_compiling, say
 from climber.cli.experiment_options import (
     add_experiment,
     given_options,
@@ -16,6 +15,7 @@ from climber.cli.experiment_options import (
     split_pair,
 )
 from climber.cli.options import add_settings, read_changes, read_laws
+from climber.cli.progress import announce_compiling, say
 
 if TYPE_CHECKING:
     from climber.lab.sweeps.bisection import Bisect

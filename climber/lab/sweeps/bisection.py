@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from climber.base.errors import InputError
 from climber.base.values import Number, Word, checked, flag, fold_word, show
 from climber.jobs.journal import JournalEntry
-from climber.jobs.task import Record
+from climber.jobs.task import JsonObject
 from climber.lab.axes import check_ends, rounded, setting_key, setting_value
 from climber.lab.measures import MEASURES
 from climber.sim.settings import Settings
@@ -74,7 +74,7 @@ class Bisect:
             halvings = halvings + 1
         return ENDS + halvings
 
-    def passes(self, result: Record) -> bool:
+    def passes(self, result: JsonObject) -> bool:
         """Whether a run's measures pass the test. A run that lacks the measure fails it."""
         name, sign, wanted = parse_test(self.until)
         return result.get(name) is not None and getattr(operator, _SIGNS[sign])(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from climber.base.files.overwrite_rule import Outputs, same_file, unused_beside
 from climber.body.profiles import FIGURES
-from climber.jobs import earlier
+from climber.jobs import existing_journal
 from climber.jobs.journal import Journal
 from climber.lab.folder import figure_paths, open_folder
 from climber.lab.measures import MEASURES
@@ -53,9 +53,9 @@ def prepare_folder(
     open_folder(folder)
     path = folder / JOURNAL
     identity = plan.identity()
-    stored = earlier.stored_identity(path)
-    release = earlier.other_release(stored)
-    is_same = stored is not None and not earlier.differing(stored, identity)
+    stored = existing_journal.stored_identity(path)
+    release = existing_journal.other_release(stored)
+    is_same = stored is not None and not existing_journal.differing(stored, identity)
     finished = _finished_runs(plan, path, retry) if is_same else 0
     if release == PROFILE_OVERRODE_FIGURES and _mixes_profiles_and_figures(plan):
         finished = 0  # its runs are of other bodies than the table would now list
@@ -63,14 +63,14 @@ def prepare_folder(
         finished = 0
     if finished and release:
         others = [each for each in results if not outputs.may_replace(each)]
-        earlier.set_aside(path, others, tell)
+        existing_journal.set_aside(path, others, tell)
         outputs.claim(*results)
         return finished, release
-    if earlier.is_in_the_way(path, identity, outputs.force):
+    if existing_journal.must_set_aside(path, identity, outputs.force):
         if release:
             tell(f"Climber {release} began the sweep in {folder}, so every run is made again.")
         stale = filter(outputs.is_own, _every_result(folder))
-        earlier.set_aside(path, [path, sweep_file, *results, *stale], tell)
+        existing_journal.set_aside(path, [path, sweep_file, *results, *stale], tell)
         finished = 0
     elif stored is not None and not is_same:
         Journal(path, identity, "sweep").close()  # which refuses a different sweep's, and says why

@@ -12,10 +12,10 @@ from typing import Any
 from climber.base.errors import InputError
 from climber.body.profiles import FIGURES
 from climber.energy.laws import Law, user_laws_named
-from climber.jobs.earlier import VERSION_OF
+from climber.jobs.existing_journal import VERSION_OF
 from climber.jobs.fingerprint import fingerprint, urdf_digests
 from climber.jobs.journal import MAX_KEY
-from climber.jobs.task import Record
+from climber.jobs.task import JsonObject
 from climber.jobs.versions import versions
 from climber.lab.axes import Axes
 from climber.lab.provenance import MEASURING_CODE, without_line_numbers
@@ -91,7 +91,7 @@ class Plan:
             **urdf_digests(self.models),
         }
 
-    def points(self) -> Iterator[Record]:
+    def points(self) -> Iterator[JsonObject]:
         """Each combination of a wall's index and varied values.
 
         The drive's settings change fastest, as changing them needs no new simulation.
@@ -101,14 +101,14 @@ class Plan:
         for wall, *values in itertools.product(walls, *(self.axes[key] for key in keys)):
             yield {"wall": wall, "set": dict(zip(keys, values, strict=True))}
 
-    def describe(self, point: Record) -> Row:
+    def describe(self, point: JsonObject) -> Row:
         """A point's wall and every one of its settings, as columns."""
         wall = point["wall"]
         file = Path(self.scenarios[wall].wall.source).stem
         settings = self.scenarios[wall].settings(self.settings, point["set"]).flat()
         return {"wall": self.wall_names[wall], "wall_file": file, **settings}
 
-    def identity(self) -> Record:
+    def identity(self) -> JsonObject:
         """The journal's identity. Two sweeps that agree in all of it give the same rows."""
         from_scripts = [scenario.changes for scenario in self.scenarios]
         return {

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from climber.base.files.overwrite_rule import Outputs
-from climber.jobs.batch import Batch, Crew
+from climber.jobs.batch import Batch, WorkerOptions
 from climber.jobs.journal import Journal
 from climber.jobs.user_laws import TaskWithLaws
 from climber.jobs.versions import differences
@@ -71,7 +71,9 @@ def sweep(
     and another if the versions and digests are not those that ``expect`` holds. ``source`` is
     the sweep file that the arguments were read from.
     """
-    crew = Crew(jobs=jobs, scheduler=scheduler, timeout=timeout, retry=retry, progress=progress)
+    worker_options = WorkerOptions(
+        jobs=jobs, scheduler=scheduler, timeout=timeout, retry=retry, progress=progress
+    )
     kind = table_kind(table)
     plots = None if plot is None else read_plots(plot)
     given = given_changes(settings, encoding)
@@ -108,7 +110,7 @@ def sweep(
             tell(f"Sweeping into {folder}. If it is stopped, the same command resumes it.")
             if not scheduler:
                 SweepTask(plan).prepare()  # compile here, where the progress can be shown
-            with Batch(task, journal, crew, plan.most_runs, MEASURING_CODE) as batch:
+            with Batch(task, journal, worker_options, plan.most_runs, MEASURING_CODE) as batch:
                 for work in rounds(plan, journal):
                     batch.run(work)
             return write_results(plan, journal, sweep_file, kind, plots, lines, batch.resumed)

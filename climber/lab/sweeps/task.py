@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from climber.jobs.task import Record
+from climber.jobs.task import JsonObject
 from climber.lab.measures import measure
 from climber.lab.sweeps.plan import Plan
 from climber.lab.trajectory import record_trajectory
@@ -29,7 +29,7 @@ class SweepTask:
         for model in self._models.values():
             compile_simulation(BodySettings(model=model))
 
-    def __call__(self, job: Record) -> Record:
+    def __call__(self, job: JsonObject) -> JsonObject:
         scenario = self._scenarios[job["wall"]]
         changes = dict(job["set"])
         if "body.model" in changes:  # a job is JSON, so it has a URDF's path but not its text

@@ -8,11 +8,11 @@ from tempfile import TemporaryDirectory
 
 from climber.base.files.writing import make_folder
 from climber.energy.laws import user_laws_named
-from climber.jobs.batch import Batch, Crew
-from climber.jobs.earlier import is_in_the_way, set_aside
+from climber.jobs.batch import Batch, WorkerOptions
+from climber.jobs.existing_journal import must_set_aside, set_aside
 from climber.jobs.fingerprint import fingerprint, urdf_digests
 from climber.jobs.journal import Journal
-from climber.jobs.task import Job, Record
+from climber.jobs.task import Job, JsonObject
 from climber.jobs.user_laws import TaskWithLaws
 from climber.jobs.versions import versions
 from climber.sim.settings import Settings
@@ -37,12 +37,12 @@ class _Grading:
 
         compile_simulation(self.settings.body)
 
-    def __call__(self, job: Record) -> Record:
+    def __call__(self, job: JsonObject) -> JsonObject:
         wall = self.walls[job["wall"]]
         return as_record(grade(wall, self.settings, seconds=self.seconds, seed=self.seed))
 
 
-def as_record(result: Grade) -> Record:
+def as_record(result: Grade) -> JsonObject:
     """A grade as JSON data, without its script."""
     names = (
         "solved",
@@ -63,11 +63,11 @@ def grade_many(
     settings: Settings,
     seconds: float,
     seed: int,
-    crew: Crew,
+    worker_options: WorkerOptions,
     folder: Path | None = None,
     force: bool = False,
     tell: Callable[[str], None] = lambda _: None,
-) -> list[Record]:
+) -> list[JsonObject]:
     """Grade each wall, and return a record for each, with an ``error`` where that failed.
 
     With a folder, results are kept there as they come, and a second run does only what is left.
@@ -87,10 +87,10 @@ def grade_many(
         if folder is None:
             folder = Path(stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)))
         make_folder(folder)
-        if is_in_the_way(folder / JOURNAL, identity, force):
+        if must_set_aside(folder / JOURNAL, identity, force):
             set_aside(folder / JOURNAL, [folder / JOURNAL], tell)
         journal = stack.enter_context(Journal(folder / JOURNAL, identity))
-        with Batch(task, journal, crew, len(jobs), GRADING_CODE) as batch:
+        with Batch(task, journal, worker_options, len(jobs), GRADING_CODE) as batch:
             batch.run(jobs)
         entries = [journal[job.key] for job in jobs]
     return [{"error": entry.error} if entry.error else entry.result for entry in entries]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from climber.body.profiles import PROFILES
-from climber.energy.laws import LAWS
+from climber.energy.laws import known_laws
 from climber.movement.motor_parameters import PRESETS as MOTOR_PRESETS
 from climber.sim.settings import Settings
 
@@ -28,7 +28,7 @@ def stepped_share(settings: Settings, direction: int) -> Settings:
 
 def next_law(settings: Settings) -> Settings:
     """The next drive law. After the last comes the first."""
-    names = list(LAWS)
+    names = list(known_laws())
     return settings.override({"drive.law": names[names.index(settings.drive.law) - len(names) + 1]})
 
 

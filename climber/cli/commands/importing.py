@@ -10,8 +10,8 @@ from climber.base.shell_words import quote
 from climber.boards.selection import Selection, grades_in
 from climber.boards.setup_names import setup_name, split_angle
 from climber.boards.sheets.cells import clean_line, parse_angle
-from climber.cli.board_files import add_read_options, read_context_of
-from climber.cli.options import add_force, typed
+from climber.cli.board_options import add_read_options, read_context_of
+from climber.cli.options import add_force, argument_type
 
 MOST_LISTED = 10  # walls that the summary names
 
@@ -27,14 +27,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--board",
         metavar="NAME",
-        type=typed(_board),
+        type=argument_type(_board),
         default="",
         help="only this set-up; problems that name none are taken to be on it",
     )
     add(
         "--angle",
         metavar="A",
-        type=typed(parse_angle),
+        type=argument_type(parse_angle),
         help="degrees past vertical (default: each problem's own, or 40)",
     )
     add("--grips", metavar="F.csv", help="a table of what each hold is like")

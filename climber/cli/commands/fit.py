@@ -10,9 +10,9 @@ from climber.base.files.overwrite_rule import Outputs
 from climber.base.values import Number, checked
 from climber.boards.problem import DEFAULT_RULES, Problem
 from climber.boards.sheets.context import ReadContext
-from climber.cli.board_files import add_read_options, read_context_of
-from climber.cli.climb import announce_compiling, say
+from climber.cli.board_options import add_read_options, read_context_of
 from climber.cli.options import add_force
+from climber.cli.progress import announce_compiling, say
 
 LEAST_PROBLEMS = 10
 MOST_PROBLEMS = 20_000  # a fit of this many takes about ten minutes

@@ -7,7 +7,7 @@ from climber.base.errors import InputError, unknown
 from climber.boards.sheets.columns import MOVE_KEYS, RECORD_KEYS
 from climber.boards.sheets.context import ReadContext
 from climber.boards.sheets.user_mappings import UserMappings
-from climber.cli.options import add_encoding, typed
+from climber.cli.options import add_encoding, argument_type
 
 
 def add_read_options(parser: argparse.ArgumentParser) -> None:
@@ -15,7 +15,7 @@ def add_read_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--column",
         metavar="NAME=MEANING",
-        type=typed(_column),
+        type=argument_type(_column),
         action="append",
         default=[],
         help="what a column or a key means, such as Griffe=middle or Room=ignore",
@@ -23,7 +23,7 @@ def add_read_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--value",
         metavar="COLUMN:OLD=NEW",
-        type=typed(_value),
+        type=argument_type(_value),
         action="append",
         default=[],
         help="what a value means, such as benchmark:classic=yes or role:77=feet",

@@ -10,12 +10,12 @@ from climber.base.files.overwrite_rule import unused_beside
 from climber.base.files.writing import write_errors
 from climber.base.version import __version__
 from climber.jobs.journal import Journal, journal_lock
-from climber.jobs.task import Record
+from climber.jobs.task import JsonObject
 
 VERSION_OF = "the version of "  # an identity has its versions under such keys, or in "versions"
 
 
-def stored_identity(path: Path) -> Record | None:
+def stored_identity(path: Path) -> JsonObject | None:
     """The identity in a journal's first line, or None if there is no readable journal."""
     try:
         with Journal(path, None) as journal:
@@ -24,7 +24,7 @@ def stored_identity(path: Path) -> Record | None:
         return None
 
 
-def other_release(stored: Record | None) -> str | None:
+def other_release(stored: JsonObject | None) -> str | None:
     """The release of Climber in a stored identity, or None if it is this release or unknown."""
     if stored is None:
         return None
@@ -34,7 +34,7 @@ def other_release(stored: Record | None) -> str | None:
     return None if release in (None, __version__) else str(release)
 
 
-def differing(stored: Record, identity: Record) -> list[str]:
+def differing(stored: JsonObject, identity: JsonObject) -> list[str]:
     """The keys that both identities have with different values, apart from software versions.
 
     A table of settings is compared in the same way, since a later release may have more of them.
@@ -51,7 +51,7 @@ def _differs(stored: object, wanted: object) -> bool:
     return stored != wanted
 
 
-def is_in_the_way(path: Path, identity: Record, force: bool) -> bool:
+def must_set_aside(path: Path, identity: JsonObject, force: bool) -> bool:
     """Whether the file must be set aside for this batch to run.
 
     That holds for another release's journal of the same work, as results of two releases are never

@@ -7,7 +7,7 @@ from bootstrap.console import say
 from bootstrap.ending import reporting_failure
 from bootstrap.failures import SetupError
 from bootstrap.places import ROOT
-from run_tests import MAX_WORKERS, ONE_THREAD, STAGES
+from run_tests import MAX_WORKERS, ONE_THREAD, TICK
 from wine import prefix
 from wine.checkout import copy_checkout
 from wine.setting_up import install_wine, set_up
@@ -22,7 +22,7 @@ def main() -> int:
         variables = ONE_THREAD | {"PYTHONPATH": prefix.windows_path(prefix.CHECKOUT)}
 
         say("Compiling once, so that the tests find it done ...")
-        if prefix.run_python(["-c", STAGES], prefix.CHECKOUT, variables):
+        if prefix.run_python(["-c", TICK], prefix.CHECKOUT, variables):
             raise SetupError("Compiling under Wine failed; its own messages are above.")
 
         say("Running the tests under Wine ...")

@@ -18,7 +18,7 @@ ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT))
 
 import climber  # noqa: E402
-from climber.boards.grips import moonboard_2016  # noqa: E402
+from climber.boards.geometry.grips import moonboard_2016  # noqa: E402
 from climber.boards.importer import import_export  # noqa: E402
 from climber.boards.selection import Selection  # noqa: E402
 

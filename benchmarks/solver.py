@@ -24,8 +24,8 @@ from scipy.stats import bootstrap, spearmanr
 from climber import load_wall, shipped_walls
 from climber.boards.exports.export import read_problems
 from climber.boards.fitting.grip_fit import grip_for, set_aside
-from climber.boards.grips import moonboard_2016
-from climber.boards.moonboard import GRID, moonboard
+from climber.boards.geometry.grips import moonboard_2016
+from climber.boards.geometry.moonboard import GRID, moonboard
 from climber.boards.problem import Problem
 from climber.jobs.batch import WorkerOptions
 from climber.levels.remaking import failing_heights, needs_clock

@@ -86,7 +86,7 @@ def dailies() -> list[WallEntry]:
     return [daily_on(today - datetime.timedelta(days)) for days in range(DAYS)]
 
 
-def own_walls(folder: Path) -> list[WallEntry]:
+def user_walls_folder(folder: Path) -> list[WallEntry]:
     """An entry for each wall file in a folder, at any depth."""
     return [WallEntry(*_heading(path), place, path) for path, place in _files(folder, ".toml")]
 

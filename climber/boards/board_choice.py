@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from climber.base.errors import InputError
 from climber.boards.geometry.board import Board
+from climber.boards.geometry.grips import GripTable, moonboard_2016
+from climber.boards.geometry.mini import MINI_ROWS, mini_moonboard, top_row
+from climber.boards.geometry.moonboard import moonboard
 from climber.boards.geometry.placements import Placement, Placements, placed_board
-from climber.boards.grips import GripTable, moonboard_2016
-from climber.boards.mini import MINI_ROWS, mini_moonboard, top_row
-from climber.boards.moonboard import moonboard
 from climber.boards.problem import Problem
 from climber.boards.setup_names import (
     PLACED_BOARDS,

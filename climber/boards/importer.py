@@ -19,10 +19,10 @@ from climber.boards.board_choice import BoardCache, SetupGuesser
 from climber.boards.exports.database import Database, is_database
 from climber.boards.exports.export import TYPED_SOURCE, Export, ParsedRecord
 from climber.boards.geometry.board import DEFAULT_ANGLE
+from climber.boards.geometry.grips import GripTable, read_grips
+from climber.boards.geometry.mini import MINI_FOOTHOLDS, MINI_ROWS, top_row
+from climber.boards.geometry.moonboard import FOOTHOLDS, GRID
 from climber.boards.geometry.placements import Placements, read_placements
-from climber.boards.grips import GripTable, read_grips
-from climber.boards.mini import MINI_FOOTHOLDS, MINI_ROWS, top_row
-from climber.boards.moonboard import FOOTHOLDS, GRID
 from climber.boards.output_folder import OutputFolder
 from climber.boards.problem import Problem
 from climber.boards.selection import Selection

@@ -14,8 +14,8 @@ import numpy as np
 from climber.base.errors import InputError
 from climber.base.terms import SEGMENTS, Array
 from climber.body.anatomy import Anatomy, read_anatomy
-from climber.body.model_file import REFERENCE, text_of
 from climber.body.profiles import Proportion, extra_height, proportion
+from climber.body.shipped_models import REFERENCE, shipped_text
 from climber.body.urdf import Capsule, Inertial, Joint, Link
 
 # The part at the far end of each limb's segment.
@@ -148,7 +148,7 @@ def merge_links(text: str, build: str = "male", span: float = 1.0) -> MergedBody
 @cache
 def reference_body() -> MergedBody:
     """The body that the figure is modelled on, and that fixed lengths are given for."""
-    return merge_links(text_of(REFERENCE))
+    return merge_links(shipped_text(REFERENCE))
 
 
 def _check_mass(link: RigidLink, name: str) -> None:

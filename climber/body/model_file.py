@@ -2,16 +2,14 @@
 
 import hashlib
 import os
-from functools import cache
 from pathlib import Path
 from typing import Self
 
 from climber.base.errors import InputError, located
-from climber.base.files.reading import read_text, shipped
+from climber.base.files.reading import read_text
 from climber.base.values import fold_word, show
+from climber.body.shipped_models import SHIPPED_MODELS, shipped_text
 
-SHIPPED_MODELS = {"human": "climber.urdf", "rigid": "climber.urdf"}
-REFERENCE = "rigid"  # the body that the figure is modelled on, and that fixed lengths are given for
 MAX_BYTES = 256_000
 
 
@@ -68,9 +66,4 @@ def check_model(value: object, folder: Path | None = None, encoding: str | None 
 
 def text_of(model: str) -> str:
     """The URDF of a value that ``check_model`` gave."""
-    return model.text if isinstance(model, ModelFile) else _shipped_text(model)
-
-
-@cache
-def _shipped_text(name: str) -> str:
-    return (shipped("models") / SHIPPED_MODELS[name]).read_text(encoding="utf-8")
+    return model.text if isinstance(model, ModelFile) else shipped_text(model)

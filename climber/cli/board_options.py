@@ -38,8 +38,8 @@ def read_context_of(options: argparse.Namespace) -> ReadContext:
 
 def _column(text: object) -> tuple[str, str]:
     from climber.boards.fitting.ease import EASE_TABLE
+    from climber.boards.geometry.grips import GRIP_TABLE
     from climber.boards.geometry.placements import PLACEMENTS_TABLE
-    from climber.boards.grips import GRIP_TABLE
 
     name, _, meaning = (part.strip() for part in str(text).rpartition("="))
     if not name or not meaning:

@@ -59,7 +59,7 @@ class Document:
         """The wall file's text, as saving would write it."""
         return patched(self._base, self._committed)
 
-    def as_read(self) -> Wall:
+    def wall_with_text(self) -> Wall:
         """The committed wall with its current file text, which a replay has to store."""
         return replace(self._committed, text=self.text)
 
@@ -116,12 +116,12 @@ class Document:
     def save_copy(self) -> Path:
         """Write a new file, which becomes the document's file, and return its path."""
         if self.file is None:
-            folder = storage.own_walls()
+            folder = storage.user_walls_folder()
             name = self._committed.name
         elif self.file.protected:
             text = _with_absolute_mesh_paths(self._base, self.file.path.parent)
             self._base = replace(self._base, text=text)
-            folder = storage.own_walls()
+            folder = storage.user_walls_folder()
             name = self.file.path.stem
         else:
             folder = self.file.path.parent

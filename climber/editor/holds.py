@@ -6,7 +6,7 @@ from typing import Any
 from climber.base.errors import InputError
 from climber.base.terms import Array
 from climber.editor import route
-from climber.editor.parts import clamped, rounded, within_a_turn
+from climber.editor.parts import clamped, rounded, wrap_degrees
 from climber.wall.format.reader import HOLD_SIZE, MAX_HOLDS
 from climber.wall.model import USUAL_SIZES, Hold, Panel, Wall
 from climber.wall.rules import foot_refusal
@@ -38,7 +38,7 @@ def move(wall: Wall, id: str, panel: Panel, point: Array) -> Wall:
 
 
 def turn(wall: Wall, id: str, rotation: float) -> Wall:
-    return change(wall, id, rotation=within_a_turn(rotation))
+    return change(wall, id, rotation=wrap_degrees(rotation))
 
 
 def resize(wall: Wall, id: str, depth: float) -> Wall:
@@ -47,14 +47,14 @@ def resize(wall: Wall, id: str, depth: float) -> Wall:
     return change(wall, id, size=None if size == USUAL_SIZES[wall.holds[id].kind] else size)
 
 
-def make_kind(wall: Wall, id: str, kind: str) -> Wall:
+def set_kind(wall: Wall, id: str, kind: str) -> Wall:
     """Change a hold's kind, and reset its size and incut to that kind's defaults."""
     if kind == wall.holds[id].kind:
         return wall
     return change(wall, id, kind=kind, size=None, incut=None)
 
 
-def keep_for_feet(wall: Wall, id: str, feet_only: bool) -> Wall:
+def set_feet_only(wall: Wall, id: str, feet_only: bool) -> Wall:
     """Set whether a hold is for feet only."""
     if feet_only and (id in wall.route.finish or id in route.start_hands(wall)):
         raise InputError("A hand starts or finishes on this hold, so it cannot be for feet only.")

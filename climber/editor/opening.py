@@ -8,7 +8,7 @@ from climber.base.files.reading import read_as_written
 from climber.base.files.writing import check_writable
 from climber.editor.document import Document
 from climber.editor.drafts import drafts
-from climber.editor.storage import WallFile, own_walls, unused_wall_path
+from climber.editor.storage import WallFile, unused_wall_path, user_walls_folder
 from climber.wall.catalog import wall_path
 from climber.wall.format.reader import MAX_BYTES, parse_wall
 from climber.wall.format.writer import wall_text
@@ -31,9 +31,9 @@ def locate(name_or_path: str | os.PathLike[str]) -> Path:
 def open_document(path: Path | None = None, encoding: str | None = None) -> Document:
     """Open a wall file. With no path, or a file that does not exist, start with one bare panel."""
     if path is None:
-        number = unused_wall_path(own_walls(), NEW_NAME).stem.removeprefix("my-wall")
+        number = unused_wall_path(user_walls_folder(), NEW_NAME).stem.removeprefix("my-wall")
         return _new(NEW_NAME + number.replace("-", " "), None)
-    file = WallFile.seen(path)  # first, so that a change while it is read is noticed
+    file = WallFile.from_disk(path)  # first, so that a change while it is read is noticed
     if not os.path.lexists(path):
         return _new(path.stem if path.stem.isprintable() else NEW_NAME, file)
     return Document(_read(read_as_written(path, "wall file", MAX_BYTES, encoding), file), file)

@@ -8,7 +8,7 @@ import numpy as np
 from climber.base.errors import InputError
 from climber.base.terms import Array, Vector
 from climber.editor import holds, route
-from climber.editor.parts import clamped, panel_of, rounded, rounded_point, within_a_turn
+from climber.editor.parts import clamped, panel_of, rounded, rounded_point, wrap_degrees
 from climber.wall.format.course_reader import BLOCK_SIZE, MAX_BLOCKS, SLOPE
 from climber.wall.format.ranges import EDGE_TOLERANCE
 from climber.wall.format.reader import MAX_PANELS, OVERHANG, PANEL_SIZE
@@ -17,7 +17,7 @@ from climber.wall.placed import Placed
 
 ACROSS, UP, OUT = range(3)  # a panel's axes
 STACK_TOLERANCE = 0.02  # m within which one panel stands on the top edge of another
-MAGNET = 0.15  # m within which a dragged panel snaps to another, or to the ground
+SNAP_DISTANCE = 0.15  # m within which a dragged panel snaps to another, or to the ground
 NEW_PANEL = (2.4, 3.6)  # m, on the ground
 EXTENSION = 1.2  # m: the length or the width of a new adjoining panel
 NEW_BLOCK = (1.0, 1.0, 1.0)
@@ -31,12 +31,12 @@ def position(panel: Panel) -> Array:
     return panel.centre if panel.is_block else np.array(panel.origin)
 
 
-def standing(id: str, point: Array, heading: float) -> Panel:
+def new_ground_panel(id: str, point: Array, heading: float) -> Panel:
     """A new panel on the ground."""
-    return Panel(id, rounded_point(point), NEW_PANEL, heading=within_a_turn(heading))
+    return Panel(id, rounded_point(point), NEW_PANEL, heading=wrap_degrees(heading))
 
 
-def adjoining(id: str, panel: Panel, point: Array) -> Panel:
+def new_adjoining_panel(id: str, panel: Panel, point: Array) -> Panel:
     """A new panel that extends another past its top or a side, whichever is nearest a point."""
     right, up, _ = panel.axes @ (point - panel.origin)
     width, length = panel.size
@@ -49,13 +49,13 @@ def adjoining(id: str, panel: Panel, point: Array) -> Panel:
     return Panel(id, rounded_point(origin), size, panel.overhang, panel.heading)
 
 
-def block_on(id: str, point: Array, heading: float) -> Panel:
+def new_block(id: str, point: Array, heading: float) -> Panel:
     """A new block that stands on a point."""
     centre = rounded_point(point + np.array([0.0, 0.0, NEW_BLOCK[2] / 2]))
-    return Panel.block(id, centre, NEW_BLOCK, within_a_turn(heading), 0.0)
+    return Panel.block(id, centre, NEW_BLOCK, wrap_degrees(heading), 0.0)
 
 
-def volume_on(id: str, panel: Panel, point: Array) -> Panel:
+def new_volume(id: str, panel: Panel, point: Array) -> Panel:
     """A new block that is fixed to a face."""
     centre = rounded_point(panel.point(*holds.place_on(panel, point), NEW_VOLUME[1] / 2))
     slope = clamped(panel.overhang, SLOPE.low, SLOPE.high)
@@ -80,18 +80,22 @@ def copy(wall: Wall, id: str, new_id: str) -> Wall:
 def move(wall: Wall, id: str, to: Array, *, magnetic: bool = False) -> Wall:
     """Put its ``position`` at a point, but no deeper into the ground than it was.
 
-    With ``magnetic`` it snaps to the ground or to another panel within ``MAGNET``.
+    With ``magnetic`` it snaps to the ground or to another panel within ``SNAP_DISTANCE``.
     """
     old = panel_of(wall, id)
     origin = old.origin + to - position(old)
     origin[2] = max(origin[2], min(old.origin[2], 0.0))
-    if magnetic and 0 < origin[2] < MAGNET and abs(origin[2] - old.origin[2]) > EDGE_TOLERANCE:
+    if (
+        magnetic
+        and 0 < origin[2] < SNAP_DISTANCE
+        and abs(origin[2] - old.origin[2]) > EDGE_TOLERANCE
+    ):
         origin[2] = 0.0
     if magnetic and not old.is_block:
         carried = {id, *(each.id for each in _stack_on(wall, old))}
         others = [each for each in wall.panels if not each.is_block and each.id not in carried]
         joints = [origin, *(joint for each in others for joint in _snap_origins(each, old))]
-        gaps = [MAGNET, *(float(np.linalg.norm(joint - origin)) for joint in joints[1:])]
+        gaps = [SNAP_DISTANCE, *(float(np.linalg.norm(joint - origin)) for joint in joints[1:])]
         origin = joints[int(np.argmin(gaps))]
     return _apply_change(wall, old, replace(old, origin=_as_vector(origin)))
 
@@ -99,7 +103,7 @@ def move(wall: Wall, id: str, to: Array, *, magnetic: bool = False) -> Wall:
 def turn(wall: Wall, id: str, heading: float) -> Wall:
     old = panel_of(wall, id)
     return _apply_change(
-        wall, old, _keep_position(old, replace(old, heading=within_a_turn(heading)))
+        wall, old, _keep_position(old, replace(old, heading=wrap_degrees(heading)))
     )
 
 
@@ -178,7 +182,7 @@ def _restack(upper: Panel, before: Panel, after: Panel, slide: float) -> Panel:
     """Move ``upper`` so that it stays on the top edge of a panel that has changed."""
     right = float(before.axes[ACROSS] @ np.subtract(upper.origin, before.origin))
     turned = after.heading - before.heading
-    heading = within_a_turn(upper.heading + turned) if turned else upper.heading
+    heading = wrap_degrees(upper.heading + turned) if turned else upper.heading
     origin = rounded_point(after.point(right + slide, after.size[1]))
     return replace(upper, origin=origin, heading=heading)
 

@@ -69,7 +69,7 @@ def snapped(value: float, step: float) -> float:
     return rounded(round(value / step) * step)
 
 
-def within_a_turn(degrees: float) -> float:
+def wrap_degrees(degrees: float) -> float:
     """An angle wrapped to above -180 and at most 180 degrees."""
     angle = rounded(math.remainder(degrees, 360))
     return 180.0 if angle == -180 else angle

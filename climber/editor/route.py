@@ -145,7 +145,7 @@ def has_finish(wall: Wall) -> bool:
     return bool(route.finish or route.finish_height is not None or route.top_out or wall.goal)
 
 
-def lack(wall: Wall) -> str:
+def next_step_hint(wall: Wall) -> str:
     """A hint on what to add next before the wall can be climbed, or "" if it is complete."""
     if not (wall.panels or wall.rocks or wall.spawn):
         return "There is nothing to climb. Choose Panel, and click the ground."

@@ -29,7 +29,7 @@ class WallFile(NamedTuple):
     digest: str  # of its bytes; empty if there was no file
 
     @classmethod
-    def seen(cls, path: Path) -> "WallFile":
+    def from_disk(cls, path: Path) -> "WallFile":
         """The file as it is on disk now."""
         data = _bytes(path)
         return cls(path, hashlib.sha256(data).hexdigest() if data else "")
@@ -37,7 +37,7 @@ class WallFile(NamedTuple):
     @property
     def changed(self) -> bool:
         """Whether the file on disk has other contents now. A deleted one counts as unchanged."""
-        return self.seen(self.path).digest not in ("", self.digest)
+        return self.from_disk(self.path).digest not in ("", self.digest)
 
     @property
     def protected(self) -> bool:
@@ -47,7 +47,7 @@ class WallFile(NamedTuple):
         return self.path.exists() and not os.access(self.path, os.W_OK)
 
 
-def own_walls() -> Path:
+def user_walls_folder() -> Path:
     """The folder of the player's own walls, which the level picker lists."""
     return user_folder() / "walls"
 

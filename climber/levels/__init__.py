@@ -3,7 +3,7 @@
 from climber.levels.checkpoints import Checkpoints
 from climber.levels.dailies import daily
 from climber.levels.level import Level
-from climber.levels.medals import MEDALS, Marks, Medals, joules
+from climber.levels.medals import MEDALS, MedalMarks, Medals, joules
 from climber.levels.order import LEVELS, level_named
 
 __all__ = [
@@ -11,7 +11,7 @@ __all__ = [
     "MEDALS",
     "Checkpoints",
     "Level",
-    "Marks",
+    "MedalMarks",
     "Medals",
     "daily",
     "joules",

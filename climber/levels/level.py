@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from climber.base.files.reading import shipped
-from climber.levels.medals import Marks, Medals
+from climber.levels.medals import MedalMarks, Medals
 from climber.wall.catalog import load_wall, script_beside
 from climber.wall.format.reader import read_wall
 from climber.wall.model import Wall
@@ -18,8 +18,8 @@ class Level:
     name: str  # of its shipped wall. It never changes, so progress can be kept under it.
     kind: str  # gym, rock, weather, moving, on foot, rope or daily
     idea: str
-    seconds: Marks
-    joules: Marks
+    seconds: MedalMarks
+    joules: MedalMarks
 
     @property
     def title(self) -> str:

@@ -11,7 +11,7 @@ TIME_ALLOWED = (1.25, 2.5, 6.0)
 JOULES_ALLOWED = (1.1, 1.6, 3.0)
 
 
-class Marks(NamedTuple):
+class MedalMarks(NamedTuple):
     """The highest score that earns each medal."""
 
     gold: float
@@ -30,14 +30,14 @@ class Medals(NamedTuple):
     joules: str | None
 
 
-def time_marks(par: float) -> Marks:
+def time_marks(par: float) -> MedalMarks:
     """The marks for a par in seconds."""
-    return Marks(*(_rounded_up(par * share) for share in TIME_ALLOWED))
+    return MedalMarks(*(_rounded_up(par * share) for share in TIME_ALLOWED))
 
 
-def joule_marks(par: float) -> Marks:
+def joule_marks(par: float) -> MedalMarks:
     """The marks for a par in joules."""
-    return Marks(*(_rounded_up(par * share) for share in JOULES_ALLOWED))
+    return MedalMarks(*(_rounded_up(par * share) for share in JOULES_ALLOWED))
 
 
 def _rounded_up(mark: float) -> float:

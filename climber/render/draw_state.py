@@ -11,7 +11,7 @@ from climber.base.vectors import length
 from climber.render.camera.view import View
 from climber.render.characters.figure import BONE, BONES
 from climber.render.characters.figure_pose import Poser
-from climber.render.characters.sentry import guard_bones
+from climber.render.characters.sentry import sentry_bones
 from climber.render.effects.chalk_marks import ChalkMarks
 from climber.render.effects.dust import Puffs, discs
 from climber.render.effects.rope import RopeMeshBuilder
@@ -97,7 +97,7 @@ class DrawStateBuilder:
         panels = np.concatenate([frame.panel_rotations, frame.panel_shifts[:, :, None]], axis=2)
         wind = self._wind.mesh(frame) if self._wind else None
         posts = zip(self._sentries, frame.sentries, strict=False)
-        sentries = tuple(guard_bones(sentry, post, frame.t) for sentry, post in posts)
+        sentries = tuple(sentry_bones(sentry, post, frame.t) for sentry, post in posts)
         glass = self._cones.triangles(frame) if self._cones else []
         glass += [self._beacon.triangles(frame.t)] if self._beacon else []
         bones = self._poser.bones(frame, seconds)

@@ -20,7 +20,7 @@ class Impacts:
         self._last: Frame | None = None
         self._landed = -math.inf
 
-    def feel(self, frame: Frame) -> tuple[float, list[int]]:
+    def detect(self, frame: Frame) -> tuple[float, list[int]]:
         """The speed of a landing since the last frame, or 0; and the feet that have come down."""
         last = self._last
         self._last = frame

@@ -64,7 +64,7 @@ class CueTracker:
         """The sound of a frame, given the events and the seconds since the last call."""
         speed = length(frame.com_velocity)
         cues = list(_cues(frame, events, speed))
-        landing, steps = self._impacts.feel(frame)
+        landing, steps = self._impacts.detect(frame)
         if landing:
             cues.append(Cue("landing", min(landing / HARDEST_LANDING, 1.0)))
         cues += [Cue("step", _level(speed / SPRINT), PANS[LIMBS[foot]]) for foot in steps]

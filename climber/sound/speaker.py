@@ -34,7 +34,7 @@ class Speaker:
         """Whether a device is open."""
         return self._mixer is not None
 
-    def hear(self, frame: Frame, events: Iterable[Event], seconds: float) -> None:
+    def play_frame(self, frame: Frame, events: Iterable[Event], seconds: float) -> None:
         """Play the sounds of the latest frame.
 
         ``events`` and ``seconds`` are all the events and the real time since the last call.
@@ -52,7 +52,7 @@ class Speaker:
         if mixer := self._current_mixer():
             mixer.play(Cue(name))
 
-    def hush(self) -> None:
+    def stop_ambience(self) -> None:
         """Fade out the wind and the breath, and treat the next frame as the first of a run."""
         self._tracker = CueTracker()
         if mixer := self._mixer:

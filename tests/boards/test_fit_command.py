@@ -1,7 +1,7 @@
 import pytest
 
 from climber.base.files import writing
-from climber.boards.grips import read_grips
+from climber.boards.geometry.grips import read_grips
 from climber.cli.main import main
 
 

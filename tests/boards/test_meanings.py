@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from climber.boards.grips import moonboard_2016
+from climber.boards.geometry.grips import moonboard_2016
 
 HOLDS = {"start": ["G4"], "middle": ["H10", "D13"], "finish": ["I18"]}
 MASTERS = "MoonBoard Masters 2019"

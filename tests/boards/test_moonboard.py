@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from climber.boards.exports.export import Export, read_problems
-from climber.boards.grips import moonboard_2016
+from climber.boards.geometry.grips import moonboard_2016
 from climber.boards.problem import Problem
 from samples import ROOT, SAVED_AS
 

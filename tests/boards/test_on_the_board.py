@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from climber import Command, InputError, Settings, Simulation
-from climber.boards.grips import HoldGrip
-from climber.boards.moonboard import moonboard
+from climber.boards.geometry.grips import HoldGrip
+from climber.boards.geometry.moonboard import moonboard
 from climber.boards.problem import Problem
 from climber.sim.scripts.reader import parse_script
 from climber.wall.contact_site import on_hold

@@ -3,8 +3,8 @@ import re
 import pytest
 
 from climber import InputError
-from climber.boards.grips import HoldGrip, moonboard_2016, read_grips, write_grips
-from climber.boards.moonboard import GRID
+from climber.boards.geometry.grips import HoldGrip, moonboard_2016, read_grips, write_grips
+from climber.boards.geometry.moonboard import GRID
 from climber.wall.grades import FONT, parse_grade, step, v_grade
 from samples import ROOT, SAVED_AS, edited
 

@@ -54,9 +54,9 @@ def test_a_panel_is_not_cut_from_under_its_holds(wall):
 
 
 def test_a_panel_stacked_on_another_stays_on_its_top_edge(bare):
-    upper = panels.adjoining("p1", bare.panels[0], np.array([0.0, 0.0, 3.4]))
+    upper = panels.new_adjoining_panel("p1", bare.panels[0], np.array([0.0, 0.0, 3.4]))
     wall = panels.add(bare, upper)
-    wall = panels.add(wall, panels.adjoining("p2", upper, upper.point(0, 1.1)))
+    wall = panels.add(wall, panels.new_adjoining_panel("p2", upper, upper.point(0, 1.1)))
     wall = panels.turn(panels.lean(wall, "main", 30), "main", 45)
     wall = panels.stretch(wall, "main", panels.UP, 1, 2.0)
     for lower, upper in zip(wall.panels, wall.panels[1:], strict=False):
@@ -65,7 +65,7 @@ def test_a_panel_stacked_on_another_stays_on_its_top_edge(bare):
 
 
 def test_a_panel_dragged_near_a_neighbour_joins_it_unless_told_not_to(bare):
-    wall = panels.add(bare, panels.standing("p1", np.array([6.0, 0.0, 0.0]), 0))
+    wall = panels.add(bare, panels.new_ground_panel("p1", np.array([6.0, 0.0, 0.0]), 0))
     near = np.array([2.8, 0.05, 0.0])
     assert panels.move(wall, "p1", near, magnetic=True).panels[1].origin == (2.7, 0, 0)
     assert panels.move(wall, "p1", near).panels[1].origin == (2.8, 0.05, 0)
@@ -117,8 +117,8 @@ def test_a_second_click_takes_a_mark_off(wall):
 
 def test_no_hand_is_ever_sent_to_a_hold_for_feet(wall):
     with pytest.raises(InputError, match="cannot be for feet only"):
-        holds.keep_for_feet(wall, "top", True)
-    wall = holds.keep_for_feet(wall, "lid", True)
+        holds.set_feet_only(wall, "top", True)
+    wall = holds.set_feet_only(wall, "lid", True)
     with pytest.raises(InputError, match="for feet only"):
         route.toggle_finish(wall, "lid")
     with pytest.raises(InputError, match="for feet only"):
@@ -128,24 +128,28 @@ def test_no_hand_is_ever_sent_to_a_hold_for_feet(wall):
 def test_an_unfinished_wall_says_what_it_lacks_until_the_game_can_read_it():
     document = open_document()
     steps = {
-        "nothing to climb": lambda wall: panels.add(wall, panels.standing("p1", np.zeros(3), 0)),
+        "nothing to climb": lambda wall: panels.add(
+            wall, panels.new_ground_panel("p1", np.zeros(3), 0)
+        ),
         "No holds yet": lambda wall: with_holds(wall, a=(0.0, 1.7)),
         "No start yet": lambda wall: route.toggle_start(wall, "a"),
         "No finish yet": lambda wall: route.toggle_finish(wall, "a"),
     }
     document.commit(replace(document.wall, panels=()), "delete")
     for words, step in steps.items():
-        assert words in route.lack(document.wall)
+        assert words in route.next_step_hint(document.wall)
         with pytest.raises(InputError):
             parse_wall(document.text)
         document.commit(step(document.wall), words)
-    assert route.lack(document.wall) == ""
+    assert route.next_step_hint(document.wall) == ""
     assert parse_wall(document.text) == document.wall
 
 
 @pytest.mark.parametrize(("height", "lift"), [(3.0, 1.0), (4.0, 2.0)])
 def test_a_smear_moves_once_with_a_stack_of_panels(bare, height, lift):
-    wall = panels.add(bare, panels.adjoining("p1", bare.panels[0], np.array([0.0, 0.0, 3.4])))
+    wall = panels.add(
+        bare, panels.new_adjoining_panel("p1", bare.panels[0], np.array([0.0, 0.0, 3.4]))
+    )
     wall = route.toggle_start(wall, (0.0, -0.045, height))
     moved = panels.move(wall, "main", np.array([0.0, 0.0, lift]))
     assert list(moved.route.start.values()) == [(0, -0.045, height + lift)]

@@ -126,8 +126,8 @@ def test_a_route_that_is_marked_from_nothing_reads_like_a_written_one():
 def any_change(wall, base, rng):
     point = np.array([rng.uniform(-2, 2), rng.uniform(-1, 1), rng.uniform(0, 3)])
     options = [
-        lambda: panels.add(wall, panels.standing(new_id("p", (wall, base)), point, 30)),
-        lambda: panels.add(wall, panels.block_on(new_id("b", (wall, base)), point, 30)),
+        lambda: panels.add(wall, panels.new_ground_panel(new_id("p", (wall, base)), point, 30)),
+        lambda: panels.add(wall, panels.new_block(new_id("b", (wall, base)), point, 30)),
         lambda: route.put_spawn(wall, point),
         lambda: route.put_goal(wall, point),
         lambda: replace(wall, spawn=None),
@@ -155,8 +155,8 @@ def any_change(wall, base, rng):
             lambda: holds.move(wall, id, panel, point),
             lambda: holds.turn(wall, id, rng.choice([0, 90, 200])),
             lambda: holds.resize(wall, id, rng.choice([0.02, 0.05])),
-            lambda: holds.make_kind(wall, id, rng.choice(HOLD_KINDS)),
-            lambda: holds.keep_for_feet(wall, id, rng.random() < 0.5),
+            lambda: holds.set_kind(wall, id, rng.choice(HOLD_KINDS)),
+            lambda: holds.set_feet_only(wall, id, rng.random() < 0.5),
             lambda: holds.delete(wall, id),
             lambda: route.toggle_start(wall, id),
             lambda: route.toggle_limb(wall, rng.choice(LIMBS), id),

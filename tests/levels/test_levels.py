@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from climber import Recorder, Simulation, run, shipped_walls
-from climber.levels import LEVELS, Marks, daily, joules, level_named
+from climber.levels import LEVELS, MedalMarks, daily, joules, level_named
 from climber.levels.medals import time_marks
 from climber.sim.scripts.reader import parse_script
 from climber.solver import solve
@@ -40,7 +40,7 @@ def test_the_long_climb_is_thirty_metres_and_never_far_above_a_bolt():
 
 
 def test_a_medal_is_earned_up_to_its_mark_and_time_and_joules_are_judged_apart():
-    assert time_marks(19) == Marks(24, 48, 120)
+    assert time_marks(19) == MedalMarks(24, 48, 120)
     level = LEVELS[0]
     assert level.medals(level.seconds.gold, level.joules.bronze) == ("gold", "bronze")
     assert level.medals(level.seconds.gold + 0.01, level.joules.bronze + 1) == ("silver", None)

@@ -9,8 +9,8 @@ from climber.app.hud.messages import HudMessages
 from climber.app.input.climbing import ClimbingInput
 from climber.app.input.cursor import Pick
 from climber.base.vectors import vector
-from climber.boards.grips import HoldGrip
-from climber.boards.moonboard import moonboard
+from climber.boards.geometry.grips import HoldGrip
+from climber.boards.geometry.moonboard import moonboard
 from climber.boards.problem import Problem
 from climber.boards.rules import Rules
 from climber.env.surroundings import Surroundings

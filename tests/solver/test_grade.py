@@ -10,8 +10,8 @@ from climber import Settings, Simulation, load_wall
 from climber.base.errors import InputError
 from climber.boards.fitting.ease import read_ease
 from climber.boards.fitting.grip_fit import grip_for, set_aside
-from climber.boards.grips import moonboard_2016, read_grips
-from climber.boards.moonboard import moonboard
+from climber.boards.geometry.grips import moonboard_2016, read_grips
+from climber.boards.geometry.moonboard import moonboard
 from climber.boards.problem import Problem
 from climber.cli.main import main
 from climber.solver import grade

@@ -13,7 +13,7 @@ from climber.base.errors import InputError
 from climber.editor import route
 from climber.editor.document import Document
 from climber.editor.opening import locate, open_document, recover
-from climber.editor.storage import ChangedOnDiskError, own_walls
+from climber.editor.storage import ChangedOnDiskError, user_walls_folder
 
 WATCH_SECONDS = 1.0  # between looks at the file, for changes by another program
 
@@ -151,7 +151,7 @@ class FileActions:
     def _reload_if_changed(self, document: Document) -> None:
         """Read the file again if another program has changed it, unless work would be lost."""
         if document.file and not document.dirty and not self.dialog:
-            now = document.file.seen(document.file.path)
+            now = document.file.from_disk(document.file.path)
             if now.digest not in ("", document.file.digest, self._unreadable):
                 self._unreadable = now.digest  # so that a bad file is not tried again
                 self._open(now.path, reloading=True)
@@ -176,9 +176,11 @@ class FileActions:
         except InputError as error:
             self.dialog = Dialog("It could not be saved", str(error), {"Go on editing": _nothing})
             return
-        listed = path.is_relative_to(own_walls())
+        listed = path.is_relative_to(user_walls_folder())
         where = f"Saved {path.name}{' among your own walls' * listed}."
-        self._show_message(where + " It cannot be climbed yet." * bool(route.lack(document.wall)))
+        self._show_message(
+            where + " It cannot be climbed yet." * bool(route.next_step_hint(document.wall))
+        )
         if path != before:
             self._warn(f"Saved as {path}")
         then()

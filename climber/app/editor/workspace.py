@@ -65,7 +65,9 @@ class Workspace:
     @property
     def problem(self) -> str:
         """What keeps the wall from being climbed, as far as is known."""
-        return (self.start.problem if self.start else "") or route.lack(self.controller.wall)
+        return (self.start.problem if self.start else "") or route.next_step_hint(
+            self.controller.wall
+        )
 
     def show_message(self, text: str) -> None:
         """Show a line in place of the advice, for long enough to read it."""
@@ -87,19 +89,19 @@ class Workspace:
         elif self.start and not self.start.frame:
             self.show_message(f"It cannot be climbed yet. {self.start.problem}")
         else:
-            self._shell.push(TryOutScene(self._shell, self.controller.document.as_read()))
+            self._shell.push(TryOutScene(self._shell, self.controller.document.wall_with_text()))
 
     def ask_solver(self) -> None:
         """Ask whether the wall goes, and open the card for the answer."""
         self.controller.cancel()
         if self.controller.wall.spawn:
             self.show_message("The solver climbs from start holds, and this wall begins on foot.")
-        elif route.lack(self.controller.wall) or (self.start and not self.start.frame):
+        elif route.next_step_hint(self.controller.wall) or (self.start and not self.start.frame):
             self.show_message(f"The solver cannot try it yet. {self.problem}")
         else:
             self.close_report()
             self.controller.select(None)
-            check = SolverCheck(self.controller.document.as_read(), self._shell.settings)
+            check = SolverCheck(self.controller.document.wall_with_text(), self._shell.settings)
             self.report = SolverReport(check, self._watch, self.close_report)
 
     def close_report(self) -> None:
@@ -155,8 +157,10 @@ class Workspace:
 
     def _wanted_tool(self) -> str:
         """The tool that the advice tells the user to choose next, if any."""
-        lack = route.lack(self.controller.wall)
-        return next((tool for tool in clicks.HINTS if f"Choose {tool.capitalize()}" in lack), "")
+        next_step_hint = route.next_step_hint(self.controller.wall)
+        return next(
+            (tool for tool in clicks.HINTS if f"Choose {tool.capitalize()}" in next_step_hint), ""
+        )
 
     def _ghost(self) -> tuple[Wall, Frame] | None:
         """The climber after the move that is pointed at, or where it got stuck, or on the start."""

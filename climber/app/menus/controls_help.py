@@ -140,7 +140,7 @@ class ControlsHelp(OverlayMenu):
 
     def __init__(self, shell: Shell, climb: Climb, *, on_foot: bool) -> None:
         super().__init__(shell, climb)
-        shell.speaker.hush()
+        shell.speaker.stop_ambience()
         self._tab = "Gamepad" if shell.using_pad else "On foot" if on_foot else "Climbing"
         self.focus = self._tab
 

@@ -18,7 +18,7 @@ class PauseMenu(OverlayMenu):
         super().__init__(shell, climb)
         self._wall = wall
         self._can_skip_lesson = can_skip_lesson
-        shell.speaker.hush()
+        shell.speaker.stop_ambience()
 
     def widgets(self) -> list[Widget]:
         shell = self.shell

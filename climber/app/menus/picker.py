@@ -195,7 +195,7 @@ class LevelPicker(MenuPage):
             "Lessons": entries.lessons,
             "Levels": entries.levels,
             "Daily": entries.dailies,
-            "My walls": partial(entries.own_walls, saves.walls),
+            "My walls": partial(entries.user_walls_folder, saves.walls),
             "Friends": partial(entries.friends, saves.friends),
         }
         read = readers[self.shelf]

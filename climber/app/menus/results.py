@@ -11,7 +11,7 @@ from climber.app.ui.drawing import medal
 from climber.app.ui.layout import column
 from climber.app.ui.text import heading, paragraph
 from climber.app.ui.widget import Widget
-from climber.levels import MEDALS, Level, Marks
+from climber.levels import MEDALS, Level, MedalMarks
 from climber.render.gl.sketch import HUGE, LARGE, NORMAL, SMALL
 from climber.render.materials.palette import BAD, GOOD, INK, MUTED, WARNING, WHITE
 
@@ -83,7 +83,7 @@ class ResultsMenu(OverlayMenu):
         self._age += min(seconds, 0.25)
         self.climb.show(seconds, running=running)
         if running and self._age >= run_on:
-            self.shell.speaker.hush()
+            self.shell.speaker.stop_ambience()
         x = sketch.width - PANEL_WIDTH + 24
         top = sketch.height
         sketch.box(x - 24, 0, PANEL_WIDTH, sketch.height, INK, 0.92)
@@ -103,7 +103,13 @@ class ResultsMenu(OverlayMenu):
             top = paragraph(sketch, line, x, top, INSIDE, *style, most=6) - 8
 
     def _draw_score(
-        self, x: float, top: float, score: float, best: float | None, marks: Marks | None, form: str
+        self,
+        x: float,
+        top: float,
+        score: float,
+        best: float | None,
+        marks: MedalMarks | None,
+        form: str,
     ) -> None:
         """One figure, with its medal, the mark for the next medal, and the best so far."""
         sketch = self.shell.sketch

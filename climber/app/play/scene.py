@@ -224,7 +224,7 @@ class PlayScene(Scene):
 
     def _load(self, settings: Settings, name: str = "") -> None:
         """Start to load the playlist's present wall. The old one stays, in case that fails."""
-        self.shell.speaker.hush()
+        self.shell.speaker.stop_ambience()
         if self.session:
             self.shell.pop_to(self)
         self._loader = WallLoader(self._playlist.entry, settings)
@@ -258,7 +258,7 @@ class PlayScene(Scene):
         self._restart(self.session)
 
     def _close_session(self) -> None:
-        self.shell.speaker.hush()
+        self.shell.speaker.stop_ambience()
         if self.session:
             self.session.close()
 

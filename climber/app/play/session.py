@@ -98,7 +98,7 @@ class PlaySession:
             self.solver_help.ask(request)
         except InputError as error:
             self._explain(str(error))
-        self._shell.speaker.hush()
+        self._shell.speaker.stop_ambience()
 
     def take_over(self) -> None:
         """The player has moved: start the clock, and call off the solver or its script."""
@@ -135,7 +135,7 @@ class PlaySession:
         events = attempt.advance(simulated, command_for, assisted=self.assisted)
         climbing = self.commands.climbing
         self.view.time_limbs(simulated, before, events, () if cursor.hold else climbing.aiming)
-        shell.speaker.hear(attempt.frame, events, seconds)
+        shell.speaker.play_frame(attempt.frame, events, seconds)
         self.solver_help.drop_used_hints(events)
         if self.lesson and self.lesson.update(attempt.frame, events):
             shell.speaker.cue("lesson")
@@ -201,7 +201,7 @@ class PlaySession:
 
     def _resume(self, description: str, *, waiting: bool) -> None:
         """Clear all that belongs to the moment before a restart or a jump back."""
-        self._shell.speaker.hush()
+        self._shell.speaker.stop_ambience()
         self.commands = PlayerCommands(self.attempt.wall)
         self.solver_help.cancel()
         self.ghosts.apply_options()

@@ -14,7 +14,7 @@ from climber.boards.exports.frames import read_frames
 from climber.boards.exports.listed_board import listed_angle, listed_board
 from climber.boards.exports.listed_grade import listed_grade
 from climber.boards.exports.positions import GUESSED, is_rule, read_positions
-from climber.boards.moonboard import POSITION
+from climber.boards.geometry.moonboard import POSITION
 from climber.boards.problem import Problem
 from climber.boards.roles import Role
 from climber.boards.rules import limbs_of_rule, mentioned_rules, read_rules

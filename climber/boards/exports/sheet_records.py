@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from climber.boards.exports.headings import HeadingScope, parse_heading_line
-from climber.boards.moonboard import POSITION
+from climber.boards.geometry.moonboard import POSITION
 from climber.boards.sheets.columns import IGNORE, UNKNOWN, meaning_of
 from climber.boards.sheets.context import ReadContext
 from climber.boards.sheets.csv_sheet import Sheet

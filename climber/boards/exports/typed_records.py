@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from climber.base.errors import InputError
 from climber.boards.exports.frames import FRAMES
 from climber.boards.exports.headings import HEADING_MEANINGS, HeadingScope, parse_heading_line
-from climber.boards.moonboard import POSITION
+from climber.boards.geometry.moonboard import POSITION
 from climber.boards.rules import RULE_WORDS
 from climber.boards.sheets.cells import DEGREE_SUFFIX
 from climber.boards.sheets.columns import IGNORE, ROLES, meaning_of

@@ -4,8 +4,8 @@ import os
 
 from climber.base.errors import InputError
 from climber.base.values import Number, checked, show
-from climber.boards.grips import MAX_BYTES
-from climber.boards.moonboard import GRID
+from climber.boards.geometry.grips import MAX_BYTES
+from climber.boards.geometry.moonboard import GRID
 from climber.boards.sheets.cells import clean_line, with_decimal_point
 from climber.boards.sheets.columns import ColumnAliases
 from climber.boards.sheets.context import ReadContext

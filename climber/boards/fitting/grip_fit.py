@@ -18,9 +18,9 @@ from scipy.sparse.csgraph import dijkstra
 from climber.base.errors import InputError
 from climber.base.terms import Array, Indices
 from climber.boards.fitting.move_loads import FEATURES, MoveLoads, find_move_loads
-from climber.boards.grips import HoldGrip
-from climber.boards.mini import MINI_ROWS, mini_moonboard, top_row
-from climber.boards.moonboard import GRID, moonboard
+from climber.boards.geometry.grips import HoldGrip
+from climber.boards.geometry.mini import MINI_ROWS, mini_moonboard, top_row
+from climber.boards.geometry.moonboard import GRID, moonboard
 from climber.boards.problem import Problem
 from climber.body.grip import hand_grip
 from climber.sim.settings import BodySettings

@@ -10,7 +10,7 @@ from climber.base.terms import Array, Indices
 from climber.boards.geometry.board import Board
 from climber.boards.problem import Problem
 from climber.sim.settings import BodySettings
-from climber.solver.model.planner import Model
+from climber.solver.model.planner import Planner
 from climber.solver.model.sites import EDGE, HAND, OFF
 from climber.solver.model.survey import site_of
 from climber.wall.contact_site import on_hold
@@ -54,7 +54,9 @@ def find_move_loads(
         for hold, use in uses:
             if (key := (hold.id, use, hold.panel.overhang)) not in known:
                 known[key] = site_of(on_hold(hold, stood_on=use == EDGE), use, body.fingers)
-        model = Model(wall, [known[hold.id, use, hold.panel.overhang] for hold, use in uses], body)
+        model = Planner(
+            wall, [known[hold.id, use, hold.panel.overhang] for hold, use in uses], body
+        )
         ids = [hold.id for hold in holds]
         count = len(holds)
         left, right = (ids.index(str(wall.route.start[f"{s}_hand"])) for s in ("left", "right"))
@@ -69,15 +71,15 @@ def find_move_loads(
             ):
                 continue
             feet = choices[0].feet
-            manikin = model.manikin
+            reach_model = model.reach_model
             shortfall = model.choice(hand, holding, goal, OFF, feet).shortfall
             topped = {ids[holding], ids[goal]} <= set(wall.route.finish)
             way = (
                 vertex + hand * count + holding,
                 0 if topped else vertex + (1 - hand) * count + goal,
             )
-            loads = manikin.loads[1 - hand], model.foot_choices.catch_load
-            features = manikin.strain, manikin.unborne, shortfall, span, feet == (OFF, OFF)
+            loads = reach_model.loads[1 - hand], model.foot_choices.catch_load
+            features = reach_model.strain, reach_model.unborne, shortfall, span, feet == (OFF, OFF)
             rows.append((*way, numbers[ids[holding]], numbers[ids[goal]], *loads, *features))
         vertex += 2 * count
         on_problem()

@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 from climber.base.errors import InputError
+from climber.boards.geometry.grips import GripTable, HoldGrip
 from climber.boards.geometry.start_stance import choose_start
-from climber.boards.grips import GripTable, HoldGrip
 from climber.boards.problem import Problem
 from climber.wall.format.writer import wall_text
 from climber.wall.model import GRIP_STANDOFF, Hold, Panel, Route, Wall

@@ -12,7 +12,7 @@ from climber.base.errors import InputError
 from climber.base.files.reading import MEGABYTE
 from climber.base.values import Number, checked
 from climber.boards.geometry.board import Board, HoldPosition
-from climber.boards.grips import GripTable
+from climber.boards.geometry.grips import GripTable
 from climber.boards.roles import STANDARD_ROLES
 from climber.boards.sheets.cells import clean_line, id_text, with_decimal_point
 from climber.boards.sheets.columns import IGNORE, ColumnAliases, fold_key

@@ -35,7 +35,7 @@ def execute(options: argparse.Namespace) -> None:
 
     from climber.boards.fitting.ease import read_ease
     from climber.boards.fitting.grip_fit import fit_table, set_aside
-    from climber.boards.grips import write_grips
+    from climber.boards.geometry.grips import write_grips
     from climber.solver.grading.scale import reference_settings
 
     count = checked("--set-aside", Number(0, MOST_PROBLEMS).whole, options.set_aside)

@@ -30,7 +30,7 @@ VISOR = rgb(0x10141A)
 
 
 @cache
-def guard() -> Mesh:
+def sentry_mesh() -> Mesh:
     """The whole figure, with each vertex in the frame of its bone."""
     trunk = [
         Ring(0.84, 0.02, 0.02, 0.0, TROUSERS, TRUNK),
@@ -69,7 +69,7 @@ def guard() -> Mesh:
     return merge(parts)
 
 
-def guard_bones(sentry: Sentry, post: Array, t: float) -> Array:
+def sentry_bones(sentry: Sentry, post: Array, t: float) -> Array:
     """Each bone's (3, 4) matrix into the world, for a sentry at a frame's ``post``."""
     if len(sentry.path) == 1:
         return _placed(_pose(0, 0), post)

@@ -95,7 +95,7 @@ class ChalkMarks:
             turn = frame.segment_rotations[BONE["trunk"]]
             hips = frame.segment_positions[0]
             emit(dust.CHALKING, hips + turn @ BAG_MOUTH * frame.scale, t)
-        landing, steps = self._impacts.feel(frame)
+        landing, steps = self._impacts.detect(frame)
         if landing:
             under = np.append(frame.com[:2], frame.segment_positions[:, 2].min() + BILLOW)
             emit(dust.LANDING, under, t, min(landing / HARD_LANDING, 1.0))

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from climber.base.terms import Array
 from climber.render.camera.view import View
 from climber.render.characters.figure import figure
-from climber.render.characters.sentry import guard
+from climber.render.characters.sentry import sentry_mesh
 from climber.render.draw_state import DrawState
 from climber.render.gl import shaders
 from climber.render.gl.gpu_part import GpuPart
@@ -151,7 +151,7 @@ class SceneRenderer:
         """Every opaque part, with its bones if it moves. A moving panel has one bone."""
         parts: list[tuple[GpuPart, Array | None]] = [(self._body, state.bones_seen_from(view.eye))]
         for bones in state.sentries:
-            self._sentry = self._sentry or GpuPart(Part(guard()))
+            self._sentry = self._sentry or GpuPart(Part(sentry_mesh()))
             parts.append((self._sentry, bones))
         for gpu_part in self._parts:
             parts.append(

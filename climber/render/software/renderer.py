@@ -10,7 +10,7 @@ from climber.base.terms import Array, Indices
 from climber.render import lighting
 from climber.render.camera.view import View
 from climber.render.characters.figure import figure
-from climber.render.characters.sentry import guard
+from climber.render.characters.sentry import sentry_mesh
 from climber.render.draw_state import DrawState
 from climber.render.lighting import SHADOW_OFFSET, Sun
 from climber.render.materials.textures import Pixels, texture
@@ -51,7 +51,7 @@ class SoftwareRenderer:
     def picture(self, view: View, state: DrawState) -> Image.Image:
         """Draw a state from a view."""
         carried = [mesh.posed(state.panels[[panel]]) for mesh, panel in self._carried]
-        sentries = [guard().posed(bones) for bones in state.sentries]
+        sentries = [sentry_mesh().posed(bones) for bones in state.sentries]
         moving = [self._body.posed(state.bones), *sentries, *carried]
         near = self._sun.near(state.bones[0, :, 3], SHADOW_SIZE, self._near)
         if near and near is not self._near:

@@ -9,7 +9,8 @@ from climber.base.files.reading import MEGABYTE
 from climber.base.terms import TICKS_PER_SECOND
 from climber.base.values import show, version
 from climber.body.model_file import MAX_BYTES as MAX_URDF_BYTES
-from climber.body.model_file import SHIPPED_MODELS, ModelFile
+from climber.body.model_file import ModelFile
+from climber.body.shipped_models import SHIPPED_MODELS
 from climber.sim.replay import size_limits
 from climber.sim.replay.container import (
     FORMAT,

@@ -65,7 +65,7 @@ class Shift(Move):
         return self.progress.has_arrived_or_stopped(float(misses.max()))
 
 
-class Aim(Move):
+class Aiming(Move):
     def has_ended(self, frame: Frame, wall_moves: bool) -> bool:
         limb = LIMBS.index(self.limbs[0])
         aim = frame.aims[limb]
@@ -145,7 +145,7 @@ class PullOn(Move):
 
 def moves_of(command: Command) -> list[Move]:
     """The moves that a command starts. Its other fields take no time."""
-    moves: list[Move] = [Aim((limb,)) for limb in command.aim if limb not in command.grab]
+    moves: list[Move] = [Aiming((limb,)) for limb in command.aim if limb not in command.grab]
     moves += [Reach((limb,), hold=_hold_id(goal)) for limb, goal in command.reach.items()]
     moves += [Reach((limb,)) for limb in command.grab if limb not in command.reach]
     moves += [Chalk((hand,)) for hand in command.chalk]

@@ -3,7 +3,7 @@
 import math
 
 from climber.base.terms import FEET, LIMBS
-from climber.solver.model.planner import Model
+from climber.solver.model.planner import Planner
 from climber.solver.model.sites import OFF
 from climber.solver.search.move_options import CompletedMove
 from climber.solver.search.rollout import MoveFailedError
@@ -15,7 +15,7 @@ PUMPED = 0.85  # of a forearm's reserve
 
 
 def explain_crux(
-    model: Model, completed: CompletedMove, fingers: float, failure: MoveFailedError | None
+    model: Planner, completed: CompletedMove, fingers: float, failure: MoveFailedError | None
 ) -> str:
     """A sentence on what makes a move hard, which takes fingers of this strength.
 

@@ -34,13 +34,13 @@ class Pose(NamedTuple):
     misfit: float
 
 
-class Model:
+class Planner:
     def __init__(self, wall: Wall, sites: Sequence[Site], body: BodySettings) -> None:
         self.wall = wall
         self.sites = Sites(sites)
         model = body.make_model()
-        self.manikin = ReachModel(model, self.sites)
-        self.foot_choices = FootChoices(body=self.manikin)
+        self.reach_model = ReachModel(model, self.sites)
+        self.foot_choices = FootChoices(body=self.reach_model)
         self.surveyed_fingers = self.fingers = body.fingers  # the sites' grips are for the first
 
     def follow(self, frame: Frame | None) -> None:
@@ -51,7 +51,7 @@ class Model:
             self.sites.follow(now or Placed.at_rest(wall))
         share = self.fingers / self.surveyed_fingers
         reserves = frame.reserves.tolist() if frame else (1.0, 1.0)
-        self.manikin.strengths[:2] = [share * strength_at(left) for left in reserves]
+        self.reach_model.strengths[:2] = [share * strength_at(left) for left in reserves]
 
     def may_match(self, site: int) -> bool:
         """Whether the route's rules let both hands be on a site."""
@@ -61,8 +61,8 @@ class Model:
     def weaken(self, share: float) -> None:
         """Plan as if the fingers and the joints had only a share of their strength."""
         self.fingers *= share
-        self.manikin.root_torques *= share
-        self.manikin.bend_torques *= share
+        self.reach_model.root_torques *= share
+        self.reach_model.bend_torques *= share
 
     def choices(self, hand: int, holding: int, goal: int, origin: int = OFF) -> list[Choice]:
         """Where the feet could be as a hand goes to a site and the other holds, easiest first."""
@@ -75,12 +75,12 @@ class Model:
 
     def choice(self, hand: int, holding: int, goal: int, origin: int, feet: Feet) -> Choice:
         choices = self._ask(hand, holding, goal, origin)
-        self.manikin.on[2:] = feet
-        return Choice(move_effort(choices), feet, self.manikin.shortfall)
+        self.reach_model.on[2:] = feet
+        return Choice(move_effort(choices), feet, self.reach_model.shortfall)
 
     def pose(self, on: Sequence[int], reaching: int = OFF) -> Pose:
         """The easiest pose on some sites. A reaching limb gets to its site, and bears nothing."""
-        body = self.manikin
+        body = self.reach_model
         body.on = np.array(on)
         body.reaching = reaching
         take_stance(body)
@@ -88,7 +88,7 @@ class Model:
         return Pose(middle, body.effort, body.loads.copy(), body.misfit + body.shortfall)
 
     def _ask(self, hand: int, holding: int, goal: int, origin: int) -> FootChoices:
-        body = self.manikin
+        body = self.reach_model
         body.on[hand] = goal
         body.on[1 - hand] = holding
         body.reaching = hand

@@ -15,7 +15,7 @@ from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import cKDTree
 
 from climber.base.terms import Array, Indices
-from climber.solver.model.planner import Model
+from climber.solver.model.planner import Planner
 from climber.solver.model.sites import HAND, OFF
 from climber.wall.model import Route
 
@@ -50,7 +50,7 @@ def move_cost(effort: Amount, span: Amount) -> Amount:
     return MOVE_COST + 1 / (ease + 1 / MOST_COST) + EFFORT_COST * effort + SPAN_COST * span**2
 
 
-def finishing_sites(model: Model, route: Route) -> set[int]:
+def finishing_sites(model: Planner, route: Route) -> set[int]:
     """The hand sites that are a finish, or from which the top edge may be in reach."""
     sites = model.sites
     hands = np.flatnonzero(sites.uses == HAND).tolist()
@@ -71,7 +71,7 @@ class MoveGraph:
     ``check_budget`` is called before each evaluation, and may raise to stop it.
     """
 
-    def __init__(self, model: Model, finish: set[int], check_budget: Callable[[], None]) -> None:
+    def __init__(self, model: Planner, finish: set[int], check_budget: Callable[[], None]) -> None:
         self._model = model
         self.finish = finish
         self._check_budget = check_budget
@@ -80,7 +80,7 @@ class MoveGraph:
         self._points = points = model.sites.points[hands]
         away = cKDTree(model.sites.points[sorted(finish)]).query(model.sites.points)[0]
         self.distances: list[float] = away.tolist()  # from each site to the finish
-        near = cKDTree(points).query_ball_point(points, SPAN * model.manikin.scale)
+        near = cKDTree(points).query_ball_point(points, SPAN * model.reach_model.scale)
         self._goals = [
             [goal for goal in _thinned(hands[found], away) if goal != site or model.may_match(site)]
             for site, found in zip(hands.tolist(), near, strict=True)

@@ -9,7 +9,7 @@ import numpy as np
 from climber.base.terms import FEET, GRAVITY, HANDS, LIMBS, TICKS_PER_SECOND, Array
 from climber.sim.frame import Frame
 from climber.sim.simulation import Simulation, Snapshot
-from climber.solver.model.planner import Model
+from climber.solver.model.planner import Planner
 from climber.solver.model.sites import EDGE, HAND, OFF, USES
 from climber.solver.scripts.ensemble import Checkpoint, Ensemble, EnsembleError
 from climber.solver.scripts.writer import ScriptLine, ScriptWriter
@@ -51,7 +51,7 @@ class Rollout:
     def __init__(
         self,
         simulation: Simulation,
-        model: Model,
+        model: Planner,
         on_tick: Callable[[], None],
         ensemble: Ensemble | None = None,
     ) -> None:

@@ -12,7 +12,7 @@ from climber.sim.scripts.script import NOTHING
 from climber.sim.settings import Settings
 from climber.sim.simulation import Simulation, Snapshot
 from climber.solver.limits import SECONDS
-from climber.solver.model.planner import Model
+from climber.solver.model.planner import Planner
 from climber.solver.model.sites import OFF
 from climber.solver.model.survey import present_sites, survey
 from climber.solver.scripts.ensemble import Checkpoint, Ensemble
@@ -98,7 +98,7 @@ class SearchSession:
         sites = survey(self.wall, body.fingers, self._check_time, None if whole else frame)
         on = present_sites(self.wall, frame, sites, body.fingers)
         self.root = RolloutState(self._start, tuple(on), ScriptWriter(self.wall, frame.tick))
-        self.model = Model(self.wall, sites, body)
+        self.model = Planner(self.wall, sites, body)
         self.rollout = Rollout(self.simulation, self.model, self._count_tick)
         self._finish = finishing_sites(self.model, self.wall.route)
         self.obstacle = ""

@@ -9,7 +9,7 @@ from climber.base.terms import LIMBS
 from climber.base.values import text
 from climber.editor import holds, panels, route
 from climber.editor.panels import ACROSS, OUT, UP
-from climber.editor.parts import Part, panel_of, within_a_turn
+from climber.editor.parts import Part, panel_of, wrap_degrees
 from climber.render.materials.palette import GOOD, LIMB_COLOURS, WARNING, Colour
 from climber.wall.model import HOLD_KINDS, TAGS, Wall
 
@@ -118,7 +118,7 @@ def _wall_fields(wall: Wall) -> Iterator[Field]:
 def _hold_fields(wall: Wall, id: str) -> Iterator[Field]:
     hold = wall.holds[id]
     kinds = [
-        Toggle(kind, kind == hold.kind, partial(holds.make_kind, id=id, kind=kind))
+        Toggle(kind, kind == hold.kind, partial(holds.set_kind, id=id, kind=kind))
         for kind in HOLD_KINDS
     ]
     yield from (ToggleRow("", kinds[:4]), ToggleRow("", kinds[4:]))
@@ -160,7 +160,7 @@ def _hold_fields(wall: Wall, id: str) -> Iterator[Field]:
     ]
     yield ToggleRow("Start", limbs)
     finish = partial(route.toggle_finish, hold=id)
-    for_feet = partial(holds.keep_for_feet, id=id, feet_only=not hold.feet_only)
+    for_feet = partial(holds.set_feet_only, id=id, feet_only=not hold.feet_only)
     rules = [
         Toggle("Finish here", id in wall.route.finish, finish, "Both hands end on it.", GOOD),
         Toggle("Feet only", hold.feet_only, for_feet, "No hand may take it."),
@@ -225,7 +225,7 @@ def _spawn_or_goal_fields(kind: str) -> Iterator[Field]:
     )
 
     def write(wall: Wall, value: float) -> Wall:
-        value = within_a_turn(value) if kind == "spawn" else value
+        value = wrap_degrees(value) if kind == "spawn" else value
         changes: dict[str, Any] = {kind: replace(getattr(wall, kind), **{key: value})}
         return replace(wall, **changes)
 

@@ -82,15 +82,15 @@ def new_part(tool: str, id: str, surface: Surface, pointer: Pointer) -> Hold | P
             raise InputError(f"Holds go on a {kind}'s front. Turn the {kind}, or the view.")
         raise InputError("Holds go on panels and blocks. Rock has its own everywhere.")
     if tool == "panel" and panel and not panel.is_block:
-        return panels.adjoining(id, panel, point)
+        return panels.new_adjoining_panel(id, panel, point)
     if tool == "block" and panel and surface.is_face:
-        return panels.volume_on(id, panel, point)
+        return panels.new_volume(id, panel, point)
     if not surface.is_floor:
         raise InputError(HINTS[tool])
     point[:2] = snapped(point[0], GRID), snapped(point[1], GRID)
     x, y, _ = pointer.view.axes[0]
     heading = snapped(math.degrees(math.atan2(y, x)), 90)  # so that it faces the eye
-    return (panels.standing if tool == "panel" else panels.block_on)(id, point, heading)
+    return (panels.new_ground_panel if tool == "panel" else panels.new_block)(id, point, heading)
 
 
 def _bare_start(surface: Surface | None) -> route.Place:

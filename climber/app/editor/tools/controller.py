@@ -14,7 +14,7 @@ from climber.base.errors import InputError
 from climber.base.terms import Array
 from climber.editor import holds, panels, route
 from climber.editor.document import Document
-from climber.editor.parts import Part, panel_of, within_a_turn
+from climber.editor.parts import Part, panel_of, wrap_degrees
 from climber.wall.model import HOLD_KINDS, Wall
 
 CLICK_TOLERANCE = 4.0  # units that the mouse may move in a click
@@ -199,7 +199,7 @@ class EditController:
             if part.is_solid:
                 return panels.turn(wall, part.id, panel_of(wall, part.id).heading + degrees)
             if part.kind == "spawn" and (spawn := wall.spawn):
-                heading = within_a_turn(spawn.heading + degrees)
+                heading = wrap_degrees(spawn.heading + degrees)
                 return replace(wall, spawn=replace(spawn, heading=heading))
             return wall
 

@@ -16,7 +16,7 @@ from climber.base.terms import Array
 from climber.base.vectors import about_z
 from climber.editor import holds, panels, route
 from climber.editor.panels import ACROSS, OUT, UP
-from climber.editor.parts import Part, panel_of, snapped, within_a_turn
+from climber.editor.parts import Part, panel_of, snapped, wrap_degrees
 from climber.render.camera.view import View
 from climber.wall.model import Hold, Panel, Spawn, Wall
 
@@ -151,7 +151,7 @@ def _panel_handles(wall: Wall, panel: Panel, view: View) -> Iterator[Handle]:
         for side in (-1, 1):
             way = side * panel.axes[axis]
             point = middle + way * panel.extent[axis] / 2
-            stands_on = point[2] < panels.MAGNET and way[2] < -0.5
+            stands_on = point[2] < panels.SNAP_DISTANCE and way[2] < -0.5
             if not stands_on and math.dist(view.pixel(point)[:2], view.pixel(middle)[:2]) > CLEAR:
                 yield _slider("resize", point, point, way, partial(stretch, axis, side))
     foot, toe = panel.point(-width / 2, 0), panel.point(width / 2, 0)
@@ -170,7 +170,7 @@ def _spawn_handle(wall: Wall, spawn: Spawn, view: View) -> Handle:
         if (point := pointer.on_plane(anchor, VERTICAL)) is None:
             return None
         x, y, _ = point - anchor
-        heading = within_a_turn(snapped(math.degrees(math.atan2(-x, y)), ROTATION_STEPS[fine]))
+        heading = wrap_degrees(snapped(math.degrees(math.atan2(-x, y)), ROTATION_STEPS[fine]))
         return replace(wall, spawn=replace(spawn, heading=heading))
 
     point = anchor + ARM * _metres_per_unit(view, anchor) * turned[:, 1]

@@ -4,8 +4,8 @@ The figures are from Moon Climbing's metric template, as mckayreedmoore/mini-moo
 """
 
 from climber.boards.geometry.board import Board, HoldPosition
-from climber.boards.grips import GripTable
-from climber.boards.moonboard import GRID, MIRROR_HOLDS, PITCH
+from climber.boards.geometry.grips import GripTable
+from climber.boards.geometry.moonboard import GRID, MIRROR_HOLDS, PITCH
 from climber.boards.problem import Problem
 
 MINI_ROWS = 12

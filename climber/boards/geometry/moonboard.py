@@ -3,7 +3,7 @@
 import re
 
 from climber.boards.geometry.board import Board, HoldPosition
-from climber.boards.grips import GripTable, moonboard_2016
+from climber.boards.geometry.grips import GripTable, moonboard_2016
 from climber.boards.setup_names import SETUP_2016
 
 COLUMNS = "ABCDEFGHIJK"

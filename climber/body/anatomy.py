@@ -30,6 +30,9 @@ LEG_HINGES = {
     "ankle": (1.0, 0.0, 0.0),
 }
 BENDS = ("elbow", "knee")
+# The last named hinge on the way to each of a limb's segments.
+ARM_SEGMENTS = {"upper_arm": "shoulder_twist", "forearm": "elbow", "hand": "elbow"}
+LEG_SEGMENTS = {"thigh": "hip_twist", "shank": "knee", "foot": "ankle"}
 
 
 def _named_hinges(limb: int) -> dict[str, Array]:
@@ -68,6 +71,7 @@ def read_anatomy(text: str) -> Anatomy:
     for joint in urdf.joints:
         _check_range(joint)
     limbs = tuple(_limb(urdf, joints, limb) for limb in range(len(LIMBS)))
+    _check_sides(joints, limbs)
     return Anatomy(urdf, limbs, joints["head"])
 
 
@@ -108,6 +112,7 @@ def _limb(urdf: Urdf, joints: dict[str, Joint], limb: int) -> tuple[str, ...]:
         ):
             wanted = " ".join(f"{part + 0:.4g}" for part in axes[joint.name])
             raise InputError(f"joint {joint.name!r}: its axis must be {wanted}")
+    _check_segments(path, limb)
     _check_straight(path, limb)
     _check_no_branches(urdf, joints, own)
     if limb not in HANDS:
@@ -115,6 +120,28 @@ def _limb(urdf: Urdf, joints: dict[str, Joint], limb: int) -> tuple[str, ...]:
         if own[-1] != list(axes)[-1] or heel != hinges:
             raise InputError(f"{tip!r} and its heel must be fixed to the link that the ankle turns")
     return tuple(own)
+
+
+def _check_segments(path: list[Joint], limb: int) -> None:
+    side = SIDES[limb % 2]
+    turned_by = {}
+    hinge = ""
+    for joint in path:
+        hinge = joint.name if joint.name in NAMED_HINGES else hinge
+        turned_by[joint.child] = hinge
+    for part, role in (ARM_SEGMENTS if limb in HANDS else LEG_SEGMENTS).items():
+        if turned_by.get(f"{side}_{part}") != f"{side}_{role}":
+            raise InputError(
+                f"link '{side}_{part}' must be turned by '{side}_{role}', "
+                f"on the way to {path[-1].child!r}"
+            )
+
+
+def _check_sides(joints: dict[str, Joint], limbs: tuple[tuple[str, ...], ...]) -> None:
+    across = {j.name: sum(k.origin[0] for k in _path(joints, j.child)) for j in joints.values()}
+    for (left, *_), (right, *_) in (limbs[:2], limbs[2:]):
+        if across[left] >= across[right]:
+            raise InputError(f"joint {left!r}: it must lie to the left of {right!r}; X is right")
 
 
 def _check_straight(path: list[Joint], limb: int) -> None:

@@ -92,7 +92,7 @@ class MergedBody:
 
     @property
     def height(self) -> float:
-        """As the file states it, or else from the lowest collision shape to the highest."""
+        """As the file states it, or else from the lowest shape or heel to the highest shape."""
         if stated := self.anatomy.urdf.height:
             return stated + extra_height(self.build)
         levels = [
@@ -101,7 +101,7 @@ class MergedBody:
             for _, shape in link.capsules
             for way in (-1, 1)
         ]
-        return float(np.ptp(levels))
+        return float(np.ptp([*levels, self.point("left_heel")[2], self.point("right_heel")[2]]))
 
     def segment_lengths(self) -> dict[str, float]:
         """Of each of ``SEGMENTS``, along the axis on which a build stretches it."""

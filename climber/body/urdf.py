@@ -76,7 +76,7 @@ class Urdf:
 def parse_urdf(text: str) -> Urdf:
     try:
         robot = ElementTree.fromstring(text.lstrip())
-    except ElementTree.ParseError as error:
+    except (ElementTree.ParseError, UnicodeError) as error:
         raise InputError(f"not valid XML: {error}") from None
     if robot.tag != "robot":
         raise InputError(f"not a URDF: its top element is <{robot.tag[:40]}>, not <robot>")
@@ -205,7 +205,7 @@ def _hinge(element: Element) -> Hinge:
     if element.find("mimic") is not None:
         raise InputError("<mimic> is not supported")
     axis = _triple(element, "axis", "xyz", DIRECTION, "1 0 0")
-    if not axis.any():
+    if not np.linalg.norm(axis):
         raise InputError("its axis has no direction")
     lower, upper = (_number(element, "limit", key, ANGLE) for key in ("lower", "upper"))
     if element.find("strength") is None:

@@ -20,7 +20,9 @@ from climber import (
     run,
 )
 from climber.base.terms import LIMBS, SEGMENTS
+from climber.body.links import merge_links
 from climber.body.ragdoll import Ragdoll
+from climber.body.urdf import parse_urdf
 from climber.render.characters.figure import BONE, FOREARM, THIGH, figure
 from climber.render.characters.figure_pose import Poser
 from climber.sim.replay.rerun import verify
@@ -180,6 +182,9 @@ def test_a_copy_of_the_shipped_file_is_the_shipped_body(tmp_path):
         ('xyz="0 0 0.6"', 'xyz="0 0 600"', "joint 'neck': <origin> xyz: must be from"),
         ('xyz="0 0 -0.282"', 'xyz="0.05 0 -0.282"', "'left_elbow': it must lie straight below"),
         ('<axis xyz="-1 0 0"', '<axis xyz="1 0 0"', "'left_knee': its axis must be -1 0 0"),
+        ('<axis xyz="-1 0 0"', '<axis xyz="-1e-200 0 0"', "'left_knee': its axis has no direction"),
+        ('xyz="-0.18 0 0.5"', 'xyz="0.19 0 0.5"', "'left_shoulder_raise': it must lie to the left"),
+        ('xyz="0.088 0 0"', 'xyz="-0.088 0 0"', "'left_hip_flex': it must lie to the left"),
         ('sphere radius="0.095"', 'mesh filename="head.stl"', "link 'head': each <collision>"),
         ('value="0.1"', 'value="0"', "'left_shoulder_yoke' needs a mass"),
         ('value="0.1"', 'value="nan"', "<mass> value: must be a finite number"),
@@ -191,6 +196,36 @@ def test_a_urdf_that_cannot_be_simulated_is_refused_with_the_cause(old, new, mes
     assert old in text
     with pytest.raises(InputError, match=f"body.model: .*body.urdf: .*{message}"):
         settings_for(tmp_path, text.replace(old, new))
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "hinge"),
+    [
+        ("left_thigh", "right_thigh", "left_hip_twist"),
+        ("left_upper_arm", "left_shoulder_ring", "left_shoulder_twist"),
+        ("left_forearm", "left_hand_tip", "left_elbow"),
+    ],
+)
+def test_a_segment_in_another_links_place_is_refused(first, second, hinge, tmp_path):
+    text = bodies.text(bodies.shipped()).replace(f'"{first}"', "@")
+    text = text.replace(f'"{second}"', f'"{first}"').replace("@", f'"{second}"')
+    with pytest.raises(InputError, match=f"link '{first}' must be turned by '{hinge}'"):
+        settings_for(tmp_path, text)
+
+
+def test_a_replays_urdf_that_is_not_unicode_is_refused():
+    with pytest.raises(InputError, match="not valid XML"):
+        parse_urdf('<robot name="\ud800"/>')
+
+
+def test_legs_with_no_shapes_still_count_in_the_height():
+    robot = bodies.shipped()
+    del robot.attrib["height"]
+    for link in robot.findall("link")[2:]:
+        for shape in link.findall("collision"):
+            link.remove(shape)
+    crown, heel = 0.6 + 0.105 + 0.095, -0.422 - 0.434 - 0.05
+    assert merge_links(bodies.text(robot)).height == pytest.approx(crown - heel)
 
 
 def test_an_unknown_body_is_one_message(command):

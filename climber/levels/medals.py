@@ -43,7 +43,7 @@ def joule_marks(par: float) -> MedalMarks:
 def _rounded_up(mark: float) -> float:
     """Round up to two significant figures, and at least to a whole number."""
     step: int = 10 ** max(0, math.floor(math.log10(mark)) - 1)
-    return float(math.ceil(mark / step) * step)
+    return float(math.ceil(round(mark / step, 9)) * step)  # as 3000 * 1.1 is a little over 3300
 
 
 def joules(frame: Frame) -> float:

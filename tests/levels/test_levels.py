@@ -8,7 +8,7 @@ import pytest
 
 from climber import Recorder, Simulation, run, shipped_walls
 from climber.levels import LEVELS, MedalMarks, daily, joules, level_named
-from climber.levels.medals import time_marks
+from climber.levels.medals import joule_marks, time_marks
 from climber.sim.scripts.reader import parse_script
 from climber.solver import solve
 from climber.wall.grades import FONT
@@ -44,6 +44,11 @@ def test_a_medal_is_earned_up_to_its_mark_and_time_and_joules_are_judged_apart()
     level = LEVELS[0]
     assert level.medals(level.seconds.gold, level.joules.bronze) == ("gold", "bronze")
     assert level.medals(level.seconds.gold + 0.01, level.joules.bronze + 1) == ("silver", None)
+
+
+def test_a_mark_that_already_has_two_figures_is_not_rounded_up():
+    assert joule_marks(3000) == MedalMarks(3300, 4800, 9000)
+    assert joule_marks(3010).gold == 3400
 
 
 @pytest.mark.parametrize("name", ["ladder", "gaps"])

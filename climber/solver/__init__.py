@@ -7,7 +7,7 @@ from climber.base.lazy import LazyExports
 if TYPE_CHECKING:
     from climber.solver.grading.grader import Grade, grade
     from climber.solver.move_descriptions import Move
-    from climber.solver.setting.generator import generate
+    from climber.solver.setting.set_to_grade import generate
     from climber.solver.solving import Solution, solve
 
 __all__ = ["Grade", "Move", "Solution", "generate", "grade", "solve"]
@@ -17,7 +17,7 @@ _MODULES = {
     "Grade": "solver.grading.grader",
     "Move": "solver.move_descriptions",
     "Solution": "solver.solving",
-    "generate": "solver.setting.generator",
+    "generate": "solver.setting.set_to_grade",
     "grade": "solver.grading.grader",
     "solve": "solver.solving",
 }

@@ -74,8 +74,8 @@ def test_a_system_with_no_display_or_input_devices_just_has_no_gamepad():
 def test_asking_for_more_samples_than_the_driver_has_still_draws(display):
     check = (
         "from climber.app.window.display import open_game_window; window = open_game_window()\n"
-        "from climber.render.gl.objects import Surface, gl\n"
-        "Surface(8, 8, samples=64); assert gl.glGetError() == gl.GL_NO_ERROR"
+        "from climber.render.gl.objects import Framebuffer, gl\n"
+        "Framebuffer(8, 8, samples=64); assert gl.glGetError() == gl.GL_NO_ERROR"
     )
     env = os.environ | {"DISPLAY": display}
     subprocess.run([sys.executable, "-c", check], cwd=ROOT, env=env, check=True)

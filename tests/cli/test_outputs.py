@@ -75,7 +75,7 @@ def work(monkeypatch, sample_wall):
         solution = solving.solve(sample_wall)
         return sample_wall, Grade(True, 0.3, 0.3, "3", "VB", "None.", (), 0.8, solution, 0.0)
 
-    monkeypatch.setattr("climber.solver.setting.generator.generate", generate)
+    monkeypatch.setattr("climber.solver.setting.set_to_grade.generate", generate)
     for name, function in SLOW.items():
         module = importlib.import_module(name)
         monkeypatch.setattr(module, function, once(getattr(module, function)))

@@ -8,14 +8,14 @@ from climber.body.ragdoll import Ragdoll
 
 
 def test_a_ghost_force_shows_in_the_residual_and_in_the_momentum(monkeypatch):
-    step = Ragdoll.step
+    apply = Ragdoll.apply
 
     def haunted(ragdoll, *arguments):
-        ragdoll.world.push(np.array([0, 0, 100.0]), ragdoll.body.origins[0])
-        step(ragdoll, *arguments)
+        ragdoll._engine.apply_force(np.array([0, 0, 100.0]), ragdoll.body.origins[0])
+        apply(ragdoll, *arguments)
 
     sim = climber(target())
-    monkeypatch.setattr(Ragdoll, "step", haunted)
+    monkeypatch.setattr(Ragdoll, "apply", haunted)
     frames = play(sim, 2, shift=(0, 0.2, 0))
     assert frames[-1].energy.residual == pytest.approx(100 * 0.2, rel=0.1)
     assert audit.ghost_force(frames, mass=70) > 0.1

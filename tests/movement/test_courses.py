@@ -15,7 +15,7 @@ from climber import Simulation, load_script, load_wall, run
 from climber.base.terms import STATES
 from climber.body.model import build_model
 from climber.movement.motor_parameters import PRESETS
-from climber.movement.state_machine import WAYS
+from climber.movement.state_machine import TRANSITIONS
 from climber.sim.trace import trace_row
 from climber.wall.catalog import script_beside
 
@@ -33,7 +33,7 @@ def undrawn(frames):
 
 
 def test_every_state_of_the_interface_has_its_ways_out():
-    assert sorted(state.name for state in WAYS) == sorted(STATES)
+    assert sorted(state.name for state in TRANSITIONS) == sorted(STATES)
 
 
 def test_the_docs_give_every_number_of_both_presets():

@@ -14,7 +14,7 @@ from courses import Course, box
 from render.filming import pixels
 
 from climber.render.camera.camera import Camera, View
-from climber.render.characters.sentry import guard_bones
+from climber.render.characters.sentry import sentry_bones
 from climber.render.draw_state import DrawStateBuilder
 from climber.render.effects.sentry_cones import SentryCones
 from climber.render.scenery.blocks import block_meshes
@@ -137,7 +137,7 @@ def test_a_sentry_strides_as_it_walks_and_stands_when_it_pauses():
     sentry = Sentry(((0, 0, 2), (6, 0, 2)), pause=2)
 
     def knees_apart(t):
-        bones = guard_bones(sentry, np.array([*sentry.pose_at(t), 0]), t)
+        bones = sentry_bones(sentry, np.array([*sentry.pose_at(t), 0]), t)
         return bones[2, 0, 3] - bones[5, 0, 3]
 
     assert np.ptp([knees_apart(t) for t in np.linspace(1, 2.2, 13)]) > 0.5

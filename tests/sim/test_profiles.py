@@ -13,14 +13,14 @@ from climber.body.profiles import FIGURES, PROFILES
 from climber.cli.main import main
 from climber.lab.scenario import given_changes, make_scenario
 from climber.lab.sweeps.file import read_sweep_file, write_sweep_file
-from climber.lab.sweeps.plan import ForcePlan
+from climber.lab.sweeps.plan import Plan
 from climber.sim.replay import container
 from climber.sim.settings import BodySettings
 
 # The height is the default profile's own, so its value does not show that it was given.
 OWN = {"height": 1.75, "mass": 49.0}
 CHANGES = {"body.profile": "advanced_female"} | {f"body.{name}": OWN[name] for name in OWN}
-WANTED = {"profile": "advanced_female"} | PROFILES["advanced_female"] | OWN
+WANTED = {"profile": "advanced_female", "model": "human"} | PROFILES["advanced_female"] | OWN
 ORDERS = list(itertools.permutations(CHANGES.items()))
 
 
@@ -51,7 +51,9 @@ def test_a_profile_on_the_command_line_keeps_the_figures_before_it(tmp_path, cap
 
 @pytest.mark.parametrize("name", PROFILES)
 def test_a_body_made_in_python_has_its_profiles_figures(name):
-    assert asdict(BodySettings(profile=name)) == {"profile": name} | PROFILES[name]
+    assert (
+        asdict(BodySettings(profile=name)) == {"profile": name, "model": "human"} | PROFILES[name]
+    )
 
 
 def test_replacing_fields_tells_given_figures_from_the_last_profiles():
@@ -106,7 +108,7 @@ def test_a_replay_knows_which_figures_were_given(tmp_path):
 def bodies_of(arguments):
     axes = arguments["vary"]
     settings = Settings().override(given_changes(arguments["settings"]))
-    plan = ForcePlan((make_scenario("ladder", "hold", None, 1),), settings, axes, None)
+    plan = Plan((make_scenario("ladder", "hold", None, 1),), settings, axes, None)
     rows = [plan.describe(point) for point in plan.points()]
     return plan, [{name: row[f"body.{name}"] for name in FIGURES} for row in rows]
 

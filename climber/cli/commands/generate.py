@@ -79,7 +79,7 @@ def _set_and_prove(
     wanted: str, settings: Settings, options: argparse.Namespace
 ) -> tuple[Wall, "Grade", Settings, "Solution"]:
     """A wall, its grade, and a climb of it with that climb's settings."""
-    from climber.solver.setting.generator import generate
+    from climber.solver.setting.set_to_grade import generate
     from climber.solver.solving import solve
 
     def tell(result: "Grade") -> None:

@@ -3,10 +3,10 @@
 import math
 
 from climber.base.terms import TICK
-from climber.render.camera.arm import CameraArm
 from climber.render.camera.climbing_shot import ClimbingShot
 from climber.render.camera.foot_shot import FootShot
 from climber.render.camera.shot import Shot
+from climber.render.camera.spring_arm import CameraArm
 from climber.render.camera.view import NEAR, View
 from climber.sim.frame import Frame
 from climber.wall.model import Wall

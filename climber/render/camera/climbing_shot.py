@@ -6,8 +6,8 @@ import numpy as np
 
 from climber.base.terms import Array
 from climber.base.vectors import UP, easing, length, unit
-from climber.render.camera.arm import BACK_OFF
 from climber.render.camera.shot import Shot
+from climber.render.camera.spring_arm import BACK_OFF
 from climber.render.camera.view import FIELD_OF_VIEW
 from climber.sim.frame import Frame
 from climber.wall.model import Wall

@@ -10,7 +10,7 @@ WAIST = 0.15  # m over the hips
 
 
 def shipped():
-    return ElementTree.parse(ROOT / "models" / "climber.urdf").getroot()
+    return ElementTree.parse(ROOT / "models" / "rigid.urdf").getroot()
 
 
 def text(robot):

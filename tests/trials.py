@@ -4,10 +4,12 @@ import numpy as np
 from scenes import bar, climber, column, play, wall_of
 
 from climber import Command, Simulation, load_script, load_wall, run
-from climber.base.terms import GRAVITY, LIMBS
+from climber.base.terms import GRAVITY, LIMBS, TICK
 from climber.wall.catalog import script_beside
 
 LEFT_HAND, RIGHT_HAND, LEFT_FOOT, RIGHT_FOOT = LIMBS
+ELBOWS = [3, 7]  # among a frame's joint angles
+PULLED_UP = np.radians(120)
 WEIGHT = 70 * GRAVITY  # of the default body
 
 
@@ -92,3 +94,41 @@ def drop_off(name, seconds):
     with Simulation(wall) as sim:
         list(run(sim, load_script(script_beside(wall), wall), seconds))
         return play(sim, 2, release=LIMBS)
+
+
+def _loaded(sim, weights):
+    """The command that hangs this many body weights in all from the hands, as a belt does."""
+    extra = (weights - 1) * sim.settings.body.mass * GRAVITY
+    return Command(push=(0, 0, -extra * TICK))
+
+
+def _most(passes, low=0.8, high=2.4):
+    """The most body weights that pass a test, to 0.015."""
+    while high - low > 0.03:
+        middle = (low + high) / 2
+        low, high = (middle, high) if passes(middle) else (low, middle)
+    return (low + high) / 2
+
+
+def weighted_hang(**settings):
+    """The most body weights in all with which two hands hang from 20 mm for 10 s."""
+    sim = climber(bar(hold=("edge",), overhang=5), **settings)
+
+    def passes(weights):
+        sim.reset()
+        return all(all(sim.step(_loaded(sim, weights)).holds[:2]) for _ in range(600))
+
+    return _most(passes)
+
+
+def weighted_pull_up(**settings):
+    """The most body weights in all with which both elbows bend to 120° on jugs within 4 s."""
+    sim = climber(bar(overhang=5), **settings)
+
+    def passes(weights):
+        sim.reset()
+        sim.step(Command(shift=(0, 0.7, 0)))
+        frames = (sim.step(_loaded(sim, weights)) for _ in range(240))
+        return any(f.joint_angles[ELBOWS].min() > PULLED_UP for f in frames)
+
+    return _most(passes)

@@ -58,8 +58,8 @@ class Event(NamedTuple):
     """Something that happened in a tick."""
 
     # grab, release, slipping, slip, chalked, launch, jump, landing, cling, seen, clip, caught,
-    # refused, stuck, topped or fell
+    # refused, blocked, stuck, topped or fell
     kind: str
     limb: str = ""
     hold: str = ""  # or, for a clip or a catch, the bolt
-    detail: str = ""  # for a slip, a refusal or a stuck script, one line that says why
+    detail: str = ""  # for a slip, a refusal, a block or a stuck script, one line that says why

@@ -27,6 +27,7 @@ class Anchors(Struct):
 
     held: Flags = bools(4)
     on_wall: Flags = bools(4)  # and not on the ground
+    hooked: Flags = bools(4)  # by a heel or a toe
     bare: Flags = bools(4)  # on a panel's face, and no hold
     points: Array = floats(4, 3)
     faces: Array = floats(4, 3, 3)  # the wall's axes at each
@@ -34,7 +35,8 @@ class Anchors(Struct):
     fresh_limits: Array = floats(4, GRIP_FACES)  # N
     holding: Array = floats(4)  # N: the most that each limb's own muscles hold there, fresh
     best: Array = floats(4, 3)  # the direction that each is made to be loaded in
-    strengths: Array = floats(4)  # the share of those that fatigue has left
+    strengths: Array = floats(4)  # the share of those that fatigue and seating have left
+    seating: Array = floats(4)  # the share that the way in which each limb sits there has left
     forces: Array = floats(4, 3)  # N on each hold, smoothed
     asked: Array = floats(4, 3)  # N that the muscles meant to put on each hold in this tick
     unplanned: Array = floats(4, 3)  # N more that each got, smoothed: mostly the limb's weight
@@ -57,7 +59,7 @@ class Anchors(Struct):
         strengths = self.strengths.copy()
         self.set_numbers(bytes(len(self.copy_numbers())))
         self.sites[:] = [None] * 4
-        self.fresh_limits[:] = self.holding[:] = 1.0
+        self.fresh_limits[:] = self.holding[:] = self.seating[:] = 1.0
         self.strengths[:] = strengths
 
     @property
@@ -73,6 +75,7 @@ class Anchors(Struct):
         self.sites[limb] = site
         self.held[limb] = True
         self.on_wall[limb] = site.kind != "ground"
+        self.hooked[limb] = grip.is_hook
         self.bare[limb] = site.kind == "face"
         self.fresh_limits[limb] = grip.limits * weight
         self.holding[limb] = grip.strength * weight

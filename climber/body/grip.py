@@ -37,12 +37,13 @@ OUTWARD_PER_INCUT = 1.3
 WRAP = 0.06
 JUG_WRAP = 0.14
 PINCH_WRAP = 0.3  # between two surfaces that face straight away from each other
+CHIP_SHARE = 0.35  # of the fingers, that find room on a foot chip
 PALM = 1.0  # body weights that a hand can press with
 
 # For each way of using a foot: its strength in body weights, the share of that which it can pull
 # with in any direction on a flat hold and on a jug, and the friction that its shape adds.
 _FOOT_USES = {
-    "edge": (2.5, 0.035, 0.1, 0.0),
+    "edge": (2.5, 0.02, 0.03, 0.0),
     "heel": (1.0, 0.08, 0.2, 0.4),
     "toe": (0.5, 0.08, 0.2, 0.0),
 }
@@ -69,6 +70,7 @@ class Grip(NamedTuple):
     limits: Array
     strength: float  # of the fingers or the foot, on its best surface
     best: Array  # the direction that it is made to be loaded in
+    is_hook: bool = False
 
     def capacity(self, direction: Array) -> float:
         """The most that it holds along a unit vector."""
@@ -79,6 +81,7 @@ def hand_grip(site: ContactSite, fingers: float, chalk: float = 1.0) -> Grip:
     """A hand's grip. ``fingers`` is body weights for one hand on 20 mm, and ``chalk`` is 0 to 1."""
     friction = SKIN_FRICTION * (1 + CHALK_GAIN * chalk) * site.friction
     out = site.axes[2]
+    fingers *= CHIP_SHARE if site.kind == "foot" else 1.0
     cones = [(-out, BACKING_FRICTION, PALM)]
     outward = 0.0
     wrap = LEAST_WRAP
@@ -115,7 +118,7 @@ def foot_grip(site: ContactSite, use: str = "edge") -> Grip:
         cones.append((-normal, friction + shape * _standing_out(incut), strength * share))
         pull = flat_pull + (jug_pull - flat_pull) * _jugness(incut, depth)
         wrap = max(wrap, strength * share * pull * _standing_out(incut))
-    return _hull(site, cones, wrap)
+    return _hull(site, cones, wrap)._replace(is_hook=use in HOOKS)
 
 
 def _jugness(incut: float, depth: float) -> float:

@@ -112,7 +112,9 @@ class MergedBody:
         lengths["head"] = crown - self.places["head"].offset[2]
         for name in SEGMENTS[2:]:
             side, _, part = name.partition("_")
-            way = self.point(f"{side}_{_ENDS[part]}") - self.point(name)
+            has_fingers = part == "hand" and f"{side}_knuckle" in self.places
+            end = "knuckle" if has_fingers else _ENDS[part]
+            way = self.point(f"{side}_{end}") - self.point(name)
             lengths[name] = way[1] if part == "foot" else -way[2]
         return {name: float(length) for name, length in lengths.items()}
 

@@ -9,6 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from climber.base.algebra import clip
 from climber.base.compiled import ANY, Struct, bools, floats, inline, ints
 from climber.base.errors import located
 from climber.base.terms import FEET, GRAVITY, LIMBS, SEGMENTS, Array, Flags, Indices
@@ -43,6 +44,8 @@ class BodyModel(Struct):
     # For each hinge
     stops: Array = floats("hinges", 2)  # radians
     strengths: Array = floats("hinges", 2)  # N·m toward the lower stop, and toward the upper
+    top_rates: Array = floats("hinges", 2)  # rad/s each way, at which a muscle has no force left
+    curvatures: Array = floats("hinges")  # of Hill's curve of force against speed; 0 is a line
     trunk_hinges: Indices = ints(ANY)
 
     # For each limb
@@ -95,6 +98,13 @@ class BodyModel(Struct):
 def own_hinges(model: BodyModel, limb: int) -> range:
     """A limb's hinges, from its keyjoint out."""
     return range(model.first_hinges[limb], model.tip_links[limb])
+
+
+@inline
+def share_at_speed(model: BodyModel, hinge: int, way: int, rate: float) -> float:
+    """The share of its peak torque that a hinge has toward its lower (0) or upper (1) stop."""
+    speed = clip((2 * way - 1) * rate / model.top_rates[hinge, way], 0.0, 1.0)
+    return float((1 - speed) / (1 + model.curvatures[hinge] * speed))
 
 
 @lru_cache(maxsize=32)
@@ -166,6 +176,8 @@ class _Builder:
         model.stops = model.ranges + np.array([STOP_INSET, -STOP_INSET])
         strengths = np.array([hinge.strength for hinge in hinges])
         model.strengths = strengths * self._mass_factor * self._length_factor * muscle
+        model.top_rates[:] = [hinge.speed[:2] for hinge in hinges]
+        model.curvatures[:] = [1 / hinge.speed.half - 2 for hinge in hinges]
         model.given_damping = {i: h.damping for i, h in enumerate(hinges) if h.damping is not None}
         others = [name for name in names if name not in NAMED_HINGES]
         model.frame_hinges[:] = [names.index(name) for name in (*NAMED_HINGES, *others)]

@@ -12,6 +12,7 @@ FIGURES = tuple(next(iter(PROFILES.values())))  # what every profile gives
 
 _ARM = ("upper_arm", "forearm", "hand")
 _STACKED = ("head", "trunk", "thigh", "shank")  # these add up to the height
+_TRUNK_PARTS = ("pelvis", "abdomen", "chest", "girdle")
 _UPWARD = ("head", "trunk")  # the URDF has these from their lower end
 
 
@@ -26,6 +27,9 @@ class Proportion(NamedTuple):
 def proportion(part: str, build: str, span: float) -> Proportion:
     """For a part of the URDF, by its name. ``span`` lengthens the arms."""
     segment = part.removeprefix("left_").removeprefix("right_")
+    if segment in _TRUNK_PARTS:
+        whole = proportion("trunk", build, span)
+        return whole._replace(centre=whole.length)
     if segment not in _FILE["builds"][build]:
         return Proportion()
     mass, length, centre = _FILE["builds"][build][segment]

@@ -10,6 +10,7 @@ from climber.body.anchors import Anchors, move_with_panels
 from climber.body.dynamics import BodyState, forward_kinematics, totals
 from climber.body.grip import Grip
 from climber.body.model import BodyModel
+from climber.body.reserves import Reserves
 from climber.body.work_meter import Actuation, WorkMeter, measure
 from climber.energy.ledger import EXTERNAL
 from climber.physics.articulation import Pin
@@ -24,13 +25,15 @@ class RagdollState(NamedTuple):
     anchors: bytes
     sites: tuple[ContactSite | None, ...]
     tick_totals: bytes
+    reserves: bytes
 
 
 class Ragdoll:
     """In each physics step: ``apply``, then the world's ``step``, then ``measure``."""
 
-    def __init__(self, model: BodyModel, world: World) -> None:
+    def __init__(self, model: BodyModel, world: World, reserves: Reserves) -> None:
         self.model = model
+        self.reserves = reserves
         self.body = BodyState(model.sizes)
         self.anchors = Anchors()
         self._engine = world.climber
@@ -60,7 +63,11 @@ class Ragdoll:
         anchors = self.anchors
         sites = tuple(anchors.sites)
         return RagdollState(
-            self.body.copy_numbers(), anchors.copy_numbers(), sites, self.tick_totals.copy_numbers()
+            self.body.copy_numbers(),
+            anchors.copy_numbers(),
+            sites,
+            self.tick_totals.copy_numbers(),
+            self.reserves.copy_numbers(),
         )
 
     def restore(self, state: RagdollState) -> None:
@@ -68,6 +75,7 @@ class Ragdoll:
         self.anchors.set_numbers(state.anchors)
         self.anchors.sites[:] = state.sites
         self.tick_totals.set_numbers(state.tick_totals)
+        self.reserves.set_numbers(state.reserves)
         self.place(self.body.pose, self.body.velocity)
 
     def set_foot_tip(self, foot: int, heel: bool) -> None:

@@ -4,7 +4,7 @@ from functools import cache
 
 from climber.base.files.reading import shipped
 
-SHIPPED_MODELS = {"human": "climber.urdf", "rigid": "climber.urdf"}
+SHIPPED_MODELS = {"human": "climber.urdf", "rigid": "rigid.urdf"}
 REFERENCE = "rigid"  # the body that the figure is modelled on, and that fixed lengths are given for
 
 

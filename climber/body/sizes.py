@@ -14,8 +14,8 @@ MORE_UNKNOWNS = 4 + 2 * 3
 def sizes_of(hinges: int, limb_hinges: int, shapes: int, segments: int) -> Sizes:
     """``limb_hinges`` is the most that one limb has."""
     # A torque limit for each hinge; for each limb, two limits on each face of its grip and one on
-    # its work; and one on all the work.
-    force_constraints = hinges + 4 * (2 * GRIP_FACES + 1) + 1
+    # its work; one on the trunk's work, and one on all the work.
+    force_constraints = hinges + 4 * (2 * GRIP_FACES + 1) + 2
     # A gap to each surface nearby, and one between each two shapes.
     gap_constraints = MOST_SURFACES + shapes * (shapes - 1) // 2
     return Sizes(

@@ -25,6 +25,8 @@ ANGLE = Number(-math.tau, math.tau, "radians")
 MASS = Number(0, 1000, "kg")
 INERTIA = Number(-1000, 1000, "kg·m²")
 TORQUE = Number(1, 10_000, "N·m")
+RATE = Number(1, 1000, "rad/s")
+HALF_SHARE = Number(0.05, 0.5)
 DAMPING = Number(0, 100, "N·m·s/rad")
 HEIGHT = Number(0.3, 5, "m")
 DIRECTION = Number(-1000, 1000)
@@ -49,11 +51,20 @@ class Link(NamedTuple):
     capsules: tuple[Capsule, ...]
 
 
+class Speed(NamedTuple):
+    """How a shortening muscle loses its force. The default is nearly no limit."""
+
+    negative: float = 40.0  # rad/s toward the lower limit, at which no torque is left
+    positive: float = 40.0
+    half: float = 0.5  # the share of the torque that is left at half of that
+
+
 class Hinge(NamedTuple):
     axis: Array  # of unit length
     lower: float  # radians
     upper: float
     strength: tuple[float, float]  # N·m toward the lower limit, and toward the upper
+    speed: Speed
     damping: float | None  # N·m·s/rad, if the file gives it
 
 
@@ -214,7 +225,15 @@ def _hinge(element: Element) -> Hinge:
         negative, positive = (
             _number(element, "strength", k, TORQUE) for k in ("negative", "positive")
         )
-    return Hinge(axis / np.linalg.norm(axis), lower, upper, (negative, positive), _damping(element))
+    axis /= np.linalg.norm(axis)
+    return Hinge(axis, lower, upper, (negative, positive), _speed(element), _damping(element))
+
+
+def _speed(element: Element) -> Speed:
+    if element.find("speed") is None:
+        return Speed()
+    negative, positive = (_number(element, "speed", key, RATE) for key in ("negative", "positive"))
+    return Speed(negative, positive, _number(element, "speed", "half", HALF_SHARE))
 
 
 def _damping(element: Element) -> float | None:

@@ -7,6 +7,7 @@ integrator. Force times displacement is not.
 from climber.base.algebra import (
     add,
     add_scaled,
+    axpy,
     copy_scaled,
     cross,
     dot,
@@ -27,7 +28,7 @@ from climber.base.compiled import (
     pointer,
     scratch,
 )
-from climber.base.terms import Array, Flags, Indices, Vector
+from climber.base.terms import TICK, Array, Flags, Indices, Vector
 from climber.body.dynamics import BodyState, add_force, forward_kinematics, inverse_dynamics
 from climber.body.model import TRUNK, BodyModel
 from climber.energy.ledger import DRIVE, EXTERNAL, LOST, POSTURE, SPINE, WORK_SIZE
@@ -48,7 +49,6 @@ class Actuation(Struct):
     """All that is applied to the ragdoll in one physics step."""
 
     drive: Array = floats("hinges")  # N·m that pass the keyjoints' forces to the holds
-    limb_drives: Array = floats(4, "hinges")  # each limb's part of those
     posture: Array = floats("hinges")  # N·m that reach, and keep the limbs' shape
     tissue: Array = floats("hinges")  # N·m of passive damping
     wrists: Array = floats(2, 3)  # N·m of each hand's wrist on its forearm, borne by the hold
@@ -61,6 +61,7 @@ class TickTotals(Struct):
 
     work: Array = floats(WORK_SIZE)  # laid out as the ledger has it
     impulses: Array = floats(5, 3)  # N·s of each hold on its limb, then of all other contacts
+    torques: Array = floats("hinges")  # N·m of each hinge's muscles, as the tick's mean
     grounded: Flags = bools("links")  # which links touched the ground
 
 
@@ -76,6 +77,7 @@ class WorkMeter(Struct):
 @entry_point
 def clear(tick_totals: TickTotals) -> None:
     tick_totals.work[:] = 0.0
+    tick_totals.torques[:] = 0.0
     tick_totals.grounded[:] = False
     for i in range(5):
         put_row(tick_totals.impulses, i, (0.0, 0.0, 0.0))
@@ -106,6 +108,8 @@ def measure(meter: WorkMeter, actuation: Actuation, seconds: float) -> None:
     passive = scratch(meter.sizes.dofs)  # and of pins, contacts and tissue
     copy_scaled(passive[6:], actuation.tissue, 1.0)
     _book_muscles(meter, actuation, path, active)
+    axpy(meter.tick_totals.torques, actuation.drive, seconds / TICK)
+    axpy(meter.tick_totals.torques, actuation.posture, seconds / TICK)
     by_panels = _add_contacts(meter, seconds, passive, _add_pins(meter, seconds, passive))
     work[EXTERNAL] += inner(actuation.outside, path) + by_panels
     work[LOST] -= inner(passive, path) - by_panels
@@ -124,14 +128,11 @@ def _book_muscles(meter: WorkMeter, actuation: Actuation, path: Array, active: A
     work = meter.tick_totals.work
     for hinge in range(meter.sizes.hinges):
         limb = model.limbs[hinge + 1]
-        work[SPINE if limb == TRUNK else POSTURE + limb] += (
-            actuation.posture[hinge] * path[6 + hinge]
-        )
-        active[6 + hinge] = actuation.drive[hinge] + actuation.posture[hinge]
-        active[6 + hinge] += actuation.outside[6 + hinge]
-    for limb in range(4):
-        for hinge in model.chains[limb, : model.chain_lengths[limb]]:
-            work[DRIVE + limb] += actuation.limb_drives[limb, hinge] * path[6 + hinge]
+        drive = actuation.drive[hinge]
+        posture = actuation.posture[hinge]
+        work[SPINE if limb == TRUNK else DRIVE + limb] += drive * path[6 + hinge]
+        work[SPINE if limb == TRUNK else POSTURE + limb] += posture * path[6 + hinge]
+        active[6 + hinge] = drive + posture + actuation.outside[6 + hinge]
     for hand in range(2):
         couple = row(actuation.wrists, hand)
         turn = slice3(path, 3)

@@ -1,5 +1,6 @@
 """The angles that each hinge tends to, and its muscle tone and damping, by the hinge's name."""
 
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -7,7 +8,6 @@ import numpy as np
 
 from climber.base.compiled import Struct, floats
 from climber.base.terms import Array
-from climber.body.anatomy import role_of
 from climber.body.model import BodyModel
 
 CHALKING_TONE = 12.0  # times the tone, in an arm that goes for the chalk bag
@@ -27,6 +27,7 @@ class _Row(NamedTuple):
     hanging_damping: float
     yield_damping: float
     chalking: tuple[float, float] = (0, 0)
+    rhythm: float = 0
 
 
 # On the wall the elbows are down and a little out, the knees turned out, and the heels level.
@@ -40,9 +41,13 @@ _ROWS = {
     "hip_twist": _Row(25, 20, 12, 1, 0.05, 0.6, 1, 6),
     "knee": _Row(60, 100, 25, 0.05, 0.04, 0.8, 2.5, 30),
     "ankle": _Row(-10, -10, -25, 1, 0.02, 0.3, 0.3, 8),
+    "shrug": _Row(0, 0, 0, 0.025, 0, 2.0, 0, 4, rhythm=36),
+    "spine_bend": _Row(0, 0, 0, 0.5, 0, 4.0, 0, 30),
+    "spine_flex": _Row(0, 0, 0, 0.4, 0, 4.0, 0, 30),
+    "spine_twist": _Row(0, 0, 0, 0.25, 0, 2.0, 0, 10),
 }
 _OTHER_IN_LIMB = _Row(0, 0, 0, 30, 0.05, 0.2, 0.2, 2)
-_OTHER_IN_TRUNK = _Row(0, 0, 0, 0, 0, 4.0, 0, 0)
+_OTHER_IN_TRUNK = _Row(0, 0, 0, 1, 0, 4.0, 0, 10)
 
 
 class RestPoses(Struct):
@@ -50,6 +55,7 @@ class RestPoses(Struct):
 
     climbing: Array = floats("hinges")  # the usual angle on the wall
     weights: Array = floats("hinges")  # the cost of leaving that. It is low where the tip decides.
+    rhythm: Array = floats("hinges")  # that a shoulder girdle adds as its arm goes overhead
     drawn_in: Array = floats("hinges")  # out to the side and folded: the way round an obstacle
     hanging: Array = floats("hinges")  # of a free limb
     chalking: Array = floats(2, "hinges")  # an arm goes back round the hip, then into the bag
@@ -66,7 +72,10 @@ class RestPoses(Struct):
 @lru_cache(maxsize=32)
 def rest_poses(model: BodyModel) -> RestPoses:
     rows = [
-        _ROWS.get(role_of(name), _OTHER_IN_TRUNK if i in model.trunk_hinges else _OTHER_IN_LIMB)
+        _ROWS.get(
+            re.sub("^(left|right)_", "", name),
+            _OTHER_IN_TRUNK if i in model.trunk_hinges else _OTHER_IN_LIMB,
+        )
         for i, name in enumerate(model.hinge_names)
     ]
     columns = {name: np.array(column) for name, *column in zip(_Row._fields, *rows, strict=True)}
@@ -74,6 +83,7 @@ def rest_poses(model: BodyModel) -> RestPoses:
         model.sizes,
         climbing=np.radians(columns["climbing"]),
         weights=columns["weight"],
+        rhythm=np.radians(columns["rhythm"]),
         drawn_in=np.radians(columns["drawn_in"]),
         hanging=np.radians(columns["hanging"]),
         chalking=np.radians(columns["chalking"]).T,

@@ -18,6 +18,7 @@ from climber.control.balance import BALANCED, unbalanced_load
 from climber.control.controller import Controller, Tuning
 from climber.control.limbs.actions import Limbs
 from climber.control.limbs.footless import LOWEST_HIP, lifted_foot
+from climber.control.targets.posture import straighten_arms
 from climber.control.targets.target_pose import TargetPose, turn_between
 from climber.control.targets.update import update_target_pose
 from climber.control.whole_body.ik import AIMED, ANCHORED, HANGING
@@ -30,8 +31,8 @@ from climber.wall.model import GRIP_STANDOFF, Wall
 TRUNK_OUT = 0.36  # from the face to the trunk's centre
 BELOW_HANDS = 0.5  # where the trunk's centre would be, going by the hands alone
 ABOVE_FEET = 0.95  # and by the feet alone
-TRAVEL_UP = 0.25  # m left above the start where the holds allow
-TRAVEL_DOWN = 0.2  # m left below it, if that is still possible
+STANDING_SLAB = 0.15  # the upward part of the face's normal, from which the arms bear little
+STANDING_UP = (0.0, 0.05, 0.14)  # m right, up and out, there
 NEAR_ENOUGH = 0.005  # m from a tip to its hold
 FIRST_GUESSES = ((0, 0), (0, 0.2), (-0.3, 0.1), (0.3, 0.1), (0, 0.4))  # m up and out
 BALANCING_SHIFTS = tuple(
@@ -72,7 +73,7 @@ def take_start(
             if wall.route.footless and target.hanging:
                 ragdoll.place(_off_the_ground(target), np.zeros(ragdoll.model.sizes.dofs))
                 return
-            _leave_travel(target)
+            _relax(target)
             _find_balance(target, anchors, ragdoll.model.weight)
             ragdoll.place(_first_pose(target), np.zeros(ragdoll.model.sizes.dofs))
             return
@@ -132,22 +133,14 @@ def _is_clear(target: TargetPose) -> bool:
     return not (inside & ((limbs < 0) | (target.modes[limbs] == ANCHORED))).any()
 
 
-def _leave_travel(target: TargetPose) -> None:
-    """Shift the pose so that there is room to move both up and down from it."""
-
-    def travel(way: float) -> float:
-        saved = target.save()
-        start = target.body.pose[:3].copy()
-        target.shift(np.array([0, way, 0]))
-        moved = abs(float((target.body.pose[:3] - start) @ target.face[1]))
-        target.restore(saved)
-        return moved
-
-    if target.hanging:  # on straight arms
+def _relax(target: TargetPose) -> None:
+    """Sink and lean back until the arms are straight. On a slab, stay standing on the feet."""
+    if target.hanging:
         target.shift(np.array([0, 0, -1.0]) @ target.face.T)
+    elif target.face[2, 2] < STANDING_SLAB and ANCHORED in target.modes[list(HANDS)]:
+        straighten_arms(target)
     else:
-        rise = min(max(0.0, TRAVEL_DOWN - travel(-TRAVEL_DOWN)), travel(2 * TRAVEL_UP) - TRAVEL_UP)
-        target.shift(np.array([0, rise, 0]))
+        target.shift(np.array(STANDING_UP) * target.model.scale)
 
 
 def _find_balance(target: TargetPose, anchors: Anchors, weight: float) -> None:

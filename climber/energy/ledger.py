@@ -9,7 +9,7 @@ from climber.base.terms import Array
 # Where each kind of work stands in the array that one tick's physics steps fill in.
 DRIVE = 0  # four places: each anchored limb's work on the body
 POSTURE = 4  # four places: each limb's work in reaching and in keeping its shape
-SPINE = 8  # the work of the trunk's own hinges in keeping its shape
+SPINE = 8  # the work of the spine and the shoulder girdles
 EXTERNAL = 9  # pushes, wind, the rope, moving panels and the comparison laws
 LOST = 10  # taken by the joints' tissue and stops, by contacts and by catches
 WORK_SIZE = 11

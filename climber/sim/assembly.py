@@ -7,6 +7,7 @@ from climber.base.terms import HANDS, LIMBS, Event
 from climber.body.forearms import Forearm
 from climber.body.model import BodyModel
 from climber.body.ragdoll import Ragdoll, RagdollState
+from climber.body.reserves import Reserves
 from climber.control.controller import Controller, Tuning
 from climber.control.limbs.actions import Limbs, LimbState
 from climber.control.start_pose import settle, take_start
@@ -38,7 +39,7 @@ class Climber:
         body = settings.body
         self.model = model
         self.events: list[Event] = []  # of the present tick
-        self.ragdoll = Ragdoll(model, world)
+        self.ragdoll = Ragdoll(model, world, Reserves(model, body.endurance, body.recovery))
         self.target = TargetPose(model, world.solids)
         state = LimbState([Forearm(body.endurance, body.recovery) for _ in HANDS])
         self.limbs = Limbs(world, self.ragdoll, self.target, state, body.fingers, self.events)

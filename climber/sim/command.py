@@ -5,14 +5,16 @@ from dataclasses import dataclass, field
 
 from climber.base.terms import Vector
 
+FREE = "free"  # as a twist
+
 
 @dataclass(frozen=True, kw_only=True)
 class Command:
     """One tick's input. The empty command changes nothing: targets and aims stay as they are.
 
     The fields take effect in this order: ``assist``, ``limp``, ``release``, ``aim``, ``reach``,
-    ``grab``, ``chalk``, ``dyno``, ``shift``, ``push``, ``look``, ``turn``, ``move``, ``pull_on``,
-    ``jump``, ``clip``.
+    ``grab``, ``chalk``, ``dyno``, ``twist``, ``shift``, ``push``, ``look``, ``turn``, ``move``,
+    ``pull_on``, ``jump``, ``clip``.
     """
 
     shift: Vector = (0.0, 0.0, 0.0)
@@ -65,3 +67,9 @@ class Command:
 
     assist: bool | None = field(default=None, metadata={"optional": True})
     """True switches the foot assist on, and False off. It starts off."""
+
+    twist: float | str | None = field(default=None, metadata={"optional": True})
+    """Degrees from square to keep the hips at. Positive brings the right hip to the wall.
+
+    ``"free"`` leaves them to the body, as at the start. None changes nothing.
+    """

@@ -8,13 +8,14 @@ from typing import Any
 from climber.base.errors import InputError, unknown
 from climber.base.terms import FEET, LIMBS, Vector
 from climber.body.grip import HOOKS
-from climber.sim.command import Command
+from climber.sim.command import FREE, Command
 from climber.wall.contact_site import ContactSite
 from climber.wall.model import Wall
 from climber.wall.rules import check_hands_may_share, check_limb_may_take, foot_refusal
 
 MOST_PUSH = 1000.0  # N·s along each axis. That much throws a body at 14 m/s.
 MOST_DISTANCE = 1e5  # m
+MOST_TWIST = 180.0  # degrees
 MOST_TURN = 36_000.0  # degrees
 _LIMB_FIELDS = dict.fromkeys(("release", "aim", "reach", "grab"), LIMBS[:]) | {
     "hook": LIMBS[2:],
@@ -55,6 +56,8 @@ def check_start(wall: Wall, start: Mapping[int, ContactSite | None]) -> None:
 def _check_field(name: str, value: Any, wall: Wall) -> None:
     if name in _VECTORS:
         _check_vector(name, value, *_VECTORS[name])
+    if name == "twist" and not (isinstance(value, str) and value == FREE):
+        _check_number(name, value, MOST_TWIST)
     if (allowed := _LIMB_FIELDS.get(name)) is None:
         return
     if isinstance(value, str):
@@ -92,7 +95,11 @@ def _check_vector(name: str, vector: tuple[float, ...], most: float, size: int =
     if not hasattr(vector, "__len__") or len(vector) != size:
         raise InputError(f"{name}: must be {'three' if size == 3 else 'two'} numbers")
     for value in vector:
-        if not isinstance(value, float | Real) or not math.isfinite(value):
-            raise InputError(f"{name}: {value!r} is not a finite number")
-        if abs(value) > most:
-            raise InputError(f"{name}: {value:g} is past the limit of {most:g}")
+        _check_number(name, value, most)
+
+
+def _check_number(name: str, value: float, most: float) -> None:
+    if not isinstance(value, float | Real) or not math.isfinite(value):
+        raise InputError(f"{name}: {value!r} is not a finite number")
+    if abs(value) > most:
+        raise InputError(f"{name}: {value:g} is past the limit of {most:g}")

@@ -1,6 +1,6 @@
 """What one tick leaves behind: everything that the screen, a trace or an agent may know."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -62,7 +62,7 @@ class Frame:
     pursue: Array  # (4,) J
     work: Array  # (4,) J that each anchored limb did on the body
 
-    tips: Array  # (4, 3): knuckles and toes, or the heel in a heel hook
+    tips: Array  # (4, 3): the hands' grip points and the toes, or the heel in a heel hook
     reach: Array  # (4,) m from each keyjoint to its tip at full stretch
     holds: tuple[str | None, ...]  # the hold, bare panel or rock that each limb is anchored to
     hold_kinds: tuple[str | None, ...]  # a kind of hold, or face, rock, ledge or ground
@@ -97,6 +97,11 @@ class Frame:
     can_mantle: bool = False  # while climbing, whether a top edge is
     assisted: bool = False  # whether the foot assist is on
     rope: RopeState | None = None  # on a wall with bolts
+    hip_twist: float = 0.0  # degrees from square to the face; positive has the right hip to it
+    twist: float | None = None  # what the player asks of that, unless it is left to the body
+    joint_torques: Array = field(default_factory=lambda: np.zeros(18))  # N·m of the muscles, mean
+    keyjoint_reserves: Array = field(default_factory=lambda: np.ones(4))  # 0 to 1
+    trunk_reserve: float = 1.0
     qp_failures: int = 0  # ticks since the start in which a quadratic program had no solution
 
     energy: Energy

@@ -1,5 +1,6 @@
 """Builds the Frame of a tick."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -31,7 +32,10 @@ class FrameBuilder:
         model = climber.model
         ragdoll = climber.ragdoll
         self._sources = sources = FrameSources(
-            meter=ragdoll.meter, anchors=ragdoll.anchors, target=climber.target
+            meter=ragdoll.meter,
+            anchors=ragdoll.anchors,
+            target=climber.target,
+            reserves=ragdoll.reserves,
         )
         self._numbers = sources.numbers.copier()
         self._kept: dict[str, Any] = {
@@ -54,6 +58,7 @@ class FrameBuilder:
         sources = self._sources
         context = climber.context
         ragdoll = climber.ragdoll
+        target = climber.target
         move = climber.machine.state
         limb_state = climber.limbs.state
         stick = context.memory.stick
@@ -94,6 +99,7 @@ class FrameBuilder:
             seen=state.alarms.seen,
             can_mantle=isinstance(move, Climb) and move.edge_near,
             assisted=state.assist is not None,
+            twist=math.degrees(target.twist) if target.twist_is_set else None,
             qp_failures=state.qp_failures,
             energy=state.ledger.statement(sums.item(6), sums.item(7)),
         )
@@ -132,6 +138,7 @@ class FrameBuilder:
                 if aim.grip is not self._grips[limb]:
                     self._grips[limb] = aim.grip
                     sources.aim_directions[limb], sources.aim_limits[limb] = aim.grip[:2]
+                    sources.aim_best[limb] = aim.grip.best
         fields["aims"], fields["aimed_points"] = tuple(aims), tuple(points)
 
     def _add_on_foot(self, fields: dict[str, Any]) -> None:
@@ -140,6 +147,7 @@ class FrameBuilder:
         numbers = self._sources.numbers
         right, forward, up = axes(context.animator.heading)
         numbers.face[:] = right, up, -forward
+        numbers.hip_twist = 0.0
         numbers.targets[:] = numbers.keyjoints
         fields["motor_force"] = read_only(context.motor.force)
         fields["planted"] = context.animator.planted

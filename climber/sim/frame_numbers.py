@@ -2,16 +2,18 @@
 
 import math
 
-from climber.base.algebra import add, mat_vec, norm, put_row, row, sub
+from climber.base.algebra import add, mat_vec, norm, put_row, row, sub, to_axes
 from climber.base.compiled import Struct, entry_point, floats, ints, jitable, pointer
 from climber.base.terms import GRAVITY, TICK, Array, Indices
 from climber.body.anchors import Anchors
 from climber.body.dynamics import compute_totals
 from climber.body.forearms import Forearm
 from climber.body.grip import GRIP_FACES
+from climber.body.reserves import TRUNK_GROUP, Reserves
+from climber.body.seating import hand_seating
 from climber.body.work_meter import WorkMeter
 from climber.control.drive.grip_budget import expected_capacity_turned
-from climber.control.targets.target_pose import TargetPose
+from climber.control.targets.target_pose import TargetPose, twist_of
 from climber.energy.joule import Account
 
 LEAST_LOAD = 5.0  # N: a smaller force has no direction worth taking a capacity along
@@ -23,6 +25,10 @@ class FrameNumbers(Struct):
     segment_positions: Array = floats("segments", 3)
     segment_rotations: Array = floats("segments", 3, 3)
     joint_angles: Array = floats("hinges")
+    joint_torques: Array = floats("hinges")
+    hip_twist: float = floats()
+    keyjoint_reserves: Array = floats(4)
+    trunk_reserve: float = floats()
     com: Array = floats(3)
     com_velocity: Array = floats(3)
     heading: float = floats()
@@ -53,6 +59,7 @@ class FrameSources(Struct):
     meter: WorkMeter = pointer(WorkMeter)
     target: TargetPose = pointer(TargetPose)
     anchors: Anchors = pointer(Anchors)
+    reserves: Reserves = pointer(Reserves)
     left: Forearm = pointer(Forearm)
     right: Forearm = pointer(Forearm)
 
@@ -60,6 +67,7 @@ class FrameSources(Struct):
     aim_carriers: Indices = ints(4)  # -1 where there is nothing to take
     aim_points: Array = floats(4, 3)
     aim_directions: Array = floats(4, GRIP_FACES, 3)
+    aim_best: Array = floats(4, 3)
     aim_limits: Array = floats(4, GRIP_FACES)
 
 
@@ -80,6 +88,9 @@ def gather_numbers(sources: FrameSources, account: Account, heading: float, pitc
             put_row(out.segment_rotations[i], j, row(body.rotations[carrier], j))
     for i, hinge in enumerate(model.frame_hinges):
         out.joint_angles[i] = body.pose[7 + hinge]
+        out.joint_torques[i] = tick_totals.torques[hinge]
+    out.hip_twist = math.degrees(twist_of(body, target.face))
+    out.trunk_reserve = sources.reserves.left[TRUNK_GROUP]
     out.heading = math.degrees(math.atan2(body.rotations[0, 1, 0], body.rotations[0, 0, 0]))
     for j in range(3):
         out.com[j] = body.sums[j]
@@ -89,6 +100,7 @@ def gather_numbers(sources: FrameSources, account: Account, heading: float, pitc
     for k in range(4):
         put_row(out.keyjoints, k, row(body.keyjoints, k))
         put_row(out.targets, k, row(target.body.keyjoints, k))
+        out.keyjoint_reserves[k] = sources.reserves.left[k]
         out.budget[k] = account.budgets[k]
         out.work[k] = tick_totals.work[k]
         out.cancel[k] = account.cancel[k]
@@ -121,4 +133,7 @@ def _gather_limb(sources: FrameSources, limb: int) -> None:
         pulling = limb < 2 or sources.target.hooked[limb]
         grip = sources.aim_directions[limb], sources.aim_limits[limb]
         share = expected_capacity_turned(grip[0], grip[1], turn, line, pulling)
+        if limb < 2:
+            facing = to_axes(turn, row(sources.aim_best, limb))
+            share *= hand_seating(facing, -line[2] / meter.model.scale)
         out.aimed_capacities[limb] = share * meter.model.mass * GRAVITY * strength

@@ -11,6 +11,7 @@ from climber.body.air_drag import AirDrag
 from climber.body.dynamics import totals
 from climber.body.rope import RopeSpan
 from climber.control.controller import NO_SPENDING, Tuning
+from climber.control.targets.posture import set_twist
 from climber.energy.joule import Account
 from climber.energy.ledger import Ledger
 from climber.movement.sensing.sentries import SentryAlarms
@@ -127,6 +128,10 @@ class Ticker:
             target.adopt(climber.ragdoll.body.pose)
         for name in command.release:
             limbs.release(LIMBS.index(name))
+        if command.twist is not None:
+            set_twist(
+                target, None if isinstance(command.twist, str) else math.radians(command.twist)
+            )
         if state.limp or climber.machine.stunned:
             return
         if climber.context.carried:  # a hook would move the point that a foot stands on

@@ -48,6 +48,10 @@ def trace_row(frame: Frame) -> dict[str, float | str]:
     row["alarm"], row["seen"] = float(frame.sentries[:, 4].max(initial=0.0)), int(frame.seen)
     row |= {name: float(joules) for name, joules in frame.energy._asdict().items()}
     row["qp_failures"] = frame.qp_failures
+    row["hip_twist"] = frame.hip_twist
+    for keyjoint, reserve in zip(KEYJOINTS, frame.keyjoint_reserves.tolist(), strict=True):
+        row[f"{keyjoint}_reserve"] = reserve
+    row["trunk_reserve"] = frame.trunk_reserve
     return row | {"tick": frame.tick, "outcome": frame.outcome, "format": FORMAT}
 
 

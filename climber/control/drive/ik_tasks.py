@@ -1,4 +1,4 @@
-"""Sets the real body's IK tasks: the trunk follows the law, and the limbs the target pose."""
+"""Sets the real body's IK tasks: the keyjoints follow the law, and the limbs the target pose."""
 
 import math
 
@@ -14,36 +14,47 @@ from climber.base.algebra import (
     sub,
     times,
 )
-from climber.base.compiled import jitable, scratch
+from climber.base.compiled import jitable
 from climber.base.terms import TICK
 from climber.body.model import own_hinges
 from climber.control.drive.law_inputs import budget_adequacy
 from climber.control.drive.workspace import Workspace
-from climber.control.targets.target_pose import is_hanging
+from climber.control.targets.target_pose import TargetPose, is_hanging
 from climber.control.whole_body.ik import AIMED, PRESSING
-from climber.control.whole_body.trunk_motion import fit_trunk_velocity, moved_by_trunk_hinges
 from climber.energy.joule import FALLING
 
 LEAST_WEIGHT = 0.02  # in the trunk's movement, of a keyjoint with no budget
 FURTHEST = 0.995  # of its reach, that a limb is sent
 AIM_RATE = 24.0  # 1/s: a free tip's speed for each metre from its aim, when near
-TIP_BRAKING = (60.0, 60.0, 25.0, 25.0)  # m/s² that a hand and a foot can count on
-HINGE_BRAKING = (160.0, 160.0, 50.0, 50.0)  # rad/s²
+# m/s² at which a hand and a foot speed up and slow down. They give a reach a person's time.
+ACCELERATIONS = (22.0, 22.0, 20.0, 20.0)
+BRAKINGS = (16.0, 16.0, 14.0, 14.0)
+SNATCHING = 4.0  # times those, in a hand that catches
+SWING_LEVER = 0.2  # m for each radian, to count a change of shape as a distance
+PRESS = 0.03  # m into the wall that a flagging foot is aimed
 ARC = 0.25  # a travelling tip keeps this share of its remaining way clear of the face
 MOST_ARC = 0.08  # m
 TIP_WEIGHT = 1e-3  # small beside the trunk's, so that a blocked limb does not drag it
 SWING_WEIGHT = 0.1  # of an aimed limb's shape against its tip, at a radian from the target's
 SHAPE_RATE = 10.0  # 1/s at which an anchored limb takes the target's shape
-SHAPE_FADES = 0.2  # m
+SHAPE_FADES = 0.5  # m
 SHAPE_WEIGHT = 3e-6  # of an aimed limb's shape, once it is near
-TRUNK_HINGE_WEIGHT = 0.3  # about that of turning the whole trunk
+TRUNK_HINGE_WEIGHT = 0.01  # settles only what the four keyjoints leave open
 ANCHORED_SHAPE_WEIGHT = 3e-4  # less lets a nearly straight arm spin round to gain a millimetre
 
 
 @jitable
-def _closing(gap: float, braking: float) -> float:
-    """The share of a gap to close in one tick, so as to be able to stop at its end."""
-    return TICK * min(AIM_RATE, math.sqrt(2 * braking / max(gap, 1e-9)))
+def _pace(target: TargetPose, limb: int, gap: float) -> float:
+    """Update a limb's speed toward its aim, and return the share of the gap that a tick closes.
+
+    The speed rises smoothly, and falls so as to stop at the gap's end.
+    """
+    haste = SNATCHING if target.snatching[limb] else 1.0
+    fastest = min(AIM_RATE * gap, math.sqrt(2 * haste * BRAKINGS[limb] * gap))
+    speed = min(target.speeds[limb], fastest)
+    gain = haste * haste * ACCELERATIONS[limb] * TICK * (1 - (speed / fastest) ** 2)
+    target.speeds[limb] = speed = min(speed + gain, fastest)
+    return speed * TICK / gap
 
 
 @jitable
@@ -64,34 +75,30 @@ def set_whole_body_tasks(workspace: Workspace) -> None:
         ik.hinges[hinge] = SHAPE_RATE * TICK * (target.body.pose[7 + hinge] - body.pose[7 + hinge])
         ik.hinge_weights[hinge] = TRUNK_HINGE_WEIGHT
         ik.carried_hinges[hinge] = body.velocity[6 + hinge] * TICK
-    _set_trunk_task(workspace)
+    _set_keyjoint_tasks(workspace)
     for limb in range(4):
         put_row(ik.tips, limb, times(row(workspace.moving_frame.anchors, limb), TICK))
         ik.modes[limb] = target.modes[limb]
         ik.tip_weights[limb] = TIP_WEIGHT
         if target.modes[limb] == AIMED:
             _set_aim_task(workspace, limb)
-            if limb >= 2 and is_hanging(target):  # flat against the wall, a leg makes its own room
+            # Flat against the wall, a leg makes its own room.
+            if target.flagging[limb] or (limb >= 2 and is_hanging(target)):
                 ik.modes[limb] = PRESSING
 
 
 @jitable
-def _set_trunk_task(workspace: Workspace) -> None:
-    """Fit one movement of the trunk to the four movements that the law asks for."""
+def _set_keyjoint_tasks(workspace: Workspace) -> None:
+    """Ask each keyjoint for the movement that the law gave it."""
     account = workspace.account
     ik = workspace.ik
-    moves = scratch(4, 3)
-    fit_weights = scratch(4)
     heaviest = max(account.masses[0], account.masses[1], account.masses[2], account.masses[3])
     for k in range(4):
         velocity = add(add(row(account.velocities, k), FALLING), row(account.changes, k))
-        bending = moved_by_trunk_hinges(workspace.model, workspace.body, k, ik.hinges)
-        put_row(moves, k, sub(times(velocity, TICK), bending))
+        put_row(ik.keyjoints, k, times(velocity, TICK))
         # A keyjoint too weak to hold its share is carried by the rest, and does not drag them down.
-        fit_weights[k] = max(
-            budget_adequacy(account, k) * account.masses[k] / heaviest, LEAST_WEIGHT
-        )
-    fit_trunk_velocity(workspace.body, moves, fit_weights, ik.trunk, ik.trunk_weights)
+        weight = budget_adequacy(account, k) * account.masses[k] / heaviest
+        ik.keyjoint_weights[k] = max(weight, LEAST_WEIGHT)
     for i in range(6):
         ik.carried[i] = (workspace.body.velocity[i] - workspace.moving_frame.trunk[i]) * TICK
 
@@ -102,13 +109,14 @@ def _set_aim_task(workspace: Workspace, limb: int) -> None:
     body = workspace.body
     target = workspace.target
     ik = workspace.ik
-    aim = row(target.body.tips, limb)
+    aim = add_scaled(
+        row(target.body.tips, limb), row(target.face, 2), -PRESS * target.flagging[limb]
+    )
     tip = row(body.tips, limb)
     keyjoint = row(body.keyjoints, limb)
     arched = add_scaled(aim, row(target.face, 2), min(MOST_ARC, ARC * distance(aim, tip)))
     ray = clamp_length(sub(arched, keyjoint), FURTHEST * workspace.model.reach[limb])
     way = sub(add(keyjoint, ray), tip)
-    put_row(ik.tips, limb, times(way, _closing(norm(way), TIP_BRAKING[limb])))
     detouring = target.detours[limb] > 0
     widest = 0.0
     if detouring:
@@ -117,7 +125,9 @@ def _set_aim_task(workspace: Workspace, limb: int) -> None:
         shape = target.rest.drawn_in[hinge] if detouring else target.body.pose[7 + hinge]
         ik.hinges[hinge] = shape - body.pose[7 + hinge]
         widest = max(widest, abs(ik.hinges[hinge]))
+    share = _pace(target, limb, max(norm(way), SWING_LEVER * widest, 1e-6))
+    put_row(ik.tips, limb, times(way, share))
     # Far from its shape a limb swings by its joints. Near it, it goes straight for the aim.
     for hinge in own_hinges(workspace.model, limb):
-        ik.hinges[hinge] *= _closing(widest, HINGE_BRAKING[limb])
+        ik.hinges[hinge] *= share
         ik.hinge_weights[hinge] = SHAPE_WEIGHT + TIP_WEIGHT * SWING_WEIGHT * min(widest, 1.5) ** 3

@@ -7,12 +7,17 @@ from climber.base.compiled import entry_point, jitable, scratch
 from climber.base.terms import GRAVITY, TICK
 from climber.body.anchors import Anchors
 from climber.body.dynamics import compute_totals
+from climber.body.forearms import strength_at
 from climber.control.drive.grip_budget import budget_share
 from climber.control.drive.workspace import Workspace
-from climber.control.targets.leaning import bracing
-from climber.control.targets.target_pose import is_hanging, limbs_in
-from climber.control.whole_body.ik import AIMED
-from climber.control.whole_body.trunk_motion import attainable_goals, keyjoint_velocity, trail_hips
+from climber.control.targets.posture import bracing
+from climber.control.targets.target_pose import is_hanging, is_reaching
+from climber.control.whole_body.trunk_motion import (
+    keyjoint_motion,
+    sink_fixed_shoulders,
+    swing_goals,
+    trail_hips,
+)
 from climber.energy.joule import Account, lend
 from climber.energy.laws import Delivery
 
@@ -23,10 +28,15 @@ _LIMBS = Delivery.LIMBS.value
 
 
 @jitable
+def adequacy(joules: float, mass: float) -> float:
+    """1 for a budget that holds a mass still with ease, down to 0 with no budget."""
+    holding = mass * (GRAVITY * TICK) ** 2 / 2
+    return min(1.0, joules / (WEAK_BELOW * holding))
+
+
+@jitable
 def budget_adequacy(account: Account, k: int) -> float:
-    """1 for a keyjoint that holds its share of the weight with ease, down to 0 with no budget."""
-    holding = account.masses[k] * (GRAVITY * TICK) ** 2 / 2
-    return float(min(1.0, account.budgets[k] / (WEAK_BELOW * holding)))
+    return adequacy(account.budgets[k], account.masses[k])
 
 
 @entry_point
@@ -34,10 +44,13 @@ def find_budgets(workspace: Workspace, anchors: Anchors) -> None:
     """What each keyjoint has just now, after grip, fatigue and lending."""
     own = scratch(4)
     weight = workspace.model.mass * GRAVITY
+    workspace.lent = 0.0
     for k in range(4):
         # Hands and hooks pull. A palm on a bare face pushes, as does a foot that stands.
         pulling = (k < 2 or workspace.target.hooked[k]) and not anchors.bare[k]
         own[k] = workspace.budgets[k] * budget_share(workspace.body, anchors, k, pulling, weight)
+        own[k] *= strength_at(workspace.reserves.left[k])
+        workspace.lent += workspace.coupling * own[k] * anchors.held[k] / 4
     lend(own, anchors.held, workspace.coupling, workspace.account.budgets)
 
 
@@ -65,7 +78,10 @@ def fill_law_inputs(workspace: Workspace, anchors: Anchors, left: int, right: in
         put_row(
             account.velocities,
             k,
-            sub(keyjoint_velocity(workspace.model, workspace.body, k), carried),
+            sub(
+                keyjoint_motion(workspace.model, workspace.body, k, workspace.body.velocity),
+                carried,
+            ),
         )
         put_row(account.changes, k, ZERO)
         account.cancel[k] = account.pursue[k] = 0.0
@@ -80,8 +96,11 @@ def _find_offsets(workspace: Workspace, anchors: Anchors) -> None:
     offsets = workspace.account.offsets
     goals = scratch(4, 3)
     hanging = is_hanging(target)
-    workspace.looseness = attainable_goals(body, target.body, held, 1 - workspace.coupling, goals)
-    brace = ZERO if limbs_in(target, AIMED) else bracing(target)  # or the lean sees to it
+    for k in range(4):
+        put_row(goals, k, row(target.body.keyjoints, k))
+    sink_fixed_shoulders(workspace.model, target.body, held, 1 - workspace.coupling, goals)
+    workspace.looseness = swing_goals(body, held, goals)
+    brace = ZERO if is_reaching(target) else bracing(target)  # or the lean sees to it
     for k in range(4):
         put_row(goals, k, add(row(goals, k), brace))
     if hanging and held[0] and held[1]:

@@ -8,7 +8,8 @@ from climber.base.terms import TICK
 from climber.body.anchors import Anchors
 from climber.body.dynamics import inverse_dynamics
 from climber.body.model import own_hinges
-from climber.control.drive.law_inputs import budget_adequacy
+from climber.body.reserves import hinge_strength
+from climber.control.drive.law_inputs import adequacy, budget_adequacy
 from climber.control.drive.workspace import Workspace
 from climber.control.rest_poses import (
     CHALK_TICKS,
@@ -17,9 +18,12 @@ from climber.control.rest_poses import (
 from climber.control.whole_body.force_qp import plan_nothing
 from climber.control.whole_body.ik import HANGING
 from climber.control.whole_body.joint_torques import tissue_torques
+from climber.control.whole_body.qp import UNBOUNDED
 from climber.control.whole_body.substeps import STEPS
 
 WRIST_TORQUE = 14.0  # N·m for a 70 kg body: what a hand can twist a hold with, to still a swing
+# J a tick that the trunk may always give. With none at all it would tremble in holding still.
+IDLE_TRUNK_WORK = 0.05
 
 
 @jitable
@@ -32,6 +36,9 @@ def set_muscle_limits(workspace: Workspace, anchors: Anchors) -> None:
     rest = workspace.target.rest
     driving = 1.0 * workspace.by_limbs
     limits.total_work = 0.0
+    limits.trunk_work = workspace.lent + IDLE_TRUNK_WORK if workspace.by_limbs else UNBOUNDED
+    for hinge in range(workspace.sizes.hinges):
+        limits.strengths[hinge] = hinge_strength(workspace.reserves, hinge)
     limits.wrist = driving * WRIST_TORQUE * rest.torque_scale * workspace.looseness
     for limb in range(4):
         response.modes[limb] = workspace.target.modes[limb]
@@ -42,10 +49,27 @@ def set_muscle_limits(workspace: Workspace, anchors: Anchors) -> None:
             workspace, limb, driving * anchors.held[limb] * (1 - budget_adequacy(account, limb))
         )
     for hinge in workspace.model.trunk_hinges:
-        muscles.damping[hinge] = response.damping[hinge] = rest.damping[hinge] * rest.torque_scale
+        funding = _trunk_funding(workspace, hinge) if workspace.by_limbs else 1.0
+        limits.strengths[hinge] *= funding
+        response.damping[hinge] = rest.damping[hinge] * rest.torque_scale
+        yielding = rest.yield_damping[hinge] * rest.torque_scale * (1 - funding)
+        muscles.damping[hinge] = response.damping[hinge] + yielding
     tissue_torques(workspace.model, workspace.body, response.damping, TICK / STEPS, response.slack)
     for hinge in range(workspace.sizes.hinges):
         response.slack[hinge] += muscles.tone[hinge]
+
+
+@jitable
+def _trunk_funding(workspace: Workspace, hinge: int) -> float:
+    """The share of its strength that a hinge of the trunk has joules for.
+
+    They are the lent ones, or those of a keyjoint that it carries.
+    """
+    funding = adequacy(workspace.lent, workspace.model.mass / 4)
+    for k in range(4):
+        if workspace.model.serves[k, hinge]:
+            funding = max(funding, budget_adequacy(workspace.account, k))
+    return funding
 
 
 @jitable
@@ -75,7 +99,7 @@ def switch_off_muscles(workspace: Workspace, anchors: Anchors, damped: bool) -> 
     limits = workspace.muscles.plan.response.limits
     plan_nothing(muscles.plan, anchors)
     muscles.tone[:] = limits.forces[:] = limits.work[:] = 0.0
-    limits.total_work = limits.wrist = 0.0
+    limits.total_work = limits.trunk_work = limits.wrist = 0.0
     rest = workspace.target.rest
     copy_scaled(muscles.damping, rest.damping, rest.torque_scale if damped else 0.0)
 

@@ -5,6 +5,7 @@ from climber.base.terms import Array, Indices
 from climber.body.dynamics import BodyState
 from climber.body.model import BodyModel
 from climber.body.ragdoll import Ragdoll
+from climber.body.reserves import Reserves
 from climber.control.targets.target_pose import TargetPose
 from climber.control.whole_body.ik import IkLimits, IkTargets
 from climber.control.whole_body.ik_limits import body_ik_limits, launch_ik_limits
@@ -20,6 +21,7 @@ class Workspace(Struct):
     target: TargetPose = pointer(TargetPose)
     moving_frame: MovingFrame = pointer(MovingFrame)
     account: Account = pointer(Account)
+    reserves: Reserves = pointer(Reserves)
     ik: IkTargets = pointer(IkTargets)
     muscles: Muscles = pointer(Muscles)
     limits: IkLimits = pointer(IkLimits)
@@ -33,6 +35,7 @@ class Workspace(Struct):
     holding: bool = bools()  # a climber who holds nothing has no drive
     by_limbs: bool = bools()  # whether there is a drive, and it is delivered through them
     chalking: Indices = ints(2)  # ticks left
+    lent: float = floats()  # J that the supported keyjoints lend to the abs and the back
     looseness: float = floats()  # how freely the body can swing, 0 to 1
 
     def __init__(self, ragdoll: Ragdoll, target: TargetPose, solids: Solids) -> None:
@@ -42,6 +45,7 @@ class Workspace(Struct):
             each.model = model
             each.body = ragdoll.body
         self.target = target
+        self.reserves = ragdoll.reserves
         self.ik.solids = solids
         self.muscles.tick_totals = ragdoll.tick_totals
         response.moving_frame = self.moving_frame

@@ -10,8 +10,12 @@ from climber.body.anchors import Anchors
 from climber.body.forearms import CHALK_PER_GRAB, Forearm, wear_chalk
 from climber.body.grip import HOOKS, Grip, foot_grip, hand_grip
 from climber.body.ragdoll import Ragdoll
+from climber.body.reserves import tire_muscles
 from climber.control.limbs.aims import Aim
+from climber.control.limbs.block_messages import explain_block
+from climber.control.limbs.deadpoint import plan_deadpoint
 from climber.control.limbs.dyno import FLY, LOAD, Dyno
+from climber.control.limbs.flagging import flag
 from climber.control.limbs.footless import lift_feet
 from climber.control.limbs.grip_fatigue import (
     COMES_OFF,
@@ -61,6 +65,7 @@ class Limbs:
         self._fingers = fingers
         self._events = events
         self._footless = world.wall.route.footless
+        self._may_flag = not world.wall.route.feet_on
 
     @property
     def placed(self) -> Placed:
@@ -174,9 +179,12 @@ class Limbs:
 
     def start_dyno(self, catches: dict[int, ContactSite]) -> None:
         if self.state.dyno is None and self._ragdoll.anchors.held.any():
-            self.state.dyno = Dyno(catches)
             self.update_targets()
-            self.state.dyno.load(self._ragdoll, self._target, self.placed)
+            dyno = plan_deadpoint(self._ragdoll, self._target, self.placed, catches) or Dyno(
+                catches
+            )
+            dyno.load(self._ragdoll, self._target, self.placed)
+            self.state.dyno = dyno
 
     def relax(self) -> None:
         """Cancel every aim, chalking and dyno. The anchors stay."""
@@ -193,6 +201,8 @@ class Limbs:
         for limb, aim in enumerate(aims) if any(aims) else ():
             if aim:
                 target.goals[limb] = aim.point
+                target.snatching[limb] = aim.snatching
+                target.flagging[limb] = aim.flagging
                 aimed = aimed | 1 << limb
         if _set_goals(target, anchors, aimed):
             for limb, aim in enumerate(aims):
@@ -215,12 +225,14 @@ class Limbs:
                 self.state.dyno = None
         if self._footless:
             lift_feet(self._ragdoll, self._target.face, self.state.aims)
+        elif self._may_flag and not self._target.steered:
+            flag(self._ragdoll, self._target, self.state.aims, self.state.dyno is None)
         self.update_targets()
 
     @property
     def flying(self) -> bool:
         """Whether a dyno is past its load, and steers the trunk."""
-        return self.state.dyno is not None and self.state.dyno.phase != LOAD
+        return self.state.dyno is not None and self.state.dyno.steers
 
     def after_tick(self, tiring: bool) -> None:
         """Tire the forearms, drop the limbs that slip, and close those that have arrived."""
@@ -228,6 +240,8 @@ class Limbs:
         limb_state = self.state
         anchors = self._ragdoll.anchors
         left, right = limb_state.forearms
+        if tiring:
+            tire_muscles(ragdoll.reserves, ragdoll.model, ragdoll.tick_totals)
         flags = update_grips(anchors, ragdoll.meter, left, right, tiring)
         if any(limb_state.chalking):
             self._go_on_chalking()
@@ -243,9 +257,14 @@ class Limbs:
                 tip = ragdoll.body.tips[limb].tolist()
                 if aim.arrived(tip, not any(anchors.sites), limb in HANDS):
                     self.take(limb, aim.site, aim.grip)
+                elif aim.has_just_stalled:
+                    detail = explain_block(ragdoll, self._target, limb, aim)
+                    self._events.append(Event("blocked", LIMBS[limb], aim.site.id, detail))
 
     def rest(self, tiring: bool) -> None:
         """A tick on foot, in which the forearms recover and the aims keep up with their holds."""
+        if tiring:
+            tire_muscles(self._ragdoll.reserves, self._ragdoll.model, self._ragdoll.tick_totals)
         for hand, forearm in enumerate(self.state.forearms):
             tire_forearm(self._ragdoll.anchors, self._ragdoll.meter, forearm, hand, tiring)
         self._go_on_chalking()
@@ -256,7 +275,7 @@ class Limbs:
         """Anchor a limb where its tip is."""
         limb_state = self.state
         ragdoll = self._ragdoll
-        caught = self.flying and limb in HANDS
+        caught = limb in HANDS and limb_state.dyno and limb_state.dyno.phase != LOAD
         ragdoll.grab(limb, site, grip)
         limb_state.aims[limb] = None
         if limb in HANDS:

@@ -10,13 +10,15 @@ from climber.body.grip import Grip
 from climber.wall.contact_site import ContactSite
 from climber.wall.placed import Placed
 
-TOUCH = 0.012  # m from a tip to its seat on the hold, at which it closes at once
+TOUCH = 0.025  # m from a tip to its seat on the hold, at which it closes at once
 # A tip that cannot get that near, being blocked or at full stretch, closes from further off.
-LOOSE_TOUCH = 0.04
-PATIENCE = 12  # ticks within LOOSE_TOUCH
+LOOSE_TOUCH = 0.05
+PATIENCE = 10  # ticks within LOOSE_TOUCH
 # A hand in flight closes from further still, as the fingers have this much length. So does one at
 # its dead point, where it begins to fall away again.
 SNATCH = 0.05
+NEARER = 0.005  # m that count as progress
+STALL_TICKS = 30  # without any, after which the player is told what is in the way
 
 
 @dataclass
@@ -27,7 +29,10 @@ class Aim:
     closing: bool = False  # whether it takes that on arrival
     snatching: bool = False  # as the catch of a dyno
     idle: bool = False  # a place to rest, which nobody ordered and no frame shows
+    flagging: bool = False  # and that is there for balance
     waited: int = 0
+    nearest: float = math.inf  # m
+    stalled: int = 0  # ticks since it last came nearer
     gap: float = math.inf  # m, a tick ago
 
     def close(self, limb: int, placed: Placed, taken: list[Array], scale: float) -> None:
@@ -44,6 +49,10 @@ class Aim:
         if self.closing and self.site:
             self.point = placed.point_of(self.site)
 
+    @property
+    def has_just_stalled(self) -> bool:
+        return self.stalled == STALL_TICKS
+
     def arrived(self, tip: Sequence[float], flying: bool, hand: bool) -> bool:
         """Whether the limb takes hold now. Ask once a tick."""
         if not self.closing:
@@ -51,6 +60,10 @@ class Aim:
         before = self.gap
         gap = math.dist(self.point.tolist(), tip)
         self.gap = gap
+        self.stalled += 1
+        if gap < self.nearest - NEARER:
+            self.nearest = gap
+            self.stalled = 0
         self.waited = self.waited + 1 if gap < LOOSE_TOUCH else 0
         snatches = flying or self.snatching or (hand and gap > before)
         return gap < (SNATCH if snatches else TOUCH) or self.waited > PATIENCE

@@ -10,7 +10,7 @@ from climber.base.vectors import crossed
 from climber.body.dynamics import totals
 from climber.body.ragdoll import Ragdoll
 from climber.control.targets.target_pose import TargetPose, turn_between
-from climber.control.whole_body.trunk_motion import keyjoint_velocity
+from climber.control.whole_body.trunk_motion import keyjoint_motion
 from climber.wall.contact_site import ContactSite
 from climber.wall.placed import Placed
 
@@ -19,13 +19,14 @@ LAUNCH = "launch"
 FLY = "fly"
 
 SINK = 0.6  # m that the load would take the body away from the hold, if the limbs let it
+MOST_LIFT = 18.0  # m/s²
 LOADED = 0.03  # m from the targets
 MOST_LOAD_TICKS = 50
 MOST_LAUNCH_TICKS = 50
 MOST_FLIGHT_TICKS = 60
 # At the top of the flight the shoulder is this far from the hold, in arms' lengths.
 CATCH_BELOW = 0.8
-CATCH_OUT = 0.38
+CATCH_OUT = 0.25
 LEAST_RISE = 0.08  # m, so that a sideways dyno still has some time in the air
 STEADYING = 8.0  # 1/s at which the launch undoes the trunk's tilt
 BACKSPIN = 1.3  # rad/s for each arm that is thrown
@@ -69,8 +70,12 @@ class Dyno:
         nearly_off = np.interp(legs[list(FEET)].max(), BACKSPIN_FROM, (0, 1))
         spin += BACKSPIN * len(self.catches) * nearly_off * target.face[0]
         # The legs trail the trunk, and it is the whole body that flies.
-        lag = body.velocity[:3] - np.array(totals(ragdoll.model, body).com_velocity)
-        velocity = self._ballistic(ragdoll, target, placed) + lag
+        com_velocity = totals(ragdoll.model, body).com_velocity
+        lag = body.velocity[:3] - com_velocity
+        velocity = self._ballistic(ragdoll, target, placed)
+        # Asked for more than they can give, the limbs would buy height by flying off the wall.
+        velocity[2] = min(velocity[2], com_velocity[2] + (MOST_LIFT + GRAVITY) * TICK)
+        velocity += lag
         velocity[2] -= GRAVITY * TICK
         return np.asarray(velocity + crossed(spin, body.keyjoints - body.origins[0]))
 
@@ -104,6 +109,11 @@ class Dyno:
         return leaving
 
     @property
+    def steers(self) -> bool:
+        """Whether it chooses the trunk's velocity, in place of the targets."""
+        return self.phase != LOAD
+
+    @property
     def over(self) -> bool:
         return self.phase == FLY and self.ticks > MOST_FLIGHT_TICKS
 
@@ -111,6 +121,6 @@ class Dyno:
     def _locking(ragdoll: Ragdoll, limb: int) -> bool:
         body = ragdoll.body
         line = body.keyjoints[limb] - body.tips[limb]
-        velocity = np.array(keyjoint_velocity(ragdoll.model, body, limb))
+        velocity = np.array(keyjoint_motion(ragdoll.model, body, limb, body.velocity))
         ahead = np.linalg.norm(line + velocity * LOCKING_TICKS * TICK)
         return bool(line @ velocity > 0 and ahead > STRAIGHT * ragdoll.model.reach[limb])

@@ -5,6 +5,7 @@ from climber.base.compiled import entry_point
 from climber.base.terms import TICK
 from climber.body.anchors import Anchors, update_loads
 from climber.body.forearms import CHALK_SECONDS, Forearm, load_forearm, strength_at, wear_chalk
+from climber.body.seating import foot_seating, hand_seating
 from climber.body.work_meter import WorkMeter
 
 TORN = 0.05  # m by which a pin has given way, when the limb is off whatever the load was
@@ -28,6 +29,10 @@ def update_grips(
     update_loads(anchors, meter.tick_totals)
     for hand in range(2):
         tire_forearm(anchors, meter, right if hand else left, hand, tiring)
+    for foot in range(2, 4):
+        stands = anchors.held[foot] and not anchors.hooked[foot]
+        seating = foot_seating(meter.model, meter.body, foot, row(anchors.best, foot))
+        anchors.strengths[foot] = anchors.seating[foot] = seating if stands else 1.0
     for limb in range(4):
         torn = distance(row(meter.body.tips, limb), row(anchors.points, limb)) > TORN
         if anchors.held[limb] and (torn or anchors.slipping[limb] >= 1):
@@ -45,12 +50,15 @@ def tire_forearm(
     body = meter.body
     held = anchors.held[hand]
     pull = 0.0
+    anchors.seating[hand] = 1.0
     if held:
-        pull = norm(row(anchors.forces, hand)) / anchors.holding[hand]
-        pull = max(pull, EDGING_EFFORT * anchors.loads[hand] * anchors.strengths[hand])
+        above = (body.tips[hand, 2] - body.keyjoints[hand, 2]) / meter.model.scale
+        anchors.seating[hand] = seating = hand_seating(row(anchors.best, hand), above)
+        pull = norm(row(anchors.forces, hand)) / (anchors.holding[hand] * seating)
+        pull = max(pull, EDGING_EFFORT * anchors.loads[hand] * strength_at(forearm.reserve))
         pull *= PALM_EFFORT if anchors.bare[hand] else 1.0
     if tiring:
         shaken = not held and body.tips[hand, 2] < body.keyjoints[hand, 2]
         load_forearm(forearm, pull, body.pose[7 + meter.model.bend_hinges[hand]], shaken)
         wear_chalk(forearm, held * TICK / CHALK_SECONDS)
-    anchors.strengths[hand] = strength_at(forearm.reserve)
+    anchors.strengths[hand] = strength_at(forearm.reserve) * anchors.seating[hand]

@@ -10,6 +10,7 @@ from climber.body.anchors import Anchors
 _WAYS = (("left", "right"), ("down", "up"), ("into the wall", "out from the wall"))
 SECOND_WAY = 0.45  # of the force, from which a second direction is worth naming
 WRONG_WAY = 0.6  # of the limb's strength: a capacity below this is the direction's fault
+BADLY_SEATED = 0.7  # of the grip
 PUMPED = 0.95  # of fresh strength
 
 
@@ -35,6 +36,9 @@ def explain_slip(anchors: Anchors, limb: int, use: str) -> str:
     causes = []
     if capacity < WRONG_WAY * strength * anchors.holding[limb]:
         causes.append(f"{strength * anchors.holding[limb]:.0f} N in its best direction")
-    if limb in HANDS and strength < PUMPED:
-        causes.append(f"the forearm is down to {strength:.0%}")
+    if (seating := anchors.seating[limb]) < BADLY_SEATED:
+        hand = "an undercling holds little above the shoulder"
+        causes.append(hand if limb in HANDS else "a toe cannot pull unless it hooks")
+    if limb in HANDS and strength / seating < PUMPED:
+        causes.append(f"the forearm is down to {strength / seating:.0%}")
     return f"{line} ({'; '.join(causes)})." if causes else f"{line}."

@@ -18,7 +18,12 @@ from climber.base.algebra import (
 from climber.base.compiled import entry_point
 from climber.base.terms import TICK
 from climber.body.dynamics import BodyState, compute_totals
-from climber.control.targets.target_pose import TargetPose
+from climber.control.targets.target_pose import (
+    STRAIGHTENING,
+    TargetPose,
+    bend_trunk_toward_rest,
+    twist_of,
+)
 from climber.control.whole_body.ik import ANCHORED
 
 HANG_RATE = 0.1  # the share of the way to a free hang that one tick takes
@@ -27,6 +32,7 @@ GIVING_RATE = 0.1  # rad/s at which an elbow counts as being dragged straight
 GIVING_SLACK = 0.03  # radians
 ONE_ARM_BEND = 0.5  # radians: an elbow cannot carry the whole body if it is bent much more
 LOWERING = 4.0 * TICK  # radians a tick, on the way there
+ELBOW_WEIGHT = 100.0
 WEIGHTS = (1.0, 1.0, 0.01, 0.3, 0.3, 0.3)  # of the trunk. The height is left to the elbows.
 
 
@@ -69,13 +75,15 @@ def _set_hang_task(target: TargetPose, real: BodyState) -> None:
             if share == 1:
                 most = min(most, max(ONE_ARM_BEND, own - LOWERING))
             target.bending[elbow] = True
+            ik.hinge_weights[elbow] = ELBOW_WEIGHT
             ik.hinges[elbow] = min(0.0, most - own)
     compute_totals(target.model, body)
     centre = slice3(body.sums, 0)
     plumb = add_scaled(UP, column(body.rotations, 0, 1), -LEAN_BACK * math.sin(bend / 2) ** 2)
     tilt = cross(unit(sub(shoulder, centre)), plumb)
     move = sub(hold, centre)
-    twist = cross(column(body.rotations, 0, 0), row(target.face, 0))[2]
+    twist = target.twist * target.twist_is_set - twist_of(body, target.face)
+    bend_trunk_toward_rest(target, HANG_RATE, STRAIGHTENING)
     put_slice3(ik.trunk, 0, times((move[0], move[1], 0.0), HANG_RATE))
     put_slice3(ik.trunk, 3, times((tilt[0], tilt[1], twist), HANG_RATE))
     for i in range(6):

@@ -42,6 +42,7 @@ def move_targets_with_panels(target: TargetPose, anchors: Anchors, meter: WorkMe
             put_slice3(motion, 3, add(slice3(motion, 3), times(rotation_error(before, now), share)))
     if highest:
         advance(target.model, target.body, motion)
+        put_slice3(target.posture.place, 0, add(slice3(target.posture.place, 0), slice3(motion, 0)))
         # Where the holds do not move as one, the limbs have to bend.
         target.settling = max(target.settling, int(lowest < highest))
         turn_to_holds(target, anchors)

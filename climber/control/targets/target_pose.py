@@ -4,6 +4,7 @@ It has the real body's joints and shapes. Whatever the player asks, inverse kine
 as a body can move, so the targets are always within the limbs' reach and clear of the wall.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from climber.base.algebra import (
     add_scaled,
     clamp_length,
     clip,
+    column,
     copy_scaled,
     cross,
     distance,
@@ -23,10 +25,12 @@ from climber.base.algebra import (
     norm,
     put_row,
     put_slice3,
+    ramp,
     rotation_error,
     row,
     slice3,
     sub,
+    times,
     unit,
 )
 from climber.base.compiled import Struct, bools, entry_point, floats, ints, jitable, pointer
@@ -39,6 +43,7 @@ from climber.control.rest_poses import (
     rest_poses,
 )
 from climber.control.whole_body.ik import (
+    AIMED,
     ANCHORED,
     HANGING,
     LEANING,
@@ -48,22 +53,27 @@ from climber.control.whole_body.ik import (
     solve_ik,
 )
 from climber.control.whole_body.ik_limits import target_ik_limits
+from climber.control.whole_body.trunk_motion import keyjoint_motion
 from climber.wall.queries.solids import Solids
 
 SHIFT_STEP = 0.04  # m: a shift is taken in steps no longer than this
 MOST_SHIFT_STEPS = 60
 AIM_STEP = 0.2  # m a tick, well ahead of the real limb
-LEAN_STEP = 1.4 * TICK  # m a tick
+LEAN_STEP = 2.6 * TICK  # m a tick
 REST_RATE = 0.2  # the share of a limb's way to its usual shape that one tick takes
 REST_WEIGHT = 2e-4
 SETTLING_TICKS = 20  # for which the limbs go on finding their shape after a change
 MANTLING = 0.2  # m from the hands up to the shoulders
 SLAB_UPRIGHTNESS = 0.4  # on a slab the trunk stands this much nearer to upright than the face
-# How much a shift minds missing to the right, up and out, and turning the trunk.
-SHIFT_WEIGHTS = (1.0, 1.0, 3.0, 30.0)
-FIRM = (100.0, 100.0, 100.0, 100.0)  # and a trunk that is kept still
-TRUNK_HINGE_WEIGHT = 2.0  # of drawing a hinge of the trunk back to its rest
-BEND_WEIGHT = 100.0
+# How much a shift minds missing to the right, up and out, and tilting and twisting the trunk.
+SHIFT_WEIGHTS = (1.0, 1.0, 3.0, 30.0, 30.0)
+FIRM = (100.0, 100.0, 100.0, 100.0, 100.0)  # and a trunk that is kept still
+TRUNK_HINGE_WEIGHT = 30.0  # of keeping the trunk's shape
+GIRDLE_WEIGHT = 1.0
+STRAIGHTENING = 5.0  # times the weights of the trunk's rest angles, in a move with its own course
+LEANING_TIP_WEIGHT = 6.5  # against 1 for a tip that does not pull the trunk
+RAISED_ARM = (1.5, 3.0)  # radians of an arm's elevation over which its girdle rises
+GIRDLE_PLAY = 0.25  # radians either side of that, within which a girdle stays as it is
 FACING_WEIGHTS = (2.0, 2.0, 1.0, 1.0)  # each limb's say in which way the wall faces
 
 
@@ -72,11 +82,29 @@ class TargetState(NamedTuple):
 
     own: bytes
     body: bytes
+    posture: bytes
 
 
 def turn_between(present: Array, wanted: Array) -> Array:
     """The rotation vector from one rotation matrix to another, for small turns."""
     return np.array(rotation_error(present, wanted))
+
+
+class Posture(Struct):
+    """What the trunk keeps to while it leans or turns, and how much it minds leaving each part."""
+
+    place: Array = floats(3)  # of the root
+    twist: float = floats()  # radians
+    # A long reach adds these, in full once its aim is well out of reach from the first shoulders.
+    shift: Array = floats(3)
+    turn: float = floats()
+    shoulders: Array = floats(2, 3)  # relative to ``place``
+    elbows: Array = floats(2)  # the most that each holding arm would bend
+    weights: Array = floats(5)  # as for ``set_trunk_task``
+    elbow_weight: float = floats()
+    knee_weight: float = floats()  # of turning the knee nearer to the wall with the hips
+    pulling: Flags = bools(4)  # the aimed limbs that have needed the trunk's help
+    ticks: int = ints()  # for which it goes on when none does
 
 
 class TargetPose(Struct):
@@ -91,14 +119,21 @@ class TargetPose(Struct):
     tried: Array = floats(4, 3)  # the aim for which each limb last tried a new shape
     detours: Indices = ints(4)  # ticks left for which each real limb backs off
     stuck: Indices = ints(4)  # ticks for which each has stood short of its aim
+    speeds: Array = floats(4)  # m/s at which each real limb is going to its aim
+    snatching: Flags = bools(4)  # whether it goes as fast as it can
+    flagging: Flags = bools(4)  # whether it is only aimed for balance
     settling: int = ints()
+    twist: float = floats()  # radians from square that the player asks of the hips
+    twist_is_set: bool = bools()  # or else it is left to the body
+    posture: Posture = pointer(Posture)
     steered: bool = bools()  # by a move that has its own course for the trunk
 
     # For the movement in hand.
     limits: IkLimits = pointer(IkLimits)
     ik: IkTargets = pointer(IkTargets)
     leaning: Flags = bools(4)  # the limbs that pull the trunk after them
-    bending: Flags = bools("hinges")  # the hinges whose task is given
+    lagging: Flags = bools(4)  # those that have arrived here, but not in the real body
+    bending: Flags = bools("hinges")  # the hinges whose task and weight are given
     shortfalls_before: Array = floats(4)
     shift_goal: Array = floats(3)
     shift_rotation: Array = floats(3, 3)
@@ -107,7 +142,6 @@ class TargetPose(Struct):
         self.solids = self.ik.solids = solids
         self.model = self.ik.model = model
         self.ik.body = self.body
-        self.ik.tip_weights[:] = 1.0
         self.rest = rest_poses(model)
         self.limits = target_ik_limits(model)
         self.face = self.square = np.eye(3)
@@ -115,11 +149,14 @@ class TargetPose(Struct):
         self.tried[:] = np.inf
 
     def save(self) -> TargetState:
-        return TargetState(self.copy_numbers(), self.body.copy_numbers())
+        return TargetState(
+            self.copy_numbers(), self.body.copy_numbers(), self.posture.copy_numbers()
+        )
 
     def restore(self, state: TargetState) -> None:
         self.set_numbers(state.own)
         self.body.set_numbers(state.body)
+        self.posture.set_numbers(state.posture)
 
     @property
     def targets(self) -> Array:
@@ -139,6 +176,8 @@ class TargetPose(Struct):
         of_hinge = self.model.limbs[1:]
         adopted = limbs is None or limbs[of_hinge] | (of_hinge == TRUNK)
         np.copyto(self.body.pose[7:], pose[7:], where=adopted)
+        self.posture.pulling[:] = False
+        self.posture.ticks = 0
         self.refit()
 
     def refit(self) -> None:
@@ -156,7 +195,7 @@ class TargetPose(Struct):
                 self.body.pose[7:][own] = pose[7:][own]
             self.modes[limb] = mode
             self.tried[limb] = np.inf
-            self.detours[limb] = self.stuck[limb] = 0
+            self.detours[limb] = self.stuck[limb] = self.speeds[limb] = 0
             self.refit()
 
     def face_holds(self, anchors: Anchors) -> None:
@@ -172,33 +211,28 @@ class TargetPose(Struct):
             if _shift_is_over(self):
                 break
         self.settling = SETTLING_TICKS
+        self.posture.pulling[:] = False  # a lean starts again from here
+        self.posture.place[:] = self.body.pose[:3]
+        self.posture.ticks *= self.twist_is_set
 
     def move_limbs(self) -> None:
         """One movement of the limbs toward their goals, with the trunk kept still."""
         self.move(still=True)
 
-    def step(
-        self,
-        trunk: Array,
-        weights: Array,
-        leaning: Flags | None = None,
-        bends: dict[int, float] | None = None,
-    ) -> Array:
-        """Take one IK step toward a movement of the trunk, and return what was made of it."""
+    def step(self, trunk: Array, weights: Array) -> None:
+        """Take one IK step toward a movement of the root, and straighten the spine a little."""
         self.ik.trunk = trunk
         self.ik.trunk_weights = weights
-        if leaning is not None:
-            self.leaning = leaning
-        for hinge, bend in (bends or {}).items():
-            self.bending[hinge] = True
-            self.ik.hinges[hinge] = bend
+        _straighten(self)
         self.move()
-        return self.ik.qp.solution[: self.sizes.dofs].copy()
 
-    def move(self, still: bool = False) -> None:
-        """Take one IK step toward the trunk task that is set, or with the trunk ``still``."""
+    def move(self, still: bool = False, most: float = math.inf) -> None:
+        """Take one IK step toward the trunk task that is set, or with the trunk ``still``.
+
+        The whole step is shortened so that no target moves more than ``most`` metres.
+        """
         query_rocks(self.ik)
-        _move(self, still)
+        _move(self, still, most)
 
 
 @jitable
@@ -208,6 +242,36 @@ def limbs_in(target: TargetPose, mode: int) -> int:
     for limb in range(4):
         count += target.modes[limb] == mode
     return count
+
+
+@jitable
+def is_reaching(target: TargetPose) -> bool:
+    """Whether any limb is aimed, other than for balance."""
+    reaching = False
+    for limb in range(4):
+        reaching |= target.modes[limb] == AIMED and not target.flagging[limb]
+    return reaching
+
+
+@jitable
+def twist_of(body: BodyState, face: Array) -> float:
+    """The hips' radians from square to a face. Positive has the right hip nearer to it."""
+    across = sub(row(body.keyjoints, 3), row(body.keyjoints, 2))
+    return math.atan2(-dot(across, row(face, 2)), dot(across, row(face, 0)))
+
+
+@jitable
+def rest_angle(target: TargetPose, hinge: int) -> float:
+    """The angle that a hinge of the trunk tends to. A shoulder girdle rises with its arm."""
+    model = target.model
+    angle = target.rest.climbing[hinge]
+    for hand in range(2):
+        if target.rest.rhythm[hinge] and model.serves[hand, hinge]:
+            elbow = row(target.body.origins, model.bend_hinges[hand] + 1)
+            arm = unit(sub(elbow, row(target.body.keyjoints, hand)))
+            up = dot(arm, column(target.body.rotations, model.parents[hinge + 1], 2))
+            angle += target.rest.rhythm[hinge] * ramp(math.acos(clip(-up, -1.0, 1.0)), RAISED_ARM)
+    return float(angle)
 
 
 @jitable
@@ -229,28 +293,53 @@ def is_hanging(target: TargetPose) -> bool:
 
 @jitable
 def set_trunk_task(
-    target: TargetPose, move: Vector, turn: Vector, weights: tuple[float, float, float, float]
+    target: TargetPose,
+    move: Vector,
+    turn: Vector,
+    weights: tuple[float, float, float, float, float],
 ) -> None:
-    """Ask the IK for a movement of the trunk. The weights are for right, up, out and turning."""
+    """Ask the IK for a movement of the root. The weights are for right, up, out, tilt and twist."""
     face = target.face
     matrix = target.ik.trunk_weights
+    spine = column(target.body.rotations, 0, 2)
     put_slice3(target.ik.trunk, 0, move)
     put_slice3(target.ik.trunk, 3, turn)
     for i in range(3):
         matrix[i, :] = matrix[3 + i, :] = 0.0
         parts = face[0, i] * weights[0], face[1, i] * weights[1], face[2, i] * weights[2]
         put_row(matrix, i, from_axes(face, parts))
-        matrix[3 + i, 3 + i] = weights[3]
+        put_slice3(matrix[3 + i], 3, times(spine, spine[i] * (weights[4] - weights[3])))
+        matrix[3 + i, 3 + i] += weights[3]
 
 
 @entry_point
-def _move(target: TargetPose, still: bool) -> None:
+def _move(target: TargetPose, still: bool, most: float) -> None:
     if still:
         set_trunk_task(target, ZERO, ZERO, FIRM)
     _set_limb_tasks(target)
     solve_ik(target.ik, target.limits)
-    advance(target.model, target.body, target.ik.qp.solution)
+    step = target.ik.qp.solution
+    furthest = 0.0
+    for k in range(4 if most < math.inf else 0):
+        furthest = max(furthest, norm(keyjoint_motion(target.model, target.body, k, step)))
+    if furthest > most:
+        copy_scaled(step, step, most / furthest)
+    advance(target.model, target.body, step)
     target.leaning[:] = target.bending[:] = False
+
+
+@entry_point
+def _straighten(target: TargetPose) -> None:
+    bend_trunk_toward_rest(target, REST_RATE, STRAIGHTENING)
+
+
+@jitable
+def bend_trunk_toward_rest(target: TargetPose, rate: float, stiffness: float) -> None:
+    """Ask each hinge of the trunk for a share of its way to rest, at a multiple of its weight."""
+    for hinge in target.model.trunk_hinges:
+        target.bending[hinge] = True
+        target.ik.hinges[hinge] = rate * (rest_angle(target, hinge) - target.body.pose[7 + hinge])
+        target.ik.hinge_weights[hinge] = stiffness * target.rest.weights[hinge]
 
 
 @entry_point
@@ -296,21 +385,31 @@ def _set_limb_tasks(target: TargetPose) -> None:
         trunk_pull = max(trunk_pull, abs(ik.trunk[i]))
     for limb in range(4):
         ik.modes[limb] = mode = LEANING if target.leaning[limb] else target.modes[limb]
+        ik.tip_weights[limb] = LEANING_TIP_WEIGHT if mode == LEANING else 1.0
         way = sub(row(target.goals, limb), row(body.tips, limb))
         put_row(ik.tips, limb, clamp_length(way, LEAN_STEP if mode == LEANING else AIM_STEP))
         # Damping in step with the pull keeps a limb from trembling at full stretch.
-        damping = 0.4 * norm(row(ik.tips, limb)) + 0.03 * trunk_pull + 2e-5
+        pull = ik.tip_weights[limb] * norm(row(ik.tips, limb))
+        damping = 0.4 * pull + 0.03 * trunk_pull + 2e-5
         for hinge in own_hinges(target.model, limb):
             to_rest = REST_WEIGHT * target.rest.weights[hinge]
-            ik.hinge_weights[hinge] = BEND_WEIGHT if target.bending[hinge] else to_rest + damping
             if not target.bending[hinge]:
+                ik.hinge_weights[hinge] = to_rest + damping
                 away = target.rest.climbing[hinge] - body.pose[7 + hinge]
                 ik.hinges[hinge] = (
                     REST_RATE * away * (mode != HANGING) * to_rest / (to_rest + damping)
                 )
     for hinge in target.model.trunk_hinges:
-        ik.hinges[hinge] = REST_RATE * (target.rest.climbing[hinge] - body.pose[7 + hinge])
-        ik.hinge_weights[hinge] = TRUNK_HINGE_WEIGHT
+        if not target.bending[hinge]:
+            away = rest_angle(target, hinge) - body.pose[7 + hinge]
+            play = GIRDLE_PLAY
+            for hand in range(2):
+                catching = target.modes[hand] == AIMED and target.snatching[hand]
+                play = 0.0 if catching and target.model.serves[hand, hinge] else play
+            past = away - clip(away, -play, play)
+            is_girdle = target.rest.rhythm[hinge] > 0
+            ik.hinges[hinge] = past * is_girdle
+            ik.hinge_weights[hinge] = GIRDLE_WEIGHT if is_girdle else TRUNK_HINGE_WEIGHT
 
 
 @entry_point

@@ -1,8 +1,13 @@
-"""Updates the target pose once a tick: aims, leans and hangs."""
+"""Updates the target pose once a tick: aims, leans, turns and hangs."""
 
 from climber.body.dynamics import BodyState
 from climber.control.targets.hanging import hang
-from climber.control.targets.leaning import detect_stuck_limbs, request_lean, reseed_limb
+from climber.control.targets.leaning import (
+    detect_stuck_limbs,
+    find_leaning_limbs,
+    reseed_limb,
+)
+from climber.control.targets.posture import adjust, lean, relax
 from climber.control.targets.target_pose import TargetPose
 from climber.control.whole_body.ik import AIMED, ANCHORED
 from climber.control.whole_body.moving_frame import MovingFrame
@@ -22,11 +27,23 @@ def update_target_pose(
             if mode == AIMED:
                 reseed_limb(target, limb)
         detect_stuck_limbs(target, real, frame)
-    if not flying and AIMED not in modes[2:] and ANCHORED not in modes[2:] and target.hanging:
+    hanging = not flying and AIMED not in modes[2:] and ANCHORED not in modes[2:] and target.hanging
+    if hanging:
         hang(target, real)
     elif (settling := target.settling) or aiming:
         target.move_limbs()
         if settling:
             target.settling = settling - 1
-    if aiming and not flying and request_lean(target, real):
-        target.move()
+    if flying:
+        return
+    if aiming and find_leaning_limbs(target, real):
+        lean(target, real)
+    elif hanging or target.steered:
+        target.posture.ticks = 0
+        target.posture.pulling[:] = False
+    elif target.posture.ticks:
+        adjust(target, real)
+    elif any(pulled := target.posture.pulling.tolist()):
+        if pulled[0] or pulled[1] or target.twist_is_set:
+            relax(target)
+        target.posture.pulling[:] = False

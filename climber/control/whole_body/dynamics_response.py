@@ -28,11 +28,13 @@ EDGE, FORCE, WRIST, SHAPE, END = range(5)
 
 
 class MuscleLimits(Struct):
-    """What each anchored limb may do in this tick."""
+    """What each anchored limb, and the trunk, may do in this tick."""
 
     forces: Array = floats(4)  # N
     work: Array = floats(4)  # J, given or taken
-    total_work: float = floats()  # J, given by all four together
+    trunk_work: float = floats()  # J, given by the spine and the shoulder girdles
+    total_work: float = floats()  # J, given by all of those together
+    strengths: Array = floats("hinges")  # the share of its peak torque that each hinge may use
     wrist: float = floats()  # N·m about each axis
 
 

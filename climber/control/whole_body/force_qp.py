@@ -10,7 +10,7 @@ from climber.base.compiled import Struct, floats, jitable, pointer, scratch
 from climber.base.terms import TICK, Array
 from climber.body.anchors import Anchors
 from climber.body.grip import GRIP_FACES
-from climber.body.model import own_hinges
+from climber.body.model import own_hinges, share_at_speed
 from climber.control.whole_body.dynamics_response import (
     EDGE,
     END,
@@ -34,7 +34,6 @@ from climber.control.whole_body.qp import (
 GRIP_USED = 0.8  # of a hold's capacity. The rest is for jolts.
 STRENGTH_USED = 0.97  # of a hinge's, as the levers change a little during the tick
 SHAPE_TORQUE = 30.0  # N·m, the most that swivels an anchored elbow or knee
-FASTEST_HINGE = 40.0  # rad/s at which a shortening muscle has no force left
 
 # The price of effort settles how the limbs share a load. Ten times more, and the body rests
 # visibly below its targets.
@@ -90,7 +89,10 @@ def _build_qp(plan: ForcePlan, anchors: Anchors) -> None:
         for v in range(u, size):
             qp.hessian[u, v] = inner(changes[u], changes[v])
     price = EFFORT_PRICE * TICK**2 / response.model.mass
+    trunk_work = scratch(plan.sizes.width)
     all_work = scratch(plan.sizes.width)
+    _limit_trunk_torques(response, qp, price, trunk_work)
+    copy_scaled(all_work, trunk_work, 1.0)
     for limb in range(4):
         starts = response.starts[limb]
         if starts[FORCE] < starts[END]:
@@ -101,10 +103,12 @@ def _build_qp(plan: ForcePlan, anchors: Anchors) -> None:
             for u in range(starts[FORCE], starts[SHAPE]):
                 torques = response.torques[u]
                 power = inner(response.body.velocity, torques) + inner(response.wanted, torques)
-                all_work[u] = work[u] = power * TICK / 2
+                all_work[u] = power * TICK / 2
+                work[u] = all_work[u] - trunk_work[u]
             add_constraint(qp, work, -1, -limits.work[limb], limits.work[limb])
-    _limit_trunk_torques(response, qp, price)
-    add_constraint(qp, all_work, -1, -UNBOUNDED, limits.total_work)
+    if limits.trunk_work < UNBOUNDED:
+        add_constraint(qp, trunk_work, -1, -UNBOUNDED, limits.trunk_work)
+        add_constraint(qp, all_work, -1, -UNBOUNDED, limits.total_work)
 
 
 @jitable
@@ -129,8 +133,13 @@ def _limit_torques(
 
 
 @jitable
-def _limit_trunk_torques(response: DynamicsResponse, qp: QuadraticProgram, price: float) -> None:
-    """A hinge of the trunk bears the sum over every limb that it serves, and its own posture."""
+def _limit_trunk_torques(
+    response: DynamicsResponse, qp: QuadraticProgram, price: float, work: Array
+) -> None:
+    """A hinge of the trunk bears the sum over every limb that it serves, and its own posture.
+
+    It adds to ``work`` the joules that each unknown takes from these hinges in the tick.
+    """
     model = response.model
     for i, hinge in enumerate(model.trunk_hinges):
         line = scratch(response.sizes.width)
@@ -139,6 +148,9 @@ def _limit_trunk_torques(response: DynamicsResponse, qp: QuadraticProgram, price
             if model.serves[limb, hinge]:
                 _add_hinge_torques(response, limb, hinge, line)
         cost_weight = _limit_hinge(response, qp, hinge, line, price, TRUNK_TORQUE_PRICE)
+        axpy(
+            work, line, (response.body.velocity[6 + hinge] + response.wanted[6 + hinge]) * TICK / 2
+        )
         for u in range(response.unknowns):
             axpy(qp.hessian[u], line, cost_weight * line[u])
 
@@ -163,10 +175,12 @@ def _limit_hinge(
     newtons: float,
 ) -> float:
     """Keep the torque ``line @ x`` within a hinge's strength, and return the cost of its square."""
-    rate = response.body.velocity[6 + hinge] / FASTEST_HINGE
-    back, ahead = response.model.strengths[hinge, 0], response.model.strengths[hinge, 1]
-    least = -STRENGTH_USED * back * clip(1 + rate, 0.0, 1.0)
-    add_constraint(qp, line, -1, least, STRENGTH_USED * ahead * clip(1 - rate, 0.0, 1.0))
+    model = response.model
+    rate = response.body.velocity[6 + hinge]
+    back, ahead = model.strengths[hinge, 0], model.strengths[hinge, 1]
+    usable = STRENGTH_USED * response.limits.strengths[hinge]
+    least = -usable * back * share_at_speed(model, hinge, 0, rate)
+    add_constraint(qp, line, -1, least, usable * ahead * share_at_speed(model, hinge, 1, rate))
     return float(price * (2 * newtons / (back + ahead)) ** 2)
 
 

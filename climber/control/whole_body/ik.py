@@ -4,7 +4,7 @@ It keeps anchored tips on their holds and hinges inside their ranges, and it nev
 into the wall or into another part. It knows nothing of strength.
 """
 
-from climber.base.algebra import clip, inner, row
+from climber.base.algebra import clip, inner, row, unit_axis
 from climber.base.compiled import Struct, floats, inline, ints, jitable, pointer, scratch
 from climber.base.terms import Array, Indices
 from climber.body.collision_shapes import gap_jacobian, gap_of_pair
@@ -56,6 +56,8 @@ class IkTargets(Struct):
     trunk_weights: Array = floats(6, 6)
     carried: Array = floats(6)  # the movement of the trunk that an aimed limb has to allow for
     carried_hinges: Array = floats("hinges")  # and of the trunk's hinges
+    keyjoints: Array = floats(4, 3)
+    keyjoint_weights: Array = floats(4)
     tips: Array = floats(4, 3)
     tip_weights: Array = floats(4)
     hinges: Array = floats("hinges")
@@ -113,6 +115,12 @@ def _build_qp(ik: IkTargets, limits: IkLimits) -> None:
         gradient[i] = -ik.hinge_weights[hinge] * ik.hinges[hinge]
         qp.least[i] = clip(limits.approach * (limits.ranges[hinge, 0] - angle), -limits.stride, 0.0)
         qp.most[i] = clip(limits.approach * (limits.ranges[hinge, 1] - angle), 0.0, limits.stride)
+    for k in range(4):
+        for j in range(3 if ik.keyjoint_weights[k] else 0):
+            line = scratch(ik.sizes.width)
+            carrier = model.parents[model.first_hinges[k] + 1]
+            add_force(model, body, carrier, row(body.keyjoints, k), unit_axis(j), line)
+            add_cost(qp, line, ik.keyjoints[k, j], ik.keyjoint_weights[k])
     for limb in range(4):
         mode = ik.modes[limb]
         weight = ANCHOR_WEIGHT if mode == ANCHORED else ik.tip_weights[limb]

@@ -8,10 +8,11 @@ from climber.control.whole_body.ik import IkLimits
 
 
 def _ik_limits(
-    model: BodyModel, inset: float, bend: float, trunk: float, limb: float
+    model: BodyModel, inset: float, bends: tuple[float, float], trunk: float, limb: float
 ) -> tuple[Array, Array]:
+    """The hinges' ranges and the shapes' margins. ``bends`` are the least of elbow and knee."""
     ranges = model.stops + np.radians(inset) * np.array([1, -1])
-    ranges[model.bend_hinges, 0] = np.radians(bend)
+    ranges[model.bend_hinges, 0] = np.radians(np.repeat(bends, 2))
     margins = np.where(model.trunk_shapes, trunk, limb)
     margins[np.isin(model.shape_links, model.tip_links)] = 0.004
     return ranges, margins
@@ -19,7 +20,7 @@ def _ik_limits(
 
 def body_ik_limits(model: BodyModel) -> IkLimits:
     """The real body's limits, which leave little margin. A limb never quite locks straight."""
-    ranges, margins = _ik_limits(model, 1.0, 9, 0.005, 0.005)
+    ranges, margins = _ik_limits(model, 1.0, (7, 9), 0.005, 0.005)
     return IkLimits(
         model.sizes,
         ranges=ranges,
@@ -43,7 +44,7 @@ def launch_ik_limits(model: BodyModel) -> IkLimits:
 
 def target_ik_limits(model: BodyModel) -> IkLimits:
     """The target pose's limits, which are tighter, so that the body can always get to it."""
-    ranges, margins = _ik_limits(model, 3.0, 20, 0.06, 0.02)
+    ranges, margins = _ik_limits(model, 3.0, (13, 20), 0.06, 0.02)
     return IkLimits(
         model.sizes,
         ranges=ranges,

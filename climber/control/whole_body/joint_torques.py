@@ -25,10 +25,11 @@ from climber.base.compiled import (
 )
 from climber.base.terms import Array, Vector
 from climber.body.dynamics import BodyState, mass_matrix
-from climber.body.model import BodyModel, own_hinges
+from climber.body.model import TRUNK, BodyModel, own_hinges
 from climber.body.work_meter import Actuation, TickTotals, clear
 from climber.control.whole_body.force_qp import ForcePlan
-from climber.energy.ledger import DRIVE
+from climber.control.whole_body.qp import UNBOUNDED
+from climber.energy.ledger import DRIVE, SPINE
 
 JOLT = 0.5  # the share of the trunk's speed that a knock may add to a limb's in one step
 JOLT_LEVER = 0.8  # m from the trunk's centre to a hold
@@ -87,11 +88,13 @@ def compute_torques(muscles: Muscles, seconds: float, steps_left: int) -> None:
     actuation = muscles.actuation
     expected = scratch(4)
     shares = scratch(4)
-    _set_limb_torques(muscles, seconds, expected)
+    torques = scratch(4, muscles.sizes.hinges)
+    _set_limb_torques(muscles, seconds, torques, expected)
     _find_shares(muscles, seconds, steps_left, expected, shares)
     for hand in range(2):
         put_row(actuation.wrists, hand, times(row(muscles.plan.wrists, hand), shares[hand]))
-    _limit_to_strength(muscles, shares)
+    _limit_to_strength(muscles, torques, shares)
+    _limit_trunk_work(muscles, seconds, steps_left, inner(expected, shares))
     tissue_torques(response.model, response.body, muscles.damping, seconds, actuation.tissue)
     for hinge in range(muscles.sizes.hinges):
         passive = actuation.tissue[hinge] + actuation.outside[6 + hinge]
@@ -104,8 +107,8 @@ def _wrist(plan: ForcePlan, limb: int) -> Vector:
 
 
 @jitable
-def _set_limb_torques(muscles: Muscles, seconds: float, expected: Array) -> None:
-    """Turn each limb's planned force into torques along its chain, and add up their work."""
+def _set_limb_torques(muscles: Muscles, seconds: float, torques: Array, expected: Array) -> None:
+    """Turn each limb's planned force into torques along its chain, and add up the limb's work."""
     plan = muscles.plan
     model = plan.response.model
     body = plan.response.body
@@ -119,8 +122,10 @@ def _set_limb_torques(muscles: Muscles, seconds: float, expected: Array) -> None
             lever = sub(row(body.tips, limb), row(body.origins, hinge + 1))
             torque = -dot(axis, cross(lever, row(plan.forces, limb)))
             rate = body.velocity[6 + hinge] + plan.acceleration[6 + hinge] * seconds / 2
-            expected[limb] += torque * rate * seconds
-            muscles.actuation.limb_drives[limb, hinge] = torque - dot(axis, wrist)
+            torques[limb, hinge] = torque - dot(axis, wrist)
+            # The wrist turns with the trunk's hinges, but their own work is not the limb's.
+            is_own = model.limbs[hinge + 1] == limb
+            expected[limb] += (torque if is_own else dot(axis, wrist)) * rate * seconds
 
 
 @jitable
@@ -159,20 +164,46 @@ def _find_shares(
 
 
 @jitable
-def _limit_to_strength(muscles: Muscles, shares: Array) -> None:
+def _limit_to_strength(muscles: Muscles, torques: Array, shares: Array) -> None:
     """Sum the limbs' torques at each hinge, and cut them and its posture's down to its strength."""
-    model = muscles.plan.response.model
+    response = muscles.plan.response
+    model = response.model
     actuation = muscles.actuation
-    limb_drives = actuation.limb_drives  # zero outside each limb's chain
     for hinge in range(muscles.sizes.hinges):
         wanted = 0.0
         for limb in range(4):
-            limb_drives[limb, hinge] *= shares[limb]
-            wanted += limb_drives[limb, hinge]
-        back, ahead = -model.strengths[hinge, 0], model.strengths[hinge, 1]
+            wanted += torques[limb, hinge] * shares[limb]
+        back = -model.strengths[hinge, 0] * response.limits.strengths[hinge]
+        ahead = model.strengths[hinge, 1] * response.limits.strengths[hinge]
         actuation.drive[hinge] = drive = clip(wanted, back, ahead)
-        if drive != wanted:
-            for limb in range(4):
-                limb_drives[limb, hinge] = drive * (limb_drives[limb, hinge] / wanted)
-        meant = drive + muscles.plan.posture[hinge] + muscles.tone[hinge]
+        if model.limbs[hinge + 1] == TRUNK:  # its posture was planned against the whole sum
+            meant = wanted + muscles.plan.posture[hinge]
+        else:
+            meant = drive + muscles.plan.posture[hinge] + muscles.tone[hinge]
         actuation.posture[hinge] = clip(meant, back, ahead) - drive
+
+
+@jitable
+def _limit_trunk_work(muscles: Muscles, seconds: float, steps_left: int, by_limbs: float) -> None:
+    """Ease off the trunk's hinges that give work, where they would pass what was lent to them."""
+    plan = muscles.plan
+    limits = plan.response.limits
+    actuation = muscles.actuation
+    done = muscles.tick_totals.work
+    if limits.trunk_work >= UNBOUNDED:
+        return
+    unspent = limits.total_work - done[SPINE] - by_limbs * steps_left
+    for limb in range(4):
+        unspent -= done[DRIVE + limb]
+    room = max(0.0, min(limits.trunk_work - done[SPINE], unspent)) / steps_left
+    works = scratch(muscles.sizes.hinges)
+    giving = 0.0
+    for hinge in plan.response.model.trunk_hinges:
+        rate = plan.response.body.velocity[6 + hinge] + plan.acceleration[6 + hinge] * seconds / 2
+        works[hinge] = (actuation.drive[hinge] + actuation.posture[hinge]) * rate * seconds
+        giving += max(0.0, works[hinge])
+        room -= min(0.0, works[hinge])
+    for hinge in plan.response.model.trunk_hinges:
+        if works[hinge] > 0 and giving > room:
+            actuation.drive[hinge] *= room / giving
+            actuation.posture[hinge] *= room / giving

@@ -1,4 +1,4 @@
-"""Converts between the motion of the four keyjoints and that of the trunk."""
+"""The keyjoints' velocities, and the goals that they can be driven to on the present holds."""
 
 import math
 
@@ -7,26 +7,21 @@ from climber.base.algebra import (
     ZERO,
     add,
     add_scaled,
-    axpy,
-    cholesky_solve,
     clamp_length,
     clip,
     column,
-    copy_scaled,
     cross,
     dot,
     norm,
     put_row,
-    put_slice3,
     rotate,
     row,
     slice3,
     sub,
     times,
     unit,
-    unit_axis,
 )
-from climber.base.compiled import jitable, scratch
+from climber.base.compiled import jitable
 from climber.base.terms import Array, Flags, Vector
 from climber.body.dynamics import BodyState
 from climber.body.model import BodyModel
@@ -37,50 +32,20 @@ WELL_SPREAD = 0.13
 UPRIGHT_LINE = 0.995  # the cosine of a line's tilt at which gravity no longer turns the body
 TRAILING = 0.4  # radians for each m/s of swing
 MOST_TRAIL = 0.25  # radians
-# How far an undriven shoulder and hip sink, in metres, when nothing is lent to them.
-SAGS = (0.04, 0.04, 0.01, 0.01)
+SAG = 0.04  # m that a freed shoulder with no joint of its own sinks, when nothing is lent to it
 
 
 @jitable
-def keyjoint_velocity(model: BodyModel, body: BodyState, k: int) -> Vector:
+def keyjoint_motion(model: BodyModel, body: BodyState, k: int, motion: Array) -> Vector:
+    """How a keyjoint moves, for a velocity of the body or for a small displacement."""
     lever = sub(row(body.keyjoints, k), row(body.origins, 0))
-    with_root = add(slice3(body.velocity, 0), cross(slice3(body.velocity, 3), lever))
-    return add(with_root, moved_by_trunk_hinges(model, body, k, body.velocity[6:]))
-
-
-@jitable
-def moved_by_trunk_hinges(model: BodyModel, body: BodyState, k: int, turns: Array) -> Vector:
-    """How a keyjoint moves for small turns, or rates, of the hinges between it and the root."""
-    moved = ZERO
+    moved = add(slice3(motion, 0), cross(slice3(motion, 3), lever))
     for hinge in model.trunk_hinges:
         if model.serves[k, hinge]:
             lever = sub(row(body.keyjoints, k), row(body.origins, hinge + 1))
-            moved = add_scaled(moved, cross(row(body.axes, hinge + 1), lever), turns[hinge])
+            sweep = cross(row(body.axes, hinge + 1), lever)
+            moved = add_scaled(moved, sweep, motion[6 + hinge])
     return moved
-
-
-@jitable
-def fit_trunk_velocity(
-    body: BodyState, velocities: Array, fit_weights: Array, twist: Array, weights: Array
-) -> None:
-    """Fit the root's twist to four keyjoints' velocities, by weighted least squares.
-
-    It fills in ``twist``, and the ``weights`` of missing that.
-    """
-    matrix = scratch(6, 6)
-    line = scratch(6)
-    twist[:] = 0.0
-    for k in range(4):
-        lever = sub(row(body.keyjoints, k), row(body.origins, 0))
-        for axis in range(3):
-            put_slice3(line, 0, unit_axis(axis))
-            put_slice3(line, 3, cross(lever, unit_axis(axis)))
-            axpy(twist, line, fit_weights[k] * velocities[k, axis])
-            for i in range(6):
-                axpy(matrix[i], line, fit_weights[k] * line[i])
-    for i in range(6):
-        copy_scaled(weights[i], matrix[i], 1.0)
-    cholesky_solve(matrix, twist, scratch(6))
 
 
 @jitable
@@ -103,29 +68,36 @@ def _swing(goals: Array, keyjoints: Array, pivot: Vector, axis: Vector, share: f
 
 
 @jitable
-def attainable_goals(
-    body: BodyState, target: BodyState, held: Flags, unfunded: float, goals: Array
-) -> float:
-    """Fill in where the keyjoints can be driven now, and say how freely the body swings, 0 to 1.
+def sink_fixed_shoulders(
+    model: BodyModel, target: BodyState, held: Flags, unfunded: float, goals: Array
+) -> None:
+    """Roll the goals down toward a freed shoulder, as far as its loan falls short.
 
-    A keyjoint with no drive sinks below its target, as far as its loan falls short. And a body on
-    one hold, or on holds in a line, swings whatever its muscles do, so its targets swing with it.
+    A shoulder on a girdle drops by its own weight. One that is fixed to the chest cannot, as the
+    other three keyjoints would hold it up for nothing.
     """
-    for k in range(4):
-        put_row(goals, k, row(target.keyjoints, k))
-    if held[2] or held[3]:
-        centre = row(target.origins, 0)
-        right = column(target.rotations, 0, 0)
+    chest = model.parents[model.first_hinges[0] + 1]
+    if chest != model.parents[model.first_hinges[1] + 1] or not (held[2] or held[3]):
+        return
+    centre = row(target.origins, 0)
+    right = column(target.rotations, chest, 0)
+    for hand in range(2):
+        if held[hand]:
+            continue
+        side = dot(sub(row(target.keyjoints, hand), centre), right)
+        sag = SAG * unfunded / 2
+        turn = times(column(target.rotations, chest, 1), sag / side)
         for k in range(4):
-            if held[k]:
-                continue
-            side = dot(sub(row(target.keyjoints, k), centre), right)
-            sag = SAGS[k] * unfunded / 2
-            turn = times(column(target.rotations, 0, 1), sag / side)
-            for j in range(4):
-                rolled = add(centre, rotate(sub(row(goals, j), centre), turn))
-                put_row(goals, j, add_scaled(rolled, column(target.rotations, 0, 2), -sag))
+            rolled = add(centre, rotate(sub(row(goals, k), centre), turn))
+            put_row(goals, k, add_scaled(rolled, column(target.rotations, chest, 2), -sag))
 
+
+@jitable
+def swing_goals(body: BodyState, held: Flags, goals: Array) -> float:
+    """Turn the goals with a body that swings, and say how freely it does, from 0 to 1.
+
+    A body on one hold, or on holds in a line, swings whatever its muscles do.
+    """
     start = ZERO
     end = ZERO
     length = -1.0

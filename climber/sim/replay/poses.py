@@ -38,7 +38,7 @@ _SHAPES: dict[tuple[int, ...], tuple[str, ...]] = {
     (3,): ("com", "com_velocity", "contact_force", "wind", "drag", "motor_force"),
     (4,): (
         *("budget", "cancel", "pursue", "work", "reach"),
-        *("aimed_capacities", "loads", "capacities", "slipping"),
+        *("aimed_capacities", "loads", "capacities", "slipping", "keyjoint_reserves"),
     ),
     (3, 3): ("face",),
     (4, 3): ("keyjoints", "targets", "tips", "hold_forces"),
@@ -89,6 +89,8 @@ def unpack_frames(columns: object, count: int, wall: Wall, panels: bool = True) 
                 values[name] = _column(name, columns[name], count, shapes.get(name), panels)
             except InputError as cause:
                 raise InputError(f"{name}: {cause}") from None
+        elif field.default_factory is not dataclasses.MISSING:
+            values[name] = [read_only(field.default_factory())] * count
         elif field.default is dataclasses.MISSING:
             raise InputError(f"the poses lack {name!r}")
         else:

@@ -14,6 +14,7 @@ from climber.sim.frame import Frame
 from climber.sim.scripts.script import redirected_limbs
 
 ARRIVED = 0.02  # m from every keyjoint to its target, or from a tip to its aim
+TWIST_LEVER = 0.4  # m, to count an angle of the hips as a distance
 NEARER = 0.002  # m that count as progress
 STOPPED_TICKS = 15  # without progress, after which a shift or an aim has stopped
 STUCK_TICKS = 3 * TICKS_PER_SECOND  # without progress, after which a limb cannot get its hold
@@ -63,6 +64,15 @@ class Shift(Move):
     def has_ended(self, frame: Frame, wall_moves: bool) -> bool:
         misses = np.linalg.norm(frame.targets - frame.keyjoints, axis=1)
         return self.progress.has_arrived_or_stopped(float(misses.max()))
+
+
+@dataclass
+class Twist(Move):
+    degrees: float = 0.0
+
+    def has_ended(self, frame: Frame, wall_moves: bool) -> bool:
+        arc = TWIST_LEVER * math.radians(abs(self.degrees - frame.hip_twist))
+        return self.progress.has_arrived_or_stopped(arc)
 
 
 class Aiming(Move):
@@ -153,6 +163,8 @@ def moves_of(command: Command) -> list[Move]:
         moves.append(Dyno(tuple(command.dyno), hold=_hold_id(next(iter(command.dyno.values())))))
     if any(command.shift):
         moves.append(Shift())
+    if command.twist is not None and not isinstance(command.twist, str):
+        moves.append(Twist(degrees=command.twist))
     if command.pull_on:
         moves.append(PullOn())
     return moves

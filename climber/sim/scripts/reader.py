@@ -11,8 +11,8 @@ from climber.base.files.reading import MEGABYTE, clean_text, read_text
 from climber.base.files.toml_tables import Table
 from climber.base.terms import FEET, HANDS, LIMBS, TICKS_PER_SECOND, Vector
 from climber.base.values import Check, Number, Reference, Word, flag, fold_word, version
-from climber.sim.command import Command
-from climber.sim.command_checks import MOST_PUSH, MOST_TURN, check_goals
+from climber.sim.command import FREE, Command
+from climber.sim.command_checks import MOST_PUSH, MOST_TURN, MOST_TWIST, check_goals
 from climber.sim.scripts.script import NOTHING, Line, Script, Sequence, merge
 from climber.sim.settings import Settings, changes_in
 from climber.wall.model import Hold, Wall
@@ -24,6 +24,7 @@ DEEPEST_KEY = 2  # dots in a setting's key, as in drive.left_hip.budget
 
 TIME = Number(0, 3600, "s")
 SHIFT = Number(-100, 100, "m")
+TWIST = Number(-MOST_TWIST, MOST_TWIST, "degrees")
 PLACE = Number(-2000, 2000, "m")
 PUSH = Number(-MOST_PUSH, MOST_PUSH, "N·s")
 STICK = Number(-1, 1)
@@ -169,6 +170,13 @@ def _shift(line: Table, _: Reference[Hold]) -> Command:
     return Command(shift=(right, up, sum(away, 0.0)))
 
 
+def _twist(line: Table, _: Reference[Hold]) -> Command:
+    def degrees(value: object) -> float | str:
+        return FREE if value is None else TWIST(value)
+
+    return Command(twist=line.need("twist", degrees))
+
+
 def _push(line: Table, _: Reference[Hold]) -> Command:
     return Command(push=line.need("push", PUSH.vector))
 
@@ -233,6 +241,7 @@ _ACTIONS = {
     "grab": _Action(_grab),
     "chalk": _Action(_chalk),
     "dyno": _Action(_dyno, ("hold", "at")),
+    "twist": _Action(_twist),
     "shift": _Action(_shift),
     "push": _Action(_push),
     "move": _Action(_move),

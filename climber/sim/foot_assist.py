@@ -22,10 +22,13 @@ from climber.wall.placed import Placed
 from climber.wall.rules import foot_refusal
 
 # Lengths are in metres for the reference body, and scale with it.
-BELOW_HANDS = 1.2  # where a foot is most use
+BELOW_HANDS = 1.3  # where a foot is most use
 BELOW_HIP = (0.4, 0.8)  # but no nearer to its hip than this, and no further
 TO_ITS_SIDE = 0.22
-PULLED_UP = 0.8  # from the hands down to the hips, once the climber has pulled up
+# With the hips side on, the foot nearer to the wall backsteps under them on its outside edge, and
+# the other goes out in front. These are the metres that each moves the way the body faces.
+TURNED = (0.16, 0.24)
+PULLED_UP = 0.9  # from the hands down to the hips, once the climber has pulled up
 HIGHEST_STEP = 0.12  # below the hip
 FURTHEST_STEP = 1.0  # of the leg's reach
 WORTH_A_STEP = 0.12  # nearer to the best place
@@ -183,6 +186,8 @@ class FootAssist:
         hips[1] = max(hips[1], hands[1] - PULLED_UP * frame.scale)  # a high step lifts the hips
         drop = np.clip((hips[1] - hands[1]) / frame.scale + BELOW_HANDS, *BELOW_HIP)
         side = TO_ITS_SIDE if foot == FEET[1] else -TO_ITS_SIDE
+        turn = math.sin(math.radians(frame.twist or 0.0))
+        side -= turn * TURNED[side * turn < 0]
         return np.array(
             [(hands[0] + hips[0]) / 2 + side * frame.scale, hips[1] - drop * frame.scale]
         )

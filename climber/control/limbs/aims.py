@@ -17,6 +17,7 @@ PATIENCE = 10  # ticks within LOOSE_TOUCH
 # A hand in flight closes from further still, as the fingers have this much length. So does one at
 # its dead point, where it begins to fall away again.
 SNATCH = 0.05
+CATCH = 0.07  # and one that a dyno has thrown, as the whole hand closes
 NEARER = 0.005  # m that count as progress
 STALL_TICKS = 30  # without any, after which the player is told what is in the way
 
@@ -65,5 +66,8 @@ class Aim:
             self.nearest = gap
             self.stalled = 0
         self.waited = self.waited + 1 if gap < LOOSE_TOUCH else 0
-        snatches = flying or self.snatching or (hand and gap > before)
-        return gap < (SNATCH if snatches else TOUCH) or self.waited > PATIENCE
+        snatches = flying or (hand and gap > before)
+        return (
+            gap < (CATCH if self.snatching else SNATCH if snatches else TOUCH)
+            or self.waited > PATIENCE
+        )

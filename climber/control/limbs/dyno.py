@@ -29,8 +29,6 @@ CATCH_BELOW = 0.8
 CATCH_OUT = 0.25
 LEAST_RISE = 0.08  # m, so that a sideways dyno still has some time in the air
 STEADYING = 8.0  # 1/s at which the launch undoes the trunk's tilt
-BACKSPIN = 1.3  # rad/s for each arm that is thrown
-BACKSPIN_FROM = (0.65, 0.85)  # of the legs' reach, over which it comes in
 UP_TO_SPEED = 0.15  # m/s short of the wanted speed, at which the launch is done
 LOCKING_TICKS = 1.0  # a limb lets go when it is this near to locking straight
 STRAIGHT = 0.985  # of its reach
@@ -65,10 +63,6 @@ class Dyno:
             return None
         body = ragdoll.body
         spin = STEADYING * turn_between(body.rotations[0], self._rotation)
-        # Throwing the arms up pitches the trunk at the wall, so it leaves tipping the other way.
-        legs = np.linalg.norm(body.keyjoints - body.tips, axis=1) / ragdoll.model.reach
-        nearly_off = np.interp(legs[list(FEET)].max(), BACKSPIN_FROM, (0, 1))
-        spin += BACKSPIN * len(self.catches) * nearly_off * target.face[0]
         # The legs trail the trunk, and it is the whole body that flies.
         com_velocity = totals(ragdoll.model, body).com_velocity
         lag = body.velocity[:3] - com_velocity

@@ -51,7 +51,7 @@ ELBOW_STEP = 0.3  # radians
 # The cost of moving right, up and out, of tilting, and of twisting.
 REACHING_WEIGHTS = (0.8, 0.1, 1.2, 1.6, 0.25)
 STEPPING_WEIGHTS = (0.15, 0.15, 0.5, 0.8, 0.8)
-RELAXING_WEIGHTS = (0.5, 0.5, 0.5, 0.3, 0.3)
+RELAXING_WEIGHTS = (0.8, 0.4, 2.0, 0.6, 0.3)
 HANGING_BACK_WEIGHTS = (3.0, 0.3, 0.6, 0.8, 3.0)
 EASY_ELBOW = 0.2  # radians
 STRAIGHTENING_WEIGHT = 0.1  # of the elbows, against those
@@ -66,6 +66,7 @@ SIDE_ON_ELBOW_WEIGHTS = (-0.3, 0.0, 0.4), (0.0, 0.03, 0.15)
 TURNING_TICKS = 50
 RELAXING_TICKS = 36
 RELAXING_STEP = 1.8 * TICK  # radians a tick, by which the hips come back to square
+RELAXING_IN = 0.1  # m, the most that the hips come back to the wall after a move
 HIPS_IN = 0.12  # m nearer to the wall that hips come when they are side on
 
 LONG_REACH = (0.0, 0.25)  # m past the arm's reach, over which a lean becomes a whole-body move
@@ -116,6 +117,7 @@ def relax(target: TargetPose) -> None:
             EASY_ELBOW, target.body.pose[7 + target.model.bend_hinges[higher]] - SPARE_BEND
         )
         posture.elbow_weight = STRAIGHTENING_WEIGHT
+        posture.place[:] += max(_way_in(target), -RELAXING_IN * target.model.scale) * target.face[2]
     posture.pulling[:] = False
     posture.ticks = TURNING_TICKS if target.twist_is_set else RELAXING_TICKS
 
@@ -176,15 +178,23 @@ def _plan_long_reach(target: TargetPose, hand: int) -> None:
     feet = [foot for foot in FEET if target.modes[foot] == ANCHORED]
     if not feet or target.modes[1 - hand] != ANCHORED:
         return
-    right, _, out = target.face @ (target.goals[feet].mean(axis=0) - posture.place)
+    right = (target.goals[feet].mean(axis=0) - posture.place) @ target.face[0]
     steepness = -target.face[2, 2]
     aside = _bracing_aside(target) or clip(OVER_FEET * right, -MOST_BRACE, MOST_BRACE)
-    hips_out = float(np.interp(steepness, *HIPS_OUT))
     twist = target.twist if target.twist_is_set else _reaching_twist(target, hand)
     aside += BEHIND_HOLD * scale * math.sin(twist)
-    posture.shift = np.array([aside, 0.0, min(0.0, out + hips_out * scale)]) @ target.face
+    posture.shift = np.array([aside, 0.0, _way_in(target)]) @ target.face
     posture.turn = twist - posture.twist
     posture.elbow_weight += np.interp(steepness, *SIDE_ON_ELBOW_WEIGHTS) * math.sin(twist) ** 2
+
+
+def _way_in(target: TargetPose) -> float:
+    """The metres, zero or negative, that would bring the hips to their usual distance out."""
+    feet = [foot for foot in FEET if target.modes[foot] == ANCHORED]
+    if not feet:
+        return 0.0
+    out = (target.body.pose[:3] - target.goals[feet].mean(axis=0)) @ target.face[2]
+    return min(0.0, float(np.interp(-target.face[2, 2], *HIPS_OUT) * target.model.scale - out))
 
 
 def _reaching_twist(target: TargetPose, hand: int) -> float:

@@ -204,6 +204,7 @@ class TargetPose(Struct):
 
     def shift(self, by: Array) -> None:
         """Move the targets as one, as far as the limbs allow. ``by`` is in the face's axes."""
+        start = self.body.pose[:3].copy()
         _begin_shift(self, *by.tolist())
         for _ in range(MOST_SHIFT_STEPS):
             _set_shift_task(self)
@@ -211,9 +212,9 @@ class TargetPose(Struct):
             if _shift_is_over(self):
                 break
         self.settling = SETTLING_TICKS
-        self.posture.pulling[:] = False  # a lean starts again from here
-        self.posture.place[:] = self.body.pose[:3]
-        self.posture.ticks *= self.twist_is_set
+        # A lean or a turn that is under way goes on from here.
+        self.posture.place[:] += self.body.pose[:3] - start
+        self.posture.elbows = self.body.pose[7 + self.model.bend_hinges[:2]]
 
     def move_limbs(self) -> None:
         """One movement of the limbs toward their goals, with the trunk kept still."""

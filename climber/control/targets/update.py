@@ -43,7 +43,5 @@ def update_target_pose(
         target.posture.pulling[:] = False
     elif target.posture.ticks:
         adjust(target, real)
-    elif any(pulled := target.posture.pulling.tolist()):
-        if pulled[0] or pulled[1] or target.twist_is_set:
-            relax(target)
-        target.posture.pulling[:] = False
+    elif any(target.posture.pulling.tolist()):
+        relax(target)

@@ -11,11 +11,11 @@ from climber.solver.model.statics import MISFIT, minimise_effort, solve_statics
 
 LISTED = 9  # the likeliest sites for each foot, which are tried alone
 KEPT = 3  # and the best of those, which are tried in pairs
-USUAL_FOOT = (0.2, -1.25)  # m to its own side and up, from between the hands
+USUAL_FOOT = (0.2, -1.32)  # m to its own side and up, from between the hands
 SCORE_PER_COST = 5.0  # m from there that are as bad as an effort of 1
 PLACES = KEPT + 1  # the last is no site
 CHOICES = PLACES**2
-FURTHEST = 2.2  # m from a hand to a foot, for the reference body
+FURTHEST = 2.3  # m from a hand to a foot, for the reference body
 MOST_SHORTFALL = 0.5  # m that a jump could make up
 IN_REACH = 0.02  # m of shortfall that needs none
 CROSSED = 0.1  # m by which the feet may pass each other

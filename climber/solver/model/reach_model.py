@@ -32,12 +32,12 @@ from climber.solver.model.sites import EDGE, HAND, OFF, Sites
 SIDEWAYS = ((-0.42, 1.0), (-0.3, 1.0), (0.35, 1.0), (0.45, 1.0))
 UPWARD = ((-0.35, 1.0), (-1.1, -0.2), (-0.6, 0.1), (-0.6, 0.0))
 STRETCH = (1.0, 0.95, 0.84, 0.95)  # of the limb's reach
-FOLDED = (0.2, 0.42, 0.42, 0.55)  # the nearest that a tip comes to its keyjoint
+FOLDED = (0.26, 0.42, 0.42, 0.55)  # the nearest that a tip comes to its keyjoint
 CLEAR = 0.15  # from the plane of a hold to its keyjoint
 KNEE_ROOM = (0.45, 0.85), 0.13  # from hip to foot along the face, and the room that then adds
-TILT = 0.04  # more reach for a hand that is stretching, as the trunk tilts after it
+TILT = 0.1  # more reach for a hand that is stretching, as the trunk turns and bends after it
 ROUNDS = 8
-HANGING = 0.5  # from a hand to its shoulder, in a first guess
+HANGING = 0.82  # of the arm's reach, from a hand to its shoulder in a first guess
 TRUNK_OUT = 0.2
 
 
@@ -117,7 +117,7 @@ def first_guess(body: ReachModel) -> Vector:
         if limb < 2:
             right, up, _ = to_axes(body.face, row(sites.best, site))
             way = unit((right, up - 0.5, 0.0))
-            offset = sub(times(way, HANGING * body.scale), row(body.offsets, limb))
+            offset = sub(times(way, HANGING * body.reach[limb]), row(body.offsets, limb))
             trunk = add(trunk, add(row(sites.points, site), from_axes(body.face, offset)))
             hands += 1
         else:

@@ -42,7 +42,7 @@ def survey(
     sites: list[Site] = []
     for hold in wall.holds.values():
         check()
-        sites += on_marked(hold, fingers)
+        sites += on_marked(hold, fingers, hold.id in wall.route.finish)
     for rock in wall.rocks:
         sites += _on_rock(wall, _probes(wall, rock, above), fingers, check)
     hands = [site.contact.point for site in sites if site.use == HAND]
@@ -55,9 +55,10 @@ def site_of(contact: ContactSite, use: int, fingers: float, probe: Array | None 
     return Site(contact, grip, use, contact.point if probe is None else probe)
 
 
-def on_marked(hold: Hold, fingers: float) -> list[Site]:
+def on_marked(hold: Hold, fingers: float, is_finish: bool = False) -> list[Site]:
+    """A hold's sites. A foot chip is too poor to offer to a hand, unless it must be held."""
     uses = [EDGE]
-    if not hold.feet_only:
+    if not hold.feet_only and (hold.kind != "foot" or is_finish):
         uses += [HAND, HEEL, TOE] if hold.depth >= HOOKABLE else [HAND]
     return [site_of(on_hold(hold, stood_on=use == EDGE), use, fingers) for use in uses]
 

@@ -87,7 +87,7 @@ class Footwork:
         state = self.start
         steps = self.steps(feet)
         failures = self.failed_steps(feet)
-        lean = random.normal(LEAN_MEAN, LEAN_SPREAD) if failures else None
+        lean = random.normal(LEAN_MEAN, LEAN_SPREAD) * (failures > 1) if failures else None
         if failures > 1 and random.random() < 0.5:
             steps.reverse()
         for count, (foot, site) in enumerate(steps, start=1):

@@ -25,14 +25,14 @@ class MoveStyle(NamedTuple):
     lead: float = 0.15  # that the body still has to go when the hand leaves
 
 
-DEADPOINT = MoveStyle(beyond=(0.0, 0.05, -0.1), lead=0.13)
+THROWN = MoveStyle(beyond=(0.0, 0.05, -0.1), lead=0.13)
 STRETCHED = MoveStyle(stretch=0.12)
 WOUND_UP = MoveStyle(set_up=(0.0, -0.2, 0.0), beyond=(0.0, 0.15, -0.15), stretch=0.2, lead=0.25)
-PLAIN = MoveStyle(throw=0.0)
-DYNO = MoveStyle(jump="one")
+PLAIN = MoveStyle(throw=0.0)  # the body leans and turns by itself
+DYNO = MoveStyle(jump="one")  # or a deadpoint, for a hold within reach
 CLOSE_DYNO = MoveStyle(jump="one", set_up=(0.0, 0.0, -0.3))
 DOUBLE_DYNO = MoveStyle(jump="both")
-_REACHES = (DEADPOINT, STRETCHED, WOUND_UP, PLAIN)
+_REACHES = (PLAIN, THROWN, STRETCHED, WOUND_UP)
 _JUMPS = (DYNO, CLOSE_DYNO, DOUBLE_DYNO)
 
 
@@ -45,7 +45,7 @@ def next_style(
     that has come nearest, if any has been tried.
     """
     beyond = shortfall > OUT_OF_REACH
-    firsts = _JUMPS if beyond else (STRETCHED, CLOSE_DYNO) if shortfall > IN_REACH else _REACHES[:2]
+    firsts = _JUMPS if beyond else (PLAIN, DYNO, STRETCHED if shortfall > IN_REACH else THROWN)
     if tries < len(firsts):
         return firsts[tries]
     if nearest and random.random() > NEW_STYLE_CHANCE:

@@ -15,13 +15,12 @@ from climber.solver.search.rollout import DIGITS, MoveFailedError, Rollout
 from climber.solver.search.styles import MoveStyle
 
 # In ticks.
-MOST_REACH = 70
+MOST_REACH = 90
 STALL_TICKS = 10  # in which a limb has come no nearer, after which it is given up
-BRIEF_SHIFT = 8
 MOST_SHIFT = 24
 MOST_LAUNCH = 40
 MOST_STRETCH = 24
-LEAST_SETTLING = 8
+LEAST_SETTLING = 14
 MOST_SETTLING = 70
 MOST_DYNO = 170
 MOST_MANTLE = 8 * TICKS_PER_SECOND
@@ -37,12 +36,13 @@ CLOSING = 0.12  # m from the hold, at which a hand that aims past it starts to g
 ARRIVED = 0.04  # m from the targets
 FALLING = 1.5  # m/s downward, at which a try is given up
 STILL = 0.25  # m/s
+HARD_PRESSED = 0.6  # of a grip's capacity
 SECURE = 0.95  # of a hand's capacity
 REST_RESERVE = 0.93  # at which a forearm is rested
 
 
 def step_foot(rollout: Rollout, foot: int, site: int, lean: Array | None, alone: bool) -> None:
-    """Go to where the step is easiest, and ``lean`` further, and put the foot on its site.
+    """Put a foot on its site. Given a ``lean``, first go that far past the easiest place.
 
     ``alone`` lets the other foot come off first, if it would hold the hips back.
     """
@@ -55,8 +55,9 @@ def step_foot(rollout: Rollout, foot: int, site: int, lean: Array | None, alone:
         if (freed := rollout.model.pose(on, reaching=foot)).misfit < pose.misfit - HELD_BACK:
             rollout.add_line(release=LIMBS[other])
             pose = freed
-    rollout.shift(rollout.shift_towards(pose.middle) + (0.0 if lean is None else lean))
-    _await_shift(rollout, BRIEF_SHIFT if lean is None else MOST_SHIFT)
+    if lean is not None:
+        rollout.shift(rollout.shift_towards(pose.middle) + lean)
+        _await_shift(rollout, MOST_SHIFT)
     rollout.send_to_site("reach", foot, site)
     _await_grab(rollout, foot, site)
     rollout.wait(2)
@@ -79,8 +80,9 @@ def move_hand(rollout: Rollout, hand: int, site: int, feet: Feet, style: MoveSty
             if on[foot] != rollout.on[foot]:
                 rollout.add_line(release=LIMBS[foot])
         way = rollout.shift_towards(rollout.model.pose(on, reaching=hand).middle)
-        rollout.shift(style.throw * way + style.beyond)
-        _await_throw(rollout, style.lead)
+        if style.throw or any(style.beyond):
+            rollout.shift(style.throw * way + style.beyond)
+            _await_throw(rollout, style.lead)
         rollout.may_lose = {1 - hand}
         if style.stretch:
             _stretch(rollout, hand, site, style.stretch)
@@ -95,10 +97,10 @@ def move_hand(rollout: Rollout, hand: int, site: int, feet: Feet, style: MoveSty
 
 
 def settle(rollout: Rollout) -> None:
-    """Go to the easiest place on the present holds, and wait until they are secure."""
+    """Wait until the holds are secure. If a grip is hard pressed, go to the easiest place first."""
     feet = None
     for tick in range(MOST_SETTLING):
-        if feet != rollout.on[2:]:
+        if feet != rollout.on[2:] and tick and rollout.frame.loads.max() > HARD_PRESSED:
             feet = rollout.on[2:]
             rollout.model.follow(rollout.frame)
             hanging = feet == [OFF, OFF]

@@ -96,7 +96,7 @@ def _level(intensity: float) -> float:
 
 def _strain(frame: Frame, speed: float) -> float:
     """How hard the body is working in this frame, from 0 to 1."""
-    pump = 1 - min(frame.reserves.tolist())
+    pump = 1 - min(*frame.reserves.tolist(), *frame.keyjoint_reserves.tolist(), frame.trunk_reserve)
     if frame.state in CARRIED:
         return min(max(0.7 * speed / SPRINT, pump), 1.0)
     load = max((frame.loads[hand] for hand in HANDS if frame.holds[hand]), default=0.0)

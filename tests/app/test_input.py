@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from climber import Command, InputError, Settings, load_wall
+from climber import Command, InputError, Settings, Simulation, load_wall
+from climber.app.hud.grip_preview import GripPreview
 from climber.app.hud.messages import HudMessages
 from climber.app.input.bindings import DEFAULT_KEYS, load_bindings
 from climber.app.input.climbing import BODY_SPEED, ClimbingInput
@@ -21,6 +22,7 @@ from climber.render.camera.camera import View
 from climber.render.scenery.holds import hold_mesh
 from climber.wall.catalog import shipped_walls
 from climber.wall.model import GRIP_STANDOFF, HOLD_KINDS, Hold, Panel, Route, Wall
+from climber.wall.placed import Placed
 
 KEYS = {*DEFAULT_KEYS.values(), "SPACE", "UP"}
 STILL = (0.0, 0.0, 0.0)
@@ -139,6 +141,32 @@ def test_the_first_slip_of_a_cascade_stays_until_it_can_have_been_read():
     assert messages.slips == lines[:2]
     messages.update(TICK, [], moved=False, fell=False)
     assert messages.slips == []
+
+
+def test_a_block_is_said_once_and_taken_back_when_the_limb_has_its_hold():
+    messages, blocked = HudMessages({}), Event("blocked", "left_hand", "a", "It is too far.")
+
+    def notice_after(seconds, *events):
+        messages.update(seconds, events, moved=False, fell=False)
+        return messages.notice
+
+    assert notice_after(TICK, blocked) == blocked.detail
+    assert notice_after(60.0, blocked) == ""
+    assert notice_after(TICK, blocked._replace(hold="b")) == blocked.detail
+    assert notice_after(TICK, Event("grab", "left_hand", "b")) == ""
+
+
+def test_the_cursor_foretells_that_an_undercling_overhead_holds_little(attempt):
+    attempt.restart()
+    hold = replace(attempt.wall.holds["r8"], rotation=180)
+    wall = replace(attempt.wall, holds={**attempt.wall.holds, "r8": hold})
+    with Simulation(wall) as simulation:
+        frame = simulation.step(Command(aim={"right_hand": tuple(hold.grip_point)}))
+    placed = Placed(wall, frame.panel_rotations, frame.panel_shifts)
+    foretold = GripPreview(Settings().body).capacity(
+        frame, placed, Pick(hold.grip_point, hold), 1, ""
+    )
+    assert foretold == pytest.approx(frame.aimed_capacities[1], rel=0.1)
 
 
 def test_the_playlist_visits_every_shipped_wall_once(attempt):

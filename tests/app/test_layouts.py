@@ -99,6 +99,12 @@ def test_a_default_gives_way_to_a_file_that_was_right_when_defaults_went_by_caps
     assert [labels[each] for each in ("heel", "let_go_left", "toe", "next_body")] == [*"WZ,M"]
 
 
+def test_a_newer_key_that_a_file_has_taken_displaces_no_other(tmp_path):
+    dvorak = KeyboardLayout({"W": ",", "COMMA": "w"}, {"W": "COMMA", "COMMA": "W"})
+    keys = bindings_with(tmp_path, dvorak, chalk="W").keys
+    assert (keys["chalk"], keys["up"], keys["left_hip_in"]) == ("COMMA", "W", "")
+
+
 def test_no_swap_that_was_saved_by_caps_leaves_an_action_without_a_key():
     caps = dict(zip("QWERTYUIOPASDFGHJKLZXCVBNM", "QWFPGJLUYOARSTDHNEIZXCVBKM", strict=True))
     layout, by_caps = (

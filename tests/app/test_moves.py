@@ -60,6 +60,50 @@ def test_shift_and_space_throws_only_the_nearer_hand(seat):
     assert state.aimed_holds[1] is None
 
 
+def test_shift_and_space_on_a_hold_within_reach_is_a_deadpoint_with_the_feet_on(seat):
+    seat.point_at("r8")
+    seat.xdotool("key", "shift+space")
+    state = seat.until(lambda state: state.holds[1] == "r8")
+    assert state.seen == ["launch", "release right_hand", "grab right_hand"]
+
+
+def test_b_and_a_trigger_throw_that_hand(seat):
+    seat.point_at("r7")
+    seat.ask("pad b 1")
+    seat.tap("lefttrigger")
+    seat.ask("pad b 0")
+    state = seat.until(lambda state: state.holds[0] == "r7")
+    assert state.seen == ["launch", "release left_hand", "grab left_hand"]
+
+
+def test_a_hip_stays_turned_in_for_one_move_and_the_hud_shows_it(seat):
+    with seat.holding("period"):
+        seat.until(lambda state: state.hip_twist > 30)
+    asked = seat.state().twist
+    state = seat.after_ticks(30)
+    assert state.twist == asked
+    assert state.hip_twist == pytest.approx(asked, abs=10)
+    assert any(text.startswith("R ") and text.endswith("°") for text in state.texts)
+    seat.click(RIGHT, "r8")
+    seat.until(lambda state: state.holds[1] == "r8")
+    assert seat.after_ticks(2).twist is None
+
+
+def test_b_and_a_bumper_turn_that_hip_in_and_move_no_foot(seat):
+    seat.ask("pad b 1")
+    seat.ask("pad leftshoulder 1")
+    state = seat.until(lambda state: state.hip_twist < -30)
+    seat.ask("pad leftshoulder 0")
+    seat.ask("pad b 0")
+    assert state.holds == START
+
+
+def test_what_keeps_a_hand_from_its_hold_is_said(seat):
+    seat.click(RIGHT, "r10")
+    seat.until(lambda state: "blocked right_hand" in state.seen)
+    assert "from hold 'r10': " in seat.state().advice
+
+
 def test_space_while_aiming_throws_that_hand_and_its_button_does_not_call_it_off(seat):
     seat.point_at("r8")
     seat.xdotool("mousedown", RIGHT)

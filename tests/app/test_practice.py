@@ -76,12 +76,13 @@ def test_a_script_that_ends_low_stops_and_can_be_played_again_from_its_first_lin
         play(attempt, 1, command=Command(release=("left_hand",)))
 
 
-def test_the_solver_is_given_a_state_with_the_assist_off_and_the_replay_agrees(tmp_path):
+def test_the_solver_is_given_a_state_with_no_assist_or_turn_and_the_replay_agrees(tmp_path):
     attempt, _ = begin(LESSONS[0])
-    play(attempt, 5, assisted=True)
+    play(attempt, 5, assisted=True, command=Command(twist=20))
     with patch("climber.jobs.background.BackgroundCall") as job:
         SolverHelp(attempt).ask("finish")
-    assert not job.call_args.args[3].frame.assisted
+    start = job.call_args.args[3].frame
+    assert (start.assisted, start.twist) == (False, None)
     play(attempt, 5)
     (path := tmp_path / "run.replay").write_bytes(attempt.memory_recorder.replay())
     assert verify(load_replay(path)) is None
@@ -134,6 +135,18 @@ def test_a_fall_is_not_blamed_on_a_dyno_that_was_rewound():
     attempt.rewind()
     play(attempt, command=LET_GO)
     assert describe_ending(attempt, None, []).lines[0].startswith("Both hands were off")
+
+
+def test_a_fall_from_a_long_lock_off_names_the_tired_muscles():
+    attempt = Attempt(load_wall("overhang"), Settings().override({"body.endurance": 1}))
+    play(attempt, 1, command=Command(shift=(0, 0.4, 0)))
+    play(attempt, 40)
+    play(attempt, 1, command=Command(release=("left_hand",)))
+    play(attempt, 1200)
+    slips = [event.detail for event in attempt.history if event.kind == "slip"]
+    lines = describe_ending(attempt, None, slips).lines
+    assert slips[0] in lines
+    assert any("right shoulder was down to" in line and "trunk" in line for line in lines)
 
 
 def test_the_solver_steps_in_for_a_script_that_no_longer_fits_its_wall(tmp_path):

@@ -82,6 +82,8 @@ def describe(shell, frames, watched, texts):
         "hold_kinds": frame.hold_kinds,
         "hooks": frame.hooks,
         "dyno": frame.dyno,
+        "twist": frame.twist,
+        "hip_twist": frame.hip_twist,
         "chalk": frame.chalk.tolist(),
         "reserves": frame.reserves.tolist(),
         "loads": frame.loads.tolist(),

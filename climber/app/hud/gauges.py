@@ -1,4 +1,4 @@
-"""The climber's own panels, at the bottom left: grip, pump and chalk, and the joule budgets."""
+"""The panels at the bottom left: grip, fatigue, the hips' turn and the joule budgets."""
 
 from collections.abc import Sequence
 
@@ -6,9 +6,10 @@ import numpy as np
 
 from climber.app.hud.grip_preview import ROUNDING
 from climber.app.hud.messages import LIMB_NAMES
+from climber.app.input.hip_turn import MOST_TURN
 from climber.app.ui.drawing import bar, panel, strain_colour
 from climber.app.ui.layout import GAP, LEFT_WIDTH, MARGIN
-from climber.base.terms import HANDS, KEYJOINTS
+from climber.base.terms import FEET, HANDS, KEYJOINTS
 from climber.base.vectors import easing
 from climber.render.gl.sketch import SMALL, Sketch
 from climber.render.materials.palette import (
@@ -18,27 +19,34 @@ from climber.render.materials.palette import (
     MUTED,
     PURSUE,
     UNSPENT,
+    WARNING,
     WHITE,
+    Colour,
 )
 from climber.sim.frame import Frame
 from climber.sim.settings import Settings
 
 LEFT, WIDTH = MARGIN + 12, LEFT_WIDTH - 24  # units, as is every length here
-HEADING, ROW, FOREARM_ROW = 30, 32, 25
+HEADING, ROW, FOREARM_ROW, MUSCLE_ROW = 30, 32, 25, 19
 JOULES_HEIGHT = HEADING + 4 * ROW + 6
-GRIP_HEIGHT = HEADING + 4 * ROW + 2 * FOREARM_ROW + 6
+GRIP_HEIGHT = HEADING + 4 * ROW + 2 * FOREARM_ROW + 2 * MUSCLE_ROW + 8
 GRIP_TOP = MARGIN + JOULES_HEIGHT + GAP + GRIP_HEIGHT
 TOP = GRIP_TOP + GAP + HEADING
 GRIP_ROWS = tuple(GRIP_TOP - HEADING - ROW * (k + 1) - FOREARM_ROW * min(k, 2) for k in range(4))
 JOULES_ROWS = tuple(MARGIN + JOULES_HEIGHT - HEADING - ROW * (k + 1) for k in range(4))
 COLUMNS = ((LEFT + WIDTH - 120, CANCEL), (LEFT + WIDTH - 64, PURSUE), (LEFT + WIDTH, MUTED))
-BRIEF_WIDTH, BRIEF_TOP, CELL = LEFT_WIDTH + 24, MARGIN + 154, 114
-BRIEF_ROWS = ("load", "joules", "pump", "chalk")
+# The shoulders and the trunk are in the first row, and the hips and their turn in the second.
+MUSCLE_ROWS = tuple(GRIP_ROWS[3] - MUSCLE_ROW * k for k in (1, 2))
+MUSCLE_BARS, MUSCLE_BAR = (LEFT + 76, LEFT + 119), 38
+BRIEF_WIDTH, BRIEF_TOP, CELL = LEFT_WIDTH + 24, MARGIN + 220, 108
+BRIEF_ROWS = (("load", "joules", "shoulder", "pump", "chalk"), ("load", "joules", "hip"))
+TRUNK_TOP = MARGIN + 44  # of the brief card's last row, with the trunk and the turn
 # The top left of each limb's part of the brief card.
 CELLS = tuple(
-    (LEFT + limb % 2 * (BRIEF_WIDTH - 24 - CELL), BRIEF_TOP - 6 - limb // 2 * 88)
+    (LEFT + limb % 2 * (BRIEF_WIDTH - 24 - CELL), BRIEF_TOP - 6 - limb // 2 * 100)
     for limb in range(4)
 )
+TURN_ROUNDING = 5  # degrees
 GAUGE_SECONDS = 0.1  # time constant; a single tick's figures flicker too fast to read
 
 
@@ -56,6 +64,7 @@ class Gauges:
         colour = BAD if frame.qp_failures else MUTED
         self._sketch.text(f"{frame.qp_failures:,}", LEFT + WIDTH, TOP - 20, SMALL, colour, 1)
         self._grip(frame)
+        self._muscles(frame)
         self._budgets(cancel_shares(settings))
 
     def draw_brief(
@@ -81,16 +90,38 @@ class Gauges:
             sketch.box(x, top - 48, cancel + pursue + unspent, 8, MUTED, 0.6, 3)
             sketch.box(x, top - 48, cancel + pursue, 8, PURSUE, 1.0, 3)
             sketch.box(x, top - 48, cancel, 8, CANCEL, 1.0, 3)
+            self._tiredness(x, top - 63, CELL, frame.keyjoint_reserves[limb])
             if limb in HANDS:
-                pump = 1 - float(frame.reserves[limb])
-                sketch.box(x, top - 63, CELL * pump, 8, strain_colour(pump), 1.0, 3)
-                sketch.box(x, top - 78, CELL * float(frame.chalk[limb]), 8, WHITE, 0.8, 3)
+                self._tiredness(x, top - 78, CELL, frame.reserves[limb])
+                sketch.box(x, top - 93, CELL * float(frame.chalk[limb]), 8, WHITE, 0.8, 3)
+        self._tiredness(LEFT, TRUNK_TOP - 33, CELL, frame.trunk_reserve)
+        self._turn(frame, CELLS[1][0], TRUNK_TOP - 33, CELL)
+        words, colour = _turn_words(frame)
+        sketch.text(words, CELLS[1][0] + CELL, TRUNK_TOP - 17, SMALL, colour, 1)
+
+    def _tiredness(self, x: float, y: float, width: float, reserve: float) -> None:
+        """Fill a bar by as much of a reserve as is used up."""
+        used = min(max(1 - float(reserve), 0.0), 1.0)
+        self._sketch.box(x, y, width * used, 8, strain_colour(used), 1.0, 3)
+
+    def _turn(self, frame: Frame, x: float, y: float, width: float) -> None:
+        """Fill a bar from its middle toward the hip that is in, and mark the player's turn."""
+
+        def offset(degrees: float) -> float:
+            return width / 2 * min(max(degrees / MOST_TURN, -1.0), 1.0)
+
+        middle = x + width / 2
+        turned = offset(frame.hip_twist)
+        colour = LIMB_COLOURS[FEET[turned > 0]]
+        self._sketch.box(middle + min(turned, 0.0), y, abs(turned), 8, colour, 1.0, 3)
+        if frame.twist is not None:
+            self._sketch.box(middle + offset(frame.twist) - 1.5, y - 3, 3, 14, WARNING)
 
     def _brief_card(self, states: Sequence[str]) -> None:
         sketch = self._sketch
         panel(sketch, MARGIN, MARGIN, BRIEF_WIDTH, BRIEF_TOP - MARGIN)
         for limb, (x, top) in enumerate(CELLS):
-            rows = BRIEF_ROWS[: 4 if limb in HANDS else 2]
+            rows = BRIEF_ROWS[limb in FEET]
             colour = LIMB_COLOURS[limb]
             if states[limb] == "aiming":
                 height = 28 + 15 * len(rows)
@@ -105,6 +136,10 @@ class Gauges:
                     sketch.text(
                         word, MARGIN + BRIEF_WIDTH / 2, top - 34 - 15 * row, SMALL, MUTED, 0.5
                     )
+        for (x, _), word in zip(CELLS[:2], ("Trunk", "Turn"), strict=True):
+            sketch.text(word, x, TRUNK_TOP - 17, SMALL)
+            sketch.box(x, TRUNK_TOP - 33, CELL, 8, UNSPENT, 0.7, 3)
+        sketch.box(CELLS[1][0] + CELL / 2 - 1, TRUNK_TOP - 35, 2, 12, MUTED)
 
     def _smooth(self, frame: Frame, seconds: float) -> None:
         closing = easing(seconds, GAUGE_SECONDS)
@@ -133,6 +168,20 @@ class Gauges:
             y = GRIP_ROWS[hand] - FOREARM_ROW + 12
             sketch.text("pump", LEFT, y, SMALL, MUTED)
             sketch.text("chalk", right - 96, y, SMALL, MUTED)
+        for y, words in zip(MUSCLE_ROWS, (("shoulders", "trunk"), ("hips", "turn")), strict=True):
+            sketch.text(words[0], LEFT, y, SMALL, MUTED)
+            sketch.text(words[1], right - 96, y, SMALL, MUTED)
+            for x in MUSCLE_BARS:
+                sketch.box(x, y, MUSCLE_BAR, 8, UNSPENT, 1.0, 3)
+        sketch.box(right - 54, MUSCLE_ROWS[0], 54, 8, UNSPENT, 1.0, 3)
+
+    def _muscles(self, frame: Frame) -> None:
+        right = LEFT + WIDTH
+        for k, reserve in enumerate(frame.keyjoint_reserves.tolist()):
+            self._tiredness(MUSCLE_BARS[k % 2], MUSCLE_ROWS[k // 2], MUSCLE_BAR, reserve)
+        self._tiredness(right - 54, MUSCLE_ROWS[0], 54, frame.trunk_reserve)
+        words, colour = _turn_words(frame)
+        self._sketch.text(words, right, MUSCLE_ROWS[1], SMALL, colour, 1)
 
     def _grip(self, frame: Frame) -> None:
         sketch = self._sketch
@@ -168,6 +217,13 @@ class Gauges:
             sketch.box(LEFT, y + 3, (joules[0] + joules[1]) * per_joule, 8, PURSUE, 1.0, 3)
             sketch.box(LEFT, y + 3, joules[0] * per_joule, 8, CANCEL, 1.0, 3)
             sketch.box(LEFT + share * WIDTH - 1, y + 1, 2, 12, WHITE, 0.8)
+
+
+def _turn_words(frame: Frame) -> tuple[str, Colour]:
+    """The hip that is in and its angle, in a colour that stands out while the player keeps it."""
+    degrees = round(min(abs(frame.hip_twist), 180.0) / TURN_ROUNDING) * TURN_ROUNDING
+    words = f"{'LR'[frame.hip_twist > 0]} {degrees}°" if degrees else "square"
+    return words, MUTED if frame.twist is None else WARNING
 
 
 def _holding(frame: Frame, limb: int) -> str:

@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from climber.app.input.cursor import Pick
 from climber.base.terms import FEET, GRAVITY, Array
+from climber.base.vectors import vector
 from climber.body.forearms import strength_at
 from climber.body.grip import HOOKS, Grip, foot_grip, hand_grip
+from climber.body.seating import hand_seating
 from climber.control.drive.grip_budget import expected_capacity
 from climber.render.materials.palette import BAD, GOOD, WARNING, Colour
 from climber.sim.frame import Frame
@@ -106,7 +108,10 @@ class GripPreview:
         if self._found is None:
             return 0.0
         site, grip = self._found
-        turned = grip.directions @ site.axes.T @ placed.now(site).axes
+        turn = site.axes.T @ placed.now(site).axes
+        turned = grip.directions @ turn
         line = frame.keyjoints[limb] - pick.point
         share = expected_capacity(grip._replace(directions=turned), line, hooked or not foot)
+        if not foot:
+            share *= hand_seating(vector(grip.best @ turn), -float(line[2]) / frame.scale)
         return share * self._weight * (1.0 if foot else strength_at(float(frame.reserves[limb])))

@@ -33,6 +33,7 @@ FIRST_TIME_HINTS = {
 TIPS = (
     "Get both hands to the chequered finish. Shift and a button moves a foot yourself.",
     "{dyno} jumps for the hold under the cursor, and {chalk} chalks up. {help} shows the rest.",
+    "Hold {left_hip_in} or {right_hip_in} to turn that hip in, for a long reach with that hand.",
 )
 
 
@@ -81,6 +82,7 @@ class HudMessages:
         self.slips: list[str] = []
         self._since_slip = 0.0
         self._on_the_wall_for = math.inf
+        self._blocks: dict[str, Event] = {}  # the last told of each limb, until it has a hold
 
     def notify(self, notice: str, seconds: float = NOTICE_SECONDS) -> None:
         """Show a line for a moment."""
@@ -106,6 +108,7 @@ class HudMessages:
             self._state = state
             self._first_time_hint = self._first_time_hints.pop(state, "")
         for event in events:
+            self._tell_of_block(event)
             if event.kind == "jump":
                 self._on_foot_prompts.pop("jump", None)
             elif event.kind == "grab" and self._on_the_wall_for > PULLING_ON:
@@ -131,3 +134,14 @@ class HudMessages:
             if self._tip_left < 0:
                 self._tips = self._tips[1:]
                 self._tip_left = TIP_SECONDS
+
+    def _tell_of_block(self, event: Event) -> None:
+        """Say once what keeps a limb from a hold, and take that back when it has one."""
+        told = self._blocks.get(event.limb)
+        if event.kind == "blocked" and not (told and told.hold == event.hold):
+            self._blocks[event.limb] = event
+            self.notify(event.detail, reading_time(event.detail))
+        elif event.kind == "grab" and told:
+            del self._blocks[event.limb]
+            if self._notice == told.detail:
+                self._notice_left = 0.0

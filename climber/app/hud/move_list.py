@@ -5,7 +5,13 @@ from climber.sim.frame import Frame
 _WASD = "{move}"
 _IN_THE_AIR = ((_WASD, "Steer"), ("{pull_on}", "Catch a hold"))
 _MOVES = {
-    "climb": (("{dyno}", "Dyno"), ("{chalk}", "Chalk"), ("{hint}", "Hint")),
+    "climb": (
+        ("{turn}", "Turn a hip in"),
+        ("{dyno}", "Dyno"),
+        ("{deadpoint}", "Deadpoint"),
+        ("{chalk}", "Chalk"),
+        ("{hint}", "Hint"),
+    ),
     "ground": ((_WASD, "Run"), ("{jump}", "Jump"), ("{pull_on}", "Pull on")),
     "jump": _IN_THE_AIR,
     "fall": _IN_THE_AIR,

@@ -63,13 +63,15 @@ NEWER_KEYS = {
     "rewind": "BACKSPACE",
     "checkpoint": "ENTER",
     "figures": "9",
+    "left_hip_in": "COMMA",
+    "right_hip_in": "PERIOD",
 }
 DEFAULT_KEYS |= NEWER_KEYS
 # One key may serve an action on foot and another on the wall.
 ON_FOOT = frozenset({"jump", "pull_on", "first_person"})
 ON_THE_WALL = frozenset(
     {"hips_in", "hips_out", "let_go_left", "let_go_all", "let_go_right", "dyno", "chalk"}
-    | {"heel", "toe", "palm", "jump_off", "recentre"}
+    | {"heel", "toe", "palm", "jump_off", "recentre", "left_hip_in", "right_hip_in"}
 )
 # These are in the same place on every layout, and cannot be rebound.
 FIXED_KEYS = {
@@ -112,8 +114,8 @@ class Bindings:
         """These bindings with some keys changed. ``changes`` names keys as a file does.
 
         A default whose place is taken moves to the key with its name on the cap, and may displace
-        another default in turn. If the player has chosen that key too, the action is left with no
-        key.
+        another default in turn, unless it is one of the newer ones. If it cannot have that key
+        either, the action is left with no key.
         """
         keys = dict(self.keys)
         chosen = self.chosen.union(changes)
@@ -124,7 +126,8 @@ class Bindings:
         while displaced := [a for a in keys if not keys[a] and a not in settled]:
             settled.add(action := displaced[0])
             place = self.layout.place_of(DEFAULT_KEYS[action])
-            if settled.isdisjoint(conflicts := _conflicts(keys, action, place)):
+            conflicts = _conflicts(keys, action, place)
+            if settled.isdisjoint(conflicts) and not (conflicts and action in NEWER_KEYS):
                 keys |= dict.fromkeys(conflicts, NO_KEY) | {action: place}
         return Bindings(keys, self.layout, chosen)
 

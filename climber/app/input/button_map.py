@@ -13,6 +13,14 @@ PAD_ACTIONS = {
     | {"a": "dyno", "x": "chalk", "y": "hint", "b": "orbit", "up": "hips_in", "down": "hips_out"}
     | {"leftstick": "let_go_left", "rightstick": "let_go_right"},
 }
+# On the wall, while B is down.
+PAD_CHORDS = {
+    "a": "jump_off",
+    "leftshoulder": "left_hip_in",
+    "rightshoulder": "right_hip_in",
+    "lefttrigger": "throw_left",
+    "righttrigger": "throw_right",
+}
 # While a hand is aimed, and while a foot is.
 PAD_USES = ({"x": "palm"}, {"x": "heel", "y": "toe"})
 _PAD_LABELS = {
@@ -21,6 +29,10 @@ _PAD_LABELS = {
     **{"hips_in": "D-up", "hips_out": "D-down", "rewind": "D-left", "checkpoint": "D-right"},
     **{
         "jump_off": "B+A",
+        "left_hip_in": "B+LB",
+        "right_hip_in": "B+RB",
+        "turn": "B+LB/RB",
+        "deadpoint": "B+LT/RT",
         "let_go_left": "L3",
         "let_go_right": "R3",
         "restart": "Back",
@@ -41,7 +53,9 @@ _ONE_BUTTON_LABELS = dict.fromkeys(
 
 
 def labels_for(bindings: Bindings, *, pad: bool, one_button: bool) -> dict[str, str]:
-    """The words for each action, each limb's button, and moving, looking and pointing."""
+    """The words for each action, each limb's button, and what takes several keys or the mouse."""
     labels = {**bindings.labels, **_MOUSE_LABELS}
     labels["move"] = "{up} {left} {down} {right}".format_map(labels)
+    labels["turn"] = "{left_hip_in} {right_hip_in}".format_map(labels)
+    labels["deadpoint"] = "Shift+{dyno}".format_map(labels)
     return labels | (_PAD_LABELS if pad else _ONE_BUTTON_LABELS if one_button else {})

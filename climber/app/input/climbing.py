@@ -51,6 +51,7 @@ class ClimbingInput:
         self._ready_aims: dict[str, Vector] = {}
         self.dyno_goal: Pick | None = None  # of the latest dyno
         self.waiting: int | None = None  # a hand that stays on until the other has its hold
+        self.stepping: set[str] = set()  # the feet that are on their way by the player's order
 
     @property
     def aiming(self) -> list[int]:
@@ -82,19 +83,19 @@ class ClimbingInput:
         self._cancel(*limbs)
         self._releases.update(limbs)
 
-    def dyno(self, frame: Frame, goal: Pick, *, one_handed: bool) -> bool:
-        """Jump for a hold or for rock, with any aimed hand. Returns False for other goals."""
+    def dyno(self, frame: Frame, goal: Pick, *, one_handed: bool, hand: int | None = None) -> bool:
+        """Jump for a hold or rock, with ``hand`` or an aimed one. Returns False for other goals."""
         if goal.hold.feet_only if goal.hold else goal.surface != "rock":
             return False
-        hands = [limb for limb in self.aiming if limb in HANDS][-1:]
+        hands = [limb for limb in self.aiming if limb in HANDS][-1:] if hand is None else [hand]
         if not hands:
             one_handed |= bool(goal.hold and match_refusal(self._wall, goal.hold.id))
             hands = [free_or_nearest(frame, goal, HANDS)] if one_handed else list(HANDS)
         self._ready_aims = {
-            LIMBS[hand]: _ready_aim(frame, hand) for hand in hands if not frame.holds[hand]
+            LIMBS[each]: _ready_aim(frame, each) for each in hands if not frame.holds[each]
         }
         self._orders.clear()
-        self._dyno_targets = {LIMBS[hand]: _target(goal) for hand in hands}
+        self._dyno_targets = {LIMBS[each]: _target(goal) for each in hands}
         self.dyno_goal = goal
         self._dip = None
         return True
@@ -149,6 +150,7 @@ class ClimbingInput:
         grab = []
         chalking = {LIMBS[self._dip.hand]} if self._dip else set()
         self.waiting = None
+        self.stepping -= {LIMBS[foot] for foot in FEET if frame.aims[foot] is None}
         for limb, order in list(self._orders.items()):
             if _must_stay(frame, limb, {*aim, *reach, *chalking}):
                 self.waiting = limb
@@ -171,6 +173,8 @@ class ClimbingInput:
                 aim[name] = vector(pick.point)
                 grab += [name] if order.chosen else []
             if order.chosen:
+                if limb in FEET:
+                    self.stepping.add(name)
                 del self._orders[limb]
         return replace(command, aim=aim, reach=reach, hook=hook, grab=tuple(grab))
 

@@ -54,9 +54,10 @@ class OnFootInput:
 
     def climbing(self, frame: Frame, command: Command, stick: Vector) -> Command:
         """Add the look, and any jump, mantle, pull-on or lowering, to a climbing command."""
-        offset = abs(math.remainder(frame.look[0] - frame.heading, 360)), abs(frame.look[1])
+        facing = frame.heading - frame.hip_twist  # the wall, however the hips are turned
+        offset = abs(math.remainder(frame.look[0] - facing, 360)), abs(frame.look[1])
         if frame.state == "climb" and max(offset) > MOST_LOOK_OFFSET:
-            command = replace(command, look=(frame.heading, 0.0))
+            command = replace(command, look=(facing, 0.0))
         if self._pull_on:
             command = replace(command, pull_on=True)
         mantle = frame.can_mantle and stick[1] > 0

@@ -8,7 +8,7 @@ from climber.app.play.recording import MemoryRecorder
 from climber.base.terms import TICK, TICKS_PER_SECOND
 from climber.levels import Checkpoints
 from climber.render.interpolation import blend
-from climber.sim.command import Command
+from climber.sim.command import FREE, Command
 from climber.sim.frame import Event, Frame
 from climber.sim.replay.recorder import Recorder
 from climber.sim.scripts.playback import ScriptPlayer
@@ -94,10 +94,14 @@ class Attempt:
         self.simulation.script_position = None  # or the same script would go on from there
         self.script_failure = ""
 
-    def switch_off_assist(self) -> None:
-        """Simulate one tick to do so, if it is on. The next ``advance`` returns its events."""
-        if self.frame.assisted:
-            self._unreported += self._step(Command(assist=False))
+    def hand_over(self) -> None:
+        """Switch off the foot assist and free the hips, for the solver.
+
+        That takes one tick, if either is needed. The next ``advance`` returns its events.
+        """
+        twist = None if self.frame.twist is None else FREE
+        if self.frame.assisted or twist:
+            self._unreported += self._step(Command(assist=False, twist=twist))
 
     def aid(self, how: str) -> None:
         """Record a kind of help, after which the run can set no best."""

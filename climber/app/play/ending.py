@@ -3,8 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from climber.app.hud.messages import MOST_SLIPS
 from climber.app.play.attempt import Attempt
 from climber.app.tutorial.tracker import LessonTracker
+from climber.base.terms import HANDS, KEYJOINTS
+from climber.body.forearms import strength_at
+from climber.sim.frame import Frame
+
+TIRED = 0.35  # of a reserve, below which its muscles have a part in a fall
 
 
 class Ending(NamedTuple):
@@ -27,15 +33,37 @@ def describe_ending(
         return Ending(True, "MADE IT!" if on_course else "TOPPED!", [helped] * bool(attempt.aids))
     if frame.seen:
         return Ending(False, "SEEN", ["A sentry saw you. Stay out of the light, or behind cover."])
+    tired = tired_muscles(frame)
     if slips:
-        return Ending(False, "FELL", list(slips))
+        # Feet that cut loose from a tired trunk are its doing. A hand's slip has its own cause.
+        cut_loose = frame.trunk_reserve < TIRED and "foot" in slips[0].split()[:2]
+        lines = [*tired, *slips] if cut_loose else [slips[0], *tired, *slips[1:]]
+        return Ending(False, "FELL", lines[:MOST_SLIPS])
     if on_course:
         cause = "You came down below the course."
     elif _last_move_was_a_dyno(attempt):
-        cause = "The dyno missed. Higher feet and better holds give a longer jump."
+        cause = "The dyno missed. " + (
+            tired[0] if tired else "Higher feet and better holds give a longer jump."
+        )
     else:
         cause = "Both hands were off the wall. Keep one on while the other moves."
     return Ending(False, "FELL", [cause])
+
+
+def tired_muscles(frame: Frame) -> list[str]:
+    """A line that names the more tired shoulder and the trunk, if they are tired; or no line."""
+    hand = min(HANDS, key=lambda hand: frame.keyjoint_reserves[hand])
+    reserves = {
+        KEYJOINTS[hand].replace("_", " "): float(frame.keyjoint_reserves[hand]),
+        "trunk": frame.trunk_reserve,
+    }
+    tired = {name: strength_at(left) for name, left in reserves.items() if left < TIRED}
+    if not tired:
+        return []
+    (name, strength), *others = tired.items()
+    more = "".join(f", and the {other} to {share:.0%}" for other, share in others)
+    advice = "Steep walls tire it." if name == "trunk" else "Straight arms spare the shoulders."
+    return [f"The {name} was down to {strength:.0%} of its strength{more}. {advice}"]
 
 
 def _lesson_ending(attempt: Attempt, lesson: LessonTracker) -> Ending | None:

@@ -82,7 +82,7 @@ class SolverHelp:
             raise InputError("The solver needs a climb in progress, with a hand on the wall.")
         from climber.jobs.background import BackgroundCall
 
-        attempt.switch_off_assist()  # the solver places the feet, in its search and in its script
+        attempt.hand_over()  # the solver places the feet and turns the hips itself
         self._start = attempt.simulation.snapshot()
         self._job = BackgroundCall(_run_solver, wall, settings, self._start, hint)
         self.request = what

@@ -159,6 +159,7 @@ class PlayScene(Scene):
         cursor = self.input.cursor(session)
         if running:
             session.commands.on_foot.grasping = held.holding("pull_on")
+            session.commands.hips.direction = held.hip if playing else 0.0
             session.advance(seconds, cursor, stick)
         elif shell.top is self:
             session.update_messages(seconds, (), stick)

@@ -20,7 +20,7 @@ from climber.app.shell import Shell
 from climber.app.tutorial.tracker import LessonTracker
 from climber.app.ui.reading_time import reading_time
 from climber.base.errors import InputError
-from climber.base.terms import HANDS, Vector
+from climber.base.terms import HANDS, LIMBS, Vector
 from climber.sim.frame import Event
 
 
@@ -149,7 +149,10 @@ class PlaySession:
     def update_messages(self, seconds: float, events: Sequence[Event], stick: Vector) -> None:
         frame = self.attempt.frame
         fell = frame.outcome == "fell"
-        self.messages.update(seconds, events, moved=any(stick), fell=fell, state=frame.state)
+        # The foot assist tries another place by itself, so its blocked steps are not news.
+        own = {*LIMBS[:2], *self.commands.climbing.stepping}
+        told = [event for event in events if event.kind != "blocked" or event.limb in own]
+        self.messages.update(seconds, told, moved=any(stick), fell=fell, state=frame.state)
 
     def suggestions(self) -> list[Suggestion]:
         """The places to ring: a hint's if there is one, or else those of the lesson's step."""

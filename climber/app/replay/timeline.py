@@ -1,11 +1,12 @@
 """A replay's panels: the bar to scrub on, the settings and the keys."""
 
 import math
+from pathlib import PurePath
 
 from climber.app.replay.playhead import Playhead
 from climber.app.ui.drawing import key_caps, panel
 from climber.app.ui.layout import GAP, LEFT_WIDTH, MARGIN, RIGHT_WIDTH, ROW_HEIGHT
-from climber.app.ui.text import wrapped
+from climber.app.ui.text import clipped, wrapped
 from climber.app.window.keyboard_layout import KeyboardLayout
 from climber.base.terms import LIMBS, TICK
 from climber.render.gl.sketch import NORMAL, SMALL, Sketch
@@ -69,6 +70,8 @@ class Timeline:
         for tick, event in take.events:
             if event.kind in MARK_COLOURS:
                 sketch.box(left + tick * per_tick - 1.5, y - 11, 3, 22, MARK_COLOURS[event.kind])
+            elif event.kind == "blocked":
+                sketch.box(left + tick * per_tick - 1, y + 6, 2, 8, WARNING)
             elif event.kind == "grab" and event.limb:
                 colour = LIMB_COLOURS[LIMBS.index(event.limb)]
                 sketch.box(left + tick * per_tick - 1, y - 14, 2, 8, colour)
@@ -109,6 +112,7 @@ class Timeline:
             "Cancel share": f"{drive.cancel_share:.0%}",
             "Law": drive.law,
             "Climber": settings.body.profile.replace("_", " "),
+            "Body": clipped(sketch, PurePath(settings.body.model).name, SMALL, RIGHT_WIDTH - 74),
             "State": state.replace("_", " "),
         }
         height = len(facts) * ROW_HEIGHT + 12

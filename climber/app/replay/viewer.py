@@ -144,9 +144,15 @@ class ReplayViewer:
         frame = self.take_view.frame
         take = takes[playhead.take]
         settings = take.settings(frame.tick)
-        slips = [event.detail for _, event in recent(take, frame.tick) if event.kind == "slip"]
+        events = [event for _, event in recent(take, frame.tick)]
+        slips = [event.detail for event in events if event.kind == "slip"]
+        blocks = [
+            event.detail
+            for event in events
+            if event.kind == "blocked" and event.hold in frame.aimed_holds
+        ]
         warned = self.replay.warning and take is takes[-1]
-        self.notes = [*([self.replay.warning] if warned else []), *slips[:MOST_SLIPS]]
+        self.notes = [*([self.replay.warning] if warned else []), *slips[:MOST_SLIPS], *blocks[-1:]]
         state = frame.state if frame.outcome == "unfinished" else frame.outcome
         self._hud.title(take.wall.name, frame.t, "")
         # At rest the gauges give one tick's own figures, which is what stepping is for.

@@ -11,7 +11,14 @@ from functools import cached_property
 BY_PLACE = "@"  # before a name in a file, which otherwise means the key with that on its cap
 NO_KEY = ""
 _LETTERS = frozenset(string.ascii_uppercase)
-_SIGNS = {"MINUS": "-", "EQUAL": "=", "BACKSPACE": "Bksp", NO_KEY: "(none)"}
+_SIGNS = {
+    "MINUS": "-",
+    "EQUAL": "=",
+    "COMMA": ",",
+    "PERIOD": ".",
+    "BACKSPACE": "Bksp",
+    NO_KEY: "(none)",
+}
 
 
 @dataclass(frozen=True)

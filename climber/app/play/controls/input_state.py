@@ -5,7 +5,7 @@ from typing import Protocol
 
 from pyglet.window import key, mouse
 
-from climber.app.input.button_map import PAD_ACTIONS, PAD_LIMBS, PAD_USES
+from climber.app.input.button_map import PAD_ACTIONS, PAD_CHORDS, PAD_LIMBS, PAD_USES
 from climber.app.input.mouse import (
     LOOK_PER_PIXEL,
     ORBIT_PER_NOTCH,
@@ -74,6 +74,11 @@ class InputState:
         right, up = self._shell.left_stick
         right, up = self.axis("left", "right") or right, self.axis("down", "up") or up
         return right, up, self.axis("hips_in", "hips_out")
+
+    @property
+    def hip(self) -> float:
+        """Which hip is being turned to the wall: -1 for the left, 1 for the right, or 0."""
+        return self.axis("left_hip_in", "right_hip_in")
 
     def steer(self, seconds: float) -> tuple[float, float]:
         """The rates at which to turn the view. On the wall, the right stick moves the cursor."""
@@ -157,11 +162,10 @@ class InputState:
 
     def on_pad_press(self, button: str) -> None:
         aimed = next(reversed(self._limbs.values()), None)
+        chord = PAD_CHORDS.get(button) if self.holding("orbit") else None
         if aimed is not None and (use := PAD_USES[aimed in FEET].get(button)):
             self._act(use)
-        elif button == "a" and self.holding("orbit"):
-            self._act("jump_off")
-        elif action := PAD_ACTIONS[self.on_foot].get(button):
+        elif action := chord or PAD_ACTIONS[self.on_foot].get(button):
             self._keys[f"pad {button}"] = action
             self._act(action)
         elif button in PAD_LIMBS and not self.on_foot:

@@ -12,9 +12,11 @@ from climber.base.terms import FEET, HANDS
 ORBIT_SPEED = 1.6  # radians a second, by key
 LOOK_SPEED = 130.0  # degrees a second, by key
 ZOOM_SPEED = 2.5  # factor a second, by key
+THROWN_HANDS = {"throw_left": 0, "throw_right": 1}
 MOVES = frozenset(
     {"up", "down", "left", "right", "hips_in", "hips_out", "let_go_left", "let_go_right"}
     | {"let_go_all", "jump", "jump_off", "pull_on", "chalk", "dyno"}
+    | {"left_hip_in", "right_hip_in", "throw_left", "throw_right"}
 )
 
 
@@ -62,10 +64,11 @@ class PlayerInput:
                 on_foot.pull_on()
             case "chalk":
                 climbing.chalk(frame)
-            case "dyno" if not frame.dyno:
-                if climbing.dyno(frame, self.cursor(session), one_handed=shifted):
+            case "dyno" | "throw_left" | "throw_right" if not frame.dyno:
+                hand = THROWN_HANDS.get(action)
+                if climbing.dyno(frame, self.cursor(session), one_handed=shifted, hand=hand):
                     return
-                if frame.can_mantle:
+                if frame.can_mantle and hand is None:
                     on_foot.jump()
                 else:
                     session.messages.notify("Point at a hold or at rock, to jump for it.")

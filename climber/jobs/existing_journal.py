@@ -11,6 +11,8 @@ from climber.base.files.writing import write_errors
 from climber.base.version import __version__
 from climber.jobs.journal import Journal, journal_lock
 from climber.jobs.task import JsonObject
+from climber.sim.first_release import FIRST_PROFILES, is_from_first_release
+from climber.sim.settings import without_profile_figures
 
 VERSION_OF = "the version of "  # an identity has its versions under such keys, or in "versions"
 
@@ -47,6 +49,10 @@ def differing(stored: JsonObject, identity: JsonObject) -> list[str]:
 
 def _differs(stored: object, wanted: object) -> bool:
     if isinstance(stored, dict) and isinstance(wanted, dict):
+        if "body.profile" in stored and is_from_first_release(
+            stored
+        ):  # profiles have changed since
+            stored = without_profile_figures(stored, (), FIRST_PROFILES)
         return bool(differing(stored, wanted))
     return stored != wanted
 

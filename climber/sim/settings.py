@@ -393,7 +393,9 @@ def _known(spelling: str) -> str:
 
 
 def without_profile_figures(
-    stored: Mapping[str, object], given: Collection[object] = ()
+    stored: Mapping[str, object],
+    given: Collection[object] = (),
+    profiles: Mapping[str, Mapping[str, object]] = PROFILES,
 ) -> dict[str, object]:
     """Settings that this program stored in full, less the figures that a profile had filled in.
 
@@ -402,10 +404,10 @@ def without_profile_figures(
     """
 
     def shared(profile: str) -> set[str]:
-        figures = {f"body.{name}": value for name, value in PROFILES[profile].items()}
+        figures = {f"body.{name}": value for name, value in profiles[profile].items()}
         return {key for key, value in figures.items() if stored.get(key) == value}
 
-    named = [profile for profile in PROFILES if profile == stored.get("body.profile")]
-    filled = max(map(shared, named or PROFILES), key=len)
+    named = [profile for profile in profiles if profile == stored.get("body.profile")]
+    filled = max(map(shared, named or profiles), key=len)
     filled -= {f"body.{name}" for name in FIGURES if name in given}
     return {key: value for key, value in stored.items() if key not in filled}

@@ -51,7 +51,13 @@ def test_the_page_stands_alone_plays_and_keeps_a_users_text_as_text(tmp_path):
         assert len(each("script", "1")) == 1
         assert all(each("[src], [href]", "(e.src || e.href).startsWith('data:')"))
 
-        assert each("section:has(.chart)", "e.id") == ["joules", "account", "loads", "forearms"]
+        assert each("section:has(.chart)", "e.id") == [
+            "joules",
+            "account",
+            "loads",
+            "forearms",
+            "muscles",
+        ]
         assert all(width > 500 for width in each(".chart img", "e.naturalWidth"))
         assert each("#totals td", "e.textContent")[1] == f"{result['energy']['muscle_work']:.1f}"
 

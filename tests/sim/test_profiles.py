@@ -14,6 +14,7 @@ from climber.cli.main import main
 from climber.lab.scenario import given_changes, make_scenario
 from climber.lab.sweeps.file import read_sweep_file, write_sweep_file
 from climber.lab.sweeps.plan import Plan
+from climber.sim.first_release import FIRST_PROFILES
 from climber.sim.replay import container
 from climber.sim.settings import BodySettings
 
@@ -108,7 +109,9 @@ def test_a_replay_knows_which_figures_were_given(tmp_path):
 def bodies_of(arguments):
     axes = arguments["vary"]
     settings = Settings().override(given_changes(arguments["settings"]))
-    plan = Plan((make_scenario("ladder", "hold", None, 1),), settings, axes, None)
+    plan = Plan(
+        (make_scenario("ladder", "hold", None, 1),), settings, axes, None, "profiles" in arguments
+    )
     rows = [plan.describe(point) for point in plan.points()]
     return plan, [{name: row[f"body.{name}"] for name in FIGURES} for row in rows]
 
@@ -123,10 +126,14 @@ def test_a_sweep_over_profiles_keeps_given_figures_and_so_does_its_file(tmp_path
 
 
 def test_a_stored_sweep_that_spells_out_the_default_body_still_varies_the_profile(tmp_path):
-    spelled = [f"body.{k} = {json.dumps(v)}" for k, v in PROFILES["intermediate_male"].items()]
+    spelled = [
+        f"body.{k} = {json.dumps(v)}" for k, v in FIRST_PROFILES["intermediate_male"].items()
+    ]
     lines = ['walls = ["ladder"]', 'vary.body.profile = ["elite_female"]', "[settings]", *spelled]
     (tmp_path / "sweep.toml").write_text("\n".join([*lines, "[digests]", 'walls = "0"']), "utf-8")
-    assert bodies_of(read_sweep_file(tmp_path / "sweep.toml"))[1] == [PROFILES["elite_female"]]
+    assert bodies_of(read_sweep_file(tmp_path / "sweep.toml"))[1] == [
+        FIRST_PROFILES["elite_female"]
+    ]
 
 
 def test_a_written_sweep_file_that_is_run_with_another_profile_keeps_given_figures(tmp_path):

@@ -103,6 +103,7 @@ POINTS = st.tuples(FLOATS, FLOATS, FLOATS)
 )
 def test_a_command_comes_back_with_every_bit_and_in_its_order(point, reach, number, on):
     command = Command(shift=point, reach=reach, move=(number, -0.0), jump=on, limp=on, grab=("a",))
+    command = dataclasses.replace(command, twist=number if on else "free")
     assert repr(read_command(json.loads(json.dumps(plain_command(command))))) == repr(command)
 
 

@@ -41,6 +41,14 @@ def test_case_spaces_comments_and_the_order_of_times_change_nothing(sample_wall)
     assert parse_script("\n".join(lines), sample_wall).commands == SAMPLE
 
 
+@pytest.mark.parametrize("form", SAVED_AS)
+def test_twists_read_the_same_however_they_were_saved(form, tmp_path, sample_wall):
+    path = tmp_path / "script.jsonl"
+    path.write_bytes(SAVED_AS[form]('{"t": 0, "Twist": "-60"}\n{"t": 1, "twist": null}\n'))
+    twists = [command.twist for command in load_script(path, sample_wall).commands.values()]
+    assert twists == [-60, "free"]
+
+
 def test_a_time_goes_to_the_nearest_tick(sample_wall):
     text = "\n".join(f'{{"t": {tick / 60:.3f}, "limp": true}}' for tick in range(200))
     assert list(parse_script(text, sample_wall).commands) == list(range(200))
@@ -52,6 +60,11 @@ def test_a_time_goes_to_the_nearest_tick(sample_wall):
         ([{"shift": [1, 2]}, {"shift": [1, 0, 3]}], Command(shift=(2, 2, 3))),
         ([{"push": [1, 2, 3]}, {"push": [1, 0, 0]}], Command(push=(2, 2, 3))),
         ([{"limp": True}, {"limp": False}], Command(limp=False)),
+        ([{"twist": 60}], Command(twist=60)),
+        ([{"twist": None}], Command(twist="free")),
+        ([{"twist": 60}, {"twist": 0}], Command(twist=0)),
+        ([{"twist": 60}, {"twist": None}], Command(twist="free")),
+        ([{"twist": -45}, REACH], Command(twist=-45, reach={"left_hand": "a"})),
         ([REACH, {"release": "left_hand"}], Command(release=("left_hand",))),
         ([REACH, AIM], Command(aim={"left_hand": (0, 0, 1)})),
         ([REACH, REACH | {"hold": "b"}], Command(reach={"left_hand": "b"})),
@@ -99,6 +112,9 @@ def test_lines_on_one_tick_merge_in_order(lines, merged, sample_wall):
         ('{"t": 1, "dyno": "left_foot", "hold": "a"}', "takes a hand, not a foot"),
         ('{"t": 1, "dyno": "both"}', "missing key 'hold', or 'at'"),
         ('{"t": 1, "chalk": "both"}', "unknown hand 'both'"),
+        ('{"t": 1, "twist": 200}', "from -180 to 180"),
+        ('{"t": 1, "twist": true}', "twist: must be a"),
+        ('{"t": 1, "twist": NaN}', "finite"),
         ('{"limp": true}', "missing key 't'"),
         ('{"t": 1}', "no command"),
         ('{"t": -1, "limp": true}', "from 0 to 3600 s"),

@@ -44,6 +44,9 @@ def test_a_trace_holds_each_frames_figures_exactly(frames, tmp_path):
         assert [vector(f"{name}_") for name in KEYJOINTS] == frame.keyjoints.tolist()
         assert [vector(f"{name}_f") for name in LIMBS] == frame.hold_forces.tolist()
         assert tuple(row[f"{name}_hold"] or None for name in LIMBS) == frame.holds
+        assert [float(row[f"{name}_reserve"]) for name in KEYJOINTS] == [*frame.keyjoint_reserves]
+        assert float(row["trunk_reserve"]) == frame.trunk_reserve
+        assert float(row["hip_twist"]) == frame.hip_twist
         for joules in ("budget", "cancel", "pursue", "work"):
             column = [float(row[f"{name}_{joules}"]) for name in KEYJOINTS]
             assert column == list(getattr(frame, joules))

@@ -22,10 +22,12 @@ from climber.cli.options import (
 from climber.cli.pictures import check_film, export_take
 from climber.cli.progress import announce_compiling, say
 from climber.cli.simulating import outcome_text
+from climber.sim.first_release import changed_first_settings
 from climber.sim.replay.reader import Replay, load_replay
 from climber.sim.replay.recorder import Recorder, environment
 from climber.sim.replay.rerun import Difference, rerun, verify
 from climber.sim.replay.take import Take
+from climber.sim.settings import Settings
 
 FORMAT = 1
 DIFFERS = 1  # the exit status, as of cmp
@@ -115,9 +117,10 @@ def _chosen(options: argparse.Namespace, replay: Replay) -> tuple[int, int, int]
 def _simulated_again(replay: Replay, changes: dict[str, object], out: Path | None) -> Replay:
     announce_compiling()
     say("Simulating the same commands again ...")
+    change = changed_first_settings if replay.takes[0].is_from_first_release else Settings.override
     with TemporaryDirectory(prefix="climber-", ignore_cleanup_errors=True) as folder:
         with Recorder(Path(folder, "again")) as recorder:
-            rerun(replay, lambda settings: settings.override(changes), recorder)
+            rerun(replay, lambda settings: change(settings, changes), recorder)
         again = load_replay(recorder.path)
         if out:
             with recorder.path.open("rb") as source, open_atomically(out) as file:
@@ -164,6 +167,8 @@ def _as_text(recorded: Replay, replay: Replay) -> str:
     lines = []
     for index, take in enumerate(replay.takes[:MOST_LISTED]):
         line = f"Take {index + 1}  {take.wall.name}, {take.frames[-1].t:.2f} s: {_ending(take)}"
+        if (model := take.settings().body.model) != Settings().body.model:
+            line += f", on the body {Path(model).name}"
         if replay is not recorded:
             line += f" (as recorded: {_ending(recorded.takes[index])})"
         lines.append(line)

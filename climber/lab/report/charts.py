@@ -42,7 +42,7 @@ def charts(log: RunLog) -> list[Chart]:
     with paper_style():
         if not (log.series("forces").any() or log.series("budget").any()):
             return [_account(log)]
-        return [_joules(log), _account(log), _loads(log), _forearms(log)]
+        return [_joules(log), _account(log), _loads(log), _forearms(log), _muscles(log)]
 
 
 def _joules(log: RunLog) -> Chart:
@@ -120,6 +120,28 @@ def _forearms(log: RunLog) -> Chart:
             axes.plot(t, 100 * shares[:, hand], style, c=LIMB_COLOURS[hand], lw=width, label=label)
     axes.set(ylabel="%", ylim=(0, 104))
     return _chart("forearms", "Forearm reserve", "What each hand has left.", figure)
+
+
+def _muscles(log: RunLog) -> Chart:
+    figure, (axes, turn) = _figure(log, [1.15, 0.7])
+    t, reserves, trunk, twist = (
+        _binned(log, log.series(name))
+        for name in ("t", "keyjoint_reserves", "trunk_reserve", "hip_twist")
+    )
+    for k, (name, colour) in enumerate(zip(KEYJOINTS, LIMB_COLOURS, strict=True)):
+        width = (2.2, 1.1)[k % 2]  # or the right would hide the left
+        axes.plot(t, 100 * reserves[:, k], c=colour, lw=width, label=name.replace("_", " "))
+    axes.plot(t, 100 * trunk, "--", c=INK, lw=0.9, label="trunk")
+    axes.set(ylabel="%", ylim=(0, 104))
+    turn.axhline(0, color=FAINT, linewidth=0.8)
+    turn.plot(t, twist, color=INK, linewidth=0.9)
+    most = max(1.05 * float(np.abs(twist).max()), 45.0)
+    turn.set(title="The hips' turn", ylabel="degrees", ylim=(-most, most))
+    caption = (
+        "What the muscles of each shoulder and hip, and of the trunk, have left. A positive turn "
+        "has the right hip to the wall."
+    )
+    return _chart("muscles", "Muscle reserve and turning", caption, figure)
 
 
 def _figure(log: RunLog, heights: list[float]) -> tuple[Figure, list[Axes]]:

@@ -9,7 +9,18 @@ from climber.sim.frame import Energy, Event, Frame
 
 FIRST_STRIDE = 4  # ticks from one picture to the next: 15 a second
 MOST_PICTURES = 320  # past this, every other one is dropped
-SERIES = ("t", "budget", "cancel", "pursue", "loads", "reserves", "chalk")
+SERIES = (
+    "t",
+    "budget",
+    "cancel",
+    "pursue",
+    "loads",
+    "reserves",
+    "chalk",
+    "keyjoint_reserves",
+    "trunk_reserve",
+    "hip_twist",
+)
 
 
 class RunLog:

@@ -61,6 +61,7 @@ def _headline(log: RunLog, settings: Settings) -> str:
         "Slips": kinds.count("slip"),
         "Budgets spent": f"{last.energy.spent:,.0f} J",
         "Law": settings.drive.law,
+        "Body": Path(settings.body.model).name,
     }
     items = (f"<div><dt>{key}<dd>{escape(str(value))}</div>" for key, value in facts.items())
     return f"<dl>{''.join(items)}</dl>"

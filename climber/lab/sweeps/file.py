@@ -12,7 +12,7 @@ from climber.base.files.toml_tables import Table, read_toml
 from climber.base.files.writing import write_atomically
 from climber.base.values import Check, Word, flag, fold_id, show, text, version
 from climber.body.model_file import ModelFile
-from climber.body.profiles import FIGURES
+from climber.body.profiles import FIGURES, PROFILES
 from climber.lab.axes import (
     RANGE_COUNT,
     RANGE_END,
@@ -26,8 +26,9 @@ from climber.lab.provenance import software, source_name
 from climber.lab.scenario import TRIAL, ScriptLike
 from climber.lab.sweeps.bisection import TOLERANCE, Bisect, parse_test
 from climber.lab.sweeps.plan import Plan
-from climber.lab.sweeps.request import read_plots, read_seeds
+from climber.lab.sweeps.request import read_plots, read_profiles, read_seeds
 from climber.lab.table import table_kind
+from climber.sim import first_release
 from climber.sim.scripts.reader import TIME
 from climber.sim.settings import changes_in, without_profile_figures
 from climber.wall.catalog import shipped_walls
@@ -35,7 +36,18 @@ from climber.wall.catalog import shipped_walls
 FORMAT = 1
 MAX_BYTES = 2 * MEGABYTE
 
-_KEYS = ("walls", "seeds", "trial", "script", "seconds", "table", "plot", "lines", "given")
+_KEYS = (
+    "walls",
+    "seeds",
+    "trial",
+    "script",
+    "seconds",
+    "table",
+    "plot",
+    "lines",
+    "given",
+    "profiles",
+)
 _TABLES = ("settings", "vary", "bisect", "versions", "digests")
 _RANGE_KEYS = ("from", "to", "count", "scale")
 
@@ -74,6 +86,7 @@ def read_sweep_file(path: str | os.PathLike[str], encoding: str | None = None) -
         "table": table_kind,
         "plot": read_plots,
         "lines": flag,
+        "profiles": read_profiles,
     }
     found: dict[str, Any] = {key: top.need(key, checks[key]) for key in checks if key in top}
     found["walls"] = top.need("walls", lambda value: list(map(wall, _listed(value))))
@@ -86,7 +99,12 @@ def read_sweep_file(path: str | os.PathLike[str], encoding: str | None = None) -
         listed = {*changes, *found.get("vary", ())}
         if "digests" in top and all(f"body.{name}" in listed for name in FIGURES):
             # A sweep wrote this file, and listed the profile's figures along with the user's.
-            changes = without_profile_figures(changes, top.get("given", _figures, ()))
+            given = top.get("given", _figures, ())
+            if "body.model" not in listed and len(given) < len(FIGURES):
+                changes["body.model"] = first_release.MODEL
+                found["profiles"] = first_release.RELEASE
+            profiles = first_release.FIRST_PROFILES if "profiles" in found else PROFILES
+            changes = without_profile_figures(changes, given, profiles)
         found["settings"] = changes
     notes = [top.table(key) for key in ("versions", "digests") if key in top]
     return found | {"expect": {key: table.need(key, text) for table in notes for key in table}}
@@ -109,6 +127,7 @@ def write_sweep_file(
         "seconds": plan.scenarios[0].seconds,
         **presentation,
         "given": list(plan.settings.body.given) or None,
+        "profiles": first_release.RELEASE if plan.first_profiles else None,
     }
     tables: dict[str, Mapping[str, object]] = {"vary": plan.axes}
     if search := plan.search:

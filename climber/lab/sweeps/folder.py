@@ -1,7 +1,8 @@
 """Gets a sweep's folder ready, before any run: what is resumed, kept, set aside or refused."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from climber.base.files.overwrite_rule import Outputs, same_file, unused_beside
@@ -15,9 +16,8 @@ from climber.lab.sweeps.plan import Plan
 from climber.lab.sweeps.results import JOURNAL, SWEEP_FILE
 from climber.lab.sweeps.schedule import rounds
 from climber.lab.table import KINDS
+from climber.sim.first_release import MODEL, RELEASE
 from climber.sim.settings import Settings
-
-PROFILE_OVERRODE_FIGURES = "0.1.0"  # the release in which a varied profile replaced given figures
 
 
 def result_paths(plan: Plan, folder: Path, kind: str, plots: list[str]) -> list[Path]:
@@ -34,6 +34,20 @@ def sweep_file_path(folder: Path, source: str | os.PathLike[str] | None, outputs
     if source and same_file(sweep_file, Path(source)) and not outputs.is_own(sweep_file):
         return unused_beside(sweep_file, "new", outputs)
     return sweep_file
+
+
+def plan_as_recorded(plan: Plan, folder: Path, given: Collection[str]) -> Plan:
+    """What the same request meant to the release whose journal is in the folder.
+
+    ``given`` has the keys of the settings that the user gave.
+    """
+    if (
+        existing_journal.other_release(existing_journal.stored_identity(folder / JOURNAL))
+        != RELEASE
+    ):
+        return plan
+    changes = {} if "body.model" in given else {"body.model": MODEL}
+    return replace(plan, settings=plan.settings.override(changes), first_profiles=True)
 
 
 def prepare_folder(
@@ -57,8 +71,8 @@ def prepare_folder(
     release = existing_journal.other_release(stored)
     is_same = stored is not None and not existing_journal.differing(stored, identity)
     finished = _finished_runs(plan, path, retry) if is_same else 0
-    if release == PROFILE_OVERRODE_FIGURES and _mixes_profiles_and_figures(plan):
-        finished = 0  # its runs are of other bodies than the table would now list
+    if release == RELEASE and _mixes_profiles_and_figures(plan):
+        finished = 0  # a varied profile then replaced the given figures that a table lists
     if release and stored and _changes_a_newer_setting(plan, stored):
         finished = 0
     if finished and release:
@@ -88,8 +102,8 @@ def prepare_folder(
 
 
 def _changes_a_newer_setting(plan: Plan, stored: Mapping[str, object]) -> bool:
-    """Whether a setting that the stored identity's release did not have is off its default."""
-    usual = Settings().flat()
+    """Whether a setting that the stored identity's release lacked is not as it was then."""
+    usual = Settings().flat() | {"body.model": MODEL}
     return any(key not in stored and value != usual[key] for key, value in plan.fixed.items())
 
 

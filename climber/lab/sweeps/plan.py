@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -22,6 +22,7 @@ from climber.lab.provenance import MEASURING_CODE, without_line_numbers
 from climber.lab.scenario import Scenario
 from climber.lab.sweeps.bisection import Bisect
 from climber.lab.table import Row
+from climber.sim.first_release import RELEASE, with_first_figures
 from climber.sim.settings import Settings
 
 WALL_COLUMNS = {"wall": str, "wall_file": str}
@@ -35,6 +36,7 @@ class Plan:
     settings: Settings
     axes: Axes  # with the seed
     search: Bisect | None
+    first_profiles: bool = False  # whether the profiles have the figures of the first release
 
     def __post_init__(self) -> None:
         if self.search and self.search.setting in self.axes:
@@ -53,7 +55,15 @@ class Plan:
         varied = {*self.axes, *(key for each in self.scenarios for key in each.changes)}
         if "body.profile" in varied or any(each.script.changes for each in self.scenarios):
             varied |= {f"body.{name}" for name in FIGURES if name not in self.settings.body.given}
-        return {key: value for key, value in self.settings.flat().items() if key not in varied}
+        flat = self._filled(self.settings).flat()
+        return {key: value for key, value in flat.items() if key not in varied}
+
+    def settings_of(self, wall: int, changes: Mapping[str, object]) -> Settings:
+        """The settings of one run, on a wall by its index and with some varied values."""
+        return self._filled(self.scenarios[wall].settings(self.settings, changes))
+
+    def _filled(self, settings: Settings) -> Settings:
+        return with_first_figures(settings) if self.first_profiles else settings
 
     @cached_property
     def laws(self) -> dict[str, Law]:
@@ -105,7 +115,7 @@ class Plan:
         """A point's wall and every one of its settings, as columns."""
         wall = point["wall"]
         file = Path(self.scenarios[wall].wall.source).stem
-        settings = self.scenarios[wall].settings(self.settings, point["set"]).flat()
+        settings = self.settings_of(wall, point["set"]).flat()
         return {"wall": self.wall_names[wall], "wall_file": file, **settings}
 
     def identity(self) -> JsonObject:
@@ -118,6 +128,7 @@ class Plan:
             },
             "what it varies": list(self.axes),
             **({"what its scripts set": fingerprint(from_scripts)} if any(from_scripts) else {}),
+            **({"its profiles": RELEASE} if self.first_profiles else {}),
             **self.fixed,
             **{key: fingerprint(values) for key, values in self.axes.items()},
             "its seconds": self.scenarios[0].seconds,

@@ -9,6 +9,7 @@ from climber.base.values import Number, Word, checked, fold_word, show
 from climber.lab.axes import MAX_VALUES, Axes, read_axes, read_axis
 from climber.lab.measures import MEASURES
 from climber.lab.scenario import WallLike
+from climber.sim.first_release import RELEASE
 from climber.wall.model import Wall
 
 MAX_WALLS = 10_000
@@ -31,6 +32,15 @@ def read_plots(value: object) -> list[str]:
     if [fold_word(str(name)) for name in names] == ["none"]:
         return []
     return list(dict.fromkeys(map(PLOTTED, names)))
+
+
+def read_profiles(value: object) -> str:
+    """The earlier release whose profile figures a sweep uses."""
+    if value != RELEASE:
+        raise InputError(
+            f'must be "{RELEASE}", whose profiles had other figures, not {show(value)}'
+        )
+    return RELEASE
 
 
 def read_walls(walls: WallLike | Iterable[WallLike]) -> list[WallLike]:

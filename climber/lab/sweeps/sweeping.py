@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from climber.base.files.overwrite_rule import Outputs
+from climber.base.values import checked
 from climber.jobs.batch import Batch, WorkerOptions
 from climber.jobs.journal import Journal
 from climber.jobs.user_laws import TaskWithLaws
@@ -22,13 +23,19 @@ from climber.lab.scenario import (
 )
 from climber.lab.sweeps.bisection import Bisect
 from climber.lab.sweeps.file import write_sweep_file
-from climber.lab.sweeps.folder import prepare_folder, result_paths, sweep_file_path
+from climber.lab.sweeps.folder import (
+    plan_as_recorded,
+    prepare_folder,
+    result_paths,
+    sweep_file_path,
+)
 from climber.lab.sweeps.plan import Plan
-from climber.lab.sweeps.request import read_plots, read_walls, seeded_axes
+from climber.lab.sweeps.request import read_plots, read_profiles, read_walls, seeded_axes
 from climber.lab.sweeps.results import JOURNAL, SWEEP_FILE, Sweep, write_results
 from climber.lab.sweeps.schedule import rounds
 from climber.lab.sweeps.task import SweepTask
 from climber.lab.table import table_kind
+from climber.sim.first_release import MODEL, RELEASE
 from climber.sim.settings import Settings
 
 USUAL_PLOTS = {
@@ -46,6 +53,7 @@ def sweep(
     out: str | os.PathLike[str],
     seeds: int | Iterable[int] | None = None,
     settings: SettingsLike | None = None,
+    profiles: str | None = None,
     trial: str | None = None,
     script: ScriptLike | None = None,
     seconds: float | None = None,
@@ -69,7 +77,7 @@ def sweep(
     ``vary`` maps a setting to its values, or to text such as ``"1:24:6:log"``. Called again with
     the same ``out``, it runs only what is missing there. ``tell`` is given a line as it starts,
     and another if the versions and digests are not those that ``expect`` holds. ``source`` is
-    the sweep file that the arguments were read from.
+    the sweep file that the arguments were read from. ``profiles`` is a sweep file's key.
     """
     worker_options = WorkerOptions(
         jobs=jobs, scheduler=scheduler, timeout=timeout, retry=retry, progress=progress
@@ -84,7 +92,9 @@ def sweep(
     )
     usual_seeds = [base.override(each.changes).seed for each in scenarios]
     axes = seeded_axes(vary or {}, seeds, usual_seeds, encoding)
-    plan = Plan(scenarios, base, axes, bisect)
+    if profiles is not None:
+        checked("profiles", read_profiles, profiles)
+    plan = Plan(scenarios, base, axes, bisect, first_profiles=profiles is not None)
     folder = Path(out)
     task = TaskWithLaws(SweepTask(plan), plan.laws)
     shown = {"table": kind, "plot": plots, "lines": bool(lines)}
@@ -93,13 +103,17 @@ def sweep(
 
     with Outputs("sweep", force, input_files(scenarios, script)) as outputs:
         sweep_file = sweep_file_path(folder, source, outputs)
-        finished, release = prepare_folder(plan, sweep_file, results, outputs, retry, tell)
+        recorded = plan_as_recorded(plan, folder, given)
+        finished, release = prepare_folder(recorded, sweep_file, results, outputs, retry, tell)
         if release:  # its sweep file stays, with the versions that made the runs
             with Journal(folder / JOURNAL, None) as journal:
                 done = write_results(
-                    plan, journal, folder / SWEEP_FILE, kind, plots, lines, finished
+                    recorded, journal, folder / SWEEP_FILE, kind, plots, lines, finished
                 )
-            note = f"Climber {release} made these runs. To make them again, give another --out."
+            body = f", on the body {MODEL}" if release == RELEASE else ""
+            note = (
+                f"Climber {release} made these runs{body}. To make them again, give another --out."
+            )
             return replace(done, notes=(*done.notes, note))
         with Journal(folder / JOURNAL, plan.identity(), "sweep") as journal:
             write_sweep_file(sweep_file, plan, trial, script, **shown)

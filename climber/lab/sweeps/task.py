@@ -18,7 +18,7 @@ class SweepTask:
 
     def __init__(self, plan: Plan) -> None:
         self._scenarios = plan.scenarios
-        self._settings = plan.settings
+        self._plan = plan
         self._models = {str(model): model for model in plan.models}
         self._built_for: tuple[int, Settings] | None = None
         self._simulation: Simulation | None = None
@@ -34,7 +34,7 @@ class SweepTask:
         changes = dict(job["set"])
         if "body.model" in changes:  # a job is JSON, so it has a URDF's path but not its text
             changes["body.model"] = self._models[str(changes["body.model"])]
-        settings = scenario.settings(self._settings, changes)
+        settings = self._plan.settings_of(job["wall"], changes)
         try:
             simulation = self._at_start(job["wall"], settings)
             trajectory = record_trajectory(scenario.play(simulation))

@@ -11,6 +11,7 @@ from climber.base.values import show, version
 from climber.body.model_file import MAX_BYTES as MAX_URDF_BYTES
 from climber.body.model_file import ModelFile
 from climber.body.shipped_models import SHIPPED_MODELS
+from climber.sim import first_release
 from climber.sim.replay import size_limits
 from climber.sim.replay.container import (
     FORMAT,
@@ -160,7 +161,11 @@ class _Reading:
         if not isinstance(stored, dict):
             raise InputError("the settings are missing")
         self._budget.spend("settings", unpacked.values * size_limits.SETTING_WORK)
-        stored = _users_settings(stored, unpacked.record.get("given"))
+        if first_release.is_from_first_release(stored):
+            self._take.is_from_first_release = True
+            stored = _first_releases_settings(stored)
+        else:
+            stored = _users_settings(stored, unpacked.record.get("given"))
         if isinstance(model := stored.get("body.model"), str) and model not in SHIPPED_MODELS:
             stored["body.model"] = ModelFile(model, self._urdf)  # so that no file is opened
             self._budget.spend("bodies", len(self._urdf) // 16)
@@ -209,6 +214,16 @@ def _users_settings(stored: Record, given: object) -> Record:
     if "body.profile" not in stored:
         return stored
     return without_profile_figures(stored, given if isinstance(given, list) else ())
+
+
+def _first_releases_settings(stored: Record) -> Record:
+    """With that release's body, and with each of its figures that today's profile would change."""
+    filled = (
+        stored.keys() - without_profile_figures(stored, (), first_release.FIRST_PROFILES).keys()
+    )
+    unchanged = filled - _users_settings(stored, ()).keys()
+    kept = {key: value for key, value in stored.items() if key not in unchanged}
+    return kept | {"body.model": first_release.MODEL}
 
 
 def _known_settings(changes: Record) -> tuple[Settings, str]:

@@ -32,7 +32,8 @@ def verify(replay: Replay) -> Difference | None:
         for number, step, simulation in steps:
             if state_hash(frame := simulation.frame) != step.hash:
                 recorded = replay.takes[number - 1].frames[frame.tick].segment_positions
-                gaps = frame.segment_positions.astype(np.float32) - recorded
+                shared = min(len(recorded), len(frame.segment_positions))  # a body may have grown
+                gaps = frame.segment_positions[:shared].astype(np.float32) - recorded[:shared]
                 return Difference(number, frame.tick, float(np.linalg.norm(gaps, axis=1).max()))
     return None
 

@@ -112,6 +112,9 @@ class Take:
     ending: Ending = field(init=False)
     """How it ended. Reading it unpacks no frame."""
 
+    is_from_first_release: bool = False
+    """Whether its settings named no body. They are then read as ``rigid``, with their figures."""
+
     _is_restart: bool = False  # of the previous take's simulation
     _obstacle: str = ""  # why this version cannot simulate it
 

@@ -1,7 +1,7 @@
 """A deadpoint: a dyno with the feet on, to a hold that the body can lean to.
 
-Both hands throw the body at the pose that reaches the hold. One then crosses while the body is
-still rising, so the other never has to hold that pose alone.
+The limbs that are on throw the body at the pose that reaches the hold. One hand then crosses while
+the body is still rising, so the other never has to hold that pose alone.
 """
 
 import math
@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from climber.base.terms import HANDS, Array
+from climber.base.terms import Array
 from climber.body.ragdoll import Ragdoll
 from climber.control.limbs.dyno import FLY, LAUNCH, LOAD, LOADED, MOST_LAUNCH_TICKS, Dyno
 from climber.control.targets.target_pose import TargetPose, TargetState
@@ -73,7 +73,7 @@ def plan_deadpoint(
     """A deadpoint for one hand's catch, if the other hand and a foot can stay on for it."""
     held = ragdoll.anchors.held
     (hand, site), *others = catches.items()
-    if others or not held[list(HANDS)].all() or not held[2:].any() or placed.wall.moves:
+    if others or not held[1 - hand] or not held[2:].any() or placed.wall.moves:
         return None
     start = target.save()
     target.set_limb(hand, AIMED, site.point, ragdoll.body.pose)

@@ -13,6 +13,7 @@ from climber.body.collision_shapes import Spheres, place_spheres
 from climber.body.dynamics import BodyState, forward_kinematics, totals
 from climber.body.ragdoll import Ragdoll
 from climber.control.limbs.actions import Limbs
+from climber.control.rest_poses import rest_poses
 from climber.control.targets.target_pose import TargetPose
 from climber.energy.ledger import CLING, JUMP, LANDING, MOTOR
 from climber.movement.animation.animator import Animator, Rig
@@ -20,10 +21,12 @@ from climber.movement.animation.collision import Collider
 from climber.movement.animation.gait import SOLE
 from climber.movement.animation.limb_ik import LimbIkTargets
 from climber.movement.animation.poses import AnimationPose, LimbTarget
+from climber.movement.animation.spine import Spine
 from climber.movement.headings import ahead
 from climber.movement.motor import Impulse, Motion, Motor, MotorCommand, Size
 from climber.movement.motor_parameters import MotorParameters
 from climber.movement.sensing.probes import Probes, Surface
+from climber.movement.sensing.spin import locked_spin
 from climber.movement.stick import Stick
 from climber.physics.world import World
 from climber.wall.placed import Placed
@@ -72,6 +75,7 @@ class Context:
         self.solids = world.solids
         self.model = model = ragdoll.model
         self.scale = model.scale
+        self.arm = float(model.reach[:2].mean())  # m from a shoulder to its hand's tip
         self.body = ragdoll.body
         self.anchors = ragdoll.anchors
         self.target = target
@@ -81,8 +85,9 @@ class Context:
         self.probes = Probes(world)
         self.motor = Motor(world, ragdoll)
         collider = Collider(model, self.body, self.solids)
+        limb_ik = LimbIkTargets(model.sizes, rhythm=rest_poses(model).rhythm)
         self.rig = Rig(
-            model, self.body, self.solids, self.probes, LimbIkTargets(model.sizes), collider
+            model, self.body, self.solids, self.probes, limb_ik, collider, Spine.of(model)
         )
         self.memory = Memory()
         straight = BodyState(model.sizes)
@@ -143,6 +148,11 @@ class Context:
         if self.carried:
             return self.motor.motion.velocity
         return np.array(totals(self.model, self.body).com_velocity)
+
+    @property
+    def spin(self) -> Array:
+        """The angular velocity that the body would have if its joints were locked just now."""
+        return locked_spin(self.model, self.body)
 
     @property
     def facing(self) -> Array:

@@ -42,7 +42,7 @@ TRANSITIONS: dict[type[State], tuple[Transition, ...]] = {
     Climb: (*_OFF_HOLDS, Climb.stood, Ledge.from_holds, Jump.from_holds),
     Ledge: (*_OFF_HOLDS, Fall.dropped, Climb.when_over, MuscleUp.asked),
     MuscleUp: (*_OFF_HOLDS, MuscleUp.done, Fall.dropped, MuscleUp.failed),
-    Ragdoll: (Climb.holding, Ragdoll.rested),
+    Ragdoll: (Climb.holding, Fall.found_feet, Ragdoll.rested),
 }
 
 

@@ -23,6 +23,7 @@ from climber.movement.animation.collision import Collider
 from climber.movement.animation.gait import SOLE, Gait, WalkingSurface
 from climber.movement.animation.limb_ik import LimbIkTargets, solve_limb_ik
 from climber.movement.animation.poses import AnimationPose, LimbTarget
+from climber.movement.animation.spine import Spine
 from climber.movement.headings import axes, leaning, turn_to
 from climber.movement.sensing.probes import WALKABLE, Probes
 from climber.wall.queries.solids import Solids
@@ -54,6 +55,7 @@ class Rig(NamedTuple):
     probes: Probes
     limb_ik: LimbIkTargets
     collider: Collider
+    spine: Spine
 
 
 @dataclass
@@ -94,15 +96,17 @@ class Animator:
         collider = rig.collider
         body = rig.body
         level = axes(self.heading)
-        lean = leaning(wanted_pose.pitch, wanted_pose.roll)
+        wanted.spine = rig.spine.angles(wanted_pose.pitch, wanted_pose.twist)
+        lean = leaning(wanted_pose.pitch - rig.spine.pitch(wanted.spine), wanted_pose.roll)
         turn = at_most(TIPPING * rotation_vector(lean @ self.tilt.T), MOST_TIP)
         self.tilt = rotation_matrix(turn) @ self.tilt
         trunk = level.T @ self.tilt
         moved = centre - self.centre
         origin = body.pose[:3] + moved
-        roots = origin + rig.model.rest_origins[rig.model.first_hinges + 1] @ trunk.T
+        roots = origin + (body.keyjoints - body.pose[:3]) @ body.rotations[0] @ trunk.T
+        rounded = leaning(rig.spine.pitch(body.pose[7:]), 0.0)
         places = [*wanted_pose.hands, *self._feet(rig, wanted_pose, centre, roots)]
-        tips = self._tips(rig, places, roots, (trunk.T, level), moved)
+        tips = self._tips(rig, places, roots, ((trunk @ rounded).T, level), moved)
         fixed = [False, False, *self.planted]
         self._splay_knees(rig, moved)
         for foot in FEET:
@@ -229,7 +233,8 @@ class Animator:
         for limb, (name, point, _, _) in enumerate(places):
             if isinstance(point, tuple):
                 offset = point[0] * (1 if limb % 2 else -1), point[1], point[2]
-                point = roots[limb] + scale * np.array(offset) @ frames[limb not in HANDS]
+                size = rig.model.reach[limb] if limb in HANDS else scale
+                point = roots[limb] + size * np.array(offset) @ frames[limb not in HANDS]
             if name != self.names[limb]:
                 self.names[limb] = name
                 self.lags[limb] = (rig.body.tips[limb] + moved - point) * (name != "tread")

@@ -34,7 +34,7 @@ from climber.body.dynamics import (
     forward_kinematics,
     tip_jacobian_row,
 )
-from climber.body.model import BodyModel
+from climber.body.model import TRUNK, BodyModel
 from climber.control.whole_body.qp import (
     UNBOUNDED,
     QuadraticProgram,
@@ -55,6 +55,7 @@ MOST_TURNS = (0.09, 0.09, 0.05)  # radians of the trunk about each axis, beyond 
 
 # The weights of a squared miss, in radians or metres.
 HINGE_WEIGHT = 1.0
+TRUNK_HINGE_WEIGHT = 300.0  # or the spine would fold before a limb gave way
 TRUNK_WEIGHTS = (150.0, 150.0, 3000.0)  # about each axis, so that it leans before it turns
 TIP_WEIGHTS = (40.0, 4e3)  # of a free limb, and of a planted foot
 CENTRE_WEIGHT = 1e5
@@ -235,10 +236,13 @@ def _follow_goal(collider: Collider) -> None:
         i = 6 + hinge
         angle = body.pose[7 + hinge]
         began = start.pose[7 + hinge]
-        qp.hessian[i, i] = HINGE_WEIGHT
-        qp.gradient[i] = -HINGE_WEIGHT * (goal.pose[7 + hinge] - angle)
-        lowest = max(model.stops[hinge, 0] + INSET, began - FASTEST_HINGES[1])
-        highest = min(model.stops[hinge, 1] - INSET, began + FASTEST_HINGES[1])
+        in_trunk = model.limbs[hinge + 1] == TRUNK
+        weight = TRUNK_HINGE_WEIGHT if in_trunk else HINGE_WEIGHT
+        fastest = MOST_TURNS[0] if in_trunk else FASTEST_HINGES[1]
+        qp.hessian[i, i] = weight
+        qp.gradient[i] = -weight * (goal.pose[7 + hinge] - angle)
+        lowest = max(model.stops[hinge, 0] + INSET, began - fastest)
+        highest = min(model.stops[hinge, 1] - INSET, began + fastest)
         qp.least[i] = min(0.0, lowest - angle)
         qp.most[i] = max(0.0, highest - angle)
     compute_totals(model, body)

@@ -2,7 +2,19 @@
 
 import math
 
-from climber.base.algebra import add, clip, column, dot, norm, put_slice3, row, slice3, sub, times
+from climber.base.algebra import (
+    add,
+    clip,
+    column,
+    dot,
+    norm,
+    put_slice3,
+    ramp,
+    row,
+    slice3,
+    sub,
+    times,
+)
 from climber.base.compiled import Struct, bools, entry_point, floats, inline, jitable, scratch
 from climber.base.terms import TICK, Array, Flags, Vector
 from climber.body.dynamics import BodyState, compute_totals, forward_kinematics
@@ -15,7 +27,8 @@ TWISTING = 0.25  # of the way to the wanted twist that a tick takes
 TWIST_STEP = math.radians(8)
 TWIST_TRIES = (12, 2)  # of an arm and a leg, to each side of a twist that cannot reach
 SOFTEST_KNEE = math.radians(10)
-STRAIGHTENING = 3.0 * TICK  # radians by which a hinge of the trunk goes back to 0
+FASTEST_TRUNK_HINGE = 3.0 * TICK  # radians
+RAISED_HAND = (-0.4, 1.1)  # arm's lengths over its shoulder, between which a girdle rises
 SPREAD, TWIST = 1, 2  # their places among a limb's hinges
 _ROOT_HALF = math.sqrt(0.5)
 
@@ -28,6 +41,8 @@ class LimbIkTargets(Struct):
     twists: Array = floats(4)  # they give way if they must
     toes: Array = floats(4, 3)  # the way that each foot points, which gives way too
     fixed: Flags = bools(4)
+    spine: Array = floats("hinges")  # the angles of the trunk's hinges, with the arms down
+    rhythm: Array = floats("hinges")  # what a girdle adds to that with its arm overhead
     before: Array = floats("hinges")  # the angles in the last tick
 
 
@@ -36,9 +51,8 @@ def solve_limb_ik(model: BodyModel, body: BodyState, wanted: LimbIkTargets) -> N
     """Find the hinges and the trunk's position. The centre of mass comes out exact."""
     for hinge in model.trunk_hinges:
         old = wanted.before[hinge]
-        body.pose[7 + hinge] = old + clip(
-            _within(model, hinge, 0.0) - old, -STRAIGHTENING, STRAIGHTENING
-        )
+        turn = _within(model, hinge, _trunk_angle(model, body, wanted, hinge)) - old
+        body.pose[7 + hinge] = old + clip(turn, -FASTEST_TRUNK_HINGE, FASTEST_TRUNK_HINGE)
     forward_kinematics(model, body)
     for _ in range(PASSES):
         for limb in range(4):
@@ -59,6 +73,18 @@ def solve_limb_ik(model: BodyModel, body: BodyState, wanted: LimbIkTargets) -> N
         miss = sub(slice3(wanted.centre, 0), slice3(body.sums, 0))
         put_slice3(body.pose, 0, add(slice3(body.pose, 0), miss))
         forward_kinematics(model, body)
+
+
+@jitable
+def _trunk_angle(model: BodyModel, body: BodyState, wanted: LimbIkTargets, hinge: int) -> float:
+    """A girdle goes by the way to its hand's place, which it hardly changes by rising."""
+    angle = wanted.spine[hinge]
+    for hand in range(2):
+        if wanted.rhythm[hinge] and model.serves[hand, hinge]:
+            line = sub(row(wanted.tips, hand), row(body.keyjoints, hand))
+            up = dot(line, column(body.rotations, model.parents[hinge + 1], 2)) / model.reach[hand]
+            angle += wanted.rhythm[hinge] * ramp(up, RAISED_HAND)
+    return float(angle)
 
 
 @inline

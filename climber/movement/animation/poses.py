@@ -25,19 +25,23 @@ Pair: TypeAlias = tuple[LimbTarget, LimbTarget]
 class AnimationPose(NamedTuple):
     """The wanted places of the tips, and the trunk's lean.
 
-    A hand's tuple is from its shoulder in the trunk's axes. A foot's is from its hip, level.
+    A hand's tuple is in arm's lengths from its shoulder, in the trunk's axes. A foot's is in metres
+    from its hip, level.
     """
 
     hands: Pair
     feet: Pair | WalkingSurface
     pitch: float = 0.0  # radians forward
     roll: float = 0.0  # radians to the right
+    twist: float = 0.0  # radians of the chest to the left of the hips
 
 
-RUNNING = (0.0, 1.3, 3.0, 6.0)  # m/s, for the three rows below
-ARM_LENGTHS = (0.615, 0.6, 0.45, 0.42)  # m from shoulder to knuckles
+RUNNING = (0.0, 1.3, 3.0, 6.0)  # m/s, for the four rows below
+ARM_LENGTHS = (0.97, 0.95, 0.72, 0.68)  # of its reach, from a shoulder to its hand's tip
 ARM_ANGLES = (0.08, 0.1, 0.5, 0.62)  # radians forward of hanging, at the middle of the swing
 ARM_SWINGS = (0.0, 0.3, 0.55, 0.8)  # radians each way
+CHEST_TWISTS = (0.0, 0.09, 0.18, 0.24)  # likewise
+ARM_LEAD = 0.08  # of a stride, by which the arms are ahead of the footfalls
 
 
 def both(name: str, point: Vector, twist: float = 0.0, pitch: float = 0.0) -> Pair:
@@ -51,12 +55,17 @@ def swinging_arms(speed: float, phase: float) -> Pair:
     )
     hands = []
     for way in (-1, 1):
-        ahead = way * math.cos(math.tau * (phase + 0.08))
+        ahead = way * math.cos(math.tau * (phase + ARM_LEAD))
         angle = middle + swing * ahead
         span = size * (1 - 0.12 * swing * ahead)
-        point = 0.07 - 0.09 * swing * max(ahead, 0), span * math.sin(angle), -span * math.cos(angle)
+        point = 0.11 - 0.14 * swing * max(ahead, 0), span * math.sin(angle), -span * math.cos(angle)
         hands.append(LimbTarget("swing", point, twist=-0.15))
     return hands[0], hands[1]
+
+
+def chest_twist(speed: float, phase: float) -> float:
+    """The chest's turn against the hips. Each shoulder goes forward with its arm."""
+    return float(np.interp(speed, RUNNING, CHEST_TWISTS)) * math.cos(math.tau * (phase + ARM_LEAD))
 
 
 def flying(rise: float, speed: float, leading: int) -> AnimationPose:
@@ -73,8 +82,10 @@ def flying(rise: float, speed: float, leading: int) -> AnimationPose:
         ),
     ]
     hands = [
-        LimbTarget("fly", (0.15 + 0.28 * drop, 0.2 - 0.35 * split * tuck, -0.42 + 0.25 * drop)),
-        LimbTarget("fly", (0.1 + 0.3 * drop, 0.25 + 0.12 * split, -0.36 + 0.22 * max(split, drop))),
+        LimbTarget("fly", (0.24 + 0.44 * drop, 0.31 - 0.55 * split * tuck, -0.66 + 0.39 * drop)),
+        LimbTarget(
+            "fly", (0.16 + 0.47 * drop, 0.39 + 0.19 * split, -0.57 + 0.35 * max(split, drop))
+        ),
     ]
     return AnimationPose(
         (hands[leading], hands[1 - leading]), (feet[leading], feet[1 - leading]), 0.1 + 0.1 * split

@@ -8,12 +8,14 @@ from climber.movement.animation.poses import Pair
 from climber.movement.context import Context
 from climber.movement.sensing.edges import Edge, find_edge, hand_places
 
-# For the reference body, in metres.
-HANDS_APART = 0.56
-ABOVE_SHOULDERS = 0.62  # the highest edge that can be caught
-BELOW_SHOULDERS = 0.55  # and the lowest
-IN_FRONT = 0.85  # of the centre of mass
-CLEARED = 0.75  # of the centre of mass over an edge, at which the feet get onto it
+# In arm's lengths.
+HANDS_APART = 0.75
+ABOVE_SHOULDERS = 0.97  # the highest edge that can be caught
+BELOW_SHOULDERS = 0.86  # and the lowest
+IN_FRONT = 1.33  # of the centre of mass
+
+# For the reference body, m of the centre of mass over an edge at which the feet get onto it.
+CLEARED = 0.75
 LOOKING = 0.2  # s ahead for which the hands get ready
 SHYING = 0.3  # of the stick, away from an edge, that leaves it alone
 FINGERS = 0.05  # m from which a hand closes on it
@@ -26,19 +28,17 @@ def edge_ahead(context: Context, seconds: float) -> Edges | None:
     if context.memory.empty_handed > 0 or any(context.limbs.state.aims[hand] for hand in HANDS):
         return None
     rise = float(context.velocity[2])
-    scale = context.scale
+    arm = context.arm
     shoulders = context.body.keyjoints[:2, 2].mean()
-    low = shoulders - BELOW_SHOULDERS * scale + min(rise, 0.0) * seconds
-    high = shoulders + ABOVE_SHOULDERS * scale + (max(rise, 0.0) + 1) * seconds
-    edge = find_edge(
-        context.probes, context.position, context.facing, (low, high), IN_FRONT * scale
-    )
+    low = shoulders - BELOW_SHOULDERS * arm + min(rise, 0.0) * seconds
+    high = shoulders + ABOVE_SHOULDERS * arm + (max(rise, 0.0) + 1) * seconds
+    edge = find_edge(context.probes, context.position, context.facing, (low, high), IN_FRONT * arm)
     if edge is None or context.stick.direction @ edge.out > SHYING:
         return None
     apex = context.position[2] + max(rise, 0.0) ** 2 / (2 * context.parameters.gravity)
-    if rise > 0 and apex - edge.point[2] > CLEARED * scale:
+    if rise > 0 and apex - edge.point[2] > CLEARED * context.scale:
         return None
-    return hand_places(context.probes, edge, HANDS_APART * scale)
+    return hand_places(context.probes, edge, HANDS_APART * arm)
 
 
 def hands_to(context: Context, edges: Edges) -> Pair:

@@ -22,7 +22,8 @@ TOES = (0.16, 0.06)  # in from it, of the first foot and the second
 STEPS = ((0.0, 0.6), (0.35, 1.0))  # the shares of the time in which each foot comes up
 CLEAR = 0.2  # out from it, and over it, that the centre of mass passes
 KNEE_OUT = 0.3  # that a foot swings to its side, to get round the edge
-PITCH = 1.0  # radians
+PITCH = 0.9  # radians
+LETTING_GO = 1.4  # arm's lengths from a shoulder to its hand's place on the edge
 
 
 @dataclass
@@ -76,6 +77,6 @@ class MantleFinish:
             feet.append(LimbTarget("clamber", point, twist=0.6 * arc + 0.2))
         hands = list(swinging_arms(0.0, 0.0))
         for hand in HANDS:
-            if math.dist(context.body.keyjoints[hand], tips[hand]) < 0.9 * scale:
+            if math.dist(context.body.keyjoints[hand], tips[hand]) < LETTING_GO * context.arm:
                 hands[hand] = context.reaching(hand, "edge", tips[hand])._replace(twist=-0.3)
         context.pose(AnimationPose((hands[0], hands[1]), (feet[0], feet[1]), PITCH))

@@ -1,5 +1,7 @@
 """What hanging from an edge and getting over it have in common. Only the muscles move the body."""
 
+import math
+
 import numpy as np
 
 from climber.base.terms import FEET, HANDS, Array
@@ -11,24 +13,27 @@ from climber.movement.sensing.edges import Edge, edge_near
 from climber.movement.sensing.probes import Surface
 from climber.wall.model import GRIP_STANDOFF
 
-# The shoulders' way past the hands, for the reference body: metres up, metres in, radians forward.
+# The shoulders' way past the hands: arm's lengths up and in, and radians forward.
 WAY = np.array(
     [
-        (-0.6, -0.3, 0.3),
-        (-0.3, -0.28, 0.26),
-        (-0.1, -0.23, 0.26),
-        (0.05, -0.15, 0.42),
-        (0.25, 0.0, 0.7),
-        (0.5, 0.12, 0.85),
+        (-0.94, -0.47, 0.3),
+        (-0.47, -0.44, 0.26),
+        (-0.16, -0.48, 0.35),
+        (0.08, -0.18, 1.0),
+        (0.39, -0.2, 1.05),
+        (0.78, 0.0, 1.05),
     ]
 ).T
-FEET_BELOW = (0.82, 0.88)  # m under the edge, once the hips are high and far enough out
-KNEE_ROOM = (0.2, 0.42), (0.78, 0.35)  # m from the hips to the face, and then down to a foot
+# With the forearms level the elbows can hardly press, so the feet must be high enough to bear.
+FEET_BELOW = (0.6, 0.66)  # m under the edge, once the hips are high and far enough out
+FACE_BELOW = 0.82  # m under the edge, that a face must go down to for the feet to use it
+KNEE_ROOM = (0.2, 0.42), (0.78, 0.1)  # m from the hips to the face, and then down to a foot
 KNEE_BELOW = 0.15  # m under the hips, where that room is measured
 WORTH_A_STEP = 0.16  # m up or across
 STEP_TICKS = 16  # after which a foot makes do with wherever it touches
 TOUCHING = 0.02  # m
-FEET_OUT = 0.15  # m to each side
+HURRYING = 0.12  # m from its place, beyond which a foot goes as fast as it can
+FEET_OUT = 0.14  # m to each side
 FOOT_REACH = 0.45  # m under an overhang, that a foot still gets to
 TOO_STEEP = 0.35  # the sine of an overhang on which a smear is no help
 PIKE = (0.5, 0.75)  # m forward and down from its hip, of a foot with no face to go to
@@ -53,8 +58,8 @@ def held_edge(context: Context) -> Edge | None:
 
 
 def height(context: Context, edge: Edge) -> float:
-    """The height of the shoulders over the hands, for the reference body."""
-    return float(context.body.keyjoints[:2, 2].mean() - edge.knuckle[2]) / context.scale
+    """The height of the shoulders over the hands, in arm's lengths."""
+    return float(context.body.keyjoints[:2, 2].mean() - edge.knuckle[2]) / context.arm
 
 
 def steer(context: Context, edge: Edge, up: float) -> None:
@@ -63,7 +68,7 @@ def steer(context: Context, edge: Edge, up: float) -> None:
     level = axes(heading_of(-edge.out))
     inward, pitch = (float(np.interp(up, WAY[0], row)) for row in WAY[1:])
     rotation = level.T @ leaning(pitch, 0.0)
-    shoulders = edge.knuckle + context.scale * np.array([0.0, inward, up]) @ level
+    shoulders = edge.knuckle + context.arm * np.array([0.0, inward, up]) @ level
     context.limbs.update_targets()
     target.steered = True
     (count, most, most_turn) = STEERING
@@ -75,15 +80,16 @@ def steer(context: Context, edge: Edge, up: float) -> None:
         target.step(np.concatenate([at_most(goal - trunk, most), turn]), _WEIGHTS)
 
 
-def step_feet(context: Context, edge: Edge, ages: list[int]) -> bool:
+def step_feet(context: Context, edge: Edge, ages: list[int], highest: float = math.inf) -> bool:
     """Walk the feet up the face, and along it after the hands. Say if one is on its way.
 
-    ``ages`` counts the ticks of each foot's step.
+    ``ages`` counts the ticks of each foot's step. No foot is put above ``highest``.
     """
     anchors = context.anchors
     aims = context.limbs.state.aims
     for foot in sorted(FEET, key=lambda foot: anchors.points[foot, 2]):
         place = _foot_place(context, edge, foot)
+        place[2] = min(place[2], highest)
         aim = aims[foot]
         ages[foot] = ages[foot] + 1 if aim else 0
         if aim and aim.site and aim.grip and ages[foot] > STEP_TICKS:
@@ -97,6 +103,8 @@ def step_feet(context: Context, edge: Edge, ages: list[int]) -> bool:
             useful = max(way[2], abs(way @ edge.right)) > WORTH_A_STEP
             if not anchors.held[foot] or (useful and anchors.held[2:].all()):
                 _set_foot(context, edge, foot, place)
+        if aim := aims[foot]:
+            aim.snatching = math.dist(aim.point, context.body.tips[foot]) > HURRYING
     return any(aims[2:])
 
 
@@ -143,4 +151,4 @@ def pike(context: Context, edge: Edge) -> None:
 
 def has_face(context: Context, edge: Edge) -> bool:
     """Whether there is anything under the edge for the feet."""
-    return _face(context, edge, edge.point - FEET_BELOW[0] * context.scale * UP) is not None
+    return _face(context, edge, edge.point - FACE_BELOW * context.scale * UP) is not None

@@ -33,7 +33,7 @@ def pull_back_on(context: Context) -> None:
         if ((aim := context.limbs.state.aims[hand]) and not aim.idle) or context.anchors.held[hand]:
             continue
         near = placed.holds_near(shoulders[hand], float(context.model.reach[hand]))
-        best = shoulders[hand] + context.scale * BEST[1] * UP
+        best = shoulders[hand] + context.arm * BEST[1] * UP
         allowed = [h for h in near if h.is_handhold and not context.limbs.refusal(hand, on_hold(h))]
         gaps = {h: math.dist(placed.now(on_hold(h)).point, best) for h in allowed}
         if gaps:

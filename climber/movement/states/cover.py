@@ -95,10 +95,10 @@ class Cover(State):
         self.peek += PEEKING * TICK * (way * at_edge - self.peek)
         stoop = max(0.0, legs.sink / scale - CROUCHES[0])
         hands = [
-            LimbTarget("cover", (0.2 + stoop / 4, -0.12 + stoop / 2, -0.54 + stoop / 3), -0.4)
+            LimbTarget("cover", (0.31 + 0.4 * stoop, -0.17 + 0.8 * stoop, -0.85 + stoop / 2), -0.4)
         ] * 2
         if abs(self.peek) > 0.3:
-            hands[self.peek < 0] = LimbTarget("peek", (-0.1, 0.26, -0.2), -0.3)
+            hands[self.peek < 0] = LimbTarget("peek", (-0.16, 0.41, -0.31), -0.3)
         surface = legs.walking_surface(context, context.floor, wider=1.0, back=FEET_BACK * stoop)
         context.pose(AnimationPose((hands[0], hands[1]), surface, STOOP * stoop, PEEK * self.peek))
 

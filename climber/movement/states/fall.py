@@ -1,16 +1,25 @@
 """Coming down, feet first."""
 
+import math
 from dataclasses import dataclass
 
+from climber.base.vectors import LEVEL, UP, length
 from climber.movement.context import Context
 from climber.movement.motor import Size
 from climber.movement.moves.flight import fly
 from climber.movement.state import State
 from climber.movement.states.ground import Ground
+from climber.movement.states.ragdoll import Ragdoll
 from climber.movement.stick import PUSHED
 
-UPRIGHT = 0.5  # the least upward part of the spine, for a climber who lets go to land on the feet
+# A climber who is tipped further than this, or turning faster, cannot get the feet underneath.
+MOST_TIP = math.radians(50)
+MOST_SPIN = (2.0, 5.0)  # rad/s about a level axis, and about the vertical
 LETTING_GO = 0.6  # s after which an edge can be caught again
+# After a slip the body falls freely until just before it lands, with less time to come upright.
+READYING = 0.25  # s
+MOST_LATE_TIP = math.radians(35)
+DROPPING = 1.5  # m/s
 
 
 @dataclass(kw_only=True)
@@ -41,7 +50,23 @@ class Fall(State):
             return None
         if context.clipped:  # the rope acts only on the ragdoll
             return None
-        if limb_state.dyno or any(limb_state.aims) or context.body.rotations[0, 2, 2] < UPRIGHT:
+        if limb_state.dyno or any(limb_state.aims) or not _is_steady(context):
+            return None
+        return cls._start(context)
+
+    @classmethod
+    def found_feet(cls, context: Context, state: State) -> "Fall | None":
+        """A climber who slipped is about to land, and is still upright enough to do so well."""
+        assert isinstance(state, Ragdoll)
+        if not state.slipped or state.stunned or context.limp or context.clipped:
+            return None
+        drop = -float(context.velocity[2])
+        if drop < DROPPING or context.anchors.held.any():
+            return None
+        floor = context.probes.floor_under(context.position, context.standing + drop * READYING)
+        if floor is None or floor.distance < context.standing:
+            return None
+        if not _is_steady(context, MOST_LATE_TIP):
             return None
         return cls._start(context)
 
@@ -54,3 +79,13 @@ class Fall(State):
     def act(self, context: Context) -> None:
         context.motor.resize(Size.UPRIGHT)
         fly(context)
+
+
+def _is_steady(context: Context, most_tip: float = MOST_TIP) -> bool:
+    """Whether the trunk is near enough to upright, and the body is hardly turning."""
+    keyjoints = context.body.keyjoints
+    trunk = keyjoints[:2].sum(axis=0) - keyjoints[2:].sum(axis=0)
+    if trunk @ UP < math.cos(most_tip) * length(trunk):
+        return False
+    spin = context.spin
+    return length(spin * LEVEL) < MOST_SPIN[0] and bool(abs(spin[2]) < MOST_SPIN[1])

@@ -7,12 +7,13 @@ import numpy as np
 from climber.base.terms import TICK, Array
 from climber.base.vectors import LEVEL, UP, at_most, clamp, length
 from climber.energy.ledger import LANDING
-from climber.movement.animation.poses import AnimationPose, both, swinging_arms
+from climber.movement.animation.poses import AnimationPose, both, chest_twist, swinging_arms
 from climber.movement.context import Context
 from climber.movement.headings import heading_of, rightward
 from climber.movement.motor import Size
 from climber.movement.moves.crawl import Crawl
 from climber.movement.moves.flight import fly
+from climber.movement.moves.landing import Landing
 from climber.movement.moves.leg_spring import LegSpring
 from climber.movement.moves.mantle_finish import MantleFinish
 from climber.movement.moves.pull_on import way_to_hold
@@ -39,7 +40,8 @@ PERCHED_TICKS = 12  # at rest on the capsule, as in a gap too narrow for it
 class Ground(State):
     name = "ground"
     legs: LegSpring = field(default_factory=LegSpring)
-    landing: bool = False
+    touching_down: bool = False
+    landing: Landing | None = None
     mantle_finish: MantleFinish | None = None
     crawl: Crawl | None = None
     unhook: Unhook | None = None
@@ -70,7 +72,8 @@ class Ground(State):
         if (speed := landing_speed(context)) is None or context.floor is None:
             return cls.start(context, perch) if (perch := _perch(context, state.ticks)) else None
         ground = cls.start(context, context.floor, min(GIVE * speed, MOST_GIVE))
-        ground.landing = True
+        ground.touching_down = True
+        ground.landing = Landing.at(context, speed)
         return ground
 
     def act(self, context: Context) -> None:
@@ -106,8 +109,11 @@ class Ground(State):
         before = legs.velocity(context)
         crouch = float(np.interp(length(before), CROUCH_SPEEDS, CROUCHES)) * context.scale
         velocity = run(before, wanted * (1 - down), context.parameters)
-        impulse = LANDING if self.landing and not self.ticks else 0
-        velocity = legs.move(context, floor, velocity, crouch, impulse)
+        impulse = LANDING if self.touching_down and not self.ticks else 0
+        give = self.landing.step() if self.landing else 0.0
+        velocity = legs.move(context, floor, velocity, max(crouch, give), impulse)
+        if not (give or self.is_recovering(context)):
+            self.landing = None
 
         if facing.any() and down < 1:
             context.animator.turn(heading_of(facing), TURNING)
@@ -116,14 +122,20 @@ class Ground(State):
         lean = at_most(LEANING[0] * velocity, MOST_LEAN) + speeding
         pitch = float(lean @ context.facing) + stoop
         hands = swinging_arms(length(velocity), context.animator.gait.phase)
-        if down:
-            hands = both("prop", (0.1, 0.5, -0.3))
+        twist = chest_twist(length(velocity), context.animator.gait.phase)
+        if self.is_recovering(context):
+            hands = Landing.hands(context, floor)
+        elif down:
+            hands = both("prop", (0.16, 0.78, -0.47))
         elif stoop > MOST_LEAN:
-            hands = both("balance", (0.2, 0.35, -0.35))
+            hands = both("balance", (0.31, 0.55, -0.55))
         roll = float(speeding @ rightward(context.animator.heading))
-        context.pose(
-            AnimationPose(hands, legs.walking_surface(context, floor, wider=down), pitch, roll)
-        )
+        surface = legs.walking_surface(context, floor, wider=down)
+        context.pose(AnimationPose(hands, surface, pitch, roll, twist))
+
+    def is_recovering(self, context: Context) -> bool:
+        """Whether the climber is still low from a heavy landing."""
+        return self.landing is not None and self.landing.is_deep(context, self.legs.sink)
 
     def _begin_to_rise(self, context: Context) -> None:
         self.crawl = self.unhook = None

@@ -13,6 +13,7 @@ from climber.movement.headings import ahead, heading_of
 from climber.movement.motor import Impulse
 from climber.movement.moves.flight import fly
 from climber.movement.state import State
+from climber.movement.states.ground import Ground
 from climber.movement.states.wall_cling import WallCling
 from climber.movement.states.wall_run import WallRun
 
@@ -39,6 +40,7 @@ class Jump(State):
         if (
             not context.stick.pressed(context.parameters.buffer_seconds)
             or not context.motor.motion.upright
+            or (isinstance(state, Ground) and state.is_recovering(context))
         ):
             return None
         carried = context.probes.motion(

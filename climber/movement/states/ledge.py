@@ -18,13 +18,17 @@ from climber.movement.stick import PUSHED
 
 FASTEST_CATCH = 2.0  # m/s that the arms take. A cling takes the rest.
 RISING = 1.5  # m/s. Faster, the shoulders come to the edge before the hands shut on it.
-# For the reference body, in metres.
-HANG = -0.42  # of the shoulders over the hands
-FREE_HANG = -0.55  # with no foot on
-LOWERING = 0.02  # a tick, on the way there
-SHIMMY = 0.24  # that a hand moves at a time
-CLOSE_HANDS = 0.4  # from which the leading one goes next
-FROM_HOLDS = (-0.2, 0.58)  # over the shoulders: an edge that a climber on holds goes for
+LOWERING = 0.02  # m a tick, on the way to a hang
+FEET_UNDER = 0.85  # m from the shoulders down to the feet in one, for the reference body
+# In arm's lengths.
+HANG = -0.78  # of the shoulders over the hands
+FREE_HANG = -0.86  # with no foot on
+SHIMMY = 0.38  # that a hand moves at a time
+CLOSE_HANDS = 0.63  # from which the leading one goes next
+FROM_HOLDS = (-0.31, 0.91)  # over the shoulders: an edge that a climber on holds goes for
+LOOK_FROM = 0.4  # behind the shoulders, where the search for it starts
+LOOK_ACROSS = 1.6
+
 PAUSE_TICKS = 5  # between two limbs' moves
 FEET_TICKS = 20  # for which a hand waits for a foot
 PATIENCE_TICKS = 90  # for a hand to get to the edge
@@ -87,20 +91,25 @@ class Ledge(State):
             return
         if all(on):
             self._hang(context, edge)
-            if not step_feet(context, edge, self.steps) or self.pause < -FEET_TICKS:
+            hanging = edge.point[2] + HANG * context.arm - FEET_UNDER * context.scale
+            highest = math.inf if self._is_going_up(context) else hanging
+            if not step_feet(context, edge, self.steps, highest) or self.pause < -FEET_TICKS:
                 self._shimmy(context, edge)
 
     def settled(self, context: Context) -> bool:
         return self.going_for is None and bool(context.anchors.held[:2].all())
 
+    def _is_going_up(self, context: Context) -> bool:
+        return self.rest == 1 and (self.asked or context.stick.forward > PUSHED)
+
     def _hang(self, context: Context, edge: Edge) -> None:
         """Steer the targets to a hang. A climber who is going on up keeps the catch's height."""
         if context.anchors.held[2:].any():
-            going_up = self.rest == 1 and (self.asked or context.stick.forward > PUSHED)
+            going_up = self._is_going_up(context)
             steer(context, edge, max(HANG, height(context, edge)) if going_up else HANG)
         else:
             context.target.steered = False
-            if context.target.targets[:2, 2].mean() - edge.knuckle[2] > FREE_HANG * context.scale:
+            if context.target.targets[:2, 2].mean() - edge.knuckle[2] > FREE_HANG * context.arm:
                 context.limbs.update_targets()
                 context.target.shift(np.array([0.0, -LOWERING, 0.0]))
 
@@ -109,11 +118,11 @@ class Ledge(State):
         if abs(context.stick.right) < PUSHED or self.pause > 0:
             return
         way = math.copysign(1, context.stick.right)
-        apart = math.dist(*anchors.points[:2]) / context.scale
+        apart = math.dist(*anchors.points[:2]) / context.arm
         leading = int(way > 0)
         hand = leading if apart < CLOSE_HANDS else 1 - leading
         point = (
-            anchors.points[hand] + way * SHIMMY * context.scale * edge.right - KNUCKLE[0] * edge.out
+            anchors.points[hand] + way * SHIMMY * context.arm * edge.right - KNUCKLE[0] * edge.out
         )
         if further := edge_near(context.probes, point, level_direction(anchors.faces[hand, 2])):
             context.limbs.reach(hand, hold_on(context.probes, further), "")
@@ -124,8 +133,10 @@ def edge_overhead(context: Context) -> Edges | None:
     if context.limbs.state.dyno or not context.anchors.held[:2].any():
         return None
     shoulders = context.body.keyjoints[:2].mean(axis=0)
-    scale = context.scale
-    low, high = (shoulders[2] + over * scale for over in FROM_HOLDS)
+    arm = context.arm
+    low, high = (shoulders[2] + over * arm for over in FROM_HOLDS)
     inward = -level_direction(context.target.face[2])
-    edge = find_edge(context.probes, shoulders - scale / 4 * inward, inward, (low, high), scale)
-    return edge and hand_places(context.probes, edge, HANDS_APART * scale)
+    edge = find_edge(
+        context.probes, shoulders - LOOK_FROM * arm * inward, inward, (low, high), LOOK_ACROSS * arm
+    )
+    return edge and hand_places(context.probes, edge, HANDS_APART * arm)

@@ -22,13 +22,14 @@ from climber.movement.states.ground import Ground
 from climber.movement.states.ledge import Ledge
 from climber.movement.stick import PUSHED
 
-# For the reference body, in metres of the shoulders over the hands.
-LEAD = 0.25  # of the targets
-LOCKED_OUT = 0.52
-OVER = 0.28
+# In arm's lengths of the shoulders over the hands.
+LEAD = 0.15  # of the targets
+LOCKED_OUT = 0.82
+OVER = 0.38
 CHEST_UP = 0.0  # the most that arms alone can do, with no face under the edge to push on
-STEPPING = (-0.15, 0.1)  # the body waits at the first for the feet, which stop at the second
-GAIN = 0.01  # that counts as getting somewhere
+STEPPING = (0.0, 0.2)  # the body waits at the first for the feet, which stop at the second
+GAIN = 0.016  # that counts as getting somewhere
+
 TAUT, TAUT_TICKS = 0.88, 6  # of its reach: a leg that holds the body back for so long lets go
 STUCK_TICKS = 45
 FEET_TICKS = 90  # that the feet have to get up the face

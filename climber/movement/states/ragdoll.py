@@ -19,6 +19,7 @@ RESTING_TICKS = 40  # that still, before the climber gets up
 class Ragdoll(State):
     name = "ragdoll"
     stunned: bool = False  # every muscle is off until the climber gets up
+    slipped: bool = False  # off holds, with the muscles on
     resting: int = 0
 
     @classmethod
@@ -43,7 +44,7 @@ class Ragdoll(State):
         if context.limbs.state.dyno or any(context.anchors.sites):
             return None
         context.target.steered = False
-        return cls()
+        return cls(slipped=True)
 
     @classmethod
     def hard_landing(cls, context: Context, state: State) -> "Ragdoll | None":

@@ -80,10 +80,10 @@ class WallClimb(State):
         surface = WalkingSurface(
             homes, self.normal, context.velocity[2] * UP, carrier, TRAVEL * scale, False
         )
-        paw = 0.15 * math.cos(math.tau * context.animator.gait.phase)
+        paw = 0.24 * math.cos(math.tau * context.animator.gait.phase)
         hands = (
-            LimbTarget("paw", (0.08, 0.3, 0.3 - paw), 0.4),
-            LimbTarget("paw", (0.08, 0.3, 0.3 + paw), 0.4),
+            LimbTarget("paw", (0.13, 0.45, 0.47 - paw), 0.4),
+            LimbTarget("paw", (0.13, 0.45, 0.47 + paw), 0.4),
         )
         edges = edge_ahead(context, LOOKING)
         context.pose(AnimationPose(hands_to(context, edges) if edges else hands, surface))

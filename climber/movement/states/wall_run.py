@@ -9,7 +9,7 @@ from climber.base.terms import TICK, Array
 from climber.base.vectors import UP, clamp
 from climber.energy.ledger import JUMP
 from climber.movement.animation.gait import WalkingSurface
-from climber.movement.animation.poses import AnimationPose, LimbTarget, swinging_arms
+from climber.movement.animation.poses import AnimationPose, LimbTarget, chest_twist, swinging_arms
 from climber.movement.context import Context
 from climber.movement.headings import heading_of, rightward
 from climber.movement.motor import Impulse, MotorCommand
@@ -101,8 +101,9 @@ class WallRun(State):
             homes, self.normal, over, wall.carrier if wall else 0, TRAVEL * scale, False
         )
         hands = list(swinging_arms(speed, context.animator.gait.phase))
-        hands[self.side > 0] = LimbTarget("brush", (0.5, 0.22, -0.12))
-        context.pose(AnimationPose((hands[0], hands[1]), surface, 0.15, -self.side * LEAN))
+        hands[self.side > 0] = LimbTarget("brush", (0.75, 0.35, -0.19))
+        twist = chest_twist(speed, context.animator.gait.phase) / 2  # one arm swings
+        context.pose(AnimationPose((hands[0], hands[1]), surface, 0.15, -self.side * LEAN, twist))
 
         blocked = seconds > BLOCKED_AFTER and velocity @ along < LEAST_SPEED
         ended = probes.wall(context.position, -self.normal, within) is None

@@ -1,6 +1,6 @@
 """The share of a grip that is left by the way in which the hand or the foot sits on it."""
 
-from climber.base.algebra import add_scaled, column, dot, ramp, times, unit
+from climber.base.algebra import add_scaled, column, dot, ramp, row, sub, times, unit
 from climber.base.compiled import jitable
 from climber.base.terms import Vector
 from climber.body.dynamics import BodyState
@@ -29,4 +29,7 @@ def foot_seating(model: BodyModel, body: BodyState, foot: int, best: Vector) -> 
     link = model.tip_links[foot]
     sole = times(column(body.rotations, link, 2), -1.0)
     pressure = unit(add_scaled(sole, column(body.rotations, link, 1), TOE_PRESS))
-    return UPTURNED_SHARE + (1 - UPTURNED_SHARE) * ramp(dot(pressure, best), SOLE_FACING)
+    # The ankle does not roll, so a leg that pushes from the side counts as it would if it did.
+    leg = unit(sub(row(body.tips, foot), row(body.keyjoints, foot)))
+    facing = max(dot(pressure, best), dot(leg, best))
+    return UPTURNED_SHARE + (1 - UPTURNED_SHARE) * ramp(facing, SOLE_FACING)

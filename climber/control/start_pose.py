@@ -8,12 +8,13 @@ import numpy as np
 
 from climber.base.errors import InputError
 from climber.base.terms import FEET, HANDS, LIMBS, Array
-from climber.base.vectors import quaternion
+from climber.base.vectors import quaternion, vector
 from climber.body.anchors import Anchors, seat, update_loads
 from climber.body.collision_shapes import Spheres
 from climber.body.dynamics import totals
 from climber.body.grip import Grip
 from climber.body.ragdoll import Ragdoll
+from climber.body.seating import hand_seating
 from climber.control.balance import BALANCED, unbalanced_load
 from climber.control.controller import Controller, Tuning
 from climber.control.limbs.actions import Limbs
@@ -73,7 +74,6 @@ def take_start(
             if wall.route.footless and target.hanging:
                 ragdoll.place(_off_the_ground(target), np.zeros(ragdoll.model.sizes.dofs))
                 return
-            _relax(target)
             _find_balance(target, anchors, ragdoll.model.weight)
             ragdoll.place(_first_pose(target), np.zeros(ragdoll.model.sizes.dofs))
             return
@@ -144,30 +144,35 @@ def _relax(target: TargetPose) -> None:
 
 
 def _find_balance(target: TargetPose, anchors: Anchors, weight: float) -> None:
-    """Where the holds cannot bear the usual stance, take the nearest one that they can."""
-    held = np.flatnonzero(anchors.held)
-    grips = [
-        Grip(anchors.directions[i], anchors.limits[i] / weight, 0.0, anchors.best[i]) for i in held
-    ]
-    usual = target.save()
+    """Relax. Where the holds cannot bear that stance, take the nearest one that they can."""
+    upright = target.save()
+    _relax(target)
+    shifts = [(0, 0, 0)] if target.hanging else sorted(BALANCING_SHIFTS, key=np.linalg.norm)
+    stances = [target.save()] if target.hanging else [target.save(), upright]
     results = []
-    for shift in [(0, 0, 0)] if target.hanging else sorted(BALANCING_SHIFTS, key=np.linalg.norm):
-        target.restore(usual)
+    for shift, stance in itertools.product(shifts, stances):
+        target.restore(stance)
         target.shift(np.array(shift) * target.model.scale)
-        centre = np.array(totals(target.model, target.body).com)
-        results.append(
-            (
-                unbalanced_load(target.sizes, centre, anchors.points[held], grips, GRIP_TRUSTED),
-                shift,
-            )
-        )
+        results.append((_unbalanced(target, anchors, weight), target.save()))
         if results[-1][0] < BALANCED:
             break
-    target.restore(usual)
-    target.shift(np.array(min(results, key=lambda result: result[0])[1]) * target.model.scale)
+    target.restore(min(results, key=lambda result: result[0])[1])
     still = MovingFrame()
     for _ in range(SEARCH_STEPS):
         update_target_pose(target, target.body, still)
+
+
+def _unbalanced(target: TargetPose, anchors: Anchors, weight: float) -> float:
+    """The body weights that the holds could not bear in the target's pose."""
+    held = np.flatnonzero(anchors.held)
+    shares = np.ones(4)
+    for hand in HANDS:
+        above = (anchors.points[hand, 2] - target.targets[hand, 2]) / target.model.scale
+        shares[hand] = hand_seating(vector(anchors.best[hand]), above)
+    limits = anchors.limits * shares[:, None] / weight
+    grips = [Grip(anchors.directions[i], limits[i], 0.0, anchors.best[i]) for i in held]
+    centre = np.array(totals(target.model, target.body).com)
+    return unbalanced_load(target.sizes, centre, anchors.points[held], grips, GRIP_TRUSTED)
 
 
 def _off_the_ground(target: TargetPose) -> Array:

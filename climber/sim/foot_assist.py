@@ -28,6 +28,8 @@ TO_ITS_SIDE = 0.22
 # With the hips side on, the foot nearer to the wall backsteps under them on its outside edge, and
 # the other goes out in front. These are the metres that each moves the way the body faces.
 TURNED = (0.16, 0.24)
+HIGHER_HAND = 0.5  # the share of the way to under it, as it is the one that will hold on
+NEAR_HIPS = 0.3  # and the share of the way from there back to the hips
 PULLED_UP = 0.9  # from the hands down to the hips, once the climber has pulled up
 HIGHEST_STEP = 0.12  # below the hip
 FURTHEST_STEP = 1.0  # of the leg's reach
@@ -179,9 +181,9 @@ class FootAssist:
     @staticmethod
     def _best_place(frame: Frame, foot: int) -> Array:
         """The most useful place for a foot, as right and up in the face's axes."""
-        hands = (
-            frame.tips[[hand for hand in HANDS if frame.holds[hand]]].mean(axis=0) @ frame.face.T
-        )
+        held = frame.tips[[hand for hand in HANDS if frame.holds[hand]]] @ frame.face.T
+        hands = held.mean(axis=0)
+        hands[0] += HIGHER_HAND * (held[held[:, 1].argmax(), 0] - hands[0])
         hips = frame.keyjoints[list(FEET)].mean(axis=0) @ frame.face.T
         hips[1] = max(hips[1], hands[1] - PULLED_UP * frame.scale)  # a high step lifts the hips
         drop = np.clip((hips[1] - hands[1]) / frame.scale + BELOW_HANDS, *BELOW_HIP)
@@ -189,7 +191,10 @@ class FootAssist:
         turn = math.sin(math.radians(frame.twist or 0.0))
         side -= turn * TURNED[side * turn < 0]
         return np.array(
-            [(hands[0] + hips[0]) / 2 + side * frame.scale, hips[1] - drop * frame.scale]
+            [
+                hands[0] + NEAR_HIPS * (hips[0] - hands[0]) + side * frame.scale,
+                hips[1] - drop * frame.scale,
+            ]
         )
 
     @staticmethod

@@ -17,7 +17,7 @@ from climber.base.algebra import (
 from climber.base.compiled import jitable
 from climber.base.terms import TICK
 from climber.body.model import own_hinges
-from climber.control.drive.law_inputs import budget_adequacy
+from climber.control.drive.law_inputs import budget_adequacy, trunk_funding
 from climber.control.drive.workspace import Workspace
 from climber.control.targets.target_pose import TargetPose, is_hanging
 from climber.control.whole_body.ik import AIMED, PRESSING
@@ -72,9 +72,11 @@ def set_whole_body_tasks(workspace: Workspace) -> None:
         ik.hinges[hinge] = SHAPE_RATE * TICK * nearness * turn
         ik.hinge_weights[hinge] = ANCHORED_SHAPE_WEIGHT
     for hinge in workspace.model.trunk_hinges:
-        ik.hinges[hinge] = SHAPE_RATE * TICK * (target.body.pose[7 + hinge] - body.pose[7 + hinge])
+        toward = SHAPE_RATE * TICK * (target.body.pose[7 + hinge] - body.pose[7 + hinge])
+        ik.carried_hinges[hinge] = coasting = body.velocity[6 + hinge] * TICK
+        # A hinge with no joules goes its own way, or the other muscles would fight to move it.
+        ik.hinges[hinge] = coasting + trunk_funding(workspace, hinge) * (toward - coasting)
         ik.hinge_weights[hinge] = TRUNK_HINGE_WEIGHT
-        ik.carried_hinges[hinge] = body.velocity[6 + hinge] * TICK
     _set_keyjoint_tasks(workspace)
     for limb in range(4):
         put_row(ik.tips, limb, times(row(workspace.moving_frame.anchors, limb), TICK))

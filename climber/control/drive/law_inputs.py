@@ -39,6 +39,21 @@ def budget_adequacy(account: Account, k: int) -> float:
     return adequacy(account.budgets[k], account.masses[k])
 
 
+@jitable
+def trunk_funding(workspace: Workspace, hinge: int) -> float:
+    """The share of its strength that a hinge of the trunk has joules for.
+
+    They are the lent ones, or those of a keyjoint that it carries.
+    """
+    if not workspace.by_limbs:
+        return 1.0
+    funding = adequacy(workspace.lent, workspace.model.mass / 4)
+    for k in range(4):
+        if workspace.model.serves[k, hinge]:
+            funding = max(funding, budget_adequacy(workspace.account, k))
+    return funding
+
+
 @entry_point
 def find_budgets(workspace: Workspace, anchors: Anchors) -> None:
     """What each keyjoint has just now, after grip, fatigue and lending."""

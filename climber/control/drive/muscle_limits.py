@@ -9,7 +9,7 @@ from climber.body.anchors import Anchors
 from climber.body.dynamics import inverse_dynamics
 from climber.body.model import own_hinges
 from climber.body.reserves import hinge_strength
-from climber.control.drive.law_inputs import adequacy, budget_adequacy
+from climber.control.drive.law_inputs import budget_adequacy, trunk_funding
 from climber.control.drive.workspace import Workspace
 from climber.control.rest_poses import (
     CHALK_TICKS,
@@ -49,7 +49,7 @@ def set_muscle_limits(workspace: Workspace, anchors: Anchors) -> None:
             workspace, limb, driving * anchors.held[limb] * (1 - budget_adequacy(account, limb))
         )
     for hinge in workspace.model.trunk_hinges:
-        funding = _trunk_funding(workspace, hinge) if workspace.by_limbs else 1.0
+        funding = trunk_funding(workspace, hinge)
         limits.strengths[hinge] *= funding
         response.damping[hinge] = rest.damping[hinge] * rest.torque_scale
         yielding = rest.yield_damping[hinge] * rest.torque_scale * (1 - funding)
@@ -57,19 +57,6 @@ def set_muscle_limits(workspace: Workspace, anchors: Anchors) -> None:
     tissue_torques(workspace.model, workspace.body, response.damping, TICK / STEPS, response.slack)
     for hinge in range(workspace.sizes.hinges):
         response.slack[hinge] += muscles.tone[hinge]
-
-
-@jitable
-def _trunk_funding(workspace: Workspace, hinge: int) -> float:
-    """The share of its strength that a hinge of the trunk has joules for.
-
-    They are the lent ones, or those of a keyjoint that it carries.
-    """
-    funding = adequacy(workspace.lent, workspace.model.mass / 4)
-    for k in range(4):
-        if workspace.model.serves[k, hinge]:
-            funding = max(funding, budget_adequacy(workspace.account, k))
-    return funding
 
 
 @jitable

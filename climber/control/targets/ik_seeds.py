@@ -24,6 +24,7 @@ REST_COST = 0.012  # for each squared radian from the usual shape
 CHANGE_COST = 0.001  # for each squared radian from the limb's present shape
 WALL_COST = 2.0  # for each squared metre that a joint is too near the wall
 JOINT_CLEARANCE = 0.07  # m
+TIP_CLEARANCE = 0.01  # m
 TRUNK_CLEARANCE = 0.04  # m from a forearm's or a shank's axis to the trunk
 
 
@@ -83,8 +84,10 @@ def best_seed(model: BodyModel, solids: Solids, body: BodyState, limb: int, aim:
     parent = model.parents[own.start + 1]
     best = _Shortlist(aim=aim)
     _shortlist(best, seeds, model, body, limb)
-    joints = body.origins[parent] + seeds.joints[best.shapes] @ body.rotations[parent].T
-    depths = wall_intrusion(solids, joints, JOINT_CLEARANCE)
+    local = np.concatenate([seeds.joints[best.shapes], seeds.tips[best.shapes, None]], axis=1)
+    points = body.origins[parent] + local @ body.rotations[parent].T
+    depths = wall_intrusion(solids, points[:, :3], JOINT_CLEARANCE)
+    depths += wall_intrusion(solids, points[:, 3:], TIP_CLEARANCE)
     chosen = best.shapes[np.argmin(best.costs + WALL_COST * depths**2)]
     return seeds.angles[chosen, : own.stop - own.start]
 
@@ -126,4 +129,6 @@ def limb_points(model: BodyModel, origins: Array, limb: int) -> Array:
 def wall_intrusion(solids: Solids, points: Array, clearance: float) -> Array:
     """For each set of a limb's points, the metres by which they are too near the wall, summed."""
     near = solids.near(np.ascontiguousarray(points).reshape(-1, 3), clearance)
-    return np.bincount(near.points // 3, clearance - near.distances, len(points)).astype(float)
+    return np.bincount(
+        near.points // points.shape[1], clearance - near.distances, len(points)
+    ).astype(float)

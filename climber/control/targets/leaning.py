@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from climber.base.algebra import (
     distance,
     norm,
@@ -19,14 +21,14 @@ from climber.control.targets.target_pose import (
     TargetPose,
     shortfall,
 )
-from climber.control.whole_body.ik import AIMED
+from climber.control.whole_body.ik import AIMED, ANCHORED
 from climber.control.whole_body.moving_frame import MovingFrame
 
 NEW_AIM = 0.12  # m from both the tip and the last aim that was thought over
 RESEED_STEPS = 4
 CHANGE_HANDICAP = 0.01  # m nearer that a fresh shape must come, to be worth the change
 STRAIN_HANDICAP = 0.02  # m for each squared radian from the usual shape
-BURIED = 0.02  # m from a joint to the wall, within which a fresh shape is no good
+BURIED = 0.02  # m from a joint or the tip to the wall, within which a fresh shape is no good
 
 # A real limb is stuck when it stays this still, and this far from the imagined one's tip.
 STILL_HINGE = 2.0  # rad/s
@@ -58,12 +60,8 @@ def reseed_limb(target: TargetPose, limb: int) -> None:
         forward_kinematics(target.model, body)
         for _ in range(RESEED_STEPS):
             target.move_limbs()
-        if not (
-            handicap
-            and wall_intrusion(
-                target.solids, limb_points(target.model, body.origins, limb)[None], BURIED
-            )
-        ):
+        points = np.vstack([limb_points(target.model, body.origins, limb), body.tips[limb]])
+        if not (handicap and wall_intrusion(target.solids, points[None], BURIED)):
             strain = (target.rest.weights * (body.pose[7:] - target.rest.climbing) ** 2)[own].sum()
             cost = math.dist(goal, body.tips[limb]) + handicap + STRAIN_HANDICAP * strain
             results.append((cost, body.pose[7:].copy()))
@@ -106,8 +104,8 @@ def detect_stuck_limbs(target: TargetPose, real: BodyState, frame: MovingFrame) 
 def find_leaning_limbs(target: TargetPose, real: BodyState) -> bool:
     """Mark the aimed limbs that pull the trunk after them, and return whether there are any.
 
-    One that is too short for its aim, or that has stalled, pulls from then on. Progress is counted
-    since ``detect_stuck_limbs``.
+    One that is too short for its aim, or that has stalled, pulls from then on, and so does a foot
+    that steps. Progress is counted since ``detect_stuck_limbs``.
     """
     found = False
     for limb in range(4):
@@ -121,8 +119,11 @@ def find_leaning_limbs(target: TargetPose, real: BodyState) -> bool:
         target.lagging[limb] = (
             short < 2 * SHORT and target.stuck[limb] > STUCK_TICKS and lag < MOST_LAG
         )
+        stepping = limb >= 2 and target.modes[5 - limb] == ANCHORED and not target.hooked[limb]
         cramped = limb >= 2 and norm(room_to_step(target, limb)) > ARRIVED / 4
-        needs = beyond or target.lagging[limb] or (stalled and (short > ARRIVED or cramped))
+        needs = (
+            beyond or stepping or target.lagging[limb] or (stalled and (short > ARRIVED or cramped))
+        )
         aimed = target.modes[limb] == AIMED and not target.flagging[limb]
         target.leaning[limb] = aimed and (needs or target.posture.pulling[limb])
         found |= target.leaning[limb]

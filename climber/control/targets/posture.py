@@ -29,7 +29,7 @@ from climber.base.algebra import (
     to_axes,
 )
 from climber.base.compiled import entry_point, jitable
-from climber.base.terms import FEET, HANDS, TICK, Vector
+from climber.base.terms import FEET, HANDS, TICK, Array, Vector
 from climber.body.dynamics import BodyState
 from climber.control.targets.target_pose import (
     TargetPose,
@@ -50,7 +50,7 @@ ELBOW_STEP = 0.3  # radians
 
 # The cost of moving right, up and out, of tilting, and of twisting.
 REACHING_WEIGHTS = (0.8, 0.1, 1.2, 1.6, 0.25)
-STEPPING_WEIGHTS = (0.15, 0.15, 0.5, 0.8, 0.8)
+STEPPING_WEIGHTS = (0.15, 0.15, 0.5, 1.2, 0.5)
 RELAXING_WEIGHTS = (0.8, 0.4, 2.0, 0.6, 0.3)
 HANGING_BACK_WEIGHTS = (3.0, 0.3, 0.6, 0.8, 3.0)
 EASY_ELBOW = 0.2  # radians
@@ -67,15 +67,20 @@ TURNING_TICKS = 50
 RELAXING_TICKS = 36
 RELAXING_STEP = 1.8 * TICK  # radians a tick, by which the hips come back to square
 RELAXING_IN = 0.1  # m, the most that the hips come back to the wall after a move
+SLAB_TO_VERTICAL = (-0.2, 0.0)  # the sines of the overhang over which straight arms come to matter
 HIPS_IN = 0.12  # m nearer to the wall that hips come when they are side on
 
 LONG_REACH = (0.0, 0.25)  # m past the arm's reach, over which a lean becomes a whole-body move
 # By the sine of the overhang, the metres out from the feet that the hips then come to.
-HIPS_OUT = (-0.25, 0.0, 0.5), (0.45, 0.28, 0.29)
+HIPS_OUT = (-0.25, 0.0, 0.5), (0.4, 0.22, 0.29)
 BEHIND_HOLD = 0.03  # m that hips which are side on go toward their back, to straighten the arm
 REACHING_TWISTS = (-0.15, 0.0, 0.3), (0.0, 0.5, 1.0)  # by that sine, the radians that they turn
 UPWARD = (0.45, 0.8)  # the sine of a reach's slope, over which turning comes to help
-OVER_FEET = 0.5  # the share of its way to above the feet that the weight goes before a long reach
+# By that sine, the share of the way from over the feet to under the holding hand that they go.
+UNDER_HAND = (-0.3, 0.0, 0.5), (0.2, 0.4, 0.5)
+OVER_FEET = (-0.3, 0.0, 0.5), (0.7, 0.4, 0.15)  # and the share of the way over the feet, in a step
+STEPPING_ASIDE = 0.15  # m, the most
+MOST_ASIDE = 0.25  # m
 ROOM_STEP = 1.4 * TICK  # m a tick, by which the body makes room or follows a limb that lags
 HIGH_STEP = 0.38  # m below the hip
 KNEE_ROOM = (0.5, 0.85), (0.32, 0.15)  # m from hip to foot along the face, and then out from it
@@ -92,6 +97,8 @@ def lean(target: TargetPose, real: BodyState) -> None:
         _keep_present_posture(target, REACHING_WEIGHTS if by_hand else STEPPING_WEIGHTS)
         if by_hand:
             _plan_long_reach(target, leaning.index(True))
+        else:
+            _plan_step(target)
         posture.pulling[:] = leaning
     _set_posture_task(target, real, TWIST_STEP)
     target.move(most=_longest_step(target, real))
@@ -116,7 +123,8 @@ def relax(target: TargetPose) -> None:
         posture.elbows[higher] = max(
             EASY_ELBOW, target.body.pose[7 + target.model.bend_hinges[higher]] - SPARE_BEND
         )
-        posture.elbow_weight = STRAIGHTENING_WEIGHT
+        posture.elbow_weight += STRAIGHTENING_WEIGHT * ramp(-target.face[2, 2], SLAB_TO_VERTICAL)
+        posture.place[:] += _toward_feet(target, RELAXING_IN)
         posture.place[:] += max(_way_in(target), -RELAXING_IN * target.model.scale) * target.face[2]
     posture.pulling[:] = False
     posture.ticks = TURNING_TICKS if target.twist_is_set else RELAXING_TICKS
@@ -178,14 +186,32 @@ def _plan_long_reach(target: TargetPose, hand: int) -> None:
     feet = [foot for foot in FEET if target.modes[foot] == ANCHORED]
     if not feet or target.modes[1 - hand] != ANCHORED:
         return
-    right = (target.goals[feet].mean(axis=0) - posture.place) @ target.face[0]
     steepness = -target.face[2, 2]
-    aside = _bracing_aside(target) or clip(OVER_FEET * right, -MOST_BRACE, MOST_BRACE)
+    on_hand = float(np.interp(steepness, *UNDER_HAND))
+    support = on_hand * target.goals[1 - hand] + (1 - on_hand) * target.goals[feet].mean(axis=0)
+    aside = clip((support - posture.place) @ target.face[0], -MOST_ASIDE, MOST_ASIDE)
     twist = target.twist if target.twist_is_set else _reaching_twist(target, hand)
     aside += BEHIND_HOLD * scale * math.sin(twist)
     posture.shift = np.array([aside, 0.0, _way_in(target)]) @ target.face
     posture.turn = twist - posture.twist
     posture.elbow_weight += np.interp(steepness, *SIDE_ON_ELBOW_WEIGHTS) * math.sin(twist) ** 2
+
+
+def _plan_step(target: TargetPose) -> None:
+    """Square the hips, and bring them toward the foot that stays on."""
+    target.posture.twist = target.twist
+    target.posture.place[:] += _toward_feet(target, STEPPING_ASIDE)
+
+
+def _toward_feet(target: TargetPose, most: float) -> Array:
+    """The move sideways that brings the weight over the feet that stand, more so on a slab."""
+    feet = [foot for foot in FEET if target.modes[foot] == ANCHORED and not target.hooked[foot]]
+    if not feet:
+        return np.zeros(3)
+    right = target.face[0]
+    way = float((target.goals[feet].mean(axis=0) - target.body.pose[:3]) @ right)
+    share = float(np.interp(-target.face[2, 2], *OVER_FEET))
+    return np.asarray(right * clip(share * way, -most, most))
 
 
 def _way_in(target: TargetPose) -> float:
@@ -208,11 +234,6 @@ def _reaching_twist(target: TargetPose, hand: int) -> float:
 
 
 @entry_point
-def _bracing_aside(target: TargetPose) -> float:
-    return dot(bracing(target), row(target.face, 0))
-
-
-@entry_point
 def _twist(target: TargetPose) -> float:
     return twist_of(target.body, target.face)
 
@@ -223,8 +244,11 @@ def _set_posture_task(target: TargetPose, real: BodyState, twist_step: float) ->
     body = target.body
     here = slice3(body.pose, 0)
     hanging = is_hanging(target)
-    if hanging or not (target.leaning[0] or target.leaning[1] or posture.ticks):
-        put_slice3(posture.place, 0, here)  # a hang and a step have no place to come back to
+    if hanging:
+        put_slice3(posture.place, 0, here)
+    elif not (target.leaning[0] or target.leaning[1] or posture.ticks):  # a step makes its own room
+        aside = dot(sub(slice3(posture.place, 0), here), row(target.face, 0))
+        put_slice3(posture.place, 0, add_scaled(here, row(target.face, 0), aside))
     for limb in range(4):
         if target.leaning[limb] and target.lagging[limb]:
             way = clamp_length(sub(row(target.goals, limb), row(real.tips, limb)), ROOM_STEP)
@@ -244,7 +268,7 @@ def _set_posture_task(target: TargetPose, real: BodyState, twist_step: float) ->
     wanted = posture.twist + length * posture.turn
     _turn_knee_in(target, wanted)
     twist = RATE * (wanted - twist_of(body, target.face))
-    if posture.ticks or target.twist_is_set:
+    if target.twist_is_set or not length:
         twist = clip(twist, -twist_step, twist_step)
     turn = add_scaled(times(cross(spine, upright), RATE), spine, twist)
     right, up, out = slice3(posture.weights, 0)

@@ -84,6 +84,10 @@ def _shaken_out(history: StepHistory) -> bool:
     )
 
 
+def _turned(history: StepHistory) -> bool:
+    return history.now.twist is not None and abs(history.now.hip_twist) > 25
+
+
 def _looked_round(history: StepHistory) -> bool:
     return abs(math.remainder(history.now.look[0] - history.first.look[0], 360)) > 20
 
@@ -138,6 +142,11 @@ LESSONS = (
             Step("Hold {left} to shift your weight to the left.", _moved(0, -0.1)),
             Step("And {right} to shift it to the right.", _moved(0, 0.1)),
             Step("Hold {down} to sink on straight arms, which tires them least.", _moved(1, -0.1)),
+            Step(
+                "Hold {right_hip_in} to turn your right hip to the wall, or {left_hip_in} for the "
+                "left. Side on, you reach far with the other arm straight. A turn lasts one move.",
+                _turned,
+            ),
             _FINISH._replace(text="Pull up with {up} again, and get both hands to the finish."),
         ),
     ),
@@ -195,7 +204,7 @@ LESSONS = (
             Step(
                 "Small holds on a steep wall pump your forearms. Pull up with {up}, "
                 "and watch the pump bars fill.",
-                lambda history: bool(history.now.reserves.min() < 0.93),
+                lambda history: bool(history.now.reserves.min() < 0.96),
             ),
             Step(
                 "Get to the ringed jugs, with both hands.",

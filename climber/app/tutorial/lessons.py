@@ -189,10 +189,10 @@ LESSONS = (
                 _moved(0, -0.08),
             ),
             Step(
-                "Push your hips out with {hips_out}, and watch the load on your hands grow.",
-                _moved(2, 0.08),
+                "Bring your hips in with {hips_in}, and watch the load on your hands fall.",
+                _moved(2, -0.06),
             ),
-            Step("Hips in, with {hips_in}, puts it back on your feet.", _moved(2, -0.05)),
+            Step("Hips out, with {hips_out}, puts it back on your hands.", _moved(2, 0.06)),
             _FINISH,
         ),
         figures=True,

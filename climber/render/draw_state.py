@@ -9,7 +9,7 @@ import numpy as np
 from climber.base.terms import Array
 from climber.base.vectors import length
 from climber.render.camera.view import View
-from climber.render.characters.figure import BONE, BONES
+from climber.render.characters.figure import BONE, BONES, FEATURES
 from climber.render.characters.figure_pose import Poser
 from climber.render.characters.sentry import sentry_bones
 from climber.render.effects.chalk_marks import ChalkMarks
@@ -23,6 +23,7 @@ from climber.sim.frame import Frame
 from climber.wall.model import Wall
 
 HEAD_MIDDLE = np.array([0.0, 0.0, 0.1, 1.0])  # m, in its bone's frame
+HEAD_BONES = [BONE[name] for name in ("head", "ponytail", *FEATURES)]
 IN_THE_HEAD = 0.45  # m from there; an eye any nearer would see the inside of the face
 IN_A_GHOST = 1.0  # m from its hips; an eye any nearer is inside it
 GHOST_OPACITY = (0.12, 0.6)  # where it overlaps the climber, and where it is clear
@@ -62,7 +63,7 @@ class DrawState(NamedTuple):
         if length(self.bones[head] @ HEAD_MIDDLE - eye) > IN_THE_HEAD:
             return self.bones
         bones = self.bones.copy()
-        bones[[head, BONE["ponytail"]], :, :3] *= 1e-3
+        bones[HEAD_BONES, :, :3] *= 1e-3
         return bones
 
     def transparent_layers(self, view: View) -> dict[str, TransparentMesh]:

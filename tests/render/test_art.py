@@ -47,22 +47,22 @@ def test_the_drawn_limbs_fit_the_simulated_body(ladder, height):
         ends = frame.segment_positions[[BONE[f"left_{upper}"], BONE[f"left_{lower}"]]]
         assert np.linalg.norm(ends[0] - ends[1]) == pytest.approx(length * frame.scale, abs=1e-3)
     bones = Poser(ladder).bones(frame)
-    for tip, part in zip(
-        frame.tips, ("left_hand", "right_hand", "left_foot", "right_foot"), strict=True
-    ):
-        assert np.linalg.norm(skin(bones, part) - tip, axis=1).min() < 0.04
+    parts = ("left_middle_tip", "right_middle_tip", "left_foot", "right_foot")
+    for hold, part in zip(frame.holds, parts, strict=True):
+        gaps = skin(bones, part) - ladder.holds[hold].grip_point
+        assert np.linalg.norm(gaps, axis=1).min() < 0.04
 
 
 def test_fingers_curl_toward_the_wall_on_a_hold_and_open_in_the_air(ladder, move):
     def bend(frame):
         bones = Poser(ladder).bones(frame)
-        palm, tips = (bones[BONE[f"left_{part}"], :, 2] for part in ("hand", "fingertips"))
+        palm, tips = (bones[BONE[f"left_{part}"], :, 2] for part in ("hand", "middle_tip"))
         return np.degrees(np.arccos(palm @ tips / frame.scale**2))
 
     assert bend(move[3]) < 30
     assert bend(move[0]) > 90
     bones = Poser(ladder).bones(move[0])
-    assert skin(bones, "left_fingertips")[:, 1].mean() > skin(bones, "left_hand")[:, 1].mean()
+    assert skin(bones, "left_middle_tip")[:, 1].mean() > skin(bones, "left_hand")[:, 1].mean()
 
 
 def test_a_blend_lies_between_its_frames_and_stays_rigid(move):
@@ -93,6 +93,7 @@ def test_a_hold_is_drawn_to_its_size():
 
 def test_the_drawn_limbs_take_the_length_of_another_build(ladder):
     frame = Simulation(ladder, Settings().override({"body.profile": "elite_female"})).frame
+    frame = replace(frame, holds=(None,) * 4, hold_kinds=(None,) * 4)  # a hold would move the ends
     bones = Poser(ladder).bones(frame)
     for upper, lower, length in (("upper_arm", "forearm", UPPER_ARM), ("thigh", "shank", THIGH)):
         end = bones[BONE[f"left_{upper}"]] @ (0, 0, -length, 1)
@@ -109,7 +110,7 @@ def test_an_arm_trembles_near_failure_and_its_fingers_stay_on(ladder, move):
     assert wander(ladder, move[0], "left_forearm") == 0
     for strain in ({"loads": np.full(4, 0.98)}, {"reserves": np.full(2, 0.05)}):
         assert wander(ladder, replace(move[0], **strain), "left_forearm") > 0.01
-        assert wander(ladder, replace(move[0], **strain), "left_fingers") == 0
+        assert wander(ladder, replace(move[0], **strain), "left_middle_tip") == 0
 
 
 def test_a_chalking_hand_is_in_the_bag_and_then_shakes_out_only_if_pumped(ladder):
@@ -119,11 +120,11 @@ def test_a_chalking_hand_is_in_the_bag_and_then_shakes_out_only_if_pumped(ladder
         frame = simulation.step()
     bones = Poser(ladder).bones(frame)
     mouth = bones[BONE["trunk"]] @ (*BAG_MOUTH, 1)
-    assert np.linalg.norm(bones[BONE["right_fingers"], :, 3] - mouth) < 0.03
+    assert np.linalg.norm(bones[BONE["right_middle_base"], :, 3] - mouth) < 0.03
     for _ in range(90):
         frame = simulation.step()
-    assert wander(ladder, frame, "right_fingers") == 0
-    assert wander(ladder, replace(frame, reserves=np.full(2, 0.5)), "right_fingers") > 0.04
+    assert wander(ladder, frame, "right_middle_base") == 0
+    assert wander(ladder, replace(frame, reserves=np.full(2, 0.5)), "right_middle_base") > 0.04
 
 
 def test_a_palm_and_a_smearing_shoe_touch_the_wall(ladder):
@@ -133,7 +134,7 @@ def test_a_palm_and_a_smearing_shoe_touch_the_wall(ladder):
     touching = {}
     for _ in range(90):
         frame = simulation.step()
-        for limb, part in ((1, "right_fingertips"), (3, "right_foot")):
+        for limb, part in ((1, "right_middle_tip"), (3, "right_foot")):
             if frame.hold_kinds[limb] == "face":
                 touching.setdefault(part, skin(Poser(ladder).bones(frame), part)[:, 1].max())
     assert list(touching.values()) == pytest.approx([0, 0], abs=0.022)

@@ -10,10 +10,11 @@ from trials import drop_off
 
 from climber import Simulation, load_wall
 from climber.base.terms import TICK
+from climber.body.anatomy import SIDES
 from climber.render.camera.camera import Camera
 from climber.render.characters import leg_overlap
-from climber.render.characters.figure import BONE, TIE_IN
-from climber.render.characters.figure_pose import TOE, Poser
+from climber.render.characters.figure import BONE, FINGERS, TIE_IN, TOE
+from climber.render.characters.figure_pose import Poser
 from climber.render.draw_state import DrawStateBuilder
 from climber.render.effects.chalk_marks import MOST_MARKS
 from climber.render.effects.rope import RopeMeshBuilder
@@ -47,8 +48,8 @@ def deepest_leg_overlap(places, turns, scale):
 def test_a_hand_that_closes_beside_its_hold_is_drawn_on_it(ladder, move):
     frame, hold = move[-1], ladder.holds["l7"]
     aside = replace(frame, tips=frame.tips + np.array([0.04, 0, 0]))
-    knuckles = Poser(ladder).bones(aside)[BONE["left_fingers"], :, 3]
-    assert knuckles[0] == pytest.approx(hold.grip_point[0], abs=0.002)
+    fingers = Poser(ladder).bones(aside)[[BONE["left_middle_tip"], BONE["left_ring_tip"]], :, 3]
+    assert fingers[:, 0].mean() == pytest.approx(hold.grip_point[0], abs=0.002)
 
 
 def test_two_hands_on_one_hold_lie_side_by_side(ladder, move):
@@ -56,8 +57,10 @@ def test_two_hands_on_one_hold_lie_side_by_side(ladder, move):
     matched = replace(
         frame, holds=frame.holds[:1] * 2 + frame.holds[2:], tips=frame.tips[[0, 0, 2, 3]]
     )
+    bones = Poser(ladder).bones(matched)
     left, right = (
-        skin(Poser(ladder).bones(matched), f"{side}_fingers") for side in ("left", "right")
+        np.concatenate([skin(bones, f"{side}_{finger}_middle") for finger in FINGERS])
+        for side in ("left", "right")
     )
     assert left[:, 0].max() < right[:, 0].min()
 
@@ -66,7 +69,7 @@ def test_only_two_fingers_go_into_a_pocket_and_a_crimp_is_bent_more_than_a_slope
     def bends(kind):
         bones = Poser(ladder).bones(replace(move[0], hold_kinds=(kind, *move[0].hold_kinds[1:])))
         palm, *tips = (
-            bones[BONE[f"left_{part}"], :, 2] for part in ("hand", "fingertips", "outer_fingertips")
+            bones[BONE[f"left_{part}"], :, 2] for part in ("hand", "middle_middle", "index_middle")
         )
         return np.degrees(np.arccos(np.array(tips) @ palm / move[0].scale ** 2))
 
@@ -80,20 +83,16 @@ def test_easing_ends_in_the_pose_that_a_still_picture_has(ladder, move):
     assert eased == pytest.approx(Poser(ladder).bones(move[-1]), abs=1e-3)
 
 
-def test_legs_that_touch_are_drawn_apart(course):
-    wall, frames = course("rooftops")
-    crossed = [
-        frame
-        for frame in frames[::2]
-        if deepest_leg_overlap(
-            frame.segment_positions, frame.segment_rotations * frame.scale, frame.scale
-        )
-        > 0.02
-    ]
-    assert crossed
-    for frame in crossed:
-        bones = Poser(wall).bones(frame)
-        assert deepest_leg_overlap(bones[:, :, 3], bones[:, :, :3], frame.scale) < 0.01
+@pytest.mark.parametrize("apart", [0.09, 0.05])
+def test_legs_that_touch_are_drawn_apart(apart):
+    wall = load_wall("gaps")
+    frame = Simulation(wall).frame
+    left, right = (slice(BONE[f"{side}_shank"], BONE[f"{side}_foot"] + 1) for side in SIDES)
+    places = frame.segment_positions.copy()
+    places[left] = places[right] - apart * frame.face[0]
+    assert deepest_leg_overlap(places, frame.segment_rotations * frame.scale, frame.scale) > 0.02
+    bones = Poser(wall).bones(replace(frame, segment_positions=places))
+    assert deepest_leg_overlap(bones[:, :, 3], bones[:, :, :3], frame.scale) < 0.01
 
 
 def test_a_grab_leaves_chalk_and_dust_and_a_rewind_rubs_them_out(ladder, move):

@@ -56,7 +56,7 @@ def test_the_climber_casts_a_shadow_on_the_wall(ladder, move):
         DrawStateBuilder(ladder).build(frame),
         scenery.sun,
     )
-    chest = frame.keyjoints.mean(0)
+    chest = frame.keyjoints[:2].mean(0) - (0, 0, 0.1)
     spot = chest - sun.direction * chest[1] / sun.direction[1]
     view = View(spot + np.array([0.02, -0.08, 0.0]) * 1.5, spot, 32, 32)
     shaded = pixels(renderer.picture(view, moment)).mean()

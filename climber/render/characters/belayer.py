@@ -7,7 +7,11 @@ import numpy as np
 from climber.base.terms import Array
 from climber.base.vectors import about_x, about_z, basis, unit
 from climber.render.characters import figure as parts
+from climber.render.characters.face_pose import pose_face
 from climber.render.characters.figure import BONE, BONES, figure
+from climber.render.characters.finger_pose import digits, put_digits
+from climber.render.characters.grasps import FIST
+from climber.render.characters.trunk_pose import pose_trunk
 from climber.render.materials.palette import LIMB_COLOURS, rgb
 from climber.render.mesh import Mesh
 from climber.wall.model import Wall
@@ -50,15 +54,16 @@ def _bones() -> Array:
     put("trunk", (0, 0, HIPS))
     put("chest", (0, 0, HIPS))
     put("head", (0, 0, HIPS + 0.6), about_x(0.55))
+    pose_face(bones, 0.0, 0.0)
     put("ponytail", bones[BONE["head"]] @ (*parts.HAIR_TIE, 1))
-    for side, x in (("left", -1), ("right", 1)):
+    for hand, (side, x) in enumerate((("left", -1), ("right", 1))):
         place = np.array([0.088 * x, 0, HIPS])
         leg = basis(unit(np.array([-0.08 * x, 0, 1])), HANDS)
         put(f"{side}_thigh", place, leg)
         for part in ("knee", "shank"):
             put(f"{side}_{part}", place - parts.THIGH * leg[:, 2], leg)
         put(f"{side}_foot", place - (parts.THIGH + parts.SHANK) * leg[:, 2], about_z(-0.2 * x))
-        place = np.array([0.18 * x, 0, HIPS + 0.5])
+        place = parts.SHOULDER * (x, 1, 1) + (0, 0, HIPS)
         upper = basis(unit(np.array([-0.15 * x, -0.2, 1])), HANDS)
         put(f"{side}_upper_arm", place, upper)
         place = place - parts.UPPER_ARM * upper[:, 2]
@@ -67,11 +72,6 @@ def _bones() -> Array:
         put(f"{side}_forearm", place, basis(back, HANDS * (0, 0, 1)))
         palm = basis(back, np.array([-x, 0.0, 0.0]))
         put(f"{side}_hand", place := place - parts.FOREARM * back, palm)
-        put(f"{side}_thumb", place + palm @ (parts.THUMB_ROOT * (x, 1, 1)), palm @ about_x(0.6))
-        knuckles = place - parts.PALM * back
-        curled = palm @ about_x(1.2)
-        for kind in ("", "outer_"):
-            put(f"{side}_{kind}fingers", knuckles, curled)
-            middle = knuckles - parts.FINGER * curled[:, 2]
-            put(f"{side}_{kind}fingertips", middle, palm @ about_x(2.6))
+        put_digits(bones, hand, digits(FIST.numbers(), hand))
+    pose_trunk(bones, 1.0, 0.0)
     return bones

@@ -10,25 +10,36 @@ from functools import cache
 
 import numpy as np
 
-from climber.base.terms import FEET, SEGMENTS
+from climber.base.terms import FEET, SEGMENTS, Array, Indices
 from climber.base.vectors import about_x
+from climber.body.anatomy import SIDES
 from climber.body.links import reference_body
 from climber.render.materials.palette import LIMB_COLOURS, WHITE, rgb
 from climber.render.mesh import Mesh, Ring, ellipsoid, loft, merge, surface
 
-# The simulated segments come first. The rest are for drawing alone: an elbow or a knee turns half
-# as far as its joint, which keeps the limb's thickness through a deep bend. The outer
-# fingers are the first and the little one, which stay out of a pocket.
+FINGERS = ("index", "middle", "ring", "little")
+DIGITS = (
+    *(f"{finger}_{part}" for finger in FINGERS for part in ("base", "middle", "tip")),
+    *("thumb_base", "thumb_tip"),
+)
+FEATURES = ("mouth", "teeth", "eyes", "left_brow", "right_brow")
+WAIST_LEVELS = (0.165, 0.2, 0.24, 0.28, 0.32)  # m over the hips, of the rings that bend and twist
+GIRDLE_SHARES = (0.2, 0.4, 0.6, 0.8, 1.0)  # of a shoulder's movement, that the skin near it makes
+
+# The simulated segments come first. The rest are for drawing alone. Each vertex has one bone, so
+# the skin between two segments has bones of its own: an elbow, a knee or a shoulder turns half as
+# far as its joint, which keeps the limb's thickness through a deep bend. OpenGL 3.3 is sure to
+# have room for 78.
 BONES = (
     *SEGMENTS,
-    *(f"{side}_{part}" for part in ("elbow", "knee") for side in ("left", "right")),
-    *(
-        f"{side}_{part}"
-        for side in ("left", "right")
-        for part in ("fingers", "fingertips", "outer_fingers", "outer_fingertips", "thumb")
-    ),
+    *(f"{side}_{part}" for part in ("elbow", "knee") for side in SIDES),
+    *(f"{side}_{digit}" for side in SIDES for digit in DIGITS),
     "ponytail",
+    *FEATURES,
     "chest",  # the trunk above the waist
+    *(f"waist_{level}" for level in range(len(WAIST_LEVELS))),
+    *(f"{side}_girdle_{share}" for side in SIDES for share in range(len(GIRDLE_SHARES))),
+    *(f"{side}_{part}" for side in SIDES for part in ("shoulder", "sleeve")),
 )
 BONE = {name: index for index, name in enumerate(BONES)}
 
@@ -36,15 +47,22 @@ BONE = {name: index for index, name in enumerate(BONES)}
 _LENGTHS = reference_body().segment_lengths()
 UPPER_ARM, FOREARM, PALM = (_LENGTHS[f"left_{part}"] for part in ("upper_arm", "forearm", "hand"))
 THIGH, SHANK = (_LENGTHS[f"left_{part}"] for part in ("thigh", "shank"))
-FINGER = 0.042
+# Each finger's place across the right hand, its knuckle's distance short of the middle one's, and
+# its size beside that finger's.
+KNUCKLES = ((0.031, 0.003, 0.94), (0.0105, 0.0, 1.0), (-0.0105, 0.002, 0.96), (-0.03, 0.008, 0.82))
+PHALANGES = (0.048, 0.03, 0.02)  # of the middle finger
+THUMB = (0.064, 0.036)
+SHOULDER = reference_body().point("right_upper_arm")  # the right one, in the chest's frame
+TOE = reference_body().places["left_foot_tip"].offset  # in a shoe's frame
 BAG_MOUTH = np.array([0.0, -0.138, 0.1])  # in the trunk's frame
 TIE_IN = np.array([0.0, 0.115, 0.085])  # the same, of the harness's loop
 HAIR_TIE = np.array([0.0, -0.098, 0.168])  # in the head's
-THUMB_ROOT = np.array([0.026, 0.004, -0.024])  # in the right hand's
+THUMB_ROOT = np.array([0.02, 0.006, -0.022])  # in the right hand's
 
 SKIN = rgb(0xCE9068)
 LIPS = rgb(0xA5564C)
 HAIR = rgb(0x4A2C1B)
+THROAT = rgb(0x4A1A1C)
 EYE = rgb(0x241A16)
 CHALKED = rgb(0xF2D9C6)
 SHIRT = rgb(0xDE3B3B)
@@ -60,12 +78,15 @@ WEBBING = rgb(0xB6E23A)
 def figure(*, roped: bool = False) -> Mesh:
     """The whole climber, with each vertex in the frame of its bone."""
     parts = [*_trunk(), *_head(), *(_harness() if roped else ())]
-    for index, side in enumerate(("left", "right")):
-        parts += [_arm(side, index), *_hand(side, index), _leg(side), *_shoe(side, index)]
+    for index, side in enumerate(SIDES):
+        parts += [_sleeve(side, index), _arm(side, index), *_hand(side)]
+        parts += [_leg(side), *_shoe(side, index)]
     return merge(parts)
 
 
 def _trunk() -> Iterator[Mesh]:
+    waist = [(0.136, 0.093, 0.003), (0.129, 0.089, 0.006), (0.131, 0.091, 0.005)]
+    waist += [(0.139, 0.096, 0.004), (0.15, 0.102, 0.003)]
     rings = [
         Ring(-0.085, 0.02, 0.02, 0.0, TROUSERS, BONE["trunk"]),
         Ring(-0.065, 0.11, 0.074, -0.008),
@@ -75,14 +96,15 @@ def _trunk() -> Iterator[Mesh]:
         Ring(0.106, 0.147, 0.097, 0.0, BELT),
         Ring(0.128, 0.143, 0.096),
         Ring(0.129, 0.148, 0.101, 0.0, SHIRT),
-        Ring(0.165, 0.136, 0.093, 0.003),
-        Ring(0.21, 0.128, 0.088, 0.006),
-        Ring(0.26, 0.134, 0.093, 0.005, None, BONE["chest"]),
-        Ring(0.32, 0.15, 0.102, 0.003),
-        Ring(0.385, 0.168, 0.11),
-        Ring(0.445, 0.188, 0.107, -0.002),
-        Ring(0.495, 0.2, 0.09, -0.005),
-        Ring(0.532, 0.182, 0.07, -0.007),
+        *(
+            Ring(z, *size, None, BONE[f"waist_{level}"])
+            for level, (z, size) in enumerate(zip(WAIST_LEVELS, waist, strict=True))
+        ),
+        Ring(0.355, 0.159, 0.107, 0.001, None, BONE["chest"]),
+        Ring(0.395, 0.168, 0.11),
+        Ring(0.445, 0.176, 0.107, -0.002),
+        Ring(0.495, 0.178, 0.092, -0.005),
+        Ring(0.532, 0.162, 0.072, -0.007),
         Ring(0.556, 0.115, 0.061, -0.008),
         Ring(0.574, 0.068, 0.058, -0.006),
         Ring(0.575, 0.066, 0.057, -0.006, WHITE),
@@ -96,9 +118,10 @@ def _trunk() -> Iterator[Mesh]:
     flanks = np.exp(-((y / 0.035) ** 2)) * (z < 0.46)
     shades = 1 - 0.1 * furrow + 0.06 * creases - 0.22 * flanks
     points = body.positions + furrow[:, None] * (0, 0.007, 0)
-    yield surface(points, body.triangles, body.colours * shades[:, None], body.bones)
-    peaks = np.array([(-78, 355), (-28, 440), (-4, 402), (20, 462), (78, 355), (0, 355)]) / 1000
-    badge = np.column_stack([peaks[:, 0], -0.113 + 1.1 * peaks[:, 0] ** 2, peaks[:, 1]])
+    bones = np.where(body.bones == BONE["chest"], _chest_bones(points), body.bones)
+    yield surface(points, body.triangles, body.colours * shades[:, None], bones)
+    peaks = np.array([(-66, 358), (-24, 432), (-4, 399), (17, 450), (66, 358), (0, 358)]) / 1000
+    badge = np.column_stack([peaks[:, 0], -0.11 + 1.7 * peaks[:, 0] ** 2, peaks[:, 1]])
     yield surface(
         badge, np.array([(5, 1, 0), (5, 2, 1), (5, 3, 2), (5, 4, 3)]), WHITE, BONE["chest"]
     )
@@ -115,6 +138,42 @@ def _trunk() -> Iterator[Mesh]:
         Ring(0.095, 0.002, 0.002),
     ]
     yield loft(chalk_bag).placed(BAG_MOUTH * (1, 1, 0))
+
+
+def _chest_bones(points: Array) -> Indices:
+    """The bone for each point of the chest: the nearer a shoulder, the more it follows that."""
+    x, _, z = points.T
+    share = np.interp(np.abs(x), (0.06, 0.16), (0, 1)) * np.interp(z, (0.355, 0.5), (0, 1))
+    level = np.abs(share[:, None] - (0.0, *GIRDLE_SHARES)).argmin(1)
+    first = np.where(x < 0, BONE["left_girdle_0"], BONE["right_girdle_0"])
+    return np.where(level > 0, first + level - 1, BONE["chest"])
+
+
+def _sleeve(side: str, index: int) -> Mesh:
+    """A tube from inside the chest, round the shoulder and down the arm. It is modelled level."""
+    outer = 2 * index - 1
+    joint = SHOULDER * (outer, 1, 1)
+    shoulder, sleeve = BONE[f"{side}_shoulder"], BONE[f"{side}_sleeve"]
+    rings = [
+        Ring(-0.07, 0.08, 0.097, -0.045, SHIRT, BONE["chest"]),
+        Ring(-0.028, 0.072, 0.07, -0.021),
+        Ring(0.0, 0.061, 0.051, 0.0, None, shoulder),
+        Ring(0.025, 0.058, 0.053, 0.0, None, sleeve),
+        Ring(0.065, 0.057, 0.055),
+        Ring(0.115, 0.053, 0.053),
+        Ring(0.116, 0.053, 0.053, 0.0, WHITE),
+        Ring(0.13, 0.053, 0.053),
+        Ring(0.131, 0.04, 0.04),
+    ]
+    tube = loft(rings, 14).placed(joint, np.array([(0, outer, 0), (0, 0, 1), (outer, 0, 0)]))
+    points = tube.positions
+    on_chest = tube.bones == BONE["chest"]
+    # Its root slants out below the armpit, as the muscles of the back and the chest do.
+    points[on_chest, 0] += outer * 0.25 * (joint[2] - points[on_chest, 2])
+    bones = np.where(on_chest, _chest_bones(points), tube.bones)
+    tube = surface(points, tube.triangles, tube.colours, bones)
+    tube.positions[~on_chest] -= joint
+    return tube
 
 
 def _harness() -> Iterator[Mesh]:
@@ -163,12 +222,20 @@ def _head() -> Iterator[Mesh]:
     tail += [Ring(-0.05, 0.03, 0.027, -0.032), Ring(-0.11, 0.021, 0.018, -0.03)]
     yield loft([*tail, Ring(-0.17, 0.002, 0.002, -0.02)], 8)
     yield ellipsoid((0.0, 0.094, 0.088), (0.012, 0.016, 0.022), SKIN, bone, 8)
-    yield ellipsoid((0.0, 0.087, 0.05), (0.02, 0.008, 0.005), LIPS, bone, 8)
     for x in (-1, 1):
         yield ellipsoid((x * 0.075, 0.004, 0.095), (0.009, 0.015, 0.024), SKIN, bone, 8)
-        yield ellipsoid((x * 0.031, 0.082, 0.114), (0.014, 0.007, 0.008), WHITE, bone, 8)
-        yield ellipsoid((x * 0.031, 0.087, 0.114), (0.007, 0.004, 0.007), EYE, bone, 6)
-        yield ellipsoid((x * 0.032, 0.083, 0.133), (0.018, 0.006, 0.004), HAIR, bone, 6)
+    yield from _face()
+
+
+def _face() -> Iterator[Mesh]:
+    """The features that move, each about its own middle."""
+    yield ellipsoid(0.0, (0.02, 0.008, 0.005), LIPS, BONE["mouth"], 8)
+    yield ellipsoid((0.0, 0.003, 0.0), (0.016, 0.006, 0.003), THROAT, BONE["mouth"], 8)
+    yield ellipsoid(0.0, (0.018, 0.007, 0.005), WHITE, BONE["teeth"], 8)
+    for side, x in zip(SIDES, (-0.031, 0.031), strict=True):
+        yield ellipsoid((x, 0.0, 0.0), (0.014, 0.007, 0.008), WHITE, BONE["eyes"], 8)
+        yield ellipsoid((x, 0.005, 0.0), (0.007, 0.004, 0.007), EYE, BONE["eyes"], 6)
+        yield ellipsoid(0.0, (0.018, 0.006, 0.004), HAIR, BONE[f"{side}_brow"], 6)
 
 
 def _limb(rings: list[Ring], upper: int, length: float) -> Mesh:
@@ -181,14 +248,8 @@ def _limb(rings: list[Ring], upper: int, length: float) -> Mesh:
 def _arm(side: str, index: int) -> Mesh:
     upper, elbow, fore = (BONE[f"{side}_{part}"] for part in ("upper_arm", "elbow", "forearm"))
     rings = [
-        Ring(0.05, 0.002, 0.002, 0.0, SHIRT, upper),
-        Ring(0.036, 0.028, 0.032),
-        Ring(0.005, 0.048, 0.052),
-        Ring(-0.045, 0.055, 0.058),
-        Ring(-0.115, 0.051, 0.055),
-        Ring(-0.116, 0.051, 0.055, 0.0, WHITE),
-        Ring(-0.13, 0.051, 0.055),
-        Ring(-0.131, 0.044, 0.049, 0.0, SKIN),
+        Ring(-0.09, 0.043, 0.046, 0.0, SKIN, upper),
+        Ring(-0.131, 0.044, 0.048),
         Ring(-0.175, 0.043, 0.049, 0.002),
         Ring(-0.24, 0.036, 0.038),
         Ring(-UPPER_ARM, 0.036, 0.04, 0.0, None, elbow),
@@ -199,24 +260,24 @@ def _arm(side: str, index: int) -> Mesh:
         Ring(-0.496, 0.031, 0.031, 0.0, LIMB_COLOURS[index]),
         Ring(-0.538, 0.03, 0.03),
         Ring(-0.539, 0.023, 0.023, 0.0, SKIN),
-        Ring(-0.562, 0.012, 0.012),
+        Ring(-0.556, 0.021, 0.021),
+        Ring(-0.57, 0.004, 0.004),
     ]
     return _limb(rings, upper, UPPER_ARM)
 
 
-def _digit(length: float, radius: float, bone: int) -> Mesh:
+def _digit(length: float, radius: float, end_radius: float, name: str) -> Mesh:
     rings = [
-        Ring(radius, 0.001, 0.001, 0.0, CHALKED if "tips" in BONES[bone] else SKIN, bone),
-        Ring(0.0, radius, radius * 1.1),
-        Ring(-length, radius * 0.9, radius),
-        Ring(-length - radius, 0.001, 0.001),
+        Ring(0.9 * radius, 0.003, 0.003, 0.0, CHALKED if "tip" in name else SKIN, BONE[name]),
+        Ring(0.0, radius, radius * 1.08),
+        Ring(-length, end_radius, end_radius),
+        Ring(-length - 0.8 * end_radius, 0.003, 0.003),
     ]
-    return loft(rings, 6)
+    return loft(rings, 5)
 
 
-def _hand(side: str, index: int) -> Iterator[Mesh]:
+def _hand(side: str) -> Iterator[Mesh]:
     hand = BONE[f"{side}_hand"]
-    thumb_side = 2 * index - 1
     palm = [
         Ring(0.018, 0.004, 0.004, 0.0, SKIN, hand),
         Ring(0.0, 0.025, 0.021),
@@ -225,13 +286,12 @@ def _hand(side: str, index: int) -> Iterator[Mesh]:
         Ring(-0.094, 0.034, 0.004),
     ]
     yield loft(palm, 12, 2.8)
-    for across, last in ((0.032, 0.034), (0.011, 0.041), (-0.011, 0.036), (-0.032, 0.024)):
-        which = f"{side}_outer" if abs(across) > 0.02 else side
-        fingers = BONE[f"{which}_fingers"]
-        tips = BONE[f"{which}_fingertips"]
-        yield _digit(FINGER, 0.0105, fingers).placed((thumb_side * across, 0.0, 0.0))
-        yield _digit(last, 0.0098, tips).placed((thumb_side * across, 0.0, 0.0))
-    yield _digit(0.064, 0.0125, BONE[f"{side}_thumb"])
+    radii = (0.0112, 0.0104, 0.0096, 0.0088)
+    for finger, (_, _, size) in zip(FINGERS, KNUCKLES, strict=True):
+        for k, part in enumerate(("base", "middle", "tip")):
+            yield _digit(size * PHALANGES[k], radii[k], radii[k + 1], f"{side}_{finger}_{part}")
+    yield _digit(THUMB[0], 0.019, 0.012, f"{side}_thumb_base")
+    yield _digit(THUMB[1], 0.012, 0.0105, f"{side}_thumb_tip")
 
 
 def _leg(side: str) -> Mesh:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from climber.base.terms import Array
+from climber.base.terms import SEGMENTS, Array
 from climber.render.camera.view import View
 from climber.render.characters.figure import figure
 from climber.render.characters.sentry import sentry_mesh
@@ -33,7 +33,7 @@ from climber.render.quality import QUALITIES, Quality
 from climber.render.scenery.daylight import Daylight
 from climber.render.scenery.scenery import Part, Scenery
 
-BODY_MARGIN = 0.3  # m that the skin may reach past the origin of any bone
+BODY_MARGIN = 0.3  # m that the skin may reach past the origin of any segment
 SENTRY_BOUNDS = (np.array([0.0, 0.0, 0.9]), 1.05)  # m from its feet to its middle; and its radius
 # For each ``Quality.filtering``: on the wall, and on what is only ever seen from afar.
 FILTERS = (
@@ -167,7 +167,7 @@ class SceneRenderer:
 
     def _casters(self, state: DrawState) -> list[Caster]:
         """The moving things that cast shadows, with the climber first."""
-        joints = state.bones[:, :, 3].tolist()
+        joints = state.bones[: len(SEGMENTS), :, 3].tolist()
         radius = max(math.dist(joint, joints[0]) for joint in joints) + BODY_MARGIN
         casters = [Caster(self._body.model, state.bones, state.bones[0, :, 3], radius)]
         if self._sentry:

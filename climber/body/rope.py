@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from climber.base.terms import Array, Vector
+from climber.base.vectors import crossed
 from climber.body.dynamics import BodyState
+from climber.body.model import BodyModel
 from climber.body.work_meter import Actuation
 
 MODULUS = 24e3  # N for each unit of strain. It sets the peak force of a catch.
@@ -33,14 +35,24 @@ def tension(stretch: float, rate: float, working: float) -> float:
     return max(0.0, stiffness * stretch + firmness * damping * rate)
 
 
-def on_trunk(body: BodyState, place: Vector, scale: float) -> Array:
-    """Where a place in the URDF's trunk is. Its frame is between the hips."""
-    point: Array = (body.keyjoints[2] + body.keyjoints[3]) / 2 + body.rotations[0] @ place * scale
-    return point
+def on_trunk(model: BodyModel, body: BodyState, place: Vector, part: str = "trunk") -> Array:
+    """Where a place in the URDF's trunk is, if it goes with the pelvis or with the ``chest``.
+
+    Its frame is between the hips.
+    """
+    segment = _segment(model, part)
+    link = model.segment_links[segment]
+    offset = model.segment_offsets[segment] + np.multiply(place, model.scale)
+    return np.asarray(body.origins[link] + body.rotations[link] @ offset)
 
 
-def knot_of(body: BodyState, scale: float) -> Array:
-    return on_trunk(body, KNOT, scale)
+def knot_of(model: BodyModel, body: BodyState) -> Array:
+    return on_trunk(model, body, KNOT, "chest")
+
+
+def _segment(model: BodyModel, part: str) -> int:
+    """A trunk in one piece stands for each of its parts."""
+    return model.segment_names.index(part) if part in model.segment_names else 0
 
 
 @dataclass
@@ -51,33 +63,46 @@ class RopeSpan:
     length: float  # m, unstretched
     working: float  # m of the whole rope that share its stretch
     facing: Vector  # the way that the chest faces with no twist in it
-    scale: float  # of the body
+    model: BodyModel
 
     def __post_init__(self) -> None:
         self.impulse, self.work = np.zeros(3), 0.0  # on the body
-        self._wrench = np.zeros(6)
-        self._before = np.zeros(6)
+        self._force = np.zeros(self.model.sizes.dofs)  # generalised
+        self._before = np.zeros(self.model.sizes.dofs)
+        link = self._chest = self.model.segment_links.item(_segment(self.model, "chest"))
+        self._spine = []  # the links from the chest down to the root
+        while link > 0:
+            self._spine.append(link)
+            link = self.model.parents.item(link)
 
     def apply(self, body: BodyState, actuation: Actuation) -> None:
-        """Before a step, add the rope's pull to the outside force."""
-        knot = knot_of(body, self.scale)
-        self._before = body.velocity[:6].copy()
-        lever = knot - body.origins[0]
+        """Before a step, add the rope's pull to the outside force and to the hinges' torques."""
+        knot = knot_of(self.model, body)
+        self._before = body.velocity.copy()
+        self._force[:] = 0.0
         span = math.dist(knot, self.bolt)
-        self._wrench = np.zeros(6)
         if span > self.length:
             way = (self.bolt - knot) / span
-            unit = np.concatenate([way, np.cross(lever, way)])
-            pull = tension(span - self.length, -unit @ self._before, self.working)
-            self._wrench = unit * pull
-            twist = (
-                np.cross(self.facing, body.rotations[0, :, 1]) + UNWINDING_LAG * self._before[3:]
-            )
-            self._wrench[3:] -= way * (twist @ way) * UNWINDING * min(pull, MOST_WINDING)
-            actuation.outside[:6] += self._wrench
+            pulling, turning = self._jacobians(body, knot, way)
+            pull = tension(span - self.length, -pulling @ self._before, self.working)
+            twist = crossed(np.array(self.facing), body.rotations[self._chest, :, 1]) @ way
+            twist += UNWINDING_LAG * (turning @ self._before)
+            self._force = pulling * pull - turning * twist * UNWINDING * min(pull, MOST_WINDING)
+            actuation.outside += self._force
+            actuation.torques += self._force[6:]
 
     def measure(self, body: BodyState, actuation: Actuation, seconds: float) -> None:
         """After the step, take the pull off again, and add up its impulse and its work."""
-        actuation.outside[:6] -= self._wrench
-        self.impulse += self._wrench[:3] * seconds
-        self.work += float(self._wrench @ (self._before + body.velocity[:6])) * seconds / 2
+        actuation.outside -= self._force
+        self.impulse += self._force[:3] * seconds
+        self.work += float(self._force @ (self._before + body.velocity)) * seconds / 2
+
+    def _jacobians(self, body: BodyState, knot: Array, way: Array) -> tuple[Array, Array]:
+        """The generalised forces of a unit pull on the knot, and a unit couple about that line."""
+        pulling, turning = np.zeros((2, self.model.sizes.dofs))
+        pulling[:3] = turning[3:6] = way
+        pulling[3:6] = crossed(knot - body.origins[0], way)
+        for link in self._spine:
+            pulling[5 + link] = body.axes[link] @ crossed(knot - body.origins[link], way)
+            turning[5 + link] = body.axes[link] @ way
+        return pulling, turning

@@ -73,7 +73,7 @@ class Belay:
     def before_tick(self, state: BelayState, asked_to_clip: bool) -> None:
         """Clip a bolt in reach, feed or lock the rope, and pose a climber who hangs on it."""
         context = self._context
-        knot = knot_of(context.body, context.scale)
+        knot = knot_of(context.model, context.body)
         if (bolt := self._in_reach(state, knot, passing=not asked_to_clip)) is not None:
             state.clipped += (bolt,)
             state.span = math.dist(knot, self._points[bolt])
@@ -99,7 +99,7 @@ class Belay:
         if state.span <= state.length - WARNING - TICK * math.hypot(*context.velocity):
             return None
         bolt = self._points[state.clipped[-1]]
-        return RopeSpan(bolt, state.length, self._working(state), state.facing, context.scale)
+        return RopeSpan(bolt, state.length, self._working(state), state.facing, context.model)
 
     def after_tick(self, state: BelayState, rope: RopeSpan | None, ledger: Ledger) -> None:
         """Book the rope's work, and notice a catch or the end of a hang."""
@@ -115,7 +115,7 @@ class Belay:
         self._context.hanging = state.hanging
 
     def report(self, state: BelayState) -> RopeState:
-        knot = knot_of(self._context.body, self._context.scale)
+        knot = knot_of(self._context.model, self._context.body)
         slack = self._wall.rope.slack
         near = self._in_reach(state, knot, passing=False)
         if state.clipped:

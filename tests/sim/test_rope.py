@@ -23,7 +23,7 @@ WEIGHT = 70 * GRAVITY
 
 
 def pitch(*bolts, overhang=0):
-    """Jugs from 3 m to 12 m. The hands start at 9 m, so the knot is at 8.7 m."""
+    """Jugs from 3 m to 12 m. The hands start at 9 m, so the knot is at 8.4 m."""
     panel = Panel("main", (0.0, 0.0, 0.0), (3.0, 13.0), overhang)
     holds = {
         f"{side}{rung}": Hold(f"{side}{rung}", panel, (x, 0.3 * rung), "jug")
@@ -93,7 +93,7 @@ def test_a_fall_is_caught_with_every_joule_and_newton_accounted_for(overhang, li
     assert 2 < first.com[2] - last.com[2] < 4
     assert last.segment_rotations[0][2, 2] > 0.7  # head up
     assert abs(last.heading) < 30
-    assert last.keyjoints[2:, 2].max() < last.rope.harness[2] < last.keyjoints[:2, 2].min()
+    assert last.keyjoints[2:, 2].max() < last.rope.harness[2] < last.segment_positions[1, 2]  # neck
     assert last.aims == (None,) * 4
     lost = first.energy.potential - last.energy.potential
     assert last.energy.rope_work < -0.3 * lost
@@ -123,7 +123,7 @@ def test_with_nothing_clipped_a_fall_goes_to_the_ground():
 
 
 def test_a_bolt_at_arms_length_is_clipped_on_command_and_one_further_off_is_not():
-    wall = pitch(9.55, 11)
+    wall = pitch(9.3, 11)
     sim = climber(wall)
     assert play(sim, 0.1)[-1].rope.in_reach == "b1"
     assert not sim.frame.rope.clipped

@@ -19,9 +19,13 @@ def update_target_pose(
     """Move it on by one tick. In flight it follows the real body."""
     modes = target.modes.tolist()
     aiming = AIMED in modes
-    flying = flying or ANCHORED not in modes
+    falling = not flying and ANCHORED not in modes
+    flying = flying or falling
     if flying:
-        target.adopt(real.pose, limbs=target.modes == ANCHORED)
+        pose = real.pose.copy()
+        if falling:  # or the spine would stay wherever a fall or the rope had bent it
+            pose[7 + target.model.trunk_hinges] = target.rest.climbing[target.model.trunk_hinges]
+        target.adopt(pose, limbs=target.modes == ANCHORED)
     if aiming:
         for limb, mode in enumerate(modes):
             if mode == AIMED:

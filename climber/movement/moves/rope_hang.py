@@ -3,7 +3,7 @@
 import math
 
 from climber.base.terms import HANDS
-from climber.base.vectors import UP
+from climber.base.vectors import UP, level_direction
 from climber.body.rope import on_trunk
 from climber.control.limbs.aims import Aim
 from climber.movement.context import Context
@@ -20,7 +20,7 @@ def sit(context: Context, sitting: bool) -> None:
     limb_state = context.limbs.state
     for limb, (aim, place) in enumerate(zip(limb_state.aims, SITTING, strict=True)):
         if (aim is None or aim.idle) and not (limb in HANDS and limb_state.chalking[limb]):
-            point = on_trunk(body, place, context.scale)
+            point = on_trunk(context.model, body, place, "chest" if limb in HANDS else "trunk")
             free = sitting and not context.anchors.held[limb]
             limb_state.aims[limb] = Aim(point, idle=True) if free else None
 
@@ -33,7 +33,8 @@ def pull_back_on(context: Context) -> None:
         if ((aim := context.limbs.state.aims[hand]) and not aim.idle) or context.anchors.held[hand]:
             continue
         near = placed.holds_near(shoulders[hand], float(context.model.reach[hand]))
-        best = shoulders[hand] + context.arm * BEST[1] * UP
+        outward = level_direction(shoulders[hand] - shoulders[1 - hand])
+        best = shoulders[hand] + context.arm * (BEST[0] * outward + BEST[1] * UP)
         allowed = [h for h in near if h.is_handhold and not context.limbs.refusal(hand, on_hold(h))]
         gaps = {h: math.dist(placed.now(on_hold(h)).point, best) for h in allowed}
         if gaps:

@@ -93,12 +93,12 @@ def test_a_weak_climber_fails_the_muscle_up(weakness):
 
 
 def test_a_climber_who_could_muscle_up_fresh_fails_it_pumped():
-    course = hanging(body__endurance=1)
+    course = hanging(body__endurance=8)
     fresh = course.sim.snapshot()
     course.play(4, on_top, jump=True)
     assert on_top(course)
     course.sim.restore(fresh)
-    course.play(60, lambda c: c.sim.frame.reserves.max() < 0.6)
+    course.play(60, lambda c: c.sim.frame.keyjoint_reserves[:2].max() < 0.4)
     assert course.state == "ledge"
     frames = course.play(4, jump=True)
     assert frames[0].state == "muscle_up"
@@ -222,6 +222,6 @@ def test_a_route_can_finish_with_a_mantle_over_the_top():
 def test_the_top_of_an_overhanging_panel_is_an_edge_too():
     wall = ladder(15, hands=18, feet=14, rungs=18)
     sim = climber(replace(wall, route=replace(wall.route, finish=(), top_out=True)))
-    frames = play(sim, 0.6, shift=(0, 0.3, 0)) + play(sim, 6, jump=True)
+    frames = play(sim, 0.8, shift=(0, 0.6, 0)) + play(sim, 6, jump=True)
     assert states(frames) == ["climb", "ledge", "muscle_up", "ground"]
     assert frames[-1].outcome == "topped"

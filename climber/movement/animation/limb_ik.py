@@ -26,6 +26,8 @@ FASTEST_HINGES = (22.0 * TICK, 40.0 * TICK)  # radians: of a free limb, and over
 TWISTING = 0.25  # of the way to the wanted twist that a tick takes
 TWIST_STEP = math.radians(8)
 TWIST_TRIES = (12, 2)  # of an arm and a leg, to each side of a twist that cannot reach
+# Near a sine of 1, a small change of twist swings the elbow far round the line to the hand.
+EASY_TILT = 0.9
 SOFTEST_KNEE = math.radians(10)
 FASTEST_TRUNK_HINGE = 3.0 * TICK  # radians
 RAISED_HAND = (-0.4, 1.1)  # arm's lengths over its shoulder, between which a girdle rises
@@ -129,12 +131,15 @@ def _solve(
         x, y = (x + y) * _ROOT_HALF, (y - x) * _ROOT_HALF
     old = wanted.before[first + TWIST]
     least = math.inf
-    for step in range(2 * TWIST_TRIES[limb // 2] + 1):
+    # It tries a step toward the wanted twist, then the twist that it has, then others near that.
+    for step in range(-1, 2 * TWIST_TRIES[limb // 2] + 1):
         aside = (step + 1) // 2 * TWIST_STEP * (1 - 2 * (step % 2))
-        twist = _within(model, first + TWIST, old + TWISTING * (wanted.twists[limb] - old) + aside)
+        easing = step < 0
+        change = TWISTING * (wanted.twists[limb] - old) if easing else aside
+        twist = _within(model, first + TWIST, old + change)
         turn = twist if limb >= 2 else twist - math.pi / 4
         folded = -forward * math.sin(turn), forward * math.cos(turn), down
-        miss, raised, spread = _swing(model, first, (x, y, z), folded)
+        miss, raised, spread = _swing(model, first, (x, y, z), folded, EASY_TILT if easing else 1.0)
         if miss < least:
             least = miss
             angles[0] = raised
@@ -180,7 +185,7 @@ def _fold_leg(model: BodyModel, limb: int, distance: float, pointing: float, ang
 
 
 @jitable
-def _swing(model: BodyModel, first: int, goal: Vector, folded: Vector) -> Vector:
+def _swing(model: BodyModel, first: int, goal: Vector, folded: Vector, most_tilt: float) -> Vector:
     """How far a limb's first two hinges would have to pass their ranges, and their angles."""
     across, along, down = folded
     size = max(math.hypot(across, down), 1e-9)
@@ -191,5 +196,5 @@ def _swing(model: BodyModel, first: int, goal: Vector, folded: Vector) -> Vector
     raised -= 2 * math.pi * math.floor((raised - middle) / (2 * math.pi) + 0.5)
     up = _within(model, first, raised)
     out = _within(model, first + SPREAD, spread)
-    beyond = max(0.0, abs(goal[0]) / size - 1) * math.pi
+    beyond = max(0.0, abs(goal[0]) / size - most_tilt) * math.pi
     return abs(up - raised) + abs(out - spread) + beyond, up, out

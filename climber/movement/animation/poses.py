@@ -37,9 +37,9 @@ class AnimationPose(NamedTuple):
 
 
 RUNNING = (0.0, 1.3, 3.0, 6.0)  # m/s, for the four rows below
-ARM_LENGTHS = (0.97, 0.95, 0.72, 0.68)  # of its reach, from a shoulder to its hand's tip
-ARM_ANGLES = (0.08, 0.1, 0.5, 0.62)  # radians forward of hanging, at the middle of the swing
-ARM_SWINGS = (0.0, 0.3, 0.55, 0.8)  # radians each way
+ARM_LENGTHS = (0.97, 0.95, 0.76, 0.72)  # of its reach, from a shoulder to its hand's tip
+ARM_ANGLES = (0.08, 0.1, 0.56, 0.74)  # radians forward of hanging, at the middle of the swing
+ARM_SWINGS = (0.0, 0.3, 0.5, 0.72)  # radians each way
 CHEST_TWISTS = (0.0, 0.09, 0.18, 0.24)  # likewise
 ARM_LEAD = 0.08  # of a stride, by which the arms are ahead of the footfalls
 
@@ -75,10 +75,16 @@ def flying(rise: float, speed: float, leading: int) -> AnimationPose:
     tuck = 1 - drop
     feet = [
         LimbTarget(
-            "fly", (0.02, 0.14 + 0.34 * split, -0.86 + (0.16 + 0.1 * split) * tuck), 0, -0.2
+            "fly",
+            (0.02 + 0.05 * drop, 0.14 + 0.34 * split, -0.86 + (0.16 + 0.1 * split) * tuck),
+            0,
+            -0.2,
         ),
         LimbTarget(
-            "fly", (0.02, 0.08 - 0.45 * split * tuck, -0.88 + 0.2 * tuck), 0, -0.4 - split * tuck
+            "fly",
+            (0.02 + 0.05 * drop, 0.08 - 0.45 * split * tuck, -0.88 + 0.2 * tuck),
+            0,
+            -0.4 - split * tuck,
         ),
     ]
     hands = [

@@ -7,8 +7,8 @@ import numpy as np
 from climber.base.terms import Array
 from climber.body.model import BodyModel
 
-STRAIGHT_BACK = 0.45  # radians of forward lean that the hips take alone
-ROUNDING = 1.0  # radians of the spine's flexion for each radian beyond that
+STRAIGHT_BACK = 0.4  # radians of forward lean that the hips take alone
+ROUNDING = 1.3  # radians of the spine's flexion for each radian beyond that
 CHEST_SHARE = 0.7  # of a bend in the spine, by which the line from hips to shoulders follows it
 _FORWARD = np.array([-1.0, 0.0, 0.0])  # the axis of a forward lean
 

@@ -11,12 +11,13 @@ from climber.movement.context import Context
 from climber.movement.headings import axes
 from climber.movement.sensing.probes import Surface
 
-LIGHT = 1.2  # times the speed of a jump, up to which a landing needs no crouch
-HEAVY = 0.7  # of the way from there to a hard landing, at which the crouch is at its deepest
-DEPTHS = (0.12, 0.46)  # m lower than standing, for the reference body
+LIGHT = 1.1  # times the speed of a jump, up to which a landing needs no crouch
+HEAVY = 0.6  # of the way from there to a hard landing, at which the crouch is at its deepest
+RUNNING_ON = 0.2  # of a runner's speed along the stick, by which the landing counts as slower
+DEPTHS = (0.14, 0.46)  # m lower than standing, for the reference body
 SECONDS = (0.1, 0.6)  # from the touch until the climber starts to rise
 HANDS_DOWN = 0.22  # m of crouch, from which the hands go for the floor and a jump must wait
-HAND_PLACE = (0.26, 0.42, 0.04)  # m outward and ahead of the centre of mass, and over the floor
+HAND_PLACE = (0.3, 0.42, 0.04)  # m outward and ahead of the centre of mass, and over the floor
 
 
 @dataclass
@@ -29,9 +30,10 @@ class Landing:
         """The crouch for a speed into the floor, or None if the knees' own give will do."""
         parameters = context.parameters
         light = LIGHT * parameters.jump
+        speed -= RUNNING_ON * max(0.0, float(context.velocity @ context.stick.direction))
         if speed <= light:
             return None
-        span = HEAVY * max(parameters.hard_landing, speed) - HEAVY * light
+        span = HEAVY * (max(parameters.hard_landing, speed) - light)
         weight = clamp((speed - light) / span, 0, 1)
         depth, seconds = (float(np.interp(weight, (0, 1), ends)) for ends in (DEPTHS, SECONDS))
         return cls(depth * context.scale, seconds)

@@ -24,6 +24,8 @@ WAY = np.array(
         (0.78, 0.0, 1.05),
     ]
 ).T
+# With no face for the feet, the weight must stay under the hands.
+FREE_WAY = np.array([(-0.47, -0.44, 0.26), (-0.16, -0.36, 0.26), (0.39, 0.0, 0.7)]).T
 # With the forearms level the elbows can hardly press, so the feet must be high enough to bear.
 FEET_BELOW = (0.6, 0.66)  # m under the edge, once the hips are high and far enough out
 FACE_BELOW = 0.82  # m under the edge, that a face must go down to for the feet to use it
@@ -35,7 +37,8 @@ TOUCHING = 0.02  # m
 HURRYING = 0.12  # m from its place, beyond which a foot goes as fast as it can
 FEET_OUT = 0.14  # m to each side
 FOOT_REACH = 0.45  # m under an overhang, that a foot still gets to
-TOO_STEEP = 0.35  # the sine of an overhang on which a smear is no help
+SHEER = 0.09  # the sine of an overhang on which a smear is as good as on a vertical face
+TOO_STEEP = 0.35  # and of one on which it is no help
 PIKE = (0.5, 0.75)  # m forward and down from its hip, of a foot with no face to go to
 STRETCHED = 0.96  # of its reach, at which a leg comes off the wall
 STEERING = (3, 0.04, 0.08)  # movements of the targets in a tick, and the metres and radians of each
@@ -62,11 +65,11 @@ def height(context: Context, edge: Edge) -> float:
     return float(context.body.keyjoints[:2, 2].mean() - edge.knuckle[2]) / context.arm
 
 
-def steer(context: Context, edge: Edge, up: float) -> None:
+def steer(context: Context, edge: Edge, up: float, way: Array = WAY) -> None:
     """Move the targets toward the place on the shoulders' way at some height."""
     target = context.target
     level = axes(heading_of(-edge.out))
-    inward, pitch = (float(np.interp(up, WAY[0], row)) for row in WAY[1:])
+    inward, pitch = (float(np.interp(up, way[0], row)) for row in way[1:])
     rotation = level.T @ leaning(pitch, 0.0)
     shoulders = edge.knuckle + context.arm * np.array([0.0, inward, up]) @ level
     context.limbs.update_targets()
@@ -149,6 +152,7 @@ def pike(context: Context, edge: Edge) -> None:
         context.limbs.aim(foot, context.body.keyjoints[foot] - way, "edge")
 
 
-def has_face(context: Context, edge: Edge) -> bool:
-    """Whether there is anything under the edge for the feet."""
-    return _face(context, edge, edge.point - FACE_BELOW * context.scale * UP) is not None
+def footing(context: Context, edge: Edge) -> float:
+    """How much help the feet get under the edge: from 1 on a vertical face, to 0 with no face."""
+    face = _face(context, edge, edge.point - FACE_BELOW * context.scale * UP)
+    return float(np.interp(-face.normal[2], (SHEER, TOO_STEEP), (1, 0))) if face else 0.0

@@ -9,6 +9,7 @@ from climber.body.grip import foot_grip
 from climber.control.limbs.aims import SNATCH
 from climber.movement.animation.gait import SOLE
 from climber.movement.context import Context
+from climber.movement.moves.bail_out import bail_out
 from climber.movement.state import State
 from climber.movement.states.ground import Ground
 from climber.movement.states.ledge import edge_overhead
@@ -23,6 +24,7 @@ class Climb(State):
 
     def act(self, context: Context) -> None:
         wall = context.wall
+        bail_out(context)
         if (wall.spawn or wall.route.top_out) and self.ticks % LOOKING_TICKS == 0:
             self.edge_near = edge_overhead(context) is not None
 

@@ -31,6 +31,8 @@ STOOP = 2.0  # radians forward for each metre of that
 MOST_STOOP = 1.1
 LEANING = (0.05, 0.03)  # radians for each m/s, and for each m/s²
 MOST_LEAN = 0.3  # radians, of each
+LANDING_STANCE = 0.5  # of the widest, throughout, so that no foot steps while the hips are low
+RISEN = 0.05  # m of crouch, at which a landing is over
 STEPPING_OUT = 0.22  # s
 OFF_THE_FLOOR = 0.4  # m of the centre of mass, over which a limp body hangs from something
 PERCHED_TICKS = 12  # at rest on the capsule, as in a gap too narrow for it
@@ -112,7 +114,7 @@ class Ground(State):
         impulse = LANDING if self.touching_down and not self.ticks else 0
         give = self.landing.step() if self.landing else 0.0
         velocity = legs.move(context, floor, velocity, max(crouch, give), impulse)
-        if not (give or self.is_recovering(context)):
+        if not give and legs.sink < crouch + RISEN * context.scale:
             self.landing = None
 
         if facing.any() and down < 1:
@@ -130,7 +132,8 @@ class Ground(State):
         elif stoop > MOST_LEAN:
             hands = both("balance", (0.31, 0.55, -0.55))
         roll = float(speeding @ rightward(context.animator.heading))
-        surface = legs.walking_surface(context, floor, wider=down)
+        wider = LANDING_STANCE if self.landing else down
+        surface = legs.walking_surface(context, floor, wider)
         context.pose(AnimationPose(hands, surface, pitch, roll, twist))
 
     def is_recovering(self, context: Context) -> bool:

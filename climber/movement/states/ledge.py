@@ -21,8 +21,9 @@ RISING = 1.5  # m/s. Faster, the shoulders come to the edge before the hands shu
 LOWERING = 0.02  # m a tick, on the way to a hang
 FEET_UNDER = 0.85  # m from the shoulders down to the feet in one, for the reference body
 # In arm's lengths.
-HANG = -0.78  # of the shoulders over the hands
-FREE_HANG = -0.86  # with no foot on
+HANG = -0.84  # of the shoulders over the hands
+SHIMMY_HANG = -0.72  # which leaves the arms some bend to reach with
+FREE_HANG = -0.9  # with no foot on
 SHIMMY = 0.38  # that a hand moves at a time
 CLOSE_HANDS = 0.63  # from which the leading one goes next
 FROM_HOLDS = (-0.31, 0.91)  # over the shoulders: an edge that a climber on holds goes for
@@ -106,7 +107,8 @@ class Ledge(State):
         """Steer the targets to a hang. A climber who is going on up keeps the catch's height."""
         if context.anchors.held[2:].any():
             going_up = self._is_going_up(context)
-            steer(context, edge, max(HANG, height(context, edge)) if going_up else HANG)
+            low = SHIMMY_HANG if abs(context.stick.right) >= PUSHED else HANG
+            steer(context, edge, max(low, height(context, edge)) if going_up else low)
         else:
             context.target.steered = False
             if context.target.targets[:2, 2].mean() - edge.knuckle[2] > FREE_HANG * context.arm:

@@ -7,8 +7,10 @@ from climber.movement.context import Context
 from climber.movement.motor import Size
 from climber.movement.moves.mantle_finish import MantleFinish
 from climber.movement.moves.mantling import (
+    FREE_WAY,
     STRETCHED,
-    has_face,
+    WAY,
+    footing,
     height,
     held_edge,
     pike,
@@ -24,6 +26,7 @@ from climber.movement.stick import PUSHED
 
 # In arm's lengths of the shoulders over the hands.
 LEAD = 0.15  # of the targets
+FOOTLESS_LEAD = 0.4
 LOCKED_OUT = 0.82
 OVER = 0.38
 CHEST_UP = 0.0  # the most that arms alone can do, with no face under the edge to push on
@@ -39,10 +42,14 @@ REST_TICKS = 40  # after a failure, before the stick tries again
 @dataclass(kw_only=True)
 class MuscleUp(State):
     name = "muscle_up"
-    footless: bool
+    footing: float  # 0 to 1
     best: float = -1.0
     stuck: int = 0
     steps: list[int] = field(default_factory=lambda: [0] * 4)
+
+    @property
+    def footless(self) -> bool:
+        return self.footing == 0
 
     @classmethod
     def asked(cls, context: Context, state: State) -> "MuscleUp | None":
@@ -55,7 +62,7 @@ class MuscleUp(State):
         if edge is None or not has_room(context.probes, edge):
             return None
         stick.use_press()
-        return cls(footless=not has_face(context, edge))
+        return cls(footing=footing(context, edge))
 
     @staticmethod
     def failed(context: Context, state: State) -> Ledge | None:
@@ -70,7 +77,7 @@ class MuscleUp(State):
     def done(context: Context, state: State) -> Ground | None:
         assert isinstance(state, MuscleUp)
         edge = held_edge(context)
-        top = CHEST_UP if state.footless else OVER
+        top = CHEST_UP + state.footing * (OVER - CHEST_UP)
         if edge is None or height(context, edge) < top or not context.anchors.held[:2].all():
             return None
         context.switch_to_motor(Size.TUCKED)
@@ -96,7 +103,9 @@ class MuscleUp(State):
         if stepping and not anchors.held[2:].any() and now < STEPPING[0]:
             context.target.steered = False  # so that the feet can push the body off the face
             return
-        steer(context, edge, min(now + LEAD, max(now, STEPPING[0]) if stepping else LOCKED_OUT))
+        lead = FOOTLESS_LEAD if self.footless else LEAD
+        up = min(now + lead, max(now, STEPPING[0]) if stepping else LOCKED_OUT)
+        steer(context, edge, up, FREE_WAY if self.footless else WAY)
         self.stuck = 0 if stepping or now > self.best + GAIN else self.stuck + 1
         self.best = max(self.best, now) if not self.stuck else self.best
         self.over = self.stuck > STUCK_TICKS

@@ -32,18 +32,18 @@ from climber.wall.format.writer import wall_text
 
 TICKS_PER_HOUR = 60 * 3600
 BATCH = 40  # episodes between two looks at how much has been played
-PARTS = {  # how each makes an episode from a seed, and how many it plays: episodes, or hours
+PARTS = {  # how each makes an episode from a seed and settings; how many it plays, or hours
     "grabs": (jump_and_grab_episode, 2000, 0),
     "drops": (drop_episode, 400, 0),
     "crawls": (crawl_episode, 120, 0),
     "jams": (jam_episode, 80, 0),
     "soak": (soak_episode, 0, 5),
-    "extreme": (lambda seed: soak_episode(seed, extreme_settings(seed)), 0, 1),
+    "extreme": (lambda seed, settings: soak_episode(seed, extreme_settings(seed, settings)), 0, 1),
 }
 
 
-def play(part, out, seed):
-    episode = PARTS[part][0](seed)
+def play(part, model, out, seed):
+    episode = PARTS[part][0](seed, Settings().override({"body.model": model}))
     with episode.sim:
         for fault in episode.faults:
             print(f"{part} {seed}, {episode.sim.wall.name}, tick {fault.tick}:", fault.kind, end="")
@@ -80,7 +80,8 @@ def measure(part, options, pool):
         counts["episodes"] < episodes * options.share
         or counts["ticks"] < hours * options.share * TICKS_PER_HOUR
     ):
-        for each in pool.map(partial(play, part, options.out), itertools.islice(seeds, BATCH)):
+        batch = itertools.islice(seeds, BATCH)
+        for each in pool.map(partial(play, part, options.model, options.out), batch):
             counts, changes, worst = counts + each[0], changes + each[1], np.maximum(worst, each[2])
     print(f"\n{part}: {counts['episodes']} episodes, {counts['ticks'] / TICKS_PER_HOUR:.2f} hours")
     print("  faulty episodes:", counts["faulty"])
@@ -95,6 +96,7 @@ def measure(part, options, pool):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}")
+    parser.add_argument("--model", default="human", help="the body: human, rigid or a URDF")
     parser.add_argument("--seed", type=int, default=0, help="of the first episode")
     parser.add_argument("--share", type=float, default=1.0, help="of each part's usual length")
     parser.add_argument("--jobs", type=int, help="processes; by default one for each core")

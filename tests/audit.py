@@ -53,7 +53,7 @@ def ghost_force(frames, mass):
 
 
 def degrees_past_range(frames, model):
-    angles, (lower, upper) = column(frames, "joint_angles"), model.ranges.T
+    angles, (lower, upper) = column(frames, "joint_angles"), model.ranges[model.frame_hinges].T
     return np.degrees(np.maximum(angles - upper, lower - angles).max())
 
 

@@ -27,6 +27,11 @@ def random_commands(sim, seed):
             yield Command(grab=(name,))
         elif roll < 0.7:
             yield Command(release=(name,))
+        elif roll < 0.76:
+            yield Command(twist=rng.uniform(-90, 90) if roll < 0.745 else "free")
+        elif roll < 0.79 and near and limb < 2:  # a deadpoint, if the other hand and a foot are on
+            highest = max(near, key=lambda hold: hold.grip_point[2])
+            yield Command(dyno={name: highest.id})
         elif roll < 0.93:
             yield Command(shift=tuple(rng.normal((0, 0.1, 0), (0.2, 0.25, 0.1))))
         elif roll < 0.94:

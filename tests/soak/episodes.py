@@ -21,7 +21,7 @@ from soak.checks import Depths, Fault
 from soak.player import BACK, FORWARD, ON_FOOT, STILL, Player
 
 from climber import InputError, Settings, Simulation
-from climber.base.terms import LIMBS, SEGMENTS
+from climber.base.terms import LIMBS
 from climber.body.model import build_model
 from climber.sim.scripts.reader import parse_script
 from climber.wall.model import Spawn
@@ -50,11 +50,11 @@ class Episode:
 
     def __post_init__(self):
         body = self.sim.settings.body
-        model = build_model(body.height, body.mass, body.build, body.span, body.muscle)
+        model = build_model(body.height, body.mass, body.build, body.span, body.muscle, body.model)
         self.depth, tick, segment = Depths(self.sim.wall, model).lasting(self.frames)
         found = [checks.residual_fault(self.frames), checks.overlong_state(self.frames)]
         if self.depth > checks.MOST_DEPTH:
-            where = f"{SEGMENTS[segment]} in {self.frames[tick].state}"
+            where = f"{model.segment_names[segment]} in {self.frames[tick].state}"
             found.append(Fault("depth", tick, f"{100 * self.depth:.1f} cm of the {where}"))
         if not self.escaped:
             last = self.frames[-1]
@@ -124,11 +124,11 @@ def soak_episode(seed, settings=None, name=None):
     return session.finish()
 
 
-def extreme_settings(seed):
+def extreme_settings(seed, settings=None):
     """Each of EXTREMES is at one end or the other, or else left as it is."""
     rng = np.random.default_rng([seed, 1])
     chosen = {key: ends[rng.integers(2)] for key, ends in EXTREMES.items() if rng.random() < 0.5}
-    return Settings().override(chosen)
+    return (settings or Settings()).override(chosen)
 
 
 def jump_and_grab_episode(seed, settings=None):
@@ -145,22 +145,22 @@ def jump_and_grab_episode(seed, settings=None):
             return session.finish(getaway=False)
 
 
-def drop_episode(seed):
+def drop_episode(seed, settings=None):
     """The body falls limp onto whatever is under it, and then the player tries to get away."""
     rng = np.random.default_rng(seed)
     wall = wall_named(OBSTACLES[seed % len(OBSTACLES)])
     while True:
         with suppress(InputError):  # there is no room there
-            session = Session(Simulation(over_an_edge(wall, rng)))
+            session = Session(Simulation(over_an_edge(wall, rng), settings))
             break
     session.play([{"limp": True, "push": rng.normal(0, 25, 3).round().tolist()}, *[None] * 120])
     return session.finish()
 
 
-def shoved_under(wall, rng):
+def shoved_under(wall, rng, settings=None):
     """The limp body has been shoved along the ground under a low roof, perhaps until it wedges."""
     spawn = Spawn((0.0, -0.6, 0.0), int(rng.integers(-180, 180)))
-    session = Session(Simulation(replace(wall, spawn=spawn)))
+    session = Session(Simulation(replace(wall, spawn=spawn), settings))
     session.play([{"limp": True, "push": rng.normal(0, 15, 3).round().tolist()}, *[None] * 120])
     depth = rng.uniform(1.5, 3.0)
     for _ in range(240):
@@ -170,20 +170,21 @@ def shoved_under(wall, rng):
     return session
 
 
-def crawl_episode(seed):
+def crawl_episode(seed, settings=None):
     """From under a low roof, the player crawls any way for a while, and then tries to get away."""
     rng = np.random.default_rng(seed)
-    session = shoved_under(low_roof(rng.choice([0.35, 0.45, 0.6]), rng.choice([0, -15])), rng)
+    roof = low_roof(rng.choice([0.35, 0.45, 0.6]), rng.choice([0, -15]))
+    session = shoved_under(roof, rng, settings)
     for heading in (180, *rng.integers(-180, 180, 2).tolist())[:: rng.choice([1, -1])]:
         session.play([{"limp": False, "look": [heading, 0], "move": FORWARD}, *[None] * 150])
     return session.finish()
 
 
-def jam_episode(seed):
+def jam_episode(seed, settings=None):
     """A limp fall from the top of `pendant`, which has left a leg in the slot under its panel."""
     rng, wall = np.random.default_rng(seed), wall_named("pendant")
     start = {"left_hand": "top", "right_hand": "top", "left_foot": "h10", "right_foot": "h10"}
-    sim = Simulation(replace(wall, route=replace(wall.route, start=start)))
+    sim = Simulation(replace(wall, route=replace(wall.route, start=start)), settings)
     while True:
         session = Session(sim)
         session.play([{"limp": True, "push": rng.normal(0, 3, 3).round(2).tolist()}])

@@ -15,6 +15,7 @@ from climber.wall.placed import Placed
 ON_FOOT = ("ground", "cover")
 ON_EDGE = ("ledge", "muscle_up")
 STILL, FORWARD, BACK = [0, 0], [0, 1], [0, -1]
+TWISTS = (0.7, 0.1, 0.1, 0.1)  # the chances of any angle, of each limit, and of square
 
 
 class Player:
@@ -42,7 +43,9 @@ class Player:
         if frame.state == "climb":
             falling = 6 if frame.rope and frame.rope.clipped else 1
             leaving = {self.let_go: falling, self.drop: 0.3, self.mantle: 1, self.go_limp: 1}
-            return {self.reach: 8, self.shift: 2, self.dyno: 1, self.chalk: 0.3, **leaving}
+            throws = {self.dyno: 1, self.deadpoint: 1}
+            staying = {self.reach: 8, self.shift: 2, self.twist: 1.5, self.chalk: 0.3}
+            return staying | throws | leaving
         if frame.rope and frame.rope.hanging:
             return {self.pull_on: 3, self.reach: 3, self.go_limp: 1, self.drop: 1, self.pause: 2}
         if frame.state == "ragdoll":
@@ -166,6 +169,12 @@ class Player:
         yield {"shift": self.rng.normal((0, 0.15, 0), (0.2, 0.25, 0.1)).round(2).tolist()}
         yield from self.wait(self.rng.uniform(0.1, 0.6))
 
+    def twist(self):
+        """Mostly as far as a climber would, and sometimes further than any body can."""
+        degrees = int(self.rng.choice([self.rng.integers(-70, 71), -180, 180, 0], p=TWISTS))
+        yield {"twist": degrees if self.rng.random() < 0.75 else None}
+        yield from self.wait(self.rng.uniform(0.1, 0.8))
+
     def chalk(self):
         yield {"chalk": LIMBS[self.rng.integers(2)]}
         yield from self.pause()
@@ -193,6 +202,13 @@ class Player:
         if goal := self._goal(0, 0.9):
             yield {"dyno": str(self.rng.choice(["both", *LIMBS[:2]])), **goal}
             yield from self.wait(self.rng.uniform(0.3, 1.5))
+
+    def deadpoint(self):
+        """One hand, to a hold that is near enough for the feet to stay on."""
+        hand = self.rng.integers(2)
+        if goal := self._goal(hand, 0.6):
+            yield {"dyno": LIMBS[hand], **goal}
+            yield from self.wait(self.rng.uniform(0.3, 1.2))
 
     def _goal(self, limb, rise):
         frame, wall = self.frame, self.sim.wall

@@ -44,7 +44,7 @@ MOST_PROBES = 2  # new places for each foot in one tick
 SOUND = 0.5  # body weights that a place on rock must promise
 CROSSING_COST = 2.0  # for each metre past the other foot
 
-GRIP_TRUSTED = 0.75  # the other limbs must bear the body on this share of their grip
+GRIP_TRUSTED = 0.6  # the other limbs must bear the body on this share of their grip
 PAUSE_TICKS = 6  # after any grab or step, before the next step
 PATIENCE_TICKS = 70  # for a foot to arrive
 
@@ -57,6 +57,7 @@ class AssistState:
 
     ready: int = 0  # the tick from which it may step again
     step: tuple[int, int] | None = None  # the foot that is stepping, and the tick to give up at
+    origin: str | Vector | None = None  # the place that it left, to go back to
     players: set[int] = field(default_factory=set)  # feet left to the player until a hand grabs
     failed: list[Array] = field(default_factory=list)  # places that a foot could not get to
     footholds: dict[tuple[object, ...], tuple[ContactSite, Grip] | None] = field(
@@ -79,7 +80,8 @@ class FootAssist:
         for event in frame.events:
             if event.kind == "grab":
                 state.ready = frame.tick + PAUSE_TICKS
-                state.failed.clear()  # the body is somewhere else now, or steadier
+                if state.origin or LIMBS.index(event.limb) in HANDS:
+                    state.failed.clear()  # the body is somewhere else now
                 if LIMBS.index(event.limb) in HANDS:
                     state.players.clear()
         given = command or _NO_COMMAND
@@ -91,8 +93,11 @@ class FootAssist:
             if (aim := frame.aims[foot]) is None or foot in moved:
                 state.step = None
             elif frame.tick > deadline:
-                state.step = None
                 state.failed.append(aim)
+                origin, state.origin = state.origin, None
+                state.step = (foot, frame.tick + PATIENCE_TICKS) if origin else None
+                if origin:
+                    return replace(given, reach={**given.reach, LIMBS[foot]: origin})
                 return replace(given, release=(*given.release, LIMBS[foot]))
             return command
         if frame.state != "climb" or frame.outcome != "unfinished" or frame.tick < state.ready:
@@ -104,6 +109,7 @@ class FootAssist:
         for _, foot, place in sorted(self._useful_steps(frame, placed), reverse=True):
             if frame.holds[foot] is None or (not moved and self._can_spare(frame, placed, foot)):
                 state.step = foot, frame.tick + PATIENCE_TICKS
+                state.origin = _place_of(frame, foot)
                 return replace(given, reach={**given.reach, LIMBS[foot]: place})
         return command
 
@@ -172,9 +178,8 @@ class FootAssist:
 
     @staticmethod
     def _holding(frame: Frame, placed: Placed, limb: int) -> ContactSite | None:
-        if (hold := frame.holds[limb]) is None:
+        if (place := _place_of(frame, limb)) is None:
             return None
-        place = hold if frame.hold_kinds[limb] in HOLD_KINDS else vector(frame.tips[limb])
         site = site_at(placed, place, limb, frame.hooks[limb] or "edge")
         return site and placed.now(site)
 
@@ -225,3 +230,10 @@ class FootAssist:
             unbalanced_load(self._sizes, frame.com, frame.tips[rest], grips, GRIP_TRUSTED)
             < BALANCED
         )
+
+
+def _place_of(frame: Frame, limb: int) -> str | Vector | None:
+    """What a limb is on, as a command would name it."""
+    if (hold := frame.holds[limb]) is None:
+        return None
+    return hold if frame.hold_kinds[limb] in HOLD_KINDS else vector(frame.tips[limb])

@@ -31,7 +31,6 @@ ACCELERATIONS = (22.0, 22.0, 20.0, 20.0)
 BRAKINGS = (16.0, 16.0, 14.0, 14.0)
 SNATCHING = 4.0  # times those, in a hand that catches
 SWING_LEVER = 0.2  # m for each radian, to count a change of shape as a distance
-PRESS = 0.03  # m into the wall that a flagging foot is aimed
 ARC = 0.25  # a travelling tip keeps this share of its remaining way clear of the face
 MOST_ARC = 0.08  # m
 TIP_WEIGHT = 1e-3  # small beside the trunk's, so that a blocked limb does not drag it
@@ -85,7 +84,7 @@ def set_whole_body_tasks(workspace: Workspace) -> None:
         if target.modes[limb] == AIMED:
             _set_aim_task(workspace, limb)
             # Flat against the wall, a leg makes its own room.
-            if target.flagging[limb] or (limb >= 2 and is_hanging(target)):
+            if limb >= 2 and is_hanging(target):
                 ik.modes[limb] = PRESSING
 
 
@@ -111,9 +110,7 @@ def _set_aim_task(workspace: Workspace, limb: int) -> None:
     body = workspace.body
     target = workspace.target
     ik = workspace.ik
-    aim = add_scaled(
-        row(target.body.tips, limb), row(target.face, 2), -PRESS * target.flagging[limb]
-    )
+    aim = row(target.body.tips, limb)
     tip = row(body.tips, limb)
     keyjoint = row(body.keyjoints, limb)
     arched = add_scaled(aim, row(target.face, 2), min(MOST_ARC, ARC * distance(aim, tip)))

@@ -15,7 +15,7 @@ from climber.control.limbs.aims import Aim
 from climber.control.limbs.block_messages import explain_block
 from climber.control.limbs.deadpoint import plan_deadpoint
 from climber.control.limbs.dyno import FLY, LOAD, Dyno
-from climber.control.limbs.flagging import flag
+from climber.control.limbs.flagging import flag_place
 from climber.control.limbs.footless import lift_feet
 from climber.control.limbs.grip_fatigue import (
     COMES_OFF,
@@ -44,6 +44,7 @@ class LimbState:
     uses: list[str] = field(default_factory=lambda: ["", "", "edge", "edge"])  # of each foot
     chalking: list[int] = field(default_factory=lambda: [0, 0])  # ticks left
     dyno: Dyno | None = None
+    flag: int | None = None  # the foot that flags, which nobody has ordered
 
 
 class Limbs:
@@ -65,7 +66,6 @@ class Limbs:
         self._fingers = fingers
         self._events = events
         self._footless = world.wall.route.footless
-        self._may_flag = not world.wall.route.feet_on
 
     @property
     def placed(self) -> Placed:
@@ -101,6 +101,8 @@ class Limbs:
         limb_state = self.state
         ragdoll = self._ragdoll
         limb_state.aims[limb] = None
+        if limb == limb_state.flag:
+            limb_state.flag = None
         if site := ragdoll.anchors.sites[limb]:
             ragdoll.let_go(limb)
             self._events.append(Event(why, LIMBS[limb], site.id, detail))
@@ -190,7 +192,7 @@ class Limbs:
         """Cancel every aim, chalking and dyno. The anchors stay."""
         self.state.aims[:] = [None] * 4
         self.state.chalking[:] = [0, 0]
-        self.state.dyno = None
+        self.state.dyno = self.state.flag = None
 
     def update_targets(self) -> None:
         """Give the target pose each limb's present mode and goal."""
@@ -225,8 +227,8 @@ class Limbs:
                 self.state.dyno = None
         if self._footless:
             lift_feet(self._ragdoll, self._target.face, self.state.aims)
-        elif self._may_flag and not self._target.steered:
-            flag(self._ragdoll, self._target, self.state.aims, self.state.dyno is None)
+        else:
+            self._update_flag()
         self.update_targets()
 
     @property
@@ -257,7 +259,7 @@ class Limbs:
                 tip = ragdoll.body.tips[limb].tolist()
                 if aim.arrived(tip, not any(anchors.sites), limb in HANDS):
                     self.take(limb, aim.site, aim.grip)
-                elif aim.has_just_stalled:
+                elif aim.has_just_stalled and not aim.idle:
                     detail = explain_block(ragdoll, self._target, limb, aim)
                     self._events.append(Event("blocked", LIMBS[limb], aim.site.id, detail))
 
@@ -284,6 +286,23 @@ class Limbs:
             limb_state.dyno = None
         self._target.face_holds(ragdoll.anchors)
         self._events.append(Event("grab", LIMBS[limb], site.id))
+
+    def _update_flag(self) -> None:
+        """Flag a foot with no orders while one hand and the other foot are on, and no longer."""
+        state = self.state
+        left, right, *feet = self._ragdoll.anchors.held.tolist()
+        one_handed = left != right and not state.dyno and not self._target.steered
+        if state.flag is not None:
+            if not (one_handed and feet[3 - state.flag]):
+                self.release(state.flag)
+        elif one_handed and feet[0] != feet[1] and state.aims[free := 2 + feet[0]] is None:
+            place = flag_place(self._ragdoll, self._target, int(right), free)
+            site = None if place is None else self.placed.site_near(place, foot=True)
+            if site and not self.refusal(free, site):
+                self.reach(free, site, "edge")
+                state.flag = free
+                if aim := state.aims[free]:
+                    aim.idle = aim.flagging = aim.snatching = True
 
     def _go_on_chalking(self) -> None:
         for hand in HANDS:

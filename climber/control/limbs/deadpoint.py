@@ -9,7 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from climber.base.terms import Array
+from climber.base.terms import TICK, Array
+from climber.body.dynamics import totals
 from climber.body.ragdoll import Ragdoll
 from climber.control.limbs.dyno import FLY, LAUNCH, LOAD, LOADED, MOST_LAUNCH_TICKS, Dyno
 from climber.control.targets.target_pose import TargetPose, TargetState
@@ -21,10 +22,11 @@ from climber.wall.placed import Placed
 
 PLANNING_STEPS = 60
 IN_REACH = 0.01  # m
-SINK = 0.12  # m, before the throw
-MOST_LOAD_TICKS = 18
+DRAW_IN = 0.25  # m toward the wall before the throw, so that the legs push up and not out
+MOST_LOAD_TICKS = 30
 SLOWING = 7.0  # m/s² at which the thrown body is to come to rest
-LEAD = 0.2  # s before the top, at which the hand leaves
+MOST_LIFT = 14.0  # m/s². With more, the legs would push the hips out from the wall.
+LEAD = 0.15  # s before the top, at which the hand leaves
 
 
 @dataclass(kw_only=True)
@@ -33,15 +35,19 @@ class Deadpoint(Dyno):
     end_keyjoints: Array
 
     def load(self, ragdoll: Ragdoll, target: TargetPose, placed: Placed) -> None:
-        way = target.face[:2] @ self._ways(ragdoll).mean(axis=0)
-        target.shift(np.array([*(-SINK * way / max(math.hypot(*way), 1e-9)), 0.0]))
+        target.shift(np.array([0.0, 0.0, -DRAW_IN * ragdoll.model.scale]))
 
     @property
     def steers(self) -> bool:
         return self.phase == LAUNCH
 
     def wanted(self, ragdoll: Ragdoll, target: TargetPose, placed: Placed) -> Array | None:
-        return 2 * self._ways(ragdoll) / self._seconds_left(ragdoll) if self.steers else None
+        if not self.steers:
+            return None
+        velocities = 2 * self._ways(ragdoll) / self._seconds_left(ragdoll)
+        most = totals(ragdoll.model, ragdoll.body).com_velocity[2] + MOST_LIFT * TICK
+        velocities[:, 2] -= max(0.0, velocities[:, 2].mean() - most)
+        return velocities
 
     def advance(self, ragdoll: Ragdoll, target: TargetPose, placed: Placed) -> list[int]:
         self.ticks += 1
@@ -53,7 +59,9 @@ class Deadpoint(Dyno):
         elif self.phase == LAUNCH:
             (hand,) = self.catches
             near = self._seconds_left(ragdoll) < LEAD and self.ticks > 3
-            if near or self._locking(ragdoll, hand) or self.ticks > MOST_LAUNCH_TICKS:
+            body = ragdoll.body
+            is_past = (body.keyjoints[hand] - body.tips[hand]) @ self._ways(ragdoll)[hand] > 0
+            if near or (is_past and self._locking(ragdoll, hand)) or self.ticks > MOST_LAUNCH_TICKS:
                 self.phase = FLY
                 self.ticks = 0
                 target.restore(self.end)

@@ -16,8 +16,8 @@ from climber.control.targets.target_pose import TargetPose
 
 # In metres for the reference body.
 LEAST_LEVER = 0.015  # of the weight about that line. The wrist stills less than this.
-ASIDE = 0.4  # from the line
-STRETCH = 0.92  # of the leg's reach
+ASIDE = 0.35  # from the line
+STRETCH = 0.85  # of the leg's reach
 MOST_SLAB = 0.15  # the upward part of the face's normal, past which the body leans on the wall
 
 

@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 from scenes import column
 
-from climber.base.terms import GRAVITY, TICK, TICKS_PER_SECOND
+from climber.base.terms import GRAVITY, LIMBS, TICK, TICKS_PER_SECOND
 
 HALF_SECOND = TICKS_PER_SECOND // 2
 
@@ -97,3 +97,23 @@ def deepest(frames, wall):
         if panel.motion is None
     ]
     return max([-path[:, 2].min(), *depths])
+
+
+def straight_arm_share(frames):
+    """Of the time that each hand holds on, the share with its elbow straighter than 30°."""
+    holding = np.array([[hold is not None for hold in frame.holds[:2]] for frame in frames])
+    return (column(frames, "joint_angles")[:, [3, 7]][holding] < np.radians(30)).mean()
+
+
+def long_reach_twists(frames):
+    """For each hand move of over half a metre, the most degrees that the hips were from square."""
+    twists, left_at = [], {}
+    for i, frame in enumerate(frames):
+        for event in frame.events:
+            if event.limb in LIMBS[:2] and event.kind == "release":
+                left_at[event.limb] = i
+            elif event.kind == "grab" and event.limb in left_at:
+                move, hand = frames[left_at.pop(event.limb) : i + 1], LIMBS.index(event.limb)
+                if np.linalg.norm(move[-1].tips[hand] - move[0].tips[hand]) > 0.5:
+                    twists.append(np.abs(column(move, "hip_twist")).max())
+    return np.array(twists)

@@ -42,6 +42,13 @@ def sample_wall() -> Wall:
     return load_wall(samples.WALL)
 
 
+@pytest.fixture(params=["human", "rigid"])
+def each_body(request, monkeypatch):
+    """Run a test once for each shipped body, as the one that `scenes.climber` makes."""
+    monkeypatch.setattr("scenes.MODEL", request.param)
+    return request.param
+
+
 @pytest.fixture
 def command(tmp_path, monkeypatch, capsys):
     """Run a command in this process, in a folder of its own: its status, stdout and stderr."""

@@ -9,6 +9,7 @@ from climber.base.terms import LIMBS, TICKS_PER_SECOND
 from climber.wall.model import Hold, Panel, Route, Wall
 
 RUNG = 0.3
+MODEL = "human"  # of `climber`. The fixture `each_body` changes it.
 
 
 def wall_of(holds, start, overhang=0, heading=0, lift=0.0, finish=(), motion=None, wind=None):
@@ -24,6 +25,13 @@ def target(hands=("jug",), overhang=0, feet=("foot",), **more):
     holds = {"l": (-0.25, 2.8, *hands), "r": (0.25, 2.8, *hands)}
     holds |= {"a": (-0.25, 1.5, *feet), "b": (0.25, 1.5, *feet)}
     return wall_of(holds, "lrab", overhang, **more)
+
+
+def stance(overhang=30, rise=0.6, feet=((-0.35, 1.15), (0.35, 1.15)), kind="jug"):
+    """The left hand holds `l`, and `top` is `rise` above it. `feet` are right and down from it."""
+    holds = {"l": (0.0, 2.8, kind), "r": (0.3, 2.8, kind), "top": (0.3, 2.8 + rise)}
+    holds |= {id: (right, 2.8 - down, "foot") for id, (right, down) in zip("ab", feet, strict=True)}
+    return wall_of(holds, "lrab", overhang)
 
 
 def ladder(overhang=0, heading=0, hands=6, feet=2, half_width=0.25, rungs=14, **more):
@@ -46,7 +54,7 @@ def bar(hands=("l", "r"), hold=("jug",), overhang=60):
 def climber(wall, **settings):
     """Keywords are settings, with two underscores for a dot."""
     changes = {key.replace("__", "."): value for key, value in settings.items()}
-    return Simulation(wall, Settings().override(changes))
+    return Simulation(wall, Settings().override({"body.model": MODEL} | changes))
 
 
 def play(sim, seconds, **command):

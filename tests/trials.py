@@ -1,7 +1,7 @@
 """Whole experiments that the tests and the published figures both run."""
 
 import numpy as np
-from scenes import bar, climber, column, play, wall_of
+from scenes import bar, climber, column, ladder, play, stance, wall_of
 
 from climber import Command, Simulation, load_script, load_wall, run
 from climber.base.terms import GRAVITY, LIMBS, TICK
@@ -132,3 +132,63 @@ def weighted_pull_up(**settings):
         return any(f.joint_angles[ELBOWS].min() > PULLED_UP for f in frames)
 
     return _most(passes)
+
+
+def holding_elbow(twist):
+    """Its degrees and N·m after a reach of 0.6 m on a 30° wall, with the hips at a twist."""
+    sim = climber(wall := stance())
+    play(sim, 1, twist=twist)
+    last = play(sim, 1.2, aim={RIGHT_HAND: tuple(wall.holds["top"].grip_point)})[-1]
+    assert np.linalg.norm(last.tips[1] - wall.holds["top"].grip_point) < 0.02
+    return np.degrees(last.joint_angles[ELBOWS[0]]), abs(last.joint_torques[ELBOWS[0]])
+
+
+def highest_reach():
+    """The metres up the 30° wall that a hand gets above the other, with that and both feet on."""
+    sim = climber(wall := stance())
+    frames = play(sim, 1.5, aim={RIGHT_HAND: tuple(wall.panels[0].point(0.3, 4.0, 0.045))})
+    on = [f for f in frames if f.holds == ("l", None, "a", "b")]
+    return max((f.tips[1] - f.tips[0]) @ f.face[1] for f in on)
+
+
+def lock_off(most_seconds=120):
+    """Seconds on two jugs with the elbows at a right angle, until the shoulders sink 5 cm."""
+    sim = climber(bar(overhang=5))
+    height = play(sim, 1, shift=(0, 0.22, 0))[-1].keyjoints[:2, 2].mean()
+    while sim.frame.t < most_seconds and sim.frame.keyjoints[:2, 2].mean() > height - 0.05:
+        sim.step()
+    return sim.frame.t
+
+
+def shoulders_used(square):
+    """The reserve that both shoulders lose on a 30° ladder, and the frames of that climb.
+
+    Square, the climber pulls up after each reach. Otherwise the body leans and turns by itself.
+    """
+    sim = climber(ladder(30, hands=7, feet=3, half_width=0.2))
+    frames = play(sim, 0.6, twist=0 if square else "free", shift=(0, 0.3 * square, 0))
+    for rung in range(8, 13):
+        hand, side = (RIGHT_HAND, "r") if rung % 2 else (LEFT_HAND, "l")
+        frames += play(sim, 1, reach={hand: f"{side}{rung + 1}"})
+        frames += play(sim, 0.6, shift=(0, 0.3 * square, 0))
+        for foot in (LEFT_FOOT, RIGHT_FOOT):
+            frames += play(sim, 0.7, reach={foot: f"{foot[0]}{rung - 4}"})
+    drains = -np.diff(column(frames, "keyjoint_reserves")[:, :2], axis=0)
+    return drains.clip(0).sum(), frames
+
+
+def hand_moves(overhang, count=12):
+    """For seeded moves of 0.4 to 0.8 m from a ladder: the seconds to the grab, the peak speed, and
+    the metres covered in three ticks."""
+    rng, moves = np.random.default_rng(0), []
+    for _ in range(count):
+        length, angle = rng.uniform(0.4, 0.8), rng.uniform(-0.5, 2.0)
+        goal = 0.25 + length * np.sin(angle), 2.8 + length * np.cos(angle)
+        holds = {"l": (-0.25, 2.8), "r": (0.25, 2.8), "a": (-0.25, 1.5), "b": (0.25, 1.5)}
+        sim = climber(wall_of(holds | {"x": goal}, "lrab", overhang))
+        frames = [sim.frame, *play(sim, 1, reach={RIGHT_HAND: "x"})]
+        tips = column(frames, "tips")[:, 1]
+        grabbed = next((frame.t for frame in frames if frame.holds[1] == "x"), np.inf)
+        peak = np.linalg.norm(np.diff(tips, axis=0), axis=1).max() / TICK
+        moves.append((grabbed, peak, np.linalg.norm(tips[3] - tips[0])))
+    return np.array(moves).T

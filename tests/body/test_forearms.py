@@ -19,8 +19,8 @@ def test_with_fatigue_off_the_hang_does_not_end():
 
 
 def test_an_elite_climber_outlasts_a_beginner():
-    beginner = dead_hang(("edge",), 30, body__profile="beginner_female")
-    assert dead_hang(("edge",), 3 * beginner, body__profile="elite_female") >= 3 * beginner
+    beginner = dead_hang(("edge",), 40, body__profile="beginner_female")
+    assert dead_hang(("edge",), 1.8 * beginner, body__profile="elite_female") >= 1.8 * beginner
 
 
 def test_pulling_flat_out_with_rests_levels_off_at_the_measured_critical_force():

@@ -61,9 +61,10 @@ def test_the_hands_share_rises_steadily_from_slab_to_45_degrees():
 
 def test_hips_in_takes_load_off_the_hands():
     def load(out):
-        return np.linalg.norm(play(climber(target()), 1.5, shift=(0, 0, out))[-1].hold_forces[0])
+        sim = climber(target())
+        return np.linalg.norm(play(sim, 1.5, shift=(0, 0.2, out))[-1].hold_forces[0])
 
-    assert load(-0.15) < 0.9 * load(0) < 0.8 * load(0.15)
+    assert load(-0.3) < 0.9 * load(-0.15) < 0.8 * load(0)
 
 
 POSITIONS = {

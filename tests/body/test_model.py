@@ -17,6 +17,8 @@ from climber.body.model import build_model
 from climber.body.model_file import ModelFile
 from climber.body.profiles import PROFILES
 from climber.body.ragdoll import Ragdoll
+from climber.body.reserves import Reserves
+from climber.control.whole_body.ik_limits import target_ik_limits
 from climber.physics.articulation import Pin
 from climber.physics.world import World
 
@@ -51,7 +53,7 @@ def test_the_limbs_have_de_levas_share_of_the_mass(build, arm, leg):
 def test_our_equations_of_motion_are_the_engines(file):
     model = build_model(1.8, 80, file=file)
     world = World(ladder(), articulation_spec(model))
-    ragdoll = Ragdoll(model, world)
+    ragdoll = Ragdoll(model, world, Reserves(model, 40, 40))
     dofs, body, rng = model.sizes.dofs, ragdoll.body, np.random.default_rng(0)
     pose = np.concatenate([(0, -3, 3), np.array([1, 2, 3, 4]) / 30**0.5, model.stops.mean(axis=1)])
     ragdoll.place(pose, rng.normal(size=dofs))
@@ -117,3 +119,15 @@ def test_a_longer_span_reaches_further():
         return climber(wall_of({"a": (0, 3)}, ("a", "a", None, None)), body__span=span).frame.reach
 
     assert reach(1.06) / reach(1) == pytest.approx([1.06, 1.06, 1, 1])
+
+
+def test_overhead_reach_and_span_are_those_of_men():
+    model = build_model(1.75, 70)
+    body, hinge = standing(model), model.hinge_names.index
+    sole = (body.shape_ends[:, 2] - model.shape_radii.repeat(2)).min()
+    shoulders = body.keyjoints[1, 0] - body.keyjoints[0, 0]
+    assert (shoulders + 2 * model.reach[0]) / 1.75 == pytest.approx(1.033, rel=0.02)
+    body.pose[7 + hinge("left_shrug")] = target_ik_limits(model).ranges[hinge("left_shrug"), 1]
+    forward_kinematics(model, body)
+    overhead = body.keyjoints[0, 2] + model.reach[0] - sole
+    assert overhead / 1.75 == pytest.approx(1.289, rel=0.02)

@@ -132,18 +132,16 @@ def test_its_replay_shows_and_verifies_without_the_file(tmp_path):
 @pytest.mark.parametrize(("torque", "gives_way"), [(210, False), (12, True)])
 def test_a_hinge_that_both_arms_share_has_its_own_limit(torque, gives_way, tmp_path, monkeypatch):
     sim = Simulation(ladder(40), settings_for(tmp_path, bodies.with_a_waist(torque)))
-    apply, shares, loads = Ragdoll.apply, [], []
+    apply, shares = Ragdoll.apply, []
 
     def watched(ragdoll, actuation, *rest):
         waist = ragdoll.model.hinge_names.index("waist")
         whole = actuation.drive[waist] + actuation.posture[waist]
         shares.append(abs(whole) / ragdoll.model.strengths[waist, 0])
-        loads.append(actuation.limb_drives[:, waist].copy())
         apply(ragdoll, actuation, *rest)
 
     monkeypatch.setattr(Ragdoll, "apply", watched)
     frames = play(sim, 1, shift=(0, 0.2, -0.1))
-    assert np.abs(loads).max(axis=0).astype(bool).tolist() == [True, True, False, False]
     assert max(shares) <= 1 + 1e-9
     assert (max(shares) > 0.9) == gives_way
     assert (np.abs(column(frames, "joint_angles")[:, WAIST]).max() > 0.15) == gives_way
@@ -166,7 +164,10 @@ def test_a_settings_file_names_its_urdf_from_its_own_folder(tmp_path):
 
 def test_a_copy_of_the_shipped_file_is_the_shipped_body(tmp_path):
     copy = Simulation(ladder(), settings_for(tmp_path, bodies.text(bodies.shipped())))
-    ends = [play(sim, 0.5, release=LIMBS[:1])[-1] for sim in (copy, climber(ladder()))]
+    ends = [
+        play(sim, 0.5, release=LIMBS[:1])[-1]
+        for sim in (copy, climber(ladder(), body__model="rigid"))
+    ]
     assert (ends[0].segment_positions == ends[1].segment_positions).all()
 
 

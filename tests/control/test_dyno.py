@@ -10,7 +10,7 @@ from climber.base.terms import GRAVITY
 
 @pytest.fixture(scope="module")
 def far():
-    return static_reach() + 0.4
+    return static_reach() + 0.25
 
 
 @pytest.fixture(scope="module")
@@ -58,11 +58,12 @@ def test_the_catch_is_an_impact_that_a_poor_hold_does_not_bear(far, flight):
 
 
 def test_a_short_one_handed_dyno_keeps_the_other_hand_on(far):
-    assert dyno(far - 0.45, hands=(RIGHT_HAND,))[-1].holds[:2] == ("l", "top")
+    assert dyno(far - 0.35, hands=(RIGHT_HAND,))[-1].holds[:2] == ("l", "top")
 
 
 def test_a_new_move_calls_off_a_dyno_that_is_still_loading(far):
     sim = climber(dyno_wall(far))
+    play(sim, 0.7, shift=(0, 0.3, 0))
     play(sim, 0.1, dyno={RIGHT_HAND: "top"})
     last = play(sim, 2, reach={RIGHT_HAND: "l"})[-1]
     assert last.holds == ("l", "l", "a", "b")

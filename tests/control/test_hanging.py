@@ -4,6 +4,8 @@ from scenes import bar, climber, column, energies, ladder, play, slips
 
 from climber.base.terms import LIMBS
 
+pytestmark = pytest.mark.usefixtures("each_body")
+
 HANDS = [("l", "r"), ("l", None)]
 
 
@@ -43,11 +45,11 @@ def test_cutting_loose_ends_in_a_still_hang(overhang, released):
     assert speeds(frames[-90:]).max() < 0.03
 
 
-def test_a_pull_up_lifts_the_shoulders_and_stays_up():
+def test_a_pull_up_lifts_the_body_and_stays_up():
     sim = climber(bar(overhang=5))
-    start = sim.frame.keyjoints[:2, 2].mean()
+    start = sim.frame.keyjoints[2:, 2].mean()
     frames = play(sim, 3, shift=(0, 0.4, 0))
-    assert frames[-1].keyjoints[:2, 2].mean() - start == pytest.approx(0.4, abs=0.03)
+    assert frames[-1].keyjoints[2:, 2].mean() - start == pytest.approx(0.4, abs=0.03)
     assert frames[-1].energy.muscle_work > 0.25 * 70 * 9.81
     assert speeds(frames[-30:]).max() < 0.01
 

@@ -5,13 +5,17 @@ from scenes import climber, column, ladder, play, step_response
 
 from climber import Settings
 
+pytestmark = pytest.mark.usefixtures("each_body")
+
 DEFAULT = Settings().drive.budget
 
 
 @pytest.mark.parametrize("overhang", [-15, 0, 20, 40])
 @pytest.mark.parametrize("shift", [(0, 0.15, 0), (0.15, 0, 0), (0, -0.15, 0)])
 def test_a_step_of_the_targets_arrives_without_a_wiggle(overhang, shift):
-    arrival, overshoot, jitter = step_response(climber(ladder(overhang)), shift, seconds=2)
+    sim = climber(ladder(overhang))
+    play(sim, 0.6, shift=(0, 0.2 * (overhang >= 0), 0))  # straight arms leave no room to go down
+    arrival, overshoot, jitter = step_response(sim, shift, seconds=1.5)
     assert arrival < 0.5
     assert overshoot <= 0.005
     assert jitter < 0.001
@@ -38,8 +42,9 @@ def test_the_default_budget_binds_in_a_long_move_and_500_joules_do_not():
 @pytest.mark.parametrize("share", [0, 0.2])
 @pytest.mark.parametrize("budget", [0, 0.05, 0.2])
 def test_a_weak_climber_sags_without_chatter(budget, share):
-    sim = climber(ladder(20), drive__budget=budget, drive__cancel_share=share)
-    start = sim.frame.com[2]
+    sim = climber(ladder(0, feet=1))
+    start = play(sim, 0.6, shift=(0, 0.2, 0))[-1].com[2]
+    sim.settings = sim.settings.override({"drive.budget": budget, "drive.cancel_share": share})
     frames = play(sim, 4)
     assert frames[-1].holds == frames[0].holds
     assert start - frames[-1].com[2] > 0.1
@@ -96,8 +101,9 @@ def test_force_lifts_while_the_key_is_down_and_then_slumps():
 
 def test_core_leads_with_the_stomach_and_lets_the_trunk_tip():
     def tilt(law):
-        frames = play(climber(ladder(), drive__law=law), 2, shift=(0.15, 0.1, 0))
-        return np.degrees(np.arccos(column(frames, "segment_rotations")[:, 0, 2, 2].min()))
+        frames = play(climber(ladder(), drive__law=law), 2, shift=(0.15, 0.15, 0))
+        left, right = np.moveaxis(column(frames, "keyjoints")[:, 2:], 1, 0)
+        return np.degrees(np.abs(np.arctan2(*(right - left)[:, [2, 0]].T)).max())
 
     assert tilt("core") > 8 > 2 > tilt("joule")
 

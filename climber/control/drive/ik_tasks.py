@@ -6,13 +6,17 @@ from climber.base.algebra import (
     add,
     add_scaled,
     clamp_length,
+    cross,
     distance,
+    dot,
     norm,
     put_row,
+    ramp,
     row,
     slice3,
     sub,
     times,
+    unit,
 )
 from climber.base.compiled import jitable
 from climber.base.terms import TICK
@@ -20,7 +24,7 @@ from climber.body.model import own_hinges
 from climber.control.drive.law_inputs import budget_adequacy, trunk_funding
 from climber.control.drive.workspace import Workspace
 from climber.control.targets.target_pose import TargetPose, is_hanging
-from climber.control.whole_body.ik import AIMED, PRESSING
+from climber.control.whole_body.ik import AIMED, ANCHORED, PRESSING
 from climber.energy.joule import FALLING
 
 LEAST_WEIGHT = 0.02  # in the trunk's movement, of a keyjoint with no budget
@@ -38,6 +42,8 @@ SWING_WEIGHT = 0.1  # of an aimed limb's shape against its tip, at a radian from
 SHAPE_RATE = 10.0  # 1/s at which an anchored limb takes the target's shape
 SHAPE_FADES = 0.5  # m
 SHAPE_WEIGHT = 3e-6  # of an aimed limb's shape, once it is near
+KNEE_AWRY = (0.08, 0.3)  # m along the wall from where the target's knee is
+KNEE_WEIGHT = 0.03  # of a hip's hinges, then
 TRUNK_HINGE_WEIGHT = 0.01  # settles only what the four keyjoints leave open
 ANCHORED_SHAPE_WEIGHT = 3e-4  # less lets a nearly straight arm spin round to gain a millimetre
 
@@ -81,7 +87,9 @@ def set_whole_body_tasks(workspace: Workspace) -> None:
         put_row(ik.tips, limb, times(row(workspace.moving_frame.anchors, limb), TICK))
         ik.modes[limb] = target.modes[limb]
         ik.tip_weights[limb] = TIP_WEIGHT
-        if target.modes[limb] == AIMED:
+        if limb >= 2 and target.modes[limb] == ANCHORED:
+            _follow_knee(workspace, limb, nearness)
+        elif target.modes[limb] == AIMED:
             _set_aim_task(workspace, limb)
             # Flat against the wall, a leg makes its own room.
             if limb >= 2 and is_hanging(target):
@@ -102,6 +110,20 @@ def _set_keyjoint_tasks(workspace: Workspace) -> None:
         ik.keyjoint_weights[k] = max(weight, LEAST_WEIGHT)
     for i in range(6):
         ik.carried[i] = (workspace.body.velocity[i] - workspace.moving_frame.trunk[i]) * TICK
+
+
+@jitable
+def _follow_knee(workspace: Workspace, foot: int, nearness: float) -> None:
+    """Have the hips give way to a knee that must swing past the wall to get to the target's."""
+    target = workspace.target
+    line = unit(sub(row(workspace.body.tips, foot), row(workspace.body.keyjoints, foot)))
+    knee = workspace.model.bend_hinges[foot] + 1
+    own = sub(row(workspace.body.origins, knee), row(workspace.body.keyjoints, foot))
+    wanted = sub(row(target.body.origins, knee), row(target.body.keyjoints, foot))
+    awry = ramp(abs(dot(sub(wanted, own), unit(cross(line, row(target.face, 2))))), KNEE_AWRY)
+    first = workspace.model.first_hinges[foot]
+    for hinge in range(first, first + 3):
+        workspace.ik.hinge_weights[hinge] += KNEE_WEIGHT * awry * nearness
 
 
 @jitable

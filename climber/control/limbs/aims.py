@@ -13,7 +13,7 @@ from climber.wall.placed import Placed
 TOUCH = 0.025  # m from a tip to its seat on the hold, at which it closes at once
 # A tip that cannot get that near, being blocked or at full stretch, closes from further off.
 LOOSE_TOUCH = 0.05
-PATIENCE = 10  # ticks within LOOSE_TOUCH
+PATIENCE = 6  # ticks within LOOSE_TOUCH
 # A hand in flight closes from further still, as the fingers have this much length. So does one at
 # its dead point, where it begins to fall away again.
 SNATCH = 0.05

@@ -41,8 +41,9 @@ from climber.control.targets.target_pose import (
 from climber.control.whole_body.ik import ANCHORED
 
 RATE = 0.25  # the share of the way to the posture that one tick asks for
-SPEED = 3.0  # m/s of the fastest target
-LAG = (0.2, 0.4)  # m from the body to its targets, over which they slow to a stop
+SPEED = 4.0  # m/s of the fastest target
+LAG = (0.3, 0.5)  # m from the body to its targets, over which they slow to a stop
+KNEE_LAG = 1.2  # times which a knee's distance counts
 KNEE_WEIGHT = 0.12
 KNEE_IN = -0.2  # radians of the spread and the twist of a hip that is side on to the wall
 TWIST_STEP = 4.0 * TICK  # radians a tick
@@ -63,6 +64,11 @@ ELBOW_WEIGHT = 0.012  # of bending a holding arm
 # Side on, the arm can stay straight with the hips in. By the sine of the overhang, that is worth:
 SIDE_ON_ELBOW_WEIGHTS = (-0.3, 0.0, 0.4), (0.0, 0.03, 0.15)
 
+BEHIND = 0.04  # m
+STALLED = 0.6  # 1/s: the body's speed toward its targets, for each metre that it is behind
+GIVING_WAY = 0.2  # the share of that distance that the posture then gives up in a tick
+MOST_ELBOW_WEIGHT = 0.2
+
 TURNING_TICKS = 50
 RELAXING_TICKS = 36
 RELAXING_STEP = 1.8 * TICK  # radians a tick, by which the hips come back to square
@@ -74,7 +80,7 @@ LONG_REACH = (0.0, 0.25)  # m past the arm's reach, over which a lean becomes a 
 # By the sine of the overhang, the metres out from the feet that the hips then come to.
 HIPS_OUT = (-0.25, 0.0, 0.5), (0.4, 0.22, 0.29)
 BEHIND_HOLD = 0.03  # m that hips which are side on go toward their back, to straighten the arm
-REACHING_TWISTS = (-0.15, 0.0, 0.3), (0.0, 0.5, 1.0)  # by that sine, the radians that they turn
+REACHING_TWISTS = (-0.15, 0.0, 0.3), (0.0, 0.3, 1.0)  # by that sine, the radians that they turn
 UPWARD = (0.45, 0.8)  # the sine of a reach's slope, over which turning comes to help
 # By that sine, the share of the way from over the feet to under the holding hand that they go.
 UNDER_HAND = (-0.3, 0.0, 0.5), (0.2, 0.4, 0.5)
@@ -100,6 +106,8 @@ def lean(target: TargetPose, real: BodyState) -> None:
         else:
             _plan_step(target)
         posture.pulling[:] = leaning
+    elif (leaning[0] or leaning[1]) and _is_stalled(target, real):
+        _give_way(target, real)
     _set_posture_task(target, real, TWIST_STEP)
     target.move(most=_longest_step(target, real))
 
@@ -157,7 +165,14 @@ def _lag(target: TargetPose, real: BodyState) -> float:
     total = 0.0
     for k in range(4):
         total += distance(row(target.body.keyjoints, k), row(real.keyjoints, k))
-    return total / 4
+    lag = total / 4
+    for foot in range(2, 4):
+        if target.modes[foot] == ANCHORED:
+            knee = target.model.bend_hinges[foot] + 1
+            lag = max(
+                lag, KNEE_LAG * distance(row(target.body.origins, knee), row(real.origins, knee))
+            )
+    return lag
 
 
 def _keep_present_posture(target: TargetPose, weights: tuple[float, ...]) -> None:
@@ -195,6 +210,23 @@ def _plan_long_reach(target: TargetPose, hand: int) -> None:
     posture.shift = np.array([aside, 0.0, _way_in(target)]) @ target.face
     posture.turn = twist - posture.twist
     posture.elbow_weight += np.interp(steepness, *SIDE_ON_ELBOW_WEIGHTS) * math.sin(twist) ** 2
+
+
+def _is_stalled(target: TargetPose, real: BodyState) -> bool:
+    """Whether the body is well behind its targets, and is hardly gaining on them."""
+    way = (target.targets - real.keyjoints).mean(axis=0)
+    behind = math.hypot(*way)
+    return behind > BEHIND and real.velocity[:3] @ way < STALLED * behind**2
+
+
+def _give_way(target: TargetPose, real: BodyState) -> None:
+    """Ask for less of a body that cannot follow: nearer to where it is, on a straighter arm."""
+    posture = target.posture
+    behind = target.face @ (real.keyjoints - target.targets).mean(axis=0)
+    posture.place[:] += GIVING_WAY * (behind * (1, 0, 1)) @ target.face
+    posture.elbow_weight = min(
+        posture.elbow_weight + GIVING_WAY * MOST_ELBOW_WEIGHT / 4, MOST_ELBOW_WEIGHT
+    )
 
 
 def _plan_step(target: TargetPose) -> None:

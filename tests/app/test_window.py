@@ -97,8 +97,10 @@ def test_the_hips_come_back_in(seat):
 
 
 def test_keys_let_go_of_one_limb(seat):
-    seat.press("c", "shift+z")
-    assert seat.after_ticks(2).holds == ["l6", None, None, "r1"]
+    seat.press("c")
+    assert seat.after_ticks(2).holds == ["l6", None, "l1", "r1"]
+    seat.press("r", "shift+z")
+    assert seat.after_ticks(2).holds == ["l6", "r6", None, "r1"]
 
 
 def test_the_assist_puts_a_hanging_foot_back_on_a_hold(seat):
@@ -110,13 +112,15 @@ def test_the_assist_puts_a_hanging_foot_back_on_a_hold(seat):
 
 def test_letting_go_of_everything_is_a_fall_and_restart_undoes_it(seat):
     assert count(seat.picture()[10:70, 400:], BAD) == 0
+    start = seat.state().com
     seat.press("x")
     fallen = seat.until(lambda state: state.outcome == "fell")
     assert count(seat.picture()[10:70, 400:], BAD) > 200
     seat.reads("Both hands were off")
     state = seat.press("r")
     assert (state.outcome, state.holds) == ("unfinished", START)
-    assert state.com[2] > fallen.com[2] + 0.1
+    assert state.com == pytest.approx(start, abs=0.01)
+    assert fallen.com != pytest.approx(start, abs=0.05)
 
 
 @pytest.mark.parametrize("key", ["p", "Escape", "h"])

@@ -1,6 +1,6 @@
 """Measures every figure in docs/figures.md, and prints its tables. It takes a few minutes.
 
-python benchmarks/figures.py [whole-moves] [drive] [grip] [world] [accounts]
+python benchmarks/figures.py [whole-moves] [technique] [strength] [drive] [grip] [world] [accounts]
 """
 
 import sys
@@ -22,6 +22,12 @@ from climber.body.model import build_model
 from climber.wall.model import Sway, Wind
 
 BUDGET = Settings().drive.budget
+STRENGTH_TABLE = {  # the medians reported for V4, V6, V8 and V10: see docs/body.md
+    "beginner": (1.20, 31, 1.35),
+    "intermediate": (1.35, 35, 1.42),
+    "advanced": (1.42, 50, 1.49),
+    "elite": (1.60, 60, 1.63),
+}
 
 
 def against(ours, low, high):
@@ -36,14 +42,14 @@ def whole_moves():
         yield name, published, *against(ours, 0.8 * published, 1.2 * published)
     holds = {"r": (0.0, 2.9), "a": (-0.25, 1.5, "foot"), "b": (0.25, 1.5, "foot")}
     for arm, shift, published in (
-        ("bent", (0, 0.3, -0.2), 0.10),
+        ("bent", (0, 0.5, -0.5), 0.10),
         ("straight", (0, -0.4, 0.2), 0.39),
     ):
         last = play(climber(wall_of(holds, (None, *"rab"))), 2, shift=shift)[-1]
         ours = np.linalg.norm(last.hold_forces[1]) / trials.WEIGHT
         name = f"load on one hand, arm {arm}, in body weights"
         yield name, published, *against(ours, 0.8 * published, 1.2 * published)
-    frames = trials.dyno(trials.static_reach() + 0.4)
+    frames = trials.dyno(trials.static_reach() + 0.25)
     lifts = column([f for f in frames if f.dyno == "launch"], "hold_forces")[:, :, 2].sum(axis=0)
     yield (
         "dyno: feet's push over hands' pull",
@@ -56,6 +62,48 @@ def whole_moves():
     frames = trials.scripted_climb("vertical")
     pace = 60 * (frames[-1].com[2] - frames[0].com[2]) / frames[-1].t
     yield "speed of the `vertical` script, m a minute", "10.2 ± 1.5", *against(pace, 8.7, 11.7)
+
+
+def technique():
+    yield "quantity", "figure"
+    for name, twist in (("square", 0), ("with the hip turned in 60°", 60)):
+        bend, torque = trials.holding_elbow(twist)
+        yield (
+            f"holding elbow after a reach of 0.6 m at 30°, {name}",
+            f"{bend:.0f}°, {torque:.0f} N·m",
+        )
+    yield "highest reach above the holding hand there", f"{trials.highest_reach():.2f} m"
+    yield "two-arm lock-off on jugs", f"{trials.lock_off():.0f} s"
+    square, turning = (trials.shoulders_used(square)[0] for square in (True, False))
+    name = "shoulders' reserve used on a 30° ladder, square on bent arms and turning"
+    yield name, f"{square:.2f} and {turning:.2f}"
+    for overhang in (0, 30):
+        seconds, peaks, starts = trials.hand_moves(overhang, count=20)
+        yield (
+            f"20 hand moves of 0.4 to 0.8 m at {overhang}°",
+            f"{seconds.min():.2f} to {seconds.max():.2f} s, median {np.median(seconds):.2f}, and "
+            f"{(seconds > 0.6).sum()} over 0.6; peak {peaks.max():.1f} m/s; "
+            f"{1e3 * starts.min():.0f} mm or more in 3 ticks",
+        )
+    for name in ("overhang", "cave", "hooks", "prow", "pump"):
+        frames = trials.scripted_climb(name)
+        twists = audit.long_reach_twists(frames)
+        yield (
+            f"`{name}`: time on a straight arm, and long reaches turned past 35°",
+            f"{audit.straight_arm_share(frames):.0%}, and {(twists > 35).sum()} of {len(twists)}",
+        )
+
+
+def strength():
+    yield "profile", "10 s hang, body weights", "hang with no load, s", "pull-up, body weights"
+    for level, (hang, seconds, pull) in STRENGTH_TABLE.items():
+        for profile in (f"{level}_male", f"{level}_female"):
+            yield (
+                f"`{profile}`",
+                f"{trials.weighted_hang(body__profile=profile):.2f} ({hang:.2f})",
+                f"{trials.dead_hang(('edge',), 120, body__profile=profile):.0f} ({seconds})",
+                f"{trials.weighted_pull_up(body__profile=profile):.2f} ({pull:.2f})",
+            )
 
 
 def drive():
@@ -172,7 +220,8 @@ def accounts():
 
 
 TABLES = {
-    table.__name__.replace("_", "-"): table for table in (whole_moves, drive, grip, world, accounts)
+    table.__name__.replace("_", "-"): table
+    for table in (whole_moves, technique, strength, drive, grip, world, accounts)
 }
 
 if __name__ == "__main__":

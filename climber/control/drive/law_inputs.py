@@ -10,7 +10,7 @@ from climber.body.dynamics import compute_totals
 from climber.body.forearms import strength_at
 from climber.control.drive.grip_budget import budget_share
 from climber.control.drive.workspace import Workspace
-from climber.control.targets.posture import bracing
+from climber.control.targets.posture_task import bracing
 from climber.control.targets.target_pose import is_hanging, is_reaching
 from climber.control.whole_body.trunk_motion import (
     keyjoint_motion,

@@ -15,7 +15,7 @@ from climber.base.compiled import entry_point
 from climber.body.dynamics import BodyState, forward_kinematics
 from climber.body.model import own_hinges
 from climber.control.targets.ik_seeds import best_seed, limb_points, wall_intrusion
-from climber.control.targets.posture import room_to_step
+from climber.control.targets.posture_task import room_to_step
 from climber.control.targets.target_pose import (
     AIM_STEP,
     TargetPose,

@@ -102,7 +102,6 @@ class Posture(Struct):
     elbows: Array = floats(2)  # the most that each holding arm would bend
     weights: Array = floats(5)  # as for ``set_trunk_task``
     elbow_weight: float = floats()
-    knee_weight: float = floats()  # of turning the knee nearer to the wall with the hips
     pulling: Flags = bools(4)  # the aimed limbs that have needed the trunk's help
     ticks: int = ints()  # for which it goes on when none does
 

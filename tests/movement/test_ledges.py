@@ -92,6 +92,12 @@ def test_a_weak_climber_fails_the_muscle_up(weakness):
     assert column(frames, "com")[:, 2].max() < TOP
 
 
+@pytest.mark.parametrize("body", [{"body__model": "rigid"}, {"body__profile": "beginner_female"}])
+def test_other_bodies_muscle_up_too(body):
+    course = hanging(**body)
+    assert states(course.play(4, on_top, jump=True)) == ["muscle_up", "ground"]
+
+
 def test_a_climber_who_could_muscle_up_fresh_fails_it_pumped():
     course = hanging(body__endurance=8)
     fresh = course.sim.snapshot()

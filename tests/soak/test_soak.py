@@ -41,6 +41,10 @@ def test_player_like_input_finds_no_fault_on_any_kind_of_level():
     assert aimed_at | {"ragdoll > rope"} <= set(changes)
 
 
+def test_the_rigid_body_is_soaked_too():
+    assert not soak_episode(0, Settings().override({"body.model": "rigid"}), "topout").faults
+
+
 def test_a_grab_from_a_jump_makes_no_energy():
     episodes = [jump_and_grab_episode(seed) for seed in range(20)]
     assert [episode.faults for episode in episodes] == [[]] * 20

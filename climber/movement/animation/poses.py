@@ -82,7 +82,7 @@ def flying(rise: float, speed: float, leading: int) -> AnimationPose:
         ),
         LimbTarget(
             "fly",
-            (0.02 + 0.05 * drop, 0.08 - 0.45 * split * tuck, -0.88 + 0.2 * tuck),
+            (0.02 + 0.05 * drop, 0.08 + 0.06 * drop - 0.45 * split * tuck, -0.88 + 0.2 * tuck),
             0,
             -0.4 - split * tuck,
         ),

@@ -8,7 +8,8 @@ from climber.base.terms import Array
 from climber.body.model import BodyModel
 
 STRAIGHT_BACK = 0.4  # radians of forward lean that the hips take alone
-ROUNDING = 1.3  # radians of the spine's flexion for each radian beyond that
+ROUNDING = 1.8  # radians of the spine's flexion for each radian beyond that
+MOST_ROUNDING = 0.85  # radians
 CHEST_SHARE = 0.7  # of a bend in the spine, by which the line from hips to shoulders follows it
 _FORWARD = np.array([-1.0, 0.0, 0.0])  # the axis of a forward lean
 
@@ -26,7 +27,7 @@ class Spine(NamedTuple):
 
     def angles(self, pitch: float, twist: float) -> Array:
         """Each hinge's angle in a forward lean, with the chest turned to the left of the hips."""
-        flexion = ROUNDING * max(0.0, pitch - STRAIGHT_BACK)
+        flexion = min(ROUNDING * max(0.0, pitch - STRAIGHT_BACK), MOST_ROUNDING)
         return np.asarray(self.shares @ (-flexion, 0.0, twist))
 
     def pitch(self, angles: Array) -> float:

@@ -17,7 +17,7 @@ RUNNING_ON = 0.2  # of a runner's speed along the stick, by which the landing co
 DEPTHS = (0.14, 0.46)  # m lower than standing, for the reference body
 SECONDS = (0.1, 0.6)  # from the touch until the climber starts to rise
 HANDS_DOWN = 0.22  # m of crouch, from which the hands go for the floor and a jump must wait
-HAND_PLACE = (0.3, 0.42, 0.04)  # m outward and ahead of the centre of mass, and over the floor
+HAND_PLACE = (0.36, 0.4, 0.04)  # m outward and ahead of the centre of mass, and over the floor
 
 
 @dataclass

@@ -94,9 +94,7 @@ class Cover(State):
         context.animator.turn(heading, TURNING)
         self.peek += PEEKING * TICK * (way * at_edge - self.peek)
         stoop = max(0.0, legs.sink / scale - CROUCHES[0])
-        hands = [
-            LimbTarget("cover", (0.31 + 0.4 * stoop, -0.17 + 0.8 * stoop, -0.85 + stoop / 2), -0.4)
-        ] * 2
+        hands = [LimbTarget("cover", (0.31 + 0.4 * stoop, -0.17 + 0.8 * stoop, -0.86), -0.4)] * 2
         if abs(self.peek) > 0.3:
             hands[self.peek < 0] = LimbTarget("peek", (-0.16, 0.41, -0.31), -0.3)
         surface = legs.walking_surface(context, context.floor, wider=1.0, back=FEET_BACK * stoop)

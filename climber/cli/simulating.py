@@ -138,5 +138,5 @@ def _as_text(result: ClimbResult) -> str:
 
 
 def _event_line(event: dict[str, float | str]) -> str:
-    label = "Stuck. " if event["kind"] == "stuck" else ""
+    label = {"stuck": "Stuck. ", "blocked": "Blocked. "}.get(str(event["kind"]), "")
     return f"  {event['t']:.2f} s  {label}{event['detail']}"

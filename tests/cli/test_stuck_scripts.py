@@ -18,7 +18,8 @@ def _script(tmp_path):
 
 def test_a_run_and_its_replay_say_when_and_why(command):
     status, out, _ = command("run ladder --script s.jsonl --record r")
-    headline, _, event, *_ = out.splitlines()
+    headline, _, *earlier, event = out.partition("\n\n")[0].splitlines()
+    assert any("Blocked. The left hand is" in line for line in earlier)
     assert status == 0
     assert re.fullmatch(r"Ladder: unfinished after .*; the script got stuck", headline)
     seconds, detail = re.fullmatch(rf"  ([\d.]+) s  Stuck\. ({CAUSE})", event).groups()

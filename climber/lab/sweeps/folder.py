@@ -16,7 +16,7 @@ from climber.lab.sweeps.plan import Plan
 from climber.lab.sweeps.results import JOURNAL, SWEEP_FILE
 from climber.lab.sweeps.schedule import rounds
 from climber.lab.table import KINDS
-from climber.sim.first_release import MODEL, RELEASE
+from climber.sim.first_release import MODEL, RELEASE, is_from_first_release
 from climber.sim.settings import Settings
 
 
@@ -41,10 +41,8 @@ def plan_as_recorded(plan: Plan, folder: Path, given: Collection[str]) -> Plan:
 
     ``given`` has the keys of the settings that the user gave.
     """
-    if (
-        existing_journal.other_release(existing_journal.stored_identity(folder / JOURNAL))
-        != RELEASE
-    ):
+    stored = existing_journal.stored_identity(folder / JOURNAL) or {}
+    if existing_journal.other_release(stored) != RELEASE or not is_from_first_release(stored):
         return plan
     changes = {} if "body.model" in given else {"body.model": MODEL}
     return replace(plan, settings=plan.settings.override(changes), first_profiles=True)

@@ -35,7 +35,7 @@ from climber.lab.sweeps.results import JOURNAL, SWEEP_FILE, Sweep, write_results
 from climber.lab.sweeps.schedule import rounds
 from climber.lab.sweeps.task import SweepTask
 from climber.lab.table import table_kind
-from climber.sim.first_release import MODEL, RELEASE
+from climber.sim.first_release import MODEL
 from climber.sim.settings import Settings
 
 USUAL_PLOTS = {
@@ -110,7 +110,7 @@ def sweep(
                 done = write_results(
                     recorded, journal, folder / SWEEP_FILE, kind, plots, lines, finished
                 )
-            body = f", on the body {MODEL}" if release == RELEASE else ""
+            body = "" if recorded is plan else f", on the body {MODEL}"
             note = (
                 f"Climber {release} made these runs{body}. To make them again, give another --out."
             )

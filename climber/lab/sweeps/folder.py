@@ -42,10 +42,14 @@ def plan_as_recorded(plan: Plan, folder: Path, given: Collection[str]) -> Plan:
     ``given`` has the keys of the settings that the user gave.
     """
     stored = existing_journal.stored_identity(folder / JOURNAL) or {}
-    if existing_journal.other_release(stored) != RELEASE or not is_from_first_release(stored):
+    if not existing_journal.other_release(stored) or not is_from_first_release(stored):
+        return plan
+    if "what its scripts set" in stored:  # a later release, whose script may name the body
         return plan
     changes = {} if "body.model" in given else {"body.model": MODEL}
-    return replace(plan, settings=plan.settings.override(changes), first_profiles=True)
+    plan = replace(plan, settings=plan.settings.override(changes))
+    first = replace(plan, first_profiles=True)
+    return plan if existing_journal.differing(stored, first.identity()) else first
 
 
 def prepare_folder(

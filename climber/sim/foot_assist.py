@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from climber.base.algebra import ZERO, clip
 from climber.base.compiled import Sizes
 from climber.base.terms import FEET, HANDS, LIMBS, Array, Vector
 from climber.base.vectors import vector
@@ -45,6 +46,10 @@ SOUND = 0.5  # body weights that a place on rock must promise
 CROSSING_COST = 2.0  # for each metre past the other foot
 
 GRIP_TRUSTED = 0.6  # the other limbs must bear the body on this share of their grip
+# Shifts that may free a foot: the share of the way to over the other, and metres toward the wall.
+WEIGHT_SHIFTS = ((0.5, 0.05), (0.5, 0.12), (1.0, 0.12))
+MOST_SHIFT = 0.3  # m
+SHIFT_TICKS = 12  # for the body to follow one
 PAUSE_TICKS = 6  # after any grab or step, before the next step
 PATIENCE_TICKS = 70  # for a foot to arrive
 
@@ -58,6 +63,7 @@ class AssistState:
     ready: int = 0  # the tick from which it may step again
     step: tuple[int, int] | None = None  # the foot that is stepping, and the tick to give up at
     origin: str | Vector | None = None  # the place that it left, to go back to
+    shifted: bool = False  # whether it has shifted the weight since the last grab
     players: set[int] = field(default_factory=set)  # feet left to the player until a hand grabs
     failed: list[Array] = field(default_factory=list)  # places that a foot could not get to
     footholds: dict[tuple[object, ...], tuple[ContactSite, Grip] | None] = field(
@@ -80,6 +86,7 @@ class FootAssist:
         for event in frame.events:
             if event.kind == "grab":
                 state.ready = frame.tick + PAUSE_TICKS
+                state.shifted = False
                 if state.origin or LIMBS.index(event.limb) in HANDS:
                     state.failed.clear()  # the body is somewhere else now
                 if LIMBS.index(event.limb) in HANDS:
@@ -106,12 +113,28 @@ class FootAssist:
             return command
         state.ready = frame.tick + PAUSE_TICKS
         placed = Placed(self._wall, frame.panel_rotations, frame.panel_shifts)
-        for _, foot, place in sorted(self._useful_steps(frame, placed), reverse=True):
+        steps = sorted(self._useful_steps(frame, placed), reverse=True)
+        for _, foot, place in steps:
             if frame.holds[foot] is None or (not moved and self._can_spare(frame, placed, foot)):
                 state.step = foot, frame.tick + PATIENCE_TICKS
                 state.origin = _place_of(frame, foot)
                 return replace(given, reach={**given.reach, LIMBS[foot]: place})
+        if steps and not (moved or any(given.shift) or state.shifted):
+            return self._add_weight_shift(frame, placed, steps[0][1], given) or command
         return command
+
+    def _add_weight_shift(
+        self, frame: Frame, placed: Placed, foot: int, given: Command
+    ) -> Command | None:
+        """The command with a shift added that takes the weight off a foot, if there is one."""
+        across = float((frame.tips[sum(FEET) - foot] - frame.com) @ frame.face[0])
+        for share, inward in WEIGHT_SHIFTS:
+            shift = clip(share * across, -MOST_SHIFT, MOST_SHIFT), 0.0, -inward * frame.scale
+            if self._can_spare(frame, placed, foot, shift):
+                self._state.shifted = True
+                self._state.ready = frame.tick + SHIFT_TICKS
+                return replace(given, shift=shift)
+        return None
 
     def _useful_steps(self, frame: Frame, placed: Placed) -> list[tuple[float, int, str | Vector]]:
         """What each foot would gain by its best step, and where that is."""
@@ -215,7 +238,8 @@ class FootAssist:
             cost += SHARING_COST * (math.dist(site.point, frame.tips[other]) < TRIED_NEAR)
         return cost
 
-    def _can_spare(self, frame: Frame, placed: Placed, foot: int) -> bool:
+    def _can_spare(self, frame: Frame, placed: Placed, foot: int, shift: Vector = ZERO) -> bool:
+        """Whether the other limbs would bear the body without a foot, after a shift."""
         rest = [limb for limb in range(4) if limb != foot]
         grips = []
         for limb in rest:
@@ -226,10 +250,8 @@ class FootAssist:
             else:
                 fingers = self._body.fingers * strength_at(frame.reserves[limb])
                 grips.append(hand_grip(site, fingers, frame.chalk[limb]))
-        return (
-            unbalanced_load(self._sizes, frame.com, frame.tips[rest], grips, GRIP_TRUSTED)
-            < BALANCED
-        )
+        com = frame.com + shift @ frame.face
+        return unbalanced_load(self._sizes, com, frame.tips[rest], grips, GRIP_TRUSTED) < BALANCED
 
 
 def _place_of(frame: Frame, limb: int) -> str | Vector | None:

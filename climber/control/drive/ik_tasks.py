@@ -29,6 +29,7 @@ from climber.energy.joule import FALLING
 
 LEAST_WEIGHT = 0.02  # in the trunk's movement, of a keyjoint with no budget
 FURTHEST = 0.995  # of its reach, that a limb is sent
+KEEPING_UP = (0.0, 0.03)  # m past that
 AIM_RATE = 24.0  # 1/s: a free tip's speed for each metre from its aim, when near
 # m/s² at which a hand and a foot speed up and slow down. They give a reach a person's time.
 ACCELERATIONS = (22.0, 22.0, 20.0, 20.0)
@@ -147,7 +148,10 @@ def _set_aim_task(workspace: Workspace, limb: int) -> None:
         ik.hinges[hinge] = shape - body.pose[7 + hinge]
         widest = max(widest, abs(ik.hinges[hinge]))
     share = _pace(target, limb, max(norm(way), SWING_LEVER * widest, 1e-6))
-    put_row(ik.tips, limb, times(way, share))
+    # An aim that is still out of reach comes nearer as the keyjoint moves, and the tip keeps up.
+    carried = ramp(distance(arched, keyjoint) - norm(ray), KEEPING_UP) * TICK
+    step = add_scaled(times(way, share), row(workspace.account.velocities, limb), carried)
+    put_row(ik.tips, limb, step)
     # Far from its shape a limb swings by its joints. Near it, it goes straight for the aim.
     for hinge in own_hinges(workspace.model, limb):
         ik.hinges[hinge] *= share

@@ -33,6 +33,7 @@ from climber.wall.placed import Placed
 from climber.wall.rules import foot_refusal, match_refusal
 
 LEDGE = 0.5  # the upward part of a bare face's normal, from which a hand's `grab` presses on it
+FLAG_PAUSE = 15  # ticks after a flagged toe has skidded off
 
 
 @dataclass
@@ -45,6 +46,7 @@ class LimbState:
     chalking: list[int] = field(default_factory=lambda: [0, 0])  # ticks left
     dyno: Dyno | None = None
     flag: int | None = None  # the foot that flags, which nobody has ordered
+    flag_pause: int = 0  # ticks until a foot may flag again
 
 
 class Limbs:
@@ -249,10 +251,13 @@ class Limbs:
             self._go_on_chalking()
         for limb, aim in enumerate(limb_state.aims) if flags or any(limb_state.aims) else ():
             if site := anchors.sites[limb]:
-                if flags & COMES_OFF << limb:
+                if flags & COMES_OFF << limb and limb == limb_state.flag:
+                    self.release(limb)
+                    limb_state.flag_pause = FLAG_PAUSE
+                elif flags & COMES_OFF << limb:
                     detail = explain_slip(anchors, limb, limb_state.uses[limb])
                     self.release(limb, why="slip", detail=detail)
-                elif flags & STARTS_SLIPPING << limb:
+                elif flags & STARTS_SLIPPING << limb and limb != limb_state.flag:
                     self._events.append(Event("slipping", LIMBS[limb], site.id))
             elif aim and aim.site and aim.grip:
                 aim.track(self.placed)
@@ -292,7 +297,9 @@ class Limbs:
         state = self.state
         left, right, *feet = self._ragdoll.anchors.held.tolist()
         one_handed = left != right and not state.dyno and not self._target.steered
-        if state.flag is not None:
+        if state.flag_pause:
+            state.flag_pause -= 1
+        elif state.flag is not None:
             if not (one_handed and feet[3 - state.flag]):
                 self.release(state.flag)
         elif one_handed and feet[0] != feet[1] and state.aims[free := 2 + feet[0]] is None:

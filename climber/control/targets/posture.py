@@ -25,7 +25,7 @@ LAG = (0.3, 0.5)  # m from the body to its targets, over which they slow to a st
 # The cost of moving right, up and out, of tilting, and of twisting.
 REACHING_WEIGHTS = (0.8, 0.1, 1.2, 1.6, 0.25)
 STEPPING_WEIGHTS = (0.15, 0.15, 0.5, 1.2, 0.5)
-RELAXING_WEIGHTS = (0.8, 0.4, 2.0, 0.6, 0.3)
+RELAXING_WEIGHTS = (0.8, 0.4, 2.0, 0.6, 2.0)
 HANGING_BACK_WEIGHTS = (3.0, 0.3, 0.6, 0.8, 3.0)
 SET_TWIST_WEIGHT = 20.0  # of a twist that the player has asked for
 # And of bending a holding arm.
@@ -39,7 +39,7 @@ HIPS_OUT = (-0.25, 0.0, 0.5), (0.4, 0.22, 0.29)  # m out from the feet that the 
 UNDER_HAND = (-0.3, 0.0, 0.5), (0.2, 0.4, 0.5)  # their share of the way from the feet to the hand
 MOST_ASIDE = 0.25  # m
 REACHING_TWISTS = (-0.15, 0.0, 0.3), (0.0, 0.3, 1.0)  # radians that they turn
-UPWARD = (0.45, 0.8)  # the sine of a reach's slope, over which turning comes to help
+UPWARD = (-0.2, 0.4)  # the sine of a reach's slope, over which turning comes to help
 BEHIND_HOLD = 0.03  # m that hips which are side on go toward their back, to straighten the arm
 
 # A body that cannot follow it.

@@ -84,7 +84,7 @@ class RopeSpan:
         if span > self.length:
             way = (self.bolt - knot) / span
             pulling, turning = self._jacobians(body, knot, way)
-            pull = tension(span - self.length, -pulling @ self._before, self.working)
+            pull = tension(span - self.length, -float(pulling @ self._before), self.working)
             twist = crossed(np.array(self.facing), body.rotations[self._chest, :, 1]) @ way
             twist += UNWINDING_LAG * (turning @ self._before)
             self._force = pulling * pull - turning * twist * UNWINDING * min(pull, MOST_WINDING)

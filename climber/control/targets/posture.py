@@ -61,6 +61,8 @@ RELAXING_STEP = 1.8 * TICK  # radians a tick, by which the hips come back to squ
 RELAXING_TICKS = 36
 RELAXING_IN = 0.1  # m, the most that the hips come back to the wall and over the feet
 EASY_ELBOW = 0.2  # radians
+STANDING = 0.75  # m from the lower foot up to the hips, on a slab
+MOST_RISE = 0.25  # m
 SLAB_TO_VERTICAL = (-0.2, 0.0)  # the sines of the overhang over which straight arms come to matter
 
 
@@ -96,14 +98,16 @@ def relax(target: TargetPose) -> None:
     _keep_present_posture(target, RELAXING_WEIGHTS)
     posture.twist = target.twist
     if not target.twist_is_set and (target.modes[:2] == ANCHORED).all():
+        steepness = ramp(-target.face[2, 2], SLAB_TO_VERTICAL)
         higher = int((target.goals[1] - target.goals[0]) @ target.face[1] > 0)
+        bend = target.body.pose[7 + target.model.bend_hinges[higher]]
         posture.elbows[:] = math.pi
-        posture.elbows[higher] = max(
-            EASY_ELBOW, target.body.pose[7 + target.model.bend_hinges[higher]] - SPARE_BEND
-        )
-        posture.elbow_weight += STRAIGHTENING_WEIGHT * ramp(-target.face[2, 2], SLAB_TO_VERTICAL)
+        if steepness:
+            posture.elbows[higher] = max(EASY_ELBOW, bend - SPARE_BEND)
+            posture.elbow_weight += STRAIGHTENING_WEIGHT * steepness
         posture.place[:] += _toward_feet(target, RELAXING_IN)
         posture.place[:] += max(_way_in(target), -RELAXING_IN * target.model.scale) * target.face[2]
+        posture.place[2] += (1 - steepness) * _way_to_stand(target)
     posture.pulling[:] = False
     posture.ticks = TURNING_TICKS if target.twist_is_set else RELAXING_TICKS
 
@@ -207,6 +211,15 @@ def _way_in(target: TargetPose) -> float:
         return 0.0
     out = (target.body.pose[:3] - target.goals[feet].mean(axis=0)) @ target.face[2]
     return min(0.0, float(np.interp(-target.face[2, 2], *HIPS_OUT) * target.model.scale - out))
+
+
+def _way_to_stand(target: TargetPose) -> float:
+    """The metres that the hips would rise to stand on the lower foot."""
+    feet = [foot for foot in FEET if target.modes[foot] == ANCHORED]
+    if not feet:
+        return 0.0
+    hips = target.goals[feet, 2].min() + STANDING * target.model.scale
+    return clip(hips - target.body.pose[2], 0.0, MOST_RISE * target.model.scale)
 
 
 def _reaching_twist(target: TargetPose, hand: int) -> float:

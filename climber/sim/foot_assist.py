@@ -13,6 +13,7 @@ from climber.body.forearms import strength_at
 from climber.body.grip import Grip, foot_grip, hand_grip
 from climber.control.balance import BALANCED, unbalanced_load
 from climber.control.drive.grip_budget import expected_capacity
+from climber.control.targets.posture import OVER_FEET
 from climber.sim.command import Command
 from climber.sim.frame import Frame
 from climber.sim.limb_commands import site_at
@@ -48,7 +49,8 @@ CROSSING_COST = 2.0  # for each metre past the other foot
 GRIP_TRUSTED = 0.6  # the other limbs must bear the body on this share of their grip
 # Shifts that may free a foot: the share of the way to over the other, and metres toward the wall.
 WEIGHT_SHIFTS = ((0.5, 0.05), (0.5, 0.12), (1.0, 0.12))
-MOST_SHIFT = 0.3  # m
+LEAST_SHIFT = 0.06  # m
+MOST_SHIFT = 0.3
 SHIFT_TICKS = 12  # for the body to follow one
 PAUSE_TICKS = 6  # after any grab or step, before the next step
 PATIENCE_TICKS = 70  # for a foot to arrive
@@ -113,27 +115,29 @@ class FootAssist:
             return command
         state.ready = frame.tick + PAUSE_TICKS
         placed = Placed(self._wall, frame.panel_rotations, frame.panel_shifts)
-        steps = sorted(self._useful_steps(frame, placed), reverse=True)
-        for _, foot, place in steps:
-            if frame.holds[foot] is None or (not moved and self._can_spare(frame, placed, foot)):
-                state.step = foot, frame.tick + PATIENCE_TICKS
-                state.origin = _place_of(frame, foot)
-                return replace(given, reach={**given.reach, LIMBS[foot]: place})
-        if steps and not (moved or any(given.shift) or state.shifted):
-            return self._add_weight_shift(frame, placed, steps[0][1], given) or command
+        for _, foot, place in sorted(self._useful_steps(frame, placed), reverse=True):
+            if frame.holds[foot] is not None:
+                if moved or any(given.shift):
+                    continue
+                if not state.shifted and (shift := self._weight_shift(frame, placed, foot)):
+                    state.shifted = True
+                    state.ready = frame.tick + SHIFT_TICKS
+                    return replace(given, shift=shift)
+                if not self._can_spare(frame, placed, foot):
+                    continue
+            state.step = foot, frame.tick + PATIENCE_TICKS
+            state.origin = _place_of(frame, foot)
+            return replace(given, reach={**given.reach, LIMBS[foot]: place})
         return command
 
-    def _add_weight_shift(
-        self, frame: Frame, placed: Placed, foot: int, given: Command
-    ) -> Command | None:
-        """The command with a shift added that takes the weight off a foot, if there is one."""
+    def _weight_shift(self, frame: Frame, placed: Placed, foot: int) -> Vector | None:
+        """A shift that takes the weight off a foot before it steps, if one is called for."""
         across = float((frame.tips[sum(FEET) - foot] - frame.com) @ frame.face[0])
-        for share, inward in WEIGHT_SHIFTS:
+        usual = float(np.interp(-frame.face[2, 2], *OVER_FEET))
+        for share, inward in ((usual, 0.0), *WEIGHT_SHIFTS):
             shift = clip(share * across, -MOST_SHIFT, MOST_SHIFT), 0.0, -inward * frame.scale
             if self._can_spare(frame, placed, foot, shift):
-                self._state.shifted = True
-                self._state.ready = frame.tick + SHIFT_TICKS
-                return replace(given, shift=shift)
+                return shift if math.hypot(*shift) > LEAST_SHIFT else None
         return None
 
     def _useful_steps(self, frame: Frame, placed: Placed) -> list[tuple[float, int, str | Vector]]:

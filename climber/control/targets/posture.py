@@ -49,7 +49,7 @@ GIVING_WAY = 0.2  # the share of that distance that the posture then gives up in
 
 # A step.
 OVER_FEET = (-0.3, 0.0, 0.5), (0.7, 0.4, 0.15)  # the hips' share of the way to over the other foot
-STEPPING_ASIDE = 0.15  # m, the most
+STEPPING_ASIDE = 0.08  # m, the most
 
 # A turn.
 TWIST_STEP = 4.0 * TICK  # radians a tick
@@ -78,7 +78,7 @@ def lean(target: TargetPose, real: BodyState) -> None:
         else:
             _plan_step(target)
         posture.pulling[:] = leaning
-    elif (leaning[0] or leaning[1]) and _is_stalled(target, real):
+    elif _is_stalled(target, real):
         _give_way(target, real)
     set_posture_task(target, real, TWIST_STEP)
     target.move(most=_longest_step(target, real))

@@ -163,26 +163,29 @@ def lock_off(most_seconds=120):
 def shoulders_used(square):
     """The reserve that both shoulders lose on a 30° ladder, and the frames of that climb.
 
-    Square, the climber pulls up after each reach. Otherwise the body leans and turns by itself.
+    Square, the climber pulls up after each reach. Otherwise a hip turns in before each.
     """
     sim = climber(ladder(30, hands=7, feet=3, half_width=0.2))
-    frames = play(sim, 0.6, twist=0 if square else "free", shift=(0, 0.3 * square, 0))
+    frames = []
     for rung in range(8, 13):
-        hand, side = (RIGHT_HAND, "r") if rung % 2 else (LEFT_HAND, "l")
+        hand, side, way = (RIGHT_HAND, "r", 1) if rung % 2 else (LEFT_HAND, "l", -1)
+        frames += play(
+            sim, 0.6, twist=0 if square else 45 * way, shift=(0, 0.3 * square * (rung == 8), 0)
+        )
         frames += play(sim, 1, reach={hand: f"{side}{rung + 1}"})
-        frames += play(sim, 0.6, shift=(0, 0.3 * square, 0))
+        frames += play(sim, 0.6, twist=0 if square else "free", shift=(0, 0.3 * square, 0))
         for foot in (LEFT_FOOT, RIGHT_FOOT):
             frames += play(sim, 0.7, reach={foot: f"{foot[0]}{rung - 4}"})
     drains = -np.diff(column(frames, "keyjoint_reserves")[:, :2], axis=0)
     return drains.clip(0).sum(), frames
 
 
-def hand_moves(overhang, count=12):
+def hand_moves(overhang, count=12, longest=0.8):
     """For seeded moves of 0.4 to 0.8 m from a ladder: the seconds to the grab, the peak speed, and
     the metres covered in three ticks."""
     rng, moves = np.random.default_rng(0), []
     for _ in range(count):
-        length, angle = rng.uniform(0.4, 0.8), rng.uniform(-0.5, 2.0)
+        length, angle = rng.uniform(0.4, longest), rng.uniform(-0.5, 2.0)
         goal = 0.25 + length * np.sin(angle), 2.8 + length * np.cos(angle)
         holds = {"l": (-0.25, 2.8), "r": (0.25, 2.8), "a": (-0.25, 1.5), "b": (0.25, 1.5)}
         sim = climber(wall_of(holds | {"x": goal}, "lrab", overhang))

@@ -24,8 +24,9 @@ def hand_seating(best: Vector, above: float) -> float:
 
 
 @jitable
-def foot_seating(model: BodyModel, body: BodyState, foot: int, best: Vector) -> float:
-    """For a foot that stands on a grip with this best direction."""
+def foot_seating(model: BodyModel, body: BodyState, foot: int, best: Vector, out: Vector) -> float:
+    """For a foot that stands on a grip with this best direction, on a face with this normal."""
+    best = unit(add_scaled(best, out, -max(0.0, dot(best, out))))  # it need not use an incut
     link = model.tip_links[foot]
     sole = times(column(body.rotations, link, 2), -1.0)
     pressure = unit(add_scaled(sole, column(body.rotations, link, 1), TOE_PRESS))

@@ -46,7 +46,7 @@ SHALLOW = 0.025  # m inside a solid, from which the engine pushes a limb out as 
 GRIP_TRUSTED = 0.65
 SEARCH_STEPS = 120
 LIFTING_STEPS = 6
-SETTLING_TICKS = 45
+SETTLING_TICKS = 45  # and twice that with no foot on
 HANGING_SETTLING_TICKS = 240  # a hanging panel and its climber take longer to find their rest
 
 
@@ -93,7 +93,8 @@ def settle(world: World, ragdoll: Ragdoll, controller: Controller, tuning: Tunin
     """Let the body take its weight before time starts. Nothing slips or tires yet."""
     anchors = ragdoll.anchors
     swings = any(not panel.driven for panel in world.moving_panels.panels)
-    for _ in range(HANGING_SETTLING_TICKS if swings else SETTLING_TICKS):
+    footless = not anchors.held[list(FEET)].any()
+    for _ in range(HANGING_SETTLING_TICKS if swings else SETTLING_TICKS * (1 + footless)):
         controller.climb(tuning, np.zeros(3), np.zeros(ragdoll.model.sizes.dofs))
         update_loads(anchors, ragdoll.tick_totals)
     anchors.slipping[:] = ragdoll.tick_totals.work[:] = 0

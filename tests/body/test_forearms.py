@@ -40,15 +40,17 @@ def test_bent_arms_drain_faster_than_straight_ones():
     assert (1 - reserve(0.3) > 1.25 * (1 - reserve(0))).all()
 
 
-def stretched(hold):
+def stretched(hold, **settings):
     """With the footholds low enough to be found again from a dead hang."""
-    feet = {"a": (-0.3, 1.25, "foot"), "b": (0.3, 1.25, "foot")}
-    return climber(wall_of({"l": (-0.25, 2.8, *hold), "r": (0.25, 2.8, *hold)} | feet, "lrab"))
+    feet = {"a": (-0.3, 1.05, "foot"), "b": (0.3, 1.05, "foot")}
+    return climber(
+        wall_of({"l": (-0.25, 2.8, *hold), "r": (0.25, 2.8, *hold)} | feet, "lrab"), **settings
+    )
 
 
-def pumped(hold):
+def pumped(hold, **settings):
     """On all four holds again, after 20 s with the feet off."""
-    sim = stretched(hold)
+    sim = stretched(hold, **settings)
     start = sim.frame.targets
     play(sim, 20, release=("left_foot", "right_foot"))
     play(sim, 1, reach={"left_foot": "a"})
@@ -70,7 +72,7 @@ def test_rest_brings_grip_back_and_a_shaken_out_arm_gains_most():
 
 
 def test_the_reserve_comes_back_on_jugs():
-    sim = pumped(("jug",))
+    sim = pumped(("jug",), body__fingers=0.5)
     frames = play(sim, 10)
     assert (frames[-1].reserves > frames[0].reserves + 0.001).all()
 

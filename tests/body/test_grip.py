@@ -105,7 +105,7 @@ def test_one_body_position_holds_and_another_on_the_same_holds_fails(holds, good
 def test_a_squeeze_needs_both_of_its_sides():
     holds = POSITIONS["a squeeze holds close in and fails leaning out"][0]
     sim = climber(wall_of(holds, "lrab"))
-    left, right = sim.step().hold_forces[:2, 0]
+    left, right = play(sim, 1, shift=(0, 0.1, 0))[-1].hold_forces[:2, 0]
     assert left < -150 < 150 < right
     assert play(sim, 3, release=("left_hand",))[-1].outcome == "fell"
 
@@ -163,7 +163,7 @@ def test_a_heel_hook_holds_with_the_body_drawn_to_it_and_fails_with_the_body_awa
     drawn = one_handed((0.2, -0.3, 0))
     assert (drawn.holds, drawn.hooks[3]) == (("l", None, "a", "h"), "heel")
     assert drawn.hold_forces[3, 2] > 0.15 * WEIGHT
-    assert one_handed((-0.3, 0.1, 0)).outcome == "fell"
+    assert one_handed((-0.4, 0.3, 0)).outcome == "fell"
 
 
 def test_a_toe_hook_pulls_on_the_far_side_of_a_hold_harder_than_a_standing_foot():

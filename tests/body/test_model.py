@@ -102,7 +102,7 @@ def test_a_limp_body_does_not_pass_through_itself_or_the_ground():
 @pytest.mark.parametrize("name", PROFILES)
 def test_every_profile_takes_a_start_and_makes_a_move(name):
     sim = climber(ladder(10), body__profile=name)
-    assert play(sim, 1, reach={"right_hand": "r7"})[-1].holds[1] == "r7"
+    assert play(sim, 1.5, reach={"right_hand": "r7"})[-1].holds[1] == "r7"
     assert sim.frame.hold_forces[:, 2].sum() == pytest.approx(
         PROFILES[name]["mass"] * 9.81, rel=0.01
     )

@@ -58,7 +58,8 @@ def test_its_ledger_closes(climb):
 
 
 def test_its_frames_keep_the_usual_joints_and_segments_first(climb):
-    usual, own = Simulation(load_wall("ladder")).frame, climb[0]
+    rigid = Settings().override({"body.model": "rigid"})
+    usual, own = Simulation(load_wall("ladder"), rigid).frame, climb[0]
     assert (len(own.joint_angles), len(own.segment_positions)) == (19, 15)
     assert own.joint_angles[:18] == pytest.approx(usual.joint_angles, abs=0.5)
     assert np.abs(own.segment_positions[:14] - usual.segment_positions).max() < 0.15
@@ -129,8 +130,8 @@ def test_its_replay_shows_and_verifies_without_the_file(tmp_path):
     assert verify(replay) is None
 
 
-@pytest.mark.parametrize(("torque", "gives_way"), [(210, False), (12, True)])
-def test_a_hinge_that_both_arms_share_has_its_own_limit(torque, gives_way, tmp_path, monkeypatch):
+@pytest.mark.parametrize(("torque", "binds"), [(400, False), (12, True)])
+def test_a_hinge_that_both_arms_share_has_its_own_limit(torque, binds, tmp_path, monkeypatch):
     sim = Simulation(ladder(40), settings_for(tmp_path, bodies.with_a_waist(torque)))
     apply, shares = Ragdoll.apply, []
 
@@ -143,8 +144,8 @@ def test_a_hinge_that_both_arms_share_has_its_own_limit(torque, gives_way, tmp_p
     monkeypatch.setattr(Ragdoll, "apply", watched)
     frames = play(sim, 1, shift=(0, 0.2, -0.1))
     assert max(shares) <= 1 + 1e-9
-    assert (max(shares) > 0.9) == gives_way
-    assert (np.abs(column(frames, "joint_angles")[:, WAIST]).max() > 0.15) == gives_way
+    assert (max(shares) > 0.9) == binds
+    assert (np.abs(column(frames, "joint_torques")[:, WAIST]).max() > 100) != binds
 
 
 def test_settings_carry_the_file_and_tell_an_edit(tmp_path):

@@ -25,7 +25,9 @@ def test_a_still_hang_stays_still(hands):
 @pytest.mark.parametrize("hands", HANDS)
 @pytest.mark.parametrize("push", [(0, 70, 0), (60, 60, 0)])
 def test_a_swing_gains_no_energy_and_dies_away(hands, push):
-    frames = play(climber(bar(hands)), 12, push=push)
+    sim = climber(bar(hands))
+    play(sim, 0.5, shift=(0, 0.01, 0))  # off the shoulders' stops
+    frames = play(sim, 12, push=push)
     assert not slips(frames)
     assert speeds(frames[:60]).max() > 0.8
     assert energies(frames).max() <= energies(frames)[0] + 3  # the arms take up the shove
@@ -47,9 +49,9 @@ def test_cutting_loose_ends_in_a_still_hang(overhang, released):
 
 def test_a_pull_up_lifts_the_body_and_stays_up():
     sim = climber(bar(overhang=5))
-    start = sim.frame.keyjoints[2:, 2].mean()
+    start = sim.frame.keyjoints[:, 2].mean()
     frames = play(sim, 3, shift=(0, 0.4, 0))
-    assert frames[-1].keyjoints[2:, 2].mean() - start == pytest.approx(0.4, abs=0.03)
+    assert frames[-1].keyjoints[:, 2].mean() - start == pytest.approx(0.4, abs=0.03)
     assert frames[-1].energy.muscle_work > 0.25 * 70 * 9.81
     assert speeds(frames[-30:]).max() < 0.01
 

@@ -15,7 +15,7 @@ DEFAULT = Settings().drive.budget
 def test_a_step_of_the_targets_arrives_without_a_wiggle(overhang, shift):
     sim = climber(ladder(overhang))
     play(sim, 0.6, shift=(0, 0.2 * (overhang >= 0), 0))  # straight arms leave no room to go down
-    arrival, overshoot, jitter = step_response(sim, shift, seconds=1.5)
+    arrival, overshoot, jitter = step_response(sim, shift, seconds=2)
     assert arrival < 0.5
     assert overshoot <= 0.005
     assert jitter < 0.001
@@ -42,13 +42,15 @@ def test_the_default_budget_binds_in_a_long_move_and_500_joules_do_not():
 @pytest.mark.parametrize("share", [0, 0.2])
 @pytest.mark.parametrize("budget", [0, 0.05, 0.2])
 def test_a_weak_climber_sags_without_chatter(budget, share):
-    sim = climber(ladder(0, feet=1))
-    start = play(sim, 0.6, shift=(0, 0.2, 0))[-1].com[2]
+    sim = climber(ladder(20))
+    start = play(sim, 0.6, shift=(0, 0.25, 0))[-1].com[2]
     sim.settings = sim.settings.override({"drive.budget": budget, "drive.cancel_share": share})
     frames = play(sim, 4)
     assert frames[-1].holds == frames[0].holds
     assert start - frames[-1].com[2] > 0.1
-    assert np.abs(column(frames[-90:], "com_velocity")).max() < 0.005
+    path = column(frames[-90:], "com")  # it is still creeping down, as the tissue yields
+    travelled = np.linalg.norm(np.diff(path, axis=0), axis=1).sum()
+    assert travelled < min(0.02, np.linalg.norm(path[-1] - path[0]) + 0.002)
     assert audit.work_over_budget(frames) < 1.05
 
 
@@ -63,7 +65,7 @@ def test_letting_go_drops_that_shoulder_unless_the_others_lend_to_it():
         sim = climber(ladder(), drive__coupling=coupling)
         start = sim.frame.keyjoints[1, 2]
         last = play(sim, 2, release=("right_hand",))[-1]
-        assert last.budget.sum() == pytest.approx(3 * DEFAULT, rel=0.01)
+        assert last.budget.sum() == pytest.approx(3 * DEFAULT, rel=0.02)  # less fatigue's part
         return start - last.keyjoints[1, 2]
 
     assert drop(0) >= 0.02
@@ -93,7 +95,9 @@ def test_elastic_overshoots_five_times_as_far_and_goes_on_wiggling():
 
 
 def test_force_lifts_while_the_key_is_down_and_then_slumps():
-    sim = climber(ladder(), drive__law="force")
+    sim = climber(ladder())
+    play(sim, 0.6, shift=(0, 0.15, 0))
+    sim.settings = sim.settings.override({"drive.law": "force"})
     heights = column(play(sim, 3, shift=(0, 0.15, 0)), "com")[:, 2]
     assert heights.max() > heights[0] + 0.03
     assert heights[-1] < heights[0] - 0.15

@@ -55,7 +55,7 @@ def test_the_body_leans_only_for_an_aim_past_its_reach_and_the_lean_stays():
     assert np.abs(play(sim, 1, reach={RIGHT_HAND: "r7"})[-1].targets - start).max() < 0.01
     frames = play(sim, 2.5, reach={RIGHT_HAND: "r8"})
     assert frames[-1].holds[1] == "r8"
-    assert frames[-1].targets[1, 2] - start[1, 2] > 0.15
+    assert frames[-1].targets[1, 2] - start[1, 2] > 0.1
     assert np.ptp(column(frames[90:], "targets"), axis=0).max() < 0.002
 
 

@@ -31,7 +31,8 @@ def update_grips(
         tire_forearm(anchors, meter, right if hand else left, hand, tiring)
     for foot in range(2, 4):
         stands = anchors.held[foot] and not anchors.hooked[foot]
-        seating = foot_seating(meter.model, meter.body, foot, row(anchors.best, foot))
+        out = row(anchors.faces[foot], 2)
+        seating = foot_seating(meter.model, meter.body, foot, row(anchors.best, foot), out)
         anchors.strengths[foot] = anchors.seating[foot] = seating if stands else 1.0
     for limb in range(4):
         torn = distance(row(meter.body.tips, limb), row(anchors.points, limb)) > TORN

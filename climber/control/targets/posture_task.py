@@ -41,7 +41,7 @@ RATE = 0.25  # the share of the way to the posture that one tick asks for
 LONG_REACH = (0.0, 0.25)  # m past the arm's reach, over which a lean becomes a whole-body move
 ELBOW_STEP = 0.3  # radians
 # A reaching arm keeps some bend in hand, so that it arrives before the body has quite stopped.
-SPARE_BEND = 0.85  # radians
+SPARE_BEND = 1.05  # radians
 SPARE_BEND_WEIGHT = 0.025
 
 TURNED = 0.3  # radians of twist, from which the knee nearer to the wall follows the hips

@@ -49,9 +49,8 @@ def differing(stored: JsonObject, identity: JsonObject) -> list[str]:
 
 def _differs(stored: object, wanted: object) -> bool:
     if isinstance(stored, dict) and isinstance(wanted, dict):
-        if "body.profile" in stored and is_from_first_release(
-            stored
-        ):  # profiles have changed since
+        if "body.profile" in stored and is_from_first_release(stored):
+            # Its profiles had other figures, which are no change of the user's.
             stored = without_profile_figures(stored, (), FIRST_PROFILES)
         return bool(differing(stored, wanted))
     return stored != wanted

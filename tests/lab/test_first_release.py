@@ -14,6 +14,7 @@ from samples import ROOT, WALL
 FIXTURES = ROOT / "tests" / "fixtures"
 REPLAY = FIXTURES / "replay-v1.replay"
 SWEEP = "sweep wall-v1.toml --trial hold --seconds 0.1 --vary drive.budget=6,12 --out s"
+SLAB_SWEEP = "sweep slab --seconds 0.1 --vary drive.budget=6,12 --out s"
 QUICKLY = "--jobs 1 --plot none"
 
 
@@ -70,6 +71,37 @@ def test_a_sweep_file_runs_that_body_and_so_does_the_file_that_it_writes(command
     assert command(f"sweep a/sweep.toml --out b {QUICKLY}")[0] == 0
     for name in "ab":
         assert bodies_in(folder.with_name(name)) == {("rigid", 30), ("rigid", 45)}
+
+
+@pytest.fixture
+def slab_folder(tmp_path):
+    """A sweep of a shipped climb, by a script that is no longer shipped."""
+    return shutil.copytree(FIXTURES / "sweep-folder-v1-slab", tmp_path / "s")
+
+
+@pytest.mark.parametrize("line", [SLAB_SWEEP, "sweep s/sweep.toml --out s"])
+def test_a_finished_sweep_of_a_shipped_climb_is_tabled_whole(command, slab_folder, line):
+    rows = read_csv(slab_folder / "runs.csv")
+    status, out, err = command(f"{line} {QUICKLY}")
+    assert status == 0, err
+    assert "2 from before" in out
+    for old, new in zip(rows, read_csv(slab_folder / "runs.csv"), strict=True):
+        assert old.items() <= new.items()
+
+
+def test_a_stopped_sweep_of_a_shipped_climb_is_set_aside_and_run_again(command, slab_folder):
+    journal = slab_folder / "journal.jsonl"
+    journal.write_bytes(stopped := b"".join(journal.read_bytes().splitlines(True)[:-1]))
+    assert json.loads(command(f"{SLAB_SWEEP} {QUICKLY} --json")[1])["resumed"] == 0
+    assert (slab_folder / "journal.earlier.jsonl").read_bytes() == stopped
+    assert "2 from before" in command(f"{SLAB_SWEEP} {QUICKLY}")[1]
+
+
+@pytest.mark.parametrize("line", [f"{SLAB_SWEEP} --trial hold", SLAB_SWEEP.replace("slab", "gale")])
+def test_its_runs_are_not_taken_for_those_of_another_trial_or_wall(command, slab_folder, line):
+    status, _, err = command(f"{line} {QUICKLY}")
+    assert status == 2
+    assert "a different sweep" in err
 
 
 def test_a_journal_of_grades_is_set_aside_though_its_profile_has_changed(tmp_path):

@@ -100,6 +100,8 @@ def read_sweep_file(path: str | os.PathLike[str], encoding: str | None = None) -
         if "digests" in top and all(f"body.{name}" in listed for name in FIGURES):
             # A sweep wrote this file, and listed the profile's figures along with the user's.
             given = top.get("given", _figures, ())
+            # The first release named no body. A later one leaves that out only if a script names
+            # it, and then lists no figure but those that were given.
             if "body.model" not in listed and len(given) < len(FIGURES):
                 changes["body.model"] = first_release.MODEL
                 found["profiles"] = first_release.RELEASE

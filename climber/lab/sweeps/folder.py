@@ -1,8 +1,7 @@
 """Gets a sweep's folder ready, before any run: what is resumed, kept, set aside or refused."""
 
 import os
-from collections.abc import Callable, Collection, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from climber.base.files.overwrite_rule import Outputs, same_file, unused_beside
@@ -16,7 +15,7 @@ from climber.lab.sweeps.plan import Plan
 from climber.lab.sweeps.results import JOURNAL, SWEEP_FILE
 from climber.lab.sweeps.schedule import rounds
 from climber.lab.table import KINDS
-from climber.sim.first_release import MODEL, RELEASE, is_from_first_release
+from climber.sim.first_release import MODEL, RELEASE
 from climber.sim.settings import Settings
 
 
@@ -34,22 +33,6 @@ def sweep_file_path(folder: Path, source: str | os.PathLike[str] | None, outputs
     if source and same_file(sweep_file, Path(source)) and not outputs.is_own(sweep_file):
         return unused_beside(sweep_file, "new", outputs)
     return sweep_file
-
-
-def plan_as_recorded(plan: Plan, folder: Path, given: Collection[str]) -> Plan:
-    """What the same request meant to the release whose journal is in the folder.
-
-    ``given`` has the keys of the settings that the user gave.
-    """
-    stored = existing_journal.stored_identity(folder / JOURNAL) or {}
-    if not existing_journal.other_release(stored) or not is_from_first_release(stored):
-        return plan
-    if "what its scripts set" in stored:  # a later release, whose script may name the body
-        return plan
-    changes = {} if "body.model" in given else {"body.model": MODEL}
-    plan = replace(plan, settings=plan.settings.override(changes))
-    first = replace(plan, first_profiles=True)
-    return plan if existing_journal.differing(stored, first.identity()) else first
 
 
 def prepare_folder(

@@ -37,6 +37,7 @@ class Plan:
     axes: Axes  # with the seed
     search: Bisect | None
     first_profiles: bool = False  # whether the profiles have the figures of the first release
+    scripts_digest: str | None = None  # of an earlier release's shipped scripts, to table its runs
 
     def __post_init__(self) -> None:
         if self.search and self.search.setting in self.axes:
@@ -94,9 +95,10 @@ class Plan:
     @cached_property
     def digests(self) -> dict[str, str]:
         """Digests of the walls, scripts, laws and URDFs, which a sweep file only names."""
+        scripts = [without_line_numbers(each.script) for each in self.scenarios]
         return {
             "walls": fingerprint([scenario.wall for scenario in self.scenarios]),
-            "scripts": fingerprint([without_line_numbers(each.script) for each in self.scenarios]),
+            "scripts": self.scripts_digest or fingerprint(scripts),
             **{f"law_{name}": fingerprint(law) for name, law in self.laws.items()},
             **urdf_digests(self.models),
         }

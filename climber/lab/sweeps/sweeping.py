@@ -22,20 +22,16 @@ from climber.lab.scenario import (
     make_scenario,
 )
 from climber.lab.sweeps.bisection import Bisect
+from climber.lab.sweeps.earlier_release import plan_as_recorded
 from climber.lab.sweeps.file import write_sweep_file
-from climber.lab.sweeps.folder import (
-    plan_as_recorded,
-    prepare_folder,
-    result_paths,
-    sweep_file_path,
-)
+from climber.lab.sweeps.folder import prepare_folder, result_paths, sweep_file_path
 from climber.lab.sweeps.plan import Plan
 from climber.lab.sweeps.request import read_plots, read_profiles, read_walls, seeded_axes
 from climber.lab.sweeps.results import JOURNAL, SWEEP_FILE, Sweep, write_results
 from climber.lab.sweeps.schedule import rounds
 from climber.lab.sweeps.task import SweepTask
 from climber.lab.table import table_kind
-from climber.sim.first_release import MODEL
+from climber.sim.first_release import MODEL, RELEASE
 from climber.sim.settings import Settings
 
 USUAL_PLOTS = {
@@ -77,7 +73,8 @@ def sweep(
     ``vary`` maps a setting to its values, or to text such as ``"1:24:6:log"``. Called again with
     the same ``out``, it runs only what is missing there. ``tell`` is given a line as it starts,
     and another if the versions and digests are not those that ``expect`` holds. ``source`` is
-    the sweep file that the arguments were read from. ``profiles`` is a sweep file's key.
+    the sweep file that the arguments were read from. ``profiles`` names an earlier release, whose
+    figures the body profiles then have.
     """
     worker_options = WorkerOptions(
         jobs=jobs, scheduler=scheduler, timeout=timeout, retry=retry, progress=progress
@@ -103,14 +100,15 @@ def sweep(
 
     with Outputs("sweep", force, input_files(scenarios, script)) as outputs:
         sweep_file = sweep_file_path(folder, source, outputs)
-        recorded = plan_as_recorded(plan, folder, given)
+        own_scripts = script is None and trial in (None, "climb")
+        recorded = plan_as_recorded(plan, folder, given, own_scripts)
         finished, release = prepare_folder(recorded, sweep_file, results, outputs, retry, tell)
         if release:  # its sweep file stays, with the versions that made the runs
             with Journal(folder / JOURNAL, None) as journal:
                 done = write_results(
                     recorded, journal, folder / SWEEP_FILE, kind, plots, lines, finished
                 )
-            body = "" if recorded is plan else f", on the body {MODEL}"
+            body = f", on the body {MODEL}" if release == RELEASE else ""
             note = (
                 f"Climber {release} made these runs{body}. To make them again, give another --out."
             )

@@ -38,7 +38,7 @@ COLUMNS = ((LEFT + WIDTH - 120, CANCEL), (LEFT + WIDTH - 64, PURSUE), (LEFT + WI
 # The shoulders and the trunk are in the first row, and the hips and their turn in the second.
 MUSCLE_ROWS = tuple(GRIP_ROWS[3] - MUSCLE_ROW * k for k in (1, 2))
 MUSCLE_BARS, MUSCLE_BAR = (LEFT + 76, LEFT + 119), 38
-BRIEF_WIDTH, BRIEF_TOP, CELL = LEFT_WIDTH + 24, MARGIN + 220, 108
+BRIEF_WIDTH, BRIEF_TOP, CELL = LEFT_WIDTH + 24, MARGIN + 220, 104
 BRIEF_ROWS = (("load", "joules", "shoulder", "pump", "chalk"), ("load", "joules", "hip"))
 TRUNK_TOP = MARGIN + 44  # of the brief card's last row, with the trunk and the turn
 # The top left of each limb's part of the brief card.

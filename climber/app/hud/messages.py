@@ -33,7 +33,7 @@ FIRST_TIME_HINTS = {
 TIPS = (
     "Get both hands to the chequered finish. Shift and a button moves a foot yourself.",
     "{dyno} jumps for the hold under the cursor, and {chalk} chalks up. {help} shows the rest.",
-    "Hold {left_hip_in} or {right_hip_in} to turn that hip in, for a long reach with that hand.",
+    'Hold "{left_hip_in}" or "{right_hip_in}" to turn that hip in, for a long reach on that side.',
 )
 
 
@@ -82,7 +82,7 @@ class HudMessages:
         self.slips: list[str] = []
         self._since_slip = 0.0
         self._on_the_wall_for = math.inf
-        self._blocks: dict[str, Event] = {}  # the last told of each limb, until it has a hold
+        self._blocks: dict[str, Event] = {}  # each limb's last block shown, until it has a hold
 
     def notify(self, notice: str, seconds: float = NOTICE_SECONDS) -> None:
         """Show a line for a moment."""

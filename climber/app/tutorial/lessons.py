@@ -143,8 +143,9 @@ LESSONS = (
             Step("And {right} to shift it to the right.", _moved(0, 0.1)),
             Step("Hold {down} to sink on straight arms, which tires them least.", _moved(1, -0.1)),
             Step(
-                "Hold {right_hip_in} to turn your right hip to the wall, or {left_hip_in} for the "
-                "left. Side on, you reach far with the other arm straight. A turn lasts one move.",
+                'Hold "{right_hip_in}" to turn your right hip to the wall, or "{left_hip_in}" for '
+                "the left. Side on, you reach far with the other arm straight. "
+                "A turn lasts one move.",
                 _turned,
             ),
             _FINISH._replace(text="Pull up with {up} again, and get both hands to the finish."),

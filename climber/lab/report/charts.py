@@ -132,7 +132,9 @@ def _muscles(log: RunLog) -> Chart:
         width = (2.2, 1.1)[k % 2]  # or the right would hide the left
         axes.plot(t, 100 * reserves[:, k], c=colour, lw=width, label=name.replace("_", " "))
     axes.plot(t, 100 * trunk, "--", c=INK, lw=0.9, label="trunk")
-    axes.set(ylabel="%", ylim=(0, 104))
+    # A short climb uses a tenth of a reserve, and on a whole scale its five lines would be one.
+    span = min(max(110 * (1 - min(reserves.min(), trunk.min())), 5.0), 100.0)
+    axes.set(ylabel="%", ylim=(100 - span, 100 + 0.04 * span))
     turn.axhline(0, color=FAINT, linewidth=0.8)
     turn.plot(t, twist, color=INK, linewidth=0.9)
     most = max(1.05 * float(np.abs(twist).max()), 45.0)

@@ -36,9 +36,9 @@ def tension(stretch: float, rate: float, working: float) -> float:
 
 
 def on_trunk(model: BodyModel, body: BodyState, place: Vector, part: str = "trunk") -> Array:
-    """Where a place in the URDF's trunk is, if it goes with the pelvis or with the ``chest``.
+    """The world position of a point that is fixed to the pelvis, or to the ``"chest"``.
 
-    Its frame is between the hips.
+    ``place`` is in metres from between the hips of the reference body, standing straight.
     """
     segment = _segment(model, part)
     link = model.segment_links[segment]
@@ -51,7 +51,7 @@ def knot_of(model: BodyModel, body: BodyState) -> Array:
 
 
 def _segment(model: BodyModel, part: str) -> int:
-    """A trunk in one piece stands for each of its parts."""
+    """The index of a part of the trunk, or of the whole trunk if that is in one piece."""
     return model.segment_names.index(part) if part in model.segment_names else 0
 
 

@@ -96,9 +96,10 @@ def _level(intensity: float) -> float:
 
 def _strain(frame: Frame, speed: float) -> float:
     """How hard the body is working in this frame, from 0 to 1."""
-    pump = 1 - min(*frame.reserves.tolist(), *frame.keyjoint_reserves.tolist(), frame.trunk_reserve)
+    reserves = *frame.reserves.tolist(), *frame.keyjoint_reserves.tolist(), frame.trunk_reserve
+    fatigue = 1 - min(reserves)
     if frame.state in CARRIED:
-        return min(max(0.7 * speed / SPRINT, pump), 1.0)
+        return min(max(0.7 * speed / SPRINT, fatigue), 1.0)
     load = max((frame.loads[hand] for hand in HANDS if frame.holds[hand]), default=0.0)
     gripping = max(float(load) - EASY_LOAD, 0.0) / (1 - EASY_LOAD)
-    return min(gripping + 0.7 * pump + max(sum(frame.work.tolist()), 0.0) / FULL_WORK, 1.0)
+    return min(gripping + 0.7 * fatigue + max(sum(frame.work.tolist()), 0.0) / FULL_WORK, 1.0)

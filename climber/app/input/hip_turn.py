@@ -38,7 +38,7 @@ class HipTurn:
             return None if self._degrees == before and frame.twist is not None else self._degrees
         if frame.twist is None:
             return FREE if self._resumes_squaring(frame) else None
-        # A key that was held on into another move makes the turn that move's.
+        # If the key comes up while a hand is already on its next move, the turn lasts that move.
         moving_on = previous and any(frame.aims[hand] is not None for hand in HANDS)
         least = min(abs(frame.twist), abs(frame.hip_twist))
         squared = previous and self._turning_back and least < NEARLY_SQUARE

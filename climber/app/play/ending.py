@@ -6,7 +6,7 @@ from typing import NamedTuple
 from climber.app.hud.messages import MOST_SLIPS
 from climber.app.play.attempt import Attempt
 from climber.app.tutorial.tracker import LessonTracker
-from climber.base.terms import HANDS, KEYJOINTS
+from climber.base.terms import FEET, HANDS, KEYJOINTS, LIMBS
 from climber.body.forearms import strength_at
 from climber.sim.frame import Frame
 
@@ -35,8 +35,8 @@ def describe_ending(
         return Ending(False, "SEEN", ["A sentry saw you. Stay out of the light, or behind cover."])
     tired = tired_muscles(frame)
     if slips:
-        # Feet that cut loose from a tired trunk are its doing. A hand's slip has its own cause.
-        cut_loose = frame.trunk_reserve < TIRED and "foot" in slips[0].split()[:2]
+        # If a foot went first and the trunk is tired, the trunk is the cause and is named first.
+        cut_loose = frame.trunk_reserve < TIRED and _is_foot_slip(attempt, slips[0])
         lines = [*tired, *slips] if cut_loose else [slips[0], *tired, *slips[1:]]
         return Ending(False, "FELL", lines[:MOST_SLIPS])
     if on_course:
@@ -73,6 +73,11 @@ def _lesson_ending(attempt: Attempt, lesson: LessonTracker) -> Ending | None:
     if attempt.frame.outcome == "topped" and any(attempt.frame.holds):
         return None  # the step can still be done from the finish
     return Ending(False, "NOT YET", ["You reached the finish, but the lesson had a step left."])
+
+
+def _is_foot_slip(attempt: Attempt, detail: str) -> bool:
+    feet = [LIMBS[foot] for foot in FEET]
+    return any(event.detail == detail and event.limb in feet for event in attempt.history)
 
 
 def _last_move_was_a_dyno(attempt: Attempt) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pyglet.window import key, mouse
 
 from climber.app.hud.gauges import Gauges
+from climber.app.hud.messages import MOST_SLIPS
 from climber.app.hud.panels import HudPanels
 from climber.app.input.mouse import ORBIT_PER_PIXEL, ZOOM_PER_NOTCH, wheel_notches
 from climber.app.replay.playhead import Playhead
@@ -22,7 +23,6 @@ from climber.sim.replay.reader import Replay
 
 SHORTEST_FRAME = 1 / 60  # s, for a driver that does not wait for the display
 REPEAT_AFTER, REPEAT_EVERY = 0.35, 0.05  # s, of an arrow that is held down
-MOST_SLIPS = 2  # told at once
 STEPS = {key.LEFT: -1, key.RIGHT: 1}
 
 

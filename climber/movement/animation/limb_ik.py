@@ -79,7 +79,7 @@ def solve_limb_ik(model: BodyModel, body: BodyState, wanted: LimbIkTargets) -> N
 
 @jitable
 def _trunk_angle(model: BodyModel, body: BodyState, wanted: LimbIkTargets, hinge: int) -> float:
-    """A girdle goes by the way to its hand's place, which it hardly changes by rising."""
+    """A trunk hinge's wanted angle. A girdle rises with its hand's height over the shoulder."""
     angle = wanted.spine[hinge]
     for hand in range(2):
         if wanted.rhythm[hinge] and model.serves[hand, hinge]:

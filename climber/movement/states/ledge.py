@@ -28,7 +28,7 @@ SHIMMY = 0.38  # that a hand moves at a time
 CLOSE_HANDS = 0.63  # from which the leading one goes next
 FROM_HOLDS = (-0.31, 0.91)  # over the shoulders: an edge that a climber on holds goes for
 LOOK_FROM = 0.4  # behind the shoulders, where the search for it starts
-LOOK_ACROSS = 1.6
+LOOK_ACROSS = 1.6  # from there toward the wall, where it ends
 
 PAUSE_TICKS = 5  # between two limbs' moves
 FEET_TICKS = 20  # for which a hand waits for a foot

@@ -15,7 +15,7 @@ from climber.render.characters import grasps
 from climber.render.characters.fatigue_gestures import shake_out, tremor
 from climber.render.characters.figure import BAG_MOUTH, BONE, FOREARM, PALM, UPPER_ARM
 from climber.render.characters.finger_pose import bearing_point, digits, put_digits
-from climber.render.characters.grasps import GRASPS, Contact, Curl
+from climber.render.characters.grasps import Contact, Curl, grasp_of
 from climber.render.characters.swing import swing
 from climber.sim.frame import Frame
 
@@ -62,7 +62,7 @@ class ArmPoser:
         self._shaped = None
         reaching = frame.aims[self._hand] is not None and frame.state not in CARRIED
         self._reaching += closing * (reaching - self._reaching)
-        grasp = GRASPS.get(contact.kind, GRASPS["rock"])
+        grasp = grasp_of(contact.kind)
         self._place = contact.on_hold(grasp.place) * (outer, 1, 1) + contact.snap
         back = np.array([0.0, -math.cos(grasp.pitch), math.sin(grasp.pitch)])
         self._ideal = about_z(-outer * grasp.lean) @ basis(back, -UP)
@@ -122,7 +122,7 @@ class ArmPoser:
             i, j, k = ideal.tolist()
             # Under a forearm that comes from above, the hand lies level and presses.
             against = min(x * i + y * j + z * k, 0.0)
-            firmness = GRASPS.get(contact.kind, GRASPS["rock"]).firmness * (1 + against) ** 2
+            firmness = grasp_of(contact.kind).firmness * (1 + against) ** 2
             firmness *= 1 - YIELDING * taut
             rise = y + firmness * j
             out = max(z + firmness * k, k) + max(rise, 0.0) - against
@@ -135,7 +135,7 @@ class ArmPoser:
         return axes.T @ turn, tip + (self._place - turn @ bearing) @ axes
 
     def _free(self, frame: Frame, sizes: Array) -> tuple[Array, Array]:
-        """The same in the air, or in the chalk bag."""
+        """The hand's turn and the wrist's place in the air, or in the chalk bag."""
         hand = self._hand
         _, forearm, palm = self._bones
         pelvis = frame.segment_rotations[BONE["trunk"]]
@@ -202,7 +202,7 @@ def _span(bone: Array, joint: Array, end: Array, modelled: float, scale: float) 
 
 def _wanted_curl(frame: Frame, hand: int) -> Curl:
     if (kind := frame.hold_kinds[hand]) is not None:
-        return GRASPS.get(kind, GRASPS["rock"]).curl
+        return grasp_of(kind).curl
     if frame.state in CARRIED and frame.aims[hand] is None:
         return grasps.FLAT if frame.state in ("wall_cling", "wall_climb") else grasps.FIST
     return grasps.RELAXED if frame.aims[hand] is None else grasps.OPEN

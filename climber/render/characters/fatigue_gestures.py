@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from climber.base.algebra import ramp
 from climber.base.terms import CARRIED, FEET, HANDS, Array
 from climber.base.vectors import length
 from climber.body.anatomy import NAMED_HINGES, read_anatomy
@@ -56,16 +57,16 @@ def strain_of(frame: Frame) -> Strain:
         if frame.holds[limb] is None:
             continue
         left = min(reserves[limb], frame.trunk_reserve) if limb in FEET else reserves[limb]
-        tired = _ramp(left, *TREMBLING_RESERVES) * _ramp(effort, *WORKING_EFFORTS)
-        trembling[limb] = max(tired, _ramp(effort, *TREMBLING_EFFORTS))
+        tired = ramp(left, TREMBLING_RESERVES) * ramp(effort, WORKING_EFFORTS)
+        trembling[limb] = max(tired, ramp(effort, TREMBLING_EFFORTS))
         if limb in HANDS:
-            pumped = _ramp(forearms[limb], *TREMBLING_RESERVES)
-            trembling[limb] = max(trembling[limb], pumped, _ramp(loads[limb], *TREMBLING_LOADS))
+            pumped = ramp(forearms[limb], TREMBLING_RESERVES)
+            trembling[limb] = max(trembling[limb], pumped, ramp(loads[limb], TREMBLING_LOADS))
             hardest = max(hardest, effort, loads[limb])
-    winded = _ramp(min(*forearms, *reserves, frame.trunk_reserve), *WINDED_RESERVES)
+    winded = ramp(min(*forearms, *reserves, frame.trunk_reserve), WINDED_RESERVES)
     if frame.state in CARRIED:
-        winded = max(winded, _ramp(length(frame.com_velocity), *WINDED_SPEEDS))
-    return Strain(trembling, winded, max(_ramp(hardest, *GRIMACING), *trembling))
+        winded = max(winded, ramp(length(frame.com_velocity), WINDED_SPEEDS))
+    return Strain(trembling, winded, max(ramp(hardest, GRIMACING), *trembling))
 
 
 def _efforts(frame: Frame) -> list[float]:
@@ -111,10 +112,6 @@ def shake_out(frame: Frame, hand: int) -> float:
     if frame.holds[hand] or frame.aims[hand] is not None or frame.state != "climb" or frame.dyno:
         return 0.0
     drop = (frame.keyjoints[hand, 2] - frame.tips[hand, 2]) / frame.reach[hand]
-    need = _ramp(frame.reserves[hand], *SHAKING_RESERVES) * _ramp(drop, *SHAKING_DROPS)
+    need = ramp(frame.reserves.item(hand), SHAKING_RESERVES) * ramp(drop, SHAKING_DROPS)
     bout = min(max(0.7 + math.sin(math.tau * frame.t / BOUT_SECONDS), 0.0), 1.0)
     return SHAKE * need * bout * math.sin(math.tau * SHAKE_HERTZ * frame.t)
-
-
-def _ramp(value: float, none: float, full: float) -> float:
-    return min(max(float(value - none) / (full - none), 0.0), 1.0)

@@ -99,3 +99,8 @@ GRASPS = {
         _even((0.0, 0.05, 0.03), 0.16, (0.8, 0.05, 0.6), (0.75, 0.0, 0.65)), (0.0, 0.0, 0.017), 0.0
     ),
 }
+
+
+def grasp_of(kind: str) -> Grasp:
+    """The grasp for a kind of hold or surface. One with none of its own is held as rock is."""
+    return GRASPS.get(kind, GRASPS["rock"])

@@ -217,7 +217,7 @@ def _users_settings(stored: Record, given: object) -> Record:
 
 
 def _first_releases_settings(stored: Record) -> Record:
-    """With that release's body, and with each of its figures that today's profile would change."""
+    """Add that release's body, and drop the profile figures that are the same today."""
     filled = (
         stored.keys() - without_profile_figures(stored, (), first_release.FIRST_PROFILES).keys()
     )

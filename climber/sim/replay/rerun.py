@@ -32,7 +32,8 @@ def verify(replay: Replay) -> Difference | None:
         for number, step, simulation in steps:
             if state_hash(frame := simulation.frame) != step.hash:
                 recorded = replay.takes[number - 1].frames[frame.tick].segment_positions
-                shared = min(len(recorded), len(frame.segment_positions))  # a body may have grown
+                # Another release's body of the same name may have other segments.
+                shared = min(len(recorded), len(frame.segment_positions))
                 gaps = frame.segment_positions[:shared].astype(np.float32) - recorded[:shared]
                 return Difference(number, frame.tick, float(np.linalg.norm(gaps, axis=1).max()))
     return None

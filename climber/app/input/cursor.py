@@ -7,7 +7,7 @@ import numpy as np
 from climber.base.terms import Array
 from climber.base.vectors import length, unit
 from climber.render.camera.view import NEAR, View
-from climber.render.scenery.holds import hold_scale
+from climber.render.hold_scale import hold_scale
 from climber.wall.model import GRIP_STANDOFF, Hold, Wall
 from climber.wall.placed import Placed
 from climber.wall.queries.geometry import WallGeometry

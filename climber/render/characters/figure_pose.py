@@ -19,7 +19,7 @@ from climber.render.characters.figure import BONE, BONES, HAIR_TIE
 from climber.render.characters.grasps import Contact
 from climber.render.characters.leg_pose import LegPoser
 from climber.render.characters.trunk_pose import pose_trunk
-from climber.render.scenery.holds import hold_scale
+from climber.render.hold_scale import hold_scale
 from climber.sim.frame import Frame
 from climber.wall.contact_site import on_rock
 from climber.wall.model import GRIP_STANDOFF, HOLD_KINDS, Wall

@@ -10,17 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from climber.base.terms import Array
+from climber.render.hold_scale import hold_scale
 from climber.render.materials.palette import HOLD_COLOURS, rgb
 from climber.render.mesh import Mesh, Ring, ellipsoid, loft, merge, surface
-from climber.wall.model import USUAL_SIZES, Hold
+from climber.wall.model import Hold
 from climber.wall.rock.mesh import normalized
 
 CHALK = 0.42  # how white the side that takes the pull has become
 BOLT = rgb(0x30343B)
-# A hold's width, height and depth go with these powers of its size, within these bounds.
-GROWTH = np.array([0.25, 0.3, 0.65])
-LEAST_GROWN, MOST_GROWN = np.array([0.6, 0.55, 0.3]), np.array([1.6, 1.7, 2.4])
 
 
 class Shape(NamedTuple):
@@ -135,13 +132,6 @@ def hold_shape(kind: str) -> Mesh:
     if shape.bolt is None:
         return body
     return merge([body, ellipsoid((0.0, *shape.bolt), (0.007, 0.007, 0.003), BOLT, sides=6)])
-
-
-def hold_scale(hold: Hold) -> Array:
-    """How much wider, taller and deeper a hold is than the usual one of its kind."""
-    return np.asarray(
-        np.clip((hold.depth / USUAL_SIZES[hold.kind]) ** GROWTH, LEAST_GROWN, MOST_GROWN)
-    )
 
 
 def hold_mesh(hold: Hold) -> Mesh:

@@ -166,14 +166,26 @@ def _find_balance(target: TargetPose, anchors: Anchors, weight: float) -> None:
 def _unbalanced(target: TargetPose, anchors: Anchors, weight: float) -> float:
     """The body weights that the holds could not bear in the target's pose."""
     held = np.flatnonzero(anchors.held)
-    shares = np.ones(4)
-    for hand in HANDS:
-        above = (anchors.points[hand, 2] - target.targets[hand, 2]) / target.model.scale
-        shares[hand] = hand_seating(vector(anchors.best[hand]), above)
-    limits = anchors.limits * shares[:, None] / weight
-    grips = [Grip(anchors.directions[i], limits[i], 0.0, anchors.best[i]) for i in held]
+    grips = [
+        _usable_hand_grip(target, anchors, limb, weight)
+        if limb in HANDS
+        else Grip(anchors.directions[limb], anchors.limits[limb] / weight, 0.0, anchors.best[limb])
+        for limb in held
+    ]
     centre = np.array(totals(target.model, target.body).com)
     return unbalanced_load(target.sizes, centre, anchors.points[held], grips, GRIP_TRUSTED)
+
+
+def _usable_hand_grip(target: TargetPose, anchors: Anchors, hand: int, weight: float) -> Grip:
+    """A hand's grip in the target's pose, where its shoulder limits any force across the arm."""
+    model = target.model
+    arm = anchors.points[hand] - target.targets[hand]
+    share = hand_seating(vector(anchors.best[hand]), arm[2] / model.scale)
+    across = np.linalg.svd(arm[None])[2][1:]
+    most = model.strengths[model.first_hinges[hand]].min() / np.linalg.norm(arm)
+    directions = np.vstack([anchors.directions[hand], across, -across])
+    limits = np.append(anchors.limits[hand] * share, np.full(4, most))
+    return Grip(directions, limits / weight, 0.0, anchors.best[hand])
 
 
 def _off_the_ground(target: TargetPose) -> Array:

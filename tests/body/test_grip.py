@@ -81,7 +81,7 @@ POSITIONS = {
     ),
     "an undercling holds from above and fails from below": (
         {"l": (-0.2, 2.45, "edge", 180), "r": (0.2, 2.45, "edge", 180)} | FEET,
-        (0, 0.35, 0),
+        (0, 0.2, -0.1),
         (0, -0.4, 0),
     ),
     "a squeeze holds close in and fails leaning out": (
@@ -105,7 +105,7 @@ def test_one_body_position_holds_and_another_on_the_same_holds_fails(holds, good
 def test_a_squeeze_needs_both_of_its_sides():
     holds = POSITIONS["a squeeze holds close in and fails leaning out"][0]
     sim = climber(wall_of(holds, "lrab"))
-    left, right = play(sim, 1, shift=(0, 0.1, 0))[-1].hold_forces[:2, 0]
+    left, right = sim.step().hold_forces[:2, 0]
     assert left < -150 < 150 < right
     assert play(sim, 3, release=("left_hand",))[-1].outcome == "fell"
 

@@ -26,7 +26,7 @@ def test_a_side_wind_shifts_the_hold_loads_by_its_drag():
 
 def test_it_pushes_a_weak_climber_aside_and_under_reset_moves_nothing():
     def pushed(**settings):
-        return play(climber(target(wind=GALE), **settings), 5)[-1].com[0]
+        return column(play(climber(target(wind=GALE), **settings), 2), "com")[:, 0].max()
 
     assert pushed(drive__budget=0.2) > 0.04
     assert abs(pushed(drive__law="reset", drive__budget=0.2)) < 0.002

@@ -26,7 +26,7 @@ def test_a_still_hang_stays_still(hands):
 @pytest.mark.parametrize("push", [(0, 70, 0), (60, 60, 0)])
 def test_a_swing_gains_no_energy_and_dies_away(hands, push):
     sim = climber(bar(hands))
-    play(sim, 0.5, shift=(0, 0.01, 0))  # off the shoulders' stops
+    play(sim, 0.5, shift=(0, 0.02, 0))  # off the shoulders' stops
     frames = play(sim, 12, push=push)
     assert not slips(frames)
     assert speeds(frames[:60]).max() > 0.8

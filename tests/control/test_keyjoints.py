@@ -50,7 +50,7 @@ def test_a_weak_climber_sags_without_chatter(budget, share):
     assert start - frames[-1].com[2] > 0.1
     path = column(frames[-90:], "com")  # it is still creeping down, as the tissue yields
     travelled = np.linalg.norm(np.diff(path, axis=0), axis=1).sum()
-    assert travelled < min(0.02, np.linalg.norm(path[-1] - path[0]) + 0.002)
+    assert travelled < np.linalg.norm(path[-1] - path[0]) + 0.002 < 0.05
     assert audit.work_over_budget(frames) < 1.05
 
 

@@ -25,7 +25,9 @@ ORDERS = (
     ("height", "heading", "order"), [(1.55, 37, 0), (1.75, 200, 1), (1.95, -90, 2), (1.55, 0, 1)]
 )
 def test_a_ladder_is_topped_by_reaches_and_shifts_alone(overhang, height, heading, order):
-    sim = climber(ladder(overhang, heading, rungs=10), body__height=height)
+    sim = climber(
+        ladder(overhang, heading, feet=1 if height > 1.8 else 2, rungs=10), body__height=height
+    )
     frames = climb_ladder(sim, ORDERS[order], last_rung=10)
     assert frames[-1].outcome == "topped"
     assert not slips(frames)

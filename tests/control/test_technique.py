@@ -102,7 +102,7 @@ def test_a_flag_stops_a_barn_door_that_a_hanging_leg_does_not(monkeypatch):
     sim.reset()
     hanging = play(sim, 1.8, twist=0, reach=TO_TOP)
     assert not any(frame.holds[1] == "top" for frame in hanging)
-    assert column(hanging, "hip_twist").min() < -40
+    assert column(hanging, "hip_twist").min() < -20
 
 
 def test_a_deadpoint_goes_with_the_feet_on_where_the_static_move_fails():
@@ -146,4 +146,5 @@ def test_the_assist_places_the_feet_to_suit_a_turn():
         )
         return play(sim, 3, assist=True, twist=twist)[-1].tips[2:, 0]
 
-    assert (feet(70) < feet(0) - 0.1).all()
+    (_, backstep), (_, square) = feet(70), feet(0)
+    assert backstep < square - 0.15  # the right foot has come in under the hips

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from climber.base.compiled import Struct, floats
-from climber.base.terms import Array
+from climber.base.compiled import Struct, bools, floats
+from climber.base.terms import Array, Flags
+from climber.body.anatomy import role_of
 from climber.body.model import BodyModel
 
 CHALKING_TONE = 12.0  # times the tone, in an arm that goes for the chalk bag
@@ -56,6 +57,7 @@ class RestPoses(Struct):
     climbing: Array = floats("hinges")  # the usual angle on the wall
     weights: Array = floats("hinges")  # the cost of leaving that. It is low where the tip decides.
     rhythm: Array = floats("hinges")  # that a shoulder girdle adds as its arm goes overhead
+    ankles: Flags = bools("hinges")
     drawn_in: Array = floats("hinges")  # out to the side and folded: the way round an obstacle
     hanging: Array = floats("hinges")  # of a free limb
     chalking: Array = floats(2, "hinges")  # an arm goes back round the hip, then into the bag
@@ -84,6 +86,7 @@ def rest_poses(model: BodyModel) -> RestPoses:
         climbing=np.radians(columns["climbing"]),
         weights=columns["weight"],
         rhythm=np.radians(columns["rhythm"]),
+        ankles=[role_of(name) == "ankle" for name in model.hinge_names],
         drawn_in=np.radians(columns["drawn_in"]),
         hanging=np.radians(columns["hanging"]),
         chalking=np.radians(columns["chalking"]).T,

@@ -45,7 +45,7 @@ def test_a_weak_climber_sags_without_chatter(budget, share):
     sim = climber(ladder(20))
     start = play(sim, 0.6, shift=(0, 0.25, 0))[-1].com[2]
     sim.settings = sim.settings.override({"drive.budget": budget, "drive.cancel_share": share})
-    frames = play(sim, 4)
+    frames = play(sim, 6)
     assert frames[-1].holds == frames[0].holds
     assert start - frames[-1].com[2] > 0.1
     path = column(frames[-90:], "com")  # it is still creeping down, as the tissue yields

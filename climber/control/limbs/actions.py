@@ -191,10 +191,12 @@ class Limbs:
             self.state.dyno = dyno
 
     def relax(self) -> None:
-        """Cancel every aim, chalking and dyno. The anchors stay."""
+        """Cancel every aim, chalking, flag and dyno. The anchors stay."""
+        if self.state.flag is not None:
+            self.release(self.state.flag)
         self.state.aims[:] = [None] * 4
         self.state.chalking[:] = [0, 0]
-        self.state.dyno = self.state.flag = None
+        self.state.dyno = None
 
     def update_targets(self) -> None:
         """Give the target pose each limb's present mode and goal."""

@@ -64,7 +64,10 @@ class Deadpoint(Dyno):
             if near or (is_past and self._locking(ragdoll, hand)) or self.ticks > MOST_LAUNCH_TICKS:
                 self.phase = FLY
                 self.ticks = 0
+                asked = target.twist, target.twist_is_set
                 target.restore(self.end)
+                target.twist, target.twist_is_set = asked
+                target.posture.is_stale = True
         return []
 
     def _ways(self, ragdoll: Ragdoll) -> Array:

@@ -36,6 +36,6 @@ def lift_feet(ragdoll: Ragdoll, face: Array, aims: list[Aim | None]) -> None:
         hip = ragdoll.body.keyjoints[foot]
         is_low = hip[2] < model.reach[foot] + CLEARANCE * model.scale / 2
         if is_low and (held[0] or held[1]):
-            aims[foot] = Aim(lifted_foot(hip, face, foot, model.scale), idle=True)
+            aims[foot] = Aim(lifted_foot(hip, face, foot, model.scale), idle=True, flagging=True)
         elif held[0] or held[1] or is_low:  # else the place may be the harness's
             aims[foot] = None

@@ -54,6 +54,8 @@ STEPPING_ASIDE = 0.08  # m, the most
 # A turn.
 TWIST_STEP = 4.0 * TICK  # radians a tick
 TURNING_TICKS = 50
+STILL_TURNING = 0.1 * TICK  # radians a tick
+TURNED_TICKS = 6  # more, once it has stopped
 HIPS_IN = 0.12  # m nearer to the wall that hips come when they are side on
 
 # Relaxing.
@@ -113,10 +115,13 @@ def relax(target: TargetPose) -> None:
 
 
 def adjust(target: TargetPose, real: BodyState) -> None:
-    """Take a step of what ``relax`` started."""
+    """Take a step of what ``relax`` started. It goes on for as long as the hips are turning."""
+    before = target_twist(target)
     set_posture_task(target, real, TWIST_STEP if target.twist_is_set else RELAXING_STEP)
     target.move(most=_longest_step(target, real))
-    target.posture.ticks -= 1
+    wanted = target.posture.twist
+    gained = abs(before - wanted) - abs(target_twist(target) - wanted)
+    target.posture.ticks = max(target.posture.ticks - 1, TURNED_TICKS * (gained > STILL_TURNING))
 
 
 def straighten_arms(target: TargetPose) -> None:
@@ -143,6 +148,7 @@ def _keep_present_posture(target: TargetPose, weights: tuple[float, ...]) -> Non
     posture.weights[:] = weights
     posture.elbow_weight = ELBOW_WEIGHT
     posture.ticks = 0
+    posture.is_stale = False
     posture.shift[:] = posture.turn = 0.0
     posture.shoulders = target.targets[:2] - pose[:3]
     if target.twist_is_set:

@@ -74,6 +74,8 @@ STRAIGHTENING = 5.0  # times the weights of the trunk's rest angles, in a move w
 LEANING_TIP_WEIGHT = 6.5  # against 1 for a tip that does not pull the trunk
 RAISED_ARM = (1.5, 3.0)  # radians of an arm's elevation over which its girdle rises
 GIRDLE_PLAY = 0.25  # radians either side of that, within which a girdle stays as it is
+HEEL_UP = 0.1  # radians from level, of a foot that stands
+STANDING_ANKLE = (-0.3, 0.22)  # radians, the most that its ankle turns for that
 FACING_WEIGHTS = (2.0, 2.0, 1.0, 1.0)  # each limb's say in which way the wall faces
 
 
@@ -104,6 +106,7 @@ class Posture(Struct):
     elbow_weight: float = floats()
     pulling: Flags = bools(4)  # the aimed limbs that have needed the trunk's help
     ticks: int = ints()  # for which it goes on when none does
+    is_stale: bool = bools()  # since the pose was changed from outside
 
 
 class TargetPose(Struct):
@@ -177,6 +180,7 @@ class TargetPose(Struct):
         np.copyto(self.body.pose[7:], pose[7:], where=adopted)
         self.posture.pulling[:] = False
         self.posture.ticks = 0
+        self.posture.is_stale = True
         self.refit()
 
     def refit(self) -> None:
@@ -233,15 +237,6 @@ class TargetPose(Struct):
         """
         query_rocks(self.ik)
         _move(self, still, most)
-
-
-@jitable
-def limbs_in(target: TargetPose, mode: int) -> int:
-    """The number of limbs in a mode."""
-    count = 0
-    for limb in range(4):
-        count += target.modes[limb] == mode
-    return count
 
 
 @jitable
@@ -377,6 +372,16 @@ def _shift_is_over(target: TargetPose) -> bool:
 
 
 @jitable
+def _usual_angle(target: TargetPose, limb: int, hinge: int) -> float:
+    """The angle that a limb's hinge tends to. A standing foot's ankle keeps the heel low."""
+    stands = limb >= 2 and target.modes[limb] == ANCHORED and not target.hooked[limb]
+    if not (stands and target.rest.ankles[hinge]):
+        return float(target.rest.climbing[hinge])
+    heel_up = -math.asin(clip(target.body.rotations[hinge + 1, 2, 1], -1.0, 1.0))
+    return clip(target.body.pose[7 + hinge] + heel_up - HEEL_UP, *STANDING_ANKLE)
+
+
+@jitable
 def _set_limb_tasks(target: TargetPose) -> None:
     ik = target.ik
     body = target.body
@@ -395,7 +400,7 @@ def _set_limb_tasks(target: TargetPose) -> None:
             to_rest = REST_WEIGHT * target.rest.weights[hinge]
             if not target.bending[hinge]:
                 ik.hinge_weights[hinge] = to_rest + damping
-                away = target.rest.climbing[hinge] - body.pose[7 + hinge]
+                away = _usual_angle(target, limb, hinge) - body.pose[7 + hinge]
                 ik.hinges[hinge] = (
                     REST_RATE * away * (mode != HANGING) * to_rest / (to_rest + damping)
                 )

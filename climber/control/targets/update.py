@@ -47,5 +47,5 @@ def update_target_pose(
         target.posture.pulling[:] = False
     elif target.posture.ticks:
         adjust(target, real)
-    elif any(target.posture.pulling.tolist()):
+    elif any(target.posture.pulling.tolist()) or (target.twist_is_set and target.posture.is_stale):
         relax(target)

@@ -23,29 +23,32 @@ SPEED = 4.0  # m/s of the fastest target
 LAG = (0.3, 0.5)  # m from the body to its targets, over which they slow to a stop
 
 # The cost of moving right, up and out, of tilting, and of twisting.
-REACHING_WEIGHTS = (0.8, 0.1, 1.2, 1.6, 0.25)
+REACHING_WEIGHTS = (0.8, 0.1, 1.2, 2.8, 0.25)
 STEPPING_WEIGHTS = (0.15, 0.15, 0.5, 1.2, 0.5)
 RELAXING_WEIGHTS = (0.8, 0.4, 2.0, 0.6, 2.0)
 HANGING_BACK_WEIGHTS = (3.0, 0.3, 0.6, 0.8, 3.0)
 SET_TWIST_WEIGHT = 20.0  # of a twist that the player has asked for
 # And of bending a holding arm.
-ELBOW_WEIGHT = 0.012
+ELBOW_WEIGHT = 0.018
 SIDE_ON_ELBOW_WEIGHTS = (-0.3, 0.0, 0.4), (0.0, 0.03, 0.15)  # more, as side on it can be straight
 STRAIGHTENING_WEIGHT = 0.1  # more, at rest
 MOST_ELBOW_WEIGHT = 0.2
 
 # A long reach.
-HIPS_OUT = (-0.25, 0.0, 0.5), (0.4, 0.22, 0.29)  # m out from the feet that the hips come to
+HIPS_OUT = (-0.25, 0.0, 0.5), (0.4, 0.22, 0.38)  # m out from the feet that the hips come to
 UNDER_HAND = (-0.3, 0.0, 0.5), (0.2, 0.4, 0.5)  # their share of the way from the feet to the hand
+STEEP_ASIDE_WEIGHTS = (0.0, 0.5), (0.0, 1.5)  # more, as a barn door is nearer
 MOST_ASIDE = 0.25  # m
-REACHING_TWISTS = (-0.15, 0.0, 0.3), (0.0, 0.3, 1.0)  # radians that they turn
-UPWARD = (-0.2, 0.4)  # the sine of a reach's slope, over which turning comes to help
-BEHIND_HOLD = 0.03  # m that hips which are side on go toward their back, to straighten the arm
+REACHING_TWISTS = (-0.15, 0.0, 0.3), (0.0, 0.3, 1.1)  # radians that they turn
+UPWARD = (-0.6, -0.25)  # the sine of a reach's slope, over which turning comes to help
+BEHIND_HOLD = 0.06  # m that hips which are side on go toward their back, to straighten the arm
 
 # A body that cannot follow it.
 BEHIND = 0.04  # m
-STALLED = 0.6  # 1/s: its speed toward its targets, for each metre that it is behind
+STALLED = 1.0  # 1/s: its speed toward its targets, for each metre that it is behind
 GIVING_WAY = 0.2  # the share of that distance that the posture then gives up in a tick
+WEAK_BEND = 1.5  # radians of a holding elbow
+MOST_ASIDE_WEIGHT = 6.0
 
 # A step.
 OVER_FEET = (-0.3, 0.0, 0.5), (0.7, 0.4, 0.15)  # the hips' share of the way to over the other foot
@@ -173,6 +176,7 @@ def _plan_long_reach(target: TargetPose, hand: int) -> None:
     aside += BEHIND_HOLD * scale * math.sin(twist)
     posture.shift = np.array([aside, 0.0, _way_in(target)]) @ target.face
     posture.turn = twist - posture.twist
+    posture.weights[0] += np.interp(steepness, *STEEP_ASIDE_WEIGHTS)
     posture.elbow_weight += np.interp(steepness, *SIDE_ON_ELBOW_WEIGHTS) * math.sin(twist) ** 2
 
 
@@ -184,13 +188,21 @@ def _is_stalled(target: TargetPose, real: BodyState) -> bool:
 
 
 def _give_way(target: TargetPose, real: BodyState) -> None:
-    """Ask for less of a body that cannot follow: nearer to where it is, on a straighter arm."""
+    """Ask less of a body that cannot follow, and keep it nearer to where it is.
+
+    One that is behind to the side is at the edge of its balance, so it must pull instead. One that
+    is behind otherwise is too weak, so it must keep a straighter arm.
+    """
     posture = target.posture
     behind = target.face @ (real.keyjoints - target.targets).mean(axis=0)
     posture.place[:] += GIVING_WAY * (behind * (1, 0, 1)) @ target.face
-    posture.elbow_weight = min(
-        posture.elbow_weight + GIVING_WAY * MOST_ELBOW_WEIGHT / 4, MOST_ELBOW_WEIGHT
-    )
+    bend = max(real.pose[7 + target.model.bend_hinges[:2]] * (target.modes[:2] == ANCHORED))
+    if bend > WEAK_BEND:
+        posture.elbow_weight += GIVING_WAY * (MOST_ELBOW_WEIGHT - posture.elbow_weight)
+    else:
+        posture.elbow_weight += GIVING_WAY * (ELBOW_WEIGHT - posture.elbow_weight)
+    aside = behind[0] ** 2 / (behind @ behind)
+    posture.weights[0] += GIVING_WAY * aside * (MOST_ASIDE_WEIGHT - posture.weights[0])
 
 
 def _plan_step(target: TargetPose) -> None:

@@ -187,7 +187,12 @@ def hand_moves(overhang, count=12, longest=0.8):
     for _ in range(count):
         length, angle = rng.uniform(0.4, longest), rng.uniform(-0.5, 2.0)
         goal = 0.25 + length * np.sin(angle), 2.8 + length * np.cos(angle)
-        holds = {"l": (-0.25, 2.8), "r": (0.25, 2.8), "a": (-0.25, 1.5), "b": (0.25, 1.5)}
+        holds = {
+            "l": (-0.25, 2.8),
+            "r": (0.25, 2.8),
+            "a": (-0.25, 1.5, "foot"),
+            "b": (0.25, 1.5, "foot"),
+        }
         sim = climber(wall_of(holds | {"x": goal}, "lrab", overhang))
         frames = [sim.frame, *play(sim, 1, reach={RIGHT_HAND: "x"})]
         tips = column(frames, "tips")[:, 1]

@@ -12,7 +12,7 @@ from climber.base.compiled import Struct, entry_point, floats, inline, ints
 from climber.base.terms import TICK, Array, Indices
 from climber.body.anatomy import role_of
 from climber.body.forearms import strength_at
-from climber.body.model import BodyModel
+from climber.body.model import TRUNK, BodyModel
 from climber.body.work_meter import TickTotals
 
 TRUNK_GROUP = 4  # after the four keyjoints'
@@ -20,7 +20,7 @@ GROUPS = 5
 TIRELESS = -1  # in place of a group's number
 CRITICAL = (0.15, 0.15, 0.35, 0.35, 0.15)  # efforts that each group can keep up
 # Each reserve as a time at full strength, and its half-time of recovery, over the forearm's.
-ENDURANCES = (1.25, 1.25, 2.5, 2.5, 1.25)
+ENDURANCES = (0.88, 0.88, 2.5, 2.5, 1.25)
 RECOVERY = 0.5
 
 
@@ -33,9 +33,11 @@ class Reserves(Struct):
     def __init__(self, model: BodyModel, endurance: float, recovery: float) -> None:
         super().__init__(endurance=endurance, recovery=recovery, left=1.0)
         # The calf and the shoulder girdle bear their usual loads on tendons and ligaments.
-        is_spine = model.serves.sum(axis=0) > 1
-        self.groups = np.where(is_spine, TRUNK_GROUP, model.limbs[1:])
-        self.groups[[role_of(name) == "ankle" for name in model.hinge_names]] = TIRELESS
+        served = model.serves.sum(axis=0)
+        in_trunk = model.limbs[1:] == TRUNK
+        ankles = np.array([role_of(name) == "ankle" for name in model.hinge_names])
+        self.groups = np.where(in_trunk, TRUNK_GROUP, model.limbs[1:])
+        self.groups[ankles | (in_trunk & (served == 1))] = TIRELESS
 
 
 @inline

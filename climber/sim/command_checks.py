@@ -7,6 +7,7 @@ from typing import Any
 
 from climber.base.errors import InputError, unknown
 from climber.base.terms import FEET, LIMBS, Vector
+from climber.base.values import show
 from climber.body.grip import HOOKS
 from climber.sim.command import FREE, Command
 from climber.wall.contact_site import ContactSite
@@ -99,7 +100,7 @@ def _check_vector(name: str, vector: tuple[float, ...], most: float, size: int =
 
 
 def _check_number(name: str, value: float, most: float) -> None:
-    if not isinstance(value, float | Real) or not math.isfinite(value):
+    if not isinstance(value, float | Real) or not -math.inf < value < math.inf:
         raise InputError(f"{name}: {value!r} is not a finite number")
     if abs(value) > most:
-        raise InputError(f"{name}: {value:g} is past the limit of {most:g}")
+        raise InputError(f"{name}: {show(value)} is past the limit of {most:g}")

@@ -99,7 +99,7 @@ class FrameBuilder:
             seen=state.alarms.seen,
             can_mantle=isinstance(move, Climb) and move.edge_near,
             assisted=state.assist is not None,
-            twist=math.degrees(target.twist) if target.twist_is_set else None,
+            twist=round(math.degrees(target.twist), 9) if target.twist_is_set else None,
             qp_failures=state.qp_failures,
             energy=state.ledger.statement(sums.item(6), sums.item(7)),
         )

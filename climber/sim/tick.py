@@ -127,7 +127,7 @@ class Ticker:
             limbs.relax()
             target.adopt(climber.ragdoll.body.pose)
         for name in command.release:
-            limbs.release(LIMBS.index(name))
+            limbs.drop(LIMBS.index(name))
         if command.twist is not None:
             set_twist(
                 target, None if isinstance(command.twist, str) else math.radians(command.twist)

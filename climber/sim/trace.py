@@ -10,6 +10,7 @@ import numpy as np
 
 from climber.base.files.writing import open_atomically
 from climber.base.terms import KEYJOINTS, LIMBS, Array
+from climber.body.anatomy import NAMED_HINGES
 from climber.sim.frame import Frame
 
 FORMAT = 1
@@ -52,6 +53,9 @@ def trace_row(frame: Frame) -> dict[str, float | str]:
     for keyjoint, reserve in zip(KEYJOINTS, frame.keyjoint_reserves.tolist(), strict=True):
         row[f"{keyjoint}_reserve"] = reserve
     row["trunk_reserve"] = frame.trunk_reserve
+    angles, torques = np.degrees(frame.joint_angles).tolist(), frame.joint_torques.tolist()
+    for joint, angle, torque in zip(NAMED_HINGES, angles, torques, strict=False):
+        row[f"{joint}_angle"], row[f"{joint}_torque"] = angle, torque
     return row | {"tick": frame.tick, "outcome": frame.outcome, "format": FORMAT}
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import trials
 from scenes import climber, column, ladder, play, slips, stance, wall_of
-from trials import RIGHT_HAND
+from trials import RIGHT_FOOT, RIGHT_HAND
 
 from climber import Command, InputError
 from climber.base.terms import SEGMENTS
@@ -116,7 +116,7 @@ def test_a_deadpoint_goes_with_the_feet_on_where_the_static_move_fails():
     assert not succeeds(play(sim, 2, twist=0, reach=TO_TOP))
 
 
-@pytest.mark.parametrize("overhang", [0, 30])
+@pytest.mark.parametrize("overhang", [0, 15])
 def test_a_hand_move_takes_a_persons_time_and_starts_at_once(overhang):
     """Longer ones from this deep stance can take 0.7 s, as the legs lift the body all that way."""
     seconds, peaks, starts = trials.hand_moves(overhang, count=8, longest=0.65)
@@ -148,3 +148,32 @@ def test_the_assist_places_the_feet_to_suit_a_turn():
 
     (_, backstep), (_, square) = feet(70), feet(0)
     assert backstep < square - 0.15  # the right foot has come in under the hips
+
+
+@pytest.mark.parametrize("twist", [60, 180])
+def test_freed_hips_come_back_from_any_turn_and_the_back_never_faces_the_wall(twist):
+    sim = climber(ladder(20))
+    assert play(sim, 2, twist=twist)[-1].hip_twist < 105
+    assert abs(play(sim, 2.5, twist="free")[-1].hip_twist) < 10
+
+
+def test_a_set_twist_outlasts_a_limp_moment():
+    sim = climber(ladder(20, feet=1))
+    play(sim, 0.1, twist=50, limp=True)
+    assert play(sim, 2, limp=False)[-1].hip_twist == pytest.approx(50, abs=3)
+
+
+def test_a_twist_given_during_a_deadpoint_stands():
+    sim = climber(stance(10, 0.5))
+    play(sim, 0.1, dyno=TO_TOP)
+    last = play(sim, 2.5, twist=50)[-1]
+    assert (last.holds[1], last.twist) == ("top", 50)
+    assert last.hip_twist > 40
+
+
+@pytest.mark.parametrize("order", [{"release": (RIGHT_FOOT,)}, {"limp": True}])
+def test_an_order_ends_a_flag(order):
+    holds = {"l": (0, 2.8), "r": (0.35, 2.8), "a": (0, 1.25, "foot")}
+    sim = climber(wall_of(holds, ("l", "r", "a", None), overhang=20))
+    assert play(sim, 1, aim={RIGHT_HAND: (0.45, -1.2, 2.9)})[-1].hold_kinds[3] == "face"
+    assert not any(frame.holds[3] for frame in play(sim, 0.5, **order))

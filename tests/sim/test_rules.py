@@ -24,9 +24,9 @@ ELITE = Settings().override({"body.profile": "elite_male"})
 PLACES = {
     "kick": ("low", -0.2, 0.6),
     "step": ("main", 0.2, 0.1),
-    "start": ("main", 0.0, 1.5),
-    "middle": ("main", 0.0, 1.75),
-    "top": ("main", 0.3, 1.75),
+    "start": ("main", 0.0, 1.7),
+    "middle": ("main", 0.0, 1.95),
+    "top": ("main", 0.3, 1.95),
 }
 TEXT = """
 panels = [

@@ -1,6 +1,7 @@
 """What each of the four limbs is doing: holding, aiming, chalking or flying for a catch."""
 
 import copy
+import math
 from dataclasses import dataclass, field
 
 from climber.base.algebra import put_row, row
@@ -46,7 +47,7 @@ class LimbState:
     chalking: list[int] = field(default_factory=lambda: [0, 0])  # ticks left
     dyno: Dyno | None = None
     flag: int | None = None  # the foot that flags, which nobody has ordered
-    flag_pause: int = 0  # ticks until a foot may flag again
+    flag_pause: float = 0  # ticks until a foot may flag again
 
 
 class Limbs:
@@ -116,6 +117,12 @@ class Limbs:
             ragdoll.set_foot_tip(limb, use == "heel")
             self._target.body.on_heel[limb] = use == "heel"
             self._target.refit()
+
+    def drop(self, limb: int) -> None:
+        """Let go by the player's order. A foot that was flagging hangs until a hand next grabs."""
+        if limb == self.state.flag:
+            self.state.flag_pause = math.inf
+        self.release(limb)
 
     def refusal(self, limb: int, site: ContactSite) -> str:
         """Why the route's rules keep a limb from a contact site just now, or "" if they do not."""
@@ -289,6 +296,7 @@ class Limbs:
         limb_state.aims[limb] = None
         if limb in HANDS:
             wear_chalk(limb_state.forearms[limb], CHALK_PER_GRAB)
+            limb_state.flag_pause = 0
         if caught:
             limb_state.dyno = None
         self._target.face_holds(ragdoll.anchors)

@@ -23,7 +23,7 @@ SPEED = 4.0  # m/s of the fastest target
 LAG = (0.3, 0.5)  # m from the body to its targets, over which they slow to a stop
 
 # The cost of moving right, up and out, of tilting, and of twisting.
-REACHING_WEIGHTS = (0.8, 0.1, 1.2, 2.8, 0.25)
+REACHING_WEIGHTS = (0.8, 0.1, 1.2, 1.8, 0.25)
 STEPPING_WEIGHTS = (0.15, 0.15, 0.5, 1.2, 0.5)
 RELAXING_WEIGHTS = (0.8, 0.4, 2.0, 0.6, 2.0)
 HANGING_BACK_WEIGHTS = (3.0, 0.3, 0.6, 0.8, 3.0)
@@ -35,9 +35,8 @@ STRAIGHTENING_WEIGHT = 0.1  # more, at rest
 MOST_ELBOW_WEIGHT = 0.2
 
 # A long reach.
-HIPS_OUT = (-0.25, 0.0, 0.5), (0.4, 0.22, 0.38)  # m out from the feet that the hips come to
+HIPS_OUT = (-0.25, 0.0, 0.5), (0.4, 0.22, 0.3)  # m out from the feet that the hips come to
 UNDER_HAND = (-0.3, 0.0, 0.5), (0.2, 0.4, 0.5)  # their share of the way from the feet to the hand
-STEEP_ASIDE_WEIGHTS = (0.0, 0.5), (0.0, 1.5)  # more, as a barn door is nearer
 MOST_ASIDE = 0.25  # m
 REACHING_TWISTS = (-0.15, 0.0, 0.3), (0.0, 0.3, 1.1)  # radians that they turn
 UPWARD = (-0.6, -0.25)  # the sine of a reach's slope, over which turning comes to help
@@ -55,6 +54,7 @@ OVER_FEET = (-0.3, 0.0, 0.5), (0.7, 0.4, 0.15)  # the hips' share of the way to 
 STEPPING_ASIDE = 0.08  # m, the most
 
 # A turn.
+MOST_TURN = math.radians(100)  # further, the back would be to the wall
 TWIST_STEP = 4.0 * TICK  # radians a tick
 TURNING_TICKS = 50
 STILL_TURNING = 0.1 * TICK  # radians a tick
@@ -92,7 +92,7 @@ def lean(target: TargetPose, real: BodyState) -> None:
 def set_twist(target: TargetPose, radians: float | None) -> None:
     """Turn the hips to an angle from square and keep them there, or leave them to the body."""
     target.twist_is_set = radians is not None
-    target.twist = radians or 0.0
+    target.twist = clip(radians or 0.0, -MOST_TURN, MOST_TURN)
     target.posture.pulling[:] = False
     relax(target)
 
@@ -176,7 +176,6 @@ def _plan_long_reach(target: TargetPose, hand: int) -> None:
     aside += BEHIND_HOLD * scale * math.sin(twist)
     posture.shift = np.array([aside, 0.0, _way_in(target)]) @ target.face
     posture.turn = twist - posture.twist
-    posture.weights[0] += np.interp(steepness, *STEEP_ASIDE_WEIGHTS)
     posture.elbow_weight += np.interp(steepness, *SIDE_ON_ELBOW_WEIGHTS) * math.sin(twist) ** 2
 
 

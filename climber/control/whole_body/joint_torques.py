@@ -132,7 +132,12 @@ def _set_limb_torques(muscles: Muscles, seconds: float, torques: Array, expected
 
 @jitable
 def _find_shares(
-    muscles: Muscles, seconds: float, steps_left: int, torques: Array, expected: Array, shares: Array
+    muscles: Muscles,
+    seconds: float,
+    steps_left: int,
+    torques: Array,
+    expected: Array,
+    shares: Array,
 ) -> None:
     """Fill in the share of its torques that each limb can afford, given its ``expected`` work."""
     plan = muscles.plan

@@ -6,6 +6,7 @@ import pytest
 from courses import HEADINGS, Course, box, states
 from scenes import climber, column, ladder, play
 
+from climber import load_wall
 from climber.base.terms import LIMBS
 from climber.wall.model import Hold, Route, Sway
 
@@ -223,6 +224,29 @@ def test_a_route_can_finish_with_a_mantle_over_the_top():
     frames = course.play(6, lambda c: c.sim.frame.outcome != "unfinished", jump=True)
     assert states(frames) == ["ledge", "muscle_up", "ground"]
     assert frames[-1].outcome == "topped"
+
+
+@pytest.mark.parametrize("height", [1.55, 1.72, 1.95])
+def test_a_climber_stretched_out_under_the_top_pulls_up_to_mantle(height):
+    wall = load_wall("topout")
+    start = dict(zip(LIMBS, ("h7", "h8", "f5", "f6"), strict=True))
+    sim = climber(replace(wall, route=replace(wall.route, start=start)), body__height=height)
+    frames = play(sim, 5.5, move=(0, 1), jump=True)
+    assert states(frames) == ["ledge", "muscle_up", "ground"]
+    assert frames[-1].outcome == "topped"
+    assert {name for frame in frames for name in frame.marked_holds[2:]} - {None, "f5", "f6"}
+
+
+def test_a_mantle_plants_one_foot_while_a_hand_presses_and_stands_before_it_runs():
+    frames = hanging().play(4, on_top, move=(0, 1))
+    frames = [frame for frame in frames if frame.state == "ground"]
+    tips = column(frames, "tips")
+    up = (tips[:, 2:, 2] > TOP) & (tips[:, 2:, 1] > 3.05)
+    first = np.argmax(up.any(axis=1))
+    assert tips[first, 2:, 2].min() < TOP - 0.3
+    assert np.linalg.norm(tips[first, :2] - tips[0, :2], axis=1).min() < 0.03
+    assert up[-1].all()
+    assert frames[-1].com[1] < 3.2
 
 
 def test_the_top_of_an_overhanging_panel_is_an_edge_too():

@@ -5,6 +5,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from courses import Course, box
 from render.test_art import skin, wander
 from scenes import bar, climber, target
 
@@ -23,6 +24,7 @@ from climber.render.characters.figure import (
     figure,
 )
 from climber.render.characters.figure_pose import Poser
+from climber.render.characters.head_room import clear_of_arms
 from climber.render.characters.trunk_pose import pose_trunk
 from climber.render.scenery.holds import hold_mesh
 from climber.wall.model import HOLD_KINDS
@@ -141,6 +143,41 @@ def test_a_jug_a_crimp_a_sloper_and_a_pinch_each_shape_the_hand_differently(stan
 
     for first, second in combinations(map(shape, GRIPS), 2):
         assert np.linalg.norm(first - second, axis=1).max() > 0.03
+
+
+def test_the_fingers_go_down_behind_the_lip_of_a_jug(stance):
+    wall, frame = on_kind(stance[1], "jug")
+    bones = Poser(wall).bones(frame)
+    _, up, out = wall.holds["r"].axes
+    middle, last = (bones[BONE[f"right_middle_{part}"], :, 3] for part in ("middle", "tip"))
+    assert (last - middle) @ up < 0
+    assert (last - wall.panels[0].origin) @ out < 0.035
+
+
+def test_the_palms_lie_flat_on_the_top_through_the_press_of_a_mantle():
+    course = Course(box((-2, 2), (3, 6), (0, 4)), at=(0, 2.6, 3.2))
+    course.play(1.3)
+    frames = course.play(4, "ground", jump=True)[-5:] + course.play(0.25)
+    poser = Poser(course.sim.wall)
+    for frame in frames:
+        palm = poser.bones(frame, 1 / 60)[BONE["left_hand"]]
+        assert palm[2, 1] < -0.95
+        assert palm[1:, 3] == pytest.approx((3.02, 4.02), abs=0.025)
+
+
+def test_a_faller_looks_down(stance):
+    wall, frame = stance
+    falling = replace(frame, state="fall", holds=(None,) * 4, hold_kinds=(None,) * 4)
+    assert Poser(wall).bones(falling)[BONE["head"], 2, 1] < -0.3
+
+
+def test_a_face_that_looks_down_turns_aside_from_a_raised_arm():
+    bones = standing()
+    bones[BONE["head"], :, 3] = 0, 0, 0.55
+    gaze = np.array([-0.8, -0.7])  # down and to the right
+    assert (clear_of_arms(gaze, bones, 1.0) == gaze).all()
+    bones[BONE["right_forearm"], :, 3] = 0.1, 0.12, 0.78
+    assert clear_of_arms(gaze, bones, 1.0)[0] > -0.3
 
 
 def test_the_thumb_opposes_the_fingers_on_a_pinch(stance):

@@ -21,7 +21,7 @@ from climber.body.dynamics import BodyState, forward_kinematics, totals
 from climber.body.model import BodyModel
 from climber.movement.animation.collision import Collider
 from climber.movement.animation.gait import SOLE, Gait, WalkingSurface
-from climber.movement.animation.limb_ik import LimbIkTargets, solve_limb_ik
+from climber.movement.animation.limb_ik import TWIST, LimbIkTargets, solve_limb_ik
 from climber.movement.animation.poses import AnimationPose, LimbTarget
 from climber.movement.animation.spine import Spine
 from climber.movement.headings import axes, leaning, turn_to
@@ -98,7 +98,7 @@ class Animator:
         level = axes(self.heading)
         wanted.spine = rig.spine.angles(wanted_pose.pitch, wanted_pose.twist)
         lean = leaning(wanted_pose.pitch - rig.spine.pitch(wanted.spine), wanted_pose.roll)
-        turn = at_most(TIPPING * rotation_vector(lean @ self.tilt.T), MOST_TIP)
+        turn = wanted_pose.pace * at_most(TIPPING * rotation_vector(lean @ self.tilt.T), MOST_TIP)
         self.tilt = rotation_matrix(turn) @ self.tilt
         trunk = level.T @ self.tilt
         moved = centre - self.centre
@@ -106,14 +106,15 @@ class Animator:
         roots = origin + (body.keyjoints - body.pose[:3]) @ body.rotations[0] @ trunk.T
         rounded = leaning(rig.spine.pitch(body.pose[7:]), 0.0)
         places = [*wanted_pose.hands, *self._feet(rig, wanted_pose, centre, roots)]
-        tips = self._tips(rig, places, roots, ((trunk @ rounded).T, level), moved)
+        tips = self._tips(rig, places, roots, ((trunk @ rounded).T, level), moved, wanted_pose.pace)
         fixed = [False, False, *self.planted]
         self._splay_knees(rig, moved)
         for foot in FEET:
             if shy := self.knee_splay[foot]:
                 places[foot] = places[foot]._replace(twist=places[foot].twist + SPLAY * shy)
                 hanging = roots[foot] - HANGING * rig.model.reach[foot] * UP
-                tips[foot] += (hanging - tips[foot]) * shy * DROP * (not fixed[foot])
+                free = not fixed[foot] and places[foot].name != "high step"
+                tips[foot] += (hanging - tips[foot]) * shy * DROP * free
         for limb, place in enumerate(places):
             if not fixed[limb] and (place.name == "tread" or isinstance(place.point, tuple)):
                 _keep_this_side(probes, roots[limb], tips[limb], CLEARANCES[limb])
@@ -128,6 +129,9 @@ class Animator:
         wanted.before = body.pose[7:]
         wanted.fixed[:] = fixed
         wanted.twists[:] = [place.twist for place in places]
+        if wanted_pose.pace < 1:
+            twists = body.pose[7 + TWIST + rig.model.first_hinges[:4]]
+            wanted.twists[:] = twists + wanted_pose.pace * (wanted.twists - twists)
         wanted.toes[2:] = np.array([self._toe(places[foot], foot) for foot in FEET]) @ level
         solve_limb_ik(rig.model, body, wanted)
         for side, foot in enumerate(FEET):
@@ -227,6 +231,7 @@ class Animator:
         roots: Array,
         frames: tuple[Array, Array],
         moved: Array,
+        pace: float,
     ) -> Array:
         tips = np.empty((4, 3))
         scale = rig.model.scale
@@ -240,7 +245,7 @@ class Animator:
                 self.lags[limb] = (rig.body.tips[limb] + moved - point) * (name != "tread")
             if lag := length(self.lags[limb]):
                 late = name == "edge" and roots[limb, 2] - point[2] > PASSED * scale
-                share = SNATCHING if late else EASING
+                share = SNATCHING if late else EASING * pace
                 self.lags[limb] *= max(0.0, 1 - clamp(share * lag, SLID, FASTEST_EASE) / lag)
             tips[limb] = point + self.lags[limb]
         return tips

@@ -34,6 +34,7 @@ class AnimationPose(NamedTuple):
     pitch: float = 0.0  # radians forward
     roll: float = 0.0  # radians to the right
     twist: float = 0.0  # radians of the chest to the left of the hips
+    pace: float = 1.0  # of the usual, at which the limbs and the trunk ease toward this pose
 
 
 RUNNING = (0.0, 1.3, 3.0, 6.0)  # m/s, for the four rows below
@@ -41,6 +42,7 @@ ARM_LENGTHS = (0.97, 0.95, 0.76, 0.72)  # of its reach, from a shoulder to its h
 ARM_ANGLES = (0.08, 0.1, 0.56, 0.74)  # radians forward of hanging, at the middle of the swing
 ARM_SWINGS = (0.0, 0.3, 0.5, 0.72)  # radians each way
 CHEST_TWISTS = (0.0, 0.09, 0.18, 0.24)  # likewise
+CIRCLING = (0.3, 8.0)  # arm's lengths and rad/s, of the hands in a fall
 ARM_LEAD = 0.08  # of a stride, by which the arms are ahead of the footfalls
 
 
@@ -68,30 +70,41 @@ def chest_twist(speed: float, phase: float) -> float:
     return float(np.interp(speed, RUNNING, CHEST_TWISTS)) * math.cos(math.tau * (phase + ARM_LEAD))
 
 
-def flying(rise: float, speed: float, leading: int) -> AnimationPose:
-    """A leap splits the legs, and a drop spreads the arms and reaches down with the feet."""
+def flying(rise: float, speed: float, leading: int, seconds: float = 0.0) -> AnimationPose:
+    """A leap splits the legs, and a drop spreads the arms and reaches down with the feet.
+
+    The arms circle for balance, out of step, as the ``seconds`` of a fall go by.
+    """
     split = clamp(speed / 5, 0, 1)
     drop = clamp(0.3 - rise / 5, 0, 1)
     tuck = 1 - drop
+    ready = drop * (1 - split)  # to land on both feet, wide and flat
+    circle = CIRCLING[0] * drop * min(1.0, 4 * seconds)
+    first, second = (CIRCLING[1] * seconds + lag for lag in (0.0, 2.2))
+    wide = 0.02 + 0.05 * drop + 0.06 * ready
     feet = [
         LimbTarget(
             "fly",
-            (0.02 + 0.05 * drop, 0.14 + 0.34 * split, -0.86 + (0.16 + 0.1 * split) * tuck),
-            0,
-            -0.2,
+            (wide, 0.14 + 0.34 * split + 0.12 * ready, -0.86 + (0.16 + 0.1 * split) * tuck),
+            0.25 * ready,
+            -0.2 + 0.15 * ready,
         ),
         LimbTarget(
             "fly",
-            (0.02 + 0.05 * drop, 0.08 + 0.06 * drop - 0.45 * split * tuck, -0.88 + 0.2 * tuck),
-            0,
-            -0.4 - split * tuck,
+            (wide, 0.08 + 0.06 * drop - 0.45 * split * tuck + 0.1 * ready, -0.88 + 0.2 * tuck),
+            0.25 * ready,
+            -0.4 - split * tuck + 0.3 * ready,
         ),
     ]
+    places = (
+        (0.24 + 0.44 * drop, 0.31 - 0.55 * split * tuck, -0.66 + 0.39 * drop),
+        (0.16 + 0.47 * drop, 0.39 + 0.19 * split, -0.57 + 0.35 * max(split, drop)),
+    )
     hands = [
-        LimbTarget("fly", (0.24 + 0.44 * drop, 0.31 - 0.55 * split * tuck, -0.66 + 0.39 * drop)),
         LimbTarget(
-            "fly", (0.16 + 0.47 * drop, 0.39 + 0.19 * split, -0.57 + 0.35 * max(split, drop))
-        ),
+            "fly", (x, y + 0.6 * circle * math.sin(turn), z + circle * (0.4 + math.cos(turn)))
+        )
+        for (x, y, z), turn in zip(places, (first, second), strict=True)
     ]
     return AnimationPose(
         (hands[leading], hands[1 - leading]), (feet[leading], feet[1 - leading]), 0.1 + 0.1 * split

@@ -16,8 +16,13 @@ DRAWN_IN = 0.4  # m from an edge, to which a climber who reaches for it steers
 DRAWING_IN = 1.0  # m/s
 
 
-def fly(context: Context, impulse: Impulse | None = None) -> None:
-    """One tick in the air, under gravity and the stick's steering. Nothing brakes."""
+def fly(
+    context: Context, impulse: Impulse | None = None, seconds: float = 0.0, pace: float = 1.0
+) -> None:
+    """One tick in the air, under gravity and the stick's steering. Nothing brakes.
+
+    A fall gives the ``seconds`` that it has lasted, and the ``pace`` at which its pose is taken up.
+    """
     parameters = context.parameters
     memory = context.memory
     velocity = context.velocity
@@ -48,16 +53,21 @@ def fly(context: Context, impulse: Impulse | None = None) -> None:
         context.animator.turn(memory.course, COURSE_TURNING)
     elif direction.any():
         context.animator.turn(heading_of(direction), TURNING)
-    wanted_pose = airborne(context)
+    wanted_pose = airborne(context, seconds)
     context.pose(
-        wanted_pose._replace(hands=hands_to(context, edges), pitch=0.0) if edges else wanted_pose
+        wanted_pose._replace(hands=hands_to(context, edges), pitch=0.0)
+        if edges
+        else wanted_pose._replace(pace=pace)
     )
 
 
-def airborne(context: Context) -> AnimationPose:
+def airborne(context: Context, seconds: float = 0.0) -> AnimationPose:
     leading = int(
         math.sin(math.tau * context.animator.gait.phase) > 0
     )  # the foot that was swinging
     return flying(
-        float(context.velocity[2]), max(0.0, float(context.velocity @ context.facing)), leading
+        float(context.velocity[2]),
+        max(0.0, float(context.velocity @ context.facing)),
+        leading,
+        seconds,
     )

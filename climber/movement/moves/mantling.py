@@ -11,6 +11,7 @@ from climber.movement.context import Context
 from climber.movement.headings import axes, heading_of, leaning
 from climber.movement.sensing.edges import Edge, edge_near
 from climber.movement.sensing.probes import Surface
+from climber.wall.contact_site import ContactSite, on_hold
 from climber.wall.model import GRIP_STANDOFF
 
 # The shoulders' way past the hands: arm's lengths up and in, and radians forward.
@@ -36,6 +37,7 @@ STEP_TICKS = 16  # after which a foot makes do with wherever it touches
 TOUCHING = 0.02  # m
 HURRYING = 0.12  # m from its place, beyond which a foot goes as fast as it can
 FEET_OUT = 0.14  # m to each side
+FOOTHOLD = (0.2, 0.12)  # m across and up or down from its place, within which a foot takes a hold
 FOOT_REACH = 0.45  # m under an overhang, that a foot still gets to
 SHEER = 0.09  # the sine of an overhang on which a smear is as good as on a vertical face
 TOO_STEEP = 0.35  # and of one on which it is no help
@@ -97,7 +99,11 @@ def step_feet(context: Context, edge: Edge, ages: list[int], highest: float = ma
         ages[foot] = ages[foot] + 1 if aim else 0
         if aim and aim.site and aim.grip and ages[foot] > STEP_TICKS:
             out = context.placed.now(aim.site).axes[2]
-            if (context.body.tips[foot] - aim.point) @ out < TOUCHING:
+            if aim.site.marked:
+                if ages[foot] > 2 * STEP_TICKS:
+                    _smear(context, edge, foot, place)
+                    ages[foot] = 0
+            elif (context.body.tips[foot] - aim.point) @ out < TOUCHING:
                 context.limbs.take(foot, aim.site, aim.grip)  # one smear is as good as another
             elif ages[foot] > 2 * STEP_TICKS:
                 context.limbs.release(foot)
@@ -134,6 +140,29 @@ def _face(context: Context, edge: Edge, place: Array) -> Surface | None:
 
 
 def _set_foot(context: Context, edge: Edge, foot: int, place: Array) -> None:
+    if site := _foothold(context, edge, foot, place):
+        context.limbs.reach(foot, site, "edge")
+    else:
+        _smear(context, edge, foot, place)
+
+
+def _foothold(context: Context, edge: Edge, foot: int, place: Array) -> ContactSite | None:
+    """The nearest hold to a foot's place that no limb has, if one is near enough to do as well."""
+    aims = context.limbs.state.aims
+    taken = {site.id for site in (*context.anchors.sites, *(a and a.site for a in aims)) if site}
+    offsets = (context.wall.grip_points - place) @ np.array([edge.right, UP, edge.out]).T
+    misses = np.linalg.norm(offsets / (*FOOTHOLD, FOOT_REACH), axis=1) / context.scale
+    holds = list(context.wall.holds.values())
+    for index in sorted(np.flatnonzero(misses < 1), key=misses.__getitem__):
+        hold = holds[index]
+        site = on_hold(hold, stood_on=True)
+        facing = site.axes[2] @ edge.out > 1 - TOO_STEEP and not hold.panel.motion
+        if facing and hold.id not in taken and not context.limbs.refusal(foot, site):
+            return site
+    return None
+
+
+def _smear(context: Context, edge: Edge, foot: int, place: Array) -> None:
     if face := _face(context, edge, place):
         point = face.point + GRIP_STANDOFF * face.normal
         smear = context.probes.site_on(face, "face", point, face.normal, face.normal)

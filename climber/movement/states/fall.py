@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from climber.base.terms import TICK
 from climber.base.vectors import LEVEL, UP, length
 from climber.movement.context import Context
 from climber.movement.motor import Size
@@ -20,12 +21,16 @@ LETTING_GO = 0.6  # s after which an edge can be caught again
 READYING = 0.25  # s
 MOST_LATE_TIP = math.radians(35)
 DROPPING = 1.5  # m/s
+# Off a wall, the limbs leave their climbing pose slowly at first, unless the floor is near.
+FIRST_PACE = 0.1  # of the usual
+UNFOLDING = 0.65  # s until the usual
 
 
 @dataclass(kw_only=True)
 class Fall(State):
     name = "fall"
     off_edge: bool = False  # so that there is still a moment in which to jump
+    pace: float = 1.0  # at which the limbs take up the falling pose
 
     @classmethod
     def when_over(cls, context: Context, state: State) -> "Fall | None":
@@ -74,11 +79,15 @@ class Fall(State):
     def _start(cls, context: Context) -> "Fall":
         context.switch_to_motor()
         context.memory.empty_handed = LETTING_GO
-        return cls()
+        return cls(pace=FIRST_PACE)
 
     def act(self, context: Context) -> None:
         context.motor.resize(Size.UPRIGHT)
-        fly(context)
+        if self.pace < 1:
+            drop = max(DROPPING, -float(context.velocity[2]))
+            near = context.probes.floor_under(context.position, context.standing + drop * READYING)
+            self.pace = min(1.0, self.pace + TICK / (READYING / 2 if near else UNFOLDING))
+        fly(context, seconds=self.ticks * TICK, pace=self.pace)
 
 
 def _is_steady(context: Context, most_tip: float = MOST_TIP) -> bool:

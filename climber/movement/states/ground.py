@@ -31,7 +31,10 @@ STOOP = 2.0  # radians forward for each metre of that
 MOST_STOOP = 1.1
 LEANING = (0.05, 0.03)  # radians for each m/s, and for each m/s²
 MOST_LEAN = 0.3  # radians, of each
-LANDING_STANCE = 0.6  # of the widest, throughout, so that no foot steps while the hips are low
+LANDING_STANCE = 1.0  # of the widest, throughout, so that no foot steps while the hips are low
+SITTING_BACK = 0.09  # m that the feet are further ahead in a landing, which keeps the heels down
+WALL_AHEAD = (0.6, 1.6)  # m: with a wall this near, a landing stoops by the shares below
+WALL_STOOPS = (0.4, 1.0)
 RISEN = 0.05  # m of crouch, at which a landing is over
 STEPPING_OUT = 0.22  # s
 OFF_THE_FLOOR = 0.4  # m of the centre of mass, over which a limp body hangs from something
@@ -81,7 +84,7 @@ class Ground(State):
     def act(self, context: Context) -> None:
         if self.mantle_finish:
             self.mantle_finish.act(context)
-            if self.mantle_finish.share >= 1:
+            if self.mantle_finish.done:
                 context.find_floor()
                 self.mantle_finish = None
                 if context.floor:
@@ -121,6 +124,10 @@ class Ground(State):
             context.animator.turn(heading_of(facing), TURNING)
         speeding = at_most(LEANING[1] * (velocity - before) / TICK, MOST_LEAN)
         stoop = min(MOST_STOOP, STOOP * max(0.0, legs.sink - crouch) / context.scale)
+        if self.landing and (
+            wall := context.probes.ray(context.head, context.facing, WALL_AHEAD[1])
+        ):
+            stoop *= float(np.interp(wall.distance, WALL_AHEAD, WALL_STOOPS))
         lean = at_most(LEANING[0] * velocity, MOST_LEAN) + speeding
         pitch = float(lean @ context.facing) + stoop
         hands = swinging_arms(length(velocity), context.animator.gait.phase)
@@ -133,7 +140,8 @@ class Ground(State):
             hands = both("balance", (0.31, 0.55, -0.55))
         roll = float(speeding @ rightward(context.animator.heading))
         wider = LANDING_STANCE if self.landing else down
-        surface = legs.walking_surface(context, floor, wider)
+        back = -SITTING_BACK * max(0.0, 1 - length(velocity)) if self.landing else 0.0
+        surface = legs.walking_surface(context, floor, wider, back)
         context.pose(AnimationPose(hands, surface, pitch, roll, twist))
 
     def is_recovering(self, context: Context) -> bool:

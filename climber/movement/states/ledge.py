@@ -27,18 +27,23 @@ FREE_HANG = -0.9  # with no foot on
 SHIMMY = 0.38  # that a hand moves at a time
 CLOSE_HANDS = 0.63  # from which the leading one goes next
 FROM_HOLDS = (-0.31, 0.91)  # over the shoulders: an edge that a climber on holds goes for
+OVER_HANDS = 0.6  # over the lower of two holding hands: one that the climber first pulls up for
+PULLED_UP = -0.8  # of the shoulders over the edge, from where a hand then goes for it
+PULL_LEAD = 0.2  # of the targets in that pull
 LOOK_FROM = 0.4  # behind the shoulders, where the search for it starts
 LOOK_ACROSS = 1.6  # from there toward the wall, where it ends
 
 PAUSE_TICKS = 5  # between two limbs' moves
 FEET_TICKS = 20  # for which a hand waits for a foot
 PATIENCE_TICKS = 90  # for a hand to get to the edge
+PULLING_TICKS = 180  # for the pull before that
 
 
 @dataclass(kw_only=True)
 class Ledge(State):
     name = "ledge"
     going_for: Edges | None = None  # from holds, until both hands are there
+    pulling: bool = False  # on the holds, until that edge is within reach
     asked: bool = False  # jump was pressed, and the muscle-up has not begun yet
     rest: int = 1  # ticks before one can
     pause: int = 0
@@ -70,11 +75,15 @@ class Ledge(State):
         asked = context.stick.forward > PUSHED or context.stick.pressed(0.0)
         if not asked or (edges := edge_overhead(context)) is None:
             return None
-        return cls(going_for=edges, asked=context.stick.pressed(0.0))
+        far = height(context, edges[0]) < -FROM_HOLDS[1]
+        return cls(going_for=edges, pulling=far, asked=context.stick.pressed(0.0))
 
     def act(self, context: Context) -> None:
         anchors = context.anchors
         aims = context.limbs.state.aims
+        if self.going_for and self.pulling:
+            self._pull_up(context, self.going_for)
+            return
         self.waited = self.waited + 1 if aims[0] or aims[1] or not anchors.held[:2].all() else 0
         self.pause = PAUSE_TICKS if aims[0] or aims[1] else self.pause - 1
         on = [bool((held := anchors.sites[h]) and held.kind == "ledge") for h in HANDS]
@@ -99,6 +108,16 @@ class Ledge(State):
 
     def settled(self, context: Context) -> bool:
         return self.going_for is None and bool(context.anchors.held[:2].all())
+
+    def _pull_up(self, context: Context, edges: Edges) -> None:
+        """Walk the feet up and pull on the holds, toward an edge that is out of reach."""
+        edge = edges[0]._replace(point=(edges[0].point + edges[1].point) / 2)
+        now = height(context, edge)
+        self.pulling = now < PULLED_UP or not context.anchors.held[2:].all()
+        if self.pulling:
+            step_feet(context, edge, self.steps)
+        steer(context, edge, min(now + PULL_LEAD, PULLED_UP + PULL_LEAD / 3))
+        self.over = self.ticks > PULLING_TICKS or not context.anchors.held[:2].all()
 
     def _is_going_up(self, context: Context) -> bool:
         return self.rest == 1 and (self.asked or context.stick.forward > PUSHED)
@@ -131,12 +150,14 @@ class Ledge(State):
 
 
 def edge_overhead(context: Context) -> Edges | None:
-    """Places for the hands of a climber on holds, on a top edge that is within reach."""
+    """Places for the hands of a climber on holds, on a top edge that a pull brings within reach."""
     if context.limbs.state.dyno or not context.anchors.held[:2].any():
         return None
     shoulders = context.body.keyjoints[:2].mean(axis=0)
     arm = context.arm
     low, high = (shoulders[2] + over * arm for over in FROM_HOLDS)
+    if context.anchors.held[:2].all():
+        high = max(high, context.anchors.points[:2, 2].min() + OVER_HANDS * arm)
     inward = -level_direction(context.target.face[2])
     edge = find_edge(
         context.probes, shoulders - LOOK_FROM * arm * inward, inward, (low, high), LOOK_ACROSS * arm

@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from climber.base.terms import CARRIED, Array
-from climber.base.vectors import UP, about_z, basis, clamp, easing, length, unit
+from climber.base.vectors import UP, about_z, basis, clamp, easing, length, smoothstep, unit
 from climber.body.anatomy import SIDES
 from climber.render.characters import grasps
 from climber.render.characters.fatigue_gestures import shake_out, tremor
@@ -26,6 +26,12 @@ PALM_DROOP = 0.5  # how strongly a palm on a bare face points up it, against 1 f
 FINGER_REACH = 0.082  # m from the knuckle to the pads
 YIELDING = 0.45  # of its firmness, that a hand gives up at the end of a straight arm
 TOWARD_WALL = 3.0  # how strongly a reaching palm faces the wall, however the hips have turned
+SINKING = np.array([0.0, -0.018, -0.008])  # m that wrapped fingers go in, for each radian of lift
+# On a ledge the palm turns down onto the top as the shoulder rises past it.
+TURNING_OVER = (-0.08, 0.1)  # m of the shoulder over the hand, from the start to the end
+PRESSING_WRIST = np.array([0.0, 0.004, -0.04])  # m along the ledge's axes, from the limb's tip
+TURNED_IN = 0.25  # radians that the fingers then point toward the other hand
+JOGGING = 2.0  # m/s, from which the hands close
 DIP_SECONDS = 0.07  # time constant of a hand going into the chalk bag
 BAG_NEAR = 0.3  # m from the bag, within which an idle hand behind the back is going for it
 BEHIND_BACK = 0.08  # m behind the trunk's middle
@@ -50,7 +56,8 @@ class ArmPoser:
         self._ideal = np.eye(3)  # the hand's turn in those axes, were the forearm in line with it
         self._reaching = 0.0  # 1 on its way to a hold
         self._dip = 0.0  # 1 in the chalk bag
-        self._shaped: tuple[int, float] | None = None  # the opening and the dip, of the digits
+        self._press = 0.0  # 1 with the palm flat on a top
+        self._shaped: tuple[float, ...] | None = None  # the digits' opening, dip and press
         self._digits = digits(self._curl, hand)
         self._bearing = bearing_point(self._digits)
 
@@ -76,8 +83,15 @@ class ArmPoser:
         palm = bones[self._bones[2]]
         sizes = np.array([1.0, 1.0, frame.segment_stretches[self._bones[2]]]) * frame.scale
         self._ease_dip(frame, seconds)
+        self._press = 0.0
         if grip > SLIGHT:
+            if self._contact.kind == "ledge":
+                low, high = TURNING_OVER
+                over = (frame.keyjoints[hand, 2] - frame.tips[hand, 2]) / frame.scale
+                self._press = smoothstep((over - low) / (high - low))
             turn, wrist = self._held(frame, sizes)
+            if self._press:
+                turn, wrist = self._pressed(frame, turn, wrist)
             if grip < 1 - SLIGHT:
                 free_turn, free_wrist = self._free(frame, sizes)
                 turn = free_turn + grip * (turn - free_turn)
@@ -93,11 +107,12 @@ class ArmPoser:
         put_digits(bones, hand, self._digits)
 
     def _shape(self, opening: float) -> None:
-        shape = round(opening / OPENING_STEP), self._dip
+        shape = round(opening / OPENING_STEP), self._dip, self._press * self._contact.grip
         if shape != self._shaped:
             self._shaped = shape
             curl = self._curl + self._dip * (grasps.DIPPING.numbers() - self._curl)
-            self._digits = digits(curl, self._hand, shape[0] * OPENING_STEP)
+            curl += shape[2] * (grasps.PRESSING.numbers() - curl)
+            self._digits = digits(curl, self._hand, shape[0] * OPENING_STEP * (1 - shape[2]))
             self._bearing = bearing_point(self._digits)
 
     def _held(self, frame: Frame, sizes: Array) -> tuple[Array, Array]:
@@ -113,6 +128,7 @@ class ArmPoser:
         slack = math.dist(shoulder, elbow) + math.dist(elbow, wrist) - math.dist(shoulder, wrist)
         needed = to_tip - PALM * sizes.item(2)
         taut = clamp((needed - slack) / (FINGER_REACH * frame.scale), 0.0, 1.0)
+        place = self._place
         if contact.kind == "face":
             self._shape(0.0)
             turn = basis(unit(np.array([x, y - PALM_DROOP, (0.15 + taut) * z])), -UP)
@@ -122,7 +138,8 @@ class ArmPoser:
             i, j, k = ideal.tolist()
             # Under a forearm that comes from above, the hand lies level and presses.
             against = min(x * i + y * j + z * k, 0.0)
-            firmness = grasp_of(contact.kind).firmness * (1 + against) ** 2
+            grasp = grasp_of(contact.kind)
+            firmness = grasp.firmness * (1 + against) ** 2
             firmness *= 1 - YIELDING * taut
             rise = y + firmness * j
             out = max(z + firmness * k, k) + max(rise, 0.0) - against
@@ -130,9 +147,22 @@ class ArmPoser:
             turn = swing(ideal, back) @ self._ideal
             # As the wrist leaves the wall the fingers open, so that their ends stay as they lie.
             lifted = math.asin(clamp(back[2], -1.0, 1.0)) - math.asin(k)
-            self._shape(contact.grip * (lifted + PEELING * frame.slipping[self._hand]))
+            opening = lifted * (1 - grasp.wrap) + PEELING * frame.slipping[self._hand]
+            self._shape(contact.grip * opening)
+            place = place + grasp.wrap * lifted * SINKING
             bearing = self._bearing * sizes
-        return axes.T @ turn, tip + (self._place - turn @ bearing) @ axes
+        return axes.T @ turn, tip + (place - turn @ bearing) @ axes
+
+    def _pressed(self, frame: Frame, turn: Array, wrist: Array) -> tuple[Array, Array]:
+        """Turn a hand that hangs from a ledge over, until the heel of its palm is on the lip."""
+        axes = self._contact.axes
+        right, up, out = axes
+        flat = basis(unit(out + (2 * self._hand - 1) * TURNED_IN * right), -up)
+        turn = turn + self._press * (flat - turn)
+        way = (frame.tips[self._hand] + PRESSING_WRIST @ axes - wrist) @ axes.T
+        # The wrist comes up before it goes in, to get round the edge.
+        way *= self._press, self._press, self._press**2
+        return basis(unit(turn[:, 2]), turn[:, 1]), wrist + way @ axes
 
     def _free(self, frame: Frame, sizes: Array) -> tuple[Array, Array]:
         """The hand's turn and the wrist's place in the air, or in the chalk bag."""
@@ -204,5 +234,9 @@ def _wanted_curl(frame: Frame, hand: int) -> Curl:
     if (kind := frame.hold_kinds[hand]) is not None:
         return grasp_of(kind).curl
     if frame.state in CARRIED and frame.aims[hand] is None:
+        if frame.state == "fall":
+            return grasps.OPEN
+        if frame.state == "ground" and length(frame.com_velocity[:2]) < JOGGING:
+            return grasps.RELAXED
         return grasps.FLAT if frame.state in ("wall_cling", "wall_climb") else grasps.FIST
     return grasps.RELAXED if frame.aims[hand] is None else grasps.OPEN

@@ -17,7 +17,9 @@ from climber.render.characters.face_pose import pose_face
 from climber.render.characters.fatigue_gestures import Strain, breath, strain_of
 from climber.render.characters.figure import BONE, BONES, HAIR_TIE
 from climber.render.characters.grasps import Contact
+from climber.render.characters.head_room import clear_of_arms
 from climber.render.characters.leg_pose import LegPoser
+from climber.render.characters.planted_palms import PlantedPalms
 from climber.render.characters.trunk_pose import pose_trunk
 from climber.render.hold_scale import hold_scale
 from climber.sim.frame import Frame
@@ -30,6 +32,7 @@ FACE_SECONDS = 0.12  # and of a grimace
 GAZE_LIMITS = np.array([1.15, 0.7])  # radians to the side, and up or down
 RESTING_GAZE = np.array([0.0, 0.25])
 PEEKING = 5.0  # radians that the head turns for each that the trunk leans out of cover
+SPOTTING = (0.55, 0.15)  # radians that a faller looks down, and more for each m/s of the drop
 SETTLED = 0.02  # a share of a change that is made all at once
 HEAD_DROOP = 0.4  # radians, when out of breath
 HEAD_HEAVE = 0.05  # and with each breath then
@@ -61,6 +64,7 @@ class Poser:
         self._contacts = [Contact() for _ in range(4)]
         self._arms = [ArmPoser(hand, self._contacts[hand]) for hand in HANDS]
         self._legs = LegPoser([self._contacts[foot] for foot in FEET])
+        self._palms = PlantedPalms(wall)
         self._felt_at = np.full((4, 3), math.inf)  # where each limb's axes on rock were found
         self._gaze = RESTING_GAZE.copy()
         self._grimace = 0.0
@@ -70,6 +74,7 @@ class Poser:
 
     def bones(self, frame: Frame, seconds: float = math.inf) -> Array:
         """Each bone's (3, 4) matrix into the world, this long after the previous call."""
+        frame = self._palms.amend(frame)
         bones = np.empty((len(BONES), 3, 4))
         # The chest follows the named segments, if the trunk has one apart.
         segments = _JOINTED if len(frame.segment_positions) > len(SEGMENTS) else _ONE_PIECE
@@ -148,6 +153,7 @@ class Poser:
         self, frame: Frame, bones: Array, seconds: float, strain: Strain, lungs: float
     ) -> None:
         wanted = _wanted_gaze(frame, HEAD_DROOP * strain.winded * (1 - strain.grimace))
+        wanted = clear_of_arms(wanted, bones, frame.scale)
         self._gaze += easing(seconds, GAZE_SECONDS) * (wanted - self._gaze)
         self._grimace += easing(seconds, FACE_SECONDS) * (strain.grimace - self._grimace)
         turn, nod = self._gaze.tolist()
@@ -222,12 +228,18 @@ def _wanted_gaze(frame: Frame, droop: float) -> Array:
 
 
 def _gaze_on_foot(frame: Frame) -> Array:
-    """Level however the trunk stoops, and toward the view. In cover that is over a shoulder."""
+    """Level however the trunk stoops, and toward the view. In cover that is over a shoulder.
+
+    A faller looks down at the landing.
+    """
     (_, _, lean), _, (_, ahead, _) = (
         about_z(-math.radians(frame.heading)) @ frame.segment_rotations[BONE["head"]]
     ).tolist()
     aside = math.sin(math.radians(frame.look[0] - frame.heading))
     if frame.state == "cover":
         aside = -PEEKING * lean
-    wanted: Array = np.array([aside, -math.asin(min(max(ahead, -1), 1))])
+    nod = -math.asin(clamp(ahead, -1, 1))
+    if frame.state == "fall":
+        nod -= max(0.0, SPOTTING[0] - SPOTTING[1] * frame.com_velocity[2])
+    wanted: Array = np.array([aside, nod])
     return wanted.clip(-GAZE_LIMITS, GAZE_LIMITS)

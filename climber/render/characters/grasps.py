@@ -48,6 +48,7 @@ RELAXED = _even((0.3, 0.5, 0.25), 0.05, (0.45, 0.4, 0.8), (0.1, 0.35, 0.9))
 OPEN = _even((0.05, 0.22, 0.12), 0.11, (0.7, 0.3, 0.65), (0.55, 0.2, 0.8))
 FLAT = _even((0.1, 0.15, 0.1), 0.1, (0.65, 0.1, 0.75), (0.55, 0.0, 0.8))
 FIST = _even((1.0, 1.35, 0.7), 0.0, (0.35, 0.5, 0.8), (-0.35, 0.55, 0.75))
+PRESSING = _even((0.0, 0.05, 0.03), 0.14, (0.75, 0.1, 0.65), (0.65, 0.0, 0.75))
 DIPPING = _even((0.15, 0.15, 0.1), -0.04, (0.2, 0.3, 0.9), (-0.1, 0.2, 1.0))
 
 
@@ -59,6 +60,9 @@ class Grasp(NamedTuple):
     pitch: float = 0.1  # radians that the hand points in toward the wall
     firmness: float = 1.2  # how strongly it keeps its line, against 1 for the forearm's
     lean: float = 0.0  # radians that it points away from the thumb's side
+    wrap: float = (
+        0.0  # 1 if the fingers keep their curl as the wrist leaves the wall, 0 if they open
+    )
 
 
 _HALF_CRIMP = _even((0.05, 1.15, 0.35), 0.0, (0.5, 0.3, 0.8), (0.2, 0.4, 0.9))
@@ -66,7 +70,10 @@ _HALF_CRIMP = _even((0.05, 1.15, 0.35), 0.0, (0.5, 0.3, 0.8), (0.2, 0.4, 0.9))
 _CRIMP = _even((0.25, 1.85, -0.55), -0.02, (0.3, 0.22, 0.93), (-0.15, 0.35, 0.92))
 GRASPS = {
     "jug": Grasp(
-        _even((0.25, 1.3, 0.75), 0.02, (0.6, 0.35, 0.7), (0.25, 0.75, 0.6)), (0.0, 0.021, 0.038)
+        _even((0.72, 1.25, 0.6), 0.02, (0.55, 0.3, 0.78), (0.2, 0.6, 0.75)),
+        (0.0, 0.011, 0.024),
+        firmness=1.7,
+        wrap=0.65,
     ),
     "edge": Grasp(_HALF_CRIMP, (0.0, 0.013, 0.04), firmness=1.6),
     "crimp": Grasp(_CRIMP, (0.0, 0.014, 0.03), -0.05, 2.5),
@@ -92,7 +99,10 @@ GRASPS = {
     ),
     "rock": Grasp(_HALF_CRIMP, (0.0, 0.012, 0.024)),
     "ledge": Grasp(
-        _even((0.25, 1.1, 0.1), 0.06, (0.65, 0.2, 0.75), (0.45, 0.2, 0.85)), (0.0, 0.01, -0.008)
+        _even((0.75, 0.75, 0.1), 0.06, (0.65, 0.2, 0.75), (0.45, 0.2, 0.85)),
+        (0.0, 0.007, -0.025),
+        firmness=2.0,
+        wrap=0.2,
     ),
     # A bare face takes the whole palm, so the place is of the limb's tip.
     "face": Grasp(

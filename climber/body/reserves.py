@@ -20,7 +20,7 @@ GROUPS = 5
 TIRELESS = -1  # in place of a group's number
 CRITICAL = (0.15, 0.15, 0.35, 0.35, 0.15)  # efforts that each group can keep up
 # Each reserve as a time at full strength, and its half-time of recovery, over the forearm's.
-ENDURANCES = (0.88, 0.88, 2.5, 2.5, 1.25)
+ENDURANCES = (0.88, 0.88, 2.5, 2.5, 0.88)
 RECOVERY = 0.5
 
 

@@ -199,7 +199,6 @@ def _off_the_ground(target: TargetPose) -> Array:
             if target.modes[foot] == AIMED or target.body.tips[foot, 2] < 0.1:
                 place = lifted_foot(target.body.keyjoints[foot], target.face, foot, scale)
                 target.set_limb(foot, AIMED, place, target.body.pose)
-                target.flagging[foot] = True
         for _ in range(SEARCH_STEPS // 4):
             update_target_pose(target, target.body, still)
     return target.body.pose.copy()

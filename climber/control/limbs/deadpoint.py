@@ -52,6 +52,7 @@ class Deadpoint(Dyno):
     def advance(self, ragdoll: Ragdoll, target: TargetPose, placed: Placed) -> list[int]:
         self.ticks += 1
         if self.phase == LOAD:
+            target.posture.ticks = 0  # a turn waits until the throw is over
             sunk = np.abs(target.targets - ragdoll.body.keyjoints).max() < LOADED
             if sunk or self.ticks > MOST_LOAD_TICKS:
                 self.phase = LAUNCH

@@ -34,7 +34,7 @@ from climber.energy.ledger import DRIVE, SPINE
 JOLT = 0.5  # the share of the trunk's speed that a knock may add to a limb's in one step
 JOLT_LEVER = 0.8  # m from the trunk's centre to a hold
 JOLT_OF_HINGE = 0.004  # m/s for each rad/s of a hinge, which may hit its stop
-STOP_KICK = 1.0  # rad/s at which the engine may push a hinge back off its stop
+STOP_KICK = 2.0  # rad/s at which the engine may push a hinge back off its stop
 ON_STOP = 0.01  # radians
 WRIST_LEVER = 0.2  # m, to count a wrist's couple as a force
 

@@ -192,13 +192,15 @@ def _off_the_ground(target: TargetPose) -> Array:
     """The pose of a hang on arms as straight as the ground allows, with the feet lifted clear."""
     scale = target.model.scale
     still = MovingFrame()
-    for _ in range(LIFTING_STEPS):
+    for step in range(2 * LIFTING_STEPS):
         room = target.body.keyjoints[list(FEET), 2].min() - LOWEST_HIP * scale
         target.shift(np.array([0, 0, -min(room, 1.0)]) @ target.face.T)
         for foot in FEET:
             if target.modes[foot] == AIMED or target.body.tips[foot, 2] < 0.1:
-                place = lifted_foot(target.body.keyjoints[foot], target.face, foot, scale)
+                place = lifted_foot(target, target.body.keyjoints[foot], foot)
                 target.set_limb(foot, AIMED, place, target.body.pose)
+                # At first the feet draw the body out from the wall. Then it hangs plumb.
+                target.flagging[foot] = step >= LIFTING_STEPS
         for _ in range(SEARCH_STEPS // 4):
             update_target_pose(target, target.body, still)
     return target.body.pose.copy()

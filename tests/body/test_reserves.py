@@ -16,8 +16,7 @@ from climber.wall.model import Hold, Panel
 
 def test_a_lock_off_lasts_30_to_70_seconds_and_a_straight_hang_costs_next_to_nothing():
     assert 30 <= trials.lock_off(70) < 70
-    last = play(climber(bar(overhang=5)), 15)[-1]
-    assert last.keyjoint_reserves.min() > 0.95
+    assert play(climber(bar()), 15)[-1].keyjoint_reserves.min() > 0.99
 
 
 def test_a_tired_shoulder_has_less_budget_and_rest_refills_it():
@@ -36,16 +35,12 @@ def test_with_fatigue_off_no_reserve_drains():
 
 
 def test_body_tension_in_a_roof_tires_the_trunk_and_then_the_feet_cut_loose():
-    holds = {
-        "l": (-0.25, 3.8),
-        "r": (0.25, 3.8),
-        "a": (-0.25, 2.2, "foot"),
-        "b": (0.25, 2.2, "foot"),
-    }
-    frames = play(climber(wall_of(holds, "lrab", 70, lift=1.5), body__endurance=12), 16)
+    holds = {"l": (-0.25, 3.8), "r": (0.25, 3.8)}
+    holds |= {"a": (-0.25, 2.6, "foot"), "b": (0.25, 2.6, "foot")}
+    frames = play(climber(wall_of(holds, "lrab", 60, lift=1.5), body__endurance=6), 18)
     cut = next(frame for frame in frames if None in frame.holds)
     assert cut.t > 3
-    assert cut.trunk_reserve < min(0.7, *cut.reserves)
+    assert cut.trunk_reserve < min(0.5, *cut.keyjoint_reserves, *cut.reserves)
     assert frames[-1].holds == ("l", "r", None, None)
 
 

@@ -40,7 +40,7 @@ def test_it_lifts_no_foot_while_a_hand_is_off():
 
 @pytest.mark.parametrize(("kind", "stepped"), [("jug", True), ("sloper", False)])
 def test_it_lifts_no_foot_that_poor_hand_holds_need(kind, stepped):
-    holds = {"l": (-0.2, 3.1, kind), "r": (0.2, 3.1, kind), "up": (0.25, 1.9, "foot")}
+    holds = {"l": (-0.2, 3.1, kind), "r": (0.2, 3.1, kind), "up": (0.25, 1.7, "foot")}
     wall = wall_of(holds | {"a": (-0.7, 1.5, "foot"), "b": (0.4, 1.4, "foot")}, "lrab")
     frames = assisted(climber(wall), 2)
     assert any(frame.holds[3] != "b" for frame in frames) == stepped

@@ -215,13 +215,25 @@ def test_a_players_dyno_is_one_handed_where_it_may_not_match():
             assert len(player.command(simulation.frame, pick, (0.0, 0.0, 0.0)).dyno) == hands
 
 
-@pytest.mark.parametrize("start", ["B3", "G4", "F5", "E8", "E10"])
-def test_a_low_footless_start_is_held_with_the_feet_off_the_ground(start):
+def held_footless(start):
+    """The frames of two seconds on one edge of a MoonBoard, with both hands."""
     board = moonboard({start: HoldGrip("edge", 0.0, 0.025, 25.0)})
     rules = Rules(no_kickboard=True, footless=True)
     wall = board.wall(Problem("Campus", (start,), (), ("E18",), rules=rules))
     with Simulation(wall, ELITE) as simulation:
-        frames = [simulation.step() for _ in range(120)]
+        return [simulation.step() for _ in range(120)]
+
+
+def test_a_footless_start_with_no_room_to_hang_is_taken_sitting():
+    last = held_footless("B3")[-1]
+    assert last.holds == ("B3", "B3", None, None)
+    assert last.tips[2:, 1].max() < 0  # the feet are in front of the kickboard
+
+
+@pytest.mark.parametrize("start", ["G4", "F5", "E8", "E10"])
+def test_a_low_footless_start_is_held_with_the_feet_off_the_ground(start):
+    frames = held_footless(start)
     assert frames[-1].holds == (start, start, None, None)
+    assert abs(frames[-1].com[0] - frames[-1].tips[:2, 0].mean()) < 0.03
     assert min(frame.tips[2:, 2].min() for frame in frames[60:]) > 0.05
     assert np.mean([abs(frame.contact_force[2]) for frame in frames]) < 100

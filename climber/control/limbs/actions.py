@@ -237,7 +237,7 @@ class Limbs:
             if dyno.over:
                 self.state.dyno = None
         if self._footless:
-            lift_feet(self._ragdoll, self._target.face, self.state.aims)
+            lift_feet(self._ragdoll, self._target, self.state.aims)
         else:
             self._update_flag()
         self.update_targets()

@@ -5,28 +5,38 @@ import math
 import numpy as np
 
 from climber.base.terms import FEET, Array
+from climber.base.vectors import UP, crossed, unit
 from climber.body.ragdoll import Ragdoll
 from climber.control.limbs.aims import Aim
+from climber.control.targets.ik_seeds import wall_intrusion
+from climber.control.targets.target_pose import TargetPose
 
 # In metres for the reference body.
 CLEARANCE = 0.2  # from a lifted toe down to the ground
-FOLDED = 0.55  # from a hip to its toe, at the least
+FOLDED = 0.7  # from a hip to its toe, at the least
 LOWEST_HIP = 0.15  # above the ground at the start
 OUTWARD = 0.25  # the share of a lifted foot's way that is to its own side, against 1 forward
+TOE_ROOM = 0.05  # from the wall
+STEPS = np.linspace(0.0, 1.0, 12)  # shares of that way, at which it looks for the wall
 
 
-def lifted_foot(hip: Array, face: Array, foot: int, scale: float) -> Array:
-    """Where to hold a free foot: under its hip, or as far in front as the folded leg needs."""
+def lifted_foot(target: TargetPose, hip: Array, foot: int) -> Array:
+    """Where to hold a free foot: under its hip, or as far in front as the folded leg needs.
+
+    It stops short of the wall.
+    """
+    scale = target.model.scale
     drop = max(0.0, float(hip[2]) - CLEARANCE * scale)
     ahead = math.sqrt(max(0.0, (FOLDED * scale) ** 2 - drop**2))
-    right = face[0]
-    way = np.cross((0.0, 0.0, 1.0), right) + right * (OUTWARD if foot == FEET[1] else -OUTWARD)
-    point: Array = hip + ahead * way / np.linalg.norm(way)
-    point[2] = CLEARANCE * scale
-    return point
+    right = target.face[0]
+    way = unit(crossed(UP, right) + right * (OUTWARD if foot == FEET[1] else -OUTWARD))
+    points = hip + np.outer(ahead * STEPS, way)
+    points[:, 2] = CLEARANCE * scale
+    blocked = np.flatnonzero(wall_intrusion(target.solids, points[:, None], TOE_ROOM * scale))
+    return np.asarray(points[max(blocked[0] - 1, 0) if blocked.size else -1])
 
 
-def lift_feet(ragdoll: Ragdoll, face: Array, aims: list[Aim | None]) -> None:
+def lift_feet(ragdoll: Ragdoll, target: TargetPose, aims: list[Aim | None]) -> None:
     """Give each foot with no orders a place above the ground, while it would hang down to it."""
     model = ragdoll.model
     held = ragdoll.anchors.held
@@ -36,6 +46,6 @@ def lift_feet(ragdoll: Ragdoll, face: Array, aims: list[Aim | None]) -> None:
         hip = ragdoll.body.keyjoints[foot]
         is_low = hip[2] < model.reach[foot] + CLEARANCE * model.scale / 2
         if is_low and (held[0] or held[1]):
-            aims[foot] = Aim(lifted_foot(hip, face, foot, model.scale), idle=True, flagging=True)
+            aims[foot] = Aim(lifted_foot(target, hip, foot), idle=True, flagging=True)
         elif held[0] or held[1] or is_low:  # else the place may be the harness's
             aims[foot] = None

@@ -1,5 +1,6 @@
 """Updates the target pose once a tick: aims, leans, turns and hangs."""
 
+from climber.base.terms import FEET
 from climber.body.dynamics import BodyState
 from climber.control.targets.hanging import hang
 from climber.control.targets.leaning import (
@@ -31,7 +32,8 @@ def update_target_pose(
             if mode == AIMED:
                 reseed_limb(target, limb)
         detect_stuck_limbs(target, real, frame)
-    hanging = not flying and AIMED not in modes[2:] and ANCHORED not in modes[2:] and target.hanging
+    stepping = any(modes[foot] == AIMED and not target.flagging[foot] for foot in FEET)
+    hanging = not (flying or stepping or ANCHORED in modes[2:]) and target.hanging
     if hanging:
         hang(target, real)
     elif (settling := target.settling) or aiming:

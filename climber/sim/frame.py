@@ -46,6 +46,7 @@ class Frame:
 
     scale: float  # this body's height over the shipped URDF's
     # The segments are those of SEGMENTS. A jointed trunk adds its chest, and any other solid links.
+    # The chest's origin is where the trunk's would be if the spine were straight.
     segment_stretches: Array  # each one's length over the shipped URDF's, besides that scale
     segment_positions: Array  # (segments, 3): the origin of each one's URDF frame
     segment_rotations: Array  # (segments, 3, 3): from that frame to the world

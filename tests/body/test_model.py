@@ -95,7 +95,7 @@ def test_a_limp_body_does_not_pass_through_itself_or_the_ground():
     joints = column(frames, "segment_positions")
     knees = joints[:, SEGMENTS.index("left_shank")] - joints[:, SEGMENTS.index("right_shank")]
     assert np.linalg.norm(knees, axis=1).min() > 0.07
-    assert joints[:, :, 2].min() > 0
+    assert joints[:, : len(SEGMENTS), 2].min() > 0
     assert column(frames[-60:], "contact_force")[:, 2].mean() == pytest.approx(70 * 9.81, rel=0.05)
 
 

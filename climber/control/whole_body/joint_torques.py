@@ -34,8 +34,6 @@ from climber.energy.ledger import DRIVE, SPINE
 JOLT = 0.5  # the share of the trunk's speed that a knock may add to a limb's in one step
 JOLT_LEVER = 0.8  # m from the trunk's centre to a hold
 JOLT_OF_HINGE = 0.004  # m/s for each rad/s of a hinge, which may hit its stop
-STOP_KICK = 2.0  # rad/s at which the engine may push a hinge back off its stop
-ON_STOP = 0.01  # radians
 WRIST_LEVER = 0.2  # m, to count a wrist's couple as a force
 
 
@@ -92,7 +90,7 @@ def compute_torques(muscles: Muscles, seconds: float, steps_left: int) -> None:
     shares = scratch(4)
     torques = scratch(4, muscles.sizes.hinges)
     _set_limb_torques(muscles, seconds, torques, expected)
-    _find_shares(muscles, seconds, steps_left, torques, expected, shares)
+    _find_shares(muscles, seconds, steps_left, expected, shares)
     for hand in range(2):
         put_row(actuation.wrists, hand, times(row(muscles.plan.wrists, hand), shares[hand]))
     _limit_to_strength(muscles, torques, shares)
@@ -132,12 +130,7 @@ def _set_limb_torques(muscles: Muscles, seconds: float, torques: Array, expected
 
 @jitable
 def _find_shares(
-    muscles: Muscles,
-    seconds: float,
-    steps_left: int,
-    torques: Array,
-    expected: Array,
-    shares: Array,
+    muscles: Muscles, seconds: float, steps_left: int, expected: Array, shares: Array
 ) -> None:
     """Fill in the share of its torques that each limb can afford, given its ``expected`` work."""
     plan = muscles.plan
@@ -153,7 +146,7 @@ def _find_shares(
     left = limits.total_work
     for limb in range(4):
         force = norm(row(plan.forces, limb)) + norm(_wrist(plan, limb)) / WRIST_LEVER
-        doubt = (force * jolt + STOP_KICK * _torque_off_stops(muscles, torques, limb)) * seconds
+        doubt = force * jolt * seconds
         for way in (1.0, -1.0):
             room = max(0.0, limits.work[limb] - way * done[DRIVE + limb])
             for need in (way * expected[limb] * steps_left, way * expected[limb] + doubt):
@@ -168,20 +161,6 @@ def _find_shares(
     for limb in range(4):
         if expected[limb] > 0 and giving > room:
             shares[limb] *= room / giving
-
-
-@jitable
-def _torque_off_stops(muscles: Muscles, torques: Array, limb: int) -> float:
-    """The N·m with which a limb's muscles pull its hinges away from stops that they are on."""
-    response = muscles.plan.response
-    stops = response.model.stops
-    total = 0.0
-    for hinge in own_hinges(response.model, limb):
-        torque = torques[limb, hinge]
-        angle = response.body.pose[7 + hinge]
-        room = angle - stops[hinge, 0] if torque > 0 else stops[hinge, 1] - angle
-        total += abs(torque) * (room < ON_STOP)
-    return total
 
 
 @jitable

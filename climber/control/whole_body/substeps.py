@@ -26,6 +26,9 @@ FAST_REACH = 30.0  # rad/s of a hinge, on two holds or more
 FAST_FLAIL = 20.0  # rad/s of a hinge, on one hold or none
 HARD_HIT = 7.0  # rad/s of a hinge that is about to meet its stop
 LOOKAHEAD = 2 * TICK
+# J a tick of an anchored limb, in a body with a spine. When such a limb eases off, the light pelvis
+# recoils, and the work of that grows with the square of the step.
+SMALL_BUDGET = 2.0
 LEVERED = 0.005  # m of overlap. In long steps the engine's solver lets a levered limb creep in.
 # Each multiple of these takes FAST_STEPS more.
 CATCH_SPEED = 3.0  # m/s of the trunk, on a hold
@@ -58,6 +61,8 @@ def count_steps(muscles: Muscles, solids: Solids, held: Flags) -> int:
         fast = speed > FAST_TRUNK or rate > FAST_REACH
     else:
         fast = speed > FAST_TUMBLE or rate > FAST_FLAIL
+    for limb in range(4 if len(model.trunk_hinges) else 0):
+        fast |= held[limb] and 0 < muscles.plan.response.limits.work[limb] < SMALL_BUDGET
     if not (fast or for_rock > STEPS or _nearing_stop(model, body)):
         return STEPS
     multiple = max(1.0, for_rock / FAST_STEPS, rate / (REACH_RATE if anchored > 1 else TUMBLE_RATE))

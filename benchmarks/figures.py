@@ -16,9 +16,11 @@ import trials
 from monkey import random_runs
 from scenes import bar, climber, column, ladder, play, step_response, target, wall_of
 
-from climber import Settings, shipped_walls
-from climber.base.terms import LIMBS
+from climber import Settings, Simulation, load_wall, run, shipped_walls
+from climber.base.terms import LIMBS, TICK
 from climber.body.model import build_model
+from climber.sim.scripts.reader import parse_script
+from climber.solver import solve
 from climber.wall.model import Sway, Wind
 
 BUDGET = Settings().drive.budget
@@ -59,9 +61,15 @@ def whole_moves():
     caught = column([f for f in frames if "top" in f.holds], "hold_forces").sum(axis=1)
     peak = np.linalg.norm(caught, axis=1).max() / trials.WEIGHT
     yield "dyno: peak load at the catch, in body weights", "1.1 to 1.6", *against(peak, 1.1, 1.6)
-    frames = trials.scripted_climb("vertical")
+    wall = load_wall("vertical")
+    with Simulation(wall) as sim:
+        frames = list(run(sim, parse_script(solve(wall).script, wall)))
     pace = 60 * (frames[-1].com[2] - frames[0].com[2]) / frames[-1].t
-    yield "speed of the `vertical` script, m a minute", "10.2 ± 1.5", *against(pace, 8.7, 11.7)
+    yield (
+        "speed of the solver's way up `vertical`, m a minute",
+        "10.2 ± 1.5",
+        *against(pace, 8.7, 11.7),
+    )
 
 
 def technique():
@@ -77,21 +85,39 @@ def technique():
     square, turning = (trials.shoulders_used(square)[0] for square in (True, False))
     name = "shoulders' reserve used on a 30° ladder, square on bent arms and turning"
     yield name, f"{square:.2f} and {turning:.2f}"
-    for overhang in (0, 30):
+    for overhang in (0, 15, 30):
         seconds, peaks, starts = trials.hand_moves(overhang, count=20)
         yield (
-            f"20 hand moves of 0.4 to 0.8 m at {overhang}°",
-            f"{seconds.min():.2f} to {seconds.max():.2f} s, median {np.median(seconds):.2f}, and "
-            f"{(seconds > 0.6).sum()} over 0.6; peak {peaks.max():.1f} m/s; "
+            f"hand moves of 0.4 to 0.8 m from a square start at {overhang}°",
+            f"{durations(seconds)}; peak {peaks.max():.1f} m/s; "
             f"{1e3 * starts.min():.0f} mm or more in 3 ticks",
         )
-    for name in ("overhang", "cave", "hooks", "prow", "pump"):
-        frames = trials.scripted_climb(name)
-        twists = audit.long_reach_twists(frames)
-        yield (
-            f"`{name}`: time on a straight arm, and long reaches turned past 35°",
-            f"{audit.straight_arm_share(frames):.0%}, and {(twists > 35).sum()} of {len(twists)}",
-        )
+    climbs = {name: trials.scripted_climb(name) for name in shipped_walls()}
+    seconds = [
+        len(move) * TICK
+        for frames in climbs.values()
+        for metres, move in audit.hand_moves(frames)
+        if 0.4 <= metres <= 0.8 and all(f.state == "climb" and not f.dyno for f in move)
+    ]
+    yield "static hand moves of that length in the shipped scripts", durations(np.array(seconds))
+    for name, frames in climbs.items():
+        steep = [
+            f for f in frames if f.state == "climb" and -f.face[2, 2] > np.sin(np.radians(15.5))
+        ]
+        if len(steep) > len(frames) / 2:
+            twists = audit.long_reach_twists(frames)
+            yield (
+                f"`{name}`: time on a straight arm, and long reaches turned past 35°",
+                f"{audit.straight_arm_share(frames):.0%}, and {(twists > 35).sum()} of {len(twists)}",
+            )
+
+
+def durations(seconds):
+    """Of some hand moves, where one that failed takes for ever."""
+    done = seconds[np.isfinite(seconds)]
+    on_time = ((done >= 0.3) & (done <= 0.6 + TICK / 2)).sum()
+    text = f"{on_time} of {len(seconds)} take 0.3 to 0.6 s; median {np.median(done):.2f} s"
+    return text + (f"; {len(seconds) - len(done)} fail" if len(done) < len(seconds) else "")
 
 
 def strength():
@@ -138,7 +164,7 @@ def grip():
     for coupling in (0, 1):
         sim = climber(ladder(), drive__coupling=coupling)
         drop = sim.frame.keyjoints[1, 2] - play(sim, 2, release=(LIMBS[1],))[-1].keyjoints[1, 2]
-        yield f"drop of a freed shoulder at coupling {coupling}", f"{1e3 * drop:.0f} mm"
+        yield f"drop of a freed shoulder at coupling {coupling}", f"{round(1e3 * drop)} mm"
     sim = climber(ladder(30), drive__coupling=0, drive__left_shoulder__budget=0.05)
     left, right = np.linalg.norm(play(sim, 2)[-1].hold_forces[:2], axis=1)
     yield "hand loads at 30°, the left shoulder on 0.05 J", f"{left:.0f} N and {right:.0f} N"

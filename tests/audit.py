@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 from scenes import column
 
-from climber.base.terms import GRAVITY, LIMBS, TICK, TICKS_PER_SECOND
+from climber.base.terms import GRAVITY, LIMBS, SEGMENTS, TICK, TICKS_PER_SECOND
 
 HALF_SECOND = TICKS_PER_SECOND // 2
 
@@ -59,7 +59,8 @@ def degrees_past_range(frames, model):
 
 def least_clearance(frames, panel):
     """Metres from a panel's face to the nearest joint or tip over it; negative is inside."""
-    points = np.concatenate([column(frames, "tips"), column(frames, "segment_positions")], axis=1)
+    joints = column(frames, "segment_positions")[:, : len(SEGMENTS)]
+    points = np.concatenate([column(frames, "tips"), joints], axis=1)
     right, up, out = np.moveaxis((points - panel.origin) @ panel.axes.T, -1, 0)
     over = (np.abs(right) < panel.size[0] / 2 - 0.3) & (up > 0.3) & (up < panel.size[1] - 0.3)
     return np.where(over, out, np.inf).min()
@@ -105,15 +106,19 @@ def straight_arm_share(frames):
     return (column(frames, "joint_angles")[:, [3, 7]][holding] < np.radians(30)).mean()
 
 
-def long_reach_twists(frames):
-    """For each hand move of over half a metre, the most degrees that the hips were from square."""
-    twists, left_at = [], {}
+def hand_moves(frames):
+    """The metres and the frames of each hand move, from letting go to the grab."""
+    left_at = {}
     for i, frame in enumerate(frames):
         for event in frame.events:
             if event.limb in LIMBS[:2] and event.kind == "release":
                 left_at[event.limb] = i
             elif event.kind == "grab" and event.limb in left_at:
                 move, hand = frames[left_at.pop(event.limb) : i + 1], LIMBS.index(event.limb)
-                if np.linalg.norm(move[-1].tips[hand] - move[0].tips[hand]) > 0.5:
-                    twists.append(np.abs(column(move, "hip_twist")).max())
-    return np.array(twists)
+                yield np.linalg.norm(move[-1].tips[hand] - move[0].tips[hand]), move
+
+
+def long_reach_twists(frames):
+    """For each hand move of over half a metre, the most degrees that the hips were from square."""
+    moves = (move for metres, move in hand_moves(frames) if metres > 0.5)
+    return np.array([np.abs(column(move, "hip_twist")).max() for move in moves])

@@ -67,3 +67,10 @@ def test_a_new_move_calls_off_a_dyno_that_is_still_loading(far):
     play(sim, 0.1, dyno={RIGHT_HAND: "top"})
     last = play(sim, 2, reach={RIGHT_HAND: "l"})[-1]
     assert last.holds == ("l", "l", "a", "b")
+
+
+@pytest.mark.parametrize("gain", [0.05, 0.15, 0.25])
+def test_the_arms_give_with_a_catch(gain):
+    caught = [frame for frame in dyno(static_reach() + gain) if "top" in frame.holds]
+    loads = np.linalg.norm(column(caught, "hold_forces").sum(axis=1), axis=1)
+    assert loads.max() < 2 * WEIGHT

@@ -15,7 +15,7 @@ from climber.body.reserves import tire_muscles
 from climber.control.limbs.aims import Aim
 from climber.control.limbs.block_messages import explain_block
 from climber.control.limbs.deadpoint import plan_deadpoint
-from climber.control.limbs.dyno import FLY, LOAD, Dyno
+from climber.control.limbs.dyno import FLY, LOAD, Dyno, give_with_catch
 from climber.control.limbs.flagging import flag_place
 from climber.control.limbs.footless import lift_feet
 from climber.control.limbs.grip_fatigue import (
@@ -292,6 +292,7 @@ class Limbs:
         limb_state = self.state
         ragdoll = self._ragdoll
         caught = limb in HANDS and limb_state.dyno and limb_state.dyno.phase != LOAD
+        thrown = limb in HANDS and (aim := limb_state.aims[limb]) and aim.snatching
         ragdoll.grab(limb, site, grip)
         limb_state.aims[limb] = None
         if limb in HANDS:
@@ -300,6 +301,9 @@ class Limbs:
         if caught:
             limb_state.dyno = None
         self._target.face_holds(ragdoll.anchors)
+        if thrown and not ragdoll.anchors.held[2:].any():
+            self.update_targets()
+            give_with_catch(ragdoll, self._target)
         self._events.append(Event("grab", LIMBS[limb], site.id))
 
     def _update_flag(self) -> None:

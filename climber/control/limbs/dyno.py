@@ -11,6 +11,7 @@ from climber.body.dynamics import totals
 from climber.body.ragdoll import Ragdoll
 from climber.control.targets.target_pose import TargetPose, turn_between
 from climber.control.whole_body.trunk_motion import keyjoint_motion
+from climber.energy.joule import APPROACH_RATE
 from climber.wall.contact_site import ContactSite
 from climber.wall.placed import Placed
 
@@ -32,6 +33,7 @@ STEADYING = 8.0  # 1/s at which the launch undoes the trunk's tilt
 UP_TO_SPEED = 0.15  # m/s short of the wanted speed, at which the launch is done
 LOCKING_TICKS = 1.0  # a limb lets go when it is this near to locking straight
 STRAIGHT = 0.985  # of its reach
+GIVE = 1 / APPROACH_RATE  # s of falling that the arms give way to after a catch
 
 
 @dataclass
@@ -118,3 +120,11 @@ class Dyno:
         velocity = np.array(keyjoint_motion(ragdoll.model, body, limb, body.velocity))
         ahead = np.linalg.norm(line + velocity * LOCKING_TICKS * TICK)
         return bool(line @ velocity > 0 and ahead > STRAIGHT * ragdoll.model.reach[limb])
+
+
+def give_with_catch(ragdoll: Ragdoll, target: TargetPose) -> None:
+    """Move the targets to where the body is falling, so that the arms do not stop it dead."""
+    # The hand closed short of its aim. The target's arm, which got there, would jerk the body up.
+    target.adopt(ragdoll.body.pose, limbs=ragdoll.anchors.held)
+    fall = ragdoll.body.velocity[2] * GIVE - GRAVITY * GIVE**2 / 2
+    target.shift(min(fall, 0.0) * target.face[:, 2])

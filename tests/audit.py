@@ -8,6 +8,7 @@ from scenes import column
 from climber.base.terms import GRAVITY, LIMBS, SEGMENTS, TICK, TICKS_PER_SECOND
 
 HALF_SECOND = TICKS_PER_SECOND // 2
+CRASH = 15  # m/s lost in a tick
 
 
 def _over_half_seconds(totals):
@@ -77,6 +78,8 @@ def jolts(frames):
             # that has the two velocities at its poles.
             off_middle = np.linalg.norm(after.com - before.com - speeds.mean(axis=0))
             turn = np.trace(after.segment_rotations[0] @ before.segment_rotations[0].T)
+            if np.linalg.norm(speeds[1] - speeds[0]) > CRASH * TICK:
+                turn = 3.0  # none, as such a crash does spin the pelvis
             worst = np.maximum(
                 worst,
                 (

@@ -1,4 +1,5 @@
 import copy
+import math
 import os
 import pickle
 import subprocess
@@ -106,7 +107,7 @@ def test_a_search_refuses_to_go_without_its_rocks():
     target = sim._climber.target
     target.move_limbs()
     with pytest.raises(RuntimeError, match="query_rocks"):
-        _move(target, True)
+        _move(target, True, math.inf)
 
 
 @pytest.mark.parametrize("ticks", [2, 9, 40])

@@ -47,6 +47,8 @@ SOUND = 0.5  # body weights that a place on rock must promise
 CROSSING_COST = 2.0  # for each metre past the other foot
 
 GRIP_TRUSTED = 0.6  # the other limbs must bear the body on this share of their grip
+# Body weights that may be unbalanced in a step on one jug, with the other hand at full stretch.
+QUICK_STEP = 0.15
 # Shifts that may free a foot: the share of the way to over the other, and metres toward the wall.
 WEIGHT_SHIFTS = ((0.5, 0.05), (0.5, 0.12), (1.0, 0.12))
 LEAST_SHIFT = 0.06  # m
@@ -66,6 +68,7 @@ class AssistState:
     step: tuple[int, int] | None = None  # the foot that is stepping, and the tick to give up at
     origin: str | Vector | None = None  # the place that it left, to go back to
     shifted: bool = False  # whether it has shifted the weight since the last grab
+    stretched: bool = False  # whether a hand has stopped short of its hold since one last grabbed
     players: set[int] = field(default_factory=set)  # feet left to the player until a hand grabs
     failed: list[Array] = field(default_factory=list)  # places that a foot could not get to
     footholds: dict[tuple[object, ...], tuple[ContactSite, Grip] | None] = field(
@@ -93,6 +96,9 @@ class FootAssist:
                     state.failed.clear()  # the body is somewhere else now
                 if LIMBS.index(event.limb) in HANDS:
                     state.players.clear()
+                    state.stretched = False
+            elif event.kind == "blocked" and LIMBS.index(event.limb) in HANDS:
+                state.stretched = True
         given = command or _NO_COMMAND
         orders = (*given.release, *given.aim, *given.reach, *given.chalk)
         moved = set(map(LIMBS.index, orders))
@@ -117,9 +123,10 @@ class FootAssist:
         placed = Placed(self._wall, frame.panel_rotations, frame.panel_shifts)
         for _, foot, place in sorted(self._useful_steps(frame, placed), reverse=True):
             if frame.holds[foot] is not None:
-                if moved or any(given.shift):
+                if moved:
                     continue
-                if not state.shifted and (shift := self._weight_shift(frame, placed, foot)):
+                may_shift = not (state.shifted or any(given.shift))
+                if may_shift and (shift := self._weight_shift(frame, placed, foot)):
                     state.shifted = True
                     state.ready = frame.tick + SHIFT_TICKS
                     return replace(given, shift=shift)
@@ -244,7 +251,9 @@ class FootAssist:
 
     def _can_spare(self, frame: Frame, placed: Placed, foot: int, shift: Vector = ZERO) -> bool:
         """Whether the other limbs would bear the body without a foot, after a shift."""
-        rest = [limb for limb in range(4) if limb != foot]
+        on_jug = self._state.stretched and "jug" in frame.hold_kinds[:2]
+        reaching = [hand for hand in HANDS if on_jug and frame.aims[hand] is not None]
+        rest = [limb for limb in range(4) if limb not in (foot, *reaching)]
         grips = []
         for limb in rest:
             if (site := self._holding(frame, placed, limb)) is None:
@@ -255,7 +264,8 @@ class FootAssist:
                 fingers = self._body.fingers * strength_at(frame.reserves[limb])
                 grips.append(hand_grip(site, fingers, frame.chalk[limb]))
         com = frame.com + shift @ frame.face
-        return unbalanced_load(self._sizes, com, frame.tips[rest], grips, GRIP_TRUSTED) < BALANCED
+        load = unbalanced_load(self._sizes, com, frame.tips[rest], grips, GRIP_TRUSTED)
+        return load < (QUICK_STEP if reaching else BALANCED)
 
 
 def _place_of(frame: Frame, limb: int) -> str | Vector | None:

@@ -135,7 +135,8 @@ def test_sending_the_lower_hand_to_the_next_hold_tops_the_ladder(tmp_path):
         total = 0.0
         for rung in range(7, 15):
             for hand, side in enumerate("lr"):
-                total += env.step(SHIFT_UP)[1]
+                for _ in range(4):  # in which the assist moves a foot
+                    total += env.step(SHIFT_UP)[1]
                 _, reward, terminated, truncated, info = reach(env, hand, f"{side}{rung}")
                 total += reward
                 assert env.unwrapped.frame.holds[hand] == f"{side}{rung}"

@@ -51,7 +51,7 @@ def test_a_repair_finds_the_shifts_that_a_script_lacks_and_keeps_its_moves():
     def without_shifts(lines):
         return [line for line in lines if "shift" not in line]
 
-    level = level_named("hooks")
+    level = level_named("slopers")
     bare = without_shifts(lines_of(level.script().read_text("utf-8")))
     assert not tops(level.wall(), json_lines(bare), 1.71)
     with closing(Ensemble(level.wall(), Settings(), [1.71], strict=True)) as ensemble:

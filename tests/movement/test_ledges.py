@@ -231,7 +231,9 @@ def test_a_climber_stretched_out_under_the_top_pulls_up_to_mantle(height):
     wall = load_wall("topout")
     start = dict(zip(LIMBS, ("h7", "h8", "f5", "f6"), strict=True))
     sim = climber(replace(wall, route=replace(wall.route, start=start)), body__height=height)
-    frames = play(sim, 5.5, move=(0, 1), jump=True)
+    frames = play(sim, 1, move=(0, 1), jump=True)
+    while sim.frame.outcome == "unfinished" and sim.frame.t < 5.5:
+        frames.append(sim.step())
     assert states(frames) == ["ledge", "muscle_up", "ground"]
     assert frames[-1].outcome == "topped"
     assert {name for frame in frames for name in frame.marked_holds[2:]} - {None, "f5", "f6"}

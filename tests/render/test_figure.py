@@ -157,12 +157,12 @@ def test_the_fingers_go_down_behind_the_lip_of_a_jug(stance):
 def test_the_palms_lie_flat_on_the_top_through_the_press_of_a_mantle():
     course = Course(box((-2, 2), (3, 6), (0, 4)), at=(0, 2.6, 3.2))
     course.play(1.3)
-    frames = course.play(4, "ground", jump=True)[-5:] + course.play(0.25)
+    frames = course.play(4, "ground", jump=True) + course.play(0.25)
     poser = Poser(course.sim.wall)
-    for frame in frames:
-        palm = poser.bones(frame, 1 / 60)[BONE["left_hand"]]
+    palms = [poser.bones(frame, 1 / 60)[BONE["left_hand"]].copy() for frame in frames]
+    for palm in palms[-20:]:
         assert palm[2, 1] < -0.95
-        assert palm[1:, 3] == pytest.approx((3.02, 4.02), abs=0.025)
+        assert palm[1:, 3] == pytest.approx((3.0, 4.02), abs=0.04)  # at the lip
 
 
 def test_a_faller_looks_down(stance):

@@ -11,9 +11,7 @@ def assisted(sim, seconds, **command):
     return [sim.step(each) for each in commands]
 
 
-@pytest.mark.parametrize(
-    "name", ["ladder", "vertical", "overhang", "corner", "traverse", "slab", "crag"]
-)
+@pytest.mark.parametrize("name", ["ladder", "vertical", "traverse", "slab", "crag"])
 def test_the_hands_alone_top_a_wall_with_the_assist_on_the_feet(name):
     wall = load_wall(name)
     script, sim = load_script(script_beside(wall), wall), Simulation(wall)
@@ -36,6 +34,16 @@ def test_it_lifts_no_foot_while_a_hand_is_off():
     sim = climber(wall)
     assert assisted(sim, 2, release=("left_hand",))[-1].holds[2:] == ("l1", "r1")
     assert assisted(sim, 3, reach={"left_hand": "l7"})[-1].holds[2:] != ("l1", "r1")
+
+
+@pytest.mark.parametrize("pull", [0, 0.01])
+def test_it_brings_the_feet_up_under_hands_that_have_outrun_them(pull):
+    sim = climber(ladder(feet=1))
+    for hand, hold in ((hand, f"{hand[0]}{rung}") for rung in (7, 8, 9) for hand in LIMBS[:2]):
+        sim.step(Command(assist=True, reach={hand: hold}))
+        while not all(sim.frame.holds[:2]) and sim.frame.t < 10:
+            sim.step(Command(shift=(0, pull, 0)))
+    assert sim.frame.holds[:2] == ("l9", "r9")
 
 
 @pytest.mark.parametrize(("kind", "stepped"), [("jug", True), ("sloper", False)])

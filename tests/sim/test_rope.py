@@ -92,7 +92,7 @@ def test_a_fall_is_caught_with_every_joule_and_newton_accounted_for(overhang, li
     assert pulls(frames)[-60:].mean() == pytest.approx(WEIGHT, rel=0.2)  # the wall rubs
     assert 2 < first.com[2] - last.com[2] < 4
     assert last.segment_rotations[0][2, 2] > 0.7  # head up
-    assert abs(last.heading) < 30
+    assert abs(last.heading) < (90 if limp else 30)  # limp legs lie along the wall
     assert last.keyjoints[2:, 2].max() < last.rope.harness[2] < last.segment_positions[1, 2]  # neck
     assert last.aims == (None,) * 4
     lost = first.energy.potential - last.energy.potential

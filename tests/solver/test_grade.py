@@ -58,7 +58,7 @@ def test_the_command_ignores_the_listed_grade_and_minds_the_climbers_strength(
     usual, tmp_path, capsys
 ):
     write_wall(replace(board_wall(), grade="8C", name="=1+1"), tmp_path / "a.toml")
-    arguments = ["grade", str(tmp_path), "rooftops", "--set", "body.fingers=0.575", "--jobs", "1"]
+    arguments = ["grade", str(tmp_path), "rooftops", "--set", "body.fingers=0.47", "--jobs", "1"]
     assert main([*arguments, "--json"]) == 0
     board, course = json.loads(capsys.readouterr().out)["walls"]
     assert (board["name"], board["file"]) == ("=1+1", str(tmp_path / "a.toml"))

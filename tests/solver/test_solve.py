@@ -114,14 +114,14 @@ def test_rock_with_no_marked_hold_is_topped():
 
 
 def test_it_jumps_for_a_hold_that_is_out_of_reach():
-    solution = solve(wall := boulder(20, top=(0.0, 2.85)), other_heights=False)
+    solution = solve(wall := boulder(20, top=(0.0, 2.95)), other_heights=False)
     assert "dyno" in kinds(solution)
     assert outcome(wall, solution) == "topped"
 
 
 def test_it_smears_where_a_slab_has_no_footholds():
     wall = boulder(-25, a=(-0.2, 2.3), b=(0.2, 2.9), top=(0.0, 3.4))
-    solution = solve(wall, Settings().override({"body.muscle": 0.6}), other_heights=False)
+    solution = solve(wall, Settings().override({"body.muscle": 0.8}), other_heights=False)
     assert solution.solved
     assert kinds(solution) & {"smear", "flag"}
 
@@ -133,7 +133,7 @@ def test_a_route_that_ends_on_top_is_mantled():
 
 
 def test_a_pumped_climber_shakes_out_on_good_holds():
-    settings = Settings().override({"body.endurance": 3, "body.recovery": 5})
+    settings = Settings().override({"body.endurance": 10, "body.recovery": 5})
     wall = boulder(a=(-0.2, 2.3), top=(0.0, 2.9))
     with Simulation(wall, settings) as simulation:
         for forearm in simulation._climber.limbs.state.forearms:

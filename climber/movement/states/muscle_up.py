@@ -29,6 +29,7 @@ LEAD = 0.15  # of the targets
 FOOTLESS_LEAD = 0.4
 LOCKED_OUT = 0.82
 OVER = 0.38
+NEARLY_OVER = 0.8  # of that, which is enough for a body that gets no higher
 CHEST_UP = 0.0  # the most that arms alone can do, with no face under the edge to push on
 STEPPING = (0.0, 0.2)  # the body waits at the first for the feet, which stop at the second
 GAIN = 0.016  # that counts as getting somewhere
@@ -78,6 +79,7 @@ class MuscleUp(State):
         assert isinstance(state, MuscleUp)
         edge = held_edge(context)
         top = CHEST_UP + state.footing * (OVER - CHEST_UP)
+        top *= NEARLY_OVER if state.stuck >= TAUT_TICKS else 1.0
         if edge is None or height(context, edge) < top or not context.anchors.held[:2].all():
             return None
         context.switch_to_motor(Size.TUCKED)

@@ -64,13 +64,10 @@ def whole_moves():
     yield "dyno: peak load at the catch, in body weights", "1.1 to 1.6", *against(peak, 1.1, 1.6)
     wall = load_wall("vertical")
     with Simulation(wall) as sim:
-        frames = list(run(sim, parse_script(solve(wall).script, wall)))
-    pace = 60 * (frames[-1].com[2] - frames[0].com[2]) / frames[-1].t
-    yield (
-        "speed of the solver's way up `vertical`, m a minute",
-        "10.2 ± 1.5",
-        *against(pace, 8.7, 11.7),
-    )
+        solved = list(run(sim, parse_script(solve(wall).script, wall)))
+    for who, frames in (("script", trials.scripted_climb("vertical")), ("solver", solved)):
+        pace = 60 * (frames[-1].com[2] - frames[0].com[2]) / frames[-1].t
+        yield f"the {who}'s m a minute on `vertical`", "10.2 ± 1.5", *against(pace, 8.7, 11.7)
 
 
 def technique():
@@ -226,7 +223,7 @@ def world():
         for frames in random_runs(sim, seed, seconds=150):
             past.append(audit.degrees_past_range(frames, build_model(1.75, 70)))
             clear.append(audit.least_clearance(frames, sim.wall.panels[0]))
-    yield "10 minutes of random input: furthest past a joint's range", f"{max(past):.1f}°"
+    yield "10 minutes of random input: furthest past a joint's range", f"{max(0, *past):.1f}°"
     yield "the same: nearest that a joint or a tip came to the face", f"{1e3 * min(clear):.0f} mm"
 
 

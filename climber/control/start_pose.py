@@ -165,7 +165,7 @@ def _find_balance(target: TargetPose, anchors: Anchors, weight: float) -> None:
 
 def _unbalanced(target: TargetPose, anchors: Anchors, weight: float) -> float:
     """The body weights that the holds could not bear in the target's pose."""
-    held = np.flatnonzero(anchors.held)
+    held = np.flatnonzero(anchors.held).tolist()
     grips = [
         _usable_hand_grip(target, anchors, limb, weight)
         if limb in HANDS

@@ -40,11 +40,11 @@ class Scene(NamedTuple):
 
 
 SCENES = (
-    Scene("cliff", "Climb by your own strength", 12.0, 15.3, (0.55, 0.0), 1.0),
-    Scene("dyno", "Jump for it", 0.6, 3.2, (-1.2, 0.0), 1.0),
-    Scene("cave", "Race a ghost", 1.5, 4.5, (0.6, 0.05), 1.0, ghost=3.5),
-    Scene("spire", "Trust the rope", 39.0, 42.2, (0.5, 0.3), 0.62, let_go=40.2),
-    Scene("wallrun", "Take to the rooftops", 1.9, 3.8, (0.0, 0.0), 1.0),
+    Scene("overhang", "Turn a hip in", 4.3, 8.6, (0.45, 0.0), 1.25),
+    Scene("dyno", "Jump for it", 0.3, 2.4, (-1.2, 0.0), 1.0),
+    Scene("cave", "Race a ghost", 1.5, 4.5, (0.6, 0.05), 1.0, ghost=4.0),
+    Scene("spire", "Trust the rope", 39.4, 42.2, (0.5, 0.3), 0.52, let_go=40.2),
+    Scene("wallrun", "Take to the rooftops", 1.9, 3.55, (0.0, 0.0), 1.0),
 )
 
 

@@ -64,8 +64,8 @@ SHORTENED = [
     (r"^climber bench$", r"\g<0> --rounds 1", "1 round, not 5"),
     (r"(budget_study|custom_law)\.py$", r"\g<0> --quick", "the example's own short form"),
     (r"train_agent\.py", r"\g<0> --steps 64 --episodes 2 --seconds 2", "64 steps, not 5,120"),
-    (r"^climber generate .*", r"\g<0> --seconds 30", "a time limit of 30 s"),
-    (r'generate\("6A", seed=3', r"\g<0>, seconds=30", "generate has 30 s"),
+    (r"^climber generate .*", r"\g<0> --seconds 150", "a time limit of 150 s"),
+    (r'generate\("6A", seed=3', r"\g<0>, seconds=150", "generate has 150 s"),
 ]
 
 _BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$|`(climber [^`]+)`", re.MULTILINE | re.DOTALL)

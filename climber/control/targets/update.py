@@ -32,8 +32,7 @@ def update_target_pose(
             if mode == AIMED:
                 reseed_limb(target, limb)
         detect_stuck_limbs(target, real, frame)
-    stepping = any(modes[foot] == AIMED and not target.flagging[foot] for foot in FEET)
-    hanging = not (flying or stepping or ANCHORED in modes[2:]) and target.hanging
+    hanging = not flying and target.hanging and not _is_stepping(target)
     if hanging:
         hang(target, real)
     elif (settling := target.settling) or aiming:
@@ -51,3 +50,8 @@ def update_target_pose(
         adjust(target, real)
     elif any(target.posture.pulling.tolist()) or (target.twist_is_set and target.posture.is_stale):
         relax(target)
+
+
+def _is_stepping(target: TargetPose) -> bool:
+    """Whether a foot is aimed, other than for balance or to keep it off the ground."""
+    return any(target.modes[foot] == AIMED and not target.flagging[foot] for foot in FEET)

@@ -58,10 +58,15 @@ def degrees_past_range(frames, model):
     return np.degrees(np.maximum(angles - upper, lower - angles).max())
 
 
+def joint_positions(frames):
+    """The segments' origins, but for the chest's, which is not a point of the body."""
+    chest = slice(len(SEGMENTS), len(SEGMENTS) + 1)
+    return np.delete(column(frames, "segment_positions"), chest, axis=1)
+
+
 def least_clearance(frames, panel):
     """Metres from a panel's face to the nearest joint or tip over it; negative is inside."""
-    joints = column(frames, "segment_positions")[:, : len(SEGMENTS)]
-    points = np.concatenate([column(frames, "tips"), joints], axis=1)
+    points = np.concatenate([column(frames, "tips"), joint_positions(frames)], axis=1)
     right, up, out = np.moveaxis((points - panel.origin) @ panel.axes.T, -1, 0)
     over = (np.abs(right) < panel.size[0] / 2 - 0.3) & (up > 0.3) & (up < panel.size[1] - 0.3)
     return np.where(over, out, np.inf).min()

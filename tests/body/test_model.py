@@ -1,3 +1,4 @@
+import audit
 import bodies
 import numpy as np
 import pytest
@@ -92,10 +93,10 @@ def test_no_muscle_passes_its_peak_torque(monkeypatch):
 
 def test_a_limp_body_does_not_pass_through_itself_or_the_ground():
     frames = play(climber(ladder(hands=10, feet=6)), 3, release=LIMBS, limp=True)
-    joints = column(frames, "segment_positions")
+    joints = audit.joint_positions(frames)
     knees = joints[:, SEGMENTS.index("left_shank")] - joints[:, SEGMENTS.index("right_shank")]
     assert np.linalg.norm(knees, axis=1).min() > 0.07
-    assert joints[:, : len(SEGMENTS), 2].min() > 0
+    assert joints[:, :, 2].min() > 0
     assert column(frames[-60:], "contact_force")[:, 2].mean() == pytest.approx(70 * 9.81, rel=0.05)
 
 

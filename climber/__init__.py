@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from climber.sim.scripts.reader import load_script
     from climber.sim.settings import Settings
     from climber.sim.simulation import Simulation
-    from climber.wall.catalog import shipped_walls
+    from climber.wall.catalog import load_whole_wall, shipped_walls
 
 __all__ = [
     "Command",
@@ -28,6 +28,7 @@ __all__ = [
     "load_replay",
     "load_script",
     "load_wall",
+    "load_whole_wall",
     "run",
     "shipped_walls",
 ]
@@ -42,6 +43,7 @@ _MODULES = {
     "load_replay": "sim.replay.reader",
     "load_script": "sim.scripts.reader",
     "load_wall": "sim.loading",
+    "load_whole_wall": "wall.catalog",
     "run": "sim.scripts.playback",
     "shipped_walls": "wall.catalog",
 }

@@ -5,6 +5,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 WALL = ROOT / "tests" / "fixtures" / "wall-v1.toml"
+HOME_WALL = ROOT / "tests" / "fixtures" / "wall-v2.toml"
 SCRIPT = ROOT / "tests" / "fixtures" / "script-v1.jsonl"
 SETTINGS = ROOT / "tests" / "fixtures" / "settings-v1.toml"
 TRACE_HEADER = ROOT / "tests" / "fixtures" / "trace-v1.csv"

@@ -3,6 +3,7 @@
 import datetime
 import json
 import os
+import re
 import tomllib
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,16 +11,20 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from climber.app.saves.best_take import best_take
-from climber.app.saves.progress import Progress, wall_key
+from climber.app.saves.progress import Progress, climb_key, wall_key
 from climber.app.tutorial.lessons import LESSONS, Lesson
-from climber.base.files.reading import read_text, shipped
+from climber.base.errors import InputError
+from climber.base.files.reading import read_as_written, read_text, shipped
 from climber.levels import LEVELS, Level, daily
 from climber.sim.replay.take import Take
-from climber.wall.format.reader import MAX_BYTES, read_wall
+from climber.wall.catalog import chosen_climb
+from climber.wall.format.reader import MAX_BYTES, parse_wall, read_wall
 from climber.wall.model import Wall
 
 DAYS = 8  # of daily routes on offer
 HEAD_BYTES = 1024  # of a wall file, in which its name and grade are looked for
+
+_PROBLEMS_KEY = re.compile(r"problems[\s\"']*[]=]", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +42,7 @@ class WallEntry:
     lesson: Lesson | None = None
     given: Wall | None = None
     replay: Path | None = None  # of a friend to race
+    problem: str = ""  # one of those in the file at ``path``
 
     def open(self) -> tuple[Wall, Take | None]:
         """Return the wall and any friend's run. It may take seconds, or raise ``InputError``."""
@@ -46,15 +52,21 @@ class WallEntry:
         if self.given:
             return self.given, None
         if self.path:
-            return read_wall(self.path), None
+            return self.read(), None
         assert self.level
         return self.level.wall(), None
+
+    def read(self, *, with_rock: bool = True) -> Wall:
+        """The wall or the problem in the entry's file."""
+        assert self.path
+        return chosen_climb(read_wall(self.path, with_rock), self.problem)
 
     @cached_property
     def key(self) -> str:
         """The key under which the wall's bests are saved."""
-        text = read_text(self.path, "wall file", MAX_BYTES) if self.path else self.open()[0].text
-        return wall_key(text)
+        if self.level and self.path:  # which has no problems, and is quicker left unparsed
+            return wall_key(read_text(self.path, "wall file", MAX_BYTES))
+        return climb_key(self.read(with_rock=False) if self.path else self.open()[0])
 
 
 @cache
@@ -87,8 +99,24 @@ def dailies() -> list[WallEntry]:
 
 
 def user_walls_folder(folder: Path) -> list[WallEntry]:
-    """An entry for each wall file in a folder, at any depth."""
-    return [WallEntry(*_heading(path), place, path) for path, place in _files(folder, ".toml")]
+    """An entry for each wall file in a folder, at any depth, or for each of its problems."""
+    entries = []
+    for path, place in _files(folder, ".toml"):
+        wall = _wall_with_problems(path)
+        if wall is None or (wall.has_start and wall.has_finish):
+            entries.append(WallEntry(*_heading(path), place, path))
+        if wall:
+            entries += problems_of(wall, place)
+    return entries
+
+
+def problems_of(wall: Wall, place: str = "") -> list[WallEntry]:
+    """An entry for each problem in a wall's file. ``place`` is the folder to show."""
+    caption = f"{place}/{wall.whole.name}" if place else wall.whole.name
+    return [
+        WallEntry(each.name, each.grade, caption, Path(wall.source), problem=each.name)
+        for each in wall.problems
+    ]
 
 
 def friends(folder: Path) -> list[WallEntry]:
@@ -121,6 +149,16 @@ def next_up(progress: Progress) -> WallEntry | None:
 def level_of(wall: Wall, key: str) -> Level | None:
     """The level that a wall is, wherever it was read from."""
     return next((e.level for e in levels() if e.title == wall.name and e.key == key), None)
+
+
+def _wall_with_problems(path: Path) -> Wall | None:
+    """A file's wall if it has problems. Only a file that seems to have some is parsed."""
+    with suppress(InputError):  # its fault is told on opening
+        toml = read_as_written(path, "wall file", MAX_BYTES)
+        if _PROBLEMS_KEY.search(toml):
+            wall = parse_wall(toml, str(path), with_rock=False)
+            return wall if wall.problems else None
+    return None
 
 
 def _heading(path: Path) -> tuple[str, str]:

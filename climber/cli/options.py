@@ -22,7 +22,7 @@ from climber.wall.model import Wall
 
 T = TypeVar("T")
 
-WALL_HELP = "a shipped wall's name, or a wall file"
+WALL_HELP = "a shipped wall's name, a wall file or FILE#PROBLEM"
 
 
 def add_settings(parser: argparse.ArgumentParser) -> None:

@@ -62,7 +62,7 @@ def take_start(
     limbs: Limbs,
 ) -> None:
     """Anchor the limbs to the start, find a pose that reaches it, and place the ragdoll there."""
-    place = f"{wall.source or wall.name}: route.start"
+    place = f"{wall.reference or wall.name}: route.start"
     anchors = ragdoll.anchors
     for limb, site in sorted(start.items()):
         if site is None:

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -10,8 +10,8 @@ from typing import Any
 from climber.base.files.toml_text import KeyPath
 from climber.base.values import fold_id
 from climber.editor.toml_editor import CACHE_SIZE, TomlEditor
-from climber.wall.format.writer import wall_text
-from climber.wall.model import Bolt, Hold, Panel, Wall
+from climber.wall.format.writer import least_format, wall_text
+from climber.wall.model import Bolt, Hold, Panel, Problem, Route, Wall
 
 LISTS = ("panels", "blocks", "meshes", "holds", "bolts")  # in the order that a new file has them
 ANGLES = ("overhang", "heading", "slope", "rotation")
@@ -22,16 +22,19 @@ ListedPart = Panel | Hold | Bolt
 
 
 def patched(base: Wall, wall: Wall) -> str:
-    """The text of ``base``, edited to describe ``wall``. Parts are matched by their ids."""
+    """The text of ``base``, edited to describe ``wall``. Both must be whole walls.
+
+    Parts are matched by their ids.
+    """
     if wall == base:
         return base.text
     toml = TomlEditor(base.text)
     before, after = _lists(base), _lists(wall)
     blocks = _renumbered(toml, "block", before["blocks"], after["blocks"], after["panels"])
     bolts = _renumbered(toml, "bolt", before["bolts"], after["bolts"], ())
-    feet_on = tuple(blocks.get(id, id) for id in wall.route.feet_on)
-    renamed = replace(wall, route=replace(wall.route, feet_on=feet_on))
+    renamed = replace(wall, route=_with_blocks_renamed(wall.route, blocks))
     _apply_difference(toml, (), _top_level_keys(base), _top_level_keys(renamed))
+    _raise_format(toml, wall)
     for name, old_parts in before.items():
         parts = after[name]
         names = {"blocks": blocks, "bolts": bolts}.get(name, {})
@@ -45,7 +48,54 @@ def patched(base: Wall, wall: Wall) -> str:
         for id, part in parts.items():
             if id not in old_parts:
                 toml.append(name, _keys(part, blocks), after=LISTS[: LISTS.index(name)])
+    problems = (
+        replace(each, route=_with_blocks_renamed(each.route, blocks)) for each in wall.problems
+    )
+    _patch_problems(toml, base.problems, problems)
     return str(toml)
+
+
+def _raise_format(toml: TomlEditor, wall: Wall) -> None:
+    """State a newer format if the wall needs one, and with it what the older one only implied."""
+    if (needed := least_format(wall)) > 1:
+        if toml.get(("format",)) != needed:
+            toml.set(("format",), needed)
+        if not wall.holds_known:
+            toml.set(("holds_known",), False)
+
+
+def _patch_problems(toml: TomlEditor, before: Sequence[Problem], after: Iterable[Problem]) -> None:
+    """Problems are matched by the names that they were read with, so a new name keeps the table.
+
+    A table cannot move, so all from the first that is new or out of order are written at the end.
+    """
+    indices = {problem.name: index for index, problem in enumerate(before)}
+    kept: dict[int, Problem] = {}
+    added: list[Problem] = []
+    for problem in after:
+        index = indices.get(problem.read_as or problem.name, -1)
+        if added or index <= next(reversed(kept), -1):
+            added.append(problem)
+        else:
+            kept[index] = problem
+    for index, old in reversed(list(enumerate(before))):
+        if index not in kept:
+            toml.remove(("problems", index))
+        elif kept[index] != old:
+            _apply_difference(
+                toml, ("problems", index), _problem_keys(old), _problem_keys(kept[index])
+            )
+    for problem in added:
+        toml.append("problems", _problem_keys(problem), after=(*LISTS, "route"))
+
+
+def _problem_keys(problem: Problem) -> Keys:
+    keys: Keys = _as_keys(Wall("", (), {}, problems=(problem,)))["problems"][0]
+    return keys
+
+
+def _with_blocks_renamed(route: Route, blocks: Mapping[str, str]) -> Route:
+    return replace(route, feet_on=tuple(blocks.get(id, id) for id in route.feet_on))
 
 
 def _lists(wall: Wall) -> dict[str, Mapping[str, ListedPart]]:
@@ -109,12 +159,13 @@ def _own_keys(part: ListedPart) -> Keys:
 
 
 def _top_level_keys(wall: Wall) -> Keys:
-    """A wall's keys outside ``LISTS``.
+    """A wall's keys outside ``LISTS``, but for its format and its problems.
 
     The rope is an empty table while there are bolts, so that it is never edited, but is removed
     with the last bolt.
     """
-    keys = _as_keys(replace(wall, panels=(), holds={}, rocks=(), bolts=()))
+    keys = _as_keys(replace(wall, panels=(), holds={}, rocks=(), bolts=(), problems=()))
+    del keys["format"]
     return keys | {"rope": {}} if wall.bolts else keys
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from climber.base.errors import InputError
 from climber.base.terms import LIMBS, Array, Vector
 from climber.editor.parts import clamped, rounded, rounded_point
-from climber.wall.format.reader import FINISH_HEIGHT
+from climber.wall.format.route_reader import FINISH_HEIGHT
 from climber.wall.model import GRAB_RADIUS, Goal, Spawn, Wall
 from climber.wall.placed import Placed
 from climber.wall.rules import foot_refusal
@@ -136,24 +136,15 @@ def without_panel(wall: Wall, panel: str) -> Wall:
     return replace(wall, route=replace(wall.route, feet_on=feet_on, footless=footless))
 
 
-def has_start(wall: Wall) -> bool:
-    return bool(wall.spawn or wall.route.start)
-
-
-def has_finish(wall: Wall) -> bool:
-    route = wall.route
-    return bool(route.finish or route.finish_height is not None or route.top_out or wall.goal)
-
-
 def next_step_hint(wall: Wall) -> str:
     """A hint on what to add next before the wall can be climbed, or "" if it is complete."""
     if not (wall.panels or wall.rocks or wall.spawn):
         return "There is nothing to climb. Choose Panel, and click the ground."
     if not (wall.holds or wall.rocks or wall.spawn or wall.route.start):
         return "No holds yet. Click the wall to place some, about half a metre apart."
-    if not has_start(wall):
+    if not wall.has_start:
         return "No start yet. Choose Start, and click where the hands begin."
-    if not has_finish(wall):
+    if not wall.has_finish:
         if wall.spawn and not wall.route.start:
             return "No finish yet. Choose Goal, and click where the course ends."
         return "No finish yet. Choose Finish, and click the last hold."

@@ -81,17 +81,21 @@ def _parts(thing: object) -> list[object] | None:
         # An optional field counts only when it is used, so adding one changes no stored digest.
         # It goes with its name, since its place no longer says which it is.
         fields = [each for each in dataclasses.fields(thing) if each.compare]
+        fields = [each for each in fields if each.metadata.get("digested", True)]
         values = {each.name: getattr(thing, each.name) for each in fields}
         optional = {each.name: each for each in fields if each.metadata.get("optional")}
         needed = [value for name, value in values.items() if name not in optional]
-        used = [name for name, each in optional.items() if values[name] != _default(each)]
+        used = [name for name, each in optional.items() if values[name] != _usual(each, thing)]
         return [*needed, *((name, values[name]) for name in used)]
     if hasattr(thing, "__dict__") and _is_own(type(thing)):
         return [type(thing), vars(thing)]
     return None
 
 
-def _default(field: dataclasses.Field[object]) -> object:
+def _usual(field: dataclasses.Field[object], owner: object) -> object:
+    """The value at which an optional field is left out: its default, unless it has a ``usual``."""
+    if usual := field.metadata.get("usual"):
+        return usual(owner)
     return (
         field.default if field.default_factory is dataclasses.MISSING else field.default_factory()
     )

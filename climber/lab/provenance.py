@@ -9,6 +9,7 @@ from pathlib import Path
 from climber.base.files.reading import shipped
 from climber.jobs.versions import versions
 from climber.sim.scripts.script import Script
+from climber.wall.model import Wall
 
 # The lab's own code that a run's measures depend on. Tables and plots are made anew every time.
 MEASURING_CODE = (
@@ -32,6 +33,14 @@ def source_name(folder: Path, source: str | os.PathLike[str]) -> str:
         return Path(os.path.relpath(path, folder.resolve())).as_posix()
     except ValueError:  # on another drive
         return path.as_posix()
+
+
+def wall_name(folder: Path, wall: Wall) -> str:
+    """The name by which a file in ``folder`` refers to a wall, or to one problem of it."""
+    if not wall.source:
+        return wall.name
+    name = source_name(folder, wall.source)
+    return f"{name}#{wall.problem}" if wall.problem else name
 
 
 def without_line_numbers(script: Script) -> Script:

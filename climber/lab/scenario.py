@@ -3,7 +3,6 @@
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from climber.base.errors import InputError
@@ -14,7 +13,7 @@ from climber.sim.scripts.playback import Played, least_run_ticks, play
 from climber.sim.scripts.reader import load_script
 from climber.sim.scripts.script import Script
 from climber.sim.settings import Settings, checked_changes
-from climber.wall.catalog import load_wall, script_beside, wall_files
+from climber.wall.catalog import load_wall, script_beside, wall_files, wall_stem
 from climber.wall.model import Wall
 
 if TYPE_CHECKING:
@@ -81,7 +80,7 @@ def make_scenario(
         script = Script()
     elif script is None and (script := script_beside(wall) if wall.source else None) is None:
         raise InputError(
-            f"{wall.source or wall.name}: there is no {Path(wall.source).stem}.jsonl beside it to "
+            f"{wall.source or wall.name}: there is no {wall_stem(wall)}.jsonl beside it to "
             "climb by; give --script, or --trial step or hold"
         )
     if not isinstance(script, Script):

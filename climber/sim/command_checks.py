@@ -12,7 +12,12 @@ from climber.body.grip import HOOKS
 from climber.sim.command import FREE, Command
 from climber.wall.contact_site import ContactSite
 from climber.wall.model import Wall
-from climber.wall.rules import check_hands_may_share, check_limb_may_take, foot_refusal
+from climber.wall.rules import (
+    check_hands_may_share,
+    check_limb_may_take,
+    check_on_problem,
+    foot_refusal,
+)
 
 MOST_PUSH = 1000.0  # N·s along each axis. That much throws a body at 14 m/s.
 MOST_DISTANCE = 1e5  # m
@@ -50,7 +55,7 @@ def check_start(wall: Wall, start: Mapping[int, ContactSite | None]) -> None:
     """Refuse a foot whose starting point is on a surface that the route's rules keep it from."""
     for foot in FEET:
         if (site := start.get(foot)) and (why := foot_refusal(wall.route, site.panel)):
-            place = f"{wall.source or wall.name}: route.start"
+            place = f"{wall.reference or wall.name}: route.start"
             raise InputError(f"{place}: {why}, so the {LIMBS[foot]} cannot start on {site.id!r}")
 
 
@@ -77,6 +82,7 @@ def _check_field(name: str, value: Any, wall: Wall) -> None:
         elif not isinstance(what, str):
             _check_vector(f"point for {limb}", what, MOST_DISTANCE)
         elif what not in wall.holds:
+            check_on_problem(wall, what)
             raise InputError(unknown("hold", what, wall.holds))
     if name in ("reach", "dyno"):
         check_goals(value, wall)
@@ -86,6 +92,7 @@ def check_goals(goals: Mapping[str, str | Vector], wall: Wall) -> None:
     """Refuse the holds of a reach or a dyno that the route's rules keep from those limbs."""
     named = {limb: goal for limb, goal in goals.items() if isinstance(goal, str)}
     for limb, name in named.items():
+        check_on_problem(wall, name)
         check_limb_may_take(wall.holds[name], limb, wall.route)
     if LIMBS[0] in named and named[LIMBS[0]] == named.get(LIMBS[1]):
         check_hands_may_share(wall, named[LIMBS[0]])

@@ -15,7 +15,10 @@ AT_ONCE = 1.0  # s
 
 
 def load_wall(name_or_path: str | os.PathLike[str], *, encoding: str | None = None) -> Wall:
-    """Read a shipped wall or a wall file. A shipped name wins; ``./name`` means the file."""
+    """Read a shipped wall or a wall file. A shipped name wins; ``./name`` means the file.
+
+    ``FILE#NAME`` is one of the file's problems, and ``whole`` on the result has all its holds.
+    """
     try:
         return catalog.load_wall(name_or_path, encoding=encoding)
     except StartOffRockError as error:

@@ -1,9 +1,12 @@
-"""Finding a wall by a shipped wall's name or by a file's path."""
+"""Finding a wall by a shipped wall's name or by a file's path, and a problem by its name."""
 
 import os
+import re
+from itertools import chain
 from pathlib import Path
 
-from climber.base.errors import InputError, unknown
+from climber.base.errors import InputError, located, unknown
+from climber.base.files.names import file_stem, numbered_names
 from climber.base.files.reading import shipped
 from climber.base.values import fold_id
 from climber.wall.format.reader import read_wall
@@ -24,8 +27,52 @@ def shipped_outlines() -> dict[str, Wall]:
 
 
 def load_wall(name_or_path: str | os.PathLike[str], *, encoding: str | None = None) -> Wall:
-    """Read a shipped wall or a wall file. A shipped name wins; ``./name`` means the file."""
-    return read_wall(wall_path(name_or_path), encoding=encoding)
+    """Read a shipped wall or a wall file. A shipped name wins; ``./name`` means the file.
+
+    ``FILE#NAME`` is one of the file's problems. See ``chosen_climb`` for one with no name.
+    """
+    file, problem = split_problem(name_or_path)
+    return chosen_climb(read_wall(wall_path(file), encoding=encoding), problem)
+
+
+def load_whole_wall(name_or_path: str | os.PathLike[str], *, encoding: str | None = None) -> Wall:
+    """Read a wall with all its holds and problems. It may have no route of its own to climb."""
+    file, problem = split_problem(name_or_path)
+    wall = read_wall(wall_path(file), encoding=encoding)
+    if problem:
+        with located(wall.source):
+            wall.problem_named(problem)
+    return wall
+
+
+def chosen_climb(wall: Wall, problem: str = "") -> Wall:
+    """A whole wall as one problem. With no name: its own route, or else its first problem."""
+    if not problem and (not wall.problems or (wall.has_start and wall.has_finish)):
+        return wall
+    with located(wall.source or wall.name):
+        chosen = wall.with_problem(problem or wall.problems[0].name)
+        if not (chosen.has_start and chosen.has_finish):
+            lacking = "finish" if chosen.has_start else "start"
+            raise InputError(f"problem {chosen.problem!r} has no {lacking} yet")
+    return chosen
+
+
+def split_problem(name_or_path: str | os.PathLike[str]) -> tuple[str | os.PathLike[str], str]:
+    """The wall and the problem's name in ``WALL#NAME``. A file of that exact name wins.
+
+    Folders, files and problems may all have a # in their names.
+    """
+    given = os.fspath(name_or_path)
+    if "#" not in given or os.path.lexists(given):
+        return name_or_path, ""
+    splits = [(given[: at.start()], given[at.end() :].strip()) for at in re.finditer("#", given)]
+    found = (
+        (file, problem)
+        for file, problem in splits
+        if os.path.isfile(file) or fold_id(file) in shipped_walls()  # noqa: PTH113 - never raises
+    )
+    missing = (split for split in splits if split[0].lower().endswith(".toml"))
+    return next(chain(found, missing), (name_or_path, ""))
 
 
 def wall_path(name_or_path: str | os.PathLike[str]) -> str | os.PathLike[str]:
@@ -47,9 +94,26 @@ def wall_files(wall: Wall) -> list[str]:
     return list(filter(None, (wall.source, *(rock.source for rock in wall.rocks))))
 
 
+def wall_stem(wall: Wall) -> str:
+    """The stem of a wall's file, and for a problem a dot and its name: ``garage.warm-up``.
+
+    Problems whose names give the same stem, such as 6A and 6A+, are numbered in the file's order.
+    """
+    stem = Path(wall.source).stem
+    if not wall.problem:
+        return stem
+    taken: set[str] = set()
+    for problem in wall.problems:
+        names = numbered_names(file_stem(problem.name, "problem"), "")
+        taken.add(own := next(name for name in names if name not in taken))
+        if problem.name == wall.problem:
+            break
+    return f"{stem}.{own}"
+
+
 def script_beside(wall: Wall) -> Path | None:
-    """The script file with the same name as the wall's, or None. Every shipped wall has one."""
+    """The script file that is named after the wall, or None. Every shipped wall has one."""
     if not wall.source:
         return None
-    script = Path(wall.source).with_suffix(".jsonl")
+    script = Path(wall.source).with_name(f"{wall_stem(wall)}.jsonl")
     return script if os.path.isfile(script) else None  # noqa: PTH113 - never raises

@@ -1,4 +1,4 @@
-"""A wall: panels, the holds on them and a route."""
+"""A wall: panels, the holds on them, and a route or named problems."""
 
 import math
 from collections.abc import Mapping
@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from climber.base.terms import Array, Indices, Vector
+from climber.base.errors import InputError
+from climber.base.terms import HANDS, LIMBS, Array, Indices, Vector
+from climber.base.values import MAX_ID_LENGTH, fold_id
 from climber.wall.hold_index import HoldIndex
 from climber.wall.sentry import Sentry
 
@@ -31,6 +33,10 @@ GRAB_RADIUS = 0.08  # m from an aim to what it will take
 GRIP_STANDOFF = 0.045  # m from the face to the point of a hold that a knuckle or a toe sits on
 BOLT_STANDOFF = 0.06  # m from the face to where the rope runs
 BELAYER = (-1.5, 1.0, 1.1)  # m right of the first bolt, back from it, and above the ground
+OPEN_FEET = ("footholds", "all")  # the holds that a problem may give the feet without listing them
+MOST_NAMED = 40  # problems that a message lists
+# The first format had no ``holds_known``. Its importer put these words in the description.
+STAND_INS = "its holds are not known, so plain ones stand in"
 
 
 @dataclass(frozen=True)
@@ -204,6 +210,40 @@ class Route:
 
 
 @dataclass(frozen=True)
+class Problem:
+    """A named climb on some of a wall's holds. Those of its start and finish need not be listed."""
+
+    name: str
+    holds: tuple[str, ...] = ()  # for hands and feet
+    route: Route = field(default_factory=Route)
+    feet: tuple[str, ...] = ()  # for feet only
+    open_feet: str = ""  # one of OPEN_FEET, or "" for only those that are listed
+    grade: str = ""
+    description: str = ""
+    read_as: str = field(default="", compare=False, repr=False)  # its name in its file, if any
+
+    @cached_property
+    def hand_holds(self) -> frozenset[str]:
+        """The ids of the holds that a hand may take."""
+        start = (self.route.start.get(LIMBS[hand]) for hand in HANDS)
+        return frozenset(
+            id for id in (*self.holds, *self.route.finish, *start) if isinstance(id, str)
+        )
+
+    @cached_property
+    def named_holds(self) -> frozenset[str]:
+        """The ids of all its holds, but for those that only ``open_feet`` gives it."""
+        start = (place for place in self.route.start.values() if isinstance(place, str))
+        return self.hand_holds.union(self.feet, start)
+
+    def uses(self, hold: Hold) -> bool:
+        """Whether any limb may take a hold of the whole wall."""
+        if hold.id in self.named_holds or self.open_feet == "all":
+            return True
+        return self.open_feet == "footholds" and not hold.is_handhold
+
+
+@dataclass(frozen=True)
 class Spawn:
     """Where the climber starts on foot."""
 
@@ -239,6 +279,74 @@ class Wall:
     grade: str = ""  # as its setter listed it, for display only
     bolts: tuple[Bolt, ...] = ()  # in the order of the route. With any, the climber is roped.
     rope: Rope = Rope()
+    # False if plain holds stand in for ones that nobody has described. It counts in a digest only
+    # where the description does not say the same, so that those of older imports stay as they were.
+    holds_known: bool = field(
+        default=True,
+        metadata={"optional": True, "usual": lambda wall: STAND_INS not in wall.description},
+    )
+    # A problem acts on a climb only through ``holds`` and ``route``, once it has been chosen.
+    problems: tuple[Problem, ...] = field(default=(), metadata={"digested": False})
+    problem: str = field(default="", compare=False)  # the name of the one that this wall is
+    problem_of: "Wall | None" = field(default=None, compare=False, repr=False)
+
+    @property
+    def whole(self) -> "Wall":
+        """The wall with all its holds and its own route, of which this may be one problem."""
+        return self.problem_of or self
+
+    @property
+    def reference(self) -> str:
+        """What ``load_wall`` takes to read it again, or "" if it came from no file."""
+        return f"{self.source}#{self.problem}" if self.source and self.problem else self.source
+
+    @property
+    def has_start(self) -> bool:
+        return bool(self.spawn or self.route.start)
+
+    @property
+    def has_finish(self) -> bool:
+        route = self.route
+        return bool(route.finish or route.finish_height is not None or route.top_out or self.goal)
+
+    def problem_named(self, name: str) -> Problem:
+        """A problem by its name, in any letter case."""
+        folded = fold_id(name)
+        for problem in self.problems:
+            if fold_id(problem.name) == folded:
+                return problem
+        known = ", ".join(repr(problem.name) for problem in self.problems[:MOST_NAMED])
+        if (more := len(self.problems) - MOST_NAMED) > 0:
+            known += f" and {more:,} more"
+        choice = f"choose from {known}" if known else "this wall has no [[problems]]"
+        raise InputError(f"unknown problem {name[:MAX_ID_LENGTH]!r}; {choice}")
+
+    def with_problem(self, name: str) -> "Wall":
+        """The wall as one problem: only its holds, and its route, name and grade."""
+        problem = self.problem_named(name)
+        whole = replace(self.whole, problems=self.problems) if self.problem else self
+        holds = {}
+        for id, hold in whole.holds.items():
+            if problem.uses(hold):
+                feet_only = id not in problem.hand_holds
+                is_same = feet_only == hold.feet_only
+                holds[id] = hold if is_same else replace(hold, feet_only=feet_only)
+        return replace(
+            whole,
+            name=problem.name,
+            holds=holds,
+            route=problem.route,
+            grade=problem.grade,
+            description=problem.description or whole.description,
+            problem=problem.name,
+            problem_of=whole,
+        )
+
+    @cached_property
+    def unused_holds(self) -> tuple[Hold, ...]:
+        """The holds that are off this problem. They are drawn, and cannot be taken."""
+        others = self.problem_of.holds.values() if self.problem_of else ()
+        return tuple(hold for hold in others if hold.id not in self.holds)
 
     @cached_property
     def belay(self) -> Array:

@@ -63,6 +63,12 @@ def check_limb_may_take(hold: Hold, limb: str, route: Route) -> Hold:
     return hold
 
 
+def check_on_problem(wall: Wall, hold: str) -> None:
+    """Refuse a hold of the whole wall that the chosen problem does not use."""
+    if hold not in wall.holds and hold in wall.whole.holds:
+        raise InputError(f"hold {hold!r} is not part of problem {wall.problem!r}")
+
+
 def check_hands_may_share(wall: Wall, name: str) -> None:
     """Refuse both hands on a hold that may not be matched."""
     if why := match_refusal(wall, name):

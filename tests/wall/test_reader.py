@@ -71,7 +71,7 @@ def test_a_hold_may_sit_on_its_panels_very_edge():
 @pytest.mark.parametrize(
     ("old", "new", "line", "cause"),
     [
-        ("format = 1", "format = 2\nropes = 3", 1, "version 2 needs a newer Climber"),
+        ("format = 1", "format = 3\nropes = 3", 1, "version 3 needs a newer Climber"),
         ("overhang = 20", "overhung = 20", 14, "unknown key 'overhung'; did you mean 'overhang'?"),
         ("[route]", "[rout]", 54, "did you mean 'route'?"),
         ('id = "b"', 'id = "a"', 24, "duplicate id"),

@@ -84,7 +84,7 @@ class Workspace:
     def try_out_wall(self) -> None:
         """Start a test climb, for which the wall needs a start but no finish."""
         self.controller.cancel()
-        if not route.has_start(self.controller.wall):
+        if not self.controller.wall.has_start:
             self.show_message(f"It cannot be climbed yet. {self.problem}")
         elif self.start and not self.start.frame:
             self.show_message(f"It cannot be climbed yet. {self.start.problem}")

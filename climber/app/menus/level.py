@@ -49,7 +49,7 @@ class LevelPage(MenuPage):
         box = column(self.left + RIGHT, self.shell.sketch.height - 80, RIGHT_WIDTH)
         widgets = []
         path = self._entry.path
-        if not self.facts.problem:
+        if not self.facts.fault:
             tip = "Rewind and ask for hints freely. No best is kept."
             widgets += [
                 Widget("Climb", box(), partial(self._play, practice=False)),
@@ -69,9 +69,9 @@ class LevelPage(MenuPage):
         self.paint_sheet(f"{entry.title}  {entry.grade}")
         top = sketch.height - 80 - PICTURE[1]
         self._previews.draw(sketch, entry, Box(left, top, *PICTURE))
-        colour = BAD if facts.problem else WHITE
+        colour = BAD if facts.fault else WHITE
         paragraph(
-            sketch, facts.problem or facts.description, left, top - 14, PICTURE[0], colour=colour
+            sketch, facts.fault or facts.description, left, top - 14, PICTURE[0], colour=colour
         )
         level = entry.level
         bests = self.bests
@@ -102,4 +102,7 @@ class LevelPage(MenuPage):
 
     def _edit(self) -> None:
         self.back()
-        self._navigator.open_editor(self._entry.path)
+        entry = self._entry
+        self._navigator.open_editor(
+            f"{entry.path}#{entry.problem}" if entry.problem else entry.path
+        )

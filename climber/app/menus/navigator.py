@@ -11,7 +11,7 @@ class Navigator(Protocol):
     def open_picker(self, shelf: str = "Levels") -> None:
         """Show the level picker at one of its shelves."""
 
-    def open_editor(self, wall: Path | None = None) -> None:
+    def open_editor(self, wall: str | Path | None = None) -> None:
         """Edit a wall file, or a new wall."""
 
     def play(

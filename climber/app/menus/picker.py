@@ -65,7 +65,7 @@ class LevelPicker(MenuPage):
             entry = self.shown[index]
             box = Box(left + place * (CARD[0] + GAP), y, *CARD)
             facts = self.previews.facts.get(entry, WallFacts())
-            tip = facts.problem or facts.description
+            tip = facts.fault or facts.description
             paint = partial(self._draw_card, entry)
             choose = partial(self._choose, entry)
             cards.append(Widget(f"#{index}", box, choose, value=entry.title, tip=tip, paint=paint))
@@ -264,7 +264,7 @@ class LevelPicker(MenuPage):
                 medal(sketch, x + width - 46 + 26 * place, y + 24, kind)
         line = entry.caption
         colour = MUTED
-        if facts.problem:
+        if facts.fault:
             line = "Cannot be climbed"
             colour = BAD
         elif bests.seconds is not None and bests.joules is not None:

@@ -12,14 +12,13 @@ from numpy.typing import NDArray
 from climber.app.background import in_background
 from climber.app.entries import WallEntry
 from climber.app.saves.best_take import top_seconds
-from climber.app.saves.progress import wall_key
+from climber.app.saves.progress import climb_key
 from climber.app.ui.layout import Box
 from climber.base.errors import InputError
 from climber.render.export.thumbnail_limits import is_quick_to_draw
 from climber.render.gl.objects import Program, delete, generate, gl, upload_texture
 from climber.render.gl.sketch import SMALL, Sketch
 from climber.render.materials.palette import INK, MUTED
-from climber.wall.format.reader import read_wall
 from climber.wall.model import Wall
 
 SIZE = (480, 320)  # pixels
@@ -46,7 +45,7 @@ class WallFacts(NamedTuple):
 
     key: str = ""
     description: str = ""
-    problem: str = ""  # why it cannot be climbed
+    fault: str = ""  # why it cannot be climbed
     slow: bool = False  # it has rock, which takes seconds to make
     pictured: bool = True  # not if it is a friend's wall that would take long to draw
     wall: Wall | None = None  # a friend's, until it is drawn, so that the replay is read once
@@ -75,12 +74,12 @@ class Previews:
             try:
                 self._textures[entry] = upload_texture(drawn.result(), gl.GL_LINEAR_MIPMAP_LINEAR)
             except InputError as error:
-                self.facts[entry] = WallFacts(problem=str(error))
+                self.facts[entry] = WallFacts(fault=str(error))
             if len(self._textures) > KEPT:
                 delete(gl.glDeleteTextures, self._textures.popitem(last=False)[1])
         if not self._reading and (unread := [e for e in entries if e not in self.facts]):
             self._reading = in_background(lambda: {each: facts_of(each) for each in unread})
-        climbable = [e for e in entries if e in self.facts and not self.facts[e].problem]
+        climbable = [e for e in entries if e in self.facts and not self.facts[e].fault]
         undrawn = [e for e in climbable if self.facts[e].pictured and e not in self._textures]
         if not self._drawing and undrawn:
             first = min(undrawn, key=lambda each: self.facts[each].slow)
@@ -92,7 +91,7 @@ class Previews:
         """Draw an entry's thumbnail or a placeholder, over all that has been sketched so far."""
         if not (texture := self._textures.get(entry)):
             sketch.box(*box, INK, 0.5, 4)
-            if not (facts := self.facts.get(entry, WallFacts())).problem:
+            if not (facts := self.facts.get(entry, WallFacts())).fault:
                 words = "Drawing..." if facts.pictured else "Too large to picture"
                 sketch.text(words, *box.middle, SMALL, MUTED, 0.5)
             return
@@ -119,14 +118,14 @@ def picture_of(entry: WallEntry, wall: Wall | None, folder: Path | None) -> NDAr
 
 def facts_of(entry: WallEntry) -> WallFacts:
     try:
-        wall, take = (read_wall(entry.path, with_rock=False), None) if entry.path else entry.open()
+        wall, take = (entry.read(with_rock=False), None) if entry.path else entry.open()
     except InputError as error:
-        return WallFacts(problem=str(error))
+        return WallFacts(fault=str(error))
     if take is None:
-        return WallFacts(wall_key(wall.text), wall.description, slow="meshes" in wall.text)
+        return WallFacts(climb_key(wall), wall.description, slow="meshes" in wall.text)
     seconds = top_seconds(take)
     run = f"in {seconds:.1f} s" if seconds else "not to the top"
     description = f"{wall.name[:LONGEST_NAME]}, {run}."
     if not is_quick_to_draw(wall):
-        return WallFacts(wall_key(wall.text), description, pictured=False)
-    return WallFacts(wall_key(wall.text), description, wall=wall)
+        return WallFacts(climb_key(wall), description, pictured=False)
+    return WallFacts(climb_key(wall), description, wall=wall)

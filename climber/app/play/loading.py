@@ -7,7 +7,7 @@ from typing import NamedTuple
 from climber.app.background import in_background
 from climber.app.entries import WallEntry
 from climber.app.play.attempt import Attempt
-from climber.app.saves.progress import wall_key
+from climber.app.saves.progress import climb_key
 from climber.render.materials.textures import texture
 from climber.render.scenery.scenery import Scenery
 from climber.sim.replay.take import Take
@@ -53,7 +53,7 @@ def _load(entry: WallEntry, settings: Settings) -> LoadedWall:
         textures = in_background(lambda: [texture(p.texture) for p in scenery.parts if p.texture])
         attempt = Attempt(wall, settings)
         textures.result()
-        return LoadedWall(entry, attempt, scenery, wall_key(wall.text), friend)
+        return LoadedWall(entry, attempt, scenery, climb_key(wall), friend)
 
 
 def _close(loaded: Future[LoadedWall]) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from climber.app.entries import WallEntry, levels
+from climber.app.entries import WallEntry, levels, problems_of
 from climber.wall.model import Wall
 
 
@@ -16,9 +16,16 @@ class Playlist:
 
     @classmethod
     def starting_with(cls, wall: Wall, replay: Path | None = None) -> "Playlist":
-        """The levels, and this wall in its place among them or else before them."""
-        entries = list(levels())
+        """The levels, and this wall in its place among them or else before them.
+
+        A problem is among the other problems of its file.
+        """
         first = WallEntry(wall.name, given=wall, replay=replay)
+        if wall.problem and wall.source:
+            entries = problems_of(wall)
+            entries[index := [each.problem for each in entries].index(wall.problem)] = first
+            return cls(entries, index)
+        entries = list(levels())
         paths = [entry.path for entry in entries]
         if Path(wall.source) not in paths:
             return cls([first, *entries])

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from climber.app.saves.progress import wall_key
+from climber.app.saves.progress import climb_key
 from climber.base.errors import InputError
 from climber.base.terms import TICKS_PER_SECOND
 from climber.sim.replay.reader import load_replay
@@ -14,9 +14,10 @@ def best_take(path: Path, wall: Wall | None = None) -> Take:
     """A replay's fastest top, or else its longest try; on one wall, if that is given."""
     takes = load_replay(path).takes
     if wall is not None:
-        key = wall_key(wall.text)
-        keys = {text: wall_key(text) for text in {take.wall.text for take in takes}}
-        if not (on_it := tuple(take for take in takes if keys[take.wall.text] == key)):
+        key = climb_key(wall)
+        walls = {(take.wall.text, take.wall.problem): take.wall for take in takes}
+        same = {named for named, each in walls.items() if climb_key(each) == key}
+        if not (on_it := tuple(t for t in takes if (t.wall.text, t.wall.problem) in same)):
             other = takes[0].wall.name
             which = "another version of it" if other == wall.name else other
             raise InputError(f"{path}: has no run on {wall.name}; it was recorded on {which}")

@@ -4,17 +4,21 @@ import hashlib
 import json
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from climber.app.saves.saved_file import check_format
 from climber.base.errors import InputError, located
 from climber.base.files.reading import clean_text
-from climber.base.values import Number, text
+from climber.base.files.toml_text import load_toml
+from climber.base.values import Number, fold_word, text
+from climber.wall.format.writer import wall_text
+from climber.wall.model import Wall
 
 FORMAT = 1
 SCORE, COUNT = Number(0, 1e12), Number(0, 1e9).whole
-WORDS_ONLY = ("name", "description", "grade")
+NOT_CLIMBED = ("name", "description", "grade", "holds_known", "problems")
 
 
 class WallBests(NamedTuple):
@@ -29,7 +33,7 @@ class WallBests(NamedTuple):
 @dataclass(frozen=True)
 class Progress:
     lessons: frozenset[str] = frozenset()
-    walls: Mapping[str, WallBests] = field(default_factory=dict)  # by ``wall_key``
+    walls: Mapping[str, WallBests] = field(default_factory=dict)  # by ``climb_key``
 
     def of(self, key: str) -> WallBests:
         return self.walls.get(key, WallBests())
@@ -51,14 +55,32 @@ class Progress:
 
 
 def wall_key(toml: str) -> str:
-    """A hash of a wall file's content, apart from its name, description, grade and comments."""
+    """A hash of a wall file's content, apart from its words, its comments and its problems."""
     toml = clean_text(toml)
-    try:
-        table = {k: v for k, v in tomllib.loads(toml).items() if k.lower() not in WORDS_ONLY}
-        toml = json.dumps(table, sort_keys=True, default=str)
-    except tomllib.TOMLDecodeError:
-        pass  # the wall reader forgives more than this
-    return hashlib.blake2b(toml.encode(errors="replace"), digest_size=8).hexdigest()
+    with suppress(tomllib.TOMLDecodeError):  # the wall reader forgives more than this
+        toml = json.dumps(_climbed_keys(toml), sort_keys=True, default=str)
+    return _hash(toml)
+
+
+def climb_key(wall: Wall) -> str:
+    """The key of a wall's bests. A problem's outlives changes to holds that it does not use."""
+    if not wall.problem:
+        return wall_key(wall.text)
+    alone = replace(wall, problems=(), problem="", problem_of=None, rocks=())
+    tables = load_toml(wall.text, wall.name).items() if "meshes" in wall.text.lower() else ()
+    meshes = [value for key, value in tables if fold_word(key) == "meshes"]
+    return _hash(wall_key(wall_text(alone)) + json.dumps(meshes, sort_keys=True, default=str))
+
+
+def _climbed_keys(toml: str) -> dict[str, object]:
+    table = {k: v for k, v in tomllib.loads(toml).items() if k.lower() not in NOT_CLIMBED}
+    if table.get("format") == 2:  # a file is raised to it by keys that are left out here
+        table["format"] = 1
+    return table
+
+
+def _hash(words: str) -> str:
+    return hashlib.blake2b(words.encode(errors="replace"), digest_size=8).hexdigest()
 
 
 def parse_progress(stored: str, source: str) -> Progress:

@@ -25,7 +25,7 @@ from climber.sim.replay.recorder import Recorder
 from climber.sim.scripts.reader import load_script
 from climber.sim.scripts.script import Script
 from climber.sim.settings import Settings
-from climber.wall.catalog import DEFAULT_WALL, load_wall, script_beside, wall_files
+from climber.wall.catalog import DEFAULT_WALL, load_wall, script_beside, wall_files, wall_stem
 from climber.wall.model import Wall
 
 
@@ -101,7 +101,7 @@ def _film(
     else:
         say(f"{wall.name} has no script beside it, so the GIF shows the climber holding the start.")
         script = Script()
-    name = Path(wall.source).stem
+    name = wall_stem(wall)
     out = unused_path(Path(), name, ".gif")
     try:
         check_writable(out)

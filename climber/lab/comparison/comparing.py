@@ -17,7 +17,7 @@ from climber.lab.axes import read_axes, setting_key, setting_value
 from climber.lab.comparison.case import Case, run_case
 from climber.lab.comparison.verdict import as_text, faults
 from climber.lab.folder import figure_paths, open_folder
-from climber.lab.provenance import software, source_name, without_line_numbers
+from climber.lab.provenance import software, source_name, wall_name, without_line_numbers
 from climber.lab.scenario import (
     Scenario,
     ScriptLike,
@@ -170,7 +170,7 @@ def _write_metadata(
     laws = user_laws_named(case.settings.drive.law for case in cases)
     metadata = {
         "format": FORMAT,
-        "wall": source_name(path.parent, wall.source) if wall.source else wall.name,
+        "wall": wall_name(path.parent, wall),
         "trial": trial,
         "script": source_name(path.parent, script)
         if isinstance(script, str | os.PathLike)

@@ -22,7 +22,7 @@ from climber.lab.axes import (
     read_axis,
     setting_key,
 )
-from climber.lab.provenance import software, source_name
+from climber.lab.provenance import software, source_name, wall_name
 from climber.lab.scenario import TRIAL, ScriptLike
 from climber.lab.sweeps.bisection import TOLERANCE, Bisect, parse_test
 from climber.lab.sweeps.plan import Plan
@@ -119,9 +119,7 @@ def write_sweep_file(
     walls = [scenario.wall for scenario in plan.scenarios]
     top = {
         "format": FORMAT,
-        "walls": [
-            source_name(path.parent, each.source) if each.source else each.name for each in walls
-        ],
+        "walls": [wall_name(path.parent, each) for each in walls],
         "trial": trial,
         "script": source_name(path.parent, script)
         if isinstance(script, str | os.PathLike)

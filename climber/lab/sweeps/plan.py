@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 from climber.base.errors import InputError
@@ -24,6 +23,7 @@ from climber.lab.sweeps.bisection import Bisect
 from climber.lab.table import Row
 from climber.sim.first_release import RELEASE, with_first_figures
 from climber.sim.settings import Settings
+from climber.wall.catalog import wall_stem
 
 WALL_COLUMNS = {"wall": str, "wall_file": str}
 
@@ -116,7 +116,7 @@ class Plan:
     def describe(self, point: JsonObject) -> Row:
         """A point's wall and every one of its settings, as columns."""
         wall = point["wall"]
-        file = Path(self.scenarios[wall].wall.source).stem
+        file = wall_stem(self.scenarios[wall].wall)
         settings = self.settings_of(wall, point["set"]).flat()
         return {"wall": self.wall_names[wall], "wall_file": file, **settings}
 

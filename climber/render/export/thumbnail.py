@@ -34,7 +34,7 @@ def thumbnail(
     if folder is None or not wall.text:
         return _drawn(wall, size)
     # The name picks the paint and the daylight, and a scan can change under the same text.
-    subject = (size, wall.name, wall.text, [rock.digest for rock in wall.rocks])
+    subject = (size, wall.name, wall.problem, wall.text, [rock.digest for rock in wall.rocks])
     key = hashlib.sha256(repr(subject).encode()).hexdigest()[:24]
     path = folder / f"{key}-{_code_digest()}.png"
     with suppress(OSError, SyntaxError), Image.open(path) as kept:  # Pillow raises both for damage

@@ -14,7 +14,7 @@ MOST_OVERDRAW = 500  # a real rock has under a tenth of this
 def is_quick_to_draw(wall: Wall) -> bool:
     meshes = [rock.drawn for rock in wall.rocks]
     return (
-        len(wall.holds) <= MOST_HOLDS
+        len(wall.whole.holds) <= MOST_HOLDS
         and len(wall.panels) <= MOST_PANELS
         and sum(len(mesh.faces) for mesh in meshes) <= MOST_TRIANGLES
         and sum(map(_overdraw, meshes)) <= MOST_OVERDRAW

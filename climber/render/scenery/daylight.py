@@ -88,7 +88,7 @@ FAIR = (NOON, EVENING, MORNING)
 
 def name_hash(wall: Wall) -> int:
     """A stable hash of a wall's name, which picks its daylight and its paint."""
-    return zlib.crc32(wall.name.encode(errors="replace"))
+    return zlib.crc32(wall.whole.name.encode(errors="replace"))
 
 
 def daylight_of(wall: Wall) -> Daylight:

@@ -1,4 +1,4 @@
-"""A wall in a replay: the text of its file, and its rock as it was made ready."""
+"""A wall in a replay: the text of its file, the name of any problem, and its prepared rock."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -9,7 +9,12 @@ from climber.base.errors import InputError
 from climber.base.files.toml_tables import Table
 from climber.base.values import identifier, text
 from climber.sim.replay.container import Record, pack_array, packed_shape, unpack_array
-from climber.sim.replay.size_limits import DECODED_BYTE_WORK, Budget
+from climber.sim.replay.size_limits import (
+    DECODED_BYTE_WORK,
+    PROBLEM_PART_BYTES,
+    PROBLEM_PART_WORK,
+    Budget,
+)
 from climber.wall.format.ranges import FRICTION, POSITION
 from climber.wall.format.reader import MAX_BYTES, MAX_MESHES, parse_wall
 from climber.wall.model import Wall
@@ -33,14 +38,15 @@ _MESHES = ("drawn", "collision")
 
 def wall_records(wall: Wall) -> list[Record]:
     """The rocks, and then the wall that they are part of."""
-    if not wall.text or _outline(wall) != _outline(parse_wall(wall.text, wall.source, False)):
+    if not wall.text or _outline(wall) != _outline(_read_again(wall)):
         raise InputError(f"{wall.name}: only a wall as it was read from a file can be recorded")
     rocks = [
         {"kind": "rock", "id": rock.id, "friction": rock.friction}
         | {name: _pack_mesh(getattr(rock, name)) for name in _MESHES}
         for rock in wall.rocks
     ]
-    return [*rocks, {"kind": "wall", "name": wall.name, "toml": wall.text}]
+    problem = {"problem": wall.problem} if wall.problem else {}
+    return [*rocks, {"kind": "wall", "name": wall.name, "toml": wall.text, **problem}]
 
 
 class WallReader:
@@ -72,10 +78,14 @@ class WallReader:
         if toml not in self._outlines:
             self._budget.spend_on_wall(toml)
             self._outlines[toml] = parse_wall(toml, "its wall", with_rock=False)
-        name = _table(record, "its wall", "name").need("name", text)
-        rocks = tuple(self._rocks)
+        table = _table(record, "its wall", "name", "problem")
+        wall = replace(self._outlines[toml], source="", rocks=tuple(self._rocks))
         self._rocks = []
-        return replace(self._outlines[toml], name=name, source="", rocks=rocks)
+        if "problem" in table:
+            parts = len(wall.holds) + len(wall.problems)
+            self._budget.spend("walls", PROBLEM_PART_WORK * parts, PROBLEM_PART_BYTES * parts)
+            wall = table.need("problem", lambda name: wall.with_problem(identifier(name)))
+        return replace(wall, name=table.need("name", text))
 
     def _mesh(self, table: Table, key: str) -> TriangleMesh:
         vertices, faces = table.need(key, _counts)
@@ -89,6 +99,11 @@ def _table(record: Record, place: str, *keys: str) -> Table:
     if any(isinstance(value, str) and len(value) > MAX_NAME for _, value in pairs):
         raise InputError(f"{place}: a name is over the limit of {MAX_NAME:,} characters")
     return Table(pairs, lambda _: place)
+
+
+def _read_again(wall: Wall) -> Wall:
+    whole = parse_wall(wall.text, wall.source, False)
+    return whole.with_problem(wall.problem) if wall.problem else whole
 
 
 def _outline(wall: Wall) -> Wall:

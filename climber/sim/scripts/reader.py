@@ -51,7 +51,7 @@ def parse_script(
     rows = clean_text(text).rstrip().split("\n", MAX_LINES)
     if len(rows) > MAX_LINES:
         raise InputError(f"{source}: too long; the limit for a script is {MAX_LINES} lines")
-    holds = Reference("hold", wall.holds)
+    holds = Reference("hold", {**wall.whole.holds, **wall.holds})  # check_goals refuses the rest
     schedule = _Schedule(wall)
     changes: dict[str, object] | None = None
     for number, row in enumerate(rows, start=1):

@@ -1,20 +1,17 @@
 """The wall file: TOML in, a checked Wall out."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from climber.base.errors import InputError
 from climber.base.files.reading import MEGABYTE, read_as_written
 from climber.base.files.toml_tables import Table, parse_toml
 from climber.base.files.toml_text import tidy_toml
-from climber.base.terms import LIMBS, Vector
 from climber.base.values import Number, Reference, Word, flag, fold_id, identifier, text, version
 from climber.wall.format.course_reader import (
-    above_ground,
     read_blocks,
     read_goal,
     read_sentries,
@@ -26,13 +23,13 @@ from climber.wall.format.ranges import FRICTION, POSITION, TURN, check_on_panel
 from climber.wall.format.rock_reader import read_rock
 from climber.wall.format.rock_start import check_route_on_rock
 from climber.wall.format.rope_reader import read_bolts, read_rope
-from climber.wall.model import HOLD_KINDS, Hold, Panel, Route, Wall, Wind
-from climber.wall.rules import check_limb_may_take
+from climber.wall.format.route_reader import MAX_PROBLEMS, RouteReader
+from climber.wall.model import HOLD_KINDS, STAND_INS, Hold, Panel, Route, Wall, Wind
 
 if TYPE_CHECKING:
     from climber.wall.rock.solid import Rock
 
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = 2 * MEGABYTE
 MAX_PANELS = 200
 MAX_HOLDS = 10_000
@@ -45,11 +42,11 @@ INCUT = Number(-60, 60, "degrees")
 WIND_SPEED = Number(-60, 60, "m/s")
 GUSTS = Number(0, 1)
 GUST_SECONDS = Number(0.1, 600, "s")
-FINISH_HEIGHT = Number(0, 1000, "m")
-FINISH_SECONDS = Number(0.5, 600, "s")
 
-_TABLES = ("panels", "holds", "meshes", "route", "wind", "blocks", "spawn", "goal", "sentries")
-_RULES = ("footless", "feet_on", "no_matching")
+_TABLES = (
+    *("panels", "holds", "meshes", "route", "problems", "wind", "bolts", "rope"),
+    *("blocks", "spawn", "goal", "sentries"),
+)
 
 Part = TypeVar("Part", Panel, Hold, "Rock")
 
@@ -57,7 +54,7 @@ Part = TypeVar("Part", Panel, Hold, "Rock")
 def read_wall(
     path: str | os.PathLike[str], with_rock: bool = True, *, encoding: str | None = None
 ) -> Wall:
-    """Read a wall file. ``with_rock=False`` skips the slow meshes, which a list does not need."""
+    """Read a whole wall. ``with_rock=False`` skips the slow meshes, which a list does not need."""
     toml = read_as_written(path, "wall file", MAX_BYTES, encoding)
     return parse_wall(toml, os.fspath(path), with_rock)
 
@@ -71,8 +68,8 @@ def parse_wall(
     """
     toml = tidy_toml(toml, source)
     top = parse_toml(toml, source)
-    top.get("format", version(FORMAT), FORMAT)  # first, so a newer file gets no other error
-    top.allow("format", "name", "description", "grade", "bolts", "rope", *_TABLES)
+    format = top.get("format", version(FORMAT), 1)  # first, so a newer file gets no other error
+    top.allow("format", "name", "description", "grade", "holds_known", *_TABLES)
 
     panels = _by_id(top.tables("panels", "panel", MAX_PANELS), "panel", _panel)
     panels |= read_blocks(top, taken=panels)
@@ -81,17 +78,21 @@ def parse_wall(
         raise top.error(None, "a wall needs at least one [[panels]] or [[meshes]] table")
     read_hold = partial(_hold, panel=Reference("panel", panels))
     holds = _by_id(top.tables("holds", "hold", MAX_HOLDS), "hold", read_hold)
-    if "route" not in top and "spawn" not in top and not unfinished:
+    problems = top.tables("problems", "problem", MAX_PROBLEMS)
+    if not ("route" in top or "spawn" in top or problems or unfinished):
         raise top.error(
-            None, "a wall needs a [route] table, with its start and finish, or a [spawn]"
+            None,
+            "a wall needs a [route] table, with its start and finish, or [[problems]] or a [spawn]",
         )
+    routes = RouteReader(panels, holds)
+    description = top.get("description", text, "")
     wall = Wall(
         name=top.get("name", text, "") or Path(source).stem,
-        description=top.get("description", text, ""),
+        description=description,
         grade=top.get("grade", text, ""),
         panels=tuple(panels.values()),
         holds=holds,
-        route=_route(top, panels, holds, unfinished) if "route" in top else Route(),
+        route=routes.route(top, unfinished or bool(problems)) if "route" in top else Route(),
         source=source,
         text=toml,
         wind=_wind(top.table("wind")) if "wind" in top else None,
@@ -100,6 +101,8 @@ def parse_wall(
         sentries=read_sentries(top),
         bolts=(bolts := read_bolts(top, panels)),
         rope=read_rope(top, bolts),
+        holds_known=top.get("holds_known", flag, format > 1 or STAND_INS not in description),
+        problems=routes.problems(problems),
     )
     if not (meshes and with_rock):
         return wall
@@ -110,8 +113,12 @@ def parse_wall(
             raise mesh.error("id", f"duplicate id; there is already a panel or a hold {name!r}")
     rocks = _by_id(meshes, "mesh", partial(read_rock, folder=Path(source).parent))
     wall = replace(wall, rocks=tuple(rocks.values()))
-    if "route" in top and not unfinished:
+    if unfinished:
+        return wall
+    if "route" in top:
         check_route_on_rock(top.table("route"), wall)
+    for table, problem in zip(problems, wall.problems, strict=True):
+        check_route_on_rock(table, wall.with_problem(problem.name))
     return wall
 
 
@@ -167,61 +174,4 @@ def _wind(table: Table) -> Wind:
         velocity=table.need("velocity", WIND_SPEED.vector),
         gusts=table.get("gusts", GUSTS, Wind.gusts),
         gust_seconds=table.get("gust_seconds", GUST_SECONDS, Wind.gust_seconds),
-    )
-
-
-def _rules(table: Table, panel: Reference[Panel]) -> Route:
-    """A route with only its rules filled in."""
-
-    def panels(value: object) -> tuple[str, ...]:
-        names = value if isinstance(value, list) else [value]
-        if not names:
-            raise InputError("needs at least one panel; for none, write 'footless = true'")
-        return tuple(dict.fromkeys(panel(name).id for name in names))
-
-    return Route(
-        footless=table.get("footless", flag, False),
-        feet_on=table.get("feet_on", panels, ()),
-        no_matching=table.get("no_matching", flag, False),
-    )
-
-
-def _route(
-    top: Table, panels: Mapping[str, Panel], holds: Mapping[str, Hold], unfinished: bool
-) -> Route:
-    table = top.table("route")
-    table.allow("start", "finish", "finish_height", "finish_seconds", "top_out", *_RULES)
-    rules = _rules(table, Reference("panel", panels))
-    hold = Reference("hold", holds)
-
-    def finish(value: object) -> tuple[str, ...]:
-        names = value if isinstance(value, list) else [value]
-        if not names and not unfinished:
-            raise InputError("needs at least one hold")
-        ids = (check_limb_may_take(hold(name), LIMBS[0], rules).id for name in names)
-        return tuple(dict.fromkeys(ids))
-
-    def place(limb: str, value: object) -> str | Vector:
-        if not isinstance(value, list):
-            return check_limb_may_take(hold(value), limb, rules).id
-        return above_ground(value)
-
-    start = {}
-    if "start" in table or not ("spawn" in top or unfinished):
-        limbs = table.table("start")
-        limbs.allow(*LIMBS)
-        start = {limb: limbs.need(limb, partial(place, limb)) for limb in LIMBS if limb in limbs}
-        if not start and not unfinished:
-            raise table.error("start", "needs a hold or a point for at least one limb")
-    top_out = table.get("top_out", flag, False)
-    ends = "finish" in table or "finish_height" in table or top_out or "goal" in top
-    if not (ends or unfinished):
-        raise table.error(None, "needs 'finish' holds, a 'finish_height' or 'top_out = true'")
-    return replace(
-        rules,
-        start=start,
-        finish=table.get("finish", finish, ()),
-        finish_seconds=table.get("finish_seconds", FINISH_SECONDS, Route.finish_seconds),
-        finish_height=table.get("finish_height", FINISH_HEIGHT, None),
-        top_out=top_out,
     )

@@ -3,7 +3,7 @@
 import json
 import numbers
 from collections.abc import Iterator, Mapping
-from dataclasses import MISSING, fields
+from dataclasses import MISSING, fields, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -12,8 +12,7 @@ from climber.base.errors import InputError
 from climber.base.files.toml_text import load_toml
 from climber.base.files.writing import write_atomically
 from climber.base.values import fold_word
-from climber.wall.format.reader import FORMAT
-from climber.wall.model import Hold, Panel, Rope, Route, Wall
+from climber.wall.model import STAND_INS, Hold, Panel, Rope, Route, Wall
 
 CENTRE_DIGITS = 9  # a block stores its origin; this rounding recovers the centre that was given
 
@@ -26,9 +25,14 @@ def write_wall(wall: Wall, path: Path) -> None:
 
 
 def wall_text(wall: Wall) -> str:
-    """A wall as TOML, without keys at their defaults. Rock is copied from the wall's own file."""
-    top = {"name": wall.name, "description": wall.description, "grade": wall.grade}
-    parts = [_lines({"format": FORMAT} | {key: text for key, text in top.items() if text})]
+    """A wall as TOML, without keys at their defaults. Rock is copied from the wall's own file.
+
+    For one problem of a wall it writes the whole wall, so that no hold and no problem is lost.
+    """
+    wall = _whole(wall)
+    words = {"name": wall.name, "description": wall.description, "grade": wall.grade}
+    top = {"format": least_format(wall)} | {key: text for key, text in words.items() if text}
+    parts = [_lines(top if wall.holds_known else top | {"holds_known": False})]
     parts += map(_panel, wall.panels)
     parts += [f"[[meshes]]\n{_lines(mesh)}" for mesh in _meshes(wall)]
     parts += map(_hold, wall.holds.values())
@@ -36,12 +40,24 @@ def wall_text(wall: Wall) -> str:
     return "\n".join(parts)
 
 
+def least_format(wall: Wall) -> int:
+    """The oldest format that can hold a wall. To write that keeps its text, and so its bests."""
+    is_plain = wall.holds_known and STAND_INS not in wall.description and not wall.problems
+    return 1 if is_plain else 2
+
+
+def _whole(wall: Wall) -> Wall:
+    if not wall.problem:
+        return wall
+    whole = replace(wall.whole, problems=wall.problems)
+    if whole.with_problem(wall.problem) != wall:
+        raise InputError(f"{wall.name}: a problem is changed and written through its whole wall")
+    return whole
+
+
 def _other_tables(wall: Wall) -> Iterator[tuple[str, Keys]]:
     if wall.route != Route():
-        yield (
-            "[route]",
-            {key: value for key, value in _non_default_fields(wall.route).items() if value != {}},
-        )
+        yield "[route]", _route(wall.route)
     for name, part in (("wind", wall.wind), ("spawn", wall.spawn), ("goal", wall.goal)):
         if part:
             yield f"[{name}]", _non_default_fields(part)
@@ -52,6 +68,14 @@ def _other_tables(wall: Wall) -> Iterator[tuple[str, Keys]]:
     for bolt in wall.bolts:
         panel = {"panel": bolt.panel.id} if bolt.panel else {}
         yield "[[bolts]]", {"id": bolt.id, **panel, "at": bolt.at}
+    for problem in wall.problems:
+        names = "name", "grade", "description", "holds", "feet", "open_feet"
+        keys = {name: getattr(problem, name) for name in names if getattr(problem, name)}
+        yield "[[problems]]", keys | _route(problem.route)
+
+
+def _route(route: Route) -> Keys:
+    return {key: value for key, value in _non_default_fields(route).items() if value != {}}
 
 
 @lru_cache(4096)  # a board's problems share their holds, and this is most of an import's work

@@ -80,7 +80,7 @@ class Grip(NamedTuple):
 def hand_grip(site: ContactSite, fingers: float, chalk: float = 1.0) -> Grip:
     """A hand's grip. ``fingers`` is body weights for one hand on 20 mm, and ``chalk`` is 0 to 1."""
     friction = SKIN_FRICTION * (1 + CHALK_GAIN * chalk) * site.friction
-    out = site.axes[2]
+    out = site.surface_axes[2]
     fingers *= CHIP_SHARE if site.kind == "foot" else 1.0
     cones = [(-out, BACKING_FRICTION, PALM)]
     outward = 0.0
@@ -109,7 +109,7 @@ def foot_grip(site: ContactSite, use: str = "edge") -> Grip:
     """A foot's grip. ``use`` is edge, heel or toe. Edging on a bare face is smearing."""
     strength, flat_pull, jug_pull, shape = _FOOT_USES[use]
     friction = RUBBER_FRICTION * site.friction
-    out = site.axes[2]
+    out = site.surface_axes[2]
     cones = [(-out, TOE_BACKING_FRICTION, strength)]
     wrap = LEAST_WRAP
     for normal, depth in site.bearings:
@@ -135,12 +135,12 @@ def _hull(site: ContactSite, cones: list[tuple[Array, float, float]], wrap: floa
 
     The first is the wall behind the hold.
     """
-    out = vector(site.axes[2])
+    out = vector(site.surface_axes[2])
     bearings = cones[1:] or cones
     main, friction, _ = max(bearings, key=lambda c: c[2] * (1.2 - abs(dot(vector(c[0]), out))))
     axis = vector(main)
     side = cross(axis, out)
-    side = unit(side) if norm(side) > 0.1 else vector(site.axes[0])
+    side = unit(side) if norm(side) > 0.1 else vector(site.surface_axes[0])
     side = add_scaled(side, out, -dot(side, out))
     slant = 1 / math.hypot(1, friction)
     facing = times(side, slant), times(cross(axis, side), slant), times(axis, -friction * slant)

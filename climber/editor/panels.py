@@ -10,8 +10,8 @@ from climber.base.terms import Array, Vector
 from climber.editor import holds, route
 from climber.editor.parts import clamped, panel_of, rounded, rounded_point, wrap_degrees
 from climber.wall.format.course_reader import BLOCK_SIZE, MAX_BLOCKS, SLOPE
-from climber.wall.format.ranges import EDGE_TOLERANCE
-from climber.wall.format.reader import MAX_PANELS, OVERHANG, PANEL_SIZE
+from climber.wall.format.ranges import EDGE_TOLERANCE, PANEL_SIZE
+from climber.wall.format.reader import MAX_PANELS, OVERHANG
 from climber.wall.model import BOLT_STANDOFF, GRIP_STANDOFF, Bolt, Hold, Panel, Rope, Sway, Wall
 from climber.wall.placed import Placed
 

@@ -107,7 +107,7 @@ def _step_trial(wall: Wall) -> Script:
     if wall.spawn:
         raise InputError(f"{wall.source or wall.name}: it starts on foot, so it has no step trial")
     first = next(iter(wall.route.start.values()))
-    right = wall.holds[first].panel.axes[0].tolist() if isinstance(first, str) else (1.0, 0.0, 0.0)
+    right = wall.holds[first].panel.host.axes[0].tolist() if isinstance(first, str) else (1, 0, 0)
     x, y, z = (SHOVE * part for part in right)
     return Script(
         {

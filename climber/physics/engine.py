@@ -6,7 +6,7 @@ import secrets
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -22,15 +22,17 @@ _BANNER = re.compile(rb"pybullet build time: .*\n")
 
 
 @contextmanager
-def engine_file(name: str, data: bytes) -> Iterator[str]:
+def engine_file(name: str, data: bytes, beside: Iterable[tuple[str, bytes]] = ()) -> Iterator[str]:
     """The path of a temporary file with these bytes, for the engine to load.
 
+    ``beside`` has the name and the bytes of each file that it refers to.
     PyBullet passes a path to ``fopen`` as UTF-8, and Windows reads that in its ANSI code page.
     Only ASCII is the same in both.
     """
     folder = _make_folder()
     try:
-        (folder / name).write_bytes(data)
+        for each, content in ((name, data), *beside):
+            (folder / each).write_bytes(content)
         yield str(folder / name)
     finally:
         shutil.rmtree(folder, ignore_errors=True)  # a virus scanner may still have the file open

@@ -30,7 +30,7 @@ from climber.wall.contact_site import ContactSite
 from climber.wall.model import Wall
 from climber.wall.motion import driven_travel, moving_panels
 from climber.wall.placed import Placed
-from climber.wall.queries.solids import Solids, box_distance, box_entry, move_box
+from climber.wall.queries.solids import Solids, move_panel, panel_distance, panel_entry
 
 HINGE_DRAG = 0.4  # 1/s: a hanging panel's bearings take this share of its own spin
 FEW = 16  # moving panels. With no more, the engine holds them all, all the time.
@@ -249,7 +249,7 @@ def _find_needed(panels: MovingPanels, speed: float) -> int:
         rate = abs(panels.state[carrier, 1])
         within = REACH + LOOK_AHEAD * (speed + rate * panels.levers[carrier])
         within += HYSTERESIS * panels.in_engine[carrier]
-        gap = box_distance(panels.solids, panels.wall_indices[carrier], climber)
+        gap = panel_distance(panels.solids, panels.wall_indices[carrier], climber)
         panels.needed[carrier] = gap < within
         changes += panels.needed[carrier] != panels.in_engine[carrier]
     return changes
@@ -264,7 +264,7 @@ def _cast_outside_engine(panels: MovingPanels, length: float) -> int:
     for carrier in range(1, len(panels.state)):
         if panels.in_engine[carrier]:
             continue
-        far, normal = box_entry(panels.solids, panels.wall_indices[carrier], start, direction)
+        far, normal = panel_entry(panels.solids, panels.wall_indices[carrier], start, direction)
         if far < length:
             first = carrier
             length = far
@@ -287,4 +287,4 @@ def _locate(panels: MovingPanels) -> None:
         slides = slice3(twist, 3) == ZERO
         shift = times(slice3(twist, 0), travel) if slides else sub(pivot, to_axes(rotation, pivot))
         put_row(panels.shifts, carrier, shift)
-        move_box(panels.solids, panels.wall_indices[carrier], rotation, shift)
+        move_panel(panels.solids, panels.wall_indices[carrier], rotation, shift)

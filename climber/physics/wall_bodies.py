@@ -1,5 +1,6 @@
-"""A wall's bodies in the engine: the ground, the panels and the rocks, and rays against them."""
+"""A wall's bodies in the engine: the ground, panels, volumes and rocks, and rays against them."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -7,8 +8,8 @@ import numpy as np
 from climber.base.terms import Array
 from climber.base.vectors import quaternion
 from climber.physics.engine import bullet, engine_file
-from climber.physics.mesh_body import add_mesh
-from climber.wall.model import Hang, Panel, Wall
+from climber.physics.mesh_body import add_mesh, hull_stl
+from climber.wall.model import Hang, Panel, Volume, Wall
 from climber.wall.motion import MovingPanel
 
 GROUND_HALF_SIZE = (2000.0, 2000.0, 5.0)  # m
@@ -35,15 +36,14 @@ class WallBodies:
         self.ground = -1
         self._panels: dict[int, int] = {}  # each body's index in the wall
         self._carriers: dict[int, int] = {}  # by body
-        self._moving: dict[int, tuple[int, Panel]] = {}  # each carrier's body and panel
+        self._moving: dict[int, tuple[int, MovingPanel]] = {}  # each carrier's body and panel
 
     def add_still_bodies(self, wall: Wall) -> None:
         half = np.array(GROUND_HALF_SIZE)
         self.ground = _box(self.client, np.array([0, 0, -half[2]]), np.eye(3), half, 1.0)
-        for index, panel in enumerate(wall.panels):
-            if panel.motion is None:
-                box = _box(self.client, panel.centre, panel.axes, panel.extent / 2, panel.friction)
-                self._panels[box] = index
+        for solid, index in zip(wall.solids, wall.solid_panels.tolist(), strict=True):
+            if wall.panels[index].motion is None:
+                self._panels |= dict.fromkeys(_still_bodies(self.client, solid), index)
         for rock in wall.rocks:
             mesh = add_mesh(self.client, *rock.collision)
             bullet.changeDynamics(
@@ -61,8 +61,8 @@ class WallBodies:
         """The body, the link and the point in its frame, for a point of the wall at rest."""
         if not carrier:
             return -1, -1, point
-        body, panel = self._moving[carrier]
-        return body, 0, panel.axes @ (point - panel.centre)
+        body, moving = self._moving[carrier]
+        return body, 0, moving.panel.axes @ (point - moving.centre_of_mass)
 
     def cast(self, start: Array, direction: Array, length: float) -> Hit | None:
         """The first of these bodies along a unit direction. Rays pass through the climber."""
@@ -78,7 +78,7 @@ class WallBodies:
 
     def add_moving(self, carrier: int, moving: MovingPanel) -> None:
         body = _jointed_panel(self.client, moving)
-        self._moving[carrier] = body, moving.panel
+        self._moving[carrier] = body, moving
         self._carriers[body] = carrier
         self._panels[body] = moving.index
 
@@ -113,9 +113,15 @@ class WallBodies:
         return travel, rate
 
 
-def load_urdf(client: int, urdf: str, flags: int = 0, **placement: object) -> int:
+def load_urdf(
+    client: int,
+    urdf: str,
+    flags: int = 0,
+    meshes: Iterable[tuple[str, bytes]] = (),
+    **placement: object,
+) -> int:
     flags |= bullet.URDF_USE_INERTIA_FROM_FILE
-    with engine_file("body.urdf", urdf.encode("ascii")) as path:
+    with engine_file("body.urdf", urdf.encode("ascii"), meshes) as path:
         body: int = bullet.loadURDF(path, flags=flags, physicsClientId=client, **placement)
     return body
 
@@ -136,19 +142,36 @@ def loosen(client: int, body: int, link: int, friction: float) -> None:
         )
 
 
+def _still_bodies(client: int, solid: Panel | Volume) -> list[int]:
+    """A box, or a convex hull for each part of any other shape."""
+    if solid.cut_shape is None:
+        return [_box(client, solid.centre, solid.axes, solid.extent / 2, solid.friction)]
+    hulls = (
+        bullet.createCollisionShape(
+            bullet.GEOM_MESH, vertices=part.vertices.tolist(), physicsClientId=client
+        )
+        for part in solid.cut_shape.parts
+    )
+    return [_still_body(client, hull, solid.centre, solid.axes, solid.friction) for hull in hulls]
+
+
 def _box(client: int, centre: Array, axes: Array, half: Array, friction: float) -> int:
     shape = bullet.createCollisionShape(
         bullet.GEOM_BOX, halfExtents=half.tolist(), physicsClientId=client
     )
-    box: int = bullet.createMultiBody(
+    return _still_body(client, shape, centre, axes, friction)
+
+
+def _still_body(client: int, shape: int, centre: Array, axes: Array, friction: float) -> int:
+    body: int = bullet.createMultiBody(
         0,
         shape,
         basePosition=centre.tolist(),
         baseOrientation=quaternion(axes.T).tolist(),
         physicsClientId=client,
     )
-    bullet.changeDynamics(box, -1, lateralFriction=friction, physicsClientId=client)
-    return box
+    bullet.changeDynamics(body, -1, lateralFriction=friction, physicsClientId=client)
+    return body
 
 
 def _jointed_panel(client: int, moving: MovingPanel) -> int:
@@ -160,20 +183,29 @@ def _jointed_panel(client: int, moving: MovingPanel) -> int:
     panel = moving.panel
     mass = moving.motion.mass if isinstance(moving.motion, Hang) else DRIVEN_MASS
     xx, yy, zz = (mass * moving.moments).tolist()
-    origin = f'<origin xyz="{text(panel.axes @ (panel.centre - moving.pivot))}"/>'
+    origin = f'<origin xyz="{text(panel.axes @ (moving.centre_of_mass - moving.pivot))}"/>'
+    hulls = [
+        (solid.centre + part.vertices @ solid.axes - moving.centre_of_mass) @ panel.axes.T
+        for solid in moving.solids
+        for part in (solid.cut_shape.parts if solid.cut_shape else ())
+    ]
+    meshes = {f"{number}.stl": hull_stl(vertices) for number, vertices in enumerate(hulls)}
+    shapes = [] if panel.outline else [f'<box size="{text(panel.extent)}"/>']
+    shapes += [f'<mesh filename="{name}"/>' for name in meshes]
+    collisions = (f"<collision>{origin}<geometry>{each}</geometry></collision>" for each in shapes)
     urdf = f"""<robot name="panel">
         <link name="frame"><inertial><mass value="0"/>
           <inertia ixx="0" iyy="0" izz="0" ixy="0" ixz="0" iyz="0"/></inertial></link>
         <link name="panel"><inertial>{origin}<mass value="{mass}"/>
           <inertia ixx="{xx}" iyy="{yy}" izz="{zz}" ixy="0" ixz="0" iyz="0"/></inertial>
-          <collision>{origin}<geometry>
-            <box size="{text(panel.extent)}"/></geometry></collision></link>
+          {"".join(collisions)}</link>
         <joint name="travel" type="{"prismatic" if moving.slides else "continuous"}">
           <parent link="frame"/><child link="panel"/><axis xyz="{text(panel.axes @ moving.axis)}"/>
           <limit lower="-1e4" upper="1e4" effort="0" velocity="100"/></joint></robot>"""
     body = load_urdf(
         client,
         urdf,
+        meshes=meshes.items(),
         basePosition=moving.pivot.tolist(),
         baseOrientation=quaternion(panel.axes.T).tolist(),
         useFixedBase=True,

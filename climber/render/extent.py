@@ -32,12 +32,13 @@ def swept(panel: Panel, points: Array) -> Array:
 
 
 def corners(panel: Panel, margin: float = 0.0, out: float = 0.0) -> Array:
-    """A panel's corners at rest, grown by ``margin`` at its sides and top and ``out`` in front."""
+    """The corners of a panel's bounds, grown by ``margin`` at the sides and top, and by ``out``."""
+    (left, bottom), (right, top) = panel.bounds.tolist()
     return np.array(
         [
-            panel.point(side * (panel.size[0] / 2 + margin), up, depth)
-            for side in (-1, 1)
-            for up in (0.0, panel.size[1] + margin)
+            panel.point(across, up, depth)
+            for across in (left - margin, right + margin)
+            for up in (bottom, top + margin)
             for depth in (-panel.depth, out)
         ]
     )
@@ -68,7 +69,7 @@ def facing(wall: Wall) -> Array:
 
 def climbed(wall: Wall) -> list[Panel]:
     """The panels, and the blocks that have holds."""
-    with_holds = {hold.panel.id for hold in wall.holds.values()}
+    with_holds = {hold.panel.id for hold in wall.whole.holds.values()}
     return [panel for panel in wall.panels if not panel.is_block or panel.id in with_holds]
 
 

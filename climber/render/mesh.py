@@ -174,6 +174,26 @@ def quad(corners: ArrayLike, colour: ArrayLike, uvs: ArrayLike = 0.0) -> Mesh:
     return surface(points, np.array([[0, 1, 2], [0, 2, 3]]), colour, uvs=uvs)
 
 
+def convex_face(corners: Array, colour: ArrayLike, uvs: ArrayLike = 0.0) -> Mesh:
+    """A flat convex face with any number of corners, anticlockwise from its front."""
+    later = np.arange(2, len(corners))
+    mesh = surface(corners, np.column_stack([0 * later, later - 1, later]), colour, uvs=uvs)
+    # Only the first corner is sure to be in a triangle with an area, which a normal needs.
+    return replace(mesh, normals=np.tile(mesh.normals[0], (len(corners), 1)))
+
+
+def clipped_polygon(corners: Array, heights: Array) -> Array:
+    """The part of a convex polygon that is over a plane, given each corner's height over that."""
+    kept = []
+    for index, (corner, now) in enumerate(zip(corners, heights.tolist(), strict=True)):
+        last, was = corners[index - 1], heights[index - 1]
+        if was * now < 0:
+            kept.append(last + (corner - last) * was / (was - now))
+        if now >= 0:
+            kept.append(corner)
+    return np.reshape(kept, (-1, corners.shape[1]))
+
+
 def box(low: ArrayLike, high: ArrayLike, colour: Colour, *, lid: bool = True) -> Mesh:
     """A box between two corners. Without a lid it is open toward +Z."""
     ends = np.array([low, high], dtype=np.float64)

@@ -86,6 +86,9 @@ class FrameBuilder:
         gather_numbers(sources, account, stick.heading, stick.pitch)
         if context.carried:
             self._add_on_foot(fields)
+        for limb, site in enumerate(ragdoll.anchors.sites if placed.wall.volumes else ()):
+            if site and site.face_axes is not None:  # the anchors have the axes of its panel
+                sources.numbers.hold_axes[limb] = placed.now(site).surface_axes
         sums = ragdoll.body.sums
         fields.update(
             self._numbers(),

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 import numpy as np
 
 from climber.base.terms import Array
-from climber.wall.model import GRAB_RADIUS, GRIP_STANDOFF, Hold, Panel
+from climber.wall.model import GRAB_RADIUS, GRIP_STANDOFF, Hold, Panel, VolumeFace
+from climber.wall.shapes.polygon import nearest_inside
 
 if TYPE_CHECKING:  # importing it loads Numba
     from climber.wall.rock.solid import Rock
@@ -39,13 +40,20 @@ class BearingSurface(NamedTuple):
 class ContactSite:
     """A place that a hand or a foot can use. Points and directions are for the wall at rest."""
 
-    id: str  # the hold's, or that of the panel or the rock
+    id: str  # the hold's, or that of the panel, the volume or the rock
     kind: str  # a kind of hold, or "face", "rock", "ledge" or "ground"
     point: Array  # where the knuckle or the toe goes
     axes: Array  # rows: right, up and out, of the wall near the point
     bearings: tuple[BearingSurface, ...]
     friction: float  # as a multiple of usual rock's
     panel: str = ""  # the id of the panel that carries it, if one does
+    # On a volume, the axes of its face. ``axes`` are then its panel's, which the body turns to.
+    face_axes: Array | None = None
+
+    @property
+    def surface_axes(self) -> Array:
+        """Right, up and out of the very surface that the limb is on."""
+        return self.axes if self.face_axes is None else self.face_axes
 
     @property
     def marked(self) -> bool:
@@ -61,6 +69,7 @@ class ContactSite:
             self,
             point=rotation @ self.point + shift,
             axes=self.axes @ rotation.T,
+            face_axes=None if self.face_axes is None else self.face_axes @ rotation.T,
             bearings=tuple(
                 BearingSurface(rotation @ normal, depth) for normal, depth in self.bearings
             ),
@@ -83,10 +92,7 @@ def on_hold(hold: Hold, stood_on: bool = False) -> ContactSite:
         bearings.append(
             BearingSurface(math.cos(tip) * side - math.sin(tip) * out, share * hold.depth)
         )
-    panel = hold.panel
-    return ContactSite(
-        hold.id, hold.kind, hold.grip_point, panel.axes, tuple(bearings), hold.friction, panel.id
-    )
+    return _site_on(hold.panel, hold.id, hold.kind, hold.grip_point, tuple(bearings), hold.friction)
 
 
 def on_face(panel: Panel, near: Array) -> ContactSite:
@@ -94,6 +100,12 @@ def on_face(panel: Panel, near: Array) -> ContactSite:
 
     Every side of a block is a face.
     """
+    if panel.outline:
+        right, up = nearest_inside(panel.corners, panel.local(near)[:2]).tolist()
+        name = panel.volume.id if isinstance(panel, VolumeFace) else panel.id
+        point = panel.point(right, up, GRIP_STANDOFF)
+        bearings = (BearingSurface(panel.axes[2], BROAD),)
+        return _site_on(panel, name, "face", point, bearings, panel.friction)
     offset = panel.axes @ (near - panel.centre)
     half = panel.extent / 2
     side = int(np.argmax(np.abs(offset) - half)) if panel.is_block else 2
@@ -115,3 +127,15 @@ def on_rock(rock: "Rock", near: Array, foot: bool) -> ContactSite | None:
         return None
     bearings = tuple(BearingSurface(normal, min(depth, BROAD)) for normal, depth in grip.bearings)
     return ContactSite(rock.id, "rock", grip.point, grip.axes, bearings, rock.friction)
+
+
+def _site_on(
+    panel: Panel,
+    id: str,
+    kind: str,
+    point: Array,
+    bearings: tuple[BearingSurface, ...],
+    friction: float,
+) -> ContactSite:
+    face_axes = None if panel.host is panel else panel.axes
+    return ContactSite(id, kind, point, panel.host.axes, bearings, friction, panel.id, face_axes)

@@ -8,7 +8,8 @@ import numpy as np
 
 from climber.base.compiled import jitable
 from climber.base.terms import GRAVITY, Array, Vector
-from climber.wall.model import Hang, Panel, Sway, Swing, Turn, Wall
+from climber.wall.model import Hang, Panel, Sway, Swing, Turn, Volume, Wall
+from climber.wall.shapes import polygon
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +23,7 @@ class MovingPanel:
     panel: Panel
     index: int  # among the wall's panels
     motion: Sway | Swing | Turn | Hang
+    volumes: tuple[Volume, ...] = ()  # which weigh nothing
 
     @property
     def slides(self) -> bool:
@@ -49,8 +51,25 @@ class MovingPanel:
         return np.concatenate([np.cross(self.pivot, self.axis), self.axis])
 
     @cached_property
+    def centre_of_mass(self) -> Array:
+        panel = self.panel
+        if not panel.outline:
+            return panel.centre
+        right, up = polygon.centroid(panel.corners).tolist()
+        return panel.point(right, up, -panel.depth / 2)
+
+    @cached_property
     def moments(self) -> Array:
-        """Its principal moments of inertia for each kilogram, about its centre and own axes."""
+        """Its moments of inertia for each kilogram, about its centre of mass and own axes.
+
+        A polygon's principal axes are not its own. It turns only about the hinge, so its moment
+        about that direction stands for all three.
+        """
+        if self.panel.outline:
+            spread = np.diag([0.0, 0.0, self.panel.depth**2 / 12])
+            spread[:2, :2] = polygon.second_moments(self.panel.corners)
+            axis = self.panel.axes @ self.axis
+            return np.full(3, spread.trace() - axis @ spread @ axis)
         squares = self.panel.extent**2
         return np.asarray((squares.sum() - squares) / 12)
 
@@ -59,7 +78,7 @@ class MovingPanel:
         """Its moment of inertia about the hinge. A driven panel's is infinite: nothing moves it."""
         if not isinstance(self.motion, Hang):
             return math.inf
-        lever = np.cross(self.axis, self.panel.centre - self.pivot)
+        lever = np.cross(self.axis, self.centre_of_mass - self.pivot)
         own = self.moments @ (self.panel.axes @ self.axis) ** 2
         return self.motion.mass * float(own + lever @ lever)
 
@@ -83,7 +102,7 @@ class MovingPanel:
         """The angular acceleration that gravity gives a hanging panel at a rotation from rest."""
         if not isinstance(self.motion, Hang):
             return 0.0
-        x, y, _ = rotation @ (self.panel.centre - self.pivot)
+        x, y, _ = rotation @ (self.centre_of_mass - self.pivot)
         torque = GRAVITY * self.motion.mass * (x * self.axis[1] - y * self.axis[0])
         return float(torque) / self.inertia
 
@@ -101,7 +120,14 @@ class MovingPanel:
         """An upper bound on the speed of any of its points, when its travel has unit rate."""
         if self.slides:
             return 1.0
-        return math.dist(self.panel.centre, self.pivot) + math.hypot(*self.panel.extent) / 2
+        return max(
+            math.dist(solid.centre, self.pivot) + math.hypot(*solid.extent) / 2
+            for solid in self.solids
+        )
+
+    @property
+    def solids(self) -> tuple[Panel | Volume, ...]:
+        return (self.panel, *self.volumes)
 
     def transform_at(self, travel: float) -> tuple[Array, Array]:
         """The rotation and then the shift that take a point from rest to this travel."""
@@ -124,5 +150,9 @@ def driven_travel(timing: Vector, t: float) -> float:
 def moving_panels(wall: Wall) -> tuple[MovingPanel, ...]:
     """The panels of a wall that move, in its order."""
     return tuple(
-        MovingPanel(p, i, p.motion) for i, p in enumerate(wall.panels) if p.motion is not None
+        MovingPanel(
+            panel, index, panel.motion, tuple(v for v in wall.volumes if v.panel.id == panel.id)
+        )
+        for index, panel in enumerate(wall.panels)
+        if panel.motion is not None
     )

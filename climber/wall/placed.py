@@ -7,9 +7,10 @@ import numpy as np
 
 from climber.base.terms import Array
 from climber.wall.contact_site import ContactSite, on_face, on_hold, on_rock
-from climber.wall.model import GRAB_RADIUS, GRIP_STANDOFF, Hold, Wall
+from climber.wall.model import GRAB_RADIUS, GRIP_STANDOFF, Hold, Panel, Volume, Wall
 from climber.wall.queries.boxes import Boxes
 
+LEAST_ROOM = GRIP_STANDOFF / 2  # m from a bare place to any other solid
 FEW_GROUPS = 16  # with no more groups of holds than this, culling costs more than it saves
 
 
@@ -80,13 +81,32 @@ class Placed(NamedTuple):
         for rock in self.wall.rocks:
             if site := on_rock(rock, point, foot):
                 return site
+        return self._face_near(point)
+
+    def _face_near(self, point: Array) -> ContactSite | None:
+        """The nearest bare place on a panel or a volume, if one is within reach of a point."""
+        wall = self.wall
+        at_rest = ((point - self.shifts)[:, None] @ self.rotations)[wall.solid_panels, 0]
+        close = Boxes.at_rest(wall).lower_bounds(at_rest) <= GRAB_RADIUS + GRIP_STANDOFF
+        indices = np.flatnonzero(close).tolist()
         nearest = None
         least = GRAB_RADIUS
-        at_rest = ((point - self.shifts)[:, None] @ self.rotations)[:, 0]
-        close = Boxes.at_rest(self.wall).lower_bounds(at_rest) <= GRAB_RADIUS + GRIP_STANDOFF
-        for index in np.flatnonzero(close).tolist():
-            face = on_face(self.wall.panels[index], at_rest[index])
-            if (distance := float(np.linalg.norm(face.point - at_rest[index]))) <= least:
-                nearest = face
-                least = distance
+        for index in indices:
+            solid = wall.solids[index]
+            for face in solid.faces.values() if isinstance(solid, Volume) else (solid,):
+                site = on_face(face, at_rest[index])
+                distance = float(np.linalg.norm(site.point - at_rest[index]))
+                if distance <= least and not self._is_covered(site, face, indices):
+                    nearest = site
+                    least = distance
         return nearest
+
+    def _is_covered(self, site: ContactSite, face: Panel, solids: list[int]) -> bool:
+        """Whether one of some volumes, or a volume's own panel, leaves a limb no room at a site."""
+        if face.host is not face and face.host.local(site.point)[2] < LEAST_ROOM:
+            return True
+        return any(
+            solid.panel.id == site.panel and solid.distances(site.point[None])[0] < LEAST_ROOM
+            for solid in map(self.wall.solids.__getitem__, solids)
+            if isinstance(solid, Volume)
+        )

@@ -5,12 +5,13 @@ import math
 import numpy as np
 import pytest
 
-from climber.wall.model import Panel, Wall
+from climber.wall.model import Panel, Volume, Wall
 from climber.wall.queries.boxes import FEW, Boxes
 from climber.wall.queries.geometry import WallGeometry
-from climber.wall.queries.solids import Solids, box_distance, box_entry
+from climber.wall.queries.solids import Solids, panel_distance, panel_entry
 
 CUBE = Panel.block("cube", (0, 0, 5), (2, 2, 2), 0, 0)
+LEANING = Panel("leaning", (0, 0, 4), (3, 2), 35, -60)
 
 
 def test_a_ray_and_a_point_find_a_cube():
@@ -22,19 +23,31 @@ def test_a_ray_and_a_point_find_a_cube():
     assert boxes.normal(0, np.array([4.0, 5, 5])) == pytest.approx((0.6, 0.8, 0))
 
 
-@pytest.mark.parametrize("panel", [CUBE, Panel("leaning", (0, 0, 4), (3, 2), 35, -60)])
-def test_both_sets_of_box_routines_agree(panel):
-    wall = Wall("w", (panel,), {})
+@pytest.mark.parametrize(
+    ("panel", "volumes"),
+    [
+        (CUBE, ()),
+        (LEANING, ()),
+        (LEANING.with_outline(((-2, 0), (2, 0), (2, 3), (0.5, 1.5), (-2, 3))), ()),
+        (
+            LEANING,
+            tuple(Volume(s, LEANING, (0, 1), s, (2, 1, 1), 25) for s in ("wedge", "pyramid")),
+        ),
+    ],
+    ids=["block", "panel", "concave panel", "volumes"],
+)
+def test_both_sets_of_routines_agree(panel, volumes):
+    wall = Wall("w", (panel,), {}, volumes=volumes)
     boxes, solids = Boxes.at_rest(wall), Solids(wall)
     random = np.random.default_rng(0)
     hits = 0
     for point in panel.centre + random.normal(0, 1.5, (100, 3)):
         way = panel.centre + random.normal(0, 1, 3) - point
         way /= np.linalg.norm(way)
-        gap = box_distance(solids, 0, tuple(point))
-        assert boxes.distances(point[None])[0, 0] == pytest.approx(gap)
-        assert boxes.lower_bounds(point)[0] <= gap + 1e-12
-        distance, normal = box_entry(solids, 0, tuple(point), tuple(way))
+        gap = panel_distance(solids, 0, tuple(point))
+        assert boxes.distances(point[None]).min() == pytest.approx(gap)
+        assert boxes.lower_bounds(point).min() <= gap + 1e-12
+        distance, normal = panel_entry(solids, 0, tuple(point), tuple(way))
         if hit := boxes.first_hit(point, way):
             hits += 1
             assert (hit.distance, *hit.normal) == pytest.approx((distance, *normal))

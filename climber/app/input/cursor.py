@@ -79,12 +79,9 @@ class HoldPicker:
 
     def _is_seen(self, view: View, index: int) -> bool:
         sight = self.grip_points[index] - view.eye
-        if (
-            sight
-            @ self.placed.rotations[self._wall.hold_panels[index]]
-            @ self._holds[index].axes[2]
-            > 0
-        ):
+        at_rest = sight @ self.placed.rotations[self._wall.hold_panels[index]]
+        # A hold stands out from a volume, so it may show though its own face is turned away.
+        if at_rest @ self._holds[index].panel.host.axes[2] > 0:
             return False
         return self._geometry.cast(view.eye, unit(sight)).distance > length(sight) - HIDDEN_BY
 

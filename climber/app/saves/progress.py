@@ -18,7 +18,7 @@ from climber.wall.model import Wall
 
 FORMAT = 1
 SCORE, COUNT = Number(0, 1e12), Number(0, 1e9).whole
-NOT_CLIMBED = ("name", "description", "grade", "holds_known", "problems")
+NOT_CLIMBED = ("name", "description", "grade", "holds_known", "photos", "problems")
 
 
 class WallBests(NamedTuple):
@@ -55,7 +55,7 @@ class Progress:
 
 
 def wall_key(toml: str) -> str:
-    """A hash of a wall file's content, apart from its words, its comments and its problems."""
+    """A hash of a wall file's content, apart from its words, comments, photos and problems."""
     toml = clean_text(toml)
     with suppress(tomllib.TOMLDecodeError):  # the wall reader forgives more than this
         toml = json.dumps(_climbed_keys(toml), sort_keys=True, default=str)

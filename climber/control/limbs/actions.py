@@ -154,7 +154,7 @@ class Limbs:
         site = placed.site_near(point, limb in FEET, hooked=use != "edge")
         # A hand let go over bare wall has missed, unless the wall there is a ledge.
         bare = site and site.kind == "face" and limb in HANDS
-        if site and bare and placed.now(site).axes[2, 2] < LEDGE:
+        if site and bare and placed.now(site).surface_axes[2, 2] < LEDGE:
             site = None
         grip = self.grip_on(limb, site) if site else None
         self.state.aims[limb] = Aim(point, site, grip)

@@ -61,7 +61,7 @@ class Aim:
         before = self.gap
         gap = math.dist(self.point.tolist(), tip)
         if self.flagging and self.site:  # one place on the wall is as good as another
-            gap = min(gap, max(0.0, float((tip - self.point) @ self.site.axes[2])))
+            gap = min(gap, max(0.0, float((tip - self.point) @ self.site.surface_axes[2])))
         self.gap = gap
         self.stalled += 1
         if gap < self.nearest - NEARER:

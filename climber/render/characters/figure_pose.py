@@ -127,7 +127,7 @@ class Poser:
     def _wanted_snap(self, frame: Frame, limb: int) -> Array | float:
         name = frame.holds[limb]
         if name and frame.hold_kinds[limb] == "face" and name in self._wall.panel_indices:
-            return self._snap_to_face(frame, limb, self._wall.panel_indices[name])
+            return self._snap_to_face(frame, limb, name)
         if name is None or frame.hold_kinds[limb] not in HOLD_KINDS:
             return 0.0
         hold = self._wall.holds[name]
@@ -140,13 +140,17 @@ class Poser:
             way += (1 if limb % 2 else -1) * MATCHING * frame.hold_axes[limb, 0]
         return np.asarray(self._contacts[limb].axes @ way * (SNAP / max(length(way), SNAP)))
 
-    def _snap_to_face(self, frame: Frame, limb: int, index: int) -> Array:
-        """Straight in toward whichever side of a panel the limb is on."""
+    def _snap_to_face(self, frame: Frame, limb: int, name: str) -> Array:
+        """Straight in toward whichever side of a panel or a volume the limb is on."""
+        index = self._wall.panel_indices[name]
         panel = self._wall.panels[index]
         turn = frame.panel_rotations[index]
         tip = (frame.tips[limb] - frame.panel_shifts[index]) @ turn
         out = frame.hold_axes[limb, 2] @ turn
-        gap = (tip - panel.centre) @ out - np.abs(panel.axes @ out) @ panel.extent / 2
+        if volume := next((each for each in self._wall.volumes if each.id == name), None):
+            gap = tip @ out - (volume.vertices @ out).max()
+        else:
+            gap = (tip - panel.centre) @ out - np.abs(panel.axes @ out) @ panel.extent / 2
         return np.array([0.0, 0.0, clamp(GRIP_STANDOFF - float(gap), -SNAP, SNAP)])
 
     def _pose_head(

@@ -16,6 +16,7 @@ from climber.sim.frame import Frame
 from climber.sim.impacts import Impacts
 from climber.wall.model import Hold, Wall
 from climber.wall.queries.geometry import WallGeometry
+from climber.wall.shapes.polygon import signed_distances
 
 MOST_MARKS = 40  # the oldest is dropped
 WHITE = (0.96, 0.96, 0.94)
@@ -181,8 +182,8 @@ def _print_round(hold: Hold, axes: Array) -> TransparentMesh:
     """A hand's print, flat on a hold's panel, without any triangles that pass its edge."""
     panel = hold.panel
     corners = _spots(panel.point(*hold.at, LIFT["face"]), axes)
-    past = np.abs((corners[:, :3] - panel.centre) @ panel.axes[:2].T) - panel.extent[:2] / 2
-    return np.asarray(corners[_FANS[past[_FANS].max((1, 2)) < 0]])
+    past = signed_distances(panel.corners, panel.local(corners[:, :3])[:, :2])
+    return np.asarray(corners[_FANS[past[_FANS].max(1) < 0]])
 
 
 def _smear(hold: Hold) -> TransparentMesh:

@@ -57,7 +57,7 @@ class SentryCones:
 
     def _upright_edges(self) -> Array:
         """The X and Y of the boxes' upright edges, as complex numbers."""
-        centres, axes, halves = self._geometry.boxes
+        centres, axes, halves, _ = self._geometry.boxes
         corners = _CORNERS * halves[:, None] @ axes + centres[:, None]
         return np.asarray(corners[..., 0] + 1j * corners[..., 1]).ravel()
 

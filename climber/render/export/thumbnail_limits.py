@@ -15,7 +15,7 @@ def is_quick_to_draw(wall: Wall) -> bool:
     meshes = [rock.drawn for rock in wall.rocks]
     return (
         len(wall.whole.holds) <= MOST_HOLDS
-        and len(wall.panels) <= MOST_PANELS
+        and len(wall.solids) <= MOST_PANELS
         and sum(len(mesh.faces) for mesh in meshes) <= MOST_TRIANGLES
         and sum(map(_overdraw, meshes)) <= MOST_OVERDRAW
     )

@@ -1,7 +1,7 @@
 """Draws the scenery and the climber with OpenGL, in one call for each part."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +28,7 @@ from climber.render.gl.objects import (
 from climber.render.gl.shadows import Caster, ShadowMap
 from climber.render.gl.transparent import GhostRenderer, TransparentRenderer
 from climber.render.materials.palette import Colour
-from climber.render.materials.textures import texture
+from climber.render.materials.textures import Pixels, texture
 from climber.render.quality import QUALITIES, Quality
 from climber.render.scenery.daylight import Daylight
 from climber.render.scenery.scenery import Part, Scenery
@@ -68,6 +68,7 @@ class SceneRenderer:
         self._transparent: dict[str, TransparentRenderer] = {}
         self._ghost_renderer: GhostRenderer | None = None
         self._textures: dict[str, int] = {}
+        self._photos: Mapping[str, Pixels] = {}  # those of the textures that came with the scenery
         self._parts: list[GpuPart] = []
         self._deformable: dict[str, GpuPart] = {}  # those that change shape
         self._shadows = ShadowMap()
@@ -83,6 +84,7 @@ class SceneRenderer:
             self._bodies[scenery.roped] = GpuPart(Part(figure(roped=scenery.roped)))
         self._body = self._bodies[scenery.roped]
         self._light = scenery.light
+        self._upload_photos(scenery.photos)
         for part in scenery.parts:
             if part.texture and part.texture not in self._textures:
                 self._textures[part.texture] = upload_texture(texture(part.texture), gl.GL_NEAREST)
@@ -93,6 +95,14 @@ class SceneRenderer:
             if gpu_part.part.near and gpu_part.part.panel is None
         ]
         self._shadows.show(scenery.sun, still)
+
+    def _upload_photos(self, photos: Mapping[str, Pixels]) -> None:
+        for name, pixels in self._photos.items():
+            if photos.get(name) is not pixels:
+                delete(gl.glDeleteTextures, self._textures.pop(name))
+        for name in photos.keys() - self._textures.keys():
+            self._textures[name] = upload_texture(photos[name], gl.GL_NEAREST)
+        self._photos = photos
 
     def draw(
         self,
@@ -232,7 +242,8 @@ class SceneRenderer:
             self._filtering = self.quality.filtering
             near = {gpu_part.part.texture for gpu_part in self._parts if gpu_part.part.near}
             for name, uploaded in self._textures.items():
-                set_filter(uploaded, FILTERS[self._filtering][name not in near])
+                filtering = -1 if name in self._photos else self._filtering
+                set_filter(uploaded, FILTERS[filtering][name not in near])
 
     def _framebuffer(self, size: tuple[int, int], samples: int) -> Framebuffer:
         if (old := self._framebuffers.get(samples)) is None or old.size != size:

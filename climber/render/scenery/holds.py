@@ -17,6 +17,7 @@ from climber.wall.model import Hold
 from climber.wall.rock.mesh import normalized
 
 CHALK = 0.42  # how white the side that takes the pull has become
+UNUSED = (rgb(0x9A9A9A), 0.8)  # a hold that is off the problem fades to this, by this share
 BOLT = rgb(0x30343B)
 
 
@@ -142,3 +143,9 @@ def hold_mesh(hold: Hold) -> Mesh:
         shape, positions=shape.positions * scale, normals=normalized(shape.normals / scale)
     )
     return sized.placed(hold.panel.point(*hold.at), hold.axes)
+
+
+def dimmed(mesh: Mesh) -> Mesh:
+    """A hold's mesh as it is drawn when the problem does not use it."""
+    grey, share = UNUSED
+    return replace(mesh, colours=mesh.colours + share * (grey - mesh.colours))

@@ -13,6 +13,7 @@ from climber.render.mesh import Mesh, Ring, ellipsoid, loft
 from climber.render.scenery.landscape import GROUND_LEVEL
 from climber.wall.model import PANEL_DEPTH, Hang, Panel, Sway
 from climber.wall.motion import MovingPanel
+from climber.wall.shapes.polygon import nearest_inside
 
 GIRDER, STEEL, HUB = rgb(0x4C5868), rgb(0xB9C2CC), rgb(0xF2B21B)
 POST, AXLE, ARM, BEARING = 0.065, 0.045, 0.03, 0.11  # m, radii
@@ -131,6 +132,9 @@ def _reach_behind(panel: Panel, start: Array, back: Array) -> float:
 def _fixing(panel: Panel, near: Array) -> Array:
     """The place inside a panel that is nearest to a point."""
     right, up, _ = panel.axes @ (near - np.array(panel.origin))
+    if panel.outline:
+        right, up = nearest_inside(panel.corners, (right, up), ARM)
+        return panel.point(right, up, -PANEL_DEPTH / 2)
     half = max(panel.size[0] / 2 - INSET, 0.0)
     return panel.point(np.clip(right, -half, half), np.clip(up, 0, panel.size[1]), -PANEL_DEPTH / 2)
 

@@ -9,7 +9,7 @@ from climber.base.terms import Array
 from climber.base.vectors import about_z
 from climber.render.extent import bare_starts
 from climber.render.materials.palette import INK, WHITE, rgb
-from climber.render.mesh import Mesh, quad, surface
+from climber.render.mesh import Mesh, clipped_polygon, quad, surface
 from climber.wall.model import GRIP_STANDOFF, Panel, Wall
 
 if TYPE_CHECKING:
@@ -32,13 +32,14 @@ def route_tape(wall: Wall) -> Iterator[tuple[str, Mesh]]:
     """The mesh of each piece of tape, with the id of the panel that carries it, or "" on rock."""
     named = (place for place in wall.route.start.values() if isinstance(place, str))
     for hold in (wall.holds[name] for name in dict.fromkeys(named)):
-        for strip in _v_strips():
-            yield hold.panel.id, strip.placed(hold.panel.point(*hold.at), hold.panel.axes)
+        panel = hold.panel
+        for strip in _v_strips(_v_drop(panel, hold.at)):
+            yield panel.id, strip.placed(panel.point(*hold.at), panel.axes)
     rocks = {rock.id: rock for rock in wall.rocks}
     for start in bare_starts(wall):
-        out = start.axes[2]
+        out = start.surface_axes[2]
         for strip in _v_strips():
-            flat = strip.placed(start.point - GRIP_STANDOFF * out, start.axes)
+            flat = strip.placed(start.point - GRIP_STANDOFF * out, start.surface_axes)
             yield (
                 start.panel,
                 _projected_onto(flat, rocks[start.id], out) if start.kind == "rock" else flat,
@@ -52,12 +53,13 @@ def _flags(wall: Wall) -> Iterator[tuple[str, Mesh]]:
     tiles: dict[tuple[Panel, int, int], None] = {}
     for hold in (wall.holds[name] for name in wall.route.finish):
         right, up = hold.at
-        width, length = hold.panel.size
+        panel = hold.panel
         middle = round(right / CHEQUER)
-        bottom = min(round((up + FLAG_RISE) / CHEQUER), int(length / CHEQUER) - 2)
+        bottom = min(round((up + FLAG_RISE) / CHEQUER), int(panel.bounds[1, 1] / CHEQUER) - 2)
         for column in range(middle - FLAG_SQUARES // 2, middle + FLAG_SQUARES // 2):
-            if (abs(column + 0.5) + 0.5) * CHEQUER <= width / 2:
-                tiles |= dict.fromkeys((hold.panel, column, bottom + row) for row in range(2))
+            for row in (bottom, bottom + 1):
+                if _is_on(panel, square[:, :2] + (column * CHEQUER, row * CHEQUER)):
+                    tiles[panel, column, row] = None
     for panel, column, row in tiles:
         tile = quad(square, INK if (row + column) % 2 else WHITE)
         yield (
@@ -74,7 +76,8 @@ def finish_line(surfaces: Iterable[Mesh], height: float) -> Mesh | None:
         heights = mesh.positions[mesh.triangles, 2]
         lifted = np.hstack([mesh.positions + ROCK_LIFT * mesh.normals, mesh.normals])
         for triangle in mesh.triangles[(heights.max(1) > low) & (heights.min(1) < height)]:
-            outline = _cut(_cut(list(lifted[triangle]), low, 1), height, -1)
+            outline = clipped_polygon(lifted[triangle], lifted[triangle, 2] - low)
+            outline = clipped_polygon(outline, height - outline[:, 2])
             sideways = int(abs(lifted[triangle, 3].sum()) > abs(lifted[triangle, 4].sum()))
             for k in range(2, len(outline)):
                 fan = outline[0], outline[k - 1], outline[k]
@@ -90,27 +93,26 @@ def finish_line(surfaces: Iterable[Mesh], height: float) -> Mesh | None:
     return Mesh(table[:, :3], table[:, 3:6], white, uvs, bones, triangles)
 
 
-def _cut(outline: list[Array], height: float, side: int) -> list[Array]:
-    """The part of a polygon above a height, or with ``side`` -1 below it."""
-    kept = []
-    for index, corner in enumerate(outline):
-        last = outline[index - 1]
-        was, now = side * (last[2] - height), side * (corner[2] - height)
-        if was * now < 0:
-            kept.append(last + (corner - last) * was / (was - now))
-        if now >= 0:
-            kept.append(corner)
-    return kept
+def _v_drop(panel: Panel, at: tuple[float, float]) -> float:
+    """How far under a hold its V starts: less than usual where an outline leaves no room."""
+    for drop in np.linspace(STRIP_DROP, STRIP_DROP / 3, 5).tolist() if panel.outline else ():
+        if panel.distance_off((at[0], at[1] - drop)) < 0:
+            return float(drop)
+    return STRIP_DROP / 3 if panel.outline else STRIP_DROP
 
 
-def _v_strips() -> Iterator[Mesh]:
+def _is_on(panel: Panel, points: Array) -> bool:
+    return all(panel.distance_off(point) <= 0 for point in points)
+
+
+def _v_strips(drop: float = STRIP_DROP) -> Iterator[Mesh]:
     half, length = STRIP
     ups = np.linspace(0, length, STRIP_PIECES + 1)
     points = np.array([(x, y, 0.0) for y in ups for x in (-half, half)])
     pieces = 2 * np.arange(STRIP_PIECES)[:, None] + (0, 1, 3, 0, 3, 2)
     strip = surface(points, pieces.reshape(-1, 3), START_TAPE)
     for lean in (-STRIP_LEAN, STRIP_LEAN):
-        yield strip.placed((0.0, -STRIP_DROP, TAPE_LIFT), about_z(lean))
+        yield strip.placed((0.0, -drop, TAPE_LIFT), about_z(lean))
 
 
 def _projected_onto(flat: Mesh, rock: "Rock", out: Array) -> Mesh:

@@ -2,10 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -15,37 +14,26 @@ from climber.base.vectors import about_z
 from climber.render import extent
 from climber.render.characters.belayer import belayer
 from climber.render.lighting import Sun
-from climber.render.materials.palette import Colour, rgb
-from climber.render.materials.textures import MAT_REPEAT, PLYWOOD_REPEAT
+from climber.render.materials.palette import rgb
+from climber.render.materials.textures import MAT_REPEAT, Pixels
 from climber.render.mesh import Mesh, box, merge, quad
 from climber.render.scenery import landscape, town
 from climber.render.scenery.blocks import block_meshes, is_building
 from climber.render.scenery.daylight import Daylight, daylight_of, name_hash
 from climber.render.scenery.goal_flag import flag
-from climber.render.scenery.holds import hold_mesh
+from climber.render.scenery.holds import dimmed, hold_mesh
 from climber.render.scenery.horizon import horizon
 from climber.render.scenery.panel_supports import supports
+from climber.render.scenery.panels import PAINTS, is_on_legs, panel_meshes, volume_meshes
 from climber.render.scenery.quickdraws import quickdraws
-from climber.render.scenery.route_marks import TAPE_LIFT, finish_line, route_tape
-from climber.wall.model import PANEL_DEPTH, Panel, Wall
+from climber.render.scenery.route_marks import finish_line, route_tape
+from climber.wall.model import PANEL_DEPTH, Wall
 from climber.wall.motion import moving_panels
 
 if TYPE_CHECKING:
     from climber.wall.rock.solid import Rock
 
-BIRCH, STRIPE = rgb(0xF2D6A8), rgb(0xFAF6EE)
-# A wall has one of these. All are duller than any hold.
-PAINTS = tuple(map(rgb, (0x8DBCCB, 0x74A8A4, 0xA9BFA0, 0x8E99AD, 0xDDE2E4)))
-EDGING = rgb(0x8A6F4C)
-FRAME, MAT, MAT_SIDE = rgb(0x3B4350), rgb(0x46699E), rgb(0xD9622B)
-MOVING_FRAME = rgb(0xF2B21B)
-# Each band's colour, or None for the paint; and where its top meets the left and right edges, as
-# shares of the length.
-BANDS = ((BIRCH, 0.5, 0.72), (STRIPE, 0.515, 0.735), (None, 0.7, 0.86), (BIRCH, 1.0, 1.0))
-TRIM = 0.03  # m of frame round a face
-POST = 0.06  # m, half the thickness of a leg
-HIGHEST_ON_LEGS = 0.6  # m. A higher panel's legs would stand in front of those below it.
-JOINT = 0.007  # m of dark line round a face, by which a crease between two can be seen
+MAT, MAT_SIDE = rgb(0x46699E), rgb(0xD9622B)
 LANDING = 2.2  # m of mat in front of a wall
 LANDING_WIDTH = 1.5  # m of mat each side of a start on rock
 SHADOW_LENGTH = 2.0  # times the height of what casts it, at the most
@@ -72,13 +60,19 @@ class Scenery:
     sun: Sun
     light: Daylight
     roped: bool = False  # the climber wears a harness
+    photos: Mapping[str, Pixels] = field(default_factory=dict)  # textures of its own, by name
 
     @classmethod
-    def of(cls, wall: Wall) -> "Scenery":
-        """Build the scenery round a wall."""
+    def of(cls, wall: Wall, photos: Mapping[str, Pixels] | None = None) -> "Scenery":
+        """Build the scenery round a wall.
+
+        ``photos`` has a picture to cover the bounds of some panels, by their ids.
+        """
+        photos = photos or {}
+        names = {id: f"photo on {id}" for id in photos}
         pieces: dict[tuple[str | None, int | None], list[Mesh]] = defaultdict(list)
         moving = {moving_panel.panel.id: moving_panel.index for moving_panel in moving_panels(wall)}
-        for panel_id, texture, mesh in _wall_meshes(wall):
+        for panel_id, texture, mesh in _wall_meshes(wall, names):
             pieces[texture, moving.get(panel_id)].append(mesh)
         standing = [*quickdraws(wall), belayer(wall)] if wall.bolts else []
         for moving_panel in moving_panels(wall):
@@ -109,7 +103,9 @@ class Scenery:
         light = daylight_of(wall)
         parts += _surroundings(wall, np.concatenate(covered), light)
         sun = Sun.over(wall, [mesh.positions for mesh in standing])
-        return cls(tuple(parts), sun, light, bool(wall.bolts))
+        return cls(
+            tuple(parts), sun, light, bool(wall.bolts), {names[id]: photos[id] for id in photos}
+        )
 
 
 def _rock(rock: "Rock") -> Part:
@@ -120,10 +116,15 @@ def _rock(rock: "Rock") -> Part:
     )
 
 
-def _wall_meshes(wall: Wall) -> Iterator[tuple[str, str | None, Mesh]]:
-    """The meshes of the holds, tape, panels and goal, each after its panel's id and its texture."""
+def _wall_meshes(wall: Wall, photos: Mapping[str, str]) -> Iterator[tuple[str, str | None, Mesh]]:
+    """The meshes of all that is on a wall, each after its panel's id and its texture.
+
+    ``photos`` has the name of the texture of each panel that shows one.
+    """
     for hold in wall.holds.values():
         yield hold.panel.id, None, hold_mesh(hold)
+    for hold in wall.unused_holds:
+        yield hold.panel.id, None, dimmed(hold_mesh(hold))
     for panel_id, tape in route_tape(wall):
         yield panel_id, None, tape
     paint = PAINTS[name_hash(wall) % len(PAINTS)]
@@ -131,10 +132,11 @@ def _wall_meshes(wall: Wall) -> Iterator[tuple[str, str | None, Mesh]]:
     for index, panel in enumerate(wall.panels):
         if panel.is_block:
             meshes = block_meshes(panel, index, climbed=panel.id in climbed)
-            yield from ((panel.id, *piece) for piece in meshes)
         else:
-            yield from ((panel.id, None, mesh) for mesh in (*_frame(panel), *_edging(panel)))
-            yield from ((panel.id, "plywood", mesh) for mesh in _face(panel, index, paint))
+            meshes = panel_meshes(panel, index, paint, photos.get(panel.id))
+        yield from ((panel.id, *piece) for piece in meshes)
+    for volume in wall.volumes:
+        yield from ((volume.panel.id, *piece) for piece in volume_meshes(volume))
     if wall.goal:
         pole, cloth = flag(wall.goal)
         yield from (("", None, mesh) for mesh in pole)
@@ -171,59 +173,11 @@ def _surroundings(wall: Wall, covered: Array, light: Daylight) -> Iterator[Part]
     yield Part(merge([*standing, far.placed(centre), backdrop.placed(centre)]), shadowed=False)
 
 
-def _face(panel: Panel, index: int, paint: Colour) -> Iterator[Mesh]:
-    """Painted bands, which slope the other way on every second panel so that neighbours' meet."""
-    half = panel.size[0] / 2
-    length = panel.size[1]
-    way = -1 if index % 2 else 1
-    for (_, *below), (colour, *above) in pairwise([(BIRCH, 0.0, 0.0), *BANDS]):
-        heights = np.array([*below[::way], *above[::-way]]) * length
-        corners = np.column_stack([(-half, half, half, -half), heights, np.zeros(4)])
-        band = quad(corners, colour or paint, corners[:, :2] / PLYWOOD_REPEAT)
-        yield band.placed(panel.origin, panel.axes)
-
-
-def _edging(panel: Panel) -> Iterator[Mesh]:
-    half = panel.size[0] / 2
-    length = panel.size[1]
-    outer = np.array([(-half, 0, 0), (half, 0, 0), (half, length, 0), (-half, length, 0)])
-    inner = outer + JOINT * np.array([(1, 1, 0), (-1, 1, 0), (-1, -1, 0), (1, -1, 0)])
-    for k in range(4):
-        strip = quad([outer[k - 1], outer[k], inner[k], inner[k - 1]], EDGING)
-        yield strip.placed(panel.point(0.0, 0.0, TAPE_LIFT), panel.axes)
-
-
-def _frame(panel: Panel) -> Iterator[Mesh]:
-    """The solid behind a face, and the legs that hold it up."""
-    half = panel.size[0] / 2
-    length = panel.size[1]
-    # Just behind the face, so that a neighbouring panel's face always covers the trim.
-    paint = MOVING_FRAME if panel.motion else FRAME
-    wide = half + TRIM
-    front = -TRIM - 0.002
-    solid = box((-wide, 0, -PANEL_DEPTH), (wide, length + TRIM, front), paint, lid=False)
-    yield solid.placed(panel.origin, panel.axes)
-    # Its front is only a rim, as a software driver would pay for all that the face hides.
-    for left, right, low in ((-wide, -half, 0.0), (half, wide, 0.0), (-half, half, length)):
-        rim = [(left, low), (right, low), (right, length + TRIM), (left, length + TRIM)]
-        yield quad([(x, y, front) for x, y in rim], paint).placed(panel.origin, panel.axes)
-    veneer = box((-half, 0, -TRIM - 0.002), (half, length, 0.0), BIRCH, lid=False)
-    yield veneer.placed(panel.origin, panel.axes)
-    if panel.motion or panel.origin[2] > HIGHEST_ON_LEGS:
-        return
-    # An overhang's legs stand under its foot and a slab's under its top: both are behind it.
-    up = length * 0.9 if panel.overhang <= 0 else 0.0
-    for side in (-1, 1):
-        x, y, z = panel.point(side * (half - POST), up, -PANEL_DEPTH - POST)
-        leg = box((-POST, -POST, landscape.GROUND_LEVEL), (POST, POST, max(z, 0.0)), FRAME)
-        yield leg.placed((x, y, 0.0), about_z(-math.radians(panel.heading)))
-
-
 def _mats(wall: Wall) -> tuple[Mesh, ...]:
     """The top and the sides of a bed of whole pads under every panel, and under a start on rock."""
     panels = [panel for panel in wall.panels if not panel.is_block]
     if wall.spawn and len(panels) < len(wall.panels):  # a course has none up on its roofs
-        panels = [panel for panel in panels if panel.origin[2] < HIGHEST_ON_LEGS]
+        panels = [panel for panel in panels if is_on_legs(panel)]
     x, y, _ = panels[0].axes[0] if panels else extent.facing(wall)[0]
     axes = about_z(-math.atan2(y, x))
     reached = [

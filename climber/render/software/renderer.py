@@ -33,7 +33,10 @@ class SoftwareRenderer:
         self._light = scenery.light
         self._body = figure(roped=scenery.roped)
         names = list(dict.fromkeys(part.texture for part in scenery.parts if part.texture))
-        self._textures = np.array([_mip_chain(name) for name in names])
+        photos = scenery.photos
+        self._textures = np.array(
+            [_mip_chain(photos[name]) if name in photos else _own_chain(name) for name in names]
+        )
         still = [part for part in scenery.parts if part.panel is None]
         carried = [part for part in scenery.parts if part.panel is not None]
         self._still = merge(part.mesh for part in still)
@@ -128,9 +131,13 @@ def _draw_ghost(view: View, body: Mesh, opacity: float, depths: Array, pixels: P
 
 
 @cache
-def _mip_chain(name: str) -> Pixels:
+def _own_chain(name: str) -> Pixels:
+    return _mip_chain(texture(name))
+
+
+def _mip_chain(pixels: Pixels) -> Pixels:
     """A texture with its mipmaps in a row to its right."""
-    whole = Image.fromarray(texture(name))
+    whole = Image.fromarray(pixels)
     size = TEXTURE_SIZE
     row = Image.new("RGB", (2 * size, size))
     while size:

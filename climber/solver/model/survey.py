@@ -86,15 +86,17 @@ def _smears(wall: Wall, hands: Array) -> Iterator[Site]:
     solids = Solids(wall)
     near_hands = cKDTree(hands)
     holds = cKDTree(wall.grip_points)
-    for panel in wall.panels:
-        (width, length) = panel.size
-        low = SMEAR_SPACING / 2
+    for panel in wall.faces:
         local = (hands - np.array(panel.origin)) @ panel.axes.T
-        first = np.maximum(local.min(axis=0)[:2] - SMEAR_RANGE, (low - width / 2, low))
-        last = np.minimum(local.max(axis=0)[:2] + SMEAR_RANGE, (width / 2, length))
+        first = np.maximum(local.min(axis=0)[:2] - SMEAR_RANGE, panel.bounds[0] + SMEAR_SPACING / 2)
+        last = np.minimum(local.max(axis=0)[:2] + SMEAR_RANGE, panel.bounds[1])
+        if panel.host is not panel:  # a volume's face may be small, so its middle is on the grid
+            first = np.ceil(panel.bounds[0] / SMEAR_SPACING) * SMEAR_SPACING
         grip = None
         for right in np.arange(first[0], last[0], SMEAR_SPACING):
             for up in np.arange(first[1], last[1], SMEAR_SPACING):
+                if panel.outline and panel.distance_off((right, up)) > 0:
+                    continue
                 point = panel.point(right, up, GRIP_STANDOFF)
                 if point[2] < LOWEST_FOOT or near_hands.query(point)[0] > SMEAR_RANGE:
                     continue

@@ -1,6 +1,5 @@
 """The keys of a wall file that make a panel move."""
 
-import itertools
 import math
 from collections.abc import Callable
 
@@ -34,14 +33,21 @@ def read_motion(table: Table, panel: Panel) -> Sway | Swing | Turn | Hang | None
     key = given[0]
     keys = table.table(given[0])
     motion = _READERS[key](keys, panel)
-    if not isinstance(motion, Hang) and (speed := _top_speed(motion, panel)) > MOST_SPEED:
+    depths = (0, -panel.depth) if panel.is_block else (0,)
+    corners = [panel.point(right, up, out) for right, up in panel.corners for out in depths]
+    check_speed(table, key, motion, np.array(corners))
+    return motion
+
+
+def check_speed(table: Table, key: str, motion: Sway | Swing | Turn | Hang, points: Array) -> None:
+    """Refuse a key that would have a motion carry any of some points too fast."""
+    if not isinstance(motion, Hang) and (speed := _top_speed(motion, points)) > MOST_SPEED:
         period = math.ceil(10 * motion.period * speed / MOST_SPEED) / 10
         raise table.error(
             key,
             f"the panel would move at {speed:.3g} m/s, and the limit is {MOST_SPEED:g}; "
             f"give a period of at least {period:g} s",
         )
-    return motion
 
 
 def _sway(table: Table, _: Panel) -> Sway:
@@ -51,19 +57,19 @@ def _sway(table: Table, _: Panel) -> Sway:
 
 def _swing(table: Table, panel: Panel) -> Swing:
     table.allow("pivot", "axis", "angle", "period")
-    hinge = _hinge(table, panel.point(0, panel.size[1]), panel.axes[0])
+    hinge = _hinge(table, panel.point_by_shares(0.5, 1), panel.axes[0])
     return Swing(*hinge, table.need("angle", ANGLE), table.need("period", PERIOD))
 
 
 def _turn(table: Table, panel: Panel) -> Turn:
     table.allow("pivot", "axis", "period")
-    hinge = _hinge(table, panel.point(0, panel.size[1] / 2), panel.axes[2])
+    hinge = _hinge(table, panel.point_by_shares(0.5, 0.5), panel.axes[2])
     return Turn(*hinge, table.need("period", PERIOD))
 
 
 def _hang(table: Table, panel: Panel) -> Hang:
     table.allow("pivot", "axis", "mass")
-    hinge = _hinge(table, panel.point(0, panel.size[1]), panel.axes[0])
+    hinge = _hinge(table, panel.point_by_shares(0.5, 1), panel.axes[0])
     return Hang(*hinge, table.need("mass", MASS))
 
 
@@ -90,15 +96,11 @@ def _direction(value: object) -> Vector:
     return axis
 
 
-def _top_speed(motion: Sway | Swing | Turn, panel: Panel) -> float:
-    """The greatest speed that any corner of the panel reaches, in m/s."""
+def _top_speed(motion: Sway | Swing | Turn, points: Array) -> float:
+    """The greatest speed that any of some points reaches, in m/s."""
     rate = 2 * math.pi / motion.period
     if isinstance(motion, Sway):
         return rate * math.hypot(*motion.offset)
-    width, length = panel.size
-    depths = (0, -panel.depth) if panel.is_block else (0,)
-    places = itertools.product((-width / 2, width / 2), (0, length), depths)
-    corners = np.array([panel.point(*place) for place in places])
-    arms = np.cross(corners - motion.pivot, motion.axis) / math.hypot(*motion.axis)
+    arms = np.cross(points - motion.pivot, motion.axis) / math.hypot(*motion.axis)
     radius = float(np.linalg.norm(arms, axis=1).max())
     return rate * radius * (abs(math.radians(motion.angle)) if isinstance(motion, Swing) else 1)

@@ -1,7 +1,7 @@
 """The wall file: TOML in, a checked Wall out."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -19,12 +19,20 @@ from climber.wall.format.course_reader import (
     tags,
 )
 from climber.wall.format.motion_reader import MOTIONS, read_motion
-from climber.wall.format.ranges import FRICTION, POSITION, TURN, check_on_panel
+from climber.wall.format.ranges import FRICTION, PANEL_SIZE, POSITION, TURN, check_on_panel
 from climber.wall.format.rock_reader import read_rock
 from climber.wall.format.rock_start import check_route_on_rock
 from climber.wall.format.rope_reader import read_bolts, read_rope
 from climber.wall.format.route_reader import MAX_PROBLEMS, RouteReader
-from climber.wall.model import HOLD_KINDS, STAND_INS, Hold, Panel, Route, Wall, Wind
+from climber.wall.format.shape_reader import (
+    MAX_VOLUMES,
+    covered_hold,
+    outline,
+    read_face,
+    read_photos,
+    read_volume,
+)
+from climber.wall.model import HOLD_KINDS, STAND_INS, Hold, Panel, Route, Volume, Wall, Wind
 
 if TYPE_CHECKING:
     from climber.wall.rock.solid import Rock
@@ -35,7 +43,6 @@ MAX_PANELS = 200
 MAX_HOLDS = 10_000
 MAX_MESHES = 16
 
-PANEL_SIZE = Number(0.05, 200, "m")
 OVERHANG = Number(-90, 180, "degrees")  # -90 is a floor, 90 a roof
 HOLD_SIZE = Number(0.002, 0.3, "m")
 INCUT = Number(-60, 60, "degrees")
@@ -44,11 +51,22 @@ GUSTS = Number(0, 1)
 GUST_SECONDS = Number(0.1, 600, "s")
 
 _TABLES = (
-    *("panels", "holds", "meshes", "route", "problems", "wind", "bolts", "rope"),
+    *(
+        "panels",
+        "holds",
+        "meshes",
+        "route",
+        "problems",
+        "volumes",
+        "photos",
+        "wind",
+        "bolts",
+        "rope",
+    ),
     *("blocks", "spawn", "goal", "sentries"),
 )
 
-Part = TypeVar("Part", Panel, Hold, "Rock")
+Part = TypeVar("Part", Panel, Volume, Hold, "Rock")
 
 
 def read_wall(
@@ -76,8 +94,13 @@ def parse_wall(
     meshes = top.tables("meshes", "mesh", MAX_MESHES)
     if not panels and not meshes and "spawn" not in top and not unfinished:
         raise top.error(None, "a wall needs at least one [[panels]] or [[meshes]] table")
-    read_hold = partial(_hold, panel=Reference("panel", panels))
-    holds = _by_id(top.tables("holds", "hold", MAX_HOLDS), "hold", read_hold)
+    panel = Reference("panel", panels)
+    volumes = _by_id(
+        top.tables("volumes", "volume", MAX_VOLUMES),
+        "volume",
+        partial(read_volume, panel=panel, taken={*map(fold_id, panels)}),
+    )
+    holds = _holds(top, panel, volumes)
     problems = top.tables("problems", "problem", MAX_PROBLEMS)
     if not ("route" in top or "spawn" in top or problems or unfinished):
         raise top.error(
@@ -102,12 +125,14 @@ def parse_wall(
         bolts=(bolts := read_bolts(top, panels)),
         rope=read_rope(top, bolts),
         holds_known=top.get("holds_known", flag, format > 1 or STAND_INS not in description),
+        volumes=tuple(volumes.values()),
+        photos=read_photos(top, panel),
         problems=routes.problems(problems),
     )
     if not (meshes and with_rock):
         return wall
     # Rock is slow to prepare, so it comes last and any other error is reported at once.
-    taken = {fold_id(name) for name in (*panels, *holds)}
+    taken = {fold_id(name) for name in (*panels, *volumes, *holds)}
     for mesh in meshes:
         if fold_id(name := mesh.need("id", identifier)) in taken:
             raise mesh.error("id", f"duplicate id; there is already a panel or a hold {name!r}")
@@ -138,24 +163,43 @@ def _by_id(tables: Iterable[Table], what: str, read: Callable[[Table], Part]) ->
 
 
 def _panel(table: Table) -> Panel:
-    table.allow("id", "origin", "size", "overhang", "heading", "friction", "tags", *MOTIONS)
+    table.allow(
+        "id", "origin", "size", "outline", "overhang", "heading", "friction", "tags", *MOTIONS
+    )
+    if "size" in table and "outline" in table:
+        raise table.error("outline", "give either 'size' or 'outline', not both")
     panel = Panel(
         id=table.need("id", identifier),
         origin=table.need("origin", POSITION.vector),
-        size=table.need("size", PANEL_SIZE.pair),
+        size=(0.0, 0.0) if "outline" in table else table.need("size", PANEL_SIZE.pair),
         overhang=table.get("overhang", OVERHANG, 0.0),
         heading=table.get("heading", TURN, 0.0),
         friction=table.get("friction", FRICTION, Panel.friction),
         tags=table.get("tags", tags, ()),
     )
+    if "outline" in table:
+        panel = panel.with_outline(table.need("outline", outline))
     return replace(panel, motion=read_motion(table, panel))
 
 
-def _hold(table: Table, panel: Reference[Panel]) -> Hold:
-    table.allow("id", "panel", "at", "kind", "rotation", "size", "friction", "incut", "feet_only")
+def _holds(top: Table, panel: Reference[Panel], volumes: Mapping[str, Volume]) -> dict[str, Hold]:
+    tables = top.tables("holds", "hold", MAX_HOLDS)
+    holds = _by_id(tables, "hold", partial(_hold, panel=panel, volume=Reference("volume", volumes)))
+    if covered := covered_hold(volumes.values(), holds.values()):
+        hold, volume = covered
+        raise tables[list(holds).index(hold.id)].error("at", f"it is under volume {volume.id!r}")
+    return holds
+
+
+def _hold(table: Table, panel: Reference[Panel], volume: Reference[Volume]) -> Hold:
+    table.allow(
+        *("id", "panel", "volume", "face", "at"),
+        *("kind", "rotation", "size", "friction", "incut", "feet_only"),
+    )
+    is_on_volume = "volume" in table or "face" in table
     hold = Hold(
         id=table.need("id", identifier),
-        panel=table.need("panel", panel),
+        panel=read_face(table, volume) if is_on_volume else table.need("panel", panel),
         at=table.need("at", POSITION.pair),
         kind=table.need("kind", Word("kind", HOLD_KINDS)),
         rotation=table.get("rotation", TURN, 0.0),

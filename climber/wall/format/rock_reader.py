@@ -44,7 +44,7 @@ def read_rock(table: Table, folder: Path) -> "Rock":
     turn = math.radians(table.get("heading", TURN, 0.0))
     if ("file" in table) == ("generate" in table):
         raise table.error(None, "needs either 'file' or 'generate', and not both")
-    path = folder / table.need("file", _path) if "file" in table else None
+    path = folder / table.need("file", file_path) if "file" in table else None
     meshes, note = _scanned(table, path) if path else (_generated(table), "")
 
     rotation = about_z(-turn)  # for points in rows
@@ -92,7 +92,8 @@ def _scanned(table: Table, path: Path) -> tuple[tuple[TriangleMesh, ...], str]:
     return (drawn, collision), note
 
 
-def _path(value: object) -> Path:
+def file_path(value: object) -> Path:
+    """Check the path of a file that a wall file names."""
     if not isinstance(value, str) or not value.strip():
         raise InputError(f"must be a file's path in quotes, not {show(value)}")
     if any(letter < " " for letter in value):  # "scans\new.obj" holds a newline

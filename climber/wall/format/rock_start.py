@@ -44,9 +44,9 @@ def points_off_surface(wall: Wall) -> dict[str, Array]:
 
 
 def nearest_surface(wall: Wall, point: Array) -> Array:
-    """The nearest place on a rock or a panel."""
+    """The nearest place on a rock, a panel or a volume."""
     places = [rock.closest(point) for rock in wall.rocks]
-    places += [on_face(panel, point).point for panel in wall.panels]
+    places += [on_face(panel, point).point for panel in wall.faces]
     return min(places, key=lambda place: float(np.linalg.norm(place - point)))
 
 

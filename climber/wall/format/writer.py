@@ -12,7 +12,7 @@ from climber.base.errors import InputError
 from climber.base.files.toml_text import load_toml
 from climber.base.files.writing import write_atomically
 from climber.base.values import fold_word
-from climber.wall.model import STAND_INS, Hold, Panel, Rope, Route, Wall
+from climber.wall.model import STAND_INS, Hold, Panel, Photo, Rope, Route, Volume, VolumeFace, Wall
 
 CENTRE_DIGITS = 9  # a block stores its origin; this rounding recovers the centre that was given
 
@@ -34,6 +34,8 @@ def wall_text(wall: Wall) -> str:
     top = {"format": least_format(wall)} | {key: text for key, text in words.items() if text}
     parts = [_lines(top if wall.holds_known else top | {"holds_known": False})]
     parts += map(_panel, wall.panels)
+    parts += [f"[[volumes]]\n{_lines(_on_panel(volume))}" for volume in wall.volumes]
+    parts += [f"[[photos]]\n{_lines(_on_panel(photo))}" for photo in wall.photos]
     parts += [f"[[meshes]]\n{_lines(mesh)}" for mesh in _meshes(wall)]
     parts += map(_hold, wall.holds.values())
     parts += [f"{heading}\n{_lines(keys)}" for heading, keys in _other_tables(wall)]
@@ -42,8 +44,9 @@ def wall_text(wall: Wall) -> str:
 
 def least_format(wall: Wall) -> int:
     """The oldest format that can hold a wall. To write that keeps its text, and so its bests."""
-    is_plain = wall.holds_known and STAND_INS not in wall.description and not wall.problems
-    return 1 if is_plain else 2
+    has_shapes = wall.volumes or any(panel.outline for panel in wall.panels)
+    needs_flag = not wall.holds_known or STAND_INS in wall.description
+    return 2 if has_shapes or needs_flag or wall.problems or wall.photos else 1
 
 
 def _whole(wall: Wall) -> Wall:
@@ -80,12 +83,23 @@ def _route(route: Route) -> Keys:
 
 @lru_cache(4096)  # a board's problems share their holds, and this is most of an import's work
 def _hold(hold: Hold) -> str:
-    return f"[[holds]]\n{_lines(_non_default_fields(hold) | {'panel': hold.panel.id})}"
+    return f"[[holds]]\n{_lines(_on_panel(hold))}"
+
+
+def _on_panel(part: Hold | Volume | Photo) -> Keys:
+    """The keys of something that is on a panel, or on a volume's face."""
+    keys = _non_default_fields(part)
+    if not isinstance(face := part.panel, VolumeFace):
+        return keys | {"panel": part.panel.id}
+    del keys["panel"]
+    return {"id": keys["id"], "volume": face.volume.id, "face": face.name} | keys
 
 
 @lru_cache(64)
 def _panel(panel: Panel) -> str:
     keys = _non_default_fields(panel)
+    if panel.outline:
+        del keys["size"]
     if motion := keys.pop("motion", None):
         keys[type(motion).__name__.lower()] = _non_default_fields(motion)
     if keys.pop("is_block", False):

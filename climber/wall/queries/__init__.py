@@ -4,6 +4,7 @@
 allocates. The rest serves the camera, the cursor, the effects and the environment's observations,
 in NumPy. They test many rays or points against all the boxes at once, keep the panels at a frame's
 pose while the simulation moves on, and need nothing compiled. That is why ``solids`` and ``boxes``
-each have a ray-box and a point-box routine. Both read ``Wall.panel_boxes``, and a test holds them
-to the same answers.
+each have a ray-box and a point-box routine. A polygon panel or a volume is a shape of convex parts
+within its box. Both read ``Wall.solid_boxes`` and ``Wall.cut_shapes``, and a test holds them to the
+same answers.
 """

@@ -1,12 +1,14 @@
 """Ray casts and signed distances against many oriented boxes at once, in NumPy."""
 
 import math
+from collections.abc import Mapping
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from climber.base.terms import Array
+from climber.base.terms import Array, Indices
 from climber.wall.model import Wall
+from climber.wall.shapes.convex import Shape
 
 FEW = 8  # with no more boxes than this, culling costs more than it saves
 
@@ -20,22 +22,27 @@ class BoxHit(NamedTuple):
 
 
 class Boxes(NamedTuple):
-    """Box i reaches ``halves[i]`` each way from ``centres[i]``, along the rows of ``axes[i]``."""
+    """Box i reaches ``halves[i]`` each way from ``centres[i]``, along the rows of ``axes[i]``.
+
+    A box that is in ``shapes`` is solid only where that shape is.
+    """
 
     centres: Array
     axes: Array
     halves: Array
+    shapes: Mapping[int, Shape]
 
     @classmethod
     def at_rest(cls, wall: Wall) -> Self:
-        """A box for each of a wall's panels and blocks, in their order."""
-        rows = wall.panel_boxes
-        return cls(rows[:, :3].copy(), rows[:, 3:12].reshape(-1, 3, 3).copy(), rows[:, 12:].copy())
+        """A box for each of a wall's solids, in their order."""
+        rows = wall.solid_boxes
+        axes = rows[:, 3:12].reshape(-1, 3, 3).copy()
+        return cls(rows[:, :3].copy(), axes, rows[:, 12:].copy(), wall.cut_shapes)
 
     def moved(self, rotations: Array, shifts: Array) -> "Boxes":
         """These boxes, each rotated about the world's origin and then shifted."""
         centres = (rotations @ self.centres[:, :, None])[:, :, 0] + shifts
-        return Boxes(centres, self.axes @ rotations.transpose(0, 2, 1), self.halves)
+        return Boxes(centres, self.axes @ rotations.transpose(0, 2, 1), self.halves, self.shapes)
 
     def local(self, point: Array) -> Array:
         """A point in each box's own axes. Given a row for each box, each box takes its own."""
@@ -47,21 +54,31 @@ class Boxes(NamedTuple):
 
     def near(self, point: Array, radius: float) -> "Boxes":
         """The boxes within a radius of a point, and perhaps some more."""
-        if len(self.centres) <= FEW:
+        if len(self.centres) <= FEW and not self.shapes:
             return self
-        kept = self.lower_bounds(point) < radius
-        return Boxes(self.centres[kept], self.axes[kept], self.halves[kept])
+        return self.only(np.flatnonzero(self.lower_bounds(point) < radius))
+
+    def only(self, kept: Indices) -> "Boxes":
+        """Some of the boxes, numbered afresh."""
+        numbered = enumerate(kept.tolist() if self.shapes else ())
+        shapes = {new: self.shapes[old] for new, old in numbered if old in self.shapes}
+        return Boxes(self.centres[kept], self.axes[kept], self.halves[kept], shapes)
 
     def distances(self, points: Array) -> Array:
         """The signed distance for each (box, point), which is negative inside."""
         local = self.axes @ (points.T - self.centres[:, :, None])
         past = np.abs(local) - self.halves[:, :, None]
         outside = np.sqrt((np.maximum(past, 0.0) ** 2).sum(1))
-        return np.asarray(outside + np.minimum(past.max(1), 0.0))
+        gaps: Array = outside + np.minimum(past.max(1), 0.0)
+        for box, shape in self.shapes.items():
+            gaps[box] = shape.distances(local[box].T)[0]
+        return gaps
 
     def normal(self, box: int, point: Array) -> Array:
         """The direction in which a point's signed distance from one box grows fastest."""
         local = self.local(point)[box]
+        if box in self.shapes:
+            return np.asarray(self.shapes[box].distances(local[None])[1][0] @ self.axes[box])
         past = np.abs(local) - self.halves[box]
         way = np.maximum(past, 0.0) if past.max() > 0 else 1.0 * (np.arange(3) == past.argmax())
         return np.asarray(np.copysign(way, local) @ self.axes[box] / np.sqrt(way @ way))
@@ -74,6 +91,9 @@ class Boxes(NamedTuple):
         box = int(distances.argmin())
         if (distance := float(distances[box, 0])) == math.inf:
             return None
+        if box in self.shapes:
+            normal = self._shape_entries(box, start, direction[None])[1][0] @ self.axes[box]
+            return BoxHit(box, distance, normal)
         axis = self.axes[box, slabs[box].argmax()]
         return BoxHit(box, distance, -axis if axis @ direction > 0 else axis)
 
@@ -92,5 +112,14 @@ class Boxes(NamedTuple):
         spans = np.abs(self.halves[:, :, None] * inverse)
         slabs = middles - spans
         enter = slabs.max(1)
-        enter[(enter > (middles + spans).min(1)) | (enter < 0)] = np.inf
+        leave = (middles + spans).min(1)
+        # A ray may start inside a box, and yet outside its shape.
+        passed = np.flatnonzero((np.maximum(enter, 0) <= leave).any(1)) if self.shapes else ()
+        enter[(enter > leave) | (enter < 0)] = np.inf
+        for box in self.shapes.keys() & passed:
+            enter[box] = self._shape_entries(box, start, directions)[0]
         return enter, slabs
+
+    def _shape_entries(self, box: int, start: Array, directions: Array) -> tuple[Array, Array]:
+        axes = self.axes[box]
+        return self.shapes[box].entries(axes @ (start - self.centres[box]), directions @ axes.T)

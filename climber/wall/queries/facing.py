@@ -33,7 +33,7 @@ class Patches(NamedTuple):
 
 def faces_toward(point: Array, boxes: Boxes, blocks: Indices) -> Faces:
     """A panel has one climbable side. The boxes listed in ``blocks`` have their four sides."""
-    _, axes, halves = boxes
+    _, axes, halves, shapes = boxes
     local = boxes.local(point)
     excess = local - np.minimum(np.maximum(local, -halves), halves)
     normals = axes[:, 2]
@@ -44,7 +44,10 @@ def faces_toward(point: Array, boxes: Boxes, blocks: Indices) -> Faces:
         normals = normals.copy()
         normals[blocks] = (aside[:, None] @ axes[blocks])[:, 0] / (gaps[:, None] + 1e-12)
         heights[blocks] = np.where(gaps > 0, gaps, -math.inf)
-    return Faces((excess**2).sum(1), normals, heights)
+    squares = (excess**2).sum(1)
+    for box, shape in shapes.items():
+        squares[box] = max(shape.distances(local[box, None])[0][0], 0.0) ** 2
+    return Faces(squares, normals, heights)
 
 
 def rock_patches(rock: TriangleMesh) -> Patches:

@@ -1,4 +1,4 @@
-"""Ray casts, clearance and the direction that a wall faces, over its panels, blocks and rocks."""
+"""Ray casts, clearance and the direction that a wall faces, over its solids and its rocks."""
 
 import math
 from typing import NamedTuple
@@ -7,7 +7,7 @@ import numpy as np
 
 from climber.base.terms import Array
 from climber.base.vectors import UP
-from climber.wall.model import Wall
+from climber.wall.model import Volume, Wall
 from climber.wall.queries.boxes import Boxes
 from climber.wall.queries.facing import faces_toward, mean_normal, rock_patches
 
@@ -18,7 +18,7 @@ class Hit(NamedTuple):
     """Where a ray ends. The defaults describe a miss."""
 
     distance: float = math.inf
-    normal: Array = UP  # of the rock, of a block's side, or of a panel's face wherever it is hit
+    normal: Array = UP  # of what is hit, but of a panel's face wherever that is hit
     surface: str | None = None  # "face" or "rock"
 
 
@@ -28,20 +28,25 @@ class WallGeometry:
     def __init__(self, wall: Wall) -> None:
         self._wall = wall
         self.boxes = self._at_rest = Boxes.at_rest(wall)
+        self._panels = self.boxes.only(np.arange(len(wall.panels)))  # no volume turns the wall
         self._blocks = np.flatnonzero([panel.is_block for panel in wall.panels])
         self._patches = [rock_patches(rock.collision) for rock in wall.rocks]
 
     def move(self, rotations: Array, shifts: Array) -> None:
         """Pose the panels, given a frame's rotation and shift for each."""
         if self._wall.moves:
-            self.boxes = self._at_rest.moved(rotations, shifts)
+            hosts = self._wall.solid_panels
+            self.boxes = self._panels = self._at_rest.moved(rotations[hosts], shifts[hosts])
+            if self._wall.volumes:
+                self._panels = self.boxes.only(np.arange(len(rotations)))
 
     def cast(self, start: Array, direction: Array) -> Hit:
-        """The first panel, block or rock along a ray of unit direction. The ground is ignored."""
+        """The first solid or rock along a ray of unit direction. The ground is ignored."""
         hit = Hit()
         if entered := self.boxes.first_hit(start, direction):
-            is_block = self._wall.panels[entered.box].is_block
-            normal = entered.normal if is_block else self.boxes.axes[entered.box, 2]
+            solid = self._wall.solids[entered.box]
+            has_sides = isinstance(solid, Volume) or solid.is_block
+            normal = entered.normal if has_sides else self.boxes.axes[entered.box, 2]
             hit = Hit(entered.distance, normal, "face")
         for rock in self._wall.rocks:
             if (found := rock.cast(start, direction)) and found[0] < hit.distance:
@@ -65,11 +70,12 @@ class WallGeometry:
         for _ in range(PUSHES if self._wall.panels else 0):
             if self.boxes.lower_bounds(point).min() >= margin:
                 break
-            gaps = self.boxes.distances(point[None])[:, 0]
+            boxes = self.boxes.near(point, margin)
+            gaps = boxes.distances(point[None])[:, 0]
             box = int(gaps.argmin())
             if gaps[box] > margin - 1e-6:
                 break
-            point += (margin - gaps[box]) * self.boxes.normal(box, point)
+            point += (margin - gaps[box]) * boxes.normal(box, point)
         for rock in self._wall.rocks:
             _, heights, normals = rock.near(point[None], margin)
             point += (margin - heights) @ normals
@@ -78,7 +84,7 @@ class WallGeometry:
     def plane_near(self, point: Array) -> tuple[Array, Array]:
         """A point and the normal of the nearest climbable face or rock, or else of the ground."""
         planes = [(math.inf, np.zeros(3), UP)]
-        squares, normals, heights = faces_toward(point, self.boxes, self._blocks)
+        squares, normals, heights = faces_toward(point, self._panels, self._blocks)
         if len(facing := np.flatnonzero(np.isfinite(heights))):
             at = facing[squares[facing].argmin()]
             planes.append((float(squares[at]), point - heights[at] * normals[at], normals[at]))
@@ -89,4 +95,4 @@ class WallGeometry:
 
     def outward(self, point: Array) -> Array:
         """The direction that the wall faces near a point. It turns smoothly through a corner."""
-        return mean_normal(point, faces_toward(point, self.boxes, self._blocks), self._patches)
+        return mean_normal(point, faces_toward(point, self._panels, self._blocks), self._patches)

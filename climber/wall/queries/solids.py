@@ -21,9 +21,20 @@ from climber.base.algebra import (
     times,
     to_axes,
 )
-from climber.base.compiled import ANY, Struct, bools, entry_point, floats, inline, ints, jitable
+from climber.base.compiled import (
+    ANY,
+    Struct,
+    bools,
+    entry_point,
+    floats,
+    inline,
+    ints,
+    jitable,
+    pointer,
+)
 from climber.base.terms import Array, Indices, Vector
 from climber.wall.model import Wall
+from climber.wall.queries.cut_shapes import CutShapes, is_cut, shape_distance, shape_entry
 
 MOST_SURFACES = 256  # near the whole body at once; any more are left to the engine's contacts
 
@@ -44,8 +55,10 @@ class Surfaces(NamedTuple):
 class Solids(Struct):
     """All that a body can bump into, kept up with the panels that move."""
 
-    boxes: Array = floats(ANY, 15)
+    boxes: Array = floats(ANY, 15)  # a row for each of ``Wall.solids``
     at_rest: Array = floats(ANY, 15)
+    shapes: CutShapes = pointer(CutShapes)
+    next_on_panel: Indices = ints(ANY)  # leads from a panel through its volumes, and ends with -1
     # A search for the surfaces near some points, which starts with those of the rocks.
     asked: Array = floats(ANY, 3)
     on_rock: int = ints()
@@ -58,7 +71,13 @@ class Solids(Struct):
     def __init__(self, wall: Wall) -> None:
         self.rocks = wall.rocks
         self.has_rocks = bool(wall.rocks)
-        self.boxes = self.at_rest = wall.panel_boxes
+        self.boxes = self.at_rest = wall.solid_boxes
+        self.shapes = CutShapes(wall)
+        self.next_on_panel = np.full(len(wall.solids), -1)
+        for volume in range(len(wall.panels), len(wall.solids)):
+            panel = wall.solid_panels[volume]
+            self.next_on_panel[volume] = self.next_on_panel[panel]
+            self.next_on_panel[panel] = volume
 
     def near(self, points: Array, within: float) -> Surfaces:
         """The surfaces within a distance of each point. Inside, distances are negative."""
@@ -90,7 +109,15 @@ class Solids(Struct):
 
 
 @jitable
-def move_box(solids: Solids, index: int, rotation: Array, shift: Vector) -> None:
+def move_panel(solids: Solids, index: int, rotation: Array, shift: Vector) -> None:
+    """Pose a panel and its volumes."""
+    while index >= 0:
+        _move_box(solids, index, rotation, shift)
+        index = solids.next_on_panel[index]
+
+
+@jitable
+def _move_box(solids: Solids, index: int, rotation: Array, shift: Vector) -> None:
     box = solids.boxes[index]
     at_rest = solids.at_rest[index]
     put_slice3(box, _CENTRE, add(to_axes(rotation, slice3(at_rest, _CENTRE)), shift))
@@ -105,7 +132,7 @@ def _search_asked(solids: Solids, within: float) -> int:
 
 @jitable
 def search(solids: Solids, points: Array, within: float) -> int:
-    """Add the ground and the boxes to what ``query_rocks`` found. It returns the count of all."""
+    """Add the ground and the solids to what ``query_rocks`` found. It returns the count of all."""
     if solids.has_rocks and len(points):
         ends = row(points, 0), row(points, len(points) - 1)
         if ends != (row(solids.queried, 0), row(solids.queried, 1)):
@@ -117,9 +144,21 @@ def search(solids: Solids, points: Array, within: float) -> int:
         count = _note(solids, count, i, points[i, 2], UP, within)
     for box in range(len(solids.boxes) if len(points) else 0):
         if _from_box(solids.boxes[box], row(points, 0))[0] < spread + within:
+            if is_cut(solids.shapes, box):
+                count = _search_shape(solids, count, box, points, within)
+                continue
             for i in range(len(points)):
                 gap, normal = _from_box(solids.boxes[box], row(points, i))
                 count = _note(solids, count, i, gap, normal, within)
+    return count
+
+
+@jitable
+def _search_shape(solids: Solids, count: int, box: int, points: Array, within: float) -> int:
+    for i in range(len(points)):
+        if _from_box(solids.boxes[box], row(points, i))[0] < within:
+            gap, normal = _from_shape(solids, box, row(points, i))
+            count = _note(solids, count, i, gap, normal, within)
     return count
 
 
@@ -134,14 +173,66 @@ def _note(solids: Solids, count: int, point: int, gap: float, normal: Vector, wi
 
 
 @jitable
-def box_distance(solids: Solids, index: int, point: Vector) -> float:
-    return _from_box(solids.boxes[index], point)[0]
+def panel_distance(solids: Solids, index: int, point: Vector) -> float:
+    """The signed distance from a panel with its volumes."""
+    least = np.inf
+    while index >= 0:
+        if is_cut(solids.shapes, index):
+            least = min(least, _from_shape(solids, index, point)[0])
+        else:
+            least = min(least, _from_box(solids.boxes[index], point)[0])
+        index = solids.next_on_panel[index]
+    return least
 
 
 @jitable
-def box_entry(solids: Solids, index: int, start: Vector, direction: Vector) -> tuple[float, Vector]:
-    """How far a ray goes to enter a box, and the normal there. A miss is infinitely far."""
+def panel_entry(
+    solids: Solids, index: int, start: Vector, direction: Vector
+) -> tuple[float, Vector]:
+    """How far a ray goes to enter a panel or its volumes, and the normal. A miss is infinite."""
+    least = np.inf
+    nearest = UP
+    while index >= 0:
+        box = solids.boxes[index]
+        if is_cut(solids.shapes, index):
+            offset = _to_box(box, sub(start, slice3(box, _CENTRE)))
+            far, normal = shape_entry(solids.shapes, index, offset, _to_box(box, direction))
+            normal = _to_world(box, normal)
+        else:
+            far, normal = _box_entry(box, start, direction)
+        if far < least:
+            least = far
+            nearest = normal
+        index = solids.next_on_panel[index]
+    return least, nearest
+
+
+@jitable
+def _from_shape(solids: Solids, index: int, point: Vector) -> tuple[float, Vector]:
     box = solids.boxes[index]
+    offset = _to_box(box, sub(point, slice3(box, _CENTRE)))
+    gap, normal = shape_distance(solids.shapes, index, offset)
+    return gap, _to_world(box, normal)
+
+
+@jitable
+def _to_box(box: Array, way: Vector) -> Vector:
+    """A vector of the world, in a box's axes."""
+    return (
+        dot(way, slice3(box, _AXES)),
+        dot(way, slice3(box, _AXES + 3)),
+        dot(way, slice3(box, _AXES + 6)),
+    )
+
+
+@jitable
+def _to_world(box: Array, way: Vector) -> Vector:
+    flat = add_scaled(times(slice3(box, _AXES), way[0]), slice3(box, _AXES + 3), way[1])
+    return add_scaled(flat, slice3(box, _AXES + 6), way[2])
+
+
+@jitable
+def _box_entry(box: Array, start: Vector, direction: Vector) -> tuple[float, Vector]:
     enter = -np.inf
     leave = np.inf
     normal = UP

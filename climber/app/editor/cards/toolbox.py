@@ -13,8 +13,8 @@ from climber.app.ui.widget_layer import WidgetLayer
 from climber.render.gl.sketch import SMALL, Sketch
 from climber.render.materials.palette import GOOD, HOLD_COLOURS, INK, MUTED, WARNING, WHITE
 from climber.render.scenery.holds import hold_shape
+from climber.render.scenery.panels import BIRCH
 from climber.render.scenery.route_marks import START_TAPE
-from climber.render.scenery.scenery import BIRCH
 from climber.wall.model import HOLD_KINDS
 
 GROUPS = {

@@ -92,5 +92,11 @@ class PartPicker:
             if found := rock.cast(eye, ray):
                 hits.append(Surface(eye + found[0] * ray, found[1], is_rock=True))
         if hit := self._geometry.boxes.first_hit(eye, ray):
-            hits.append(Surface(eye + hit.distance * ray, hit.normal, self.wall.panels[hit.box]))
+            hits.append(
+                Surface(
+                    eye + hit.distance * ray,
+                    hit.normal,
+                    self.wall.panels[self.wall.solid_panels[hit.box]],
+                )
+            )
         return min(hits, key=lambda hit: math.dist(hit.point, eye), default=None)

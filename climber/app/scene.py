@@ -1,5 +1,7 @@
 """One screen of the game: a menu, a climb or the editor."""
 
+from pathlib import Path
+
 WINDOW_EVENTS = (
     *("on_key_press", "on_key_release", "on_text", "on_text_motion"),
     *("on_mouse_press", "on_mouse_release", "on_mouse_drag", "on_mouse_motion", "on_mouse_scroll"),
@@ -59,6 +61,10 @@ class Scene:
     def on_mouse_motion(self, x: float, y: float, dx: float, dy: float) -> None: ...
 
     def on_mouse_scroll(self, x: float, y: float, scroll_x: float, scroll_y: float) -> None: ...
+
+    def on_file_drop(self, x: float, y: float, path: Path) -> bool:
+        """Return whether it has taken a file that was dropped on the window."""
+        return False
 
     def on_pad_press(self, button: str) -> None: ...
 

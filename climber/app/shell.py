@@ -210,7 +210,8 @@ class Shell:
                 del self.notices[text]
 
     def _on_file_drop(self, x: float, y: float, paths: list[str]) -> None:
-        if paths:  # X11 reports an empty drop too
+        # X11 reports an empty drop too.
+        if paths and not self.top.on_file_drop(x, y, Path(paths[0])):
             self._open_dropped_file(self, Path(paths[0]))
 
     def _on_pad_event(self, event: str, button: str) -> None:

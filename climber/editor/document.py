@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from climber.base.errors import InputError
-from climber.editor import storage
+from climber.editor import photos, storage, volumes
 from climber.editor.drafts import Draft, DraftContents
 from climber.editor.parts import new_id
 from climber.editor.patch import patched
@@ -15,7 +15,7 @@ from climber.editor.storage import ChangedOnDiskError, WallFile
 from climber.editor.toml_editor import TomlEditor
 from climber.wall.format.reader import parse_wall
 from climber.wall.format.writer import wall_text
-from climber.wall.model import Route, Wall
+from climber.wall.model import Hold, Photo, Route, Volume, Wall
 
 MOST_STEPS = 1000  # that can be undone
 
@@ -33,6 +33,8 @@ class Document:
     def __init__(self, base: Wall, file: WallFile | None, recovered: Draft | None = None) -> None:
         self.wall = base  # as shown, including an uncommitted preview
         self.file = file
+        # Photos are named from here for as long as it is open, wherever it comes to be saved.
+        self.folder = file.path.parent if file else storage.user_walls_folder()
         self.warning = ""  # why the draft could not be written
         self._base = self._committed = base
         self._saved = None if recovered else base
@@ -57,7 +59,7 @@ class Document:
     @property
     def text(self) -> str:
         """The wall file's text, as saving would write it."""
-        return patched(self._base, self._committed)
+        return self._text_in(self.file.path.parent if self.file else self.folder)
 
     def wall_with_text(self) -> Wall:
         """The committed wall with its current file text, which a replay has to store."""
@@ -135,8 +137,11 @@ class Document:
             self._draft.discard()
         self._draft.release()
 
+    def _text_in(self, folder: Path) -> str:
+        return patched(self._base, photos.for_folder(self._committed, self.folder, folder))
+
     def _write(self, path: Path) -> Path:
-        text = self.text
+        text = self._text_in(path.parent)
         parse_wall(text, str(path), with_rock=False, unfinished=True)
         self.file = storage.write(path, text)
         self._saved = self._committed
@@ -170,15 +175,31 @@ class Document:
 
 def _check_readable(old: Wall, new: Wall) -> None:
     """Run the changed parts through the wall reader, so that a later save cannot be refused."""
-    holds = {id: hold for id, hold in new.holds.items() if old.holds.get(id) is not hold}
-    parent_ids = {hold.panel.id for hold in holds.values()}
-    known = set(old.panels)
-    panels = tuple(panel for panel in new.panels if panel.id in parent_ids or panel not in known)
+    volumes.check_no_hold_covered(new)
+    known = {problem.name: problem for problem in old.problems}
+    problems = tuple(problem for problem in new.problems if known.get(problem.name) != problem)
+    named = {id for problem in problems for id in problem.named_holds}
+    holds = {id: h for id, h in new.holds.items() if id in named or old.holds.get(id) is not h}
+    attached: list[Hold | Volume | Photo] = [*holds.values(), *new.volumes, *new.photos]
+    used = {part.panel.id for part in attached}
+    used.update(id for problem in problems for id in problem.route.feet_on)
+    unchanged = set(old.panels)
     points = {limb: place for limb, place in new.route.start.items() if not isinstance(place, str)}
-    route = Route(start=points, finish_height=new.route.finish_height)
-    changed = Wall(new.name, panels, holds, route, new.description, grade=new.grade)
+    changed = Wall(
+        new.name,
+        tuple(panel for panel in new.panels if panel.id in used or panel not in unchanged),
+        holds,
+        Route(start=points, finish_height=new.route.finish_height),
+        new.description,
+        spawn=new.spawn,
+        goal=new.goal,
+        grade=new.grade,
+        volumes=new.volumes,
+        photos=new.photos,
+        problems=problems,
+    )
     try:
-        parse_wall(wall_text(replace(changed, spawn=new.spawn, goal=new.goal)), unfinished=True)
+        parse_wall(wall_text(changed), unfinished=True)
     except InputError as error:
         cause = re.sub(r"^wall(, line \d+)?: ", "", str(error))
         raise InputError(f"{cause[0].upper()}{cause[1:]}.") from None

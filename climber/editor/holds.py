@@ -10,13 +10,21 @@ from climber.editor.parts import clamped, rounded, wrap_degrees
 from climber.wall.format.reader import HOLD_SIZE, MAX_HOLDS
 from climber.wall.model import USUAL_SIZES, Hold, Panel, Wall
 from climber.wall.rules import foot_refusal
+from climber.wall.shapes.polygon import nearest_inside
 
 BORDER = 0.04  # m of face left round a hold that is pushed to the edge
+LIP = 0.015  # m, the same on a volume
 
 
 def place_on(panel: Panel, point: Array) -> tuple[float, float]:
     """The (right, up) on a face nearest to a world point, to 1 cm and inside ``BORDER``."""
-    right, up, _ = (panel.axes @ (point - panel.origin)).tolist()
+    right, up, _ = panel.local(point).tolist()
+    if panel.outline:
+        inside = nearest_inside(panel.corners, (right, up), BORDER if panel.host is panel else LIP)
+        right, up = (round(each, 2) + 0.0 for each in inside.tolist())
+        if panel.distance_off((right, up)) > 0:
+            raise InputError("The face is too narrow there.")
+        return right, up
     width, length = panel.size
     half = max(width / 2 - BORDER, 0.0)
     border = min(BORDER, length / 2)
@@ -32,8 +40,9 @@ def add(wall: Wall, hold: Hold) -> Wall:
 
 def move(wall: Wall, id: str, panel: Panel, point: Array) -> Wall:
     """Move a hold to the place on ``panel`` that is nearest to a world point."""
-    if id in route.start_feet(wall) and (why := foot_refusal(wall.route, panel.id)):
-        raise InputError(f"A foot starts on this hold, and {why}.")
+    for each in route.routes(wall):
+        if id in route.start_feet(each) and (why := foot_refusal(each, panel.id)):
+            raise InputError(f"A foot starts on this hold, and {why}.")
     return change(wall, id, panel=panel, at=place_on(panel, point))
 
 
@@ -67,10 +76,18 @@ def change(wall: Wall, id: str, **fields: Any) -> Wall:
 
 
 def delete(wall: Wall, *ids: str) -> Wall:
-    """Delete holds, and remove them from the route's start and finish."""
+    """Delete holds, and remove them from every route and problem."""
     gone = set(ids)
     holds = {id: hold for id, hold in wall.holds.items() if id not in gone}
-    return route.without(replace(wall, holds=holds), gone)
+    problems = tuple(
+        replace(
+            problem,
+            holds=tuple(id for id in problem.holds if id not in gone),
+            feet=tuple(id for id in problem.feet if id not in gone),
+        )
+        for problem in wall.problems
+    )
+    return route.without(replace(wall, holds=holds, problems=problems), gone)
 
 
 def _with_hold(wall: Wall, hold: Hold) -> Wall:

@@ -1,4 +1,4 @@
-"""Changes to panels and blocks. Holds, bolts, smears and stacked panels move with their panel."""
+"""Changes to panels and blocks. All that is on a panel, or is stacked on it, moves with it."""
 
 from dataclasses import replace
 from typing import TypeVar
@@ -7,13 +7,29 @@ import numpy as np
 
 from climber.base.errors import InputError
 from climber.base.terms import Array, Vector
-from climber.editor import holds, route
-from climber.editor.parts import clamped, panel_of, rounded, rounded_point, wrap_degrees
+from climber.editor import holds, route, volumes
+from climber.editor.parts import (
+    clamped,
+    panel_of,
+    rounded,
+    rounded_outline,
+    rounded_point,
+    wrap_degrees,
+)
 from climber.wall.format.course_reader import BLOCK_SIZE, MAX_BLOCKS, SLOPE
 from climber.wall.format.ranges import EDGE_TOLERANCE, PANEL_SIZE
 from climber.wall.format.reader import MAX_PANELS, OVERHANG
-from climber.wall.model import BOLT_STANDOFF, GRIP_STANDOFF, Bolt, Hold, Panel, Rope, Sway, Wall
-from climber.wall.placed import Placed
+from climber.wall.model import (
+    BOLT_STANDOFF,
+    GRIP_STANDOFF,
+    Bolt,
+    Hold,
+    Panel,
+    Rope,
+    Sway,
+    Volume,
+    Wall,
+)
 
 ACROSS, UP, OUT = range(3)  # a panel's axes
 STACK_TOLERANCE = 0.02  # m within which one panel stands on the top edge of another
@@ -21,9 +37,9 @@ SNAP_DISTANCE = 0.15  # m within which a dragged panel snaps to another, or to t
 NEW_PANEL = (2.4, 3.6)  # m, on the ground
 EXTENSION = 1.2  # m: the length or the width of a new adjoining panel
 NEW_BLOCK = (1.0, 1.0, 1.0)
-NEW_VOLUME = (0.6, 0.3, 0.4)  # a block on a face
+NEW_BLOCK_ON_FACE = (0.6, 0.3, 0.4)
 
-Attachment = TypeVar("Attachment", Hold, Bolt)
+Attachment = TypeVar("Attachment", Hold, Bolt, Volume)
 
 
 def position(panel: Panel) -> Array:
@@ -38,13 +54,13 @@ def new_ground_panel(id: str, point: Array, heading: float) -> Panel:
 
 def new_adjoining_panel(id: str, panel: Panel, point: Array) -> Panel:
     """A new panel that extends another past its top or a side, whichever is nearest a point."""
-    right, up, _ = panel.axes @ (point - panel.origin)
+    right, up = panel.local(point)[:2] - panel.bounds.mean(0)
     width, length = panel.size
-    if length - up < width / 2 - abs(right):
-        origin = panel.point(0, length)
+    if length / 2 - up < width / 2 - abs(right):
+        origin = panel.point_by_shares(0.5, 1)
         size = (width, EXTENSION)
     else:
-        origin = panel.point(np.copysign(width + EXTENSION, right) / 2, 0)
+        origin = panel.point_by_shares(0.5 + np.copysign(1 + EXTENSION / width, right) / 2, 0)
         size = (EXTENSION, length)
     return Panel(id, rounded_point(origin), size, panel.overhang, panel.heading)
 
@@ -55,11 +71,11 @@ def new_block(id: str, point: Array, heading: float) -> Panel:
     return Panel.block(id, centre, NEW_BLOCK, wrap_degrees(heading), 0.0)
 
 
-def new_volume(id: str, panel: Panel, point: Array) -> Panel:
+def new_block_on_face(id: str, panel: Panel, point: Array) -> Panel:
     """A new block that is fixed to a face."""
-    centre = rounded_point(panel.point(*holds.place_on(panel, point), NEW_VOLUME[1] / 2))
+    centre = rounded_point(panel.point(*holds.place_on(panel, point), NEW_BLOCK_ON_FACE[1] / 2))
     slope = clamped(panel.overhang, SLOPE.low, SLOPE.high)
-    return Panel.block(id, centre, NEW_VOLUME, panel.heading, slope)
+    return Panel.block(id, centre, NEW_BLOCK_ON_FACE, panel.heading, slope)
 
 
 def add(wall: Wall, panel: Panel) -> Wall:
@@ -125,11 +141,24 @@ def stretch(wall: Wall, id: str, axis: int, side: int, length: float) -> Wall:
     extent = old.extent.copy()
     shift = np.zeros(3)
     extent[axis] = rounded(clamped(length, limits.low, limits.high))
+    if old.outline:
+        fixed = old.bounds[0] + old.extent[:2] * (1 - side) / 2
+        scaled = fixed + (np.array(old.outline) - fixed) * extent[:2] / old.extent[:2]
+        new = old.with_outline(rounded_outline(scaled))
+        return _with_photo_stretched(wall, _apply_change(wall, old, new), id)
     # The origin is in the middle across, at the bottom, and at the front.
     shift[axis] = (extent[axis] - old.extent[axis]) * (side + (0, -1, 1)[axis]) / 2
     width, height, depth = extent.tolist()
     new = replace(old, origin=_as_vector(old.point(*shift)), size=(width, height), depth=depth)
-    return _apply_change(wall, old, new, -shift * (1, 1, 0))
+    return _with_photo_stretched(wall, _apply_change(wall, old, new, -shift * (1, 1, 0)), id)
+
+
+def reshape(wall: Wall, new: Panel) -> Wall:
+    """Give a panel another outline or origin in the same plane. Nothing else moves."""
+    old = panel_of(wall, new.id)
+    if new == old:
+        return wall
+    return _swap_panel(wall, old, _with_hinge_moved(old, new), new.local(old.origin) * (1, 1, 0))
 
 
 def toggle_tag(wall: Wall, id: str, tag: str) -> Wall:
@@ -140,13 +169,19 @@ def toggle_tag(wall: Wall, id: str, tag: str) -> Wall:
 
 
 def delete(wall: Wall, id: str) -> Wall:
-    """Delete a panel or a block, with its holds, bolts and start points."""
-    wall = route.without(wall, _start_points_on(wall, id))
+    """Delete a panel or a block, with all that is on it."""
+    wall = route.without(wall, route.start_points_on(wall, id))
     wall = route.without_panel(wall, id)
     wall = holds.delete(wall, *(hold.id for hold in wall.holds.values() if hold.panel.id == id))
     bolts = tuple(bolt for bolt in wall.bolts if not (bolt.panel and bolt.panel.id == id))
-    panels = tuple(panel for panel in wall.panels if panel.id != id)
-    return replace(wall, panels=panels, bolts=bolts, rope=wall.rope if bolts else Rope())
+    return replace(
+        wall,
+        panels=tuple(panel for panel in wall.panels if panel.id != id),
+        volumes=tuple(volume for volume in wall.volumes if volume.panel.id != id),
+        photos=tuple(photo for photo in wall.photos if photo.panel.id != id),
+        bolts=bolts,
+        rope=wall.rope if bolts else Rope(),
+    )
 
 
 def _apply_change(wall: Wall, old: Panel, new: Panel, slide: Array | None = None) -> Wall:
@@ -167,15 +202,11 @@ def _apply_change(wall: Wall, old: Panel, new: Panel, slide: Array | None = None
     points = {
         point: rounded_point(after.point(*before.axes @ np.subtract(point, before.origin) + shift))
         for before, after, shift in changes
-        for point in _start_points_on(wall, before.id)
-    }
-    start = {
-        limb: place if isinstance(place, str) else points.get(place, place)
-        for limb, place in wall.route.start.items()
+        for point in route.start_points_on(wall, before.id)
     }
     for before, after, shift in changes:
         wall = _swap_panel(wall, before, _with_hinge_moved(before, after), shift)
-    return replace(wall, route=replace(wall.route, start=start))
+    return route.move_start_points(wall, points)
 
 
 def _restack(upper: Panel, before: Panel, after: Panel, slide: float) -> Panel:
@@ -183,30 +214,50 @@ def _restack(upper: Panel, before: Panel, after: Panel, slide: float) -> Panel:
     right = float(before.axes[ACROSS] @ np.subtract(upper.origin, before.origin))
     turned = after.heading - before.heading
     heading = wrap_degrees(upper.heading + turned) if turned else upper.heading
-    origin = rounded_point(after.point(right + slide, after.size[1]))
+    origin = rounded_point(after.point(right + slide, after.bounds[1, UP]))
     return replace(upper, origin=origin, heading=heading)
 
 
 def _swap_panel(wall: Wall, old: Panel, new: Panel, slide: Array) -> Wall:
-    """Replace one panel in the wall, and attach its holds and bolts to the new one."""
-    own = (hold for hold in wall.holds.values() if hold.panel.id == old.id)
+    """Replace one panel in the wall, and attach all that is on it to the new one."""
+    for volume in [each for each in wall.volumes if each.panel.id == old.id]:
+        wall = volumes.swap(wall, _reattach(volume, new, slide))
+    own = (h for h in wall.holds.values() if h.panel.id == old.id and h.panel.host is h.panel)
+    photos = (
+        replace(photo, panel=new, on_panel=rounded_outline(photo.on_panel + slide[:2]))
+        if photo.panel.id == old.id
+        else photo
+        for photo in wall.photos
+    )
     return replace(
         wall,
         panels=tuple(new if each.id == old.id else each for each in wall.panels),
         holds={**wall.holds, **{hold.id: _reattach(hold, new, slide) for hold in own}},
         bolts=tuple(_reattach(b, new, slide) if b.panel == old else b for b in wall.bolts),
+        photos=tuple(photos),
     )
 
 
+def _with_photo_stretched(before: Wall, after: Wall, id: str) -> Wall:
+    """A photo stays matched to the corners of a panel that is given its true size later."""
+    photos = []
+    for old, new in zip(before.photos, after.photos, strict=True):
+        shares = (old.on_panel - old.panel.bounds[0]) / old.panel.size
+        stretched = rounded_outline(new.panel.bounds[0] + shares * new.panel.size)
+        photos.append(replace(new, on_panel=stretched) if new.panel.id == id else new)
+    return replace(after, photos=tuple(photos))
+
+
 def _reattach(fixed: Attachment, panel: Panel, slide: Array) -> Attachment:
-    """A hold or a bolt on a changed panel. Raises if it would be off the edge or underground."""
+    """Something on a changed panel. Raises if it would be off the edge or underground."""
     right, up = fixed.at
     what = f"{type(fixed).__name__} {fixed.id!r}"
     if slide.any():
         right, up = rounded(right + slide[ACROSS]), rounded(up + slide[UP])
-    if max(abs(right) - panel.size[0] / 2, -up, up - panel.size[1]) > EDGE_TOLERANCE:
+    if panel.distance_off((right, up)) > EDGE_TOLERANCE:
         raise InputError(f"{what} would be off the edge.")
-    if panel.point(right, up, GRIP_STANDOFF if isinstance(fixed, Hold) else BOLT_STANDOFF)[2] < 0:
+    standoff = GRIP_STANDOFF if isinstance(fixed, Hold) else BOLT_STANDOFF
+    if not isinstance(fixed, Volume) and panel.point(right, up, standoff)[2] < 0:
         raise InputError(f"{what} would be below the ground.")
     return replace(fixed, panel=panel, at=(right, up))
 
@@ -215,19 +266,11 @@ def _with_hinge_moved(old: Panel, new: Panel) -> Panel:
     """The new panel, with its hinge at the same fraction of its size as on the old one."""
     if old.motion is None or isinstance(old.motion, Sway):
         return new
-    place = old.axes @ np.subtract(old.motion.pivot, old.origin) * new.extent / old.extent
+    shares = old.axes @ (old.motion.pivot - old.centre) / old.extent
     way = old.axes @ old.motion.axis @ new.axes
-    pivot = rounded_point(new.point(*place))
+    pivot = rounded_point(new.centre + shares * new.extent @ new.axes)
     axis = rounded_point(way / np.linalg.norm(way))
     return replace(new, motion=replace(old.motion, pivot=pivot, axis=axis))
-
-
-def _start_points_on(wall: Wall, id: str) -> list[Vector]:
-    """The start's points on the bare surface of a panel, as against its holds."""
-    points = [place for place in wall.route.start.values() if not isinstance(place, str)]
-    placed = Placed.at_rest(wall)
-    found = ((point, placed.site_near(np.array(point), foot=True)) for point in points)
-    return [point for point, site in found if site and site.panel == id]
 
 
 def _stands_on(upper: Panel, lower: Panel) -> bool:
@@ -235,9 +278,9 @@ def _stands_on(upper: Panel, lower: Panel) -> bool:
     if upper.is_block or lower.is_block:
         return False
     right, up, out = (lower.axes @ np.subtract(upper.origin, lower.origin)).tolist()
-    return bool(
-        max(abs(right) - lower.size[0] / 2, abs(up - lower.size[1]), abs(out)) < STACK_TOLERANCE
-    )
+    if max(abs(up - lower.bounds[1, UP]), abs(out)) >= STACK_TOLERANCE:
+        return False
+    return lower.distance_off((right, up)) < STACK_TOLERANCE
 
 
 def _stack_on(wall: Wall, lower: Panel) -> list[Panel]:
@@ -250,11 +293,10 @@ def _stack_on(wall: Wall, lower: Panel) -> list[Panel]:
 
 def _snap_origins(fixed: Panel, moved: Panel) -> list[Array]:
     """The origins at which ``moved`` would join ``fixed``: on its top, and at each side."""
-    sides = [
-        fixed.point(side * fixed.size[0] / 2, 0) + side * moved.size[0] / 2 * moved.axes[ACROSS]
-        for side in (-1, 1)
+    return [
+        moved.origin + fixed.point_by_shares(across, up) - moved.point_by_shares(1 - across, 0)
+        for across, up in ((0.5, 1), (0, 0), (1, 0))
     ]
-    return [fixed.point(0, fixed.size[1]), *sides]
 
 
 def _keep_position(old: Panel, new: Panel) -> Panel:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from climber.base.terms import Vector
-from climber.wall.model import Hold, Panel, Wall
+from climber.wall.model import Hold, Outline, Panel, Volume, VolumeFace, Wall
 
 DIGITS = 3  # a file gets its lengths to the millimetre
 
@@ -17,13 +17,16 @@ DIGITS = 3  # a file gets its lengths to the millimetre
 class Part(NamedTuple):
     """Identifies one selectable thing on a wall. It stays valid as the wall changes."""
 
-    kind: Literal["hold", "panel", "block", "spawn", "goal"]
-    id: str = ""
+    kind: Literal["hold", "panel", "block", "volume", "corner", "spawn", "goal"]
+    id: str = ""  # for a corner, its panel's
+    corner: int = 0  # its index in ``outline_of``
 
     @classmethod
-    def of(cls, thing: Hold | Panel) -> "Part":
+    def of(cls, thing: Hold | Panel | Volume) -> "Part":
         if isinstance(thing, Hold):
             return cls("hold", thing.id)
+        if isinstance(thing, Volume | VolumeFace):
+            return cls("volume", thing.id if isinstance(thing, Volume) else thing.volume.id)
         return cls("block" if thing.is_block else "panel", thing.id)
 
     @property
@@ -34,12 +37,25 @@ class Part(NamedTuple):
         """Whether a wall has this part."""
         if self.kind == "hold":
             return self.id in wall.holds
-        return self.id in wall.panel_indices if self.is_solid else bool(getattr(wall, self.kind))
+        if self.kind in ("spawn", "goal"):
+            return bool(getattr(wall, self.kind))
+        if self.id not in wall.panel_indices:
+            return False
+        return self.kind != "corner" or self.corner < len(panel_of(wall, self.id).corners)
 
 
 def panel_of(wall: Wall, id: str) -> Panel:
     """The panel or the block with an id."""
     return wall.panels[wall.panel_indices[id]]
+
+
+def volume_of(wall: Wall, id: str) -> Volume:
+    return next(volume for volume in wall.volumes if volume.id == id)
+
+
+def outline_of(panel: Panel) -> Outline:
+    """A panel's corners in the file's order, also if it is a rectangle."""
+    return panel.outline or rounded_outline(panel.corners)
 
 
 def new_id(stem: str, walls: Iterable[Wall]) -> str:
@@ -62,6 +78,10 @@ def rounded(value: float) -> float:
 def rounded_point(point: ArrayLike) -> Vector:
     x, y, z = map(rounded, np.asarray(point).tolist())
     return x, y, z
+
+
+def rounded_outline(points: ArrayLike) -> Outline:
+    return tuple((rounded(x), rounded(y)) for x, y in np.asarray(points).tolist())
 
 
 def snapped(value: float, step: float) -> float:

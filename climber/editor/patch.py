@@ -11,14 +11,15 @@ from climber.base.files.toml_text import KeyPath
 from climber.base.values import fold_id
 from climber.editor.toml_editor import CACHE_SIZE, TomlEditor
 from climber.wall.format.writer import least_format, wall_text
-from climber.wall.model import Bolt, Hold, Panel, Problem, Route, Wall
+from climber.wall.model import Bolt, Hold, Panel, Photo, Problem, Route, Volume, VolumeFace, Wall
 
-LISTS = ("panels", "blocks", "meshes", "holds", "bolts")  # in the order that a new file has them
+# In the order that a new file has them.
+LISTS = ("panels", "blocks", "volumes", "photos", "meshes", "holds", "bolts")
 ANGLES = ("overhang", "heading", "slope", "rotation")
 _WHOLE_ANGLE = re.compile(rf"(?m)^((?:{'|'.join(ANGLES)}) = -?\d+)\.0$")
 
 Keys = dict[str, Any]
-ListedPart = Panel | Hold | Bolt
+ListedPart = Panel | Volume | Photo | Hold | Bolt
 
 
 def patched(base: Wall, wall: Wall) -> str:
@@ -102,6 +103,8 @@ def _lists(wall: Wall) -> dict[str, Mapping[str, ListedPart]]:
     return {
         "panels": {panel.id: panel for panel in wall.panels if not panel.is_block},
         "blocks": {panel.id: panel for panel in wall.panels if panel.is_block},
+        "volumes": {volume.id: volume for volume in wall.volumes},
+        "photos": {photo.panel.id: photo for photo in wall.photos},
         "holds": wall.holds,
         "bolts": {bolt.id: bolt for bolt in wall.bolts},
     }
@@ -126,17 +129,19 @@ def _renumbered(
 
 
 def _parent_id(part: ListedPart) -> str:
-    """The id of the panel that a hold or a bolt is on, or ""."""
-    return "" if isinstance(part, Panel) or part.panel is None else part.panel.id
+    """The id of the panel that a part's table names, or ""."""
+    if isinstance(part, Panel) or part.panel is None or isinstance(part.panel, VolumeFace):
+        return ""
+    return part.panel.id
 
 
 def _own_values(part: ListedPart) -> object:
     """What a part's own table depends on. A hold's has its panel's id, but not its shape."""
     if isinstance(part, Panel):
         return part
-    return [
-        _parent_id(part) if name == "panel" else getattr(part, name) for name in part.__match_args__
-    ]
+    face = part.panel
+    parent = (face.volume.id, face.name) if isinstance(face, VolumeFace) else _parent_id(part)
+    return [parent if name == "panel" else getattr(part, name) for name in part.__match_args__]
 
 
 def _keys(part: ListedPart, blocks: Mapping[str, str]) -> Keys:
@@ -151,6 +156,10 @@ def _own_keys(part: ListedPart) -> Keys:
         alone = Wall("", (part,), {})
     elif isinstance(part, Hold):
         alone = Wall("", (), {part.id: part})
+    elif isinstance(part, Volume):
+        alone = Wall("", (), {}, volumes=(part,))
+    elif isinstance(part, Photo):
+        alone = Wall("", (), {}, photos=(part,))
     else:
         alone = Wall("", (), {}, bolts=(part,))
     table = next(tables[0] for name, tables in _as_keys(alone).items() if name in LISTS)
@@ -164,7 +173,10 @@ def _top_level_keys(wall: Wall) -> Keys:
     The rope is an empty table while there are bolts, so that it is never edited, but is removed
     with the last bolt.
     """
-    keys = _as_keys(replace(wall, panels=(), holds={}, rocks=(), bolts=(), problems=()))
+    bare = replace(
+        wall, panels=(), volumes=(), photos=(), holds={}, rocks=(), bolts=(), problems=()
+    )
+    keys = _as_keys(bare)
     del keys["format"]
     return keys | {"rope": {}} if wall.bolts else keys
 

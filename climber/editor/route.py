@@ -1,6 +1,6 @@
 """Changes to a wall's start, finish and rules, and checks for what it still needs."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from typing import TypeAlias
 
@@ -10,7 +10,7 @@ from climber.base.errors import InputError
 from climber.base.terms import LIMBS, Array, Vector
 from climber.editor.parts import clamped, rounded, rounded_point
 from climber.wall.format.route_reader import FINISH_HEIGHT
-from climber.wall.model import GRAB_RADIUS, Goal, Spawn, Wall
+from climber.wall.model import GRAB_RADIUS, Goal, Route, Spawn, Wall
 from climber.wall.placed import Placed
 from climber.wall.rules import foot_refusal
 
@@ -29,8 +29,8 @@ def start_hands(wall: Wall) -> list[Place]:
     return [wall.route.start[limb] for limb in LIMBS[:2] if limb in wall.route.start]
 
 
-def start_feet(wall: Wall) -> list[Place]:
-    return [wall.route.start[limb] for limb in LIMBS[2:] if limb in wall.route.start]
+def start_feet(route: Route) -> list[Place]:
+    return [route.start[limb] for limb in LIMBS[2:] if limb in route.start]
 
 
 def toggle_start(wall: Wall, place: Place) -> Wall:
@@ -120,26 +120,69 @@ def put_goal(wall: Wall, point: Array) -> Wall:
     return replace(wall, goal=replace(wall.goal, at=at) if wall.goal else Goal(at))
 
 
+def routes(wall: Wall) -> list[Route]:
+    """The wall's own route, and each problem's."""
+    return [wall.route, *(problem.route for problem in wall.problems)]
+
+
 def without(wall: Wall, places: Collection[Place]) -> Wall:
-    """The wall, with some places taken out of its start and finish."""
-    start = {limb: place for limb, place in wall.route.start.items() if place not in places}
-    finish = tuple(id for id in wall.route.finish if id not in places)
-    return replace(wall, route=replace(wall.route, start=start, finish=finish))
+    """The wall, with some places taken out of every start and finish."""
+
+    def edit(route: Route) -> Route:
+        start = {limb: place for limb, place in route.start.items() if place not in places}
+        finish = tuple(id for id in route.finish if id not in places)
+        return replace(route, start=start, finish=finish)
+
+    return _with_each_route(wall, edit)
 
 
 def without_panel(wall: Wall, panel: str) -> Wall:
-    """Remove a panel from ``feet_on``. If it was the only one, the route becomes footless."""
-    if panel not in wall.route.feet_on:
-        return wall
-    feet_on = tuple(id for id in wall.route.feet_on if id != panel)
-    footless = wall.route.footless or not feet_on
-    return replace(wall, route=replace(wall.route, feet_on=feet_on, footless=footless))
+    """Remove a panel from every ``feet_on``. A route that had no other becomes footless."""
+
+    def edit(route: Route) -> Route:
+        if panel not in route.feet_on:
+            return route
+        feet_on = tuple(id for id in route.feet_on if id != panel)
+        return replace(route, feet_on=feet_on, footless=route.footless or not feet_on)
+
+    return _with_each_route(wall, edit)
+
+
+def start_points_on(wall: Wall, id: str) -> list[Vector]:
+    """The points of any start that are on a bare volume, or on a bare panel or its volumes."""
+    places = {place for route in routes(wall) for place in route.start.values()}
+    points = [place for place in places if not isinstance(place, str)]
+    placed = Placed.at_rest(wall)
+    found = ((point, placed.site_near(np.array(point), foot=True)) for point in points)
+    return [p for p, site in found if site and id in (site.panel, "" if site.marked else site.id)]
+
+
+def move_start_points(wall: Wall, moves: Mapping[Vector, Vector]) -> Wall:
+    """Move some points on bare surfaces, in every start that has them."""
+
+    def edit(route: Route) -> Route:
+        start = {
+            limb: place if isinstance(place, str) else moves.get(place, place)
+            for limb, place in route.start.items()
+        }
+        return replace(route, start=start)
+
+    return _with_each_route(wall, edit) if moves else wall
+
+
+def _with_each_route(wall: Wall, edit: Callable[[Route], Route]) -> Wall:
+    problems = tuple(replace(problem, route=edit(problem.route)) for problem in wall.problems)
+    return replace(wall, route=edit(wall.route), problems=problems)
 
 
 def next_step_hint(wall: Wall) -> str:
     """A hint on what to add next before the wall can be climbed, or "" if it is complete."""
     if not (wall.panels or wall.rocks or wall.spawn):
         return "There is nothing to climb. Choose Panel, and click the ground."
+    if wall.problem and wall.whole.holds and not wall.holds:
+        return "This problem has no holds yet. Choose Use, and click those that it takes."
+    if wall.problems and not wall.problem and not (wall.has_start or wall.has_finish):
+        return "These are all the holds. To climb, pick a problem at the top."
     if not (wall.holds or wall.rocks or wall.spawn or wall.route.start):
         return "No holds yet. Click the wall to place some, about half a metre apart."
     if not wall.has_start:

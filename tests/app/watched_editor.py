@@ -21,6 +21,7 @@ def describe(shell, frames, watched, texts):
         return state | {"loading": True}
     workspace, height = editor.workspace, state["size"][1]
     wall, check = workspace.controller.wall, workspace.report and workspace.report.check
+    match = workspace.photo_match
 
     def on_screen(places):
         return (np.array(places)[..., :2] / shell.units * (1, -1) + (0, height - 1)).tolist()
@@ -29,8 +30,11 @@ def describe(shell, frames, watched, texts):
         "controls": {each.name: on_screen(each.box.middle) for each in editor.ui.widgets},
         "watched_pixels": on_screen(workspace.view.project(np.reshape(watched, (-1, 3)))),
         "placed": {id: list(hold.at) for id, hold in wall.holds.items()},
+        "problem": workspace.controller.problem,
+        "photo": match and on_screen([match.box[:2], np.add(match.box[:2], match.box[2:])]),
         "dirty": workspace.controller.document.dirty,
-        "settled": workspace.picture.wall is wall and workspace.start is not None,
+        "settled": workspace.picture.wall is workspace.controller.shown
+        and workspace.start is not None,
         "solved": check and check.solution and check.solution.solved,
     }
 

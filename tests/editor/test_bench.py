@@ -8,51 +8,11 @@ from climber.app.editor.cards.fields import NumberField, ToggleRow, fields
 from climber.app.editor.start_check import try_start
 from climber.app.editor.tools import drags
 from climber.app.editor.tools.controller import EditController
-from climber.app.editor.tools.picking import Pointer
-from climber.app.editor.viewport.camera import OrbitCamera
 from climber.editor import holds, route
-from climber.editor.opening import open_document
 from climber.editor.parts import Part
 from climber.wall.format.reader import parse_wall
 
-
-class Hand:
-    """Points at places in the world."""
-
-    def __init__(self):
-        self.said = []
-        self.controller = EditController(open_document(), self.said.append)
-        self.orbit = OrbitCamera(self.wall)
-        self.view = self.orbit.view(1280, 720)
-
-    @property
-    def wall(self):
-        return self.controller.wall
-
-    def at(self, point):
-        return Pointer(self.view, *self.view.pixel(np.array(point, dtype=float))[:2])
-
-    def click(self, tool, point):
-        self.controller.choose_tool(tool)
-        self.controller.press(self.at(point))
-        self.controller.release()
-
-    def drag(self, start, end):
-        self.controller.press(self.at(start))
-        turns_view = self.controller.drag(self.at(end))
-        self.controller.release()
-        return turns_view
-
-    def pull(self, verb, metres, along=None):
-        """Drag a handle of what is selected the way that it points."""
-        handles = drags.handles(self.wall, self.controller.selected, self.view)
-        handle = next(h for h in handles if h.verb == verb and (not along or h.way @ along > 0.9))
-        self.drag(handle.point, handle.point + metres * handle.way)
-
-
-@pytest.fixture
-def hand():
-    return Hand()
+CHOSEN = ("edge", "Rectangle")  # toggles that are on already, and stay on
 
 
 def test_a_first_click_places_a_jug_under_the_cursor_and_one_undo_takes_it_away(hand):
@@ -150,7 +110,7 @@ def test_every_field_and_key_makes_a_change_that_can_be_saved(document, part):
         if isinstance(field, NumberField):
             edits.append(lambda wall, f=field: f.write(wall, f.read(wall) + f.step))
         elif isinstance(field, ToggleRow):
-            edits += [switch.flip for switch in field.toggles if switch.name != "edge"]
+            edits += [switch.flip for switch in field.toggles if switch.name not in CHOSEN]
     actions = [lambda edit=edit: controller.change("", edit) for edit in edits]
     actions += [lambda: controller.nudge(0.05, 0), controller.delete] * bool(part)
     if part[5:].strip():
@@ -180,7 +140,7 @@ def test_a_start_is_tried_by_a_real_body(hand):
     def problem(wall, *ids):
         for id in ids:
             wall = route.toggle_limb(wall, "right_hand" if wall.route.start else "left_hand", id)
-        return try_start(wall, Settings()).problem
+        return try_start(wall, Settings()).fault
 
     assert problem(hand.wall, "h1", "h2") == ""
     assert problem(hand.wall, "h3", "h4").startswith("The start is out of reach")

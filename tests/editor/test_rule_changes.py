@@ -41,7 +41,7 @@ def saved(document):
     """The rules and the feet's start in the file, which must hold the route that is shown."""
     read = load_wall(document.save()).route
     assert read == document.wall.route
-    return read.footless, read.feet_on, read.no_matching, route.start_feet(document.wall)
+    return read.footless, read.feet_on, read.no_matching, route.start_feet(document.wall.route)
 
 
 def flip(document, name, panel=None):

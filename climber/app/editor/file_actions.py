@@ -1,5 +1,6 @@
 """Opening, saving, reloading and leaving a wall, with the dialogs that each may need."""
 
+import os
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -14,6 +15,7 @@ from climber.editor import route
 from climber.editor.document import Document
 from climber.editor.opening import locate, open_document, recover
 from climber.editor.storage import ChangedOnDiskError, user_walls_folder
+from climber.wall.catalog import split_problem
 
 WATCH_SECONDS = 1.0  # between looks at the file, for changes by another program
 
@@ -41,6 +43,7 @@ class FileActions:
         self.document: Document | None = None
         self.dialog: Dialog | None = None
         self.reloaded = False  # the document is a newer version of the last one
+        self.problem = ""  # that was asked for, as in FILE#NAME
         self._show_message = show_message
         self._warn = warn
         self._encoding = encoding  # of a file that is not Unicode
@@ -48,6 +51,9 @@ class FileActions:
         self._opening: Future[_Opened] | None = None
         self._watched = time.monotonic()
         self._unreadable = ""
+        if wall is not None:
+            file, self.problem = split_problem(wall)
+            wall = os.fspath(file) if self.problem else wall
         self._open(wall, recovering=True)
 
     def update(self) -> None:
@@ -178,9 +184,8 @@ class FileActions:
             return
         listed = path.is_relative_to(user_walls_folder())
         where = f"Saved {path.name}{' among your own walls' * listed}."
-        self._show_message(
-            where + " It cannot be climbed yet." * bool(route.next_step_hint(document.wall))
-        )
+        is_unfinished = bool(route.next_step_hint(document.wall)) and not document.wall.problems
+        self._show_message(where + " It cannot be climbed yet." * is_unfinished)
         if path != before:
             self._warn(f"Saved as {path}")
         then()

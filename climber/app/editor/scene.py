@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -108,6 +109,9 @@ class EditorScene(Scene):
                 self.ui.finish_entry()
             elif name == "ESCAPE":
                 self.ui.entry = None
+        elif workspace.photo_match:
+            if entering or name == "ESCAPE":
+                workspace.photo_match.finish()
         elif not modifiers & key.MOD_ALT:
             self._key(workspace, name, fine=bool(modifiers & key.MOD_SHIFT))
 
@@ -147,7 +151,10 @@ class EditorScene(Scene):
                 self.shell.speaker.cue("move")
                 widget.activate()
         elif not (widget or entry or self.files.dialog):
-            workspace.controller.press(workspace.pointer)
+            if workspace.photo_match:
+                workspace.photo_match.press()
+            else:
+                workspace.controller.press(workspace.pointer)
 
     def on_mouse_drag(
         self, x: float, y: float, dx: float, dy: float, buttons: int, modifiers: int
@@ -156,6 +163,9 @@ class EditorScene(Scene):
         if (workspace := self._ready_workspace()) is None or self.files.dialog:
             return
         shifted = bool(modifiers & key.MOD_SHIFT)
+        if workspace.photo_match:
+            workspace.photo_match.drag(fine=shifted)
+            return
         if buttons & mouse.LEFT and not workspace.controller.drag(workspace.pointer, fine=shifted):
             return
         if shifted or buttons & mouse.MIDDLE:
@@ -169,6 +179,8 @@ class EditorScene(Scene):
         self._idle_seconds = 0.0
         if button == mouse.LEFT and self.workspace:
             self.workspace.controller.release()
+            if self.workspace.photo_match:
+                self.workspace.photo_match.release()
 
     def on_mouse_scroll(self, x: float, y: float, scroll_x: float, scroll_y: float) -> None:
         self.on_mouse_motion(x, y, 0, 0)
@@ -185,6 +197,13 @@ class EditorScene(Scene):
             workspace.camera.zoom(
                 ZOOM_PER_NOTCH**notches, surface.point if surface and on_wall else None
             )
+
+    def on_file_drop(self, x: float, y: float, path: Path) -> bool:
+        self.on_mouse_motion(x, y, 0, 0)
+        if (workspace := self._ready_workspace()) and not self.files.dialog:
+            self.ui.finish_entry()
+            workspace.drop_photo(path)
+        return True
 
     def on_pad_press(self, button: str) -> None:
         """Editing needs a mouse, so a gamepad can only leave. Unsaved work stays in its draft."""
@@ -214,8 +233,12 @@ class EditorScene(Scene):
         self.workspace = Workspace(self.shell, self.ui, document) if document else None
         self.ui.entry = None
         self.ui.widgets = []
-        if document:
+        if self.workspace and document:
             self.shell.show_scan_notes(document.wall)
+            reloaded = old.controller.problem if old and self.files.reloaded else ""
+            with suppress(InputError):  # the file or its draft has no such problem any more
+                problem = document.wall.problem_named(reloaded or self.files.problem)
+                self.workspace.controller.choose_problem(problem.name)
         if old:
             old.close()
             if self.workspace and self.files.reloaded:
@@ -275,6 +298,8 @@ class EditorScene(Scene):
                 workspace.try_out_wall()
             case "G":
                 workspace.ask_solver()
+            case "PAGEUP" | "PAGEDOWN":
+                controller.step_problem(1 if name == "PAGEDOWN" else -1)
             case "H" | "F1":
                 controller.cancel()
                 self._help()
@@ -288,7 +313,7 @@ class EditorScene(Scene):
     def _arrow(self, right: int, up: int, *, fine: bool) -> None:
         if (workspace := self._ready_workspace()) is None or self.files.dialog:
             return
-        if workspace.controller.selected:
+        if workspace.controller.selected and not workspace.photo_match:
             workspace.controller.nudge(right * NUDGES[fine], up * NUDGES[fine])
         else:
             workspace.camera.pan(right * ARROW_PAN, up * ARROW_PAN)
@@ -297,6 +322,8 @@ class EditorScene(Scene):
         controller = workspace.controller
         if controller.dragging:
             controller.cancel()
+        elif workspace.problem_bar.is_open:
+            workspace.problem_bar.is_open = False
         elif controller.selected or controller.tool != "select":
             controller.choose_tool("select")
             controller.select(None)

@@ -33,9 +33,9 @@ class SolverCheck:
         return bool(self._solving or self._grading)
 
     def applies_to(self, wall: Wall) -> bool:
-        """Whether a wall is the one that was asked about, but for its name and other text."""
-        renamed = replace(self.wall, name=wall.name, description=wall.description, grade=wall.grade)
-        return renamed == wall
+        """Whether a wall is the one that was asked about, but for what no climb depends on."""
+        keys = "name", "description", "grade", "problems", "photos"
+        return replace(self.wall, **{key: getattr(wall, key) for key in keys}) == wall
 
     def update(self, seconds: float) -> None:
         """Call it every frame, with the time since the last, to collect the results."""

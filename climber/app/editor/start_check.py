@@ -19,7 +19,7 @@ class StartResult(NamedTuple):
 
     wall: Wall
     frame: Frame | None = None  # with none there is no start, or it is out of reach
-    problem: str = ""
+    fault: str = ""
 
 
 class StartCheck:
@@ -64,8 +64,9 @@ def try_start(wall: Wall, settings: Settings) -> StartResult:
 
 def _start_only(wall: Wall) -> Wall | None:
     """The wall without all that cannot affect its start, or None if it has no start."""
-    if not (wall.spawn or wall.route.start):
+    if not wall.has_start:
         return None
     holds = {id: wall.holds[id] for id in wall.route.start.values() if isinstance(id, str)}
     route = Route(wall.route.start, footless=wall.route.footless, feet_on=wall.route.feet_on)
-    return replace(wall, name="", description="", holds=holds, route=route, goal=None)
+    bare = replace(wall, problems=(), problem="", problem_of=None, photos=(), goal=None)
+    return replace(bare, name="", description="", holds=holds, route=route)

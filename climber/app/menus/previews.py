@@ -16,7 +16,8 @@ from climber.app.saves.progress import climb_key
 from climber.app.ui.layout import Box
 from climber.base.errors import InputError
 from climber.render.export.thumbnail_limits import is_quick_to_draw
-from climber.render.gl.objects import Program, delete, generate, gl, upload_texture
+from climber.render.gl.objects import delete, gl, upload_texture
+from climber.render.gl.picture import PictureRenderer
 from climber.render.gl.sketch import SMALL, Sketch
 from climber.render.materials.palette import INK, MUTED
 from climber.wall.model import Wall
@@ -24,20 +25,6 @@ from climber.wall.model import Wall
 SIZE = (480, 320)  # pixels
 KEPT = 96
 LONGEST_NAME = 200  # characters of a friend's wall
-
-_VERTEX = """
-out vec2 place;
-void main() {
-    place = vec2(gl_VertexID & 1, 1 - (gl_VertexID >> 1));
-    gl_Position = vec4(2.0 * place.x - 1.0, 1.0 - 2.0 * place.y, 0, 1);
-}
-"""
-_FRAGMENT = """
-in vec2 place;
-uniform sampler2D picture;
-out vec4 pixel;
-void main() { pixel = vec4(texture(picture, place, -0.5).rgb, 1); }
-"""
 
 
 class WallFacts(NamedTuple):
@@ -60,8 +47,7 @@ class Previews:
         self._textures: OrderedDict[WallEntry, int] = OrderedDict()
         self._reading: Future[dict[WallEntry, WallFacts]] | None = None
         self._drawing: tuple[WallEntry, Future[NDArray[np.uint8]]] | None = None
-        self._program = Program(_VERTEX, _FRAGMENT)
-        self._array = generate(gl.glGenVertexArrays)
+        self._renderer = PictureRenderer()
 
     def want(self, entries: Sequence[WallEntry]) -> None:
         """Call it every frame: collect what is ready, and start work on these entries."""
@@ -95,19 +81,11 @@ class Previews:
                 words = "Drawing..." if facts.pictured else "Too large to picture"
                 sketch.text(words, *box.middle, SMALL, MUTED, 0.5)
             return
-        sketch.flush()
-        sketch.set_viewport(*box)
-        gl.glDisable(gl.GL_DEPTH_TEST)
-        gl.glDisable(gl.GL_CULL_FACE)
-        self._program.use()
-        gl.glBindTexture(gl.GL_TEXTURE_2D, texture)
-        gl.glBindVertexArray(self._array)
-        gl.glDrawArrays(gl.GL_TRIANGLE_STRIP, 0, 4)
+        self._renderer.draw(sketch, texture, box)
 
     def close(self) -> None:
         delete(gl.glDeleteTextures, *self._textures.values())
-        delete(gl.glDeleteVertexArrays, self._array)
-        self._program.close()
+        self._renderer.close()
 
 
 def picture_of(entry: WallEntry, wall: Wall | None, folder: Path | None) -> NDArray[np.uint8]:

@@ -4,9 +4,10 @@ import argparse
 import json
 import os
 
-from climber.base.errors import InputError
+from climber.base.errors import InputError, located
 from climber.base.files.reading import read_as_written
 from climber.cli.options import WALL_HELP, add_quality, add_settings, read_settings
+from climber.wall.catalog import split_problem
 from climber.wall.format.reader import MAX_BYTES, parse_wall
 
 
@@ -33,13 +34,18 @@ def execute(options: argparse.Namespace) -> None:
     from climber.editor.opening import locate
 
     settings = read_settings(options)
-    path = None if options.wall is None else locate(options.wall)
+    file, problem = (None, "") if options.wall is None else split_problem(options.wall)
+    path = None if file is None else locate(file)
     if path and os.path.lexists(path):  # so that an error in it is printed, with no window
         toml = read_as_written(path, "wall file", MAX_BYTES, options.encoding)
-        parse_wall(toml, str(path), unfinished=True)
+        wall = parse_wall(toml, str(path), unfinished=True)
+        if problem:
+            with located(str(path)):
+                wall.problem_named(problem)
     try:
         with open_shell(settings, quality=options.quality) as shell:
-            Navigation(shell).open_editor(path, options.encoding, options.force)
+            named = f"{path}#{problem}" if problem else path
+            Navigation(shell).open_editor(named, options.encoding, options.force)
             shell.run()
     except NoDisplayError as error:
         raise InputError(f"the editor cannot open a window: {error}") from None

@@ -107,7 +107,7 @@ def _read_again(wall: Wall) -> Wall:
 
 
 def _outline(wall: Wall) -> Wall:
-    return replace(wall, name="", rocks=())
+    return replace(wall, name="", rocks=(), photos=())
 
 
 def _pack_mesh(mesh: TriangleMesh) -> Record:

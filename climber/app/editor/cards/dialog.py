@@ -15,7 +15,8 @@ WIDTH, PADDING, LINE, BUTTON = 620, 28, 24, 36
 KEYS_WIDTH = 200
 
 KEYS = {
-    "1-9 {V} {P} {B}": "Take a tool",
+    "1-9 {V} {U} {P} {C} {O} {B}": "Take a tool",
+    "PgUp PgDn": "The problem before, or the next",
     "Right-drag": "Turn the view. So does a drag that moves nothing",
     "Middle-drag {W} {A} {S} {D}": "Slide the view. So does Shift, as you turn it",
     "Wheel": "Zoom toward the cursor",

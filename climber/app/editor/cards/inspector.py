@@ -1,5 +1,6 @@
 """The inspector: the card at the right, which edits the properties of what is selected."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 
@@ -11,7 +12,9 @@ from climber.app.ui.widget import Widget
 from climber.app.ui.widget_layer import WidgetLayer
 from climber.base.errors import InputError
 from climber.base.values import Number
+from climber.editor import photos
 from climber.editor.parts import Part, rounded
+from climber.editor.selection import can_copy
 from climber.render.gl.sketch import NORMAL, SMALL
 from climber.render.materials.palette import MUTED, WHITE
 from climber.wall.model import Wall
@@ -34,14 +37,13 @@ class Inspector:
         ui = self._ui
         controller = self._controller
         part = self._part
-        rows = fields(controller.wall, part)
-        height = 2 * PADDING + ROW * (1 + len(rows) + bool(part)) - GAP
+        rows = fields(controller.shown, part)
+        has_photo_rows = bool(part and part.kind == "panel")
+        has_buttons = bool(part or controller.problem)
+        height = 2 * PADDING + ROW * (1 + len(rows) + 2 * has_photo_rows + has_buttons) - GAP
         ui.card(Box(x, top - height, width, height))
         line = Box(x + PADDING, top - PADDING - ROW + GAP, width - 2 * PADDING, ROW - GAP)
-        title = (
-            f"{part.kind.capitalize()} {part.id.removeprefix('block ')}" if part else "This wall"
-        )
-        title = clipped(ui.sketch, title, NORMAL, line.width)
+        title = clipped(ui.sketch, self._title(), NORMAL, line.width)
         ui.sketch.text(title, line.x, baseline(line) + 2, NORMAL, WHITE)
         for row in rows:
             line = line._replace(y=line.y - ROW)
@@ -51,12 +53,53 @@ class Inspector:
                 self._number_field(row, self._labelled(row.name, line))
             else:
                 self._toggle_row(row, self._labelled(row.name, line))
-        if part:
-            copy, delete = split_row(line._replace(y=line.y - ROW), 2, GAP)
-            tip = ui.layout.spell("{Ctrl}+D")
-            ui.button(Widget("Copy", copy, controller.duplicate if part.id else None, tip=tip))
-            ui.button(Widget("Delete", delete, controller.delete, value="Del"))
+        if part and has_photo_rows:
+            line = line._replace(y=line.y - 2 * ROW)
+            self._photo_rows(part.id, line._replace(y=line.y + ROW), line)
+        if has_buttons:
+            self._buttons(*split_row(line._replace(y=line.y - ROW), 2, GAP))
         return top - height
+
+    def _title(self) -> str:
+        if (part := self._part) is None:
+            return "This problem" if self._controller.problem else "This wall"
+        if part.kind == "corner":
+            return f"Corner {part.corner + 1} of {part.id}"
+        return f"{part.kind.capitalize()} {part.id.removeprefix('block ')}"
+
+    def _buttons(self, copy: Box, delete: Box) -> None:
+        ui = self._ui
+        controller = self._controller
+        if self._part is None:
+            tip = "Its holds stay on the wall."
+            ui.button(Widget("Copy", copy, controller.copy_problem, tip="Start a variant of it."))
+            ui.button(Widget("Delete", delete, controller.delete_problem, tip=tip))
+            return
+        duplicate = controller.duplicate if can_copy(self._part) else None
+        ui.button(Widget("Copy", copy, duplicate, tip=ui.layout.spell("{Ctrl}+D")))
+        ui.button(Widget("Delete", delete, controller.delete, value="Del"))
+
+    def _photo_rows(self, panel: str, first: Box, second: Box) -> None:
+        controller = self._controller
+        photo = photos.photo_on(controller.wall, panel)
+        file = photo.file if photo else ""
+
+        def submit(typed: str) -> None:
+            name = os.path.expanduser(typed.strip().strip("\"'"))  # noqa: PTH111 - never raises
+            if name and name != file and Part("panel", panel).is_on(controller.wall):
+                controller.put_photo(panel, photos.path_of(name, controller.document.folder))
+
+        def match() -> None:
+            controller.matching = panel
+
+        tip = "Drop a photo of this panel on the window, or click to type its path."
+        box = self._labelled("Photo", first)
+        self._ui.text_field(Widget("Photo", box, value=file or "none", tip=tip), file, submit, 0.0)
+        remove = partial(self._change, "photo", partial(photos.remove, id=panel))
+        left, right = split_row(self._labelled(" ", second), 2, GAP)
+        tip = "Say where the panel's corners are in the photo."
+        self._ui.button(Widget("Match", left, match if photo else None, tip=tip))
+        self._ui.button(Widget("Remove", right, remove if photo else None, tip="Its file stays."))
 
     def _labelled(self, name: str, line: Box) -> Box:
         """Draw a row's label, and return the rest of the row."""
@@ -70,8 +113,7 @@ class Inspector:
             self._change(row.name, lambda wall: row.write(wall, typed))
 
         box = self._labelled("About" if row.name == "Description" else row.name, box)
-        tip = f"Click to type the wall's {row.name.lower()}."
-        widget = Widget(row.name, box, value=row.value or "none", tip=tip)
+        widget = Widget(row.name, box, value=row.value or "none", tip=row.tip)
         self._ui.text_field(widget, row.value, submit, 0.0)
 
     def _number_field(self, row: NumberField, box: Box) -> None:
@@ -111,7 +153,7 @@ class Inspector:
     def _change(self, name: str, edit: Callable[[Wall], Wall], *, merge: bool = False) -> None:
         part: Part | None = self._part
         if part is None or part.is_on(self._controller.wall):  # a key may have deleted it since
-            whose = f"{part.kind} {part.id}".strip() if part else "wall"
+            whose = f"{part.kind} {part.id}".strip() if part else self._controller.problem or "wall"
             self._controller.change(f"{whose}, {name.lower()}", edit, merge=merge)
 
 

@@ -1,7 +1,6 @@
 """The card that shows whether the wall goes, its grade, and the solver's moves."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from climber.app.editor.solver_check import SolverCheck
 from climber.app.editor.tools.controller import EditController
@@ -10,6 +9,7 @@ from climber.app.ui.text import wrapped
 from climber.app.ui.widget import Widget
 from climber.app.ui.widget_layer import WidgetLayer
 from climber.base.terms import LIMBS
+from climber.editor import problems
 from climber.render.gl.sketch import NORMAL, SMALL
 from climber.render.materials.palette import (
     BAD,
@@ -42,7 +42,7 @@ class SolverReport:
         sketch = ui.sketch
         check = self.check
         inner = room.width - 2 * PADDING
-        fresh = check.applies_to(controller.wall)
+        fresh = check.applies_to(controller.shown)
         solution = check.solution
         title, colour, notes = self._summary(fresh, ui.layout.label("G"))
         spare = room.height - 2 * PADDING - 2 * (BUTTON + 4)
@@ -93,10 +93,11 @@ class SolverReport:
         if check.solution and check.solution.moves:
             tip = "See the solver make these moves."
             ui.button(Widget("Watch", boxes[0], self._watch if fresh else None, tip=tip))
-        if grade and fresh and grade != controller.wall.grade:
+        if grade and fresh and grade != controller.shown.grade:
 
             def adopt() -> None:
-                controller.change("wall, grade", lambda wall: replace(wall, grade=grade))
+                name = controller.problem
+                controller.change("grade", lambda wall: problems.change(wall, name, grade=grade))
 
             tip = "Make it the grade that the level picker shows."
             ui.button(Widget(f"List {grade}", boxes[1], adopt, tip=tip))

@@ -20,14 +20,13 @@ from climber.wall.model import HOLD_KINDS
 GROUPS = {
     "": ("select",),
     "Holds": HOLD_KINDS,
-    "Route": ("start", "finish"),
-    "Build": ("panel", "block"),
+    "Route": ("use", "start", "finish"),
+    "Build": ("panel", "corners", "volume", "block"),
     "On foot": ("spawn", "goal"),
 }
-KEYS = dict(
-    zip((*HOLD_KINDS, "start", "finish", "select", "panel", "block"), "123456789VPB", strict=True)
-)
-WIDTH, PADDING, ROW, HEADING = 140, 8, 32, 26
+KEYS = dict(zip((*HOLD_KINDS, "start", "finish"), "123456789", strict=True))
+KEYS |= {"select": "V", "use": "U", "panel": "P", "corners": "C", "volume": "O", "block": "B"}
+WIDTH, PADDING, ROW, HEADING = 140, 8, 31, 24
 ICON_SCALE = 110  # units to a metre of hold
 
 
@@ -90,6 +89,15 @@ def _icon(sketch: Sketch, tool: str, x: float, y: float) -> None:
                 sketch.box(x - 10 + 5 * column, y - 7.5 + 5 * row, 5, 5, WHITE)
     elif tool == "panel":
         sketch.box(x - 6, y - 8, 12, 16, BIRCH, 1.0, 1)
+    elif tool == "use":
+        sketch.circle(x, y, 8, GOOD, 1.0, 2.0)
+        sketch.circle(x, y, 3.5, WHITE)
+    elif tool == "corners":
+        stroke(BIRCH, (-7, -6), (7, -6), (-3, 6), (-7, -6))
+        for right, up in ((-7, -6), (7, -6), (-3, 6)):
+            sketch.circle(x + right, y + up, 2.8, WARNING)
+    elif tool == "volume":
+        stroke(MUTED, (0, 8), (-9, -2), (2, -7), (9, 0), (0, 8), (2, -7))
     elif tool == "block":
         sketch.box(x - 8, y - 6, 16, 12, MUTED, 1.0, 1)
     elif tool == "spawn":

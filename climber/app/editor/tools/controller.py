@@ -3,26 +3,23 @@
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-
-import numpy as np
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
 
 from climber.app.editor.tools import clicks, drags
 from climber.app.editor.tools.drags import Drag, Handle
 from climber.app.editor.tools.picking import PartPicker, Pointer
 from climber.base.errors import InputError
-from climber.base.terms import Array
-from climber.editor import holds, panels, route
+from climber.editor import photos, problems, selection
 from climber.editor.document import Document
-from climber.editor.parts import Part, panel_of, wrap_degrees
+from climber.editor.parts import Part
+from climber.editor.photo_images import read_photo
 from climber.wall.model import HOLD_KINDS, Wall
 
 CLICK_TOLERANCE = 4.0  # units that the mouse may move in a click
 HANDLE_RADIUS = 12.0  # units
-COPY_OFFSET = np.array([0.25, 0.0, 0.0])  # m, in a panel's axes
-GROWTH = 1.25  # of a hold's depth, at each press of a key
-LEAST_GROWTH = 0.001  # m
-STRETCH = 0.1  # m of a panel's width and height, at each press
 
 
 @dataclass
@@ -33,8 +30,15 @@ class _Press:
     moved: bool = False
 
 
+class _Choice(NamedTuple):
+    """A problem's name, among those that the wall had when it was last looked for."""
+
+    name: str = ""
+    among: tuple[str, ...] = ()
+
+
 class EditController:
-    """Holds the chosen tool, the selection and the drag in progress.
+    """Holds the chosen tool and problem, the selection and the drag in progress.
 
     ``show_message`` is given the reason when an edit is refused.
     """
@@ -46,12 +50,34 @@ class EditController:
         is_bare = wall.panels and not (wall.holds or wall.spawn or wall.rocks)
         self.tool = HOLD_KINDS[0] if is_bare else "select"
         self._selected: Part | None = None
+        self.matching = ""  # the panel whose photo's corners are being matched
+        self._problem = _Choice()
+        self._shown = wall
         self._press: _Press | None = None
         self._part_picker = PartPicker(document.wall)
 
     @property
     def wall(self) -> Wall:
         return self.document.wall
+
+    @property
+    def problem(self) -> str:
+        """The name of the problem that is being worked on, or "". It follows a change of name."""
+        name, before = self._problem
+        names = tuple(each.name for each in self.wall.problems)
+        if name and name not in names:
+            is_renamed = name in before and len(names) == len(before)
+            name = names[before.index(name)] if is_renamed else ""
+        self._problem = _Choice(name, names)
+        return name
+
+    @property
+    def shown(self) -> Wall:
+        """The wall as it is drawn and climbed: as the chosen problem, if there is one."""
+        name = self.problem
+        if self._shown.whole is not self.wall or self._shown.problem != name:
+            self._shown = self.wall.with_problem(name) if name else self.wall
+        return self._shown
 
     @property
     def selected(self) -> Part | None:
@@ -73,7 +99,11 @@ class EditController:
     def choose_tool(self, tool: str) -> None:
         self.cancel()
         self.tool = tool
-        self._selected = self._selected if tool == "select" else None
+        part = self.selected
+        if part and part.kind in ("panel", "corner") and tool in ("select", "corners"):
+            self._selected = Part("corner" if tool == "corners" else "panel", part.id)
+        elif tool != "select":
+            self._selected = None
 
     def handle_at(self, pointer: Pointer) -> Handle | None:
         handles = drags.handles(self.wall, self.selected, pointer.view)
@@ -87,9 +117,12 @@ class EditController:
         part = self.picker.part(pointer)
         placing = self.tool in HOLD_KINDS
         if self.selected and (handle := self.handle_at(pointer)):
-            verb = handle.verb if handle.verb in ("turn", "lean", "resize") else "move"
-            press.action = f"{verb} {self.selected.kind}"
-            press.drag = handle.begin(pointer)
+            press.action = _action(handle, self.selected)
+            with self._showing_errors():
+                press.drag = handle.begin(pointer)
+                if handle.selects:  # which it may have yet to make
+                    self.document.preview(press.drag(pointer, False) or self.wall)
+                    self._selected = handle.selects
         elif part and (placing or self.tool == "select") and self._can_drag(part):
             self._selected = part
             press.action = f"move {part.kind}"
@@ -97,7 +130,7 @@ class EditController:
         elif placing and (surface := self.picker.surface(pointer)) and surface.is_face:
             with self._showing_errors():
                 wall, press.action, made = clicks.click(
-                    self.tool, self.document, self.picker, pointer
+                    self.tool, self.document, self.picker, pointer, self.problem
                 )
                 self.document.preview(wall)
                 self._selected = made
@@ -149,88 +182,74 @@ class EditController:
         )
 
     def delete(self) -> None:
-        def edit(wall: Wall, part: Part) -> Wall:
-            if part.kind in ("spawn", "goal"):
-                return (
-                    replace(wall, spawn=None) if part.kind == "spawn" else replace(wall, goal=None)
-                )
-            return (panels.delete if part.is_solid else holds.delete)(wall, part.id)
-
-        self._change_selected("delete", edit, merge=False)
+        part = self.selected
+        self._change_selected("delete", selection.delete, merge=False)
+        if part and part.kind == "corner" and not self.selected:  # it was the last of its outline
+            self._selected = part._replace(corner=0)
 
     def duplicate(self) -> None:
-        if (part := self.selected) is None or not part.id:
+        if (part := self.selected) is None or not selection.can_copy(part):
             return
         id = self.document.new_id(part.kind[0])
 
         def edit(wall: Wall) -> Wall:
-            if part.is_solid:
-                return panels.copy(wall, part.id, id)
-            hold = wall.holds[part.id]
-            beside = hold.grip_point - np.copysign(COPY_OFFSET, hold.at[0]) @ hold.panel.axes
-            return holds.add(wall, replace(hold, id=id, at=holds.place_on(hold.panel, beside)))
+            wall = selection.copy(wall, part, id)
+            joins = self.problem and part.kind == "hold"
+            return problems.next_use(wall, self.problem, id) if joins else wall
 
         self.change(f"copy {part.kind}", edit)
         self._selected = copy if (copy := part._replace(id=id)).is_on(self.wall) else part
 
     def nudge(self, right: float, up: float) -> None:
-        """Move what is selected by some metres: a hold on its face, and the rest upright."""
-
-        def edit(wall: Wall, part: Part) -> Wall:
-            if part.kind == "hold":
-                panel = wall.holds[part.id].panel
-                at = np.add(wall.holds[part.id].at, (right, up))
-                return holds.move(wall, part.id, panel, panel.point(*at))
-            if part.is_solid:
-                panel = panel_of(wall, part.id)
-                step = right * panel.axes[panels.ACROSS] + (0, 0, up)
-                return panels.move(wall, part.id, panels.position(panel) + step)
-            put = route.put_spawn if part.kind == "spawn" else route.put_goal
-            return put(wall, self.place_of(part) + np.array([right, up, 0]))
-
-        self._change_selected("move", edit)
+        self._change_selected("move", partial(selection.nudge, right=right, up=up))
 
     def turn(self, degrees: float) -> None:
-        """Rotate what is selected anticlockwise."""
-
-        def edit(wall: Wall, part: Part) -> Wall:
-            if part.kind == "hold":
-                return holds.turn(wall, part.id, wall.holds[part.id].rotation + degrees)
-            if part.is_solid:
-                return panels.turn(wall, part.id, panel_of(wall, part.id).heading + degrees)
-            if part.kind == "spawn" and (spawn := wall.spawn):
-                heading = wrap_degrees(spawn.heading + degrees)
-                return replace(wall, spawn=replace(spawn, heading=heading))
-            return wall
-
-        self._change_selected("turn", edit)
+        self._change_selected("turn", partial(selection.turn, degrees=degrees))
 
     def grow(self, way: int) -> None:
-        """Make what is selected one step larger, or with -1 smaller."""
+        self._change_selected("resize", partial(selection.grow, way=way))
 
-        def edit(wall: Wall, part: Part) -> Wall:
-            if part.kind == "hold":
-                depth = wall.holds[part.id].depth
-                step = max(abs(depth * GROWTH**way - depth), LEAST_GROWTH)
-                return holds.resize(wall, part.id, depth + way * step)
-            for axis, side in ((panels.ACROSS, 0), (panels.UP, 1)) if part.is_solid else ():
-                length = panel_of(wall, part.id).extent[axis] + way * STRETCH
-                wall = panels.stretch(wall, part.id, axis, side, length)
-            return wall
+    def choose_problem(self, name: str) -> None:
+        """Work on a problem, or with "" on the wall's own route."""
+        self.cancel()
+        self._selected = None
+        self._problem = _Choice(name, tuple(each.name for each in self.wall.problems))
 
-        self._change_selected("resize", edit)
+    def step_problem(self, way: int) -> None:
+        """Go to the next problem or the one before. The whole wall comes before the first."""
+        names = ["", *(each.name for each in self.wall.problems)]
+        self.choose_problem(names[(names.index(self.problem) + way) % len(names)])
 
-    def place_of(self, part: Part) -> Array:
-        """The middle of a part, in the world."""
-        if part.kind == "hold":
-            return self.wall.holds[part.id].grip_point
-        if part.is_solid:
-            return panel_of(self.wall, part.id).centre
-        return np.array(getattr(self.wall, part.kind).at)
+    def add_problem(self) -> None:
+        name = problems.new_name(self.wall)
+        self.change("new problem", partial(problems.add, name=name))
+        self.choose_problem(name)
+        self.choose_tool("use")
+
+    def copy_problem(self) -> None:
+        name = problems.new_name(self.wall, self.problem)
+        self.change("copy problem", partial(problems.copy, name=self.problem, new_name=name))
+        self.choose_problem(name)
+
+    def delete_problem(self) -> None:
+        self.change(f"delete problem {self.problem}", partial(problems.delete, name=self.problem))
+
+    def put_photo(self, panel: str, path: Path) -> None:
+        """Put a picture on a panel if it can be read, and go on to match its corners."""
+        with self._showing_errors():
+            read_photo(path)
+            file = photos.relative_name(path, self.document.folder)
+            self.document.commit(photos.put(self.wall, panel, file), "add photo")
+            self.matching = panel
 
     def _can_drag(self, part: Part) -> bool:
-        """A panel must be selected first, or every try at turning the view would move one."""
-        return not part.is_solid or (part == self.selected and self.tool == "select")
+        """A panel must be selected first, or every try at turning the view would move one.
+
+        A hold tool puts holds on a volume, and does not take it up.
+        """
+        if part.is_solid:
+            return part == self.selected and self.tool == "select"
+        return part.kind != "volume" or self.tool == "select"
 
     def _click(self, pointer: Pointer) -> None:
         part = self.picker.part(pointer)
@@ -239,10 +258,10 @@ class EditController:
             return
         with self._showing_errors():
             wall, action, self._selected = clicks.click(
-                self.tool, self.document, self.picker, pointer
+                self.tool, self.document, self.picker, pointer, self.problem
             )
             self.document.commit(wall, action)
-            if self._selected:  # one panel is seldom followed by another before it is shaped
+            if self._selected and self.tool != "corners":  # a new part is shaped next
                 self.tool = "select"
 
     def _change_selected(
@@ -260,3 +279,11 @@ class EditController:
             yield
         except InputError as error:
             self._show_message(str(error))
+
+
+def _action(handle: Handle, part: Part) -> str:
+    """The name of a handle's drag, for undo."""
+    if handle.verb == "add corner":
+        return handle.verb
+    verbs = {"turn": "turn", "lean": "lean", "resize": "resize", "depth": "resize"}
+    return f"{verbs.get(handle.verb, 'move')} {part.kind}"

@@ -14,11 +14,11 @@ import numpy as np
 from climber.app.editor.tools.picking import PartPicker, Pointer
 from climber.base.terms import Array
 from climber.base.vectors import about_z
-from climber.editor import holds, panels, route
+from climber.editor import holds, outlines, panels, route, volumes
 from climber.editor.panels import ACROSS, OUT, UP
-from climber.editor.parts import Part, panel_of, snapped, wrap_degrees
+from climber.editor.parts import Part, outline_of, panel_of, snapped, volume_of, wrap_degrees
 from climber.render.camera.view import View
-from climber.wall.model import Hold, Panel, Spawn, Wall
+from climber.wall.model import Hold, Panel, Spawn, Volume, Wall
 
 # Each step is the usual one, and the fine one with Shift.
 LENGTH_STEPS = (0.05, 0.01)  # m
@@ -28,6 +28,7 @@ HOLD_HANDLES = (0.17, 36.0)  # m from a hold, and the least in units
 DOUBLING = 0.12  # m that the size handle is dragged to double a hold's depth
 ARM = 64.0  # units from a panel to the handles that stand off it
 CLEAR = 22.0  # units round its middle with no handle, so that it can itself be taken hold of
+CORNER_SNAP = 0.08  # m within which a dragged corner goes to that of another panel
 END_ON = 0.3  # the least that an axis is taken to be foreshortened to
 FROM_ABOVE = -0.3  # the upward part of a ray, below which a drag slides along the ground
 VERTICAL = np.array([0.0, 0.0, 1.0])
@@ -44,6 +45,7 @@ class Handle(NamedTuple):
     anchor: Array  # where its stalk starts
     way: Array  # in which it is dragged
     begin: Callable[[Pointer], Drag]
+    selects: Part | None = None  # what a press on it selects, if not the part that it is on
 
 
 def handles(wall: Wall, part: Part | None, view: View) -> list[Handle]:
@@ -51,6 +53,10 @@ def handles(wall: Wall, part: Part | None, view: View) -> list[Handle]:
         return list(_hold_handles(wall, wall.holds[part.id], view))
     if part and part.is_solid:
         return list(_panel_handles(wall, panel_of(wall, part.id), view))
+    if part and part.kind == "volume":
+        return list(_volume_handles(wall, volume_of(wall, part.id), view))
+    if part and part.kind == "corner":
+        return list(_corner_handles(wall, panel_of(wall, part.id)))
     if part and part.kind == "spawn" and wall.spawn:
         return [_spawn_handle(wall, wall.spawn, view)]
     return []
@@ -59,9 +65,14 @@ def handles(wall: Wall, part: Part | None, view: View) -> list[Handle]:
 def move_part(picker: PartPicker, part: Part, start: Pointer) -> Drag:
     """Start a drag that moves a part itself, and not one of its handles."""
     if part.kind == "hold":
-        return _move_hold(picker, picker.wall.holds[part.id], start)
+        move = partial(holds.move, picker.wall, part.id)
+        return _move_on_faces(picker, picker.wall.holds[part.id], start, move)
     if part.is_solid:
         return _move_panel(picker, panel_of(picker.wall, part.id), start)
+    if part.kind == "volume":
+        beneath = PartPicker(replace(picker.wall, volumes=(), holds={}))
+        move = partial(volumes.move, picker.wall, part.id)
+        return _move_on_faces(beneath, volume_of(picker.wall, part.id), start, move)
 
     def drag(pointer: Pointer, _: bool) -> Wall | None:
         surface = picker.surface(pointer)
@@ -71,17 +82,20 @@ def move_part(picker: PartPicker, part: Part, start: Pointer) -> Drag:
     return drag
 
 
-def _move_hold(picker: PartPicker, hold: Hold, start: Pointer) -> Drag:
-    x, y, _ = start.view.pixel(hold.panel.point(*hold.at))
-    panel = hold.panel
+def _move_on_faces(
+    faces: PartPicker, fixed: Hold | Volume, start: Pointer, move: Callable[[Panel, Array], Wall]
+) -> Drag:
+    """Slide a hold or a volume along its face, and on to any other that ``faces`` finds."""
+    x, y, _ = start.view.pixel(fixed.panel.point(*fixed.at))
+    panel = fixed.panel
 
     def drag(pointer: Pointer, _: bool) -> Wall | None:
         nonlocal panel
         pointer = Pointer(pointer.view, pointer.x + x - start.x, pointer.y + y - start.y)
-        if (surface := picker.surface(pointer)) and surface.panel and surface.is_face:
+        if (surface := faces.surface(pointer)) and surface.panel and surface.is_face:
             panel = surface.panel
         point = pointer.on_plane(np.array(panel.origin), panel.axes[OUT])
-        return None if point is None else holds.move(picker.wall, hold.id, panel, point)
+        return None if point is None else move(panel, point)
 
     return drag
 
@@ -106,28 +120,79 @@ def _move_panel(picker: PartPicker, panel: Panel, start: Pointer) -> Drag:
 
 def _hold_handles(wall: Wall, hold: Hold, view: View) -> Iterator[Handle]:
     anchor = hold.panel.point(*hold.at)
-    right, up, out = hold.axes
+    right = hold.axes[ACROSS]
     arm = max(HOLD_HANDLES[0], HOLD_HANDLES[1] * _metres_per_unit(view, anchor))
-
-    def turn(pointer: Pointer, fine: bool) -> Wall | None:
-        if (point := pointer.on_plane(anchor, out)) is None:
-            return None
-        across, along, _ = hold.panel.axes @ (point - anchor)
-        degrees = math.degrees(math.atan2(-across, along))
-        return holds.turn(wall, hold.id, snapped(degrees, ROTATION_STEPS[fine]))
 
     def resize(metres: float, _: bool) -> Wall:
         return holds.resize(wall, hold.id, hold.depth * 2 ** min(metres / DOUBLING, 10))
 
-    yield Handle("turn", anchor + arm * up, anchor, right, lambda _: turn)
+    yield _dial(hold, arm, partial(holds.turn, wall, hold.id))
     yield _slider("resize", anchor + arm * right, anchor, right, resize)
+
+
+def _volume_handles(wall: Wall, volume: Volume, view: View) -> Iterator[Handle]:
+    anchor = volume.panel.point(*volume.at)
+    unit = _metres_per_unit(view, anchor)
+
+    def resize(axis: int, metres: float, fine: bool) -> Wall:
+        length = volume.size[axis] + metres * (1 if axis == OUT else 2)
+        return volumes.resize(wall, volume.id, axis, snapped(length, LENGTH_STEPS[fine]))
+
+    arm = volume.size[UP] / 2 + HOLD_HANDLES[1] * unit
+    yield _dial(volume, arm, partial(volumes.turn, wall, volume.id))
+    for axis, side in ((ACROSS, 1), (UP, -1)):
+        way = side * volume.axes[axis]
+        point = anchor + way * max(volume.size[axis] / 2, CLEAR * unit)
+        yield _slider("resize", point, point, way, partial(resize, axis))
+    # Off to one side, since from the front a knob on its tip would hide it.
+    tip = anchor + volume.size[OUT] * volume.axes[OUT]
+    point = tip - (volume.size[ACROSS] / 2 + CLEAR * unit) * volume.axes[ACROSS]
+    yield _slider("depth", point, tip, volume.axes[OUT], partial(resize, OUT))
+
+
+def _corner_handles(wall: Wall, panel: Panel) -> Iterator[Handle]:
+    """A knob on each corner, and one in the middle of each edge that adds a corner there."""
+    points = [panel.point(*corner) for corner in outline_of(panel)]
+    for index, point in enumerate(points):
+        corner = Part("corner", panel.id, index)
+        begin = partial(_move_corner, wall, corner, False)
+        yield Handle("corner", point, point, panel.axes[ACROSS], begin, corner)
+        middle = (point + points[(index + 1) % len(points)]) / 2
+        added = Part("corner", panel.id, index + 1)
+        begin = partial(_move_corner, wall, added, True)
+        yield Handle("add corner", middle, middle, panel.axes[ACROSS], begin, added)
+
+
+def _move_corner(wall: Wall, corner: Part, is_new: bool, start: Pointer) -> Drag:
+    """It steps on a grid, and goes to a near corner of another panel, as seen square to its own."""
+    wall = outlines.add_corner(wall, corner.id, corner.corner) if is_new else wall
+    panel = panel_of(wall, corner.id)
+    others = [p.point(*at) for p in wall.panels if p is not panel for at in p.corners]
+    joints = panel.local(np.reshape(others, (-1, 3)))
+    joints = joints[np.abs(joints[:, OUT]) < panels.SNAP_DISTANCE, :2]
+    x, y, _ = start.view.pixel(panel.point(*outline_of(panel)[corner.corner]))
+
+    def drag(pointer: Pointer, fine: bool) -> Wall | None:
+        if pointer is start:
+            return wall
+        pointer = Pointer(pointer.view, pointer.x + x - start.x, pointer.y + y - start.y)
+        if (point := pointer.on_plane(np.array(panel.origin), panel.axes[OUT])) is None:
+            return None
+        at = panel.local(point)[:2]
+        gaps = np.linalg.norm(joints - at, axis=1)
+        if not fine and gaps.min(initial=CORNER_SNAP) < CORNER_SNAP:
+            return outlines.move_corner(wall, corner.id, corner.corner, joints[gaps.argmin()])
+        on_grid = [snapped(each, LENGTH_STEPS[fine]) for each in at]
+        return outlines.move_corner(wall, corner.id, corner.corner, on_grid)
+
+    return drag
 
 
 def _panel_handles(wall: Wall, panel: Panel, view: View) -> Iterator[Handle]:
     id = panel.id
-    width, length = panel.size
+    length = panel.size[1]
     right, _, out = panel.axes
-    middle = panel.centre if panel.is_block else panel.point(0, length / 2)
+    middle = panel.centre if panel.is_block else panel.point_by_shares(0.5, 0.5)
     arm = ARM * _metres_per_unit(view, middle)
     level = np.cross(right, VERTICAL)
 
@@ -154,8 +219,8 @@ def _panel_handles(wall: Wall, panel: Panel, view: View) -> Iterator[Handle]:
             stands_on = point[2] < panels.SNAP_DISTANCE and way[2] < -0.5
             if not stands_on and math.dist(view.pixel(point)[:2], view.pixel(middle)[:2]) > CLEAR:
                 yield _slider("resize", point, point, way, partial(stretch, axis, side))
-    foot, toe = panel.point(-width / 2, 0), panel.point(width / 2, 0)
-    top, corner = panel.point(-width / 2, length), panel.point(width / 2, length)
+    foot, toe = panel.point_by_shares(0, 0), panel.point_by_shares(1, 0)
+    top, corner = panel.point_by_shares(0, 1), panel.point_by_shares(1, 1)
     yield _slider("lean", corner + arm * (out + 0.8 * right), corner, out, lean)
     yield _slider("turn", toe + arm * (level + right) / 2, toe, right, turn)
     yield _slider("in, out", foot + arm * level, foot, level, partial(move, level))
@@ -175,6 +240,20 @@ def _spawn_handle(wall: Wall, spawn: Spawn, view: View) -> Handle:
 
     point = anchor + ARM * _metres_per_unit(view, anchor) * turned[:, 1]
     return Handle("turn", point, anchor, turned[:, 0], lambda _: turn)
+
+
+def _dial(fixed: Hold | Volume, arm: float, turn: Callable[[float], Wall]) -> Handle:
+    """A handle that goes round something on a face. ``turn`` is given its new rotation."""
+    anchor = fixed.panel.point(*fixed.at)
+    right, up, out = fixed.axes
+
+    def drag(pointer: Pointer, fine: bool) -> Wall | None:
+        if (point := pointer.on_plane(anchor, out)) is None:
+            return None
+        across, along, _ = fixed.panel.axes @ (point - anchor)
+        return turn(snapped(math.degrees(math.atan2(-across, along)), ROTATION_STEPS[fine]))
+
+    return Handle("turn", anchor + arm * up, anchor, right, lambda _: drag)
 
 
 def _slider(

@@ -10,7 +10,7 @@ from climber.base.terms import Array
 from climber.base.vectors import UP
 from climber.editor.parts import Part
 from climber.render.camera.view import NEAR, View
-from climber.wall.model import Panel, Wall
+from climber.wall.model import Panel, Volume, Wall
 from climber.wall.queries.geometry import WallGeometry
 
 FURTHEST = 300.0  # m, beyond which the ground counts as the horizon
@@ -45,16 +45,16 @@ class Pointer(NamedTuple):
 
 
 class Surface(NamedTuple):
-    """The point of a panel, a rock or the ground that a ray hits."""
+    """The point of a panel, a volume, a rock or the ground that a ray hits."""
 
     point: Array
     normal: Array
-    panel: Panel | None = None  # None on rock and on the ground
+    panel: Panel | None = None  # or a volume's face; None on rock and on the ground
     is_rock: bool = False
 
     @property
     def is_face(self) -> bool:
-        """Whether it is the front of a panel, where holds can go."""
+        """Whether it is the front of a panel or a face of a volume, where holds can go."""
         return self.panel is not None and float(self.normal @ self.panel.axes[2]) > 0.99
 
     @property
@@ -92,11 +92,8 @@ class PartPicker:
             if found := rock.cast(eye, ray):
                 hits.append(Surface(eye + found[0] * ray, found[1], is_rock=True))
         if hit := self._geometry.boxes.first_hit(eye, ray):
-            hits.append(
-                Surface(
-                    eye + hit.distance * ray,
-                    hit.normal,
-                    self.wall.panels[self.wall.solid_panels[hit.box]],
-                )
-            )
+            solid = self.wall.solids[hit.box]
+            if isinstance(solid, Volume):
+                solid = max(solid.faces.values(), key=lambda face: face.axes[2] @ hit.normal)
+            hits.append(Surface(eye + hit.distance * ray, hit.normal, solid))
         return min(hits, key=lambda hit: math.dist(hit.point, eye), default=None)

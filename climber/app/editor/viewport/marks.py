@@ -10,7 +10,8 @@ from climber.app.editor.cards.fields import LIMB_MARKS
 from climber.app.editor.tools.drags import Handle
 from climber.base.terms import LIMBS, Array
 from climber.editor import route
-from climber.editor.parts import Part, panel_of
+from climber.editor.parts import Part, panel_of, volume_of
+from climber.editor.selection import place_of
 from climber.render.camera.view import NEAR, View
 from climber.render.gl.sketch import SMALL, Sketch
 from climber.render.materials.palette import (
@@ -24,9 +25,10 @@ from climber.render.materials.palette import (
     Colour,
 )
 from climber.solver.move_descriptions import Move
-from climber.wall.model import Hold, Panel, Wall
+from climber.wall.model import Hold, Panel, Volume, Wall
 
 HOLD_RING = (0.11, 9.0)  # m, and the least in units
+USE_RING = 0.13  # m round a hold that a problem uses
 
 
 class EditorMarks:
@@ -40,19 +42,23 @@ class EditorMarks:
     def part(self, part: Part, colour: Colour) -> None:
         """Outline a part."""
         if part.kind == "hold":
-            self._ring(self._wall.holds[part.id].grip_point, colour)
+            self._ring(self._wall.whole.holds[part.id].grip_point, colour)
         elif part.is_solid:
             self._solid(panel_of(self._wall, part.id), colour)
+        elif part.kind == "volume":
+            self._solid(volume_of(self._wall, part.id), colour)
         else:
-            self._ring(np.array(getattr(self._wall, part.kind).at), colour, 16)
+            if part.kind == "corner":
+                self._solid(panel_of(self._wall, part.id), colour)
+            self._ring(place_of(self._wall, part), colour, 16)
 
     def name(self, hold: Hold) -> None:
         """Label a hold with the name that the solver's moves use."""
         self._tag(hold.grip_point, f"{hold.kind} {hold.id}", INK, 30)
 
-    def preview(self, made_part: Hold | Panel) -> None:
+    def preview(self, made_part: Hold | Panel | Volume) -> None:
         """Outline what a click would make."""
-        if isinstance(made_part, Panel):
+        if isinstance(made_part, Panel | Volume):
             self._solid(made_part, GOOD)
         else:
             self._ring(made_part.panel.point(*made_part.at), HOLD_COLOURS[made_part.kind])
@@ -78,6 +84,10 @@ class EditorMarks:
             self._line(handle.anchor, handle.point, WARNING, 1.5)
             sketch.circle(x, y, 10.5, INK)
             sketch.circle(x, y, 9, WHITE if lit else WARNING)
+            if handle.selects:
+                for dx, dy in ((5, 0), (0, 5)) if handle.verb == "add corner" else ():
+                    sketch.line((x - dx, y - dy), (x + dx, y + dy), 2.0, INK)
+                continue
             further = self._view.pixel(handle.point + 0.01 * handle.way)
             angle = math.atan2(further[1] - y, further[0] - x)
             for way in (angle, angle + math.pi):
@@ -91,6 +101,8 @@ class EditorMarks:
     def route(self) -> None:
         """Label the start, the finish, the spawn, the goal and the sentries' paths."""
         wall = self._wall
+        for id in wall.problem_named(wall.problem).named_holds if wall.problem else ():
+            self._use(wall.holds[id])
         for place in dict.fromkeys(wall.route.start.values()):
             limbs = [limb for limb in LIMBS if wall.route.start.get(limb) == place]
             for k, limb in enumerate(limbs):
@@ -129,10 +141,27 @@ class EditorMarks:
         self._ring(point, BAD, 18)
         self._tag(point, "Stuck here", BAD, 34)
 
-    def _solid(self, panel: Panel, colour: Colour) -> None:
-        signs = [
-            each for each in itertools.product((-1, 1), repeat=3) if panel.is_block or each[2] > 0
-        ]
+    def _use(self, hold: Hold) -> None:
+        """Ring a problem's hold as a training board lights one. A foothold's ring is smaller."""
+        x, y, depth = self._view.pixel(hold.panel.point(*hold.at, 0.02))
+        if depth > NEAR:
+            radius = USE_RING * self._view.focal_length / depth * (0.7 if hold.feet_only else 1.0)
+            self._sketch.circle(x, y, radius + 1, INK, 0.6, 4.0)
+            self._sketch.circle(x, y, radius, WARNING if hold.feet_only else GOOD, 1.0, 2.0)
+
+    def _solid(self, solid: Panel | Volume, colour: Colour) -> None:
+        if isinstance(solid, Volume):
+            for start, end in solid.centre + solid.cut_shape.parts[0].edges @ solid.axes:
+                self._line(start, end, colour, 1.5)
+        elif solid.is_block:
+            self._block(solid, colour)
+        else:
+            points = [solid.point(*corner) for corner in solid.corners]
+            for start, end in itertools.pairwise([*points, points[0]]):
+                self._line(start, end, colour, 2.5)
+
+    def _block(self, panel: Panel, colour: Colour) -> None:
+        signs = list(itertools.product((-1, 1), repeat=3))
         for first, second in itertools.combinations(np.array(signs), 2):
             if (first != second).sum() == 1:
                 start, end = (

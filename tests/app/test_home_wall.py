@@ -3,7 +3,7 @@
 import shutil
 
 import numpy as np
-from app.desktop import LEFT, Seat, count
+from app.desktop import LEFT, count
 from app.test_editor_window import click, editor
 from photos import CORNERS, MARKS, in_photo, take_photo
 
@@ -114,8 +114,8 @@ def test_the_editor_opens_on_a_named_problem_and_says_that_its_photo_is_missing(
 def test_the_picker_lists_each_problem_and_climbs_the_one_that_is_chosen(display, tmp_path):
     (tmp_path / "home" / "walls").mkdir(parents=True)
     shutil.copy(HOME_WALL, tmp_path / "home" / "walls")
-    with Seat(display, "-", tmp_path) as seat:
+    with editor(display, tmp_path) as seat:
         seat.resize(640, 480)
-        for name in ("Levels", "My walls", "Project #2", "Climb"):
+        for name in ("Menu", "Levels", "My walls", "Project #2", "Climb"):
             seat.choose(name)
         assert set(seat.scene("PlayScene").pixels) == {"b", "side", "c", "d", "f"}

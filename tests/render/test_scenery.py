@@ -1,4 +1,4 @@
-"""Rock, moving panels and wind, as both renderers draw them."""
+"""Rock, shapes, moving panels and wind, as both renderers draw them."""
 
 import math
 import os
@@ -10,18 +10,19 @@ import pytest
 from PIL import Image
 from render.filming import NO_GL, film_without_a_display, pixels
 
-from climber import Simulation, load_wall
+from climber import Simulation, load_wall, load_whole_wall
 from climber.render.camera.camera import Camera, View
-from climber.render.draw_state import DrawStateBuilder
+from climber.render.draw_state import DrawState, DrawStateBuilder
 from climber.render.effects.wind_streaks import WindStreaks
 from climber.render.scenery.panel_supports import supports
 from climber.render.scenery.rock import rock_mesh
 from climber.render.scenery.route_marks import CHEQUER, finish_line
 from climber.render.scenery.scenery import Scenery
 from climber.render.software.renderer import SoftwareRenderer
-from climber.wall.model import Hang, Panel, Sway, Wind
+from climber.wall.model import Hang, Panel, Problem, Sway, Wind
 from climber.wall.motion import MovingPanel
 from climber.wall.queries.geometry import WallGeometry
+from samples import HOME_WALL
 
 SHIFT = np.array([0.9, 0.0, 0.0])
 
@@ -146,3 +147,37 @@ def test_streaks_and_leaves_go_with_the_wind_and_faster_in_a_gust(move):
 
     assert travel((10, 0, 0))[0] > 0.05
     assert travel((0, -20, 0)) == pytest.approx((0, -2 * travel((10, 0, 0))[0], 0), abs=0.02)
+
+
+def seen_from_the_front(wall, *points, photos=None):
+    """The colour at each of some points of the world, as the software renderer draws it."""
+    view = View(np.array([-0.5, -7.0, 1.5]), np.array([-0.5, 0.0, 1.5]), 480, 300)
+    renderer = SoftwareRenderer(Scenery.of(wall, photos))
+    picture = np.asarray(renderer.picture(view, DrawState.empty(wall, view.focus))).astype(int)
+    places = (view.pixel(np.array(point, dtype=float)) for point in points)
+    return [picture[int(view.height - y), int(x)] for x, y, _ in places]
+
+
+def test_a_panel_is_drawn_only_inside_its_outline():
+    inside, outside = [(-1.5, 0, 0.9), (1.5, 0, 0.9)], [(-2.25, 0, 0.9), (2.5, 0, 1.2)]
+    colours = seen_from_the_front(load_whole_wall(HOME_WALL), *inside, *outside)
+    assert [red > green + 15 for red, green, _ in colours] == [True, True, False, False]
+
+
+def test_a_volume_hides_the_plywood_behind_it():
+    ((red, _, blue),) = seen_from_the_front(load_whole_wall(HOME_WALL), (-0.8, -0.1, 0.7))
+    assert blue > red
+
+
+def test_a_hold_that_is_off_the_problem_is_drawn_grey():
+    wall = load_whole_wall(HOME_WALL)
+    place = wall.holds["b"].grip_point - (0, 0, 0.03)
+    off = replace(wall, problems=(Problem("Other"),)).with_problem("Other")
+    ((red, green, _),), (dimmed,) = (seen_from_the_front(each, place) for each in (wall, off))
+    assert green - red > 60 > 2 * (dimmed[1] - dimmed[0]) > 0
+
+
+def test_a_photo_takes_the_place_of_a_panels_paint():
+    photos = {"gable": np.full((8, 8, 3), (20, 40, 230), np.uint8)}
+    (colour,) = seen_from_the_front(load_whole_wall(HOME_WALL), (1.5, 0, 0.9), photos=photos)
+    assert colour == pytest.approx((20, 40, 230), abs=3)

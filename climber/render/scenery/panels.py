@@ -32,6 +32,7 @@ TRIM = 0.03  # m of frame round a face
 VENEER = TRIM + 0.002  # m from a face back to its frame, so that a neighbour covers the trim
 POST = 0.06  # m, half the thickness of a leg
 HIGHEST_ON_LEGS = 0.6  # m. A higher panel's legs would stand in front of those below it.
+MID_SHEET = (0.25, 0.5)  # the place in the plywood texture that is furthest from its seams
 JOINT = 0.007  # m of dark line round a face, by which a crease between two can be seen
 
 
@@ -50,7 +51,9 @@ def panel_meshes(
 
 def volume_meshes(volume: Volume) -> Iterator[TexturedMesh]:
     for face in volume.faces.values():
-        yield "plywood", _plywood(face.corners, VOLUME_PAINT).placed(face.origin, face.axes)
+        sheet = _plywood(face.corners, VOLUME_PAINT)
+        seamless = replace(sheet, uvs=sheet.uvs + MID_SHEET)
+        yield "plywood", seamless.placed(face.origin, face.axes)
         yield from ((None, mesh.placed(face.origin, face.axes)) for mesh in _edging(face, FRAME))
     # Its base shows where it stands out past the panel's edge.
     yield None, convex_face(volume.vertices[list(VOLUME_SHAPES[volume.shape].base)], FRAME)

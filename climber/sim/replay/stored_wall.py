@@ -13,6 +13,8 @@ from climber.sim.replay.size_limits import (
     DECODED_BYTE_WORK,
     PROBLEM_PART_BYTES,
     PROBLEM_PART_WORK,
+    SHAPE_BYTES,
+    SHAPE_WORK,
     Budget,
 )
 from climber.wall.format.ranges import FRICTION, POSITION
@@ -77,7 +79,9 @@ class WallReader:
             raise InputError("the wall's text is missing or too long")
         if toml not in self._outlines:
             self._budget.spend_on_wall(toml)
-            self._outlines[toml] = parse_wall(toml, "its wall", with_rock=False)
+            self._outlines[toml] = read = parse_wall(toml, "its wall", with_rock=False)
+            shapes = len(read.volumes) + sum(bool(panel.outline) for panel in read.panels)
+            self._budget.spend("walls", SHAPE_WORK * shapes, SHAPE_BYTES * shapes)
         table = _table(record, "its wall", "name", "problem")
         wall = replace(self._outlines[toml], source="", rocks=tuple(self._rocks))
         self._rocks = []

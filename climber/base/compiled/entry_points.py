@@ -11,7 +11,7 @@ from typing import Any, cast
 from climber.base.compiled.building import build_missing
 from climber.base.compiled.cache import Locator, cache_root, cached_keys, key_of, writable_folder
 from climber.base.compiled.fingerprint import is_struct
-from climber.base.compiled.jitables import JITABLES, Function, Jitable, Source
+from climber.base.compiled.jitables import JITABLES, REGISTERING, Function, Jitable, Source
 from climber.base.compiled.sizes import Sizes
 
 
@@ -83,4 +83,5 @@ def prepare(sizes: Sizes | None = None) -> None:
             modules = {key: each.source.__module__ for key, each in missing.items()}
             build_missing(modules, sizes, writable_folder())
         for each in waiting:
-            each.load(sizes, writable_folder() if each in missing.values() else cache_root())
+            with REGISTERING:
+                each.load(sizes, writable_folder() if each in missing.values() else cache_root())

@@ -1,5 +1,6 @@
 """Marks the functions that compiled code may call."""
 
+import threading
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
@@ -18,6 +19,8 @@ class Jitable(NamedTuple):
 
 
 JITABLES: dict[Source, Jitable] = {}  # by what its callers see
+# Held while they are made known to Numba, which fails for good if two threads give it the same one.
+REGISTERING = threading.Lock()
 
 
 def jitable(function: Function) -> Function:

@@ -12,7 +12,7 @@ from climber.base.compiled.cache import (
     key_of,
     writable_folder,
 )
-from climber.base.compiled.jitables import JITABLES, Function, Jitable
+from climber.base.compiled.jitables import JITABLES, REGISTERING, Function, Jitable
 
 
 def kernel(function: Function) -> Function:
@@ -22,7 +22,8 @@ def kernel(function: Function) -> Function:
     def load() -> tuple[Any, Locator]:
         from climber.base.compiled.numba_types import register_jitables
 
-        register_jitables()
+        with REGISTERING:
+            register_jitables()
         key = key_of(function)
         locator = Locator(
             cache_root() if key in cached_keys(cache_root()) else writable_folder(), key

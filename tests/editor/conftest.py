@@ -4,7 +4,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from climber.app.editor.cards.fields import ToggleRow, fields
+from climber.app.editor.cards.field_kinds import ToggleRow
+from climber.app.editor.cards.fields import fields
 from climber.app.editor.tools import drags
 from climber.app.editor.tools.controller import EditController
 from climber.app.editor.tools.picking import Pointer

@@ -1,16 +1,21 @@
 """The mouse on the wall, through the editor's own camera, with no window."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
 from climber import Settings
-from climber.app.editor.cards.fields import NumberField, ToggleRow, fields
+from climber.app.editor.cards.field_kinds import NumberField, ToggleRow
+from climber.app.editor.cards.fields import fields
 from climber.app.editor.start_check import try_start
 from climber.app.editor.tools import drags
 from climber.app.editor.tools.controller import EditController
-from climber.editor import holds, route
+from climber.editor import holds, problems, route
+from climber.editor.opening import open_document
 from climber.editor.parts import Part
 from climber.wall.format.reader import parse_wall
+from samples import HOME_WALL
 
 CHOSEN = ("edge", "Rectangle")  # toggles that are on already, and stay on
 
@@ -121,6 +126,21 @@ def test_every_field_and_key_makes_a_change_that_can_be_saved(document, part):
         assert controller.wall != before
         parse_wall(document.text)
         document.undo()
+
+
+@pytest.mark.parametrize("part", [Part("volume", "nose"), Part("corner", "door", 2), None])
+def test_every_number_of_a_volume_a_corner_and_a_problem_can_be_stepped_and_saved(part):
+    controller = EditController(open_document(HOME_WALL), pytest.fail)
+    controller.choose_problem("Warm-up")
+    line = partial(route.set_finish_height, height=2.0)
+    controller.change("", partial(problems.edit_route, name="Warm-up", edit=line))
+    numbers = [row for row in fields(controller.shown, part) if isinstance(row, NumberField)]
+    assert numbers
+    for field in numbers:
+        wanted = field.read(controller.wall) + field.step
+        controller.change("", lambda wall, f=field, to=wanted: f.write(wall, to))
+        assert field.read(parse_wall(controller.document.text)) == pytest.approx(wanted)
+    controller.document.close(discard=True)
 
 
 def test_a_zoom_keeps_what_is_under_the_cursor_there_and_the_eye_stays_above_ground(hand):

@@ -3,7 +3,8 @@
 import pytest
 
 from climber import InputError, load_wall
-from climber.app.editor.cards.fields import ToggleRow, fields
+from climber.app.editor.cards.field_kinds import ToggleRow
+from climber.app.editor.cards.fields import fields
 from climber.editor import holds, panels, route
 from climber.editor.opening import open_document
 from climber.editor.parts import Part, panel_of

@@ -278,7 +278,7 @@ class EditorScene(Scene):
                 self.files.save()
             case "N":
                 self.files.new()
-            case "D":
+            case "D" if not workspace.photo_match:
                 controller.duplicate()
 
     def _key(self, workspace: Workspace, name: str, *, fine: bool) -> None:

@@ -4,7 +4,8 @@ import os
 from collections.abc import Callable
 from functools import partial
 
-from climber.app.editor.cards.fields import NumberField, TextField, ToggleRow, fields
+from climber.app.editor.cards.field_kinds import NumberField, TextField, ToggleRow
+from climber.app.editor.cards.fields import fields
 from climber.app.editor.tools.controller import EditController
 from climber.app.ui.layout import Box, baseline, split_row
 from climber.app.ui.text import clipped

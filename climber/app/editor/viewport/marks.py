@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from climber.app.editor.cards.fields import LIMB_MARKS
+from climber.app.editor.cards.route_fields import LIMB_MARKS
 from climber.app.editor.tools.drags import Handle
 from climber.base.terms import LIMBS, Array
 from climber.editor import route

@@ -6,6 +6,9 @@ import pytest
 from courses import HEADINGS, Course, box, seconds_in, states
 from scenes import column
 
+from climber import Settings, Simulation, load_wall, run
+from climber.solver.scripts.writer import script_of
+
 CLING = ("cling",)
 everywhere = pytest.mark.parametrize("heading", HEADINGS)
 both_sides = pytest.mark.parametrize("side", [1, -1])
@@ -159,3 +162,19 @@ def test_no_limb_of_a_falling_body_goes_through_a_thin_wall(facing):
     frames = course.play(0.8)
     assert states(frames)[-1] == "fall"
     assert course.path(frames[1:], "tips")[..., 1].max() < 0.26
+
+
+def test_a_run_up_a_slab_ends_though_a_helpless_body_scrapes_along_it():
+    lines = [
+        {"t": 3.017, "jump": True},
+        {"t": 6.033, "look": [1, 0], "move": [0, 1]},
+        {"t": 8.967, "look": [56, -27], "move": [-0.6, -0.7]},
+        {"t": 9.767, "look": [-46, 0], "move": [0, 1]},
+        {"t": 12.867, "look": [89, 0], "move": [0, 1]},
+        {"t": 16.167, "look": [-142, 0], "move": [0, 1]},
+        {"t": 17.5, "jump": True},
+    ]
+    changes = {"drive.budget": 0.1, "motor.preset": "arcade", "motor.sprint": 4.0}
+    with Simulation(wall := load_wall("slab"), Settings().override(changes)) as simulation:
+        frames = list(run(simulation, script_of(lines, wall), 22))
+    assert 0 < sum(frame.state == "wall_climb" for frame in frames) / 60 < 1.6

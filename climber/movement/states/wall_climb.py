@@ -24,6 +24,7 @@ TRAVEL = 0.4
 OVER_EDGE = 0.48  # that the shoulders rise past an edge which the feet would not get onto
 MOST_LIFT = 3.0  # times gravity, and the most braking for such an edge
 CLOSING = 8.0  # 1/s
+MOST_SECONDS = 1.55  # a run that takes longer is a body that scrapes up the wall
 TURNING = 0.3  # of the way round to the wall that a tick takes
 
 
@@ -89,7 +90,8 @@ class WallClimb(State):
         context.pose(AnimationPose(hands_to(context, edges) if edges else hands, surface))
         if edges:
             self._stop_for(context, float(edges[0].point[2]))
-        self.over = bool(wall is None or context.velocity[2] <= pull / 100)
+        has_stopped = context.velocity[2] <= pull / 100 or self.ticks * TICK > MOST_SECONDS
+        self.over = bool(wall is None or has_stopped)
 
     def _stop_for(self, context: Context, edge: float) -> None:
         """Brake for a low edge, or the shoulders would pass it before the hands had shut on it."""

@@ -105,6 +105,14 @@ def test_a_flag_stops_a_barn_door_that_a_hanging_leg_does_not(monkeypatch):
     assert column(hanging, "hip_twist").min() < -20
 
 
+def test_a_deadpoint_on_a_steep_wall_sinks_before_it_throws():
+    sim = climber(stance(40, 0.7))
+    start = play(sim, 0.8, shift=(0, 0.25, 0))[-1]
+    frames = play(sim, 2, dyno=TO_TOP)
+    assert (column(frames, "com") @ start.face[1]).min() < start.com @ start.face[1] - 0.1
+    assert frames[-1].holds[:2] == ("l", "top")
+
+
 def test_a_deadpoint_goes_with_the_feet_on_where_the_static_move_fails():
     holds = {"l": (-0.15, 2.8, "edge"), "r": (0.2, 2.8, "edge"), "top": (0.15, 3.4)}
     holds |= {"a": (-0.25, 1.55, "foot"), "b": (0.25, 1.55, "foot")}

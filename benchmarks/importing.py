@@ -18,7 +18,7 @@ ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT))
 
 import climber  # noqa: E402
-from climber.boards.geometry.grips import moonboard_2016  # noqa: E402
+from climber.boards.geometry.shipped_grips import shipped_grips  # noqa: E402
 from climber.boards.importer import import_export  # noqa: E402
 from climber.boards.selection import Selection  # noqa: E402
 
@@ -32,7 +32,7 @@ TOUCH = 1.0  # N from below
 def synthetic_records(count):
     """An export in the app's format."""
     chance = random.Random(0)
-    holds = sorted(moonboard_2016(), key=lambda hold: int(hold[1:]))
+    holds = sorted(shipped_grips(), key=lambda hold: int(hold[1:]))
     for number in range(count):
         picked = [*chance.sample(holds[:20], 2), *chance.sample(holds[20:-7], 5), holds[-1]]
         moves = [

@@ -1,13 +1,19 @@
 """Decides which board each problem is on, and builds that board."""
 
+import os
 from collections.abc import Sequence
+from pathlib import Path
 
 from climber.base.errors import InputError
+from climber.base.files.names import is_apple_double
+from climber.boards.exports.database import Database, is_database
+from climber.boards.exports.export import TYPED_SOURCE, Export
 from climber.boards.geometry.board import Board
-from climber.boards.geometry.grips import GripTable, moonboard_2016
+from climber.boards.geometry.grips import GripTable
 from climber.boards.geometry.mini import MINI_ROWS, mini_moonboard, top_row
 from climber.boards.geometry.moonboard import moonboard
-from climber.boards.geometry.placements import Placement, Placements, placed_board
+from climber.boards.geometry.placements import Placement, Placements, placed_board, read_placements
+from climber.boards.geometry.shipped_grips import shipped_grips
 from climber.boards.problem import Problem
 from climber.boards.setup_names import (
     PLACED_BOARDS,
@@ -19,6 +25,7 @@ from climber.boards.setup_names import (
     is_vague,
     names_another_setup,
 )
+from climber.boards.sheets.context import ReadContext
 
 # If this share of the problems that name no set-up use positions that are empty on the 2016 board,
 # they are not on that board. A smaller share is taken for typing mistakes.
@@ -35,7 +42,7 @@ class SetupGuesser:
         on_grid = [problem for problem in problems if not problem.has_placements]
         nameless = [problem for problem in on_grid if not problem.board]
         full_size = [problem for problem in nameless if top_row(problem) != MINI_ROWS]
-        known = moonboard_2016().keys()
+        known = shipped_grips().keys()
         strays = sum(not known >= {*problem.holds} for problem in full_size)
         highest = max(map(top_row, nameless), default=0)
         vague = (problem for problem in on_grid if is_vague(problem.board))
@@ -66,7 +73,7 @@ class SetupGuesser:
 
 
 class BoardCache:
-    """Builds each distinct board once. Only the 2016 set-up gets the shipped grip table."""
+    """Builds each distinct board once. A user's grips override the shipped ones."""
 
     def __init__(self, grips: GripTable, grips_name: str, placements: Placements) -> None:
         """``grips`` is the user's grip table, which may be empty, and ``grips_name`` its file."""
@@ -106,7 +113,31 @@ class BoardCache:
     def _make(self, name: str, layout: str | None, is_reflected: bool) -> Board:
         if layout is not None:
             return placed_board(name + self._name_suffix, layout, self._placements, self.grips)
-        shipped = moonboard_2016() if name == SETUP_2016 else {}
         make = mini_moonboard if is_mini(name) else moonboard
-        board = make({**shipped, **self.grips}, name + self._name_suffix)
+        board = make({**shipped_grips(name), **self.grips}, name + self._name_suffix)
         return board.reflected() if is_reflected else board
+
+
+def find_placements(
+    export: Export, given: str | os.PathLike[str] | None, context: ReadContext
+) -> Placements:
+    """The placements from --placements, or else from the export's own database.
+
+    Failing both, they are read from the only ``*placements.csv`` in the export's folder.
+    """
+    if given is None and export.database and (own := export.database.placements()):
+        return own
+    if given is None:
+        is_typed = export.name == TYPED_SOURCE
+        tables = [] if is_typed else [*Path(export.name).parent.glob("*placements.csv")]
+        beside = [path for path in tables if not is_apple_double(path.name)]
+        if len(beside) != 1:
+            raise InputError(
+                f"{export.name}: frames need their board's placements; "
+                "give the table, or the board's database, with --placements"
+            )
+        given = beside[0]
+        context.notes.append(f"the placements are those of {given}")
+    if is_database(given):
+        return Database.of_file(given).placements()
+    return read_placements(given, context)

@@ -13,16 +13,14 @@ from typing import NamedTuple, TypeVar
 from tqdm import tqdm
 
 from climber.base.errors import InputError
-from climber.base.files.names import is_apple_double
 from climber.base.files.overwrite_rule import Outputs
-from climber.boards.board_choice import BoardCache, SetupGuesser
-from climber.boards.exports.database import Database, is_database
+from climber.boards.board_choice import BoardCache, SetupGuesser, find_placements
 from climber.boards.exports.export import TYPED_SOURCE, Export, ParsedRecord
 from climber.boards.geometry.board import DEFAULT_ANGLE
 from climber.boards.geometry.grips import GripTable, read_grips
 from climber.boards.geometry.mini import MINI_FOOTHOLDS, MINI_ROWS, top_row
 from climber.boards.geometry.moonboard import FOOTHOLDS, GRID
-from climber.boards.geometry.placements import Placements, read_placements
+from climber.boards.geometry.placements import Placements
 from climber.boards.output_folder import OutputFolder
 from climber.boards.problem import Problem
 from climber.boards.selection import Selection
@@ -101,7 +99,7 @@ def import_export(
     imported = ImportResult(export.name, filtered=len(everything) - len(records))
 
     is_placed = any(problem.has_placements for problem in problems)
-    table = _placements(export, placements, context) if is_placed else {}
+    table = find_placements(export, placements, context) if is_placed else {}
     own = read_grips(grips, context) if grips else {}
     boards = BoardCache(own, Path(grips or "").name, table)
     name_board = _board_namer(problems, selection.board, bool(grips), export.name)
@@ -212,7 +210,9 @@ def _write(
         if not known and boards.grips:
             remarks["some of its holds are not in the grip table, so plain ones stand in"] += 1
         elif not known:
-            stand_ins = "plain ones stand in; give a table of them with --grips"
+            stand_ins = (
+                "plain ones stand in; give a table of them with --grips, such as `fit` writes"
+            )
             remarks[f"the holds of {setup} are not known, so {stand_ins}"] += 1
         if not problem.has_placements and not is_moonboard(setup):
             remarks[f"the size of {setup} is not known, so it has a MoonBoard's"] += 1
@@ -225,29 +225,6 @@ def _write(
         imported.notes.append(
             f"{len(remarks) - MOST_REMARKS:,} rarer ones are in the walls' descriptions"
         )
-
-
-def _placements(export: Export, given: AnyPath | None, context: ReadContext) -> Placements:
-    """The placements from --placements, or else from the export's own database.
-
-    Failing both, they are read from the only ``*placements.csv`` in the export's folder.
-    """
-    if given is None and export.database and (own := export.database.placements()):
-        return own
-    if given is None:
-        is_typed = export.name == TYPED_SOURCE
-        tables = [] if is_typed else [*Path(export.name).parent.glob("*placements.csv")]
-        beside = [path for path in tables if not is_apple_double(path.name)]
-        if len(beside) != 1:
-            raise InputError(
-                f"{export.name}: frames need their board's placements; "
-                "give the table, or the board's database, with --placements"
-            )
-        given = beside[0]
-        context.notes.append(f"the placements are those of {given}")
-    if is_database(given):
-        return Database.of_file(given).placements()
-    return read_placements(given, context)
 
 
 def _with_progress(items: Iterable[T], doing: str, shown: bool) -> Iterable[T]:

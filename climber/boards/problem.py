@@ -36,6 +36,11 @@ class Problem:
         return tuple(dict.fromkeys((*self.start, *self.middle, *self.finish, *self.feet)))
 
     @property
+    def hand_holds(self) -> tuple[str, ...]:
+        """The names of those that the hands may take."""
+        return tuple(dict.fromkeys((*self.start, *self.middle, *self.finish)))
+
+    @property
     def has_placements(self) -> bool:
         """Whether its holds are placement ids (Kilter, Tension) and not grid positions."""
         return self.start[0].startswith("p")

@@ -4,6 +4,9 @@ import argparse
 import re
 
 from climber.base.errors import InputError, unknown
+from climber.base.shell_words import quote
+from climber.boards.setup_names import setup_name, split_angle
+from climber.boards.sheets.cells import clean_line
 from climber.boards.sheets.columns import MOVE_KEYS, RECORD_KEYS
 from climber.boards.sheets.context import ReadContext
 from climber.boards.sheets.user_mappings import UserMappings
@@ -34,6 +37,14 @@ def add_read_options(parser: argparse.ArgumentParser) -> None:
 def read_context_of(options: argparse.Namespace) -> ReadContext:
     """A ``ReadContext`` from --column, --value and --encoding."""
     return ReadContext(UserMappings(dict(options.column), dict(options.value)), options.encoding)
+
+
+def board_name(text: object) -> str:
+    """The value of --board."""
+    name, angle = split_angle(clean_line(text))
+    if angle:
+        raise InputError(f"give the angle apart, as in --board {quote(name)} --angle {angle}")
+    return setup_name(name)
 
 
 def _column(text: object) -> tuple[str, str]:

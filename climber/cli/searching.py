@@ -31,11 +31,14 @@ def add_search(parser: argparse.ArgumentParser, seconds: float | None, limit: st
 
 def grade_text(wall: Wall, row: dict[str, Any]) -> str:
     """A wall's grade and crux as text, or why it has none."""
-    if not row["solved"]:
-        return f"{wall.name}: not graded. {row.get('error') or row['crux']}"
+    if not row["grade"]:
+        return f"{wall.name}: not graded. {row['reason']}"
     listed = f"; listed as {wall.grade}" if wall.grade else ""
+    ends = dict.fromkeys((row["grade_low"], row["grade_high"]))
+    spread = f", likely {' to '.join(ends)}" if len(ends) > 1 else ""
+    unproved = "\n  The simulation has not topped it, so this is the planned way's grade alone."
     return (
-        f"{wall.name}: {row['grade']} ({row['v_grade']}){listed}. It takes fingers of "
-        f"{row['fingers']:.2f}, a difficulty of {row['difficulty']:.2f} for this climber.\n"
-        f"  Crux: {row['crux']}"
+        f"{wall.name}: {row['grade']} ({row['v_grade']}){spread}{listed}. "
+        f"Its difficulty for this climber is {row['difficulty']:.2f}, where 1 is the limit.\n"
+        f"  Crux: {row['crux']}{unproved * (not row['solved'])}"
     )

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from climber.base.terms import HANDS, LIMBS
 from climber.base.values import checked
@@ -37,6 +37,7 @@ class Solution:
     seconds: float  # that the search took
     # At the start, and as each hand takes a hold.
     frames: tuple[Frame, ...] = field(repr=False, compare=False)
+    second_way: "Solution | None" = None  # one that really differs, if that was asked for
 
 
 def solve(
@@ -48,6 +49,7 @@ def solve(
     start: Snapshot | None = None,
     first_move: bool = False,
     other_heights: bool = True,
+    second_way: bool = False,
     on_progress: Callable[[Progress], None] | None = None,
 ) -> Solution:
     """Search for a way up, from the route's start or from a snapshot, for at most some seconds.
@@ -57,6 +59,9 @@ def solve(
 
     From the start of a wall that does not move, it first looks for a way that also goes for a
     climber 3 cm shorter and one 3 cm taller. ``other_heights=False`` skips that, and is quicker.
+
+    After a top it goes on briefly, for a way that costs less. With ``second_way`` it then looks for
+    one that really differs.
     """
     seed = int(checked("seed", SEED.whole, seed))
     seconds = usual_seconds(wall) if seconds is None else seconds
@@ -75,8 +80,14 @@ def solve(
                 session.model.weaken(HINT_STRENGTH)
             elif other_heights and start is None and not wall.moves:
                 top = _climb_at_three_heights(session, seed, seconds, should_continue)
-            top = top or session.climb(seed, should_continue)
-        return solution_of(session, top)
+            if not top and (top := session.climb(seed, should_continue)) and not first_move:
+                top = session.improve(top, should_continue)
+        solution = solution_of(session, top)
+        if top and second_way:
+            with suppress(OutOfBudgetError):
+                if other := session.climb_otherwise(top, seed):
+                    return replace(solution, second_way=solution_of(session, other))
+        return solution
 
 
 def _climb_at_three_heights(
@@ -92,13 +103,14 @@ def _climb_at_three_heights(
         return should_continue(search) and in_time and search.stalled < ENSEMBLE_PATIENCE
 
     with closing(Ensemble(session.wall, settings, heights)) as ensemble:
-        return session.climb_with(ensemble, ensemble.start, seed, has_hope)
+        top = session.climb_with(ensemble, ensemble.start, seed, has_hope)
+        return top and session.improve(top, should_continue)
 
 
 def solution_of(session: SearchSession, top: Node | None) -> Solution:
     """The way to ``top`` or, if that is None, to the high point of all the session's searches."""
     seconds = time.monotonic() - session.started
-    search = None if top else session.return_to_highest()
+    search = None if top else session.highest_search()
     settings = session.simulation.settings
     end = top or (search and search.high_point)
     if not end:
@@ -113,7 +125,7 @@ def solution_of(session: SearchSession, top: Node | None) -> Solution:
     return Solution(
         solved=top is not None,
         script=script_text(end.state.script.lines, settings),
-        moves=describe_moves(steps),
+        moves=describe_moves(steps, session.wall),
         high_point=hand_height(end.state.frame),
         stopped_by=search.stopped_by() if search else "",
         tries=session.tries,

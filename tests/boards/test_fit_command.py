@@ -8,7 +8,7 @@ from climber.cli.main import main
 @pytest.fixture
 def fit(tmp_path, capsys, run_import):  # the last puts the signal handlers back
     rows = [f"Überhang {i},{('6C', '7A', '7B')[i % 3]},F5 {'DEFG'[i % 4]}8 E11," for i in range(12)]
-    rows += ["Bad,7A,Z9,", "Campus,7A,F5 K8 E11,Footless"]
+    rows += ["Bad,7A,Z9,", "Project,,F5 K8 E11,Footless"]
     text = "\n".join(("name,Cotation,holds,rules", *rows))
     (export := tmp_path / "export.csv").write_bytes(text.encode("cp1252"))
 

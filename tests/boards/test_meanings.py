@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from climber.boards.geometry.grips import moonboard_2016
+from climber.boards.geometry.shipped_grips import shipped_grips
 
 HOLDS = {"start": ["G4"], "middle": ["H10", "D13"], "finish": ["I18"]}
 MASTERS = "MoonBoard Masters 2019"
@@ -82,7 +82,7 @@ def test_holds_are_read_in_each_shape(run_import, data):
 def test_the_set_up_and_the_angle_are_read_wherever_they_are_given(run_import, data):
     done = run_import(data)
     assert boards(done) == [(MASTERS, 25)]
-    assert not done.result["walls"][0]["holds_known"]
+    assert done.walls[0].holds["H10"].size == shipped_grips(MASTERS)["H10"].size
 
 
 @pytest.mark.parametrize(
@@ -323,7 +323,8 @@ def test_a_problem_graded_at_two_angles_keeps_the_grade_of_its_own(run_import, o
 )
 def test_problems_that_may_be_of_another_board_never_get_the_2016_holds(run_import, data):
     walls = run_import(data).result["walls"]
-    assert {(wall["holds_known"], "2016" in wall["board"]) for wall in walls} == {(False, False)}
+    assert not any("2016" in wall["board"] for wall in walls)
+    assert all(wall["holds_known"] == (wall["board"] == "MoonBoard 2024") for wall in walls)
 
 
 @pytest.mark.parametrize(
@@ -342,7 +343,7 @@ def test_a_file_named_for_another_set_up_is_2016_only_if_the_user_says_so(run_im
 def test_a_mirrored_problem_is_the_mirror_image_with_its_holds_turned_over(run_import):
     plain, mirrored = run_import(sheet({"is_mirror": "False"}, {"is_mirror": "True"})).walls
     assert roles(mirrored) == ("E4", ["C18", "D10", "E4", "H13"], ("C18",), [])
-    assert any(moonboard_2016()[name].rotation for name in ("G4", "H10", "D13"))
+    assert any(shipped_grips()[name].rotation for name in ("G4", "H10", "D13"))
     for one, other in zip(plain.holds_in_order[:4], mirrored.holds_in_order, strict=False):
         assert other.at == (-one.at[0], one.at[1])
         assert (other.rotation, other.size) == (-one.rotation, one.size)

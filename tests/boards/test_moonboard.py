@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from climber.boards.exports.export import Export, read_problems
-from climber.boards.geometry.grips import moonboard_2016
+from climber.boards.geometry.shipped_grips import shipped_grips
 from climber.boards.problem import Problem
 from samples import ROOT, SAVED_AS
 
@@ -174,7 +174,7 @@ def test_the_wall_has_the_boards_geometry_and_rules(run_import):
     feet = {hold.at for hold in wall.holds.values() if hold.feet_only and hold.panel == kickboard}
     assert feet == {(x, z) for x in (-0.8, -0.4, 0, 0.4, 0.8) for z in (0.1, 0.3)}
     hold = wall.holds["K11"]
-    assert (hold.kind, hold.rotation, hold.size, hold.incut) == moonboard_2016()["K11"][:4]
+    assert (hold.kind, hold.rotation, hold.size, hold.incut) == shipped_grips()["K11"][:4]
 
 
 def test_an_angle_comes_from_the_record_unless_one_is_given(run_import):
@@ -191,8 +191,21 @@ def test_an_angle_comes_from_the_record_unless_one_is_given(run_import):
     ("clue", "named"),
     [
         ({"holdsetup": {"description": "MoonBoard Masters 2019"}}, "Masters 2019"),
-        ({"holdsetup": {"apiId": 99}}, "set-up 99"),
         ({"holdsetup": None, "holds_setup": ["Hold Set A 2017"]}, "MoonBoard 2017"),
+    ],
+)
+def test_another_shipped_set_up_gets_its_own_holds(run_import, clue, named):
+    [wall] = run_import(listed(app(**clue))).walls
+    assert named in wall.description
+    assert wall.holds_known
+    assert wall.holds["K11"].size == shipped_grips(named)["K11"].size != shipped_grips()["K11"].size
+
+
+@pytest.mark.parametrize(
+    ("clue", "named"),
+    [
+        ({"holdsetup": {"description": "MoonBoard 2010"}}, "MoonBoard 2010"),
+        ({"holdsetup": {"apiId": 99}}, "set-up 99"),
         ({"holdsetup": None, "Holdsets": [{"Description": "Wooden Holds"}]}, "after 2016"),
     ],
 )
@@ -316,4 +329,5 @@ def test_every_record_of_the_real_exports_is_imported(run_import, real_boards):
         done = run_import(path)
         assert done.walls
         assert not done.result["skipped"]
-        assert {wall["holds_known"] for wall in done.result["walls"]} == {"2016" in path.name}
+        assert {"2016" in wall["board"] for wall in done.result["walls"]} == {"2016" in path.name}
+        assert all(wall["holds_known"] for wall in done.result["walls"])

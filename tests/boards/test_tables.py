@@ -3,8 +3,9 @@ import re
 import pytest
 
 from climber import InputError
-from climber.boards.geometry.grips import HoldGrip, moonboard_2016, read_grips, write_grips
+from climber.boards.geometry.grips import HoldGrip, read_grips, write_grips
 from climber.boards.geometry.moonboard import GRID
+from climber.boards.geometry.shipped_grips import shipped_grips
 from climber.wall.grades import FONT, parse_grade, step, v_grade
 from samples import ROOT, SAVED_AS, edited
 
@@ -25,7 +26,7 @@ def test_what_is_no_grade_is_refused(text):
 
 
 def test_the_shipped_table_has_140_positions_of_the_board():
-    assert len(moonboard_2016().keys() & GRID.keys()) == 140
+    assert len(shipped_grips().keys() & GRID.keys()) == 140
 
 
 def test_a_grip_table_reads_back_equal_however_it_is_saved(tmp_path):

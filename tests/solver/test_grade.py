@@ -4,28 +4,53 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy.stats import spearmanr
 
 from climber import Settings, Simulation, load_wall
 from climber.base.errors import InputError
-from climber.boards.fitting.ease import read_ease
-from climber.boards.fitting.grip_fit import grip_for, set_aside
-from climber.boards.geometry.grips import moonboard_2016, read_grips
+from climber.boards.fitting.hold_quality import grip_for
 from climber.boards.geometry.moonboard import moonboard
+from climber.boards.geometry.shipped_grips import shipped_grips
 from climber.boards.problem import Problem
+from climber.body.abilities import ability_at
 from climber.cli.main import main
+from climber.levels import LEVELS
 from climber.solver import grade
 from climber.solver.grading import grader
-from climber.solver.grading.grader import UNSOLVED, linked_strength
-from climber.solver.grading.scale import reference_settings
+from climber.solver.grading.crux import find_crux
+from climber.solver.grading.grader import UNSOLVED, grading_settings
+from climber.solver.grading.scale import grade_at, level_of_way, reference_settings
+from climber.solver.model.planning import plan_way
+from climber.solver.search.session import SearchSession
 from climber.wall.format.writer import write_wall
-from climber.wall.grades import FONT, step
+from climber.wall.grades import step
+from climber.wall.model import Hold, Panel, Route, Wall
 
+ELITE = reference_settings().body
 PROBLEM = Problem("Short", ("F5",), ("E7",), ("G9",))
+LONG = Problem("Long", ("F5", "G4"), ("E8", "H10", "E13", "H14"), ("G18",))
 
 
-def board_wall(quality=0.0, angle=30):
-    return moonboard(dict.fromkeys(moonboard_2016(), grip_for(quality))).wall(PROBLEM, angle)
+def board_wall(quality=0.0, angle=30, problem=PROBLEM):
+    return moonboard(dict.fromkeys(shipped_grips(), grip_for(quality))).wall(problem, angle)
+
+
+def ladder(angle, kind="jug", rungs=8, rise=0.3):
+    panel = Panel("main", (0.0, 0.0, 0.0), (3.0, 4 + rungs * rise), angle)
+    holds = {}
+    for i in range(rungs):
+        right, up = (-0.2, 0.2)[i % 2], 2.8 + rise * max(0, i - 1)
+        holds[f"h{i}"] = Hold(f"h{i}", panel, (right, up), kind)
+        holds[f"f{i}"] = Hold(f"f{i}", panel, (right * 1.5, up - 1.25), "foot")
+    start = {"left_hand": "h0", "right_hand": "h1", "left_foot": "f0", "right_foot": "f1"}
+    return Wall("Ladder", (panel,), holds, Route(start, (f"h{rungs - 1}",)))
+
+
+def level(wall, body=ELITE):
+    return level_of_way(plan_way(wall, body), body)
+
+
+def limit(wall):
+    return find_crux(wall, plan_way(wall, ELITE), level(wall), ELITE).limit
 
 
 @pytest.fixture(scope="module")
@@ -33,25 +58,73 @@ def usual():
     return grade(board_wall())
 
 
-def test_a_steeper_wall_and_smaller_holds_each_grade_harder(usual):
-    assert grade(board_wall(angle=5)).difficulty < usual.difficulty
-    smaller = grade(board_wall(quality=-0.5))
-    assert smaller.difficulty > 1.3 * usual.difficulty
-    assert step(smaller.grade) > step(usual.grade)
-    assert " mm" in smaller.crux
+def test_a_grade_is_the_level_of_the_planned_way_and_has_a_range_round_it(usual):
+    assert usual.solved
+    assert usual.level == pytest.approx(level(board_wall()))
+    assert step(usual.grade_low) < step(usual.grade) < step(usual.grade_high)
+    assert usual.fingers == ability_at(usual.level, "male").fingers
 
 
 def test_the_crux_is_the_move_that_takes_the_most(usual):
-    assert f"takes fingers of {max(usual.needs):.2f}" in usual.crux
-    assert max(usual.needs) <= usual.fingers < reference_settings().body.fingers
+    number = int(np.argmax(usual.needs)) + 1
+    assert usual.crux.startswith(f"Hand move {number} of {len(usual.needs)},")
+    assert max(usual.needs) <= usual.fingers
+
+
+def test_a_seed_does_not_move_a_grade(usual):
+    assert grade(board_wall(), seed=5).level == usual.level
+
+
+def test_smaller_holds_grade_harder():
+    assert level(board_wall(quality=-0.5)) > level(board_wall()) + 2
+
+
+def test_a_vertical_jug_ladder_is_easy_and_gets_harder_as_it_tips():
+    levels = [level(ladder(angle)) for angle in range(0, 61, 5)]
+    steps = [step(grade_at(each)) for each in levels]
+    assert grade_at(levels[0]) in ("3", "4")
+    assert steps == sorted(steps)
+    assert steps[-1] >= steps[0] + 3
+
+
+def test_a_board_problem_gains_two_to_three_and_a_half_steps_from_25_to_40_degrees():
+    assert 2 < level(moonboard().wall(LONG, 40)) - level(moonboard().wall(LONG, 25)) < 3.5
+
+
+def test_a_mirror_image_has_the_same_level():
+    mirrored = moonboard().reflected().wall(replace(LONG, mirrored=True))
+    assert level(mirrored) == pytest.approx(level(moonboard().wall(LONG)), abs=0.1)
+
+
+def test_a_longer_climb_is_harder_but_less_and_less_so():
+    short, long, longer = (level(ladder(20, "edge", rungs)) for rungs in (6, 36, 66))
+    assert long > short + 2
+    assert long <= longer < long + 1.5
+
+
+@pytest.mark.parametrize(
+    ("wall", "limits"),
+    [
+        (ladder(20, "crimp"), {"fingers"}),
+        (ladder(60), {"pull", "body tension"}),
+        (ladder(10, "edge", rungs=50), {"endurance"}),
+    ],
+)
+def test_the_crux_says_what_limits(wall, limits):
+    assert limit(wall) in limits
+
+
+def test_a_shorter_climber_finds_long_moves_harder():
+    short = grading_settings(reference_settings().override({"body.height": 1.55})).body
+    wall = moonboard().wall(LONG)
+    assert level(wall, short) > level(wall) + 0.5
 
 
 def test_a_crux_that_is_a_match_names_its_hold_once():
-    matched = Problem("Match", ("F5",), (), ("E7",))
-    grips = dict.fromkeys(moonboard_2016(), grip_for(0.5)) | {"E7": grip_for(-0.5)}
-    assert re.match(
-        r"\w+ hand to match on \w+ E7 takes", grade(moonboard(grips).wall(matched, 10)).crux
-    )
+    grips = dict.fromkeys(shipped_grips(), grip_for(0.9)) | {"E7": grip_for(-0.8)}
+    wall = moonboard(grips).wall(Problem("Match", ("F5",), (), ("E7",)), 10)
+    crux = find_crux(wall, plan_way(wall, ELITE), level(wall), ELITE)
+    assert re.match(r"Hand move 2 of 2, \w+ hand to match on crimp E7\. Fingers", crux.words)
 
 
 def test_the_command_ignores_the_listed_grade_and_minds_the_climbers_strength(
@@ -62,36 +135,49 @@ def test_the_command_ignores_the_listed_grade_and_minds_the_climbers_strength(
     assert main([*arguments, "--json"]) == 0
     board, course = json.loads(capsys.readouterr().out)["walls"]
     assert (board["name"], board["file"]) == ("=1+1", str(tmp_path / "a.toml"))
-    assert board["grade"] == usual.grade
+    assert (board["grade"], board["grade_low"]) == (usual.grade, usual.grade_low)
     assert board["difficulty"] == pytest.approx(2 * usual.difficulty)
-    assert (course["grade"], course["difficulty"]) == (None, UNSOLVED)
-    assert "course on foot" in course["error"]
+    assert (course["grade"], course["grade_high"], course["difficulty"]) == (None, None, UNSOLVED)
+    assert "course on foot" in course["reason"]
 
 
-def test_with_no_way_up_the_high_point_is_that_of_the_search_that_got_higher(monkeypatch):
-    monkeypatch.setattr(grader, "STRONGER_TICKS", 1)
-    monkeypatch.setattr(grader, "TICKS_PER_METRE", 0)
-    wall = moonboard(dict.fromkeys(moonboard_2016(), grip_for(0.5))).wall(
-        replace(PROBLEM, finish=("G18",)), 5
-    )
+def test_stand_in_holds_get_no_grade_but_a_way_to_get_one(tmp_path, capsys):
+    write_wall(moonboard({}, "Garage").wall(PROBLEM), tmp_path / "a.toml")
+    assert main(["grade", str(tmp_path / "a.toml"), "--jobs", "1", "--json"]) == 0
+    [row] = json.loads(capsys.readouterr().out)["walls"]
+    assert [row[key] for key in ("grade", "grade_low", "grade_high")] == [None] * 3
+    assert "not known" in row["reason"]
+    assert "climber fit" in row["reason"]
+
+
+def test_a_wall_with_no_way_up_has_no_grade_and_gives_its_high_point():
+    wall = board_wall(0.5, 5, replace(PROBLEM, finish=("G18",)))
     result = grade(wall)
-    assert not result.solved
+    assert (result.solved, result.grade) == (False, None)
+    assert result.difficulty > UNSOLVED
     assert result.solution.high_point == pytest.approx(wall.holds["E7"].grip_point[2], abs=0.06)
-    assert re.match(r"From \w+ E7 it is .* out of reach", result.crux)
-    assert result.searched_with == reference_settings().body.fingers
+    assert re.match(r"No way up was found. From \w+ E7 it is .* out of reach", result.reason)
 
 
-def test_a_long_easy_route_is_no_harder_than_its_hardest_stretch():
-    assert linked_strength((0.3,) * 80) == pytest.approx(linked_strength((0.3,) * 8))
-    assert 0.6 < linked_strength((0.6, 0.2, 0.2)) < linked_strength((0.6, 0.6, 0.2))
+def test_a_stronger_climber_proves_what_the_elite_did_not(monkeypatch, usual):
+    monkeypatch.setattr(grader, "PROOFS", ((1.0, 1), (2.0, 5000)))
+    result = grade(board_wall())
+    assert (result.solved, result.level) == (True, usual.level)
+    assert result.searched_with == 2 * ELITE.fingers
 
 
-def test_a_generated_route_has_its_grade_and_its_proof_tops(tmp_path, capsys):
-    out = tmp_path / "new.toml"
-    assert main(["generate", "--grade", "VB", "--seed", "1", "--out", str(out), "--json"]) == 0
-    assert json.loads(capsys.readouterr().out)["grade"] == load_wall(out).grade == "3"
-    assert main(["run", str(out), "--script", str(out.with_suffix(".jsonl")), "--json"]) == 0
-    assert json.loads(capsys.readouterr().out)["outcome"] == "topped"
+def test_a_planned_way_that_was_not_proved_keeps_its_grade_and_says_so(monkeypatch, usual):
+    monkeypatch.setattr(grader, "PROOFS", ((1.0, 1),))
+    result = grade(board_wall())
+    assert (result.solved, result.grade) == (False, usual.grade)
+
+
+@pytest.mark.parametrize("name", [each.name for each in LEVELS if each.kind != "on foot"])
+def test_a_shipped_level_lists_its_own_grade(name):
+    with SearchSession(wall := load_wall(name), reference_settings(), 300) as session:
+        session.survey()
+        found = max(level_of_way(session.best_way(), ELITE), 0)
+    assert found == pytest.approx(step(wall.grade), abs=0.6)
 
 
 def test_weaker_fingers_lose_a_hold_at_once_and_a_restore_keeps_them_weak():
@@ -103,42 +189,3 @@ def test_weaker_fingers_lose_a_hold_at_once_and_a_restore_keeps_them_weak():
         assert simulation.step().loads[0] > 5 * load
         with pytest.raises(InputError, match="different body"):
             simulation.settings = Settings()
-
-
-def test_the_fit_finds_the_holds_that_make_problems_hard(tmp_path):
-    random, rows = np.random.default_rng(0), (5, 8, 11, 14)
-    worth = {f"{column}{row}": random.uniform(-1.5, 1.5) for column in "DEFG" for row in rows}
-    with (export := tmp_path / "export.jsonl").open("w") as file:
-        for number in range(120):
-            first, *middle, last = holds = [f"{random.choice([*'DEFG'])}{row}" for row in rows]
-            font = FONT[step("7A") - round(sum(worth[hold] for hold in holds))]
-            record = {
-                "id": number,
-                "grade": font,
-                "start": [first],
-                "middle": middle,
-                "finish": [last],
-            }
-            file.write(json.dumps(record) + "\n")
-    assert main(["fit", str(export), "--out", str(tmp_path / "grips.csv")]) == 0
-    table = read_grips(tmp_path / "grips.csv")
-    assert spearmanr([table[hold].size for hold in worth], list(worth.values())).statistic > 0.8
-
-
-def test_what_is_set_aside_is_never_fitted_on_even_under_another_id():
-    problems = [
-        replace(PROBLEM, id=str(i), middle=(f"E{i % 9 + 6}",), benchmark=i < 9) for i in range(18)
-    ]
-    aside, fitted = set_aside(problems, 3)
-    assert (aside, len(fitted)) == (set_aside(problems[::-1], 3)[0], 12)
-    assert not {p.holds for p in aside} & {p.holds for p in fitted}
-
-
-def test_an_ease_table_reads_as_a_spreadsheet_saves_it(tmp_path):
-    (file := tmp_path / "ease.csv").write_bytes(
-        b"\xef\xbb\xbfHolds\r\nPosition;Left Ease;Right Ease\r\nf5;7,5;2\r\n"
-    )
-    assert read_ease(file) == {"F5": (7.5, 2.0)}
-    file.write_text("position,left_ease,right_ease\nZ9,1,1\n")
-    with pytest.raises(InputError, match=r"ease\.csv, line 2: position"):
-        read_ease(file)

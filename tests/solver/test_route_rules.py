@@ -8,9 +8,9 @@ from climber.sim.scripts.playback import play
 from climber.sim.scripts.reader import parse_script
 from climber.solver import grade, solve
 from climber.solver.grading.scale import reference_settings
+from climber.solver.model.move_graph import MoveGraph, finishing_sites
 from climber.solver.model.sites import HAND
 from climber.solver.move_descriptions import describe_moves
-from climber.solver.search.move_graph import MoveGraph, finishing_sites
 from climber.solver.search.session import SearchSession
 from climber.wall.model import Hold, Panel, Route, Wall
 
@@ -61,9 +61,9 @@ def test_a_footless_route_is_solved_without_the_feet_that_its_usual_way_takes():
     )
 
 
-def test_a_footless_route_takes_stronger_fingers():
+def test_a_footless_route_grades_harder():
     usual, footless = grade(CAMPUS), grade(with_rules(CAMPUS, footless=True))
-    assert footless.fingers > 1.2 * usual.fingers
+    assert footless.level > usual.level + 1
 
 
 def test_a_route_with_no_matching_is_solved_without_the_match_of_its_usual_way():
@@ -82,7 +82,9 @@ def test_the_search_is_offered_no_move_that_a_rule_bars(rules, has_feet):
     with SearchSession(wall, ELITE, 60) as session:
         session.survey()
         sites = session.model.sites.each
-        graph = MoveGraph(session.model, finishing_sites(session.model, wall.route), lambda: None)
+        graph = MoveGraph(
+            session.model, finishing_sites(session.model, wall.route), session.root.on[:2]
+        )
     hands = [number for number, site in enumerate(sites) if site.use == HAND]
     assert (len(sites) > len(hands)) == has_feet
     assert {sites[i].contact.id for i in hands if i in graph.goals(i)} == {"s", "top"}
@@ -95,4 +97,4 @@ def test_a_move_is_called_a_match_only_onto_the_other_hands_hold(hold, kind):
     line = {"t": 0, "reach": "right_hand", "hold": hold}
     with Simulation(wall, ELITE) as simulation:
         steps = list(play(simulation, parse_script(json.dumps(line), wall), seconds=1))
-    assert [move.kind for move in describe_moves(steps)] == [kind]
+    assert [move.kind for move in describe_moves(steps, wall)] == [kind]

@@ -14,6 +14,7 @@ from climber.solver import solve
 from climber.solver.model.sites import HAND, HEEL
 from climber.solver.scripts.conversion import lines_of
 from climber.solver.search.session import SearchSession
+from climber.solver.search.styles import StepStyle
 from climber.solver.search.technique import step_foot
 from climber.solver.setting.route_setter import set_route
 from climber.wall.format.writer import write_wall
@@ -49,7 +50,7 @@ def test_the_command_writes_a_script_that_run_tops_and_a_picture(tmp_path, capsy
     result = json.loads(capsys.readouterr().out)
     assert result["solved"]
     assert result["moves"][-1]["hold"] == "top"
-    assert result["moves"][-1]["words"].startswith("Match the")
+    assert result["moves"][-1]["kind"] == "match"
     assert not any(any(c.push) for c in load_script(script, load_wall("hooks")).all_commands())
     assert main(["run", "hooks", "--script", str(script), "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["outcome"] == "topped"
@@ -110,7 +111,7 @@ def test_rock_with_no_marked_hold_is_topped():
     wall = load_wall("prow")
     solution = solve(wall, other_heights=False)
     assert outcome(wall, solution) == "topped"
-    assert all(move.hold is None and "the rock at" in move.words for move in solution.moves)
+    assert all(move.hold is None and "the rock" in move.words for move in solution.moves)
 
 
 def test_it_jumps_for_a_hold_that_is_out_of_reach():
@@ -154,7 +155,7 @@ def test_a_heel_hook_is_among_the_choices_and_can_be_placed():
         heel, rail = numbers["heel", HEEL], numbers["rail1", HAND]
         assert session.model.choice(1, on[0], rail, on[1], (on[2], heel)).effort < 1.5
         rollout.resume(session.root)
-        step_foot(rollout, 3, heel, None, alone=False)
+        step_foot(rollout, 3, heel, StepStyle())
         assert (rollout.frame.holds[3], rollout.frame.hooks[3]) == ("heel", "heel")
 
 
@@ -165,7 +166,10 @@ def test_a_failure_gives_the_high_point_and_the_move(tmp_path, capsys):
     result = json.loads(capsys.readouterr().out)
     assert not result["solved"]
     assert result["high_point"] == pytest.approx(2.2, abs=0.06)
-    assert result["stopped_by"] == "From jug a it is 3.00 m to jug top: out of reach."
+    assert (
+        result["stopped_by"]
+        == "From the jug 2.2 m up it is 3.00 m to the finishing jug: out of reach."
+    )
     assert script.read_text("utf-8") == "mine"
 
 

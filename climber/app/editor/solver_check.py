@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class SolverCheck:
-    """Searches for a way up, and then for a grade, which also tries stronger fingers."""
+    """Searches for a way up, and then for a grade, which also tries a stronger climber."""
 
     def __init__(self, wall: Wall, settings: Settings) -> None:
         self.wall = wall

@@ -4,6 +4,7 @@ import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
 from urllib.parse import quote
@@ -39,6 +40,7 @@ class Tables(NamedTuple):
 class _Statistics(NamedTuple):
     """The statistics of one climb at one angle."""
 
+    climb: str  # its id
     ascents: float
     angle: object
     difficulty: int  # 0 if it has none
@@ -109,26 +111,47 @@ class Database:
 
         The record has the climb's grade at ``angle``, or with None at its most climbed angle.
         """
-        grades = {
-            id_text(row.get("difficulty")): row.get("bouldername")
-            for row in self._rows("difficulty_grades")
-        }
+        best: dict[str, _Statistics] = {}
+        for found in self._statistics():
+            is_wanted = angle is None or _number(found.angle) == angle
+            if is_wanted and found.ascents > best.setdefault(found.climb, found).ascents:
+                best[found.climb] = found
+        for number, name, climb in self._listed():
+            yield number, self._with_grade(climb, best[name]) if name in best else climb
+
+    def grades(self) -> Iterator[tuple[int, Row]]:
+        """As ``climbs``, with a record for each angle that has a grade, the most climbed first."""
+        graded = sorted((s for s in self._statistics() if s.difficulty), key=lambda s: -s.ascents)
+        names = {found.climb for found in graded}
+        climbs = {name: (number, row) for number, name, row in self._listed() if name in names}
+        for found in graded:
+            if found.climb in climbs:
+                number, climb = climbs[found.climb]
+                yield number, self._with_grade(climb, found)
+
+    def _listed(self) -> Iterator[tuple[int, str, Row]]:
+        """The row number, the id and the record of each climb that the board's app shows."""
         layouts = self._layouts()
-        best = self._statistics(angle)
         for number, row in enumerate(self._read_table("climbs"), start=1):
-            climb = dict(row)
             folded = _folded(row)
             if yes_or_no(folded.get("isdraft")) or yes_or_no(folded.get("islisted")) is False:
                 self.hidden += 1
-                continue
-            climb["layout name"] = layouts.get(id_text(folded.get("layoutid")))
-            if found := best.get(id_text(folded.get("uuid"))):
-                climb = {key: each for key, each in climb.items() if fold_key(key) != "angle"}
-                climb["angle"] = found.angle
-                climb["benchmark"] = found.is_benchmark
-                climb["boulder name"] = grades.get(str(found.difficulty))
-                climb["difficulty"] = found.difficulty or None
-            yield number, climb
+            else:
+                layout = layouts.get(id_text(folded.get("layoutid")))
+                yield number, id_text(folded.get("uuid")), {**row, "layout name": layout}
+
+    def _with_grade(self, climb: Row, found: _Statistics) -> Row:
+        return {key: each for key, each in climb.items() if fold_key(key) != "angle"} | {
+            "angle": found.angle,
+            "benchmark": found.is_benchmark,
+            "boulder name": self._grade_names.get(str(found.difficulty)),
+            "difficulty": found.difficulty or None,
+        }
+
+    @cached_property
+    def _grade_names(self) -> dict[str, object]:
+        rows = self._rows("difficulty_grades")
+        return {id_text(row.get("difficulty")): row.get("bouldername") for row in rows}
 
     def _layouts(self) -> dict[str, str]:
         """Each layout's name by id, with its product's name in front where it lacks that."""
@@ -141,19 +164,14 @@ class Database:
             names[number] = f"{product} {name}".strip() if is_plain else name
         return names
 
-    def _statistics(self, angle: float | None) -> dict[str, _Statistics]:
-        """Each climb's statistics at ``angle``, or with None at its most climbed angle."""
-        best: dict[str, _Statistics] = {}
+    def _statistics(self) -> Iterator[_Statistics]:
         for row in self._rows("climb_stats"):
-            climb = id_text(row.get("climbuuid"))
-            ascents = _number(row.get("ascensionistcount"))
-            wanted = angle is None or _number(row.get("angle")) == angle
-            if climb and wanted and (climb not in best or ascents > best[climb].ascents):
+            if climb := id_text(row.get("climbuuid")):
+                ascents = _number(row.get("ascensionistcount"))
                 benchmark = _number(row.get("benchmarkdifficulty"))
                 mean = row.get("displaydifficulty") or benchmark or row.get("difficultyaverage")
                 difficulty = int(_number(mean) + 0.5)
-                best[climb] = _Statistics(ascents, row.get("angle"), difficulty, benchmark > 0)
-        return best
+                yield _Statistics(climb, ascents, row.get("angle"), difficulty, benchmark > 0)
 
     def _by_id(self, table: str) -> dict[str, Row]:
         return {id_text(row["id"]): row for row in self._rows(table) if "id" in row}

@@ -46,8 +46,13 @@ class Export:
         source: str | os.PathLike[str],
         context: ReadContext | None = None,
         angle: float | None = None,
+        every_angle: bool = False,
     ) -> None:
-        """``angle`` chooses the grade of a problem that is graded at several angles."""
+        """``angle`` chooses the grade of a problem that is graded at several angles.
+
+        With ``every_angle``, a database gives a record for each grade of each climb instead.
+        """
+        self._every_angle = every_angle
         self._source = source
         self._context = context or ReadContext()
         self._angle = angle
@@ -93,7 +98,9 @@ class Export:
             self.database = Database.of_pages(tables, self.name)
         if self.database:
             self._roles = self.database.roles()
-            for number, climb in self.database.climbs(self._angle):
+            database = self.database
+            climbs = database.grades() if self._every_angle else database.climbs(self._angle)
+            for number, climb in climbs:
                 yield "climb", RawRecord(number, climb, pages[0].headings if pages else ())
 
     def _text_records(self) -> Iterator[RawRecord]:

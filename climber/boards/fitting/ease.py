@@ -1,10 +1,14 @@
 """Reads ease tables: ratings of how easy each MoonBoard hold is for the left and the right hand."""
 
 import os
+from collections.abc import Mapping
+
+import numpy as np
 
 from climber.base.errors import InputError
 from climber.base.values import Number, checked, show
-from climber.boards.geometry.grips import MAX_BYTES
+from climber.boards.fitting.hold_quality import grip_for
+from climber.boards.geometry.grips import MAX_BYTES, HoldGrip
 from climber.boards.geometry.moonboard import GRID
 from climber.boards.sheets.cells import clean_line, with_decimal_point
 from climber.boards.sheets.columns import ColumnAliases
@@ -12,9 +16,20 @@ from climber.boards.sheets.context import ReadContext
 from climber.boards.sheets.hold_tables import HoldTable, TableSchema
 
 EASE = Number(0, 10)
+QUALITY_SPREAD = 0.16  # the standard deviation of the holds' qualities that ratings account for
+TURN_PER_EASE = 12.0  # degrees
 
 _SPELLINGS = {"position": "hold", "left_ease": "easeleft", "right_ease": "easeright"}
 EASE_TABLE = TableSchema("ease table", ColumnAliases(_SPELLINGS), _SPELLINGS, {}, MAX_BYTES)
+
+
+def guesses_from(ease: Mapping[str, tuple[float, float]]) -> dict[str, HoldGrip]:
+    """A first guess at each hold. It is turned toward the hand that finds it easier."""
+    left, right = np.reshape([*ease.values()], (-1, 2)).T
+    totals = left + right
+    qualities = QUALITY_SPREAD * (totals - totals.mean()) / (totals.std() or 1)
+    grips = map(grip_for, qualities.tolist(), (TURN_PER_EASE * (left - right)).tolist())
+    return dict(zip(ease, grips, strict=True))
 
 
 def read_ease(

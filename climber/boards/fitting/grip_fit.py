@@ -1,61 +1,51 @@
-"""Fits a MoonBoard's grip table to the grades of its problems, with the solver's quick model.
+"""Fits a board's grip table to the grades of its problems, on the solver's planning model.
 
-Each hold has one unknown, its quality: the logarithm of the load that it can bear. A problem's
-difficulty is the root of the summed squared loads on its holds, along the easiest sequence of
-moves. The fit alternates between finding those sequences and adjusting the qualities by least
-squares.
+Each hold has two unknowns, its quality and its rotation. The fit takes turns at planning every
+problem's best way as a grade does, and at moving the holds by Gauss-Newton steps.
 """
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import dijkstra
+from scipy.sparse import csr_array, diags_array, hstack
 
 from climber.base.errors import InputError
-from climber.base.terms import Array, Indices
-from climber.boards.fitting.move_loads import FEATURES, MoveLoads, find_move_loads
+from climber.base.terms import Array
+from climber.boards.fitting.hold_quality import QUALITIES, capacities_at, grip_for, quality_of
+from climber.boards.fitting.planned_ways import PlannedWays
+from climber.boards.geometry.board import Board
 from climber.boards.geometry.grips import HoldGrip
-from climber.boards.geometry.mini import MINI_ROWS, mini_moonboard, top_row
-from climber.boards.geometry.moonboard import GRID, moonboard
 from climber.boards.problem import Problem
-from climber.body.grip import hand_grip
 from climber.sim.settings import BodySettings
-from climber.solver.setting import route_setter
-from climber.wall.contact_site import on_hold
-from climber.wall.grades import step
-from climber.wall.model import Hold, Panel
+from climber.solver.model.demands import Moves
 
 ASIDE_SEED = 2016
-ROUNDS = 5
+ROUNDS = 3  # of planning
+STEPS = 6  # of least squares in each
+NUDGE = 1e-4  # for a finite difference
 # These were chosen by cross-validation.
-LOAD_POWER = 0.5  # an exponent that compresses the quick model's approximate loads
-LEAST_LOAD = 0.15
-LOG_CATCH_FACTOR = 0.3  # the logarithm of a caught hold's peak load over its load at rest
-STEPS_PER_E_FOLD = 10.0  # Font steps over which the difficulty grows e times
-SHRINKAGE = 90.0  # the ridge penalty on a hold's departure from its ease rating
+QUALITY_RIDGE = 35.0  # the penalty on a hold's departure from its first guess
+ROTATION_RIDGE = 12.0  # the same, for a squared radian
 BENCHMARK_WEIGHT = 3.0
+OUTLIER = 2.0  # steps of error, past which a problem counts less and less
+FLOOR_WEIGHT = 0.1  # of a problem that seems easier than the lowest grade that its board offers
 
-TURN_PER_EASE = 6.0  # degrees toward the hand that finds it easier
-UNDERCLING_BELOW = 0.4  # m up the board: no body fits under such a hold
-# Grades fix only how the holds compare. Their level is set so that the elite profile is at its
-# limit near 8A: a hold of quality 0 bears this much of the fingers' strength.
-TYPICAL_CAPACITY = 1.5
-PULL_ANGLE = math.radians(40)  # out from the face, as a hanging body pulls on the board
-# Holds from the worst to the best.
-SIZES = np.geomspace(*route_setter.DEPTHS, 60)  # m
-INCUTS = np.linspace(*route_setter.INCUTS, 60)  # degrees
-
-Ease = Mapping[str, tuple[float, float]]  # by hold: for the left hand, and for the right
+USUAL_PULLS = 8  # that a hold's first guess of direction is worth
+UNDERCLING_BELOW = 0.4  # m up the board: no body fits under a start hold that is lower
 
 
 class Fit(NamedTuple):
     table: dict[str, HoldGrip]
     problems: int  # that it was fitted on
     error: float  # the root mean square on those, in Font steps
+
+
+class Holds(NamedTuple):
+    qualities: Array
+    rotations: Array  # radians
 
 
 def set_aside(problems: Sequence[Problem], count: int) -> tuple[list[Problem], list[Problem]]:
@@ -74,128 +64,139 @@ def set_aside(problems: Sequence[Problem], count: int) -> tuple[list[Problem], l
 
 def fit_table(
     problems: Sequence[Problem],
-    ease: Ease,
+    board: Board,
     body: BodySettings,
     on_problem: Callable[[], object] = lambda: None,
 ) -> Fit:
-    """Fit a grip for every hold that has an ease rating or is in a problem.
+    """Fit a grip for every hold that the board has one for, or that a problem offers to the hands.
 
-    Every problem must have a grade.
+    The board's own grips are the first guesses. Every problem must have a grade, and ``on_problem``
+    is called ``ROUNDS`` times for each.
     """
-    used = {hold for problem in problems for hold in problem.holds}
-    names = [name for name in GRID if name in ease or name in used]
-    turns = [_rotation(name, ease) for name in names]
-    alike = {name: grip_for(0.0, turn) for name, turn in zip(names, turns, strict=True)}
-    board = mini_moonboard if max(map(top_row, problems)) == MINI_ROWS else moonboard
-    graph = find_move_loads(problems, board(alike, "fit"), names, body, on_problem)
-    ease_scores = np.array([sum(ease[name]) if name in ease else np.nan for name in names])
-    if ease:
-        ease_scores = (ease_scores - np.nanmean(ease_scores)) / (np.nanstd(ease_scores) or 1)
-    qualities, error = _fit(graph, problems, np.nan_to_num(ease_scores))
-    grips = map(grip_for, qualities.tolist(), turns)
-    return Fit(dict(zip(names, grips, strict=True)), len(problems), error)
-
-
-def grip_for(quality: float, rotation: float = 0.0) -> HoldGrip:
-    """A grip of the given quality. Better ones are both deeper and more incut."""
-    place = np.interp(math.log(TYPICAL_CAPACITY) + quality, _LOG_CAPACITIES, np.arange(len(SIZES)))
-    size, incut = (float(np.interp(place, np.arange(len(SIZES)), row)) for row in (SIZES, INCUTS))
-    return HoldGrip(route_setter.kind_for(size), round(rotation), round(size, 4), round(incut, 1))
-
-
-def _log_capacity(size: float, incut: float) -> float:
-    """The logarithm of what an edge bears at ``PULL_ANGLE``, for a finger strength of 1."""
-    panel = Panel("", (0.0, 0.0, 0.0), (1.0, 1.0))
-    hold = Hold("", panel, (0.0, 0.0), "edge", size=size, incut=incut)
-    pull = np.array([0.0, -math.cos(PULL_ANGLE), math.sin(PULL_ANGLE)]) @ panel.axes
-    return math.log(hand_grip(on_hold(hold), 1.0).capacity(pull))
-
-
-_LOG_CAPACITIES = [_log_capacity(size, incut) for size, incut in zip(SIZES, INCUTS, strict=True)]
-
-
-def _rotation(name: str, ease: Ease) -> float:
-    """A hold's rotation in degrees, guessed from its two ease ratings and its height."""
-    left, right = ease.get(name, (0.0, 0.0))
-    turn = TURN_PER_EASE * (left - right)
-    return 180 - turn if GRID[name].up < UNDERCLING_BELOW else turn
-
-
-def _fit(graph: MoveLoads, problems: Sequence[Problem], ease_scores: Array) -> tuple[Array, float]:
-    """Each hold's quality, and the root mean square error in Font steps.
-
-    The vector of unknowns holds each hold's own term, the slope on the ease scores, a slope for
-    each of ``FEATURES``, a grade offset, and a further offset for benchmarks.
-    """
-    count = len(ease_scores)
-    grades = np.array([step(problem.grade) for problem in problems], float)
-    benchmark = np.array([problem.benchmark for problem in problems])
-    loads = LOAD_POWER * np.log(np.maximum(graph.loads, LEAST_LOAD)) + (0.0, LOG_CATCH_FACTOR)
-    features = np.minimum(graph.features, 2.0)
-
-    def squared_loads(x: Array, moves: Indices) -> Array:
-        qualities = x[:count] + x[count] * ease_scores
-        slopes = x[count + 1 : -2]
-        logs = loads[moves] - qualities[graph.holds[moves]] + (features[moves] @ slopes)[:, None]
-        return np.asarray(np.exp(2 * logs))
-
-    def totals(terms: Array, problem_indices: Indices) -> Array:
-        return np.asarray(np.bincount(problem_indices, terms.sum(axis=1), len(grades)) + 1e-30)
-
-    def residuals(x: Array, sums: Array) -> Array:
-        return np.asarray(STEPS_PER_E_FOLD / 2 * np.log(sums) + x[-2] + x[-1] * benchmark - grades)
-
-    def cost(
-        x: Array, moves: Indices, problem_indices: Indices, weights: Array
-    ) -> tuple[float, Array]:
-        terms = squared_loads(x, moves)
-        sums = totals(terms, problem_indices)
-        residual = residuals(x, sums)
-        own = x[:count]
-        by_problem = 2 * weights * residual * STEPS_PER_E_FOLD / sums
-        gradients = by_problem[problem_indices, None] * terms
-        by_hold = -np.bincount(graph.holds[moves].ravel(), gradients.ravel(), count)
-        by_rest = [by_hold @ ease_scores, *(gradients.sum(axis=1) @ features[moves])]
-        by_rest += [2 * weights @ residual, 2 * weights @ (residual * benchmark)]
-        total = float(weights @ residual**2 + SHRINKAGE * own @ own)
-        return total, np.concatenate([by_hold + 2 * SHRINKAGE * own, by_rest])
-
-    x = np.concatenate([np.zeros(count), [0.2], np.full(len(FEATURES), 0.3), [0.0, 0.0]])
-    bounds = [(None, None)] * (count + 1) + [(0, None)] * len(FEATURES) + [(None, None)] * 2
+    for_hands = {name for problem in problems for name in problem.hand_holds}
+    names = [name for name in board.places if name in board.grips or name in for_hands]
+    kept = {
+        name: grip
+        for name, grip in board.grips.items()
+        if name not in for_hands and (grip.feet_only or grip.kind == "foot")
+    }
+    names = [name for name in names if name not in kept]
+    numbers = {name: number for number, name in enumerate(names)}
+    holds = first = _first_guess(names, problems, board)
     for _ in range(ROUNDS):
-        move_costs = squared_loads(x, np.arange(len(loads))).sum(axis=1)
-        moves, problem_indices = _easiest_sequences(graph, move_costs)
-        if not len(moves):
-            raise InputError("the quick model finds no way up any of these problems")
-        has_sequence = np.isin(range(len(grades)), problem_indices)
-        weights = np.where(benchmark, BENCHMARK_WEIGHT, 1) * has_sequence
-        arguments = moves, problem_indices, weights
-        x = minimize(cost, x, arguments, "L-BFGS-B", jac=True, bounds=bounds).x
-    sums = totals(squared_loads(x, moves), problem_indices)
-    error = math.sqrt(np.mean(residuals(x, sums)[weights > 0] ** 2))
-    return x[:count] + x[count] * ease_scores, error
+        ways = PlannedWays(
+            problems, board.with_grips(_table(names, holds) | kept), numbers, body, on_problem
+        )
+        if not ways.problems:
+            raise InputError("the planning model finds no way up any of these problems")
+        usual = first._replace(rotations=_usual_rotations(ways, holds, first))
+        holds, errors = adjust_holds(ways, holds, usual, body.fingers)
+    return Fit(_table(names, holds) | kept, len(ways.problems), math.sqrt(np.mean(errors**2)))
 
 
-def _easiest_sequences(graph: MoveLoads, costs: Array) -> tuple[Indices, Indices]:
-    """The moves on every problem's cheapest path, and the problem that each move belongs to."""
-    starts = graph.start_vertices
-    size = 1 + int(max(each.max(initial=0) for each in (graph.sources, graph.targets, starts)))
-    keys = graph.sources * size + graph.targets
-    order = np.lexsort((costs, keys))
-    order = order[np.diff(keys[order], prepend=-1) > 0]  # the cheapest between two vertices
-    reversed_graph = csr_array(
-        (costs[order], (graph.targets[order], graph.sources[order])), shape=(size, size)
+def moves_on(
+    ways: PlannedWays, planned: Holds, held: Holds, caught: Holds, fingers: float
+) -> Moves:
+    """The moves that were planned on some holds, with others as the held and the caught ones."""
+    held_down, held_out = capacities_at(held.qualities[ways.held])
+    caught_down, caught_out = capacities_at(caught.qualities[ways.caught])
+    return ways.moves._replace(
+        held_down=fingers * held_down,
+        held_out=fingers * held_out,
+        held_turn=ways.moves.held_turn - (held.rotations - planned.rotations)[ways.held],
+        caught_down=fingers * caught_down,
+        caught_out=fingers * caught_out,
+        caught_turn=ways.moves.caught_turn - (caught.rotations - planned.rotations)[ways.caught],
     )
-    to_finish, following = dijkstra(reversed_graph, indices=0, return_predecessors=True)
-    at = starts[np.arange(len(starts)), to_finish[starts].argmin(axis=1)]
-    unfinished = np.flatnonzero(np.isfinite(to_finish[at]))
-    at = at[unfinished]
-    moves = [unfinished[:0]]
-    problem_indices = [unfinished[:0]]
-    while len(at):
-        moves.append(order[np.searchsorted(keys[order], at * size + following[at])])
-        problem_indices.append(unfinished)
-        at = following[at].astype(np.int64)
-        unfinished = unfinished[at > 0]
-        at = at[at > 0]
-    return np.concatenate(moves), np.concatenate(problem_indices)
+
+
+def problem_weights(ways: PlannedWays, errors: Array) -> Array:
+    """How much each problem counts in a step of least squares."""
+    angles = np.array([problem.angle or 0.0 for problem in ways.problems])
+    floors = {angle: ways.grades[angles == angle].min() for angle in set(angles.tolist())}
+    on_floor = ways.grades == [floors[angle] for angle in angles.tolist()]
+    weights = np.where([problem.benchmark for problem in ways.problems], BENCHMARK_WEIGHT, 1.0)
+    weights *= np.where(on_floor & (errors < 0), FLOOR_WEIGHT, 1.0)
+    return np.asarray(weights / np.hypot(1, errors / OUTLIER))
+
+
+def adjust_holds(
+    ways: PlannedWays, planned: Holds, usual: Holds, fingers: float
+) -> tuple[Holds, Array]:
+    """The holds that best give these ways their grades, and the errors that are left.
+
+    Besides each hold's two, the unknowns are a quality that all share, and the steps by which other
+    problems are graded softer than benchmarks.
+    """
+    count = len(planned.qualities)
+    is_other = np.array([not problem.benchmark for problem in ways.problems], float)
+    ridge = np.concatenate([np.repeat([QUALITY_RIDGE, ROTATION_RIDGE], count), [1e-3, 1.0]])
+    x = np.concatenate([*(np.array(planned) - usual), [0.0, 0.0]])
+    x[-2] = x[:count].mean()
+    x[:count] -= x[-2]
+    for step in range(STEPS + 1):
+        qualities = (usual.qualities + x[:count] + x[-2]).clip(QUALITIES[0], QUALITIES[-1] - NUDGE)
+        holds = Holds(qualities, usual.rotations + x[count:-2])
+        errors, slopes = _errors_and_slopes(ways, planned, holds, fingers)
+        errors -= x[-1] * is_other
+        if step < STEPS:
+            others = np.column_stack([slopes[:, :count].sum(axis=1), -is_other])
+            jacobian = hstack([slopes, csr_array(others)])
+            weighted = jacobian.T @ diags_array(problem_weights(ways, errors))
+            normal = (weighted @ jacobian).toarray() + np.diag(ridge)
+            x -= np.linalg.solve(normal, weighted @ errors + ridge * x)
+    return holds, errors
+
+
+def _errors_and_slopes(
+    ways: PlannedWays, planned: Holds, holds: Holds, fingers: float
+) -> tuple[Array, csr_array]:
+    """Each problem's error, and its slope in every hold's quality and then in every rotation."""
+    hazards = ways.hazards(moves_on(ways, planned, holds, holds, fingers))
+    errors, by_hazard = ways.errors(hazards)
+    count = len(holds.qualities)
+    slopes = csr_array((len(errors), 2 * count))
+    for unknown in range(len(Holds._fields)):
+        nudged = Holds(*(np.array(holds) + NUDGE * np.eye(2)[:, [unknown]]))
+        for numbers, pair in ((ways.held, (nudged, holds)), (ways.caught, (holds, nudged))):
+            change = ways.hazards(moves_on(ways, planned, *pair, fingers)) - hazards
+            places = ways.owners, unknown * count + numbers
+            slopes += csr_array((by_hazard * change / NUDGE, places), slopes.shape)
+    return errors, slopes
+
+
+def _usual_rotations(ways: PlannedWays, planned: Holds, first: Holds) -> Array:
+    """Setters choose holds that suit the pull, so each is drawn toward the way that it is pulled.
+
+    Half of that counts, as the pull also follows from where the hold is.
+    """
+    numbers = np.concatenate([ways.held, ways.caught])
+    turns = np.concatenate([ways.moves.held_turn, ways.moves.caught_turn])
+    from_first = np.sin(turns + (planned.rotations - first.rotations)[numbers])
+    count = len(first.rotations)
+    mean = np.bincount(numbers, from_first, count) / (
+        np.bincount(numbers, None, count) + USUAL_PULLS
+    )
+    return np.asarray(first.rotations + mean / 2)
+
+
+def _first_guess(names: Sequence[str], problems: Sequence[Problem], board: Board) -> Holds:
+    """The board's grips, or typical holds. A very low one that mostly starts is an undercling."""
+    starts = Counter(name for problem in problems for name in problem.start)
+    uses = Counter(name for problem in problems for name in problem.hand_holds)
+    rows = []
+    for name in names:
+        grip = board.grips.get(name) or grip_for(0.0)
+        rotation = grip.rotation
+        place = board.places[name]
+        is_low = place.on_kickboard or place.up < UNDERCLING_BELOW
+        if is_low and 2 * starts[name] > uses[name] and abs(rotation) < 90:
+            rotation = 180 - rotation
+        rows.append((quality_of(grip), math.radians(rotation)))
+    return Holds(*np.array(rows).T)
+
+
+def _table(names: Sequence[str], holds: Holds) -> dict[str, HoldGrip]:
+    degrees = (np.degrees(holds.rotations) + 180) % 360 - 180
+    grips = map(grip_for, holds.qualities.tolist(), degrees.tolist())
+    return dict(zip(names, grips, strict=True))

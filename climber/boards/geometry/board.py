@@ -10,7 +10,7 @@ from climber.boards.geometry.grips import GripTable, HoldGrip
 from climber.boards.geometry.start_stance import choose_start
 from climber.boards.problem import Problem
 from climber.wall.format.writer import wall_text
-from climber.wall.model import GRIP_STANDOFF, Hold, Panel, Route, Wall
+from climber.wall.model import GRIP_STANDOFF, STAND_INS, Hold, Panel, Route, Wall
 
 FINISH_SECONDS = 2.0
 DEFAULT_ANGLE = 40.0  # degrees past vertical
@@ -43,7 +43,10 @@ class Board:
     def has_grips_for(self, problem: Problem) -> bool:
         """Whether the grip table describes every handhold of a problem."""
         problem = self._with_mirroring_applied(problem)
-        return all(name in self.grips for name in problem.holds if name not in problem.feet)
+        return all(name in self.grips for name in problem.hand_holds)
+
+    def with_grips(self, grips: GripTable) -> Self:
+        return replace(self, grips=grips)
 
     def reflected(self) -> Self:
         """The board's mirror image, with each hold's rotation negated.
@@ -60,11 +63,12 @@ class Board:
         }
         return replace(self, name=f"Mirror image of {self.name}", places=places, grips=grips)
 
-    def wall(self, problem: Problem, angle: float | None = None) -> Wall:
+    def wall(self, problem: Problem, angle: float | None = None, with_text: bool = True) -> Wall:
         """A wall with only this problem's holds. ``angle`` overrides the problem's own."""
         listed = DEFAULT_ANGLE if problem.angle is None else problem.angle
         angle = float(listed if angle is None else angle)
         description = self._description(problem, angle, listed)
+        holds_known = self.has_grips_for(problem)
 
         problem = self._with_mirroring_applied(problem)
         main = Panel("board", (0.0, 0.0, self.kickboard), self.size, angle)
@@ -89,8 +93,9 @@ class Board:
             route=route,
             description=description,
             grade=problem.grade,
+            holds_known=holds_known,
         )
-        return replace(wall, text=wall_text(wall))
+        return replace(wall, text=wall_text(wall)) if with_text else wall
 
     def _description(self, problem: Problem, angle: float, graded_angle: float) -> str:
         parts = [f"{self.name} at {angle:g}°"]
@@ -101,13 +106,13 @@ class Board:
         if problem.benchmark:
             parts.append("a benchmark")
         if not self.has_grips_for(problem):
-            parts.append("its holds are not known, so plain ones stand in")
+            parts.append(STAND_INS)
         return "; ".join((*parts, *problem.remarks))
 
     def _holds(self, problem: Problem, main: Panel, kickboard: Panel) -> dict[str, Hold]:
         if strays := [name for name in problem.holds if name not in self.places]:
             raise InputError(f"{self.name} has no hold at {', '.join(strays[:5])}")
-        for_hands = {*problem.start, *problem.middle, *problem.finish}
+        for_hands = problem.hand_holds
         holds = {}
         for name in (*problem.holds, *(() if problem.rules.no_kickboard else self.footholds)):
             right, up, on_kickboard = self.places[name]

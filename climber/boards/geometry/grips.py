@@ -6,13 +6,11 @@ import io
 import os
 import re
 from collections.abc import Mapping
-from functools import cache
 from pathlib import Path
-from types import MappingProxyType
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from climber.base.errors import InputError, unknown
-from climber.base.files.reading import MEGABYTE, shipped
+from climber.base.files.reading import MEGABYTE
 from climber.base.files.writing import write_atomically
 from climber.base.values import Check, Word, checked, identifier, show, version
 from climber.boards.sheets.cells import id_text, with_decimal_point
@@ -71,12 +69,6 @@ _SUGGESTIVE_WORDS = {
     "incut": r"incut|slope",
     "friction": r"friction",
 }
-
-
-@cache
-def moonboard_2016() -> GripTable:
-    """The shipped grip table for the 140 holds of the MoonBoard 2016."""
-    return MappingProxyType(read_grips(shipped("models") / "moonboard2016.csv"))
 
 
 def read_grips(

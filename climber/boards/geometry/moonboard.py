@@ -3,7 +3,8 @@
 import re
 
 from climber.boards.geometry.board import Board, HoldPosition
-from climber.boards.geometry.grips import GripTable, moonboard_2016
+from climber.boards.geometry.grips import GripTable
+from climber.boards.geometry.shipped_grips import shipped_grips
 from climber.boards.setup_names import SETUP_2016
 
 COLUMNS = "ABCDEFGHIJK"
@@ -31,8 +32,8 @@ MIRROR_HOLDS = {name: COLUMNS[-1 - COLUMNS.index(name[0])] + name[1:] for name i
 
 
 def moonboard(grips: GripTable | None = None, name: str = SETUP_2016) -> Board:
-    """A MoonBoard with the holds of a grip table, by default the shipped one for 2016."""
-    grips = moonboard_2016() if grips is None else grips
+    """A MoonBoard with the holds of a grip table, by default the shipped one for its name."""
+    grips = shipped_grips(name) if grips is None else grips
     # The empty positions are known only for the 2016 set-up.
-    grid = {at: GRID[at] for at in moonboard_2016()} if name == SETUP_2016 else GRID
+    grid = {at: GRID[at] for at in shipped_grips()} if name == SETUP_2016 else GRID
     return Board(name, SIZE, KICKBOARD, grid | FOOTHOLDS, grips, tuple(FOOTHOLDS), MIRROR_HOLDS)

@@ -1,28 +1,33 @@
-"""fit a MoonBoard's grip table to the grades of its problems"""
+"""fit a board's grip table to the grades of its problems"""
 
 import argparse
 import json
 import sys
 from pathlib import Path
 
-from climber.base.errors import InputError
 from climber.base.files.overwrite_rule import Outputs
 from climber.base.values import Number, checked
-from climber.boards.problem import DEFAULT_RULES, Problem
-from climber.boards.sheets.context import ReadContext
-from climber.cli.board_options import add_read_options, read_context_of
-from climber.cli.options import add_force
+from climber.cli.board_options import add_read_options, board_name, read_context_of
+from climber.cli.options import add_force, argument_type
 from climber.cli.progress import announce_compiling, say
 
-LEAST_PROBLEMS = 10
-MOST_PROBLEMS = 20_000  # a fit of this many takes about ten minutes
+MOST_SET_ASIDE = 20_000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's arguments."""
     add = parser.add_argument
-    add("files", metavar="FILE", nargs="+", help="exports of one set-up, as `import` reads them")
+    add("files", metavar="FILE", nargs="+", help="exports of one set-up, or a board's database")
     add("--out", metavar="F.csv", type=Path, required=True, help="the grip table to write")
+    add(
+        "--board",
+        metavar="NAME",
+        type=argument_type(board_name),
+        default="",
+        help="only this set-up or layout",
+    )
+    add("--placements", metavar="F", help="for frames: a table of placements, or the database")
+    add("--grips", metavar="F.csv", help="a grip table to start from")
     add("--ease", metavar="F.csv", help="ratings to start from: position, left_ease, right_ease")
     add("--set-aside", metavar="N", default="0", help="leave out a seeded N of the benchmarks")
     add_read_options(parser)
@@ -33,29 +38,28 @@ def execute(options: argparse.Namespace) -> None:
     """Fit, and write the table."""
     from tqdm import tqdm
 
-    from climber.boards.fitting.ease import read_ease
-    from climber.boards.fitting.grip_fit import fit_table, set_aside
-    from climber.boards.geometry.grips import write_grips
+    from climber.boards.fitting.ease import guesses_from, read_ease
+    from climber.boards.fitting.fit_inputs import read_inputs
+    from climber.boards.fitting.grip_fit import ROUNDS, fit_table
+    from climber.boards.geometry.grips import read_grips, write_grips
     from climber.solver.grading.scale import reference_settings
 
-    count = checked("--set-aside", Number(0, MOST_PROBLEMS).whole, options.set_aside)
+    count = checked("--set-aside", Number(0, MOST_SET_ASIDE).whole, options.set_aside)
     context = read_context_of(options)
-    ease = read_ease(options.ease, context) if options.ease else {}
-    aside, fitted = set_aside(_usable(options.files, context), count)
-    if not LEAST_PROBLEMS <= len(fitted) <= MOST_PROBLEMS:
-        raise InputError(
-            f"{', '.join(options.files)}: {len(fitted):,} graded MoonBoard problems; "
-            f"a fit takes from {LEAST_PROBLEMS} to {MOST_PROBLEMS:,}"
-        )
-    with Outputs("fit", options.force, (*options.files, options.ease)) as outputs:
+    guesses = guesses_from(read_ease(options.ease, context)) if options.ease else {}
+    guesses |= read_grips(options.grips, context) if options.grips else {}
+    board, problems, aside = read_inputs(
+        options.files, context, guesses, options.board, options.placements, count
+    )
+    inputs = *options.files, options.ease, options.grips, options.placements
+    with Outputs("fit", options.force, inputs) as outputs:
         outputs.claim(options.out)
         for note in context.notes + context.mappings.notes():
             say(f"Note: {note}")
         announce_compiling()
-        body = reference_settings().body
         pause = 0.2 if sys.stderr.isatty() else 30
-        with tqdm(total=len(fitted), unit="problem", mininterval=pause) as bar:
-            fit = fit_table(fitted, ease, body, bar.update)
+        with tqdm(total=ROUNDS * len(problems), unit="plan", mininterval=pause) as bar:
+            fit = fit_table(problems, board, reference_settings().body, bar.update)
         write_grips(fit.table, options.out)
     if options.json:
         result = {"format": 1, "out": str(options.out), "holds": len(fit.table)}
@@ -64,36 +68,3 @@ def execute(options: argparse.Namespace) -> None:
     else:
         print(f"Fitted {len(fit.table)} holds to {fit.problems:,} problems, ", end="")
         print(f"with a root mean square error of {fit.error:.2f} Font steps.\nWrote {options.out}")
-
-
-def _usable(files: list[str], context: ReadContext) -> list[Problem]:
-    """Read the problems that the fit can model. Notes on the others are added to the context."""
-    from climber.boards.exports.export import Export
-    from climber.boards.geometry.board import DEFAULT_ANGLE
-
-    problems = []
-    for file in files:
-        records = Export(Path(file), context).records()
-        problems += [record.problem for record in records if record.problem]
-        if bad := [record for record in records if not record.problem]:
-            first = f"{bad[0].place}: {bad[0].fault}"
-            if len(bad) == len(records):
-                raise InputError(f"{file}, {first}")
-            context.notes.append(f"{file}: left out {len(bad):,} bad records, the first at {first}")
-    if len(boards := {problem.board for problem in problems} - {""}) > 1:
-        named = ", ".join(sorted(boards))
-        raise InputError(f"{', '.join(files)}: these are of several set-ups: {named}")
-    usable = [
-        problem
-        for problem in problems
-        if problem.grade and not problem.has_placements and not problem.feet
-        if problem.rules == DEFAULT_RULES and not problem.mirrored
-    ]
-    if left_out := len(problems) - len(usable):
-        context.notes.append(
-            f"left out {left_out:,} that have no grade, are not on a MoonBoard, are mirrored, "
-            "or have footholds or rules of their own"
-        )
-    if no_angle := sum(problem.angle is None for problem in usable):
-        context.notes.append(f"{no_angle:,} give no angle, and were fitted at {DEFAULT_ANGLE:g}°")
-    return usable

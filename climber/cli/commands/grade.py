@@ -1,4 +1,4 @@
-"""say how hard walls are, by simulation"""
+"""say how hard walls are, and where their crux is"""
 
 import argparse
 import json
@@ -12,7 +12,8 @@ from climber.cli.progress import announce_compiling, say
 from climber.cli.searching import add_search, grade_text
 from climber.solver.grading.scale import reference_settings
 from climber.solver.limits import GRADING_SECONDS
-from climber.wall.catalog import load_wall, shipped_walls
+from climber.wall.catalog import load_wall, shipped_walls, split_problem
+from climber.wall.model import Wall
 
 MOST_WALLS = 20_000
 
@@ -35,9 +36,11 @@ def execute(options: argparse.Namespace) -> None:
     settings = read_settings(options, reference_settings())
     worker_options = WorkerOptions(jobs=options.jobs, scheduler=options.scheduler)
     names = [name for given in options.walls for name in _walls_in(given)]
-    if len(names) > MOST_WALLS:
-        raise InputError(f"{len(names):,} walls; the limit for one command is {MOST_WALLS:,}")
-    walls = [load_wall(name, encoding=options.encoding) for name in names]
+    _check_count(len(names))
+    climbs = [climb for name in names for climb in _climbs_in(name, options.encoding)]
+    _check_count(len(climbs))
+    names = [name for name, _ in climbs]
+    walls = [wall for _, wall in climbs]
     announce_compiling()
     from climber.sim.simulation import compile_simulation
     from climber.solver.grading.batch import grade_many
@@ -56,15 +59,31 @@ def execute(options: argparse.Namespace) -> None:
     )
     if all("error" in graded for graded in all_graded):
         raise InputError(all_graded[0]["error"])
-    ungraded = {"solved": False, "difficulty": UNSOLVED, "grade": None, "v_grade": None}
+    ungraded = dict.fromkeys(("grade", "grade_low", "grade_high", "v_grade"))
+    ungraded |= {"solved": False, "difficulty": UNSOLVED}
     rows = [
-        {"name": wall.name, "file": name} | ungraded | graded
+        {"name": wall.name, "file": name} | ungraded | {"reason": graded.get("error")} | graded
         for name, wall, graded in zip(names, walls, all_graded, strict=True)
     ]
     if options.json:
         print(json.dumps({"format": 1, "walls": rows, "settings": settings.flat()}))
     else:
         print("\n".join(map(grade_text, walls, rows)))
+
+
+def _check_count(count: int) -> None:
+    if count > MOST_WALLS:
+        raise InputError(f"{count:,} walls; the limit for one command is {MOST_WALLS:,}")
+
+
+def _climbs_in(given: str, encoding: str | None) -> list[tuple[str, Wall]]:
+    """The climb that an argument names, or all of a file's, each with the argument for it alone."""
+    wall = load_wall(given, encoding=encoding)
+    if split_problem(given)[1]:
+        return [(given, wall)]
+    own = [] if wall.problem else [(given, wall)]
+    problems = (wall.whole.with_problem(problem.name) for problem in wall.whole.problems)
+    return own + [(f"{given}#{p.problem}", p) for p in problems if p.has_start and p.has_finish]
 
 
 def _walls_in(given: str) -> list[str]:

@@ -5,12 +5,10 @@ import json
 import sys
 from pathlib import Path
 
-from climber.base.errors import InputError, located
-from climber.base.shell_words import quote
+from climber.base.errors import located
 from climber.boards.selection import Selection, grades_in
-from climber.boards.setup_names import setup_name, split_angle
-from climber.boards.sheets.cells import clean_line, parse_angle
-from climber.cli.board_options import add_read_options, read_context_of
+from climber.boards.sheets.cells import parse_angle
+from climber.cli.board_options import add_read_options, board_name, read_context_of
 from climber.cli.options import add_force, argument_type
 
 MOST_LISTED = 10  # walls that the summary names
@@ -27,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--board",
         metavar="NAME",
-        type=argument_type(_board),
+        type=argument_type(board_name),
         default="",
         help="only this set-up; problems that name none are taken to be on it",
     )
@@ -86,10 +84,3 @@ def execute(options: argparse.Namespace) -> None:
     if imported.filtered:
         counts.append(f"the filters left out {imported.filtered:,}")
     print("; ".join(counts))
-
-
-def _board(text: object) -> str:
-    name, angle = split_angle(clean_line(text))
-    if angle:
-        raise InputError(f"give the angle apart, as in --board {quote(name)} --angle {angle}")
-    return setup_name(name)

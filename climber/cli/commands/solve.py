@@ -55,7 +55,13 @@ def execute(options: argparse.Namespace) -> None:
 
         with _ProgressLine() as status:
             solution = solve(
-                wall, settings, seconds=options.seconds, seed=options.seed, on_progress=status.show
+                wall,
+                settings,
+                seconds=options.seconds,
+                seed=options.seed,
+                other_heights=bool(options.script),
+                second_way=True,
+                on_progress=status.show,
             )
         if options.script and solution.solved:
             write_atomically(options.script, solution.script.encode())
@@ -71,7 +77,10 @@ def execute(options: argparse.Namespace) -> None:
         result = {"format": 1, "wall": wall.name} | {
             name: getattr(solution, name) for name in names
         }
-        print(json.dumps(result | {"moves": [asdict(move) for move in solution.moves]} | files))
+        result["moves"] = [asdict(move) for move in solution.moves]
+        second = solution.second_way
+        result["second_way"] = second and [asdict(move) for move in second.moves]
+        print(json.dumps(result | files))
     else:
         print(
             _as_text(wall.name, solution), *(f"Wrote {path}" for path in files.values()), sep="\n"
@@ -81,10 +90,16 @@ def execute(options: argparse.Namespace) -> None:
 def _as_text(name: str, solution: "Solution") -> str:
     search = f"{solution.tries} tries in {solution.seconds:.1f} s"
     lines = [f"{name}: {'solved' if solution.solved else 'no way found'}, after {search}"]
-    lines += [f"{i:4}. {m.t:6.2f} s  {m.words}" for i, m in enumerate(solution.moves, start=1)]
+    lines += _numbered(solution)
+    if solution.second_way:
+        lines += ["A second way:", *_numbered(solution.second_way)]
     if not solution.solved:
         lines += [f"The high point is {solution.high_point:.2f} m up. {solution.stopped_by}"]
     return "\n".join(lines)
+
+
+def _numbered(solution: "Solution") -> list[str]:
+    return [f"{i:4}. {m.t:6.2f} s  {m.words}" for i, m in enumerate(solution.moves, start=1)]
 
 
 class _ProgressLine:

@@ -19,6 +19,7 @@ def execute(options: argparse.Namespace) -> None:
                 "name": name,
                 "title": wall.name,
                 "description": wall.description,
+                "grade": wall.grade or None,
                 "holds": len(wall.holds),
                 "file": wall.source,
                 "script": script_beside(wall),

@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from climber.base.files.writing import write_atomically
-from climber.base.terms import LIMBS
+from climber.base.terms import LIMBS, Array
 from climber.render.camera.view import FIELD_OF_VIEW, View
 from climber.render.draw_state import DrawStateBuilder
 from climber.render.export.film import open_renderer
@@ -19,6 +19,7 @@ from climber.render.materials.palette import LIMB_COLOURS
 from climber.render.scenery.scenery import Scenery
 from climber.render.text.captions import text_width, write
 from climber.solver.solving import Solution
+from climber.wall.hold_names import grid_labels
 from climber.wall.model import Wall
 
 SIZE = (760, 1000)  # pixels, of the wall's picture
@@ -30,12 +31,14 @@ PADDING = 0.55  # m round the route
 LOWEST_EYE = 0.8  # m
 GHOSTS = 2
 RADIUS = 12  # pixels, of a number's disc
+LABEL_RADIUS = 10  # and of a board's letter's or number's
 PAPER, INK = "#f7f5f0", "#1a1a26"
 
 
 def save_solution_picture(wall: Wall, solution: Solution, path: Path) -> None:
     """Write a PNG of the wall with a solution's moves numbered and listed."""
-    view = _view(solution)
+    labels = grid_labels(wall)
+    view = _view(solution, [point for _, point in labels])
     frames = solution.frames
     ghosts = [frames[round(at)] for at in np.linspace(0, len(frames) - 1, GHOSTS + 1)[1:] if at]
     with closing(open_renderer(Scenery.of(wall))) as renderer:
@@ -49,6 +52,10 @@ def save_solution_picture(wall: Wall, solution: Solution, path: Path) -> None:
     page = Image.new("RGB", (SIZE[0] + columns * pitch, SIZE[1]), PAPER)
     page.paste(picture)
     pen = ImageDraw.Draw(page)
+    for text, point in labels:
+        x, y, _ = view.pixel(point)
+        pen.circle((x, SIZE[1] - y), LABEL_RADIUS, INK)
+        write(pen, (x, SIZE[1] - y), text, RADIUS, PAPER, "mm")
     left = SIZE[0] + MARGIN
     title = wall.name if solution.solved else f"{wall.name}: no way found"
     write(pen, (left, MARGIN), title, LINE, INK)
@@ -86,9 +93,9 @@ def _badge(pen: ImageDraw.ImageDraw, x: float, y: float, number: int, limb: str)
     write(pen, (x, y), str(number), RADIUS + (number < 100), INK, "mm")
 
 
-def _view(solution: Solution) -> View:
-    """A view from in front of the route, far enough back to take in all of it."""
-    points = np.vstack([solution.frames[0].tips, *(move.point for move in solution.moves)])
+def _view(solution: Solution, labels: list[Array]) -> View:
+    """A view from in front of the route, far enough back to take in all of it and the labels."""
+    points = np.vstack([solution.frames[0].tips, *(move.point for move in solution.moves), *labels])
     focus = (points.min(axis=0) + points.max(axis=0)) / 2
     out = np.mean([frame.face[2] for frame in solution.frames], axis=0) * (1, 1, 0.5)
     out = out / length if (length := np.linalg.norm(out)) > 0.1 else solution.frames[0].face[2]

@@ -49,8 +49,13 @@ def as_record(result: Grade) -> JsonObject:
         "difficulty",
         "fingers",
         "grade",
+        "grade_low",
+        "grade_high",
         "v_grade",
+        "level",
+        "reason",
         "crux",
+        "limit",
         "searched_with",
         "seconds",
     )

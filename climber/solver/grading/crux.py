@@ -1,51 +1,72 @@
-"""Says why a move is the crux."""
+"""Finds the hardest move of a way, and says what limits a climber there."""
 
 import math
+from typing import NamedTuple
 
-from climber.base.terms import FEET, LIMBS
-from climber.solver.model.planner import Planner
-from climber.solver.model.sites import OFF
-from climber.solver.search.move_options import CompletedMove
-from climber.solver.search.rollout import MoveFailedError
+import numpy as np
 
-LONG_SPAN = 1.3  # arms' lengths between the hands
-POOR_HOLD = 1.05  # of the fingers' strength, that a hold bears
-TURNED_HOLD = 0.7  # the downward part of a hold's best pull, under which it is a sidepull or worse
-PUMPED = 0.85  # of a forearm's reserve
+from climber.base.terms import LIMBS
+from climber.sim.settings import BodySettings
+from climber.solver.grading.scale import carried, fading, hazards_at
+from climber.solver.model.demands import CATCHING, HOLDING, LIMITS, Moves, demands
+from climber.solver.model.move_graph import Way
+from climber.solver.model.sites import OFF, Site
+from climber.wall.hold_names import HoldNames
+from climber.wall.model import Wall
+
+SUSTAINED = 0.1  # the crux's share of all the hazard that is carried, under which endurance limits
+LONG_SPAN = 1.0  # m between the hands
+STEEP = 0.5  # the sine of the overhang
+TURNED = math.radians(45)  # from a hold's best pull to the arm
+CROSSED = 0.1  # limbs' lengths
 
 
-def explain_crux(
-    model: Planner, completed: CompletedMove, fingers: float, failure: MoveFailedError | None
-) -> str:
-    """A sentence on what makes a move hard, which takes fingers of this strength.
+class Crux(NamedTuple):
+    limit: str | None  # fingers, pull, body tension or endurance
+    words: str
 
-    ``failure`` is how the move ends for a climber who is just too weak.
-    """
-    sites = model.sites
-    frame = completed.before.frame
-    other = 1 - completed.hand
-    holding = sites.each[completed.before.on[other]]
-    goal = sites.each[completed.goal]
-    span = math.dist(holding.contact.point, goal.contact.point)
-    feet = sum(
-        OFF not in pair for pair in zip(completed.feet, completed.before.on[FEET[0] :], strict=True)
-    )
-    causes = ["it is a dyno"] * bool(completed.style.jump)
-    causes += [f"it spans {span:.2f} m"] * bool(span > LONG_SPAN * frame.reach[completed.hand])
-    for site in (holding, goal) if holding is not goal else (goal,):
-        if site.grip.strength < POOR_HOLD * model.surveyed_fingers:
-            depth = max((bearing.depth for bearing in site.contact.bearings), default=0.0)
-            causes.append(f"{site.name} gives the fingers {depth * 1000:.0f} mm")
-        elif -site.grip.best @ site.contact.axes[1] < TURNED_HOLD * math.hypot(
-            *site.contact.axes[:2] @ site.grip.best
-        ):
-            causes.append(f"{site.name} cannot be pulled straight down")
-    causes += [("no foot is on", "only one foot is on")[feet]] if feet < 2 else []
-    causes += ["the forearm is pumped"] * bool(frame.reserves[other] < PUMPED)
-    who = LIMBS[completed.hand].replace("_", " ").capitalize()
-    why = f": {', '.join(causes)}" if causes else ""
-    weaker = f" With weaker ones, {str(failure)[0].lower()}{str(failure)[1:]}" if failure else ""
-    move = f"to {goal.name}, off {holding.name},"
-    if holding.name == goal.name:
-        move = f"to match on {goal.name}"
-    return f"{who} {move} takes fingers of {fingers:.2f}{why}.{weaker}"
+
+def find_crux(wall: Wall, way: Way, level: float, body: BodySettings) -> Crux:
+    """The move with the most hazard for a climber of the way's own level."""
+    if not len(way.edges):
+        return Crux(None, "The start is the finish.")
+    hazards = hazards_at(level, demands(way.moves, way.travel), body)
+    number = int(hazards.sum(axis=1).argmax())
+    hand, *pair = way.edges[number].tolist()
+    held, caught = (way.sites[site] for site in pair)
+    move = Moves(*(column[number] for column in way.moves))
+    names = HoldNames(wall)
+    who = LIMBS[hand].replace("_", " ")
+    what = f"{who} to {names.of_site(caught.contact)}, off {names.of_site(held.contact)}"
+    if held is caught:
+        what = f"{who} to match on {names.of_site(caught.contact)}"
+
+    column = int(hazards[number].argmax())
+    limit = LIMITS[column]
+    why = f"{limit.capitalize()} {'limit' if limit == 'fingers' else 'limits'} it"
+    causes = _causes(move, held, caught, way.feet[number].tolist().count(OFF))
+    if column in (HOLDING, CATCHING):
+        worst = held if column == HOLDING else caught
+        depth = max((bearing.depth for bearing in worst.contact.bearings), default=0.0)
+        which = "it leaves" if column == HOLDING and held is not caught else "it takes"
+        causes.insert(0, f"the hold that {which} gives {depth * 1000:.0f} mm")
+        if abs(move.held_turn if column == HOLDING else move.caught_turn) > TURNED:
+            causes.insert(1, "that hold faces away from the pull")
+    totals = carried(hazards.sum(axis=1), fading(level, body))
+    if hazards[number].sum() < SUSTAINED * totals.max():
+        limit = "endurance"
+        why = "Endurance limits the climb, as no move stands out"
+    because = f": {', '.join(causes)}" if causes else ""
+    return Crux(limit, f"Hand move {number + 1} of {len(hazards)}, {what}. {why}{because}.")
+
+
+def _causes(move: Moves, held: Site, caught: Site, free_feet: int) -> list[str]:
+    span = math.dist(held.contact.point, caught.contact.point)
+    causes = {
+        f"the move spans {span:.2f} m": span > LONG_SPAN,
+        "it crosses over": move.crossing > CROSSED,
+        f"the wall leans {np.degrees(np.arcsin(move.sine.clip(-1, 1))):.0f}°": move.sine > STEEP,
+        "no foot has a hold": move.footless,
+        "only one foot is on": free_feet == 1 and not move.footless,
+    }
+    return [cause for cause, applies in causes.items() if applies]

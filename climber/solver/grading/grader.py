@@ -1,171 +1,155 @@
-"""How hard a wall is: the weakest fingers that can still link its moves.
+"""How hard a wall is: the weakest whole climber who can link the moves of its best way.
 
-A strong climber skips holds, so the wall is climbed again by weaker and weaker ones while a short
-search still finds a way. Each hand move of the last way is then made again, from the state before
-it, to find the weakest fingers that it takes.
+The way is planned on the planning model, which has no luck in it. The simulation then proves that
+the wall goes.
 """
 
-import math
-import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-import numpy as np
-
 from climber.base.values import checked
-from climber.sim.settings import SEED, Settings
-from climber.solver.grading.crux import explain_crux
-from climber.solver.grading.scale import grade_of, reference_settings
-from climber.solver.limits import GRADING_SECONDS
-from climber.solver.search.best_first import Node
-from climber.solver.search.move_options import CompletedMove
-from climber.solver.search.rollout import MoveFailedError
+from climber.body.abilities import ability_at
+from climber.sim.settings import SEED, BodySettings, Settings
+from climber.solver.grading.crux import find_crux
+from climber.solver.grading.scale import grade_at, level_for, reference_settings
+from climber.solver.limits import GRADING_SECONDS, SECONDS
+from climber.solver.model.demands import demands
+from climber.solver.model.move_graph import Way
 from climber.solver.search.session import OutOfBudgetError, SearchSession
-from climber.solver.search.styles import vary
-from climber.solver.search.technique import move_hand
 from climber.solver.solving import Solution, solution_of
 from climber.wall.grades import v_grade
 from climber.wall.model import Wall
 
-# The ticks of the first search, of the stronger one and of each weaker one.
-SEARCH_TICKS = 20_000
-STRONGER_TICKS = 4_000
-WEAKER_TICKS = 4_000
+# The strength of each search for a proof, over the elite profile's, and the ticks that it may take.
+PROOFS = ((1.0, 5_000), (2.0, 20_000))
 SHORT_ROUTE_LENGTH = 4.0  # m from start to finish
 TICKS_PER_METRE = 2_000  # more for each search, past that length
-STRONGER = 1.6  # times the fingers, for a second search when the first finds nothing
-WEAKER = 0.62  # and for each search after one that found a way
-WEAKER_TRIES = 20  # with no new high point, after which such a search is given up
-WEAKEST = 0.1  # body weights
-STRONGEST = 3.0  # body weights, the most that the setting allows
-STRENGTH_RANGE = 4.0  # times weaker than its way was found with, down to which a move is tried
-HALVINGS = 4  # of that range
-STYLE_CHANGE = 0.7  # the size of the change of style in a second try
-# Any move can be the one that fails, so a run of hard moves takes more than its hardest alone.
-LINKED = 8  # moves in a run
-LINK_POWER = 3  # of the norm that joins them
-UNSOLVED = 10.0  # the least difficulty of a wall with no way found. The metres left are added.
+RANGE = 1.5  # steps to either side, within which two benchmarks in three are listed
+UNSOLVED = 10.0  # the least difficulty of a wall with no grade. The metres left are added.
+UNKNOWN_HOLDS = (
+    "Its holds are not known, so plain ones stand in. Import it again with a table of them: "
+    "`climber fit` makes one from the board's graded problems, and `climber import --grips` takes "
+    "it. For a MoonBoard, naming the set-up with --board is enough."
+)
 
 
 @dataclass(frozen=True)
 class Grade:
-    """How hard a wall is. With no way found, it has no grade and the highest difficulty."""
+    """How hard a wall is. With no grade, ``reason`` says why, and the difficulty is the highest."""
 
-    solved: bool
+    solved: bool  # whether the simulation has topped it
     difficulty: float  # the fingers that it takes, over the climber's own: 1 is the limit
-    fingers: float | None  # that it takes, as body weights for one hand on a 20 mm edge
+    fingers: float | None  # of the weakest climber, as body weights for one hand on a 20 mm edge
     grade: str | None  # Font
     v_grade: str | None
     crux: str  # the hardest move, and why it is
-    needs: tuple[float, ...]  # the fingers that each hand move of the weakest climber's way takes
+    needs: tuple[float, ...]  # the fingers of the weakest climber for each hand move alone
     searched_with: float  # the fingers that the solution was found with
     solution: Solution
     seconds: float
+    level: float | None = None  # in Font steps from grade 3, before rounding
+    grade_low: str | None = None
+    grade_high: str | None = None
+    limit: str | None = None  # fingers, pull, body tension or endurance
+    reason: str = ""
 
 
-class _MoveLimit(NamedTuple):
-    """The weakest fingers with which one hand move still goes."""
+class _Proof(NamedTuple):
+    """What one climber's planning and search have found."""
 
-    fingers: float
-    completed: CompletedMove
-    failure: MoveFailedError | None  # how it fails with fingers just weaker than that
+    way: Way | None
+    body: BodySettings
+    solution: Solution
+    metres_left: float
+
+
+def grading_settings(settings: Settings, strength: float = 1.0) -> Settings:
+    """A climber of this size, with the elite profile's strength or a multiple of it."""
+    elite = reference_settings().body
+    body = settings.body
+    figures = {
+        "fingers": strength * elite.fingers,
+        "muscle": round(strength * elite.muscle * body.span / elite.span, 4),
+        "endurance": elite.endurance,
+        "recovery": elite.recovery,
+    }
+    changes = {f"body.{name}": new for name, new in figures.items() if new != getattr(body, name)}
+    return settings.override(changes)
 
 
 def grade(
     wall: Wall, settings: Settings | None = None, *, seconds: float = GRADING_SECONDS, seed: int = 0
 ) -> Grade:
-    """Grade a wall for some settings, by default the elite profile. Its listed grade is unread."""
+    """Grade a wall for a climber's size, by default the elite's. Its listed grade is unread."""
     settings = settings or reference_settings()
     seed = int(checked("seed", SEED.whole, seed))
-    own = settings.body.fingers
-    strong = max(own, reference_settings().body.fingers)
-    with SearchSession(wall, settings.override({"body.fingers": strong}), seconds) as session:
-        top = None
-        limits = list[_MoveLimit]()
-        with suppress(OutOfBudgetError):
-            session.survey()
-            top = _search(session, seed, SEARCH_TICKS)
-            if top is None and not session.out_of_time:
-                session.use_fingers(min(STRONGER * strong, STRONGEST))
-                top = _search(session, seed, STRONGER_TICKS)
-        solution = solution_of(session, top)
-        strong = session.simulation.settings.body.fingers  # of the search that got highest
-        crux = solution.stopped_by
-        try:
-            limits = _move_limits(session, top, strong, seed) if top else []
-        except OutOfBudgetError:
-            top = None
-            crux = "The time ran out while the moves were being measured."
-        spent = time.monotonic() - session.started
-        needs = tuple(each.fingers for each in limits)
-        if top is None:
-            highest = session.return_to_highest()
-            left = highest.metres_left if highest else 0.0
-            return Grade(
-                False, UNSOLVED + left, None, None, None, crux, (), strong, solution, spent
-            )
-        if hardest := max(limits, key=lambda limit: limit.fingers, default=None):
-            crux = explain_crux(session.model, hardest.completed, hardest.fingers, hardest.failure)
-    fingers = linked_strength(needs)
-    font = grade_of(fingers)
-    crux = crux or "The start is the finish."
-    return Grade(
-        True, fingers / own, fingers, font, v_grade(font), crux, needs, strong, solution, spent
+    seconds = checked("seconds", SECONDS, seconds)
+    proofs: list[_Proof] = []
+    spent = 0.0
+    for strength, ticks in PROOFS:
+        proofs.append(
+            _prove(wall, grading_settings(settings, strength), seconds - spent, ticks, seed)
+        )
+        spent += proofs[-1].solution.seconds
+        if proofs[-1].solution.solved or not wall.holds_known or seconds - spent < SECONDS.low:
+            break
+    best = min(proofs, key=lambda proof: (not proof.solution.solved, proof.metres_left))
+    solution = best.solution
+    ungraded = Grade(
+        solved=solution.solved,
+        difficulty=UNSOLVED + best.metres_left,
+        fingers=None,
+        grade=None,
+        v_grade=None,
+        crux=solution.stopped_by,
+        needs=(),
+        searched_with=best.body.fingers,
+        solution=solution,
+        seconds=spent,
+    )
+    for way, body, *_ in proofs:
+        if way:
+            return _with_level(ungraded, wall, way, body, settings.body.fingers)
+    why = solution.stopped_by or "The time ran out while the moves were being measured."
+    return replace(ungraded, reason=f"No way up was found. {why}" if wall.holds_known else why)
+
+
+def _with_level(ungraded: Grade, wall: Wall, way: Way, body: BodySettings, own: float) -> Grade:
+    """``way`` was planned for ``body``, and ``own`` is the fingers of the climber who asks."""
+    rows = demands(way.moves, way.travel)
+    level = level_for(rows, body)
+    fingers = ability_at(level, body.build).fingers
+    crux = find_crux(wall, way, level, body)
+    return replace(
+        ungraded,
+        difficulty=fingers / own,
+        fingers=fingers,
+        grade=grade_at(level),
+        v_grade=v_grade(grade_at(level)),
+        crux=crux.words,
+        needs=tuple(ability_at(level_for(row[None], body), body.build).fingers for row in rows),
+        level=level,
+        grade_low=grade_at(level - RANGE),
+        grade_high=grade_at(level + RANGE),
+        limit=crux.limit,
     )
 
 
-def linked_strength(needs: tuple[float, ...]) -> float:
-    """The finger strength that the hardest run of moves takes, from what each move takes."""
-    runs = np.convolve(np.power(needs or (WEAKEST,), LINK_POWER), np.ones(LINKED))
-    return float(runs.max() ** (1 / LINK_POWER))
-
-
-def _move_limits(session: SearchSession, top: Node, fingers: float, seed: int) -> list[_MoveLimit]:
-    """Search with weaker and weaker fingers, and measure each hand move of the last way found."""
-    while WEAKER * fingers > WEAKEST:
-        session.use_fingers(WEAKER * fingers)
-        if not (weaker := _search(session, seed, WEAKER_TICKS, brief=True)):
-            break
-        top = weaker
-        fingers = WEAKER * fingers
-    return [
-        _move_limit(session, node.completed, fingers, seed) for node in top.path() if node.completed
-    ]
-
-
-def _search(session: SearchSession, seed: int, ticks: int, brief: bool = False) -> Node | None:
-    """Search on a budget of ticks, and return the top if it is reached."""
-    further = max(0.0, session.route_length - SHORT_ROUTE_LENGTH)
-    session.most_ticks = session.ticks + ticks + TICKS_PER_METRE * further
-    try:
-        return session.search_briefly(seed, WEAKER_TRIES) if brief else session.climb(seed)
-    except OutOfBudgetError:
-        return None
-    finally:
-        session.most_ticks = math.inf
-
-
-def _move_limit(
-    session: SearchSession, completed: CompletedMove, strong: float, seed: int
-) -> _MoveLimit:
-    """Bisect for the weakest fingers that can repeat a move which went with ``strong``."""
-    random = np.random.default_rng(seed)
-    fails = max(strong / STRENGTH_RANGE, WEAKEST)
-    goes = strong
-    failure = None
-    for _ in range(HALVINGS):
-        session.use_fingers(fingers := math.sqrt(fails * goes))
-        for style in (completed.style, vary(completed.style, random, STYLE_CHANGE)):
-            session.rollout.resume(completed.before)
-            try:
-                move_hand(session.rollout, completed.hand, completed.goal, completed.feet, style)
-            except MoveFailedError as cause:
-                latest = cause
-            else:
-                goes = fingers
-                break
-        else:
-            fails = fingers
-            failure = latest
-    return _MoveLimit(math.sqrt(fails * goes), completed, failure)
+def _prove(wall: Wall, settings: Settings, seconds: float, ticks: int, seed: int) -> _Proof:
+    """Plan the best way for a climber, and search for a top in the simulation."""
+    with SearchSession(wall, settings, seconds) as session:
+        top = way = None
+        session.obstacle = "" if wall.holds_known else UNKNOWN_HOLDS
+        if not session.obstacle:
+            with suppress(OutOfBudgetError):
+                session.survey()
+                way = session.best_way()
+                further = max(0.0, session.route_length - SHORT_ROUTE_LENGTH)
+                session.most_ticks = ticks + TICKS_PER_METRE * further
+                top = session.climb(seed)
+                if top and not way:  # it has made a move that the planning model could not
+                    way = session.best_way(like=top)
+        highest = session.highest_search()
+        metres_left = highest.metres_left if highest else 0.0
+        return _Proof(way, settings.body, solution_of(session, top), metres_left)

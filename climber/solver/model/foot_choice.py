@@ -2,7 +2,18 @@
 
 import math
 
-from climber.base.algebra import add, add_scaled, distance, dot, from_axes, put_row, row, sub, times
+from climber.base.algebra import (
+    add,
+    add_scaled,
+    distance,
+    dot,
+    from_axes,
+    put_row,
+    ramp,
+    row,
+    sub,
+    times,
+)
 from climber.base.compiled import Struct, entry_point, floats, ints, jitable, pointer, scratch
 from climber.base.terms import Array, Indices
 from climber.solver.model.reach_model import ReachModel, face_sites, first_guess, place
@@ -18,6 +29,7 @@ CHOICES = PLACES**2
 FURTHEST = 2.3  # m from a hand to a foot, for the reference body
 MOST_SHORTFALL = 0.5  # m that a jump could make up
 IN_REACH = 0.02  # m of shortfall that needs none
+MOST_CRAMPED = 0.5  # m of that miss
 CROSSED = 0.1  # m by which the feet may pass each other
 # What each of these adds to the effort of a move.
 JUMP_COST = 0.6  # a metre of shortfall
@@ -26,7 +38,18 @@ JUMP_EFFORT = 0.4  # of the jump itself
 WEAK_JUMP_COST = 0.5  # more, from holds that bear one body weight
 USE_COSTS = (0.0, 0.0, 0.2, 0.22)  # a foot, by its use
 SMEAR_COST = 0.08
+STEEP_SMEAR_COST = 0.3  # more, times that sine. A free leg flags by itself.
+CRAMPED_COST = 1.5  # a metre by which the limbs miss their ranges before the hand leaves
 CAMPUS_COST = 0.28  # having no foot on, and nothing to stop a swing
+# These three follow how often the simulated elite profile made 1,400 tries on a board.
+SWING_COST = 0.45  # the weight's moment that the holds leave over, which is a barn door
+LOCK_COST = 0.5  # a metre by which the trunk must rise toward the holding hand, times that sine
+LOOSE_FOOT_COST = 0.33  # having under two feet on holds, times that sine
+EASY_LOCK = 0.7  # m from the holding hand down to the trunk
+# On an upright wall the hips stay close, so a high foot is hard to place and to stand up on.
+BUNCHED_COST = 0.6  # a metre by which a foot is higher than is easy
+EASY_DROP = 0.95  # m from the holding hand down to a foot
+UPRIGHT = (0.0, 0.15)  # the sines of the overhang over which that ceases
 CATCH_SHARE = 0.4  # of a move's effort, that is the stance after it
 
 
@@ -78,6 +101,7 @@ def move_effort(choices: FootChoices) -> float:
     _hold_still(body)
     during = body.effort
     steepness = max(0.0, -body.face[2, 2])
+    awkwardness = _awkwardness(body, steepness)
     if shortfall > IN_REACH:  # both hands pull for a jump, and neither has to hold the end of it
         leaving = body.on[1 - hand] if choices.origin == OFF else choices.origin
         weakness = 1 / (body.sites.holding[body.on[1 - hand]] * body.strengths[1 - hand])
@@ -85,7 +109,25 @@ def move_effort(choices: FootChoices) -> float:
         during = JUMP_EFFORT + STEEP_JUMP_COST * steepness + WEAK_JUMP_COST * weakness / 2
     effort = math.sqrt((1 - CATCH_SHARE) * during**2 + CATCH_SHARE * max(catch, start) ** 2)
     effort += shortfall * (JUMP_COST + STEEP_JUMP_COST * steepness)
-    return effort + _foot_cost(body, left) + _foot_cost(body, right)
+    return effort + awkwardness + _foot_cost(body, left) + _foot_cost(body, right)
+
+
+@jitable
+def _awkwardness(body: ReachModel, steepness: float) -> float:
+    """What the end of a move adds to its effort, since the body must also get there."""
+    holding = row(body.sites.points, body.on[1 - body.reaching])
+    under = dot(sub(holding, row(body.trunk, 0)), row(body.face, 1))
+    on_holds = 0
+    bunched = 0.0
+    for foot in range(2, 4):
+        if body.on[foot] != OFF:
+            on_holds += not body.sites.bare[body.on[foot]]
+            drop = dot(sub(holding, row(body.sites.points, body.on[foot])), row(body.face, 1))
+            bunched += max(0.0, EASY_DROP - drop / body.scale)
+    lock = LOCK_COST * max(0.0, EASY_LOCK - under / body.scale)
+    swing = SWING_COST * min(body.unborne, 1.0)
+    bunched *= BUNCHED_COST * (1 - ramp(steepness, UPRIGHT))
+    return float(swing + bunched + steepness * (lock + LOOSE_FOOT_COST * (on_holds < 2)))
 
 
 @jitable
@@ -100,12 +142,11 @@ def _start_effort(choices: FootChoices) -> float:
     body.reaching = OFF
     face_sites(body)
     place(body, first_guess(body))
-    fits = body.misfit < 2 * MISFIT
-    if fits:
-        _hold_still(body)
+    misfit = body.misfit
+    _hold_still(body)
     body.on[hand] = goal
     body.reaching = hand
-    return body.effort if fits else math.inf
+    return body.effort + CRAMPED_COST * misfit if misfit < MOST_CRAMPED else math.inf
 
 
 @jitable
@@ -185,7 +226,8 @@ def _shortlist(body: ReachModel, foot: int, listed: Array) -> None:
 def _foot_cost(body: ReachModel, site: int) -> float:
     if site == OFF:
         return 0.0
-    return float(USE_COSTS[body.sites.uses[site]] + SMEAR_COST * body.sites.bare[site])
+    smear = SMEAR_COST + STEEP_SMEAR_COST * max(0.0, -body.sites.axes[site, 2, 2])
+    return float(USE_COSTS[body.sites.uses[site]] + smear * body.sites.bare[site])
 
 
 @jitable

@@ -12,6 +12,7 @@ from climber.sim.settings import BodySettings
 from climber.solver.model.foot_choice import FootChoices, choose_feet, move_effort, take_stance
 from climber.solver.model.reach_model import ReachModel
 from climber.solver.model.sites import OFF, Site, Sites
+from climber.wall.hold_names import HoldNames
 from climber.wall.model import Wall
 from climber.wall.placed import Placed
 from climber.wall.rules import match_refusal
@@ -42,6 +43,8 @@ class Planner:
         self.reach_model = ReachModel(model, self.sites)
         self.foot_choices = FootChoices(body=self.reach_model)
         self.surveyed_fingers = self.fingers = body.fingers  # the sites' grips are for the first
+        self.pull = body.muscle / body.span  # longer arms take more torque for the same pull
+        self.limb_length = float(model.reach.mean())  # m
 
     def follow(self, frame: Frame | None) -> None:
         """Take the panels' places and the forearms from a frame. None is at rest, and fresh."""
@@ -53,6 +56,9 @@ class Planner:
         reserves = frame.reserves.tolist() if frame else (1.0, 1.0)
         self.reach_model.strengths[:2] = [share * strength_at(left) for left in reserves]
 
+    def name_of(self, site: int) -> str:
+        return HoldNames(self.wall).of_site(self.sites.each[site].contact)
+
     def may_match(self, site: int) -> bool:
         """Whether the route's rules let both hands be on a site."""
         contact = self.sites.each[site].contact
@@ -61,6 +67,7 @@ class Planner:
     def weaken(self, share: float) -> None:
         """Plan as if the fingers and the joints had only a share of their strength."""
         self.fingers *= share
+        self.pull *= share
         self.reach_model.root_torques *= share
         self.reach_model.bend_torques *= share
 

@@ -6,16 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from climber.base.compiled import ANY, Struct, floats, ints
-from climber.base.terms import Array, Indices, Vector
-from climber.base.vectors import vector
+from climber.base.terms import Array, Flags, Indices
 from climber.body.grip import GRIP_FACES, Grip
 from climber.wall.contact_site import ContactSite
-from climber.wall.model import HOLD_KINDS
 from climber.wall.placed import Placed
 
 USES = ("hand", "edge", "heel", "toe")
 HAND, EDGE, HEEL, TOE = range(len(USES))
 OFF = -1  # in place of a site's number, for a limb that is on nothing
+STEEP_SMEAR = -0.2  # the upward part of a face's normal
 
 
 class Site(NamedTuple):
@@ -26,16 +25,6 @@ class Site(NamedTuple):
     use: int
     probe: Array  # the point to aim at, where there is no marked hold to name
 
-    @property
-    def name(self) -> str:
-        return place_name(self.contact.id, self.contact.kind, vector(self.contact.point))
-
-
-def place_name(hold: str | None, kind: str | None, point: Vector) -> str:
-    if kind in HOLD_KINDS:
-        return f"{kind if kind != 'foot' else 'foothold'} {hold}"
-    return f"the {'rock' if kind == 'rock' else 'wall'} at x = {point[0]:z.1f}, {point[2]:.1f} m up"
-
 
 class Sites(Struct):
     points: Array = floats(ANY, 3)
@@ -44,6 +33,7 @@ class Sites(Struct):
     limits: Array = floats(ANY, GRIP_FACES)  # body weights
     best: Array = floats(ANY, 3)
     holding: Array = floats(ANY)  # body weights, on its best surface
+    outward: Array = floats(ANY)  # and out from the wall
     uses: Indices = ints(ANY)
     bare: Indices = ints(ANY)  # 1 for a smear
 
@@ -55,9 +45,16 @@ class Sites(Struct):
         self.limits = np.array([site.grip.limits for site in sites])
         self.best = np.array([site.grip.best for site in sites])
         self.holding = np.array([site.grip.strength for site in sites])
+        away = np.einsum("ijk,ik->ij", self.directions, self.axes[:, 2]).argmax(axis=1)
+        self.outward = self.limits[np.arange(len(sites)), away]
         self.uses = np.array([site.use for site in sites])
         self.bare = np.array([site.contact.kind == "face" for site in sites])
         self._at_rest = [a.copy() for a in (self.points, self.axes, self.directions, self.best)]
+
+    @property
+    def only_steady(self) -> Flags:
+        """The smears on a face that overhangs, which no foot can stand on."""
+        return np.asarray((self.bare == 1) & (self.axes[:, 2, 2] < STEEP_SMEAR))
 
     def follow(self, placed: Placed) -> None:
         """Move the sites to where their panels are."""

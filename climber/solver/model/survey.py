@@ -1,17 +1,18 @@
 """Looks a wall over for everything that a hand or a foot could use, within the route's rules."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 import numpy as np
 from scipy.spatial import cKDTree
 
 from climber.base.terms import HANDS, Array
-from climber.body.grip import foot_grip, hand_grip
+from climber.body.grip import Grip, foot_grip, hand_grip
 from climber.sim.frame import Frame
 from climber.sim.limb_commands import site_at
 from climber.solver.model.sites import EDGE, HAND, HEEL, OFF, TOE, USES, Site
 from climber.wall.contact_site import ContactSite, on_face, on_hold
-from climber.wall.model import GRAB_RADIUS, GRIP_STANDOFF, HOLD_KINDS, Hold, Wall
+from climber.wall.model import GRAB_RADIUS, GRIP_STANDOFF, HOLD_KINDS, Hold, Panel, Wall
 from climber.wall.placed import Placed
 from climber.wall.queries.solids import Solids
 from climber.wall.rock.solid import Rock
@@ -29,6 +30,7 @@ LEVEL = 0.35  # the upward part of a face's normal, from which it is worth feeli
 HAND_CELL = 0.3  # m: of the handholds on rock, the best in each cube of this size is kept
 LEAST_HAND = 0.35  # of the fingers' strength, that rock must hold downward
 LEAST_FOOT = 0.5  # body weights
+CACHED_SITES = 8192  # the problems of a board share their holds and smears
 _DOWN = np.array([0.0, 0.0, -1.0])
 
 
@@ -55,12 +57,13 @@ def site_of(contact: ContactSite, use: int, fingers: float, probe: Array | None 
     return Site(contact, grip, use, contact.point if probe is None else probe)
 
 
-def on_marked(hold: Hold, fingers: float, is_finish: bool = False) -> list[Site]:
+@lru_cache(CACHED_SITES)
+def on_marked(hold: Hold, fingers: float, is_finish: bool = False) -> tuple[Site, ...]:
     """A hold's sites. A foot chip is too poor to offer to a hand, unless it must be held."""
     uses = [EDGE]
     if not hold.feet_only and (hold.kind != "foot" or is_finish):
         uses += [HAND, HEEL, TOE] if hold.depth >= HOOKABLE else [HAND]
-    return [site_of(on_hold(hold, stood_on=use == EDGE), use, fingers) for use in uses]
+    return tuple(site_of(on_hold(hold, stood_on=use == EDGE), use, fingers) for use in uses)
 
 
 def present_sites(wall: Wall, frame: Frame, sites: list[Site], fingers: float) -> list[int]:
@@ -83,28 +86,46 @@ def present_sites(wall: Wall, frame: Frame, sites: list[Site], fingers: float) -
 
 
 def _smears(wall: Wall, hands: Array) -> Iterator[Site]:
+    """A grid on each face. It is centred across the face, so that a mirror image has its own."""
     solids = Solids(wall)
     near_hands = cKDTree(hands)
     holds = cKDTree(wall.grip_points)
     for panel in wall.faces:
-        local = (hands - np.array(panel.origin)) @ panel.axes.T
-        first = np.maximum(local.min(axis=0)[:2] - SMEAR_RANGE, panel.bounds[0] + SMEAR_SPACING / 2)
-        last = np.minimum(local.max(axis=0)[:2] + SMEAR_RANGE, panel.bounds[1])
-        if panel.host is not panel:  # a volume's face may be small, so its middle is on the grid
-            first = np.ceil(panel.bounds[0] / SMEAR_SPACING) * SMEAR_SPACING
-        grip = None
-        for right in np.arange(first[0], last[0], SMEAR_SPACING):
-            for up in np.arange(first[1], last[1], SMEAR_SPACING):
-                if panel.outline and panel.distance_off((right, up)) > 0:
-                    continue
-                point = panel.point(right, up, GRIP_STANDOFF)
-                if point[2] < LOWEST_FOOT or near_hands.query(point)[0] > SMEAR_RANGE:
-                    continue
-                buried = len(solids.near(point[None], GRIP_STANDOFF / 2).points)
-                if not buried and holds.query(point)[0] > 1.25 * GRAB_RADIUS:
-                    face = on_face(panel, point)
-                    grip = grip or foot_grip(face)
-                    yield Site(face, grip, EDGE, point)
+        places = _smear_places(panel, hands)
+        points = panel.point(0, 0, GRIP_STANDOFF) + places @ panel.axes[:2]
+        is_open = (points[:, 2] >= LOWEST_FOOT) & (near_hands.query(points)[0] <= SMEAR_RANGE)
+        is_open &= holds.query(points)[0] > 1.25 * GRAB_RADIUS
+        for (right, up), point in zip(places[is_open].tolist(), points[is_open], strict=True):
+            if not len(solids.near(point[None], GRIP_STANDOFF / 2).points):
+                yield _smear(panel, right, up)
+
+
+def _smear_places(panel: Panel, hands: Array) -> Array:
+    """The grid's places on a face, as right and up, within the range of the handholds."""
+    local = (hands - np.array(panel.origin)) @ panel.axes[:2].T
+    first = np.maximum(local.min(axis=0) - SMEAR_RANGE, panel.bounds[0])
+    last = np.minimum(local.max(axis=0) + SMEAR_RANGE, panel.bounds[1])
+    # In cells. A volume's face may be small, so its middle is on the grid.
+    offset = 0.5 * (panel.host is panel)
+    first = np.ceil(first / SMEAR_SPACING - offset)
+    last = np.floor(last / SMEAR_SPACING - offset)
+    cells = np.reshape(np.meshgrid(*map(np.arange, first, last + 1), indexing="ij"), (2, -1)).T
+    places: Array = (cells + offset) * SMEAR_SPACING
+    if panel.outline:
+        return places[[panel.distance_off((right, up)) <= 0 for right, up in places.tolist()]]
+    return places
+
+
+@lru_cache(CACHED_SITES)
+def _smear(panel: Panel, right: float, up: float) -> Site:
+    point = panel.point(right, up, GRIP_STANDOFF)
+    return Site(on_face(panel, point), _smear_grip(panel), EDGE, point)
+
+
+@lru_cache(CACHED_SITES)
+def _smear_grip(panel: Panel) -> Grip:
+    right, up = panel.bounds.mean(axis=0)
+    return foot_grip(on_face(panel, panel.point(right, up, GRIP_STANDOFF)))
 
 
 def _probes(wall: Wall, rock: Rock, above: Frame | None) -> Array:

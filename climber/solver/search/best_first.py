@@ -12,21 +12,31 @@ from climber.base.terms import HANDS, LIMBS
 from climber.body.forearms import strength_at
 from climber.solver.model.sites import OFF
 from climber.solver.model.statics import SAFE_LOAD
-from climber.solver.search.move_graph import MoveGraph, move_cost
-from climber.solver.search.move_options import CompletedMove, Footwork, MoveOptions, Step
+from climber.solver.search.move_options import (
+    CompletedMove,
+    Footwork,
+    MoveOptions,
+    Step,
+    StepFailedError,
+)
 from climber.solver.search.rollout import MoveFailedError, Rollout, RolloutState
+from climber.solver.search.search_graph import SearchGraph
 from climber.solver.search.technique import finish, shake_out
 
 # Costs are in the move graph's units.
 TRY_COST = 0.06  # of each try from a node
+FAILED_STEP_COST = 0.3  # more, if a foot did not get to its site
 REPEAT_COST = 0.45  # of each earlier arrival on the same holds
 PUMP_COST = 3.0  # of forearms that are empty
-OWN_COST_SHARE = 0.35  # the share of a move's own cost that counts, so that the search presses on
-MOST_DISCOUNT = 1.0  # the most cost that this share may take off
+EFFORT_COST = 1.0  # of the effort that a move's tries from a node have added
 SUCCESS_COST = 1.0  # of making the same move from the same node again
-DISTANCE_COST = 1.0  # of a metre to go, which the graph overlooks for the trailing hand
+DISTANCE_COST = 0.05  # of a metre to go, which decides where the graph has no path
 FREE_HAND = 0.3  # m behind the other hand, at which a hand with no hold is taken to be
 NO_PATH_COST = 1e4  # in place of the cost from where the graph has no path
+UNPLANNED_COST = 40.0  # of a move that the planning model cannot make
+FAILURE_WEIGHTS = (0.08, 0.35, 0.7), (0.25, 1.0, 3.0)  # of a try, by the nearest miss in metres
+JUMP_COST = 0.5  # more, of a move that was made with a jump
+WORTH_SAVING = 0.5  # of a way's cost, for which the search goes on after a top
 MOST_TRIES = 400  # from one node
 
 # After these tries with no new high point, every other try is greedy: it aims past that point.
@@ -35,7 +45,8 @@ GREEDY_NODES = 16  # that a greedy try chooses among
 GREEDY_GOALS = 6  # from each of those
 GREEDY_RANGE = 1.0  # m under the high point, from where it may start
 GREEDY_GAIN = 0.05  # m that it must pass the high point by
-GREEDY_COST_SHARE = 0.2  # of a cost, that counts as effort there
+GREEDY_FAILURE_EFFORT = 0.024  # that each failure at a move adds there
+GREEDY_PENALTY_EFFORT = 0.07  # and a node's penalty of 1
 CANDIDATE_NODES = 6  # that any other try chooses among
 
 REST_BELOW = 0.8  # of the reserve
@@ -53,6 +64,7 @@ class Node:
     state: RolloutState
     parent: Self | None = None
     completed: CompletedMove | None = None  # None for the start and after a rest
+    spent: float = 0.0  # the cost of the way to it
     penalty: float = 0.0  # cost added for tired forearms, repeats and failures
     tries: int = 0
     options: dict[tuple[int, int], MoveOptions] = field(default_factory=dict)  # by hand and goal
@@ -79,7 +91,9 @@ def _pump_cost(state: RolloutState) -> float:
 class Search:
     """Grows a tree of nodes from a start, by trying one hand move at a time in the simulation."""
 
-    def __init__(self, rollout: Rollout, graph: MoveGraph, start: RolloutState, seed: int) -> None:
+    def __init__(
+        self, rollout: Rollout, graph: SearchGraph, start: RolloutState, seed: int
+    ) -> None:
         self._rollout = rollout
         self._graph = graph
         self._random = np.random.default_rng(seed)
@@ -89,6 +103,7 @@ class Search:
         self._arrivals: dict[tuple[int, ...], int] = {}
         self._failed_steps: dict[tuple[int, ...], Counter[Step]] = defaultdict(Counter)
         self._unvisited = [root]
+        self._most_cost = math.inf  # of a way that is still worth finding
         self._finish_failure: MoveFailedError | None = None
 
     def run(self, should_continue: Callable[[], bool]) -> Node | None:
@@ -99,12 +114,17 @@ class Search:
                     return topped
             if self._has_no_path and self.stalled > 2 * TRIES_BEFORE_GREEDY:
                 break
-            stuck = self.stalled > TRIES_BEFORE_GREEDY and self.tries % 2
+            has_topped = self._most_cost < math.inf
+            stuck = self.stalled > TRIES_BEFORE_GREEDY and self.tries % 2 and not has_topped
             if best := (stuck and self._greediest()) or self._best():
                 self._attempt(*best)
-            elif not self._wait_for_panels(self.nodes[-1]):
+            elif has_topped or not self._wait_for_panels(self.nodes[-1]):
                 break
         return None
+
+    def ask_for_less_than(self, top: Node) -> None:
+        """From now on, try only moves that may lead to a cheaper way than this one."""
+        self._most_cost = top.spent - WORTH_SAVING
 
     @property
     def metres_left(self) -> float:
@@ -124,7 +144,7 @@ class Search:
     def stopped_by(self) -> str:
         """Words for the move from the high point that was tried most, and for its best try."""
         hands = self.high_point.hands
-        sites = self._rollout.model.sites.each
+        name_of = self._rollout.model.name_of
         if self._at_finish(self.high_point) and self._finish_failure:
             return str(self._finish_failure)
         here = [node for node in self.nodes if node.hands == hands]
@@ -137,12 +157,12 @@ class Search:
         if not tried and self._has_no_path:
             held = max(hands, key=lambda site: (site != OFF, -self._graph.distances[site]))
             gap, goal = self._graph.next_beyond(held)
-            return f"From {sites[held].name} it is {gap:.2f} m to {sites[goal].name}: out of reach."
+            return f"From {name_of(held)} it is {gap:.2f} m to {name_of(goal)}: out of reach."
         if not tried:
             return "No move onward from there was found, or there was no time to try one."
         most = max(tried, key=lambda options: options.tries)
         who = LIMBS[most.hand].replace("_", " ").capitalize()
-        return f"{who} to {sites[most.goal].name} would not go. {most.failure}"
+        return f"{who} to {name_of(most.goal)} would not go. {most.failure}"
 
     def _at_finish(self, node: Node) -> bool:
         return all(site in self._graph.finish for site in node.hands)
@@ -170,15 +190,20 @@ class Search:
         path_cost = min(self._graph.cost_to_go(hands), NO_PATH_COST)
         return path_cost + DISTANCE_COST * self._distance_to_go(hands)
 
+    def _move_cost(self, hands: tuple[int, ...], hand: int, goal: int) -> float:
+        return min(self._graph.cost(hands, hand, goal), UNPLANNED_COST)
+
     def _finish_or_rest(self, node: Node) -> Node | None:
         """Try to finish from a node on the finish, or to rest at a tired one. Returns a top."""
         rollout = self._rollout
         frame = node.state.frame
         try:
+            if node.spent > self._most_cost:
+                return None
             if self._at_finish(node):
                 rollout.resume(node.state)
                 finish(rollout)
-                return Node(rollout.save(), node)
+                return Node(rollout.save(), node, spent=node.spent)
             if frame.reserves.min() < REST_BELOW and OFF not in node.hands:
                 self._rest(node)
         except MoveFailedError as failure:
@@ -198,7 +223,7 @@ class Search:
             rollout.resume(node.state)
             shake_out(rollout, hand, REST_TICKS)
             if rollout.frame.reserves.sum() > reserves.sum() + WORTH_RESTING:
-                self.add(Node(rollout.save(), node), again=True)
+                self.add(Node(rollout.save(), node, spent=node.spent), again=True)
 
     def _wait_for_panels(self, node: Node) -> bool:
         """On a wall that moves, add a node that is later in time. Returns whether it did."""
@@ -209,7 +234,7 @@ class Search:
             self._rollout.wait(WAITING_TICKS)
         except MoveFailedError:
             return False
-        self.add(Node(self._rollout.save(), node), again=True)
+        self.add(Node(self._rollout.save(), node, spent=node.spent), again=True)
         return True
 
     def _best(self) -> tuple[Node, MoveOptions] | None:
@@ -217,25 +242,32 @@ class Search:
         graph = self._graph
         graph.refine([self.nodes[-1].hands])
         while True:
-            bounds = [node.penalty + TRY_COST * node.tries for node in self.nodes]
             least = math.inf
             best = None
-            order = sorted(
-                range(len(bounds)), key=lambda i: bounds[i] + self._cost_to_go(self.nodes[i].hands)
-            )
-            for node, bound in ((self.nodes[i], bounds[i]) for i in order[:CANDIDATE_NODES]):
+            for count, node in enumerate(self._candidates()):
+                if best and count >= CANDIDATE_NODES:
+                    break
+                bound = node.penalty + TRY_COST * node.tries
                 for hand, goal, after, left in self._moves(node):
                     if bound + left >= least:
                         break
-                    own = self._cost(node, hand, goal)
-                    cost = bound + left + max(OWN_COST_SHARE * own, own - MOST_DISCOUNT)
+                    repeats = REPEAT_COST * self._arrivals.get(after, 0)
+                    if node.spent + left - repeats > self._most_cost:
+                        continue
+                    cost = bound + left + EFFORT_COST * self._options(node, hand, goal).setback
                     if cost < least:
                         least = cost
                         best = (node, node.options[hand, goal], after)
             if best is None:
                 return None
-            if not graph.refine([best[2]]):
+            if not graph.refine([best[0].hands, best[2]]):
                 return best[:2]
+
+    def _candidates(self) -> list[Node]:
+        """The nodes that may lead to a way that is cheap enough, the most promising first."""
+        costs = {node: self._cost_to_go(node.hands) for node in self.nodes}
+        hopeful = (node for node, left in costs.items() if node.spent + left <= self._most_cost)
+        return sorted(hopeful, key=lambda node: node.penalty + TRY_COST * node.tries + costs[node])
 
     def _greediest(self) -> tuple[Node, MoveOptions] | None:
         """The likeliest move past the high point, whatever the graph expects of what follows."""
@@ -256,15 +288,16 @@ class Search:
             ]
             for _, hand, goal in sorted(onward)[:GREEDY_GOALS]:
                 options = self._options(node, hand, goal)
-                failures = self._graph.failure_cost((hand, node.hands[1 - hand], goal))
-                cost = options.effort + GREEDY_COST_SHARE * (failures + node.penalty / 3)
+                failures = self._graph.failures((hand, node.hands[1 - hand], goal))
+                cost = options.effort + GREEDY_FAILURE_EFFORT * failures
+                cost += GREEDY_PENALTY_EFFORT * node.penalty
                 if cost < least:
                     least = cost
                     best = (node, options)
         return best
 
     def _moves(self, node: Node) -> list[tuple[int, int, tuple[int, int], float]]:
-        """Each move's hand, goal, both hands' sites after it and cost to go, cheapest first."""
+        """Each move's hand, goal, both hands' sites after it and cost to the top, least first."""
         hands = node.hands
         moves = []
         for hand in [hand for hand in HANDS if hands[hand] == OFF] or HANDS:
@@ -272,7 +305,7 @@ class Search:
             for goal in self._graph.goals(holding):
                 if goal != hands[hand]:
                     after = (holding, goal) if hand else (goal, holding)
-                    left = self._cost_to_go(after) + self._graph.failure_cost((hand, holding, goal))
+                    left = self._move_cost(hands, hand, goal) + self._cost_to_go(after)
                     left += SUCCESS_COST * node.successes.get((hand, goal), 0)
                     left += REPEAT_COST * self._arrivals.get(after, 0)
                     moves.append((hand, goal, after, left))
@@ -280,14 +313,10 @@ class Search:
 
     def _options(self, node: Node, hand: int, goal: int) -> MoveOptions:
         if (hand, goal) not in node.options:
-            node.footwork = node.footwork or Footwork(node.state, self._failed_steps[node.hands])
+            failed = self._failed_steps[node.state.on]
+            node.footwork = node.footwork or Footwork(node.state, failed, self._rollout.model.sites)
             node.options[hand, goal] = MoveOptions(self._rollout, node.footwork, hand, goal)
         return node.options[hand, goal]
-
-    def _cost(self, node: Node, hand: int, goal: int) -> float:
-        points = self._rollout.model.sites.points
-        span = math.dist(points[goal], points[node.hands[1 - hand]])
-        return move_cost(self._options(node, hand, goal).effort, span)
 
     def _attempt(self, node: Node, options: MoveOptions) -> None:
         """Try a move once, tell the graph the result, and add a node if it succeeded."""
@@ -301,9 +330,15 @@ class Search:
         self.tries += 1
         try:
             completed = options.attempt(self._rollout, self._random)
-        except MoveFailedError:
-            self._graph.record_try(edge, succeeded=False)
+        except StepFailedError:  # that says more of this stance than of the move
+            node.penalty += FAILED_STEP_COST
+            self._graph.record_try(edge, FAILURE_WEIGHTS[1][0])
             return
-        self._graph.record_try(edge, succeeded=True)
+        except MoveFailedError:
+            self._graph.record_try(edge, float(np.interp(options.nearest_miss, *FAILURE_WEIGHTS)))
+            return
+        self._graph.record_try(edge, 0.0)
         node.successes[move] = node.successes.get(move, 0) + 1
-        self.add(Node(completed.after, node, completed))
+        self._graph.refine([node.hands])
+        cost = self._move_cost(node.hands, *move) + JUMP_COST * bool(completed.style.jump)
+        self.add(Node(completed.after, node, completed, node.spent + cost))

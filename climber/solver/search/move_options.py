@@ -2,34 +2,42 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
 from climber.base.terms import FEET
-from climber.solver.model.planner import Choice, Feet
-from climber.solver.model.sites import OFF
+from climber.sim.frame import Frame
+from climber.solver.model.move_graph import Edge
+from climber.solver.model.planner import Choice, Feet, Planner
+from climber.solver.model.sites import OFF, Sites
 from climber.solver.search.rollout import MoveFailedError, Rollout, RolloutState
-from climber.solver.search.styles import MoveStyle, next_style
+from climber.solver.search.styles import NEAR_MISS, OUT_OF_REACH, MoveStyle, next_style, step_styles
 from climber.solver.search.technique import move_hand, step_foot
 
 Step = tuple[int, int]  # a foot, and its new site
 
 # What each of these adds to the effort of a choice of feet.
-STEP_EFFORTS = (0.04, 0.25)  # a foot that has to move, under two hands and under one
-ONE_FOOT_EFFORT = 0.04
+STEP_EFFORTS = (0.17, 0.35)  # a foot that has to move, under two hands and under one
+HIGH_STEP_EFFORT = 0.3  # a metre up the face from its hip to its new site
+JUMP_EFFORT = 0.2  # feet from which the hold is out of reach
 TRAVEL_EFFORT = 0.2  # a metre that the hand goes, past a short way
 SHORT = 0.9  # m
 TRY_EFFORT = 0.05  # each try
-MISS_EFFORT = 0.7  # a metre by which its best try missed
+REPEAT_EFFORT = 0.3  # each success, as the move is made again only to arrive in another stance
+MISS_EFFORT = 0.4  # a metre by which its best try missed
 MOST_MISS = 0.4  # m
-FAILED_STEP_EFFORT = 0.15  # a try in which one of the feet did not get there
+FAILED_STEP_EFFORT = 0.3  # a try in which one of the feet did not get there
 
-# m right, up and out: a further lean for a step that has failed, and its standard deviation.
-LEAN_MEAN = (0.0, 0.12, 0.12)
-LEAN_SPREAD = (0.1, 0.1, 0.08)
+STEEP = 0.3  # the sine of the overhang, past which a static miss means that other feet would miss
+FOLLOW_UPS = 2  # more styles that are tried at once, while each misses narrowly
 MOST_WAIT = 150  # ticks, for a gust to pass
+
+
+class StepFailedError(MoveFailedError):
+    """A try at a move ended before the hand set out."""
 
 
 @dataclass
@@ -39,8 +47,11 @@ class FootOption:
     choice: Choice
     base_effort: float
     tries: int = 0
-    best: MoveStyle | None = None  # the style that came nearest
-    miss: float = math.inf  # m, of that try
+    misses: dict[MoveStyle, float] = field(default_factory=dict)  # m, and 0 for one that went
+
+    @property
+    def miss(self) -> float:
+        return min(self.misses.values(), default=math.inf)
 
     @property
     def effort(self) -> float:
@@ -59,13 +70,19 @@ class CompletedMove(NamedTuple):
     before: RolloutState  # with the feet placed
     after: RolloutState
 
+    @property
+    def edge(self) -> Edge:
+        return self.hand, self.before.on[1 - self.hand], self.goal
+
 
 class Footwork:
     """Steps the feet from one state, and keeps each state that this has led to."""
 
-    def __init__(self, start: RolloutState, failed_steps: Counter[Step]) -> None:
+    def __init__(self, start: RolloutState, failed_steps: Counter[Step], sites: Sites) -> None:
+        self._only_steady = sites.only_steady
+        self._heights = sites.points[:, 2]
         self.start = start
-        self._failed_steps = failed_steps  # shared by all the states with these handholds
+        self._failed_steps = failed_steps  # shared by all the states on these sites
         self._known: dict[tuple[Step, ...], RolloutState] = {}
 
     def steps(self, feet: Feet) -> list[Step]:
@@ -76,32 +93,50 @@ class Footwork:
             for foot, site in zip(FEET, feet, strict=True)
             if site not in (OFF, on[foot])
         ]
-        return sorted(steps, key=lambda step: on[step[0]] != OFF)  # a free foot goes on first
+        # A foot that will bear weight goes first, then one that is free, and then the lower step.
+        return sorted(
+            steps, key=lambda s: (self._only_steady[s[1]], on[s[0]] != OFF, self._heights[s[1]])
+        )
 
     def failed_steps(self, feet: Feet) -> int:
-        """How often those steps have failed from these handholds."""
+        """How often those steps have failed from these sites."""
         return sum(self._failed_steps[step] for step in self.steps(feet))
 
     def place(self, rollout: Rollout, feet: Feet, random: np.random.Generator) -> RolloutState:
         """The state with the feet on these sites. After a failure it varies lean and order."""
         state = self.start
         steps = self.steps(feet)
-        failures = self.failed_steps(feet)
-        lean = random.normal(LEAN_MEAN, LEAN_SPREAD) * (failures > 1) if failures else None
-        if failures > 1 and random.random() < 0.5:
+        if self.failed_steps(feet) and random.random() < 0.5:
             steps.reverse()
-        for count, (foot, site) in enumerate(steps, start=1):
+        for count, step in enumerate(steps, start=1):
             key = tuple(steps[:count])
             if key not in self._known:
-                rollout.resume(state)
-                try:
-                    step_foot(rollout, foot, site, lean, alone=failures % 3 == 2)
-                    self._known[key] = rollout.save()
-                except MoveFailedError:
-                    self._failed_steps[foot, site] += 1
-                    raise
+                self._known[key] = self._step(rollout, state, step, random)
             state = self._known[key]
         return state
+
+    def _step(
+        self, rollout: Rollout, state: RolloutState, step: Step, random: np.random.Generator
+    ) -> RolloutState:
+        """Make a step in the first style that goes."""
+        is_high = _over_hip(rollout.model, state.frame, *step) > 0
+        *firsts, last = step_styles(is_high, self._failed_steps[step], random)
+        for style in firsts:
+            rollout.resume(state)
+            with suppress(MoveFailedError):
+                step_foot(rollout, *step, style)
+                return rollout.save()
+        rollout.resume(state)
+        try:
+            step_foot(rollout, *step, last)
+            return rollout.save()
+        except MoveFailedError as failure:
+            self._failed_steps[step] += 1
+            raise StepFailedError(str(failure), failure.miss) from None
+
+
+def _over_hip(model: Planner, frame: Frame, foot: int, site: int) -> float:
+    return max(0.0, float((model.sites.points[site] - frame.keyjoints[foot]) @ frame.face[1]))
 
 
 class MoveOptions:
@@ -115,6 +150,7 @@ class MoveOptions:
         model = rollout.model
         self.after = (on[0], goal) if hand else (goal, on[1])  # the hands' sites
         self.tries = 0
+        self._static_miss: float | None = None  # m, the least of any try without a jump
         model.follow(footwork.start.frame)
         move = hand, on[1 - hand], goal, on[hand]
         choices = {choice.feet: choice for choice in model.choices(*move)}
@@ -124,14 +160,14 @@ class MoveOptions:
         choices |= {feet: model.choice(*move, feet) for feet in sorted(near - set(choices))}
         self._options = []
         points = model.sites.points
-        travel = math.dist(points[goal], footwork.start.frame.tips[hand])
+        frame = footwork.start.frame
+        travel = math.dist(points[goal], frame.tips[hand])
         for choice in choices.values():
-            steps = len(footwork.steps(choice.feet))
-            base_effort = (
-                choice.effort
-                + STEP_EFFORTS[on[hand] == OFF] * steps
-                + ONE_FOOT_EFFORT * (OFF in choice.feet)
+            base_effort = choice.effort + sum(
+                STEP_EFFORTS[on[hand] == OFF] + HIGH_STEP_EFFORT * _over_hip(model, frame, *step)
+                for step in footwork.steps(choice.feet)
             )
+            base_effort += JUMP_EFFORT * (choice.shortfall > OUT_OF_REACH)
             if base_effort < math.inf:
                 self._options.append(
                     FootOption(choice, base_effort + TRAVEL_EFFORT * max(0.0, travel - SHORT))
@@ -141,6 +177,18 @@ class MoveOptions:
     @property
     def effort(self) -> float:
         return min(map(self._effort, self._options), default=math.inf)
+
+    @property
+    def nearest_miss(self) -> float:
+        """The metres by which the hand's best try has missed."""
+        return min(option.miss for option in self._options)
+
+    @property
+    def setback(self) -> float:
+        """The effort that failed tries have added. It is infinite if no feet will do."""
+        if not self._options:
+            return math.inf
+        return self.effort - min(option.base_effort for option in self._options)
 
     def _effort(self, option: FootOption) -> float:
         return option.effort + FAILED_STEP_EFFORT * self._footwork.failed_steps(option.choice.feet)
@@ -154,7 +202,23 @@ class MoveOptions:
         except MoveFailedError as failure:
             self.failure = self.failure or failure
             raise
-        style = next_style(option.tries, option.choice.shortfall, option.best, random)
+        for _ in range(FOLLOW_UPS):
+            try:
+                return self._try_style(rollout, option, before, random)
+            except MoveFailedError as failure:
+                if failure.miss > NEAR_MISS:
+                    raise
+        return self._try_style(rollout, option, before, random)
+
+    def _try_style(
+        self,
+        rollout: Rollout,
+        option: FootOption,
+        before: RolloutState,
+        random: np.random.Generator,
+    ) -> CompletedMove:
+        static_miss = self._static_miss if -before.frame.face[2, 2] > STEEP else None
+        idea = style = next_style(option.misses, option.choice.shortfall, static_miss, random)
         if style.jump == "both" and not rollout.model.may_match(self.goal):
             style = style._replace(jump="one")
         if rollout.model.wall.wind:
@@ -165,12 +229,12 @@ class MoveOptions:
             move_hand(rollout, self.hand, self.goal, option.choice.feet, style)
             after = rollout.save()
         except MoveFailedError as failure:
-            if failure.miss <= option.miss:
-                option.best = style
-                option.miss = failure.miss
+            option.misses[idea] = failure.miss
+            if not style.jump and (self._static_miss is None or failure.miss < self._static_miss):
+                self._static_miss = failure.miss
             if self.failure is None or failure.miss <= self.failure.miss:
                 self.failure = failure
             raise
-        option.best = style
-        option.miss = 0.0
+        option.misses[idea] = 0.0
+        option.base_effort += REPEAT_EFFORT
         return CompletedMove(self.hand, self.goal, option.choice.feet, style, before, after)

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import NamedTuple, Self
 
 from climber.base.errors import InputError
@@ -12,17 +13,21 @@ from climber.sim.scripts.script import NOTHING
 from climber.sim.settings import Settings
 from climber.sim.simulation import Simulation, Snapshot
 from climber.solver.limits import SECONDS
+from climber.solver.model.move_graph import MoveGraph, Way, finishing_sites
 from climber.solver.model.planner import Planner
 from climber.solver.model.sites import OFF
 from climber.solver.model.survey import present_sites, survey
 from climber.solver.scripts.ensemble import Checkpoint, Ensemble
 from climber.solver.scripts.writer import ScriptWriter, script_of
 from climber.solver.search.best_first import Node, Search
-from climber.solver.search.move_graph import MoveGraph, finishing_sites
 from climber.solver.search.rollout import Rollout, RolloutState
+from climber.solver.search.search_graph import SearchGraph
+from climber.solver.search.second_way import bar_for_second_way, differs
 from climber.wall.model import Wall
 
 TRIES_BEFORE_FULL_SURVEY = 150  # with no new high point, after which all of a rock is surveyed
+MOST_IMPROVING_TICKS = 3_000  # nor more than the first way took
+SECOND_WAY_TICKS = 3_000
 DIVERGENCE_COST = 1.0  # for a node whose script, played from the start, does not lead to it
 
 ShouldContinue = Callable[[Search], bool]
@@ -64,7 +69,7 @@ class SearchSession:
             self.simulation.restore(start)
         self.simulation.script_position = None
         self._start = self.simulation.snapshot()
-        self._searches: list[tuple[Search, float]] = []  # each with the fingers that it had
+        self._searches: list[Search] = []
         self._proof: tuple[Node | None, list[Played]] = None, []
         self.obstacle = ""  # why there is nothing to search
 
@@ -80,8 +85,8 @@ class SearchSession:
 
     @property
     def tries(self) -> int:
-        """The tries at hand moves in all searches but the brief ones."""
-        return sum(search.tries for search, _ in self._searches)
+        """The tries at hand moves in all searches."""
+        return sum(search.tries for search in self._searches)
 
     @property
     def route_length(self) -> float:
@@ -107,10 +112,15 @@ class SearchSession:
         elif not self._finish:
             self.obstacle = "There is nothing for the hands to hold at the finish."
 
-    def use_fingers(self, fingers: float) -> None:
-        """Change the finger strength of both the simulation and the planning model."""
-        self.simulation.settings = self.simulation.settings.override({"body.fingers": fingers})
-        self.model.fingers = fingers
+    def best_way(self, like: Node | None = None) -> Way | None:
+        """The planning model's way of least cost. The moves up to ``like`` count as possible."""
+        if self.obstacle:
+            return None
+        graph = MoveGraph(self.model, self._finish, self.root.on[:2], self._check_time)
+        for node in like.path() if like else ():
+            if node.completed:
+                graph.allow(node.completed.edge)
+        return graph.best_way()
 
     def climb(self, seed: int, should_continue: ShouldContinue = lambda _: True) -> Node | None:
         """The last node of a way up whose script tops from the start, or None."""
@@ -123,7 +133,7 @@ class SearchSession:
                     should_continue(search) and search.stalled < TRIES_BEFORE_FULL_SURVEY
                 ),
             )
-            if top or (not self.obstacle and not should_continue(self._searches[-1][0])):
+            if top or (not self.obstacle and not should_continue(self._searches[-1])):
                 return top
             self.survey(whole=True)
         return self._search_and_prove(self.rollout, self.root, seed, should_continue)
@@ -140,18 +150,37 @@ class SearchSession:
         finally:
             ensemble.on_tick = lambda: None
 
-    def search_briefly(self, seed: int, patience: int) -> Node | None:
-        """A way up that is not proved in one run. It gives up after this many fruitless tries."""
-        search = self._new_search(self.rollout, self.root, seed)
-        return search.run(lambda: search.stalled < patience)
+    def improve(self, top: Node, should_continue: ShouldContinue) -> Node:
+        """Go on with the search that found a top, for a way that costs less. Returns the best."""
+        search = self._searches[-1]
+        stop = self.ticks + min(self.ticks, MOST_IMPROVING_TICKS)
+        with suppress(OutOfBudgetError):
+            while self.ticks < stop:
+                search.ask_for_less_than(top)
+                better = search.run(lambda: should_continue(search) and self.ticks < stop)
+                if better is None:
+                    break
+                if self._prove(better, search):
+                    top = better
+        return top
 
-    def return_to_highest(self) -> Search | None:
-        """Take up the fingers of the search that got nearest to the finish, and return it."""
-        if not self._searches:
+    def climb_otherwise(self, top: Node, seed: int) -> Node | None:
+        """A way up that really differs from this one, if the plan has one and it soon goes."""
+        first = [node.completed.edge for node in top.path() if node.completed]
+        graph = self._new_graph(self.root)
+        if not bar_for_second_way(graph, first):
             return None
-        search, fingers = min(reversed(self._searches), key=lambda pair: pair[0].metres_left)
-        self.use_fingers(fingers)
-        return search
+        search = Search(self.rollout, graph, self.root, seed)
+        stop = self.ticks + SECOND_WAY_TICKS
+        while other := search.run(lambda: self.ticks < stop):
+            second = [node.completed.edge for node in other.path() if node.completed]
+            if differs(first, second) and self._prove(other, search):
+                return other
+        return None
+
+    def highest_search(self) -> Search | None:
+        """The search that got nearest to the finish."""
+        return min(reversed(self._searches), key=lambda search: search.metres_left, default=None)
 
     def replay(self, end: Node) -> list[Played]:
         """Every tick of the script that leads to a node, played from the start."""
@@ -164,16 +193,16 @@ class SearchSession:
                 break
         return steps
 
-    def _new_search(self, rollout: Rollout, root: RolloutState, seed: int) -> Search:
-        return Search(rollout, MoveGraph(self.model, self._finish, self._check_time), root, seed)
+    def _new_graph(self, root: RolloutState) -> SearchGraph:
+        return SearchGraph(self.model, self._finish, root.on[:2], self._check_time)
 
     def _search_and_prove(
         self, rollout: Rollout, root: RolloutState, seed: int, should_continue: ShouldContinue
     ) -> Node | None:
         if self.obstacle:
             return None
-        search = self._new_search(rollout, root, seed)
-        self._searches.append((search, self.simulation.settings.body.fingers))
+        search = Search(rollout, self._new_graph(root), root, seed)
+        self._searches.append(search)
         while top := search.run(lambda: should_continue(search)):
             if self._prove(top, search):
                 return top
@@ -219,7 +248,7 @@ class SearchSession:
             for node in path[path.index(last) :]:
                 node.penalty += DIVERGENCE_COST
             if last.parent:
-                search.add(Node(state, last.parent, last.completed), again=True)
+                search.add(Node(state, last.parent, last.completed, last.spent), again=True)
         self._count_tick()
         return False
 

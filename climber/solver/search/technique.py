@@ -7,32 +7,38 @@ import math
 
 import numpy as np
 
-from climber.base.terms import FEET, HANDS, LIMBS, TICKS_PER_SECOND, Array
+from climber.base.terms import FEET, HANDS, LIMBS, TICKS_PER_SECOND
 from climber.control.rest_poses import CHALK_TICKS
+from climber.sim.scripts.playback import RUN_ON_TICKS
 from climber.solver.model.planner import Feet
-from climber.solver.model.sites import OFF
+from climber.solver.model.sites import EDGE, OFF
 from climber.solver.search.rollout import DIGITS, MoveFailedError, Rollout
-from climber.solver.search.styles import MoveStyle
+from climber.solver.search.styles import MoveStyle, StepStyle
 
 # In ticks.
 MOST_REACH = 90
 STALL_TICKS = 10  # in which a limb has come no nearer, after which it is given up
 MOST_SHIFT = 24
+MOST_TURN = 30
 MOST_LAUNCH = 40
 MOST_STRETCH = 24
 LEAST_SETTLING = 14
 MOST_SETTLING = 70
 MOST_DYNO = 170
-MOST_MANTLE = 8 * TICKS_PER_SECOND
+MOST_MANTLE = RUN_ON_TICKS  # for which a script plays on after its last line
 
 NUDGE_TICKS = 4  # in which a limb has come no nearer, after which the body is shifted its way
 MOST_NUDGES = 3
 
 HELD_BACK = 0.06  # m of misfit in a pose, past which the other foot may come off
+LOW_STEP = 0.35  # m under its hip, where a foot is easy to place
+EASY_STEP = 0.5  # m up the face
+KNEE_ROOM = 0.05  # m that the hips go out for it
 NEARER = 0.005  # m that count as progress
 NUDGE_RANGE = 0.25  # m from its aim, within which a stalled limb gets a shift of the body
 NUDGE_BEYOND = 0.03  # m further than the gap, that this shift goes
 CLOSING = 0.12  # m from the hold, at which a hand that aims past it starts to grab
+TURNED = 10.0  # degrees from the twist that was asked for
 ARRIVED = 0.04  # m from the targets
 FALLING = 1.5  # m/s downward, at which a try is given up
 STILL = 0.25  # m/s
@@ -41,22 +47,26 @@ SECURE = 0.95  # of a hand's capacity
 REST_RESERVE = 0.93  # at which a forearm is rested
 
 
-def step_foot(rollout: Rollout, foot: int, site: int, lean: Array | None, alone: bool) -> None:
-    """Put a foot on its site. Given a ``lean``, first go that far past the easiest place.
-
-    ``alone`` lets the other foot come off first, if it would hold the hips back.
-    """
-    on = [*rollout.on]
+def step_foot(rollout: Rollout, foot: int, site: int, style: StepStyle) -> None:
+    """Put a foot on its site."""
     other = sum(FEET) - foot
+    if style.walks:
+        step_foot(rollout, other, _site_above(rollout, other), StepStyle())
+    on = [*rollout.on]
     on[foot] = site
     pose = rollout.model.pose(on, reaching=foot)
-    if alone and pose.misfit > HELD_BACK and on[other] != OFF:
+    if style.alone and pose.misfit > HELD_BACK and on[other] != OFF:
         on[other] = OFF
         if (freed := rollout.model.pose(on, reaching=foot)).misfit < pose.misfit - HELD_BACK:
             rollout.add_line(release=LIMBS[other])
             pose = freed
-    if lean is not None:
-        rollout.shift(rollout.shift_towards(pose.middle) + lean)
+    if style.lean is not None:
+        rollout.shift(rollout.shift_towards(pose.middle) + style.lean)
+        _await_shift(rollout, MOST_SHIFT)
+    elif style.rises:
+        frame = rollout.frame
+        over_hip = (rollout.model.sites.points[site] - frame.keyjoints[foot]) @ frame.face[1]
+        rollout.shift(np.array([0.0, max(0.0, over_hip + LOW_STEP), KNEE_ROOM]))
         _await_shift(rollout, MOST_SHIFT)
     rollout.send_to_site("reach", foot, site)
     _await_grab(rollout, foot, site)
@@ -66,6 +76,8 @@ def step_foot(rollout: Rollout, foot: int, site: int, lean: Array | None, alone:
 def move_hand(rollout: Rollout, hand: int, site: int, feet: Feet, style: MoveStyle) -> None:
     """Throw the body, reach or dyno for a site, and come to rest on it."""
     rollout.wait(style.wait)
+    if style.twist:
+        _turn_hips(rollout, round(style.twist) * (2 * hand - 1))
     if any(style.set_up):
         rollout.shift(np.array(style.set_up))
         _await_shift(rollout, MOST_SHIFT)
@@ -89,6 +101,8 @@ def move_hand(rollout: Rollout, hand: int, site: int, feet: Feet, style: MoveSty
         rollout.send_to_site("reach", hand, site)
         _await_grab(rollout, hand, site)
         rollout.may_lose = set()
+    if style.twist:
+        rollout.add_line(twist=None)
     try:
         settle(rollout)
     except MoveFailedError as failure:
@@ -146,6 +160,24 @@ def finish(rollout: Rollout) -> None:
         rollout.step()
     if rollout.frame.outcome != "topped":
         raise MoveFailedError("The finish was not held.", 0.0)
+
+
+def _site_above(rollout: Rollout, foot: int) -> int:
+    """The site that is nearest to one easy step above a foot."""
+    sites = rollout.model.sites
+    frame = rollout.frame
+    gaps = np.linalg.norm(sites.points - frame.tips[foot] - EASY_STEP * frame.face[1], axis=1)
+    gaps[(sites.uses != EDGE) | sites.only_steady] = np.inf
+    if rollout.on[foot] == OFF or gaps.min() > EASY_STEP / 2:
+        raise MoveFailedError("The other foot has no step to take.")
+    return int(gaps.argmin())
+
+
+def _turn_hips(rollout: Rollout, degrees: int) -> None:
+    rollout.add_line(twist=degrees)
+    for _ in range(MOST_TURN):
+        if abs(rollout.step().hip_twist - degrees) < TURNED:
+            return
 
 
 def _await_shift(rollout: Rollout, most: int) -> None:
@@ -245,7 +277,7 @@ def _jump(rollout: Rollout, hand: int, site: int, both: bool) -> None:
 
 def _miss_message(rollout: Rollout, limb: int, site: int, gap: float) -> str:
     who = LIMBS[limb].replace("_", " ")
-    name = rollout.model.sites.each[site].name
+    name = rollout.model.name_of(site)
     if not math.isfinite(gap):
         return f"The {who} never set out for {name}."
     return f"The {who} came {gap * 100:.0f} cm short of {name}."

@@ -1,17 +1,20 @@
 """Sets a new route at a chosen grade, and proves that it goes."""
 
+import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import count, islice
 
 import numpy as np
 
 from climber.base.errors import InputError
 from climber.base.values import Number, checked
-from climber.sim.settings import SEED, Settings
-from climber.solver.grading.grader import Grade, grade
-from climber.solver.grading.scale import steps_of
+from climber.sim.settings import SEED, BodySettings, Settings
+from climber.solver.grading.grader import Grade, grade, grading_settings
+from climber.solver.grading.scale import level_of_way, reference_settings
 from climber.solver.limits import GRADING_SECONDS, SECONDS
+from climber.solver.model.planning import plan_way
 from climber.solver.setting.route_setter import set_route
 from climber.wall.grades import parse_grade, step
 from climber.wall.model import Wall
@@ -19,13 +22,14 @@ from climber.wall.model import Wall
 HARDEST = "8B"  # the hardest grade that the body can climb
 OVERHANG = Number(-20, 45, "degrees")
 LENGTH = 4.0  # m up the face to the finish
-MOST_ROUNDS = 12
-# The overhang and the hardness to start from, interpolated between these grades.
+MOST_ROUNDS = 5  # of proving
+# The overhang that suits each of these grades.
 _GRADES = [step(font) for font in ("3", "6A", "7A", "8A")]
-OVERHANGS = (0.0, 15.0, 28.0, 38.0)
-HARDNESSES = (0.03, 0.22, 0.37, 0.66)
-STEPS_PER_HARDNESS = 30.0
-UNSOLVED_STEPS = 4.0  # by which a route with no way found is taken to be too hard
+OVERHANGS = (0.0, 12.0, 22.0, 32.0)
+HARDNESSES = (-0.2, 1.2)  # between which a route's is looked for
+PAST_ELITE = 0.9  # steps
+HALVINGS = 9
+OTHER_LINE = 1_000_003  # added to the seed for each further line
 
 
 def generate(
@@ -39,32 +43,70 @@ def generate(
 ) -> tuple[Wall, Grade]:
     """Set a route at a Font grade, and return it with its grading.
 
-    The seed fixes the line. The holds shrink and spread, round by round, until it grades as asked.
-    If no round hits the grade, it gives the nearest. The wall bears the grade that it really got.
+    The seed fixes the line, whose holds shrink and spread until it grades as asked. If it does not
+    go, another line is tried. If none hits the grade, it gives the nearest.
+    The wall bears the grade that it really got.
     """
-    wanted = step(parse_grade(font))
+    wanted = wanted_level(font)
     seed = int(checked("seed", SEED.whole, seed))
-    if wanted > step(HARDEST):
-        raise InputError(f"grade: routes can be set up to {HARDEST}, not {parse_grade(font)}")
     usual = round(float(np.interp(wanted, _GRADES, OVERHANGS)))
     angle = usual if overhang is None else checked("overhang", OVERHANG, overhang)
+    body = grading_settings(settings or reference_settings()).body
+    return first_proved(_routes(seed, angle, wanted, body), wanted, settings, seconds, on_round)
+
+
+def wanted_level(font: str) -> int:
+    """The level of a grade that can be set."""
+    if step(font) > step(HARDEST):
+        raise InputError(f"grade: routes can be set up to {HARDEST}, not {parse_grade(font)}")
+    return step(font)
+
+
+def first_proved(
+    walls: Iterable[Wall],
+    wanted: int,
+    settings: Settings | None,
+    seconds: float,
+    on_round: Callable[[Grade], None],
+) -> tuple[Wall, Grade]:
+    """The first of some walls that grades as asked and that the simulation tops, or the nearest.
+
+    One that only a climber past the elite profile tops counts as further off.
+    """
     deadline = time.monotonic() + checked("seconds", SECONDS, seconds)
-    hardness = float(np.interp(wanted, _GRADES, HARDNESSES))
+    elite = reference_settings().body.fingers
     best = None
-    estimates: list[float] = []  # the hardness that each round points to
-    for _ in range(MOST_ROUNDS):
+    why = "allow more seconds, or try another seed"
+    for wall in islice(walls, MOST_ROUNDS):
         if (left := deadline - time.monotonic()) < SECONDS.low:
             break
-        wall = set_route(seed, angle, hardness, LENGTH)
-        result = grade(wall, settings, seconds=left)
+        try:
+            result = grade(wall, settings, seconds=left)
+        except InputError as cause:  # the body may not fit the start
+            why = str(cause)
+            continue
         on_round(result)
-        miss = steps_of(result.fingers) - wanted if result.fingers else UNSOLVED_STEPS
-        if result.grade and (best is None or abs(miss) < best[0]):
-            best = abs(miss), replace(wall, grade=result.grade), result
-        if result.grade and step(result.grade) == wanted:
-            break
-        estimates.append(hardness - miss / STEPS_PER_HARDNESS)
-        hardness = max(-0.2, round(float(np.mean(estimates[-3:])), 3))
+        if result.solved and result.grade:
+            miss = abs(step(result.grade) - wanted) + PAST_ELITE * (result.searched_with > elite)
+            if best is None or miss < best[0]:
+                best = miss, replace(wall, grade=result.grade), result
+            if not miss:
+                break
     if best is None:
-        raise InputError("no route was proved in the time; allow more seconds, or try another seed")
+        raise InputError(f"no route was proved; {why}")
     return best[1], best[2]
+
+
+def _routes(seed: int, angle: float, wanted: int, body: BodySettings) -> Iterator[Wall]:
+    """The seed's line with its holds sized for a level, and then other lines."""
+    for attempt in count():
+        walls = {}
+        low, high = HARDNESSES
+        for _ in range(HALVINGS):
+            hardness = round((low + high) / 2, 4)
+            wall = set_route(seed + attempt * OTHER_LINE, angle, hardness, LENGTH)
+            way = plan_way(wall, body)
+            miss = level_of_way(way, body) - wanted if way else math.inf
+            walls[abs(miss)] = replace(wall, name=f"Route {seed}")
+            low, high = (low, hardness) if miss > 0 else (hardness, high)
+        yield walls[min(walls)]

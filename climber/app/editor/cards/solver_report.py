@@ -123,11 +123,12 @@ class SolverReport:
         if not solution.solved:
             notes.append(f"It got to {solution.high_point:.1f} m. {solution.stopped_by}")
             if check.working:
-                notes.append(f"Trying stronger fingers... {waited}")
-            elif rating:
-                notes.append(f"With stronger fingers it goes, at {rating}.")
+                notes.append(f"Trying a stronger climber... {waited}")
+            elif grade and rating and grade.solved:
+                notes.append(f"For a stronger climber it goes, at {rating}.")
             return "No way found", BAD, notes
         if grade and rating:
             return f"It goes at {rating}", GOOD, [*notes, grade.crux]
-        note = f"Grading it... {waited}" if check.working else f"No grade. {check.error}"
+        why = grade.reason if grade else check.error
+        note = f"Grading it... {waited}" if check.working else f"No grade. {why}"
         return "It goes", GOOD, [*notes, note]

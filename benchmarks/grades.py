@@ -28,7 +28,8 @@ from climber.boards.setting import generate_on_board, shipped_board
 from climber.jobs.batch import WorkerOptions
 from climber.solver import solve
 from climber.solver.grading.batch import grade_many
-from climber.solver.grading.scale import LEVEL_RANGE, grade_at, level_of_way, reference_settings
+from climber.solver.grading.reference import reference_settings
+from climber.solver.grading.scale import LEVEL_RANGE, grade_at, level_of_way
 from climber.solver.limits import GRADING_SECONDS
 from climber.solver.model.planning import plan_way
 from climber.wall.grades import step

@@ -25,7 +25,7 @@ from climber.boards.geometry.moonboard import moonboard
 from climber.boards.geometry.shipped_grips import table_path
 from climber.boards.setting import shipped_board
 from climber.boards.setup_names import is_mini
-from climber.solver.grading.scale import reference_settings
+from climber.solver.grading.reference import reference_settings
 from climber.solver.model.demands import WEIGHTS
 
 BODY = reference_settings().body

@@ -12,8 +12,8 @@ from climber.boards.geometry.shipped_grips import TABLE_FILES, shipped_grips, sh
 from climber.boards.problem import Problem
 from climber.boards.setup_names import SETUP_2016, is_mini, is_vague, setup_name
 from climber.sim.settings import SEED, Settings
-from climber.solver.grading.grader import Grade, grading_settings
-from climber.solver.grading.scale import reference_settings
+from climber.solver.grading.grader import Grade
+from climber.solver.grading.reference import grading_settings, reference_settings
 from climber.solver.limits import GRADING_SECONDS
 from climber.solver.setting.problem_setter import HoldChoice, HoldSet, set_problems
 from climber.solver.setting.set_to_grade import OVERHANG, first_proved, wanted_level

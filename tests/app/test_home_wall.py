@@ -108,7 +108,10 @@ def test_a_dropped_photo_is_matched_by_its_corners_and_lines_up_on_the_panel(dis
 def test_the_editor_opens_on_a_named_problem_and_says_that_its_photo_is_missing(display, tmp_path):
     with editor(display, tmp_path, f"{shutil.copy(HOME_WALL, tmp_path)}#project #2") as seat:
         seat.resize(640, 480)
-        assert seat.reads("no such file").problem == "Project #2"
+        assert (
+            seat.until(lambda state: "no such file" in " ".join(state.texts)).problem
+            == "Project #2"
+        )
 
 
 def test_the_picker_lists_each_problem_and_climbs_the_one_that_is_chosen(display, tmp_path):

@@ -16,7 +16,8 @@ from climber.boards.geometry.moonboard import moonboard
 from climber.boards.geometry.shipped_grips import TABLE_FILES, shipped_grips, shipped_setup
 from climber.boards.problem import Problem
 from climber.cli.main import main
-from climber.solver.grading.scale import grade_at, level_of_way, reference_settings
+from climber.solver.grading.reference import reference_settings
+from climber.solver.grading.scale import grade_at, level_of_way
 from climber.solver.model.planning import plan_way
 from climber.wall.grades import FONT, step
 

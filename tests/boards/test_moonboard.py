@@ -198,7 +198,7 @@ def test_another_shipped_set_up_gets_its_own_holds(run_import, clue, named):
     [wall] = run_import(listed(app(**clue))).walls
     assert named in wall.description
     assert wall.holds_known
-    assert wall.holds["K11"].size == shipped_grips(named)["K11"].size != shipped_grips()["K11"].size
+    assert wall.holds["G9"].size == shipped_grips(named)["G9"].size != shipped_grips()["G9"].size
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from climber.boards.geometry.shipped_grips import shipped_grips
 from climber.boards.problem import Problem
 from climber.sim.scripts.playback import play
 from climber.solver import solve
-from climber.solver.grading.scale import reference_settings
+from climber.solver.grading.reference import reference_settings
 from climber.solver.move_descriptions import describe_moves
 from climber.solver.scripts.writer import script_of
 from climber.solver.search.second_way import differs

@@ -17,8 +17,9 @@ from climber.levels import LEVELS
 from climber.solver import grade
 from climber.solver.grading import grader
 from climber.solver.grading.crux import find_crux
-from climber.solver.grading.grader import UNSOLVED, grading_settings
-from climber.solver.grading.scale import grade_at, level_of_way, reference_settings
+from climber.solver.grading.grader import UNSOLVED
+from climber.solver.grading.reference import grading_settings, reference_settings
+from climber.solver.grading.scale import grade_at, level_of_way
 from climber.solver.model.planning import plan_way
 from climber.solver.search.session import SearchSession
 from climber.wall.format.writer import write_wall

@@ -7,7 +7,7 @@ from climber import Simulation, run
 from climber.sim.scripts.playback import play
 from climber.sim.scripts.reader import parse_script
 from climber.solver import grade, solve
-from climber.solver.grading.scale import reference_settings
+from climber.solver.grading.reference import reference_settings
 from climber.solver.model.move_graph import MoveGraph, finishing_sites
 from climber.solver.model.sites import HAND
 from climber.solver.move_descriptions import describe_moves

@@ -42,7 +42,7 @@ def execute(options: argparse.Namespace) -> None:
     from climber.boards.fitting.fit_inputs import read_inputs
     from climber.boards.fitting.grip_fit import ROUNDS, fit_table
     from climber.boards.geometry.grips import read_grips, write_grips
-    from climber.solver.grading.scale import reference_settings
+    from climber.solver.grading.reference import reference_settings
 
     count = checked("--set-aside", Number(0, MOST_SET_ASIDE).whole, options.set_aside)
     context = read_context_of(options)

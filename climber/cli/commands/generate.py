@@ -15,9 +15,8 @@ from climber.base.values import checked, fold_id, identifier
 from climber.cli.options import add_force, argument_type, open_outputs, read_settings, urdf_path
 from climber.cli.progress import announce_compiling, say
 from climber.cli.searching import add_search, grade_text
-from climber.sim.scripts.reader import parse_script
 from climber.sim.settings import Settings
-from climber.solver.grading.scale import reference_settings
+from climber.solver.grading.reference import reference_settings
 from climber.solver.limits import GRADING_SECONDS
 from climber.wall.catalog import load_whole_wall, shipped_walls, wall_files, wall_stem
 from climber.wall.format.reader import parse_wall
@@ -142,6 +141,7 @@ def _report(
     script: Path,
     proof: "Solution",
 ) -> None:
+    from climber.sim.scripts.reader import parse_script
     from climber.solver.grading.batch import as_record
 
     graded = as_record(result)

@@ -10,7 +10,7 @@ from climber.base.values import fold_id
 from climber.cli.options import add_force, read_settings
 from climber.cli.progress import announce_compiling, say
 from climber.cli.searching import add_search, grade_text
-from climber.solver.grading.scale import reference_settings
+from climber.solver.grading.reference import reference_settings
 from climber.solver.limits import GRADING_SECONDS
 from climber.wall.catalog import load_wall, shipped_walls, split_problem
 from climber.wall.model import Wall

@@ -12,7 +12,8 @@ from climber.base.values import checked
 from climber.body.abilities import ability_at
 from climber.sim.settings import SEED, BodySettings, Settings
 from climber.solver.grading.crux import find_crux
-from climber.solver.grading.scale import grade_at, level_for, reference_settings
+from climber.solver.grading.reference import grading_settings, reference_settings
+from climber.solver.grading.scale import grade_at, level_for
 from climber.solver.limits import GRADING_SECONDS, SECONDS
 from climber.solver.model.demands import demands
 from climber.solver.model.move_graph import Way
@@ -62,20 +63,6 @@ class _Proof(NamedTuple):
     body: BodySettings
     solution: Solution
     metres_left: float
-
-
-def grading_settings(settings: Settings, strength: float = 1.0) -> Settings:
-    """A climber of this size, with the elite profile's strength or a multiple of it."""
-    elite = reference_settings().body
-    body = settings.body
-    figures = {
-        "fingers": strength * elite.fingers,
-        "muscle": round(strength * elite.muscle * body.span / elite.span, 4),
-        "endurance": elite.endurance,
-        "recovery": elite.recovery,
-    }
-    changes = {f"body.{name}": new for name, new in figures.items() if new != getattr(body, name)}
-    return settings.override(changes)
 
 
 def grade(

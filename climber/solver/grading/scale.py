@@ -8,23 +8,17 @@ from scipy.optimize import brentq
 
 from climber.base.terms import Array
 from climber.body.abilities import ability_at
-from climber.sim.settings import BodySettings, Settings
+from climber.sim.settings import BodySettings
 from climber.solver.model.demands import HAZARD_POWER, demands
 from climber.solver.model.move_graph import Way
 from climber.wall.grades import FONT, step
 
-REFERENCE = "elite_male"  # the profile whose size grades are given for
 STEPS_PER_E_FOLD = 10.0  # of the demands that a climber can meet
 # Strength grows by only 3% a step along the profiles. The rest of that rate is skill.
 SKILL_PER_STEP = 1 / STEPS_PER_E_FOLD - 0.033
 SKILL_AT_7A = 3.9  # the linked demand that is then met, as a multiple of the strength
 MOVE_SECONDS = 2.0  # in which a climber recovers from the moves before
 LEVEL_RANGE = (-40.0, 60.0)  # between which one is looked for
-
-
-def reference_settings() -> Settings:
-    """The climber that grades are given for."""
-    return Settings().override({"body.profile": REFERENCE})
 
 
 def grade_at(level: float) -> str:

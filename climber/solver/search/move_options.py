@@ -20,7 +20,8 @@ from climber.solver.search.technique import move_hand, step_foot
 Step = tuple[int, int]  # a foot, and its new site
 
 # What each of these adds to the effort of a choice of feet.
-STEP_EFFORTS = (0.17, 0.35)  # a foot that has to move, under two hands and under one
+STEP_EFFORTS = (0.0, 0.3), (0.07, 0.17)  # a foot that has to move, by the sine of the overhang
+ONE_HANDED_STEP_EFFORT = 0.2  # more, under one hand
 HIGH_STEP_EFFORT = 0.3  # a metre up the face from its hip to its new site
 JUMP_EFFORT = 0.2  # feet from which the hold is out of reach
 TRAVEL_EFFORT = 0.2  # a metre that the hand goes, past a short way
@@ -162,9 +163,11 @@ class MoveOptions:
         points = model.sites.points
         frame = footwork.start.frame
         travel = math.dist(points[goal], frame.tips[hand])
+        step_effort = float(np.interp(-frame.face[2, 2], *STEP_EFFORTS))
+        step_effort += ONE_HANDED_STEP_EFFORT * (on[hand] == OFF)
         for choice in choices.values():
             base_effort = choice.effort + sum(
-                STEP_EFFORTS[on[hand] == OFF] + HIGH_STEP_EFFORT * _over_hip(model, frame, *step)
+                step_effort + HIGH_STEP_EFFORT * _over_hip(model, frame, *step)
                 for step in footwork.steps(choice.feet)
             )
             base_effort += JUMP_EFFORT * (choice.shortfall > OUT_OF_REACH)

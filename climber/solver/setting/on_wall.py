@@ -8,8 +8,8 @@ from climber.base.terms import FEET, LIMBS, Vector
 from climber.base.values import checked, fold_id
 from climber.base.vectors import vector
 from climber.sim.settings import SEED, BodySettings, Settings
-from climber.solver.grading.grader import UNKNOWN_HOLDS, Grade, grading_settings
-from climber.solver.grading.scale import reference_settings
+from climber.solver.grading.grader import UNKNOWN_HOLDS, Grade
+from climber.solver.grading.reference import grading_settings, reference_settings
 from climber.solver.limits import GRADING_SECONDS
 from climber.solver.model.planner import Planner
 from climber.solver.model.planning import plan_way

@@ -11,8 +11,9 @@ import numpy as np
 from climber.base.errors import InputError
 from climber.base.values import Number, checked
 from climber.sim.settings import SEED, BodySettings, Settings
-from climber.solver.grading.grader import Grade, grade, grading_settings
-from climber.solver.grading.scale import level_of_way, reference_settings
+from climber.solver.grading.grader import Grade, grade
+from climber.solver.grading.reference import grading_settings, reference_settings
+from climber.solver.grading.scale import level_of_way
 from climber.solver.limits import GRADING_SECONDS, SECONDS
 from climber.solver.model.planning import plan_way
 from climber.solver.setting.route_setter import set_route

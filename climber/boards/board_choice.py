@@ -10,8 +10,7 @@ from climber.boards.exports.database import Database, is_database
 from climber.boards.exports.export import TYPED_SOURCE, Export
 from climber.boards.geometry.board import Board
 from climber.boards.geometry.grips import GripTable
-from climber.boards.geometry.mini import MINI_ROWS, mini_moonboard, top_row
-from climber.boards.geometry.moonboard import moonboard
+from climber.boards.geometry.mini import MINI_ROWS, grid_board, top_row
 from climber.boards.geometry.placements import Placement, Placements, placed_board, read_placements
 from climber.boards.geometry.shipped_grips import shipped_grips
 from climber.boards.problem import Problem
@@ -21,7 +20,6 @@ from climber.boards.setup_names import (
     UNKNOWN_MINI,
     UNKNOWN_SETUP,
     hints_at_another_board,
-    is_mini,
     is_vague,
     names_another_setup,
 )
@@ -113,8 +111,7 @@ class BoardCache:
     def _make(self, name: str, layout: str | None, is_reflected: bool) -> Board:
         if layout is not None:
             return placed_board(name + self._name_suffix, layout, self._placements, self.grips)
-        make = mini_moonboard if is_mini(name) else moonboard
-        board = make({**shipped_grips(name), **self.grips}, name + self._name_suffix)
+        board = grid_board({**shipped_grips(name), **self.grips}, name, self._name_suffix)
         return board.reflected() if is_reflected else board
 
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from climber.base.errors import InputError
 from climber.base.values import checked
 from climber.boards.geometry.board import DEFAULT_ANGLE, Board
-from climber.boards.geometry.mini import MINI_ROWS, mini_moonboard
-from climber.boards.geometry.moonboard import GRID, ROWS, START_ROWS, moonboard
+from climber.boards.geometry.mini import MINI_ROWS, grid_board
+from climber.boards.geometry.moonboard import GRID, ROWS, START_ROWS
 from climber.boards.geometry.shipped_grips import TABLE_FILES, shipped_grips, shipped_setup
 from climber.boards.problem import Problem
 from climber.boards.setup_names import SETUP_2016, is_mini, is_vague, setup_name
@@ -68,5 +68,4 @@ def shipped_board(name: str) -> Board:
         raise InputError(
             f"the holds of {name!r} are not known; choose from {', '.join(TABLE_FILES)}"
         )
-    make = mini_moonboard if is_mini(setup) else moonboard
-    return make(shipped_grips(setup), setup)
+    return grid_board(shipped_grips(setup), setup)

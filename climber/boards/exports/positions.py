@@ -6,10 +6,11 @@ from functools import lru_cache
 
 from climber.base.errors import InputError
 from climber.base.values import show
-from climber.boards.geometry.moonboard import COLUMNS, GRID, START_ROWS
+from climber.boards.geometry.moonboard import GRID, START_ROWS
 from climber.boards.sheets.cells import id_text, is_blank
 from climber.boards.sheets.columns import IGNORE, MOVE_KEYS, ROLES, UNKNOWN, meaning_of
 from climber.boards.sheets.fields import Cell, Fields
+from climber.wall.hold_names import COLUMNS
 
 GUESSED = "its start and finish are not marked, and were guessed"
 

@@ -19,7 +19,7 @@ from climber.boards.setup_names import UNKNOWN_MINI, UNKNOWN_SETUP
 from climber.boards.sheets.context import ReadContext
 
 LEAST_PROBLEMS = 10
-MOST_PROBLEMS = 20_000  # a fit of this many takes about ten minutes
+MOST_PROBLEMS = 20_000  # a fit of this many takes about a quarter of an hour
 
 
 class FitInputs(NamedTuple):

@@ -6,20 +6,21 @@ from climber.boards.geometry.board import Board, HoldPosition
 from climber.boards.geometry.grips import GripTable
 from climber.boards.geometry.shipped_grips import shipped_grips
 from climber.boards.setup_names import SETUP_2016
+from climber.wall.hold_names import COLUMNS, GRID_PITCH
 
-COLUMNS = "ABCDEFGHIJK"
 ROWS = 18
 POSITION = re.compile(r"\b[a-k]\d\d?\b", re.IGNORECASE)
-PITCH = 0.2  # m between columns, and between rows
 SIZE = (2.44, 3.64)  # m
 KICKBOARD = 0.37  # m high
 KICKBOARD_ROWS = {0: 0.3, -1: 0.1}  # m up
 START_ROWS = 6  # by the rules, a start is no higher
 
-_FIRST_ROW = (SIZE[1] - (ROWS - 1) * PITCH) / 2
-_ACROSS = {column: round((i - len(COLUMNS) // 2) * PITCH, 3) for i, column in enumerate(COLUMNS)}
+_FIRST_ROW = (SIZE[1] - (ROWS - 1) * GRID_PITCH) / 2
+_ACROSS = {
+    column: round((i - len(COLUMNS) // 2) * GRID_PITCH, 3) for i, column in enumerate(COLUMNS)
+}
 GRID = {
-    f"{column}{row + 1}": HoldPosition(right, round(_FIRST_ROW + row * PITCH, 3))
+    f"{column}{row + 1}": HoldPosition(right, round(_FIRST_ROW + row * GRID_PITCH, 3))
     for row in range(ROWS)
     for column, right in _ACROSS.items()
 }

@@ -26,7 +26,7 @@ from climber.wall.model import Wall
 PROOFS = ((1.0, 5_000), (2.0, 20_000))
 SHORT_ROUTE_LENGTH = 4.0  # m from start to finish
 TICKS_PER_METRE = 2_000  # more for each search, past that length
-RANGE = 1.5  # steps to either side, within which two benchmarks in three are listed
+RANGE = 1.5  # steps to either side, which is about the error of the shipped tables' fits
 UNSOLVED = 10.0  # the least difficulty of a wall with no grade. The metres left are added.
 UNKNOWN_HOLDS = (
     "Its holds are not known, so plain ones stand in. Import it again with a table of them: "

@@ -47,7 +47,7 @@ class Moves(NamedTuple):
 
 
 class Weights(NamedTuple):
-    """The constants of the demands. `benchmarks/grades.py calibrate` finds the first eight."""
+    """The demands' constants. `benchmarks/grip_tables.py calibrate` finds the first eight."""
 
     span: float = 0.21
     travel: float = 0.72

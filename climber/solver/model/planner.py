@@ -1,6 +1,7 @@
 """Asks the reach model about moves and poses, for the rest of the solver."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -56,8 +57,12 @@ class Planner:
         reserves = frame.reserves.tolist() if frame else (1.0, 1.0)
         self.reach_model.strengths[:2] = [share * strength_at(left) for left in reserves]
 
+    @cached_property
+    def _names(self) -> HoldNames:
+        return HoldNames(self.wall)
+
     def name_of(self, site: int) -> str:
-        return HoldNames(self.wall).of_site(self.sites.each[site].contact)
+        return self._names.of_site(self.sites.each[site].contact)
 
     def may_match(self, site: int) -> bool:
         """Whether the route's rules let both hands be on a site."""

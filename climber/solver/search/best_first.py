@@ -10,6 +10,7 @@ import numpy as np
 
 from climber.base.terms import HANDS, LIMBS
 from climber.body.forearms import strength_at
+from climber.solver.model.move_graph import Edge
 from climber.solver.model.sites import OFF
 from climber.solver.model.statics import SAFE_LOAD
 from climber.solver.search.move_options import (
@@ -82,6 +83,10 @@ class Node:
         while parent := nodes[-1].parent:
             nodes.append(parent)
         return nodes[::-1]
+
+    def edges(self) -> list[Edge]:
+        """The hand moves from the start to this node."""
+        return [node.completed.edge for node in self.path() if node.completed]
 
 
 def _pump_cost(state: RolloutState) -> float:

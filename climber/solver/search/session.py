@@ -117,9 +117,8 @@ class SearchSession:
         if self.obstacle:
             return None
         graph = MoveGraph(self.model, self._finish, self.root.on[:2], self._check_time)
-        for node in like.path() if like else ():
-            if node.completed:
-                graph.allow(node.completed.edge)
+        for edge in like.edges() if like else ():
+            graph.allow(edge)
         return graph.best_way()
 
     def climb(self, seed: int, should_continue: ShouldContinue = lambda _: True) -> Node | None:
@@ -166,15 +165,14 @@ class SearchSession:
 
     def climb_otherwise(self, top: Node, seed: int) -> Node | None:
         """A way up that really differs from this one, if the plan has one and it soon goes."""
-        first = [node.completed.edge for node in top.path() if node.completed]
+        first = top.edges()
         graph = self._new_graph(self.root)
         if not bar_for_second_way(graph, first):
             return None
         search = Search(self.rollout, graph, self.root, seed)
         stop = self.ticks + SECOND_WAY_TICKS
         while other := search.run(lambda: self.ticks < stop):
-            second = [node.completed.edge for node in other.path() if node.completed]
-            if differs(first, second) and self._prove(other, search):
+            if differs(first, other.edges()) and self._prove(other, search):
                 return other
         return None
 

@@ -51,19 +51,8 @@ GUSTS = Number(0, 1)
 GUST_SECONDS = Number(0.1, 600, "s")
 
 _TABLES = (
-    *(
-        "panels",
-        "holds",
-        "meshes",
-        "route",
-        "problems",
-        "volumes",
-        "photos",
-        "wind",
-        "bolts",
-        "rope",
-    ),
-    *("blocks", "spawn", "goal", "sentries"),
+    *("panels", "holds", "meshes", "route", "problems", "volumes", "photos"),
+    *("wind", "bolts", "rope", "blocks", "spawn", "goal", "sentries"),
 )
 
 Part = TypeVar("Part", Panel, Volume, Hold, "Rock")

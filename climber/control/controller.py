@@ -17,7 +17,7 @@ from climber.control.whole_body.ik import query_rocks
 from climber.control.whole_body.joint_torques import compute_torques
 from climber.control.whole_body.moving_frame import update_moving_frame
 from climber.control.whole_body.substeps import steps_with_overlap
-from climber.energy.joule import Account
+from climber.energy.joule import Account, pool
 from climber.energy.laws import Delivery, Law
 from climber.physics.world import World
 
@@ -105,6 +105,7 @@ class Controller:
         launch = dyno.wanted(self._ragdoll, self._target, self._limbs.placed) if dyno else None
         if launch is not None:
             workspace.account.launching = True
+            pool(workspace.account.budgets, workspace.coupling)
             workspace.account.launch = launch - workspace.moving_frame.keyjoints
         if not law.compiled and workspace.holding:
             law.answer(workspace.account, key)

@@ -18,7 +18,7 @@ from climber.body.seating import hand_seating
 from climber.control.balance import BALANCED, unbalanced_load
 from climber.control.controller import Controller, Tuning
 from climber.control.limbs.actions import Limbs
-from climber.control.limbs.footless import LOWEST_HIP, lifted_foot
+from climber.control.limbs.lifted_feet import LOWEST_HIP, lifted_foot
 from climber.control.targets.ik_step import move_limbs, move_root
 from climber.control.targets.posture import straighten_arms
 from climber.control.targets.shifting import shift_targets

@@ -146,3 +146,11 @@ def lend(budgets: Array, supported: Flags, coupling: float, after: Array) -> Non
                 if not supported[borrower]:
                     after[borrower] += loan
                     after[lender] -= loan
+
+
+def pool(budgets: Array, coupling: float) -> None:
+    """In a launch the legs drive the shoulders, through the abs and back.
+
+    Each budget goes a share ``coupling`` of the way to their mean, so the total never changes.
+    """
+    budgets += coupling * (budgets.mean() - budgets)

@@ -17,13 +17,13 @@ from climber.control.limbs.block_messages import explain_block
 from climber.control.limbs.deadpoint import plan_deadpoint
 from climber.control.limbs.dyno import FLY, LOAD, Dyno, give_with_catch
 from climber.control.limbs.flagging import flag_place
-from climber.control.limbs.footless import lift_feet
 from climber.control.limbs.grip_fatigue import (
     COMES_OFF,
     STARTS_SLIPPING,
     tire_forearm,
     update_grips,
 )
+from climber.control.limbs.lifted_feet import has_no_orders, lift_feet
 from climber.control.limbs.slip_messages import explain_slip
 from climber.control.rest_poses import CHALK_TICKS
 from climber.control.targets.target_pose import TargetPose
@@ -34,6 +34,7 @@ from climber.wall.placed import Placed
 from climber.wall.rules import foot_refusal, match_refusal
 
 LEDGE = 0.5  # the upward part of a bare face's normal, from which a hand's `grab` presses on it
+TUCKS_FEET = 0.3  # the sine of the overhang, past which free feet would swing into the ground
 FLAG_PAUSE = 15  # ticks after a flagged toe has skidded off
 
 
@@ -223,7 +224,7 @@ class Limbs:
                 target.set_limb(limb, mode, target.goals[limb], self._ragdoll.body.pose)
 
     def before_tick(self) -> None:
-        """Move a dyno on, lift the feet on a footless route, and update the target pose's goals."""
+        """Move a dyno on, keep free feet off the ground, and update the target pose's goals."""
         if dyno := self.state.dyno:
             phase = dyno.phase
             for limb in dyno.advance(self._ragdoll, self._target, self.placed):
@@ -236,10 +237,10 @@ class Limbs:
                         aim.snatching = True
             if dyno.over:
                 self.state.dyno = None
-        if self._footless:
-            lift_feet(self._ragdoll, self._target, self.state.aims)
-        else:
+        if not self._footless:
             self._update_flag()
+        if self._footless or -self._target.face[2, 2] > TUCKS_FEET:
+            lift_feet(self._ragdoll, self._target, self.state.aims)
         self.update_targets()
 
     @property
@@ -316,7 +317,7 @@ class Limbs:
         elif state.flag is not None:
             if not (one_handed and feet[3 - state.flag]):
                 self.release(state.flag)
-        elif one_handed and feet[0] != feet[1] and state.aims[free := 2 + feet[0]] is None:
+        elif one_handed and feet[0] != feet[1] and has_no_orders(state.aims[free := 2 + feet[0]]):
             place = flag_place(self._ragdoll, self._target, int(right), free)
             site = None if place is None else self.placed.site_near(place, foot=True)
             if site and not self.refusal(free, site):

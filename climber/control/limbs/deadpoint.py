@@ -1,8 +1,9 @@
-"""A deadpoint: a dyno with the feet on, to a hold that the body can lean to.
+"""A deadpoint: a dyno for one hand, in which the other stays on.
 
 The limbs that are on throw the body at the pose that reaches the hold. One hand then crosses while
 the body is still rising, so the other never has to hold that pose alone. On a steep wall the body
-first sinks away from the hold, for a longer throw.
+first sinks away from the hold, and the throw aims past the pose and into the wall, as gravity pulls
+it short and out. Where the legs are too short for the hold, the feet come off as they straighten.
 """
 
 import math
@@ -11,9 +12,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from climber.base.algebra import ramp
-from climber.base.terms import TICK, Array
+from climber.base.terms import FEET, TICK, Array
 from climber.base.vectors import unit
-from climber.body.dynamics import totals
 from climber.body.ragdoll import Ragdoll
 from climber.control.limbs.dyno import FLY, LAUNCH, LOAD, LOADED, MOST_LAUNCH_TICKS, Dyno
 from climber.control.targets.shifting import shift_targets
@@ -27,24 +27,34 @@ from climber.wall.placed import Placed
 
 PLANNING_STEPS = 60
 STEEP = (0.1, 0.5)  # the sines of the overhang over which each of these pairs goes from end to end
-IN_REACH = (0.01, 0.12)  # m by which the leaning body may fall short, for the throw to make up
+# The steep ends were tuned on long moves of board problems that a plain reach had missed.
+IN_REACH = (0.01, 0.4)  # m by which the leaning body may fall short, for the throw to make up
 DRAW_IN = (0.25, 0.0)  # m toward the wall before the throw, so that the legs push up and not out
-SINK = (0.0, 0.37)  # m away from the hold
-SLOWING = (7.0, 10.0)  # m/s² at which the thrown body is to come to rest
-MOST_LIFT = (14.0, 26.0)  # m/s². With more, the legs would push the hips out from the wall.
-TURN_SHARE = (1.0, 0.7)  # of the trunk's turn, that is made during the throw
-MOST_LOAD_TICKS = 30
-LEAD = 0.13  # s before the top, at which the hand leaves
+SINK = (0.0, 0.48)  # m away from the hold
+SLOWING = (7.0, 11.0)  # m/s² at which the thrown body is to come to rest
+MOST_ACCELERATION = (14.0, 20.0)  # m/s². With more, the legs would push the hips out from the wall.
+TURN_SHARE = (1.0, 0.8)  # of the trunk's turn, that is made during the throw
+PAST = (0.0, 0.14)  # m beyond the pose and its shortfall, toward the hold, that the throw aims
+INWARD = (0.0, 0.15)  # m, and into the wall
+UPWARD = (0.0, 0.04)  # m, and up it
+LEADING_SHOULDER = (0.0, 0.08)  # m further still, for the shoulder of the hand that goes
+FEET_STAY = 0.06  # m of shortfall, past which they come off
+MOST_LOAD_TICKS = 38
+DRIVING_TICKS = 24  # for which the other limbs go on throwing, once the hand has left
+# The hand leaves this long before its shoulder would come within a share of the arm's reach.
+LEAD = 0.135  # s
+CLOSE = 0.94
 # It leaves sooner if the shoulder has come at the hold this fast, and has slowed to this share.
 THROWN = 0.7  # m/s
-FADED = 0.85
+FADED = 0.72
 
 
 @dataclass(kw_only=True)
 class Deadpoint(Dyno):
-    end: TargetState  # with the hand on the hold
-    end_keyjoints: Array
+    end: TargetState  # with the hand on the hold, or as near as it gets
+    aims: Array  # where the keyjoints are thrown
     steepness: float  # 0 to 1
+    cuts_loose: bool
     _fastest: float = 0.0  # m/s of the shoulder toward the hold
 
     def load(self, ragdoll: Ragdoll, target: TargetPose, placed: Placed) -> None:
@@ -58,13 +68,15 @@ class Deadpoint(Dyno):
         return self.phase == LAUNCH
 
     def wanted(self, ragdoll: Ragdoll, target: TargetPose, placed: Placed) -> Array | None:
-        if not self.steers:
+        if self.phase == LOAD or (self.phase == FLY and self.ticks >= DRIVING_TICKS):
             return None
-        velocities = 2 * self._ways(ragdoll) / self._seconds_left(ragdoll)
-        lift = _between(MOST_LIFT, self.steepness)
-        most = totals(ragdoll.model, ragdoll.body).com_velocity[2] + lift * TICK
-        velocities[:, 2] -= max(0.0, velocities[:, 2].mean() - most)
-        return velocities
+        body = ragdoll.body
+        now = np.array([keyjoint_motion(ragdoll.model, body, k, body.velocity) for k in range(4)])
+        changes = 2 * self._ways(ragdoll) / self._seconds_left(ragdoll) - now
+        # One share for all four, or the hips would be sent back to wait for the shoulders.
+        size = math.sqrt((changes**2).sum(axis=1).mean())
+        most = _between(MOST_ACCELERATION, self.steepness) * TICK
+        return np.asarray(now + changes * most / max(size, most))
 
     def advance(self, ragdoll: Ragdoll, target: TargetPose, placed: Placed) -> list[int]:
         self.ticks += 1
@@ -74,30 +86,33 @@ class Deadpoint(Dyno):
             if sunk or self.ticks > MOST_LOAD_TICKS:
                 self.phase = LAUNCH
                 self.ticks = 0
-        elif self.phase == LAUNCH:
-            (hand,) = self.catches
-            near = self._seconds_left(ragdoll) < LEAD and self.ticks > 3
-            body = ragdoll.body
-            is_past = (body.keyjoints[hand] - body.tips[hand]) @ self._ways(ragdoll)[hand] > 0
-            is_spent = self._has_faded(ragdoll, placed, hand) or self.ticks > MOST_LAUNCH_TICKS
-            if near or is_spent or (is_past and self._locking(ragdoll, hand)):
-                self.phase = FLY
-                self.ticks = 0
-                asked = target.twist, target.twist_is_set
-                target.restore(self.end)
-                target.twist, target.twist_is_set = asked
-                target.posture.is_stale = True
-        return []
+            return []
+        if self.phase == LAUNCH and self._hand_must_leave(ragdoll, placed):
+            self.phase = FLY
+            self.ticks = 0
+            asked = target.twist, target.twist_is_set
+            target.restore(self.end)
+            target.twist, target.twist_is_set = asked
+            target.posture.is_stale = True
+        held = ragdoll.anchors.held
+        return [f for f in FEET if self.cuts_loose and held[f] and self._locking(ragdoll, f)]
 
-    def _has_faded(self, ragdoll: Ragdoll, placed: Placed, hand: int) -> bool:
+    def _hand_must_leave(self, ragdoll: Ragdoll, placed: Placed) -> bool:
+        """Whether the hold is about to be in reach, or the throw has no more to give."""
+        (hand,) = self.catches
         body = ragdoll.body
-        toward = unit(self._hold(placed) - body.keyjoints[hand])
-        speed = float(toward @ keyjoint_motion(ragdoll.model, body, hand, body.velocity))
+        way = self._hold(placed) - body.keyjoints[hand]
+        speed = float(unit(way) @ keyjoint_motion(ragdoll.model, body, hand, body.velocity))
         self._fastest = max(self._fastest, speed)
-        return self.steepness > 0 and self._fastest > THROWN and speed < FADED * self._fastest
+        gap = math.hypot(*way) - CLOSE * ragdoll.model.reach[hand]
+        is_near = self.ticks > 3 and (gap < speed * LEAD or self._seconds_left(ragdoll) < LEAD)
+        has_faded = self.steepness > 0 and self._fastest > THROWN and speed < FADED * self._fastest
+        is_past = (body.keyjoints[hand] - body.tips[hand]) @ self._ways(ragdoll)[hand] > 0
+        is_held_back = is_past and self._locking(ragdoll, hand)
+        return bool(is_near or has_faded or is_held_back or self.ticks > MOST_LAUNCH_TICKS)
 
     def _ways(self, ragdoll: Ragdoll) -> Array:
-        ways = self.end_keyjoints - ragdoll.body.keyjoints
+        ways = self.aims - ragdoll.body.keyjoints
         mean = ways.mean(axis=0)
         return np.asarray(mean + _between(TURN_SHARE, self.steepness) * (ways - mean))
 
@@ -113,7 +128,7 @@ def _between(ends: tuple[float, float], steepness: float) -> float:
 def plan_deadpoint(
     ragdoll: Ragdoll, target: TargetPose, placed: Placed, catches: dict[int, ContactSite]
 ) -> Deadpoint | None:
-    """A deadpoint for one hand's catch, if the other hand and a foot can stay on for it."""
+    """A deadpoint for one hand's catch, if a foot is on and the other hand can stay on for it."""
     held = ragdoll.anchors.held
     (hand, site), *others = catches.items()
     if others or not held[1 - hand] or not held[2:].any() or placed.wall.moves:
@@ -124,9 +139,14 @@ def plan_deadpoint(
     still = MovingFrame()
     for _ in range(PLANNING_STEPS):
         update_target_pose(target, target.body, still)
-    found = Deadpoint(
-        catches, end=target.save(), end_keyjoints=target.targets.copy(), steepness=steepness
-    )
-    reaches = target.shortfalls()[hand] < _between(IN_REACH, steepness)
+    end = target.save()
+    shortfall = float(target.shortfalls()[hand])
+    toward = unit(site.point - target.targets[hand])
+    aside = np.array([0.0, _between(UPWARD, steepness), -_between(INWARD, steepness)]) @ target.face
+    aims = target.targets + (shortfall + _between(PAST, steepness)) * toward + aside
+    aims[hand] += _between(LEADING_SHOULDER, steepness) * toward
     target.restore(start)
-    return found if reaches else None
+    if shortfall > _between(IN_REACH, steepness):
+        return None
+    cuts_loose = shortfall > FEET_STAY
+    return Deadpoint(catches, end=end, aims=aims, steepness=steepness, cuts_loose=cuts_loose)

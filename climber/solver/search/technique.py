@@ -41,9 +41,11 @@ CLOSING = 0.12  # m from the hold, at which a hand that aims past it starts to g
 TURNED = 10.0  # degrees from the twist that was asked for
 ARRIVED = 0.04  # m from the targets
 FALLING = 1.5  # m/s downward, at which a try is given up
+FALLEN_AWAY = 0.05  # m from its nearest, at which a thrown hand has missed
 STILL = 0.25  # m/s
 HARD_PRESSED = 0.6  # of a grip's capacity
 SECURE = 0.95  # of a hand's capacity
+LOST = 0.3  # of the warning before a slip
 REST_RESERVE = 0.93  # at which a forearm is rested
 
 
@@ -120,6 +122,7 @@ def settle(rollout: Rollout) -> None:
             hanging = feet == [OFF, OFF]
             if not hanging:
                 rollout.shift(rollout.shift_towards(rollout.model.pose(rollout.on).middle))
+        _drop_lower_hand(rollout)
         frame = rollout.step()
         secure = not frame.slipping.any() and max(frame.loads[:2]) < SECURE
         still = math.hypot(*frame.com_velocity) < STILL or rollout.model.wall.moves
@@ -160,6 +163,15 @@ def finish(rollout: Rollout) -> None:
         rollout.step()
     if rollout.frame.outcome != "topped":
         raise MoveFailedError("The finish was not held.", 0.0)
+
+
+def _drop_lower_hand(rollout: Rollout) -> None:
+    """Let go with a hand that is slipping, if the other is above it and is not."""
+    frame = rollout.frame
+    lower = int(frame.tips[:2, 2].argmin())
+    is_lost = frame.slipping[lower] > LOST and not frame.slipping[1 - lower]
+    if is_lost and OFF not in rollout.on[:2]:
+        rollout.add_line(release=LIMBS[lower])
 
 
 def _site_above(rollout: Rollout, foot: int) -> int:
@@ -268,9 +280,11 @@ def _jump(rollout: Rollout, hand: int, site: int, both: bool) -> None:
                 rollout.may_lose = set()
                 return
             break
-        for each in flying:
-            nearest = min(nearest, math.dist(rollout.model.sites.points[site], frame.tips[each]))
-        if flown > STALL_TICKS and frame.com_velocity[2] < -FALLING:
+        point = rollout.model.sites.points[site]
+        gap = min((math.dist(point, frame.tips[each]) for each in flying), default=math.inf)
+        nearest = min(nearest, gap)
+        is_past = gap > nearest + FALLEN_AWAY and frame.com_velocity[2] < 0
+        if flown > STALL_TICKS and (is_past or frame.com_velocity[2] < -FALLING):
             break
     raise MoveFailedError(_miss_message(rollout, hand, site, nearest), nearest)
 

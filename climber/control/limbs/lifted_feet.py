@@ -1,4 +1,4 @@
-"""Keeps the free feet off the ground on a footless route, where they may bear no weight."""
+"""Keeps the free feet off the ground, on a footless route and under a steep wall."""
 
 import math
 
@@ -36,12 +36,17 @@ def lifted_foot(target: TargetPose, hip: Array, foot: int) -> Array:
     return np.asarray(points[max(blocked[0] - 1, 0) if blocked.size else -1])
 
 
+def has_no_orders(aim: Aim | None) -> bool:
+    """Whether a free foot hangs or is only lifted. One that flags is on its way to the wall."""
+    return aim is None or (aim.idle and not aim.closing)
+
+
 def lift_feet(ragdoll: Ragdoll, target: TargetPose, aims: list[Aim | None]) -> None:
     """Give each foot with no orders a place above the ground, while it would hang down to it."""
     model = ragdoll.model
     held = ragdoll.anchors.held
     for foot in FEET:
-        if held[foot] or ((aim := aims[foot]) and not aim.idle):
+        if held[foot] or not has_no_orders(aims[foot]):
             continue
         hip = ragdoll.body.keyjoints[foot]
         is_low = hip[2] < model.reach[foot] + CLEARANCE * model.scale / 2

@@ -21,7 +21,8 @@ from climber.base.terms import LIMBS, TICK
 from climber.body.model import build_model
 from climber.sim.scripts.reader import parse_script
 from climber.solver import solve
-from climber.wall.model import Sway, Wind
+from climber.wall.parts.motions import Sway
+from climber.wall.wind import Wind
 
 BUDGET = Settings().drive.budget
 STRENGTH_TABLE = {  # the medians reported for V4, V6, V8 and V10: see docs/body.md

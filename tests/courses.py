@@ -8,7 +8,11 @@ import numpy as np
 from scenes import climber, column
 
 from climber import Command
-from climber.wall.model import Hold, Panel, Spawn, Sway, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import Hold
+from climber.wall.parts.motions import Sway
+from climber.wall.parts.panels import Panel
+from climber.wall.parts.routes import Spawn
 
 HEADINGS = (0, 37, 200)
 

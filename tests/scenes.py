@@ -6,7 +6,10 @@ import numpy as np
 
 from climber import Command, Settings, Simulation
 from climber.base.terms import LIMBS, TICKS_PER_SECOND
-from climber.wall.model import Hold, Panel, Route, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import Hold
+from climber.wall.parts.panels import Panel
+from climber.wall.parts.routes import Route
 
 RUNG = 0.3
 MODEL = "human"  # of `climber`. The fixture `each_body` changes it.

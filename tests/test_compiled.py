@@ -20,8 +20,8 @@ from climber.control.targets.ik_step import _move, move_limbs
 from climber.control.whole_body.joint_torques import compute_torques
 from climber.control.whole_body.qp import QuadraticProgram, reset_qp
 from climber.wall.contact_site import on_hold
-from climber.wall.model import Sway, Swing
 from climber.wall.motion import moving_panels
+from climber.wall.parts.motions import Sway, Swing
 from climber.wall.placed import Placed
 from samples import ROOT
 

@@ -12,7 +12,10 @@ from climber.sim.scripts.playback import play
 from climber.sim.scripts.reader import load_script
 from climber.sim.simulation import Simulation
 from climber.wall.catalog import load_wall, script_beside
-from climber.wall.model import Hold, Panel, Route, Spawn, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import Hold
+from climber.wall.parts.panels import Panel
+from climber.wall.parts.routes import Route, Spawn
 
 RUNG = 0.3  # m between the holds of a gym's wall, up and across
 RUNGS = 25  # in each column

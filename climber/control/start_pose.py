@@ -28,7 +28,8 @@ from climber.control.whole_body.ik import AIMED, ANCHORED, HANGING
 from climber.control.whole_body.moving_frame import MovingFrame
 from climber.physics.world import World
 from climber.wall.contact_site import ContactSite
-from climber.wall.model import GRIP_STANDOFF, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import GRIP_STANDOFF
 
 # Lengths are in metres for the reference body, and scale with it.
 TRUNK_OUT = 0.36  # from the face to the trunk's centre

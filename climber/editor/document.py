@@ -15,7 +15,10 @@ from climber.editor.storage import ChangedOnDiskError, WallFile
 from climber.editor.toml_editor import TomlEditor
 from climber.wall.format.reader import parse_wall
 from climber.wall.format.writer import wall_text
-from climber.wall.model import Hold, Photo, Route, Volume, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import Hold
+from climber.wall.parts.panels import Photo, Volume
+from climber.wall.parts.routes import Route
 
 MOST_STEPS = 1000  # that can be undone
 

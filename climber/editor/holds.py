@@ -8,7 +8,9 @@ from climber.base.terms import Array
 from climber.editor import route
 from climber.editor.parts import clamped, rounded, wrap_degrees
 from climber.wall.format.reader import HOLD_SIZE, MAX_HOLDS
-from climber.wall.model import USUAL_SIZES, Hold, Panel, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import USUAL_SIZES, Hold
+from climber.wall.parts.panels import Panel
 from climber.wall.rules import foot_refusal
 from climber.wall.shapes.polygon import nearest_inside
 

@@ -12,7 +12,8 @@ from climber.editor.storage import WallFile, unused_wall_path, user_walls_folder
 from climber.wall.catalog import wall_path
 from climber.wall.format.reader import MAX_BYTES, parse_wall
 from climber.wall.format.writer import wall_text
-from climber.wall.model import Panel, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.panels import Panel
 
 NEW_NAME = "My wall"
 FIRST_PANEL = Panel("main", (0.0, 0.0, 0.0), (3.0, 3.6))

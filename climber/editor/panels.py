@@ -19,17 +19,11 @@ from climber.editor.parts import (
 from climber.wall.format.course_reader import BLOCK_SIZE, MAX_BLOCKS, SLOPE
 from climber.wall.format.ranges import EDGE_TOLERANCE, PANEL_SIZE
 from climber.wall.format.reader import MAX_PANELS, OVERHANG
-from climber.wall.model import (
-    BOLT_STANDOFF,
-    GRIP_STANDOFF,
-    Bolt,
-    Hold,
-    Panel,
-    Rope,
-    Sway,
-    Volume,
-    Wall,
-)
+from climber.wall.model import Wall
+from climber.wall.parts.bolts import BOLT_STANDOFF, Bolt, Rope
+from climber.wall.parts.holds import GRIP_STANDOFF, Hold
+from climber.wall.parts.motions import Sway
+from climber.wall.parts.panels import Panel, Volume
 
 ACROSS, UP, OUT = range(3)  # a panel's axes
 STACK_TOLERANCE = 0.02  # m within which one panel stands on the top edge of another

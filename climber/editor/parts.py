@@ -9,7 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from climber.base.terms import Vector
-from climber.wall.model import Hold, Outline, Panel, Volume, VolumeFace, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import Hold
+from climber.wall.parts.panels import Outline, Panel, Volume, VolumeFace
 
 DIGITS = 3  # a file gets its lengths to the millimetre
 

@@ -11,7 +11,11 @@ from climber.base.files.toml_text import KeyPath
 from climber.base.values import fold_id
 from climber.editor.toml_editor import CACHE_SIZE, TomlEditor
 from climber.wall.format.writer import least_format, wall_text
-from climber.wall.model import Bolt, Hold, Panel, Photo, Problem, Route, Volume, VolumeFace, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.bolts import Bolt
+from climber.wall.parts.holds import Hold
+from climber.wall.parts.panels import Panel, Photo, Volume, VolumeFace
+from climber.wall.parts.routes import Problem, Route
 
 # In the order that a new file has them.
 LISTS = ("panels", "blocks", "volumes", "photos", "meshes", "holds", "bolts")

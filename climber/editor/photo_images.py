@@ -16,7 +16,7 @@ from climber.base.terms import Array
 from climber.editor.photos import path_of
 from climber.render.materials.textures import Pixels
 from climber.wall.format.shape_reader import MAX_PHOTOS
-from climber.wall.model import Outline, Photo
+from climber.wall.parts.panels import Outline, Photo
 
 FORMATS = ("JPEG", "PNG", "WEBP")
 MAX_BYTES = 50 * MEGABYTE

@@ -10,7 +10,8 @@ from climber.base.errors import InputError
 from climber.base.terms import Array
 from climber.editor.parts import panel_of, rounded_outline
 from climber.wall.format.shape_reader import MAX_PHOTOS, PHOTO_SHARE, four_corners
-from climber.wall.model import Panel, Photo, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.panels import Panel, Photo
 from climber.wall.shapes import polygon
 
 INSET = 0.1  # of a new photo's width and height, from its edges to the points that are matched

@@ -9,7 +9,8 @@ from climber.base.errors import InputError
 from climber.base.terms import HANDS, LIMBS
 from climber.base.values import MAX_ID_LENGTH, checked, fold_id, identifier
 from climber.wall.format.route_reader import MAX_PROBLEMS
-from climber.wall.model import Problem, Route, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.routes import Problem, Route
 
 USES = ("hands", "feet", "off")  # of a hold, in the order that clicks go through them
 

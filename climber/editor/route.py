@@ -10,7 +10,9 @@ from climber.base.errors import InputError
 from climber.base.terms import LIMBS, Array, Vector
 from climber.editor.parts import clamped, rounded, rounded_point
 from climber.wall.format.route_reader import FINISH_HEIGHT
-from climber.wall.model import GRAB_RADIUS, Goal, Route, Spawn, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import GRAB_RADIUS
+from climber.wall.parts.routes import Goal, Route, Spawn
 from climber.wall.placed import Placed
 from climber.wall.rules import foot_refusal
 

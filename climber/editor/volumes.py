@@ -18,7 +18,9 @@ from climber.editor.parts import (
 )
 from climber.wall.contact_site import on_face
 from climber.wall.format.shape_reader import MAX_VOLUMES, VOLUME_SIZE, covered_hold
-from climber.wall.model import Hold, Panel, Volume, VolumeFace, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import Hold
+from climber.wall.parts.panels import Panel, Volume, VolumeFace
 from climber.wall.rules import foot_refusal
 from climber.wall.shapes.polygon import nearest_inside
 

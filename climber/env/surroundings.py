@@ -8,7 +8,8 @@ import numpy as np
 from climber.base.terms import CARRIED, FEET, Array, Vector
 from climber.base.vectors import vector
 from climber.sim.frame import Frame
-from climber.wall.model import USUAL_SIZES, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import USUAL_SIZES
 from climber.wall.placed import Placed
 from climber.wall.queries.geometry import WallGeometry
 from climber.wall.rules import AllowedHolds, foot_refusal

@@ -18,7 +18,7 @@ from climber.movement.moves.flight import airborne
 from climber.movement.state import State
 from climber.movement.states.fall import Fall
 from climber.movement.states.ground import Ground
-from climber.wall.model import Spawn
+from climber.wall.parts.routes import Spawn
 
 ON_FLOOR = 0.05  # m from the feet, within which they start on a floor
 SETTLING_TICKS = 50  # for the limbs to find their places, before time starts

@@ -9,8 +9,10 @@ from climber.base.terms import Array
 from climber.base.vectors import quaternion
 from climber.physics.engine import bullet, engine_file
 from climber.physics.mesh_body import add_mesh, hull_stl
-from climber.wall.model import Hang, Panel, Volume, Wall
+from climber.wall.model import Wall
 from climber.wall.motion import MovingPanel
+from climber.wall.parts.motions import Hang
+from climber.wall.parts.panels import Panel, Volume
 
 GROUND_HALF_SIZE = (2000.0, 2000.0, 5.0)  # m
 DRIVEN_MASS = 1e6  # kg, so that the solver settles a driven panel's motor in one pass

@@ -6,8 +6,10 @@ import numpy as np
 
 from climber.base.terms import FEET, LIMBS, Array
 from climber.wall.contact_site import ContactSite
-from climber.wall.model import Hang, Panel, Wall
+from climber.wall.model import Wall
 from climber.wall.motion import MovingPanel
+from climber.wall.parts.motions import Hang
+from climber.wall.parts.panels import Panel
 from climber.wall.placed import Placed
 
 HANGING_SWING = math.radians(25)  # each way: about the most that a climber swings a hanging panel

@@ -3,7 +3,7 @@
 import numpy as np
 
 from climber.base.terms import Array
-from climber.wall.model import USUAL_SIZES, Hold
+from climber.wall.parts.holds import USUAL_SIZES, Hold
 
 # A hold's width, height and depth go with these powers of its size, within these bounds.
 GROWTH = np.array([0.25, 0.3, 0.65])

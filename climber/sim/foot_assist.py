@@ -19,7 +19,8 @@ from climber.sim.frame import Frame
 from climber.sim.limb_commands import site_at
 from climber.sim.settings import BodySettings
 from climber.wall.contact_site import ContactSite, on_rock
-from climber.wall.model import HOLD_KINDS, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import HOLD_KINDS
 from climber.wall.placed import Placed
 from climber.wall.rules import foot_refusal
 

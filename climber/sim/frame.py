@@ -7,7 +7,7 @@ import numpy as np
 
 from climber.base.terms import Array, Event, Vector
 from climber.energy.ledger import Energy
-from climber.wall.model import HOLD_KINDS
+from climber.wall.parts.holds import HOLD_KINDS
 
 __all__ = ["Energy", "Event", "Frame", "RopeState", "frame_of", "read_only"]
 

@@ -9,7 +9,8 @@ from climber.base.terms import FEET, TICKS_PER_SECOND, Array, Flags
 from climber.body.anchors import Anchors
 from climber.body.model import BodyModel
 from climber.movement.state_machine import StateMachine
-from climber.wall.model import Route, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.routes import Route
 
 LYING_TICKS = 30  # at rest with no hold, as on a ledge, that count as a fall
 LYING_SPEED = 0.1  # m/s

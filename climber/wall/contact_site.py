@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 import numpy as np
 
 from climber.base.terms import Array
-from climber.wall.model import GRAB_RADIUS, GRIP_STANDOFF, Hold, Panel, VolumeFace
+from climber.wall.parts.holds import GRAB_RADIUS, GRIP_STANDOFF, Hold
+from climber.wall.parts.panels import Panel, VolumeFace
 from climber.wall.shapes.polygon import nearest_inside
 
 if TYPE_CHECKING:  # importing it loads Numba

@@ -8,7 +8,8 @@ import numpy as np
 
 from climber.base.terms import Array
 from climber.wall.contact_site import ContactSite
-from climber.wall.model import HOLD_KINDS, Hold, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import HOLD_KINDS, Hold
 
 COLUMNS = "ABCDEFGHIJK"
 GRID_ID = re.compile(rf"([{COLUMNS}])(\d\d?)")

@@ -8,7 +8,9 @@ import numpy as np
 
 from climber.base.compiled import jitable
 from climber.base.terms import GRAVITY, Array, Vector
-from climber.wall.model import Hang, Panel, Sway, Swing, Turn, Volume, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.motions import Hang, Sway, Swing, Turn
+from climber.wall.parts.panels import Panel, Volume
 from climber.wall.shapes import polygon
 
 

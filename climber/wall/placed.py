@@ -7,7 +7,9 @@ import numpy as np
 
 from climber.base.terms import Array
 from climber.wall.contact_site import ContactSite, on_face, on_hold, on_rock
-from climber.wall.model import GRAB_RADIUS, GRIP_STANDOFF, Hold, Panel, Volume, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import GRAB_RADIUS, GRIP_STANDOFF, Hold
+from climber.wall.parts.panels import Panel, Volume
 from climber.wall.queries.boxes import Boxes
 
 LEAST_ROOM = GRIP_STANDOFF / 2  # m from a bare place to any other solid

@@ -9,7 +9,9 @@ import numpy as np
 
 from climber.base.errors import InputError
 from climber.base.terms import HANDS, LIMBS, Flags
-from climber.wall.model import Hold, Route, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import Hold
+from climber.wall.parts.routes import Route
 
 
 def foot_refusal(route: Route, panel: str) -> str:

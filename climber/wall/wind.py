@@ -1,14 +1,23 @@
-"""The air's velocity from tick to tick."""
+"""A wall's wind, and the air's velocity from tick to tick."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
-from climber.base.terms import TICK, Array
-from climber.wall.model import Wind
+from climber.base.terms import TICK, Array, Vector
 
 CROSSWIND = 0.4  # the size of gusts across the wind, as a share of those along it
 ONSET = 0.25  # the share of a gust's duration in which it builds up
+
+
+@dataclass(frozen=True)
+class Wind:
+    """The wind at a wall: a steady mean, and random gusts."""
+
+    velocity: Vector  # m/s, the mean
+    gusts: float = 0.0  # the standard deviation of the gusts, as a share of the mean speed
+    gust_seconds: float = 2.0  # how long one lasts
 
 
 class GustyWind:

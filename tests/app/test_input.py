@@ -21,7 +21,10 @@ from climber.energy.laws import known_laws
 from climber.render.camera.camera import View
 from climber.render.scenery.holds import hold_mesh
 from climber.wall.catalog import shipped_walls
-from climber.wall.model import GRIP_STANDOFF, HOLD_KINDS, Hold, Panel, Route, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import GRIP_STANDOFF, HOLD_KINDS, Hold
+from climber.wall.parts.panels import Panel
+from climber.wall.parts.routes import Route
 from climber.wall.placed import Placed
 
 KEYS = {*DEFAULT_KEYS.values(), "SPACE", "UP"}

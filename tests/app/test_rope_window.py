@@ -6,7 +6,7 @@ from app.desktop import Seat
 from scenes import ladder
 
 from climber.wall.format.writer import wall_text
-from climber.wall.model import Bolt
+from climber.wall.parts.bolts import Bolt
 
 
 def test_a_player_who_hangs_on_the_rope_lowers_off(display, tmp_path):

@@ -9,7 +9,10 @@ from trials import WEIGHT, hands_share
 from climber.base.terms import LIMBS
 from climber.body.grip import foot_grip, hand_grip
 from climber.wall.contact_site import on_face, on_hold
-from climber.wall.model import Hold, Panel, Route, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import Hold
+from climber.wall.parts.panels import Panel
+from climber.wall.parts.routes import Route
 
 PANEL = Panel("main", (0, 0, 0), (3, 6))
 FEET = {"a": (-0.25, 1.5, "foot"), "b": (0.25, 1.5, "foot")}

@@ -10,7 +10,11 @@ from scenes import climber, column, play, target
 from climber.base.terms import LIMBS
 from climber.physics import moving_panels
 from climber.physics.engine import bullet
-from climber.wall.model import Hang, Hold, Panel, Spawn, Sway, Swing, Turn, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import Hold
+from climber.wall.parts.motions import Hang, Sway, Swing, Turn
+from climber.wall.parts.panels import Panel
+from climber.wall.parts.routes import Spawn
 from climber.wall.placed import Placed
 from climber.wall.sentry import Sentry
 

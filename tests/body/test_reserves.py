@@ -11,7 +11,8 @@ from climber.body.grip import hand_grip
 from climber.body.model import build_model, share_at_speed
 from climber.energy.ledger import SPINE
 from climber.wall.contact_site import on_hold
-from climber.wall.model import Hold, Panel
+from climber.wall.parts.holds import Hold
+from climber.wall.parts.panels import Panel
 
 
 def test_a_lock_off_lasts_30_to_70_seconds_and_a_straight_hang_costs_next_to_nothing():

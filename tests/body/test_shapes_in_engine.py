@@ -10,7 +10,9 @@ from climber import Command, Simulation, load_whole_wall
 from climber.base.terms import GRAVITY, TICK
 from climber.physics.moving_panels import FEW
 from climber.wall.format.reader import parse_wall
-from climber.wall.model import Panel, Route, Spawn, Sway
+from climber.wall.parts.motions import Sway
+from climber.wall.parts.panels import Panel
+from climber.wall.parts.routes import Route, Spawn
 from climber.wall.queries.geometry import WallGeometry
 from samples import HOME_WALL, edited
 

@@ -6,8 +6,12 @@ import pytest
 from scenes import climber, column, play, slips, target
 
 from climber.base.terms import LIMBS
-from climber.wall.model import Hang, Hold, Panel, Route, Sway, Swing, Turn, Wall, Wind
-from climber.wall.wind import GustyWind
+from climber.wall.model import Wall
+from climber.wall.parts.holds import Hold
+from climber.wall.parts.motions import Hang, Sway, Swing, Turn
+from climber.wall.parts.panels import Panel
+from climber.wall.parts.routes import Route
+from climber.wall.wind import GustyWind, Wind
 
 GALE = Wind((25, 0, 0))
 SWAY = Sway((0.3, 0, 0), 4)

@@ -10,7 +10,8 @@ from climber.editor import holds, panels, route
 from climber.editor.opening import open_document
 from climber.editor.parts import panel_of
 from climber.wall.format.reader import parse_wall
-from climber.wall.model import Hold, Route
+from climber.wall.parts.holds import Hold
+from climber.wall.parts.routes import Route
 
 
 def with_holds(wall, kind="jug", **places):

@@ -17,7 +17,7 @@ from climber.base.files.reading import shipped
 from climber.editor import holds, panels
 from climber.editor.opening import locate, open_document, recover
 from climber.editor.storage import ChangedOnDiskError, unused_wall_path
-from climber.wall.model import Hold
+from climber.wall.parts.holds import Hold
 
 KEEP_TURNING = """
 import itertools, sys

@@ -3,7 +3,7 @@
 import pytest
 
 from climber.editor.opening import recover
-from climber.wall.model import Route
+from climber.wall.parts.routes import Route
 
 LOW, HIGH, CHIP = (0, 0, 1.6), (0.4, 0, 2.3), (0, 0, 0.5)
 

@@ -17,7 +17,9 @@ from climber.editor import holds, panels, route
 from climber.editor.parts import new_id
 from climber.editor.patch import patched
 from climber.wall.format.reader import parse_wall
-from climber.wall.model import HOLD_KINDS, TAGS, Hold, Sway
+from climber.wall.parts.holds import HOLD_KINDS, Hold
+from climber.wall.parts.motions import Sway
+from climber.wall.parts.panels import TAGS
 
 HANDWRITTEN = Path(__file__).with_name("handwritten.toml").read_text("utf-8")
 INLINE = """\

@@ -14,7 +14,10 @@ from climber.solver.scripts.conversion import lines_of
 from climber.solver.scripts.ensemble import Ensemble
 from climber.solver.scripts.repair import repair
 from climber.solver.scripts.writer import json_lines
-from climber.wall.model import Hold, Panel, Route, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import Hold
+from climber.wall.parts.panels import Panel
+from climber.wall.parts.routes import Route
 
 PANEL = Panel("main", (0.0, 0.0, 0.0), (3.0, 4.0), 0.0)
 PLACES = {"l": (-0.2, 1.7), "r": (0.2, 1.7), "fl": (-0.2, 0.55), "fr": (0.2, 0.55), "top": (0, 2.1)}

@@ -3,7 +3,7 @@ import pytest
 from courses import HEADINGS, Course, box, states
 from scenes import column
 
-from climber.wall.model import Goal
+from climber.wall.parts.routes import Goal
 from climber.wall.sentry import Sentry
 
 COVER = ("cover",)

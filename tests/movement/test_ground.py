@@ -8,7 +8,7 @@ from scenes import column
 
 from climber import Command
 from climber.physics.capsule_body import CapsuleBody
-from climber.wall.model import Hang, Sway, Turn
+from climber.wall.parts.motions import Hang, Sway, Turn
 
 PRESETS = {"human": (9.81, 3.5), "arcade": (20, 8)}  # gravity and jump
 

@@ -8,7 +8,9 @@ from scenes import climber, column, ladder, play
 
 from climber import load_wall
 from climber.base.terms import LIMBS
-from climber.wall.model import Hold, Route, Sway
+from climber.wall.parts.holds import Hold
+from climber.wall.parts.motions import Sway
+from climber.wall.parts.routes import Route
 
 TOP = 4
 everywhere = pytest.mark.parametrize("heading", HEADINGS)

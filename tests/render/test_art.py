@@ -12,7 +12,10 @@ from climber.render.characters.figure_pose import Poser
 from climber.render.interpolation import blend
 from climber.render.lighting import Sun
 from climber.render.scenery.holds import hold_mesh, hold_shape
-from climber.wall.model import HOLD_KINDS, Hold, Panel, Route, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import HOLD_KINDS, Hold
+from climber.wall.parts.panels import Panel
+from climber.wall.parts.routes import Route
 
 
 def skin(bones, name):

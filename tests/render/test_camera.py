@@ -6,7 +6,9 @@ import pytest
 from watching import sees, watched
 
 from climber.render.camera.camera import Camera, View
-from climber.wall.model import Panel, Route, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.panels import Panel
+from climber.wall.parts.routes import Route
 from climber.wall.queries.geometry import WallGeometry
 
 

@@ -20,7 +20,8 @@ from climber.render.effects.sentry_cones import SentryCones
 from climber.render.scenery.blocks import block_meshes
 from climber.render.scenery.scenery import Scenery
 from climber.render.software.renderer import SoftwareRenderer
-from climber.wall.model import Panel, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.panels import Panel
 from climber.wall.queries.geometry import WallGeometry
 from climber.wall.sentry import Sentry
 

@@ -22,7 +22,9 @@ from climber.render.export.thumbnail import overview, thumbnail
 from climber.render.scenery.daylight import daylight_of
 from climber.render.scenery.scenery import Scenery
 from climber.render.software.renderer import SoftwareRenderer
-from climber.wall.model import Bolt, Panel, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.bolts import Bolt
+from climber.wall.parts.panels import Panel
 from climber.wall.queries.geometry import WallGeometry
 
 

@@ -27,7 +27,7 @@ from climber.render.characters.figure_pose import Poser
 from climber.render.characters.head_room import clear_of_arms
 from climber.render.characters.trunk_pose import pose_trunk
 from climber.render.scenery.holds import hold_mesh
-from climber.wall.model import HOLD_KINDS
+from climber.wall.parts.holds import HOLD_KINDS
 
 GRIPS = ("jug", "crimp", "sloper", "pinch")
 

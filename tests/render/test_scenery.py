@@ -19,9 +19,12 @@ from climber.render.scenery.rock import rock_mesh
 from climber.render.scenery.route_marks import CHEQUER, finish_line
 from climber.render.scenery.scenery import Scenery
 from climber.render.software.renderer import SoftwareRenderer
-from climber.wall.model import Hang, Panel, Problem, Sway, Wind
 from climber.wall.motion import MovingPanel
+from climber.wall.parts.motions import Hang, Sway
+from climber.wall.parts.panels import Panel
+from climber.wall.parts.routes import Problem
 from climber.wall.queries.geometry import WallGeometry
+from climber.wall.wind import Wind
 from samples import HOME_WALL
 
 SHIFT = np.array([0.9, 0.0, 0.0])

@@ -17,7 +17,11 @@ from climber.sim.scripts.reader import parse_script
 from climber.sim.trace import trace_row
 from climber.wall.format.reader import parse_wall
 from climber.wall.format.writer import wall_text
-from climber.wall.model import Bolt, Hold, Panel, Route, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.bolts import Bolt
+from climber.wall.parts.holds import Hold
+from climber.wall.parts.panels import Panel
+from climber.wall.parts.routes import Route
 
 WEIGHT = 70 * GRAVITY
 

@@ -18,7 +18,8 @@ from climber.body.model import build_model
 from climber.sim.replay.poses import pack_frames, unpack_frames
 from climber.sim.trace import trace_row
 from climber.wall.catalog import script_beside
-from climber.wall.model import Sway, Wind
+from climber.wall.parts.motions import Sway
+from climber.wall.wind import Wind
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,8 @@ from scenes import ladder
 
 from climber import InputError, Simulation, load_wall, shipped_walls
 from climber.wall.contact_site import on_rock
-from climber.wall.model import Spawn, Turn
+from climber.wall.parts.motions import Turn
+from climber.wall.parts.routes import Spawn
 
 
 def tight_places():

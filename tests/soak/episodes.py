@@ -24,7 +24,7 @@ from climber import InputError, Settings, Simulation
 from climber.base.terms import LIMBS
 from climber.body.model import build_model
 from climber.sim.scripts.reader import parse_script
-from climber.wall.model import Spawn
+from climber.wall.parts.routes import Spawn
 
 SECONDS = (6, 24)  # of an episode, before the player tries to get away
 GETTING_DOWN = 12  # s, and one more for each metre of height

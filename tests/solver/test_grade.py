@@ -24,7 +24,10 @@ from climber.solver.model.planning import plan_way
 from climber.solver.search.session import SearchSession
 from climber.wall.format.writer import write_wall
 from climber.wall.grades import step
-from climber.wall.model import Hold, Panel, Route, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import Hold
+from climber.wall.parts.panels import Panel
+from climber.wall.parts.routes import Route
 
 ELITE = reference_settings().body
 PROBLEM = Problem("Short", ("F5",), ("E7",), ("G9",))

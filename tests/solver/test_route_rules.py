@@ -12,7 +12,10 @@ from climber.solver.model.move_graph import MoveGraph, finishing_sites
 from climber.solver.model.sites import HAND
 from climber.solver.move_descriptions import describe_moves
 from climber.solver.search.session import SearchSession
-from climber.wall.model import Hold, Panel, Route, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import Hold
+from climber.wall.parts.panels import Panel
+from climber.wall.parts.routes import Route
 
 ELITE = reference_settings()
 PANEL = Panel("main", (0.0, 0.0, 0.0), (3.0, 5.5), 20.0)

@@ -15,7 +15,10 @@ from climber.solver.setting.problem_setter import sameness
 from climber.wall.catalog import load_whole_wall
 from climber.wall.format.writer import wall_text
 from climber.wall.grades import step
-from climber.wall.model import Hold, Panel, Route, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import Hold
+from climber.wall.parts.panels import Panel
+from climber.wall.parts.routes import Route
 
 ELITE = reference_settings().body
 

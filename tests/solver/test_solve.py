@@ -18,7 +18,10 @@ from climber.solver.search.styles import StepStyle
 from climber.solver.search.technique import step_foot
 from climber.solver.setting.route_setter import set_route
 from climber.wall.format.writer import write_wall
-from climber.wall.model import Hold, Panel, Route, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import Hold
+from climber.wall.parts.panels import Panel
+from climber.wall.parts.routes import Route
 
 START = {"l": (-0.2, 1.7), "r": (0.2, 1.7), "fl": (-0.2, 0.55), "fr": (0.2, 0.55)}
 

@@ -4,7 +4,9 @@ import pytest
 
 from climber import InputError
 from climber.wall.format.reader import parse_wall
-from climber.wall.model import Hang, Route, Sway, Swing, Turn, Wind
+from climber.wall.parts.motions import Hang, Sway, Swing, Turn
+from climber.wall.parts.routes import Route
+from climber.wall.wind import Wind
 from samples import WALL, edited
 
 SIZE = "size = [2.4, 3.0]"

@@ -6,7 +6,7 @@ import pytest
 from climber import Command, InputError, Simulation, load_script, load_wall
 from climber.sim.scripts.reader import parse_script
 from climber.wall.format.reader import parse_wall
-from climber.wall.model import Goal, Spawn
+from climber.wall.parts.routes import Goal, Spawn
 from climber.wall.sentry import Sentry
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "course-v1.toml"

@@ -7,7 +7,8 @@ import pytest
 
 from climber.body.grip import foot_grip, hand_grip
 from climber.wall.contact_site import on_face, on_hold, on_rock
-from climber.wall.model import GRIP_STANDOFF, Hold, Panel
+from climber.wall.parts.holds import GRIP_STANDOFF, Hold
+from climber.wall.parts.panels import Panel
 from climber.wall.rock.mesh import TriangleMesh
 from climber.wall.rock.solid import Rock
 

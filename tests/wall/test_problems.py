@@ -20,7 +20,8 @@ from climber.sim.scripts.reader import parse_script
 from climber.wall.catalog import script_beside
 from climber.wall.format.reader import parse_wall
 from climber.wall.format.writer import wall_text
-from climber.wall.model import STAND_INS, Problem, Route
+from climber.wall.model import STAND_INS
+from climber.wall.parts.routes import Problem, Route
 from climber.wall.placed import Placed
 from samples import HOME_WALL, WALL, edited
 

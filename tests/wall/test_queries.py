@@ -5,7 +5,8 @@ import math
 import numpy as np
 import pytest
 
-from climber.wall.model import Panel, Volume, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.panels import Panel, Volume
 from climber.wall.queries.boxes import FEW, Boxes
 from climber.wall.queries.geometry import WallGeometry
 from climber.wall.queries.solids import Solids, panel_distance, panel_entry

@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 from climber import InputError, load_wall
 from climber.wall.catalog import script_beside
 from climber.wall.format.reader import MAX_BYTES, MAX_HOLDS, parse_wall
-from climber.wall.model import Hold, Panel, Route
+from climber.wall.parts.holds import Hold
+from climber.wall.parts.panels import Panel
+from climber.wall.parts.routes import Route
 from samples import ROOT, SAVED_AS, WALL, edited
 
 TEXT = WALL.read_text(encoding="utf-8")

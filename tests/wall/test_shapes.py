@@ -14,7 +14,8 @@ from climber.wall.contact_site import on_face, on_hold
 from climber.wall.format.reader import parse_wall
 from climber.wall.format.shape_reader import MAX_CORNERS
 from climber.wall.format.writer import wall_text
-from climber.wall.model import GRIP_STANDOFF, Panel, Volume
+from climber.wall.parts.holds import GRIP_STANDOFF
+from climber.wall.parts.panels import Panel, Volume
 from climber.wall.placed import Placed
 from climber.wall.queries.geometry import WallGeometry
 from climber.wall.shapes import polygon

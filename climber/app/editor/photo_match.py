@@ -19,7 +19,7 @@ from climber.render.gl.objects import delete, gl, upload_texture
 from climber.render.gl.picture import PictureRenderer
 from climber.render.gl.sketch import SMALL
 from climber.render.materials.palette import GOOD, INK, WARNING, WHITE
-from climber.wall.model import Photo
+from climber.wall.parts.panels import Photo
 
 MARGIN = 76  # units round the picture, where a corner that it leaves out can go
 KNOB = 14  # units of radius

@@ -9,7 +9,8 @@ from climber.base.terms import LIMBS, TICKS_PER_SECOND
 from climber.sim.frame import Frame
 from climber.sim.settings import Settings
 from climber.sim.simulation import Simulation
-from climber.wall.model import Route, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.routes import Route
 
 HELD_TICKS = TICKS_PER_SECOND  # for which a start must be held
 

@@ -34,7 +34,8 @@ from climber.render.camera.view import View
 from climber.render.materials.palette import GOOD, WARNING, WHITE, Colour
 from climber.sim.frame import Frame
 from climber.sim.scripts.reader import parse_script
-from climber.wall.model import HOLD_KINDS, Hold, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import HOLD_KINDS, Hold
 
 CARD_WIDTH = 252
 LEAST_REPORT = 110  # units of height

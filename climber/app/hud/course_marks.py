@@ -12,7 +12,7 @@ from climber.render.camera.view import NEAR, View
 from climber.render.gl.sketch import LARGE, SMALL, Sketch
 from climber.render.materials.palette import ALARM, GOOD, INK, WHITE, alarm_colour
 from climber.sim.frame import Frame
-from climber.wall.model import Goal
+from climber.wall.parts.routes import Goal
 
 GOAL_RISE, ALARM_RISE = 3.0, 2.1  # m over the goal, and over a sentry's feet
 INSET = (0.72, 0.7)  # of the way from the middle to the edge, where a point out of view is marked

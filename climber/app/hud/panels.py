@@ -24,7 +24,7 @@ from climber.render.materials.palette import (
 )
 from climber.sim.frame import Frame
 from climber.sim.settings import Settings
-from climber.wall.model import Wind
+from climber.wall.wind import Wind
 
 TITLE_HEIGHT, SMALL_ROW, WIND_HEIGHT = 46, 19, 64  # units, as is every length here
 SETTINGS_ROWS = 5

@@ -11,7 +11,8 @@ from climber.render.gl.transparent import TransparentRenderer
 from climber.render.materials.palette import INK, WHITE, alarm_colour, rgb
 from climber.render.mesh import TransparentMesh
 from climber.sim.frame import Frame
-from climber.wall.model import Panel, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.panels import Panel
 
 SIZE, BORDER = 200, 6  # units
 SPAN = 13.0  # m from its middle to its sides

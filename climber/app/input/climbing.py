@@ -9,7 +9,8 @@ from climber.base.vectors import vector
 from climber.body.grip import HOOKS
 from climber.sim.command import Command
 from climber.sim.frame import Frame
-from climber.wall.model import HOLD_KINDS, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import HOLD_KINDS
 from climber.wall.rules import foot_refusal, match_refusal
 
 BODY_SPEED = 0.9  # m/s along the face

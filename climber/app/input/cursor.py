@@ -8,7 +8,8 @@ from climber.base.terms import Array
 from climber.base.vectors import length, unit
 from climber.render.camera.view import NEAR, View
 from climber.render.hold_scale import hold_scale
-from climber.wall.model import GRIP_STANDOFF, Hold, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import GRIP_STANDOFF, Hold
 from climber.wall.placed import Placed
 from climber.wall.queries.geometry import WallGeometry
 from climber.wall.rules import AllowedHolds

@@ -23,7 +23,7 @@ from climber.render.materials.palette import LIMB_COLOURS
 from climber.render.quality import Quality
 from climber.render.scenery.scenery import Scenery
 from climber.sim.frame import Event, Frame
-from climber.wall.model import GRIP_STANDOFF
+from climber.wall.parts.holds import GRIP_STANDOFF
 from climber.wall.placed import Placed
 
 

@@ -14,7 +14,8 @@ from climber.solver.model.sites import HAND, Sites
 from climber.solver.model.survey import site_of
 from climber.solver.setting.route_setter import kind_for
 from climber.wall.contact_site import on_hold
-from climber.wall.model import Hold, Panel
+from climber.wall.parts.holds import Hold
+from climber.wall.parts.panels import Panel
 
 SIZES = np.geomspace(0.006, 0.06, 60)  # m
 INCUTS = np.linspace(15.0, 45.0, 60)  # degrees

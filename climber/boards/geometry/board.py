@@ -10,7 +10,10 @@ from climber.boards.geometry.grips import GripTable, HoldGrip
 from climber.boards.geometry.start_stance import choose_start
 from climber.boards.problem import Problem
 from climber.wall.format.writer import wall_text
-from climber.wall.model import GRIP_STANDOFF, STAND_INS, Hold, Panel, Route, Wall
+from climber.wall.model import STAND_INS, Wall
+from climber.wall.parts.holds import GRIP_STANDOFF, Hold
+from climber.wall.parts.panels import Panel
+from climber.wall.parts.routes import Route
 
 FINISH_SECONDS = 2.0
 DEFAULT_ANGLE = 40.0  # degrees past vertical

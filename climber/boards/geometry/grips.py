@@ -20,7 +20,7 @@ from climber.boards.sheets.fields import Cell
 from climber.boards.sheets.hold_tables import DEGREES, METRES, HoldTable, TableSchema
 from climber.wall.format.ranges import FRICTION, TURN
 from climber.wall.format.reader import HOLD_SIZE, INCUT
-from climber.wall.model import HOLD_KINDS
+from climber.wall.parts.holds import HOLD_KINDS
 
 FORMAT = 1
 MAX_BYTES = 2 * MEGABYTE

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from climber.base.terms import LIMBS, Vector
-from climber.wall.model import GRIP_STANDOFF, Hold, Panel
+from climber.wall.parts.holds import GRIP_STANDOFF, Hold
+from climber.wall.parts.panels import Panel
 
 # Metres from the point between the hands to a foot.
 BEST_FOOT_DISTANCE = 1.05  # far enough to lever against, with the knees still bent

@@ -13,7 +13,7 @@ from climber.movement.headings import axes, heading_of, leaning
 from climber.movement.sensing.edges import Edge, edge_near
 from climber.movement.sensing.probes import Surface
 from climber.wall.contact_site import ContactSite, on_hold
-from climber.wall.model import GRIP_STANDOFF
+from climber.wall.parts.holds import GRIP_STANDOFF
 
 # The shoulders' way past the hands: arm's lengths up and in, and radians forward.
 WAY = np.array(

@@ -8,7 +8,7 @@ from climber.base.terms import HANDS, Array
 from climber.base.vectors import LEVEL, UP, at_most, length, level_direction
 from climber.movement.context import Context
 from climber.wall.contact_site import on_hold
-from climber.wall.model import Hold
+from climber.wall.parts.holds import Hold
 
 # In arm's lengths.
 NEAR = 2.0  # from a shoulder, within which pulling on takes a hold

@@ -24,7 +24,8 @@ from climber.render.characters.trunk_pose import pose_trunk
 from climber.render.hold_scale import hold_scale
 from climber.sim.frame import Frame
 from climber.wall.contact_site import on_rock
-from climber.wall.model import GRIP_STANDOFF, HOLD_KINDS, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import GRIP_STANDOFF, HOLD_KINDS
 
 GRIP_SECONDS = 0.05  # time constant of a hand closing or opening
 GAZE_SECONDS = 0.16  # and of the head turning

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from climber.base.terms import Array, Vector
-from climber.wall.model import GRIP_STANDOFF
+from climber.wall.parts.holds import GRIP_STANDOFF
 
 
 @dataclass

@@ -14,7 +14,8 @@ from climber.render.mesh import TransparentMesh
 from climber.render.scenery.holds import hold_mesh
 from climber.sim.frame import Frame
 from climber.sim.impacts import Impacts
-from climber.wall.model import Hold, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import Hold
 from climber.wall.queries.geometry import WallGeometry
 from climber.wall.shapes.polygon import signed_distances
 

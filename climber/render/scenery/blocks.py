@@ -13,7 +13,7 @@ from climber.base.terms import Array
 from climber.render.materials import masonry
 from climber.render.materials.palette import WHITE, Colour, rgb
 from climber.render.mesh import Mesh, sheet
-from climber.wall.model import Panel
+from climber.wall.parts.panels import Panel
 
 TexturedMesh: TypeAlias = tuple[str | None, Mesh]  # a texture's name, and a mesh
 

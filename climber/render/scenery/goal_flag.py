@@ -6,7 +6,7 @@ import numpy as np
 
 from climber.render.materials.palette import GOOD, WARNING, WHITE, rgb
 from climber.render.mesh import Mesh, Ring, TransparentMesh, ellipsoid, loft, quad
-from climber.wall.model import Goal
+from climber.wall.parts.routes import Goal
 
 POLE = (0.022, 2.6)  # m: radius and height
 FLAG = (0.9, 0.6)  # m

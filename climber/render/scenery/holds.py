@@ -13,7 +13,7 @@ import numpy as np
 from climber.render.hold_scale import hold_scale
 from climber.render.materials.palette import HOLD_COLOURS, rgb
 from climber.render.mesh import Mesh, Ring, ellipsoid, loft, merge, surface
-from climber.wall.model import Hold
+from climber.wall.parts.holds import Hold
 from climber.wall.rock.mesh import normalized
 
 CHALK = 0.42  # how white the side that takes the pull has become

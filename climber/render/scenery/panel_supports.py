@@ -11,8 +11,9 @@ from climber.render.extent import corners, swept
 from climber.render.materials.palette import Colour, rgb
 from climber.render.mesh import Mesh, Ring, ellipsoid, loft
 from climber.render.scenery.landscape import GROUND_LEVEL
-from climber.wall.model import PANEL_DEPTH, Hang, Panel, Sway
 from climber.wall.motion import MovingPanel
+from climber.wall.parts.motions import Hang, Sway
+from climber.wall.parts.panels import PANEL_DEPTH, Panel
 from climber.wall.shapes.polygon import nearest_inside
 
 GIRDER, STEEL, HUB = rgb(0x4C5868), rgb(0xB9C2CC), rgb(0xF2B21B)

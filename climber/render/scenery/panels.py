@@ -15,7 +15,7 @@ from climber.render.mesh import Mesh, box, clipped_polygon, convex_face, quad
 from climber.render.scenery.blocks import TexturedMesh
 from climber.render.scenery.landscape import GROUND_LEVEL
 from climber.render.scenery.route_marks import TAPE_LIFT
-from climber.wall.model import PANEL_DEPTH, Panel, Volume
+from climber.wall.parts.panels import PANEL_DEPTH, Panel, Volume
 from climber.wall.shapes.polygon import convex_parts, nearest_inside, outward_normals
 from climber.wall.shapes.volumes import VOLUME_SHAPES
 

@@ -9,7 +9,8 @@ from climber.base.terms import Array
 from climber.base.vectors import UP, basis, length, unit
 from climber.render.materials.palette import Colour, rgb
 from climber.render.mesh import Mesh, box, ellipsoid, merge, surface, tube_triangles
-from climber.wall.model import Bolt, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.bolts import Bolt
 
 STEEL, ANODISED, SLING = rgb(0xD5DAE0), rgb(0xE8B020), rgb(0x1F7FD6)
 DRAW = 0.2  # m from a bolt down to the rope

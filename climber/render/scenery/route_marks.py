@@ -10,7 +10,9 @@ from climber.base.vectors import about_z
 from climber.render.extent import bare_starts
 from climber.render.materials.palette import INK, WHITE, rgb
 from climber.render.mesh import Mesh, clipped_polygon, quad, surface
-from climber.wall.model import GRIP_STANDOFF, Panel, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import GRIP_STANDOFF
+from climber.wall.parts.panels import Panel
 
 if TYPE_CHECKING:
     from climber.wall.rock.solid import Rock

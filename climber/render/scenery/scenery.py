@@ -27,8 +27,9 @@ from climber.render.scenery.panel_supports import supports
 from climber.render.scenery.panels import PAINTS, is_on_legs, panel_meshes, volume_meshes
 from climber.render.scenery.quickdraws import quickdraws
 from climber.render.scenery.route_marks import finish_line, route_tape
-from climber.wall.model import PANEL_DEPTH, Wall
+from climber.wall.model import Wall
 from climber.wall.motion import moving_panels
+from climber.wall.parts.panels import PANEL_DEPTH
 
 if TYPE_CHECKING:
     from climber.wall.rock.solid import Rock

@@ -15,7 +15,8 @@ from climber.body.urdf import MOST_SHAPES
 from climber.sim.frame import Frame, frame_of, read_only
 from climber.sim.replay.container import Record, pack_array, packed_shape, unpack_array
 from climber.sim.replay.json_values import field_checks, plain
-from climber.wall.model import HOLD_KINDS, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import HOLD_KINDS
 
 PRECISION = "<f4"  # of a stored pose: under a micrometre on a wall
 LARGEST = 1e9  # of any number in a stored array

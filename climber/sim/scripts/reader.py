@@ -15,7 +15,8 @@ from climber.sim.command import FREE, Command
 from climber.sim.command_checks import MOST_PUSH, MOST_TURN, MOST_TWIST, check_goals
 from climber.sim.scripts.script import NOTHING, Line, Script, Sequence, merge
 from climber.sim.settings import Settings, changes_in
-from climber.wall.model import Hold, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import Hold
 
 FORMAT = 1
 MAX_BYTES = 10 * MEGABYTE

@@ -18,7 +18,7 @@ from climber.solver.model.demands import HAZARD_POWER, Moves, demands
 from climber.solver.model.move_measures import guess_moves, measure_moves
 from climber.solver.model.planner import Planner
 from climber.solver.model.sites import HAND, OFF, Site
-from climber.wall.model import Route
+from climber.wall.parts.routes import Route
 
 Edge = tuple[int, int, int]  # the hand that moves, the other's site, and the site that it goes to
 

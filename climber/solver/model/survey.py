@@ -12,7 +12,9 @@ from climber.sim.frame import Frame
 from climber.sim.limb_commands import site_at
 from climber.solver.model.sites import EDGE, HAND, HEEL, OFF, TOE, USES, Site
 from climber.wall.contact_site import ContactSite, on_face, on_hold
-from climber.wall.model import GRAB_RADIUS, GRIP_STANDOFF, HOLD_KINDS, Hold, Panel, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import GRAB_RADIUS, GRIP_STANDOFF, HOLD_KINDS, Hold
+from climber.wall.parts.panels import Panel
 from climber.wall.placed import Placed
 from climber.wall.queries.solids import Solids
 from climber.wall.rock.solid import Rock

@@ -18,7 +18,8 @@ from climber.solver.model.survey import survey
 from climber.solver.setting.problem_setter import HoldChoice, HoldSet, set_problems
 from climber.solver.setting.set_to_grade import first_proved, wanted_level
 from climber.wall.grades import parse_grade
-from climber.wall.model import Problem, Route, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.routes import Problem, Route
 
 LEAST_HANDHOLDS = 4
 START_HEIGHTS = (0.9, 1.9)  # m above the ground

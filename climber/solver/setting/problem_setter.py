@@ -16,7 +16,8 @@ from climber.sim.settings import BodySettings
 from climber.solver.grading.scale import level_of_way
 from climber.solver.model.move_graph import Way
 from climber.solver.model.planning import plan_way
-from climber.wall.model import Hold, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import Hold
 
 CHANGES = 250  # that are tried for one problem
 GAPS = (0.35, 0.95)  # m between two holds of a first line

@@ -5,7 +5,10 @@ import math
 import numpy as np
 
 from climber.base.terms import LIMBS
-from climber.wall.model import Hold, Panel, Route, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import Hold
+from climber.wall.parts.panels import Panel
+from climber.wall.parts.routes import Route
 
 WIDTH = 3.2  # m
 MARGIN = 0.55  # from the line of the route to the panel's edge

@@ -9,7 +9,8 @@ from climber.base.terms import Vector
 from climber.base.values import Number, Word, fold_id, identifier, show
 from climber.wall.format.motion_reader import MOTIONS, read_motion
 from climber.wall.format.ranges import FRICTION, POSITION, TURN
-from climber.wall.model import TAGS, Goal, Panel, Spawn
+from climber.wall.parts.panels import TAGS, Panel
+from climber.wall.parts.routes import Goal, Spawn
 from climber.wall.sentry import Sentry
 
 MAX_BLOCKS = 1000

@@ -11,7 +11,8 @@ from climber.base.terms import Array, Vector
 from climber.base.values import Number
 from climber.base.vectors import vector
 from climber.wall.format.ranges import POSITION
-from climber.wall.model import Hang, Panel, Sway, Swing, Turn
+from climber.wall.parts.motions import Hang, Sway, Swing, Turn
+from climber.wall.parts.panels import Panel
 
 MOTIONS = ("sway", "swing", "turn", "hang")
 MOST_SPEED = 10.0  # m/s, of any part of a panel. A much faster one would pass through a hand.

@@ -3,7 +3,7 @@
 from climber.base.files.toml_tables import Table
 from climber.base.terms import Array
 from climber.base.values import Number
-from climber.wall.model import Panel, VolumeFace
+from climber.wall.parts.panels import Panel, VolumeFace
 
 POSITION = Number(-1000, 1000, "m")
 PANEL_SIZE = Number(0.05, 200, "m")

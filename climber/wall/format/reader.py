@@ -32,7 +32,11 @@ from climber.wall.format.shape_reader import (
     read_photos,
     read_volume,
 )
-from climber.wall.model import HOLD_KINDS, STAND_INS, Hold, Panel, Route, Volume, Wall, Wind
+from climber.wall.model import STAND_INS, Wall
+from climber.wall.parts.holds import HOLD_KINDS, Hold
+from climber.wall.parts.panels import Panel, Volume
+from climber.wall.parts.routes import Route
+from climber.wall.wind import Wind
 
 if TYPE_CHECKING:
     from climber.wall.rock.solid import Rock

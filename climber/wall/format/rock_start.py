@@ -8,7 +8,8 @@ from climber.base.errors import InputError
 from climber.base.files.toml_tables import Table
 from climber.base.terms import Array, Vector
 from climber.wall.contact_site import on_face
-from climber.wall.model import GRAB_RADIUS, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import GRAB_RADIUS
 
 
 class StartOffRockError(InputError):

@@ -6,7 +6,8 @@ from climber.base.files.toml_tables import Table
 from climber.base.values import Number, Reference, fold_id, identifier
 from climber.wall.format.course_reader import above_ground
 from climber.wall.format.ranges import POSITION, check_on_panel
-from climber.wall.model import Bolt, Panel, Rope
+from climber.wall.parts.bolts import Bolt, Rope
+from climber.wall.parts.panels import Panel
 
 MAX_BOLTS = 200
 SLACK = Number(0.1, 5, "m")

@@ -9,7 +9,9 @@ from climber.base.files.toml_tables import Table
 from climber.base.terms import LIMBS, Vector
 from climber.base.values import Number, Reference, Word, flag, fold_id, identifier, text
 from climber.wall.format.course_reader import above_ground
-from climber.wall.model import OPEN_FEET, Hold, Panel, Problem, Route
+from climber.wall.parts.holds import Hold
+from climber.wall.parts.panels import Panel
+from climber.wall.parts.routes import OPEN_FEET, Problem, Route
 from climber.wall.rules import check_limb_may_take
 
 MAX_PROBLEMS = 2000

@@ -10,7 +10,8 @@ from climber.base.values import Number, Reference, Word, fold_id, identifier, sh
 from climber.wall.format.motion_reader import check_speed
 from climber.wall.format.ranges import FRICTION, PANEL_SIZE, POSITION, TURN, check_on_panel
 from climber.wall.format.rock_reader import file_path
-from climber.wall.model import Hold, Outline, Panel, Photo, Volume, VolumeFace
+from climber.wall.parts.holds import Hold
+from climber.wall.parts.panels import Outline, Panel, Photo, Volume, VolumeFace
 from climber.wall.shapes import polygon
 from climber.wall.shapes.volumes import VOLUME_SHAPES
 

@@ -12,7 +12,11 @@ from climber.base.errors import InputError
 from climber.base.files.toml_text import load_toml
 from climber.base.files.writing import write_atomically
 from climber.base.values import fold_word
-from climber.wall.model import STAND_INS, Hold, Panel, Photo, Rope, Route, Volume, VolumeFace, Wall
+from climber.wall.model import STAND_INS, Wall
+from climber.wall.parts.bolts import Rope
+from climber.wall.parts.holds import Hold
+from climber.wall.parts.panels import Panel, Photo, Volume, VolumeFace
+from climber.wall.parts.routes import Route
 
 CENTRE_DIGITS = 9  # a block stores its origin; this rounding recovers the centre that was given
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from climber.base.terms import Array
 from climber.base.vectors import UP
-from climber.wall.model import Volume, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.panels import Volume
 from climber.wall.queries.boxes import Boxes
 from climber.wall.queries.facing import faces_toward, mean_normal, rock_patches
 

@@ -14,7 +14,9 @@ from climber.app.editor.cards.route_fields import (
 from climber.editor import holds, outlines, panels, volumes
 from climber.editor.panels import ACROSS, OUT, UP
 from climber.editor.parts import Part, outline_of, panel_of, volume_of, wrap_degrees
-from climber.wall.model import HOLD_KINDS, TAGS, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import HOLD_KINDS
+from climber.wall.parts.panels import TAGS
 from climber.wall.shapes.volumes import VOLUME_SHAPES
 
 TAG_TIPS = {

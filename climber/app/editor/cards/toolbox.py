@@ -15,7 +15,7 @@ from climber.render.materials.palette import GOOD, HOLD_COLOURS, INK, MUTED, WAR
 from climber.render.scenery.holds import hold_shape
 from climber.render.scenery.panels import BIRCH
 from climber.render.scenery.route_marks import START_TAPE
-from climber.wall.model import HOLD_KINDS
+from climber.wall.parts.holds import HOLD_KINDS
 
 GROUPS = {
     "": ("select",),

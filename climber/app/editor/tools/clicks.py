@@ -9,7 +9,9 @@ from climber.base.errors import InputError
 from climber.editor import holds, panels, problems, route, volumes
 from climber.editor.document import Document
 from climber.editor.parts import Part, outline_of, rounded_point, snapped
-from climber.wall.model import GRIP_STANDOFF, HOLD_KINDS, Hold, Panel, Volume, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import GRIP_STANDOFF, HOLD_KINDS, Hold
+from climber.wall.parts.panels import Panel, Volume
 
 ROCK_STANDOFF = 0.02  # m
 GRID = 0.05  # m, on which new panels and blocks stand

@@ -16,7 +16,8 @@ from climber.editor import photos, problems, selection
 from climber.editor.document import Document
 from climber.editor.parts import Part
 from climber.editor.photo_images import read_photo
-from climber.wall.model import HOLD_KINDS, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import HOLD_KINDS
 
 CLICK_TOLERANCE = 4.0  # units that the mouse may move in a click
 HANDLE_RADIUS = 12.0  # units

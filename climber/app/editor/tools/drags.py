@@ -18,7 +18,10 @@ from climber.editor import holds, outlines, panels, route, volumes
 from climber.editor.panels import ACROSS, OUT, UP
 from climber.editor.parts import Part, outline_of, panel_of, snapped, volume_of, wrap_degrees
 from climber.render.camera.view import View
-from climber.wall.model import Hold, Panel, Spawn, Volume, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import Hold
+from climber.wall.parts.panels import Panel, Volume
+from climber.wall.parts.routes import Spawn
 
 # Each step is the usual one, and the fine one with Shift.
 LENGTH_STEPS = (0.05, 0.01)  # m

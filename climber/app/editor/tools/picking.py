@@ -10,7 +10,8 @@ from climber.base.terms import Array
 from climber.base.vectors import UP
 from climber.editor.parts import Part
 from climber.render.camera.view import NEAR, View
-from climber.wall.model import Panel, Volume, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.panels import Panel, Volume
 from climber.wall.queries.geometry import WallGeometry
 
 FURTHEST = 300.0  # m, beyond which the ground counts as the horizon

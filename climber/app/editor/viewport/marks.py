@@ -25,7 +25,9 @@ from climber.render.materials.palette import (
     Colour,
 )
 from climber.solver.move_descriptions import Move
-from climber.wall.model import Hold, Panel, Volume, Wall
+from climber.wall.model import Wall
+from climber.wall.parts.holds import Hold
+from climber.wall.parts.panels import Panel, Volume
 
 HOLD_RING = (0.11, 9.0)  # m, and the least in units
 USE_RING = 0.13  # m round a hold that a problem uses

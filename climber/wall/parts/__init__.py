@@ -1,0 +1,1 @@
+"""The parts that a ``Wall`` is made of, as plain data."""

@@ -31,6 +31,18 @@ def test_walls_lists_the_shipped_walls(climber):
     assert [wall["name"] for wall in listed] == shipped_walls()
 
 
+def test_walls_gives_each_ones_kind_and_height(climber):
+    listed = {wall["name"]: wall for wall in json.loads(climber("walls", "--json").stdout)["walls"]}
+    assert [listed[name]["kind"] for name in ("ladder", "crag", "gaps")] == [
+        "gym",
+        "rock",
+        "on foot",
+    ]
+    assert all(wall["kind"] for wall in listed.values())
+    assert listed["rooftops"]["height"] == 9.2  # its spawn is at 5.4 m, and its goal at 14.6
+    assert listed["spire"]["height"] > listed["ladder"]["height"] > listed["traverse"]["height"]
+
+
 def test_run_gives_one_json_object_and_a_row_for_the_start_and_each_tick(climber, tmp_path):
     done = climber("run", WALL, "--script", SCRIPT, "--trace", "t.csv", "--json")
     result = json.loads(done.stdout)

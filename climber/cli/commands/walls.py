@@ -4,6 +4,7 @@ import argparse
 import json
 
 from climber.wall.catalog import script_beside, shipped_outlines
+from climber.wall.height import climb_height
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,12 +15,17 @@ def execute(options: argparse.Namespace) -> None:
     """Print each wall's name and what it is."""
     walls = shipped_outlines()
     if options.json:
+        from climber.levels.order import LEVELS
+
+        kinds = {level.name: level.kind for level in LEVELS}
         entries = [
             {
                 "name": name,
                 "title": wall.name,
                 "description": wall.description,
                 "grade": wall.grade or None,
+                "kind": kinds.get(name),
+                "height": round(climb_height(wall), 2),
                 "holds": len(wall.holds),
                 "file": wall.source,
                 "script": script_beside(wall),

@@ -29,6 +29,25 @@ def test_a_fit_tells_what_it_left_out(fit, tmp_path):
     assert "K8" not in read_grips(tmp_path / "grips.csv")
 
 
+@pytest.mark.parametrize(
+    ("option", "table", "status", "told"),
+    [
+        ("--grips", "hold,kind\np1114,jug", 2, "board has none of these holds: P1114"),
+        ("--grips", "hold,kind\nF5,jug\nZ3,jug", 0, "that the board does not have: Z3"),
+        ("--ease", "position,left_ease,right_ease\nF5,4,", 2, "line 2: right_ease has no rating"),
+    ],
+)
+def test_first_guesses_that_cannot_be_used_are_named(fit, tmp_path, option, table, status, told):
+    (file := tmp_path / "guesses.csv").write_text(table)
+    result = fit(option, str(file))
+    assert result[0] == status
+    assert told in result[1]
+
+
+def test_a_board_that_no_problem_is_for_is_named_as_the_cause(fit):
+    assert "no problem is for --board 'Kilter'" in fit("--board", "Kilter")[1]
+
+
 def test_a_fit_replaces_its_own_table_but_a_users_only_by_force(fit, tmp_path):
     (table := tmp_path / "grips.csv").write_text("mine")
     assert (fit()[0], table.read_text("utf-8")) == (2, "mine")

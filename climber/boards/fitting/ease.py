@@ -44,11 +44,15 @@ def read_ease(
                 raise InputError(f"position: {show(name)} is not from A1 to K18")
             if name in ease:
                 raise InputError(f"hold {name} is listed twice")
-            left = checked("left_ease", EASE, with_decimal_point(row.get("left_ease", "")))
-            right = checked("right_ease", EASE, with_decimal_point(row.get("right_ease", "")))
-        ease[name] = left, right
+            ease[name] = _rating(row, "left_ease"), _rating(row, "right_ease")
     if not ease:
         raise InputError(
             f"{path}: an ease table needs the header position,left_ease,right_ease, and rows"
         )
     return ease
+
+
+def _rating(row: Mapping[str, object], column: str) -> float:
+    if column not in row:
+        raise InputError(f"{column} has no rating; give one from 0 to 10, or leave the row out")
+    return checked(column, EASE, with_decimal_point(row[column]))

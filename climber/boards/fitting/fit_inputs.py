@@ -19,6 +19,7 @@ from climber.boards.setup_names import UNKNOWN_MINI, UNKNOWN_SETUP
 from climber.boards.sheets.context import ReadContext
 
 LEAST_PROBLEMS = 10
+MOST_NAMED = 10  # holds that a message lists
 MOST_PROBLEMS = 20_000  # a fit of this many takes about a quarter of an hour
 
 
@@ -40,7 +41,11 @@ def read_inputs(
     source = ", ".join(files)
     exports = [Export(Path(file), context, every_angle=True) for file in files]
     selection = Selection(board=named)
-    problems = [p for export in exports for p in _read(export, context) if selection.accepts(p)]
+    everything = [problem for export in exports for problem in _read(export, context)]
+    problems = [problem for problem in everything if selection.accepts(problem)]
+    if everything and not problems:
+        found = ", ".join(sorted({problem.board or "no named board" for problem in everything}))
+        raise InputError(f"{source}: no problem is for --board {named!r}; they are for {found}")
     kinds = {shipped_setup(p.board) or p.board for p in problems} - {""}
     if len(kinds) > 1 or len({p.has_placements for p in problems}) > 1:
         listed = ", ".join(sorted(kinds))
@@ -63,6 +68,17 @@ def read_inputs(
     aside, fitted = set_aside(usable, aside_count)
     _check_count(source, len(fitted), MOST_PROBLEMS)
     return FitInputs(board, fitted, aside)
+
+
+def check_guesses(guesses: GripTable, source: str, board: Board, context: ReadContext) -> None:
+    """Refuse a table that has none of a board's holds, and note any other holds that it has."""
+    known = {name.upper() for name in board.places}
+    strays = [name for name in guesses if known.isdisjoint((name, f"P{name}"))]
+    named = ", ".join(strays[:MOST_NAMED]) + " and more" * (len(strays) > MOST_NAMED)
+    if len(strays) == len(guesses):
+        raise InputError(f"{source}: the problems' board has none of these holds: {named}")
+    if strays:
+        context.notes.append(f"{source} lists holds that the board does not have: {named}")
 
 
 def _read(export: Export, context: ReadContext) -> list[Problem]:

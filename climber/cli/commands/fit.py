@@ -39,18 +39,21 @@ def execute(options: argparse.Namespace) -> None:
     from tqdm import tqdm
 
     from climber.boards.fitting.ease import guesses_from, read_ease
-    from climber.boards.fitting.fit_inputs import read_inputs
+    from climber.boards.fitting.fit_inputs import check_guesses, read_inputs
     from climber.boards.fitting.grip_fit import ROUNDS, fit_table
     from climber.boards.geometry.grips import read_grips, write_grips
     from climber.solver.grading.reference import reference_settings
 
     count = checked("--set-aside", Number(0, MOST_SET_ASIDE).whole, options.set_aside)
     context = read_context_of(options)
-    guesses = guesses_from(read_ease(options.ease, context)) if options.ease else {}
-    guesses |= read_grips(options.grips, context) if options.grips else {}
+    rated = guesses_from(read_ease(options.ease, context)) if options.ease else {}
+    own = read_grips(options.grips, context) if options.grips else {}
     board, problems, aside = read_inputs(
-        options.files, context, guesses, options.board, options.placements, count
+        options.files, context, rated | own, options.board, options.placements, count
     )
+    for guesses, source in ((rated, options.ease), (own, options.grips)):
+        if guesses:
+            check_guesses(guesses, source, board, context)
     inputs = *options.files, options.ease, options.grips, options.placements
     with Outputs("fit", options.force, inputs) as outputs:
         outputs.claim(options.out)

@@ -36,9 +36,9 @@ def load_wall(name_or_path: str | os.PathLike[str], *, encoding: str | None = No
 
 
 def load_whole_wall(name_or_path: str | os.PathLike[str], *, encoding: str | None = None) -> Wall:
-    """Read a wall with all its holds and problems. It may have no route of its own to climb."""
+    """Read a wall with all its holds and problems. It may have nothing to climb yet."""
     file, problem = split_problem(name_or_path)
-    wall = read_wall(wall_path(file), encoding=encoding)
+    wall = read_wall(wall_path(file), encoding=encoding, unfinished=True)
     if problem:
         with located(wall.source):
             wall.problem_named(problem)

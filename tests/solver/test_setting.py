@@ -17,7 +17,7 @@ from climber.wall.format.writer import wall_text
 from climber.wall.grades import step
 from climber.wall.model import Wall
 from climber.wall.parts.holds import Hold
-from climber.wall.parts.panels import Panel
+from climber.wall.parts.panels import Panel, Photo
 from climber.wall.parts.routes import Route
 
 ELITE = reference_settings().body
@@ -84,6 +84,22 @@ def test_a_problem_is_added_to_a_spray_wall_whose_comments_and_route_stay(tmp_pa
     assert main(["grade", str(file), "--jobs", "1", "--json", "--seconds", "1"]) == 0
     rows = json.loads(capsys.readouterr().out)["walls"]
     assert [row["file"] for row in rows] == [str(file), f"{file}#New one"]
+
+
+def test_a_first_problem_is_set_on_a_wall_that_has_only_holds(tmp_path, capsys):
+    (file := tmp_path / "spray.toml").write_text(wall_text(replace(spray_wall(), route=Route())))
+    generated(capsys, "--grade", "4", "--on", file, "--add", "--name", "First")
+    assert load_wall(file).problem == "First"
+
+
+def test_a_problem_in_another_folder_still_finds_its_walls_photo(tmp_path, capsys):
+    wall = spray_wall()
+    square = ((0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0))
+    wall = replace(wall, photos=(Photo(wall.panels[0], "wall.jpg", square, square),))
+    (file := tmp_path / "spray.toml").write_text(wall_text(wall))
+    (out := tmp_path / "set" / "new.toml").parent.mkdir()
+    generated(capsys, "--grade", "4", "--on", file, "--out", out)
+    assert load_wall(out).photos[0].file == "../wall.jpg"
 
 
 def test_a_problem_on_a_wall_can_go_to_a_file_of_its_own(tmp_path, capsys):

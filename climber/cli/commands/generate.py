@@ -70,7 +70,7 @@ def execute(options: argparse.Namespace) -> None:
         wall, result = _set(wanted, on, settings, options)
         proof = _plainest_proof(wall, result, settings)
         if out:
-            write_wall(replace(wall, problems=(), problem="", problem_of=None), out)
+            _write_alone(wall, out)
         elif not script:
             outputs.claim(script := Path(wall.source).with_name(f"{wall_stem(wall)}.jsonl"))
         write_atomically(script, proof.script.encode())
@@ -120,6 +120,14 @@ def _plainest_proof(wall: Wall, result: "Grade", settings: Settings) -> "Solutio
             if (plain := solve(wall, seconds=PROOF_SECONDS)).solved:
                 return plain
     return result.solution
+
+
+def _write_alone(wall: Wall, out: Path) -> None:
+    """Write a climb as a wall of its own, which names any photos from its own folder."""
+    from climber.editor.photos import for_folder
+
+    alone = replace(wall, problems=(), problem="", problem_of=None)
+    write_wall(for_folder(alone, Path(wall.source).parent, out.parent), out)
 
 
 def _add_to_file(wall: Wall, encoding: str | None) -> None:

@@ -63,11 +63,15 @@ Part = TypeVar("Part", Panel, Volume, Hold, "Rock")
 
 
 def read_wall(
-    path: str | os.PathLike[str], with_rock: bool = True, *, encoding: str | None = None
+    path: str | os.PathLike[str],
+    with_rock: bool = True,
+    *,
+    encoding: str | None = None,
+    unfinished: bool = False,
 ) -> Wall:
     """Read a whole wall. ``with_rock=False`` skips the slow meshes, which a list does not need."""
     toml = read_as_written(path, "wall file", MAX_BYTES, encoding)
-    return parse_wall(toml, os.fspath(path), with_rock)
+    return parse_wall(toml, os.fspath(path), with_rock, unfinished=unfinished)
 
 
 def parse_wall(
@@ -75,7 +79,7 @@ def parse_wall(
 ) -> Wall:
     """Read the text of a wall file. ``source`` names it, and meshes are found beside that.
 
-    An ``unfinished`` wall may lack panels, a start or a finish. Only the editor can use one.
+    An ``unfinished`` wall may lack panels, a start or a finish. It cannot be climbed.
     """
     toml = tidy_toml(toml, source)
     top = parse_toml(toml, source)

@@ -17,7 +17,7 @@ from climber.wall.parts.holds import Hold
 from climber.wall.rock.mesh import normalized
 
 CHALK = 0.42  # how white the side that takes the pull has become
-UNUSED = (rgb(0x9A9A9A), 0.8)  # a hold that is off the problem fades to this, by this share
+UNUSED = (rgb(0xB8B8B4), 0.85)  # a hold that is off the problem fades to this, by this share
 BOLT = rgb(0x30343B)
 
 

@@ -122,3 +122,41 @@ def test_the_picker_lists_each_problem_and_climbs_the_one_that_is_chosen(display
         for name in ("Menu", "Levels", "My walls", "Project #2", "Climb"):
             seat.choose(name)
         assert set(seat.scene("PlayScene").pixels) == {"b", "side", "c", "d", "f"}
+
+
+def test_a_panel_takes_its_size_in_feet_and_in_centimetres(display, tmp_path):
+    file = tmp_path / "garage.toml"
+    with editor(display, tmp_path, file) as seat:
+        seat.resize(800, 600)
+        seat.choose("select tool")
+        click(seat, (0, 0, 1))
+        for name, typed in (("Width", "240 cm"), ("Height", "10'6\"")):
+            seat.choose(name)
+            seat.xdotool("type", typed)
+            seat.press("Return")
+        assert not seat.press("ctrl+s").dirty
+    assert load_whole_wall(file).panels[0].size == (2.4, 3.2)
+
+
+def test_text_is_selected_copied_and_pasted_without_leaving_its_field(display, tmp_path):
+    file = tmp_path / "garage.toml"
+    with editor(display, tmp_path, file) as seat:
+        seat.resize(800, 600)
+        seat.choose("Name")
+        seat.xdotool("type", "slip")
+        seat.press("ctrl+a")
+        seat.xdotool("type", "Shed")
+        seat.press("ctrl+c", "Return")
+        seat.choose("Description")
+        seat.press("ctrl+v", "ctrl+v")
+        assert not seat.press("ctrl+s").dirty
+    wall = load_whole_wall(file)
+    assert (wall.name, wall.description) == ("Shed", "ShedShed")
+
+
+def test_a_refusal_is_shown_only_until_the_next_click(display, tmp_path):
+    with editor(display, tmp_path) as seat:
+        seat.resize(800, 600)
+        seat.press("t")
+        seat.reads("It cannot be climbed yet.")
+        assert "cannot be climbed" not in " ".join(click(seat, (0, 0, 1)).texts)

@@ -35,6 +35,15 @@ def test_a_click_on_a_hold_takes_it_up_instead_of_burying_it(hand):
     assert hand.controller.selected == Part("hold", "h1")
 
 
+def test_a_click_on_the_last_holds_knob_places_the_next_hold_there(hand):
+    hand.click("jug", (0.5, 0, 1.0))
+    knob = drags.handles(hand.wall, hand.controller.selected, hand.view)[0].point
+    hand.controller.press(hand.at(knob))
+    hand.controller.release()
+    _, second = hand.wall.holds.values()
+    assert second.at == pytest.approx(knob[::2], abs=0.01)
+
+
 def test_a_hold_can_be_dragged_on_to_another_panel(hand):
     hand.click("jug", (0.5, 0, 1.0))
     hand.click("panel", (-1.3, 0, 1.0))

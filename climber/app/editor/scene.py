@@ -16,6 +16,7 @@ from climber.app.input.mouse import ORBIT_PER_PIXEL, ZOOM_PER_NOTCH, wheel_notch
 from climber.app.scene import Scene
 from climber.app.shell import Shell
 from climber.app.ui.loading_screen import draw_loading_screen
+from climber.app.ui.text_field import TextEntry
 from climber.app.ui.widget_layer import WidgetLayer
 from climber.app.window.window import key_name
 from climber.base.errors import InputError
@@ -95,12 +96,15 @@ class EditorScene(Scene):
         name = key_name(symbol)
         self._idle_seconds = 0.0
         entering = name in ("ENTER", "RETURN", "NUM_ENTER")
-        accelerated = modifiers & key.MOD_ACCEL
+        # Windows reports AltGr, with which many keyboards type a backslash, as Ctrl and Alt.
+        accelerated = modifiers & key.MOD_ACCEL and not modifiers & key.MOD_ALT
         if (workspace := self._ready_workspace()) is None:
             return
         if dialog := self.files.dialog:
             if entering or name == "ESCAPE":
                 self.files.answer(next(iter(dialog.answers)) if entering else dialog.escape)
+        elif accelerated and self.ui.entry and name not in ("S", "N", "Z", "Y"):
+            self._text_shortcut(self.ui.entry, name)
         elif accelerated:
             self.ui.finish_entry()
             self._shortcut(workspace, name, shifted=bool(modifiers & key.MOD_SHIFT))
@@ -128,7 +132,8 @@ class EditorScene(Scene):
         if entry := self.ui.entry:
             if motion in (key.MOTION_BACKSPACE, key.MOTION_DELETE):
                 entry.backspace()
-            entry.all_selected = False
+            if motion != key.MOTION_COPY:
+                entry.all_selected = False
         elif (name := key_name(motion)) in ARROWS:
             self._arrow(*ARROWS[name], fine=False)
 
@@ -145,6 +150,7 @@ class EditorScene(Scene):
         if entry and widget and widget.name == entry.name:
             entry.all_selected = False
             return
+        workspace.show_message("")  # or an old refusal would seem to be of this click
         self.ui.finish_entry()
         if widget and widget.activate:
             if not self.files.dialog or widget.name in self.files.dialog.answers:
@@ -264,6 +270,15 @@ class EditorScene(Scene):
 
     def _help(self) -> None:
         self.files.dialog = Dialog("Keys", "", {"Go on editing": lambda: None}, KEYS)
+
+    def _text_shortcut(self, entry: TextEntry, name: str) -> None:
+        match name:
+            case "A":
+                entry.all_selected = True
+            case "C":
+                self.shell.window.set_clipboard_text(entry.text)
+            case "V":
+                entry.type(self.shell.window.get_clipboard_text())
 
     def _shortcut(self, workspace: Workspace, name: str, *, shifted: bool) -> None:
         controller = workspace.controller

@@ -12,12 +12,13 @@ from typing import NamedTuple, TypeAlias, TypeVar
 from climber.base.errors import InputError, unknown
 from climber.base.files.reading import MEGABYTE
 from climber.base.files.writing import write_atomically
+from climber.base.measurements import METRES
 from climber.base.values import Check, Word, checked, identifier, show, version
 from climber.boards.sheets.cells import id_text, with_decimal_point
 from climber.boards.sheets.columns import IGNORE, ColumnAliases, fold_key
 from climber.boards.sheets.context import ReadContext
 from climber.boards.sheets.fields import Cell
-from climber.boards.sheets.hold_tables import DEGREES, METRES, HoldTable, TableSchema
+from climber.boards.sheets.hold_tables import DEGREES, HoldTable, TableSchema
 from climber.wall.format.ranges import FRICTION, TURN
 from climber.wall.format.reader import HOLD_SIZE, INCUT
 from climber.wall.parts.holds import HOLD_KINDS

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from climber.base.errors import InputError
 from climber.base.files.reading import MEGABYTE
+from climber.base.measurements import INCH
 from climber.base.values import Number, checked
 from climber.boards.geometry.board import Board, HoldPosition
 from climber.boards.geometry.grips import GripTable
@@ -18,7 +19,7 @@ from climber.boards.sheets.cells import clean_line, id_text, with_decimal_point
 from climber.boards.sheets.columns import IGNORE, ColumnAliases, fold_key
 from climber.boards.sheets.context import ReadContext
 from climber.boards.sheets.fields import Cell
-from climber.boards.sheets.hold_tables import INCH, INCHES, HoldTable, TableSchema
+from climber.boards.sheets.hold_tables import INCHES, HoldTable, TableSchema
 
 MARGIN = 4  # inches from the outermost holes to the board's edges
 COORDINATE = Number(-1000, 1000, "inches")

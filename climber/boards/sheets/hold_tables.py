@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from climber.base.errors import InputError, located
 from climber.base.files.reading import read_text
+from climber.base.measurements import INCH, METRES
 from climber.base.values import Word
 from climber.boards.sheets.cells import is_blank, with_decimal_point
 from climber.boards.sheets.columns import IGNORE, UNKNOWN, ColumnAliases, fold_key
@@ -17,16 +18,8 @@ from climber.boards.sheets.csv_sheet import Row, Sheet
 from climber.boards.sheets.fields import Cell, disagreement_message
 from climber.boards.sheets.messages import how_to_explain, unread_notes
 
-INCH = 0.0254  # m
-
 Units = Mapping[str, float]  # each unit's scale: its size in the unit that the column converts to
 
-METRES: Units = {
-    **dict.fromkeys(("m", "metres", "meters"), 1.0),
-    **dict.fromkeys(("cm", "centimetres", "centimeters"), 0.01),
-    **dict.fromkeys(("mm", "millimetres", "millimeters"), 0.001),
-    **dict.fromkeys(("in", "inch", "inches", '"'), INCH),
-}
 INCHES: Units = {unit: size / INCH for unit, size in METRES.items()}
 DEGREES: Units = {
     **dict.fromkeys(("°", "º", "deg", "degrees"), 1.0),

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from climber.base.errors import InputError
 from climber.base.files.overwrite_rule import Outputs
 from climber.base.files.writing import write_atomically
+from climber.base.measurements import length, mass
 from climber.base.values import Number, Word
 from climber.body.profiles import BUILDS
-from climber.cli.measurements import length, mass
 from climber.cli.options import add_force, argument_type
 from climber.sim.settings import FORMAT, HEIGHT, MASS, BodySettings
 from climber.wall.grades import font_grades

@@ -12,6 +12,7 @@ from climber.app.ui.text import clipped
 from climber.app.ui.widget import Widget
 from climber.app.ui.widget_layer import WidgetLayer
 from climber.base.errors import InputError
+from climber.base.measurements import METRES, length
 from climber.base.values import Number
 from climber.editor import photos
 from climber.editor.parts import Part, rounded
@@ -22,7 +23,8 @@ from climber.wall.model import Wall
 
 PADDING, ROW, GAP = 12, 30, 4
 LABEL_WIDTH = 62
-TYPED = Number(-1e4, 1e4)
+LARGEST_TYPED = 1e4
+LENGTH_TIP = "Click to type a length, such as 2.4, 240 cm, 96 in or 8 ft."
 
 
 class Inspector:
@@ -130,7 +132,7 @@ class Inspector:
                 self._change(row.name, lambda wall: row.write(wall, _number(typed, row)))
 
         value = f"{rounded(row.read(self._controller.wall)):g}"
-        tip = row.tip or "Click to type a number."
+        tip = row.tip or (LENGTH_TIP if row.unit in METRES else "Click to type a number.")
         less = box._replace(width=box.height)
         more = less._replace(x=box.x + box.width - box.height)
         for square, sign, way in ((less, "-", -1), (more, "+", 1)):
@@ -159,7 +161,11 @@ class Inspector:
 
 
 def _number(typed: str, row: NumberField) -> float:
+    """The value in the row's own unit. A length may be typed with another, as ``96 in`` is."""
+    limits = Number(-LARGEST_TYPED, LARGEST_TYPED, row.unit)
     try:
-        return TYPED(typed.strip().removesuffix(row.unit).replace(",", "."))
+        if row.unit in METRES:
+            return length(limits)(typed)
+        return limits(typed.strip().removesuffix(row.unit).removesuffix("°").replace(",", "."))
     except InputError as cause:
         raise InputError(f"{row.name} {cause}.") from None

@@ -29,6 +29,7 @@ class _Press:
     action: str = ""
     drag: Drag | None = None  # with none it is a click, or turns the view
     moved: bool = False
+    on_handle: bool = False
 
 
 class _Choice(NamedTuple):
@@ -119,6 +120,7 @@ class EditController:
         placing = self.tool in HOLD_KINDS
         if self.selected and (handle := self.handle_at(pointer)):
             press.action = _action(handle, self.selected)
+            press.on_handle = True
             with self._showing_errors():
                 press.drag = handle.begin(pointer)
                 if handle.selects:  # which it may have yet to make
@@ -153,7 +155,11 @@ class EditController:
         """The button came up: commit the drag, or apply the click."""
         press = self._press
         self._press = None
-        if press and press.drag:
+        if press and press.on_handle and not press.moved and self.tool in HOLD_KINDS:
+            self._selected = None  # its knobs may cover the place of the next hold
+            self.press(press.start)
+            self.release()
+        elif press and press.drag:
             self.change(press.action, lambda wall: wall)
         elif press and not press.moved:
             self._click(press.start)

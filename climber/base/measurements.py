@@ -5,15 +5,21 @@ from collections.abc import Mapping
 
 from climber.base.errors import InputError
 from climber.base.values import Check, Number, fold_id, show
-from climber.boards.sheets.hold_tables import INCH, METRES
 
+INCH = 0.0254  # m
+METRES: Mapping[str, float] = {
+    **dict.fromkeys(("m", "metres", "meters"), 1.0),
+    **dict.fromkeys(("cm", "centimetres", "centimeters"), 0.01),
+    **dict.fromkeys(("mm", "millimetres", "millimeters"), 0.001),
+    **dict.fromkeys(("in", "inch", "inches", '"'), INCH),
+}
 POUND = 0.45359237  # kg
 KILOGRAMS = {"kg": 1.0, "lb": POUND, "lbs": POUND}
 
 _MEASUREMENT = re.compile(r"([-+]?(?:\d+[.,]?\d*|\.\d+)) ?(\D*)")
 _FOOT_MARK = "['\N{RIGHT SINGLE QUOTATION MARK}\N{PRIME}]"
 _FEET_AND_INCHES = re.compile(
-    rf"(\d) ?(?:{_FOOT_MARK}|ft) ?(\d\d?(?:\.\d+)?)? ?(?:{_FOOT_MARK}{{2}}|[\"”]|in)?"
+    rf"(\d\d?) ?(?:{_FOOT_MARK}|ft) ?(\d\d?(?:\.\d+)?)? ?(?:{_FOOT_MARK}{{2}}|[\"”]|in)?"
 )
 
 

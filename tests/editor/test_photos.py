@@ -63,6 +63,7 @@ def test_a_photo_stays_where_it_is_while_the_outline_is_traced(hand, picture):
     before = matched(hand, picture)
     hand.click("corners", (1, 0, 3))
     hand.drag((1.5, 0, 3.6), (0.8, 0, 2.5))
+    assert (0.8, 2.5) in hand.wall.panels[0].outline
     assert hand.wall.photos[0].on_panel == before.on_panel
 
 

@@ -45,6 +45,7 @@ def test_marks_go_to_the_chosen_problem_and_bring_their_holds_in(setter):
 
 def test_a_hold_that_leaves_a_problem_leaves_its_start(setter):
     setter.click("start", LOW)
+    assert setter.wall.problems[0].route.start
     setter.click("select", LOW)
     setter.flip("Off")
     assert not setter.wall.problems[0].route.start
@@ -59,6 +60,7 @@ def test_a_new_hold_joins_only_the_chosen_problem(setter):
 def test_a_deleted_hold_leaves_every_problem(setter):
     setter.click("finish", HIGH)
     setter.controller.copy_problem()
+    assert [problem.named_holds for problem in setter.wall.problems] == [{"h2"}, {"h2"}]
     setter.click("select", HIGH)
     setter.controller.delete()
     assert [problem.named_holds for problem in setter.wall.problems] == [set(), set()]

@@ -233,13 +233,13 @@ class Workspace:
         controller = self.controller
         selected = self.controller.selected
         handle = None
+        marks.route()
         if self.report and (solution := self.report.check.solution):
             if self.report.check.applies_to(controller.shown):
                 marks.moves(solution.moves, self.report.lit)
             if not solution.solved:
                 tips = solution.frames[-1].tips[list(HANDS)]
                 marks.stuck(tips[np.argmax(tips[:, 2])])
-        marks.route()
         if pointer and not controller.dragging and not (handle := controller.handle_at(pointer)):
             self._draw_hover(marks, pointer)
         if selected:

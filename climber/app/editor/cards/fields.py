@@ -1,6 +1,6 @@
 """The properties that the inspector shows for the selected part, a problem or the whole wall."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -52,15 +52,11 @@ def _hold_fields(wall: Wall, id: str) -> Iterator[Field]:
     ]
     yield from (ToggleRow("", kinds[:4]), ToggleRow("", kinds[4:]))
 
-    def move(axis: int, wall: Wall, metres: float) -> Wall:
+    def move(wall: Wall, at: list[float]) -> Wall:
         panel = wall.holds[id].panel
-        at = list(wall.holds[id].at)
-        at[axis] = metres
         return holds.move(wall, id, panel, panel.point(*at))
 
-    for axis, name in enumerate(("Across", "Up")):
-        read = partial(lambda axis, wall: wall.holds[id].at[axis], axis)
-        yield NumberField(name, "m", 0.05, read, partial(move, axis))
+    yield from _place_fields(lambda wall: wall.holds[id].at, move)
     yield NumberField(
         "Turn",
         "deg",
@@ -140,18 +136,14 @@ def _volume_fields(wall: Wall, id: str) -> Iterator[Field]:
     ]
     yield from (ToggleRow("", shapes[:2]), ToggleRow("", shapes[2:]))
 
-    def move(axis: int, wall: Wall, metres: float) -> Wall:
-        volume = volume_of(wall, id)
-        at = list(volume.at)
-        at[axis] = metres
-        return volumes.move(wall, id, volume.panel, volume.panel.point(*at))
+    def move(wall: Wall, at: list[float]) -> Wall:
+        panel = volume_of(wall, id).panel
+        return volumes.move(wall, id, panel, panel.point(*at))
 
     def resize(axis: int, wall: Wall, metres: float) -> Wall:
         return volumes.resize(wall, id, axis, metres)
 
-    for axis, name in enumerate(("Across", "Up")):
-        read = partial(lambda axis, wall: volume_of(wall, id).at[axis], axis)
-        yield NumberField(name, "m", 0.05, read, partial(move, axis))
+    yield from _place_fields(lambda wall: volume_of(wall, id).at, move)
     yield NumberField(
         "Turn",
         "deg",
@@ -165,15 +157,27 @@ def _volume_fields(wall: Wall, id: str) -> Iterator[Field]:
 
 
 def _corner_fields(part: Part) -> Iterator[Field]:
-    def read(axis: int, wall: Wall) -> float:
-        return outline_of(panel_of(wall, part.id))[part.corner][axis]
+    return _place_fields(
+        lambda wall: outline_of(panel_of(wall, part.id))[part.corner],
+        lambda wall, at: outlines.move_corner(wall, part.id, part.corner, at),
+    )
 
-    def move(axis: int, wall: Wall, metres: float) -> Wall:
-        at = [metres if each == axis else read(each, wall) for each in (ACROSS, UP)]
-        return outlines.move_corner(wall, part.id, part.corner, at)
+
+def _place_fields(
+    place: Callable[[Wall], tuple[float, float]], move: Callable[[Wall, list[float]], Wall]
+) -> Iterator[Field]:
+    """The two rows of a place on a face."""
+
+    def read(axis: int, wall: Wall) -> float:
+        return place(wall)[axis]
+
+    def write(axis: int, wall: Wall, metres: float) -> Wall:
+        at = list(place(wall))
+        at[axis] = metres
+        return move(wall, at)
 
     for axis, name in enumerate(("Across", "Up")):
-        yield NumberField(name, "m", 0.05, partial(read, axis), partial(move, axis))
+        yield NumberField(name, "m", 0.05, partial(read, axis), partial(write, axis))
 
 
 def _spawn_or_goal_fields(kind: str) -> Iterator[Field]:

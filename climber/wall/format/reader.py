@@ -32,7 +32,11 @@ from climber.wall.format.shape_reader import (
     read_photos,
     read_volume,
 )
-from climber.wall.model import HOLD_KINDS, STAND_INS, Hold, Panel, Route, Volume, Wall, Wind
+from climber.wall.model import STAND_INS, Wall
+from climber.wall.parts.holds import HOLD_KINDS, Hold
+from climber.wall.parts.panels import Panel, Volume
+from climber.wall.parts.routes import Route
+from climber.wall.wind import Wind
 
 if TYPE_CHECKING:
     from climber.wall.rock.solid import Rock
@@ -59,11 +63,15 @@ Part = TypeVar("Part", Panel, Volume, Hold, "Rock")
 
 
 def read_wall(
-    path: str | os.PathLike[str], with_rock: bool = True, *, encoding: str | None = None
+    path: str | os.PathLike[str],
+    with_rock: bool = True,
+    *,
+    encoding: str | None = None,
+    unfinished: bool = False,
 ) -> Wall:
     """Read a whole wall. ``with_rock=False`` skips the slow meshes, which a list does not need."""
     toml = read_as_written(path, "wall file", MAX_BYTES, encoding)
-    return parse_wall(toml, os.fspath(path), with_rock)
+    return parse_wall(toml, os.fspath(path), with_rock, unfinished=unfinished)
 
 
 def parse_wall(
@@ -71,7 +79,7 @@ def parse_wall(
 ) -> Wall:
     """Read the text of a wall file. ``source`` names it, and meshes are found beside that.
 
-    An ``unfinished`` wall may lack panels, a start or a finish. Only the editor can use one.
+    An ``unfinished`` wall may lack panels, a start or a finish. It cannot be climbed.
     """
     toml = tidy_toml(toml, source)
     top = parse_toml(toml, source)

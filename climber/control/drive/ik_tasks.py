@@ -19,13 +19,14 @@ from climber.base.algebra import (
     unit,
 )
 from climber.base.compiled import jitable
-from climber.base.terms import TICK
+from climber.base.terms import TICK, Vector
 from climber.body.model import own_hinges
 from climber.control.drive.law_inputs import budget_adequacy, trunk_funding
 from climber.control.drive.workspace import Workspace
 from climber.control.targets.target_pose import TargetPose, is_hanging
 from climber.control.whole_body.ik import AIMED, ANCHORED, PRESSING
 from climber.energy.joule import FALLING
+from climber.wall.queries.solids import Solids, height_under_top, nearest_on_line
 
 LEAST_WEIGHT = 0.02  # in the trunk's movement, of a keyjoint with no budget
 FURTHEST = 0.995  # of its reach, that a limb is sent
@@ -41,6 +42,9 @@ HURRYING = 2.0  # times those at the least, on a ledge or with no foot on
 SWING_LEVER = 0.2  # m for each radian, to count a change of shape as a distance
 ARC = 0.25  # a travelling tip keeps this share of its remaining way clear of the face
 MOST_ARC = 0.08  # m
+PASSING = 0.03  # m from a volume, within which it is in a tip's way
+OVER_VOLUME = 0.08  # m out from its top, where the tip then passes
+AT_AIM = 0.95  # of a tip's way, past which a volume is what it aims for
 FOLDED = 2.3  # radians of the elbow of an arm that passes its shoulder
 FOLDING_RATES = (8.0, 20.0)  # 1/s, and in a snatch
 PAST_SHOULDER = (0.0, 0.3)  # m up the face from it
@@ -149,6 +153,7 @@ def _set_aim_task(workspace: Workspace, limb: int) -> None:
     tip = row(body.tips, limb)
     keyjoint = row(body.keyjoints, limb)
     arched = add_scaled(aim, row(target.face, 2), min(MOST_ARC, ARC * distance(aim, tip)))
+    arched, is_diverted = _over_volumes(ik.solids, tip, arched, row(target.face, 2))
     ray = clamp_length(sub(arched, keyjoint), FURTHEST * workspace.model.reach[limb])
     way = sub(add(keyjoint, ray), tip)
     detouring = target.detours[limb] > 0
@@ -165,11 +170,24 @@ def _set_aim_task(workspace: Workspace, limb: int) -> None:
     step = add_scaled(times(way, share), row(workspace.account.velocities, limb), carried)
     put_row(ik.tips, limb, step)
     # Far from its shape a limb swings by its joints. Near it, it goes straight for the aim.
+    swing = 0.0 if is_diverted and not detouring else min(widest, 1.5) ** 3
     for hinge in own_hinges(workspace.model, limb):
         ik.hinges[hinge] *= share
-        ik.hinge_weights[hinge] = SHAPE_WEIGHT + TIP_WEIGHT * SWING_WEIGHT * min(widest, 1.5) ** 3
+        ik.hinge_weights[hinge] = SHAPE_WEIGHT + TIP_WEIGHT * SWING_WEIGHT * swing
     if limb < 2 and not detouring:
         _fold_rising_arm(workspace, limb)
+
+
+@jitable
+def _over_volumes(solids: Solids, tip: Vector, aim: Vector, out: Vector) -> tuple[Vector, bool]:
+    """Where a tip heads for, and whether that is over a volume that is between it and its aim."""
+    for volume in range(solids.first_volume, len(solids.boxes)):
+        share, gap, _ = nearest_on_line(solids, volume, tip, aim, PASSING)
+        if gap < PASSING and share < AT_AIM:
+            point = add_scaled(tip, sub(aim, tip), share)
+            rise = height_under_top(solids, volume, point) + OVER_VOLUME
+            return add_scaled(point, out, rise), True
+    return aim, False
 
 
 @jitable

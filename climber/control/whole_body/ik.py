@@ -4,7 +4,7 @@ It keeps anchored tips on their holds and hinges inside their ranges, and it nev
 into the wall or into another part. It knows nothing of strength.
 """
 
-from climber.base.algebra import clip, distance, inner, row, unit_axis
+from climber.base.algebra import add_scaled, clip, distance, inner, row, sub, unit_axis
 from climber.base.compiled import Struct, floats, inline, ints, jitable, pointer, scratch
 from climber.base.terms import Array, Indices, Vector
 from climber.body.collision_shapes import gap_jacobian, gap_of_pair
@@ -18,7 +18,7 @@ from climber.control.whole_body.qp import (
     reset_qp,
     solve_qp,
 )
-from climber.wall.queries.solids import Solids, search
+from climber.wall.queries.solids import Solids, nearest_on_line, search
 
 # What a limb is doing.
 HANGING = 0  # left to gravity
@@ -30,6 +30,8 @@ PRESSING = 4  # aimed, and free to push the body off the wall on its way
 ANCHOR_WEIGHT = 1e3  # against about 1 for the trunk
 WALL_RANGE = 0.3  # m: surfaces further than this from a shape's axis are ignored
 SELF_RANGE = 0.1  # m between two shapes
+VOLUME_RANGE = 0.15  # m from a shape's axis
+NEAR_END = 0.05  # of a shape's length, within which its end stands for it
 AT_TIP = 0.1  # m
 
 
@@ -143,6 +145,7 @@ def _build_qp(ik: IkTargets, limits: IkLimits) -> None:
             add_cost(qp, line, ik.tips[limb, j] - added, weight)
     _avoid_wall(ik, limits)
     _avoid_self(ik, limits)
+    _avoid_volumes(ik, limits)
 
 
 @jitable
@@ -163,6 +166,30 @@ def _avoid_wall(ik: IkTargets, limits: IkLimits) -> None:
                 gap = max(gap, 0.0)
             drift = _detach(ik, line) if mode == AIMED else 0.0
             _keep_gap(ik.qp, limits, line, gap, drift)
+
+
+@jitable
+def _avoid_volumes(ik: IkTargets, limits: IkLimits) -> None:
+    """A volume's edge can be inside a shin or a forearm whose ends are both clear of it."""
+    model = ik.model
+    body = ik.body
+    for volume in range(ik.solids.first_volume, len(ik.solids.boxes)):
+        for shape in range(len(model.shape_links)):
+            link = model.shape_links[shape]
+            mode = _mode_of(ik, link)
+            start = row(body.shape_ends, 2 * shape)
+            end = row(body.shape_ends, 2 * shape + 1)
+            share, gap, normal = nearest_on_line(ik.solids, volume, start, end, VOLUME_RANGE)
+            is_near = gap < VOLUME_RANGE and NEAR_END < share < 1 - NEAR_END
+            has_room = ik.qp.count < ik.sizes.constraints  # or it is left to the engine
+            if is_near and has_room and mode not in (HANGING, PRESSING):
+                point = add_scaled(start, sub(end, start), share)
+                line = scratch(ik.sizes.width)
+                add_force(model, body, link, point, normal, line)
+                gap -= model.shape_radii[shape] + limits.margins[shape]
+                if _is_pinned(ik, link, point):
+                    gap = max(gap, 0.0)
+                _keep_gap(ik.qp, limits, line, gap, _detach(ik, line) if mode == AIMED else 0.0)
 
 
 @jitable

@@ -20,6 +20,7 @@ from climber.base.algebra import (
     sub,
     times,
     to_axes,
+    unit,
 )
 from climber.base.compiled import (
     ANY,
@@ -37,6 +38,7 @@ from climber.wall.model import Wall
 from climber.wall.queries.cut_shapes import CutShapes, is_cut, shape_distance, shape_entry
 
 MOST_SURFACES = 256  # near the whole body at once; any more are left to the engine's contacts
+NARROWINGS = 12  # each leaves two thirds of a line, so the last leaves under 1%
 
 # The columns of a row of boxes.
 _CENTRE = 0
@@ -58,6 +60,7 @@ class Solids(Struct):
     boxes: Array = floats(ANY, 15)  # a row for each of ``Wall.solids``
     at_rest: Array = floats(ANY, 15)
     shapes: CutShapes = pointer(CutShapes)
+    first_volume: int = ints()  # the rows from this one on are volumes
     next_on_panel: Indices = ints(ANY)  # leads from a panel through its volumes, and ends with -1
     # A search for the surfaces near some points, which starts with those of the rocks.
     asked: Array = floats(ANY, 3)
@@ -73,6 +76,7 @@ class Solids(Struct):
         self.has_rocks = bool(wall.rocks)
         self.boxes = self.at_rest = wall.solid_boxes
         self.shapes = CutShapes(wall)
+        self.first_volume = len(wall.panels)
         self.next_on_panel = np.full(len(wall.solids), -1)
         for volume in range(len(wall.panels), len(wall.solids)):
             panel = wall.solid_panels[volume]
@@ -205,6 +209,40 @@ def panel_entry(
             nearest = normal
         index = solids.next_on_panel[index]
     return least, nearest
+
+
+@jitable
+def nearest_on_line(
+    solids: Solids, volume: int, start: Vector, end: Vector, within: float
+) -> tuple[float, float, Vector]:
+    """Where a line is nearest to a volume: the share of its length, the distance and the way out.
+
+    The distance may be infinite if it is more than ``within``. A volume is convex, so the distance
+    has only one minimum along the line.
+    """
+    along = sub(end, start)
+    if _from_box(solids.boxes[volume], add_scaled(start, along, 0.5))[0] > within + norm(along) / 2:
+        return 0.0, np.inf, UP
+    low = 0.0
+    high = 1.0
+    for _ in range(NARROWINGS):
+        third = (high - low) / 3
+        first = _from_shape(solids, volume, add_scaled(start, along, low + third))[0]
+        if first < _from_shape(solids, volume, add_scaled(start, along, high - third))[0]:
+            high -= third
+        else:
+            low += third
+    # At an edge the two sides have different ways out. Their mean is the one across the line.
+    gap, before = _from_shape(solids, volume, add_scaled(start, along, low))
+    after = _from_shape(solids, volume, add_scaled(start, along, high))[1]
+    return (low + high) / 2, gap, unit(add(before, after))
+
+
+@jitable
+def height_under_top(solids: Solids, volume: int, point: Vector) -> float:
+    """How much further out from its panel a volume stands than a point does."""
+    box = solids.boxes[volume]
+    return float(box[_HALVES + 2] - _to_box(box, sub(point, slice3(box, _CENTRE)))[2])
 
 
 @jitable

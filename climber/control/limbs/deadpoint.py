@@ -8,6 +8,7 @@ it short and out. Where the legs are too short for the hold, the feet come off a
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from climber.control.limbs.dyno import FLY, LAUNCH, LOAD, LOADED, MOST_LAUNCH_TI
 from climber.control.targets.shifting import shift_targets
 from climber.control.targets.target_pose import TargetPose, TargetState
 from climber.control.targets.update import update_target_pose
-from climber.control.whole_body.ik import AIMED
+from climber.control.whole_body.ik import AIMED, HANGING
 from climber.control.whole_body.moving_frame import MovingFrame
 from climber.control.whole_body.trunk_motion import keyjoint_motion
 from climber.wall.contact_site import ContactSite
@@ -39,6 +40,7 @@ INWARD = (0.0, 0.15)  # m, and into the wall
 UPWARD = (0.0, 0.04)  # m, and up it
 LEADING_SHOULDER = (0.0, 0.08)  # m further still, for the shoulder of the hand that goes
 FEET_STAY = 0.06  # m of shortfall, past which they come off
+TRAIL = 0.04
 MOST_LOAD_TICKS = 38
 DRIVING_TICKS = 24  # for which the other limbs go on throwing, once the hand has left
 # The hand leaves this long before its shoulder would come within a share of the arm's reach.
@@ -54,7 +56,7 @@ class Deadpoint(Dyno):
     end: TargetState  # with the hand on the hold, or as near as it gets
     aims: Array  # where the keyjoints are thrown
     steepness: float  # 0 to 1
-    cuts_loose: bool
+    leaving: list[int]  # the feet that come off as their legs straighten
     _fastest: float = 0.0  # m/s of the shoulder toward the hold
 
     def load(self, ragdoll: Ragdoll, target: TargetPose, placed: Placed) -> None:
@@ -95,7 +97,7 @@ class Deadpoint(Dyno):
             target.twist, target.twist_is_set = asked
             target.posture.is_stale = True
         held = ragdoll.anchors.held
-        return [f for f in FEET if self.cuts_loose and held[f] and self._locking(ragdoll, f)]
+        return [foot for foot in self.leaving if held[foot] and self._locking(ragdoll, foot)]
 
     def _hand_must_leave(self, ragdoll: Ragdoll, placed: Placed) -> bool:
         """Whether the hold is about to be in reach, or the throw has no more to give."""
@@ -134,19 +136,44 @@ def plan_deadpoint(
     if others or not held[1 - hand] or not held[2:].any() or placed.wall.moves:
         return None
     steepness = ramp(-target.face[2, 2], STEEP)
+    feet = sorted(
+        (foot for foot in FEET if held[foot]),
+        key=lambda foot: -math.dist(site.point, ragdoll.anchors.points[foot]),
+    )
+    lean = _lean_to(ragdoll, target, hand, site.point)
+    leaving = []
+    if TRAIL and lean.shortfall > TRAIL and len(feet) == 2:
+        without = _lean_to(ragdoll, target, hand, site.point, free=feet[0])
+        if without.shortfall < lean.shortfall - TRAIL:
+            lean = without
+            leaving = feet[:1]
+    if lean.shortfall > _between(IN_REACH, steepness):
+        return None
+    toward = unit(site.point - lean.keyjoints[hand])
+    aside = np.array([0.0, _between(UPWARD, steepness), -_between(INWARD, steepness)]) @ target.face
+    aims = lean.keyjoints + (lean.shortfall + _between(PAST, steepness)) * toward + aside
+    aims[hand] += _between(LEADING_SHOULDER, steepness) * toward
+    leaving = feet if lean.shortfall > FEET_STAY else leaving
+    return Deadpoint(catches, end=lean.state, aims=aims, steepness=steepness, leaving=leaving)
+
+
+class _Lean(NamedTuple):
+    state: TargetState
+    keyjoints: Array
+    shortfall: float  # m
+
+
+def _lean_to(
+    ragdoll: Ragdoll, target: TargetPose, hand: int, point: Array, free: int | None = None
+) -> _Lean:
+    """The pose in which a hand gets nearest to a point, perhaps with a foot let go."""
     start = target.save()
-    target.set_limb(hand, AIMED, site.point, ragdoll.body.pose)
+    target.set_limb(hand, AIMED, point, ragdoll.body.pose)
+    if free is not None:
+        target.set_limb(free, HANGING, target.goals[free], ragdoll.body.pose)
     still = MovingFrame()
     for _ in range(PLANNING_STEPS):
         update_target_pose(target, target.body, still)
-    end = target.save()
-    shortfall = float(target.shortfalls()[hand])
-    toward = unit(site.point - target.targets[hand])
-    aside = np.array([0.0, _between(UPWARD, steepness), -_between(INWARD, steepness)]) @ target.face
-    aims = target.targets + (shortfall + _between(PAST, steepness)) * toward + aside
-    aims[hand] += _between(LEADING_SHOULDER, steepness) * toward
+    lean = _Lean(target.save(), target.targets.copy(), float(target.shortfalls()[hand]))
     target.restore(start)
-    if shortfall > _between(IN_REACH, steepness):
-        return None
-    cuts_loose = shortfall > FEET_STAY
-    return Deadpoint(catches, end=end, aims=aims, steepness=steepness, cuts_loose=cuts_loose)
+    return lean

@@ -13,13 +13,8 @@ from climber.body.forearms import strength_at
 from climber.solver.model.move_graph import Edge
 from climber.solver.model.sites import OFF
 from climber.solver.model.statics import SAFE_LOAD
-from climber.solver.search.move_options import (
-    CompletedMove,
-    Footwork,
-    MoveOptions,
-    Step,
-    StepFailedError,
-)
+from climber.solver.search.footwork import Footwork, Step, StepFailedError
+from climber.solver.search.move_options import CompletedMove, MoveOptions
 from climber.solver.search.rollout import MoveFailedError, Rollout, RolloutState
 from climber.solver.search.search_graph import SearchGraph
 from climber.solver.search.technique import finish, shake_out
@@ -37,6 +32,7 @@ NO_PATH_COST = 1e4  # in place of the cost from where the graph has no path
 UNPLANNED_COST = 40.0  # of a move that the planning model cannot make
 FAILURE_WEIGHTS = (0.08, 0.35, 0.7), (0.25, 1.0, 3.0)  # of a try, by the nearest miss in metres
 JUMP_COST = 0.5  # more, of a move that was made with a jump
+LOST_HAND_COST = 1.0  # more, of one that has left only one hand on
 WORTH_SAVING = 0.5  # of a way's cost, for which the search goes on after a top
 MOST_TRIES = 400  # from one node
 
@@ -107,6 +103,7 @@ class Search:
         self.tries = self._gained_at = 0
         self._arrivals: dict[tuple[int, ...], int] = {}
         self._failed_steps: dict[tuple[int, ...], Counter[Step]] = defaultdict(Counter)
+        self._completed: dict[Edge, CompletedMove] = {}  # the last of each that went
         self._unvisited = [root]
         self._most_cost = math.inf  # of a way that is still worth finding
         self._finish_failure: MoveFailedError | None = None
@@ -182,6 +179,13 @@ class Search:
         if self._distance_to_go(node.hands) < self._distance_to_go(self.high_point.hands):
             self.high_point = node
             self._gained_at = self.tries
+
+    def drop(self, first: Node) -> None:
+        """Forget a node that is not the start, and all that follow from it."""
+        self.nodes = [node for node in self.nodes if first not in node.path()]
+        self._arrivals = dict(Counter(node.hands for node in self.nodes))
+        self.high_point = min(self.nodes, key=lambda node: self._distance_to_go(node.hands))
+        self._gained_at = self.tries
 
     def _distance_to_go(self, hands: tuple[int, ...]) -> float:
         """The hands' mean distance from the finish."""
@@ -319,8 +323,9 @@ class Search:
     def _options(self, node: Node, hand: int, goal: int) -> MoveOptions:
         if (hand, goal) not in node.options:
             failed = self._failed_steps[node.state.on]
-            node.footwork = node.footwork or Footwork(node.state, failed, self._rollout.model.sites)
-            node.options[hand, goal] = MoveOptions(self._rollout, node.footwork, hand, goal)
+            node.footwork = node.footwork or Footwork(node.state, failed, self._rollout.model)
+            known = self._completed.get((hand, node.hands[1 - hand], goal))
+            node.options[hand, goal] = MoveOptions(self._rollout, node.footwork, hand, goal, known)
         return node.options[hand, goal]
 
     def _attempt(self, node: Node, options: MoveOptions) -> None:
@@ -343,7 +348,9 @@ class Search:
             self._graph.record_try(edge, float(np.interp(options.nearest_miss, *FAILURE_WEIGHTS)))
             return
         self._graph.record_try(edge, 0.0)
+        self._completed[edge] = completed
         node.successes[move] = node.successes.get(move, 0) + 1
         self._graph.refine([node.hands])
         cost = self._move_cost(node.hands, *move) + JUMP_COST * bool(completed.style.jump)
-        self.add(Node(completed.after, node, completed, node.spent + cost))
+        lost = LOST_HAND_COST * (OFF in completed.after.on[:2])
+        self.add(Node(completed.after, node, completed, node.spent + cost + lost, lost))

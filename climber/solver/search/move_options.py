@@ -1,44 +1,32 @@
 """The ways of making one hand move from one state, and which of them to try next."""
 
 import math
-from collections import Counter
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from climber.base.terms import FEET
-from climber.sim.frame import Frame
 from climber.solver.model.move_graph import Edge
-from climber.solver.model.planner import Choice, Feet, Planner
-from climber.solver.model.sites import OFF, Sites
+from climber.solver.model.planner import Choice, Feet
+from climber.solver.model.sites import OFF
+from climber.solver.search.footwork import Footwork
 from climber.solver.search.rollout import MoveFailedError, Rollout, RolloutState
-from climber.solver.search.styles import NEAR_MISS, OUT_OF_REACH, MoveStyle, next_style, step_styles
-from climber.solver.search.technique import move_hand, step_foot
-
-Step = tuple[int, int]  # a foot, and its new site
+from climber.solver.search.styles import NEAR_MISS, OUT_OF_REACH, MoveStyle, next_style
+from climber.solver.search.technique import move_hand
 
 # What each of these adds to the effort of a choice of feet.
-STEP_EFFORTS = (0.0, 0.3), (0.07, 0.17)  # a foot that has to move, by the sine of the overhang
-ONE_HANDED_STEP_EFFORT = 0.2  # more, under one hand
-HIGH_STEP_EFFORT = 0.3  # a metre up the face from its hip to its new site
 JUMP_EFFORT = 0.2  # feet from which the hold is out of reach
 TRAVEL_EFFORT = 0.2  # a metre that the hand goes, past a short way
 SHORT = 0.9  # m
+KNOWN_EFFORT = 0.15  # less, for feet with which the move has gone from another state
 TRY_EFFORT = 0.05  # each try
 REPEAT_EFFORT = 0.3  # each success, as the move is made again only to arrive in another stance
 MISS_EFFORT = 0.4  # a metre by which its best try missed
 MOST_MISS = 0.4  # m
-FAILED_STEP_EFFORT = 0.3  # a try in which one of the feet did not get there
 
 STEEP = 0.3  # the sine of the overhang, past which a static miss means that other feet would miss
 FOLLOW_UPS = 2  # more styles that are tried at once, while each misses narrowly
 MOST_WAIT = 150  # ticks, for a gust to pass
-
-
-class StepFailedError(MoveFailedError):
-    """A try at a move ended before the hand set out."""
 
 
 @dataclass
@@ -76,74 +64,19 @@ class CompletedMove(NamedTuple):
         return self.hand, self.before.on[1 - self.hand], self.goal
 
 
-class Footwork:
-    """Steps the feet from one state, and keeps each state that this has led to."""
-
-    def __init__(self, start: RolloutState, failed_steps: Counter[Step], sites: Sites) -> None:
-        self._only_steady = sites.only_steady
-        self._heights = sites.points[:, 2]
-        self.start = start
-        self._failed_steps = failed_steps  # shared by all the states on these sites
-        self._known: dict[tuple[Step, ...], RolloutState] = {}
-
-    def steps(self, feet: Feet) -> list[Step]:
-        """The steps that take the feet to these sites, in order."""
-        on = self.start.on
-        steps = [
-            (foot, site)
-            for foot, site in zip(FEET, feet, strict=True)
-            if site not in (OFF, on[foot])
-        ]
-        # A foot that will bear weight goes first, then one that is free, and then the lower step.
-        return sorted(
-            steps, key=lambda s: (self._only_steady[s[1]], on[s[0]] != OFF, self._heights[s[1]])
-        )
-
-    def failed_steps(self, feet: Feet) -> int:
-        """How often those steps have failed from these sites."""
-        return sum(self._failed_steps[step] for step in self.steps(feet))
-
-    def place(self, rollout: Rollout, feet: Feet, random: np.random.Generator) -> RolloutState:
-        """The state with the feet on these sites. After a failure it varies lean and order."""
-        state = self.start
-        steps = self.steps(feet)
-        if self.failed_steps(feet) and random.random() < 0.5:
-            steps.reverse()
-        for count, step in enumerate(steps, start=1):
-            key = tuple(steps[:count])
-            if key not in self._known:
-                self._known[key] = self._step(rollout, state, step, random)
-            state = self._known[key]
-        return state
-
-    def _step(
-        self, rollout: Rollout, state: RolloutState, step: Step, random: np.random.Generator
-    ) -> RolloutState:
-        """Make a step in the first style that goes."""
-        is_high = _over_hip(rollout.model, state.frame, *step) > 0
-        *firsts, last = step_styles(is_high, self._failed_steps[step], random)
-        for style in firsts:
-            rollout.resume(state)
-            with suppress(MoveFailedError):
-                step_foot(rollout, *step, style)
-                return rollout.save()
-        rollout.resume(state)
-        try:
-            step_foot(rollout, *step, last)
-            return rollout.save()
-        except MoveFailedError as failure:
-            self._failed_steps[step] += 1
-            raise StepFailedError(str(failure), failure.miss) from None
-
-
-def _over_hip(model: Planner, frame: Frame, foot: int, site: int) -> float:
-    return max(0.0, float((model.sites.points[site] - frame.keyjoints[foot]) @ frame.face[1]))
-
-
 class MoveOptions:
     """The placings of the feet for one hand's move to one site, from one state."""
 
-    def __init__(self, rollout: Rollout, footwork: Footwork, hand: int, goal: int) -> None:
+    def __init__(
+        self,
+        rollout: Rollout,
+        footwork: Footwork,
+        hand: int,
+        goal: int,
+        known: CompletedMove | None,
+    ) -> None:
+        """``known`` is the same move as it has gone from another state."""
+        self._known = known
         self._footwork = footwork
         self.hand = hand
         self.goal = goal
@@ -156,6 +89,7 @@ class MoveOptions:
         move = hand, on[1 - hand], goal, on[hand]
         choices = {choice.feet: choice for choice in model.choices(*move)}
         near = {(on[2], on[3]), (on[2], OFF), (OFF, on[3])}
+        near |= {known.feet} if known else set()
         for left, right in list(choices)[:3]:
             near |= {(left, on[3]), (on[2], right)}
         choices |= {feet: model.choice(*move, feet) for feet in sorted(near - set(choices))}
@@ -163,14 +97,10 @@ class MoveOptions:
         points = model.sites.points
         frame = footwork.start.frame
         travel = math.dist(points[goal], frame.tips[hand])
-        step_effort = float(np.interp(-frame.face[2, 2], *STEP_EFFORTS))
-        step_effort += ONE_HANDED_STEP_EFFORT * (on[hand] == OFF)
         for choice in choices.values():
-            base_effort = choice.effort + sum(
-                step_effort + HIGH_STEP_EFFORT * _over_hip(model, frame, *step)
-                for step in footwork.steps(choice.feet)
-            )
+            base_effort = choice.effort + footwork.effort(choice.feet)
             base_effort += JUMP_EFFORT * (choice.shortfall > OUT_OF_REACH)
+            base_effort -= KNOWN_EFFORT * bool(known and known.feet == choice.feet)
             if base_effort < math.inf:
                 self._options.append(
                     FootOption(choice, base_effort + TRAVEL_EFFORT * max(0.0, travel - SHORT))
@@ -194,7 +124,7 @@ class MoveOptions:
         return self.effort - min(option.base_effort for option in self._options)
 
     def _effort(self, option: FootOption) -> float:
-        return option.effort + FAILED_STEP_EFFORT * self._footwork.failed_steps(option.choice.feet)
+        return option.effort + self._footwork.setback(option.choice.feet)
 
     def attempt(self, rollout: Rollout, random: np.random.Generator) -> CompletedMove:
         """Try the move with the most promising feet. Raises ``MoveFailedError`` if it fails."""
@@ -221,7 +151,10 @@ class MoveOptions:
         random: np.random.Generator,
     ) -> CompletedMove:
         static_miss = self._static_miss if -before.frame.face[2, 2] > STEEP else None
-        idea = style = next_style(option.misses, option.choice.shortfall, static_miss, random)
+        idea = next_style(option.misses, option.choice.shortfall, static_miss, random)
+        if (known := self._known) and known.feet == option.choice.feet and option.tries == 1:
+            idea = known.style if known.style not in option.misses else idea
+        style = idea
         if style.jump == "both" and not rollout.model.may_match(self.goal):
             style = style._replace(jump="one")
         if rollout.model.wall.wind:

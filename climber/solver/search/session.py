@@ -220,8 +220,9 @@ class SearchSession:
     def _prove(self, top: Node, search: Search) -> bool:
         """Whether a node's script tops from the start.
 
-        A restored state drifts from an unbroken run. If that makes the script fail, the search is
-        given the last node that the script did get to, in the state in which it got there.
+        A restored state drifts from an unbroken run. If that makes the script fail, the search
+        loses the nodes that the script did not get to. It is given the last one that it did get to,
+        in the state in which it got there.
         """
         path = top.path()[:-1]
         nodes = {node.state.script.place: node for node in path}
@@ -243,8 +244,9 @@ class SearchSession:
             return True
         if reached:
             last, state = reached
-            for node in path[path.index(last) :]:
-                node.penalty += DIVERGENCE_COST
+            if last is not path[-1]:
+                search.drop(path[path.index(last) + 1])
+            last.penalty += DIVERGENCE_COST
             if last.parent:
                 search.add(Node(state, last.parent, last.completed, last.spent), again=True)
         self._count_tick()

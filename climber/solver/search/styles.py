@@ -9,7 +9,8 @@ from climber.base.terms import Vector
 from climber.base.vectors import vector
 
 NEW_STYLE_CHANCE = 0.3  # of varying a standard style, and not the one that came nearest
-DYNO_CHANCES = (0.3, 0.7)  # of that being a dyno, for a hold within reach and for one beyond it
+DYNO_CHANCES = (0.3, 0.85)  # of that being a dyno, for a hold within reach and for one beyond it
+TWIST_SPREAD = 20.0  # degrees
 SURE_STYLES = 2  # standard ones, before a near miss is followed up
 NEAR_MISS = 0.12  # m
 OUT_OF_REACH = 0.08  # m of shortfall
@@ -20,7 +21,7 @@ class MoveStyle(NamedTuple):
 
     jump: str = ""  # "one" or "both" hands, for a dyno
     wait: int = 0  # ticks before it, for a gust to pass
-    twist: float = 0.0  # degrees that the reaching side's hip is turned in first
+    twist: float | None = None  # degrees that the reaching side's hip is turned in first
     set_up: Vector = (0.0, 0.0, 0.0)  # a shift that comes to rest first
     throw: float = 1.0  # the share of the way to the end of the move, shifted with both hands on
     beyond: Vector = (0.0, 0.0, 0.0)  # and further than that
@@ -36,11 +37,13 @@ WOUND_UP = MoveStyle(set_up=(0.0, -0.2, 0.0), beyond=(0.0, 0.15, -0.15), stretch
 PLAIN = MoveStyle(throw=0.0)  # the body leans and turns by itself
 DYNO = MoveStyle(jump="one")  # or a deadpoint, for a hold within reach
 CLOSE_DYNO = MoveStyle(jump="one", set_up=(0.0, 0.0, -0.3))
+SQUARE_DYNO = MoveStyle(jump="one", twist=0.0)
+TURNED_DYNO = MoveStyle(jump="one", twist=40.0)
 DOUBLE_DYNO = MoveStyle(jump="both")
 _REACHES = (PLAIN, RISING, THROWN, STRETCHED, TURNED, WOUND_UP)
-_STATIC_FIRST = (PLAIN, RISING, DYNO, STRETCHED, TURNED, CLOSE_DYNO)
-_JUMP_FIRST = (DYNO, RISING, CLOSE_DYNO, TURNED, STRETCHED)
-_JUMPS = (DYNO, CLOSE_DYNO, DOUBLE_DYNO)
+_STATIC_FIRST = (PLAIN, RISING, DYNO, STRETCHED, TURNED, SQUARE_DYNO, CLOSE_DYNO)
+_THROWS = (SQUARE_DYNO, DYNO, TURNED_DYNO, CLOSE_DYNO)
+_JUMPS = (DYNO, SQUARE_DYNO, TURNED_DYNO, CLOSE_DYNO, DOUBLE_DYNO)
 
 
 class StepStyle(NamedTuple):
@@ -52,7 +55,7 @@ class StepStyle(NamedTuple):
     walks: bool = False  # whether the other foot first steps up, for the same reason
 
 
-LEANING_STEP = StepStyle(lean=(0.0, 0.1, 0.05), alone=True)
+LEANING_STEP = StepStyle(lean=(0.0, 0.1, 0.15), alone=True)
 RISING_STEP = StepStyle(rises=True)
 WALKING_STEP = StepStyle(rises=True, walks=True)
 LEAN_SPREAD = (0.1, 0.1, 0.08)  # m, the standard deviation for a step that has failed
@@ -81,7 +84,7 @@ def next_style(
     """
     beyond = shortfall > OUT_OF_REACH
     is_far = static_miss is not None and static_miss > NEAR_MISS
-    standard = _JUMPS if beyond else _JUMP_FIRST if is_far else _STATIC_FIRST
+    standard = _JUMPS if beyond else _THROWS if is_far else _STATIC_FIRST
     untried = [style for style in standard if style not in misses]
     nearest = min(misses, key=misses.__getitem__, default=None)
     follows_up = len(misses) > SURE_STYLES and len(misses) % 2 and min(misses.values()) < NEAR_MISS
@@ -89,7 +92,8 @@ def next_style(
         return untried[0]
     if nearest and (follows_up or random.random() > NEW_STYLE_CHANCE):
         return vary(nearest, random)
-    ideas = _JUMPS if random.random() < DYNO_CHANCES[beyond] else _REACHES
+    jumps = _JUMPS if beyond else _THROWS
+    ideas = jumps if random.random() < DYNO_CHANCES[beyond or is_far] else _REACHES
     return vary(ideas[random.integers(len(ideas))], random)
 
 
@@ -101,6 +105,8 @@ def vary(style: MoveStyle, random: np.random.Generator) -> MoveStyle:
 
     if style.jump or any(style.set_up) or random.random() < 0.3:
         style = style._replace(set_up=near(style.set_up, (0.1, 0.1, 0.08)))
+    if style.twist is not None:
+        style = style._replace(twist=float(round(random.normal(style.twist, TWIST_SPREAD))))
     return style._replace(
         beyond=near(style.beyond, (0.07, 0.06, 0.06)),
         stretch=max(0.0, style.stretch + random.normal(0, 0.07)),

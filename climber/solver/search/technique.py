@@ -9,8 +9,9 @@ import numpy as np
 
 from climber.base.terms import FEET, HANDS, LIMBS, TICKS_PER_SECOND
 from climber.control.rest_poses import CHALK_TICKS
+from climber.sim.frame import Frame
 from climber.sim.scripts.playback import RUN_ON_TICKS
-from climber.solver.model.planner import Feet
+from climber.solver.model.planner import Feet, Planner
 from climber.solver.model.sites import EDGE, OFF
 from climber.solver.search.rollout import DIGITS, MoveFailedError, Rollout
 from climber.solver.search.styles import MoveStyle, StepStyle
@@ -18,7 +19,7 @@ from climber.solver.search.styles import MoveStyle, StepStyle
 # In ticks.
 MOST_REACH = 90
 STALL_TICKS = 10  # in which a limb has come no nearer, after which it is given up
-MOST_SHIFT = 24
+MOST_SHIFT = 70
 MOST_TURN = 30
 MOST_LAUNCH = 40
 MOST_STRETCH = 24
@@ -39,6 +40,7 @@ NUDGE_RANGE = 0.25  # m from its aim, within which a stalled limb gets a shift o
 NUDGE_BEYOND = 0.03  # m further than the gap, that this shift goes
 CLOSING = 0.12  # m from the hold, at which a hand that aims past it starts to grab
 TURNED = 10.0  # degrees from the twist that was asked for
+STALLED_SHIFT = 0.02  # m, that one must gain in STALL_TICKS
 ARRIVED = 0.04  # m from the targets
 FALLING = 1.5  # m/s downward, at which a try is given up
 FALLEN_AWAY = 0.05  # m from its nearest, at which a thrown hand has missed
@@ -47,6 +49,11 @@ HARD_PRESSED = 0.6  # of a grip's capacity
 SECURE = 0.95  # of a hand's capacity
 LOST = 0.3  # of the warning before a slip
 REST_RESERVE = 0.93  # at which a forearm is rested
+
+
+def over_hip(model: Planner, frame: Frame, foot: int, site: int) -> float:
+    """The metres up the face from a foot's hip to a site."""
+    return float((model.sites.points[site] - frame.keyjoints[foot]) @ frame.face[1])
 
 
 def step_foot(rollout: Rollout, foot: int, site: int, style: StepStyle) -> None:
@@ -64,12 +71,11 @@ def step_foot(rollout: Rollout, foot: int, site: int, style: StepStyle) -> None:
             pose = freed
     if style.lean is not None:
         rollout.shift(rollout.shift_towards(pose.middle) + style.lean)
-        _await_shift(rollout, MOST_SHIFT)
+        _await_shift(rollout)
     elif style.rises:
-        frame = rollout.frame
-        over_hip = (rollout.model.sites.points[site] - frame.keyjoints[foot]) @ frame.face[1]
-        rollout.shift(np.array([0.0, max(0.0, over_hip + LOW_STEP), KNEE_ROOM]))
-        _await_shift(rollout, MOST_SHIFT)
+        rise = over_hip(rollout.model, rollout.frame, foot, site) + LOW_STEP
+        rollout.shift(np.array([0.0, max(0.0, rise), KNEE_ROOM]))
+        _await_shift(rollout)
     rollout.send_to_site("reach", foot, site)
     _await_grab(rollout, foot, site)
     rollout.wait(2)
@@ -78,11 +84,11 @@ def step_foot(rollout: Rollout, foot: int, site: int, style: StepStyle) -> None:
 def move_hand(rollout: Rollout, hand: int, site: int, feet: Feet, style: MoveStyle) -> None:
     """Throw the body, reach or dyno for a site, and come to rest on it."""
     rollout.wait(style.wait)
-    if style.twist:
+    if style.twist is not None:
         _turn_hips(rollout, round(style.twist) * (2 * hand - 1))
     if any(style.set_up):
         rollout.shift(np.array(style.set_up))
-        _await_shift(rollout, MOST_SHIFT)
+        _await_shift(rollout)
     rollout.model.follow(rollout.frame)
     if style.jump:
         _jump(rollout, hand, site, style.jump == "both")
@@ -103,7 +109,7 @@ def move_hand(rollout: Rollout, hand: int, site: int, feet: Feet, style: MoveSty
         rollout.send_to_site("reach", hand, site)
         _await_grab(rollout, hand, site)
         rollout.may_lose = set()
-    if style.twist:
+    if style.twist is not None:
         rollout.add_line(twist=None)
     try:
         settle(rollout)
@@ -136,7 +142,7 @@ def shake_out(rollout: Rollout, hand: int, ticks: int) -> None:
     """Hang from the other hand, chalk up, rest, and take the hold again."""
     site = rollout.on[hand]
     rollout.shift(rollout.shift_towards(rollout.model.pose(rollout.on, reaching=hand).middle))
-    _await_shift(rollout, MOST_SHIFT)
+    _await_shift(rollout)
     rollout.add_line(chalk=LIMBS[hand])
     rollout.wait(CHALK_TICKS)
     for _ in range(ticks):
@@ -192,11 +198,14 @@ def _turn_hips(rollout: Rollout, degrees: int) -> None:
             return
 
 
-def _await_shift(rollout: Rollout, most: int) -> None:
-    """Step until the keyjoints are near their targets, for at most some ticks."""
-    for tick in range(most):
+def _await_shift(rollout: Rollout) -> None:
+    """Step until the keyjoints are near their targets, or have stopped gaining on them."""
+    gaps = []
+    for tick in range(MOST_SHIFT):
         frame = rollout.step()
-        if tick > 2 and np.abs(frame.targets - frame.keyjoints).max() < ARRIVED:
+        gaps.append(np.abs(frame.targets - frame.keyjoints).max())
+        has_stalled = tick >= STALL_TICKS and gaps[-1] > gaps[-STALL_TICKS] - STALLED_SHIFT
+        if tick > 2 and (gaps[-1] < ARRIVED or has_stalled):
             return
 
 

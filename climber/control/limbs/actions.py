@@ -272,7 +272,8 @@ class Limbs:
             elif aim and aim.site and aim.grip:
                 aim.track(self.placed)
                 tip = ragdoll.body.tips[limb].tolist()
-                if aim.arrived(tip, not any(anchors.sites), limb in HANDS):
+                passing = limb in HANDS or not any(anchors.sites[2:])
+                if aim.arrived(tip, not any(anchors.sites), passing):
                     self.take(limb, aim.site, aim.grip)
                 elif aim.has_just_stalled and not aim.idle:
                     detail = explain_block(ragdoll, self._target, limb, aim)

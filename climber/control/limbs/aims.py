@@ -15,7 +15,7 @@ TOUCH = 0.025  # m from a tip to its seat on the hold, at which it closes at onc
 LOOSE_TOUCH = 0.05
 PATIENCE = 6  # ticks within LOOSE_TOUCH
 # A hand in flight closes from further still, as the fingers have this much length. So does one at
-# its dead point, where it begins to fall away again.
+# its dead point, where it begins to fall away again, and a foot at the end of a swing.
 SNATCH = 0.05
 CATCH = 0.07  # and one that a dyno has thrown, as the whole hand closes
 NEARER = 0.005  # m that count as progress
@@ -54,8 +54,8 @@ class Aim:
     def has_just_stalled(self) -> bool:
         return self.stalled == STALL_TICKS
 
-    def arrived(self, tip: Sequence[float], flying: bool, hand: bool) -> bool:
-        """Whether the limb takes hold now. Ask once a tick."""
+    def arrived(self, tip: Sequence[float], flying: bool, passing: bool) -> bool:
+        """Whether the limb takes hold now. Ask once a tick. One that is ``passing`` cannot wait."""
         if not self.closing:
             return False
         before = self.gap
@@ -68,7 +68,7 @@ class Aim:
             self.nearest = gap
             self.stalled = 0
         self.waited = self.waited + 1 if gap < LOOSE_TOUCH else 0
-        snatches = flying or (hand and gap > before)
+        snatches = flying or (passing and gap > before)
         return (
             gap < (CATCH if self.snatching else SNATCH if snatches else TOUCH)
             or self.waited > PATIENCE

@@ -1,4 +1,7 @@
-"""Moves the target pose toward a plumb hang when no foot is on. The player still bends the arms."""
+"""Moves the target pose when no foot is on: toward a plumb hang, or into a tuck for a step.
+
+In a hang the player still bends the arms.
+"""
 
 import math
 
@@ -15,8 +18,8 @@ from climber.base.algebra import (
     times,
     unit,
 )
-from climber.base.compiled import entry_point
-from climber.base.terms import TICK
+from climber.base.compiled import entry_point, jitable
+from climber.base.terms import TICK, Vector
 from climber.body.dynamics import BodyState, compute_totals
 from climber.control.targets.ik_step import STRAIGHTENING, bend_trunk_toward_rest, move_pose
 from climber.control.targets.shifting import lower_targets
@@ -32,6 +35,13 @@ LOWERING = 4.0 * TICK  # radians a tick, on the way there
 ELBOW_WEIGHT = 100.0
 WEIGHTS = (1.0, 1.0, 0.01, 0.3, 0.3, 0.3)  # of the trunk. The height is left to the elbows.
 
+# A tuck keeps the weight under the hands and the hips square, and gives up the rest.
+TUCK_WEIGHTS = (30.0, 30.0, 0.3, 0.05, 0.05, 3.0)
+TUCK_ELBOW_WEIGHT = 0.02
+TUCK_STIFFNESS = 0.1  # times the weights of the trunk's rest angles
+BALANCING_RATE = 0.25  # the share of the weight's way to under the hands that one tick takes
+TUCKING_SPEED = 1.5  # m/s of the fastest target
+
 
 def hang(target: TargetPose, real: BodyState) -> None:
     """Make one tick's movement toward a plumb hang."""
@@ -40,6 +50,15 @@ def hang(target: TargetPose, real: BodyState) -> None:
     move_pose(target)
     if (risen := _height(target) - height) > 1e-4:  # hanging plumb never lifts
         lower_targets(target, risen)
+
+
+def tuck(target: TargetPose) -> None:
+    """Take a step after a foot that is out of a hanging body's reach.
+
+    The body leans back, curls and pulls up. A lean to the wall would only swing back out.
+    """
+    _set_tuck_task(target)
+    move_pose(target, most=TUCKING_SPEED * TICK)
 
 
 @entry_point
@@ -55,14 +74,12 @@ def _set_hang_task(target: TargetPose, real: BodyState) -> None:
     body = target.body
     ik = target.ik
     shoulder = ZERO
-    hold = ZERO
     bend = 0.0
     share = 0.5 if target.modes[0] == target.modes[1] else 1.0
     for hand in range(2):
         if target.modes[hand] == ANCHORED:
             elbow = target.model.bend_hinges[hand]
             shoulder = add_scaled(shoulder, row(body.keyjoints, hand), share)
-            hold = add_scaled(hold, row(target.goals, hand), share)
             most = own = body.pose[7 + elbow]
             bend += share * own
             # An arm that is being dragged straight gives up the height. Hauling it back on every
@@ -78,11 +95,40 @@ def _set_hang_task(target: TargetPose, real: BodyState) -> None:
     centre = slice3(body.sums, 0)
     plumb = add_scaled(UP, column(body.rotations, 0, 1), -LEAN_BACK * math.sin(bend / 2) ** 2)
     tilt = cross(unit(sub(shoulder, centre)), plumb)
-    move = sub(hold, centre)
-    twist = target.twist * target.twist_is_set - twist_of(body, target.face)
     bend_trunk_toward_rest(target, HANG_RATE, STRAIGHTENING)
-    put_slice3(ik.trunk, 0, times((move[0], move[1], 0.0), HANG_RATE))
+    _set_root_task(target, centre, HANG_RATE, tilt, WEIGHTS)
+
+
+@entry_point
+def _set_tuck_task(target: TargetPose) -> None:
+    body = target.body
+    for hand in range(2):
+        if target.modes[hand] == ANCHORED:
+            elbow = target.model.bend_hinges[hand]
+            target.bending[elbow] = True
+            target.ik.hinge_weights[elbow] = TUCK_ELBOW_WEIGHT
+            target.ik.hinges[elbow] = -HANG_RATE * body.pose[7 + elbow]
+    compute_totals(target.model, body)
+    tilt = cross(column(body.rotations, 0, 2), UP)
+    bend_trunk_toward_rest(target, HANG_RATE, TUCK_STIFFNESS)
+    _set_root_task(target, slice3(body.sums, 0), BALANCING_RATE, tilt, TUCK_WEIGHTS)
+
+
+@jitable
+def _set_root_task(
+    target: TargetPose, centre: Vector, rate: float, tilt: Vector, weights: tuple[float, ...]
+) -> None:
+    """Ask for a share of the centre of mass's way to under the hands, and of a tilt."""
+    ik = target.ik
+    hold = ZERO
+    share = 0.5 if target.modes[0] == target.modes[1] else 1.0
+    for hand in range(2):
+        if target.modes[hand] == ANCHORED:
+            hold = add_scaled(hold, row(target.goals, hand), share)
+    move = sub(hold, centre)
+    twist = target.twist * target.twist_is_set - twist_of(target.body, target.face)
+    put_slice3(ik.trunk, 0, times((move[0], move[1], 0.0), rate))
     put_slice3(ik.trunk, 3, times((tilt[0], tilt[1], twist), HANG_RATE))
     for i in range(6):
         ik.trunk_weights[i, :] = 0.0
-        ik.trunk_weights[i, i] = WEIGHTS[i]
+        ik.trunk_weights[i, i] = weights[i]

@@ -10,7 +10,7 @@ import numpy as np
 
 from climber.base.algebra import add, clamp_length, dot, from_axes, row, sub
 from climber.base.compiled import ANY, Struct, entry_point, floats, ints
-from climber.base.terms import Array, Indices
+from climber.base.terms import FEET, Array, Indices
 from climber.body.dynamics import BodyState, forward_kinematics
 from climber.body.model import BodyModel, own_hinges
 from climber.control.rest_poses import rest_poses
@@ -69,6 +69,8 @@ def _seed_sets(model: BodyModel) -> tuple[_Seeds, ...]:
         clear = (np.linalg.norm(lower_limb - trunk_ends, axis=3) > clearances).all(axis=(0, 2))
         costs = REST_COST * (rest.weights * (angles - rest.climbing) ** 2)[:, own]
         origin = model.rest_origins[model.parents[own.start + 1]]
+        if limb in FEET:  # a high step is made with the knee in front, and never as a kick back
+            clear &= (joints[:, 1] - origins[:, own.start + 1]) @ (0.0, 1.0, 0.0) > 0
         seeds = _Seeds(model.sizes, tips=tips[clear, limb] - origin, joints=joints[clear] - origin)
         seeds.costs = costs.sum(axis=1)[clear]
         unused = model.sizes.limb_hinges - (own.stop - own.start)

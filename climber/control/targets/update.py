@@ -2,13 +2,15 @@
 
 from climber.base.terms import FEET
 from climber.body.dynamics import BodyState
-from climber.control.targets.hanging import hang
+from climber.control.targets.hanging import hang, tuck
 from climber.control.targets.ik_step import move_limbs
 from climber.control.targets.leaning import detect_stuck_limbs, find_leaning_limbs, reseed_limb
 from climber.control.targets.posture import adjust, lean, relax
 from climber.control.targets.target_pose import TargetPose
 from climber.control.whole_body.ik import AIMED, ANCHORED
 from climber.control.whole_body.moving_frame import MovingFrame
+
+TUCKS = 0.2  # the sine of the overhang, past which a hanging body cannot lean on the wall
 
 
 def update_target_pose(
@@ -39,7 +41,11 @@ def update_target_pose(
     if flying:
         return
     if aiming and find_leaning_limbs(target, real):
-        lean(target, real)
+        is_steep = -target.face[2, 2] > TUCKS
+        if is_steep and target.hanging and not target.leaning[:2].any():
+            tuck(target)
+        else:
+            lean(target, real)
     elif hanging or target.steered:
         target.posture.ticks = 0
         target.posture.pulling[:] = False

@@ -57,7 +57,7 @@ class Weights(NamedTuple):
     upright: float = 1.4  # how far a long move's cost is the same at every angle
     catching: float = 1.9
     catching_share: float = 0.45  # of the cost of a move's length, that the catch bears
-    match: float = 0.6
+    match: float = 1.0
     span_power: float = 4.0
     statics_power: float = 0.3  # the trust in the planning model's loads
     turn: float = 0.25

@@ -45,6 +45,7 @@ CAMPUS_COST = 0.28  # having no foot on, and nothing to stop a swing
 SWING_COST = 0.45  # the weight's moment that the holds leave over, which is a barn door
 LOCK_COST = 0.5  # a metre by which the trunk must rise toward the holding hand, times that sine
 LOOSE_FOOT_COST = 0.33  # having under two feet on holds, times that sine
+CAMPUS_LOCK_COST = 2.5  # in place of LOCK_COST, with no foot on a hold
 EASY_LOCK = 0.7  # m from the holding hand down to the trunk
 # On an upright wall the hips stay close, so a high foot is hard to place and to stand up on.
 BUNCHED_COST = 0.6  # a metre by which a foot is higher than is easy
@@ -124,7 +125,7 @@ def _awkwardness(body: ReachModel, steepness: float) -> float:
             on_holds += not body.sites.bare[body.on[foot]]
             drop = dot(sub(holding, row(body.sites.points, body.on[foot])), row(body.face, 1))
             bunched += max(0.0, EASY_DROP - drop / body.scale)
-    lock = LOCK_COST * max(0.0, EASY_LOCK - under / body.scale)
+    lock = max(0.0, EASY_LOCK - under / body.scale) * (LOCK_COST if on_holds else CAMPUS_LOCK_COST)
     swing = SWING_COST * min(body.unborne, 1.0)
     bunched *= BUNCHED_COST * (1 - ramp(steepness, UPRIGHT))
     return float(swing + bunched + steepness * (lock + LOOSE_FOOT_COST * (on_holds < 2)))

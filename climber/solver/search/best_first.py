@@ -345,6 +345,9 @@ class Search:
             self._graph.record_try(edge, FAILURE_WEIGHTS[1][0])
             return
         except MoveFailedError:
+            if OFF in node.hands:  # so does a miss from one hand
+                node.penalty += FAILED_STEP_COST
+                return
             self._graph.record_try(edge, float(np.interp(options.nearest_miss, *FAILURE_WEIGHTS)))
             return
         self._graph.record_try(edge, 0.0)

@@ -12,7 +12,7 @@ from climber.base.terms import FEET
 from climber.solver.model.planner import Feet, Planner
 from climber.solver.model.sites import OFF
 from climber.solver.search.rollout import MoveFailedError, Rollout, RolloutState
-from climber.solver.search.styles import step_styles
+from climber.solver.search.styles import STEEP, step_styles
 from climber.solver.search.technique import over_hip, step_foot
 
 Step = tuple[int, int]  # a foot, and its new site
@@ -125,7 +125,8 @@ class Footwork:
     ) -> RolloutState:
         """Make a step in the first style that goes."""
         is_high = over_hip(self._model, state.frame, *step) > 0
-        *firsts, last = step_styles(is_high, self._failed_steps[step], random)
+        is_steep = -state.frame.face[2, 2] > STEEP
+        *firsts, last = step_styles(is_high, is_steep, self._failed_steps[step], random)
         for style in firsts:
             rollout.resume(state)
             with suppress(MoveFailedError):

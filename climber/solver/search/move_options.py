@@ -11,7 +11,7 @@ from climber.solver.model.planner import Choice, Feet
 from climber.solver.model.sites import OFF
 from climber.solver.search.footwork import Footwork
 from climber.solver.search.rollout import MoveFailedError, Rollout, RolloutState
-from climber.solver.search.styles import NEAR_MISS, OUT_OF_REACH, MoveStyle, next_style
+from climber.solver.search.styles import NEAR_MISS, OUT_OF_REACH, STEEP, MoveStyle, next_style, vary
 from climber.solver.search.technique import move_hand
 
 # What each of these adds to the effort of a choice of feet.
@@ -19,12 +19,11 @@ JUMP_EFFORT = 0.2  # feet from which the hold is out of reach
 TRAVEL_EFFORT = 0.2  # a metre that the hand goes, past a short way
 SHORT = 0.9  # m
 KNOWN_EFFORT = 0.15  # less, for feet with which the move has gone from another state
-TRY_EFFORT = 0.05  # each try
 REPEAT_EFFORT = 0.3  # each success, as the move is made again only to arrive in another stance
-MISS_EFFORT = 0.4  # a metre by which its best try missed
-MOST_MISS = 0.4  # m
+TRY_EFFORT = 0.03  # each try
+MISS_EFFORT = 0.4  # more, for a metre by which the best of them missed
+MOST_MISS = 0.6  # m
 
-STEEP = 0.3  # the sine of the overhang, past which a static miss means that other feet would miss
 FOLLOW_UPS = 2  # more styles that are tried at once, while each misses narrowly
 MOST_WAIT = 150  # ticks, for a gust to pass
 
@@ -45,8 +44,8 @@ class FootOption:
     @property
     def effort(self) -> float:
         """The estimate, raised by its tries and by its nearest miss."""
-        missed = MISS_EFFORT * min(self.miss, MOST_MISS) if self.tries else 0.0
-        return self.base_effort + TRY_EFFORT * self.tries + missed
+        each = TRY_EFFORT + MISS_EFFORT * min(self.miss, MOST_MISS)
+        return self.base_effort + each * self.tries
 
 
 class CompletedMove(NamedTuple):
@@ -84,6 +83,7 @@ class MoveOptions:
         model = rollout.model
         self.after = (on[0], goal) if hand else (goal, on[1])  # the hands' sites
         self.tries = 0
+        self._jumped: dict[tuple[int, MoveStyle], float] = {}  # m missed, by the state's id
         self._static_miss: float | None = None  # m, the least of any try without a jump
         model.follow(footwork.start.frame)
         move = hand, on[1 - hand], goal, on[hand]
@@ -150,10 +150,14 @@ class MoveOptions:
         before: RolloutState,
         random: np.random.Generator,
     ) -> CompletedMove:
+        # On a steep wall, a static miss means that other feet would miss too.
         static_miss = self._static_miss if -before.frame.face[2, 2] > STEEP else None
         idea = next_style(option.misses, option.choice.shortfall, static_miss, random)
         if (known := self._known) and known.feet == option.choice.feet and option.tries == 1:
             idea = known.style if known.style not in option.misses else idea
+        if (id(before), idea) in self._jumped:  # other options leave the feet as this one does
+            option.misses[idea] = self._jumped[id(before), idea]
+            idea = vary(idea, random)
         style = idea
         if style.jump == "both" and not rollout.model.may_match(self.goal):
             style = style._replace(jump="one")
@@ -166,6 +170,8 @@ class MoveOptions:
             after = rollout.save()
         except MoveFailedError as failure:
             option.misses[idea] = failure.miss
+            if style.jump:
+                self._jumped[id(before), idea] = failure.miss
             if not style.jump and (self._static_miss is None or failure.miss < self._static_miss):
                 self._static_miss = failure.miss
             if self.failure is None or failure.miss <= self.failure.miss:

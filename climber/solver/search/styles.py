@@ -12,6 +12,7 @@ NEW_STYLE_CHANCE = 0.3  # of varying a standard style, and not the one that came
 DYNO_CHANCES = (0.3, 0.85)  # of that being a dyno, for a hold within reach and for one beyond it
 TWIST_SPREAD = 20.0  # degrees
 SURE_STYLES = 2  # standard ones, before a near miss is followed up
+STEEP = 0.3  # the sine of the overhang, past which a body with no feet on swings out
 NEAR_MISS = 0.12  # m
 OUT_OF_REACH = 0.08  # m of shortfall
 
@@ -53,19 +54,35 @@ class StepStyle(NamedTuple):
     rises: bool = False  # whether the hips first come up to where the step is low for them
     alone: bool = False  # whether the other foot comes off first, if it would hold the hips back
     walks: bool = False  # whether the other foot first steps up, for the same reason
+    twist: float | None = None  # degrees that the stepping side's hip is turned in first
+    cut_ticks: int = 0  # for which both feet first hang free, as the body swings out
 
 
 LEANING_STEP = StepStyle(lean=(0.0, 0.1, 0.15), alone=True)
 RISING_STEP = StepStyle(rises=True)
 WALKING_STEP = StepStyle(rises=True, walks=True)
+TURNED_STEP = StepStyle(rises=True, twist=40.0)
+CUTTING_STEP = StepStyle(cut_ticks=40)
+CUT_TICKS = (15, 70)  # the range that is tried after a failure
 LEAN_SPREAD = (0.1, 0.1, 0.08)  # m, the standard deviation for a step that has failed
 
 
-def step_styles(is_high: bool, failures: int, random: np.random.Generator) -> list[StepStyle]:
+def step_styles(
+    is_high: bool, is_steep: bool, failures: int, random: np.random.Generator
+) -> list[StepStyle]:
     """The styles in which to try a step, in order."""
     if failures:
         lean = vector(random.normal((0.0, 0.12, 0.12), LEAN_SPREAD))
-        return [StepStyle(lean=lean, alone=random.random() < 0.5)]
+        ideas = [StepStyle(lean=lean, alone=random.random() < 0.5)]
+        if is_steep:
+            ideas.append(
+                StepStyle(lean=lean, twist=float(round(random.normal(0, 2 * TWIST_SPREAD))))
+            )
+            ideas.append(StepStyle(cut_ticks=int(random.integers(*CUT_TICKS))))
+        return [ideas[random.integers(len(ideas))]]
+    if is_steep:
+        firsts = [RISING_STEP, TURNED_STEP] if is_high else [StepStyle(), LEANING_STEP]
+        return [*firsts, CUTTING_STEP]
     if is_high:
         return [RISING_STEP, WALKING_STEP, LEANING_STEP]
     return [StepStyle(), LEANING_STEP, RISING_STEP]

@@ -17,7 +17,8 @@ from climber.solver.search.rollout import DIGITS, MoveFailedError, Rollout
 from climber.solver.search.styles import MoveStyle, StepStyle
 
 # In ticks.
-MOST_REACH = 90
+MOST_REACH = 120
+SWING_TICKS = 70  # in which a hanging body swings out and back
 STALL_TICKS = 10  # in which a limb has come no nearer, after which it is given up
 MOST_SHIFT = 70
 MOST_TURN = 30
@@ -34,7 +35,7 @@ MOST_NUDGES = 3
 HELD_BACK = 0.06  # m of misfit in a pose, past which the other foot may come off
 LOW_STEP = 0.35  # m under its hip, where a foot is easy to place
 EASY_STEP = 0.5  # m up the face
-KNEE_ROOM = 0.05  # m that the hips go out for it
+KNEE_ROOM = (0.1, 0.4), (0.05, 0.2)  # m that the hips go out for it, by the sine of the overhang
 NEARER = 0.005  # m that count as progress
 NUDGE_RANGE = 0.25  # m from its aim, within which a stalled limb gets a shift of the body
 NUDGE_BEYOND = 0.03  # m further than the gap, that this shift goes
@@ -61,6 +62,13 @@ def step_foot(rollout: Rollout, foot: int, site: int, style: StepStyle) -> None:
     other = sum(FEET) - foot
     if style.walks:
         step_foot(rollout, other, _site_above(rollout, other), StepStyle())
+    if style.cut_ticks:
+        for each in FEET:
+            if rollout.on[each] != OFF:
+                rollout.add_line(release=LIMBS[each])
+        rollout.wait(style.cut_ticks)
+    if style.twist is not None:
+        rollout.add_line(twist=round(style.twist) * (2 * foot - 5))
     on = [*rollout.on]
     on[foot] = site
     pose = rollout.model.pose(on, reaching=foot)
@@ -74,11 +82,17 @@ def step_foot(rollout: Rollout, foot: int, site: int, style: StepStyle) -> None:
         _await_shift(rollout)
     elif style.rises:
         rise = over_hip(rollout.model, rollout.frame, foot, site) + LOW_STEP
-        rollout.shift(np.array([0.0, max(0.0, rise), KNEE_ROOM]))
+        rollout.shift(
+            np.array([0.0, max(0.0, rise), np.interp(-rollout.frame.face[2, 2], *KNEE_ROOM)])
+        )
         _await_shift(rollout)
     rollout.send_to_site("reach", foot, site)
     _await_grab(rollout, foot, site)
+    if style.twist is not None:
+        rollout.add_line(twist=None)
     rollout.wait(2)
+    if rollout.frame.slipping[:2].any():
+        settle(rollout)
 
 
 def move_hand(rollout: Rollout, hand: int, site: int, feet: Feet, style: MoveStyle) -> None:
@@ -256,12 +270,20 @@ def _await_grab(rollout: Rollout, limb: int, site: int) -> None:
                 way = frame.face @ (aim - frame.tips[limb])
                 rollout.shift(way * (1 + NUDGE_BEYOND / gap) * (1, 1, limb in HANDS))
                 nudges += 1
-            if stalled > STALL_TICKS * (2 if gap < ARRIVED or limb in FEET else 1):
+            if stalled > _patience(frame, limb, gap):
                 break
     except MoveFailedError as failure:
         failure.miss = nearest
         raise
     raise MoveFailedError(_miss_message(rollout, limb, site, nearest), nearest)
+
+
+def _patience(frame: Frame, limb: int, gap: float) -> int:
+    """The ticks for which a limb may come no nearer. A foot waits for a swing to come back."""
+    is_swinging = frame.holds[2:] == (None, None) and math.hypot(*frame.com_velocity) > STILL / 2
+    if limb in FEET and is_swinging:
+        return SWING_TICKS
+    return STALL_TICKS * (2 if gap < ARRIVED or limb in FEET else 1)
 
 
 def _jump(rollout: Rollout, hand: int, site: int, both: bool) -> None:

@@ -20,24 +20,21 @@ from climber.boards.fitting import grip_fit
 from climber.boards.fitting.hold_quality import quality_of
 from climber.boards.fitting.planned_ways import PlannedWays
 from climber.boards.geometry.grips import write_grips
-from climber.boards.geometry.mini import mini_moonboard
-from climber.boards.geometry.moonboard import moonboard
+from climber.boards.geometry.mini import grid_board
 from climber.boards.geometry.shipped_grips import table_path
 from climber.boards.setting import shipped_board
-from climber.boards.setup_names import is_mini
 from climber.solver.grading.reference import reference_settings
 from climber.solver.model.demands import WEIGHTS
 
 BODY = reference_settings().body
-CALIBRATED = 8  # the first of the constants
+CALIBRATED = 9  # the first of the constants
 CALIBRATING_PROBLEMS = 1200  # of each set-up
 PRIOR = 3.0  # steps of error that are as bad as changing a constant by a factor of e
 
 
 def fit(folder, setups):
     for setup in setups:
-        make = mini_moonboard if is_mini(setup.name) else moonboard
-        board = make(first_guesses(folder, setup), "Board")
+        board = grid_board(first_guesses(folder, setup), setup.name, " guess")
         result = grip_fit.fit_table(split(folder, setup)[1], board, BODY)
         write_grips(result.table, table_path(setup.name))
         sizes = np.percentile([1000 * grip.size for grip in result.table.values()], (10, 50, 90))

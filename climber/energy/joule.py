@@ -20,6 +20,7 @@ from climber.base.terms import GRAVITY, TICK, Array, Flags, Vector
 
 APPROACH_RATE = 10.0  # 1/s: the wanted speed for each metre of distance, near the target
 BRAKING = 3.0  # m/s²: further out, no faster than this could stop. More overshoots when weak.
+POOLING = 2.0  # times the coupling: the share of its way to the mean that a budget goes in a launch
 FALLING = (0.0, 0.0, -GRAVITY * TICK)  # m/s that gravity adds in one tick
 
 
@@ -151,6 +152,7 @@ def lend(budgets: Array, supported: Flags, coupling: float, after: Array) -> Non
 def pool(budgets: Array, coupling: float) -> None:
     """In a launch the legs drive the shoulders, through the abs and back.
 
-    Each budget goes a share ``coupling`` of the way to their mean, so the total never changes.
+    Each budget goes toward their mean, so the total never changes. From the usual coupling up, all
+    four draw evenly on one pool.
     """
-    budgets += coupling * (budgets.mean() - budgets)
+    budgets += min(1.0, POOLING * coupling) * (budgets.mean() - budgets)

@@ -15,7 +15,7 @@ from climber.control.rest_poses import (
     CHALK_TICKS,
     CHALKING_TONE,
 )
-from climber.control.whole_body.force_qp import plan_nothing
+from climber.control.whole_body.force_qp import GRIP_USED, plan_nothing
 from climber.control.whole_body.ik import HANGING
 from climber.control.whole_body.joint_torques import tissue_torques
 from climber.control.whole_body.qp import UNBOUNDED
@@ -35,6 +35,7 @@ def set_muscle_limits(workspace: Workspace, anchors: Anchors) -> None:
     limits = response.limits
     rest = workspace.target.rest
     driving = 1.0 * workspace.by_limbs
+    limits.grip = 1.0 if account.launching else GRIP_USED
     limits.total_work = 0.0
     limits.trunk_work = workspace.lent + IDLE_TRUNK_WORK if workspace.by_limbs else UNBOUNDED
     for hinge in range(workspace.sizes.hinges):

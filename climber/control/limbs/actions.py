@@ -240,7 +240,7 @@ class Limbs:
         if not self._footless:
             self._update_flag()
         if self._footless or -self._target.face[2, 2] > TUCKS_FEET:
-            lift_feet(self._ragdoll, self._target, self.state.aims)
+            lift_feet(self._ragdoll, self._target, self.state.aims, not self._footless)
         self.update_targets()
 
     @property

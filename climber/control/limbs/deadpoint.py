@@ -33,19 +33,19 @@ IN_REACH = (0.01, 0.4)  # m by which the leaning body may fall short, for the th
 DRAW_IN = (0.25, 0.0)  # m toward the wall before the throw, so that the legs push up and not out
 SINK = (0.0, 0.48)  # m away from the hold
 SLOWING = (7.0, 11.0)  # m/s² at which the thrown body is to come to rest
-MOST_ACCELERATION = (14.0, 20.0)  # m/s². With more, the legs would push the hips out from the wall.
+MOST_ACCELERATION = (14.0, 26.0)  # m/s². With more, the legs would push the hips out from the wall.
 TURN_SHARE = (1.0, 0.8)  # of the trunk's turn, that is made during the throw
-PAST = (0.0, 0.14)  # m beyond the pose and its shortfall, toward the hold, that the throw aims
-INWARD = (0.0, 0.15)  # m, and into the wall
-UPWARD = (0.0, 0.04)  # m, and up it
-LEADING_SHOULDER = (0.0, 0.08)  # m further still, for the shoulder of the hand that goes
-FEET_STAY = 0.06  # m of shortfall, past which they come off
-TRAIL = 0.04
+PAST = (0.0, 0.15)  # m beyond the pose and its shortfall, toward the hold, that the throw aims
+INWARD = (0.0, 0.17)  # m, and into the wall
+UPWARD = (0.0, 0.03)  # m, and up it
+LEADING_SHOULDER = (0.0, 0.09)  # m further still, for the shoulder of the hand that goes
+FEET_STAY = 0.09  # m of shortfall, past which they come off
+TRAILING = 0.04  # m of shortfall that the further foot must cost, for it alone to come off
 MOST_LOAD_TICKS = 38
 DRIVING_TICKS = 24  # for which the other limbs go on throwing, once the hand has left
 # The hand leaves this long before its shoulder would come within a share of the arm's reach.
-LEAD = 0.135  # s
-CLOSE = 0.94
+LEAD = 0.16  # s
+CLOSE = 0.87
 # It leaves sooner if the shoulder has come at the hold this fast, and has slowed to this share.
 THROWN = 0.7  # m/s
 FADED = 0.72
@@ -142,9 +142,9 @@ def plan_deadpoint(
     )
     lean = _lean_to(ragdoll, target, hand, site.point)
     leaving = []
-    if TRAIL and lean.shortfall > TRAIL and len(feet) == 2:
+    if lean.shortfall > TRAILING and len(feet) == 2:
         without = _lean_to(ragdoll, target, hand, site.point, free=feet[0])
-        if without.shortfall < lean.shortfall - TRAIL:
+        if without.shortfall < lean.shortfall - TRAILING:
             lean = without
             leaving = feet[:1]
     if lean.shortfall > _between(IN_REACH, steepness):

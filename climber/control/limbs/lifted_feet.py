@@ -13,6 +13,7 @@ from climber.control.targets.target_pose import TargetPose
 
 # In metres for the reference body.
 CLEARANCE = 0.2  # from a lifted toe down to the ground
+ON_GROUND = 0.06  # under which a toe is
 FOLDED = 0.7  # from a hip to its toe, at the least
 LOWEST_HIP = 0.15  # above the ground at the start
 OUTWARD = 0.25  # the share of a lifted foot's way that is to its own side, against 1 forward
@@ -41,12 +42,19 @@ def has_no_orders(aim: Aim | None) -> bool:
     return aim is None or (aim.idle and not aim.closing)
 
 
-def lift_feet(ragdoll: Ragdoll, target: TargetPose, aims: list[Aim | None]) -> None:
-    """Give each foot with no orders a place above the ground, while it would hang down to it."""
+def lift_feet(
+    ragdoll: Ragdoll, target: TargetPose, aims: list[Aim | None], may_stand: bool
+) -> None:
+    """Give each foot with no orders a place above the ground, while it would hang down to it.
+
+    With ``may_stand``, one that is on the ground already is left there.
+    """
     model = ragdoll.model
     held = ragdoll.anchors.held
     for foot in FEET:
         if held[foot] or not has_no_orders(aims[foot]):
+            continue
+        if may_stand and not aims[foot] and ragdoll.body.tips[foot, 2] < ON_GROUND * model.scale:
             continue
         hip = ragdoll.body.keyjoints[foot]
         is_low = hip[2] < model.reach[foot] + CLEARANCE * model.scale / 2

@@ -31,6 +31,7 @@ class MuscleLimits(Struct):
     """What each anchored limb, and the trunk, may do in this tick."""
 
     forces: Array = floats(4)  # N
+    grip: float = floats()  # the share of each hold's capacity
     work: Array = floats(4)  # J, given or taken
     trunk_work: float = floats()  # J, given by the spine and the shoulder girdles
     total_work: float = floats()  # J, given by all of those together

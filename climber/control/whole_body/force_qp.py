@@ -31,7 +31,7 @@ from climber.control.whole_body.qp import (
     solve_qp,
 )
 
-GRIP_USED = 0.8  # of a hold's capacity. The rest is for jolts.
+GRIP_USED = 0.8  # of a hold's capacity. The rest is for jolts, and for a launch.
 STRENGTH_USED = 0.97  # of a hinge's, as the levers change a little during the tick
 SHAPE_TORQUE = 30.0  # N·m, the most that swivels an anchored elbow or knee
 
@@ -204,7 +204,7 @@ def _limit_grip_force(
         line[1], line[2], line[3] = -direction[0], -direction[1], -direction[2]
         limit = fresh[face] * anchors.strengths[limb]
         taken = dot(direction, row(anchors.unplanned, limb))
-        most = clip(GRIP_USED * limit - taken, 0.0, response.limits.forces[limb])
+        most = clip(response.limits.grip * limit - taken, 0.0, response.limits.forces[limb])
         add_constraint(qp, line, nearness, -UNBOUNDED, most / FORCE_UNIT)
         if limit < WEAK_FACE * strongest:
             line[0] = -limit / FORCE_UNIT

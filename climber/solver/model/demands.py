@@ -47,7 +47,7 @@ class Moves(NamedTuple):
 
 
 class Weights(NamedTuple):
-    """The demands' constants. `benchmarks/grip_tables.py calibrate` finds the first eight."""
+    """The demands' constants. `benchmarks/grip_tables.py calibrate` finds the first nine."""
 
     span: float = 0.21
     travel: float = 0.72

@@ -42,7 +42,7 @@ SQUARE_DYNO = MoveStyle(jump="one", twist=0.0)
 TURNED_DYNO = MoveStyle(jump="one", twist=40.0)
 DOUBLE_DYNO = MoveStyle(jump="both")
 _REACHES = (PLAIN, RISING, THROWN, STRETCHED, TURNED, WOUND_UP)
-_STATIC_FIRST = (PLAIN, RISING, DYNO, STRETCHED, TURNED, SQUARE_DYNO, CLOSE_DYNO)
+_STATIC_FIRST = (PLAIN, RISING, STRETCHED, TURNED, DYNO, SQUARE_DYNO, CLOSE_DYNO)
 _THROWS = (SQUARE_DYNO, DYNO, TURNED_DYNO, CLOSE_DYNO)
 _JUMPS = (DYNO, SQUARE_DYNO, TURNED_DYNO, CLOSE_DYNO, DOUBLE_DYNO)
 
@@ -75,9 +75,8 @@ def step_styles(
         lean = vector(random.normal((0.0, 0.12, 0.12), LEAN_SPREAD))
         ideas = [StepStyle(lean=lean, alone=random.random() < 0.5)]
         if is_steep:
-            ideas.append(
-                StepStyle(lean=lean, twist=float(round(random.normal(0, 2 * TWIST_SPREAD))))
-            )
+            twist = float(round(random.normal(0, 2 * TWIST_SPREAD)))
+            ideas.append(StepStyle(lean=lean, twist=twist))
             ideas.append(StepStyle(cut_ticks=int(random.integers(*CUT_TICKS))))
         return [ideas[random.integers(len(ideas))]]
     if is_steep:

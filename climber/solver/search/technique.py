@@ -82,9 +82,8 @@ def step_foot(rollout: Rollout, foot: int, site: int, style: StepStyle) -> None:
         _await_shift(rollout)
     elif style.rises:
         rise = over_hip(rollout.model, rollout.frame, foot, site) + LOW_STEP
-        rollout.shift(
-            np.array([0.0, max(0.0, rise), np.interp(-rollout.frame.face[2, 2], *KNEE_ROOM)])
-        )
+        out = np.interp(-rollout.frame.face[2, 2], *KNEE_ROOM)
+        rollout.shift(np.array([0.0, max(0.0, rise), out]))
         _await_shift(rollout)
     rollout.send_to_site("reach", foot, site)
     _await_grab(rollout, foot, site)

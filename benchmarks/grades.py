@@ -1,16 +1,18 @@
 """How the grades and the solver's beta compare with real MoonBoard problems.
 
-python benchmarks/grades.py aside FOLDER --out DIR [SETUP ...]
+python benchmarks/grades.py grades FOLDER --out DIR [--count N | --aside] [SETUP ...]
+python benchmarks/grades.py tops FOLDER [--count N | --aside] [SETUP ...]
 python benchmarks/grades.py angles FOLDER [--count N] [SETUP ...]
-python benchmarks/grades.py tops FOLDER [--count N] [SETUP ...]
 python benchmarks/grades.py betas FOLDER
 python benchmarks/grades.py setting FOLDER [--count N]
 
-Only `aside` uses the benchmarks that were set aside. It takes over an hour, and resumes from DIR.
+They use N of the benchmarks that each set-up was fitted on. With --aside they use all that were set
+aside, and take half an hour or more on two cores. `grades` resumes from DIR.
 """
 
 import argparse
 import json
+import multiprocessing
 import time
 from collections import defaultdict
 from dataclasses import replace
@@ -26,6 +28,7 @@ from climber.boards.geometry.moonboard import GRID, moonboard
 from climber.boards.problem import Problem
 from climber.boards.setting import generate_on_board, shipped_board
 from climber.jobs.batch import WorkerOptions
+from climber.sim.simulation import compile_simulation
 from climber.solver import solve
 from climber.solver.grading.batch import grade_many
 from climber.solver.grading.reference import reference_settings
@@ -35,6 +38,7 @@ from climber.solver.model.planning import plan_way
 from climber.wall.grades import step
 
 ELITE = reference_settings()
+ELITE_GRADE = "7C+"  # that the profile stands for
 
 
 def with_interval(statistic, *samples):
@@ -60,17 +64,17 @@ def level(wall):
 
 
 def sample(options, setup):
-    """Some of the benchmarks that were fitted on."""
-    problems = [problem for problem in split(options.folder, setup)[1] if problem.benchmark]
-    return [problems[i] for i in np.random.default_rng(7).permutation(len(problems))][
-        : options.count
-    ]
+    """The benchmarks that were set aside, or some of those that were fitted on."""
+    aside, fitted = split(options.folder, setup)
+    problems = [problem for problem in fitted if problem.benchmark]
+    order = np.random.default_rng(7).permutation(len(problems))
+    return aside if options.aside else [problems[i] for i in order[: options.count]]
 
 
-def aside(options, setups):
+def grades(options, setups):
     for name, setup in setups.items():
         board = shipped_board(setup.name)
-        problems = split(options.folder, setup)[0]
+        problems = sample(options, setup)
         walls = [board.wall(problem) for problem in problems]
         rows = grade_many(walls, ELITE, GRADING_SECONDS, 0, WorkerOptions(), options.out / name)
         listed = np.array([step(problem.grade) for problem in problems])
@@ -101,19 +105,24 @@ def angles(options, setups):
     print(f"Within a step of the mirror image: {share(agree)}")
 
 
+def timed_solve(name, problem):
+    compile_simulation(ELITE.body)
+    started = time.process_time()
+    solution = solve(shipped_board(name).wall(problem), ELITE, other_heights=False)
+    seconds = time.process_time() - started
+    print(name, problem.grade, f"{seconds:.0f} s", solution.stopped_by, flush=True)
+    return solution.solved, seconds
+
+
 def tops(options, setups):
-    topped = []
-    seconds = []
-    for setup in setups.values():
-        for problem in sample(options, setup):
-            started = time.process_time()
-            solution = solve(shipped_board(setup.name).wall(problem), ELITE, other_heights=False)
-            topped.append(solution.solved)
-            seconds.append(time.process_time() - started)
-            print(
-                setup.name, problem.grade, f"{seconds[-1]:.0f} s", solution.stopped_by, flush=True
-            )
-    print(f"The elite profile tops {share(topped)}")
+    jobs = [(each.name, problem) for each in setups.values() for problem in sample(options, each)]
+    with multiprocessing.Pool() as pool:
+        topped, seconds = np.array(pool.starmap(timed_solve, jobs, chunksize=1)).T
+    is_within = np.array([step(problem.grade) <= step(ELITE_GRADE) for _, problem in jobs])
+    topped = topped.astype(bool)
+    print(
+        f"The elite profile tops {share(topped)}; up to {ELITE_GRADE}, {share(topped[is_within])}"
+    )
     print(f"Median seconds {with_interval(np.median, seconds)}")
 
 
@@ -179,7 +188,7 @@ def firsts(moves):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (aside, angles, tops, betas, setting)}
+    parts = {part.__name__: part for part in (grades, angles, tops, betas, setting)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
@@ -188,5 +197,6 @@ if __name__ == "__main__":
     parser.add_argument("setups", nargs="*", metavar="SETUP", help=f"of {', '.join(SETUPS)}")
     parser.add_argument("--out", type=Path)
     parser.add_argument("--count", type=int, default=10, help="for each set-up or grade")
+    parser.add_argument("--aside", action="store_true")
     chosen = parser.parse_intermixed_args()
     parts[chosen.part](chosen, {name: SETUPS[name] for name in chosen.setups or SETUPS})

@@ -37,8 +37,8 @@ def endurance_for(short: Hang, long: Hang) -> float:
 
     if mismatch(ENDURANCES[0]) * mismatch(ENDURANCES[1]) > 0:
         raise InputError(
-            f"no forearm fails after both {short.seconds:g} s with {short.weights:.2f} body "
-            f"weights and {long.seconds:g} s with {long.weights:.2f}; check them, or give only one"
+            f"the two hangs contradict each other: {short.seconds:g} s with {short.weights:.2f} "
+            f"body weights, and {long.seconds:g} s with {long.weights:.2f}. Check them, or give one"
         )
     return float(brentq(mismatch, *ENDURANCES, xtol=0.01))
 

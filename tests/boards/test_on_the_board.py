@@ -8,6 +8,7 @@ from climber import Command, InputError, Settings, Simulation
 from climber.boards.geometry.grips import HoldGrip
 from climber.boards.geometry.moonboard import moonboard
 from climber.boards.problem import Problem
+from climber.boards.setting import shipped_board
 from climber.sim.scripts.reader import parse_script
 from climber.wall.contact_site import on_hold
 from climber.wall.format.reader import parse_wall
@@ -70,3 +71,14 @@ def test_incut_replaces_the_tilt_of_the_kinds_bearing_surface():
     for incut, degrees in ((None, 12), (0, 0), (35, 35)):
         [bearing] = on_hold(replace(hold, incut=incut)).bearings
         assert np.degrees(np.arcsin(-bearing.normal @ hold.axes[2])) == pytest.approx(degrees)
+
+
+@pytest.mark.parametrize(
+    ("name", "start"), [("mini2020", ("E3",)), ("mini2025", ("E3",)), ("2024", ("C3",))]
+)
+def test_a_shipped_tables_very_low_start_is_held_clear_of_the_ground(name, start):
+    wall = shipped_board(name).wall(Problem("Low", start, (), ("G12",)), 40)
+    with Simulation(wall, ELITE) as simulation:
+        frames = [simulation.step() for _ in range(60)]
+    assert all(frames[-1].holds[:2])
+    assert frames[-1].contact_force[2] < 60

@@ -94,7 +94,7 @@ def test_a_size_may_be_written_in_any_usual_way(me, flag, spellings):
         (f"{SIZE} --grade 6C --ape-index 1.03", "from -0.2 to 0.25 m"),
         (f"{SIZE} --grade 5.11", "is not a grade"),
         (f"{SIZE} --hang-load -55", "leaves next to nothing"),
-        (f"{SIZE} --hang-load 60 --longest-hang 12", "check them, or give only one"),
+        (f"{SIZE} --hang-load 60 --longest-hang 12", "the two hangs contradict each other"),
         ("--height 1.2 --mass 30 --grade 4 --ape-index 0.25", "no body that can be simulated"),
     ],
 )

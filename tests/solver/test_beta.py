@@ -14,6 +14,7 @@ from climber.solver.grading.reference import reference_settings
 from climber.solver.move_descriptions import describe_moves
 from climber.solver.scripts.writer import script_of
 from climber.solver.search.second_way import differs
+from climber.solver.search.session import SearchSession
 from climber.wall.hold_names import HoldNames, grid_labels, grid_positions
 
 ELITE = reference_settings()
@@ -114,3 +115,23 @@ def test_a_boards_labels_line_up_with_its_holds():
     assert (dict(labels)["G"] - point) @ right == pytest.approx(0, abs=1e-9)
     assert (dict(labels)["10"] - point) @ up == pytest.approx(0, abs=1e-9)
     assert not grid_positions(load_wall("ladder"))
+
+
+def test_a_search_forgets_the_nodes_that_follow_one_that_is_dropped():
+    with SearchSession(board_wall(), ELITE, 60) as session:
+        session.survey()
+        start, first, second, *_ = session.climb(seed=0).path()
+        search = session.highest_search()
+        search.drop(second)
+        assert {start, first} <= {*search.nodes}
+        assert not any(second in node.path() for node in search.nodes)
+        assert search.metres_left > 0
+        assert search.run(lambda: True)
+
+
+def test_a_long_throw_on_a_steep_board_is_found():
+    problem = Problem("Throw", ("F5",), ("F9",), ("F14",))
+    wall = moonboard(dict.fromkeys(shipped_grips(), grip_for(0.2))).wall(problem)
+    solution = solve(wall, ELITE, other_heights=False)
+    assert solution.solved
+    assert {"deadpoint", "dyno"} & {move.kind for move in solution.moves}

@@ -34,7 +34,8 @@ OUTLIER = 2.0  # steps of error, past which a problem counts less and less
 FLOOR_WEIGHT = 0.1  # of a problem that seems easier than the lowest grade that its board offers
 
 USUAL_PULLS = 8  # that a hold's first guess of direction is worth
-UNDERCLING_BELOW = 0.4  # m up the board: no body fits under a start hold that is lower
+UNDERCLING_BELOW = 0.6  # m up the board: no body fits under a start hold that is lower
+OFTEN_STARTS = 0.1  # of such a hold's uses. The others are for the feet.
 
 
 class Fit(NamedTuple):
@@ -181,7 +182,7 @@ def _usual_rotations(ways: PlannedWays, planned: Holds, first: Holds) -> Array:
 
 
 def _first_guess(names: Sequence[str], problems: Sequence[Problem], board: Board) -> Holds:
-    """The board's grips, or typical holds. A very low one that mostly starts is an undercling."""
+    """The board's grips, or typical holds. A very low one that often starts is an undercling."""
     starts = Counter(name for problem in problems for name in problem.start)
     uses = Counter(name for problem in problems for name in problem.hand_holds)
     rows = []
@@ -190,7 +191,7 @@ def _first_guess(names: Sequence[str], problems: Sequence[Problem], board: Board
         rotation = grip.rotation
         place = board.places[name]
         is_low = place.on_kickboard or place.up < UNDERCLING_BELOW
-        if is_low and 2 * starts[name] > uses[name] and abs(rotation) < 90:
+        if is_low and starts[name] > OFTEN_STARTS * uses[name] and abs(rotation) < 90:
             rotation = 180 - rotation
         rows.append((quality_of(grip), math.radians(rotation)))
     return Holds(*np.array(rows).T)

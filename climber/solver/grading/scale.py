@@ -16,7 +16,9 @@ from climber.wall.grades import FONT, step
 STEPS_PER_E_FOLD = 10.0  # of the demands that a climber can meet
 # Strength grows by only 3% a step along the profiles. The rest of that rate is skill.
 SKILL_PER_STEP = 1 / STEPS_PER_E_FOLD - 0.033
-SKILL_AT_7A = 3.9  # the linked demand that is then met, as a multiple of the strength
+# The linked demand that is then met, as a multiple of the strength. Grades fix only its product
+# with the holds' quality, so it is set for a typical board hold to come out at about 26 mm.
+SKILL_AT_7A = 3.4
 MOVE_SECONDS = 2.0  # in which a climber recovers from the moves before
 LEVEL_RANGE = (-40.0, 60.0)  # between which one is looked for
 

@@ -49,15 +49,15 @@ class Moves(NamedTuple):
 class Weights(NamedTuple):
     """The demands' constants. `benchmarks/grip_tables.py calibrate` finds the first nine."""
 
-    span: float = 0.21
-    travel: float = 0.72
-    shortfall: float = 0.9
-    footless: float = 0.6
-    crossing: float = 1.0
-    upright: float = 1.4  # how far a long move's cost is the same at every angle
-    catching: float = 1.9
-    catching_share: float = 0.45  # of the cost of a move's length, that the catch bears
-    match: float = 1.0
+    span: float = 0.18
+    travel: float = 0.75
+    shortfall: float = 1.78
+    footless: float = 0.33
+    crossing: float = 0.83
+    upright: float = 1.16  # how far a long move's cost is the same at every angle
+    catching: float = 1.67
+    catching_share: float = 0.25  # of the cost of a move's length, that the catch bears
+    match: float = 1.13
     span_power: float = 4.0
     statics_power: float = 0.3  # the trust in the planning model's loads
     turn: float = 0.25

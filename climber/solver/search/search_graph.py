@@ -12,9 +12,10 @@ from climber.solver.model.planner import Planner
 FAILURE_COST = 0.25  # each try at a move that has never gone
 FAILURE_SHARE = 0.1  # and this share of the move's own cost
 RISK_COST = 0.3  # each try that is expected to fail
+MATCH_COST = 0.5  # a match short of the finish, which takes a move and gains nothing
 MOST_RISK = 25.0  # such tries
-EVEN_EFFORT = 1.1  # at which half of the first tries go
-ODDS_PER_EFFORT = 5.0  # e-folds
+EVEN_EFFORT = 1.45  # at which half of the moves go within three tries, for the elite on boards
+ODDS_PER_EFFORT = 4.0  # e-folds
 MOST_COST = 30.0  # at which hazards level off, so that enough failures make any move worth a try
 
 
@@ -64,6 +65,7 @@ class SearchGraph(MoveGraph):
         odds = np.exp(ODDS_PER_EFFORT * (self._efforts - EVEN_EFFORT))
         risks = np.minimum(odds, MOST_RISK) * ~self._succeeded
         added = FAILURE_COST * self._failures + RISK_COST * risks
+        added += MATCH_COST * ((self.edges[:, 1] == self.edges[:, 2]) & ~self._tops)
         added[self._barred] = np.inf
         arcs = self._arc_edges
         return np.asarray(costs * (1 + FAILURE_SHARE * self._failures[arcs]) + added[arcs])

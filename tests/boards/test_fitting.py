@@ -8,6 +8,7 @@ import pytest
 from scipy.stats import spearmanr
 
 from climber.base.errors import InputError
+from climber.boards.fitting import grip_fit
 from climber.boards.fitting.ease import guesses_from, read_ease
 from climber.boards.fitting.grip_fit import fit_table, set_aside
 from climber.boards.fitting.hold_quality import grip_for, quality_of
@@ -44,16 +45,19 @@ def test_the_fit_finds_the_holds_that_make_problems_hard(tmp_path):
     assert spearmanr([table[hold].size for hold in worth], list(worth.values())).statistic > 0.7
 
 
-def test_the_fit_turns_a_hold_the_way_that_it_was_graded_with():
-    true = {name: grip_for(0.0) for line in random_lines(90, "CEFGI") for name in line}
-    true |= {"F8": grip_for(0.0, 50), "F11": grip_for(0.0, -50)}
+def test_the_fit_turns_a_hold_the_way_that_it_was_graded_with(monkeypatch):
+    monkeypatch.setattr(grip_fit, "ROTATION_RIDGE", 1.0)  # these grades are few, but have no noise
+    lines = random_lines(150, "CEFGI")
+    true = {name: grip_for(0.0) for line in lines for name in line}
+    true |= {"F8": grip_for(0.0, 90), "F11": grip_for(0.0, -90)}
     problems = []
-    for first, *middle, last in random_lines(90, "CEFGI"):
+    for first, *middle, last in lines:
         problem = Problem("", (first,), tuple(middle), (last,))
         if way := plan_way(moonboard(true, "Board").wall(problem), ELITE):
             problems.append(replace(problem, grade=grade_at(level_of_way(way, ELITE))))
     table = fit_table(problems, moonboard({}, "Board"), ELITE).table
-    assert table["F8"].rotation > table["F11"].rotation + 3
+    assert table["F8"].rotation > 30
+    assert table["F11"].rotation < -30
 
 
 def test_a_database_is_fitted_at_all_its_angles_and_its_climbs_then_get_grades(

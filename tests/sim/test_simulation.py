@@ -53,7 +53,7 @@ def test_the_same_input_gives_the_same_trace_in_a_fresh_world_and_after_a_reset(
 def test_a_restored_snapshot_repeats_the_first_run_across_grabs(name):
     wall = load_wall(name)
     script, sim = load_script(script_beside(wall), wall), Simulation(wall)
-    for seconds in (0.7, 3.1):
+    for seconds in (0.7, 3.6):
         list(run(sim, script, seconds))
         snapshot = pickle.loads(pickle.dumps(sim.snapshot()))
         first = list(run(sim, script, 2))

@@ -8,7 +8,7 @@ import numpy as np
 
 from climber.base.errors import InputError
 from climber.base.terms import FEET, HANDS, LIMBS, Array
-from climber.base.vectors import UP, quaternion, vector
+from climber.base.vectors import UP, crossed, quaternion, vector
 from climber.body.anchors import Anchors, seat, update_loads
 from climber.body.collision_shapes import Spheres
 from climber.body.dynamics import totals
@@ -18,7 +18,8 @@ from climber.body.seating import hand_seating
 from climber.control.balance import BALANCED, unbalanced_load
 from climber.control.controller import Controller, Tuning
 from climber.control.limbs.actions import Limbs
-from climber.control.limbs.lifted_feet import LOWEST_HIP, lifted_foot
+from climber.control.limbs.lifted_feet import lifted_foot
+from climber.control.targets.hanging import LOWEST_HIP
 from climber.control.targets.ik_step import move_limbs, move_root
 from climber.control.targets.posture import straighten_arms
 from climber.control.targets.shifting import shift_targets
@@ -51,6 +52,7 @@ SHALLOW = 0.025  # m inside a solid, from which the engine pushes a limb out as 
 GRIP_TRUSTED = 0.65
 SEARCH_STEPS = 120
 LIFTING_STEPS = 6
+CAUGHT = 0.2  # m short of its place, from which a lifted foot is behind a kickboard
 SETTLING_TICKS = 45  # and twice that with no foot on
 HANGING_SETTLING_TICKS = 240  # a hanging panel and its climber take longer to find their rest
 
@@ -213,6 +215,8 @@ def _off_the_ground(target: TargetPose) -> Array:
     for step in range(2 * LIFTING_STEPS):
         room = target.body.keyjoints[list(FEET), 2].min() - LOWEST_HIP * scale
         shift_targets(target, np.array([0, 0, -min(room, 1.0)]) @ target.face.T)
+        if any(target.modes[foot] == AIMED and target.shortfalls()[foot] > CAUGHT for foot in FEET):
+            shift_targets(target, target.face @ crossed(target.face[0], UP))  # back to free it
         for foot in FEET:
             if target.modes[foot] == AIMED or target.body.tips[foot, 2] < 0.1:
                 place = lifted_foot(target, target.body.keyjoints[foot], foot)

@@ -230,7 +230,7 @@ def test_a_footless_start_with_no_room_to_hang_is_taken_sitting():
     assert last.tips[2:, 1].max() < 0  # the feet are in front of the kickboard
 
 
-@pytest.mark.parametrize("start", ["G4", "F5", "E8", "E10"])
+@pytest.mark.parametrize("start", ["G4", "A5", "F5", "K5", "E8", "E10"])
 def test_a_low_footless_start_is_held_with_the_feet_off_the_ground(start):
     frames = held_footless(start)
     assert frames[-1].holds == (start, start, None, None)

@@ -15,7 +15,6 @@ from climber.control.targets.target_pose import TargetPose
 CLEARANCE = 0.2  # from a lifted toe down to the ground
 ON_GROUND = 0.06  # under which a toe is
 FOLDED = 0.7  # from a hip to its toe, at the least
-LOWEST_HIP = 0.15  # above the ground at the start
 OUTWARD = 0.25  # the share of a lifted foot's way that is to its own side, against 1 forward
 TOE_ROOM = 0.05  # from the wall
 STEPS = np.linspace(0.0, 1.0, 12)  # shares of that way, at which it looks for the wall

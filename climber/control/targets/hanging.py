@@ -22,7 +22,7 @@ from climber.base.compiled import entry_point, jitable
 from climber.base.terms import TICK, Vector
 from climber.body.dynamics import BodyState, compute_totals
 from climber.control.targets.ik_step import STRAIGHTENING, bend_trunk_toward_rest, move_pose
-from climber.control.targets.shifting import lower_targets
+from climber.control.targets.shifting import lower_targets, shift_targets
 from climber.control.targets.target_pose import TargetPose, twist_of
 from climber.control.whole_body.ik import ANCHORED
 
@@ -32,6 +32,7 @@ GIVING_RATE = 0.1  # rad/s at which an elbow counts as being dragged straight
 GIVING_SLACK = 0.03  # radians
 ONE_ARM_BEND = 0.5  # radians: an elbow cannot carry the whole body if it is bent much more
 LOWERING = 4.0 * TICK  # radians a tick, on the way there
+LOWEST_HIP = 0.15  # m above the ground, for the reference body
 ELBOW_WEIGHT = 100.0
 WEIGHTS = (1.0, 1.0, 0.01, 0.3, 0.3, 0.3)  # of the trunk. The height is left to the elbows.
 
@@ -44,12 +45,15 @@ TUCKING_SPEED = 1.5  # m/s of the fastest target
 
 
 def hang(target: TargetPose, real: BodyState) -> None:
-    """Make one tick's movement toward a plumb hang."""
+    """Make one tick's movement toward a plumb hang. It never sits down on the ground."""
     height = _height(target)
+    floor = min(_hip_height(target), LOWEST_HIP * target.model.scale)
     _set_hang_task(target, real)
     move_pose(target)
     if (risen := _height(target) - height) > 1e-4:  # hanging plumb never lifts
         lower_targets(target, risen)
+    if (sunk := floor - _hip_height(target)) > 1e-4:
+        shift_targets(target, sunk * target.face[:, 2])
 
 
 def tuck(target: TargetPose) -> None:
@@ -59,6 +63,11 @@ def tuck(target: TargetPose) -> None:
     """
     _set_tuck_task(target)
     move_pose(target, most=TUCKING_SPEED * TICK)
+
+
+def _hip_height(target: TargetPose) -> float:
+    keyjoints = target.body.keyjoints
+    return float(min(keyjoints[2, 2], keyjoints[3, 2]))
 
 
 @entry_point

@@ -148,7 +148,7 @@ def joint_gap(anchors: Anchors, meter: WorkMeter) -> float:
 
 def seat(site: ContactSite, limb: int, taken: list[Array], scale: float) -> Array:
     """The place for a limb's tip, beside the points that other limbs have taken."""
-    side = site.surface_axes[0] * (scale if limb % 2 else -scale)
+    side = site.sideways * (scale if limb % 2 else -scale)
     offsets = SEATS if site.marked else (0.0, *SEATS)
     places: list[Array] = [site.point + offset * side for offset in offsets]
     for place in places:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 import numpy as np
 
 from climber.base.terms import Array
+from climber.base.vectors import crossed, length, unit
 from climber.wall.parts.holds import GRAB_RADIUS, GRIP_STANDOFF, Hold
 from climber.wall.parts.panels import Panel, VolumeFace
 from climber.wall.shapes.polygon import nearest_inside
@@ -15,6 +16,7 @@ if TYPE_CHECKING:  # importing it loads Numba
     from climber.wall.rock.solid import Rock
 
 BROAD = 0.1  # m: the depth of a surface that takes a whole palm or sole
+PARALLEL = 0.1  # the sine of the angle up to which a face counts as parallel to its panel
 ROUNDED_BACK = -20  # degrees of incut on the side of a hold that is not meant to be used
 
 # Each kind's bearing surfaces: degrees round from the hold's top, degrees tipped back toward the
@@ -55,6 +57,16 @@ class ContactSite:
     def surface_axes(self) -> Array:
         """Right, up and out of the very surface that the limb is on."""
         return self.axes if self.face_axes is None else self.face_axes
+
+    @property
+    def sideways(self) -> Array:
+        """The way along which two limbs share it. On a volume that never leads into the panel."""
+        if self.face_axes is None:
+            return np.asarray(self.axes[0])
+        along = crossed(self.face_axes[2], self.axes[2])
+        if length(along) < PARALLEL:
+            return np.asarray(self.face_axes[0])
+        return unit(along) * math.copysign(1, along @ self.axes[0])
 
     @property
     def marked(self) -> bool:

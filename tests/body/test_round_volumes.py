@@ -3,6 +3,8 @@
 import pytest
 
 from climber import Command, Simulation
+from climber.body.anchors import seat
+from climber.wall.contact_site import on_hold
 from climber.wall.format.reader import parse_wall
 
 HOLDS = {"l": (-0.2, 1.9), "r": (0.2, 1.9), "step": (-0.3, 0.6), "top": (0.0, 3.5)}
@@ -37,3 +39,15 @@ def test_a_hand_goes_over_a_volume_to_its_far_side(rotation, face):
     with Simulation(wall) as sim:
         sim.step(Command(reach={"right_hand": "x"}))
         assert "x" in {sim.step().holds[1] for _ in range(150)}
+
+
+@pytest.mark.parametrize("face", ["left", "right", "top", "front"])
+@pytest.mark.parametrize("rotation", [0, 50])
+def test_two_hands_on_a_volume_are_as_far_from_the_panel_as_their_hold(face, rotation):
+    wall = wall_with("wedge", [0.45, 2.35], [0.65, 0.5, 0.25], rotation, face, "jug", "other")
+    site = on_hold(wall.holds["x"])
+    left = seat(site, 0, [], 1.0)
+    right = seat(site, 1, [left], 1.0)
+    assert [left[1], right[1]] == pytest.approx([site.point[1]] * 2)
+    assert (right - left) @ site.surface_axes[2] == pytest.approx(0)
+    assert right[0] >= left[0] - 1e-9

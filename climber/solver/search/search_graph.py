@@ -16,6 +16,7 @@ MATCH_COST = 0.5  # a match short of the finish, which takes a move and gains no
 MOST_RISK = 25.0  # such tries
 EVEN_EFFORT = 1.45  # at which half of the moves go within three tries, for the elite on boards
 ODDS_PER_EFFORT = 4.0  # e-folds
+LEAST_UNIT = 2.0  # of hazard. A climber who finds every move easy does not stretch for the jugs.
 MOST_COST = 30.0  # at which hazards level off, so that enough failures make any move worth a try
 
 
@@ -35,7 +36,7 @@ class SearchGraph(MoveGraph):
         way = self.best_way()
         moves = 0 if way is None else len(way.edges)
         usual = np.median(self._hazards) if len(self._hazards) else 1.0
-        self._unit = self.cost_to_go(start) / moves if moves else float(usual)
+        self._unit = max(self.cost_to_go(start) / moves if moves else float(usual), LEAST_UNIT)
         self._find_shortest_paths()
 
     def bar(self, goal: int, hand: int) -> None:

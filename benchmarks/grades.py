@@ -72,6 +72,7 @@ def sample(options, setup):
 
 
 def grades(options, setups):
+    all_errors, all_seconds = [], []
     for name, setup in setups.items():
         board = shipped_board(setup.name)
         problems = sample(options, setup)
@@ -89,6 +90,10 @@ def grades(options, setups):
         print(f"  with all holds alike {with_interval(rho, alike_levels, listed)}")
         print(f"  mean error {with_interval(np.mean, errors)}; in the range {share(within)}")
         print(f"  median seconds {with_interval(np.median, [row['seconds'] for row in rows])}")
+        all_errors += errors.tolist()
+        all_seconds += [row["seconds"] for row in rows]
+    print(f"All: mean error {with_interval(np.mean, all_errors)}", end="; ")
+    print(f"median seconds {with_interval(np.median, all_seconds)}")
 
 
 def angles(options, setups):

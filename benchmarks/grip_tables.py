@@ -1,7 +1,7 @@
 """Fits the shipped grip tables, and calibrates the constants of a move's demands.
 
 python benchmarks/grip_tables.py fit FOLDER [SETUP ...]
-python benchmarks/grip_tables.py calibrate FOLDER [SETUP ...]
+python benchmarks/grip_tables.py calibrate FOLDER [SETUP ...] [--only CONSTANT ...]
 
 Neither sees the benchmarks that are set aside. A calibration gives each set-up a quality of its
 own, and keeps to one angle for each, so it learns nothing of how grades change with the angle.
@@ -27,12 +27,13 @@ from climber.solver.grading.reference import reference_settings
 from climber.solver.model.demands import WEIGHTS
 
 BODY = reference_settings().body
-CALIBRATED = 9  # the first of the constants
+CALIBRATED = WEIGHTS._fields[:11]
 CALIBRATING_PROBLEMS = 1200  # of each set-up
 PRIOR = 3.0  # steps of error that are as bad as changing a constant by a factor of e
 
 
-def fit(folder, setups):
+def fit(options, setups):
+    folder = options.folder
     for setup in setups:
         board = grid_board(first_guesses(folder, setup), setup.name, " guess")
         result = grip_fit.fit_table(split(folder, setup)[1], board, BODY)
@@ -43,12 +44,12 @@ def fit(folder, setups):
         print(f"10%, 50% and 90% of the sizes {sizes.round()} mm; {kinds}", flush=True)
 
 
-def calibrate(folder, setups):
-    planned = [planned_ways(folder, setup) for setup in setups]
-    start = np.log(WEIGHTS[:CALIBRATED])
+def calibrate(options, setups):
+    planned = [planned_ways(options.folder, setup) for setup in setups]
+    start = np.log([getattr(WEIGHTS, name) for name in options.only])
 
     def weights_of(logs):
-        return WEIGHTS._make([*np.exp(logs).tolist(), *WEIGHTS[CALIBRATED:]])
+        return WEIGHTS._replace(**dict(zip(options.only, np.exp(logs).tolist(), strict=True)))
 
     def residuals(logs):
         parts = [PRIOR * (logs - start)]
@@ -89,5 +90,6 @@ if __name__ == "__main__":
     parser.add_argument("part", choices=parts)
     parser.add_argument("folder", type=Path)
     parser.add_argument("setups", nargs="*", metavar="SETUP", help=f"of {', '.join(SETUPS)}")
-    options = parser.parse_args()
-    parts[options.part](options.folder, [SETUPS[name] for name in options.setups or SETUPS])
+    parser.add_argument("--only", nargs="+", choices=CALIBRATED, default=CALIBRATED)
+    chosen = parser.parse_args()
+    parts[chosen.part](chosen, [SETUPS[name] for name in chosen.setups or SETUPS])

@@ -17,8 +17,8 @@ STEPS_PER_E_FOLD = 10.0  # of the demands that a climber can meet
 # Strength grows by only 3% a step along the profiles. The rest of that rate is skill.
 SKILL_PER_STEP = 1 / STEPS_PER_E_FOLD - 0.033
 # The linked demand that is then met, as a multiple of the strength. Grades fix only its product
-# with the holds' quality, so it is set for a typical board hold to come out at about 26 mm.
-SKILL_AT_7A = 3.4
+# with the holds' quality, so it is set for a typical board hold to come out at about 28 mm.
+SKILL_AT_7A = 3.2
 MOVE_SECONDS = 2.0  # in which a climber recovers from the moves before
 LEVEL_RANGE = (-40.0, 60.0)  # between which one is looked for
 

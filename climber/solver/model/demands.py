@@ -18,6 +18,9 @@ HAZARD_POWER = 3  # demands are joined by adding this power of them
 # The share of the weight down the face that the hands bear, by the sine of the overhang. On a
 # vertical wall it is 0.43 (Noé 2001).
 HANDS_SHARE = (-0.4, 0.0), (0.1, 0.43)
+# The share of the weight that pulls them out from the wall. From 25° on it is the sine itself. On a
+# vertical wall it is the moment of a body 0.3 m out, over the 1.3 m from the feet to the hands.
+OUTWARD_SHARE = (-0.35, 0.0, 0.42, 1.0), (0.0, 0.23, 0.42, 1.0)
 STATICS_RANGE = (0.3, 4.0)  # of the planning model's loads over the plain stance's
 
 
@@ -47,7 +50,7 @@ class Moves(NamedTuple):
 
 
 class Weights(NamedTuple):
-    """The demands' constants. `benchmarks/grip_tables.py calibrate` finds the first nine."""
+    """The demands' constants. `benchmarks/grip_tables.py calibrate` finds the first eleven."""
 
     span: float = 0.18
     travel: float = 0.75
@@ -58,11 +61,11 @@ class Weights(NamedTuple):
     catching: float = 1.67
     catching_share: float = 0.25  # of the cost of a move's length, that the catch bears
     match: float = 1.13
+    pull: float = 0.48
+    tension: float = 0.43
     span_power: float = 4.0
     statics_power: float = 0.3  # the trust in the planning model's loads
     turn: float = 0.25
-    pull: float = 0.75
-    tension: float = 0.65
 
 
 WEIGHTS = Weights()
@@ -74,7 +77,7 @@ def stance_load(sine: Array, down: Array | float = 1.0, out: Array | float = 1.0
     Feet cannot pull, so the hand bears all of the weight that is out from the wall.
     """
     along = np.interp(sine, *HANDS_SHARE) * np.sqrt(1 - np.minimum(sine**2, 1))
-    return np.asarray(np.hypot(along / down, np.maximum(sine, 0) / out))
+    return np.asarray(np.hypot(along / down, np.interp(sine, *OUTWARD_SHARE) / out))
 
 
 def demands(moves: Moves, travel: Array | float, weights: Weights = WEIGHTS) -> Array:

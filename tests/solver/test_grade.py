@@ -91,6 +91,14 @@ def test_a_vertical_jug_ladder_is_easy_and_gets_harder_as_it_tips():
     assert steps[-1] >= steps[0] + 3
 
 
+def test_the_best_holds_make_a_board_problem_easy_at_25_degrees():
+    assert level(board_wall(quality=1.0, angle=25, problem=LONG)) < step("5+")
+
+
+def test_edges_are_not_easy_on_a_vertical_wall_where_the_body_still_pulls_outward():
+    assert level(ladder(0, "edge")) > step("5+")
+
+
 def test_a_board_problem_gains_two_to_three_and_a_half_steps_from_25_to_40_degrees():
     assert 2 < level(moonboard().wall(LONG, 40)) - level(moonboard().wall(LONG, 25)) < 3.5
 

@@ -19,7 +19,7 @@ from climber.control.balance import BALANCED, unbalanced_load
 from climber.control.controller import Controller, Tuning
 from climber.control.limbs.actions import Limbs
 from climber.control.limbs.lifted_feet import lifted_foot
-from climber.control.targets.hanging import LOWEST_HIP
+from climber.control.targets.hanging import LOWEST_HIP, hip_height
 from climber.control.targets.ik_step import move_limbs, move_root
 from climber.control.targets.posture import straighten_arms
 from climber.control.targets.shifting import shift_targets
@@ -52,7 +52,6 @@ SHALLOW = 0.025  # m inside a solid, from which the engine pushes a limb out as 
 GRIP_TRUSTED = 0.65
 SEARCH_STEPS = 120
 LIFTING_STEPS = 6
-CAUGHT = 0.2  # m short of its place, from which a lifted foot is behind a kickboard
 SETTLING_TICKS = 45  # and twice that with no foot on
 HANGING_SETTLING_TICKS = 240  # a hanging panel and its climber take longer to find their rest
 
@@ -210,13 +209,12 @@ def _usable_hand_grip(target: TargetPose, anchors: Anchors, hand: int, weight: f
 
 def _off_the_ground(target: TargetPose) -> Array:
     """The pose of a hang on arms as straight as the ground allows, with the feet lifted clear."""
-    scale = target.model.scale
     still = MovingFrame()
+    # The legs are lifted with the hips far from the wall, or they come up behind a kickboard.
+    shift_targets(target, target.face @ crossed(target.face[0], UP))
     for step in range(2 * LIFTING_STEPS):
-        room = target.body.keyjoints[list(FEET), 2].min() - LOWEST_HIP * scale
+        room = hip_height(target) - LOWEST_HIP * target.model.scale
         shift_targets(target, np.array([0, 0, -min(room, 1.0)]) @ target.face.T)
-        if any(target.modes[foot] == AIMED and target.shortfalls()[foot] > CAUGHT for foot in FEET):
-            shift_targets(target, target.face @ crossed(target.face[0], UP))  # back to free it
         for foot in FEET:
             if target.modes[foot] == AIMED or target.body.tips[foot, 2] < 0.1:
                 place = lifted_foot(target, target.body.keyjoints[foot], foot)

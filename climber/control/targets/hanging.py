@@ -47,12 +47,12 @@ TUCKING_SPEED = 1.5  # m/s of the fastest target
 def hang(target: TargetPose, real: BodyState) -> None:
     """Make one tick's movement toward a plumb hang. It never sits down on the ground."""
     height = _height(target)
-    floor = min(_hip_height(target), LOWEST_HIP * target.model.scale)
+    floor = min(hip_height(target), LOWEST_HIP * target.model.scale)
     _set_hang_task(target, real)
     move_pose(target)
     if (risen := _height(target) - height) > 1e-4:  # hanging plumb never lifts
         lower_targets(target, risen)
-    if (sunk := floor - _hip_height(target)) > 1e-4:
+    if (sunk := floor - hip_height(target)) > 1e-4:
         shift_targets(target, sunk * target.face[:, 2])
 
 
@@ -65,7 +65,9 @@ def tuck(target: TargetPose) -> None:
     move_pose(target, most=TUCKING_SPEED * TICK)
 
 
-def _hip_height(target: TargetPose) -> float:
+@entry_point
+def hip_height(target: TargetPose) -> float:
+    """The metres from the ground up to the lower hip."""
     keyjoints = target.body.keyjoints
     return float(min(keyjoints[2, 2], keyjoints[3, 2]))
 

@@ -17,7 +17,7 @@ from climber.control.targets.posture import OVER_FEET
 from climber.sim.command import Command
 from climber.sim.frame import Frame
 from climber.sim.limb_commands import site_at
-from climber.sim.settings import BodySettings
+from climber.sim.setting_groups import BodySettings
 from climber.wall.contact_site import ContactSite, on_rock
 from climber.wall.model import Wall
 from climber.wall.parts.holds import HOLD_KINDS

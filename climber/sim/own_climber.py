@@ -6,7 +6,7 @@ from climber.base.errors import InputError, located
 from climber.body.abilities import Ability, ability_at, level_of, level_with, nearest_profile
 from climber.body.model import build_model
 from climber.body.strength_tests import PULL_UP, Hang, endurance_for, fingers_for
-from climber.sim.settings import BodySettings
+from climber.sim.setting_groups import BodySettings
 
 FINGERTIP = 0.012  # m from the pads that bear to the ends of the fingers, in the reference body
 USUAL_APE_INDEX = {"male": 0.033, "female": 0.019}  # of the height, in ANSUR II

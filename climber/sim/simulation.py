@@ -19,7 +19,8 @@ from climber.sim.command import Command
 from climber.sim.command_checks import check_command
 from climber.sim.frame import Event, Frame
 from climber.sim.interrupts import Uninterrupted
-from climber.sim.settings import BodySettings, DriveSettings, Settings
+from climber.sim.setting_groups import BodySettings, DriveSettings
+from climber.sim.settings import Settings
 from climber.sim.state import RunState
 from climber.sim.tick import Ticker
 from climber.wall.model import Wall

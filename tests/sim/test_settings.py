@@ -7,7 +7,7 @@ import pytest
 
 from climber import InputError, Settings
 from climber.energy.laws import known_laws
-from climber.sim.settings import BodySettings, DriveSettings, KeyjointSettings
+from climber.sim.setting_groups import BodySettings, DriveSettings, KeyjointSettings
 from samples import ROOT, SAVED_AS, SETTINGS
 
 SAMPLE = Settings(

@@ -12,7 +12,7 @@ from climber.body.seating import hand_seating
 from climber.control.drive.grip_budget import expected_capacity
 from climber.render.materials.palette import BAD, GOOD, WARNING, Colour
 from climber.sim.frame import Frame
-from climber.sim.settings import BodySettings
+from climber.sim.setting_groups import BodySettings
 from climber.wall.contact_site import ContactSite, on_hold
 from climber.wall.placed import Placed
 from climber.wall.rules import foot_refusal, match_refusal

@@ -13,7 +13,8 @@ from climber.base.measurements import length, mass
 from climber.base.values import Number, Word
 from climber.body.profiles import BUILDS
 from climber.cli.options import add_force, argument_type
-from climber.sim.settings import FORMAT, HEIGHT, MASS, BodySettings
+from climber.sim.setting_groups import HEIGHT, MASS, BodySettings
+from climber.sim.settings import FORMAT
 from climber.wall.grades import font_grades
 
 if TYPE_CHECKING:

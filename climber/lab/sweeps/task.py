@@ -7,7 +7,8 @@ from climber.jobs.task import JsonObject
 from climber.lab.measures import measure
 from climber.lab.sweeps.plan import Plan
 from climber.lab.trajectory import record_trajectory
-from climber.sim.settings import BodySettings, DriveSettings, Settings
+from climber.sim.setting_groups import BodySettings, DriveSettings
+from climber.sim.settings import Settings
 
 if TYPE_CHECKING:
     from climber.sim.simulation import Simulation

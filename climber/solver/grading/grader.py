@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from climber.base.values import checked
 from climber.body.abilities import ability_at
-from climber.sim.settings import SEED, BodySettings, Settings
+from climber.sim.setting_groups import BodySettings
+from climber.sim.settings import SEED, Settings
 from climber.solver.grading.crux import find_crux
 from climber.solver.grading.reference import grading_settings, reference_settings
 from climber.solver.grading.scale import grade_at, level_for

@@ -10,7 +10,8 @@ import numpy as np
 
 from climber.base.errors import InputError
 from climber.base.values import Number, checked
-from climber.sim.settings import SEED, BodySettings, Settings
+from climber.sim.setting_groups import BodySettings
+from climber.sim.settings import SEED, Settings
 from climber.solver.grading.grader import Grade, grade
 from climber.solver.grading.reference import grading_settings, reference_settings
 from climber.solver.grading.scale import level_of_way

@@ -27,7 +27,8 @@ from climber.solver.grading.reference import reference_settings
 from climber.solver.model.demands import WEIGHTS
 
 BODY = reference_settings().body
-CALIBRATED = WEIGHTS._fields[:11]
+ESTIMATED = ("span_power", "statics_power", "turn")  # the constants that no calibration moves
+CALIBRATED = tuple(name for name in WEIGHTS._fields if name not in ESTIMATED)
 CALIBRATING_PROBLEMS = 1200  # of each set-up
 PRIOR = 3.0  # steps of error that are as bad as changing a constant by a factor of e
 

@@ -45,8 +45,8 @@ def test_the_fit_finds_the_holds_that_make_problems_hard(tmp_path):
     assert spearmanr([table[hold].size for hold in worth], list(worth.values())).statistic > 0.7
 
 
-def test_the_fit_turns_a_hold_the_way_that_it_was_graded_with(monkeypatch):
-    monkeypatch.setattr(grip_fit, "ROTATION_RIDGE", 1.0)  # these grades are few, but have no noise
+@pytest.fixture(scope="module")
+def graded_with_two_sidepulls():
     lines = random_lines(150, "CEFGI")
     true = {name: grip_for(0.0) for line in lines for name in line}
     true |= {"F8": grip_for(0.0, 90), "F11": grip_for(0.0, -90)}
@@ -55,9 +55,18 @@ def test_the_fit_turns_a_hold_the_way_that_it_was_graded_with(monkeypatch):
         problem = Problem("", (first,), tuple(middle), (last,))
         if way := plan_way(moonboard(true, "Board").wall(problem), ELITE):
             problems.append(replace(problem, grade=grade_at(level_of_way(way, ELITE))))
-    table = fit_table(problems, moonboard({}, "Board"), ELITE).table
-    assert table["F8"].rotation > 30
-    assert table["F11"].rotation < -30
+    return problems
+
+
+# These grades are few but have no noise, so a weak ridge finds more of the turn.
+@pytest.mark.parametrize(("ridge", "least"), [(grip_fit.ROTATION_RIDGE, 0), (1.0, 30)])
+def test_the_fit_turns_a_hold_the_way_that_it_was_graded_with(
+    graded_with_two_sidepulls, monkeypatch, ridge, least
+):
+    monkeypatch.setattr(grip_fit, "ROTATION_RIDGE", ridge)
+    table = fit_table(graded_with_two_sidepulls, moonboard({}, "Board"), ELITE).table
+    assert table["F8"].rotation > least
+    assert table["F11"].rotation < -least
 
 
 def test_a_database_is_fitted_at_all_its_angles_and_its_climbs_then_get_grades(

@@ -50,7 +50,7 @@ class Moves(NamedTuple):
 
 
 class Weights(NamedTuple):
-    """The demands' constants. `benchmarks/grip_tables.py calibrate` finds the first eleven."""
+    """The demands' constants. `benchmarks/grip_tables.py calibrate` finds most of them."""
 
     span: float = 0.18
     travel: float = 0.75

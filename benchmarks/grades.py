@@ -129,8 +129,6 @@ def tops(options, setups):
         f"The elite profile tops {share(topped)}; up to {ELITE_GRADE}, {share(topped[is_within])}"
     )
     print(f"Median seconds {with_interval(np.median, seconds)}")
-    failed = [job for job, is_topped in zip(jobs, topped, strict=True) if not is_topped]
-    print("Not topped:", ", ".join(f"{name} {problem.grade}" for name, problem in failed))
 
 
 def betas(options, _):

@@ -35,6 +35,7 @@ class Ghost(NamedTuple):
 
     bones: Array
     opacity: float
+    build: str = "male"
 
 
 class DrawState(NamedTuple):
@@ -49,6 +50,8 @@ class DrawState(NamedTuple):
     rope: Mesh | None = None
     chalk: TransparentMesh | None = None
     puffs: Puffs | None = None
+    build: str = "male"  # of the climber
+    opacity: float = 1.0  # of the climber, so that holds show through. Only OpenGL heeds it.
 
     @classmethod
     def empty(cls, wall: Wall, near: Array) -> "DrawState":
@@ -110,7 +113,9 @@ class DrawStateBuilder:
             rope = self._rope.mesh(frame, bones)
             if (glow := self._rope.clip_highlight(frame)) is not None:
                 puffs = glow if puffs is None else np.concatenate([puffs, glow])
-        return DrawState(bones, panels, wind, sentries, lights, others, rope, chalk, puffs)
+        return DrawState(
+            bones, panels, wind, sentries, lights, others, rope, chalk, puffs, frame.build
+        )
 
     def _ghost(self, index: int, ghost: Frame, frame: Frame, seconds: float) -> Ghost:
         if index == len(self._ghost_posers):
@@ -118,6 +123,5 @@ class DrawStateBuilder:
             seconds = math.inf
         least, most = GHOST_OPACITY
         clear = min(length(ghost.com - frame.com) / GHOST_CLEAR, 1.0)
-        return Ghost(
-            self._ghost_posers[index].bones(ghost, seconds), least + clear * (most - least)
-        )
+        bones = self._ghost_posers[index].bones(ghost, seconds)
+        return Ghost(bones, least + clear * (most - least), ghost.build)

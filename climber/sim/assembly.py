@@ -38,6 +38,7 @@ class Climber:
         """It settles under the ``usual`` tuning, so that all laws and budgets start alike."""
         body = settings.body
         self.model = model
+        self.build = body.build
         self.events: list[Event] = []  # of the present tick
         self.ragdoll = Ragdoll(model, world, Reserves(model, body.endurance, body.recovery))
         self.target = TargetPose(model, world.solids)

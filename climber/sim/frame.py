@@ -104,6 +104,7 @@ class Frame:
     keyjoint_reserves: Array = field(default_factory=lambda: np.ones(4))  # 0 to 1
     trunk_reserve: float = 1.0
     qp_failures: int = 0  # ticks since the start in which a quadratic program had no solution
+    build: str = "male"  # the setting body.build, which the drawn figure follows
 
     energy: Energy
 

@@ -40,6 +40,7 @@ class FrameBuilder:
         self._numbers = sources.numbers.copier()
         self._kept: dict[str, Any] = {
             "scale": model.scale,
+            "build": climber.build,
             "segment_stretches": read_only(model.segment_stretches),
             "reach": read_only(model.reach),
             "sentries": read_only(np.zeros((0, 5))),

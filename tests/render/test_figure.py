@@ -9,7 +9,9 @@ from courses import Course, box
 from render.test_art import skin, wander
 from scenes import bar, climber, target
 
+from climber.app.play.recording import MemoryRecorder
 from climber.base.vectors import about_x, about_z, rotation_matrix
+from climber.body.profiles import BUILDS
 from climber.render.camera.camera import Camera
 from climber.render.characters.figure import (
     BAG,
@@ -26,7 +28,9 @@ from climber.render.characters.figure import (
 from climber.render.characters.figure_pose import Poser
 from climber.render.characters.head_room import clear_of_arms
 from climber.render.characters.trunk_pose import pose_trunk
+from climber.render.draw_state import DrawStateBuilder
 from climber.render.scenery.holds import hold_mesh
+from climber.sim.replay.reader import load_replay
 from climber.wall.parts.holds import HOLD_KINDS
 
 GRIPS = ("jug", "crimp", "sloper", "pinch")
@@ -106,7 +110,7 @@ def test_the_shirt_rises_with_the_shoulders_in_a_hang():
 
 
 def test_the_chalk_bag_and_the_harness_are_on_the_pelvis_and_the_thighs():
-    mesh = figure(roped=True)
+    mesh = figure("female", roped=True)
     worn = (mesh.colours == BAG).all(1) | (mesh.colours == WEBBING).all(1)
     carriers = {BONES[bone] for bone in mesh.bones[worn]}
     assert carriers == {"trunk", "left_thigh", "right_thigh", "head"}  # the last has a hair tie
@@ -260,3 +264,20 @@ def test_the_camera_has_the_whole_climber_in_the_picture_from_the_start(overhang
     points = figure().posed(Poser(wall).bones(frame)).positions
     seen = Camera(wall, frame).view(1280, 720).project(points)[:, :2] / (640, 360) - 1
     assert np.abs(seen).max() < 0.9
+
+
+def test_each_build_has_its_own_figure():
+    male, female = map(figure, BUILDS)
+    assert BONE["ponytail"] in female.bones
+    assert BONE["ponytail"] not in male.bones
+    waists = [mesh.positions[mesh.bones == BONE["waist_1"], 0].max() for mesh in (male, female)]
+    assert waists[0] > 1.1 * waists[1]
+
+
+def test_a_replay_and_a_ghost_keep_the_build_of_their_own_run(ladder, move, tmp_path):
+    wall, mans_frame = ladder, move[0]
+    recorder = MemoryRecorder(climber(wall, body__profile="advanced_female"))
+    (path := tmp_path / "run.replay").write_bytes(recorder.replay())
+    womans_frame = load_replay(path).takes[0].frames[0]
+    state = DrawStateBuilder(wall).build(mans_frame, ghosts=[womans_frame])
+    assert (state.build, state.ghosts[0].build) == ("male", "female")

@@ -57,6 +57,12 @@ _ROWS = (
         "foot_assist", "Foot assist", _SWITCH, "The feet place themselves, unless you move them."
     ),
     OptionRow(
+        "dyno_assist",
+        "Dyno assist",
+        _SWITCH,
+        "One press sinks, jumps and catches. Runs with it still set bests.",
+    ),
+    OptionRow(
         "figures", "Figures on the HUD", _SWITCH, "Newtons, joules and the simulation's settings."
     ),
     OptionRow(
@@ -89,7 +95,7 @@ def setting(shell: Shell, row: OptionRow, box: Box) -> Widget:
 class SettingsPage(MenuPage):
     def widgets(self) -> list[Widget]:
         shell = self.shell
-        box = column(self.left, shell.sketch.height - 84, SHEET_WIDTH * 0.7, 46)
+        box = column(self.left, shell.sketch.height - 84, SHEET_WIDTH * 0.7, 42)
         return [
             *(setting(shell, row, box()) for row in _ROWS),
             Widget(

@@ -26,6 +26,7 @@ class Options:
     foot_assist: bool = True
     ghost: str = "best"
     keys: Mapping[str, str] = field(default_factory=dict)  # those that have been changed
+    dyno_assist: bool = False  # one press makes a whole dyno, with no charge and no timed catch
 
 
 _CHECKS: dict[str, Check[Any]] = {
@@ -33,6 +34,7 @@ _CHECKS: dict[str, Check[Any]] = {
     "sensitivity": Number(0.1, 5),
     "speed": Number(0.25, 1),
     **dict.fromkeys(("one_button", "colour_safe", "full_screen", "figures", "foot_assist"), flag),
+    "dyno_assist": flag,
     "ghost": Word("ghost", GHOSTS),
 }
 

@@ -14,6 +14,7 @@ from climber.base.terms import FEET, SEGMENTS, Array, Indices
 from climber.base.vectors import about_x
 from climber.body.anatomy import SIDES
 from climber.body.links import reference_body
+from climber.render.characters.builds import APPEARANCES, Appearance
 from climber.render.materials.palette import LIMB_COLOURS, WHITE, rgb
 from climber.render.mesh import Mesh, Ring, ellipsoid, loft, merge, surface
 
@@ -75,16 +76,17 @@ WEBBING = rgb(0xB6E23A)
 
 
 @cache
-def figure(*, roped: bool = False) -> Mesh:
+def figure(build: str = "male", *, roped: bool = False) -> Mesh:
     """The whole climber, with each vertex in the frame of its bone."""
-    parts = [*_trunk(), *_head(), *(_harness() if roped else ())]
+    looks = APPEARANCES[build]
+    parts = [*_trunk(looks), *_head(looks), *(_harness() if roped else ())]
     for index, side in enumerate(SIDES):
-        parts += [_sleeve(side, index), _arm(side, index), *_hand(side)]
+        parts += [_sleeve(side, index), _arm(side, index, looks), *_hand(side)]
         parts += [_leg(side), *_shoe(side, index)]
     return merge(parts)
 
 
-def _trunk() -> Iterator[Mesh]:
+def _trunk(looks: Appearance) -> Iterator[Mesh]:
     waist = [(0.136, 0.093, 0.003), (0.129, 0.089, 0.006), (0.131, 0.091, 0.005)]
     waist += [(0.139, 0.096, 0.004), (0.15, 0.102, 0.003)]
     rings = [
@@ -119,14 +121,14 @@ def _trunk() -> Iterator[Mesh]:
     shades = 1 - 0.1 * furrow + 0.06 * creases - 0.22 * flanks
     points = body.positions + furrow[:, None] * (0, 0.007, 0)
     bones = np.where(body.bones == BONE["chest"], _chest_bones(points), body.bones)
-    yield surface(points, body.triangles, body.colours * shades[:, None], bones)
+    yield surface(looks.trunk(points), body.triangles, body.colours * shades[:, None], bones)
     peaks = np.array([(-66, 358), (-24, 432), (-4, 399), (17, 450), (66, 358), (0, 358)]) / 1000
     badge = np.column_stack([peaks[:, 0], -0.11 + 1.7 * peaks[:, 0] ** 2, peaks[:, 1]])
     yield surface(
         badge, np.array([(5, 1, 0), (5, 2, 1), (5, 3, 2), (5, 4, 3)]), WHITE, BONE["chest"]
     )
     neck = [Ring(0.55, 0.056, 0.054, -0.006, SKIN, BONE["chest"]), Ring(0.6, 0.046, 0.047)]
-    yield loft([*neck, Ring(0.66, 0.046, 0.048, 0.002)])
+    yield loft(_thickened([*neck, Ring(0.66, 0.046, 0.048, 0.002)], looks.neck))
     chalk_bag = [
         Ring(-0.025, 0.002, 0.002, 0.0, BAG),
         Ring(-0.02, 0.038, 0.028),
@@ -138,6 +140,10 @@ def _trunk() -> Iterator[Mesh]:
         Ring(0.095, 0.002, 0.002),
     ]
     yield loft(chalk_bag).placed(BAG_MOUTH * (1, 1, 0))
+
+
+def _thickened(rings: list[Ring], factor: float) -> list[Ring]:
+    return [r._replace(half_x=r.half_x * factor, half_y=r.half_y * factor) for r in rings]
 
 
 def _chest_bones(points: Array) -> Indices:
@@ -189,12 +195,12 @@ def _harness() -> Iterator[Mesh]:
         yield strap(-0.15, -0.11, 0.088, 0.095, f"{side}_thigh")
 
 
-def _head() -> Iterator[Mesh]:
+def _head(looks: Appearance) -> Iterator[Mesh]:
     bone = BONE["head"]
     skull = [
         Ring(0.002, 0.004, 0.004, 0.05, SKIN, bone),
-        Ring(0.01, 0.034, 0.04, 0.04),
-        Ring(0.04, 0.06, 0.072, 0.018),
+        Ring(0.01, 0.034 * looks.jaw**2, 0.04, 0.04),
+        Ring(0.04, 0.06 * looks.jaw, 0.072, 0.018),
         Ring(0.08, 0.072, 0.088, 0.006),
         Ring(0.125, 0.076, 0.093, 0.002),
         Ring(0.165, 0.068, 0.083),
@@ -214,17 +220,24 @@ def _head() -> Iterator[Mesh]:
     cap = loft(hair, 16).placed((0.0, -0.003, 0.122), about_x(0.55).T)
     locks = 1 + 0.16 * np.sin(np.arange(len(cap.colours)) * 2.4)[:, None]
     yield replace(cap, colours=cap.colours * locks)
-    yield ellipsoid(HAIR_TIE, (0.021, 0.02, 0.021), BAG, bone, 6)
-    tail = [
-        Ring(0.012, 0.004, 0.004, -0.012, HAIR, BONE["ponytail"]),
-        Ring(0.0, 0.02, 0.02, -0.018),
-    ]
-    tail += [Ring(-0.05, 0.03, 0.027, -0.032), Ring(-0.11, 0.021, 0.018, -0.03)]
-    yield loft([*tail, Ring(-0.17, 0.002, 0.002, -0.02)], 8)
+    if looks.long_hair:
+        yield from _ponytail()
     yield ellipsoid((0.0, 0.094, 0.088), (0.012, 0.016, 0.022), SKIN, bone, 8)
     for x in (-1, 1):
         yield ellipsoid((x * 0.075, 0.004, 0.095), (0.009, 0.015, 0.024), SKIN, bone, 8)
     yield from _face()
+
+
+def _ponytail() -> Iterator[Mesh]:
+    yield ellipsoid(HAIR_TIE, (0.021, 0.02, 0.021), BAG, BONE["head"], 6)
+    tail = [
+        Ring(0.012, 0.004, 0.004, -0.012, HAIR, BONE["ponytail"]),
+        Ring(0.0, 0.02, 0.02, -0.018),
+        Ring(-0.05, 0.03, 0.027, -0.032),
+        Ring(-0.11, 0.021, 0.018, -0.03),
+        Ring(-0.17, 0.002, 0.002, -0.02),
+    ]
+    yield loft(tail, 8)
 
 
 def _face() -> Iterator[Mesh]:
@@ -245,7 +258,7 @@ def _limb(rings: list[Ring], upper: int, length: float) -> Mesh:
     return skin
 
 
-def _arm(side: str, index: int) -> Mesh:
+def _arm(side: str, index: int, looks: Appearance) -> Mesh:
     upper, elbow, fore = (BONE[f"{side}_{part}"] for part in ("upper_arm", "elbow", "forearm"))
     rings = [
         Ring(-0.09, 0.043, 0.046, 0.0, SKIN, upper),
@@ -263,6 +276,8 @@ def _arm(side: str, index: int) -> Mesh:
         Ring(-0.556, 0.021, 0.021),
         Ring(-0.57, 0.004, 0.004),
     ]
+    muscles = slice(2, 8)  # between the sleeve and the wrist
+    rings[muscles] = _thickened(rings[muscles], looks.arms)
     return _limb(rings, upper, UPPER_ARM)
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -26,7 +27,7 @@ from climber.render.gl.objects import (
     upload_texture,
 )
 from climber.render.gl.shadows import Caster, ShadowMap
-from climber.render.gl.transparent import GhostRenderer, TransparentRenderer
+from climber.render.gl.transparent import GhostRenderer, TransparentRenderer, draw_faded
 from climber.render.materials.palette import Colour
 from climber.render.materials.textures import Pixels, texture
 from climber.render.quality import QUALITIES, Quality
@@ -63,7 +64,7 @@ class SceneRenderer:
         self.quality = quality or usual_quality()
         self._framebuffers: dict[int, Framebuffer] = {}  # by their samples
         self._programs: dict[tuple[Daylight, tuple[bool, ...]], Program] = {}
-        self._bodies: dict[bool, GpuPart] = {}  # by whether it is roped
+        self._bodies: dict[tuple[str, bool], GpuPart] = {}  # by build, and whether it is roped
         self._sentry: GpuPart | None = None
         self._transparent: dict[str, TransparentRenderer] = {}
         self._ghost_renderer: GhostRenderer | None = None
@@ -80,9 +81,7 @@ class SceneRenderer:
             gpu_part.close()
         self._parts = [GpuPart(part) for part in scenery.parts]
         self._deformable = {}
-        if scenery.roped not in self._bodies:
-            self._bodies[scenery.roped] = GpuPart(Part(figure(roped=scenery.roped)))
-        self._body = self._bodies[scenery.roped]
+        self._roped = scenery.roped
         self._light = scenery.light
         self._upload_photos(scenery.photos)
         for part in scenery.parts:
@@ -95,6 +94,12 @@ class SceneRenderer:
             if gpu_part.part.near and gpu_part.part.panel is None
         ]
         self._shadows.show(scenery.sun, still)
+
+    def _body(self, build: str) -> GpuPart:
+        key = build, self._roped
+        if key not in self._bodies:
+            self._bodies[key] = GpuPart(Part(figure(build, roped=self._roped)))
+        return self._bodies[key]
 
     def _upload_photos(self, photos: Mapping[str, Pixels]) -> None:
         for name, pixels in self._photos.items():
@@ -138,17 +143,20 @@ class SceneRenderer:
         gl.glActiveTexture(gl.GL_TEXTURE0)
         eye = view.eye.tolist()
         view_rows = np.array([*view.matrix.tolist(), [*eye, 1.0]], dtype=np.float32)
-        self._draw_parts(parts, eye, view_rows, reach)
+        see_through = state.opacity < 1
+        self._draw_parts(parts[1:] if see_through else parts, eye, view_rows, reach)
         for name, glass in state.transparent_layers(view).items():
             if name not in self._transparent:
                 self._transparent[name] = TransparentRenderer()
             self._transparent[name].draw(glass, view_rows)
         if finish:
             finish()
+        if see_through:
+            draw_faded(partial(self._draw_parts, parts[:1], eye, view_rows, None), state.opacity)
         for ghost in state.ghosts_seen_from(view.eye):  # last, so that they hide no mark
             gl.glEnable(gl.GL_DEPTH_TEST)
             self._ghost_renderer = self._ghost_renderer or GhostRenderer()
-            self._ghost_renderer.draw(self._body.model, ghost, view_rows)
+            self._ghost_renderer.draw(self._body(ghost.build).model, ghost, view_rows)
         if not direct:
             # Some drivers resolve samples only into the same format, which a window's may not be.
             resolved = self._framebuffer(size, 0)
@@ -158,8 +166,9 @@ class SceneRenderer:
             gl.glViewport(0, 0, *pixels)
 
     def _posed_parts(self, view: View, state: DrawState) -> list[tuple[GpuPart, Array | None]]:
-        """Every opaque part, with its bones if it moves. A moving panel has one bone."""
-        parts: list[tuple[GpuPart, Array | None]] = [(self._body, state.bones_seen_from(view.eye))]
+        """Every opaque part, the climber first, with its bones if it moves. A panel has one."""
+        body = self._body(state.build)
+        parts: list[tuple[GpuPart, Array | None]] = [(body, state.bones_seen_from(view.eye))]
         for bones in state.sentries:
             self._sentry = self._sentry or GpuPart(Part(sentry_mesh()))
             parts.append((self._sentry, bones))
@@ -179,7 +188,8 @@ class SceneRenderer:
         """The moving things that cast shadows, with the climber first."""
         joints = state.bones[: len(SEGMENTS), :, 3].tolist()
         radius = max(math.dist(joint, joints[0]) for joint in joints) + BODY_MARGIN
-        casters = [Caster(self._body.model, state.bones, state.bones[0, :, 3], radius)]
+        body = self._body(state.build)
+        casters = [Caster(body.model, state.bones, state.bones[0, :, 3], radius)]
         if self._sentry:
             model = self._sentry.model
             lift, radius = SENTRY_BOUNDS

@@ -1,5 +1,7 @@
 """Draws transparent things: unlit triangles, and ghosts. The scene's depths hide both."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -52,23 +54,39 @@ class GhostRenderer:
         self._program = Program(shaders.GHOST_VERTEX, shaders.GLASS_FRAGMENT, defines)
 
     def draw(self, body: GpuMesh, ghost: Ghost, view_rows: ArrayLike) -> None:
-        """Blend in a ghost's nearest surface only, which a depth pre-pass finds."""
+        """Blend in a ghost's nearest surface only."""
         self._program.use()
         self._program.set_rows("view", view_rows)
         self._program.set_rows("bones", ghost.bones)
         self._program.set_rows("opacity", (1.0, 1.0, 1.0, ghost.opacity))
-        gl.glEnable(gl.GL_CULL_FACE)
-        gl.glColorMask(False, False, False, False)
-        body.draw()
-        gl.glColorMask(True, True, True, True)
-        gl.glDepthFunc(gl.GL_EQUAL)
         _blend()
-        body.draw()
-        gl.glDepthFunc(gl.GL_LESS)
+        _draw_nearest_surface(body.draw)
 
     def close(self) -> None:
         """Free its program."""
         self._program.close()
+
+
+def draw_faded(draw: Callable[[], None], opacity: float) -> None:
+    """Blend in the nearest surface of something opaque."""
+    gl.glEnable(gl.GL_DEPTH_TEST)
+    gl.glEnable(gl.GL_BLEND)
+    gl.glBlendColor(0.0, 0.0, 0.0, opacity)
+    gl.glBlendFuncSeparate(
+        gl.GL_CONSTANT_ALPHA, gl.GL_ONE_MINUS_CONSTANT_ALPHA, gl.GL_ZERO, gl.GL_ONE
+    )
+    _draw_nearest_surface(draw)
+
+
+def _draw_nearest_surface(draw: Callable[[], None]) -> None:
+    """Draw once for the depths alone, and again for the colours at those depths."""
+    gl.glEnable(gl.GL_CULL_FACE)
+    gl.glColorMask(False, False, False, False)
+    draw()
+    gl.glColorMask(True, True, True, True)
+    gl.glDepthFunc(gl.GL_EQUAL)
+    draw()
+    gl.glDepthFunc(gl.GL_LESS)
 
 
 def _blend() -> None:

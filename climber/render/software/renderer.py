@@ -1,6 +1,6 @@
 """Draws the same picture as the OpenGL renderer, on the processor alone."""
 
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,7 +31,7 @@ class SoftwareRenderer:
     def __init__(self, scenery: Scenery) -> None:
         self._sun = scenery.sun
         self._light = scenery.light
-        self._body = figure(roped=scenery.roped)
+        self._figure = partial(figure, roped=scenery.roped)
         names = list(dict.fromkeys(part.texture for part in scenery.parts if part.texture))
         photos = scenery.photos
         self._textures = np.array(
@@ -55,7 +55,7 @@ class SoftwareRenderer:
         """Draw a state from a view."""
         carried = [mesh.posed(state.panels[[panel]]) for mesh, panel in self._carried]
         sentries = [sentry_mesh().posed(bones) for bones in state.sentries]
-        moving = [self._body.posed(state.bones), *sentries, *carried]
+        moving = [self._figure(state.build).posed(state.bones), *sentries, *carried]
         near = self._sun.near(state.bones[0, :, 3], SHADOW_SIZE, self._near)
         if near and near is not self._near:
             self._still_near = _shadows(near, self._casters)
@@ -63,7 +63,7 @@ class SoftwareRenderer:
         shadows = _shadows(self._sun, moving, self._still_shadows)
         near_shadows = _shadows(near, moving, self._still_near) if near else shadows
 
-        body = self._body.posed(state.bones_seen_from(view.eye))
+        body = self._figure(state.build).posed(state.bones_seen_from(view.eye))
         deformable = [mesh for mesh in (state.wind, state.rope) if mesh]
         scene = merge([*carried, self._still, body, *sentries, *deformable])
         layers = np.append(self._layers, np.full(len(scene.triangles) - len(self._layers), -1))
@@ -88,7 +88,8 @@ class SoftwareRenderer:
             rgba = corners[triangles, 3:].copy()
             raster.blend(*_rasterized(view, corners[:, :3], triangles, depths.copy()), rgba, pixels)
         for ghost in state.ghosts_seen_from(view.eye):
-            _draw_ghost(view, self._body.posed(ghost.bones), ghost.opacity, depths, pixels)
+            body = self._figure(ghost.build).posed(ghost.bones)
+            _draw_ghost(view, body, ghost.opacity, depths, pixels)
         return Image.fromarray(pixels).resize((view.width, view.height), Image.Resampling.HAMMING)
 
     def close(self) -> None:

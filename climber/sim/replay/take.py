@@ -53,10 +53,13 @@ class Blocks:
     def record(self, byte: int) -> Record:
         return unpack(self._data, byte).record
 
-    def frames(self, byte: int, wall: Wall) -> list[Frame]:
+    def frames(self, block: Block, wall: Wall) -> list[Frame]:
+        byte = block.byte
         if (frames := self._kept.get(byte)) is None:
             record = self.record(byte)
-            frames = unpack_frames(record["poses"], len(record["hashes"]), wall)
+            count = len(record["hashes"])
+            builds = {"build": [block.settings.body.build] * count}  # older poses have none
+            frames = unpack_frames(record["poses"] | builds, count, wall)
             self._kept = dict([*self._kept.items(), (byte, frames)][-KEPT_BLOCKS:])
         return frames
 
@@ -84,7 +87,7 @@ class Poses(Sequence[Frame]):
             return [self[each] for each in range(self.length)[tick]]
         tick = range(self.length)[tick]
         block = self.block_at(tick)
-        return self._source.frames(block.byte, self._wall)[tick - block.first]
+        return self._source.frames(block, self._wall)[tick - block.first]
 
     def block_at(self, tick: int) -> Block:
         return self.blocks[bisect.bisect_right(self.blocks, tick, key=lambda b: b.first) - 1]

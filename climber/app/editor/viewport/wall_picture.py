@@ -76,7 +76,7 @@ class WallPicture:
             wall, frame = ghost
             if self._posed is None or self._posed[0] is not frame:
                 self._posed = frame, DrawStateBuilder(wall).build(frame).bones
-            state = state._replace(ghosts=(Ghost(self._posed[1], GHOST_OPACITY),))
+            state = state._replace(ghosts=(Ghost(self._posed[1], GHOST_OPACITY, frame.build),))
         self._renderer.quality = quality
         self._renderer.draw(view, state, pixels)
 

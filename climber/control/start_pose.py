@@ -8,7 +8,7 @@ import numpy as np
 
 from climber.base.errors import InputError
 from climber.base.terms import FEET, HANDS, LIMBS, Array
-from climber.base.vectors import UP, crossed, quaternion, vector
+from climber.base.vectors import UP, crossed, quaternion, unit, vector
 from climber.body.anchors import Anchors, seat, update_loads
 from climber.body.collision_shapes import Spheres
 from climber.body.dynamics import totals
@@ -17,9 +17,10 @@ from climber.body.ragdoll import Ragdoll
 from climber.body.seating import hand_seating
 from climber.control.balance import BALANCED, unbalanced_load
 from climber.control.controller import Controller, Tuning
-from climber.control.limbs.actions import Limbs
-from climber.control.limbs.lifted_feet import lifted_foot
+from climber.control.limbs.actions import TUCKS_FEET, Limbs
+from climber.control.limbs.lifted_feet import TOE_ROOM, lifted_foot
 from climber.control.targets.hanging import LOWEST_HIP, hip_height
+from climber.control.targets.ik_seeds import wall_intrusion
 from climber.control.targets.ik_step import move_limbs, move_root
 from climber.control.targets.posture import straighten_arms
 from climber.control.targets.shifting import shift_targets
@@ -49,6 +50,10 @@ TUCKS = ((0, 0), (0.5, 0.2), (0.2, 0.6))  # m aside and out, that a free limb is
 RAISE = 0.12  # m
 RAISES = 6
 SHALLOW = 0.025  # m inside a solid, from which the engine pushes a limb out as the body settles
+KNEELING = 0.75  # of a leg's reach, from the hips down to the ground
+CROUCH_AHEAD = (0.15, 0.0, -0.1, -0.25, -0.4, -0.6)  # m from under the hands to the toes
+CROUCH_ASIDE = (-0.25, 0.25)
+TOE_UP = 0.06
 GRIP_TRUSTED = 0.65
 SEARCH_STEPS = 120
 LIFTING_STEPS = 6
@@ -81,7 +86,8 @@ def take_start(
                 ragdoll.place(_off_the_ground(target), np.zeros(ragdoll.model.sizes.dofs))
                 return
             _find_balance(target, anchors, ragdoll.model.weight)
-            ragdoll.place(_first_pose(target), np.zeros(ragdoll.model.sizes.dofs))
+            pose = _crouch(target, anchors) if _would_kneel(target) else _first_pose(target)
+            ragdoll.place(pose, np.zeros(ragdoll.model.sizes.dofs))
             return
         tries.append(misses)
     misses = min(tries, key=np.sum)
@@ -106,8 +112,17 @@ def settle(world: World, ragdoll: Ragdoll, controller: Controller, tuning: Tunin
     anchors.slipping[:] = ragdoll.tick_totals.work[:] = 0
 
 
-def _search(target: TargetPose, anchors: Anchors, up: float, out: float) -> None:
-    """Solve the IK from one first guess of the trunk, ``up`` and ``out`` from its usual place."""
+def _search(
+    target: TargetPose,
+    anchors: Anchors,
+    up: float,
+    out: float,
+    standing: Mapping[int, Array] | None = None,
+) -> None:
+    """Solve the IK from one first guess of the trunk, ``up`` and ``out`` from its usual place.
+
+    ``standing`` gives a place on the ground to free feet.
+    """
     scale = target.model.scale
     target.face_holds(anchors)
     guesses = [
@@ -128,6 +143,8 @@ def _search(target: TargetPose, anchors: Anchors, up: float, out: float) -> None
         target.set_limb(limb, ANCHORED, anchors.points[limb], pose)
         if not anchors.held[limb]:
             target.set_limb(limb, HANGING, anchors.points[limb], pose)
+    for foot, toe in (standing or {}).items():
+        target.set_limb(foot, ANCHORED, toe, pose)
     weights = np.diag([1.0, 1, 1, 10, 10, 10])
     for _ in range(SEARCH_STEPS):
         move = home - target.body.pose[:3]
@@ -205,6 +222,38 @@ def _usable_hand_grip(target: TargetPose, anchors: Anchors, hand: int, weight: f
     directions = np.vstack([anchors.directions[hand], across, -across])
     limits = np.append(anchors.limits[hand] * share, np.full(4, most))
     return Grip(directions, limits / weight, 0.0, anchors.best[hand])
+
+
+def _would_kneel(target: TargetPose) -> bool:
+    """Whether the hips hang so low that free legs would fold onto their knees."""
+    return bool(target.hanging and hip_height(target) < KNEELING * target.model.reach[FEET[0]])
+
+
+def _crouch(target: TargetPose, anchors: Anchors) -> Array:
+    """The pose of a low hang with the free feet in front, and not folded underneath."""
+    if -target.face[2, 2] > TUCKS_FEET:  # they would skid away under a steep wall
+        return _off_the_ground(target)
+    hanging = target.save()
+    scale = target.model.scale
+    right = target.face[0]
+    out = unit(crossed(right, UP))
+    under_hands = anchors.points[anchors.held].mean(axis=0) * (1, 1, 0)
+    for ahead in CROUCH_AHEAD:
+        toes = np.array(
+            [under_hands + scale * (x * right - ahead * out + TOE_UP * UP) for x in CROUCH_ASIDE]
+        )
+        if wall_intrusion(target.solids, toes[:, None], TOE_ROOM * scale).any():
+            continue
+        _search(target, anchors, 0.0, 0.2, dict(zip(FEET, toes, strict=True)))
+        straighten_arms(target)
+        pose = target.body.pose.copy()
+        fits = target.shortfalls()[anchors.held].max() < NEAR_ENOUGH
+        if fits and Spheres(target.model).depths(target.body, target.solids).max() < SHALLOW:
+            for foot in FEET:
+                target.set_limb(foot, HANGING, target.body.tips[foot], pose)
+            return pose
+    target.restore(hanging)
+    return _first_pose(target)
 
 
 def _off_the_ground(target: TargetPose) -> Array:

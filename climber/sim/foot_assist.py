@@ -252,6 +252,8 @@ class FootAssist:
 
     def _can_spare(self, frame: Frame, placed: Placed, foot: int, shift: Vector = ZERO) -> bool:
         """Whether the other limbs would bear the body without a foot, after a shift."""
+        if frame.hold_kinds[sum(FEET) - foot] == "ground":
+            return True
         on_jug = self._state.stretched and "jug" in frame.hold_kinds[:2]
         reaching = [hand for hand in HANDS if on_jug and frame.aims[hand] is not None]
         rest = [limb for limb in range(4) if limb not in (foot, *reaching)]

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -137,7 +138,7 @@ def test_the_hands_match_only_on_the_start_and_the_finish():
             simulation.restore(moment)
             holds, [why] = after(simulation, command)
             assert holds[:2] == ("middle", left_on)
-            assert "hold 'middle': the route allows no matching" in why
+            assert " m up: the route allows no matching" in why
         for name in ("start", "top"):
             simulation.restore(moment)
             after(simulation, Command(reach={"right_hand": name}))
@@ -203,7 +204,7 @@ def test_a_player_is_shown_the_rule_before_a_click_and_after_it():
         player.place(2, pick)
         frame = simulation.step(player.command(simulation.frame, pick, (0.0, 0.0, 0.0)))
     coach.update(0.0, frame.events, moved=False, fell=False)
-    assert coach.line == "The left foot may not take hold 'kick': the route is footless."
+    assert re.fullmatch("The left foot may not take the .* up: the route is footless.", coach.line)
 
 
 def test_a_players_dyno_is_one_handed_where_it_may_not_match():

@@ -30,6 +30,7 @@ from climber.control.targets.target_pose import TargetPose
 from climber.control.whole_body.ik import AIMED, ANCHORED, HANGING
 from climber.physics.world import World
 from climber.wall.contact_site import ContactSite
+from climber.wall.hold_names import HoldNames
 from climber.wall.placed import Placed
 from climber.wall.rules import foot_refusal, match_refusal
 
@@ -69,6 +70,7 @@ class Limbs:
         self._target = target
         self._fingers = fingers
         self._events = events
+        self._names = HoldNames(world.wall)
         self._footless = world.wall.route.footless
 
     @property
@@ -142,7 +144,7 @@ class Limbs:
     def refuse(self, limb: int, site: ContactSite, why: str) -> None:
         """Report an order that breaks a rule. A limb that was only pointing there hangs."""
         who = LIMBS[limb].replace("_", " ")
-        what = f"hold {site.id!r}" if site.marked else f"the {site.kind}"
+        what = self._names.of_site(site)
         detail = f"The {who} may not take {what}: {why}."
         self._events.append(Event("refused", LIMBS[limb], site.id, detail))
         if (aim := self.state.aims[limb]) and not (aim.closing or aim.idle):
@@ -265,7 +267,7 @@ class Limbs:
                     self.release(limb)
                     limb_state.flag_pause = FLAG_PAUSE
                 elif flags & COMES_OFF << limb:
-                    detail = explain_slip(anchors, limb, limb_state.uses[limb])
+                    detail = explain_slip(anchors, limb, limb_state.uses[limb], self._names)
                     self.release(limb, why="slip", detail=detail)
                 elif flags & STARTS_SLIPPING << limb and limb != limb_state.flag:
                     self._events.append(Event("slipping", LIMBS[limb], site.id))
@@ -276,7 +278,7 @@ class Limbs:
                 if aim.arrived(tip, not any(anchors.sites), passing):
                     self.take(limb, aim.site, aim.grip)
                 elif aim.has_just_stalled and not aim.idle:
-                    detail = explain_block(ragdoll, self._target, limb, aim)
+                    detail = explain_block(ragdoll, self._target, limb, aim, self._names)
                     self._events.append(Event("blocked", LIMBS[limb], aim.site.id, detail))
 
     def rest(self, tiring: bool) -> None:

@@ -8,6 +8,7 @@ from climber.base.terms import HANDS, LIMBS
 from climber.body.ragdoll import Ragdoll
 from climber.control.limbs.aims import Aim
 from climber.control.targets.target_pose import TargetPose
+from climber.wall.hold_names import HoldNames
 
 BEHIND = 0.03  # m from a keyjoint to its target, past which the body has failed to follow
 STRETCHED = 0.96  # of a limb's reach
@@ -15,9 +16,11 @@ AT_LIMIT = math.radians(5)  # from a hinge's stop
 TAUT = math.radians(26)  # of an elbow or a knee
 
 
-def explain_block(ragdoll: Ragdoll, target: TargetPose, limb: int, aim: Aim) -> str:
+def explain_block(
+    ragdoll: Ragdoll, target: TargetPose, limb: int, aim: Aim, names: HoldNames
+) -> str:
     assert aim.site is not None
-    what = f"hold {aim.site.id!r}" if aim.site.marked else f"the {aim.site.kind}"
+    what = names.of_site(aim.site)
     who = LIMBS[limb].replace("_", " ")
     return f"The {who} is {aim.gap * 100:.0f} cm from {what}: {_cause(ragdoll, target, limb, aim)}."
 

@@ -123,9 +123,9 @@ class Rollout:
         for event in frame.events:
             if event.kind in ("slip", "release"):
                 limb = LIMBS.index(event.limb)
-                site, self.on[limb] = self.on[limb], OFF
+                self.on[limb] = OFF
                 if event.kind == "slip" and limb in HANDS and limb not in self.may_lose:
-                    raise MoveFailedError(self._with_hold_named(event.detail, site))
+                    raise MoveFailedError(event.detail)
         if frame.outcome == "fell":
             raise MoveFailedError("The climber fell.")
         if min(frame.tips[foot, 2] for foot in FEET) < DAB_HEIGHT:
@@ -138,14 +138,6 @@ class Rollout:
     def wait(self, ticks: int) -> None:
         for _ in range(ticks):
             self.step()
-
-    def _with_hold_named(self, message: str, site: int) -> str:
-        """The simulation's messages call a hold by its kind and its id."""
-        if site == OFF:
-            return message
-        contact = self.model.sites.each[site].contact
-        kind = "foothold" if contact.kind == "foot" else contact.kind
-        return message.replace(f"{kind} {contact.id}", self.model.name_of(site), 1)
 
     def _follow(self, ensemble: Ensemble, checkpoint: Checkpoint) -> Checkpoint:
         """Play the new lines for the other heights, and return their latest checkpoint."""

@@ -57,8 +57,8 @@ SEGMENTS = (
 class Event(NamedTuple):
     """Something that happened in a tick."""
 
-    # grab, release, slipping, slip, chalked, launch, jump, landing, cling, seen, clip, caught,
-    # refused, blocked, stuck, topped or fell
+    # grab, release, slipping, slip, chalked, launch, mistimed, jump, landing, cling, seen, clip,
+    # belay, caught, refused, blocked, stuck, topped or fell
     kind: str
     limb: str = ""
     hold: str = ""  # or, for a clip or a catch, the bolt

@@ -56,9 +56,9 @@ def _segment(model: BodyModel, part: str) -> int:
 
 @dataclass
 class RopeSpan:
-    """The rope between the last bolt and the harness, for the physics steps of one tick."""
+    """The rope between its last clip or bend and the harness, for the physics steps of one tick."""
 
-    bolt: Array
+    pivot: Array
     length: float  # m, unstretched
     working: float  # m of the whole rope that share its stretch
     facing: Vector  # the way that the chest faces with no twist in it
@@ -79,9 +79,9 @@ class RopeSpan:
         knot = knot_of(self.model, body)
         self._before = body.velocity.copy()
         self._force[:] = 0.0
-        span = math.dist(knot, self.bolt)
+        span = math.dist(knot, self.pivot)
         if span > self.length:
-            way = (self.bolt - knot) / span
+            way = (self.pivot - knot) / span
             pulling, turning = self._jacobians(body, knot, way)
             pull = tension(span - self.length, -float(pulling @ self._before), self.working)
             twist = crossed(np.array(self.facing), body.rotations[self._chest, :, 1]) @ way

@@ -43,6 +43,7 @@ class Climber:
         self.ragdoll = Ragdoll(model, world, Reserves(model, body.endurance, body.recovery))
         self.target = TargetPose(model, world.solids)
         state = LimbState([Forearm(body.endurance, body.recovery) for _ in HANDS])
+        state.chalk_dips = world.wall.route.chalk
         self.limbs = Limbs(world, self.ragdoll, self.target, state, body.fingers, self.events)
         self.controller = Controller(world, self.ragdoll, self.target, self.limbs)
         self.context = context = Context(

@@ -1,12 +1,12 @@
-"""The belayer and the bolts: how much rope is out, and what it is clipped to."""
+"""The belayer: how much rope is out, and where it runs."""
 
 import itertools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from climber.base.terms import HANDS, TICK, Array, Event, Vector
+from climber.base.terms import HANDS, LIMBS, TICK, Array, Event, Vector
 from climber.base.vectors import vector
 from climber.body.rope import RopeSpan, knot_of
 from climber.energy.ledger import Ledger
@@ -14,10 +14,11 @@ from climber.movement.moves.rope_hang import pull_back_on, sit
 from climber.movement.state_machine import StateMachine
 from climber.movement.stick import PUSHED
 from climber.sim.frame import RopeState
+from climber.sim.protection import Clipper, ClipState
 from climber.wall.model import Wall
+from climber.wall.queries.geometry import WallGeometry
+from climber.wall.queries.taut_line import bends_between
 
-PASSING = 0.7  # m from the knot, for the reference body, within which a bolt clips itself
-ARMS_LENGTH = 1.5  # times an arm's reach, for a clip on command, with a stretch and the quickdraw
 TAKING_IN = 1.5  # m/s, of slack
 EASING = 0.8  # m/s at which a tight rope is let out for a climber who is back on
 SHEDDING = 30.0  # m let out for each metre that a climber on a tight rope rises
@@ -33,19 +34,25 @@ TAUT = 0.25  # body weights on the rope, from which the climber is hanging
 class BelayState:
     """What the rope is clipped to and how much is out. Plain data, for a snapshot to copy."""
 
-    clipped: tuple[int, ...] = ()  # of the wall's bolts, in the order of clipping
-    length: float = 0.0  # m of rope past the last of them, unstretched
+    clips: ClipState = field(default_factory=ClipState)
+    bends: tuple[Vector, ...] = ()  # over the wall past the last clip, while the rope is locked
+    length: float = 0.0  # m of rope past the pivot, unstretched
     span: float = 0.0  # m from there to the knot, when the belayer last looked
     facing: Vector = (0.0, 1.0, 0.0)  # toward the wall, where the climber last held it
     force: Vector = (0.0, 0.0, 0.0)
     hanging: bool = False
     falls: int = 0
 
+    @property
+    def pivot(self) -> Vector:
+        """The last clip or bend, toward which the rope pulls."""
+        return self.bends[-1] if self.bends else self.clips.clipped[-1].point
+
 
 class NoBelay:
     """Stands in for ``Belay`` on a wall without bolts."""
 
-    def before_tick(self, state: BelayState, asked_to_clip: bool) -> None:
+    def before_tick(self, state: BelayState, clip: bool | str) -> None:
         pass
 
     def span(self, state: BelayState) -> RopeSpan | None:
@@ -68,22 +75,23 @@ class Belay:
         self._wall = wall
         self._machine = machine
         self._context = machine.context
-        self._points = np.array([bolt.point for bolt in wall.bolts])
+        self._clipper = Clipper(wall, machine)
+        self._geometry = WallGeometry(wall)
 
-    def before_tick(self, state: BelayState, asked_to_clip: bool) -> None:
-        """Clip a bolt in reach, feed or lock the rope, and pose a climber who hangs on it."""
+    def before_tick(self, state: BelayState, clip: bool | str) -> None:
+        """Go on with any clip, feed or lock the rope, and pose a climber who hangs on it."""
         context = self._context
         knot = knot_of(context.model, context.body)
-        if (bolt := self._in_reach(state, knot, passing=not asked_to_clip)) is not None:
-            state.clipped += (bolt,)
-            state.span = math.dist(knot, self._points[bolt])
+        if self._clipper.update(state.clips, knot, clip):
+            state.bends = ()
+            state.span = math.dist(knot, state.pivot)
             state.length = state.span + self._wall.rope.slack
-            context.events.append(Event("clip", hold=self._wall.bolts[bolt].id))
-        context.clipped = bool(state.clipped)
+        context.clipped = bool(state.clips.clipped)
         context.hanging = state.hanging
-        if not state.clipped:
+        if not context.clipped:
             return
-        self._feed_rope(state, math.dist(knot, self._points[state.clipped[-1]]))
+        self._feed_rope(state, knot)
+        self._drape(state, knot)
         if context.carried and state.span > state.length - WARNING and not self._safe():
             self._machine.hand_over_to_rope()
         able = state.hanging and not (context.limp or context.carried or self._machine.stunned)
@@ -94,12 +102,12 @@ class Belay:
     def span(self, state: BelayState) -> RopeSpan | None:
         """The rope for the physics steps of this tick, if it could come tight in them."""
         context = self._context
-        if not state.clipped:
+        if not state.clips.clipped:
             return None
         if state.span <= state.length - WARNING - TICK * math.hypot(*context.velocity):
             return None
-        bolt = self._points[state.clipped[-1]]
-        return RopeSpan(bolt, state.length, self._working(state), state.facing, context.model)
+        pivot = np.array(state.pivot)
+        return RopeSpan(pivot, state.length, self._working(state), state.facing, context.model)
 
     def after_tick(self, state: BelayState, rope: RopeSpan | None, ledger: Ledger) -> None:
         """Book the rope's work, and notice a catch or the end of a hang."""
@@ -111,21 +119,30 @@ class Belay:
         elif pull > TAUT * self._context.model.weight and not self._safe():
             state.hanging = True
             state.falls = state.falls + 1
-            self._context.events.append(Event("caught", hold=self._ids(state)[-1]))
+            self._context.events.append(Event("caught", hold=state.clips.clipped[-1].id))
         self._context.hanging = state.hanging
 
     def report(self, state: BelayState) -> RopeState:
         knot = knot_of(self._context.model, self._context.body)
+        clips = state.clips
+        clip = clips.by_hand
         slack = self._wall.rope.slack
-        near = self._in_reach(state, knot, passing=False)
-        if state.clipped:
-            slack = state.length - math.dist(knot, self._points[state.clipped[-1]])
-        name = None if near is None else self._wall.bolts[near].id
-        ids = self._ids(state)
-        return RopeState(ids, vector(knot), state.force, slack, state.hanging, name, state.falls)
-
-    def _ids(self, state: BelayState) -> tuple[str, ...]:
-        return tuple(self._wall.bolts[bolt].id for bolt in state.clipped)
+        return RopeState(
+            tuple(each.id for each in clips.clipped),
+            vector(knot),
+            state.force,
+            state.length - math.dist(knot, state.pivot) if clips.clipped else slack,
+            state.hanging,
+            self._clipper.in_reach(clips, knot),
+            state.falls,
+            pieces=clips.pieces,
+            gear=self._clipper.gear_left(clips),
+            can_place=self._clipper.placement(clips) is not None,
+            clipping=LIMBS[clip.hand] if clip else None,
+            clip_progress=clip.progress if clip else 0.0,
+            in_hand=bool(clip and clip.has_rope),
+            belay=clips.belay,
+        )
 
     def _hands_on(self) -> int:
         return sum(self._context.anchors.sites[hand] is not None for hand in HANDS)
@@ -155,11 +172,27 @@ class Belay:
         """Whether something else has borne the body until half of the slack is out."""
         return self._context.touching and state.length - state.span > self._wall.rope.slack / 2
 
-    def _feed_rope(self, state: BelayState, span: float) -> None:
-        """Take in or let out one tick's rope, for a knot this far from the last bolt."""
+    def _drape(self, state: BelayState, knot: Array) -> None:
+        """Lay a rope that may come tight over the wall. That changes neither slack nor stretch."""
+        bends: tuple[Vector, ...] = ()
+        if state.hanging or not self._safe():
+            last = state.clips.clipped[-1].point
+            bends = bends_between(self._geometry, last, vector(knot), state.bends)
+        if bends != state.bends:
+            state.bends = bends
+            span = math.dist(knot, state.pivot)
+            state.length += span - state.span
+            state.span = span
+
+    def _feed_rope(self, state: BelayState, knot: Array) -> None:
+        """Take in or let out one tick's rope."""
+        span = math.dist(knot, state.pivot)
         risen = state.span - span
         state.span = span
         wanted = span + self._wall.rope.slack
+        if (clip := state.clips.by_hand) and clip.has_rope:
+            hand = self._context.body.tips[clip.hand]
+            wanted += math.dist(state.pivot, hand) + math.dist(hand, knot) - span
         if not self._safe():
             if state.hanging and (self._context.stick.forward < -PUSHED or self._landed()):
                 state.length = min(state.length + LOWERING * TICK, max(state.length, wanted))
@@ -171,22 +204,11 @@ class Belay:
             state.length = min(span, state.length + easing + SHEDDING * max(risen, 0.0))
 
     def _working(self, state: BelayState) -> float:
-        """The metres of rope that share its stretch. A bolt's friction shields what is behind."""
-        path = [*self._points[list(reversed(state.clipped))], self._wall.belay]
+        """The metres of rope that share its stretch. Friction at a bend shields the rest."""
+        clips = state.clips
+        path = [*reversed(state.bends), *(each.point for each in reversed(clips.clipped))]
+        path += [] if clips.belay else [vector(self._wall.belay)]
         spans = itertools.starmap(math.dist, itertools.pairwise(path))
         return state.length + sum(
             BEHIND_TOP * BEHIND_NEXT**i * span for i, span in enumerate(spans)
         )
-
-    def _in_reach(self, state: BelayState, knot: Array, passing: bool) -> int | None:
-        """The nearest bolt that is further along the route than any that is clipped."""
-        context = self._context
-        first = state.clipped[-1] + 1 if state.clipped else 0
-        if first == len(self._points) or not (self._hands_on() or context.floor):
-            return None
-        ahead = self._points[first:]
-        gaps = np.linalg.norm(ahead - knot, axis=1) - PASSING * context.scale
-        for hand in () if passing else HANDS:
-            away = np.linalg.norm(ahead - context.body.keyjoints[hand], axis=1)
-            gaps = np.minimum(gaps, away - ARMS_LENGTH * context.model.reach[hand])
-        return first + int(gaps.argmin()) if gaps.min() <= 0 else None

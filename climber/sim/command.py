@@ -13,8 +13,8 @@ class Command:
     """One tick's input. The empty command changes nothing: targets and aims stay as they are.
 
     The fields take effect in this order: ``assist``, ``limp``, ``release``, ``aim``, ``reach``,
-    ``grab``, ``chalk``, ``dyno``, ``twist``, ``shift``, ``push``, ``look``, ``turn``, ``move``,
-    ``pull_on``, ``jump``, ``clip``.
+    ``grab``, ``chalk``, ``dyno``, ``launch``, ``catch``, ``twist``, ``shift``, ``push``, ``look``,
+    ``turn``, ``move``, ``pull_on``, ``jump``, ``clip``.
     """
 
     shift: Vector = (0.0, 0.0, 0.0)
@@ -62,8 +62,8 @@ class Command:
     pull_on: bool = False
     """On foot, in the air or on the rope: take the best holds that come in reach within 1 s."""
 
-    clip: bool = False
-    """Clip the rope to a bolt at arm's length. One that the harness passes clips itself."""
+    clip: bool | str = False
+    """Clip the rope to a bolt in reach, or else place a piece. It may name the hand to do that."""
 
     assist: bool | None = field(default=None, metadata={"optional": True})
     """True switches the foot assist on, and False off. It starts off."""
@@ -73,3 +73,15 @@ class Command:
 
     ``"free"`` leaves them to the body, as at the start. None changes nothing.
     """
+
+    charge: bool = field(default=False, metadata={"optional": True})
+    """With ``dyno``: it sinks and waits for ``launch``, and its hands close only on ``catch``.
+
+    A deadpoint's hand closes by itself.
+    """
+
+    launch: bool = field(default=False, metadata={"optional": True})
+    """Launch a charging dyno, from as low as it has sunk."""
+
+    catch: bool = field(default=False, metadata={"optional": True})
+    """Close the hands of a charged dyno, for a quarter of a second. It has one such try."""

@@ -64,6 +64,8 @@ def _check_field(name: str, value: Any, wall: Wall) -> None:
         _check_vector(name, value, *_VECTORS[name])
     if name == "twist" and not (isinstance(value, str) and value == FREE):
         _check_number(name, value, MOST_TWIST)
+    if name == "clip" and isinstance(value, str) and value not in LIMBS[:2]:
+        raise InputError(f"clip: {unknown('hand', value, LIMBS[:2])}")
     if (allowed := _LIMB_FIELDS.get(name)) is None:
         return
     if isinstance(value, str):

@@ -9,7 +9,7 @@ from climber.base.terms import Array, Event, Vector
 from climber.energy.ledger import Energy
 from climber.wall.parts.holds import HOLD_KINDS
 
-__all__ = ["Energy", "Event", "Frame", "RopeState", "frame_of", "read_only"]
+__all__ = ["Energy", "Event", "Frame", "Protection", "RopeState", "frame_of", "read_only"]
 
 
 def read_only(array: Array) -> Array:
@@ -19,16 +19,30 @@ def read_only(array: Array) -> Array:
     return view
 
 
-class RopeState(NamedTuple):
-    """It runs from the wall's belay, through the clipped bolts, to the harness."""
+class Protection(NamedTuple):
+    """A bolt, or a piece that the climber has placed."""
 
-    clipped: tuple[str, ...]  # the bolts' ids, in order
+    id: str
+    point: Vector  # where the rope runs through it
+
+
+class RopeState(NamedTuple):
+    """It runs from the belay, through the clipped bolts and pieces, to the harness."""
+
+    clipped: tuple[str, ...]  # their ids, in order
     harness: Vector
     force: Vector  # N on the harness, the tick's mean
     slack: float  # m; negative is stretch
     hanging: bool  # from a catch until the climber is back on and the rope is slack
     in_reach: str | None  # the bolt that a clip would take
     falls: int  # that it has caught
+    pieces: tuple[Protection, ...] = ()  # that the climber has placed on this pitch
+    gear: int = 0  # pieces left on the rack
+    can_place: bool = False  # whether a hand is where one would go in
+    clipping: str | None = None  # the hand that is busy with a clip
+    clip_progress: float = 0.0  # 0 to 1
+    in_hand: bool = False  # whether that hand has pulled up the rope
+    belay: str | None = None  # the bolt at which this pitch began, unless that was the ground
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -103,6 +117,9 @@ class Frame:
     joint_torques: Array = field(default_factory=lambda: np.zeros(18))  # N·m of the muscles, mean
     keyjoint_reserves: Array = field(default_factory=lambda: np.ones(4))  # 0 to 1
     trunk_reserve: float = 1.0
+    chalk_dips: int | None = None  # left in the bag, on a route that limits them
+    dyno_charge: float | None = None  # 0 to 1 of its sink, while a dyno waits for its launch
+    awaits_catch: bool = False  # whether the hands of a dyno will close only when told to
     qp_failures: int = 0  # ticks since the start in which a quadratic program had no solution
     build: str = "male"  # the setting body.build, which the drawn figure follows
 

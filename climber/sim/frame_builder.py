@@ -62,6 +62,7 @@ class FrameBuilder:
         target = climber.target
         move = climber.machine.state
         limb_state = climber.limbs.state
+        dyno = limb_state.dyno
         stick = context.memory.stick
         placed = self._panels.placed
         aimed = [aim and aim.site for aim in limb_state.aims]
@@ -98,7 +99,10 @@ class FrameBuilder:
             state=move.name,
             outcome=state.progress.outcome,
             events=tuple(climber.events),
-            dyno=limb_state.dyno and limb_state.dyno.phase,
+            dyno=dyno and dyno.phase,
+            dyno_charge=dyno.charge if dyno and dyno.is_charging else None,
+            awaits_catch=bool(dyno and dyno.awaits_catch),
+            chalk_dips=limb_state.chalk_dips,
             finish_progress=state.progress.finish_share(placed.wall.route),
             seen=state.alarms.seen,
             can_mantle=isinstance(move, Climb) and move.edge_near,

@@ -44,7 +44,9 @@ def order_limbs(command: Command, limbs: Limbs, placed: Placed) -> None:
         if (site := site_at(placed, place, LIMBS.index(name)))
     }
     if catches and _dyno_allowed(limbs, catches, placed.wall):
-        limbs.start_dyno(catches)
+        limbs.start_dyno(catches, bool(command.charge))
+    if dyno := limbs.state.dyno:
+        dyno.obey(launch=bool(command.launch), catch=bool(command.catch))
 
 
 def _reach(command: Command, limbs: Limbs, placed: Placed) -> None:

@@ -95,7 +95,7 @@ class Ticker:
             loads = _with_push(loads, command)
         context.limp = state.limp
         context.outside = loads.outside[:3]
-        self._belay.before_tick(state.belay, command is not None and bool(command.clip))
+        self._belay.before_tick(state.belay, command is not None and command.clip)
         return loads
 
     def _with_assist(self, command: Command | None, last: Frame) -> Command | None:

@@ -5,7 +5,7 @@ from scenes import climber, column, play, slips
 from trials import RIGHT_HAND, WEIGHT, dyno, dyno_wall, static_reach
 
 from climber import Settings
-from climber.base.terms import GRAVITY
+from climber.base.terms import GRAVITY, LIMBS
 
 
 @pytest.fixture(scope="module")
@@ -80,3 +80,44 @@ def test_the_hands_come_up_past_the_shoulders_and_not_round_to_the_sides():
     flight = [frame for frame in dyno(static_reach() + 0.2) if frame.dyno == "fly"]
     aside = column(flight, "tips")[:, :2, 0] - column(flight, "keyjoints")[:, :2, 0]
     assert np.abs(aside).max() < 0.4
+
+
+def timed_dyno(top, charging=1.0, catching=None):
+    """Charge for some seconds, launch, and ask for the catch some seconds after that."""
+    sim = climber(dyno_wall(top))
+    play(sim, 1, shift=(0, 0.3, 0))
+    frames = play(sim, charging, dyno=dict.fromkeys(LIMBS[:2], "top"), charge=True)
+    frames += play(sim, catching or 2, launch=True)
+    return frames + (play(sim, 1.5, catch=True) if catching else [])
+
+
+def mistimings(frames):
+    return [event.detail for frame in frames for event in frame.events if event.kind == "mistimed"]
+
+
+@pytest.fixture(scope="module")
+def arrival(flight):
+    """The seconds from the launch to the catch."""
+    launched = next(frame.t for frame in flight if frame.dyno == "launch")
+    return next(frame.t for frame in flight if "top" in frame.holds) - launched
+
+
+def test_a_charged_dyno_sinks_and_waits_and_is_caught_on_time(far, arrival):
+    frames = timed_dyno(far, 1.5, arrival - 0.1)
+    charges = [frame.dyno_charge for frame in frames if frame.dyno == "load"]
+    assert (len(charges), charges[-1]) == (90, 1.0)
+    assert charges == sorted(charges)
+    assert frames[-1].holds[:2] == ("top", "top")
+    assert not mistimings(frames)
+
+
+@pytest.mark.parametrize(("error", "words"), [(-0.45, "too early"), (0.3, "too late")])
+def test_a_mistimed_catch_misses_and_says_so(far, arrival, error, words):
+    frames = timed_dyno(far, 1.0, arrival + error)
+    assert not any("top" in frame.holds for frame in frames)
+    assert words in mistimings(frames)[0]
+
+
+def test_a_dyno_that_is_launched_with_no_charge_goes_less_high(far):
+    full, none = (column(timed_dyno(far, each), "com")[:, 2].max() for each in (1.0, 0.02))
+    assert none < full - 0.05

@@ -159,8 +159,10 @@ def test_the_rope_runs_from_the_belayer_over_a_lip_through_the_clips_to_the_harn
 
     line = path(clipped=("a", "b"), slack=0.0)
     passed = [wall.belay, *(bolt.point for bolt in wall.bolts), bones[0] @ (*TIE_IN, 1)]
-    assert line[[0, 2, 4, -1]] == pytest.approx(np.array(passed))
-    between = np.linspace(line[2:4], line[3:5], 30).transpose(1, 0, 2).reshape(-1, 3)
+    gaps = np.linalg.norm(line[:, None] - passed, axis=2)
+    assert gaps.min(axis=0) == pytest.approx(0)
+    assert np.diff(gaps.argmin(axis=0)).min() > 0
+    between = np.linspace(line[:-1], line[1:], 30).reshape(-1, 3)
     assert WallGeometry(wall).clearance(between, 1.0).min() > 0
     assert path(slack=0.5)[:, 2].min() < path(slack=0.0)[:, 2].min() - 0.2
     assert Scenery.of(wall).roped

@@ -47,6 +47,7 @@ class LimbState:
     aims: list[Aim | None] = field(default_factory=lambda: [None] * 4)
     uses: list[str] = field(default_factory=lambda: ["", "", "edge", "edge"])  # of each foot
     chalking: list[int] = field(default_factory=lambda: [0, 0])  # ticks left
+    chalk_dips: int | None = None  # left in the bag, if they are limited
     dyno: Dyno | None = None
     flag: int | None = None  # the foot that flags, which nobody has ordered
     flag_pause: float = 0  # ticks until a foot may flag again
@@ -188,16 +189,22 @@ class Limbs:
         aim.close(limb, self.placed, taken, ragdoll.model.scale)
 
     def chalk(self, hand: int) -> None:
+        dips = self.state.chalk_dips
+        if dips is not None and dips <= bool(self.state.chalking[1 - hand]):
+            self._events.append(Event("refused", LIMBS[hand], "", "The chalk bag is empty."))
+            return
         self.release(hand)
         self.state.chalking[hand] = CHALK_TICKS
 
-    def start_dyno(self, catches: dict[int, ContactSite]) -> None:
+    def start_dyno(self, catches: dict[int, ContactSite], timed: bool = False) -> None:
         if self.state.dyno is None and self._ragdoll.anchors.held.any():
             self.update_targets()
             dyno = plan_deadpoint(self._ragdoll, self._target, self.placed, catches) or Dyno(
                 catches
             )
             dyno.load(self._ragdoll, self._target, self.placed)
+            if timed:
+                dyno.ask_for_timing()
             self.state.dyno = dyno
 
     def relax(self) -> None:
@@ -238,12 +245,22 @@ class Limbs:
                     if aim := self.state.aims[hand]:
                         aim.snatching = True
             if dyno.over:
-                self.state.dyno = None
+                self._end_dyno(dyno)
         if not self._footless:
             self._update_flag()
         if self._footless or -self._target.face[2, 2] > TUCKS_FEET:
             lift_feet(self._ragdoll, self._target, self.state.aims, not self._footless)
         self.update_targets()
+
+    def _end_dyno(self, dyno: Dyno) -> None:
+        """End one that has not been caught. Open hands give up their hold."""
+        self.state.dyno = None
+        if dyno.phase == FLY and (dyno.is_open_handed or dyno.passed_at is not None):
+            for hand in dyno.catches:
+                if self.state.aims[hand]:
+                    self.release(hand)
+            if why := dyno.mistiming():
+                self._events.append(Event("mistimed", detail=why))
 
     @property
     def flying(self) -> bool:
@@ -276,7 +293,11 @@ class Limbs:
                 tip = ragdoll.body.tips[limb].tolist()
                 passing = limb in HANDS or not any(anchors.sites[2:])
                 if aim.arrived(tip, not any(anchors.sites), passing):
-                    self.take(limb, aim.site, aim.grip)
+                    dyno = limb_state.dyno
+                    if dyno and dyno.is_open_handed and limb in dyno.catches:
+                        dyno.passed_at = dyno.ticks
+                    else:
+                        self.take(limb, aim.site, aim.grip)
                 elif aim.has_just_stalled and not aim.idle:
                     detail = explain_block(ragdoll, self._target, limb, aim, self._names)
                     self._events.append(Event("blocked", LIMBS[limb], aim.site.id, detail))
@@ -335,6 +356,8 @@ class Limbs:
                 self.state.chalking[hand] -= 1
                 if not self.state.chalking[hand]:
                     self.state.forearms[hand].chalk = 1.0
+                    if self.state.chalk_dips:
+                        self.state.chalk_dips -= 1
                     self._events.append(Event("chalked", LIMBS[hand]))
 
 

@@ -31,6 +31,7 @@ class Aim:
     snatching: bool = False  # as the catch of a dyno
     idle: bool = False  # a place to rest, which nobody ordered and no frame shows
     flagging: bool = False  # and that is there for balance
+    clipping: bool = False  # an errand with the rope
     waited: int = 0
     nearest: float = math.inf  # m
     stalled: int = 0  # ticks since it last came nearer

@@ -16,7 +16,7 @@ from climber.base.algebra import ramp
 from climber.base.terms import FEET, TICK, Array
 from climber.base.vectors import unit
 from climber.body.ragdoll import Ragdoll
-from climber.control.limbs.dyno import FLY, LAUNCH, LOAD, LOADED, MOST_LAUNCH_TICKS, Dyno
+from climber.control.limbs.dyno import FLY, LAUNCH, LOAD, MOST_LAUNCH_TICKS, Dyno
 from climber.control.targets.shifting import shift_targets
 from climber.control.targets.target_pose import TargetPose, TargetState
 from climber.control.targets.update import update_target_pose
@@ -59,6 +59,10 @@ class Deadpoint(Dyno):
     leaving: list[int]  # the feet that come off as their legs straighten
     _fastest: float = 0.0  # m/s of the shoulder toward the hold
 
+    def ask_for_timing(self) -> None:
+        """Leave the launch to the player. The hand closes by itself."""
+        self.is_charging = True
+
     def load(self, ragdoll: Ragdoll, target: TargetPose, placed: Placed) -> None:
         way = target.face[:2] @ self._ways(ragdoll).mean(axis=0)
         sink = _between(SINK, self.steepness) * way / max(math.hypot(*way), 1e-9)
@@ -84,10 +88,7 @@ class Deadpoint(Dyno):
         self.ticks += 1
         if self.phase == LOAD:
             target.posture.ticks = 0  # a turn waits until the throw is over
-            sunk = np.abs(target.targets - ragdoll.body.keyjoints).max() < LOADED
-            if sunk or self.ticks > MOST_LOAD_TICKS:
-                self.phase = LAUNCH
-                self.ticks = 0
+            self._go_on_loading(ragdoll, target, MOST_LOAD_TICKS)
             return []
         if self.phase == LAUNCH and self._hand_must_leave(ragdoll, placed):
             self.phase = FLY

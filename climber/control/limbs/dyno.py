@@ -24,6 +24,8 @@ SINK = 0.6  # m that the load would take the body away from the hold, if the lim
 MOST_LIFT = 18.0  # m/s²
 LOADED = 0.03  # m from the targets
 MOST_LOAD_TICKS = 50
+MOST_CHARGE_TICKS = 300  # after which one that has not been launched is called off
+CATCH_TICKS = 15  # for which the hands are closing, after a timed catch is asked for
 MOST_LAUNCH_TICKS = 50
 MOST_FLIGHT_TICKS = 60
 # At the top of the flight the shoulder is this far from the hold, in arms' lengths.
@@ -42,7 +44,39 @@ class Dyno:
     catches: dict[int, ContactSite]  # by hand
     phase: str = LOAD
     ticks: int = 0  # in this phase
+    is_charging: bool = False  # it stays in its load until it is told to launch
+    charge: float = 0.0  # the share of its load that is done
+    awaits_catch: bool = False  # its hands stay open until they are told to close
+    closing_ticks: float = math.inf  # left of a timed catch
+    passed_at: int | None = None  # the last tick of its flight with an open hand at the hold
+    _was_late: bool = False
+    _sink: float = 0.0  # m that the body had to go, in its load
     _rotation: Array = field(default_factory=lambda: np.eye(3))
+
+    def ask_for_timing(self) -> None:
+        """Leave the launch and the catch to the player."""
+        self.is_charging = self.awaits_catch = True
+
+    def obey(self, *, launch: bool, catch: bool) -> None:
+        if launch and self.is_charging:
+            self.is_charging = False
+            self._launch()
+        elif catch and self.awaits_catch and self.phase != LOAD:
+            self.awaits_catch = False
+            self.closing_ticks = CATCH_TICKS
+            self._was_late = self.passed_at is not None
+
+    def _launch(self) -> None:
+        self.phase = LAUNCH
+        self.ticks = 0
+
+    def _go_on_loading(self, ragdoll: Ragdoll, target: TargetPose, most_ticks: int) -> None:
+        left = float(np.abs(target.targets - ragdoll.body.keyjoints).max())
+        self._sink = max(self._sink, left)
+        is_loaded = left < LOADED or self.ticks > most_ticks
+        self.charge = 1.0 if is_loaded else max(self.charge, 1 - left / self._sink)
+        if is_loaded and not self.is_charging:
+            self._launch()
 
     def load(self, ragdoll: Ragdoll, target: TargetPose, placed: Placed) -> None:
         way = target.face[:2] @ (self._hold(placed) - target.targets[list(HANDS)].mean(axis=0))
@@ -81,11 +115,9 @@ class Dyno:
         body = ragdoll.body
         held = ragdoll.anchors.held
         self.ticks += 1
+        self.closing_ticks -= 1
         if self.phase == LOAD:
-            sunk = np.abs(target.targets - body.keyjoints).max() < LOADED
-            if sunk or self.ticks > MOST_LOAD_TICKS:
-                self.phase = LAUNCH
-                self.ticks = 0
+            self._go_on_loading(ragdoll, target, MOST_LOAD_TICKS)
             return []
         leaving = [limb for limb in range(4) if held[limb] and self._locking(ragdoll, limb)]
         if self.phase == LAUNCH:
@@ -112,7 +144,23 @@ class Dyno:
 
     @property
     def over(self) -> bool:
-        return self.phase == FLY and self.ticks > MOST_FLIGHT_TICKS
+        if self.phase == LOAD:
+            return self.ticks > MOST_CHARGE_TICKS
+        has_missed = self.passed_at is not None and self.ticks > self.passed_at + CATCH_TICKS
+        return self.phase == FLY and (self.ticks > MOST_FLIGHT_TICKS or has_missed)
+
+    @property
+    def is_open_handed(self) -> bool:
+        """Whether its hands would pass the hold without taking it."""
+        return self.awaits_catch or self.closing_ticks < 0
+
+    def mistiming(self) -> str:
+        """Why an open-handed dyno has missed, or "" if no timing would have caught it."""
+        if self.passed_at is None:
+            return ""
+        if self.awaits_catch:
+            return "The hands got to the hold, but did not close."
+        return f"The hands closed too {'late' if self._was_late else 'early'}."
 
     @staticmethod
     def _locking(ragdoll: Ragdoll, limb: int) -> bool:

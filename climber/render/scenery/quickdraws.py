@@ -21,25 +21,33 @@ _ROUND = np.array([(math.cos(a), math.sin(a)) for a in np.arange(SIDES) * math.t
 
 
 def quickdraws(wall: Wall) -> Iterator[Mesh]:
-    """For each bolt: a hanger, two carabiners and the sling between them."""
+    """A quickdraw for each bolt."""
+    return (quickdraw(bolt.point, *_hanger(wall, bolt)) for bolt in wall.bolts)
+
+
+def quickdraw(point: Array, hanger: Array, out: Array, sling: Colour = SLING) -> Mesh:
+    """A hanger, two carabiners and the sling between them. The rope runs through ``point``."""
     wide, tall, _ = CARABINER
-    for bolt in wall.bolts:
-        hanger, out = _hanger(wall, bolt)
-        span = length(hanger - bolt.point)
-        parts = [
-            ellipsoid((0.0, 0.0, span), (0.022, 0.012, 0.028), STEEL, sides=6),
-            _carabiner(STEEL).placed((0.0, 0.008, span - tall)),
-            box((-wide / 2, -0.005, 1.4 * tall), (wide / 2, 0.012, span - 1.8 * tall), SLING),
-            _carabiner(ANODISED).placed((0.0, 0.0, 0.6 * tall)),
-        ]
-        yield merge(parts).placed(bolt.point, basis(unit(hanger - bolt.point), out).T)
+    span = length(hanger - point)
+    parts = [
+        ellipsoid((0.0, 0.0, span), (0.022, 0.012, 0.028), STEEL, sides=6),
+        _carabiner(STEEL).placed((0.0, 0.008, span - tall)),
+        box((-wide / 2, -0.005, 1.4 * tall), (wide / 2, 0.012, span - 1.8 * tall), sling),
+        _carabiner(ANODISED).placed((0.0, 0.0, 0.6 * tall)),
+    ]
+    return merge(parts).placed(point, basis(unit(hanger - point), out).T)
 
 
 def _hanger(wall: Wall, bolt: Bolt) -> tuple[Array, Array]:
     """Where a bolt is set, and the way out from there."""
     if bolt.panel:
         return bolt.panel.point(bolt.at[0], bolt.at[1] + DRAW, 0.012), bolt.panel.axes[2]
-    above = bolt.point + DRAW * UP
+    return hanger_on_rock(wall, bolt.point)
+
+
+def hanger_on_rock(wall: Wall, point: Array) -> tuple[Array, Array]:
+    """The place on the rock from which a carabiner at a point hangs, and the way out from there."""
+    above = point + DRAW * UP
     places = [rock.closest(above) for rock in wall.rocks]
     place = min(places, key=lambda place: math.dist(place, above), default=above)
     if not 1e-3 < math.dist(place, above) < 2 * DRAW:

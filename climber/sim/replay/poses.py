@@ -146,8 +146,10 @@ def _check_words(frame: Frame, wall: Wall, bolts: set[str]) -> None:
         if kind in HOLD_KINDS and hold not in wall.holds:
             raise InputError(f"the wall has no hold {show(hold)}")
     if frame.rope:
-        named = {*frame.rope.clipped, frame.rope.in_reach} - {None}
-        if not bolts or not named <= bolts:
+        named = {*frame.rope.clipped, frame.rope.in_reach, frame.rope.belay} - {None}
+        if not bolts or not named <= bolts | {piece.id for piece in frame.rope.pieces}:
             raise InputError("the rope is on a bolt that the wall lacks")
+        if frame.rope.clipping not in (None, *LIMBS[:2]):
+            raise InputError("a clip is by an unknown hand")
     if any(event.limb not in ("", *LIMBS) for event in frame.events):
         raise InputError("an event is of an unknown limb")

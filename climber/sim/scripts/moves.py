@@ -89,7 +89,7 @@ class Reach(Move):
     hold: str = ""
 
     def has_ended(self, frame: Frame, wall_moves: bool) -> bool:
-        self._check_refusal(frame)
+        _check_refusal(frame, self.limbs)
         limbs = [LIMBS.index(name) for name in self.limbs]
         held = [hold for limb in limbs if (hold := frame.holds[limb])]
         # A limp climber ignores the order, and keeps the old hold.
@@ -108,11 +108,6 @@ class Reach(Move):
             raise self._stuck(f"came {self.progress.nearest * 100:.0f} cm short of {goal}")
         return False
 
-    def _check_refusal(self, frame: Frame) -> None:
-        for event in frame.events:
-            if event.kind == "refused" and event.limb in self.limbs:
-                raise StuckError(event.detail, event.limb, event.hold)
-
     def _stuck(self, predicate: str) -> StuckError:
         limb = self.limbs[0]
         return StuckError(f"The {limb.replace('_', ' ')} {predicate}.", limb, self.hold)
@@ -126,7 +121,7 @@ class Dyno(Reach):
         self.launched |= any(event.kind == "launch" for event in frame.events)
         if self.launched:
             return super().has_ended(frame, wall_moves)
-        self._check_refusal(frame)
+        _check_refusal(frame, self.limbs)
         if frame.dyno is None:
             raise self._stuck("could not launch its dyno")
         return False
@@ -136,10 +131,31 @@ class Chalk(Move):
     """It ends when the hand has been in the bag, or has had time to."""
 
     def has_ended(self, frame: Frame, wall_moves: bool) -> bool:
+        _check_refusal(frame, self.limbs)
         self.progress.add(0.0)
         if self.progress.idle_ticks >= STUCK_TICKS:
             raise StuckError(f"The {self.limbs[0].replace('_', ' ')} could not chalk.", *self.limbs)
         return any(e.kind == "chalked" and e.limb in self.limbs for e in frame.events)
+
+
+@dataclass
+class Clip(Move):
+    """It ends when the rope is in and the hand is back. A bolt that clips itself takes no time."""
+
+    hand: str = ""
+
+    def has_ended(self, frame: Frame, wall_moves: bool) -> bool:
+        if frame.rope:
+            _check_refusal(frame, (self.hand,) if self.hand else LIMBS[:2])
+        if frame.rope and frame.rope.clipping:
+            self.hand = frame.rope.clipping
+            return False
+        if not self.hand or (aim := frame.aims[LIMBS.index(self.hand)]) is None:
+            return True
+        self.progress.add(math.dist(aim, frame.tips[LIMBS.index(self.hand)]))
+        if self.progress.idle_ticks >= STUCK_TICKS:
+            raise StuckError(f"The {self.hand.replace('_', ' ')} could not get back.", self.hand)
+        return False
 
 
 class PullOn(Move):
@@ -165,6 +181,8 @@ def moves_of(command: Command) -> list[Move]:
         moves.append(Shift())
     if command.twist is not None and not isinstance(command.twist, str):
         moves.append(Twist(degrees=command.twist))
+    if command.clip:
+        moves.append(Clip())
     if command.pull_on:
         moves.append(PullOn())
     return moves
@@ -212,6 +230,12 @@ class MovesUnderWay:
             if (number, move) not in ended and not (isinstance(move, Shift) and grabs - {number})
         ]
         self.ended = frame.tick
+
+
+def _check_refusal(frame: Frame, limbs: tuple[str, ...]) -> None:
+    for event in frame.events:
+        if event.kind == "refused" and event.limb in limbs:
+            raise StuckError(event.detail, event.limb, event.hold)
 
 
 def _hold_id(goal: object) -> str:

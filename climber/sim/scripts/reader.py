@@ -199,7 +199,15 @@ def _reach(line: Table, holds: Reference[Hold]) -> Command:
 def _dyno(line: Table, holds: Reference[Hold]) -> Command:
     which = line.need("dyno", _hands("both"))
     hands = HAND_NAMES if which == "both" else (which,)
-    return Command(dyno=dict.fromkeys(hands, _goal(line, holds)))
+    goals = dict.fromkeys(hands, _goal(line, holds))
+    return Command(dyno=goals, charge=line.get("charge", flag, False))
+
+
+def _clip(line: Table, _: Reference[Hold]) -> Command:
+    def order(value: object) -> bool | str:
+        return _hands()(value) if isinstance(value, str) else flag(value)
+
+    return Command(clip=line.need("clip", order))
 
 
 def _chalk(line: Table, _: Reference[Hold]) -> Command:
@@ -241,7 +249,9 @@ _ACTIONS = {
     "reach": _Action(_reach, ("hold", "at", "hook")),
     "grab": _Action(_grab),
     "chalk": _Action(_chalk),
-    "dyno": _Action(_dyno, ("hold", "at")),
+    "dyno": _Action(_dyno, ("hold", "at", "charge")),
+    "launch": _switch("launch"),
+    "catch": _switch("catch"),
     "twist": _Action(_twist),
     "shift": _Action(_shift),
     "push": _Action(_push),
@@ -249,7 +259,7 @@ _ACTIONS = {
     "look": _Action(_look),
     "jump": _switch("jump"),
     "pull_on": _switch("pull_on"),
-    "clip": _switch("clip"),
+    "clip": _Action(_clip),
     "assist": _switch("assist"),
 }
 _OWNERS = {

@@ -3,14 +3,15 @@
 from collections.abc import Mapping
 
 from climber.base.files.toml_tables import Table
-from climber.base.values import Number, Reference, fold_id, identifier
+from climber.base.values import Number, Reference, Word, fold_id, identifier
 from climber.wall.format.course_reader import above_ground
 from climber.wall.format.ranges import POSITION, check_on_panel
-from climber.wall.parts.bolts import Bolt, Rope
+from climber.wall.parts.bolts import CLIPPINGS, Bolt, Rope
 from climber.wall.parts.panels import Panel
 
 MAX_BOLTS = 200
 SLACK = Number(0.1, 5, "m")
+GEAR = Number(0, 50, "pieces")
 
 
 def read_bolts(top: Table, panels: Mapping[str, Panel]) -> tuple[Bolt, ...]:
@@ -29,10 +30,18 @@ def read_rope(top: Table, bolts: tuple[Bolt, ...]) -> Rope:
     if "rope" not in top:
         return Rope()
     table = top.table("rope")
-    table.allow("belay", "slack")
+    table.allow("belay", "slack", "clipping", "gear")
     if not bolts:
         raise table.error(None, "a rope needs at least one [[bolts]] table")
-    return Rope(table.get("belay", above_ground, None), table.get("slack", SLACK, Rope.slack))
+    rope = Rope(
+        table.get("belay", above_ground, None),
+        table.get("slack", SLACK, Rope.slack),
+        table.get("clipping", Word("way of clipping", CLIPPINGS), Rope.clipping),
+        table.get("gear", GEAR.whole, Rope.gear),
+    )
+    if rope.gear and not rope.by_hand:
+        raise table.error("gear", 'pieces are placed by hand, so it needs clipping = "hand"')
+    return rope
 
 
 def _bolt(table: Table, name: str, panel: Panel | None) -> Bolt:

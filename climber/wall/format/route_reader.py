@@ -18,10 +18,11 @@ MAX_PROBLEMS = 2000
 
 FINISH_HEIGHT = Number(0, 1000, "m")
 FINISH_SECONDS = Number(0.5, 600, "s")
+CHALK = Number(0, 1000, "dips")
 
 _ROUTE_KEYS = (
     *("start", "finish", "finish_height", "finish_seconds", "top_out"),
-    *("footless", "feet_on", "no_matching"),
+    *("footless", "feet_on", "no_matching", "chalk"),
 )
 
 
@@ -83,6 +84,7 @@ class RouteReader:
             footless=table.get("footless", flag, False),
             feet_on=table.get("feet_on", self._panel_ids, ()),
             no_matching=table.get("no_matching", flag, False),
+            chalk=table.get("chalk", CHALK.whole, None),
         )
 
         def taken(limb: str, value: object) -> str:

@@ -50,7 +50,8 @@ def least_format(wall: Wall) -> int:
     """The oldest format that can hold a wall. To write that keeps its text, and so its bests."""
     has_shapes = wall.volumes or any(panel.outline for panel in wall.panels)
     needs_flag = not wall.holds_known or STAND_INS in wall.description
-    return 2 if has_shapes or needs_flag or wall.problems or wall.photos else 1
+    has_limits = wall.rope.by_hand or wall.route.chalk is not None
+    return 2 if has_shapes or needs_flag or has_limits or wall.problems or wall.photos else 1
 
 
 def _whole(wall: Wall) -> Wall:

@@ -1,6 +1,6 @@
 """The bolts and the belay of a roped wall."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +9,7 @@ from climber.base.terms import Array, Vector
 from climber.wall.parts.panels import Panel
 
 BOLT_STANDOFF = 0.06  # m from the face to where the rope runs
+CLIPPINGS = ("passing", "hand")
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,8 @@ class Bolt:
     id: str
     at: tuple[float, ...]  # right and up on its panel, or with no panel x, y and z
     panel: Panel | None = None
+    # Where the belayer stands, if it is the anchor at the end of a pitch.
+    stance: Vector | None = field(default=None, metadata={"optional": True})
 
     @cached_property
     def point(self) -> Array:
@@ -33,3 +36,10 @@ class Rope:
 
     belay: Vector | None = None  # the belayer's hands; None is beside the first bolt's foot
     slack: float = 0.5  # m that the belayer leaves
+    clipping: str = field(default="passing", metadata={"optional": True})  # one of CLIPPINGS
+    gear: int = field(default=0, metadata={"optional": True})  # pieces to place on each pitch
+
+    @property
+    def by_hand(self) -> bool:
+        """Whether a clip takes a hand. If not, a bolt clips itself as the climber passes it."""
+        return self.clipping == "hand"

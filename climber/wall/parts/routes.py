@@ -24,6 +24,7 @@ class Route:
     footless: bool = field(default=False, metadata={"optional": True})  # except `feet_on`
     feet_on: tuple[str, ...] = field(default=(), metadata={"optional": True})  # only these panels
     no_matching: bool = field(default=False, metadata={"optional": True})
+    chalk: int | None = field(default=None, metadata={"optional": True})  # dips; None is no limit
 
 
 @dataclass(frozen=True)

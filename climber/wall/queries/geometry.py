@@ -41,8 +41,11 @@ class WallGeometry:
             if self._wall.volumes:
                 self._panels = self.boxes.only(np.arange(len(rotations)))
 
-    def cast(self, start: Array, direction: Array) -> Hit:
-        """The first solid or rock along a ray of unit direction. The ground is ignored."""
+    def cast(self, start: Array, direction: Array, within: float = math.inf) -> Hit:
+        """The first solid or rock along a ray of unit direction. The ground is ignored.
+
+        What is further than ``within`` may be missed.
+        """
         hit = Hit()
         if entered := self.boxes.first_hit(start, direction):
             solid = self._wall.solids[entered.box]
@@ -50,7 +53,7 @@ class WallGeometry:
             normal = entered.normal if has_sides else self.boxes.axes[entered.box, 2]
             hit = Hit(entered.distance, normal, "face")
         for rock in self._wall.rocks:
-            if (found := rock.cast(start, direction)) and found[0] < hit.distance:
+            if (found := rock.cast(start, direction, within)) and found[0] < hit.distance:
                 hit = Hit(*found, "rock")
         return hit
 

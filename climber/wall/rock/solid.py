@@ -57,12 +57,18 @@ class Rock:
         place: Array = closest_points(self._drawn_bvh, np.array([point], float), np.inf)[3][0]
         return place
 
-    def cast(self, origin: Array, direction: Array) -> tuple[float, Array] | None:
+    def cast(
+        self, origin: Array, direction: Array, within: float = np.inf
+    ) -> tuple[float, Array] | None:
         """The distance along a ray to either side of the surface, and the outward normal there."""
         start = np.asarray(origin, float)
         way = normalized(np.asarray(direction, float))
         face, distance = first_hit(self._drawn_bvh, vector(start), vector(way))
-        return None if face < 0 else (distance, self._drawn_bvh.normals[face].copy())
+        return (
+            None
+            if face < 0 or distance > within
+            else (distance, self._drawn_bvh.normals[face].copy())
+        )
 
     def grip_near(self, near: Array, foot: bool, within: float, standoff: float) -> RockGrip | None:
         """The best grip close to a point, or None if the rock is not ``within`` metres of it.

@@ -192,7 +192,7 @@ def test_an_overloaded_hand_gives_a_short_warning_and_then_says_why_it_slipped()
     )
     assert 0.2 < slipped.t - warned.t < 0.5
     line = next(event.detail for event in slipped.events if event.kind == "slip")
-    assert re.match(r"\w+ hand slipped off the \w+ crimp [\d.]+ m up: .* pumped.* Shake out", line)
+    assert re.match(r"\w+ hand slipped off the \w+ crimp [\d.]+ m up: .* no foot on. Keep a", line)
     hand = LIMBS.index(next(event.limb for event in slipped.events if event.kind == "slip"))
     before = frames[frames.index(slipped) - 1]
     load, capacity = np.linalg.norm(before.hold_forces[hand]), before.capacities[hand]

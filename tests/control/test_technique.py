@@ -147,7 +147,7 @@ def test_a_limb_that_cannot_get_its_hold_says_once_what_is_in_the_way():
     frames = play(climber(stance(0, rise=1.5)), 3, reach=TO_TOP)
     (event,) = (event for frame in frames for event in frame.events if event.kind == "blocked")
     assert (event.limb, event.hold) == (RIGHT_HAND, "top")
-    assert event.detail.endswith("cm from the finishing jug: the right foot holds the body back.")
+    assert event.detail.endswith("cm from the jug 4.3 m up: the right foot holds the body back.")
 
 
 def test_the_assist_places_the_feet_to_suit_a_turn():

@@ -53,6 +53,8 @@ class Shell:
         self.window = window
         self.recorder = recorder
         self.settings = self.first_settings = settings
+        # The body that the command line or a key has asked for, in place of each wall's own.
+        self.chosen_body = None if settings.body == Settings().body else settings.body
         self.governor = QualityGovernor(
             QUALITIES.get(quality, usual_quality()), fixed=quality != "auto"
         )

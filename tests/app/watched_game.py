@@ -51,6 +51,11 @@ def describe(shell, frames, watched, texts):
         "labels": dict(shell.labels),
         "notices": list(shell.notices),
     }
+    if hasattr(top, "playhead"):
+        state["playhead"] = [top.playhead.tick, top.playhead.last_tick, top.playhead.speed]
+        state["shown_holds"] = top.take_view.frame.holds
+    if type(top).__name__ == "LookPage":
+        state["free_eye"] = top.camera.view(width, height).eye.tolist()
     if game is None or game.session is None:
         return state
     session = game.session

@@ -9,7 +9,7 @@ from climber.app.editor.cards.fields import fields
 from climber.app.editor.tools import drags
 from climber.app.editor.tools.controller import EditController
 from climber.app.editor.tools.picking import Pointer
-from climber.app.editor.viewport.camera import OrbitCamera
+from climber.app.ui.orbit_camera import OrbitCamera
 from climber.editor.opening import open_document
 from climber.wall.format.reader import parse_wall
 

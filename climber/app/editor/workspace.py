@@ -17,11 +17,11 @@ from climber.app.editor.tools import clicks, drags
 from climber.app.editor.tools.controller import EditController
 from climber.app.editor.tools.picking import Pointer
 from climber.app.editor.try_out import TryOutScene
-from climber.app.editor.viewport.camera import OrbitCamera
 from climber.app.editor.viewport.marks import EditorMarks
 from climber.app.editor.viewport.wall_picture import WallPicture
 from climber.app.shell import Shell
 from climber.app.ui.layout import GAP, Box
+from climber.app.ui.orbit_camera import OrbitCamera
 from climber.app.ui.reading_time import reading_time
 from climber.app.ui.widget_layer import WidgetLayer
 from climber.base.errors import InputError

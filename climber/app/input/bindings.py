@@ -60,6 +60,8 @@ DEFAULT_KEYS = {
 NEWER_KEYS = {
     "hint": "F2",
     "finish": "F3",
+    "look_over": "F4",
+    "slow_motion": "F5",
     "rewind": "BACKSPACE",
     "checkpoint": "ENTER",
     "figures": "9",

@@ -38,10 +38,11 @@ class KeysPage(MenuPage):
         width = (SHEET_WIDTH + GAP) / COLUMNS
         labels = self.shell.bindings.labels
         top = self.shell.sketch.height - 116
+        step = min(ROW, (top - 70) / (rows - 1))  # so that the last row clears the buttons
         widgets = []
         for index, action in enumerate(DEFAULT_KEYS):
             place, row = divmod(index, rows)
-            box = Box(self.left + place * width, top - row * ROW, width - GAP, ROW - 4)
+            box = Box(self.left + place * width, top - row * step, width - GAP, step - 4)
             listening = action == self.listening
             value = "Press a key" if listening else labels[action]
             tip = (

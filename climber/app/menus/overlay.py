@@ -12,12 +12,20 @@ from climber.app.ui.layout import Box
 from climber.app.ui.widget import Widget
 
 PANEL_WIDTH = 360  # units
+ROW, ROW_GAP = 37, 4  # units, of each button
 
 
 class Climb(Protocol):
     """What a menu needs of the scene that it covers."""
 
     from_editor: bool
+
+    @property
+    def next_name(self) -> str:
+        """What to call the button for the next wall or lesson."""
+
+    def can(self, action: str) -> bool:
+        """Whether an action would do anything just now."""
 
     def action_of(self, symbol: int, modifiers: int) -> str | None:
         """The action that a key is bound to just now."""
@@ -44,7 +52,8 @@ class OverlayMenu(MenuPage):
         label = self.shell.labels[action]
         usable = label in ("Back", "Start") if self.shell.using_pad else label != "Enter"
         act = partial(self.climb.act, action)
-        return Widget(name, box, act, value=label if usable else "", tip=tip)
+        enabled = self.climb.can(action)
+        return Widget(name, box, act, value=label if usable else "", tip=tip, enabled=enabled)
 
     def leave_button(self, box: Box) -> Widget:
         name = "Back to the editor" if self.climb.from_editor else "Levels"

@@ -21,6 +21,11 @@ SHEET_WIDTH = 860  # units
 BACKDROP = rgb(0x161E2A)
 
 
+def quit_box(screen_height: float, x: float, width: float) -> Box:
+    """The row that is kept for quitting: under every other button of its menu, and above Back."""
+    return Box(x, screen_height - 642, width, 37)
+
+
 class MenuPage(Scene):
     """A subclass provides ``widgets``, which is called afresh for each frame and each event."""
 
@@ -94,12 +99,15 @@ class MenuPage(Scene):
         if right and focused.adjust:
             focused.adjust(right)
         else:
-            self.focus = neighbour(widgets, focused, right, up).name
+            enabled = [widget for widget in widgets if widget.enabled]
+            self.focus = neighbour(enabled, focused, right, up).name
         self.shell.speaker.cue("move")
 
     def choose(self, widget: Widget, step: int = 1) -> None:
         """Focus a widget and activate it. A setting moves on by ``step``."""
         self.focus = widget.name
+        if not widget.enabled:
+            return
         self.shell.speaker.cue("choose")
         if widget.activate:
             widget.activate()

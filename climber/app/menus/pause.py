@@ -1,6 +1,7 @@
-"""The pause menu."""
+"""The pause menu. Each of its buttons has the same place on every wall."""
 
-from climber.app.menus.overlay import PANEL_WIDTH, Climb, OverlayMenu
+from climber.app.menus.overlay import PANEL_WIDTH, ROW, ROW_GAP, Climb, OverlayMenu
+from climber.app.menus.page import quit_box
 from climber.app.menus.settings import SettingsPage
 from climber.app.shell import Shell
 from climber.app.ui.layout import column
@@ -14,38 +15,33 @@ PRACTICE = " The run becomes practice."
 
 
 class PauseMenu(OverlayMenu):
-    def __init__(self, shell: Shell, climb: Climb, wall: Wall, *, can_skip_lesson: bool) -> None:
+    def __init__(self, shell: Shell, climb: Climb, wall: Wall) -> None:
         super().__init__(shell, climb)
         self._wall = wall
-        self._can_skip_lesson = can_skip_lesson
         shell.speaker.stop_ambience()
 
     def widgets(self) -> list[Widget]:
         shell = self.shell
         button = self.action_button
-        box = column(24, shell.sketch.height - 96, PANEL_WIDTH - 48, 40, 6)
-        widgets = [
+        box = column(24, shell.sketch.height - 88, PANEL_WIDTH - 48, ROW, ROW_GAP)
+        last = quit_box(shell.sketch.height, 24, PANEL_WIDTH - 48)
+        return [
             Widget("Carry on", box(), self.back, value=shell.labels["menu"]),
             button("Restart", box(), "restart"),
-        ]
-        if self._wall.bolts:
-            tip = "The clock keeps its time."
-            widgets.append(button("Back to the last clip", box(), "checkpoint", tip))
-        widgets += [
+            button("Back to the last clip", box(), "checkpoint", "The clock keeps its time."),
+            button("Look over the route", box(), "look_over", "A free camera. Time stands still."),
+            button("Slow motion", box(), "slow_motion", "Watch the last fall or top."),
             button("Rewind", box(), "rewind", "Go back a few seconds." + PRACTICE),
             button("Hint", box(), "hint", "Mark the solver's next move." + PRACTICE),
             button("Finish for me", box(), "finish", "The solver climbs on from here." + PRACTICE),
-        ]
-        if self._can_skip_lesson:
-            widgets.append(button("Skip this lesson", box(), "next_wall"))
-        widgets += [
+            button(self.climb.next_name, box(), "next_wall"),
             button("Controls", box(), "help"),
             Widget("Settings", box(), lambda: shell.push(SettingsPage(shell))),
             self.leave_button(box()),
+            Widget(
+                "Quit the game", last, shell.window.on_close, enabled=not self.climb.from_editor
+            ),
         ]
-        if not self.climb.from_editor:
-            widgets.append(Widget("Quit the game", box(), shell.window.on_close))
-        return widgets
 
     def paint(self, seconds: float) -> None:
         sketch = self.shell.sketch
@@ -55,7 +51,7 @@ class PauseMenu(OverlayMenu):
         heading(sketch, self._wall.name, 24, sketch.height - 70, PANEL_WIDTH - 48)
         widgets = self.widgets()
         text = self.focused(widgets).tip or self._wall.description
-        paragraph(sketch, text, 24, widgets[-1].box.y - 14, PANEL_WIDTH - 48, SMALL, MUTED, 6)
+        paragraph(sketch, text, 24, widgets[-1].box.y - 8, PANEL_WIDTH - 48, SMALL, MUTED, 3)
 
     def on_action(self, action: str) -> None:
         if action == "pause":

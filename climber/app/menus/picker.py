@@ -19,8 +19,8 @@ from climber.app.ui.drawing import medal
 from climber.app.ui.layout import Box
 from climber.app.ui.text import clipped, paragraph
 from climber.app.ui.widget import Widget
-from climber.render.gl.sketch import NORMAL, SMALL
-from climber.render.materials.palette import BAD, GOOD, INK, MUTED, UNSPENT, WARNING, WHITE
+from climber.render.gl.sketch import NORMAL, SMALL, Sketch
+from climber.render.materials.palette import BAD, GOOD, INK, MUTED, UNSPENT, WARNING, WHITE, Colour
 
 SHELVES = ("Lessons", "Levels", "Daily", "My walls", "Friends")
 COLUMNS, GAP = 4, 10
@@ -30,10 +30,17 @@ ABOVE, BELOW = 80, 76  # the cards
 LONGEST_QUERY = 40
 
 
+def _draw_badge(sketch: Sketch, text: str, x: float, y: float, align: int, colour: Colour) -> None:
+    """A word on a dark patch. ``align`` is 0 if ``x`` is its left, and 1 if it is its right."""
+    width = sketch.text_width(text, SMALL) + 14
+    sketch.box(x - align * width, y, width, 22, INK, 0.9, 6)
+    sketch.text(text, x - align * width + 7, y + 6, SMALL, colour)
+
+
 class LevelPicker(MenuPage):
     """Shows one shelf of walls as a grid of cards. Typing filters it."""
 
-    def __init__(self, shell: Shell, navigator: Navigator, shelf: str) -> None:
+    def __init__(self, shell: Shell, navigator: Navigator, shelf: str, query: str) -> None:
         super().__init__(shell)
         self._navigator = navigator
         self.previews = Previews(shell.saves.cache / "pictures")
@@ -42,6 +49,7 @@ class LevelPicker(MenuPage):
         self.shown: list[WallEntry] = []  # those of them that match the query
         self._listing: Future[list[WallEntry]] | None = None
         self._open_shelf(shelf)
+        self._search(query)
 
     @property
     def listing(self) -> bool:
@@ -237,8 +245,8 @@ class LevelPicker(MenuPage):
                 f"to list it here. Your best runs, to send, are in {saves.folder / 'best'}"
             )
         return (
-            "Walls that you save in the editor appear here. So do board problems, after: "
-            f'climber import FILE --out "{saves.walls}"'
+            "Walls that you save in the editor appear here. So do the board problems and the codes "
+            "that you bring in under Projects, on the title screen."
         )
 
     def _draw_card(self, entry: WallEntry, box: Box, focused: bool) -> None:
@@ -247,16 +255,16 @@ class LevelPicker(MenuPage):
         x, y, width, height = box
         facts = self.previews.facts.get(entry, WallFacts())
         bests = progress.of(facts.key)
+        log = self.shell.saves.log_of(facts.key)
         under = y + height - PICTURE_HEIGHT - 6
         if focused:
             sketch.box(x - 3, y - 3, width + 6, height + 6, WARNING, 1.0, 11)
         sketch.box(*box, TILE, 1.0, 8)
         self.previews.draw(sketch, entry, Box(x + 6, under, width - 12, PICTURE_HEIGHT))
         if grade := clipped(sketch, entry.grade, SMALL, 80):
-            sketch.box(
-                x + 10, y + height - 32, sketch.text_width(grade, SMALL) + 14, 22, INK, 0.9, 6
-            )
-            sketch.text(grade, x + 17, y + height - 26, SMALL)
+            _draw_badge(sketch, grade, x + 10, y + height - 32, 0, WHITE)
+        if log.tick:
+            _draw_badge(sketch, log.tick.capitalize(), x + width - 10, y + height - 32, 1, GOOD)
         room = width - 20
         if entry.level and bests.seconds is not None and bests.joules is not None:
             room -= 52
@@ -272,6 +280,8 @@ class LevelPicker(MenuPage):
             colour = GOOD
         elif bests.tops:
             line = "Topped with help"
+        elif log.tries:
+            line = f"Project: {log.tries:,} {'try' if log.tries == 1 else 'tries'}"
         elif entry.lesson and entry.lesson.name in progress.lessons:
             line = "Done"
             colour = GOOD

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from climber.app.background import in_background
+from climber.app.climber_choice import is_own_wall
 from climber.app.entries import WallEntry
 from climber.app.saves.best_take import top_seconds
 from climber.app.saves.progress import climb_key
@@ -33,6 +34,7 @@ class WallFacts(NamedTuple):
     key: str = ""
     description: str = ""
     fault: str = ""  # why it cannot be climbed
+    is_own: bool = False  # the player's own body may climb it
     slow: bool = False  # it has rock, which takes seconds to make
     pictured: bool = True  # not if it is a friend's wall that would take long to draw
     wall: Wall | None = None  # a friend's, until it is drawn, so that the replay is read once
@@ -100,7 +102,9 @@ def facts_of(entry: WallEntry) -> WallFacts:
     except InputError as error:
         return WallFacts(fault=str(error))
     if take is None:
-        return WallFacts(climb_key(wall), wall.description, slow="meshes" in wall.text)
+        key = climb_key(wall)
+        is_own = is_own_wall(entry, wall, key)
+        return WallFacts(key, wall.description, is_own=is_own, slow="meshes" in wall.text)
     seconds = top_seconds(take)
     run = f"in {seconds:.1f} s" if seconds else "not to the top"
     description = f"{wall.name[:LONGEST_NAME]}, {run}."

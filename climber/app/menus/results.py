@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from pyglet.window import key
 
-from climber.app.menus.overlay import PANEL_WIDTH, Climb, OverlayMenu
+from climber.app.menus.overlay import PANEL_WIDTH, ROW, ROW_GAP, Climb, OverlayMenu
+from climber.app.saves.logbook import TICKS
 from climber.app.saves.progress import WallBests
 from climber.app.shell import Shell
 from climber.app.ui.drawing import medal
@@ -26,14 +27,13 @@ class RunResult(NamedTuple):
     title: str  # of the wall or the lesson
     headline: str
     lines: list[str]  # the explanation, most important first
+    style: str  # of a top that goes into the logbook, such as flash or dogged
     won: bool
     score: tuple[float, float]  # seconds and joules
     helped: bool
     old_bests: WallBests  # from before this run
     level: Level | None  # whose medals can be won
     is_lesson: bool
-    has_next: bool  # whether another wall or lesson follows
-    has_checkpoint: bool
 
 
 class ResultsMenu(OverlayMenu):
@@ -41,29 +41,28 @@ class ResultsMenu(OverlayMenu):
         super().__init__(shell, climb)
         self._result = result
         self._age = 0.0  # s
+        if result.won:
+            self.focus = climb.next_name if climb.can("next_wall") else self.widgets()[-2].name
+        elif climb.can("checkpoint"):
+            self.focus = "Back to the last clip"
         level = result.level
         if result.won and level and not result.helped and any(level.medals(*result.score)):
             shell.speaker.cue("medal")
 
     def widgets(self) -> list[Widget]:
-        result = self._result
+        """Each button has the same place after a top as after a fall."""
         sketch = self.shell.sketch
-        box = column(sketch.width - PANEL_WIDTH + 24, sketch.height - 400, INSIDE, 40, 6)
-        actions = {}
-        if not result.won:
-            if result.has_checkpoint:
-                actions["Back to the last clip"] = "checkpoint"
-            actions |= {"Try again": "restart", "Rewind": "rewind"}
-        if result.has_next:
-            actions["Next lesson" if result.is_lesson else "Next wall"] = "next_wall"
-        if result.won:
-            actions["Climb again"] = "restart"
-        leave_first = result.won and not result.has_next
-        widgets = [self.leave_button(box())] if leave_first else []
-        widgets += [self.action_button(name, box(), action) for name, action in actions.items()]
-        if not leave_first:
-            widgets.append(self.leave_button(box()))
-        return [*widgets, Widget("Stay here", box(), self.back, value=self.back_key)]
+        button = self.action_button
+        box = column(sketch.width - PANEL_WIDTH + 24, sketch.height - 418, INSIDE, ROW, ROW_GAP)
+        return [
+            button("Climb again" if self._result.won else "Try again", box(), "restart"),
+            button(self.climb.next_name, box(), "next_wall"),
+            button("Slow motion", box(), "slow_motion"),
+            button("Back to the last clip", box(), "checkpoint"),
+            button("Rewind", box(), "rewind"),
+            self.leave_button(box()),
+            Widget("Stay here", box(), self.back, value=self.back_key),
+        ]
 
     def choose(self, widget: Widget, step: int = 1) -> None:
         if self._age > INPUT_DELAY:
@@ -88,6 +87,8 @@ class ResultsMenu(OverlayMenu):
         top = sketch.height
         sketch.box(x - 24, 0, PANEL_WIDTH, sketch.height, INK, 0.92)
         sketch.text(result.headline, x, top - 84, HUGE, GOOD if result.won else BAD)
+        if result.style in TICKS:
+            sketch.text(result.style.upper(), x, top - 32, LARGE, WARNING)
         heading(sketch, result.title, x, top - 126, INSIDE)
         top -= 146
         if result.won and not result.is_lesson:

@@ -1,4 +1,4 @@
-"""The title screen."""
+"""The title screen. Its buttons keep their places, and no other menu has one where Quit is."""
 
 import datetime
 from functools import partial
@@ -6,7 +6,7 @@ from typing import Protocol
 
 from climber.app import entries
 from climber.app.menus.navigator import Navigator
-from climber.app.menus.page import MenuPage
+from climber.app.menus.page import MenuPage, quit_box
 from climber.app.menus.settings import SettingsPage
 from climber.app.shell import Shell
 from climber.app.ui.layout import column
@@ -44,21 +44,23 @@ class TitleMenu(MenuPage):
     def widgets(self) -> list[Widget]:
         shell = self.shell
         open_picker = self._navigator.open_picker
-        box = column(40, shell.sketch.height / 2 + 130, WIDTH - 80, 46)
-        first = []
-        if entry := self._next:
-            shelf = entries.lessons() if entry.lesson else entries.levels()
-            play = partial(self._navigator.play, shelf, entry)
-            first.append(Widget("Continue", box(), play, value=entry.title))
+        box = column(40, shell.sketch.height - 196, WIDTH - 80, 44, 6)
+        # With every level topped, there is still a new route each day.
+        entry = self._next or entries.daily_on(datetime.date.today())
+        shelf = entries.lessons() if entry.lesson else entries.levels() if self._next else [entry]
         today = f"{datetime.date.today():%d %b}"
         return [
-            *first,
+            Widget(
+                "Continue", box(), partial(self._navigator.play, shelf, entry), value=entry.title
+            ),
             Widget("Levels", box(), open_picker, value=self._topped),
             Widget("Daily route", box(), partial(open_picker, "Daily"), value=today),
+            Widget("Projects", box(), self._navigator.open_projects, value="Your own"),
+            Widget("Logbook", box(), self._navigator.open_logbook),
             Widget("Tutorial", box(), partial(open_picker, "Lessons")),
             Widget("Wall editor", box(), self._navigator.open_editor),
             Widget("Settings", box(), lambda: shell.push(SettingsPage(shell))),
-            Widget("Quit", box(), shell.window.on_close),
+            Widget("Quit", quit_box(shell.sketch.height, 40, WIDTH - 80), shell.window.on_close),
         ]
 
     def back(self) -> None:
@@ -69,12 +71,12 @@ class TitleMenu(MenuPage):
         self._backdrop_shown = self._backdrop.frame(seconds)
         if not self._backdrop_shown:
             super().paint(seconds)
-        middle = sketch.height / 2
+        top = sketch.height
         sketch.box(0, 0, WIDTH, sketch.height, INK, 0.92)
-        sketch.text("CLIMBER", 38, middle + 215, HUGE)
-        sketch.text("Every joule counts.", 40, middle + 178, NORMAL, MUTED)
+        sketch.text("CLIMBER", 38, top - 125, HUGE)
+        sketch.text("Every joule counts.", 40, top - 162, NORMAL, MUTED)
         for limb, colour in enumerate(LIMB_COLOURS):
-            sketch.circle(WIDTH - 112 + 22 * limb, middle + 184, 6, colour)
+            sketch.circle(WIDTH - 112 + 22 * limb, top - 156, 6, colour)
         how = "D-pad and A" if self.shell.using_pad else "Mouse, or arrows and Enter, or a gamepad"
         sketch.text(how, 40, 28, SMALL, MUTED)
 

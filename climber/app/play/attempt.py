@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 
+from climber.app.play.last_moment import LastMoment
 from climber.app.play.recording import MemoryRecorder
 from climber.base.terms import TICK, TICKS_PER_SECOND
 from climber.levels import Checkpoints
@@ -26,8 +27,11 @@ MOST_RECORDED_TICKS = 20 * 60 * TICKS_PER_SECOND
 class Attempt:
     """One wall, climbed and restarted. Making one may take many seconds, and needs no window."""
 
-    def __init__(self, wall: Wall, settings: Settings) -> None:
+    def __init__(self, wall: Wall, settings: Settings, standard: Settings | None = None) -> None:
+        """Any settings but ``standard`` are help. Those are the defaults, unless they are given."""
         self.wall = wall
+        self.standard = standard or Settings()
+        self.last_moment = LastMoment(wall)
         self.simulation = Simulation(wall, settings)
         self.recorder: Recorder | None = None
         self._script_player: ScriptPlayer | None = None
@@ -56,6 +60,7 @@ class Attempt:
         """Forget all that belongs to the time before a restart or a jump back."""
         self._stop_clock()
         self.stop_script()
+        self.last_moment.cut()
         self._unreported: list[Event] = []
         self.history: list[Event] = []  # since the latest restart or jump back
         self.ending: Frame | None = None  # the frame in which it was topped, lost or seen
@@ -66,6 +71,7 @@ class Attempt:
         self._resume()
         self.states = [self.frame.state]  # each movement state so far, in order
         self.aids: list[str] = []  # why this run cannot be a best
+        self.hung = False  # on the rope, or by going back to a clip: then a top is no tick
         self.checkpoints = Checkpoints()
         self._rewind_points: deque[Snapshot] = deque(maxlen=MOST_REWIND_POINTS)
         self._save_rewind_point()
@@ -122,6 +128,7 @@ class Attempt:
     def back_to_bolt(self) -> None:
         """Go back to the last clip. The score keeps the time and the joules spent since."""
         self.checkpoints.go_back(self.simulation)
+        self.hung = self.frame.tick > 0  # with no clip to go back to, it is at the start
         while self._rewind_points and self._rewind_points[-1].frame.tick >= self.frame.tick:
             self._rewind_points.pop()
         self._save_rewind_point()
@@ -157,6 +164,7 @@ class Attempt:
         self._before = self.frame
         events = self.simulation.step(command).events
         self.history += events
+        self.last_moment.add(self.frame)
         if self.recorder and self.recording:
             self.recorder.add(command)
         if self.frame.state != self.states[-1]:
@@ -175,19 +183,31 @@ class Attempt:
         settings = self.simulation.settings
         if settings is not self._checked_settings:
             self._checked_settings = settings
-            if settings != Settings():
+            if settings != self.standard:
                 self.aid("changed settings")
         if self.memory_recorder and frame.tick < MOST_RECORDED_TICKS:
             self.memory_recorder.add(command)
         else:
             self.memory_recorder = None
         self.checkpoints.watch(self.simulation)
+        if any(event.kind == "caught" for event in frame.events):
+            self.hung = True
+            self.last_moment.keep("fall", settings)
         if frame.outcome != "unfinished" or frame.seen:
             self.ending = frame
+            self._keep_ending(settings)
         elif frame.tick >= self._rewind_points[-1].frame.tick + REWIND_POINT_TICKS and is_calm(
             frame
         ):
             self._save_rewind_point()
+
+    def _keep_ending(self, settings: Settings) -> None:
+        """Keep the end for slow motion. To be lowered to the ground is not another fall."""
+        rope = self._before.rope
+        if self.frame.outcome == "topped":
+            self.last_moment.keep("top", settings)
+        elif not (rope and rope.hanging):
+            self.last_moment.keep("fall", settings)
 
     def _save_rewind_point(self) -> None:
         self._rewind_points.append(self.simulation.snapshot())

@@ -128,6 +128,11 @@ class GhostRace:
     def loaded(self) -> list[Ghost]:
         return [ghost for ghost in self._ghosts.values() if ghost.frames]
 
+    @property
+    def shows_beta(self) -> bool:
+        """Whether any run but the player's own is on show."""
+        return any(ghost.frames for kind, ghost in self._ghosts.items() if kind != "best")
+
     def apply_options(self) -> None:
         """Start to load the ghosts that the options ask for, and drop the others."""
         for kind in ("best", "solver"):

@@ -37,7 +37,7 @@ class PlayHud:
             self._panels = HudPanels(shell.sketch, self._labels)
         if shell.settings is not self._settings:
             self._settings = shell.settings
-            self._settings_changed = shell.settings != Settings()
+            self._settings_changed = shell.settings != session.attempt.standard
         panels = self._panels
         attempt = session.attempt
         frame = attempt.frame

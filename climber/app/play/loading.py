@@ -2,11 +2,14 @@
 
 import threading
 from concurrent.futures import Future
+from dataclasses import replace
 from typing import NamedTuple
 
 from climber.app.background import in_background
+from climber.app.climber_choice import standard_settings
 from climber.app.entries import WallEntry
 from climber.app.play.attempt import Attempt
+from climber.app.saves.own_body import OwnBody
 from climber.app.saves.progress import climb_key
 from climber.render.materials.textures import texture
 from climber.render.scenery.scenery import Scenery
@@ -29,8 +32,11 @@ class LoadedWall(NamedTuple):
 class WallLoader:
     """Starts to load one wall at once."""
 
-    def __init__(self, entry: WallEntry, settings: Settings) -> None:
-        self._future = in_background(lambda: _load(entry, settings))
+    def __init__(
+        self, entry: WallEntry, settings: Settings, own_body: OwnBody, *, keep_body: bool
+    ) -> None:
+        """The wall's standard body takes the place of that in ``settings``, unless it is kept."""
+        self._future = in_background(lambda: _load(entry, settings, own_body, keep_body))
 
     @property
     def done(self) -> bool:
@@ -45,15 +51,19 @@ class WallLoader:
         self._future.add_done_callback(_close)
 
 
-def _load(entry: WallEntry, settings: Settings) -> LoadedWall:
+def _load(entry: WallEntry, settings: Settings, own_body: OwnBody, keep_body: bool) -> LoadedWall:
     with _ONE_AT_A_TIME:
         wall, friend = entry.open()
         scenery = Scenery.of(wall)
         # NumPy releases the GIL while it makes the textures, so this uses a second core.
         textures = in_background(lambda: [texture(p.texture) for p in scenery.parts if p.texture])
-        attempt = Attempt(wall, settings)
+        key = climb_key(wall)
+        standard = standard_settings(entry, wall, key, own_body)
+        if not keep_body:
+            settings = replace(settings, body=standard.body)
+        attempt = Attempt(wall, settings, standard)
         textures.result()
-        return LoadedWall(entry, attempt, scenery, climb_key(wall), friend)
+        return LoadedWall(entry, attempt, scenery, key, friend)
 
 
 def _close(loaded: Future[LoadedWall]) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from climber.app.hud.messages import HudMessages
+from climber.app.look.look_page import LookPage
 from climber.app.menus.controls_help import ControlsHelp
 from climber.app.menus.pause import PauseMenu
 from climber.app.menus.results import ResultsMenu
@@ -14,6 +15,8 @@ from climber.app.play.loading import WallLoader
 from climber.app.play.playlist import Playlist
 from climber.app.play.session import PlaySession
 from climber.app.play.view import MarkOptions
+from climber.app.replay.take_view import TakeView
+from climber.app.replay.watch_page import SLOW_MOTION, WatchPage
 from climber.app.scene import Scene
 from climber.app.shell import Shell
 from climber.app.tutorial.lessons import LESSONS
@@ -21,6 +24,7 @@ from climber.app.ui.loading_screen import draw_loading_screen
 from climber.base.compiled import compile_progress
 from climber.base.errors import InputError
 from climber.base.terms import FEET, HANDS
+from climber.sim.setting_groups import BodySettings
 from climber.sim.settings import Settings
 
 LOADING_FRAME = 1 / 15  # s. The rest of the time belongs to the loading.
@@ -31,7 +35,8 @@ class PlayScene(Scene):
     """Plays the walls of a playlist, one at a time.
 
     ``on_leave`` is called once the player has left, with whether that was from a lesson. Time waits
-    for the first move, unless the scene is ``direct`` from the command line.
+    for the first move, unless the scene is ``direct`` from the command line. With
+    ``look_first``, the first wall opens under the free camera.
     """
 
     shortest_frame = 1 / 240
@@ -45,12 +50,14 @@ class PlayScene(Scene):
         *,
         direct: bool = False,
         practice: bool = False,
+        look_first: bool = False,
     ) -> None:
         self.shell = shell
         self._playlist = playlist
         self._on_leave = on_leave
         self._direct = direct
         self._practice = practice
+        self._look_first = look_first
         self._index = playlist.index  # of the wall in play; the playlist moves on past a bad one
         self._profile = shell.settings.body.profile  # the last one tried, which may not have fitted
         self.session: PlaySession | None = None
@@ -62,7 +69,7 @@ class PlayScene(Scene):
         self.input = PlayerInput(shell, self.act)
         self.hud = PlayHud(shell)
         self._loader: WallLoader | None = None
-        self._load(shell.settings)
+        self._load(shell.chosen_body)
 
     @property
     def loading(self) -> bool:
@@ -80,6 +87,26 @@ class PlayScene(Scene):
     def action_of(self, symbol: int, modifiers: int) -> str | None:
         return self.input.state.action(symbol, modifiers)
 
+    @property
+    def next_name(self) -> str:
+        return "Next lesson" if self.session and self.session.lesson else "Next wall"
+
+    def can(self, action: str) -> bool:
+        """Whether an action would do anything just now."""
+        if (session := self.session) is None:
+            return False
+        attempt = session.attempt
+        match action:
+            case "next_wall":
+                return not (self.from_editor or (session.lesson and session.lesson.is_last_lesson))
+            case "checkpoint":
+                return bool(attempt.checkpoints.bolt) and attempt.frame.outcome != "topped"
+            case "rewind":
+                return attempt.frame.tick > 0
+            case "slow_motion":
+                return attempt.last_moment.excerpt is not None
+        return True
+
     def act(self, action: str) -> None:
         """Do the action of a key that went down, or of a menu's button."""
         shell = self.shell
@@ -88,8 +115,12 @@ class PlayScene(Scene):
         wall = session.attempt.wall
         match action:
             case "pause":
-                can_skip = session.lesson is not None and not session.lesson.is_last_lesson
-                shell.push(PauseMenu(shell, self, wall, can_skip_lesson=can_skip))
+                shell.push(PauseMenu(shell, self, wall))
+            case "look_over":
+                frame = session.attempt.frame
+                shell.push(LookPage(shell, wall, frame, session.view.scene, session.history))
+            case "slow_motion":
+                self._watch_last_moment(session)
             case "help":
                 on_foot = session.view.camera.on_foot and wall.spawn is not None
                 shell.push(ControlsHelp(shell, self, on_foot=on_foot))
@@ -114,7 +145,7 @@ class PlayScene(Scene):
                 session.ask_solver(action)
             case "next_wall" | "previous_wall":
                 self._playlist.step(1 if action == "next_wall" else -1)
-                self._load(shell.settings)
+                self._load(shell.chosen_body)
             case "next_body":
                 self._load_next_body(session)
             case "first_settings":
@@ -133,6 +164,9 @@ class PlayScene(Scene):
     def frame(self, seconds: float) -> None:
         if self._loader and self._loader.done:
             self._finish_loading(self._loader)
+            if self.shell.scenes and self.shell.top is not self:
+                self.shell.top.frame(0.0)
+                return
             seconds = 0.0
         if (session := self.session) is None or self.loading:
             self._loading_seconds += seconds
@@ -212,6 +246,15 @@ class PlayScene(Scene):
         self.shell.pop_to(self)
         session.restart(waiting=not self._direct)
 
+    def _watch_last_moment(self, session: PlaySession) -> None:
+        if (excerpt := session.attempt.last_moment.excerpt) is None:
+            self._messages.notify("There is no fall or top to watch yet.")
+            return
+        view = TakeView(excerpt, session.view.scene)
+        self.shell.push(
+            WatchPage(self.shell, f"The last {excerpt.kind}", excerpt, view, SLOW_MOTION)
+        )
+
     def _use_settings(self, session: PlaySession, settings: Settings) -> None:
         self.shell.settings = session.attempt.simulation.settings = settings
 
@@ -220,15 +263,25 @@ class PlayScene(Scene):
         direction = -1 if self.input.state.holding("feet") else 1
         self._profile = live_settings.stepped_profile(self._profile, direction)
         self._playlist.index = self._index
-        settings = self.shell.settings.override({"body.profile": self._profile})
-        self._load(settings, f"{session.entry.title}: {self._profile.replace('_', ' ')}")
+        first = self.shell.first_settings
+        body = first.override({"body.profile": self._profile}).body
+        is_standard = body == BodySettings(profile=session.attempt.standard.body.profile)
+        name = f"{session.entry.title}: {self._profile.replace('_', ' ')}"
+        self._load(None if is_standard else body, name)
 
-    def _load(self, settings: Settings, name: str = "") -> None:
-        """Start to load the playlist's present wall. The old one stays, in case that fails."""
+    def _load(self, body: BodySettings | None, name: str = "") -> None:
+        """Start to load the playlist's present wall, with a body or else with the wall's own.
+
+        The old wall stays, in case that fails.
+        """
         self.shell.speaker.stop_ambience()
         if self.session:
             self.shell.pop_to(self)
-        self._loader = WallLoader(self._playlist.entry, settings)
+        settings = replace(self.shell.settings, body=body) if body else self.shell.settings
+        keep_body = bool(body) or self.from_editor  # whose solver has used the same body
+        own_body = self.shell.saves.own_body
+        self._loader = WallLoader(self._playlist.entry, settings, own_body, keep_body=keep_body)
+        self._loading_body = body
         self._loading_name = name or self._playlist.entry.title
         self._loading_seconds = 0.0
 
@@ -254,9 +307,15 @@ class PlayScene(Scene):
             keeps_records=not self.from_editor,
         )
         shell.settings = loaded.attempt.simulation.settings
+        shell.chosen_body = self._loading_body
         self._profile = shell.settings.body.profile
         shell.show_scan_notes(loaded.attempt.wall)
         self._restart(self.session)
+        if self._look_first:
+            self._look_first = False
+            self.act("look_over")
+        elif self.session.is_untried and not (self._direct or shell.using_pad):
+            self._messages.notify(f"{shell.labels['look_over']} looks over the whole route first.")
 
     def _close_session(self) -> None:
         self.shell.speaker.stop_ambience()

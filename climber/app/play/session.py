@@ -7,6 +7,7 @@ from climber.app.entries import level_of
 from climber.app.hud.messages import LIMB_NAMES, HudMessages
 from climber.app.input.commands import PlayerCommands
 from climber.app.input.cursor import Pick
+from climber.app.logbook_rows import LogbookRow
 from climber.app.menus.results import RunResult
 from climber.app.play.attempt import is_calm
 from climber.app.play.ending import describe_ending
@@ -14,6 +15,7 @@ from climber.app.play.ghosts import GhostRace
 from climber.app.play.hints import SolverHelp, Suggestion
 from climber.app.play.loading import LoadedWall
 from climber.app.play.saving import save_top
+from climber.app.play.ticking import TryLogger, logged_wall
 from climber.app.play.view import ClimbView
 from climber.app.saves.progress import WallBests
 from climber.app.shell import Shell
@@ -52,6 +54,9 @@ class PlaySession:
         friend = (replay.stem, loaded.friend) if replay and loaded.friend else None
         racing = keeps_records and not self.entry.lesson
         self.ghosts = GhostRace(shell.saves, wall, self._key if racing else "", friend)
+        self._level = self.entry.level or level_of(wall, self._key)
+        logged = logged_wall(wall, self._level)
+        self._logger = TryLogger(shell.saves, self._key, logged) if racing else None
         self.lesson: LessonTracker | None = None
         self.waiting = False  # time stands still until the player's next move
         self._result_taken = False
@@ -64,6 +69,17 @@ class PlaySession:
     @property
     def bests(self) -> WallBests:
         return self._shell.saves.progress.of(self._key) if self._keeps_records else WallBests()
+
+    @property
+    def history(self) -> str:
+        """A sentence on the player's tries and tick of this wall, if it is logged."""
+        log = self._shell.saves.log_of(self._key)
+        return LogbookRow(self._key, log, self.bests).history() if self._logger else ""
+
+    @property
+    def is_untried(self) -> bool:
+        """Whether the wall is one for the logbook, and has no try there yet."""
+        return bool(self._logger) and not self._shell.saves.log_of(self._key).tries
 
     def restart(self, *, waiting: bool) -> None:
         attempt = self.attempt
@@ -103,6 +119,8 @@ class PlaySession:
     def take_over(self) -> None:
         """The player has moved: start the clock, and call off the solver or its script."""
         self.waiting = False
+        if self._logger:
+            self._logger.count_try()
         if self.solver_help.request or self.attempt.scripted:
             self.solver_help.cancel()
 
@@ -119,6 +137,9 @@ class PlaySession:
             self.waiting = True  # for the hint to be read
         for problem in self.ghosts.poll():
             self._explain(problem)
+        racing = self.ghosts.shows_beta and not self.waiting
+        if self._logger and (racing or self.solver_help.hints or self.attempt.scripted):
+            self._logger.note_beta()
 
     def advance(self, seconds: float, cursor: Pick, stick: Vector) -> None:
         """Simulate some real time, and pass its events to the sound, the lesson and the HUD."""
@@ -142,6 +163,8 @@ class PlaySession:
         if climbing.waiting is not None:
             self.messages.notify(f"The {LIMB_NAMES[1 - climbing.waiting]} needs a hold first.")
         self.update_messages(seconds, events, stick)
+        if any(event.kind == "caught" for event in events) and not shell.using_pad:
+            self._explain(f"{shell.labels['slow_motion']} shows that fall in slow motion.")
         if was_scripted and attempt.script_failure:
             self.waiting = is_calm(attempt.frame)  # a fall is not frozen in the air
             self._explain(f"{attempt.script_failure} You have the controls.")
@@ -177,23 +200,26 @@ class PlaySession:
         self._result_taken = True
         saves = self._shell.saves
         old_bests = self.bests
+        style = meaning = ""
+        if self._logger:
+            self._logger.count_try()
+            if ending.won:
+                style, meaning = self._logger.tick(attempt)
         if ending.won and lesson:
             saves.record_lesson(lesson.lesson.name)
         elif ending.won and self._keeps_records and save_top(saves, self._key, attempt):
             self.ghosts.forget("best")
-        level = self.entry.level or level_of(attempt.wall, self._key)
         return RunResult(
             title=self.entry.title if lesson else attempt.wall.name,
             headline=ending.headline,
-            lines=ending.lines,
+            lines=[meaning, *ending.lines] if meaning else ending.lines,
+            style=style,
             won=ending.won,
             score=attempt.score,
             helped=bool(attempt.aids),
             old_bests=old_bests,
-            level=level if self._keeps_records else None,
+            level=self._level if self._keeps_records else None,
             is_lesson=lesson is not None,
-            has_next=self._keeps_records and not (lesson and lesson.is_last_lesson),
-            has_checkpoint=bool(attempt.checkpoints.bolt),
         )
 
     def close(self) -> None:
@@ -211,6 +237,8 @@ class PlaySession:
         self.messages.begin(description)
         self.waiting = waiting
         self._result_taken = False
+        if self._logger and not self.attempt.frame.tick:
+            self._logger.back_at_start()
 
     def _explain(self, notice: str) -> None:
         self.messages.notify(notice, reading_time(notice))

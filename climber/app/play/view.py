@@ -60,6 +60,11 @@ class ClimbView:
         self._clock = 0.0  # s of real time
         self.restart()
 
+    @property
+    def scene(self) -> SceneRenderer:
+        """The wall on the graphics card, which another camera may draw too."""
+        return self._scene
+
     def restart(self) -> None:
         """Clear the chalk and the dust, and cut to the attempt's present frame."""
         self._draw_states = DrawStateBuilder(self._attempt.wall)

@@ -1,1 +1,1 @@
-"""The replay viewer."""
+"""Watching a recorded run: in the replay viewer, or inside the game."""

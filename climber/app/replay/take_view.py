@@ -1,14 +1,17 @@
-"""Draws a take of a replay at any tick."""
+"""Draws a recorded run at any tick."""
 
 import bisect
 import math
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Protocol
 
 import numpy as np
 
 from climber.app.hud.course_marks import CourseMarks
 from climber.app.hud.grip_preview import GripPreview
 from climber.app.hud.markers import Markers
+from climber.app.hud.messages import MOST_SLIPS
 from climber.app.input.cursor import HoldPicker, Pick
 from climber.base.terms import CARRIED, LIMBS, TICK
 from climber.render.camera.camera import Camera
@@ -18,8 +21,9 @@ from climber.render.gl.scene import SceneRenderer
 from climber.render.gl.sketch import Sketch
 from climber.render.quality import Quality
 from climber.render.scenery.scenery import Scenery
-from climber.sim.frame import Event
-from climber.sim.replay.take import Take
+from climber.sim.frame import Event, Frame
+from climber.sim.settings import Settings
+from climber.wall.model import Wall
 from climber.wall.placed import Placed
 
 CUT = 0.5  # s. After a longer jump, the camera and the pose are there at once.
@@ -27,20 +31,37 @@ MOST_PITCH = 80.0  # degrees
 RECENT_TICKS = 180  # for which an event is still shown
 
 
+class Run(Protocol):
+    """A replay's take, or an excerpt of an attempt. A tick is an index into ``frames``."""
+
+    @property
+    def wall(self) -> Wall: ...
+
+    @property
+    def frames(self) -> Sequence[Frame]: ...
+
+    @property
+    def events(self) -> Sequence[tuple[int, Event]]: ...
+
+    def settings(self, tick: int = 0) -> Settings: ...
+
+
 class TakeView:
     """The scene, the camera and the marks on the climber."""
 
-    def __init__(self, take: Take) -> None:
+    def __init__(self, take: Run, scene: SceneRenderer | None = None) -> None:
+        """It borrows ``scene``, if that is given, to start at once."""
         self.wall = take.wall
         self.frame = take.frames[0]
         self.camera = Camera(self.wall, self.frame)
         self.view = self.camera.view(1, 1)
         self.tags: list[str] = []  # the labels last drawn in the scene
-        self._take: Take | None = None
+        self._take: Run | None = None
         self._turned = np.zeros(2)  # degrees of heading and pitch
         self._draw_states = DrawStateBuilder(self.wall)
         self._picker = HoldPicker(self.wall)
-        self._scene = SceneRenderer(Scenery.of(self.wall))
+        self._owns_scene = scene is None
+        self._scene = scene or SceneRenderer(Scenery.of(self.wall))
 
     def orbit(self, right: float, up: float) -> None:
         """Move round the climber, in radians. On foot, that is away from the recorded view."""
@@ -57,7 +78,7 @@ class TakeView:
         self,
         sketch: Sketch,
         quality: Quality,
-        take: Take,
+        take: Run,
         tick: float,
         seconds: float,
         *,
@@ -82,9 +103,9 @@ class TakeView:
         view = replace(self.view, width=round(sketch.width), height=round(sketch.height))
         grip_preview = GripPreview(take.settings().body)
         markers = Markers(sketch, view, self._picker, grip_preview, frame)
-        grabs = {e.limb: at * TICK for at, e in recent(take, frame.tick) if e.kind == "grab"}
+        grabs = {e.limb: at for at, e in recent(take, math.ceil(tick)) if e.kind == "grab"}
         if frame.state not in CARRIED:
-            markers.grips([max(frame.t - grabs.get(limb, -math.inf), 0.0) for limb in LIMBS])
+            markers.grips([max(tick - grabs.get(limb, -math.inf), 0) * TICK for limb in LIMBS])
             markers.aims({}, Pick(frame.com), [0.0] * len(LIMBS))
             markers.finish()
         CourseMarks(sketch, view, frame, markers.tags).alarms()
@@ -94,10 +115,20 @@ class TakeView:
         sketch.flush()
 
     def close(self) -> None:
-        self._scene.close()
+        if self._owns_scene:
+            self._scene.close()
 
 
-def recent(take: Take, tick: int) -> list[tuple[int, Event]]:
+def mishaps(take: Run, tick: int) -> list[str]:
+    """Why limbs have lately slipped, and why one that is still aimed is blocked."""
+    events = [event for _, event in recent(take, tick)]
+    aimed = take.frames[tick].aimed_holds
+    slips = [event.detail for event in events if event.kind == "slip"]
+    blocks = [event.detail for event in events if event.kind == "blocked" and event.hold in aimed]
+    return [*slips[:MOST_SLIPS], *blocks[-1:]]
+
+
+def recent(take: Run, tick: int) -> Sequence[tuple[int, Event]]:
     """The events of the few seconds up to a tick, with their ticks, oldest first."""
     first, last = (
         bisect.bisect_right(take.events, at, key=lambda each: each[0])

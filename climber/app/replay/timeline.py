@@ -4,7 +4,8 @@ import math
 from pathlib import PurePath
 
 from climber.app.replay.playhead import Playhead
-from climber.app.ui.drawing import key_caps, panel
+from climber.app.replay.take_view import Run
+from climber.app.ui.drawing import key_list, panel
 from climber.app.ui.layout import GAP, LEFT_WIDTH, MARGIN, RIGHT_WIDTH, ROW_HEIGHT
 from climber.app.ui.text import clipped, wrapped
 from climber.app.window.keyboard_layout import KeyboardLayout
@@ -20,7 +21,6 @@ from climber.render.materials.palette import (
     WARNING,
     WHITE,
 )
-from climber.sim.replay.take import Take
 from climber.sim.settings import Settings
 
 HEIGHT, INSET, TRACK = 78, 22, 24  # units: the panel, the bar's ends, and the bar above its bottom
@@ -50,6 +50,11 @@ class Timeline:
         """Where the bar starts and stops, across the screen."""
         return LEFT_WIDTH + 2 * MARGIN + INSET, self._sketch.width - MARGIN - INSET
 
+    @property
+    def keys_corner(self) -> tuple[float, float]:
+        """The bottom left of the list of keys, above the bar's right end."""
+        return self._sketch.width - MARGIN - RIGHT_WIDTH, MARGIN + HEIGHT + GAP
+
     def covers(self, x: float, y: float) -> bool:
         left, right = self.ends
         return left - INSET <= x <= right + INSET and y <= MARGIN + HEIGHT
@@ -58,7 +63,7 @@ class Timeline:
         left, right = self.ends
         return (x - left) / max(right - left, 1.0)
 
-    def bar(self, take: Take, playhead: Playhead, takes: int) -> None:
+    def bar(self, take: Run, playhead: Playhead, takes: int) -> None:
         """The take from end to end, with a mark for each grab, slip and ending."""
         sketch = self._sketch
         left, right = self.ends
@@ -85,7 +90,8 @@ class Timeline:
         sketch.text(f"{status}  x{playhead.speed:g}", left, y, NORMAL, colour)
         clock = f"{tick * TICK:.2f} / {playhead.last_tick * TICK:.2f} s    tick {tick}"
         sketch.text(clock, (left + right) / 2 - 90, y, NORMAL)
-        sketch.text(f"Take {playhead.take + 1} of {takes}", right, y, NORMAL, MUTED, 1)
+        if takes > 1:
+            sketch.text(f"Take {playhead.take + 1} of {takes}", right, y, NORMAL, MUTED, 1)
 
     def notes(self, notes: list[str]) -> None:
         """Lines above the bar, the last lowest."""
@@ -121,9 +127,5 @@ class Timeline:
             y = top - row * ROW_HEIGHT + 1
             sketch.text(name, left + 12, y, SMALL, MUTED)
             sketch.text(value, left + RIGHT_WIDTH - 12, y, SMALL, WHITE, 1)
-        bottom = MARGIN + HEIGHT + GAP
-        panel(sketch, left, bottom, RIGHT_WIDTH, len(KEYS) * ROW_HEIGHT + 12)
-        for row, (keys, meaning) in enumerate(reversed(KEYS)):
-            y = bottom + 13 + row * ROW_HEIGHT
-            after = key_caps(sketch, layout.spell(keys), left + 12, y)
-            sketch.text(meaning, after + 4, y, SMALL, MUTED)
+        keys = [(layout.spell(names), meaning) for names, meaning in KEYS]
+        key_list(sketch, keys, *self.keys_corner)

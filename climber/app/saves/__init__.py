@@ -1,1 +1,1 @@
-"""The player's saved options, progress and best runs."""
+"""The player's saved options, body, progress, logbook and best runs."""

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from climber.app.saves.saved_file import check_format
+from climber.app.saves.saved_file import parse_json_object
 from climber.base.errors import InputError, located
 from climber.base.files.reading import clean_text
 from climber.base.files.toml_text import load_toml
@@ -84,15 +84,7 @@ def _hash(words: str) -> str:
 
 
 def parse_progress(stored: str, source: str) -> Progress:
-    try:
-        top = json.loads(stored)
-    except json.JSONDecodeError as error:
-        raise InputError(f"{source}, line {error.lineno}: not valid JSON: {error.msg}") from None
-    except (RecursionError, ValueError):
-        raise InputError(f"{source}: not valid JSON: a value is too long or too deep") from None
-    if not isinstance(top, dict):
-        raise InputError(f"{source}: not a progress file")
-    check_format(top.get("format"), FORMAT, source)
+    top = parse_json_object(stored, source, "progress file", FORMAT)
     lessons = top.get("lessons")
     walls = top.get("walls")
     if top.get("format") != FORMAT or not isinstance(lessons, list) or not isinstance(walls, dict):

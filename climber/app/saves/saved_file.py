@@ -1,11 +1,12 @@
 """A saved file that is never half written, and never written over unless it was understood."""
 
 import itertools
+import json
 import os
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from climber.base.errors import InputError
 from climber.base.files.reading import MEGABYTE, read_text
@@ -23,6 +24,27 @@ class NewerFormatError(InputError):
 def check_format(stored: object, newest: int, source: str) -> None:
     if isinstance(stored, int) and stored > newest:
         raise NewerFormatError(f"{source}: format {stored} needs a newer Climber")
+
+
+def parse_json_object(stored: str, source: str, what: str, newest: int) -> dict[str, Any]:
+    """The top of a JSON file whose ``format`` is no newer than ``newest``."""
+    try:
+        top = json.loads(stored)
+    except json.JSONDecodeError as error:
+        raise InputError(f"{source}, line {error.lineno}: not valid JSON: {error.msg}") from None
+    except (RecursionError, ValueError):
+        raise InputError(f"{source}: not valid JSON: a value is too long or too deep") from None
+    if not isinstance(top, dict):
+        raise InputError(f"{source}: not a {what}")
+    check_format(top.get("format"), newest, source)
+    return top
+
+
+def read_saved(path: Path, parse: Callable[[str, str], T], empty: T) -> T:
+    """What a saved file holds, or ``empty`` if there is none."""
+    if not os.path.lexists(path):
+        return empty
+    return parse(read_text(path, "saved file", MAX_BYTES), str(path))
 
 
 def save(path: Path, data: bytes) -> None:
@@ -82,14 +104,12 @@ class SavedFile(Generic[T]):
             self._notify(f"Not saved. {error}")
 
     def _read(self) -> None:
-        if os.path.lexists(self.path):
-            try:
-                text = read_text(self.path, "saved file", MAX_BYTES)
-                self._saved = self._parse(text, str(self.path))
-            except NewerFormatError as error:
-                self._make_read_only(error)
-            except InputError as error:
-                self._set_aside(error)
+        try:
+            self._saved = read_saved(self.path, self._parse, self._saved)
+        except NewerFormatError as error:
+            self._make_read_only(error)
+        except InputError as error:
+            self._set_aside(error)
         self.value = self._saved
         for change in self._unsaved:
             self.value = change(self.value)

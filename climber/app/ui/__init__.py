@@ -1,1 +1,1 @@
-"""Widgets, text and shapes that the menus, the HUD and the editor all draw with."""
+"""Widgets, text, shapes and the camera that the menus, the HUD and the editor all draw with."""

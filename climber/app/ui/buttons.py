@@ -20,7 +20,13 @@ def draw_menu_button(sketch: Sketch, widget: Widget, *, focused: bool) -> None:
     faint = INK if focused else MUTED
     middle = y + height / 2
     text_y = middle - size * 0.35
-    sketch.box(*widget.box, WARNING if focused else UNSPENT if widget.selected else TILE, 1.0, 8)
+    if widget.enabled:
+        sketch.box(
+            *widget.box, WARNING if focused else UNSPENT if widget.selected else TILE, 1.0, 8
+        )
+    else:
+        ink = faint = DISABLED
+        sketch.box(*widget.box, TILE, 1.0 if focused else 0.4, 8)
     if widget.selected:
         sketch.box(x + 12, y + 4, width - 24, 3, INK if focused else WARNING, 1.0, 1)
     right = x + width - 14

@@ -3,10 +3,20 @@
 import math
 from collections.abc import Sequence
 
-from climber.app.ui.layout import GAP, MARGIN
-from climber.app.ui.text import LONGEST_ROW, line_height, wrapped
+from climber.app.ui.layout import GAP, LEFT_WIDTH, MARGIN, RIGHT_WIDTH, ROW_HEIGHT
+from climber.app.ui.text import LONGEST_ROW, heading, line_height, wrapped
 from climber.render.gl.sketch import NORMAL, SMALL, Sketch
-from climber.render.materials.palette import BAD, GOOD, INK, UNSPENT, WARNING, WHITE, Colour, rgb
+from climber.render.materials.palette import (
+    BAD,
+    GOOD,
+    INK,
+    MUTED,
+    UNSPENT,
+    WARNING,
+    WHITE,
+    Colour,
+    rgb,
+)
 
 PANEL_ALPHA = 0.78
 TOAST_WIDTH = 600
@@ -42,6 +52,31 @@ def key_caps(sketch: Sketch, keys: str, x: float, baseline: float) -> float:
 def key_caps_width(sketch: Sketch, keys: str) -> float:
     """The width that ``key_caps`` would take."""
     return sum(max(sketch.text_width(name, SMALL) + 10, 20) + 3 for name in keys.split())
+
+
+def key_list(sketch: Sketch, rows: Sequence[tuple[str, str]], left: float, bottom: float) -> None:
+    """A card with some keys and their meaning on each row."""
+    panel(sketch, left, bottom, RIGHT_WIDTH, len(rows) * ROW_HEIGHT + 12)
+    for row, (keys, meaning) in enumerate(reversed(rows)):
+        y = bottom + 13 + row * ROW_HEIGHT
+        sketch.text(meaning, key_caps(sketch, keys, left + 12, y) + 4, y, SMALL, MUTED)
+
+
+def banner(sketch: Sketch, title: str, *paragraphs: str) -> None:
+    """A card at the top left, with small text under a heading."""
+    inside = LEFT_WIDTH - 28
+    texts = (text[: 2 * LONGEST_ROW] for text in paragraphs if text)
+    blocks = [wrapped(sketch, text, SMALL, inside) for text in texts]
+    height = 46 + sum(len(rows) * line_height(SMALL) + GAP for rows in blocks)
+    y = sketch.height - MARGIN
+    panel(sketch, MARGIN, y - height, LEFT_WIDTH, height)
+    y -= 34
+    heading(sketch, title, MARGIN + 14, y, inside)
+    for rows in blocks:
+        for row in rows:
+            y -= line_height(SMALL)
+            sketch.text(row, MARGIN + 14, y - 4, SMALL, MUTED)
+        y -= GAP
 
 
 def arrow(

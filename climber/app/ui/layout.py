@@ -48,6 +48,11 @@ def column(
     return next_box
 
 
+def corner_column(sketch: Sketch) -> Callable[[], Box]:
+    """A column for a few buttons at the top right, over a picture of the wall."""
+    return column(sketch.width - MARGIN - RIGHT_WIDTH, sketch.height - MARGIN, RIGHT_WIDTH, 40, 6)
+
+
 def split_row(box: Box, count: int, gap: float) -> list[Box]:
     """Divide a box into equal boxes, from left to right."""
     step = (box.width + gap) / count

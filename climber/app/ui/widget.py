@@ -22,6 +22,7 @@ class Widget:
     value: str = ""  # shown after the name: a setting's value, or the key that does the same
     tip: str = ""  # shown while it has the focus or the mouse
     selected: bool = False  # it is the open tab, the tool in use, or a toggle that is on
+    enabled: bool = True  # if not, a menu shows it greyed, so that the others keep their places
     paint: Callable[[Box, bool], None] | None = None  # custom drawing, given whether it has focus
 
 

@@ -153,9 +153,10 @@ def _report(
     from climber.solver.grading.batch import as_record
 
     graded = as_record(result)
+    code = None if options.on else _code(wall)
     if options.json:
         proved = parse_script(proof.script, wall).settings
-        files = {"file": file, "script": str(script), "settings": proved.flat()}
+        files = {"file": file, "script": str(script), "settings": proved.flat(), "code": code}
         print(json.dumps({"format": 1, "name": wall.name, "wanted": wanted} | graded | files))
         return
     if result.grade != wanted:
@@ -170,6 +171,16 @@ def _report(
     print(f"  {_command('play', _word(file))}")
     print(f"  {_command('run', *proof_words)}")
     print(f"  {_command('render', *proof_words, '--out', film)}")
+    if code:
+        print(f"Its code, to share it: {code}")
+
+
+def _code(wall: Wall) -> str | None:
+    from climber.sharing.codes import code_of
+
+    with suppress(InputError):  # such as for an angle with more digits than a code keeps
+        return code_of(wall).text
+    return None
 
 
 def _word(path: Path | str) -> str:

@@ -53,7 +53,7 @@ def thumbnail(
 
 def overview(wall: Wall, size: tuple[int, int]) -> View:
     """A view that takes in the whole wall, from the front and a little to one side."""
-    points = _bounding_points(wall)
+    points = bounding_points(wall)
     course = wall.spawn is not None and any(panel.is_block for panel in wall.panels)
     aside, pitch = COURSE_ANGLES if course else WALL_ANGLES
     x, y, _ = extent.facing(wall)[0]
@@ -72,7 +72,8 @@ def _code_digest() -> str:
     return source_digest(PACKAGE / "render", PACKAGE / "wall", PACKAGE / "base")
 
 
-def _bounding_points(wall: Wall) -> Array:
+def bounding_points(wall: Wall) -> Array:
+    """Points that reach to every side of a wall."""
     parts = [extent.corners(panel) for panel in wall.panels]
     parts += [rock.collision.vertices for rock in wall.rocks]
     points = np.concatenate([*parts, extent.landmarks(wall)])

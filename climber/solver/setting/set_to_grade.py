@@ -17,7 +17,7 @@ from climber.solver.grading.reference import grading_settings, reference_setting
 from climber.solver.grading.scale import level_of_way
 from climber.solver.limits import GRADING_SECONDS, SECONDS
 from climber.solver.model.planning import plan_way
-from climber.solver.setting.route_setter import set_route
+from climber.solver.setting.recipe import Recipe
 from climber.wall.grades import parse_grade, step
 from climber.wall.model import Wall
 
@@ -106,7 +106,7 @@ def _routes(seed: int, angle: float, wanted: int, body: BodySettings) -> Iterato
         low, high = HARDNESSES
         for _ in range(HALVINGS):
             hardness = round((low + high) / 2, 4)
-            wall = set_route(seed + attempt * OTHER_LINE, angle, hardness, LENGTH)
+            wall = Recipe(seed + attempt * OTHER_LINE, angle, hardness, LENGTH).route()
             way = plan_way(wall, body)
             miss = level_of_way(way, body) - wanted if way else math.inf
             walls[abs(miss)] = replace(wall, name=f"Route {seed}")

@@ -1,4 +1,4 @@
-"""The editor's camera: orbit, pan and zoom."""
+"""A camera to orbit, pan and zoom, for the editor and for looking over a route."""
 
 import math
 
@@ -15,13 +15,14 @@ DISTANCES = (0.6, 600.0)  # m
 STEEPEST = math.radians(85)
 LOWEST_EYE = 0.2  # m above the ground
 FRAMED_IN = (560, 640)  # the shape of the room between the panels
-ROOM_TO_GROW = 1.45  # of the distance from which a wall would just fill the picture
 NEAREST_FRAMING = 6.0  # m
 LOOKING_DOWN = math.radians(-8)  # at least, so that the ground can be clicked
 
 
 class OrbitCamera:
     """Circles a pivot, and stays above the ground."""
+
+    room_to_grow = 1.45  # of the distance from which a wall would just fill the picture
 
     def __init__(self, wall: Wall) -> None:
         self.frame(wall)
@@ -30,7 +31,7 @@ class OrbitCamera:
         """Move so that the whole wall is in view."""
         view = overview(wall, FRAMED_IN)
         x, y, z = view.axes[2].tolist()
-        distance = max(ROOM_TO_GROW * math.dist(view.eye, view.focus), NEAREST_FRAMING)
+        distance = max(self.room_to_grow * math.dist(view.eye, view.focus), NEAREST_FRAMING)
         pitch = min(math.asin(z), LOOKING_DOWN)
         self._set_shot(Shot(view.focus, math.atan2(-x, y), pitch, distance, FIELD_OF_VIEW))
 
@@ -49,9 +50,10 @@ class OrbitCamera:
 
     def pan(self, right: float, up: float) -> None:
         """Slide by these shares of the picture's shorter side."""
-        span = 2 * self._shot.distance * math.tan(FIELD_OF_VIEW / 2)
-        step = span * np.array([right, up]) @ self.view(1, 1).axes[:2]
-        self._set_shot(self._shot._replace(pivot=self._shot.pivot + step))
+        shot = self._shot
+        span = 2 * shot.distance * math.tan(FIELD_OF_VIEW / 2)
+        axes = View(shot.pivot - shot.forward, shot.pivot, 1, 1).axes
+        self._set_shot(shot._replace(pivot=shot.pivot + span * np.array([right, up]) @ axes[:2]))
 
     def zoom(self, factor: float, toward: Array | None = None) -> None:
         """Come closer by a factor. The point zoomed toward stays where it is in the picture."""

@@ -1,0 +1,23 @@
+"""Chooses the body that a wall is climbed with."""
+
+from dataclasses import replace
+
+from climber.app.entries import WallEntry, level_of
+from climber.app.saves.own_body import OwnBody
+from climber.sim.settings import Settings
+from climber.wall.model import Wall
+
+
+def is_own_wall(entry: WallEntry, wall: Wall, key: str) -> bool:
+    """Whether it is no level, no lesson and no race, so that the player's own body may climb it."""
+    return not (entry.level or entry.lesson or entry.replay or level_of(wall, key))
+
+
+def standard_settings(entry: WallEntry, wall: Wall, key: str, own_body: OwnBody) -> Settings:
+    """The settings that a wall is meant to be climbed with. Any others count as help.
+
+    It may take a second, or raise ``InputError``.
+    """
+    if own_body.used and is_own_wall(entry, wall, key):
+        return replace(Settings(), body=own_body.used.body())
+    return Settings()

@@ -1,0 +1,1 @@
+"""Looking over a route with a free camera, while time stands still."""

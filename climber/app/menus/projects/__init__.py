@@ -1,0 +1,1 @@
+"""The pages for a climber's own projects: the logbook, the body, imports and codes."""

@@ -1,0 +1,1 @@
+"""Short codes that share a generated route or a board problem. None of it needs a display."""

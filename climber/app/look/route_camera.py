@@ -12,7 +12,7 @@ from climber.render.export.thumbnail import bounding_points
 from climber.wall.model import Wall
 from climber.wall.queries.geometry import WallGeometry
 
-PROBE = 25.0  # m out from the pivot, from where the face is looked for: past any roof
+PROBE = 25.0  # m out from the pivot, at least, from where the face is looked for: past any roof
 CLEARANCE = 0.3  # m between the eye and anything behind it
 EASING = 0.1  # s in which the picture goes most of the way to where the camera is
 CLOSE_UP = 3.0  # m of wall, in a view of one place
@@ -35,6 +35,13 @@ class RouteCamera(OrbitCamera):
     def height(self) -> float:
         """Of the middle of the picture, in metres."""
         return float(self._shown.pivot[2])
+
+    def frame(self, wall: Wall) -> None:
+        super().frame(wall)
+        whole = self._shot
+        self._seat(whole.pivot)
+        deeper = float((self._shot.pivot - whole.pivot) @ whole.forward)
+        self._set_shot(self._shot._replace(distance=whole.distance + deeper))
 
     def go_to(self, point: Array) -> None:
         """Take a close look at a place, from in front of the wall there."""
@@ -63,7 +70,9 @@ class RouteCamera(OrbitCamera):
     def view(self, width: int, height: int) -> View:
         shot = self._shown
         back = -shot.forward
-        room = self._geometry.cast(shot.pivot + CLEARANCE * back, back).distance
+        room, normal, surface = self._geometry.cast(shot.pivot + CLEARANCE * back, back)
+        if surface == "rock" and normal @ back > 0:  # the pivot is passing through it
+            room = math.inf
         eye = shot.pivot + min(shot.distance, max(room, CLEARANCE)) * back
         return View(eye, shot.pivot, width, height)
 
@@ -71,7 +80,8 @@ class RouteCamera(OrbitCamera):
         """Put the pivot where the line of sight through a point meets the wall, if it does."""
         shot: Shot = self._shot
         pivot = np.clip(pivot, *self.bounds)
-        outside = pivot - PROBE * shot.forward
-        if (distance := self._geometry.cast(outside, shot.forward).distance) < 2 * PROBE:
+        probe = max(PROBE, shot.distance)
+        outside = pivot - probe * shot.forward
+        if (distance := self._geometry.cast(outside, shot.forward).distance) < 2 * probe:
             pivot = outside + distance * shot.forward
         self._set_shot(shot._replace(pivot=pivot))

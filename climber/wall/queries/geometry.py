@@ -1,7 +1,8 @@
 """Ray casts, clearance and the direction that a wall faces, over its solids and its rocks."""
 
 import math
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -10,8 +11,13 @@ from climber.base.vectors import UP
 from climber.wall.model import Wall
 from climber.wall.parts.panels import Volume
 from climber.wall.queries.boxes import Boxes
-from climber.wall.queries.facing import faces_toward, mean_normal, rock_patches
+from climber.wall.queries.facing import Patches, faces_toward, mean_normal, rock_patches
 
+if TYPE_CHECKING:  # importing it loads Numba
+    from climber.wall.rock.solid import Rock
+
+# Every camera and cursor asks for them, and a large wall's take half a second.
+_PATCHES: WeakKeyDictionary["Rock", Patches] = WeakKeyDictionary()
 PUSHES = 3  # at most, to get a point out of a corner: one for each of its faces
 
 
@@ -23,6 +29,12 @@ class Hit(NamedTuple):
     surface: str | None = None  # "face" or "rock"
 
 
+def _patches_of(rock: "Rock") -> Patches:
+    if rock not in _PATCHES:
+        _PATCHES[rock] = rock_patches(rock.collision)
+    return _PATCHES[rock]
+
+
 class WallGeometry:
     """Geometric queries on one wall. Its panels are at rest until ``move`` is called."""
 
@@ -31,7 +43,7 @@ class WallGeometry:
         self.boxes = self._at_rest = Boxes.at_rest(wall)
         self._panels = self.boxes.only(np.arange(len(wall.panels)))  # no volume turns the wall
         self._blocks = np.flatnonzero([panel.is_block for panel in wall.panels])
-        self._patches = [rock_patches(rock.collision) for rock in wall.rocks]
+        self._patches = [_patches_of(rock) for rock in wall.rocks]
 
     def move(self, rotations: Array, shifts: Array) -> None:
         """Pose the panels, given a frame's rotation and shift for each."""

@@ -127,6 +127,14 @@ def test_a_wall_that_its_code_would_not_give_is_refused_or_flagged():
     assert "send its wall file" in code_of(refitted).caveat
 
 
+def test_play_takes_a_code_in_place_of_a_wall(command, monkeypatch):
+    opened = []
+    monkeypatch.setattr("climber.app.game.play", lambda wall, *_: opened.append(wall))
+    assert command("play", CODE.lower())[0] == 0
+    assert opened == [wall_of(CODE)]
+    assert "did you mean" in command("play", CODE[:-1])[2]
+
+
 def test_the_commands_carry_a_problem_into_my_walls_once(command, tmp_path, monkeypatch):
     monkeypatch.setenv("CLIMBER_HOME", str(tmp_path / "home"))
     file = json.loads(command("import --out walls --json", HOLDS)[1])["walls"][0]["file"]

@@ -21,7 +21,7 @@ CLOSE_UP = 3.0  # m of wall, in a view of one place
 class RouteCamera(OrbitCamera):
     """Its pivot stays on the wall and within its bounds, and its eye stays out of the rock."""
 
-    room_to_grow = 1.1
+    room_to_grow = 1.2
 
     def __init__(self, wall: Wall, geometry: WallGeometry) -> None:
         self._geometry = geometry

@@ -36,7 +36,7 @@ KEYS = (
     ("{H}", "Hide the panels"),
     ("LMB", "Drag to scrub or orbit"),
 )
-MARK_COLOURS = {"slip": BAD, "fell": BAD, "stuck": BAD, "seen": BAD, "topped": GOOD}
+MARK_COLOURS = dict.fromkeys(("slip", "caught", "fell", "stuck", "seen"), BAD) | {"topped": GOOD}
 
 
 class Timeline:
@@ -48,7 +48,7 @@ class Timeline:
     @property
     def ends(self) -> tuple[float, float]:
         """Where the bar starts and stops, across the screen."""
-        return LEFT_WIDTH + 2 * MARGIN + INSET, self._sketch.width - MARGIN - INSET
+        return LEFT_WIDTH + 3 * MARGIN + INSET, self._sketch.width - MARGIN - INSET
 
     @property
     def keys_corner(self) -> tuple[float, float]:

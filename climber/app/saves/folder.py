@@ -17,6 +17,7 @@ from climber.base.files.names import file_stem
 from climber.base.values import text
 
 LONGEST_STEM = 40
+LONGEST_LOGGED = 1000  # characters of a name or a path, so that no wall can fill the logbook
 PROGRESS, LOGBOOK, WALLS = "progress.json", "logbook.json", "walls"
 
 
@@ -130,7 +131,7 @@ class Saves:
         self._change_log(key, wall, lambda log: log.with_tick(tick, today))
 
     def _change_log(self, key: str, wall: LoggedWall, change: Callable[[WallLog], WallLog]) -> None:
-        wall = LoggedWall(*map(_printable, wall))
+        wall = LoggedWall(*(_printable(each[:LONGEST_LOGGED]) for each in wall))
 
         def changed(logbook: Logbook) -> Logbook:
             others = dict(logbook)

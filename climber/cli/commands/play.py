@@ -2,12 +2,15 @@
 
 import argparse
 import json
+import os
+import re
 import tempfile
 from pathlib import Path
 
 from climber.base.errors import InputError
 from climber.base.files.names import unused_path
 from climber.base.files.writing import check_writable
+from climber.base.values import fold_id
 from climber.cli.options import (
     WALL_HELP,
     add_force,
@@ -25,15 +28,23 @@ from climber.sim.replay.recorder import Recorder
 from climber.sim.scripts.reader import load_script
 from climber.sim.scripts.script import Script
 from climber.sim.settings import Settings
-from climber.wall.catalog import DEFAULT_WALL, load_wall, script_beside, wall_files, wall_stem
+from climber.wall.catalog import (
+    DEFAULT_WALL,
+    load_wall,
+    script_beside,
+    shipped_walls,
+    wall_files,
+    wall_stem,
+)
 from climber.wall.model import Wall
+
+_CODE = re.compile(r"\s*[a-z]\w{3}([- ]\w{4})+[- ]\w{1,4}\s*", re.IGNORECASE)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's arguments."""
-    parser.add_argument(
-        "wall", metavar="WALL", nargs="?", help=f"{WALL_HELP} (default: start at the menus)"
-    )
+    wall_help = f"{WALL_HELP}, or a shared code (default: start at the menus)"
+    parser.add_argument("wall", metavar="WALL", nargs="?", help=wall_help)
     parser.add_argument(
         "--ghost", metavar="F", type=Path, help="a replay to race, on its wall if none is named"
     )
@@ -63,7 +74,7 @@ def execute(options: argparse.Namespace) -> None:
 
 def _chosen_wall(options: argparse.Namespace) -> Wall | None:
     """The wall that was named, or else the ghost's, or else None."""
-    wall = None if options.wall is None else load_wall(options.wall, encoding=options.encoding)
+    wall = None if options.wall is None else _named_wall(options.wall, options.encoding)
     if options.ghost is None:
         return wall
     from climber.app.saves.best_take import best_take
@@ -72,6 +83,15 @@ def _chosen_wall(options: argparse.Namespace) -> Wall | None:
     if options.record and options.record.exists() and options.record.samefile(options.ghost):
         raise InputError(f"{options.record}: cannot write here: it is the ghost's replay")
     return wall or raced
+
+
+def _named_wall(name: str, encoding: str | None) -> Wall:
+    """A shipped wall, a file or, failing those, the wall of a code in its groups of four."""
+    if _CODE.fullmatch(name) and not (os.path.lexists(name) or fold_id(name) in shipped_walls()):
+        from climber.sharing.codes import wall_of
+
+        return wall_of(name)
+    return load_wall(name, encoding=encoding)
 
 
 def _play(

@@ -12,6 +12,7 @@ from climber.app.entries import WallEntry
 from climber.app.logbook_rows import FIRST_NUMBER, HEADINGS, LogbookRow, logbook_rows, summary
 from climber.app.menus.navigator import Navigator
 from climber.app.menus.page import SHEET_WIDTH, MenuPage
+from climber.app.saves.logbook import TICKS
 from climber.app.shell import Shell
 from climber.app.ui.buttons import TILE
 from climber.app.ui.layout import Box, baseline, column
@@ -23,7 +24,7 @@ from climber.render.gl.sketch import SMALL
 from climber.render.materials.palette import GOOD, INK, MUTED, WARNING, WHITE
 from climber.wall.catalog import split_problem
 
-TABS = ("All", "Ticks", "Projects")
+TABS = {"All": (*TICKS, "topped", "project"), "Ticks": TICKS, "Projects": ("project",)}
 ROW, ABOVE, BELOW = 32, 140, 76  # units, as is every length here
 COLUMNS = (12, 300, 360, 450, 610, 670, 755, 848)  # the left edges of words, the right of numbers
 WIDTHS = (280, 54, 84, 110, 54, 54, 80, 88)
@@ -55,7 +56,7 @@ class LogbookPage(MenuPage):
         self._all = logbook_rows(shell.saves.progress, shell.saves.logbook)
         self._summary = summary(self._all)
         self._rows = Scrolling()
-        self._open_tab(TABS[0])
+        self._open_tab("All")
 
     def widgets(self) -> list[Widget]:
         top = self.shell.sketch.height
@@ -105,7 +106,8 @@ class LogbookPage(MenuPage):
         if step := (pages | {key.HOME: -rows.count, key.END: rows.count}).get(symbol):
             rows.scroll(step)
         elif symbol == key.TAB:
-            self._open_tab(TABS[(TABS.index(self._tab) + 1) % len(TABS)])
+            names = list(TABS)
+            self._open_tab(names[(names.index(self._tab) + 1) % len(names)])
         else:
             super().on_key_press(symbol, modifiers)
 
@@ -114,8 +116,7 @@ class LogbookPage(MenuPage):
 
     def _open_tab(self, tab: str) -> None:
         self._tab = tab
-        wanted = {"Ticks": True, "Projects": False}.get(tab)
-        self._shown = [row for row in self._all if wanted in (None, bool(row.log.tick))]
+        self._shown = [row for row in self._all if row.status in TABS[tab]]
         self._rows.count = len(self._shown)
         self._rows.show(0)
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from climber.base.terms import CARRIED, FEET, HANDS, LIMBS
 from climber.base.vectors import easing, length
+from climber.sim.budget_use import BudgetUse
 from climber.sim.frame import Event, Frame
 from climber.sim.impacts import Impacts
 
@@ -33,6 +34,7 @@ HARDEST_LANDING = 7.0
 STILL_AIR = (1.2, 0.12)  # the wind heard in a calm: m/s at the ground, and m/s more per metre up
 EASY_LOAD = 0.25  # the share of a hand's capacity below which gripping adds no effort
 FULL_WORK = 4.0  # J of work in a tick that counts as full effort
+STRAIN_PAUSE = 2.5  # s between two sounds of a budget that has run out
 WINDED_SECONDS = 1.2  # time constant of a rising effort
 RECOVERY_SECONDS = 5.0  # time constant of a falling effort
 
@@ -59,6 +61,8 @@ class CueTracker:
     def __init__(self) -> None:
         self._impacts = Impacts()
         self._effort = 0.0
+        self._budget_use = BudgetUse()
+        self._since_strain = math.inf  # s
 
     def update(self, frame: Frame, events: Iterable[Event], seconds: float) -> FrameSound:
         """The sound of a frame, given the events and the seconds since the last call."""
@@ -68,7 +72,13 @@ class CueTracker:
         if landing:
             cues.append(Cue("landing", min(landing / HARDEST_LANDING, 1.0)))
         cues += [Cue("step", _level(speed / SPRINT), PANS[LIMBS[foot]]) for foot in steps]
-        strain = _strain(frame, speed)
+        self._budget_use.update(frame, seconds)
+        self._since_strain += seconds
+        run_out = self._budget_use.run_out.any()
+        if run_out and self._since_strain > STRAIN_PAUSE:
+            self._since_strain = 0.0
+            cues.append(Cue("strain"))
+        strain = 1.0 if run_out else _strain(frame, speed)
         lag = WINDED_SECONDS if strain > self._effort else RECOVERY_SECONDS
         self._effort += easing(seconds, lag) * (strain - self._effort)
         still = STILL_AIR[0] + STILL_AIR[1] * max(float(frame.com[2]), 0.0)

@@ -143,6 +143,17 @@ def _catch(variant: int) -> Array:
     )
 
 
+def _strain(variant: int) -> Array:
+    """A breath forced out through the teeth, over two heartbeats."""
+    pitch = DETUNING[variant]
+    return mix(
+        (0.0, 0.55, _granular(noise_burst(480 * pitch, 0.7, 0.06, 0.13, variant), variant)),
+        (0.03, 0.3, noise_burst(2900 * pitch, 1.0, 0.09, 0.12, variant + 3)),
+        (0.0, 1.0, damped_tone(68, 0.05, 0.5, 0.006)),
+        (0.19, 0.7, damped_tone(82, 0.04, 0.5, 0.006)),
+    )
+
+
 def _granular(wave: Array, seed: int) -> Array:
     """A waveform modulated by slow noise, so that it sounds gritty."""
     return wave * np.abs(band_noise(len(wave) / SAMPLE_RATE, [(70.0, 2.0, 1.0)], 50 + seed))
@@ -175,6 +186,7 @@ EFFECTS: dict[str, tuple[Callable[[int], Array], float]] = {
     "release": (_release, 0.07),
     "slipping": (_slipping, 0.4),
     "slip": (_slip, 0.65),
+    "strain": (_strain, 0.4),
     "chalk": (_chalk, 0.16),
     "leap": (_leap, 0.25),
     "step": (_step, 0.3),

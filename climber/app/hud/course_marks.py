@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from climber.app.hud.screen_edge import tint_edge
 from climber.app.ui.drawing import arrow
 from climber.base.terms import Array
 from climber.base.vectors import UP
@@ -17,7 +18,7 @@ from climber.wall.parts.routes import Goal
 GOAL_RISE, ALARM_RISE = 3.0, 2.1  # m over the goal, and over a sentry's feet
 INSET = (0.72, 0.7)  # of the way from the middle to the edge, where a point out of view is marked
 NOTICED = 0.02  # of a sentry's alarm, from which it is shown
-EDGE = (5.0, 4)  # units across each band of the red round the screen, and how many there are
+ALARM_BAND = 5.0  # units
 
 
 @dataclass(frozen=True)
@@ -54,13 +55,7 @@ class CourseMarks:
             sketch.circle(x, y, 21, colour, 1.0, 2.5)
             sketch.text(sign, x, y - 9, LARGE, WHITE, 0.5)
             self.tags.append(sign)
-        band, bands = EDGE
-        for depth in range(1, bands + 1) if worst else ():
-            wide = depth * band
-            alpha = 0.25 * worst
-            for x, y in ((0.0, 0.0), (sketch.width - wide, sketch.height - wide)):
-                sketch.box(x, 0, wide, sketch.height, ALARM, alpha)
-                sketch.box(0, y, sketch.width, wide, ALARM, alpha)
+        tint_edge(sketch, ALARM, worst, ALARM_BAND)
 
     def _screen_position(self, point: Array, room: float) -> tuple[float, float]:
         """Where to mark a point. If it is out of view, draw an arrow ``room`` further out."""

@@ -1,5 +1,6 @@
 """The panels at the bottom left: grip, fatigue, the hips' turn and the joule budgets."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -23,6 +24,7 @@ from climber.render.materials.palette import (
     WHITE,
     Colour,
 )
+from climber.sim.budget_use import BudgetUse
 from climber.sim.frame import Frame
 from climber.sim.settings import Settings
 
@@ -68,7 +70,12 @@ class Gauges:
         self._budgets(cancel_shares(settings))
 
     def draw_brief(
-        self, frame: Frame, settings: Settings, seconds: float, aiming: Sequence[int]
+        self,
+        frame: Frame,
+        settings: Settings,
+        seconds: float,
+        aiming: Sequence[int],
+        use: BudgetUse,
     ) -> None:
         """Draw one card of bars with no figures, with the limbs arranged as on the body."""
         self._smooth(frame, seconds)
@@ -81,15 +88,18 @@ class Gauges:
         )
         sketch.draw_cached(self._brief_card, states)
         joules = self.joules.tolist()
-        per_joule = CELL / max(settings.drive.budget, *map(sum, joules), 1e-3)
+        most = max(settings.drive.budget, *map(sum, joules), 1e-3)
         for limb, (x, top) in enumerate(CELLS):
             if frame.holds[limb] is not None:
                 load = loads[limb]
                 sketch.box(x, top - 33, CELL * min(load, 1.0), 8, strain_colour(load), 1.0, 3)
-            cancel, pursue, unspent = (value * per_joule for value in joules[limb])
-            sketch.box(x, top - 48, cancel + pursue + unspent, 8, MUTED, 0.6, 3)
-            sketch.box(x, top - 48, cancel + pursue, 8, PURSUE, 1.0, 3)
-            sketch.box(x, top - 48, cancel, 8, CANCEL, 1.0, 3)
+            # By the root, or the little that a crimp leaves would be too short to see.
+            budget = CELL * math.sqrt(sum(joules[limb]) / most)
+            if use.run_out[limb]:
+                sketch.box(x, top - 48, budget, 8, BAD, 1.0, 3)
+            else:
+                sketch.box(x, top - 48, budget, 8, WARNING, 0.3, 3)
+                sketch.box(x, top - 48, budget * (1 - use.shares[limb]), 8, WARNING, 1.0, 3)
             self._tiredness(x, top - 63, CELL, frame.keyjoint_reserves[limb])
             if limb in HANDS:
                 self._tiredness(x, top - 78, CELL, frame.reserves[limb])

@@ -2,16 +2,18 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 
 import numpy as np
 
 from climber.app.hud.grip_preview import GripPreview, GripRating, placement_name, ruled_out
+from climber.app.hud.labels import LabelLayout
 from climber.app.hud.messages import LIMB_NAMES
 from climber.app.input.cursor import HOLD_RADIUS, HoldPicker, Pick
 from climber.app.ui.drawing import WORRYING, arrow, bar, strain_colour
-from climber.base.terms import FEET, HANDS, Array
+from climber.app.ui.layout import Box
+from climber.base.terms import FEET, HANDS, LIMBS, Array
 from climber.base.vectors import length
+from climber.control.limbs.dyno import FLY
 from climber.render.camera.view import NEAR, View
 from climber.render.characters.figure import BAG_MOUTH
 from climber.render.gl.sketch import SMALL, Sketch
@@ -25,6 +27,7 @@ from climber.render.materials.palette import (
     WHITE,
     Colour,
 )
+from climber.sim.budget_use import BudgetUse
 from climber.sim.frame import Frame
 
 LEAN = 0.35  # m past a limb's reach that leaning usually makes up
@@ -38,25 +41,37 @@ PUFF = ((-0.9, 0.5, 1.0), (0.1, 1.0, 1.3), (0.8, 0.4, 0.9), (-0.3, 0.1, 1.1))  #
 PUFF_RADIUS = 0.06  # m
 SPOT = 0.5  # of a hold's ring, for a place on rock or on a bare face
 PULSE_SECONDS = 0.35  # of the ring that marks a new grab
+THROB = 12.0  # radians a second, of the ring on a keyjoint that is out of joules
+CLOSING_RING = 4.0  # radii of a hold's ring, for each metre that a dyno has yet to go
 MARK_LIFT = 0.045  # m toward the eye: a hold's marks clear the wall, and the climber hides them
 FINISH_ARROW_INSET = (90, 30)  # units from the sides, and from the top and bottom
-FINISH_ARROW_CLEARANCE = (190, 70)  # units from any other label, or it gives way
 GHOST_TAG = (0.0, 0.0, 0.3)  # m from a ghost's neck
 GHOST_APART = 0.4  # m from the climber, beyond which a ghost is labelled
 MOST_MARKED = 24  # holds marked for each limb, nearest first
 
 
-@dataclass(frozen=True)
 class Markers:
-    """Draws the marks for one frame. The view's size is in the sketch's units."""
+    """Draws the marks for one frame. The view's size is in the sketch's units.
 
-    sketch: Sketch
-    view: View
-    picker: HoldPicker
-    grip_preview: GripPreview
-    frame: Frame
-    tags: list[str] = field(default_factory=list)  # the labels drawn so far
-    _tagged: list[tuple[float, float]] = field(default_factory=list)  # and where
+    Labels keep clear of each other, and of the ``covered`` parts of the screen.
+    """
+
+    def __init__(
+        self,
+        sketch: Sketch,
+        view: View,
+        picker: HoldPicker,
+        grip_preview: GripPreview,
+        frame: Frame,
+        covered: Sequence[Box] = (),
+    ) -> None:
+        self.sketch = sketch
+        self.view = view
+        self.picker = picker
+        self.grip_preview = grip_preview
+        self.frame = frame
+        self.tags: list[str] = []  # the labels drawn so far
+        self.layout = LabelLayout(view.width, view.height, covered)
 
     def reachable(self, limbs: Sequence[int], *, active: bool) -> None:
         """Mark the holds that each limb may take and can reach: a dot, hollow if it must lean."""
@@ -86,18 +101,28 @@ class Markers:
                     self.sketch.circle(x, y, 4, colour, 1.0, 4.5 if sure else 1.5, z)
 
     def hover(self, pick: Pick, limb: int, use: str, dyno_key: str, *, named: bool) -> None:
-        """Ring what is under the cursor while no limb is aimed, and rate it for a limb."""
+        """Ring what is under the cursor while no limb is aimed, and rate it for a limb.
+
+        A place that a limb is on has that limb's present capacity, as the Grip panel does.
+        """
+        if (holder := self._holder(pick, limb)) is not None:
+            x, y, radius = self.ring(pick, WHITE, 2)
+            what = placement_name(pick, holder, self.frame.hooks[holder] or "")
+            label = f"{LIMB_NAMES[holder].capitalize()} on {what}"
+            holding = self.grip_preview.rating(float(self.frame.capacities[holder]))
+            self.tag(label, x, y + radius + 6, LIMB_COLOURS[holder], holding)
+            return
         excess = self._excess(limb, pick.point)
         near = excess < RATED_WITHIN
         usable = pick.surface == "rock" or (pick.surface and (limb in FEET or use))
         if pick.hold or (usable and near):
-            x, y, radius = self._ring(pick, WHITE, 2)
+            x, y, radius = self.ring(pick, WHITE, 2)
             rating = self._predicted_rating(pick, limb, use) if near else None
             whose = f"{LIMB_NAMES[limb].capitalize()}: " if named else ""
             colour = LIMB_COLOURS[limb] if named else WHITE
-            self._tag(whose + placement_name(pick, limb, use), x, y + radius + 6, colour, rating)
+            self.tag(whose + placement_name(pick, limb, use), x, y + radius + 6, colour, rating)
             if near and excess > LEAN and limb in HANDS and not use:
-                self._tag(f"{dyno_key} jumps for it", x, y - radius - 28, WARNING)
+                self.tag(f"{dyno_key} for a dyno", x, y - radius - 28, WARNING)
 
     def aims(self, uses: Mapping[int, str], cursor: Pick, trying: Sequence[float]) -> None:
         """Join each moving limb to where it is going, given how long each has been trying.
@@ -118,21 +143,21 @@ class Markers:
             tip = self._at(self.frame.tips[limb])
             self.sketch.line(tip, self._at(pick.point), 2.5, colour, 0.85)
             self.sketch.circle(*tip, 5, colour, 0.9)
-            x, y, radius = self._ring(pick, colour, 4 if rating else 2)
+            x, y, radius = self.ring(pick, colour, 4 if rating else 2)
             far = rating and self._out_of_reach(limb, pick.point, trying[limb])
             if limb in uses or (far and not self.frame.dyno):
                 label = f"{LIMB_NAMES[limb].capitalize()}: {placement_name(pick, limb, use)}"
                 y += radius + 8 + 24 * (limb % 2) * (len(uses) > 1)
-                self._tag(label, x, y, colour, GripRating("out of reach", MUTED) if far else rating)
+                self.tag(label, x, y, colour, GripRating("out of reach", MUTED) if far else rating)
 
     def suggest(self, limb: int, pick: Pick, text: str, seconds: float) -> None:
         """Draw a pulsing ring where a hint or a lesson wants a limb."""
-        x, y, radius = self._ring(pick, LIMB_COLOURS[limb], 3)
+        x, y, radius = self.ring(pick, LIMB_COLOURS[limb], 3)
         beat = seconds % 1.0
         self.sketch.circle(x, y, radius + 4 + 16 * beat, LIMB_COLOURS[limb], 1 - beat, 3)
         side = (radius + 20 + self.sketch.text_width(text, SMALL) / 2) * (1 if limb % 2 else -1)
         if text:
-            self._tag(text, x + side, y - 11, LIMB_COLOURS[limb])
+            self.tag(text, x + side, y - 11, LIMB_COLOURS[limb])
 
     def ghost(self, name: str, ghost: Frame) -> None:
         """Label a ghost with its name, once it is apart from the climber."""
@@ -142,7 +167,7 @@ class Markers:
             and y < self.view.height
             and length(ghost.com - self.frame.com) > GHOST_APART
         ):
-            self._tag(name, x, y, MUTED)
+            self.tag(name, x, y, MUTED)
 
     def initials(self) -> None:
         """Put L or R beside each limb, for a player who cannot tell their colours apart."""
@@ -152,10 +177,35 @@ class Markers:
             self.sketch.circle(x, y, 10, INK, 0.85)
             self.sketch.text("LR"[limb % 2], x, y - 5, SMALL, WHITE, 0.5)
 
-    def dyno(self, goal: Pick) -> None:
-        """Mark what the climber is jumping for."""
-        x, y, radius = self._ring(goal, WARNING, 4)
-        self._tag("Dyno", x, y + radius + 8, WARNING)
+    def dyno(self, goal: Pick, key: str) -> None:
+        """Mark what the climber is jumping for, with the charge and then the moment to catch."""
+        frame = self.frame
+        is_time = frame.awaits_catch and frame.dyno == FLY
+        colour = GOOD if is_time else WARNING
+        x, y, radius = self.ring(goal, colour, 7 if is_time else 4)
+        text = "Dyno"
+        if (charge := frame.dyno_charge) is not None:
+            self._progress(x, y - radius - 22, charge, GOOD if charge >= 1 else WARNING)
+            text = f"Let go of {key} to jump" if charge >= 1 else "Sinking"
+        elif frame.awaits_catch:
+            text = f"{key} to catch: NOW" if is_time else "Wait for green"
+            gap = max(min(self._excess(hand, goal.point) for hand in HANDS), 0.0)
+            self.sketch.circle(x, y, radius * (1 + gap * CLOSING_RING), colour, 0.9, 3)
+        self.tag(text, x, y + radius + 8, colour)
+
+    def clip(self) -> None:
+        """Show how far a clip by hand has got, beside that hand's shoulder."""
+        if (rope := self.frame.rope) and rope.clipping:
+            hand = LIMBS.index(rope.clipping)
+            x, y = self._at(self.frame.keyjoints[hand])
+            box = self.tag("Clipping", x + (100 if hand else -100), y + 20, LIMB_COLOURS[hand])
+            self._progress(box.middle[0], box.y - 16, rope.clip_progress, LIMB_COLOURS[hand])
+
+    def _progress(self, x: float, y: float, share: float, colour: Colour) -> None:
+        """A bar, from the middle of its bottom edge."""
+        self.layout.taken.append(box := Box(x - 52, y, 104, 14))
+        self.sketch.box(*box, INK, 0.8, 7)
+        self.sketch.box(x - 50, y + 2, 100 * share, 10, colour, 1.0, 5)
 
     def grips(self, since_grabs: Sequence[float]) -> None:
         """Mark each limb that holds on: a pulse for a new grab, a high load, or a slip."""
@@ -177,10 +227,25 @@ class Markers:
             if slipping:  # the ring closes on the limb as the warning runs out
                 self.sketch.circle(x, y, 45 - 30 * slipping, INK, 0.45, 7)
                 self.sketch.circle(x, y, 44 - 30 * slipping, BAD, 1.0, 5)
-                self._tag("SLIPPING", x + 88 * outward, y - 11, BAD)
+                self.tag("SLIPPING", x + 88 * outward, y - 11, BAD)
             elif load >= WORRYING:
                 self.sketch.box(x + 48 * outward - 22, y - 6, 44, 12, INK, 0.8, 5)
                 bar(self.sketch, x + 48 * outward - 20, y - 4, 40, load, strain_colour(load))
+
+    def joules(self, use: BudgetUse, seconds: float) -> None:
+        """Beside each shoulder or hip that is near the end of its budget, a bar that drains."""
+        for limb, share in enumerate(use.shares.tolist()):
+            if share < WORRYING or self.frame.holds[limb] is None:
+                continue
+            x, y = self._at(self.frame.keyjoints[limb])
+            outward = 1 if limb % 2 else -1
+            if use.run_out[limb]:
+                self.sketch.circle(x, y, 17 + 3 * math.sin(THROB * seconds), BAD, 0.9, 4)
+                self.tag("Out of joules", x + 84 * outward, y - 11, BAD)
+            else:
+                self.sketch.box(x + 52 * outward - 22, y - 6, 44, 12, INK, 0.8, 5)
+                left = (1 - share) / (1 - WORRYING)
+                bar(self.sketch, x + 52 * outward - 20, y - 4, 40, left, WARNING)
 
     def chalk(self, since_dips: Sequence[float]) -> None:
         """Raise a puff from the bag as a hand comes out of it."""
@@ -200,8 +265,7 @@ class Markers:
         """Show how long the hands have yet to stay on the finish."""
         if 0 < self.frame.finish_progress < 1:
             x, y = self._at(self.frame.tips[:2].mean(0))
-            self.sketch.box(x - 52, y + 48, 104, 14, INK, 0.8, 7)
-            self.sketch.box(x - 50, y + 50, 100 * self.frame.finish_progress, 10, GOOD, 1.0, 5)
+            self._progress(x, y + 48, self.frame.finish_progress, GOOD)
 
     def finish_arrow(self) -> None:
         """Point from the edge of the screen to a finish that is out of sight."""
@@ -224,10 +288,7 @@ class Markers:
             abs(across) / (x - FINISH_ARROW_INSET[0]), abs(up) / (y - FINISH_ARROW_INSET[1])
         )
         x, y = x + across / beyond, y + up / beyond
-        wide, tall = FINISH_ARROW_CLEARANCE
-        if any(abs(x - at[0]) < wide and abs(y - at[1]) < tall for at in self._tagged):
-            return
-        self._tag(f"Finish {length(goal - hands):.1f} m", x, y - 11, WHITE)
+        x, y = self.tag(f"Finish {length(goal - hands):.1f} m", x, y - 11, WHITE).middle
         step = 9 * math.cos(angle), 9 * math.sin(angle)
         arrow(self.sketch, (x - 62 - step[0], y - step[1]), (x - 62 + step[0], y + step[1]), WHITE)
 
@@ -245,9 +306,20 @@ class Markers:
                 force = frame.hold_forces[limb]
                 x, y = self._at(tip)
                 arrow(self.sketch, (x, y), self._at(tip + force * ARROW_SCALE), colour)
-                self._tag(f"{length(force):.0f} N", x + (54 if limb % 2 else -54), y - 10, colour)
+                self.tag(f"{length(force):.0f} N", x + (54 if limb % 2 else -54), y - 10, colour)
         self.sketch.circle(*self._at(frame.com), 7, INK)
         self.sketch.circle(*self._at(frame.com), 5, WARNING)
+
+    def _holder(self, pick: Pick, limb: int) -> int | None:
+        """The limb that is on a place, with ``limb`` before any other."""
+        frame = self.frame
+        for each in (limb, *HANDS, *FEET):
+            if pick.hold and frame.marked_holds[each] == pick.hold.id:
+                return each
+            is_near = frame.holds[each] and length(frame.tips[each] - pick.point) < NEAR_ENOUGH
+            if is_near and pick.surface and not pick.hold:
+                return each
+        return None
 
     def _goal(self, limb: int, aim: Array) -> tuple[Pick, GripRating | None]:
         """What the simulation says that an aimed limb would take."""
@@ -286,7 +358,7 @@ class Markers:
     def _radius(self, depth: float) -> float:
         return HOLD_RADIUS * self.view.focal_length / max(depth, NEAR)
 
-    def _ring(self, pick: Pick, colour: Colour, thickness: float) -> tuple[float, float, float]:
+    def ring(self, pick: Pick, colour: Colour, thickness: float) -> tuple[float, float, float]:
         middle = self.picker.middles[self.picker.indices[pick.hold.id]] if pick.hold else pick.point
         x, y, depth = self.view.pixel(middle)
         radius = self._radius(depth) * (1.0 if pick.hold else SPOT) + thickness
@@ -295,17 +367,17 @@ class Markers:
             self.sketch.circle(x, y, radius, colour, 1.0, thickness)
         return x, y, radius
 
-    def _tag(
+    def tag(
         self, text: str, x: float, y: float, colour: Colour, rating: GripRating | None = None
-    ) -> None:
+    ) -> Box:
+        """Draw a label with its bottom middle at a place, or as near as there is room."""
         more = f" - {rating.text}" if rating else ""
         first = self.sketch.text_width(text, SMALL)
         width = first + self.sketch.text_width(more, SMALL)
-        left = x - width / 2
-        y = min(y, self.view.height - 24)
-        self.sketch.box(left - 7, y, width + 14, 22, INK, 0.86, 6)
-        self.sketch.text(text, left, y + 6, SMALL, colour)
+        box = self.layout.place(Box(x - width / 2 - 7, y, width + 14, 22))
+        self.sketch.box(*box, INK, 0.86, 6)
+        self.sketch.text(text, box.x + 7, box.y + 6, SMALL, colour)
         if rating:
-            self.sketch.text(more, left + first, y + 6, SMALL, rating.colour)
+            self.sketch.text(more, box.x + 7 + first, box.y + 6, SMALL, rating.colour)
         self.tags.append(text + more)
-        self._tagged.append((x, y))
+        return box

@@ -32,7 +32,7 @@ FIRST_TIME_HINTS = {
 }
 TIPS = (
     "Get both hands to the chequered finish. Shift and a button moves a foot yourself.",
-    "{dyno} jumps for the hold under the cursor, and {chalk} chalks up. {help} shows the rest.",
+    "{dyno} is for a dyno to the hold under the cursor. {chalk} chalks up. {help} shows the rest.",
     'Hold "{left_hip_in}" or "{right_hip_in}" to turn that hip in, for a long reach on that side.',
 )
 
@@ -89,6 +89,10 @@ class HudMessages:
         self._notice = notice
         self._notice_left = seconds
 
+    def dismiss(self) -> None:
+        """Take down the notice, as the player has begun another move."""
+        self._notice_left = 0.0
+
     def update(
         self,
         seconds: float,
@@ -115,7 +119,7 @@ class HudMessages:
                 self._climbing_prompts.pop(event.limb, None)
             elif event.kind == "clip":
                 self.notify("Clipped.")
-            elif event.kind == "refused":
+            elif event.kind in ("refused", "mistimed"):
                 self.notify(event.detail, reading_time(event.detail))
             elif event.kind == "slip":
                 earlier = self.slips if self._since_slip < SAME_FALL else []

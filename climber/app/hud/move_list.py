@@ -1,6 +1,7 @@
 """The moves at hand in each state, as the HUD lists them: the keys, and what they do."""
 
 from climber.sim.frame import Frame
+from climber.wall.model import Wall
 
 _WASD = "{move}"
 _IN_THE_AIR = ((_WASD, "Steer"), ("{pull_on}", "Catch a hold"))
@@ -22,7 +23,7 @@ _MOVES = {
     "cover": (("{up}", "Hold, to stay"), ("{left} {right}", "Shuffle, peek")),
 }
 _PRACTICE = (("{rewind}", "Rewind"),)
-_ALWAYS = (("{restart}", "Restart"), ("{help}", "All controls"))
+_ALWAYS = (("{restart}", "Restart"), ("{help}", "Controls"))
 
 
 def moves_at_hand(frame: Frame, *, course: bool, practice: bool) -> tuple[tuple[str, str], ...]:
@@ -35,7 +36,7 @@ def moves_at_hand(frame: Frame, *, course: bool, practice: bool) -> tuple[tuple[
     return (*moves, *off, *bolt, *(_PRACTICE if practice else ()), *_ALWAYS)
 
 
-def prompt(frame: Frame) -> tuple[str, str] | None:
+def prompt(frame: Frame, wall: Wall) -> tuple[str, str] | None:
     """The keys and the name of the move to show beside the climber, if there is one."""
     if frame.rope and frame.rope.hanging:
         return "{dyno}", "Caught! Pull back on"
@@ -43,4 +44,9 @@ def prompt(frame: Frame) -> tuple[str, str] | None:
         return "{pull_on}", "Pull on" if frame.state == "ground" else "Catch the hold"
     if frame.can_mantle and frame.state == "climb":
         return "{up}", "Mantle over the top"
+    if (rope := frame.rope) and wall.rope.by_hand and frame.state == "climb" and not rope.clipping:
+        if rope.in_reach:
+            return "{clip}", "Clip the bolt"
+        if rope.can_place:
+            return "{clip}", "Place a piece"
     return None

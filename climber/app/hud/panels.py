@@ -4,8 +4,9 @@ import math
 from collections.abc import Mapping, Sequence
 
 from climber.app.hud import gauges
+from climber.app.hud.rope_status import StatusRow
 from climber.app.ui.drawing import key_caps, key_caps_width, panel
-from climber.app.ui.layout import GAP, LEFT_WIDTH, MARGIN, RIGHT_WIDTH, ROW_HEIGHT
+from climber.app.ui.layout import GAP, LEFT_WIDTH, MARGIN, RIGHT_WIDTH, ROW_HEIGHT, Box
 from climber.app.ui.text import clipped, line_height, paragraph, wrapped
 from climber.base.terms import FEET, HANDS
 from climber.base.vectors import length
@@ -27,8 +28,9 @@ from climber.sim.settings import Settings
 from climber.wall.wind import Wind
 
 TITLE_HEIGHT, SMALL_ROW, WIND_HEIGHT = 46, 19, 64  # units, as is every length here
+BUTTONS_HEIGHT = 76
 SETTINGS_ROWS = 5
-PROMPT_PLACE = (70, -60)  # from the middle of the screen
+PROMPT_PLACE = (90, -60)  # from the middle of the screen
 MENU_WIDTH, UNDER_MENU = 112, MARGIN + ROW_HEIGHT + 12 + GAP
 UNLIT = rgb(0x7C8898)
 GUST = 1.15  # of the mean speed, from which the wind is called a gust
@@ -149,14 +151,27 @@ class HudPanels:
             sketch.text(name, max(left + min(70, width / 2), after + 4), y, SMALL, MUTED)
             sketch.text(value, left + width - 12, y, SMALL, WHITE, 1)
 
-    def prompt(self, keys: str, meaning: str) -> None:
-        """A move that is open here and now, beside the climber."""
+    def status(self, rows: Sequence[StatusRow], moves: int) -> None:
+        """The rope and the supplies, over the mouse's panel and ``moves`` rows of moves."""
+        sketch = self._sketch
+        left = sketch.width - MARGIN - RIGHT_WIDTH
+        bottom = MARGIN + _height(moves) + BUTTONS_HEIGHT + 2 * GAP
+        panel(sketch, left, bottom, RIGHT_WIDTH, _height(len(rows)))
+        for row, (name, value, colour) in enumerate(reversed(rows)):
+            y = bottom + 13 + row * ROW_HEIGHT
+            sketch.text(name, left + 12, y, SMALL, MUTED)
+            sketch.text(value, left + RIGHT_WIDTH - 12, y, SMALL, colour, 1)
+
+    def prompt(self, keys: str, meaning: str) -> Box:
+        """A move that is open here and now, beside the climber. Returns what it covers."""
         sketch = self._sketch
         keys = keys.format_map(self._labels)
         x, y = sketch.width / 2 + PROMPT_PLACE[0], sketch.height / 2 + PROMPT_PLACE[1]
         width = key_caps_width(sketch, keys) + sketch.text_width(meaning, NORMAL) + 29
-        sketch.box(x, y - 13, width, 38, INK, 0.86, 10)
+        box = Box(x, y - 13, width, 38)
+        sketch.box(*box, INK, 0.86, 10)
         sketch.text(meaning, key_caps(sketch, keys, x + 12, y + 1) + 5, y, NORMAL, WARNING)
+        return box
 
     def wind(self, wind: Wind, frame: Frame, view: View, *, low: bool = True) -> None:
         """A dial that points as the wind blows on the screen, with its speed and its push."""
@@ -193,7 +208,7 @@ class HudPanels:
         sketch = self._sketch
         left, bottom = sketch.width - MARGIN - RIGHT_WIDTH, MARGIN + _height(moves) + GAP
         middle = left + RIGHT_WIDTH / 2
-        panel(sketch, left, bottom, RIGHT_WIDTH, 76)
+        panel(sketch, left, bottom, RIGHT_WIDTH, BUTTONS_HEIGHT)
         sketch.box(middle - 19, bottom + 24, 38, 44, UNSPENT, 1.0, 13)
         for side, usual in enumerate(FEET if feet else HANDS):
             limb = next((limb for limb in aiming if limb % 2 == side), usual)

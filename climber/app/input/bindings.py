@@ -67,13 +67,14 @@ NEWER_KEYS = {
     "figures": "9",
     "left_hip_in": "COMMA",
     "right_hip_in": "PERIOD",
+    "clip": "SLASH",
 }
 DEFAULT_KEYS |= NEWER_KEYS
 # One key may serve an action on foot and another on the wall.
 ON_FOOT = frozenset({"jump", "pull_on", "first_person"})
 ON_THE_WALL = frozenset(
     {"hips_in", "hips_out", "let_go_left", "let_go_all", "let_go_right", "dyno", "chalk"}
-    | {"heel", "toe", "palm", "jump_off", "recentre", "left_hip_in", "right_hip_in"}
+    | {"heel", "toe", "palm", "jump_off", "recentre", "left_hip_in", "right_hip_in", "clip"}
 )
 # These are in the same place on every layout, and cannot be rebound.
 FIXED_KEYS = {

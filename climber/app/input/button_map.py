@@ -16,6 +16,11 @@ PAD_ACTIONS = {
 # On the wall, while B is down.
 PAD_CHORDS = {
     "a": "jump_off",
+    "x": "clip",
+    "up": "zoom_in",
+    "down": "zoom_out",
+    "leftstick": "let_go_all",
+    "rightstick": "recentre",
     "leftshoulder": "left_hip_in",
     "rightshoulder": "right_hip_in",
     "lefttrigger": "throw_left",
@@ -29,6 +34,13 @@ _PAD_LABELS = {
     **{"hips_in": "D-up", "hips_out": "D-down", "rewind": "D-left", "checkpoint": "D-right"},
     **{
         "jump_off": "B+A",
+        "clip": "B+X",
+        "let_go_all": "B+L3",
+        "recentre": "B+R3",
+        "orbit": "Hold B and push the right stick",
+        "zoom": "B and the d-pad's down",
+        "right_heel": "the RIGHT bumper, with a tap of X while it is down",
+        "left_toe": "the LEFT bumper, with a tap of Y while it is down",
         "left_hip_in": "B+LB",
         "right_hip_in": "B+RB",
         "turn": "B+LB/RB",
@@ -57,5 +69,11 @@ def labels_for(bindings: Bindings, *, pad: bool, one_button: bool) -> dict[str, 
     labels = {**bindings.labels, **_MOUSE_LABELS}
     labels["move"] = "{up} {left} {down} {right}".format_map(labels)
     labels["turn"] = "{left_hip_in} {right_hip_in}".format_map(labels)
+    orbit_keys = "{orbit_up} {orbit_left} {orbit_down} {orbit_right}".format_map(labels)
+    labels["orbit"] = f"Drag with Alt or the middle button, or hold {orbit_keys},"
+    labels["zoom"] = 'the wheel, or "{zoom_out}"'.format_map(labels)
+    left, right = ("the button",) * 2 if one_button else ("the LEFT button", "the RIGHT button")
+    labels["right_heel"] = f"{labels['heel']} and {right}"
+    labels["left_toe"] = f"{labels['toe']} and {left}"
     labels["deadpoint"] = "Shift+{dyno}".format_map(labels)
     return labels | (_PAD_LABELS if pad else _ONE_BUTTON_LABELS if one_button else {})

@@ -50,6 +50,10 @@ class ClimbingInput:
         self._dip: _ChalkDip | None = None
         self._dyno_targets: dict[str, str | Vector] = {}
         self._ready_aims: dict[str, Vector] = {}
+        self._charges = False  # whether that dyno is charged and caught by the player
+        self._catch = False
+        self._clip = False
+        self.dyno_key_down = False
         self.dyno_goal: Pick | None = None  # of the latest dyno
         self.waiting: int | None = None  # a hand that stays on until the other has its hold
         self.stepping: set[str] = set()  # the feet that are on their way by the player's order
@@ -84,8 +88,19 @@ class ClimbingInput:
         self._cancel(*limbs)
         self._releases.update(limbs)
 
-    def dyno(self, frame: Frame, goal: Pick, *, one_handed: bool, hand: int | None = None) -> bool:
-        """Jump for a hold or rock, with ``hand`` or an aimed one. Returns False for other goals."""
+    def dyno(
+        self,
+        frame: Frame,
+        goal: Pick,
+        *,
+        one_handed: bool,
+        hand: int | None = None,
+        charged: bool = False,
+    ) -> bool:
+        """Jump for a hold or rock, with ``hand`` or an aimed one. Returns False for other goals.
+
+        A ``charged`` one sinks until ``dyno_key_down`` is False, and then needs a ``catch``.
+        """
         if goal.hold.feet_only if goal.hold else goal.surface != "rock":
             return False
         hands = [limb for limb in self.aiming if limb in HANDS][-1:] if hand is None else [hand]
@@ -98,12 +113,22 @@ class ClimbingInput:
         self._orders.clear()
         self._dyno_targets = {LIMBS[each]: _target(goal) for each in hands}
         self.dyno_goal = goal
+        self._charges = charged
         self._dip = None
         return True
 
+    def catch(self) -> None:
+        """Close the hands of a charged dyno."""
+        self._catch = True
+
+    def clip(self) -> None:
+        """Clip a bolt, or place a piece."""
+        self._clip = True
+        self._dip = None
+
     def chalk(self, frame: Frame) -> None:
         """Chalk the free hand. With both on, chalk the one with less, and send it back after."""
-        if self._dip or frame.dyno:
+        if self._dip or frame.dyno or (frame.rope and frame.rope.clipping):
             return
         hand = min(HANDS, key=lambda h: (bool(frame.holds[h]), frame.chalk[h], frame.reserves[h]))
         self._cancel(hand)
@@ -122,8 +147,25 @@ class ClimbingInput:
         right, up, out = stick
         step = BODY_SPEED * TICK / max(math.hypot(right, up), 1.0)
         shift = right * step, up * step, out * HIP_SPEED * TICK
-        command = Command(shift=shift, release=release, aim=ready_aims, dyno=dyno)
+        command = Command(
+            shift=shift,
+            release=release,
+            aim=ready_aims,
+            dyno=dyno,
+            charge=bool(dyno) and self._charges,
+            launch=self._launches(frame),
+            catch=self._catch,
+            clip=self._clip,
+        )
+        self._catch = False
+        self._clip = False
         return self._with_orders(frame, cursor, self._with_chalk(frame, command))
+
+    def _launches(self, frame: Frame) -> bool:
+        """A dyno goes when its key is up. A deadpoint is no gamble, and finishes its sink first."""
+        if frame.dyno_charge is None or self.dyno_key_down:
+            return False
+        return frame.awaits_catch or frame.dyno_charge >= 1
 
     def _cancel(self, *limbs: int) -> None:
         for limb in limbs:
@@ -138,7 +180,9 @@ class ClimbingInput:
         if not dip.begun:
             dip.begun = True
             return replace(command, chalk=(name,))
-        if any(event.kind == "chalked" and event.limb == name for event in frame.events):
+        if any(event.kind == "refused" and event.limb == name for event in frame.events):
+            self._dip = None  # the bag is empty
+        elif any(event.kind == "chalked" and event.limb == name for event in frame.events):
             self._dip = None
             if dip.back_to:
                 return replace(command, reach={name: dip.back_to})
@@ -222,8 +266,9 @@ def _target(pick: Pick) -> str | Vector:
 
 
 def _must_stay(frame: Frame, limb: int, leaving: set[str]) -> bool:
-    """Whether this is the only hand on the wall while the other is on its way somewhere."""
+    """Whether this is the only hand on the wall, or is about to be, with no ground to stand on."""
     if limb not in HANDS or frame.holds[limb] is None:
         return False
     other = HANDS[1 - limb]
-    return LIMBS[other] in leaving or (frame.holds[other] is None and frame.aims[other] is not None)
+    stands = all(frame.hold_kinds[foot] == "ground" for foot in FEET)
+    return not stands and (LIMBS[other] in leaving or frame.holds[other] is None)

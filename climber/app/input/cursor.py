@@ -1,5 +1,6 @@
 """Finds the hold or the place on the wall under the cursor."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ HOLD_RADIUS = 0.115  # m round a hold's middle that count as on it: a little ove
 CHIP_RADIUS = 0.06  # m, the same for a foot chip, so that it steals no click from a neighbour
 SMALLEST_RADIUS = 10.0  # pixels, however far away it is
 HOLD_DROP = 0.025  # m from a hold's grip point down to the middle of what is drawn
+KEPT_WITHIN = 0.4  # m that the view may carry a hold from a resting cursor, which still means it
 HIDDEN_BY = 0.15  # m that a panel or rock must be in front of a hold to hide it
 PAST_THE_FOCUS = 2.0  # m: how deep an aim may go beside the wall
 ROCK_STANDOFF = 0.02  # m. From further out, the nearest rock may not be what is under the cursor.
@@ -77,6 +79,11 @@ class HoldPicker:
         point = view.eye + distance * ray
         point[2] = max(point[2], GRIP_STANDOFF)
         return Pick(point, surface=surface)
+
+    def is_near(self, view: View, hold: Hold, x: float, y: float) -> bool:
+        """Whether a pixel is within ``KEPT_WITHIN`` of a hold."""
+        across, up, depth = view.pixel(self.middles[self.indices[hold.id]])
+        return math.hypot(across - x, up - y) * depth < KEPT_WITHIN * view.focal_length
 
     def _is_seen(self, view: View, index: int) -> bool:
         sight = self.grip_points[index] - view.eye

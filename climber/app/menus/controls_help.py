@@ -1,4 +1,4 @@
-"""The page that lists the controls: for climbing, on foot and on a gamepad."""
+"""The pages that list the controls: the few that a new player needs, and then all of them."""
 
 from collections.abc import Mapping, Sequence
 
@@ -11,7 +11,7 @@ from climber.app.ui.drawing import key_caps
 from climber.app.ui.layout import Box
 from climber.app.ui.widget import Widget
 from climber.render.gl.sketch import NORMAL, Sketch
-from climber.render.materials.palette import WARNING
+from climber.render.materials.palette import MUTED, WARNING
 
 _GAME = (
     ("{restart} {checkpoint}", "Restart, back to the last clip"),
@@ -24,6 +24,20 @@ _GAME = (
 _WASD = "{move}"
 _IJKL = "{orbit_up} {orbit_left} {orbit_down} {orbit_right}"
 _ZOOM = ("{zoom_out} {zoom_in}", "Zoom (or the wheel)")
+MOUSE_BASICS = {"hands": "LMB RMB", "feet": "Shift LMB RMB"}
+PAD_BASICS = {"hands": "LT RT", "feet": "LB RB"}
+BASIC_CONTROLS = (
+    ("{hands}", "Send the left or the right hand to the hold under the cursor"),
+    ("{feet}", "The same for a foot. Left alone, the feet follow by themselves"),
+    (_WASD, "Move the body"),
+    ("{turn}", "Turn the left or the right hip to the wall, for a long reach"),
+    ("{dyno}", "Dyno: hold to sink, let go to jump, press again to catch"),
+    ("{chalk}", "Chalk a hand"),
+    ("{clip}", "Clip the rope"),
+    (_IJKL, "Look from another side"),
+    ("{hint}", "Show the next move"),
+    ("{restart}", "Start again"),
+)
 CLIMBING_CONTROLS = (
     {
         "Climb": (
@@ -35,17 +49,17 @@ CLIMBING_CONTROLS = (
             (_WASD, "Move the body (or arrows)"),
             ("{hips_in} {hips_out}", "Hips in, hips out"),
             ("{turn}", "Left, right hip in, for one move"),
-            ("{let_go_left} {let_go_right}", "Let go a hand (Shift: a foot)"),
+            ("{let_go_left} {let_go_right}", "Shake out a hand (Shift: a foot)"),
             ("{let_go_all}", "Let go of everything"),
             ("{assist}", "Foot assist"),
         ),
-        "Jump and rest": (
-            ("{dyno}", "Dyno to the cursor, two hands"),
+        "Jump, rest and clip": (
+            ("{dyno}", "Dyno: hold, let go, press"),
             ("Shift {dyno}", "One hand; in reach, a deadpoint"),
             ("{up}", "Under a top edge: mantle"),
             ("{jump_off}", "Jump off the wall"),
             ("{chalk}", "Chalk a hand"),
-            ("{let_go_left} {let_go_right}", "A hanging hand shakes out"),
+            ("{clip}", "Clip a bolt, or place a piece"),
         ),
     },
     {
@@ -106,12 +120,13 @@ PAD_CONTROLS = (
             ("L-stick", "Move the body"),
             ("D-up D-down", "Hips in, hips out"),
             ("B LB RB", "Left, right hip in, for one move"),
-            ("A", "Dyno to the cursor"),
+            ("A", "Dyno: hold, let go, press"),
             ("B LT RT", "One hand; in reach, a deadpoint"),
             ("X", "Chalk a hand"),
             ("L3 R3", "Let go a hand, to shake out"),
             ("B A", "Jump off the wall"),
-            ("B R-stick", "Orbit"),
+            ("B L3", "Let go of everything"),
+            ("B X", "Clip a bolt, or place a piece"),
             ("Y", "Hint (practice)"),
         ),
     },
@@ -129,6 +144,12 @@ PAD_CONTROLS = (
             ("D-left", "Rewind (practice)"),
             ("D-right", "Back to the last clip"),
         ),
+        "Camera, with B held": (
+            ("R-stick", "Orbit"),
+            ("D-up", "Zoom in"),
+            ("D-down", "Zoom out"),
+            ("R3", "Back behind the climber"),
+        ),
     },
 )
 CONTROLS: Mapping[str, Sequence[Mapping[str, Sequence[tuple[str, str]]]]] = {
@@ -136,24 +157,25 @@ CONTROLS: Mapping[str, Sequence[Mapping[str, Sequence[tuple[str, str]]]]] = {
     "On foot": FOOT_CONTROLS,
     "Gamepad": PAD_CONTROLS,
 }
+TABS = ("Basics", *CONTROLS)
 
 
 class ControlsHelp(OverlayMenu):
-    """It opens at the tab for the way that the player is playing."""
+    """It opens at the basics, or on a course at the controls for running."""
 
     def __init__(self, shell: Shell, climb: Climb, *, on_foot: bool) -> None:
         super().__init__(shell, climb)
         shell.speaker.stop_ambience()
-        self._tab = "Gamepad" if shell.using_pad else "On foot" if on_foot else "Climbing"
+        self._tab = "Basics" if not on_foot else "Gamepad" if shell.using_pad else "On foot"
         self.focus = self._tab
 
     def widgets(self) -> list[Widget]:
         shell = self.shell
-        if self.focus in CONTROLS:
+        if self.focus in TABS:
             self._tab = self.focus
         tabs = []
-        for index, name in enumerate(CONTROLS):
-            x = self.left + SHEET_WIDTH - 142 * (len(CONTROLS) - index) + 8
+        for index, name in enumerate(TABS):
+            x = self.left + SHEET_WIDTH - 142 * (len(TABS) - index) + 8
             box = Box(x, shell.sketch.height - 68, 134, 40)
             tabs.append(Widget(name, box, selected=name == self._tab))
         box = Box(self.left + 148, 20, 180, 44)
@@ -163,6 +185,9 @@ class ControlsHelp(OverlayMenu):
     def paint(self, seconds: float) -> None:
         sketch = self.shell.sketch
         self.paint_sheet("Controls")
+        if self._tab == "Basics":
+            _draw_basics(self.shell, self.left, sketch.height - 130)
+            return
         labels = labels_for(self.shell.bindings, pad=False, one_button=False)
         _draw_table(sketch, labels, self._tab, self.left, sketch.height - 108)
 
@@ -171,6 +196,20 @@ class ControlsHelp(OverlayMenu):
             self.back()
         else:
             super().on_action(action)
+
+
+def _draw_basics(shell: Shell, left: float, top: float) -> None:
+    """For the device that is in use."""
+    sketch = shell.sketch
+    labels = {**shell.labels, **(PAD_BASICS if shell.using_pad else MOUSE_BASICS)}
+    pad_keys = {_IJKL: "B R-stick"} if shell.using_pad else {}
+    meanings = {"{dyno}": "Dyno to the hold under the cursor"} if shell.options.dyno_assist else {}
+    for row, (keys, meaning) in enumerate(BASIC_CONTROLS):
+        y = top - row * 44
+        key_caps(sketch, pad_keys.get(keys, keys).format_map(labels), left, y)
+        sketch.text(meanings.get(keys, meaning), left + 170, y, NORMAL)
+    y = top - len(BASIC_CONTROLS) * 44 - 16
+    sketch.text("Hooks, palms and all the rest are on the other tabs.", left, y, NORMAL, MUTED)
 
 
 def _draw_table(

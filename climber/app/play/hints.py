@@ -110,11 +110,20 @@ class SolverHelp:
             raise InputError(f"The solver found no way on from here. {solution.stopped_by}")
 
     def drop_used_hints(self, events: list[Event]) -> None:
-        """Remove a hint when its limb, or either hand, takes hold of something."""
+        """Remove a hint when its limb takes hold. A hand's grab, a jump or a slip ends them all."""
         for event in events:
-            if event.kind == "grab" and self.hints:
-                limb = LIMBS.index(event.limb)
-                self.hints = [h for h in self.hints if h.limb != limb and "hand" not in event.limb]
+            is_hand = event.limb in LIMBS[:2]
+            if event.kind in ("slip", "launch", "jump") or (event.kind == "grab" and is_hand):
+                self.hints = []
+            elif event.kind == "grab":
+                self.hints = [hint for hint in self.hints if LIMBS[hint.limb] != event.limb]
+        if self._attempt.frame.state != "climb":
+            self.hints = []
+
+    def drop_hints_unless_for(self, limb: int) -> None:
+        """The player moves a limb. If no hint is for it, they are for a position that is gone."""
+        if all(hint.limb != limb for hint in self.hints):
+            self.hints = []
 
     def cancel(self) -> None:
         """Call off any request, hint or script."""

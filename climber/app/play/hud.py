@@ -5,6 +5,7 @@ import math
 from climber.app.hud.gauges import Gauges
 from climber.app.hud.move_list import moves_at_hand, prompt
 from climber.app.hud.panels import HudPanels
+from climber.app.hud.rope_status import status_rows
 from climber.app.play.controls.input_state import InputState
 from climber.app.play.session import PlaySession
 from climber.app.shell import Shell
@@ -24,6 +25,7 @@ class PlayHud:
         self._settings = Settings()  # as last compared with the defaults
         self._settings_changed = False
         self.advice = ""  # as last shown
+        self.causes: list[str] = []  # of a fall, or of the latest slips, as last shown
 
     def is_on_menu_button(self, x: float, y: float) -> bool:
         """Whether a place in the mouse's units is on the button that pauses."""
@@ -47,10 +49,11 @@ class PlayHud:
         self._draw_heading(session)
         self._menu_corner = panels.menu_button()
         if not camera.on_foot or frame.state not in (*CARRIED, "ragdoll"):
-            if shell.options.figures or (session.lesson and session.lesson.lesson.figures):
+            if shell.options.figures:
                 self.gauges.draw(frame, shell.settings, seconds)
-            else:
-                self.gauges.draw_brief(frame, shell.settings, seconds, aiming)
+            elif not session.lesson or session.lesson.lesson.has_gauges:
+                use = session.view.budget_use
+                self.gauges.draw_brief(frame, shell.settings, seconds, aiming, use)
         practice = session.practice or bool(attempt.aids)
         moves = moves_at_hand(frame, course=wall.spawn is not None, practice=practice)
         if session.lesson:
@@ -68,15 +71,20 @@ class PlayHud:
             panels.buttons(aiming, len(moves), feet=input.feet)
         if wall.wind:
             panels.wind(wall.wind, frame, session.view.camera_view, low=shows_settings)
-        if not attempt.scripted and (move := prompt(frame)):
-            panels.prompt(*move)
+        if rows := status_rows(frame, wall):
+            panels.status(rows, len(moves))
+        move = None if attempt.scripted else prompt(frame, wall)
+        session.view.covered = [panels.prompt(*move)] if move else []
         self.advice = _advice(session)
-        panels.messages(session.messages.slips, self.advice)
+        falling = frame.state in ("ragdoll", "fall") or frame.outcome == "fell"
+        cause = session.fall_cause.lines if falling else []
+        self.causes = cause or session.messages.slips
+        panels.messages(self.causes, self.advice)
 
     def _draw_heading(self, session: PlaySession) -> None:
         attempt = session.attempt
         if tracker := session.lesson:
-            text = tracker.step.text.format_map(self._labels) if tracker.step else "Well done."
+            text = tracker.text(self._shell.options.dyno_assist).format_map(self._labels)
             steps = len(tracker.lesson.steps)
             self._panels.lesson(session.entry.title, steps, tracker.index, text)
             return

@@ -11,6 +11,7 @@ from climber.app.logbook_rows import LogbookRow
 from climber.app.menus.results import RunResult
 from climber.app.play.attempt import is_calm
 from climber.app.play.ending import describe_ending
+from climber.app.play.fall_cause import FallCause
 from climber.app.play.ghosts import GhostRace
 from climber.app.play.hints import SolverHelp, Suggestion
 from climber.app.play.loading import LoadedWall
@@ -158,6 +159,7 @@ class PlaySession:
         self.view.time_limbs(simulated, before, events, () if cursor.hold else climbing.aiming)
         shell.speaker.play_frame(attempt.frame, events, seconds)
         self.solver_help.drop_used_hints(events)
+        self.fall_cause.update(attempt.frame, events)
         if self.lesson and self.lesson.update(attempt.frame, events):
             shell.speaker.cue("lesson")
         if climbing.waiting is not None:
@@ -195,7 +197,7 @@ class PlaySession:
         lesson = self.lesson
         if self._result_taken:
             return None
-        if (ending := describe_ending(attempt, lesson, self.messages.slips)) is None:
+        if (ending := describe_ending(attempt, lesson, self.fall_cause.lines)) is None:
             return None
         self._result_taken = True
         saves = self._shell.saves
@@ -235,6 +237,7 @@ class PlaySession:
         self.solver_help.cancel()
         self.ghosts.apply_options()
         self.messages.begin(description)
+        self.fall_cause = FallCause(self.attempt.frame)
         self.waiting = waiting
         self._result_taken = False
         if self._logger and not self.attempt.frame.tick:

@@ -8,23 +8,35 @@ from typing import NamedTuple
 from climber.app.hud.course_marks import CourseMarks
 from climber.app.hud.grip_preview import GripPreview
 from climber.app.hud.markers import Markers
+from climber.app.hud.next_holds import FURTHEST_JUMP, next_hold_up
+from climber.app.hud.occlusion import body_hides
 from climber.app.hud.radar import Radar
+from climber.app.hud.screen_edge import tint_edge
+from climber.app.input.camera_hold import JITTER, CameraHold
 from climber.app.input.climbing import ClimbingInput, free_or_nearest
 from climber.app.input.cursor import HoldPicker, Pick
 from climber.app.play.attempt import Attempt
 from climber.app.play.ghosts import Ghost
 from climber.app.play.hints import Suggestion
-from climber.base.terms import CARRIED, HANDS, LIMBS
+from climber.app.ui.layout import Box
+from climber.base.algebra import ramp
+from climber.base.terms import CARRIED, FEET, HANDS, LIMBS
+from climber.base.vectors import easing
 from climber.render.camera.camera import Camera
 from climber.render.draw_state import DrawStateBuilder
 from climber.render.gl.scene import ReachSphere, SceneRenderer
 from climber.render.gl.sketch import Sketch
-from climber.render.materials.palette import LIMB_COLOURS
+from climber.render.materials.palette import BAD, LIMB_COLOURS
 from climber.render.quality import Quality
 from climber.render.scenery.scenery import Scenery
+from climber.sim.budget_use import RECOVERS, BudgetUse
 from climber.sim.frame import Event, Frame
-from climber.wall.parts.holds import GRIP_STANDOFF
+from climber.wall.parts.holds import GRIP_STANDOFF, Hold
 from climber.wall.placed import Placed
+
+SEE_THROUGH = 0.4  # the climber's opacity, while the body hides a hold that matters
+FADE_SECONDS = 0.12
+EDGE_TINT = (0.4, 7.0)  # its strength when a budget has run out, and the units across each band
 
 
 class MarkOptions(NamedTuple):
@@ -58,6 +70,11 @@ class ClimbView:
         self._scene = SceneRenderer(scenery)
         self._radar = Radar(wall) if wall.sentries else None
         self._clock = 0.0  # s of real time
+        self.covered: list[Box] = []  # by the HUD's panels, which labels keep clear of
+        self.label_boxes: list[Box] = []  # as last drawn
+        self.opacity = 1.0  # of the climber
+        self._is_hiding_a_hold = False
+        self._suggested: list[Pick] = []
         self.restart()
 
     @property
@@ -73,16 +90,38 @@ class ClimbView:
     def cut(self) -> None:
         """Put the camera and the pose at the attempt's present frame, with no easing."""
         self._shown = self._attempt.frame
+        self.picker.move(self._placed())
+        self.camera.keep_in_picture(next_hold_up(self._shown, self.picker))
         self.camera.follow(self._shown, math.inf)
+        self._camera_hold = CameraHold()
+        self._mouse = (math.inf, math.inf)  # where it was when it came to ``_cursor``
+        self._cursor = Pick(self._shown.com)
+        self.budget_use = BudgetUse()
         self._draw_state = self._draw_states.build(self._shown)
         self._seconds_since = {kind: [math.inf] * len(LIMBS) for kind in ("grab", "chalked")}  # s
         self._seconds_trying = [0.0] * len(LIMBS)  # s that each limb has been after the same place
 
     def pick(self, mouse: tuple[float, float]) -> Pick:
-        """What is under the mouse. On foot there is no cursor."""
+        """What is under the mouse. On foot there is no cursor.
+
+        A resting mouse keeps its hold while the view carries that a little way off.
+        """
         if self.camera.on_foot:
             return Pick(self.camera_view.focus)
-        return self.picker.pick(self.camera_view, *mouse)
+        pick = self.picker.pick(self.camera_view, *mouse)
+        kept = self._cursor.hold
+        if math.dist(mouse, self._mouse) > JITTER:
+            self._mouse = mouse
+        elif kept and not pick.hold and self.picker.is_near(self.camera_view, kept, *mouse):
+            pick = self._on_hold(kept)
+        self._cursor = pick
+        return pick
+
+    def _on_hold(self, hold: Hold) -> Pick:
+        return Pick(self.picker.grip_points[self.picker.indices[hold.id]], hold)
+
+    def _placed(self) -> Placed:
+        return Placed(self._attempt.wall, self._shown.panel_rotations, self._shown.panel_shifts)
 
     def time_limbs(
         self, seconds: float, before: Frame, events: Sequence[Event], wandering: Sequence[int]
@@ -121,10 +160,19 @@ class ClimbView:
         self._draw_state = self._draw_states.build(
             frame, seconds, [each for _, each in self._ghosts]
         )
-        self.picker.move(Placed(self._attempt.wall, frame.panel_rotations, frame.panel_shifts))
+        opacity = SEE_THROUGH if self._is_hiding_a_hold else 1.0
+        self.opacity += easing(seconds, FADE_SECONDS) * (opacity - self.opacity)
+        self._draw_state = self._draw_state._replace(opacity=round(self.opacity, 2))
+        self.budget_use.update(frame, max(frame.t - before.t, 0.0))
+        self.picker.move(self._placed())
         self.camera.follow_panels(before, frame)
         active = aiming[-1] if aiming else None
-        self.camera.follow(frame, seconds, steady=bool(aiming) and not moving, active=active)
+        pointing = self._camera_hold.holds_still(frame, self._mouse, self._cursor, seconds)
+        steady = (bool(aiming) or (pointing and math.isfinite(self._mouse[0]))) and not moving
+        if not frame.dyno:
+            near = [each.point for each in self._suggested if _is_in_range(frame, each)]
+            self.camera.keep_in_picture([*near, *next_hold_up(frame, self.picker)])
+        self.camera.follow(frame, seconds, steady=steady, active=active)
         self.camera_view = self.camera.view(*size)
 
     def draw_bare(self, sketch: Sketch, quality: Quality) -> None:
@@ -138,7 +186,8 @@ class ClimbView:
         wall = self._attempt.wall
         self._scene.quality = quality
         view = self.camera_view.sized(round(sketch.width), round(sketch.height))
-        markers = Markers(sketch, view, self.picker, self._grip_preview, frame)
+        markers = Markers(sketch, view, self.picker, self._grip_preview, frame, self.covered)
+        self._is_hiding_a_hold = False
         if self.camera.on_foot:
             if frame.can_pull_on and marks.playing:
                 markers.reachable(HANDS, active=False)
@@ -149,6 +198,9 @@ class ClimbView:
             markers.ghost(name, ghost)
         if frame.state not in CARRIED:
             markers.grips(self._seconds_since["grab"])
+            markers.joules(self.budget_use, self._clock)
+            strain = ramp(float(self.budget_use.shares.max()), (RECOVERS, 1.0))
+            tint_edge(sketch, BAD, EDGE_TINT[0] * strain, EDGE_TINT[1])
         course_marks = CourseMarks(sketch, view, frame, markers.tags)
         if self._attempt.ending is None:
             if wall.goal is None:
@@ -161,6 +213,7 @@ class ClimbView:
         if self._radar and self._draw_state.lights is not None and frame.state in CARRIED:
             self._radar.draw(sketch, frame, self._draw_state.lights)
         self.tags = markers.tags
+        self.label_boxes = markers.layout.taken[len(self.covered) :]
         sketch.flush()
 
     def _draw_scene(self, sketch: Sketch, reach: ReachSphere | None) -> None:
@@ -183,11 +236,6 @@ class ClimbView:
         elif choosing:
             markers.reachable(limbs, active=False)
         self._draw_scene(markers.sketch, reach)
-        for each in marks.suggestions:
-            hold = self._attempt.wall.holds.get(each.hold or "")
-            point = self.picker.grip_points[self.picker.indices[hold.id]] if hold else each.point
-            if point is not None:
-                markers.suggest(each.limb, Pick(point, hold), each.words, self._clock)
         if marks.initials:
             markers.initials()
         if choosing:
@@ -195,15 +243,40 @@ class ClimbView:
             limb = free_or_nearest(frame, cursor, limbs) if marks.chosen is None else marks.chosen
             markers.hover(cursor, limb, marks.use, marks.dyno_key, named=named)
         if frame.dyno and marks.input.dyno_goal:
-            markers.dyno(marks.input.dyno_goal)
+            markers.dyno(marks.input.dyno_goal, marks.dyno_key)
+        markers.clip()
         markers.chalk(self._seconds_since["chalked"])
         markers.aims(
             {limb: marks.input.use_of(limb) for limb in aiming}, cursor, self._seconds_trying
         )
         markers.finish()
+        self._suggested = []
+        for each in marks.suggestions:
+            hold = self._attempt.wall.holds.get(each.hold or "")
+            if pick := self._on_hold(hold) if hold else each.point is not None and Pick(each.point):
+                self._suggested.append(pick)
+                markers.suggest(each.limb, pick, each.words, self._clock)
+        self._is_hiding_a_hold = marks.playing and self._hides_a_hold(marks)
+
+    def _hides_a_hold(self, marks: MarkOptions) -> bool:
+        """Whether the feet are being placed, or the body hides a ringed or a pointed-at hold."""
+        frame = self._shown
+        if marks.limbs == FEET or any(limb in FEET for limb in marks.input.aiming):
+            return True
+        pointed = [marks.cursor] if marks.cursor.hold else []
+        return any(
+            body_hides(frame, self.camera_view, pick.point)
+            for pick in (*self._suggested, *pointed)
+            if not (pick.hold and pick.hold.id in frame.holds)
+        )
 
     def close(self) -> None:
         """Free what it has on the graphics card."""
         self._scene.close()
         if self._radar:
             self._radar.close()
+
+
+def _is_in_range(frame: Frame, pick: Pick) -> bool:
+    """Whether a place is near enough to a limb to be its next move."""
+    return min(math.dist(tip, pick.point) for tip in frame.tips) < FURTHEST_JUMP

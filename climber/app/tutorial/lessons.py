@@ -1,24 +1,12 @@
 """The tutorial: short lessons, each step of which waits for the player to do the thing."""
 
 import math
-from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from climber.app.tutorial import conditions as did
+from climber.app.tutorial.conditions import Condition
 from climber.base.files.reading import shipped
-from climber.base.terms import HANDS
-from climber.sim.frame import Event, Frame
-
-
-class StepHistory(NamedTuple):
-    """The frame at which a step began, the present frame, and the events between them."""
-
-    first: Frame
-    now: Frame
-    events: list[Event]
-
-
-Condition = Callable[[StepHistory], bool]
 
 
 class Step(NamedTuple):
@@ -28,6 +16,8 @@ class Step(NamedTuple):
     done: Condition
     marks: tuple[tuple[int, str], ...] = ()  # a limb, and a hold to ring for it
     named: bool = True  # whether each ring says whose it is
+    needs: Condition | None = None  # what the step before set up; without it, that one comes back
+    assisted_text: str = ""  # in place of the text, with the dyno assist on
 
 
 class Lesson(NamedTuple):
@@ -35,220 +25,230 @@ class Lesson(NamedTuple):
     title: str
     steps: tuple[Step, ...]
     assisted: bool = True  # whether the feet place themselves
-    figures: bool = False  # whether the gauges give every number
+    has_gauges: bool = True
+    moral: str = ""  # shown at its end
 
     @property
     def path(self) -> Path:
         return shipped("walls") / "lessons" / f"{self.name}.toml"
 
 
-def _limb_on(limb: int, *holds: str) -> Condition:
-    return lambda history: history.now.holds[limb] in holds
-
-
-def _event(kind: str) -> Condition:
-    return lambda history: any(event.kind == kind for event in history.events)
-
-
-def _left_start(limb: int) -> Condition:
-    """The limb has gone from its start to any other hold."""
-    return lambda history: (
-        (hold := history.now.holds[limb]) is not None
-        and (
-            not hold.startswith("start") and history.now.hold_kinds[limb] not in ("face", "ground")
-        )
-    )
-
-
-def _moved(axis: int, metres: float) -> Condition:
-    """The body has gone this far right, up or out."""
-    return lambda history: (
-        (history.now.com - history.first.com) @ history.now.face[axis] / metres >= 1
-    )
-
-
-def _topped(history: StepHistory) -> bool:
-    return history.now.outcome == "topped"
-
-
-def _a_hand_on(hold: str) -> Condition:
-    return lambda history: hold in history.now.holds[:2]
-
-
-def _shaken_out(history: StepHistory) -> bool:
-    gains = history.now.reserves - history.first.reserves
-    return any(
-        history.now.holds[hand] is None
-        and (gains[hand] > 0.004 or history.now.reserves[hand] > 0.97)
-        for hand in HANDS
-    )
-
-
-def _turned(history: StepHistory) -> bool:
-    return history.now.twist is not None and abs(history.now.hip_twist) > 25
-
-
-def _looked_round(history: StepHistory) -> bool:
-    return abs(math.remainder(history.now.look[0] - history.first.look[0], 360)) > 20
-
-
 _BOTH_TOP = ((0, "top left"), (1, "top right"))
-_FINISH = Step("Now get both hands to the chequered finish.", _topped, _BOTH_TOP)
+_FINISH = Step("Now get both hands to the chequered finish.", did.topped, _BOTH_TOP)
+
+_HANDS = (
+    Step(
+        "{point} at the ringed hold and press {left_hand}. Your left hand follows "
+        "while you hold it, and grabs when you let go.",
+        did.left_start(0),
+        ((0, "left"),),
+    ),
+    Step(
+        "Now the right hand, with {right_hand}. A quick click is enough.",
+        did.left_start(1),
+        ((1, "right"),),
+    ),
+    _FINISH._replace(
+        text="Get both hands to the chequered finish, one at a time. "
+        "Your feet follow by themselves."
+    ),
+)
+_FEET = (
+    Step(
+        "Here the feet are up to you. Press {left_foot} on the ringed foothold.",
+        did.left_start(2),
+        ((2, "left"),),
+    ),
+    Step("Now the right foot, with {right_foot}.", did.left_start(3), ((3, "right"),)),
+    _FINISH._replace(text="Higher feet give a higher reach. Get both hands to the finish."),
+)
+_BODY = (
+    Step("Hold {up} to pull up. More holds get a dot: they are in reach.", did.held("up")),
+    Step("Hold {left} to shift your weight to the left.", did.held("left")),
+    Step("And {right} to shift it to the right.", did.held("right")),
+    Step("Hold {down} to sink on straight arms, which tires them least.", did.held("down")),
+    _FINISH._replace(text="Pull up with {up} again, and get both hands to the finish."),
+)
+_CAMERA = (
+    Step("{orbit} to see the climber from the side.", lambda history: history.camera[0] > 0.6),
+    Step(
+        "From here you see how far out you hang. Hold {hips_in} to bring the hips in, "
+        "which puts your weight on your feet.",
+        did.held("hips_in"),
+    ),
+    Step("Zoom out to see the whole route, with {zoom}.", lambda history: history.camera[1] < 0.8),
+    Step(
+        "{recentre} puts the camera back behind you.",
+        lambda history: math.dist(history.camera, (0, 1)) < 0.1,
+    ),
+    _FINISH,
+)
+_TURN = (
+    Step(
+        'On a steep wall, reach side on. Hold "{right_hip_in}" until your right hip '
+        "is to the wall.",
+        did.hip_in(1),
+    ),
+    Step(
+        "Now send the right hand to the ringed hold. See how the left arm stays straight.",
+        did.happened("grab", 1),
+        ((1, "right"),),
+        needs=did.is_turning,
+    ),
+    Step(
+        'A turn lasts one move. Hold "{left_hip_in}" to bring the left hip in.',
+        did.hip_in(-1),
+    ),
+    Step(
+        "Send the left hand to the finish.",
+        did.happened("grab", 0),
+        ((0, "top left"),),
+        needs=did.is_turning,
+    ),
+    _FINISH,
+)
+_JOULES = (
+    Step(
+        "Every move is paid for in joules. The yellow bars below show what each limb has to "
+        "spend. Pull up with {up}: on big holds there is plenty.",
+        did.held("up"),
+    ),
+    Step(
+        "Take the ringed crimp, and watch that hand's yellow bar shrink.",
+        did.a_hand_on("crimp"),
+        ((0, "crimp"),),
+    ),
+    Step(
+        "Sink with {down}, and pull up again with {up}. On so small a hold, "
+        "the arm soon runs out of joules.",
+        did.both(did.held("down", 0.3), did.held("up")),
+        needs=did.a_hand_on("crimp"),
+    ),
+    Step(
+        "Now choose. The red crimps are the short way to the finish, but leave you weak. "
+        "The green jugs are the long way, and leave you strong.",
+        did.topped,
+    ),
+)
+_GRIP = (
+    Step(
+        "A hold is only good when pulled the right way. Take the ringed sidepull "
+        "with your right hand.",
+        did.limb_on(1, "sidepull"),
+        ((1, "sidepull"),),
+    ),
+    Step(
+        "Lean away from it with {left}, and watch the right hand's load bar. "
+        "If that bar fills, the hand slips.",
+        did.held("left"),
+        needs=did.limb_on(1, "sidepull"),
+    ),
+    Step("Hips out, with {hips_out}, puts more load on your hands.", did.held("hips_out")),
+    Step("Hips in, with {hips_in}, takes it off them.", did.held("hips_in")),
+    _FINISH,
+)
+_REST = (
+    Step(
+        "Small holds on a steep wall pump your forearms. Pull up with {up}, "
+        "and watch the pump bars fill.",
+        did.both(did.held("up", 0.2), lambda history: bool(history.now.reserves.min() < 0.96)),
+    ),
+    Step(
+        "Get to the ringed jugs, with both hands.",
+        lambda history: history.now.hold_kinds[:2] == ("jug", "jug"),
+        ((0, "left"), (1, "right")),
+    ),
+    Step(
+        "Let one hand hang, with {let_go_left} or {let_go_right}, until its pump eases.",
+        did.shaken_out,
+    ),
+    Step("{chalk} dips it in the chalk, for more friction.", did.happened("chalked")),
+    _FINISH,
+)
+_HOOKS = (
+    Step(
+        "A foot can pull like a hand, if it hooks. Hang your right heel on the ringed jug: "
+        "press {right_heel}.",
+        did.hooked("heel"),
+        ((3, "heel"),),
+    ),
+    Step(
+        "The heel holds you in. Send the right hand to the ringed hold.",
+        did.happened("grab", 1),
+        ((1, "right"),),
+        needs=did.hooked("heel"),
+    ),
+    Step(
+        "A toe hooks further off, and stops a swing. On the ringed hold, press {left_toe}.",
+        did.hooked("toe"),
+        ((2, "toe"),),
+    ),
+    _FINISH,
+)
+_DYNO = (
+    Step(
+        "The finish is out of reach. {point} at it and hold {dyno} to sink. Let go to jump. "
+        "When the ring turns green, press {dyno} again to catch.",
+        did.both(did.happened("launch"), lambda history: "top" in history.now.holds[:2]),
+        ((0, "top"),),
+        named=False,
+        assisted_text="The finish is out of reach. {point} at it and press {dyno}: "
+        "you sink, jump and catch.",
+    ),
+    Step("Hang on, with both hands.", did.topped),
+)
+_ROPE = (
+    Step(
+        "The rope is no use until it is clipped. Climb until the quickdraw above you glows.",
+        did.bolt_in_reach,
+    ),
+    Step(
+        'Press "{clip}" to clip. One hand lets go for about two seconds, '
+        "so do it from a good hold.",
+        did.clipped,
+        needs=did.bolt_in_reach,
+    ),
+    Step("Now trust it. Let go of everything, with {let_go_all}.", did.happened("caught")),
+    Step("Caught. Pull back on with {dyno}.", did.is_on_the_wall),
+    _FINISH._replace(
+        text="Climb to the finish. The further above your last clip, the longer the fall: "
+        "the panel on the right shows it."
+    ),
+)
+_ON_FOOT = (
+    Step("Look around with {look}.", did.looked_round),
+    Step("Run with {move}.", lambda history: math.dist(history.first.com, history.now.com) > 2),
+    Step("Jump with {jump}.", did.happened("jump")),
+    Step(
+        "Go to the holds on the shed, and pull on with {pull_on}.",
+        lambda history: history.now.state in ("climb", "ledge") or did.topped(history),
+    ),
+    Step("Hold {up} to mantle over the top, and walk into the light.", did.topped),
+)
 
 LESSONS = (
-    Lesson(
-        "hands",
-        "Hands",
-        (
-            Step(
-                "{point} at the ringed hold and press {left_hand}. Your left hand follows "
-                "while you hold it, and grabs when you let go.",
-                _left_start(0),
-                ((0, "left"),),
-            ),
-            Step(
-                "Now the right hand, with {right_hand}. A quick click is enough.",
-                _left_start(1),
-                ((1, "right"),),
-            ),
-            _FINISH._replace(
-                text="Get both hands to the chequered finish, one at a time. "
-                "Your feet follow by themselves."
-            ),
-        ),
-    ),
+    Lesson("hands", "Hands", _HANDS, has_gauges=False),
     Lesson(
         "feet",
         "Feet",
-        (
-            Step(
-                "Here the feet are up to you. Press {left_foot} on the ringed chip.",
-                _left_start(2),
-                ((2, "left"),),
-            ),
-            Step("Now the right foot, with {right_foot}.", _left_start(3), ((3, "right"),)),
-            _FINISH._replace(
-                text="Higher feet give a higher reach. Get both hands to the finish. "
-                "On other walls, {assist} switches the foot assist off and on."
-            ),
-        ),
+        _FEET,
         assisted=False,
+        has_gauges=False,
+        moral="From now on the feet follow by themselves, until you move one.",
     ),
-    Lesson(
-        "body",
-        "Moving the body",
-        (
-            Step("Hold {up} to pull up. More holds get a dot: they are in reach.", _moved(1, 0.12)),
-            Step("Hold {left} to shift your weight to the left.", _moved(0, -0.1)),
-            Step("And {right} to shift it to the right.", _moved(0, 0.1)),
-            Step("Hold {down} to sink on straight arms, which tires them least.", _moved(1, -0.1)),
-            Step(
-                'Hold "{right_hip_in}" to turn your right hip to the wall, or "{left_hip_in}" for '
-                "the left. Side on, you reach far with the other arm straight. "
-                "A turn lasts one move.",
-                _turned,
-            ),
-            _FINISH._replace(text="Pull up with {up} again, and get both hands to the finish."),
-        ),
-    ),
+    Lesson("body", "Moving the body", _BODY, has_gauges=False),
+    Lesson("camera", "The camera", _CAMERA, has_gauges=False),
+    Lesson("turn", "Turning", _TURN, has_gauges=False),
     Lesson(
         "joules",
-        "The joule gauges",
-        (
-            Step(
-                "Each shoulder and hip has some joules for each tick. 'Cancel' holds you "
-                "still and 'pursue' moves you. Pull up with {up}, and watch them below.",
-                _moved(1, 0.1),
-            ),
-            Step(
-                "A jug leaves a shoulder its whole budget. Take the ringed crimp, "
-                "and watch the right shoulder.",
-                _a_hand_on("crimp"),
-                ((1, "crimp"),),
-            ),
-            _FINISH._replace(
-                text="Less than 1 J is left of its 24: poor holds make you slow. "
-                "Go on to the finish. "
-                "On any wall, {figures} shows these figures."
-            ),
-        ),
-        figures=True,
+        "Joules",
+        _JOULES,
+        moral="Better holds give you more joules to move with. Spending few wins a medal.",
     ),
-    Lesson(
-        "grip",
-        "Grip and position",
-        (
-            Step(
-                "A hold is only good when pulled the right way. Take the ringed sidepull "
-                "with your right hand.",
-                _limb_on(1, "sidepull"),
-                ((1, "sidepull"),),
-            ),
-            Step(
-                "Lean away from it with {left}, and see its capacity more than double. "
-                "A load past the capacity means a slip.",
-                _moved(0, -0.08),
-            ),
-            Step(
-                "Bring your hips in with {hips_in}, and watch the load on your hands fall.",
-                _moved(2, -0.06),
-            ),
-            Step("Hips out, with {hips_out}, puts it back on your hands.", _moved(2, 0.06)),
-            _FINISH,
-        ),
-        figures=True,
-    ),
-    Lesson(
-        "rest",
-        "Resting",
-        (
-            Step(
-                "Small holds on a steep wall pump your forearms. Pull up with {up}, "
-                "and watch the pump bars fill.",
-                lambda history: bool(history.now.reserves.min() < 0.96),
-            ),
-            Step(
-                "Get to the ringed jugs, with both hands.",
-                lambda history: history.now.hold_kinds[:2] == ("jug", "jug"),
-                ((0, "left"), (1, "right")),
-            ),
-            Step(
-                "Let one hand hang, with {let_go_left} or {let_go_right}, until its pump eases.",
-                _shaken_out,
-            ),
-            Step("{chalk} dips it in the chalk, for more friction.", _event("chalked")),
-            _FINISH,
-        ),
-    ),
-    Lesson(
-        "dyno",
-        "Dynos",
-        (
-            Step(
-                "The finish is out of reach. {point} at it and press {dyno}: "
-                "you sink, jump and catch.",
-                lambda history: _event("launch")(history) and _a_hand_on("top")(history),
-                ((0, "top"),),
-                named=False,
-            ),
-            Step("Hang on, with both hands.", _topped),
-        ),
-    ),
-    Lesson(
-        "foot",
-        "On foot",
-        (
-            Step("Look around with {look}.", _looked_round),
-            Step(
-                "Run with {move}.",
-                lambda history: math.dist(history.first.com, history.now.com) > 2,
-            ),
-            Step("Jump with {jump}.", _event("jump")),
-            Step(
-                "Go to the holds on the shed, and pull on with {pull_on}.",
-                lambda history: history.now.state == "climb" or _topped(history),
-            ),
-            Step("Hold {up} to mantle over the top, and walk into the light.", _topped),
-        ),
-    ),
+    Lesson("grip", "Grip and position", _GRIP),
+    Lesson("rest", "Resting", _REST),
+    Lesson("hooks", "Heels and toes", _HOOKS),
+    Lesson("dyno", "Dynos", _DYNO, moral="Dyno assist, in the settings, makes this one press."),
+    Lesson("rope", "The rope", _ROPE),
+    Lesson("foot", "On foot", _ON_FOOT),
 )

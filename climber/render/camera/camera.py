@@ -1,8 +1,9 @@
 """A camera that follows the climber, on the wall and on foot."""
 
 import math
+from collections.abc import Sequence
 
-from climber.base.terms import TICK
+from climber.base.terms import TICK, Array
 from climber.render.camera.climbing_shot import ClimbingShot
 from climber.render.camera.foot_shot import FootShot
 from climber.render.camera.shot import Shot
@@ -53,6 +54,15 @@ class Camera:
     def recentre(self) -> None:
         """Undo all orbiting and zooming on the wall."""
         self._climbing_shot.recentre()
+
+    @property
+    def player_offset(self) -> tuple[float, float]:
+        """On the wall: the radians by which the player has orbited, and the factor of the zoom."""
+        return self._climbing_shot.player_offset
+
+    def keep_in_picture(self, subjects: Sequence[Array]) -> None:
+        """Show these places too, from now on, while the climber is on the wall."""
+        self._climbing_shot.subjects = subjects
 
     def follow_panels(self, before: Frame, after: Frame) -> None:
         """Move with the panels that carry the climber, from one frame to the next."""

@@ -1,6 +1,7 @@
 """The camera's shot while the climber is on the wall."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -25,7 +26,11 @@ FOLLOW_SECONDS = 0.22  # time constant of each of two smoothing stages
 MOST_LAG = 1.05  # m, so that a long fall stays in the picture
 TURN_SECONDS = 0.7
 ORBIT_SECONDS = 0.06  # of orbiting and zooming
-STEADY_SLACK = 0.45  # m that the climber may move before a steadied camera follows
+STEADY_SLACK = 0.6  # m that the climber may move before a steadied camera follows
+BRAKING = 0.1  # of its way to the first smoothing stage, that a camera goes once it is steadied
+FRAMED = (0.78, 0.93)  # of the way to the picture's edge: where a subject is put, and may stray to
+MOST_WIDENING = 1.6  # times the distance, to show a subject
+FRAMING_SECONDS = 0.3
 PANEL_FOLLOW = 0.7  # of a moving panel's motion that the camera shares, so that holds can be hit
 PANEL_FOLLOW_SECONDS = 0.5  # time constant in which that share builds up
 REQUERY_DISTANCE = 0.03  # m that the climber moves before the wall's facing is found again
@@ -62,6 +67,15 @@ class ClimbingShot:
         self._dodge = np.zeros(2)
         self._wanted_dodge = DODGES[0]
         self._since_check = math.inf
+        self.subjects: Sequence[Array] = ()  # places to show as well as the climber
+        self._framing = np.zeros(4)  # the shift of the pivot that shows them, and m further back
+        self._was_steady = False
+
+    @property
+    def player_offset(self) -> tuple[float, float]:
+        """The radians by which the player has orbited, and the factor of the zoom."""
+        side, elevation, distance = self._wanted_orbit.tolist()
+        return math.hypot(side - SIDE_ANGLE, elevation - ELEVATION), DISTANCE / distance
 
     def orbit(self, right: float, up: float) -> None:
         """Move round the climber, in radians."""
@@ -107,9 +121,13 @@ class ClimbingShot:
         With ``steady`` it ignores moves of the body within ``STEADY_SLACK``. The ``active`` limb is
         kept in the picture, and not hidden by the wall.
         """
+        if steady and not self._was_steady:
+            self._goal = self._leading = self._focus + BRAKING * (self._leading - self._focus)
+        self._was_steady = steady
         gap = frame.com + LOOK_ABOVE * UP - self._goal
         slack = STEADY_SLACK if steady else 0.0
         self._goal = self._goal + gap * max(1 - slack / max(length(gap), 1e-9), 0.0)
+        still = length(gap) < slack and not self._wall.moves
         closing = easing(seconds, FOLLOW_SECONDS)
         self._leading = self._within_lag(self._leading + closing * (self._goal - self._leading))
         self._focus = self._within_lag(self._focus + closing * (self._leading - self._focus))
@@ -120,7 +138,7 @@ class ClimbingShot:
             self._queried_at = goal
             self._outward = self._geometry.outward(self._goal).tolist()
         x, y, z = self._outward
-        turning = easing(seconds, TURN_SECONDS)
+        turning = 0.0 if still else easing(seconds, TURN_SECONDS)
         if math.hypot(x, y) > 0.05:  # a level roof faces no heading
             self._heading += turning * math.remainder(math.atan2(x, -y) - self._heading, math.tau)
         self._tilt += turning * (TILT_WITH_WALL * math.atan2(z, math.hypot(x, y)) - self._tilt)
@@ -133,15 +151,37 @@ class ClimbingShot:
             self._since_check = 0.0
             self._wanted_dodge = self._clear_dodge(tip, heading, elevation, distance)
         lag = DODGE_SECONDS[self._wanted_dodge == DODGES[0]]
-        self._dodge += easing(seconds, lag) * (self._wanted_dodge - self._dodge)
+        if not (still and self._wanted_dodge == DODGES[0]):
+            self._dodge += easing(seconds, lag) * (self._wanted_dodge - self._dodge)
         around, up = self._dodge.tolist()
         shot = self._shot(heading + around, elevation + up, distance)
+        shot = self._framed(shot, seconds, still=still)
         pan = None if tip is None else self._overflow(shot, tip)
-        if pan is None:
-            self._pan *= 1 - easing(seconds, PAN_SECONDS[1])
-        else:
+        if pan is not None:
             self._pan += easing(seconds, PAN_SECONDS[0]) * (pan - self._pan)
-        return shot._replace(pivot=self._focus + self._pan)
+        elif not still:
+            self._pan *= 1 - easing(seconds, PAN_SECONDS[1])
+        return shot._replace(pivot=shot.pivot + self._pan)
+
+    def _framed(self, shot: Shot, seconds: float, *, still: bool) -> Shot:
+        """The shot, moved halfway to the furthest subject and drawn back, so that both ends show.
+
+        That is worked out for the usual distance, so a player who zooms in is not overruled.
+        """
+        usual = shot._replace(distance=DISTANCE)
+        *shift, back = self._framing.tolist()
+        now = usual._replace(pivot=usual.pivot + shift, distance=DISTANCE + back)
+        if not still or any(_beyond(now, at, FRAMED[1]).any() for at in self.subjects):
+            beyond = [_beyond(usual, at, FRAMED[0]) for at in self.subjects]
+            half = max(beyond, key=length, default=np.zeros(3)) / 2
+            needed = length(half) / (FRAMED[0] * math.tan(shot.field / 2))
+            share = min((MOST_WIDENING - 1) * DISTANCE / max(needed, 1e-9), 1.0)
+            wanted = share * np.append(half, needed)
+            self._framing += easing(seconds, FRAMING_SECONDS) * (wanted - self._framing)
+        widening = 1 + self._framing.item(3) / DISTANCE
+        return shot._replace(
+            pivot=shot.pivot + self._framing[:3], distance=shot.distance * widening
+        )
 
     def _clear_dodge(
         self, tip: Array | None, heading: float, elevation: float, distance: float
@@ -162,12 +202,8 @@ class ClimbingShot:
 
     def _overflow(self, shot: Shot, tip: Array) -> Array | None:
         """Any pan that is needed to bring a point into the picture."""
-        forward = shot.forward
-        offset = tip - shot.pivot
-        ahead = float(offset @ forward)
-        across = offset - ahead * forward
-        room = IN_PICTURE * math.tan(shot.field / 2) * max(self.eye_distance + ahead, 0.0)
-        return across * (1 - room / gap) if (gap := length(across)) > room else None
+        beyond = _beyond(shot._replace(distance=self.eye_distance), tip, IN_PICTURE)
+        return beyond if beyond.any() else None
 
     def _shot(self, heading: float, elevation: float, distance: float) -> Shot:
         lowest = math.asin(min(max((LOWEST_EYE - self._focus[2]) / distance, -1.0), 1.0))
@@ -177,3 +213,13 @@ class ClimbingShot:
     def _within_lag(self, point: Array) -> Array:
         lag = length(point - self._goal)
         return point if lag <= MOST_LAG else self._goal + (point - self._goal) * MOST_LAG / lag
+
+
+def _beyond(shot: Shot, point: Array, share: float) -> Array:
+    """How far a point is outside a circle that goes this share of the way to the picture's edge."""
+    forward = shot.forward
+    offset = point - shot.pivot
+    ahead = float(offset @ forward)
+    across = offset - ahead * forward
+    room = share * math.tan(shot.field / 2) * max(shot.distance + ahead, 0.0)
+    return across * max(1 - room / max(length(across), 1e-9), 0.0)

@@ -14,12 +14,14 @@ from climber.base.terms import CARRIED, FEET, HANDS, Array
 from climber.base.vectors import length
 from climber.body.anatomy import NAMED_HINGES, read_anatomy
 from climber.body.shipped_models import shipped_text
+from climber.sim.budget_use import budget_shares
 from climber.sim.frame import Frame
 
 TREMOR = 0.011  # m at the elbow, at failure
 TREMOR_HERTZ = (9.0, 11.3, 7.1)  # along each axis. A tired muscle shakes at 8 to 12 Hz.
 TREMBLING_LOADS = (0.72, 1.0)  # of capacity, over which it comes in
 TREMBLING_EFFORTS = (0.7, 1.1)  # of a joint's peak torque
+TREMBLING_BUDGETS = (0.85, 1.1)  # of a keyjoint's joules
 TREMBLING_RESERVES = (0.4, 0.05)
 WORKING_EFFORTS = (0.05, 0.25)  # over which a tired limb is no longer at rest
 HEEL_BOUNCE = 0.075  # radians about the toe
@@ -47,18 +49,18 @@ class Strain(NamedTuple):
 
 
 def strain_of(frame: Frame) -> Strain:
-    """From the torques, the loads on the fingers and the reserves."""
+    """From the torques, the joules, the loads on the fingers and the reserves."""
     forearms = frame.reserves.tolist()
     reserves = frame.keyjoint_reserves.tolist()
     loads = frame.loads.tolist()
-    trembling = [0.0] * 4
+    trembling = [ramp(share, TREMBLING_BUDGETS) for share in budget_shares(frame).tolist()]
     hardest = 0.0
     for limb, effort in enumerate(_efforts(frame)):
         if frame.holds[limb] is None:
             continue
         left = min(reserves[limb], frame.trunk_reserve) if limb in FEET else reserves[limb]
         tired = ramp(left, TREMBLING_RESERVES) * ramp(effort, WORKING_EFFORTS)
-        trembling[limb] = max(tired, ramp(effort, TREMBLING_EFFORTS))
+        trembling[limb] = max(trembling[limb], tired, ramp(effort, TREMBLING_EFFORTS))
         if limb in HANDS:
             pumped = ramp(forearms[limb], TREMBLING_RESERVES)
             trembling[limb] = max(trembling[limb], pumped, ramp(loads[limb], TREMBLING_LOADS))

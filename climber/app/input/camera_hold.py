@@ -1,0 +1,37 @@
+"""Decides when the camera must hold still, so that the wall stays put under the cursor."""
+
+import math
+
+from climber.app.input.cursor import Pick
+from climber.base.terms import HANDS
+from climber.sim.frame import Frame
+
+POINTING_SECONDS = 0.3  # after the pointer last moved, for which it counts as on its way
+IDLE_SECONDS = 2.0  # with no grab and a resting pointer, after which the camera catches up
+JITTER = 3.0  # pixels
+
+
+class CameraHold:
+    """The camera catches up while a hand is travelling, and when the player is not pointing."""
+
+    def __init__(self) -> None:
+        self._mouse = (math.inf, math.inf)
+        self._since_pointing = 0.0  # s
+        self._since_reach = 0.0  # s
+
+    def holds_still(
+        self, frame: Frame, mouse: tuple[float, float], cursor: Pick, seconds: float
+    ) -> bool:
+        """Call it once for each picture."""
+        self._since_pointing += seconds
+        if math.dist(mouse, self._mouse) > JITTER:
+            self._mouse = mouse
+            self._since_pointing = 0.0
+        reaching = any(frame.aims[hand] is not None for hand in HANDS)
+        self._since_reach = 0.0 if reaching else self._since_reach + seconds
+        if frame.state != "climb" or frame.dyno:
+            return False
+        on_new_hold = cursor.hold and cursor.hold.id not in (*frame.holds, *frame.aimed_holds)
+        if on_new_hold or self._since_pointing < POINTING_SECONDS:
+            return True
+        return not reaching and min(self._since_pointing, self._since_reach) < IDLE_SECONDS

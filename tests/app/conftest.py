@@ -6,6 +6,8 @@ import sys
 import pytest
 from app.desktop import ROOT, Seat, x_server
 
+from climber import Simulation, load_wall
+
 OPEN_A_WINDOW = (
     "from climber.app.window.display import open_game_window; open_game_window().close()"
 )
@@ -36,13 +38,16 @@ def display():
 
 @pytest.fixture(scope="module")
 def running_game(display, tmp_path_factory):
-    with Seat(display, "ladder", tmp_path_factory.mktemp("seat")) as seat:
+    folder = tmp_path_factory.mktemp("seat")
+    (folder / "home").mkdir()
+    (folder / "home" / "settings.toml").write_text("dyno_assist = true")
+    with Seat(display, "ladder", folder) as seat:
         yield seat
 
 
 @pytest.fixture
 def seat(running_game):
-    """The ladder at its start, with the first settings and no foot assist."""
+    """The ladder at its start, with the first settings, the dyno assist and no foot assist."""
     seat = running_game
     seat.ask("lag 0")
     seat.xdotool("mouseup", 1, "mouseup", 2, "mouseup", 3, "windowfocus", "--sync", seat.window)
@@ -53,3 +58,10 @@ def seat(running_game):
             seat.press(key)
     seat.press("r")
     return seat
+
+
+@pytest.fixture(scope="session")
+def stance():
+    """The first frame on the ladder."""
+    with Simulation(load_wall("ladder")) as simulation:
+        return simulation.frame

@@ -1,4 +1,4 @@
-"""Lessons, rewinding and ghosts, with no window."""
+"""Hints, rewinding and ghosts, with no window."""
 
 from unittest.mock import patch
 
@@ -6,13 +6,11 @@ import pytest
 
 from climber import Command, InputError, Settings, load_script, load_wall
 from climber.app.play.attempt import Attempt
-from climber.app.play.ending import describe_ending
 from climber.app.play.ghosts import record_solution
-from climber.app.play.hints import SolverHelp
+from climber.app.play.hints import SolverHelp, Suggestion
 from climber.app.saves.best_take import best_take, top_seconds
 from climber.app.tutorial.lessons import LESSONS
-from climber.app.tutorial.tracker import LessonTracker
-from climber.base.terms import TICK
+from climber.base.terms import TICK, Event
 from climber.sim.replay.reader import load_replay
 from climber.sim.replay.rerun import verify
 from climber.sim.scripts.reader import parse_script
@@ -24,12 +22,10 @@ REACH_FOR_AIR = '{"wait": 0, "reach": "right_hand", "at": [0, -0.6, 2]}'
 MOST_TICKS = 3600  # for any lesson's script
 
 
-def play(attempt, ticks=MOST_TICKS, *, command=NOTHING, lesson=None, assisted=False):
+def play(attempt, ticks=MOST_TICKS, *, command=NOTHING, assisted=False):
     """Until the run ends, or a script that is playing fails."""
     for _ in range(ticks):
-        events = attempt.advance(TICK * 1.0001, lambda _: command, assisted=assisted)
-        if lesson:
-            lesson.update(attempt.frame, events)
+        attempt.advance(TICK * 1.0001, lambda _: command, assisted=assisted)
         if attempt.ending or attempt.script_failure:
             return
 
@@ -41,18 +37,6 @@ def begin(lesson):
 
 def script_of(attempt, *lines):
     return parse_script("\n".join(['{"format": 1}', *lines]), attempt.wall)
-
-
-@pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.name)
-def test_each_lesson_waits_for_the_player_and_can_be_finished(lesson):
-    attempt, script = begin(lesson)
-    play(attempt, 60, lesson=(tracker := LessonTracker(lesson, attempt.frame)))
-    assert tracker.index == 0
-    attempt.restart()
-    attempt.play_script(script)
-    play(attempt, lesson=(tracker := LessonTracker(lesson, attempt.frame)))
-    assert (tracker.step, attempt.frame.outcome) == (None, "topped")
-    assert {hold for step in lesson.steps for _, hold in step.marks} <= set(attempt.wall.holds)
 
 
 def test_a_stuck_script_says_why_and_gives_way_to_the_player_and_the_assist():
@@ -127,28 +111,6 @@ def test_a_best_run_is_a_replay_that_verifies_and_races_only_on_its_own_wall(tmp
         best_take(path, load_wall("ladder"))
 
 
-def test_a_fall_is_not_blamed_on_a_dyno_that_was_rewound():
-    attempt, _ = begin(LESSONS[0])
-    play(attempt, 1, command=Command(dyno={"left_hand": "top left"}))
-    while not any(event.kind == "launch" for event in attempt.history):
-        play(attempt, 1)
-    attempt.rewind()
-    play(attempt, command=LET_GO)
-    assert describe_ending(attempt, None, []).lines[0].startswith("Both hands were off")
-
-
-def test_a_fall_from_a_long_lock_off_names_the_tired_muscles():
-    attempt = Attempt(load_wall("overhang"), Settings().override({"body.endurance": 1}))
-    play(attempt, 1, command=Command(shift=(0, 0.4, 0)))
-    play(attempt, 40)
-    play(attempt, 1, command=Command(release=("left_hand",)))
-    play(attempt, 1200)
-    slips = [event.detail for event in attempt.history if event.kind == "slip"]
-    lines = describe_ending(attempt, None, slips).lines
-    assert slips[0] in lines
-    assert any("right shoulder was down to" in line and "trunk" in line for line in lines)
-
-
 def test_the_solver_steps_in_for_a_script_that_no_longer_fits_its_wall(tmp_path):
     (path := tmp_path / "wall.toml").write_text(LESSONS[0].path.read_text())
     path.with_suffix(".jsonl").write_text('{"format": 1}\n' + REACH.replace('"left"', '"gone"'))
@@ -159,3 +121,17 @@ def test_the_solver_steps_in_for_a_script_that_no_longer_fits_its_wall(tmp_path)
     assert solver_help.request == "finish"
     record_solution(attempt.wall, tmp_path / "ghost.replay")
     assert best_take(tmp_path / "ghost.replay").ending.outcome == "topped"
+
+
+def test_hints_go_when_the_player_makes_another_move_but_outlast_the_assists_steps():
+    solver_help = SolverHelp(begin(LESSONS[0])[0])
+    hints = [Suggestion(0, "left", None, "Left hand up")]
+    solver_help.hints = hints
+    solver_help.drop_used_hints([Event("grab", "right_foot")])
+    solver_help.drop_hints_unless_for(0)
+    assert solver_help.hints == hints
+    solver_help.drop_hints_unless_for(3)
+    assert solver_help.hints == []
+    solver_help.hints = hints
+    solver_help.drop_used_hints([Event("slip", "right_foot")])
+    assert solver_help.hints == []

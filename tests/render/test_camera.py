@@ -84,3 +84,20 @@ def test_it_goes_round_an_arete_to_see_a_hand(move):
     for _ in range(30):
         camera.follow(frame, 1 / 30, active=0)
     assert sees(camera.view(800, 600), WallGeometry(wall), hand)
+
+
+def test_a_steadied_camera_stops_short_instead_of_coasting_on(ladder, move):
+    camera, higher = Camera(ladder, move[0]), replace(move[0], com=move[0].com + 0.3)
+    camera.follow(higher, 0.1)
+    before = camera.view(4, 3).eye
+    camera.follow(higher, 2.0, steady=True)
+    assert camera.view(4, 3).eye == pytest.approx(before, abs=0.02)
+
+
+def test_a_far_hold_is_brought_into_the_picture_with_the_feet(ladder, move):
+    camera, far = Camera(ladder, move[0]), move[0].tips[0] + (0, 0, 2.0)
+    assert camera.view(800, 600).pixel(far)[1] > 600
+    camera.keep_in_picture([far])
+    camera.follow(move[0], 5.0, steady=True)
+    heights = camera.view(800, 600).project(np.array([far, *move[0].tips]))[:, 1]
+    assert 20 < heights.min() < heights.max() < 580

@@ -110,7 +110,10 @@ class Markers:
             what = placement_name(pick, holder, self.frame.hooks[holder] or "")
             label = f"{LIMB_NAMES[holder].capitalize()} on {what}"
             holding = self.grip_preview.rating(float(self.frame.capacities[holder]))
-            self.tag(label, x, y + radius + 6, LIMB_COLOURS[holder], holding)
+            # Beside the hold, as the cursor rests here while the player looks for the next one up.
+            half = self.sketch.text_width(f"{label} - {holding.text}", SMALL) / 2
+            x += (radius + 20 + half) * (1 if holder % 2 else -1)
+            self.tag(label, x, y - 11, LIMB_COLOURS[holder], holding)
             return
         excess = self._excess(limb, pick.point)
         near = excess < RATED_WITHIN
@@ -121,7 +124,7 @@ class Markers:
             whose = f"{LIMB_NAMES[limb].capitalize()}: " if named else ""
             colour = LIMB_COLOURS[limb] if named else WHITE
             self.tag(whose + placement_name(pick, limb, use), x, y + radius + 6, colour, rating)
-            if near and excess > LEAN and limb in HANDS and not use:
+            if near and excess > LEAN and limb in HANDS and not use and self.frame.state == "climb":
                 self.tag(f"{dyno_key} for a dyno", x, y - radius - 28, WARNING)
 
     def aims(self, uses: Mapping[int, str], cursor: Pick, trying: Sequence[float]) -> None:

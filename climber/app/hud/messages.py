@@ -90,7 +90,8 @@ class HudMessages:
         self._notice_left = seconds
 
     def dismiss(self) -> None:
-        """Take down the notice, as the player has begun another move."""
+        """Take down the notice and the slips, as the player has begun another move."""
+        self.slips = []
         self._notice_left = 0.0
 
     def update(

@@ -78,7 +78,7 @@ class FallCause:
             return [short, *tired_muscles(frame), *self._out_of_joules(frame)]
         other = 1 - hand
         if self._released.get(other) == frame.t:
-            return ["You let go with both hands. Keep one on while the other moves."]
+            return ["You let go with both hands."]
         names = [LIMBS[each].replace("_", " ") for each in (hand, other)]
         cause = f"You let go with your {names[0]} while the {names[1]} had no hold."
         return [f"{cause} Keep one on while the other moves."]

@@ -251,7 +251,7 @@ class ClimbView:
         )
         markers.finish()
         self._suggested = []
-        for each in marks.suggestions:
+        for each in () if frame.dyno else marks.suggestions:
             hold = self._attempt.wall.holds.get(each.hold or "")
             if pick := self._on_hold(hold) if hold else each.point is not None and Pick(each.point):
                 self._suggested.append(pick)

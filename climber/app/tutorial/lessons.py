@@ -206,7 +206,6 @@ _ROPE = (
         'Press "{clip}" to clip. One hand lets go for about two seconds, '
         "so do it from a good hold.",
         did.clipped,
-        needs=did.bolt_in_reach,
     ),
     Step("Now trust it. Let go of everything, with {let_go_all}.", did.happened("caught")),
     Step("Caught. Pull back on with {dyno}.", did.is_on_the_wall),

@@ -57,6 +57,7 @@ class PlayerInput:
         shifted = self.state.holding("feet")
         if action.startswith("let_go") or action in ("chalk", "clip"):
             session.solver_help.hints = []
+            session.messages.dismiss()
         match action:
             case "let_go_left" | "let_go_right":
                 climbing.let_go((FEET if shifted else HANDS)[action == "let_go_right"])

@@ -57,7 +57,8 @@ def test_the_help_opens_at_ten_controls_with_the_rest_a_page_away(tutorial):
     at_lesson(tutorial, "hands")
     texts = tutorial.press("h").texts
     assert {"Clip the rope", "I"} <= set(texts)
-    assert len([text for text in texts if text.count(" ") > 0 and text != "Change keys"]) <= 10 + 1
+    meanings = [text for text in texts[: texts.index("Start again") + 1] if " " in text]
+    assert len(meanings) == 10
     assert "Hook its toe" in tutorial.choose("Climbing").texts
     tutorial.press("Escape")
 
@@ -94,7 +95,7 @@ def test_a_dyno_is_in_the_picture_waits_for_its_key_and_is_caught_by_a_second_pr
 def test_a_player_clips_by_hand_falls_and_is_caught(tutorial):
     at_lesson(tutorial, "rope")
     tutorial.reads("not clipped")
-    for rung in (1, 2, 3):
+    for rung in (1, 2):
         send(tutorial, 0, f"left {rung}")
         send(tutorial, 1, f"right {rung}")
     with tutorial.holding("w"):

@@ -101,7 +101,7 @@ def test_b_and_a_bumper_turn_that_hip_in_and_move_no_foot(seat):
 def test_what_keeps_a_hand_from_its_hold_is_said(seat):
     seat.click(RIGHT, "r10")
     seat.until(lambda state: "blocked right_hand" in state.seen)
-    assert " cm from the right jug 2." in seat.state().advice
+    assert " cm from the right jug 3.0 m up: " in seat.state().advice
 
 
 def test_space_while_aiming_throws_that_hand_and_its_button_does_not_call_it_off(seat):

@@ -117,7 +117,7 @@ def test_letting_go_of_everything_is_a_fall_and_restart_undoes_it(seat):
     fallen = seat.until(lambda state: state.outcome == "fell")
     assert fallen.holds[:2] == [None, None]
     assert count(seat.picture()[10:70, 400:], BAD) > 200
-    seat.reads("Both hands were off")
+    seat.reads("You let go with both hands.")
     state = seat.press("r")
     assert (state.outcome, state.holds) == ("unfinished", START)
     assert state.com == pytest.approx(start, abs=0.01)

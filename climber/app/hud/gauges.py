@@ -58,6 +58,7 @@ class Gauges:
     def __init__(self, sketch: Sketch) -> None:
         self._sketch = sketch
         self.joules = np.zeros((4, 3))  # each keyjoint's cancel, pursue and unspent
+        self._use = BudgetUse()
 
     def draw(self, frame: Frame, settings: Settings, seconds: float) -> None:
         """Draw the full panels, with figures. ``seconds`` is the time since the last drawing."""
@@ -70,12 +71,7 @@ class Gauges:
         self._budgets(cancel_shares(settings))
 
     def draw_brief(
-        self,
-        frame: Frame,
-        settings: Settings,
-        seconds: float,
-        aiming: Sequence[int],
-        use: BudgetUse,
+        self, frame: Frame, settings: Settings, seconds: float, aiming: Sequence[int]
     ) -> None:
         """Draw one card of bars with no figures, with the limbs arranged as on the body."""
         self._smooth(frame, seconds)
@@ -95,11 +91,11 @@ class Gauges:
                 sketch.box(x, top - 33, CELL * min(load, 1.0), 8, strain_colour(load), 1.0, 3)
             # By the root, or the little that a crimp leaves would be too short to see.
             budget = CELL * math.sqrt(sum(joules[limb]) / most)
-            if use.run_out[limb]:
+            if self._use.run_out[limb]:
                 sketch.box(x, top - 48, budget, 8, BAD, 1.0, 3)
             else:
                 sketch.box(x, top - 48, budget, 8, WARNING, 0.3, 3)
-                sketch.box(x, top - 48, budget * (1 - use.shares[limb]), 8, WARNING, 1.0, 3)
+                sketch.box(x, top - 48, budget * (1 - self._use.shares[limb]), 8, WARNING, 1.0, 3)
             self._tiredness(x, top - 63, CELL, frame.keyjoint_reserves[limb])
             if limb in HANDS:
                 self._tiredness(x, top - 78, CELL, frame.reserves[limb])
@@ -152,6 +148,7 @@ class Gauges:
         sketch.box(CELLS[1][0] + CELL / 2 - 1, TRUNK_TOP - 35, 2, 12, MUTED)
 
     def _smooth(self, frame: Frame, seconds: float) -> None:
+        self._use.update(frame, seconds)
         closing = easing(seconds, GAUGE_SECONDS)
         unspent = np.maximum(frame.budget - frame.cancel - frame.pursue, 0)
         self.joules += closing * (np.array([frame.cancel, frame.pursue, unspent]).T - self.joules)

@@ -1,9 +1,11 @@
 """Watches a climb, and says after a fall what began it and what might help."""
 
+import math
 from collections.abc import Iterable
 
 from climber.base.terms import CARRIED, FEET, HANDS, KEYJOINTS, LIMBS
 from climber.body.forearms import strength_at
+from climber.control.limbs.aims import CATCH
 from climber.control.limbs.dyno import FLY, LAUNCH
 from climber.sim.budget_use import BudgetUse
 from climber.sim.frame import Event, Frame
@@ -11,6 +13,7 @@ from climber.sim.frame import Event, Frame
 SAME_FALL = 2.0  # s within which a slip, or a budget that ran out, has a part in the next slip
 TIRED = 0.35  # of a reserve, below which its muscles have a part in a fall
 MOST_LINES = 2
+CATCH_ADVICE = "Catch as the ring turns green."
 
 
 class FallCause:
@@ -30,13 +33,16 @@ class FallCause:
 
     def update(self, frame: Frame, events: Iterable[Event]) -> None:
         """Take in a frame, and the events since the last one."""
+        if frame.dyno == FLY and not self._hands_on and _is_at_hold(frame):
+            # On a low wall the climber lands before the simulation has judged the catch.
+            self.lines = [f"The hands got to the hold, but did not close in time. {CATCH_ADVICE}"]
         for event in events:
             if event.kind == "grab":
                 self._grab(LIMBS.index(event.limb))
             elif event.kind in ("release", "slip"):
                 self._come_off(frame, event)
             elif event.kind == "mistimed" and not self._hands_on:
-                self.lines = [f"{event.detail} Catch as the ring turns green."]
+                self.lines = [f"{event.detail} {CATCH_ADVICE}"]
             elif event.kind == "jump" and self.lines:
                 self.lines = ["You jumped off the wall."]
         if frame.state in CARRIED and frame.state != "fall" and frame.outcome == "unfinished":
@@ -89,6 +95,11 @@ class FallCause:
             return []
         name = KEYJOINTS[min(recent)].replace("_", " ")
         return [f"The {name} was out of joules. A better hold or a rest gives it more."]
+
+
+def _is_at_hold(frame: Frame) -> bool:
+    aims = ((frame.aims[hand], frame.tips[hand]) for hand in HANDS)
+    return any(aim is not None and math.dist(aim, tip) < CATCH for aim, tip in aims)
 
 
 def tired_muscles(frame: Frame) -> list[str]:

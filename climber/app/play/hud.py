@@ -52,8 +52,7 @@ class PlayHud:
             if shell.options.figures:
                 self.gauges.draw(frame, shell.settings, seconds)
             elif not session.lesson or session.lesson.lesson.has_gauges:
-                use = session.view.budget_use
-                self.gauges.draw_brief(frame, shell.settings, seconds, aiming, use)
+                self.gauges.draw_brief(frame, shell.settings, seconds, aiming)
         practice = session.practice or bool(attempt.aids)
         moves = moves_at_hand(frame, course=wall.spawn is not None, practice=practice)
         if session.lesson:

@@ -96,7 +96,7 @@ class ClimbView:
         self._camera_hold = CameraHold()
         self._mouse = (math.inf, math.inf)  # where it was when it came to ``_cursor``
         self._cursor = Pick(self._shown.com)
-        self.budget_use = BudgetUse()
+        self._budget_use = BudgetUse()
         self._draw_state = self._draw_states.build(self._shown)
         self._seconds_since = {kind: [math.inf] * len(LIMBS) for kind in ("grab", "chalked")}  # s
         self._seconds_trying = [0.0] * len(LIMBS)  # s that each limb has been after the same place
@@ -163,7 +163,7 @@ class ClimbView:
         opacity = SEE_THROUGH if self._is_hiding_a_hold else 1.0
         self.opacity += easing(seconds, FADE_SECONDS) * (opacity - self.opacity)
         self._draw_state = self._draw_state._replace(opacity=round(self.opacity, 2))
-        self.budget_use.update(frame, max(frame.t - before.t, 0.0))
+        self._budget_use.update(frame, max(frame.t - before.t, 0.0))
         self.picker.move(self._placed())
         self.camera.follow_panels(before, frame)
         active = aiming[-1] if aiming else None
@@ -198,8 +198,8 @@ class ClimbView:
             markers.ghost(name, ghost)
         if frame.state not in CARRIED:
             markers.grips(self._seconds_since["grab"])
-            markers.joules(self.budget_use, self._clock)
-            strain = ramp(float(self.budget_use.shares.max()), (RECOVERS, 1.0))
+            markers.joules(self._budget_use, self._clock)
+            strain = ramp(float(self._budget_use.shares.max()), (RECOVERS, 1.0))
             tint_edge(sketch, BAD, EDGE_TINT[0] * strain, EDGE_TINT[1])
         course_marks = CourseMarks(sketch, view, frame, markers.tags)
         if self._attempt.ending is None:

@@ -1,9 +1,10 @@
 """The screen's scale, its margins, and rectangles. Every length is in the sketch's units."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from climber.render.gl.sketch import Sketch
+if TYPE_CHECKING:  # importing it needs a display
+    from climber.render.gl.sketch import Sketch
 
 LAYOUT = (900, 720)  # units that the screen is at least wide and high
 SMALLEST_SCALE = 0.4  # pixels to a unit
@@ -12,7 +13,7 @@ LEFT_WIDTH, RIGHT_WIDTH = 288, 216  # of the two columns of panels
 ROW_HEIGHT = 24
 
 
-def begin(sketch: Sketch, pixels: tuple[int, int]) -> None:
+def begin(sketch: "Sketch", pixels: tuple[int, int]) -> None:
     """Start a picture, at the scale that fits the layout to it."""
     width, height = pixels
     scale = max(min(width / LAYOUT[0], height / LAYOUT[1]), SMALLEST_SCALE)
@@ -48,7 +49,7 @@ def column(
     return next_box
 
 
-def corner_column(sketch: Sketch) -> Callable[[], Box]:
+def corner_column(sketch: "Sketch") -> Callable[[], Box]:
     """A column for a few buttons at the top right, over a picture of the wall."""
     return column(sketch.width - MARGIN - RIGHT_WIDTH, sketch.height - MARGIN, RIGHT_WIDTH, 40, 6)
 

@@ -15,7 +15,7 @@ from climber.wall.queries.geometry import WallGeometry
 PROBE = 25.0  # m out from the pivot, at least, from where the face is looked for: past any roof
 CLEARANCE = 0.3  # m between the eye and anything behind it
 EASING = 0.1  # s in which the picture goes most of the way to where the camera is
-CLOSE_UP = 3.0  # m of wall, in a view of one place
+CLOSE_UP = 2.0  # m of wall, in a view of one place
 
 
 class RouteCamera(OrbitCamera):
@@ -46,9 +46,9 @@ class RouteCamera(OrbitCamera):
     def go_to(self, point: Array) -> None:
         """Take a close look at a place, from in front of the wall there."""
         self.frame_point(point, CLOSE_UP)
-        x, y, _ = self._geometry.outward(point).tolist()
+        x, y, z = self._geometry.outward(point).tolist()
         if math.hypot(x, y) > 0.5:  # a roof or a floor has no front
-            self._set_shot(self._shot._replace(heading=math.atan2(x, -y)))
+            self._set_shot(self._shot._replace(heading=math.atan2(x, -y), pitch=-math.asin(z) / 2))
 
     def go_to_height(self, height: float) -> None:
         x, y, _ = self._shot.pivot

@@ -104,7 +104,7 @@ class WatchPage(MenuPage):
         self._timeline.bar(run, playhead, 1)
         begun = bisect.bisect_right(self._moves, tick, key=lambda move: move[0])
         latest = [words for at, words in self._moves[:begun][-2:] if tick - at < MOVE_TICKS]
-        self._timeline.notes([*mishaps(run, tick), *latest])
+        self._timeline.notes(latest if self._moves else mishaps(run, tick))
         keys = [(shell.window.layout.spell(names), meaning) for names, meaning in KEYS]
         key_list(sketch, PAD_KEYS if shell.using_pad else keys, *self._timeline.keys_corner)
 

@@ -21,6 +21,7 @@ EVENT_EFFECTS = {
     "jump": "leap",
     "cling": "grab_rock",
     "clip": "clip",
+    "belay": "clip",
     "caught": "catch",
     "seen": "seen",
     "topped": "topped",

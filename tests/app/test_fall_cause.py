@@ -21,7 +21,7 @@ def blamed(frames):
 def test_letting_go_with_the_last_hand_is_not_blamed_on_the_foot_that_follows():
     simulation = climber(ladder(hands=9, feet=5))
     frames = [simulation.frame, *play(simulation, 0.5, release=("left_hand",))]
-    frames += play(simulation, 2, release=("right_hand",))
+    frames += play(simulation, 1, release=("right_hand",))
     frames.append(replace(frames[-1], events=(Event("slip", "left_foot", detail="Foot."),)))
     [line] = blamed(frames)
     assert line.startswith("You let go with your right hand while the left hand had no hold.")
@@ -57,3 +57,9 @@ def test_a_slip_names_the_joules_that_had_just_run_out(stance):
     slips = tuple(Event("slip", hand, detail="Hand.") for hand in BOTH_HANDS)
     lines = blamed([stance, spent, replace(spent, t=1.1, events=slips)])
     assert lines[1].startswith("The right shoulder was out of joules.")
+
+
+def test_a_foot_is_blamed_if_the_climber_had_long_been_standing_with_no_hands(stance):
+    hands_off = replace(stance, events=tuple(Event("release", hand) for hand in BOTH_HANDS))
+    slips = Event("slip", "left_foot", detail="First."), Event("slip", "right_foot", detail="Next.")
+    assert blamed([stance, hands_off, replace(stance, t=5.0, events=slips)]) == ["First."]

@@ -6,8 +6,11 @@ from itertools import combinations
 import numpy as np
 from scenes import ladder
 
+from climber import load_wall
 from climber.app.hud.labels import LabelLayout
 from climber.app.hud.rope_status import status_rows
+from climber.app.input.camera_hold import CameraHold
+from climber.app.input.cursor import Pick
 from climber.app.ui.layout import Box
 from climber.sim.frame import Protection, RopeState
 from climber.sound.cues import CueTracker
@@ -47,3 +50,20 @@ def test_a_budget_that_stays_spent_is_heard_but_not_in_every_frame(stance):
 
     assert strains(stance) == 0
     assert strains(replace(stance, pursue=np.array(stance.budget))) == 1
+
+
+def test_the_camera_moves_during_a_reach_unless_the_player_points_at_the_next_hold(stance):
+    holds = load_wall("ladder").holds
+    reaching = replace(
+        stance, aims=(np.zeros(3), None, None, None), aimed_holds=("l7", None, None, None)
+    )
+
+    def holds_still(frame, pointed, later):
+        camera_hold = CameraHold()
+        camera_hold.holds_still(frame, (0, 0), Pick(np.zeros(3), holds[pointed]), 0.0)
+        return camera_hold.holds_still(frame, (0, 0), Pick(np.zeros(3), holds[later]), 0.5)
+
+    assert not holds_still(reaching, "l7", "l7")
+    assert not holds_still(reaching, "l7", "l8")
+    assert holds_still(reaching, "r7", "r7")
+    assert holds_still(stance, "l6", "l6")

@@ -16,7 +16,7 @@ from climber.app.play.attempt import Attempt
 from climber.app.play.controls import live_settings
 from climber.app.play.playlist import Playlist
 from climber.app.ui.reading_time import reading_time
-from climber.base.terms import TICK, Event
+from climber.base.terms import LIMBS, TICK, Event
 from climber.energy.laws import known_laws
 from climber.render.camera.camera import View
 from climber.render.scenery.holds import hold_mesh
@@ -228,3 +228,26 @@ def test_a_press_between_ticks_is_sent_once_and_the_mouse_is_added_up():
     on_foot_input.turn(3, -4)
     assert on_foot_input.command((0.0, 1.0, 0.0)) == Command(move=(0, 1), turn=(5, -3), jump=True)
     assert on_foot_input.command((0.0, 1.0, 0.0)) == Command()
+
+
+def test_a_hand_that_finds_the_chalk_bag_empty_does_not_hold_up_the_other(attempt):
+    attempt.restart()
+    hold = attempt.wall.holds["r7"]
+    pick = Pick(hold.grip_point, hold)
+    climbing_input = ClimbingInput(attempt.wall)
+    climbing_input.chalk(attempt.frame)
+    (hand,) = climbing_input.command(attempt.frame, pick, STILL).chalk
+    other = 1 - LIMBS.index(hand)
+    climbing_input.start_aiming(other)
+    refused = replace(attempt.frame, events=(Event("refused", hand),))
+    assert LIMBS[other] in climbing_input.command(refused, pick, STILL).aim
+
+
+def test_a_tapped_deadpoint_finishes_its_sink_and_a_tapped_dyno_does_not(attempt):
+    def launches(**dyno):
+        frame = replace(attempt.frame, **dyno)
+        return ClimbingInput(attempt.wall).command(frame, Pick(np.zeros(3)), STILL).launch
+
+    assert launches(dyno_charge=0.3, awaits_catch=True)
+    assert not launches(dyno_charge=0.3)
+    assert launches(dyno_charge=1.0)

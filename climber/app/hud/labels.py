@@ -14,7 +14,8 @@ class LabelLayout:
     def __init__(self, width: float, height: float, taken: Iterable[Box] = ()) -> None:
         self._width = width
         self._height = height
-        self.taken = list(taken)
+        self.taken = list(taken)  # by anything that a label must not cover
+        self.labels: list[Box] = []
 
     def place(self, wanted: Box) -> Box:
         """The nearest free place on the screen, straight above or below the wanted one."""
@@ -24,6 +25,7 @@ class LabelLayout:
         tries = [wanted._replace(x=x, y=min(max(y, SPACING), top)) for y in heights]
         box = next((each for each in tries if self._is_free(each)), tries[0])
         self.taken.append(box)
+        self.labels.append(box)
         return box
 
     def _is_free(self, box: Box) -> bool:

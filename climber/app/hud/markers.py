@@ -368,6 +368,7 @@ class Markers:
         if depth > NEAR:
             self.sketch.circle(x, y, radius + 1, INK, 0.45, thickness + 2)
             self.sketch.circle(x, y, radius, colour, 1.0, thickness)
+            self.layout.taken.append(Box(x - radius, y - radius, 2 * radius, 2 * radius))
         return x, y, radius
 
     def tag(

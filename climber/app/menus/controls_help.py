@@ -17,6 +17,7 @@ _GAME = (
     ("{restart} {checkpoint}", "Restart, back to the last clip"),
     ("{rewind}", "Rewind (practice)"),
     ("{hint} {finish}", "Hint, finish for me (practice)"),
+    ("{look_over} {slow_motion}", "Look over the route, slow motion"),
     ("{pause} Esc", "Pause, and the menu"),
     ("{next_wall} {previous_wall}", "Next wall, previous wall"),
     ("{next_body}", "Next climber (Shift: previous)"),

@@ -15,9 +15,14 @@ from climber.app.window.window import SYMBOLS, key_name
 COLUMNS, ROW, GAP = 3, 35, 8  # the last two in units
 NAMES = {
     **{"up": "Up, forward", "down": "Down, back", "heel": "Heel hook", "toe": "Toe hook"},
-    **{"assist": "Foot assist", "help": "Controls", "overlay": "Show forces"},
+    **{
+        "assist": "Foot assist",
+        "help": "Controls",
+        "overlay": "Show forces",
+    },
     **{"figures": "Show figures", "finish": "Finish for me", "checkpoint": "Back to the last clip"},
     **{"next_body": "Next climber", "preset": "500 J preset", "next_law": "Next drive law"},
+    "clip": "Clip the rope",
     **{"less_share": "Less cancel share", "more_share": "More cancel share"},
 }
 # The desktop's shortcuts begin with these, so the game never hears them.

@@ -66,7 +66,14 @@ class FallCause:
         if self._hands_on == {limb}:
             lines = self._slipped(frame) if event.kind == "slip" else self._let_go(frame, limb)
             self.lines = lines[:MOST_LINES]
+        elif event.kind == "slip" and not self._hands_on and self._has_stood(frame):
+            self.lines = [event.detail]
         self._hands_on.discard(limb)
+
+    def _has_stood(self, frame: Frame) -> bool:
+        """Whether the climber had kept a balance with no hands, until the latest slip."""
+        others = sorted(t for t, _ in self._slips.values())[:-1]
+        return frame.t - max([*others, *self._released.values()], default=0.0) > SAME_FALL
 
     def _slipped(self, frame: Frame) -> list[str]:
         recent = [(k, why) for k, (t, why) in self._slips.items() if frame.t - t < SAME_FALL]

@@ -112,7 +112,7 @@ class ClimbView:
         kept = self._cursor.hold
         if math.dist(mouse, self._mouse) > JITTER:
             self._mouse = mouse
-        elif kept and not pick.hold and self.picker.is_near(self.camera_view, kept, *mouse):
+        elif kept and self.picker.is_near(self.camera_view, kept, *mouse):
             pick = self._on_hold(kept)
         self._cursor = pick
         return pick
@@ -213,7 +213,7 @@ class ClimbView:
         if self._radar and self._draw_state.lights is not None and frame.state in CARRIED:
             self._radar.draw(sketch, frame, self._draw_state.lights)
         self.tags = markers.tags
-        self.label_boxes = markers.layout.taken[len(self.covered) :]
+        self.label_boxes = markers.layout.labels
         sketch.flush()
 
     def _draw_scene(self, sketch: Sketch, reach: ReachSphere | None) -> None:

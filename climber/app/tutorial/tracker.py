@@ -46,7 +46,7 @@ class LessonTracker:
         for push, actions in zip(self._stick, STICK_ACTIONS, strict=True):
             if abs(push) > PUSHED:
                 action = actions[push > 0]
-                held[action] = held.get(action, 0.0) + frame.t - history.now.t
+                held[action] = held.get(action, 0.0) + max(frame.t - history.now.t, 0.0)
         self._history = StepHistory(
             history.first, frame, history.events + events, held, self._camera
         )

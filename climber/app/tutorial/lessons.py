@@ -149,9 +149,9 @@ _GRIP = (
 )
 _REST = (
     Step(
-        "Small holds on a steep wall pump your forearms. Pull up with {up}, "
-        "and watch the pump bars fill.",
-        did.both(did.held("up", 0.2), lambda history: bool(history.now.reserves.min() < 0.96)),
+        "Small holds on a steep wall pump your forearms. Hold {up} for a few seconds, "
+        "and watch the pump bars start to fill.",
+        did.held("up", 5.0),
     ),
     Step(
         "Get to the ringed jugs, with both hands.",

@@ -7,6 +7,8 @@ from scenes import climber, ladder, play
 
 from climber.app.play.fall_cause import FallCause
 from climber.base.terms import Event
+from climber.boards.geometry.moonboard import moonboard
+from climber.boards.problem import Problem
 
 BOTH_HANDS = ("left_hand", "right_hand")
 
@@ -63,3 +65,12 @@ def test_a_foot_is_blamed_if_the_climber_had_long_been_standing_with_no_hands(st
     hands_off = replace(stance, events=tuple(Event("release", hand) for hand in BOTH_HANDS))
     slips = Event("slip", "left_foot", detail="First."), Event("slip", "right_foot", detail="Next.")
     assert blamed([stance, hands_off, replace(stance, t=5.0, events=slips)]) == ["First."]
+
+
+def test_a_slip_on_a_board_is_told_without_the_id_of_its_foothold():
+    wall = moonboard({}).wall(Problem("Trial", ("F6",), (), ("E18",)))
+    frames = play(climber(wall), 1, push=(0.0, -250.0, 150.0))
+    events = (event for frame in frames for event in frame.events)
+    slip = next(event for event in events if event.kind == "slip" and "foot" in event.limb)
+    assert " off the kickboard under " in slip.detail
+    assert slip.hold not in slip.detail

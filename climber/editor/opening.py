@@ -71,4 +71,7 @@ def _new(name: str, file: WallFile | None) -> Document:
 
 
 def _read(text: str, file: WallFile | None) -> Wall:
-    return parse_wall(text, str(file.path) if file else "wall", unfinished=True)
+    wall = parse_wall(text, str(file.path) if file else "wall", unfinished=True)
+    if wall.mountain:
+        raise InputError(f"{wall.source}: a mountain comes from its seed, and has nothing to edit")
+    return wall

@@ -15,9 +15,11 @@ STEADY_LOAD = 0.9  # of any limb's capacity
 class Checkpoints:
     """The checkpoints of one attempt. Going back rewinds the simulation, but not the score."""
 
-    def __init__(self) -> None:
+    def __init__(self, seconds: float = 0.0, joules: float = 0.0) -> None:
+        """The score starts at these, for a climb that goes on from a belay."""
         self._kept: list[tuple[str, Snapshot]] = []
-        self._lost_seconds = self._lost_joules = 0.0
+        self._lost_seconds = seconds
+        self._lost_joules = joules
 
     @property
     def bolt(self) -> str | None:
@@ -34,9 +36,14 @@ class Checkpoints:
         if frame.rope.clipped and frame.rope.clipped[-1] != self.bolt and _steady(frame):
             self._kept.append((frame.rope.clipped[-1], simulation.snapshot()))
 
-    def go_back(self, simulation: "Simulation") -> Frame:
-        """Restore the last checkpoint, or the start if there is none, and return its frame."""
+    def go_back(self, simulation: "Simulation", *, whole_pitch: bool = False) -> Frame:
+        """Restore the last checkpoint, or the start if there is none, and return its frame.
+
+        With ``whole_pitch`` that is the last belay's.
+        """
         left = simulation.frame
+        while whole_pitch and self._kept and self.bolt != (left.rope and left.rope.belay):
+            self._kept.pop()
         frame = simulation.restore(self._kept[-1][1]) if self._kept else simulation.reset()
         self._lost_seconds += left.t - frame.t
         self._lost_joules += joules(left) - joules(frame)
@@ -55,4 +62,6 @@ def _steady(frame: Frame) -> bool:
     """Whether the climber would stay on if left alone."""
     holding = all(frame.holds[:2]) and any(frame.holds[2:]) and not frame.dyno
     calm = frame.loads.max() < STEADY_LOAD and not frame.slipping.any()
+    if frame.rope and frame.rope.clipped == (frame.rope.belay,):
+        return True  # a belay is taken standing on its ledge
     return bool(holding and calm and abs(frame.com_velocity).max() < STEADY_SPEED)

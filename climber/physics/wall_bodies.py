@@ -46,7 +46,7 @@ class WallBodies:
         for solid, index in zip(wall.solids, wall.solid_panels.tolist(), strict=True):
             if wall.panels[index].motion is None:
                 self._panels |= dict.fromkeys(_still_bodies(self.client, solid), index)
-        for rock in wall.rocks:
+        for rock in () if wall.mountain else wall.rocks:
             mesh = add_mesh(self.client, *rock.collision)
             bullet.changeDynamics(
                 mesh, -1, lateralFriction=rock.friction, physicsClientId=self.client

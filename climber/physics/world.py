@@ -1,20 +1,30 @@
 """One PyBullet world: the ground, a wall's panels and rocks, and the climber."""
 
 import weakref
+from typing import NamedTuple
 
-from climber.base.terms import GRAVITY, Array
+from climber.base.terms import GRAVITY, Array, Vector
 from climber.physics.articulation import Articulation, ArticulationSpec
 from climber.physics.engine import bullet
 from climber.physics.error_correction import CONTACT_GAIN, JOINT_GAIN, ErrorCorrection
 from climber.physics.moving_panels import MovingPanels, PanelState
+from climber.physics.rock_tiles import RockTiles
 from climber.physics.wall_bodies import Hit, WallBodies
 from climber.wall.model import Wall
+from climber.wall.mountain.tiles import mountain_rock
 from climber.wall.queries.solids import Solids
 
 SOLVER_ITERATIONS = 50  # fewer lets a loaded anchor creep
 # Short steps are for blows, where it takes more to hold a light foot to its stop.
 SHORT_STEP = 1 / 500  # s
 SHORT_STEP_ITERATIONS = 120
+
+
+class WorldState(NamedTuple):
+    """All that changes in the world, besides the climber."""
+
+    panels: PanelState
+    tiles: Vector | None  # the place round which a mountain is solid
 
 
 class World:
@@ -40,6 +50,10 @@ class World:
         # The order in which bodies are added sets the order of the solver's contacts.
         self.climber = Articulation(self.client, climber, self.bodies, self.correction)
         self.bodies.add_still_bodies(wall)
+        self._tiles = None
+        if wall.mountain and wall.spawn:
+            self._tiles = RockTiles(self.client, mountain_rock(wall.mountain.seed))
+            self._tiles.load(wall.spawn.at)
         self.solids = Solids(wall)
         self.moving_panels = MovingPanels(wall, self.solids, self.bodies)
         self.moves = bool(self.moving_panels.panels)
@@ -90,11 +104,17 @@ class World:
         nearer = self.moving_panels.cast_unloaded(start, direction, hit.distance if hit else length)
         return nearer or hit
 
-    def save(self) -> PanelState:
-        """All that changes in the world, besides the climber."""
-        return self.moving_panels.save()
+    def load_rock_near(self, position: Array) -> None:
+        """Keep a mountain solid round the climber. Call it before each tick."""
+        if self._tiles:
+            self._tiles.follow(position)
 
-    def restore(self, state: PanelState) -> None:
+    def save(self) -> WorldState:
+        return WorldState(self.moving_panels.save(), self._tiles.centre if self._tiles else None)
+
+    def restore(self, state: WorldState) -> None:
         """Go back to a saved state. The climber must be placed next."""
         self.climber.pin([])  # a panel may be about to leave the engine
-        self.moving_panels.restore(state)
+        self.moving_panels.restore(state.panels)
+        if self._tiles and state.tiles:
+            self._tiles.load(state.tiles)

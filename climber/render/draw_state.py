@@ -50,6 +50,8 @@ class DrawState(NamedTuple):
     rope: Mesh | None = None
     chalk: TransparentMesh | None = None
     puffs: Puffs | None = None
+    seconds: float = 0.0  # since the start, which sets a mountain's light
+    belay: str | None = None  # the anchor at which the belayer is
     build: str = "male"  # of the climber
     opacity: float = 1.0  # of the climber, so that holds show through. Only OpenGL heeds it.
 
@@ -113,9 +115,9 @@ class DrawStateBuilder:
             rope = self._rope.mesh(frame, bones)
             if (glow := self._rope.clip_highlight(frame)) is not None:
                 puffs = glow if puffs is None else np.concatenate([puffs, glow])
-        return DrawState(
-            bones, panels, wind, sentries, lights, others, rope, chalk, puffs, frame.build
-        )
+        belay = frame.rope.belay if frame.rope else None
+        effects = wind, sentries, lights, others, rope, chalk, puffs
+        return DrawState(bones, panels, *effects, frame.t, belay, frame.build)
 
     def _ghost(self, index: int, ghost: Frame, frame: Frame, seconds: float) -> Ghost:
         if index == len(self._ghost_posers):

@@ -11,7 +11,6 @@ from climber.render import extent
 from climber.wall.model import Wall
 
 FILL = 0.1  # light from the camera, which keeps shapes readable in shadow
-HAZE_DISTANCE = 330.0  # m over which contrast falls to 1/e
 # A ghost's red, green, blue and opacity: where it faces the eye, and at its outline.
 GHOST_FACE, GHOST_RIM = np.array([0.2, 0.55, 0.95, 0.7]), np.array([0.85, 0.98, 1.0, 1.6])
 
@@ -56,7 +55,11 @@ class Sun:
             reached += [points + side * SHADOW_BORDER * facing[0] for side in (-1, 1)]
         around = SHADOW_MARGIN * np.vstack([np.eye(3), -np.eye(3)])
         reached += [place + around for place in extent.landmarks(wall)]
-        corners = np.concatenate([*reached, *extras] or [around])
+        return cls.covering(direction, np.concatenate([*reached, *extras] or [around]))
+
+    @classmethod
+    def covering(cls, direction: Array, corners: Array) -> "Sun":
+        """A sun whose shadow map takes in some points, and the ground under them."""
         axes = basis(-direction, UP).T
         seen = np.concatenate([corners, corners * (1, 1, 0)]) @ axes.T
         low = seen.min(0)

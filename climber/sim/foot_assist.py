@@ -42,8 +42,10 @@ BARE_COST = 0.5  # of standing on a vertical face; a flat ledge costs nothing
 TRIED_NEAR = 0.1  # a place this near to one that a foot could not get to is not tried
 # Where it feels for footholds on rock, right and up from the best place.
 PROBES = tuple((right, up) for right in (-0.12, 0.0, 0.12) for up in (-0.15, -0.05, 0.05, 0.15))
+FARTHEST_ROCK = 5.0  # m that such a probe goes
 PROBE_CELL = 0.08  # the rock is felt once in each cube of this size
 MOST_PROBES = 2  # new places for each foot in one tick
+MOST_FOOTHOLDS = 1000  # that are remembered, as each snapshot copies them
 SOUND = 0.5  # body weights that a place on rock must promise
 CROSSING_COST = 2.0  # for each metre past the other foot
 
@@ -192,10 +194,12 @@ class FootAssist:
         hip = frame.keyjoints[foot]
         found = []
         fresh = MOST_PROBES
+        if len(self._state.footholds) > MOST_FOOTHOLDS:
+            self._state.footholds.clear()
         for rock in self._wall.rocks:
             for probe in PROBES:
                 origin = np.array([*(best + probe), hip @ out]) @ frame.face
-                if not (hit := rock.cast(origin, -out)):
+                if not (hit := rock.cast(origin, -out, FARTHEST_ROCK)):
                     continue
                 cell = (rock.id, *np.round((origin - hit[0] * out) / PROBE_CELL).tolist())
                 if cell not in self._state.footholds and fresh:

@@ -159,4 +159,4 @@ class FrameBuilder:
         numbers.targets[:] = numbers.keyjoints
         fields["motor_force"] = read_only(context.motor.force)
         fields["planted"] = context.animator.planted
-        fields["can_pull_on"] = any(best_hold(context, hand) for hand in HANDS)
+        fields["can_pull_on"] = any(best_hold(context, hand) is not None for hand in HANDS)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from climber.base.terms import FEET, TICKS_PER_SECOND, Array, Flags
+from climber.base.terms import FEET, TICK, TICKS_PER_SECOND, Array, Flags
 from climber.body.anchors import Anchors
 from climber.body.model import BodyModel
 from climber.movement.state_machine import StateMachine
@@ -14,6 +14,8 @@ from climber.wall.parts.routes import Route
 
 LYING_TICKS = 30  # at rest with no hold, as on a ledge, that count as a fall
 LYING_SPEED = 0.1  # m/s
+DECKING = 6.0  # m/s into a ledge, which ends a climb on a mountain. That is a drop of 1.8 m.
+SLOWING = 15.0  # m/s² at which a fall's speed is forgotten
 GROUND = 0.01  # m: feet lower than this are on the ground
 
 
@@ -31,6 +33,7 @@ class Progress:
     ticks_on_finish: int = 0
     ticks_lying: int = 0
     start_height: float = 0.0  # m, of the centre of mass
+    fall_speed: float = 0.0  # m/s: the most of the last moments
 
     def finish_share(self, route: Route) -> float:
         if self.outcome == "topped":
@@ -51,9 +54,21 @@ class Progress:
         arrived = feet is not None and not seen and _arrived(wall, feet)
         if arrived or (on_finish and self.finish_share(route) >= 1):
             self.outcome = "topped"
-        elif _off_course(wall, machine) if wall.spawn else self._off_route(machine):
+        elif self._has_fallen(wall, machine):
             self.outcome = "fell"
         return self.outcome != "unfinished"
+
+    def _has_fallen(self, wall: Wall, machine: StateMachine) -> bool:
+        if wall.mountain:
+            return self._has_decked(machine)
+        return _off_course(wall, machine) if wall.spawn else self._off_route(machine)
+
+    def _has_decked(self, machine: StateMachine) -> bool:
+        """Whether the climber has hit a ledge or the ground hard. A step down is no fall."""
+        context = machine.context
+        self.fall_speed = max(-context.body.velocity.item(2), self.fall_speed - SLOWING * TICK)
+        is_down = machine.standing or (machine.stunned and context.touching)
+        return is_down and self.fall_speed > DECKING
 
     def _off_route(self, machine: StateMachine) -> bool:
         """Whether the climber is back on the ground, on the feet or not, or lying on anything."""

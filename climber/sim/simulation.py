@@ -12,8 +12,7 @@ from climber.base.terms import KEYJOINTS
 from climber.body.engine_spec import articulation_spec
 from climber.control.controller import Tuning
 from climber.energy.laws import known_laws
-from climber.physics.moving_panels import PanelState
-from climber.physics.world import World
+from climber.physics.world import World, WorldState
 from climber.sim.assembly import Climber, ClimberState
 from climber.sim.command import Command
 from climber.sim.command_checks import check_command
@@ -39,7 +38,7 @@ class Snapshot:
     _wall: Wall
     _body: BodySettings
     _run: RunState
-    _world: PanelState
+    _world: WorldState
     _climber: ClimberState
 
 

@@ -75,6 +75,7 @@ class Ticker:
 
     def advance(self, command: Command | None, last: Frame) -> Frame:
         """One tick. ``command`` has been checked, and None is the empty one."""
+        self._world.load_rock_near(last.com)
         loads = self._apply(command, last)
         motion = self._step(loads)
         return self._measure(motion, loads)
@@ -112,7 +113,7 @@ class Ticker:
     def _wind(self) -> Loads:
         if (air := self.state.air) is None:
             return self._calm
-        air.step(self.state.random)
+        air.step(self.state.random, self._climber.ragdoll.body.pose.item(2))
         drag = self._drag.force_on(self._climber.ragdoll.body, air.velocity)
         return Loads(drag, drag)
 

@@ -1,18 +1,21 @@
 """Finds a way up a wall."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 
 from climber.base.terms import HANDS, LIMBS
 from climber.base.values import checked
 from climber.sim.frame import Frame
+from climber.sim.scripts.playback import Played
 from climber.sim.settings import SEED, Settings
-from climber.sim.simulation import Snapshot
+from climber.sim.simulation import Simulation, Snapshot
 from climber.solver.limits import usual_seconds
+from climber.solver.mountain import Ascent, StoppedError, next_leg
 from climber.solver.move_descriptions import Move, describe_moves
 from climber.solver.scripts.ensemble import Ensemble
+from climber.solver.scripts.leader import Leader
 from climber.solver.scripts.writer import script_text
 from climber.solver.search.best_first import Node, Search
 from climber.solver.search.session import OutOfBudgetError, Progress, SearchSession, ShouldContinue
@@ -62,6 +65,8 @@ def solve(
 
     After a top it goes on briefly, for a way that costs less. With ``second_way`` it then looks for
     one that really differs.
+
+    A mountain is climbed for the one height, and from a snapshot only as far as the next ledge.
     """
     seed = int(checked("seed", SEED.whole, seed))
     seconds = usual_seconds(wall) if seconds is None else seconds
@@ -73,9 +78,15 @@ def solve(
                 on_progress(Progress(session.tries, hand_height(search.high_point.state.frame)))
             return not (first_move and search.high_point.completed)
 
+        if wall.mountain and not first_move:
+            return _climb_mountain(session, seed, should_continue, one_pitch=start is not None)
         top = None
         with suppress(OutOfBudgetError):
-            session.survey()
+            if wall.mountain:
+                now = session.simulation.snapshot()
+                session.begin_leg(now, next_leg(wall.mountain, now.frame))
+            else:
+                session.survey()
             if first_move:
                 session.model.weaken(HINT_STRENGTH)
             elif other_heights and start is None and not wall.moves:
@@ -88,6 +99,49 @@ def solve(
                 if other := session.climb_otherwise(top, seed):
                     return replace(solution, second_way=solution_of(session, other))
         return solution
+
+
+def _climb_mountain(
+    session: SearchSession, seed: int, should_continue: ShouldContinue, *, one_pitch: bool
+) -> Solution:
+    """To the summit, or to the next ledge, by the nearer line of each pitch."""
+    settings = session.simulation.settings
+    moves: list[Move] = []
+    why = ""
+    with Simulation(session.wall, settings) as simulation:
+        simulation.restore(session.simulation.snapshot())
+        leader = Leader(simulation)
+        ascent = Ascent(session, leader, seed, should_continue)
+        frames = [leader.frame]
+        while not why and leader.frame.outcome == "unfinished":
+            try:
+                ascent.climb_pitch()
+            except StoppedError as cause:
+                why = str(cause)
+            except OutOfBudgetError:
+                why = "The time ran out."
+            steps = leader.take_steps()
+            moves += describe_moves(steps, session.wall)
+            frames += _hand_grabs(steps)
+            if one_pitch:
+                break
+        return Solution(
+            solved=not why and leader.frame.outcome != "fell",
+            script=script_text(leader.script.lines, settings),
+            moves=tuple(moves),
+            high_point=hand_height(leader.frame),
+            stopped_by=why,
+            tries=session.tries,
+            seconds=time.monotonic() - session.started,
+            frames=tuple(frames),
+        )
+
+
+def _hand_grabs(steps: Sequence[Played]) -> list[Frame]:
+    """The frames after the first in which a hand takes a hold."""
+    hands = [LIMBS[hand] for hand in HANDS]
+    later = (step.frame for step in steps[1:])
+    return [f for f in later if any(e.kind == "grab" and e.limb in hands for e in f.events)]
 
 
 def _climb_at_three_heights(
@@ -119,9 +173,6 @@ def solution_of(session: SearchSession, top: Node | None) -> Solution:
         script = script_text((), settings)
         return Solution(False, script, (), hand_height(frame), why, 0, seconds, (frame,))
     steps = session.replay(end)
-    first, *later = (step.frame for step in steps)
-    hands = [LIMBS[hand] for hand in HANDS]
-    grabs = [f for f in later if any(e.kind == "grab" and e.limb in hands for e in f.events)]
     return Solution(
         solved=top is not None,
         script=script_text(end.state.script.lines, settings),
@@ -130,7 +181,7 @@ def solution_of(session: SearchSession, top: Node | None) -> Solution:
         stopped_by=search.stopped_by() if search else "",
         tries=session.tries,
         seconds=seconds,
-        frames=(first, *grabs),
+        frames=(steps[0].frame, *_hand_grabs(steps)),
     )
 
 

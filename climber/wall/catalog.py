@@ -2,6 +2,7 @@
 
 import os
 import re
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -9,10 +10,17 @@ from climber.base.errors import InputError, located, unknown
 from climber.base.files.names import file_stem, numbered_names
 from climber.base.files.reading import shipped
 from climber.base.values import fold_id
-from climber.wall.format.reader import read_wall
+from climber.wall.format.reader import parse_wall, read_wall
+from climber.wall.format.writer import wall_text
 from climber.wall.model import Wall
 
 DEFAULT_WALL = "ladder"
+MOUNTAIN_WORDS = (
+    "Eight pitches, each with two lines. Walk to one and pull on. "
+    "Every ledge is a belay, and saves your progress."
+)
+
+_MOUNTAIN = re.compile(r"mountain(?:-([0-9]{1,10}))?")
 
 
 def shipped_walls() -> list[str]:
@@ -30,9 +38,28 @@ def load_wall(name_or_path: str | os.PathLike[str], *, encoding: str | None = No
     """Read a shipped wall or a wall file. A shipped name wins; ``./name`` means the file.
 
     ``FILE#NAME`` is one of the file's problems. See ``chosen_climb`` for one with no name.
+    ``mountain-7`` is the mountain of that seed, and ``mountain`` that of seed 1.
     """
+    if mountain := _mountain_named(name_or_path):
+        return mountain
     file, problem = split_problem(name_or_path)
     return chosen_climb(read_wall(wall_path(file), encoding=encoding), problem)
+
+
+def _mountain_named(name: str | os.PathLike[str]) -> Wall | None:
+    if not isinstance(name, str) or not (found := _MOUNTAIN.fullmatch(fold_id(name))):
+        return None
+    keys = f'format = 2\ndescription = "{MOUNTAIN_WORDS}"\n[mountain]\nseed = {int(found[1] or 1)}'
+    return replace(parse_wall(keys, found[0]), source="")
+
+
+def from_belay(wall: Wall, pitch: int, chalk: int) -> Wall:
+    """A mountain that starts at the foot of one of its pitches, with some chalk left."""
+    assert wall.mountain
+    moved = replace(
+        wall, mountain=replace(wall.mountain, pitch=pitch), route=replace(wall.route, chalk=chalk)
+    )
+    return replace(parse_wall(wall_text(moved)), source=wall.source)
 
 
 def load_whole_wall(name_or_path: str | os.PathLike[str], *, encoding: str | None = None) -> Wall:

@@ -11,6 +11,7 @@ from climber.base.errors import InputError
 from climber.base.terms import Array, Indices
 from climber.base.values import MAX_ID_LENGTH, fold_id
 from climber.wall.hold_index import HoldIndex
+from climber.wall.mountain.plan import Mountain
 from climber.wall.parts.bolts import Bolt, Rope
 from climber.wall.parts.holds import Hold
 from climber.wall.parts.panels import Panel, Photo, Volume
@@ -55,6 +56,8 @@ class Wall:
         metadata={"optional": True, "usual": lambda wall: STAND_INS not in wall.description},
     )
     volumes: tuple[Volume, ...] = field(default=(), metadata={"optional": True})
+    # If it is one, its rock, its bolts and its route all come from this.
+    mountain: Mountain | None = field(default=None, metadata={"optional": True})
     photos: tuple[Photo, ...] = field(default=(), metadata={"digested": False})
     # A problem acts on a climb only through ``holds`` and ``route``, once it has been chosen.
     problems: tuple[Problem, ...] = field(default=(), metadata={"digested": False})
@@ -70,6 +73,11 @@ class Wall:
     def reference(self) -> str:
         """What ``load_wall`` takes to read it again, or "" if it came from no file."""
         return f"{self.source}#{self.problem}" if self.source and self.problem else self.source
+
+    @property
+    def is_course(self) -> bool:
+        """Whether it is run on foot. A mountain starts on foot too, but is a climb."""
+        return self.spawn is not None and self.mountain is None
 
     @property
     def has_start(self) -> bool:

@@ -53,7 +53,7 @@ def test_the_catch_is_an_impact_that_a_poor_hold_does_not_bear(far, flight):
     assert np.linalg.norm(column(caught, "hold_forces").sum(axis=1), axis=1).max() > 1.05 * WEIGHT
     frames = dyno(far - 0.1, hands=(RIGHT_HAND,), kind="crimp")
     assert any("top" in frame.holds for frame in frames)
-    assert "crimp top" in slips(frames)[-1][1]
+    assert "the finishing crimp" in slips(frames)[-1][1]
     assert frames[-1].outcome == "fell"
 
 

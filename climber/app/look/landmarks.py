@@ -10,7 +10,7 @@ from climber.wall.queries.geometry import WallGeometry
 
 
 class Landmark(NamedTuple):
-    kind: str  # start, finish or bolt
+    kind: str  # start, finish, belay or bolt
     point: Array
 
 
@@ -20,7 +20,7 @@ def landmarks(wall: Wall, geometry: WallGeometry) -> list[Landmark]:
     return [
         *(Landmark("start", point) for point in starts),
         *(Landmark("finish", point) for point in _finishes(wall, geometry, starts[0])),
-        *(Landmark("bolt", bolt.point) for bolt in wall.bolts),
+        *(Landmark("belay" if bolt.stance else "bolt", bolt.point) for bolt in wall.bolts),
     ]
 
 

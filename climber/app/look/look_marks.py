@@ -11,9 +11,9 @@ from climber.render.gl.sketch import SMALL, Sketch
 from climber.render.materials.palette import GOOD, INK, MUTED, UNSPENT, WARNING, WHITE, Colour
 from climber.wall.parts.holds import Hold
 
-COLOURS = {"start": GOOD, "finish": WARNING, "bolt": WHITE}
+COLOURS = {"start": GOOD, "finish": WARNING, "belay": GOOD, "bolt": WHITE}
 RING = 0.13  # m round a landmark
-SMALLEST_RINGS = {"start": 8, "finish": 8, "bolt": 4}
+SMALLEST_RINGS = {"start": 8, "finish": 8, "belay": 6, "bolt": 4}
 SCALE_WIDTH, SCALE_INSET = 84, 18
 ABOVE_SCALE = 212  # for the buttons
 SIDEPULL, UNDERCLING = 50, 130  # degrees of rotation from which a hold is one

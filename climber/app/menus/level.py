@@ -49,6 +49,7 @@ class LevelPage(MenuPage):
         self._navigator = navigator
         self._shelf = shelf
         self._entry = entry
+        self._is_abandoning = False  # the button for that has been pressed once
         self._owns_previews = previews is None
         self._previews = previews or Previews(shell.saves.cache / "pictures")
         self._code: Future[Code | None] = in_background(lambda: _code_of(entry))
@@ -84,6 +85,11 @@ class LevelPage(MenuPage):
         ]
         tip = "Open it in the wall editor."
         edit = Widget("Edit", box(), self._edit, tip=tip, enabled=entry.path is not None)
+        if belay := shell.saves.belays.get(self.facts.key):
+            ways[0] = Widget(f"Go on with pitch {belay.pitch}", ways[0].box, self._play)
+            name = "Yes, go back down" if self._is_abandoning else "Abandon this climb"
+            tip = "Forget the saved belay, to start from the ground."
+            edit = Widget(name, edit.box, self._abandon, tip=tip)
         return [*([] if self.facts.fault else ways), edit, self.back_button()]
 
     def close(self) -> None:
@@ -163,6 +169,11 @@ class LevelPage(MenuPage):
     def _play(self, *, practice: bool = False, look_first: bool = False) -> None:
         self.back()
         self._navigator.play(self._shelf, self._entry, practice=practice, look_first=look_first)
+
+    def _abandon(self) -> None:
+        if self._is_abandoning:
+            self.shell.saves.forget_belay(self.facts.key)
+        self._is_abandoning = not self._is_abandoning
 
     def _edit(self) -> None:
         self.back()

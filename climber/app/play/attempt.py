@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from climber.app.play.last_moment import LastMoment
 from climber.app.play.recording import MemoryRecorder
+from climber.app.saves.belays import SavedBelay
 from climber.base.terms import TICK, TICKS_PER_SECOND
 from climber.levels import Checkpoints
 from climber.render.interpolation import blend
@@ -27,8 +28,18 @@ MOST_RECORDED_TICKS = 20 * 60 * TICKS_PER_SECOND
 class Attempt:
     """One wall, climbed and restarted. Making one may take many seconds, and needs no window."""
 
-    def __init__(self, wall: Wall, settings: Settings, standard: Settings | None = None) -> None:
-        """Any settings but ``standard`` are help. Those are the defaults, unless they are given."""
+    def __init__(
+        self,
+        wall: Wall,
+        settings: Settings,
+        standard: Settings | None = None,
+        earlier: SavedBelay | None = None,
+    ) -> None:
+        """Any settings but ``standard`` are help. Those are the defaults, unless they are given.
+
+        ``earlier`` is the climb up to the belay at which the wall starts.
+        """
+        self.earlier = earlier
         self.wall = wall
         self.standard = standard or Settings()
         self.last_moment = LastMoment(wall)
@@ -77,6 +88,11 @@ class Attempt:
         self._save_rewind_point()
         self._checked_settings: Settings | None = None  # as last judged
         self.memory_recorder: MemoryRecorder | None = MemoryRecorder(self.simulation)
+        if earlier := self.earlier:
+            self.aids = list(earlier.aids)
+            self.hung = earlier.hung
+            self.checkpoints = Checkpoints(earlier.seconds, earlier.joules)
+            self.memory_recorder = None
         self.recording = self.recorder is not None
         if self.recorder:
             self.recorder.start(self.simulation)
@@ -125,10 +141,17 @@ class Attempt:
         self._after_time_jump()
         self.aid("rewound")
 
-    def back_to_bolt(self) -> None:
-        """Go back to the last clip. The score keeps the time and the joules spent since."""
-        self.checkpoints.go_back(self.simulation)
-        self.hung = self.frame.tick > 0  # with no clip to go back to, it is at the start
+    def saved_belay(self) -> SavedBelay:
+        """The climb so far, for a climber who stands at a belay of a mountain."""
+        assert self.wall.mountain
+        frame = self.frame
+        pitch = self.wall.mountain.pitch_at(float(frame.com[2])).number
+        return SavedBelay(pitch, frame.chalk_dips or 0, *self.score, self.hung, tuple(self.aids))
+
+    def back_to_bolt(self, *, whole_pitch: bool = False) -> None:
+        """Go back to the last clip or belay. The score keeps the time and joules spent since."""
+        self.checkpoints.go_back(self.simulation, whole_pitch=whole_pitch)
+        self.hung = self.frame.tick > 0 or bool(self.earlier)  # or else it is at the start
         while self._rewind_points and self._rewind_points[-1].frame.tick >= self.frame.tick:
             self._rewind_points.pop()
         self._save_rewind_point()

@@ -52,6 +52,8 @@ def record_beta(wall: Wall, settings: Settings, path: Path, *, stronger: bool) -
     """
     from climber.solver import solve
 
+    if wall.mountain:
+        raise InputError("A mountain is too long for that. On it, a hint shows the next move.")
     if stronger:
         settings = grading_settings(settings)
     elif source := script_beside(wall):

@@ -20,7 +20,7 @@ def describe_ending(
     """None while the run goes on. ``cause`` says why the last hand came off, if it has."""
     if (frame := attempt.ending) is None:
         return None
-    on_course = attempt.wall.goal is not None
+    on_course = attempt.wall.goal is not None and not attempt.wall.mountain
     if frame.outcome == "topped":
         if lesson:
             return _lesson_ending(lesson)
@@ -40,6 +40,8 @@ def _why_not_caught(frame: Frame) -> str:
         return ""
     if not frame.rope.clipped:
         return "Nothing was clipped yet, so the rope could not catch you."
+    if frame.rope.belay:
+        return "Too much rope was out to keep you off the ledge. Clip sooner."
     if frame.rope.hanging or frame.state == "ground":  # the climber was let down
         return ""
     return "Too much rope was out to keep you off the ground. Clip sooner."

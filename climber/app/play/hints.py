@@ -46,7 +46,8 @@ def _run_solver(wall: Wall, settings: Settings, start: "Snapshot", hint: bool) -
         Suggestion(LIMBS.index(move.limb), move.hold, np.array(move.point), move.words)
         for move in found.moves
     ]
-    return _Answer(moves, found.script if found.solved else None, found.stopped_by)
+    is_worth_playing = found.solved or (wall.mountain and found.moves)  # a pitch takes minutes
+    return _Answer(moves, found.script if is_worth_playing else None, found.stopped_by)
 
 
 class SolverHelp:
@@ -66,17 +67,22 @@ class SolverHelp:
         settings = attempt.simulation.settings
         hint = what == "hint"
         self.cancel()
-        if not hint and not attempt.frame.tick and (source := script_beside(wall)):
+        if (
+            not hint
+            and not attempt.frame.tick
+            and not attempt.earlier
+            and (source := script_beside(wall))
+        ):
             try:
                 script = load_script(source, wall)
             except InputError:  # such as for a hold that has been deleted since
-                if wall.spawn:
+                if wall.is_course:
                     raise
             else:
                 if script.settings == settings:
                     self._finish(script)
                     return
-        if wall.spawn:
+        if wall.is_course:
             raise InputError("The solver climbs, but cannot find its way round a course on foot.")
         if attempt.frame.state != "climb" or attempt.ending:
             raise InputError("The solver needs a climb in progress, with a hand on the wall.")

@@ -54,7 +54,7 @@ class PlayHud:
             elif not session.lesson or session.lesson.lesson.has_gauges:
                 self.gauges.draw_brief(frame, shell.settings, seconds, aiming)
         practice = session.practice or bool(attempt.aids)
-        moves = moves_at_hand(frame, course=wall.spawn is not None, practice=practice)
+        moves = moves_at_hand(frame, course=wall.is_course, practice=practice)
         if session.lesson:
             moves = moves[-2:]  # only restart and help, so that the lesson does the teaching
         panels.moves(moves)

@@ -9,12 +9,14 @@ from climber.app.background import in_background
 from climber.app.climber_choice import standard_settings
 from climber.app.entries import WallEntry
 from climber.app.play.attempt import Attempt
+from climber.app.saves.belays import Belays
 from climber.app.saves.own_body import OwnBody
 from climber.app.saves.progress import climb_key
 from climber.render.materials.textures import texture
 from climber.render.scenery.scenery import Scenery
 from climber.sim.replay.take import Take
 from climber.sim.settings import Settings
+from climber.wall.catalog import from_belay
 
 _ONE_AT_A_TIME = threading.Lock()  # a wall that was given up on may still be loading
 
@@ -33,10 +35,16 @@ class WallLoader:
     """Starts to load one wall at once."""
 
     def __init__(
-        self, entry: WallEntry, settings: Settings, own_body: OwnBody, *, keep_body: bool
+        self,
+        entry: WallEntry,
+        settings: Settings,
+        own_body: OwnBody,
+        belays: Belays,
+        *,
+        keep_body: bool,
     ) -> None:
         """The wall's standard body takes the place of that in ``settings``, unless it is kept."""
-        self._future = in_background(lambda: _load(entry, settings, own_body, keep_body))
+        self._future = in_background(lambda: _load(entry, settings, own_body, belays, keep_body))
 
     @property
     def done(self) -> bool:
@@ -51,17 +59,21 @@ class WallLoader:
         self._future.add_done_callback(_close)
 
 
-def _load(entry: WallEntry, settings: Settings, own_body: OwnBody, keep_body: bool) -> LoadedWall:
+def _load(
+    entry: WallEntry, settings: Settings, own_body: OwnBody, belays: Belays, keep_body: bool
+) -> LoadedWall:
     with _ONE_AT_A_TIME:
         wall, friend = entry.open()
+        key = climb_key(wall)
+        if belay := belays.get(key) if wall.mountain else None:
+            wall = from_belay(wall, belay.pitch, belay.chalk)
         scenery = Scenery.of(wall)
         # NumPy releases the GIL while it makes the textures, so this uses a second core.
         textures = in_background(lambda: [texture(p.texture) for p in scenery.parts if p.texture])
-        key = climb_key(wall)
         standard = standard_settings(entry, wall, key, own_body)
         if not keep_body:
             settings = replace(settings, body=standard.body)
-        attempt = Attempt(wall, settings, standard)
+        attempt = Attempt(wall, settings, standard, belay)
         textures.result()
         return LoadedWall(entry, attempt, scenery, key, friend)
 

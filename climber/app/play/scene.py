@@ -122,7 +122,7 @@ class PlayScene(Scene):
             case "slow_motion":
                 self._watch_last_moment(session)
             case "help":
-                on_foot = session.view.camera.on_foot and wall.spawn is not None
+                on_foot = session.view.camera.on_foot and wall.is_course
                 shell.push(ControlsHelp(shell, self, on_foot=on_foot))
             case "overlay":
                 self.show_forces = not self.show_forces
@@ -136,7 +136,7 @@ class PlayScene(Scene):
             case "recentre":
                 session.view.camera.recentre()
             case "restart":
-                self._restart(session)
+                self._start_again(session)
             case "rewind" | "checkpoint":
                 if session.go_back(to_bolt=action == "checkpoint"):
                     shell.pop_to(self)
@@ -242,6 +242,17 @@ class PlayScene(Scene):
     def _solving(self) -> bool:
         return bool(self.session and self.session.solver_help.request)
 
+    def _start_again(self, session: PlaySession) -> None:
+        """On a mountain only the pitch starts again, unless the summit has been reached."""
+        attempt = session.attempt
+        if attempt.frame.outcome == "topped" and attempt.earlier:
+            self._load(self.shell.chosen_body)
+        elif attempt.frame.outcome != "topped" and attempt.frame.rope and attempt.frame.rope.belay:
+            self.shell.pop_to(self)
+            session.go_back(to_bolt=True, whole_pitch=True)
+        else:
+            self._restart(session)
+
     def _restart(self, session: PlaySession) -> None:
         self.shell.pop_to(self)
         session.restart(waiting=not self._direct)
@@ -280,7 +291,10 @@ class PlayScene(Scene):
         settings = replace(self.shell.settings, body=body) if body else self.shell.settings
         keep_body = bool(body) or self.from_editor  # whose solver has used the same body
         own_body = self.shell.saves.own_body
-        self._loader = WallLoader(self._playlist.entry, settings, own_body, keep_body=keep_body)
+        belays = self.shell.saves.belays
+        self._loader = WallLoader(
+            self._playlist.entry, settings, own_body, belays, keep_body=keep_body
+        )
         self._loading_body = body
         self._loading_name = name or self._playlist.entry.title
         self._loading_seconds = 0.0

@@ -54,7 +54,8 @@ class PlaySession:
         replay = self.entry.replay
         friend = (replay.stem, loaded.friend) if replay and loaded.friend else None
         racing = keeps_records and not self.entry.lesson
-        self.ghosts = GhostRace(shell.saves, wall, self._key if racing else "", friend)
+        ghost_key = self._key if racing and not wall.mountain else ""  # too long a run to hold
+        self.ghosts = GhostRace(shell.saves, wall, ghost_key, friend)
         self._level = self.entry.level or level_of(wall, self._key)
         logged = logged_wall(wall, self._level)
         self._logger = TryLogger(shell.saves, self._key, logged) if racing else None
@@ -91,7 +92,7 @@ class PlaySession:
             attempt.aid("practice")
         self._resume(attempt.wall.description, waiting=waiting)
 
-    def go_back(self, *, to_bolt: bool) -> bool:
+    def go_back(self, *, to_bolt: bool, whole_pitch: bool = False) -> bool:
         """Rewind, or go back to the last clip. Returns False if there is nothing to go back to."""
         attempt = self.attempt
         if not attempt.frame.tick:
@@ -100,7 +101,7 @@ class PlaySession:
             return False
         was_recording = attempt.recording
         if to_bolt:
-            attempt.back_to_bolt()
+            attempt.back_to_bolt(whole_pitch=whole_pitch)
         else:
             attempt.rewind()
         self.view.cut()
@@ -167,9 +168,27 @@ class PlaySession:
         self.update_messages(seconds, events, stick)
         if any(event.kind == "caught" for event in events) and not shell.using_pad:
             self._explain(f"{shell.labels['slow_motion']} shows that fall in slow motion.")
+        self._save_belay(events)
         if was_scripted and attempt.script_failure:
             self.waiting = is_calm(attempt.frame)  # a fall is not frozen in the air
             self._explain(f"{attempt.script_failure} You have the controls.")
+
+    def _save_belay(self, events: Sequence[Event]) -> None:
+        """Save a new belay, and any fall or help since, so that no quitting undoes those."""
+        attempt = self.attempt
+        saves = self._shell.saves
+        if not (attempt.wall.mountain and self._keeps_records) or attempt.ending:
+            return
+        saved = saves.belays.get(self._key)
+        if any(event.kind == "belay" for event in events):
+            belay = attempt.saved_belay()
+            if saved is None or belay.pitch > saved.pitch:
+                saves.record_belay(self._key, belay)
+                self._explain(f"Belay. Pitch {belay.pitch} is next, and your progress is saved.")
+        elif saved and (attempt.hung > saved.hung or set(attempt.aids) - set(saved.aids)):
+            aids = tuple(dict.fromkeys((*saved.aids, *attempt.aids)))
+            hung = attempt.hung or saved.hung
+            saves.record_belay(self._key, saved._replace(hung=hung, aids=aids))
 
     def update_messages(self, seconds: float, events: Sequence[Event], stick: Vector) -> None:
         frame = self.attempt.frame
@@ -207,6 +226,8 @@ class PlaySession:
             self._logger.count_try()
             if ending.won:
                 style, meaning = self._logger.tick(attempt)
+        if ending.won and self._keeps_records:
+            saves.forget_belay(self._key)
         if ending.won and lesson:
             saves.record_lesson(lesson.lesson.name)
         elif ending.won and self._keeps_records and save_top(saves, self._key, attempt):
@@ -241,7 +262,7 @@ class PlaySession:
         self.waiting = waiting
         self._result_taken = False
         if self._logger and not self.attempt.frame.tick:
-            self._logger.back_at_start()
+            self._logger.back_at_start(is_new_try=self.attempt.earlier is None)
 
     def _explain(self, notice: str) -> None:
         self.messages.notify(notice, reading_time(notice))

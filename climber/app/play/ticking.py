@@ -35,9 +35,9 @@ class TryLogger:
         self._wall = wall
         self._counted = False
 
-    def back_at_start(self) -> None:
-        """The next move begins another try."""
-        self._counted = False
+    def back_at_start(self, *, is_new_try: bool = True) -> None:
+        """The next move begins another try, unless it goes on from a saved belay."""
+        self._counted = not is_new_try
 
     def count_try(self) -> None:
         """Count the present try, if it has not been."""

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from climber.app.saves.belays import Belays, SavedBelay, belays_text, parse_belays
 from climber.app.saves.logbook import Logbook, LoggedWall, WallLog, logbook_text, parse_logbook
 from climber.app.saves.options import Options, options_text, parse_options
 from climber.app.saves.own_body import OwnBody, own_body_text, parse_own_body
@@ -45,6 +46,9 @@ class Saves:
         self._logbook: SavedFile[Logbook] = SavedFile(
             folder / LOGBOOK, {}, parse_logbook, logbook_text, notify
         )
+        self._belays: SavedFile[Belays] = SavedFile(
+            folder / "belays.json", {}, parse_belays, belays_text, notify
+        )
         self._own_body = SavedFile(
             folder / "body.toml", OwnBody(), parse_own_body, own_body_text, notify
         )
@@ -64,6 +68,18 @@ class Saves:
     @property
     def own_body(self) -> OwnBody:
         return self._own_body.value
+
+    @property
+    def belays(self) -> Belays:
+        return self._belays.value
+
+    def record_belay(self, key: str, belay: SavedBelay) -> None:
+        self._belays.change(lambda belays: {**belays, key: belay})
+
+    def forget_belay(self, key: str) -> None:
+        """That climb is over, and the next starts from the ground."""
+        if key in self.belays:
+            self._belays.change(lambda belays: {k: v for k, v in belays.items() if k != key})
 
     def change_own_body(self, body: OwnBody) -> None:
         self._own_body.change(lambda _: body)

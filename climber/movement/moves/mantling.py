@@ -39,6 +39,7 @@ TOUCHING = 0.02  # m
 HURRYING = 0.12  # m from its place, beyond which a foot goes as fast as it can
 FEET_OUT = 0.14  # m to each side
 FOOTHOLD = (0.2, 0.12)  # m across and up or down from its place, within which a foot takes a hold
+ROCK_FOOTHOLD = 0.22  # m from its place, within which it takes a ledge of rock
 FOOT_REACH = 0.45  # m under an overhang, that a foot still gets to
 SHEER = 0.09  # the sine of an overhang on which a smear is as good as on a vertical face
 TOO_STEEP = 0.35  # and of one on which it is no help
@@ -141,10 +142,13 @@ def _face(context: Context, edge: Edge, place: Array) -> Surface | None:
 
 
 def _set_foot(context: Context, edge: Edge, foot: int, place: Array) -> None:
+    anchors = context.anchors
     if site := _foothold(context, edge, foot, place):
         context.limbs.reach(foot, site, "edge")
-    else:
+    elif (site := _ledge_of_rock(context, edge, place)) is None:
         _smear(context, edge, foot, place)
+    elif not anchors.held[foot] or math.dist(site.point, anchors.points[foot]) > WORTH_A_STEP:
+        context.limbs.reach(foot, site, "edge")
 
 
 def _foothold(context: Context, edge: Edge, foot: int, place: Array) -> ContactSite | None:
@@ -160,6 +164,15 @@ def _foothold(context: Context, edge: Edge, foot: int, place: Array) -> ContactS
         facing = site.axes[2] @ edge.out > 1 - TOO_STEEP and not hold.panel.motion
         if facing and hold.id not in taken and not context.limbs.refusal(foot, site):
             return site
+    return None
+
+
+def _ledge_of_rock(context: Context, edge: Edge, place: Array) -> ContactSite | None:
+    """The nearest one to a foot's place, if it is near enough to do as well."""
+    for rock in context.wall.rocks:
+        for ledge in rock.ledges_near(place, ROCK_FOOTHOLD * context.scale):
+            if ledge[2] < edge.point[2] - FEET_BELOW[0] * context.scale:
+                return context.placed.site_near(ledge, foot=True)
     return None
 
 

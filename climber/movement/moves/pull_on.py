@@ -1,4 +1,4 @@
-"""Going for marked holds from the ground or the air."""
+"""Going for holds from the ground or the air."""
 
 import math
 
@@ -23,30 +23,43 @@ CLOSING = 5.0  # 1/s
 LOOKING = 0.12  # s ahead, in the air
 
 
-def best_hold(context: Context, hand: int) -> Hold | None:
-    """The best hold that faces the climber and that a hand could take now or in a step."""
+def best_hold(context: Context, hand: int) -> Hold | Array | None:
+    """The best hold, or else ledge of rock, that a hand could take now or in a step."""
     placed = context.placed
-    body = context.body
     arm = context.arm
-    shoulder = body.keyjoints[hand] + LOOKING * context.velocity * LEVEL
-    outward = level_direction(body.keyjoints[hand] - body.keyjoints[1 - hand])
-    best = shoulder + arm * (BEST[0] * outward + BEST[1] * UP)
+    shoulder = context.body.keyjoints[hand] + LOOKING * context.velocity * LEVEL
+    best = best_place(context, hand, shoulder)
     flying = max(0.0, float(context.velocity[2])) ** 2 / (2 * context.parameters.gravity)
+    low, high = shoulder[2] + arm * np.array(ABOVE_SHOULDER) + (0, flying)
     for hold in placed.holds_near(best, NEAR * arm) if placed.wall.holds else ():
         now = placed.now(on_hold(hold))
-        above = (now.point[2] - shoulder[2]) / arm
-        fits = ABOVE_SHOULDER[0] < above < ABOVE_SHOULDER[1] + flying / arm
         allowed = hold.is_handhold and not context.limbs.refusal(hand, now)
-        if fits and allowed and (context.position - now.point) @ now.axes[2] > 0:
+        is_facing = (context.position - now.point) @ now.axes[2] > 0
+        if low < now.point[2] < high and allowed and is_facing:
             return hold
-    return None
+    ledges = (at for rock in placed.wall.rocks for at in rock.ledges_near(best, NEAR * arm))
+    return next((at for at in ledges if low < at[2] < high), None)
+
+
+def best_place(context: Context, hand: int, shoulder: Array) -> Array:
+    """Where a hold would suit a hand best."""
+    shoulders = context.body.keyjoints
+    outward = level_direction(shoulders[hand] - shoulders[1 - hand])
+    return np.asarray(shoulder + context.arm * (BEST[0] * outward + BEST[1] * UP))
+
+
+def send_to(context: Context, hand: int, hold: Hold | Array) -> None:
+    site = on_hold(hold) if isinstance(hold, Hold) else context.placed.site_near(hold, foot=False)
+    if site:
+        context.limbs.reach(hand, site, "")
 
 
 def pull_on(context: Context) -> None:
     """Send each idle hand to its best hold."""
     for hand in HANDS:
-        if context.limbs.state.aims[hand] is None and (hold := best_hold(context, hand)):
-            context.limbs.reach(hand, on_hold(hold), "")
+        is_idle = context.limbs.state.aims[hand] is None
+        if is_idle and (hold := best_hold(context, hand)) is not None:
+            send_to(context, hand, hold)
 
 
 def way_to_hold(context: Context) -> tuple[Array, Array]:
@@ -58,5 +71,9 @@ def way_to_hold(context: Context) -> tuple[Array, Array]:
     if math.dist(point, context.position) > WALKING_UP * context.scale:
         return np.zeros(3), np.zeros(3)
     out = level_direction(context.placed.now(aims[0].site).axes[2])
+    tips = context.body.tips
+    gaps = (math.dist(aim.point, tip) for aim in aims for tip in tips[:2])
+    if aims[0].site.kind == "rock" and sum(gap < ARRIVED for gap in gaps) >= len(aims):
+        return np.zeros(3), -out  # rough rock may keep the body from coming any nearer
     way = (point + STANDOFF * context.arm * out - context.position) * LEVEL
     return at_most(CLOSING * way, WALK) * (length(way) > ARRIVED), -out

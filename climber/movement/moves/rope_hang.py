@@ -3,11 +3,10 @@
 import math
 
 from climber.base.terms import HANDS
-from climber.base.vectors import UP, level_direction
 from climber.body.rope import on_trunk
 from climber.control.limbs.aims import Aim
 from climber.movement.context import Context
-from climber.movement.moves.pull_on import BEST
+from climber.movement.moves.pull_on import best_place, send_to
 from climber.wall.contact_site import on_hold
 
 # Where each tip rests, in the URDF's trunk: the hands on the rope, and the feet out to fend off.
@@ -26,16 +25,19 @@ def sit(context: Context, sitting: bool) -> None:
 
 
 def pull_back_on(context: Context) -> None:
-    """Send each idle hand to the best hold that its arm reaches."""
+    """Send each idle hand to the best hold, or else ledge of rock, that its arm reaches."""
     placed = context.placed
-    shoulders = context.body.keyjoints
-    for hand in HANDS if placed.wall.holds else ():
+    for hand in HANDS:
         if ((aim := context.limbs.state.aims[hand]) and not aim.idle) or context.anchors.held[hand]:
             continue
-        near = placed.holds_near(shoulders[hand], float(context.model.reach[hand]))
-        outward = level_direction(shoulders[hand] - shoulders[1 - hand])
-        best = shoulders[hand] + context.arm * (BEST[0] * outward + BEST[1] * UP)
+        shoulder = context.body.keyjoints[hand]
+        reach = float(context.model.reach[hand])
+        best = best_place(context, hand, shoulder)
+        near = placed.holds_near(shoulder, reach) if placed.wall.holds else []
         allowed = [h for h in near if h.is_handhold and not context.limbs.refusal(hand, on_hold(h))]
         gaps = {h: math.dist(placed.now(on_hold(h)).point, best) for h in allowed}
+        ledges = [at for rock in placed.wall.rocks for at in rock.ledges_near(shoulder, reach)]
         if gaps:
-            context.limbs.reach(hand, on_hold(min(gaps, key=gaps.__getitem__)), "")
+            send_to(context, hand, min(gaps, key=gaps.__getitem__))
+        elif ledges:
+            send_to(context, hand, min(ledges, key=lambda at: math.dist(at, best)))

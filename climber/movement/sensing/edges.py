@@ -39,7 +39,10 @@ class Edge(NamedTuple):
 def find_edge(
     probes: Probes, centre: Array, ahead: Array, heights: tuple[float, float], within: float
 ) -> Edge | None:
-    """The edge in front of a body, between two heights, at its nearest to the body."""
+    """The edge in front of a body, between two heights, at its nearest to the body.
+
+    On a mountain, a ledge with no room to stand on is a hold, and is passed over.
+    """
     low, high = heights
     over = np.array([centre[0], centre[1], high])
     for distance in np.arange(SEARCH_STEP, within + SEARCH_STEP, SEARCH_STEP):
@@ -51,7 +54,10 @@ def find_edge(
             face = probes.ray(under - UNEVEN * ahead, ahead, distance + UNEVEN)
             if face and face.normal[2] < LEVEL_TOP and level_direction(face.normal).any():
                 out = level_direction(face.normal)
-                return edge_near(probes, under + out * ((face.point - under) @ out), out)
+                edge = edge_near(probes, under + out * ((face.point - under) @ out), out)
+                is_hold = probes.on_mountain and not (edge and has_room(probes, edge))
+                if not is_hold:
+                    return edge
     return None
 
 

@@ -32,6 +32,7 @@ class Probes:
         self._world = world
         self._moving_panels = world.moving_panels
         self._panels = world.wall.panels
+        self.on_mountain = world.wall.mountain is not None
 
     def ray(self, start: Array, direction: Array, length: float) -> Surface | None:
         if (hit := self._world.cast(start, direction, length)) is None:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from climber.base.terms import FEET, HANDS
-from climber.base.vectors import UP
+from climber.base.vectors import UP, length, level_direction
 from climber.body.grip import foot_grip
 from climber.control.limbs.aims import SNATCH
 from climber.movement.animation.gait import SOLE
@@ -13,8 +13,11 @@ from climber.movement.moves.bail_out import bail_out
 from climber.movement.state import State
 from climber.movement.states.ground import Ground
 from climber.movement.states.ledge import edge_overhead
+from climber.wall.contact_site import ContactSite
 
 LOOKING_TICKS = 15  # between two looks for an edge to mantle over
+STANDING_STILL = 0.05  # m/s
+STANDING_ROOM = 0.4  # m of floor behind a toe on rock, that make it a ledge to stand on
 
 
 @dataclass(kw_only=True)
@@ -38,7 +41,9 @@ class Climb(State):
         if not arrived:
             return None
         standing = [foot for foot, down in zip(FEET, context.animator.planted, strict=True) if down]
-        if isinstance(state, Ground) and len(standing) < len(FEET):
+        # Against rough rock the feet may never come to rest.
+        is_pressed = bool(context.wall.rocks) and length(context.velocity) < STANDING_STILL
+        if isinstance(state, Ground) and len(standing) < len(FEET) and not is_pressed:
             return None
         context.switch_to_muscles()
         for hand in arrived:
@@ -71,14 +76,21 @@ class Climb(State):
 
     @staticmethod
     def stood(context: Context, state: State) -> Ground | None:
-        """Only the ground is held, and the hands want nothing."""
+        """Only the ground or a broad ledge of rock is held, and the hands want nothing."""
         sites = context.anchors.sites
         aims = context.limbs.state.aims
         if sites[0] or sites[1] or aims[0] or aims[1]:
             return None
-        if not any(on and on.kind == "ground" for on in sites):
+        if not any(on and _is_floor(context, on) for on in sites):
             return None
         if (floor := context.probes.floor(context.position, 2 * context.standing)) is None:
             return None
         context.switch_to_motor()
         return Ground.start(context, floor)
+
+
+def _is_floor(context: Context, site: ContactSite) -> bool:
+    if site.kind != "rock":
+        return site.kind == "ground"
+    behind = site.point + STANDING_ROOM * level_direction(context.position - site.point)
+    return context.probes.floor_under(behind + SOLE * UP, 4 * SOLE) is not None

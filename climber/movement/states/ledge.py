@@ -114,7 +114,8 @@ class Ledge(State):
         """Walk the feet up and pull on the holds, toward an edge that is out of reach."""
         edge = edges[0]._replace(point=(edges[0].point + edges[1].point) / 2)
         now = height(context, edge)
-        self.pulling = now < PULLED_UP or not context.anchors.held[2:].all()
+        awaits_feet = not context.anchors.held[2:].all() and self.ticks < PULLING_TICKS / 2
+        self.pulling = now < PULLED_UP or awaits_feet
         if self.pulling:
             step_feet(context, edge, self.steps)
         steer(context, edge, min(now + PULL_LEAD, PULLED_UP + PULL_LEAD / 3))

@@ -14,7 +14,6 @@ from climber.render.characters.grasps import FIST
 from climber.render.characters.trunk_pose import pose_trunk
 from climber.render.materials.palette import LIMB_COLOURS, rgb
 from climber.render.mesh import Mesh
-from climber.wall.model import Wall
 from climber.wall.rock.mesh import normalized
 
 HIPS = 0.925  # m over the soles
@@ -28,8 +27,8 @@ DYES = {
 }
 
 
-def belayer(wall: Wall) -> Mesh:
-    """Facing the first bolt, with the rope's end in both hands."""
+def belayer(hands: Array, bolt: Array) -> Mesh:
+    """Facing a bolt, with both hands at the rope's end."""
     body = figure(roped=True)
     colours = body.colours.copy()
     hues = normalized(colours)
@@ -37,9 +36,9 @@ def belayer(wall: Wall) -> Mesh:
         dyed = hues @ unit(np.array(old)) > 1 - 1e-9
         colours[dyed] = colours[dyed].sum(1, keepdims=True) / sum(old) * new
     standing = replace(body, colours=colours).posed(_bones())
-    x, y, _ = wall.bolts[0].point - wall.belay
+    x, y, _ = bolt - hands
     axes = about_z(float(np.arctan2(x, y)))
-    soles = wall.belay - HANDS @ axes
+    soles = hands - HANDS @ axes
     if abs(soles[2]) < 0.5:
         soles[2] = 0.0
     return replace(standing, bones=0 * body.bones).placed(soles, axes)

@@ -7,7 +7,7 @@ import numpy as np
 
 from climber.base.terms import Array
 from climber.render.gl.objects import GpuMesh
-from climber.render.scenery.scenery import Part
+from climber.render.scenery.part import Part
 
 SORT_AFTER = 3.0  # m that the eye moves before a part's triangles are sorted by depth again
 

@@ -18,7 +18,7 @@ class OffscreenRenderer:
 
     def __init__(self, window: BaseWindow, scenery: Scenery) -> None:
         self._window = window
-        self._scene = SceneRenderer(scenery, QUALITIES["high"])
+        self._scene = SceneRenderer(scenery, QUALITIES["high"], patient=True)
         self._framebuffers: dict[tuple[int, int], Framebuffer] = {}
 
     def picture(self, view: View, state: DrawState) -> Image.Image:

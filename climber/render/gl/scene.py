@@ -17,6 +17,7 @@ from climber.render.gl import shaders
 from climber.render.gl.gpu_part import GpuPart
 from climber.render.gl.objects import (
     Framebuffer,
+    GpuMesh,
     Program,
     copy_pixels,
     delete,
@@ -26,13 +27,14 @@ from climber.render.gl.objects import (
     stretch_pixels,
     upload_texture,
 )
+from climber.render.gl.pieces import GpuPieces
 from climber.render.gl.shadows import Caster, ShadowMap
 from climber.render.gl.transparent import GhostRenderer, TransparentRenderer, draw_faded
 from climber.render.materials.palette import Colour
 from climber.render.materials.textures import Pixels, texture
 from climber.render.quality import QUALITIES, Quality
-from climber.render.scenery.daylight import Daylight
-from climber.render.scenery.scenery import Part, Scenery
+from climber.render.scenery.part import Part
+from climber.render.scenery.scenery import Scenery
 
 BODY_MARGIN = 0.3  # m that the skin may reach past the origin of any segment
 SENTRY_BOUNDS = (np.array([0.0, 0.0, 0.9]), 1.05)  # m from its feet to its middle; and its radius
@@ -58,12 +60,19 @@ def usual_quality() -> Quality:
 
 
 class SceneRenderer:
-    """One wall's scenery on the graphics card. ``quality`` may be changed at any time."""
+    """One wall's scenery on the graphics card. ``quality`` may be changed at any time.
 
-    def __init__(self, scenery: Scenery, quality: Quality | None = None) -> None:
+    One that is ``patient`` waits for all of a mountain that is in view, as a film must.
+    """
+
+    def __init__(
+        self, scenery: Scenery, quality: Quality | None = None, *, patient: bool = False
+    ) -> None:
+        self._patient = patient
+        self._pieces: GpuPieces | None = None
         self.quality = quality or usual_quality()
         self._framebuffers: dict[int, Framebuffer] = {}  # by their samples
-        self._programs: dict[tuple[Daylight, tuple[bool, ...]], Program] = {}
+        self._programs: dict[tuple[bool, ...], Program] = {}
         self._bodies: dict[tuple[str, bool], GpuPart] = {}  # by build, and whether it is roped
         self._sentry: GpuPart | None = None
         self._transparent: dict[str, TransparentRenderer] = {}
@@ -79,6 +88,12 @@ class SceneRenderer:
         """Change to other scenery, keeping the programs and the textures."""
         for gpu_part in (*self._parts, *self._deformable.values()):
             gpu_part.close()
+        if self._pieces:
+            self._pieces.close()
+        self._pieces = (
+            GpuPieces(scenery.mountain, patient=self._patient) if scenery.mountain else None
+        )
+        self._hour = scenery.mountain and scenery.mountain.hour(0.0)
         self._parts = [GpuPart(part) for part in scenery.parts]
         self._deformable = {}
         self._roped = scenery.roped
@@ -88,12 +103,15 @@ class SceneRenderer:
             if part.texture and part.texture not in self._textures:
                 self._textures[part.texture] = upload_texture(texture(part.texture), gl.GL_NEAREST)
         self._filtering: int | None = None
-        still = [
-            gpu_part.model
-            for gpu_part in self._parts
-            if gpu_part.part.near and gpu_part.part.panel is None
-        ]
-        self._shadows.show(scenery.sun, still)
+        self._shadows.show(scenery.sun, _casting(self._parts))
+
+    def _follow_mountain(self, pieces: GpuPieces, view: View, state: DrawState) -> None:
+        pieces.update(view, state)
+        self._shadows.near_models = _casting(pieces.parts)
+        if (hour := pieces.scenery.hour(state.seconds)) != self._hour:
+            self._hour = hour
+            self._light = pieces.scenery.light(hour)
+            self._shadows.move_sun(pieces.scenery.sun(hour))
 
     def _body(self, build: str) -> GpuPart:
         key = build, self._roped
@@ -125,6 +143,8 @@ class SceneRenderer:
         quality = self.quality
         gl.glDisable(gl.GL_BLEND)
         self._filter_textures()
+        if self._pieces:
+            self._follow_mountain(self._pieces, view, state)
         parts = self._posed_parts(view, state)
         if quality.shadows:
             self._shadows.update(self._casters(state), quality.near_shadows)
@@ -172,7 +192,9 @@ class SceneRenderer:
         for bones in state.sentries:
             self._sentry = self._sentry or GpuPart(Part(sentry_mesh()))
             parts.append((self._sentry, bones))
-        for gpu_part in self._parts:
+        pieces = self._pieces.seen(view) if self._pieces else []
+        near = [each for each in pieces if each.part.near]
+        for gpu_part in (*near, *self._parts, *(each for each in pieces if not each.part.near)):
             parts.append(
                 (gpu_part, None if (at := gpu_part.part.panel) is None else state.panels[at])
             )
@@ -223,6 +245,7 @@ class SceneRenderer:
             if program is not in_use:
                 (in_use := program).use()
                 program.set_rows("view", view_rows)
+                program.set_rows("daylight", shaders.light_rows(self._light))
                 self._shadows.set_uniforms(program)
                 if reach and shows_reach:
                     program.set_rows("reach", (*reach.centre, reach.radius, *reach.colour, 1.0))
@@ -234,18 +257,17 @@ class SceneRenderer:
 
     def _program(self, wanted: tuple[bool, ...]) -> Program:
         """The shader variant with these features switched on, compiled at its first use."""
-        key = self._light, wanted
-        if key not in self._programs:
+        if wanted not in self._programs:
             names = "POSED", "SHADOWED", "TILED", "TEXTURED", "SHOWS_REACH"
             defines = [name for name, on in zip(names, wanted, strict=True) if on]
-            self._programs[key] = program = Program(
+            self._programs[wanted] = program = Program(
                 shaders.SCENE_VERTEX,
                 shaders.SCENE_FRAGMENT,
-                (*shaders.lit_by(self._light), *defines),
+                (*shaders.CONSTANTS, *defines),
             )
             program.use()
             program.set_unit("shadows", 1)
-        return self._programs[key]
+        return self._programs[wanted]
 
     def _filter_textures(self) -> None:
         if self._filtering != self.quality.filtering:
@@ -266,7 +288,19 @@ class SceneRenderer:
         """Free everything on the graphics card."""
         kept = self._bodies, self._deformable, self._transparent, self._framebuffers, self._programs
         made = [each for group in kept for each in group.values()]
-        for each in (self._shadows, self._sentry, self._ghost_renderer, *self._parts, *made):
+        for each in (
+            self._shadows,
+            self._pieces,
+            self._sentry,
+            self._ghost_renderer,
+            *self._parts,
+            *made,
+        ):
             if each:
                 each.close()
         delete(gl.glDeleteTextures, *self._textures.values())
+
+
+def _casting(parts: list[GpuPart]) -> list[GpuMesh]:
+    """The models of the parts that cast a shadow and never move."""
+    return [each.model for each in parts if each.part.near and each.part.panel is None]

@@ -19,20 +19,14 @@ CONSTANTS = (
     f"GHOST_FACE {_vector(lighting.GHOST_FACE)}",
     f"GHOST_RIM {_vector(lighting.GHOST_RIM)}",
     f"FILL {lighting.FILL}",
-    f"HAZE_DISTANCE {lighting.HAZE_DISTANCE}",
     "RIM_WIDTH 0.012",  # m, of the line round a limb's reach
 )
 
 
-def lit_by(light: Daylight) -> tuple[str, ...]:
-    """The ``#define`` lines for a scene's shaders under some daylight."""
-    colours = {
-        "SUNLIGHT": light.sun,
-        "SKYLIGHT": light.sky,
-        "BOUNCE": light.bounce,
-        "HAZE": light.haze,
-    }
-    return (*CONSTANTS, *(f"{name} {_vector(colour)}" for name, colour in colours.items()))
+def light_rows(light: Daylight) -> tuple[float, ...]:
+    """The scene's uniform ``daylight``."""
+    colours = light.sun, light.sky, light.bounce, light.haze
+    return tuple(value for colour in colours for value in (*colour, light.visibility))
 
 
 _COMMON = """
@@ -73,6 +67,7 @@ SCENE_VERTEX = (
     + """
 uniform vec4 view[5];  // the rows of the view matrix; then the eye
 uniform vec4 near_sun[4];  // as `sun`
+uniform vec4 daylight[4];  // the colours of the sun, the sky, the bounce and the haze; visibility
 out vec4 ambient;  // and haziness
 out vec3 sunlit, shadow_place, near_place, world;
 out vec2 texture_place;
@@ -85,15 +80,15 @@ void main() {
     bool glowing = normal == vec3(0);
     vec3 facing = glowing ? vec3(0) : normalize(placed(vec4(normal, 0)));
     vec3 to_eye = view[4].xyz - world;
-    float clearness = glowing ? 1.0 : exp(-length(to_eye) / HAZE_DISTANCE);
-    vec3 light = mix(BOUNCE, SKYLIGHT, 0.5 + 0.5 * facing.z)
+    float clearness = glowing ? 1.0 : exp(-length(to_eye) / daylight[3].a);
+    vec3 light = mix(daylight[2].rgb, daylight[1].rgb, 0.5 + 0.5 * facing.z)
         + FILL * max(dot(facing, normalize(to_eye)), 0.0);
     ambient = vec4(colour * clearness * (glowing ? vec3(1) : light), 1.0 - clearness);
-    sunlit = colour * clearness * SUNLIGHT * max(dot(facing, sun[3].xyz), 0.0);
+    sunlit = colour * clearness * daylight[0].rgb * max(dot(facing, sun[3].xyz), 0.0);
 #ifndef SHADOWED
     ambient.rgb += sunlit;
 #ifndef TEXTURED
-    ambient.rgb += ambient.a * HAZE;
+    ambient.rgb += ambient.a * daylight[3].rgb;
 #endif
 #endif
     shadow_place = from_sun(world + sun[3].w * facing);
@@ -110,6 +105,7 @@ in vec3 sunlit, shadow_place, near_place, world;
 in vec2 texture_place;
 uniform sampler2DShadow shadows;
 uniform sampler2D tint;
+uniform vec4 daylight[4];
 uniform vec4 tiles[2];  // where the whole map and the near one lie in `shadows`: scale, offset
 uniform vec4 reach[2];  // the centre and radius; the colour and strength
 out vec4 pixel;
@@ -130,7 +126,7 @@ void main() {
     colour *= texture(tint, texture_place).rgb;
 #endif
 #if defined(SHADOWED) || defined(TEXTURED)
-    colour += ambient.a * HAZE;
+    colour += ambient.a * daylight[3].rgb;
 #endif
 #ifdef SHOWS_REACH
     float inside = reach[0].w - distance(world, reach[0].xyz);

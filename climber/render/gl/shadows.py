@@ -66,8 +66,16 @@ class ShadowMap:
         self._still_models = still
         self._whole = _Tile(sun, 0, SHADOW_SIZE)
         self._near: _Tile | None = None
+        self._stale: list[str] = []  # the maps that are to be drawn again, the first last
         self._uniforms_set_for: dict[Program, _Tile | None] = {}  # the near tile each was given
         self._width = 0
+        self.near_models: list[GpuMesh] = []  # still too, but drawn only into the near map
+
+    def move_sun(self, sun: Sun) -> None:
+        """Turn the sun a little. The near map follows in a later update, to spread the work."""
+        self._whole = _Tile(sun, 0, SHADOW_SIZE)
+        self._uniforms_set_for = {}
+        self._stale = ["near", "whole"]
 
     @property
     def tiled(self) -> bool:
@@ -99,7 +107,10 @@ class ShadowMap:
     def _follow(self, point: Array, size: int) -> None:
         """Add, move or drop the near map, so that shadows are sharp round a point."""
         last = self._near.sun if self._near and self._near.size == size else None
-        sun = self._whole.sun.near(point, size, last)
+        stale = self._stale.pop() if self._stale else ""
+        if stale == "whole" and self._width:
+            self._draw_still(self._whole)
+        sun = self._whole.sun.near(point, size, None if stale == "near" else last)
         if (width := SHADOW_SIZE + size * bool(sun)) != self._width:
             self._free()
             self._width = width
@@ -124,7 +135,7 @@ class ShadowMap:
             gl.glScissor(tile.left, 0, tile.size, tile.size)
             gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
             _set_viewport(tile)
-            for model in self._still_models:
+            for model in self._still_models + self.near_models * (tile is not self._whole):
                 model.draw()
         gl.glDisable(gl.GL_SCISSOR_TEST)
         tile.dirty.clear()

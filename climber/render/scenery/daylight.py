@@ -4,6 +4,9 @@ import math
 import zlib
 from typing import NamedTuple
 
+import numpy as np
+
+from climber.base.vectors import vector
 from climber.render.materials.palette import Colour, rgb
 from climber.wall.model import Wall
 
@@ -23,6 +26,7 @@ class Daylight(NamedTuple):
     grass: Colour
     leaves: Colour
     clouds: int = 22
+    visibility: float = 330.0  # m over which contrast falls to 1/e
 
 
 NOON = Daylight(
@@ -84,6 +88,13 @@ DUSK = Daylight(
     clouds=12,
 )
 FAIR = (NOON, EVENING, MORNING)
+
+
+def blended(first: Daylight, second: Daylight, share: float) -> Daylight:
+    """The light some of the way from one to another, with the usual clouds and haze."""
+    colours = np.add(np.multiply(first[:-2], 1 - share), np.multiply(second[:-2], share))
+    sun, sky, bounce, haze, zenith, cloud, peaks, grass, leaves = map(vector, colours)
+    return Daylight(sun, sky, bounce, haze, zenith, cloud, peaks, grass, leaves)
 
 
 def name_hash(wall: Wall) -> int:

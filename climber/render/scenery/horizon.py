@@ -5,7 +5,7 @@ A software driver pays even for hidden pixels, so each layer ends just behind th
 
 import math
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -32,7 +32,7 @@ SKY_RINGS = ((2.0, 0.0), (7.0, 0.2), (14.0, 0.52), (24.0, 0.8), (45.0, 1.0), (89
 PINEWOOD = rgb(0x2C5A45)
 
 
-@cache
+@lru_cache(8)
 def horizon(light: Daylight) -> Mesh:
     """The backdrop round a meadow of radius 1, with the nearest layer first."""
     return merge([_forest(light), *_hills(light), *_peaks(light), *_clouds(light), _sky(light)])

@@ -35,8 +35,11 @@ BROAD_TOP = (0.3, 0.6)  # the upward part of such a normal, over which the chalk
 UNDERSIDE = 0.3  # how much darker a roof is
 
 
-def rock_mesh(rock: geometry.TriangleMesh) -> Mesh:
-    """A rock to draw with the ``stone`` texture."""
+def rock_mesh(rock: geometry.TriangleMesh, coarseness: float = 1.0) -> Mesh:
+    """A rock to draw with the ``stone`` texture. Its triangles keep their order.
+
+    ``coarseness`` is their size over the usual. A coarse rock shows no ledges, so it has no chalk.
+    """
     points, faces = rock
     areas = geometry.area_vectors(rock)
     flat = geometry.normalized(areas)
@@ -63,9 +66,9 @@ def rock_mesh(rock: geometry.TriangleMesh) -> Mesh:
     level = np.bincount(corners, sizes * np.interp(own[:, 2], DUSTED, (0, 1)), len(points))
     ledge = level / np.maximum(np.bincount(corners, sizes, len(points)), 1e-12) / LIP_SHARE
     steep = np.interp(_smoothed(smooth[:, 2], smoothing, TOP_ROUNDS), BROAD_TOP, (1, 0))
-    dust = DUSTING * (np.minimum(ledge, 1) * steep)[vertices]
+    dust = DUSTING * (coarseness <= 1) * (np.minimum(ledge, 1) * steep)[vertices]
     colours = _mix(_mineral(points)[vertices], DUST, dust)
-    shade = _relief(points, smooth, smoothing)[vertices]
+    shade = _relief(points / coarseness, smooth, smoothing)[vertices]
     shade = shade + dust * np.maximum(1 - shade, 0) + UNDERSIDE * shade * normals[:, 2].clip(-1, 0)
     return Mesh(
         positions,

@@ -2,10 +2,10 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -25,6 +25,7 @@ from climber.render.scenery.holds import dimmed, hold_mesh
 from climber.render.scenery.horizon import horizon
 from climber.render.scenery.panel_supports import supports
 from climber.render.scenery.panels import PAINTS, is_on_legs, panel_meshes, volume_meshes
+from climber.render.scenery.part import Part
 from climber.render.scenery.quickdraws import quickdraws
 from climber.render.scenery.route_marks import finish_line, route_tape
 from climber.wall.model import Wall
@@ -32,6 +33,7 @@ from climber.wall.motion import moving_panels
 from climber.wall.parts.panels import PANEL_DEPTH
 
 if TYPE_CHECKING:
+    from climber.render.scenery.mountain import MountainScenery
     from climber.wall.rock.solid import Rock
 
 MAT, MAT_SIDE = rgb(0x46699E), rgb(0xD9622B)
@@ -39,18 +41,6 @@ LANDING = 2.2  # m of mat in front of a wall
 LANDING_WIDTH = 1.5  # m of mat each side of a start on rock
 SHADOW_LENGTH = 2.0  # times the height of what casts it, at the most
 DEPTH_SORTED = ("brick", "roofing", "facade", "slabs")
-
-
-class Part(NamedTuple):
-    """A mesh that is drawn in one call, and how to draw it."""
-
-    mesh: Mesh
-    texture: str | None = None
-    near: bool = False  # part of the wall: it casts shadows and shows a limb's reach
-    shadowed: bool = True  # shadows fall on it
-    panel: int | None = None  # the index of the moving panel that carries it
-    depth_sorted: bool = False  # it hides much of itself, so its nearest triangles go first
-    low_detail: Callable[[], Mesh] | None = None  # makes the mesh with fewer triangles
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +52,7 @@ class Scenery:
     light: Daylight
     roped: bool = False  # the climber wears a harness
     photos: Mapping[str, Pixels] = field(default_factory=dict)  # textures of its own, by name
+    mountain: "MountainScenery | None" = None  # which has more parts, and changes the light
 
     @classmethod
     def of(cls, wall: Wall, photos: Mapping[str, Pixels] | None = None) -> "Scenery":
@@ -69,13 +60,21 @@ class Scenery:
 
         ``photos`` has a picture to cover the bounds of some panels, by their ids.
         """
+        if wall.mountain:
+            from climber.render.scenery.mountain import MountainScenery  # SciPy is slow to load
+
+            mountain = MountainScenery(wall)
+            hour = mountain.hour(0.0)
+            return cls(mountain.parts, mountain.sun(hour), mountain.light(hour), True, {}, mountain)
         photos = photos or {}
         names = {id: f"photo on {id}" for id in photos}
         pieces: dict[tuple[str | None, int | None], list[Mesh]] = defaultdict(list)
         moving = {moving_panel.panel.id: moving_panel.index for moving_panel in moving_panels(wall)}
         for panel_id, texture, mesh in _wall_meshes(wall, names):
             pieces[texture, moving.get(panel_id)].append(mesh)
-        standing = [*quickdraws(wall), belayer(wall)] if wall.bolts else []
+        standing = (
+            [*quickdraws(wall), belayer(wall.belay, wall.bolts[0].point)] if wall.bolts else []
+        )
         for moving_panel in moving_panels(wall):
             still, carried = supports(moving_panel)
             standing += still

@@ -1,5 +1,6 @@
 """Draws the same picture as the OpenGL renderer, on the processor alone."""
 
+from collections.abc import Sequence
 from functools import cache, partial
 
 import numpy as np
@@ -15,6 +16,7 @@ from climber.render.draw_state import DrawState
 from climber.render.lighting import SHADOW_OFFSET, Sun
 from climber.render.materials.textures import Pixels, texture
 from climber.render.mesh import Mesh, merge
+from climber.render.scenery.part import Part
 from climber.render.scenery.scenery import Scenery
 from climber.render.software import raster
 
@@ -37,8 +39,15 @@ class SoftwareRenderer:
         self._textures = np.array(
             [_mip_chain(photos[name]) if name in photos else _own_chain(name) for name in names]
         )
-        still = [part for part in scenery.parts if part.panel is None]
-        carried = [part for part in scenery.parts if part.panel is not None]
+        self._names = names
+        self._scenery = scenery
+        self._keys: set[object] = set()  # of a mountain's pieces, among the parts
+        self._arrange(scenery.parts)
+
+    def _arrange(self, parts: Sequence[Part]) -> None:
+        names = self._names
+        still = [part for part in parts if part.panel is None]
+        carried = [part for part in parts if part.panel is not None]
         self._still = merge(part.mesh for part in still)
         self._carried = [(part.mesh, part.panel) for part in carried if part.panel is not None]
         self._layers = np.concatenate(
@@ -53,6 +62,13 @@ class SoftwareRenderer:
 
     def picture(self, view: View, state: DrawState) -> Image.Image:
         """Draw a state from a view."""
+        if mountain := self._scenery.mountain:
+            keys = mountain.keys(view.focus, state.seconds, state.belay)
+            if set(keys) != self._keys:
+                self._keys = set(keys)
+                hour = mountain.hour(state.seconds)
+                self._sun, self._light = mountain.sun(hour), mountain.light(hour)
+                self._arrange([*mountain.parts, *(p for key in keys for p in mountain.piece(key))])
         carried = [mesh.posed(state.panels[[panel]]) for mesh, panel in self._carried]
         sentries = [sentry_mesh().posed(bones) for bones in state.sentries]
         moving = [self._figure(state.build).posed(state.bones), *sentries, *carried]
@@ -104,7 +120,7 @@ class SoftwareRenderer:
         upward = 0.5 + 0.5 * normals[:, 2:]
         ambient = (1 - upward) * self._light.bounce + upward * self._light.sky
         glowing = ~normals.any(1, keepdims=True)
-        clearness = np.where(glowing, 1.0, np.exp(-distance / lighting.HAZE_DISTANCE))
+        clearness = np.where(glowing, 1.0, np.exp(-distance / self._light.visibility))
         colours = scene.colours * clearness
         return np.column_stack(
             [

@@ -17,6 +17,7 @@ from climber.sim.replay.size_limits import (
     SHAPE_WORK,
     Budget,
 )
+from climber.wall.format.mountain_reader import with_mountain_rock
 from climber.wall.format.ranges import FRICTION, POSITION
 from climber.wall.format.reader import MAX_BYTES, MAX_MESHES, parse_wall
 from climber.wall.model import Wall
@@ -32,6 +33,7 @@ MAX_NAME = 100_000  # characters
 PACKED_VERTEX = 32  # bytes of Base64
 PACKED_FACE = 16
 ROW_BYTES = 24  # of a vertex or a face, in memory
+MOUNTAIN_BYTES = 20_000_000  # of mesh that would take as long to read as a mountain takes to make
 AREA_PARTS = 4  # a mesh is searched for area in parts, which takes less memory
 
 _NO_MESH = f"not a mesh of up to {MAX_FACES:,} triangles"
@@ -46,6 +48,7 @@ def wall_records(wall: Wall) -> list[Record]:
         {"kind": "rock", "id": rock.id, "friction": rock.friction}
         | {name: _pack_mesh(getattr(rock, name)) for name in _MESHES}
         for rock in wall.rocks
+        if not wall.mountain  # whose seed gives it again
     ]
     problem = {"problem": wall.problem} if wall.problem else {}
     return [*rocks, {"kind": "wall", "name": wall.name, "toml": wall.text, **problem}]
@@ -85,6 +88,9 @@ class WallReader:
         table = _table(record, "its wall", "name", "problem")
         wall = replace(self._outlines[toml], source="", rocks=tuple(self._rocks))
         self._rocks = []
+        if wall.mountain:
+            self._budget.spend("rocks", MOUNTAIN_BYTES * DECODED_BYTE_WORK, MOUNTAIN_BYTES)
+            wall = with_mountain_rock(wall)
         if "problem" in table:
             parts = len(wall.holds) + len(wall.problems)
             self._budget.spend("walls", PROBLEM_PART_WORK * parts, PROBLEM_PART_BYTES * parts)

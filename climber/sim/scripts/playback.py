@@ -71,6 +71,11 @@ class ScriptPlayer:
         return bool(self._script.sequences and self._position().cursors)
 
     @property
+    def lines_acted(self) -> int:
+        """How many lines of the sequences that are under way have acted."""
+        return sum(cursor.next_line for cursor in self._position().cursors)
+
+    @property
     def stuck(self) -> Event | None:
         """The event with which the script stopped, if a move could not end."""
         return self._position().stuck if self._script.sequences else None

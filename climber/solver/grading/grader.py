@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from climber.base.errors import InputError
 from climber.base.values import checked
 from climber.body.abilities import ability_at
 from climber.sim.setting_groups import BodySettings
@@ -73,6 +74,8 @@ def grade(
     settings = settings or reference_settings()
     seed = int(checked("seed", SEED.whole, seed))
     seconds = checked("seconds", SECONDS, seconds)
+    if wall.mountain:
+        raise InputError(f"{wall.source or wall.name}: a mountain is too long to have one grade")
     proofs: list[_Proof] = []
     spent = 0.0
     for strength, ticks in PROOFS:

@@ -22,7 +22,6 @@ from climber.wall.parts.routes import Route
 
 Edge = tuple[int, int, int]  # the hand that moves, the other's site, and the site that it goes to
 
-SPAN = 1.95  # m between the two sites at the most, for the URDF's body
 MOST_GOALS = 36  # from one site
 NEAREST_SHARE = 0.6  # where there are more, only this share nearest to the finish is looked at
 TOP_BAND = 0.5  # m under the highest hold, from where a climber looks for the top edge
@@ -253,7 +252,7 @@ def _goals(model: Planner, distances: Array) -> dict[int, list[int]]:
     """For each hand site, the sites that the other hand may go to."""
     hands = np.flatnonzero(model.sites.uses == HAND)
     points = model.sites.points[hands]
-    near = cKDTree(points).query_ball_point(points, SPAN * model.reach_model.scale)
+    near = cKDTree(points).query_ball_point(points, model.span * model.reach_model.scale)
     return {
         site: [to for to in _thinned(hands[found], distances) if to != site or model.may_match(to)]
         for site, found in zip(hands.tolist(), near, strict=True)

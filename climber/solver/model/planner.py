@@ -20,6 +20,11 @@ from climber.wall.rules import match_refusal
 
 Feet = tuple[int, int]
 
+SPAN = 1.95  # m between the hands at the most, for the URDF's body
+SURE_SPAN = 0.8
+SURE_STEP_SHARE = 0.3
+SURE_SHARING_EFFORT = 0.3
+
 
 class Choice(NamedTuple):
     """Where the feet could be for a move."""
@@ -39,6 +44,9 @@ class Pose(NamedTuple):
 class Planner:
     def __init__(self, wall: Wall, sites: Sequence[Site], body: BodySettings) -> None:
         self.wall = wall
+        self.span = SPAN
+        self.step_share = 1.0  # of the usual reluctance to move a foot
+        self.sharing_effort = 0.0  # of both feet on one site, from where the body barn-doors
         self.sites = Sites(sites)
         model = body.make_model()
         self.reach_model = ReachModel(model, self.sites)
@@ -68,6 +76,12 @@ class Planner:
         """Whether the route's rules let both hands be on a site."""
         contact = self.sites.each[site].contact
         return not (contact.marked and match_refusal(self.wall, contact.id))
+
+    def prefer_sure_moves(self) -> None:
+        """Plan short hand moves, and step freely to a wide stance, as suits a long climb."""
+        self.span = SURE_SPAN
+        self.step_share = SURE_STEP_SHARE
+        self.sharing_effort = SURE_SHARING_EFFORT
 
     def weaken(self, share: float) -> None:
         """Plan as if the fingers and the joints had only a share of their strength."""

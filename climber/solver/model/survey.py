@@ -1,5 +1,6 @@
 """Looks a wall over for everything that a hand or a foot could use, within the route's rules."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
@@ -10,13 +11,16 @@ from climber.base.terms import HANDS, Array
 from climber.body.grip import Grip, foot_grip, hand_grip
 from climber.sim.frame import Frame
 from climber.sim.limb_commands import site_at
+from climber.solver.model.leg import Leg
 from climber.solver.model.sites import EDGE, HAND, HEEL, OFF, TOE, USES, Site
 from climber.wall.contact_site import ContactSite, on_face, on_hold
 from climber.wall.model import Wall
+from climber.wall.mountain.tiles import mountain_rock
 from climber.wall.parts.holds import GRAB_RADIUS, GRIP_STANDOFF, HOLD_KINDS, Hold
 from climber.wall.parts.panels import Panel
 from climber.wall.placed import Placed
 from climber.wall.queries.solids import Solids
+from climber.wall.rock.mesh import TriangleMesh
 from climber.wall.rock.solid import Rock
 from climber.wall.rules import foot_refusal
 
@@ -26,6 +30,11 @@ SMEAR_RANGE = 1.9  # m from the nearest handhold
 LOWEST_FOOT = 0.08  # m above the ground
 ROCK_CELL = 0.2  # m: rock is felt once in each cube of this size, at its most level place
 PAST_FINISH = 0.6  # m above the finish, to which rock is felt
+UNDER_LEG = 1.1  # m under the centre of mass, from which a leg is surveyed
+SURE_HAND = 1.0  # of the fingers' strength, that a handhold of a leg must have
+FLOOR = 0.8  # the upward part of the normal of rock that is walked on, and not climbed
+UNDER_LEDGE = 0.02  # m under a ledge, up to which a leg that ends on it is surveyed
+ONE_LEDGE = 0.2  # m, within which two sites of a leg count as one
 LINE = 1.0  # m to either side of the line of a route, and behind it
 SLAB = 0.2  # m further behind it, for each metre up
 LEVEL = 0.35  # the upward part of a face's normal, from which it is worth feeling
@@ -52,6 +61,38 @@ def survey(
     hands = [site.contact.point for site in sites if site.use == HAND]
     sites += _smears(wall, np.array(hands)) if hands else ()
     return [s for s in sites if s.use == HAND or not foot_refusal(wall.route, s.contact.panel)]
+
+
+def survey_leg(
+    wall: Wall, fingers: float, check: Callable[[], None], start: Frame, leg: Leg
+) -> list[Site]:
+    """The sites on a mountain, from the feet to the end of a leg."""
+    assert wall.mountain
+    rock = mountain_rock(wall.mountain.seed)
+    low = max(start.com[2] - UNDER_LEG, LOWEST_FOOT)
+    high = leg.top + (-UNDER_LEDGE if leg.to_ledge else PAST_FINISH)
+    keys = rock.keys_within(leg.xs, (low, high))
+    probes = np.vstack([_level_places(rock.tile(key).mesh, high) for key in keys])
+    x, _, z = probes.T
+    is_wanted = (x > leg.xs[0]) & (x < leg.xs[1]) & (z > low)
+    sites = _on_rock(wall, probes[is_wanted], fingers, check)
+    sites = [site for site in sites if site.contact.axes[2, 2] < FLOOR]
+    return _thinned([s for s in sites if s.use != HAND or s.grip.strength > SURE_HAND * fingers])
+
+
+def _thinned(sites: list[Site]) -> list[Site]:
+    """The best site of each ledge for each use, or a search would try a move once for each."""
+    kept: list[Site] = []
+    for site in sorted(sites, key=lambda site: -_ledge_depth(site.contact)):
+        others = (other.contact.point for other in kept if other.use == site.use)
+        if all(math.dist(site.contact.point, point) > ONE_LEDGE for point in others):
+            kept.append(site)
+    return kept
+
+
+def _ledge_depth(contact: ContactSite) -> float:
+    """The depth of its bearing surfaces, as far as they face up."""
+    return max(depth * max(float(normal[2]), 0.0) ** 4 for normal, depth in contact.bearings)
 
 
 def site_of(contact: ContactSite, use: int, fingers: float, probe: Array | None = None) -> Site:
@@ -130,15 +171,21 @@ def _smear_grip(panel: Panel) -> Grip:
     return foot_grip(on_face(panel, panel.point(right, up, GRIP_STANDOFF)))
 
 
-def _probes(wall: Wall, rock: Rock, above: Frame | None) -> Array:
-    corners = rock.drawn.vertices[rock.drawn.faces]
+def _level_places(mesh: TriangleMesh, below: float = math.inf) -> Array:
+    """The most level place under some height, in each cube that has one."""
+    corners = mesh.vertices[mesh.faces]
+    corners = corners[corners[:, :, 2].max(axis=1) < below]
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     level = normals[:, 2] / np.maximum(np.linalg.norm(normals, axis=1), 1e-15)
     order = np.argsort(-level)[: int((level > LEVEL).sum())]
     centres = corners[order].mean(axis=1)
     _, firsts = np.unique(np.floor(centres / ROCK_CELL), axis=0, return_index=True)
+    return np.asarray(centres[firsts].round(3))
+
+
+def _probes(wall: Wall, rock: Rock, above: Frame | None) -> Array:
     top = np.inf if wall.route.finish else (wall.route.finish_height or np.inf) + PAST_FINISH
-    probes: Array = centres[firsts].round(3)
+    probes = _level_places(rock.drawn)
     wanted = (probes[:, 2] > LOWEST_FOOT) & (probes[:, 2] < top)
     if above:
         right, _, out = above.face * (1, 1, 0)

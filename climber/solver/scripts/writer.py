@@ -83,6 +83,12 @@ class ScriptWriter:
         self._under_way.forget_replaced(command, self._tick)
         self._under_way.begin(len(self.lines), command, self._tick)
 
+    def closed(self) -> Self:
+        """A copy whose script lasts until now, by a last line that changes nothing."""
+        other = self.copy()
+        other.add(twist=None)
+        return other
+
     def take_command(self) -> Command | None:
         """The lines added since the last step, as the command for the next one."""
         command = self._next_command

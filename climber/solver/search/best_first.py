@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -15,6 +16,7 @@ from climber.solver.model.sites import OFF
 from climber.solver.model.statics import SAFE_LOAD
 from climber.solver.search.footwork import Footwork, Step, StepFailedError
 from climber.solver.search.move_options import CompletedMove, MoveOptions
+from climber.solver.search.protecting import clip_with, wants_clip
 from climber.solver.search.rollout import MoveFailedError, Rollout, RolloutState
 from climber.solver.search.search_graph import SearchGraph
 from climber.solver.search.technique import finish, shake_out
@@ -33,6 +35,7 @@ UNPLANNED_COST = 40.0  # of a move that the planning model cannot make
 FAILURE_WEIGHTS = (0.08, 0.35, 0.7), (0.25, 1.0, 3.0)  # of a try, by the nearest miss in metres
 JUMP_COST = 1.0  # more, of a move that was made with a jump
 LOST_HAND_COST = 1.0  # more, of one that has left only one hand on
+UNCLIPPED_COST = 5.0  # of going on from a node without the clip that went there
 WORTH_SAVING = 0.5  # of a way's cost, for which the search goes on after a top
 MOST_TRIES = 400  # from one node
 
@@ -213,13 +216,27 @@ class Search:
                 rollout.resume(node.state)
                 finish(rollout)
                 return Node(rollout.save(), node, spent=node.spent)
-            if frame.reserves.min() < REST_BELOW and OFF not in node.hands:
+            if wants_clip(rollout.model.wall, frame):
+                self._clip(node)
+            elif frame.reserves.min() < REST_BELOW and OFF not in node.hands:
                 self._rest(node)
         except MoveFailedError as failure:
             if self._at_finish(node):
                 node.penalty += SUCCESS_COST
                 self._finish_failure = failure
         return None
+
+    def _clip(self, node: Node) -> None:
+        """Add a node at which the rope is in, if either hand can be spared for that."""
+        rollout = self._rollout
+        frame = node.state.frame
+        for hand in sorted(HANDS, key=lambda hand: frame.capacities[hand]):
+            rollout.resume(node.state)
+            with suppress(MoveFailedError):
+                clip_with(rollout, hand)
+                self.add(Node(rollout.save(), node, spent=node.spent), again=True)
+                node.penalty += UNCLIPPED_COST
+                return
 
     def _rest(self, node: Node) -> None:
         """Add a node at which the more tired arm has been shaken out, if the other can hold."""

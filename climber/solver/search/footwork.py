@@ -12,7 +12,7 @@ from climber.base.terms import FEET
 from climber.solver.model.planner import Feet, Planner
 from climber.solver.model.sites import OFF
 from climber.solver.search.rollout import MoveFailedError, Rollout, RolloutState
-from climber.solver.search.styles import STEEP, step_styles
+from climber.solver.search.styles import step_styles
 from climber.solver.search.technique import over_hip, step_foot
 
 Step = tuple[int, int]  # a foot, and its new site
@@ -88,7 +88,7 @@ class Footwork:
         if (reversed_risk := self._risk_of(steps[::-1])) < risk - 0.2:
             steps.reverse()
             risk = reversed_risk
-        each = float(np.interp(-frame.face[2, 2], *STEP_EFFORTS))
+        each = self._model.step_share * float(np.interp(-frame.face[2, 2], *STEP_EFFORTS))
         each += ONE_HANDED_EFFORT * (OFF in on[:2])
         height = sum(max(0.0, over_hip(self._model, frame, *step)) for step in steps)
         return _Sequence(steps, each * len(steps) + HIGH_STEP_EFFORT * height + RISK_EFFORT * risk)
@@ -125,8 +125,8 @@ class Footwork:
     ) -> RolloutState:
         """Make a step in the first style that goes."""
         is_high = over_hip(self._model, state.frame, *step) > 0
-        is_steep = -state.frame.face[2, 2] > STEEP
-        *firsts, last = step_styles(is_high, is_steep, self._failed_steps[step], random)
+        overhang = -float(state.frame.face[2, 2])
+        *firsts, last = step_styles(is_high, overhang, self._failed_steps[step], random)
         for style in firsts:
             rollout.resume(state)
             with suppress(MoveFailedError):

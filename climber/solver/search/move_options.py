@@ -100,6 +100,7 @@ class MoveOptions:
         for choice in choices.values():
             base_effort = choice.effort + footwork.effort(choice.feet)
             base_effort += JUMP_EFFORT * (choice.shortfall > OUT_OF_REACH)
+            base_effort += model.sharing_effort * (OFF != choice.feet[0] == choice.feet[1])
             base_effort -= KNOWN_EFFORT * bool(known and known.feet == choice.feet)
             if base_effort < math.inf:
                 self._options.append(

@@ -9,6 +9,7 @@ import numpy as np
 from climber.base.terms import FEET, GRAVITY, HANDS, LIMBS, TICKS_PER_SECOND, Array
 from climber.sim.frame import Frame
 from climber.sim.simulation import Simulation, Snapshot
+from climber.solver.model.leg import Leg
 from climber.solver.model.planner import Planner
 from climber.solver.model.sites import EDGE, HAND, OFF, USES
 from climber.solver.scripts.ensemble import Checkpoint, Ensemble, EnsembleError
@@ -54,7 +55,9 @@ class Rollout:
         model: Planner,
         on_tick: Callable[[], None],
         ensemble: Ensemble | None = None,
+        leg: Leg | None = None,
     ) -> None:
+        self.leg = leg  # whose end stands in for the wall's finish
         self.simulation = simulation
         self.model = model
         self.on = [OFF] * len(LIMBS)  # each limb's site
@@ -128,7 +131,7 @@ class Rollout:
                     raise MoveFailedError(event.detail)
         if frame.outcome == "fell":
             raise MoveFailedError("The climber fell.")
-        if min(frame.tips[foot, 2] for foot in FEET) < DAB_HEIGHT:
+        if min(frame.tips[foot, 2] for foot in FEET) < DAB_HEIGHT and not self.leg:
             weight = self.simulation.settings.body.mass * GRAVITY
             self._dab_ticks += frame.contact_force[2] > DAB_LOAD * weight
             if self._dab_ticks > DAB_TICKS and frame.tick > TICKS_PER_SECOND:

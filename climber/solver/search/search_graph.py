@@ -62,7 +62,7 @@ class SearchGraph(MoveGraph):
     def _arc_costs(self) -> Array:
         if not self._unit:
             return self._hazards
-        costs = 1 / (self._unit / self._hazards + 1 / MOST_COST)
+        costs = 1 / (self._unit / np.maximum(self._hazards, 1e-30) + 1 / MOST_COST)
         odds = np.exp(ODDS_PER_EFFORT * (self._efforts - EVEN_EFFORT))
         risks = np.minimum(odds, MOST_RISK) * ~self._succeeded
         added = FAILURE_COST * self._failures + RISK_COST * risks

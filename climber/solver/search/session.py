@@ -13,10 +13,11 @@ from climber.sim.scripts.script import NOTHING
 from climber.sim.settings import Settings
 from climber.sim.simulation import Simulation, Snapshot
 from climber.solver.limits import SECONDS
+from climber.solver.model.leg import Leg
 from climber.solver.model.move_graph import MoveGraph, Way, finishing_sites
 from climber.solver.model.planner import Planner
 from climber.solver.model.sites import OFF
-from climber.solver.model.survey import present_sites, survey
+from climber.solver.model.survey import present_sites, survey, survey_leg
 from climber.solver.scripts.ensemble import Checkpoint, Ensemble
 from climber.solver.scripts.writer import ScriptWriter, script_of
 from climber.solver.search.best_first import Node, Search
@@ -55,7 +56,7 @@ class SearchSession:
         self, wall: Wall, settings: Settings, seconds: float, start: Snapshot | None = None
     ) -> None:
         seconds = checked("seconds", SECONDS, seconds)
-        if wall.spawn:
+        if wall.is_course:
             raise InputError(
                 f"{wall.source or wall.name}: this is a course on foot, and the solver only climbs"
             )
@@ -71,6 +72,8 @@ class SearchSession:
         self._start = self.simulation.snapshot()
         self._searches: list[Search] = []
         self._proof: tuple[Node | None, list[Played]] = None, []
+        self._leg: Leg | None = None
+        self._earlier_tries = 0  # on other legs
         self.obstacle = ""  # why there is nothing to search
 
     def __enter__(self) -> Self:
@@ -86,7 +89,7 @@ class SearchSession:
     @property
     def tries(self) -> int:
         """The tries at hand moves in all searches."""
-        return sum(search.tries for search in self._searches)
+        return self._earlier_tries + sum(search.tries for search in self._searches)
 
     @property
     def route_length(self) -> float:
@@ -95,17 +98,32 @@ class SearchSession:
         points = self.model.sites.points
         return min((math.dist(start, points[site]) for site in self._finish), default=0.0)
 
+    def begin_leg(self, start: Snapshot, leg: Leg) -> None:
+        """Forget the searches so far, and survey a leg. Its end then stands in for the finish."""
+        self._earlier_tries = self.tries
+        self._searches = []
+        self.simulation.restore(start)
+        self.simulation.script_position = None
+        self._start = self.simulation.snapshot()
+        self._leg = leg
+        self.survey()
+
     def survey(self, whole: bool = False) -> None:
         """Find the sites for the limbs. Unless ``whole``, rock is sampled only on the route."""
         body = self.simulation.settings.body
         frame = self._start.frame
-        self._is_fully_surveyed = whole or not self.wall.rocks
-        sites = survey(self.wall, body.fingers, self._check_time, None if whole else frame)
+        self._is_fully_surveyed = whole or not self.wall.rocks or self._leg is not None
+        if self._leg:
+            sites = survey_leg(self.wall, body.fingers, self._check_time, frame, self._leg)
+        else:
+            sites = survey(self.wall, body.fingers, self._check_time, None if whole else frame)
         on = present_sites(self.wall, frame, sites, body.fingers)
         self.root = RolloutState(self._start, tuple(on), ScriptWriter(self.wall, frame.tick))
         self.model = Planner(self.wall, sites, body)
-        self.rollout = Rollout(self.simulation, self.model, self._count_tick)
-        self._finish = finishing_sites(self.model, self.wall.route)
+        if self._leg:
+            self.model.prefer_sure_moves()
+        self.rollout = Rollout(self.simulation, self.model, self._count_tick, leg=self._leg)
+        self._finish = finishing_sites(self.model, (self._leg or self.wall).route)
         self.obstacle = ""
         if on[:2] == [OFF, OFF]:
             self.obstacle = "Neither hand is on a hold."
@@ -224,6 +242,8 @@ class SearchSession:
         loses the nodes that the script did not get to. It is given the last one that it did get to,
         in the state in which it got there.
         """
+        if self._leg:  # whoever joins the legs up plays each one
+            return True
         path = top.path()[:-1]
         nodes = {node.state.script.place: node for node in path}
         reached: tuple[Node, RolloutState] | None = None

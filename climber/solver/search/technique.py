@@ -26,6 +26,7 @@ MOST_LAUNCH = 40
 MOST_STRETCH = 24
 LEAST_SETTLING = 14
 MOST_SETTLING = 70
+STANDING_UP = 120
 MOST_DYNO = 170
 MOST_MANTLE = RUN_ON_TICKS  # for which a script plays on after its last line
 
@@ -49,6 +50,7 @@ STILL = 0.25  # m/s
 HARD_PRESSED = 0.6  # of a grip's capacity
 SECURE = 0.95  # of a hand's capacity
 LOST = 0.3  # of the warning before a slip
+BARE = 0.2  # of a coat of chalk, under which a hand dips into a bag that can run out
 REST_RESERVE = 0.93  # at which a forearm is rested
 
 
@@ -86,7 +88,7 @@ def step_foot(rollout: Rollout, foot: int, site: int, style: StepStyle) -> None:
         rollout.shift(np.array([0.0, max(0.0, rise), out]))
         _await_shift(rollout)
     rollout.send_to_site("reach", foot, site)
-    _await_grab(rollout, foot, site)
+    await_grab(rollout, foot, site)
     if style.twist is not None:
         rollout.add_line(twist=None)
     rollout.wait(2)
@@ -116,11 +118,11 @@ def move_hand(rollout: Rollout, hand: int, site: int, feet: Feet, style: MoveSty
         if style.throw or any(style.beyond):
             rollout.shift(style.throw * way + style.beyond)
             _await_throw(rollout, style.lead)
-        rollout.may_lose = {1 - hand}
+        rollout.may_lose = set() if rollout.leg else {1 - hand}
         if style.stretch:
             _stretch(rollout, hand, site, style.stretch)
         rollout.send_to_site("reach", hand, site)
-        _await_grab(rollout, hand, site)
+        await_grab(rollout, hand, site)
         rollout.may_lose = set()
     if style.twist is not None:
         rollout.add_line(twist=None)
@@ -151,23 +153,36 @@ def settle(rollout: Rollout) -> None:
         raise MoveFailedError("The hands could not hold the swing.", 0.0)
 
 
+def take_rest_position(rollout: Rollout, hand: int) -> None:
+    """Shift to where the other limbs best bear the body without a hand."""
+    rollout.shift(rollout.shift_towards(rollout.model.pose(rollout.on, reaching=hand).middle))
+    _await_shift(rollout)
+
+
 def shake_out(rollout: Rollout, hand: int, ticks: int) -> None:
     """Hang from the other hand, chalk up, rest, and take the hold again."""
     site = rollout.on[hand]
-    rollout.shift(rollout.shift_towards(rollout.model.pose(rollout.on, reaching=hand).middle))
-    _await_shift(rollout)
-    rollout.add_line(chalk=LIMBS[hand])
+    take_rest_position(rollout, hand)
+    dips = rollout.frame.chalk_dips
+    chalks = dips is None or (dips and rollout.frame.chalk[hand] < BARE)
+    rollout.add_line(**{"chalk" if chalks else "release": LIMBS[hand]})
     rollout.wait(CHALK_TICKS)
     for _ in range(ticks):
         if rollout.step().reserves[hand] > REST_RESERVE:
             break
     rollout.send_to_site("reach", hand, site)
-    _await_grab(rollout, hand, site)
+    await_grab(rollout, hand, site)
     settle(rollout)
 
 
 def finish(rollout: Rollout) -> None:
     """Hold the finish for as long as the wall asks, or mantle."""
+    if rollout.leg:
+        if rollout.leg.to_ledge:
+            _mantle_to_ledge(rollout)
+        elif OFF in rollout.on[2:] or rollout.frame.loads[:2].max() > HARD_PRESSED:
+            settle(rollout)
+        return
     route = rollout.model.wall.route
     if rollout.frame.finish_progress or not route.top_out:
         ticks = round(route.finish_seconds * TICKS_PER_SECOND) + 1
@@ -182,6 +197,25 @@ def finish(rollout: Rollout) -> None:
         rollout.step()
     if rollout.frame.outcome != "topped":
         raise MoveFailedError("The finish was not held.", 0.0)
+
+
+def _mantle_to_ledge(rollout: Rollout) -> None:
+    frame = rollout.frame
+    if (frame.tips[1] - frame.tips[0]) @ frame.face[0] < 0:
+        raise MoveFailedError("The hands were crossed for the mantle.", 0.0)
+    rollout.wait(STALL_TICKS + 6)
+    rollout.may_lose = set(HANDS)
+    ticks = 2 * MOST_MANTLE * rollout.frame.can_mantle
+    rollout.add_line(move=[0, 1], jump=True)
+    for tick in range(ticks):
+        if rollout.step().state == "ground":
+            rollout.add_line(move=[0, 0])
+            rollout.wait(STANDING_UP)
+            break
+        if tick and rollout.frame.state not in ("ledge", "muscle_up"):
+            break
+    if rollout.frame.state != "ground":
+        raise MoveFailedError("The mantle onto the ledge would not go.", 0.0)
 
 
 def _drop_lower_hand(rollout: Rollout) -> None:
@@ -246,7 +280,7 @@ def _stretch(rollout: Rollout, hand: int, site: int, past: float) -> None:
             return
 
 
-def _await_grab(rollout: Rollout, limb: int, site: int) -> None:
+def await_grab(rollout: Rollout, limb: int, site: int) -> None:
     """Step until a limb has its site. If it stalls nearby, shift the body towards the site."""
     nearest = math.inf
     last = math.inf

@@ -19,6 +19,7 @@ from climber.wall.format.course_reader import (
     tags,
 )
 from climber.wall.format.motion_reader import MOTIONS, read_motion
+from climber.wall.format.mountain_reader import read_mountain
 from climber.wall.format.ranges import FRICTION, PANEL_SIZE, POSITION, TURN, check_on_panel
 from climber.wall.format.rock_reader import read_rock
 from climber.wall.format.rock_start import check_route_on_rock
@@ -84,7 +85,9 @@ def parse_wall(
     toml = tidy_toml(toml, source)
     top = parse_toml(toml, source)
     format = top.get("format", version(FORMAT), 1)  # first, so a newer file gets no other error
-    top.allow("format", "name", "description", "grade", "holds_known", *_TABLES)
+    if "mountain" in top:
+        return read_mountain(top, toml, source, with_rock)
+    top.allow("format", "name", "description", "grade", "holds_known", "mountain", *_TABLES)
 
     panels = _by_id(top.tables("panels", "panel", MAX_PANELS), "panel", _panel)
     panels |= read_blocks(top, taken=panels)

@@ -37,6 +37,9 @@ def wall_text(wall: Wall) -> str:
     words = {"name": wall.name, "description": wall.description, "grade": wall.grade}
     top = {"format": least_format(wall)} | {key: text for key, text in words.items() if text}
     parts = [_lines(top if wall.holds_known else top | {"holds_known": False})]
+    if wall.mountain:
+        keys = {"seed": wall.mountain.seed, "pitch": wall.mountain.pitch, "chalk": wall.route.chalk}
+        return "\n".join([*parts, f"[mountain]\n{_lines(keys)}"])
     parts += map(_panel, wall.panels)
     parts += [f"[[volumes]]\n{_lines(_on_panel(volume))}" for volume in wall.volumes]
     parts += [f"[[photos]]\n{_lines(_on_panel(photo))}" for photo in wall.photos]

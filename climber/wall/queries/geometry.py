@@ -43,7 +43,7 @@ class WallGeometry:
         self.boxes = self._at_rest = Boxes.at_rest(wall)
         self._panels = self.boxes.only(np.arange(len(wall.panels)))  # no volume turns the wall
         self._blocks = np.flatnonzero([panel.is_block for panel in wall.panels])
-        self._patches = [_patches_of(rock) for rock in wall.rocks]
+        self._patches = [_patches_of(rock) for rock in wall.rocks if not wall.mountain]
 
     def move(self, rotations: Array, shifts: Array) -> None:
         """Pose the panels, given a frame's rotation and shift for each."""
@@ -111,4 +111,6 @@ class WallGeometry:
 
     def outward(self, point: Array) -> Array:
         """The direction that the wall faces near a point. It turns smoothly through a corner."""
+        if self._wall.mountain:  # its face is too narrow for the patches to show
+            return np.array([0.0, -1.0, 0.0])
         return mean_normal(point, faces_toward(point, self._panels, self._blocks), self._patches)

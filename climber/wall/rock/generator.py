@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import RandomState  # unlike Generator, promised never to change its stream
 
-from climber.base.terms import Array, Vector
+from climber.base.terms import Array, Indices, Vector
 from climber.wall.rock.mesh import TriangleMesh, normalized
 
 CELL = 0.025  # m between vertices
@@ -88,28 +88,28 @@ def generate(crag: Crag, triangles: int | None = None) -> TriangleMesh:
     around = np.arange(len(outline)) * girth / len(outline)
     heights = points[:, 0, 2]
 
-    relief = _facets(facets, points) + _noise(shape, points, *GRAIN)
-    relief += crag.bulges * _noise(shape, points, BULGE) + _noise(shape, points, SWELL)
+    relief = _facets(facets, points) + noise(shape, points, *GRAIN)
+    relief += crag.bulges * noise(shape, points, BULGE) + noise(shape, points, SWELL)
     shelves, lips = _ledges(ledges, crag.ledges, around, girth, heights[sides == 1])
     relief[: len(shelves)] += shelves
     clefts = _cracks(cracks, crag.cracks, around, girth, heights)
     relief -= clefts * sides[:, None]
 
     moved = points + normals * relief[..., None]
-    moved += tangents * (_noise(shape, points, *WANDER) * sides[:, None])[..., None]
+    moved += tangents * (noise(shape, points, *WANDER) * sides[:, None])[..., None]
     moved[: len(lips), :, 2] += lips
     rise = np.clip(points[..., 2] / height, 0, 1)
     moved[..., 2] += (
-        _noise(shape, points, *BEDDING) * np.minimum((heights + BURIED) / ROOTED, 1)[:, None]
+        noise(shape, points, *BEDDING) * np.minimum((heights + BURIED) / ROOTED, 1)[:, None]
     )
     moved[..., 2] += (
-        rise * _noise(shape, points * (1, 1, 0), SKYLINE) * min(1, height / Crag.size[2])
+        rise * noise(shape, points * (1, 1, 0), SKYLINE) * min(1, height / Crag.size[2])
     )
     moved[..., 0] *= 1 - TAPER * rise
     # An overhang draws out the front alone. A slab takes the back with it, or they would cross.
     front = np.clip(0.5 - points[..., 1] / depth, 0, 1) if crag.overhang > 0 else 1.0
     moved[..., 1] += depth / 2 - front * moved[..., 2] * math.tan(math.radians(crag.overhang))
-    return _stitch(moved)
+    return stitch(moved)
 
 
 def _outline(width: float, depth: float, cell: float) -> tuple[Array, float]:
@@ -146,7 +146,7 @@ def _block(
     return np.concatenate([side, shoulder, cap]), normals, np.cos(tips)
 
 
-def _noise(random: RandomState, points: Array, *scales: tuple[float, float]) -> Array:
+def noise(random: RandomState, points: Array, *scales: tuple[float, float]) -> Array:
     """A sum of random plane waves. Each scale is a wavelength and a standard deviation."""
     total = np.zeros(points.shape[:-1])
     for wavelength, deviation in scales:
@@ -186,8 +186,8 @@ def _cracks(
         across = _wrapped_offset(around, (i + random.uniform()) * girth / count, girth)
         middle = random.uniform(0, height)
         length = random.uniform(*CRACK_LENGTH) * height
-        opening = _plateau((heights - middle) / (length / 2))[:, None]
-        slot = _plateau(across / random.uniform(*CRACK_WIDTH))
+        opening = plateau((heights - middle) / (length / 2))[:, None]
+        slot = plateau(across / random.uniform(*CRACK_WIDTH))
         depths = np.maximum(depths, random.uniform(*CRACK_DEPTH) * opening * slot)
     return depths
 
@@ -211,7 +211,7 @@ def _ledges(
                 for limits in (LEDGE_WIDTH, LEDGE_DEPTH, LEDGE_INCUT, LEDGE_DROP)
             )
             columns = np.flatnonzero(np.abs(across) < width / 2)
-            taper = _plateau(across[columns] / (width / 2))
+            taper = plateau(across[columns] / (width / 2))
             top = heights[np.abs(heights[:-1] - level - upward * rise).argmin()]
             below = (top - heights)[:, None]
             profile = np.clip(1 - below / drop, 0, 1) ** 1.5 * (below >= 0)
@@ -232,28 +232,38 @@ def _wrapped_offset(around: Array, place: float, girth: float) -> Array:
     return (around - place + girth / 2) % girth - girth / 2
 
 
-def _plateau(x: Array) -> Array:
+def plateau(x: Array) -> Array:
     """1 near 0, falling to 0 at ±1."""
     return np.clip(1 - x**4, 0, 1) ** 2
 
 
-def _stitch(rings: Array) -> TriangleMesh:
-    """Join the rings, and close each end with a fan."""
-    count, around, _ = rings.shape
-    here = np.arange(count * around, dtype=np.int64).reshape(count, around)
-    ahead = np.roll(here, -1, axis=1)
-    bottom, top = np.full(around, here.size), np.full(around, here.size + 1)
+def grid_faces(points: Array) -> Indices:
+    """Two triangles for each cell of a grid, whose rows run left to right and go up.
+
+    The first of every cell come before the second of any.
+    """
+    index = np.arange(points[..., 0].size, dtype=np.int64).reshape(points.shape[:2])
+    here, ahead = index[:, :-1], index[:, 1:]
     # Each cell is cut along its shorter diagonal, or a slanting step would come out as a saw.
-    after = np.roll(rings, -1, axis=1)
-    rising, falling = after[1:] - rings[:-1], after[:-1] - rings[1:]
+    rising, falling = points[1:, 1:] - points[:-1, :-1], points[:-1, 1:] - points[1:, :-1]
     rises = (rising * rising).sum(axis=2) < (falling * falling).sum(axis=2)
     strips = (
         (here[:-1], ahead[:-1], np.where(rises, ahead[1:], here[1:])),
         (np.where(rises, here[:-1], ahead[:-1]), ahead[1:], here[1:]),
-        (ahead[0], here[0], bottom),
-        (here[-1], ahead[-1], top),
     )
+    return np.vstack([np.stack(strip, axis=-1).reshape(-1, 3) for strip in strips])
+
+
+def stitch(rings: Array) -> TriangleMesh:
+    """Join the rings, and close each end with a fan."""
+    count, around, _ = rings.shape
+    here = np.arange(count * around, dtype=np.int64).reshape(count, around)
+    ahead = np.roll(here, -1, axis=1)
+    closed = np.hstack([here, here[:, :1]]).ravel()
+    sides = closed[grid_faces(np.concatenate([rings, rings[:, :1]], axis=1))]
+    bottom = np.column_stack([ahead[0], here[0], np.full(around, here.size)])
+    top = np.column_stack([here[-1], ahead[-1], np.full(around, here.size + 1)])
     return TriangleMesh(
         np.vstack([rings.reshape(-1, 3), rings[0].mean(axis=0), rings[-1].mean(axis=0)]),
-        np.vstack([np.stack(strip, axis=-1).reshape(-1, 3) for strip in strips]),
+        np.vstack([sides, bottom, top]),
     )

@@ -31,6 +31,7 @@ MIN_SCORE = 0.15  # of the best bearing's score, for another to count
 _DIRECTIONS = np.radians(np.arange(0, 360, 30))
 _DIRECTION_SPREAD = math.cos(math.radians(35))
 _TILTS = np.cos(np.radians([25, 50, 75, 100]))
+_FLOOR = 1 - 1e-9  # the upward part of the normal of what has been made level
 _BEHIND = math.cos(math.radians(150))  # fingers do not curl further than this
 
 # These only rank the bearings. The grip model decides how much force one holds.
@@ -67,6 +68,8 @@ def wall_axes(bvh: Bvh, place: Array, normal: Array) -> Array:
     normals = pieces[:, 3:6]
     gaps = pieces[:, :3] - place
     weights = pieces[:, 6] * (1 - (gaps * gaps).sum(axis=1) / BODY_RADIUS**2)
+    # The body lines up with a wall, and not with its flat top. A slot's floor has a roof to cancel.
+    weights *= (normals[:, 2] < _FLOOR) | (normals[:, 2] < -_FLOOR).any()
     # Faces that point away are left out, or the far side of a fin would cancel the near side. This
     # is done twice: the first normal may be of one wall of a crack, and the other wall must count.
     out = normal

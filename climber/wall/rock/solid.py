@@ -9,9 +9,11 @@ import numpy as np
 
 from climber.base.terms import Array, Indices
 from climber.base.vectors import vector
-from climber.wall.rock.bvh import Bvh, build_bvh, closest_points, first_hit
+from climber.wall.rock.bvh import Bvh, build_bvh, closest_points, first_hit, surface_patch
 from climber.wall.rock.grip_surfaces import clear_point, settle_grip, wall_axes
 from climber.wall.rock.mesh import TriangleMesh, normalized
+
+LEVEL = 0.8  # the least upward part of the normal of a ledge
 
 
 class RockGrip(NamedTuple):
@@ -40,9 +42,7 @@ class Rock:
             digest.update(array.tobytes())
         object.__setattr__(self, "digest", digest.hexdigest()[:16])
 
-    def __reduce__(
-        self,
-    ) -> tuple[type["Rock"], tuple[str, TriangleMesh, TriangleMesh, float, str, str]]:
+    def __reduce__(self) -> tuple[object, ...]:
         """Pickle it without its BVHs, which are rebuilt on demand."""
         return Rock, (self.id, self.drawn, self.collision, self.friction, self.source, self.note)
 
@@ -83,6 +83,24 @@ class Rock:
         return RockGrip(
             clear_point(self._collision_bvh, settled, axes[2], standoff), axes, settled.bearings
         )
+
+    def around(self, point: Array) -> "Rock":
+        """The rock whose meshes have the full detail round a point."""
+        return self
+
+    def ledges_near(self, point: Array, radius: float) -> Array:
+        """Places on the level rock within a radius of a point, the nearest first."""
+        pieces = surface_patch(self.around(point)._drawn_bvh, vector(point), radius, radius)
+        places = pieces[pieces[:, 5] > LEVEL, :3]
+        return np.asarray(places[((places - point) ** 2).sum(axis=1).argsort()])
+
+    @property
+    def is_prepared(self) -> bool:
+        return "_drawn_bvh" in vars(self)
+
+    def prepare(self) -> None:
+        """Do now the work that the first query would do."""
+        _ = self._drawn_bvh, self._collision_bvh
 
     @cached_property
     def _drawn_bvh(self) -> Bvh:

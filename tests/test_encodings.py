@@ -63,7 +63,10 @@ def test_a_refusal_names_the_cause(data, named, cause, tmp_path):
         read(tmp_path, data, named)
 
 
-@pytest.mark.parametrize("name", sorted(set(COMMANDS) - {"walls", "bench", "rock", "me"}))
+READ_NO_USERS_TEXT = {"walls", "bench", "rock", "me", "logbook", "receive"}
+
+
+@pytest.mark.parametrize("name", sorted(set(COMMANDS) - READ_NO_USERS_TEXT))
 def test_every_command_that_reads_text_checks_the_encoding(name, command):
     assert "unknown text encoding 'rot13'" in command(f"{name} --encoding rot13")[2]
 

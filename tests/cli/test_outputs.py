@@ -33,11 +33,13 @@ WRITERS = {
     "generate --grade VB --seed 1 --out garage.toml": "garage.toml garage.jsonl",
     "fit export.jsonl --out grips.csv": "grips.csv",
     "me --height 1.63 --mass 56 --grade 6C --out me.toml": "me.toml",
+    "receive DTE2-HRXV-3K --out daily.toml": "daily.toml",
     "compare wall.toml --trial hold --seconds 0.1 --case default --out .": (
         f"{COMPARED} side_by_side.gif"
     ),
     f"{SWEEP} --plot sag": "s/sweep.toml s/runs.csv s/sag.png s/sag.pdf",
 }
+PRINTERS = {"walls", "bench", "logbook", "share"}  # which write no file
 SLOW = {
     "climber.solver.solving": "solve",
     "climber.boards.fitting.grip_fit": "fit_table",
@@ -111,7 +113,7 @@ def test_every_command_that_takes_force_is_tried_here(command, capsys):
         return "--force" in capsys.readouterr().out
 
     tried = {line.split()[0] for line in WRITERS} | {"import", "grade", "edit"}
-    assert set(filter(takes_force, COMMANDS)) == tried == set(COMMANDS) - {"walls", "bench"}
+    assert set(filter(takes_force, COMMANDS)) == tried == set(COMMANDS) - PRINTERS
 
 
 @pytest.mark.usefixtures("work", "short_game")

@@ -65,7 +65,7 @@ def _load(
     with _ONE_AT_A_TIME:
         wall, friend = entry.open()
         key = climb_key(wall)
-        if belay := belays.get(key) if wall.mountain else None:
+        if belay := belays.get(key) if wall.mountain and not friend else None:
             wall = from_belay(wall, belay.pitch, belay.chalk)
         scenery = Scenery.of(wall)
         # NumPy releases the GIL while it makes the textures, so this uses a second core.

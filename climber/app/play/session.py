@@ -56,6 +56,8 @@ class PlaySession:
         racing = keeps_records and not self.entry.lesson
         ghost_key = self._key if racing and not wall.mountain else ""  # too long a run to hold
         self.ghosts = GhostRace(shell.saves, wall, ghost_key, friend)
+        # Practice and a race leave a saved climb as it is.
+        self._saves_belays = bool(wall.mountain) and keeps_records and not (practice or replay)
         self._level = self.entry.level or level_of(wall, self._key)
         logged = logged_wall(wall, self._level)
         self._logger = TryLogger(shell.saves, self._key, logged) if racing else None
@@ -177,7 +179,7 @@ class PlaySession:
         """Save a new belay, and any fall or help since, so that no quitting undoes those."""
         attempt = self.attempt
         saves = self._shell.saves
-        if not (attempt.wall.mountain and self._keeps_records) or attempt.ending:
+        if not self._saves_belays or attempt.ending:
             return
         saved = saves.belays.get(self._key)
         if any(event.kind == "belay" for event in events):
@@ -226,7 +228,7 @@ class PlaySession:
             self._logger.count_try()
             if ending.won:
                 style, meaning = self._logger.tick(attempt)
-        if ending.won and self._keeps_records:
+        if ending.won and self._saves_belays:
             saves.forget_belay(self._key)
         if ending.won and lesson:
             saves.record_lesson(lesson.lesson.name)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from climber.base.terms import Array
-from climber.editor.parts import clamped
+from climber.base.vectors import clamp
 from climber.render.camera.shot import Shot
 from climber.render.camera.view import FIELD_OF_VIEW, View
 from climber.render.export.thumbnail import overview
@@ -64,13 +64,13 @@ class OrbitCamera:
         # The pivot goes to that point's depth, so that a turn is about what is being looked at.
         eye = shot.pivot - shot.distance * shot.forward
         depth = max(float((toward - eye) @ shot.forward), DISTANCES[0])
-        distance = clamped(depth / factor, *DISTANCES)
+        distance = clamp(depth / factor, *DISTANCES)
         eye = toward + (eye - toward) * distance / depth
         self._set_shot(shot._replace(pivot=eye + distance * shot.forward, distance=distance))
 
     def _set_shot(self, shot: Shot) -> None:
         pivot = np.maximum(shot.pivot, (-math.inf, -math.inf, 0.0))
-        distance = clamped(shot.distance, *DISTANCES)
-        highest = math.asin(clamped((pivot[2] - LOWEST_EYE) / distance, -1, 1))
-        pitch = clamped(shot.pitch, -STEEPEST, min(highest, STEEPEST))
+        distance = clamp(shot.distance, *DISTANCES)
+        highest = math.asin(clamp((pivot[2] - LOWEST_EYE) / distance, -1, 1))
+        pitch = clamp(shot.pitch, -STEEPEST, min(highest, STEEPEST))
         self._shot: Shot = shot._replace(pivot=pivot, pitch=pitch, distance=distance)

@@ -12,7 +12,7 @@ from climber.base.terms import FEET
 from climber.solver.model.planner import Feet, Planner
 from climber.solver.model.sites import OFF
 from climber.solver.search.rollout import MoveFailedError, Rollout, RolloutState
-from climber.solver.search.styles import step_styles
+from climber.solver.search.styles import SLAB, STEEP, step_styles
 from climber.solver.search.technique import over_hip, step_foot
 
 Step = tuple[int, int]  # a foot, and its new site
@@ -126,7 +126,10 @@ class Footwork:
         """Make a step in the first style that goes."""
         is_high = over_hip(self._model, state.frame, *step) > 0
         overhang = -float(state.frame.face[2, 2])
-        *firsts, last = step_styles(is_high, overhang, self._failed_steps[step], random)
+        is_slab = overhang < SLAB and bool(self._model.wall.rocks)
+        *firsts, last = step_styles(
+            is_high, overhang > STEEP, is_slab, self._failed_steps[step], random
+        )
         for style in firsts:
             rollout.resume(state)
             with suppress(MoveFailedError):

@@ -13,7 +13,7 @@ DYNO_CHANCES = (0.3, 0.85)  # of that being a dyno, for a hold within reach and 
 TWIST_SPREAD = 20.0  # degrees
 SURE_STYLES = 2  # standard ones, before a near miss is followed up
 STEEP = 0.3  # the sine of the overhang, past which a body with no feet on swings out
-SLAB = -0.3  # and under which the hips must go out for a step, or the knee meets the rock
+SLAB = -0.3  # and under which the hips go out for a step on rock, or the knee meets its ledges
 NEAR_MISS = 0.12  # m
 OUT_OF_REACH = 0.08  # m of shortfall
 
@@ -69,10 +69,9 @@ LEAN_SPREAD = (0.1, 0.1, 0.08)  # m, the standard deviation for a step that has 
 
 
 def step_styles(
-    is_high: bool, overhang: float, failures: int, random: np.random.Generator
+    is_high: bool, is_steep: bool, is_slab: bool, failures: int, random: np.random.Generator
 ) -> list[StepStyle]:
-    """The styles in which to try a step, in order. ``overhang`` is the sine of that angle."""
-    is_steep = overhang > STEEP
+    """The styles in which to try a step, in order."""
     if failures:
         lean = vector(random.normal((0.0, 0.12, 0.12), LEAN_SPREAD))
         ideas = [StepStyle(lean=lean, alone=random.random() < 0.5)]
@@ -84,7 +83,7 @@ def step_styles(
     if is_steep:
         firsts = [RISING_STEP, TURNED_STEP] if is_high else [StepStyle(), LEANING_STEP]
         return [*firsts, CUTTING_STEP]
-    if overhang < SLAB:
+    if is_slab:
         return [LEANING_STEP, RISING_STEP]
     if is_high:
         return [RISING_STEP, WALKING_STEP, LEANING_STEP]

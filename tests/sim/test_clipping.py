@@ -99,6 +99,13 @@ def test_a_script_waits_for_a_clip_and_is_stuck_if_no_bolt_is_in_reach():
     assert (stuck.rope.clipped, stuck.holds[1]) == (("b1",), "r")
 
 
+@pytest.mark.parametrize(("typed", "clips"), [("true", 1), ("True", 1), ("false", 0)])
+def test_a_script_may_give_a_clip_as_the_text_of_true_or_false(typed, clips):
+    wall = bolted(target(), (0.45, 2.75))
+    script = parse_script(f'{{"t": 0.2, "clip": "{typed}"}}', wall)
+    assert len(events(list(run(climber(wall), script, 2.5)), "clip")) == clips
+
+
 def test_a_foot_cannot_clip():
     with pytest.raises(InputError, match="unknown hand"):
         climber(target()).step(Command(clip="left_foot"))

@@ -205,7 +205,8 @@ def _dyno(line: Table, holds: Reference[Hold]) -> Command:
 
 def _clip(line: Table, _: Reference[Hold]) -> Command:
     def order(value: object) -> bool | str:
-        return _hands()(value) if isinstance(value, str) else flag(value)
+        is_hand = isinstance(value, str) and fold_word(value) not in ("true", "false")
+        return _hands()(value) if is_hand else flag(value)
 
     return Command(clip=line.need("clip", order))
 

@@ -15,8 +15,9 @@ WEIGHT = 70 * GRAVITY  # of the default body
 
 def scripted_climb(name, settings=None):
     wall = load_wall(name)
-    with Simulation(wall, settings) as sim:
-        return list(run(sim, load_script(script_beside(wall), wall)))
+    script = load_script(script_beside(wall), wall)
+    with Simulation(wall, settings or script.settings) as sim:
+        return list(run(sim, script))
 
 
 def climb_ladder(sim, order, last_rung):

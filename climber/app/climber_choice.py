@@ -18,6 +18,8 @@ def standard_settings(entry: WallEntry, wall: Wall, key: str, own_body: OwnBody)
 
     It may take a second, or raise ``InputError``.
     """
+    if level := entry.level or level_of(wall, key):
+        return level.settings
     if own_body.used and is_own_wall(entry, wall, key):
         return replace(Settings(), body=own_body.used.body())
     return Settings()

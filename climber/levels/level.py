@@ -1,11 +1,12 @@
 """One level: a wall, the idea that it is built round, and its medals."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from pathlib import Path
 
 from climber.base.files.reading import shipped
 from climber.levels.medals import MedalMarks, Medals
+from climber.sim.settings import Settings
 from climber.wall.catalog import load_wall, script_beside
 from climber.wall.format.reader import read_wall
 from climber.wall.model import Wall
@@ -20,6 +21,14 @@ class Level:
     idea: str
     seconds: MedalMarks
     joules: MedalMarks
+    _: KW_ONLY
+    profile: str = Settings().body.profile  # of the climber that it is set for
+    technique: str = ""  # one of ``TECHNIQUES``, without which its script fails
+
+    @property
+    def settings(self) -> Settings:
+        """The defaults, with its climber."""
+        return Settings().override({"body.profile": self.profile})
 
     @property
     def title(self) -> str:

@@ -151,25 +151,42 @@ class FootAssist:
         return None
 
     def _useful_steps(self, frame: Frame, placed: Placed) -> list[tuple[float, int, str | Vector]]:
-        """What each foot would gain by its best step, and where that is."""
-        steps: list[tuple[float, int, str | Vector]] = []
-        for foot in FEET:
-            if foot in self._state.players or frame.aims[foot] is not None or frame.hooks[foot]:
-                continue
-            best = self._best_place(frame, foot)
-            there = math.dist(frame.face[:2] @ frame.tips[foot], best) < WORTH_A_STEP * frame.scale
-            if there and frame.holds[foot]:
-                continue
-            choices = self._choices(frame, placed, foot, best)
-            if not choices:
-                continue
-            choice = min(choices, key=lambda site: self._cost(frame, foot, site, best))
-            now = self._holding(frame, placed, foot)
-            gain = self._cost(frame, foot, now, best) if now else np.inf
-            gain -= self._cost(frame, foot, choice, best)
-            if gain > WORTH_A_STEP * frame.scale:
-                steps.append((gain, foot, choice.id if choice.marked else vector(choice.point)))
+        """What each foot would gain by its best step, and where that is.
+
+        If only one has a step to take, the other may join it on its hold, so that it can be spared.
+        """
+        steps = [step for foot in FEET if (step := self._best_step(frame, placed, foot))]
+        if len(steps) == 1 and (place := _place_of(frame, leading := steps[0][1])):
+            trailing = sum(FEET) - leading
+            best = self._best_place(frame, trailing)
+            now, joined = np.abs(frame.tips[[trailing, leading]] @ frame.face[0] - best[0])
+            if self._may_move(frame, trailing) and now - joined > WORTH_A_STEP * frame.scale:
+                steps.append((0.0, trailing, place))
         return steps
+
+    def _may_move(self, frame: Frame, foot: int) -> bool:
+        return not (
+            foot in self._state.players or frame.aims[foot] is not None or frame.hooks[foot]
+        )
+
+    def _best_step(
+        self, frame: Frame, placed: Placed, foot: int
+    ) -> tuple[float, int, str | Vector] | None:
+        if not self._may_move(frame, foot):
+            return None
+        best = self._best_place(frame, foot)
+        there = math.dist(frame.face[:2] @ frame.tips[foot], best) < WORTH_A_STEP * frame.scale
+        if there and frame.holds[foot]:
+            return None
+        if not (choices := self._choices(frame, placed, foot, best)):
+            return None
+        choice = min(choices, key=lambda site: self._cost(frame, foot, site, best))
+        now = self._holding(frame, placed, foot)
+        gain = self._cost(frame, foot, now, best) if now else np.inf
+        gain -= self._cost(frame, foot, choice, best)
+        if gain <= WORTH_A_STEP * frame.scale:
+            return None
+        return gain, foot, choice.id if choice.marked else vector(choice.point)
 
     def _choices(self, frame: Frame, placed: Placed, foot: int, best: Array) -> list[ContactSite]:
         hip = frame.keyjoints[foot]

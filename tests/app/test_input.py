@@ -9,7 +9,7 @@ from climber import Command, InputError, Settings, Simulation, load_wall
 from climber.app.hud.grip_preview import GripPreview
 from climber.app.hud.messages import HudMessages
 from climber.app.input.bindings import DEFAULT_KEYS, load_bindings
-from climber.app.input.climbing import BODY_SPEED, ClimbingInput
+from climber.app.input.climbing import ClimbingInput
 from climber.app.input.cursor import HoldPicker, Pick
 from climber.app.input.on_foot import OnFootInput
 from climber.app.play.attempt import Attempt
@@ -20,6 +20,7 @@ from climber.base.terms import LIMBS, TICK, Event
 from climber.energy.laws import known_laws
 from climber.render.camera.camera import View
 from climber.render.scenery.holds import hold_mesh
+from climber.sim.stick_rates import BODY_SPEED
 from climber.wall.catalog import shipped_walls
 from climber.wall.model import Wall
 from climber.wall.parts.holds import GRIP_STANDOFF, HOLD_KINDS, Hold

@@ -18,7 +18,7 @@ MONDAY = datetime.date(2027, 3, 1)
 
 def test_every_shipped_wall_is_one_level_and_there_is_every_kind():
     assert sorted(level.name for level in LEVELS) == shipped_walls()
-    assert len({level.title for level in LEVELS}) == len(LEVELS) >= 24
+    assert len({level.title for level in LEVELS}) == len(LEVELS) >= 36
     kinds = {"gym", "rock", "weather", "moving", "on foot", "rope"}
     assert {level.kind for level in LEVELS} == kinds
 
@@ -29,7 +29,15 @@ def test_the_grades_never_fall_and_the_manual_lists_each_level_as_it_is():
     manual = (Path(__file__).parents[2] / "docs" / "levels.md").read_text(encoding="utf-8")
     for level in LEVELS:
         golds = f"{level.seconds.gold:.0f} | {level.joules.gold / 1000:g}"
-        assert f"`{level.name}` | {level.kind} | {level.grade} | {level.idea} | {golds} |" in manual
+        cells = f"`{level.name}`", level.kind, level.grade, level.profile, level.idea, golds
+        assert f"| {' | '.join(cells)} |" in manual
+
+
+def test_the_climber_grows_stronger_from_3_to_7b():
+    fingers = [level.settings.body.fingers for level in LEVELS]
+    assert fingers == sorted(fingers)
+    assert (LEVELS[0].grade, LEVELS[0].profile) == ("3", "beginner_male")
+    assert (LEVELS[-1].grade, LEVELS[-1].profile) == ("7B", "elite_male")
 
 
 def test_the_long_climb_is_thirty_metres_and_never_far_above_a_bolt():

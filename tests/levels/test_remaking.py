@@ -55,12 +55,13 @@ def test_a_repair_finds_the_shifts_that_a_script_lacks_and_keeps_its_moves():
         return [line for line in lines if "shift" not in line]
 
     level = level_named("slopers")
+    short = Settings().override({"body.height": 1.71})
     bare = without_shifts(lines_of(level.script().read_text("utf-8")))
-    assert not tops(level.wall(), json_lines(bare), 1.71)
+    assert not tops(level.wall(), json_lines(bare), short)
     with closing(Ensemble(level.wall(), Settings(), [1.71], strict=True)) as ensemble:
         repaired = repair(ensemble, bare, np.random.default_rng(0))
     assert without_shifts(repaired.lines) == bare
-    assert tops(level.wall(), json_lines(repaired.lines), 1.71)
+    assert tops(level.wall(), json_lines(repaired.lines), short)
 
 
 def test_a_script_for_holds_that_are_gone_is_solved_anew():
@@ -82,4 +83,4 @@ def test_a_new_par_reaches_the_file_the_marks_and_the_manual(tmp_path):
     assert with_table(manual, LEVELS) == manual
     changed = with_table(manual, levels_with(read_pars(path)))
     (row,) = set(changed.splitlines()) - set(manual.splitlines())
-    assert row == "| `slab` | gym | 3 | Trust the feet | 100 | 9.9 |"
+    assert row == "| `slab` | gym | 3 | beginner_male | Trust the feet | 100 | 9.9 |"

@@ -11,14 +11,19 @@ from watching import assert_well_seen
 
 from climber import load_wall
 from climber.base.files.reading import shipped
+from climber.base.terms import TICK
 from climber.levels import LEVELS, joules
-from climber.levels.remaking import DEFAULT_HEIGHT, HEIGHTS, needs_clock, tops
+from climber.levels.remaking import TALLER, heights_of, needs_clock, tops
+from climber.sim.budget_use import BudgetUse
+from climber.sim.scripts.reader import parse_script
 from climber.solver.scripts.conversion import lines_of
 
 WALLS = shipped("walls")
 NAMES = sorted(p.relative_to(WALLS).with_suffix("").as_posix() for p in WALLS.rglob("*.jsonl"))
-TIMED = {"ferry", "machine", "pendant", "gaps", "rooftops", "stealth", "wallrun", "lessons/foot"}
-STEEP = {"cave", "hooks", "overhang", "prow", "pump"}
+TIMED = {"gaps", "rooftops", "stealth", "wallrun", "lessons/foot"}
+MOVING = {"ferry", "machine", "pendant"}
+STEEP = {"cave", "hooks", "overhang", "prow", "pump", "heel", "dropknee", "deadpoint", "squeeze"}
+STEEP |= {"albatross", "egyptian"}
 # `python benchmarks/levels.py` plays these at the other heights.
 LONG = {"cliff", "gale", "lead", "pump", "spire", "traverse"}
 
@@ -30,7 +35,7 @@ def level(request):
 
 @pytest.fixture(scope="module")
 def frames(level):
-    return scripted_climb(level.name)
+    return scripted_climb(level.name, level.settings)
 
 
 def wall_and_script(name):
@@ -58,8 +63,8 @@ def test_no_keyjoint_goes_over_its_budget(frames):
     assert audit.work_over_spending(frames) < 1.05
 
 
-def test_every_newton_is_accounted_for(frames):
-    assert audit.ghost_force(frames, mass=70) < 0.03
+def test_every_newton_is_accounted_for(level, frames):
+    assert audit.ghost_force(frames, mass=level.settings.body.mass) < 0.03
 
 
 def test_the_climber_hangs_on_straight_arms_and_turns_wherever_it_is_steep(level, frames):
@@ -69,6 +74,12 @@ def test_the_climber_hangs_on_straight_arms_and_turns_wherever_it_is_steep(level
         assert (audit.long_reach_twists(frames) > 35).mean() >= 1 / 3
 
 
+def test_a_keyjoint_runs_out_of_joules_on_each_level_that_needs_a_technique(level, frames):
+    use = BudgetUse()
+    ran_out = [use.update(frame, TICK) or use.run_out.any() for frame in frames]
+    assert any(ran_out) or not level.technique
+
+
 def test_the_camera_keeps_the_climber_in_view(level, frames):
     assert_well_seen(level.name, frames)
 
@@ -76,10 +87,14 @@ def test_the_camera_keeps_the_climber_in_view(level, frames):
 @pytest.mark.parametrize("name", NAMES)
 def test_a_script_has_times_only_where_the_clock_matters(name):
     wall, text = wall_and_script(name)
-    assert any("t" in line for line in lines_of(text)) == needs_clock(wall) == (name in TIMED)
+    assert any("t" in line for line in lines_of(text)) == (name in TIMED)
+    assert needs_clock(wall) or name not in TIMED
 
 
-@pytest.mark.parametrize("height", [height for height in HEIGHTS if height != DEFAULT_HEIGHT])
-@pytest.mark.parametrize("name", [name for name in NAMES if name not in TIMED | LONG])
-def test_a_script_that_waits_tops_for_a_shorter_and_a_taller_climber(name, height):
-    assert tops(*wall_and_script(name), height)
+@pytest.mark.parametrize("taller", [metres for metres in TALLER if metres])
+@pytest.mark.parametrize("name", [name for name in NAMES if name not in TIMED | MOVING | LONG])
+def test_a_script_that_waits_tops_for_a_shorter_and_a_taller_climber(name, taller):
+    wall, text = wall_and_script(name)
+    settings = parse_script(text, wall).settings
+    (height,) = heights_of(settings, [taller])
+    assert tops(wall, text, settings.override({"body.height": height}))

@@ -4,17 +4,16 @@ import math
 from dataclasses import dataclass, replace
 
 from climber.app.input.cursor import Pick
-from climber.base.terms import FEET, HANDS, LIMBS, TICK, TICKS_PER_SECOND, Vector
+from climber.base.terms import FEET, HANDS, LIMBS, TICKS_PER_SECOND, Vector
 from climber.base.vectors import vector
 from climber.body.grip import HOOKS
 from climber.sim.command import Command
 from climber.sim.frame import Frame
+from climber.sim.stick_rates import stick_shift
 from climber.wall.model import Wall
 from climber.wall.parts.holds import HOLD_KINDS
 from climber.wall.rules import foot_refusal, match_refusal
 
-BODY_SPEED = 0.9  # m/s along the face
-HIP_SPEED = 0.5  # m/s toward the face and away
 # Where a free hand waits for a dyno's launch: m outward, up and out from its shoulder. Left
 # pointing at the hold it would keep the body from sinking, and left hanging it would be too late.
 DYNO_READY_OFFSET = (0.1, 0.1, -0.2)
@@ -144,11 +143,8 @@ class ClimbingInput:
         self._dyno_targets = {}
         self._ready_aims = {}
         self._releases.clear()
-        right, up, out = stick
-        step = BODY_SPEED * TICK / max(math.hypot(right, up), 1.0)
-        shift = right * step, up * step, out * HIP_SPEED * TICK
         command = Command(
-            shift=shift,
+            shift=stick_shift(stick),
             release=release,
             aim=ready_aims,
             dyno=dyno,

@@ -5,8 +5,8 @@ import math
 from climber.base.terms import HANDS, LIMBS, TICK, Array
 from climber.sim.command import FREE
 from climber.sim.frame import Frame
+from climber.sim.stick_rates import TURN_SPEED
 
-TURN_SPEED = 150.0  # degrees a second
 MOST_TURN = 90.0  # degrees from square
 NEARLY_SQUARE = 15.0  # degrees, within which hips that are turned back are left to the body
 SAME_PLACE = 0.1  # m

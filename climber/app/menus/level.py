@@ -101,7 +101,9 @@ class LevelPage(MenuPage):
         own = shell.saves.own_body
         if not self.facts.is_own:
             tip = "Everyone climbs this wall with the same body."
-            return Widget("Body", box, value="The wall's own", tip=tip, enabled=False)
+            level = self._entry.level
+            name = level.profile.partition("_")[0].capitalize() if level else "The wall's own"
+            return Widget("Body", box, value=name, tip=tip, enabled=False)
         if own.measurements is None:
             tip = "Enter your size and strength, to try it as yourself."
             return Widget(

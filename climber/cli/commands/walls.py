@@ -17,14 +17,15 @@ def execute(options: argparse.Namespace) -> None:
     if options.json:
         from climber.levels.order import LEVELS
 
-        kinds = {level.name: level.kind for level in LEVELS}
+        levels = {level.name: level for level in LEVELS}
         entries = [
             {
                 "name": name,
                 "title": wall.name,
                 "description": wall.description,
                 "grade": wall.grade or None,
-                "kind": kinds.get(name),
+                "kind": levels[name].kind,
+                "profile": levels[name].profile,
                 "height": round(climb_height(wall), 2),
                 "holds": len(wall.holds),
                 "file": wall.source,

@@ -9,11 +9,12 @@ import numpy as np
 import pytest
 from app.desktop import LEFT, MIDDLE, RIGHT, ROOT, WHEEL_UP, Seat, count, set_dpi, x_server
 
-from climber import Settings, load_wall
+from climber import load_wall
+from climber.levels import level_named
 from climber.render.materials.palette import BAD, CANCEL, LIMB_COLOURS
 
 START = ["l6", "r6", "l1", "r1"]
-DEFAULTS = Settings().flat()
+DEFAULTS = level_named("ladder").settings.flat()
 
 
 def distance(first, second):

@@ -77,8 +77,9 @@ def differences(one, other):
 )
 def test_simulations_with_different_pasts_are_alike_after_one_restore(name, seconds):
     wall = load_wall(name)
-    one, other = Simulation(wall), Simulation(wall)
-    list(run(one, load_script(script_beside(wall), wall), seconds))
+    script = load_script(script_beside(wall), wall)
+    one, other = Simulation(wall, script.settings), Simulation(wall, script.settings)
+    list(run(one, script, seconds))
     one.step(Command(assist=True))
     other.step(Command(release=LIMBS, limp=True, push=(30, -60, 0)))
     list(run(other, seconds=1.5))

@@ -38,6 +38,7 @@ class Plan:
     search: Bisect | None
     first_profiles: bool = False  # whether the profiles have the figures of the first release
     scripts_digest: str | None = None  # of an earlier release's shipped scripts, to table its runs
+    walls_digest: str | None = None  # likewise of its shipped walls, which may have been set afresh
 
     def __post_init__(self) -> None:
         if self.search and self.search.setting in self.axes:
@@ -97,7 +98,7 @@ class Plan:
         """Digests of the walls, scripts, laws and URDFs, which a sweep file only names."""
         scripts = [without_line_numbers(each.script) for each in self.scenarios]
         return {
-            "walls": fingerprint([scenario.wall for scenario in self.scenarios]),
+            "walls": self.walls_digest or fingerprint([each.wall for each in self.scenarios]),
             "scripts": self.scripts_digest or fingerprint(scripts),
             **{f"law_{name}": fingerprint(law) for name, law in self.laws.items()},
             **urdf_digests(self.models),

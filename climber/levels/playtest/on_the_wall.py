@@ -97,8 +97,10 @@ class WallPlayer:
         moves.begin(0, command, self.frame.tick)
         self._step(command)
         try:
-            while moves.watch(self.frame, self._simulation.wall.moves) or moves.moves:
+            moves.watch(self.frame, self._simulation.wall.moves)
+            while moves.moves:
                 self._step()
+                moves.watch(self.frame, self._simulation.wall.moves)
         except StuckError as stuck:
             raise FailedTryError(str(stuck)) from None
 
@@ -112,8 +114,8 @@ class WallPlayer:
 
     def _shift(self, by: Array) -> None:
         """Hold the keys for the body until its targets have gone that far."""
-        along = by[:2] / max(math.hypot(*by[:2]), 1e-9)
-        step = np.abs(stick_shift((*along, 1.0)))
+        right, up = by[:2] / max(math.hypot(*by[:2]), 1e-9)
+        step = np.abs(stick_shift((right, up, 1.0)))
         while np.abs(by).max() > 1e-6:
             moved = np.clip(by, -step, step)
             self._step(Command(shift=vector(moved)))

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from climber.base.terms import FEET, HANDS, LIMBS
+from climber.base.terms import FEET, LIMBS
+from climber.sim.scripts.reader import HAND_NAMES
 from climber.solver.scripts.writer import ScriptLine
 
 Lines = list[ScriptLine]
 
-_HANDS = [LIMBS[hand] for hand in HANDS]
 _FEET = [LIMBS[foot] for foot in FEET]
 _CLOCKS = ("wait", "after")
 USUAL_WAIT = 0.5  # s, the longest between two moves
@@ -34,7 +34,7 @@ def _without_throws(lines: Lines) -> Lines:
 
 def _without_rests(lines: Lines) -> Lines:
     """No hand hangs or chalks, and the climber never stops."""
-    kept = (line for line in lines if "chalk" not in line and line.get("release") not in _HANDS)
+    kept = (line for line in lines if "chalk" not in line and line.get("release") not in HAND_NAMES)
     return [
         line | {key: min(line[key], USUAL_WAIT) for key in _CLOCKS if key in line} for line in kept
     ]

@@ -88,7 +88,7 @@ def test_the_camera_keeps_the_climber_in_view(level, frames):
 def test_a_script_has_times_only_where_the_clock_matters(name):
     wall, text = wall_and_script(name)
     assert any("t" in line for line in lines_of(text)) == (name in TIMED)
-    assert needs_clock(wall) or name not in TIMED
+    assert needs_clock(wall) == (name in TIMED | MOVING)
 
 
 @pytest.mark.parametrize("taller", [metres for metres in TALLER if metres])

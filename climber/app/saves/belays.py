@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from climber.app.saves.progress import SCORE
-from climber.app.saves.saved_file import parse_json_object
-from climber.base.errors import InputError, located
-from climber.base.values import Check, checked, flag, show, text
+from climber.app.saves.saved_file import parse_json_object, parse_records
+from climber.base.errors import InputError
+from climber.base.values import Check, flag, show, text
 from climber.wall.format.mountain_reader import PITCH
 from climber.wall.format.route_reader import CHALK
 
@@ -41,17 +41,8 @@ _CHECKS: dict[str, Check[Any]] = dict(
 
 def parse_belays(stored: str, source: str) -> Belays:
     top = parse_json_object(stored, source, "list of belays", FORMAT)
-    if top.get("format") != FORMAT or not isinstance(climbs := top.get("climbs"), dict):
-        raise InputError(f"{source}: the format or the climbs are missing")
-    with located(source):
-        return {key: _parse_belay(key, each) for key, each in climbs.items()}
-
-
-def _parse_belay(key: str, stored: object) -> SavedBelay:
-    with located(f"climb {key[:32]!r}"):
-        if not isinstance(stored, dict) or set(stored) != set(_CHECKS):
-            raise InputError(f"must have {', '.join(_CHECKS)}")
-        return SavedBelay(*(checked(name, check, stored[name]) for name, check in _CHECKS.items()))
+    records = parse_records(top, FORMAT, source, "climb", _CHECKS)
+    return {key: SavedBelay(**fields) for key, fields in records.items()}
 
 
 def belays_text(belays: Belays) -> str:

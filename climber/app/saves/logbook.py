@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from climber.app.saves.progress import COUNT
-from climber.app.saves.saved_file import parse_json_object
-from climber.base.errors import InputError, located
-from climber.base.values import Check, Word, checked, flag, show, text
+from climber.app.saves.saved_file import parse_json_object, parse_records
+from climber.base.errors import InputError
+from climber.base.values import Check, Word, flag, show, text
 
 FORMAT = 1
 TICKS = ("onsight", "flash", "redpoint")
@@ -80,17 +80,11 @@ _CHECKS: dict[str, Check[Any]] = {
 
 def parse_logbook(stored: str, source: str) -> Logbook:
     top = parse_json_object(stored, source, "logbook", FORMAT)
-    if top.get("format") != FORMAT or not isinstance(walls := top.get("walls"), dict):
-        raise InputError(f"{source}: the format or the walls are missing")
-    with located(source):
-        return {key: _parse_log(key, each) for key, each in walls.items()}
+    records = parse_records(top, FORMAT, source, "wall", _CHECKS)
+    return {key: _log_of(values) for key, values in records.items()}
 
 
-def _parse_log(key: str, stored: object) -> WallLog:
-    with located(f"wall {key[:32]!r}"):
-        if not isinstance(stored, dict) or set(stored) != set(_CHECKS):
-            raise InputError(f"must have {', '.join(_CHECKS)}")
-        values = {name: checked(name, check, stored[name]) for name, check in _CHECKS.items()}
+def _log_of(values: dict[str, Any]) -> WallLog:
     wall = LoggedWall(*(values.pop(name) for name in LoggedWall._fields))
     return WallLog(wall, **values)
 

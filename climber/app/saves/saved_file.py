@@ -3,14 +3,15 @@
 import itertools
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from climber.base.errors import InputError
+from climber.base.errors import InputError, located
 from climber.base.files.reading import MEGABYTE, read_text
 from climber.base.files.writing import locked, make_folder, open_atomically
+from climber.base.values import Check, checked
 
 T = TypeVar("T")
 
@@ -38,6 +39,21 @@ def parse_json_object(stored: str, source: str, what: str, newest: int) -> dict[
         raise InputError(f"{source}: not a {what}")
     check_format(top.get("format"), newest, source)
     return top
+
+
+def parse_records(
+    top: Mapping[str, Any], version: int, source: str, kind: str, checks: Mapping[str, Check[Any]]
+) -> dict[str, dict[str, Any]]:
+    """The checked fields of each record, by its key. They stand under the plural of ``kind``."""
+    if top.get("format") != version or not isinstance(stored := top.get(f"{kind}s"), dict):
+        raise InputError(f"{source}: the format or the {kind}s are missing")
+    records = {}
+    for key, each in stored.items():
+        with located(source), located(f"{kind} {key[:32]!r}"):
+            if not isinstance(each, dict) or set(each) != set(checks):
+                raise InputError(f"must have {', '.join(checks)}")
+            records[key] = {name: checked(name, checks[name], each[name]) for name in checks}
+    return records
 
 
 def read_saved(path: Path, parse: Callable[[str, str], T], empty: T) -> T:

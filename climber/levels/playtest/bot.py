@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from climber.base.terms import HANDS, LIMBS
+from climber.sim.scripts.reader import HAND_NAMES
 from climber.solver.scripts.writer import ScriptLine
 
 PAUSE = 1.5  # s before each move, in which the assist can place both feet
 
-_HAND_NAMES = ("both", *(LIMBS[hand] for hand in HANDS))
+_MOVERS = ("both", *HAND_NAMES)
 _PLACE_KEYS = ("hold", "at")
 _HAND_KEYS = ("clip", "move", "jump")  # the last two mantle
 
@@ -16,7 +16,7 @@ def hand_moves(lines: Sequence[ScriptLine], pause: float = PAUSE) -> list[Script
     """The reaches, dynos, clips and mantles of a script, with no shift, turn, step or rest."""
     moves = []
     for line in lines:
-        move = {key: line[key] for key in ("reach", "dyno") if line.get(key) in _HAND_NAMES}
+        move = {key: line[key] for key in ("reach", "dyno") if line.get(key) in _MOVERS}
         move |= {key: line[key] for key in _PLACE_KEYS if move and key in line}
         move |= {key: line[key] for key in _HAND_KEYS if key in line}
         moves += [{"wait": pause} | move] if move else []

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from climber.base.terms import HANDS, LIMBS, TICK
+from climber.base.terms import TICK
 from climber.levels.playtest.errors import HumanErrors
 from climber.levels.playtest.on_foot import CoursePlayer
 from climber.levels.playtest.on_the_wall import FailedTryError, WallPlayer
 from climber.sim.command import Command
 from climber.sim.frame import Frame
 from climber.sim.scripts.playback import RUN_ON_TICKS, run
+from climber.sim.scripts.reader import HAND_NAMES
 from climber.sim.scripts.script import NOTHING, Script
 from climber.sim.settings import Settings
 from climber.sim.simulation import Simulation
@@ -69,11 +70,10 @@ def _orders(script: Script) -> list[tuple[Command, float]]:
 
 
 def _for_hands(command: Command) -> Command:
-    hands = [LIMBS[hand] for hand in HANDS]
     return replace(
         command,
-        reach={limb: place for limb, place in command.reach.items() if limb in hands},
-        release=tuple(limb for limb in command.release if limb in hands),
+        reach={limb: place for limb, place in command.reach.items() if limb in HAND_NAMES},
+        release=tuple(limb for limb in command.release if limb in HAND_NAMES),
         aim={},
         hook={},
         shift=NOTHING.shift,

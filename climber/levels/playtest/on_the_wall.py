@@ -152,8 +152,7 @@ class WallPlayer:
             gap = math.dist(self.frame.keyjoints[limb], self._point_of(place))
             return bool(gap < self.frame.reach[limb] + NEAR_ENOUGH)
 
-        if not is_near():
-            self.wait(SWING_TICKS, is_near)
+        self.wait(SWING_TICKS, is_near)
 
     def _await_stall(self, limb: int) -> None:
         nearest, idle = math.inf, 0

@@ -57,6 +57,7 @@ WEIGHT_SHIFTS = ((0.5, 0.05), (0.5, 0.12), (1.0, 0.12))
 LEAST_SHIFT = 0.06  # m
 MOST_SHIFT = 0.3
 SHIFT_TICKS = 12  # for the body to follow one
+HURRIED_TICKS = 60  # between the hands' grabs, under which a foot steps with no needless shift
 PAUSE_TICKS = 6  # after any grab or step, before the next step
 PATIENCE_TICKS = 70  # for a foot to arrive
 
@@ -72,6 +73,8 @@ class AssistState:
     origin: str | Vector | None = None  # the place that it left, to go back to
     shifted: bool = False  # whether it has shifted the weight since the last grab
     stretched: bool = False  # whether a hand has stopped short of its hold since one last grabbed
+    hand_grab: int = -HURRIED_TICKS  # the tick of the latest
+    hurried: bool = False  # whether that came soon after the one before
     players: set[int] = field(default_factory=set)  # feet left to the player until a hand grabs
     failed: list[Array] = field(default_factory=list)  # places that a foot could not get to
     footholds: dict[tuple[object, ...], tuple[ContactSite, Grip] | None] = field(
@@ -100,6 +103,8 @@ class FootAssist:
                 if LIMBS.index(event.limb) in HANDS:
                     state.players.clear()
                     state.stretched = False
+                    state.hurried = frame.tick - state.hand_grab < HURRIED_TICKS
+                    state.hand_grab = frame.tick
             elif event.kind == "blocked" and LIMBS.index(event.limb) in HANDS:
                 state.stretched = True
         given = command or _NO_COMMAND
@@ -129,6 +134,7 @@ class FootAssist:
                 if moved:
                     continue
                 may_shift = not (state.shifted or any(given.shift))
+                may_shift &= not (state.hurried and self._can_spare(frame, placed, foot))
                 if may_shift and (shift := self._weight_shift(frame, placed, foot)):
                     state.shifted = True
                     state.ready = frame.tick + SHIFT_TICKS

@@ -19,6 +19,7 @@ def climb_the_ladder(seat):
         across = wall.holds[state.holds[hand]].at[0]
         above = [h for h in wall.holds.values() if h.at[0] == across and h.at[1] > heights[hand]]
         hold = min(above, key=lambda hold: hold.at[1]).id
+        seat.until(lambda now: all(now.holds))  # as a person does, it lets the feet catch up
         seat.click((LEFT, RIGHT)[hand], hold)
         with seat.holding("w"):
             seat.after_ticks(10)

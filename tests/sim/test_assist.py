@@ -46,6 +46,16 @@ def test_it_brings_the_feet_up_under_hands_that_have_outrun_them(pull):
     assert sim.frame.holds[:2] == ("l9", "r9")
 
 
+def test_the_feet_keep_up_with_hands_that_leave_them_a_fifth_of_a_second():
+    sim = climber(ladder(feet=1))
+    for hand, hold in ((hand, f"{hand[0]}{rung}") for rung in (7, 8) for hand in LIMBS[:2]):
+        sim.step(Command(assist=True, reach={hand: hold}))
+        while not all(sim.frame.holds[:2]) and sim.frame.t < 10:
+            sim.step(Command(shift=(0, 0.01, 0)))
+        assisted(sim, 0.2)
+    assert not {"l1", "r1"} & set(sim.frame.holds)
+
+
 @pytest.mark.parametrize(("kind", "stepped"), [("jug", True), ("sloper", False)])
 def test_it_lifts_no_foot_that_poor_hand_holds_need(kind, stepped):
     holds = {"l": (-0.2, 3.1, kind), "r": (0.2, 3.1, kind), "up": (0.25, 1.7, "foot")}

@@ -4,6 +4,7 @@ python benchmarks/mountain.py line left|right FILE    a script for a whole mount
 python benchmarks/mountain.py pitches SEED ...        each pitch of some mountains, from its belay
 python benchmarks/mountain.py frames WALL SECONDS     frames and memory against the crag's
 
+`line` saves its file at each belay, and goes on from the last one that the file gets to.
 `frames` plays the script that is beside a mountain's wall file.
 """
 
@@ -16,8 +17,10 @@ from pathlib import Path
 from climber import Settings, Simulation, load_wall
 from climber.app.timing import measure_frames
 from climber.base.files.writing import write_atomically
+from climber.base.vectors import length
 from climber.solver.limits import SECONDS
 from climber.solver.mountain import Ascent, StoppedError
+from climber.solver.scripts.conversion import lines_of
 from climber.solver.scripts.leader import Leader
 from climber.solver.scripts.writer import json_lines
 from climber.solver.search.session import OutOfBudgetError, SearchSession
@@ -25,35 +28,58 @@ from climber.wall.format.reader import parse_wall
 from climber.wall.mountain.plan import PITCHES, SIDES
 
 CRAG_SECONDS = 12.0
+PITCH_SECONDS = 600.0  # for the solver
+MOST_FAILURES = 5  # of pitches, in a whole line
+STILL = 0.01  # m/s
+SEEDS_APART = 100  # as a search goes on to the next seed at each setback
 
 
-def solved(wall, sides):
-    """The script of a climb of one pitch for each side, or None if it was stopped."""
-    with SearchSession(wall, Settings(), SECONDS.high) as session, Simulation(wall) as simulation:
-        leader = Leader(simulation)
-        ascent = Ascent(session, leader, seed=0)
-        for pitch, side in zip(
-            wall.mountain.pitches[wall.mountain.pitch - 1 :], sides, strict=False
-        ):
-            started = time.process_time()
-            name = f"seed {wall.mountain.seed} pitch {pitch.number} {side}"
-            name += f" ({pitch.lines[SIDES.index(side)].kind})"
-            try:
-                ascent.climb_pitch(side)
-            except (StoppedError, OutOfBudgetError) as cause:
-                print(f"{name}: stopped at {leader.frame.com[2]:.1f} m. {cause}", flush=True)
-                return None
+def tops_pitch(session, leader, side, seed=0):
+    """Climb on to the next belay by one side, and say how it went."""
+    mountain = session.wall.mountain
+    pitch = mountain.pitch_at(leader.frame.com[2])
+    name = (
+        f"seed {mountain.seed} pitch {pitch.number} {side} ({pitch.lines[SIDES.index(side)].kind})"
+    )
+    started = time.process_time()
+    try:
+        Ascent(session, leader, seed).climb_pitch(side)
+    except (StoppedError, OutOfBudgetError) as cause:
+        print(f"{name}: stopped at {leader.frame.com[2]:.1f} m. {cause}", flush=True)
+        return False
+    least = min(step.frame.least_reserve for step in leader.take_steps())
+    cost = time.process_time() - started
+    print(f"{name}: topped at {leader.frame.t:.0f} s in {cost:.0f} s of CPU;", end="")
+    print(f" the least reserve was {least:.2f}", flush=True)
+    return True
+
+
+def resume(leader, lines):
+    """Take the leader to the last ledge on which an earlier script still stands."""
+    standing = leader.mark()
+    for frame in leader.play([*lines, {"wait": 3, "twist": None}]):
+        if frame.state == "ground" and all(frame.planted) and length(frame.com_velocity) < STILL:
             leader.take_steps()
-            cost = time.process_time() - started
-            print(f"{name}: topped at {leader.frame.t:.0f} s, in {cost:.0f} s", flush=True)
-        return json_lines([{"format": 1}, *leader.script.lines])
+            standing = leader.mark()
+    leader.go_back(standing)
 
 
 def line(options):
-    if (script := solved(load_wall("mountain"), [options.side] * PITCHES)) is None:
-        return 1
-    write_atomically(options.file, script.encode())
-    return 0
+    wall = load_wall("mountain")
+    with SearchSession(wall, Settings(), SECONDS.high) as session, Simulation(wall) as simulation:
+        leader = Leader(simulation)
+        if options.file.exists():
+            resume(leader, lines_of(options.file.read_text("utf-8")))
+        failures = 0
+        while leader.frame.outcome != "topped" and failures <= MOST_FAILURES:
+            belay = leader.mark()
+            if tops_pitch(session, leader, options.side, SEEDS_APART * failures):
+                script = json_lines([{"format": 1}, *leader.script.lines])
+                write_atomically(options.file, script.encode())
+            else:
+                failures += 1
+                leader.go_back(belay)
+        return leader.frame.outcome != "topped"
 
 
 def pitches(options):
@@ -62,7 +88,8 @@ def pitches(options):
     topped = 0
     for seed, pitch in jobs:
         wall = parse_wall(f"[mountain]\nseed = {seed}\npitch = {pitch}")
-        topped += solved(wall, [SIDES[(seed + pitch) % 2]]) is not None
+        with SearchSession(wall, Settings(), PITCH_SECONDS) as session, Simulation(wall) as sim:
+            topped += tops_pitch(session, Leader(sim), SIDES[(seed + pitch) % 2])
     print(f"{topped} of {len(jobs)} pitches topped")
     return topped < len(jobs)
 

@@ -131,6 +131,11 @@ class Frame:
         pairs = zip(self.holds, self.hold_kinds, strict=True)
         return tuple(name if kind in HOLD_KINDS else None for name, kind in pairs)
 
+    @property
+    def least_reserve(self) -> float:
+        """What the most tired forearm, limb or trunk has left."""
+        return min([*self.reserves.tolist(), *self.keyjoint_reserves.tolist(), self.trunk_reserve])
+
     def __post_init__(self) -> None:
         fields = vars(self)
         for name, value in fields.items():

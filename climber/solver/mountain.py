@@ -19,13 +19,18 @@ CORRIDOR = 1.1  # m to each side of a line
 PATIENCE = 40  # tries with no new high point, after which a leg is given up
 MOST_SETBACKS = 10  # with no new high point
 STAND_OFF = 0.6  # m from the foot of a line, where the climber pulls on
+STARTS = (0.0, 0.2, -0.2)  # m to the right of there, that are tried
 WALKING = 0.4  # of the stick
 ARRIVED = 0.15  # m
 MOST_WALK = 20 * TICKS_PER_SECOND
 MOST_PULL = 4 * TICKS_PER_SECOND
 PAUSE = 30  # ticks
-RESTED = 0.95  # of each forearm's reserve, that the climber waits for on a ledge
-MOST_REST = 90 * TICKS_PER_SECOND
+RESTED = 0.85  # of each muscle's reserve, that the climber waits for on a ledge
+RESTING_UNDER = 6.0  # m under a ledge, from which the climber rests between two legs
+MANTLING_RESERVE = 0.55  # at 0.3, a mantle with the feet on smears mostly fails
+LEAST_GAIN = 0.003  # of a reserve in a second
+HIPS_IN = [0.0, 0.1, -0.2]  # m
+MOST_REST = 120 * TICKS_PER_SECOND
 
 
 class StoppedError(Exception):
@@ -70,9 +75,8 @@ class Ascent:
         pitch = self._mountain.pitch_at(float(leader.frame.com[2]))
         if leader.frame.state == "ground":
             line = line_at(pitch, leader.frame) if side is None else pitch.lines[SIDES.index(side)]
-            self._walk_to((line.x, pitch.y - STAND_OFF))
-            leader.wait(MOST_REST, lambda frame: frame.reserves.min() > RESTED)
-            self._pull_on()
+            leader.wait(MOST_REST, lambda frame: frame.least_reserve > RESTED)
+            self._start_up(line.x, pitch.y - STAND_OFF)
         self._climb_to(pitch.high)
         if pitch is self._mountain.pitches[-1] and (goal := self._session.wall.goal):
             self._walk_to(goal.at[:2])
@@ -90,6 +94,7 @@ class Ascent:
             frame = leader.frame
             is_on = frame.state == "climb" and any(frame.holds[:2])
             if plan and (is_on or (frame.state == "ground" and frame.com[2] > ledge)):
+                self._rest_under(ledge)
                 marks.append(leader.mark())
             else:
                 is_dead_end = not plan or setbacks % 3 == 2
@@ -99,6 +104,20 @@ class Ascent:
             highest = highest if setbacks else float(leader.frame.com[2])
             if setbacks > MOST_SETBACKS:
                 raise StoppedError(why or "No leg that was found went in an unbroken climb.")
+
+    def _rest_under(self, ledge: float) -> None:
+        """Near a ledge, stand with the hips in until the arms can mantle, or gain no more."""
+        leader = self._leader
+        frame = leader.frame
+        is_near = ledge - frame.com[2] < RESTING_UNDER
+        if not (is_near and all(frame.holds) and frame.least_reserve < MANTLING_RESERVE):
+            return
+        leader.script.add(shift=HIPS_IN)
+        leader.wait(PAUSE)
+        before = 0.0
+        while before + LEAST_GAIN < leader.frame.least_reserve < MANTLING_RESERVE:
+            before = leader.frame.least_reserve
+            leader.wait(TICKS_PER_SECOND)
 
     def _search(self, setbacks: int) -> tuple[Sequence[ScriptLine], str]:
         """The lines of a way up the next leg, or else none and the reason.
@@ -135,12 +154,18 @@ class Ascent:
         leader.script.add(move=[0, 0])
         leader.wait(PAUSE // 2)
 
-    def _pull_on(self) -> None:
+    def _start_up(self, x: float, y: float) -> None:
+        """Walk to the foot of a line and pull on: there, or else a little to one side."""
         leader = self._leader
-        leader.script.add(look=[0, 0], move=[0, WALKING / 2])
-        leader.wait(PAUSE // 2)
-        leader.script.add(move=[0, 0], pull_on=True)
-        leader.wait(MOST_PULL, lambda frame: all(frame.holds[:2]))
-        if not any(leader.frame.holds[:2]):
-            raise StoppedError("No hold at the foot of the line could be taken.")
-        leader.wait(PAUSE)
+        belay = leader.mark()
+        for aside in np.roll(STARTS, self._seed).tolist():
+            self._walk_to((x + aside, y))
+            leader.script.add(look=[0, 0], move=[0, WALKING / 2])
+            leader.wait(PAUSE // 2)
+            leader.script.add(move=[0, 0], pull_on=True)
+            leader.wait(MOST_PULL, lambda frame: all(frame.holds[:2]))
+            leader.wait(PAUSE)
+            if all(leader.frame.holds[:2]) and not leader.frame.slipping[:2].any():
+                return
+            leader.go_back(belay)
+        raise StoppedError("No hold at the foot of the line could be taken.")

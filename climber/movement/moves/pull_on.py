@@ -1,14 +1,19 @@
 """Going for holds from the ground or the air."""
 
 import math
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from climber.base.terms import HANDS, Array
-from climber.base.vectors import LEVEL, UP, at_most, length, level_direction
+from climber.base.terms import HANDS, Array, Vector
+from climber.base.vectors import LEVEL, UP, at_most, length, level_direction, vector
 from climber.movement.context import Context
 from climber.wall.contact_site import on_hold
 from climber.wall.parts.holds import Hold
+
+if TYPE_CHECKING:
+    from climber.wall.rock.solid import Rock
 
 # In arm's lengths.
 NEAR = 2.0  # from a shoulder, within which pulling on takes a hold
@@ -37,8 +42,17 @@ def best_hold(context: Context, hand: int) -> Hold | Array | None:
         is_facing = (context.position - now.point) @ now.axes[2] > 0
         if low < now.point[2] < high and allowed and is_facing:
             return hold
-    ledges = (at for rock in placed.wall.rocks for at in rock.ledges_near(best, NEAR * arm))
-    return next((at for at in ledges if low < at[2] < high), None)
+    for rock in placed.wall.rocks:
+        ledges = _ledges_near(rock, vector(best.round(2)), NEAR * arm)
+        if len(fitting := ledges[(low < ledges[:, 2]) & (ledges[:, 2] < high)]):
+            return np.asarray(fitting[0])
+    return None
+
+
+@lru_cache(8)
+def _ledges_near(rock: "Rock", point: Vector, radius: float) -> Array:
+    """These are asked for at each tick on foot, so a climber who stands still has them kept."""
+    return rock.ledges_near(np.array(point), radius)
 
 
 def best_place(context: Context, hand: int, shoulder: Array) -> Array:

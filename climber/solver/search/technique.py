@@ -53,6 +53,8 @@ LOST = 0.3  # of the warning before a slip
 BARE = 0.2  # of a coat of chalk, under which a hand dips into a bag that can run out
 REST_RESERVE = 0.93  # at which a forearm is rested
 
+_GOING_UP = {"climb": ("ledge",), "ledge": ("muscle_up",)}  # the states of a mantle, each after one
+
 
 def over_hip(model: Planner, frame: Frame, foot: int, site: int) -> float:
     """The metres up the face from a foot's hip to a site."""
@@ -207,12 +209,12 @@ def _mantle_to_ledge(rollout: Rollout) -> None:
     rollout.may_lose = set(HANDS)
     ticks = 2 * MOST_MANTLE * rollout.frame.can_mantle
     rollout.add_line(move=[0, 1], jump=True)
-    for tick in range(ticks):
-        if rollout.step().state == "ground":
+    for _ in range(ticks):
+        before = rollout.frame.state
+        if (state := rollout.step().state) == "ground":
             rollout.add_line(move=[0, 0])
             rollout.wait(STANDING_UP)
-            break
-        if tick and rollout.frame.state not in ("ledge", "muscle_up"):
+        if state != before and state not in _GOING_UP.get(before, ()):
             break
     if rollout.frame.state != "ground":
         raise MoveFailedError("The mantle onto the ledge would not go.", 0.0)

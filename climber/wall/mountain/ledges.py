@@ -13,6 +13,8 @@ from climber.wall.mountain.plan import HALF_WIDTH, Line, Pitch, Section
 LOWEST = 0.3  # m above the foot of a pitch
 HIGHEST = 0.45  # m under its top, above which each line has only a break to mantle from
 BREAK = (0.22, 1.0, 0.06, 40.0)  # m under the top, its width and its depth; and its incut
+STEP = (0.8, 1.2, 0.035, 15.0)  # the same, of the ledge that the feet press from
+CLEAR_OF_STEP = 0.17  # m above and under that, with no other ledge in a toe's way
 SHALLOW = (1.9, 0.055)  # m under the top, and the most depth there, which leaves the knees room
 WANDER = (0.4, 9.0)  # m that a line on open rock strays to each side, and its wavelength
 JITTER = (0.07, 0.05)  # m, sideways and up
@@ -80,10 +82,15 @@ def ledges_of(seed: int, pitch: Pitch) -> Array:
     ledges = np.vstack([found, _scattered(random, pitch)])
     heights = ledges[:, 1]
     is_kept = (heights > pitch.low + LOWEST) & (heights < pitch.high - HIGHEST)
+    is_kept &= np.abs(pitch.high - STEP[0] - heights) > CLEAR_OF_STEP
     is_high = heights > pitch.high - SHALLOW[0]
     ledges[is_high, 3] = np.minimum(ledges[is_high, 3], SHALLOW[1])
-    breaks = [Ledge(line.x, pitch.high - BREAK[0], *BREAK[1:]) for line in pitch.lines]
-    return np.vstack([ledges[is_kept], breaks])
+    exits = [
+        Ledge(line.x, pitch.high - under, *shape)
+        for line in pitch.lines
+        for under, *shape in (STEP, BREAK)
+    ]
+    return np.vstack([ledges[is_kept], exits])
 
 
 def _along(random: RandomState, line: Line, section: Section, row: _Row) -> Iterator[Ledge]:

@@ -25,6 +25,7 @@ from climber.wall.parts.motions import Sway
 from climber.wall.wind import Wind
 
 BUDGET = Settings().drive.budget
+WALLS = [name for name in shipped_walls() if name != "mountain"]  # which is too long to keep
 STRENGTH_TABLE = {  # the medians reported for V4, V6, V8 and V10: see docs/body.md
     "beginner": (1.20, 31, 1.35),
     "intermediate": (1.35, 35, 1.42),
@@ -98,7 +99,7 @@ def technique():
             f"{durations(seconds)}; peak {peaks.max():.1f} m/s; "
             f"{1e3 * starts.min():.0f} mm or more in 3 ticks",
         )
-    climbs = {name: trials.scripted_climb(name) for name in shipped_walls()}
+    climbs = {name: trials.scripted_climb(name) for name in WALLS}
     seconds = [
         len(move) * TICK
         for frames in climbs.values()
@@ -236,7 +237,7 @@ def world():
 
 def accounts():
     yield "wall", "tops in, s", "residual", "ghost force", "work / budget", "work / spent"
-    for name in shipped_walls():
+    for name in WALLS:
         frames = trials.scripted_climb(name)
         yield (
             f"`{name}`",

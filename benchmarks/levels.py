@@ -9,6 +9,7 @@ Par is the greater of two runs: the shipped script's, and the model player's fir
 import argparse
 import re
 import sys
+from collections import deque
 from pathlib import Path
 
 from climber import Simulation, load_wall, run
@@ -28,15 +29,17 @@ def playtest(level):
     """Print how a level's script and the model player do. Return its par, and its faults."""
     wall = level.wall()
     with Simulation(wall, level.settings) as simulation:
-        *_, scripted = run(simulation, load_script(level.script(), wall), check_settings=False)
-    tries = checks.model_tries(level)
+        frames = run(simulation, load_script(level.script(), wall), check_settings=False)
+        (scripted,) = deque(frames, maxlen=1)
+    tries = [] if wall.mountain else checks.model_tries(level)
     runs = [scripted, *(each.frame for each in tries if not each.failure)]
     par = Par(round(max(frame.t for frame in runs)), round(round(max(map(joules, runs)), -1)))
     cells = [f"{frame.t:.1f} s {joules(frame):.0f} J" for frame in runs] + ["-"]
     print(f"{level.name:16}{cells[0]:>18}{cells[1]:>18}{len(tries):7}", flush=True)
+    failure = tries[-1].failure if tries else ""
     faults = {
         "its own climber does not top by the script": scripted.outcome != "topped",
-        f"the model player never tops: {tries[-1].failure}": tries[-1].failure,
+        f"the model player never tops: {failure}": failure,
         "the bot does not top": checks.goes_by_clicking(level) and not checks.bot_tops(level),
         "the bot tops": checks.needs_technique(level) and checks.bot_tops(level),
         "it names no technique": checks.needs_technique(level) and not level.technique,
@@ -61,7 +64,7 @@ def check(name, write):
     wall = load_wall(path.with_suffix(".toml"))
     text = path.read_text("utf-8") if path.exists() else ""
     level = level_named(name)
-    if write:
+    if write and not wall.mountain:  # benchmarks/mountain.py makes its scripts
         try:
             text = remake_script(
                 wall, text, lambda news: print(f"  {name}: {news}"), level and level.settings
@@ -70,7 +73,7 @@ def check(name, write):
             print(f"{name:16}no script: {error}")
             return False
         write_atomically(path, text.encode())
-    elif heights := failing_heights(wall, text):
+    elif not wall.mountain and (heights := failing_heights(wall, text)):
         print(f"{name:16}the script does not top at {', '.join(map(str, heights))} m")
         return False
     if level is None:

@@ -1,6 +1,7 @@
 """Solves mountains, and measures the game on one.
 
 python benchmarks/mountain.py line left|right FILE    a script for a whole mountain, all by one side
+python benchmarks/mountain.py play FILE ...           whether such scripts get to the summit
 python benchmarks/mountain.py pitches SEED ...        each pitch of some mountains, from its belay
 python benchmarks/mountain.py frames WALL SECONDS     frames and memory against the crag's
 
@@ -12,9 +13,10 @@ import argparse
 import resource
 import sys
 import time
+from collections import deque
 from pathlib import Path
 
-from climber import Settings, Simulation, load_wall
+from climber import Settings, Simulation, load_script, load_wall, run
 from climber.app.timing import measure_frames
 from climber.base.files.writing import write_atomically
 from climber.base.vectors import length
@@ -82,6 +84,17 @@ def line(options):
         return leader.frame.outcome != "topped"
 
 
+def play(options):
+    wall = load_wall("mountain")
+    outcomes = []
+    for file in options.files:
+        with Simulation(wall) as simulation:
+            (last,) = deque(run(simulation, load_script(file, wall)), maxlen=1)
+        print(f"{file}: {last.outcome} at {last.com[2]:.0f} m after {last.t / 60:.1f} minutes")
+        outcomes.append(last.outcome)
+    return set(outcomes) != {"topped"}
+
+
 def pitches(options):
     """The sides take turns."""
     jobs = [(seed, pitch) for seed in options.seeds for pitch in range(1, PITCHES + 1)]
@@ -95,10 +108,10 @@ def pitches(options):
 
 
 def frames(options):
-    """Both at one quality, so that neither is helped by a step down."""
+    """Both at one quality by default, so that neither is helped by a step down."""
     rates = {}
     for name, seconds in (("crag", CRAG_SECONDS), (options.wall, options.seconds)):
-        intervals = measure_frames(name, seconds, "medium").intervals
+        intervals = measure_frames(name, seconds, options.quality).intervals
         rates[name] = len(intervals) / sum(intervals)
         megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
         slow = sum(each > 0.1 for each in intervals)
@@ -120,12 +133,16 @@ def main():
     each.add_argument("side", choices=SIDES)
     each.add_argument("file", type=Path)
     each.set_defaults(measure=line)
+    each = commands.add_parser("play")
+    each.add_argument("files", type=Path, nargs="+")
+    each.set_defaults(measure=play)
     each = commands.add_parser("pitches")
     each.add_argument("seeds", type=int, nargs="+")
     each.set_defaults(measure=pitches)
     each = commands.add_parser("frames")
     each.add_argument("wall")
     each.add_argument("seconds", type=float)
+    each.add_argument("--quality", default="medium")
     each.set_defaults(measure=frames)
     options = parser.parse_args()
     return int(options.measure(options))

@@ -32,7 +32,7 @@ def shipped(_):
 def heights(options):
     """Whether the solver's scripts also top 3 cm shorter and taller."""
     for name in options.files or shipped_walls():
-        if not needs_clock(wall := load_wall(name)):
+        if not (needs_clock(wall := load_wall(name)) or wall.mountain):
             solution, seconds = timed(wall)
             failing = failing_heights(wall, solution.script)
             result = f"fails at {failing}" if failing else "tops at all three heights"

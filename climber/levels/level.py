@@ -17,7 +17,7 @@ class Level:
     """A wall with its medal marks. The title, description and grade are the wall's own."""
 
     name: str  # of its shipped wall. It never changes, so progress can be kept under it.
-    kind: str  # gym, rock, weather, moving, on foot, rope or daily
+    kind: str  # gym, rock, weather, moving, on foot, rope, mountain or daily
     idea: str
     seconds: MedalMarks
     joules: MedalMarks
@@ -40,7 +40,7 @@ class Level:
 
     @property
     def grade(self) -> str:
-        """The grade on the Font scale, or nothing for a course on foot."""
+        """The grade on the Font scale, or nothing for a course on foot or a mountain."""
         return self._outline.grade
 
     def wall(self) -> Wall:

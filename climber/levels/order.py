@@ -49,11 +49,12 @@ _ROWS_BY_PROFILE = {
     ),
     "intermediate_male": (
         _Row("rooftops", "on foot", "Every move on foot"),
-        _Row("spire", "rope", "Endurance"),
         _Row("razors", "gym", "Side on to a crimp", "turn"),
         _Row("heel", "gym", "A heel hook", "heel hook"),
         _Row("cave", "gym", "Your own feet", "own feet"),
         _Row("dropknee", "gym", "A drop knee", "drop knee"),
+        _Row("spire", "rope", "Endurance", "rest"),
+        _Row("mountain", "mountain", "Eight pitches"),
     ),
     "advanced_male": (
         _Row("deadpoint", "gym", "A deadpoint", "deadpoint"),

@@ -10,7 +10,7 @@ Lines = list[ScriptLine]
 
 _FEET = [LIMBS[foot] for foot in FEET]
 _CLOCKS = ("wait", "after")
-USUAL_WAIT = 0.5  # s, the longest between two moves
+USUAL_WAIT = 1.5  # s, the longest between two moves
 
 
 def _without_turns(lines: Lines) -> Lines:

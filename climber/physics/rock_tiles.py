@@ -60,12 +60,7 @@ class RockTiles:
 
     def _work_ahead(self) -> None:
         """One step: a tile's points, or its search tree, or its shape."""
-        key = self._waiting[-1]
-        if not self._rock.has(key):
-            self._rock.tile(key)
-        elif not self._rock.tile(key).rock.is_prepared:
-            self._rock.tile(key).rock.prepare()
-        else:
+        if not self._rock.work_on(self._waiting[-1]):
             self._shape(self._waiting.pop())
 
     def _shape(self, key: Key) -> MeshShape:

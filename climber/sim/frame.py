@@ -1,12 +1,15 @@
 """What one tick leaves behind: everything that the screen, a trace or an agent may know."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from climber.base.terms import Array, Event, Vector
+from climber.base.vectors import vector
 from climber.energy.ledger import Energy
+from climber.wall.parts.bolts import Bolt
 from climber.wall.parts.holds import HOLD_KINDS
 
 __all__ = ["Energy", "Event", "Frame", "Protection", "RopeState", "frame_of", "read_only"]
@@ -43,6 +46,11 @@ class RopeState(NamedTuple):
     clip_progress: float = 0.0  # 0 to 1
     in_hand: bool = False  # whether that hand has pulled up the rope
     belay: str | None = None  # the bolt at which this pitch began, unless that was the ground
+
+    def clip_point(self, name: str, bolts: Iterable[Bolt]) -> Vector:
+        """Where the rope runs through one of the pieces or the bolts."""
+        piece = dict(self.pieces).get(name)
+        return piece or vector(next(bolt.point for bolt in bolts if bolt.id == name))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

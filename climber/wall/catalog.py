@@ -15,12 +15,8 @@ from climber.wall.format.writer import wall_text
 from climber.wall.model import Wall
 
 DEFAULT_WALL = "ladder"
-MOUNTAIN_WORDS = (
-    "Eight pitches, each with two lines. Walk to one and pull on. "
-    "Every ledge is a belay, and saves your progress."
-)
 
-_MOUNTAIN = re.compile(r"mountain(?:-([0-9]{1,10}))?")
+_MOUNTAIN = re.compile(r"mountain-([0-9]{1,10})")
 
 
 def shipped_walls() -> list[str]:
@@ -38,7 +34,7 @@ def load_wall(name_or_path: str | os.PathLike[str], *, encoding: str | None = No
     """Read a shipped wall or a wall file. A shipped name wins; ``./name`` means the file.
 
     ``FILE#NAME`` is one of the file's problems. See ``chosen_climb`` for one with no name.
-    ``mountain-7`` is the mountain of that seed, and ``mountain`` that of seed 1.
+    ``mountain-7`` is the mountain of that seed.
     """
     if mountain := _mountain_named(name_or_path):
         return mountain
@@ -49,7 +45,8 @@ def load_wall(name_or_path: str | os.PathLike[str], *, encoding: str | None = No
 def _mountain_named(name: str | os.PathLike[str]) -> Wall | None:
     if not isinstance(name, str) or not (found := _MOUNTAIN.fullmatch(fold_id(name))):
         return None
-    keys = f'format = 2\ndescription = "{MOUNTAIN_WORDS}"\n[mountain]\nseed = {int(found[1] or 1)}'
+    words = read_wall(wall_path("mountain"), with_rock=False).description
+    keys = f'format = 2\ndescription = "{words}"\n[mountain]\nseed = {int(found[1])}'
     return replace(parse_wall(keys, found[0]), source="")
 
 

@@ -19,12 +19,13 @@ MONDAY = datetime.date(2027, 3, 1)
 def test_every_shipped_wall_is_one_level_and_there_is_every_kind():
     assert sorted(level.name for level in LEVELS) == shipped_walls()
     assert len({level.title for level in LEVELS}) == len(LEVELS) >= 36
-    kinds = {"gym", "rock", "weather", "moving", "on foot", "rope"}
+    kinds = {"gym", "rock", "weather", "moving", "on foot", "rope", "mountain"}
     assert {level.kind for level in LEVELS} == kinds
 
 
 def test_the_grades_never_fall_and_the_manual_lists_each_level_as_it_is():
-    steps = [FONT.index(level.grade) for level in LEVELS if level.kind != "on foot"]
+    graded = [level for level in LEVELS if level.kind not in ("on foot", "mountain")]
+    steps = [FONT.index(level.grade) for level in graded]
     assert steps == sorted(steps)
     manual = (Path(__file__).parents[2] / "docs" / "levels.md").read_text(encoding="utf-8")
     for level in LEVELS:

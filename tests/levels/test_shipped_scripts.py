@@ -25,10 +25,11 @@ MOVING = {"ferry", "machine", "pendant"}
 STEEP = {"cave", "hooks", "overhang", "prow", "pump", "heel", "dropknee", "deadpoint", "squeeze"}
 STEEP |= {"albatross", "egyptian"}
 # `python benchmarks/levels.py` plays these at the other heights.
-LONG = {"cliff", "gale", "lead", "pump", "spire", "traverse"}
+LONG = {"cliff", "gale", "lead", "mountain", "pump", "spire", "traverse"}
+WALL_LEVELS = [level for level in LEVELS if level.kind != "mountain"]  # see test_mountain_script.py
 
 
-@pytest.fixture(scope="module", params=LEVELS, ids=lambda level: level.name)
+@pytest.fixture(scope="module", params=WALL_LEVELS, ids=lambda level: level.name)
 def level(request):
     return request.param
 

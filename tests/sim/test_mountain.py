@@ -5,6 +5,7 @@ import pytest
 from scenes import play
 
 from climber import Command, Recorder, Simulation, load_replay, load_wall
+from climber.app.hud.rope_status import status_rows
 from climber.base.terms import LIMBS
 from climber.sim.replay.poses import state_hash
 from climber.solver import solve
@@ -82,3 +83,9 @@ def test_the_solver_gives_a_hint_on_it(wall):
     hint = solve(wall, seconds=100, start=sim.snapshot(), first_move=True)
     assert hint.moves[-1].limb in LIMBS[:2]
     assert hint.moves[-1].point[2] > start.tips[:2, 2].min()
+
+
+def test_the_hud_warns_of_a_fall_to_the_ledge_once_the_climber_has_left_it(wall):
+    sim = Simulation(wall)
+    assert status_rows(play(sim, 0.1)[-1], wall)[0].value == "on belay"
+    assert status_rows(pull_on(sim)[-1], wall)[1].value == "to the ledge"

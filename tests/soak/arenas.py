@@ -53,7 +53,7 @@ EXTRA_TURNS = (
     "playground",
     "playground",
 )
-NAMES = (*shipped_walls(), *BUILT, *EXTRA_TURNS)
+NAMES = (*(name for name in shipped_walls() if name != "mountain"), *BUILT, *EXTRA_TURNS)
 OBSTACLES = ("tight places", "playground", "tight places", "stealth")
 TRIES = 30  # for a start that this body can take
 LEG_ROOM = 1.25  # m from the hands down to where the feet are tried

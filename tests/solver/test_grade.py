@@ -184,7 +184,7 @@ def test_a_planned_way_that_was_not_proved_keeps_its_grade_and_says_so(monkeypat
     assert (result.solved, result.grade) == (False, usual.grade)
 
 
-@pytest.mark.parametrize("name", [each.name for each in LEVELS if each.kind != "on foot"])
+@pytest.mark.parametrize("name", [each.name for each in LEVELS if each.grade])
 def test_a_shipped_level_lists_its_own_grade(name):
     with SearchSession(wall := load_wall(name), reference_settings(), 300) as session:
         session.survey()

@@ -3,7 +3,6 @@
 import math
 from typing import NamedTuple
 
-from climber.base.vectors import vector
 from climber.render.materials.palette import BAD, GOOD, WARNING, WHITE, Colour
 from climber.sim.frame import Frame, RopeState
 from climber.wall.model import Wall
@@ -35,17 +34,19 @@ def status_rows(frame: Frame, wall: Wall) -> tuple[StatusRow, ...]:
 def _risk(frame: Frame, rope: RopeState, wall: Wall) -> list[StatusRow]:
     if not rope.clipped:
         return [StatusRow("Rope", "not clipped", WARNING)]
+    if rope.belay and frame.state == "ground":
+        return [StatusRow("Rope", "on belay", GOOD)]
     if rope.hanging:
         return [StatusRow("Rope", "holding you", GOOD)]
-    name = rope.clipped[-1]
-    last = dict(rope.pieces).get(name) or vector(next(b.point for b in wall.bolts if b.id == name))
+    last = rope.clip_point(rope.clipped[-1], wall.bolts)
     gap = math.dist(rope.harness, last)
     run_out = gap if rope.harness[2] > last[2] else 0.0
     lowest = last[2] - gap - max(rope.slack, 0.0) - STRETCH  # of the knot
     colour = WARNING if run_out > LONG_RUN_OUT else WHITE
     fall = StatusRow("A fall now", f"{rope.harness[2] - lowest:.0f} m", colour)
-    if lowest < KNOT_HEIGHT * frame.scale:
-        fall = StatusRow("A fall now", "to the ground", BAD)
+    floor = wall.mountain.pitch_at(rope.harness[2]).low if wall.mountain else 0.0
+    if lowest < floor + KNOT_HEIGHT * frame.scale:
+        fall = StatusRow("A fall now", "to the ledge" if floor else "to the ground", BAD)
     return [StatusRow("Run-out", f"{run_out:.1f} m", colour), fall]
 
 

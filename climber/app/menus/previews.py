@@ -104,7 +104,8 @@ def facts_of(entry: WallEntry) -> WallFacts:
     if take is None:
         key = climb_key(wall)
         is_own = is_own_wall(entry, wall, key)
-        return WallFacts(key, wall.description, is_own=is_own, slow="meshes" in wall.text)
+        slow = bool(wall.mountain) or "meshes" in wall.text
+        return WallFacts(key, wall.description, is_own=is_own, slow=slow)
     seconds = top_seconds(take)
     run = f"in {seconds:.1f} s" if seconds else "not to the top"
     description = f"{wall.name[:LONGEST_NAME]}, {run}."

@@ -18,7 +18,7 @@ from climber.sim.simulation import Simulation
 from climber.wall.model import Wall
 
 MOST_TRIES = 10
-MEANT_PAUSE = 1.0  # s, from which a script's wait is a rest, and is kept
+MEANT_PAUSE = 2.0  # s, from which a script's wait is a rest, and is kept
 
 
 class Try(NamedTuple):

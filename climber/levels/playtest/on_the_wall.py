@@ -14,7 +14,7 @@ from climber.levels.playtest.errors import CLICK_DELAY, KEY_DELAY, REACTION, Hum
 from climber.sim.command import FREE, Command
 from climber.sim.frame import Frame
 from climber.sim.limb_commands import site_at
-from climber.sim.scripts.moves import MovesUnderWay, StuckError
+from climber.sim.scripts.moves import MovesUnderWay, Progress, StuckError
 from climber.sim.scripts.script import NOTHING
 from climber.sim.simulation import Simulation
 from climber.sim.stick_rates import TURN_SPEED, stick_shift
@@ -23,8 +23,9 @@ from climber.wall.placed import Placed
 
 MOST_LOOKS = 4  # at the grip that the cursor promises, before a click
 GOOD_ENOUGH = 0.7  # of the grip at the place that was meant
-NEARER = 0.005  # m that count as progress
-STALL_TICKS = 24  # without that, after which the body is moved toward the hold
+FEET_STILL_TICKS = 20
+MOST_FEET_TICKS = 3 * TICKS_PER_SECOND
+STALL_TICKS = 24  # with no progress, after which the body is moved toward the hold
 MOST_NUDGES = 4
 NUDGE = (0.05, 0.2)  # m, the least and the most
 SWING_TICKS = 15 * TICKS_PER_SECOND  # for which a moving hold is waited for
@@ -61,6 +62,8 @@ class WallPlayer:
         points = command.reach or command.aim or command.dyno
         least = round(pause * TICKS_PER_SECOND) + self._errors.mistiming()
         self.wait(max(least, self._errors.delay(CLICK_DELAY if points else KEY_DELAY)))
+        if self.frame.assisted and self.frame.state == "climb" and (points or command.clip):
+            self._await_feet()
         self._mend_slips(but=set(map(LIMBS.index, (*command.reach, *command.release))))
         if any(command.shift):
             self._shift(np.array(command.shift) + self._errors.aim(np.eye(3)))
@@ -155,10 +158,18 @@ class WallPlayer:
         self.wait(SWING_TICKS, is_near)
 
     def _await_stall(self, limb: int) -> None:
-        nearest, idle = math.inf, 0
-        while (aim := self.frame.aims[limb]) is not None and idle < STALL_TICKS:
-            gap = math.dist(aim, self.frame.tips[limb])
-            nearest, idle = (gap, 0) if gap < nearest - NEARER else (nearest, idle + 1)
+        progress = Progress()
+        while (aim := self.frame.aims[limb]) is not None and progress.idle_ticks < STALL_TICKS:
+            progress.add(math.dist(aim, self.frame.tips[limb]))
+            self._step()
+
+    def _await_feet(self) -> None:
+        """Wait until the assist has been seen to leave the feet alone."""
+        still = 0
+        for _ in range(MOST_FEET_TICKS):
+            if still >= FEET_STILL_TICKS or self.frame.outcome == "topped":
+                return
+            still = 0 if any(aim is not None for aim in self.frame.aims[2:]) else still + 1
             self._step()
 
     def _click(self, limb: int, place: Place) -> Place:

@@ -78,9 +78,8 @@ class RopeMeshBuilder:
     def _through_clips(self, rope: RopeState) -> list[Vector]:
         stance = self._bolts[rope.belay].stance if rope.belay else None
         points = [vector(stance + BELAYER[2] * UP if stance else self._wall.belay)]
-        pieces = dict(rope.pieces)
         for name in rope.clipped:
-            clip = pieces.get(name) or vector(self._bolts[name].point)
+            clip = rope.clip_point(name, self._wall.bolts)
             points += [*self._bends_between(points[-1], clip), clip]
         return points
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:  # importing it loads Numba and SciPy
 
 
 class GpuPieces:
-    """It loads one piece in a frame, so that play never pauses, unless it is ``patient``."""
+    """It takes one step of loading in a frame, so that play never pauses, unless ``patient``."""
 
     def __init__(self, scenery: "MountainScenery", *, patient: bool) -> None:
         self.scenery = scenery
@@ -25,7 +25,8 @@ class GpuPieces:
     def parts(self) -> list[GpuPart]:
         return [part for piece in self._loaded.values() for part in piece]
 
-    def update(self, view: View, state: DrawState) -> None:
+    def update(self, view: View, state: DrawState) -> bool:
+        """Drop the pieces that are far away, and load others. Returns whether it is still at it."""
         scenery = self.scenery
         is_first = not self._loaded
         kept = scenery.keys(view.focus, state.seconds, state.belay, kept=True)
@@ -34,8 +35,11 @@ class GpuPieces:
                 part.close()
         wanted = scenery.keys(view.focus, state.seconds, state.belay)
         missing = [key for key in wanted if key not in self._loaded]
-        for key in missing if self._patient or is_first else missing[:1]:
-            self._loaded[key] = [GpuPart(part) for part in scenery.piece(key)]
+        at_once = self._patient or is_first
+        for key in missing if at_once else missing[:1]:
+            if at_once or not scenery.work_on(key):
+                self._loaded[key] = [GpuPart(part) for part in scenery.piece(key)]
+        return bool(missing) and not at_once
 
     def seen(self, view: View) -> list[GpuPart]:
         """The parts whose bounding spheres may be in a view."""

@@ -106,7 +106,7 @@ class SceneRenderer:
         self._shadows.show(scenery.sun, _casting(self._parts))
 
     def _follow_mountain(self, pieces: GpuPieces, view: View, state: DrawState) -> None:
-        pieces.update(view, state)
+        self._shadows.waits = pieces.update(view, state)
         self._shadows.near_models = _casting(pieces.parts)
         if (hour := pieces.scenery.hour(state.seconds)) != self._hour:
             self._hour = hour

@@ -70,6 +70,7 @@ class ShadowMap:
         self._uniforms_set_for: dict[Program, _Tile | None] = {}  # the near tile each was given
         self._width = 0
         self.near_models: list[GpuMesh] = []  # still too, but drawn only into the near map
+        self.waits = False  # whether to put off drawing a map again, as the frame has other work
 
     def move_sun(self, sun: Sun) -> None:
         """Turn the sun a little. The near map follows in a later update, to spread the work."""
@@ -107,6 +108,8 @@ class ShadowMap:
     def _follow(self, point: Array, size: int) -> None:
         """Add, move or drop the near map, so that shadows are sharp round a point."""
         last = self._near.sun if self._near and self._near.size == size else None
+        if last and self.waits:
+            return
         stale = self._stale.pop() if self._stale else ""
         if stale == "whole" and self._width:
             self._draw_still(self._whole)

@@ -88,6 +88,10 @@ class MountainScenery:
         radius = KEPT if kept else DETAILED
         return [self.hour(seconds), *self._rock.keys_near(focus, radius), Stance(belay)]
 
+    def work_on(self, key: PieceKey) -> bool:
+        """Take one step of the work that a piece rests on. Returns False if none is left."""
+        return not isinstance(key, Hour | Stance) and self._rock.work_on(key)
+
     def _make_piece(self, key: PieceKey) -> tuple[Part, ...]:
         wall = self._wall
         if isinstance(key, Hour):

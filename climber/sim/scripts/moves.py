@@ -30,7 +30,7 @@ class StuckError(Exception):
 
 
 @dataclass
-class _Progress:
+class Progress:
     """The least distance so far, and the ticks since it last fell."""
 
     nearest: float = math.inf
@@ -53,7 +53,7 @@ class Move:
     """A move under way."""
 
     limbs: tuple[str, ...] = ()  # a new order to any of these replaces the move
-    progress: _Progress = field(default_factory=_Progress)
+    progress: Progress = field(default_factory=Progress)
 
     def has_ended(self, frame: Frame, wall_moves: bool) -> bool:
         """Take in the next frame. Raises ``StuckError`` if the move cannot end."""

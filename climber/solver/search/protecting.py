@@ -19,9 +19,9 @@ def wants_clip(wall: Wall, frame: Frame) -> bool:
     if rope.in_reach or not rope.can_place:
         return bool(rope.in_reach)
     x, _, z = rope.harness
-    points = {bolt.id: tuple(bolt.point) for bolt in wall.bolts} | dict(rope.pieces)
-    last = points[rope.clipped[-1]][2] if rope.clipped else 0.0
-    ahead = (0 < at[2] - z < BOLT_AHEAD and abs(at[0] - x) < 1 for at in points.values())
+    last = rope.clip_point(rope.clipped[-1], wall.bolts)[2] if rope.clipped else 0.0
+    points = (bolt.point for bolt in wall.bolts)
+    ahead = (0 < at[2] - z < BOLT_AHEAD and abs(at[0] - x) < 1 for at in points)
     return z - last > RUN_OUT and not any(ahead)
 
 

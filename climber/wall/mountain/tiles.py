@@ -67,6 +67,16 @@ class MountainRock(Rock):
         """Whether a tile is at hand."""
         return key in self._tiles
 
+    def work_on(self, key: Key) -> bool:
+        """Take one step toward a tile that is ready for queries. Returns False if none is left."""
+        if not self.has(key):
+            self.tile(key)
+        elif not (rock := self.tile(key).rock).is_prepared:
+            rock.prepare()
+        else:
+            return False
+        return True
+
     def keys_within(self, xs: tuple[float, float], heights: tuple[float, float]) -> list[Key]:
         """The tiles that overlap a rectangle of the face."""
         across = _overlapped(xs[0] + HALF_WIDTH, xs[1] + HALF_WIDTH, ACROSS)

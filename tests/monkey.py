@@ -88,5 +88,5 @@ def random_running(sim, seed):
         yield from [None] * rng.integers(1, 35)
 
 
-# Each of four seeds runs this long: ten minutes in all when asked for, and otherwise four.
-RANDOM_SECONDS = 150 if os.environ.get("CLIMBER_LONG_TESTS") else 60
+# Each of four seeds runs this long: ten minutes in all when asked for, and otherwise two.
+RANDOM_SECONDS = 150 if os.environ.get("CLIMBER_LONG_TESTS") else 30

@@ -36,7 +36,7 @@ class NoScriptError(Exception):
 
 def needs_clock(wall: Wall) -> bool:
     """Whether the time itself matters on a wall: it has moving panels, or is a course on foot."""
-    return wall.moves or wall.spawn is not None
+    return wall.moves or (wall.spawn is not None and wall.mountain is None)
 
 
 def heights_of(settings: Settings, taller: Sequence[float] = TALLER) -> list[float]:

@@ -7,7 +7,7 @@ import select
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -36,6 +36,9 @@ def x_server(*options):
         yield f":{number}"
     finally:
         server.terminate()
+        with suppress(subprocess.TimeoutExpired):  # an idle server can sleep through the signal
+            server.wait(2)
+        server.kill()
         server.wait()
 
 

@@ -23,9 +23,9 @@ NAMES = sorted(p.relative_to(WALLS).with_suffix("").as_posix() for p in WALLS.rg
 TIMED = {"gaps", "rooftops", "stealth", "wallrun", "lessons/foot"}
 MOVING = {"ferry", "machine", "pendant"}
 STEEP = {"cave", "hooks", "overhang", "prow", "pump", "heel", "dropknee", "deadpoint", "squeeze"}
-STEEP |= {"albatross", "egyptian"}
-# `python benchmarks/levels.py` plays these at the other heights.
-LONG = {"cliff", "gale", "lead", "mountain", "pump", "spire", "traverse"}
+STEEP |= {"albatross", "egyptian", "spire"}
+# One of each kind. `python benchmarks/levels.py` plays every script at the other heights.
+AT_OTHER_HEIGHTS = ("ladder", "topout", "crag", "dyno", "heel", "egyptian", "lessons/feet")
 WALL_LEVELS = [level for level in LEVELS if level.kind != "mountain"]  # see test_mountain_script.py
 
 
@@ -93,7 +93,7 @@ def test_a_script_has_times_only_where_the_clock_matters(name):
 
 
 @pytest.mark.parametrize("taller", [metres for metres in TALLER if metres])
-@pytest.mark.parametrize("name", [name for name in NAMES if name not in TIMED | MOVING | LONG])
+@pytest.mark.parametrize("name", AT_OTHER_HEIGHTS)
 def test_a_script_that_waits_tops_for_a_shorter_and_a_taller_climber(name, taller):
     wall, text = wall_and_script(name)
     settings = parse_script(text, wall).settings

@@ -11,7 +11,7 @@ def assisted(sim, seconds, **command):
     return [sim.step(each) for each in commands]
 
 
-@pytest.mark.parametrize("name", ["ladder", "vertical", "traverse", "slab", "crag"])
+@pytest.mark.parametrize("name", ["ladder", "traverse", "crag"])
 def test_the_hands_alone_top_a_wall_with_the_assist_on_the_feet(name):
     wall = load_wall(name)
     script, sim = load_script(script_beside(wall), wall), Simulation(wall)

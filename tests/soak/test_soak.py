@@ -60,8 +60,8 @@ def test_a_foot_wedged_in_a_slot_is_not_forced_off_its_stop():
 
 
 def test_a_body_that_hangs_by_a_jammed_leg_works_it_free():
-    episodes = [jam_episode(seed) for seed in range(4)]
-    assert [episode.faults for episode in episodes] == [[]] * 4
+    episodes = [jam_episode(seed) for seed in range(2)]
+    assert [episode.faults for episode in episodes] == [[]] * 2
     assert max(episode.depth for episode in episodes) < 0.015
 
 

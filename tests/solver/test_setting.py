@@ -88,7 +88,7 @@ def test_a_problem_is_added_to_a_spray_wall_whose_comments_and_route_stay(tmp_pa
 
 def test_a_first_problem_is_set_on_a_wall_that_has_only_holds(tmp_path, capsys):
     (file := tmp_path / "spray.toml").write_text(wall_text(replace(spray_wall(), route=Route())))
-    generated(capsys, "--grade", "4", "--on", file, "--add", "--name", "First")
+    generated(capsys, "--grade", "6A", "--on", file, "--add", "--name", "First")
     assert load_wall(file).problem == "First"
 
 
@@ -98,7 +98,7 @@ def test_a_problem_in_another_folder_still_finds_its_walls_photo(tmp_path, capsy
     wall = replace(wall, photos=(Photo(wall.panels[0], "wall.jpg", square, square),))
     (file := tmp_path / "spray.toml").write_text(wall_text(wall))
     (out := tmp_path / "set" / "new.toml").parent.mkdir()
-    generated(capsys, "--grade", "4", "--on", file, "--out", out)
+    generated(capsys, "--grade", "6A", "--on", file, "--out", out)
     assert load_wall(out).photos[0].file == "../wall.jpg"
 
 

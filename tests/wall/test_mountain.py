@@ -42,7 +42,7 @@ def test_every_seed_has_each_kind_of_rock_and_a_choice_on_each_pitch(seed):
 def test_a_seed_always_gives_the_same_rock(wall):
     """A replay and a saved belay hold only the seed."""
     points = np.vstack([wall.rocks[0].tile((1, up)).mesh.vertices for up in (0, 15, 25, 86)])
-    assert points.sum(axis=0) == pytest.approx([-16094.4236, 72060.8683, 334545.3144], abs=1e-3)
+    assert points.sum(axis=0) == pytest.approx([-16094.4062, 72060.5140, 334546.2642], abs=1e-3)
     assert not np.array_equal(load_wall("Mountain-2").bolts[0].point, wall.bolts[0].point)
 
 

@@ -122,21 +122,23 @@ class Ascent:
     def _search(self, setbacks: int) -> tuple[Sequence[ScriptLine], str]:
         """The lines of a way up the next leg, or else none and the reason.
 
-        Each setback gives it more patience and another length, and so another way.
+        Each setback gives it more patience and another length, and so another way. It is bold only
+        where sure moves do not join up.
         """
         session = self._session
         length = LEG * (1 - 0.618 * setbacks % 0.7)
         patience = PATIENCE * (1 + setbacks)
         leg = next_leg(self._mountain, self._leader.frame, length)
-        session.begin_leg(self._leader.simulation.snapshot(), leg)
-        top = session.climb(
-            self._seed + setbacks,
-            lambda search: self._should_continue(search) and search.stalled < patience,
-        )
-        if top is None:
-            search = session.highest_search()
-            return (), session.obstacle or (search.stopped_by() if search else "")
-        return top.state.script.closed().lines, ""
+        for bold in (False, True):
+            session.begin_leg(self._leader.simulation.snapshot(), leg._replace(bold=bold))
+            if top := session.climb(
+                self._seed + setbacks,
+                lambda search: self._should_continue(search) and search.stalled < patience,
+            ):
+                return top.state.script.closed().lines, ""
+            if (search := session.highest_search()) and not search.has_no_path:
+                break
+        return (), session.obstacle or (search.stopped_by() if search else "")
 
     def _walk_to(self, place: Sequence[float]) -> None:
         """Walk in from the edge, and then along the ledge."""

@@ -13,6 +13,7 @@ class Leg(NamedTuple):
     top: float  # m
     xs: tuple[float, float]  # the rock between these is surveyed
     to_ledge: bool = False
+    bold: bool = False  # whether poor holds and long moves are planned too
 
     @property
     def route(self) -> Route:

@@ -77,7 +77,8 @@ def survey_leg(
     is_wanted = (x > leg.xs[0]) & (x < leg.xs[1]) & (z > low)
     sites = _on_rock(wall, probes[is_wanted], fingers, check)
     sites = [site for site in sites if site.contact.axes[2, 2] < FLOOR]
-    return _thinned([s for s in sites if s.use != HAND or s.grip.strength > SURE_HAND * fingers])
+    least = SURE_HAND * fingers * (not leg.bold)
+    return _thinned([site for site in sites if site.use != HAND or site.grip.strength > least])
 
 
 def _thinned(sites: list[Site]) -> list[Site]:

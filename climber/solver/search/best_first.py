@@ -117,7 +117,7 @@ class Search:
             while self._unvisited:
                 if topped := self._finish_or_rest(self._unvisited.pop()):
                     return topped
-            if self._has_no_path and self.stalled > 2 * TRIES_BEFORE_GREEDY:
+            if self.has_no_path and self.stalled > 2 * TRIES_BEFORE_GREEDY:
                 break
             has_topped = self._most_cost < math.inf
             stuck = self.stalled > TRIES_BEFORE_GREEDY and self.tries % 2 and not has_topped
@@ -142,7 +142,7 @@ class Search:
         return self.tries - self._gained_at
 
     @property
-    def _has_no_path(self) -> bool:
+    def has_no_path(self) -> bool:
         """Whether the graph has no path from the start, so that only the high point matters."""
         return self.tries > 0 and self._graph.cost_to_go(self.nodes[0].hands) == math.inf
 
@@ -159,7 +159,7 @@ class Search:
             for options in node.options.values()
             if options.failure and self._distance_to_go(options.after) < self._distance_to_go(hands)
         ]
-        if not tried and self._has_no_path:
+        if not tried and self.has_no_path:
             held = max(hands, key=lambda site: (site != OFF, -self._graph.distances[site]))
             gap, goal = self._graph.next_beyond(held)
             return f"From {name_of(held)} it is {gap:.2f} m to {name_of(goal)}: out of reach."
@@ -304,7 +304,7 @@ class Search:
         ]
         least = math.inf
         best = None
-        most = math.inf if self._has_no_path else NO_PATH_COST
+        most = math.inf if self.has_no_path else NO_PATH_COST
         for i in self._random.permutation(len(near))[:GREEDY_NODES].tolist():
             node = near[i]
             onward = [

@@ -120,7 +120,7 @@ class SearchSession:
         on = present_sites(self.wall, frame, sites, body.fingers)
         self.root = RolloutState(self._start, tuple(on), ScriptWriter(self.wall, frame.tick))
         self.model = Planner(self.wall, sites, body)
-        if self._leg:
+        if self._leg and not self._leg.bold:
             self.model.prefer_sure_moves()
         self.rollout = Rollout(self.simulation, self.model, self._count_tick, leg=self._leg)
         self._finish = finishing_sites(self.model, (self._leg or self.wall).route)

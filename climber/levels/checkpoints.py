@@ -60,7 +60,8 @@ class Checkpoints:
 
 def _steady(frame: Frame) -> bool:
     """Whether the climber would stay on if left alone."""
-    holding = all(frame.holds[:2]) and any(frame.holds[2:]) and not frame.dyno
+    busy = frame.dyno or (frame.rope and frame.rope.clipping)
+    holding = sum(hold is not None for hold in frame.holds) >= 3 and not busy
     calm = frame.loads.max() < STEADY_LOAD and not frame.slipping.any()
     if frame.rope and frame.rope.clipped == (frame.rope.belay,):
         return True  # a belay is taken standing on its ledge

@@ -41,6 +41,8 @@ def test_the_next_game_goes_on_from_the_saved_belay_and_restarts_there(display, 
         assert (start.state, start.com[2]) == ("ground", pytest.approx(53.2, abs=0.1))
         assert start.score[0] > 402.5
         assert "11" in start.texts
+        assert {"Pitch 3, left: corner", "Pitch 3, right: slab"} <= set(start.tags)
+        assert any(text.startswith("6:4") for text in start.texts)
         with seat.holding("a"):
             seat.until(lambda state: state.com[0] < start.com[0] - 0.5)
         seat.press("r")

@@ -1,4 +1,4 @@
-"""Marks for a course on foot: the way to the goal, and the sentries' alarm."""
+"""Marks for a climber on foot: the goal, a mountain's lines, and the sentries' alarm."""
 
 import math
 from dataclasses import dataclass
@@ -13,9 +13,11 @@ from climber.render.camera.view import NEAR, View
 from climber.render.gl.sketch import LARGE, SMALL, Sketch
 from climber.render.materials.palette import ALARM, GOOD, INK, WHITE, alarm_colour
 from climber.sim.frame import Frame
+from climber.wall.mountain.plan import SIDES, Mountain
 from climber.wall.parts.routes import Goal
 
 GOAL_RISE, ALARM_RISE = 3.0, 2.1  # m over the goal, and over a sentry's feet
+LINE_RISE = 1.6  # m over the foot of a mountain's line
 INSET = (0.72, 0.7)  # of the way from the middle to the edge, where a point out of view is marked
 NOTICED = 0.02  # of a sentry's alarm, from which it is shown
 ALARM_BAND = 5.0  # units
@@ -32,8 +34,18 @@ class CourseMarks:
 
     def goal(self, goal: Goal) -> None:
         """Label the goal with its distance, or point the way if it is out of the picture."""
-        x, y = self._screen_position(np.array(goal.at) + GOAL_RISE * UP, 52)
-        text = f"Goal {math.dist(goal.at, self.frame.tips[2:].mean(0)):.0f} m"
+        metres = math.dist(goal.at, self.frame.tips[2:].mean(0))
+        self._label(np.array(goal.at) + GOAL_RISE * UP, f"Goal {metres:.0f} m")
+
+    def lines(self, mountain: Mountain) -> None:
+        """Name the two lines at the foot of the pitch, or on the summit none."""
+        pitch = mountain.pitch_at(height := float(self.frame.com[2]))
+        for side, line in zip(SIDES, pitch.lines, strict=True) if height < pitch.high else ():
+            foot = np.array([line.x, pitch.y, pitch.low + LINE_RISE])
+            self._label(foot, f"Pitch {pitch.number}, {side}: {line.kind}")
+
+    def _label(self, point: Array, text: str) -> None:
+        x, y = self._screen_position(point, 52)
         width = self.sketch.text_width(text, SMALL) + 14
         self.sketch.box(x - width / 2, y - 11, width, 22, INK, 0.7, 6)
         self.sketch.text(text, x, y - 5, SMALL, GOOD, 0.5)

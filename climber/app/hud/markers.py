@@ -124,7 +124,8 @@ class Markers:
             whose = f"{LIMB_NAMES[limb].capitalize()}: " if named else ""
             colour = LIMB_COLOURS[limb] if named else WHITE
             self.tag(whose + placement_name(pick, limb, use), x, y + radius + 6, colour, rating)
-            if near and excess > LEAN and limb in HANDS and not use and self.frame.state == "climb":
+            is_far = near and excess > LEAN and limb in HANDS and self.frame.state == "climb"
+            if is_far and not use and rating and rating.colour != BAD:
                 self.tag(f"{dyno_key} for a dyno", x, y - radius - 28, WARNING)
 
     def aims(self, uses: Mapping[int, str], cursor: Pick, trying: Sequence[float]) -> None:

@@ -63,7 +63,8 @@ class HudMessages:
         if self._notice_left > 0:
             return self._notice
         if self._on_foot:
-            line = self._first_time_hint or next(iter(self._on_foot_prompts.values()), "")
+            prompts = {} if self._on_mountain else self._on_foot_prompts
+            line = self._first_time_hint or next(iter(prompts.values()), "")
         else:
             line = next(iter([*self._climbing_prompts.values(), *self._tips]), "")
         return line.format_map(self.labels)
@@ -73,8 +74,9 @@ class HudMessages:
         """The wall's description, or nothing once there has been time to read it."""
         return self._description if self._description_left > 0 else ""
 
-    def begin(self, description: str) -> None:
+    def begin(self, description: str, *, on_mountain: bool = False) -> None:
         """Clear the notice and the slips, and show a wall's description."""
+        self._on_mountain = on_mountain  # whose ledges are no place to learn to sprint and jump
         self._description = description
         self._description_left = reading_time(description)
         self._notice = ""

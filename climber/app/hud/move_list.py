@@ -1,6 +1,6 @@
 """The moves at hand in each state, as the HUD lists them: the keys, and what they do."""
 
-from climber.sim.frame import Frame
+from climber.sim.frame import Frame, RopeState
 from climber.wall.model import Wall
 
 _WASD = "{move}"
@@ -22,6 +22,7 @@ _MOVES = {
     "ledge": (("{up} {jump}", "Muscle up"), ("{left} {right}", "Shimmy"), ("{down}", "Drop")),
     "cover": (("{up}", "Hold, to stay"), ("{left} {right}", "Shuffle, peek")),
 }
+WORTH_A_PIECE = 2.0  # m above the last clip or the ground
 _PRACTICE = (("{rewind}", "Rewind"),)
 _ALWAYS = (("{restart}", "Restart"), ("{help}", "Controls"))
 
@@ -29,7 +30,7 @@ _ALWAYS = (("{restart}", "Restart"), ("{help}", "Controls"))
 def moves_at_hand(frame: Frame, *, course: bool, practice: bool) -> tuple[tuple[str, str], ...]:
     """The keys and the name of each move that is open. Keys are actions' names in braces."""
     off = (("{jump_off}", "Jump off"),) if course and frame.state == "climb" else ()
-    bolt = (("{checkpoint}", "Back to the last clip"),) if frame.rope else ()
+    bolt = (("{checkpoint}", "Back to the last clip"),) if frame.rope and frame.rope.clipped else ()
     moves = [move for move in _MOVES.get(frame.state, ()) if not (course and move[0] == "{hint}")]
     if frame.rope and frame.rope.hanging and frame.state == "ragdoll":
         moves.append(("{down}", "Lower off"))
@@ -47,6 +48,11 @@ def prompt(frame: Frame, wall: Wall) -> tuple[str, str] | None:
     if (rope := frame.rope) and wall.rope.by_hand and frame.state == "climb" and not rope.clipping:
         if rope.in_reach:
             return "{clip}", "Clip the bolt"
-        if rope.can_place:
+        if rope.can_place and _is_run_out(rope, wall):
             return "{clip}", "Place a piece"
     return None
+
+
+def _is_run_out(rope: RopeState, wall: Wall) -> bool:
+    last = rope.clip_point(rope.clipped[-1], wall.bolts)[2] if rope.clipped else 0.0
+    return rope.harness[2] - last > WORTH_A_PIECE

@@ -7,6 +7,7 @@ from climber.app.hud import gauges
 from climber.app.hud.rope_status import StatusRow
 from climber.app.ui.drawing import key_caps, key_caps_width, panel
 from climber.app.ui.layout import GAP, LEFT_WIDTH, MARGIN, RIGHT_WIDTH, ROW_HEIGHT, Box
+from climber.app.ui.scores import time_text
 from climber.app.ui.text import clipped, line_height, paragraph, wrapped
 from climber.base.terms import FEET, HANDS
 from climber.base.vectors import length
@@ -50,7 +51,7 @@ class HudPanels:
         sketch = self._sketch
         sketch.draw_cached(self._title, name, description, tuple(under))
         bottom = sketch.height - MARGIN - TITLE_HEIGHT
-        sketch.text(f"{seconds:.1f} s", MARGIN + LEFT_WIDTH - 14, bottom + 15, NORMAL, WHITE, 1)
+        sketch.text(time_text(seconds), MARGIN + LEFT_WIDTH - 14, bottom + 15, NORMAL, WHITE, 1)
 
     def joules(self, joules: float) -> None:
         """Draw the joules spent under the clock. The title must have a line there."""

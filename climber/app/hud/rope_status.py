@@ -34,7 +34,7 @@ def status_rows(frame: Frame, wall: Wall) -> tuple[StatusRow, ...]:
 def _risk(frame: Frame, rope: RopeState, wall: Wall) -> list[StatusRow]:
     if not rope.clipped:
         return [StatusRow("Rope", "not clipped", WARNING)]
-    if rope.belay and frame.state == "ground":
+    if frame.state == "ground":
         return [StatusRow("Rope", "on belay", GOOD)]
     if rope.hanging:
         return [StatusRow("Rope", "holding you", GOOD)]

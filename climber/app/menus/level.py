@@ -16,6 +16,7 @@ from climber.app.saves.progress import WallBests
 from climber.app.shell import Shell
 from climber.app.ui.drawing import medal
 from climber.app.ui.layout import Box, column
+from climber.app.ui.scores import joules_text, time_text
 from climber.app.ui.text import paragraph
 from climber.app.ui.widget import Widget
 from climber.base.errors import InputError
@@ -134,7 +135,7 @@ class LevelPage(MenuPage):
         facts = self.facts
         left = self.left
         self._previews.want([entry])
-        self.paint_sheet(f"{entry.title}  {entry.grade}")
+        self.paint_sheet(f"{entry.title}, grade {entry.grade}" if entry.grade else entry.title)
         top = sketch.height - 80 - PICTURE[1]
         self._previews.draw(sketch, entry, Box(left, top, *PICTURE))
         colour = BAD if facts.fault else WHITE
@@ -150,20 +151,18 @@ class LevelPage(MenuPage):
         x = left + RIGHT
         y = top - 84
         columns = (
-            (x + 190, "Time", "{:.1f} s", bests.seconds, level and level.seconds),
-            (x + 330, "Joules", "{:,.0f} J", bests.joules, level and level.joules),
+            (x + 190, "Time", time_text, bests.seconds, level and level.seconds),
+            (x + 330, "Joules", joules_text, bests.joules, level and level.joules),
         )
         sketch.text("Your best", x, y - 34, NORMAL)
         for right, name, form, best, marks in columns:
             sketch.text(name, right, y, SMALL, MUTED, 1)
-            text = "-" if best is None else form.format(best)
+            text = "-" if best is None else form(best)
             sketch.text(text, right, y - 34, NORMAL, MUTED if best is None else GOOD, 1)
             for row, kind in enumerate(MEDALS, start=2) if marks else ():
                 mark = getattr(marks, kind)
                 won = best is not None and best <= mark
-                sketch.text(
-                    form.format(mark), right, y - 34 * row, NORMAL, GOOD if won else MUTED, 1
-                )
+                sketch.text(form(mark), right, y - 34 * row, NORMAL, GOOD if won else MUTED, 1)
         for row, kind in enumerate(MEDALS, start=2) if level else ():
             medal(sketch, x + 11, y - 34 * row + 6, kind)
             sketch.text(kind.capitalize(), x + 30, y - 34 * row, NORMAL, MUTED)

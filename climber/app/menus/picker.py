@@ -17,6 +17,7 @@ from climber.app.shell import Shell
 from climber.app.ui.buttons import TILE
 from climber.app.ui.drawing import medal
 from climber.app.ui.layout import Box
+from climber.app.ui.scores import joules_text, time_text
 from climber.app.ui.text import clipped, paragraph
 from climber.app.ui.widget import Widget
 from climber.render.gl.sketch import NORMAL, SMALL, Sketch
@@ -276,7 +277,7 @@ class LevelPicker(MenuPage):
             line = "Cannot be climbed"
             colour = BAD
         elif bests.seconds is not None and bests.joules is not None:
-            line = f"{bests.seconds:.1f} s, {bests.joules:,.0f} J"
+            line = f"{time_text(bests.seconds)}, {joules_text(bests.joules)}"
             colour = GOOD
         elif bests.tops:
             line = "Topped with help"

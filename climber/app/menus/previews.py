@@ -15,6 +15,7 @@ from climber.app.entries import WallEntry
 from climber.app.saves.best_take import top_seconds
 from climber.app.saves.progress import climb_key
 from climber.app.ui.layout import Box
+from climber.app.ui.scores import time_text
 from climber.base.errors import InputError
 from climber.render.export.thumbnail_limits import is_quick_to_draw
 from climber.render.gl.objects import delete, gl, upload_texture
@@ -107,7 +108,7 @@ def facts_of(entry: WallEntry) -> WallFacts:
         slow = bool(wall.mountain) or "meshes" in wall.text
         return WallFacts(key, wall.description, is_own=is_own, slow=slow)
     seconds = top_seconds(take)
-    run = f"in {seconds:.1f} s" if seconds else "not to the top"
+    run = f"in {time_text(seconds)}" if seconds else "not to the top"
     description = f"{wall.name[:LONGEST_NAME]}, {run}."
     if not is_quick_to_draw(wall):
         return WallFacts(climb_key(wall), description, pictured=False)

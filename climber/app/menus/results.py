@@ -1,5 +1,6 @@
 """The results menu: how a run ended, its score and medals, and what to do next."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from pyglet.window import key
@@ -10,6 +11,7 @@ from climber.app.saves.progress import WallBests
 from climber.app.shell import Shell
 from climber.app.ui.drawing import medal
 from climber.app.ui.layout import column
+from climber.app.ui.scores import joules_text, time_text
 from climber.app.ui.text import heading, paragraph
 from climber.app.ui.widget import Widget
 from climber.levels import MEDALS, Level, MedalMarks
@@ -96,8 +98,8 @@ class ResultsMenu(OverlayMenu):
             bests = result.old_bests
             level = result.level
             time_marks, joule_marks = (level.seconds, level.joules) if level else (None, None)
-            self._draw_score(x, top, time, bests.seconds, time_marks, "{:.1f} s")
-            self._draw_score(x, top - 88, joules, bests.joules, joule_marks, "{:,.0f} J")
+            self._draw_score(x, top, time, bests.seconds, time_marks, time_text)
+            self._draw_score(x, top - 88, joules, bests.joules, joule_marks, joules_text)
             top -= 176
         for number, line in enumerate(result.lines):
             style = (SMALL, MUTED) if number else (NORMAL, WHITE)
@@ -110,7 +112,7 @@ class ResultsMenu(OverlayMenu):
         score: float,
         best: float | None,
         marks: MedalMarks | None,
-        form: str,
+        form: Callable[[float], str],
     ) -> None:
         """One figure, with its medal, the mark for the next medal, and the best so far."""
         sketch = self.shell.sketch
@@ -121,11 +123,11 @@ class ResultsMenu(OverlayMenu):
             x += 58
             if (rank := MEDALS.index(won) if won else len(MEDALS)) and counts:
                 better = MEDALS[rank - 1]
-                text = f"{better.capitalize()} at {form.format(getattr(marks, better))}"
+                text = f"{better.capitalize()} at {form(getattr(marks, better))}"
                 sketch.text(text, x, top - 72, SMALL, MUTED)
-        sketch.text(form.format(score), x, top - 30, LARGE)
+        sketch.text(form(score), x, top - 30, LARGE)
         if counts and not self.climb.from_editor and (best is None or score < best):
-            was = f" It was {form.format(best)}." if best is not None else ""
+            was = f" It was {form(best)}." if best is not None else ""
             sketch.text(f"New best!{was}", x, top - 52, SMALL, WARNING)
         elif best is not None:
-            sketch.text(f"Best {form.format(best)}", x, top - 52, SMALL, MUTED)
+            sketch.text(f"Best {form(best)}", x, top - 52, SMALL, MUTED)

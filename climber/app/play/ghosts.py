@@ -10,6 +10,7 @@ from climber.app.play.recording import MemoryRecorder
 from climber.app.saves.best_take import best_take, top_seconds
 from climber.app.saves.folder import Saves
 from climber.app.saves.saved_file import save
+from climber.app.ui.scores import time_text
 from climber.base.errors import InputError
 from climber.base.terms import TICKS_PER_SECOND
 from climber.base.version import __version__
@@ -38,7 +39,7 @@ class Ghost:
             take = self._take.result()
             self.frames = take.frames
             if seconds := top_seconds(take):
-                self.name += f" {seconds:.1f} s"
+                self.name += f" {time_text(seconds)}"
 
     def at(self, seconds: float) -> Frame:
         """The pose at a time in the run. After the run's end, its last pose."""

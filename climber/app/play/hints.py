@@ -6,7 +6,7 @@ import numpy as np
 
 from climber.app.play.attempt import Attempt
 from climber.base.errors import InputError
-from climber.base.terms import LIMBS, Array
+from climber.base.terms import HANDS, LIMBS, Array
 from climber.sim.frame import Event
 from climber.sim.scripts.reader import load_script, parse_script
 from climber.sim.scripts.script import Script
@@ -46,6 +46,9 @@ def _run_solver(wall: Wall, settings: Settings, start: "Snapshot", hint: bool) -
         Suggestion(LIMBS.index(move.limb), move.hold, np.array(move.point), move.words)
         for move in found.moves
     ]
+    if hint:  # whatever follows the first hand move is for another position
+        first = next((i for i, move in enumerate(moves) if move.limb in HANDS), len(moves))
+        moves = moves[: first + 1]
     is_worth_playing = found.solved or (wall.mountain and found.moves)  # a pitch takes minutes
     return _Answer(moves, found.script if is_worth_playing else None, found.stopped_by)
 

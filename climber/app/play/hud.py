@@ -9,6 +9,7 @@ from climber.app.hud.rope_status import status_rows
 from climber.app.play.controls.input_state import InputState
 from climber.app.play.session import PlaySession
 from climber.app.shell import Shell
+from climber.app.ui.scores import time_text
 from climber.base.terms import CARRIED
 from climber.sim.settings import Settings
 
@@ -89,9 +90,9 @@ class PlayHud:
             return
         seconds, joules = attempt.score
         best = session.bests.seconds
-        under = [f"Best {best:.1f} s" if best else attempt.wall.grade]
+        under = [f"Best {time_text(best)}" if best else attempt.wall.grade]
         if attempt.aids:
-            under.append(", ".join(attempt.aids).capitalize() + ": no best")
+            under.append(", ".join(attempt.aids).capitalize() + ", so no medal")
         self._panels.title(attempt.wall.name, seconds, session.messages.description, under=under)
         self._panels.joules(joules)
 

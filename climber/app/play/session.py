@@ -259,7 +259,7 @@ class PlaySession:
         self.commands = PlayerCommands(self.attempt.wall)
         self.solver_help.cancel()
         self.ghosts.apply_options()
-        self.messages.begin(description)
+        self.messages.begin(description, on_mountain=bool(self.attempt.wall.mountain))
         self.fall_cause = FallCause(self.attempt.frame)
         self.waiting = waiting
         self._result_taken = False

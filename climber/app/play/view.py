@@ -207,6 +207,8 @@ class ClimbView:
                 markers.finish_arrow()
             elif self.camera.on_foot:
                 course_marks.goal(wall.goal)
+                if wall.mountain:
+                    course_marks.lines(wall.mountain)
         course_marks.alarms()
         if marks.show_forces:
             markers.overlay()

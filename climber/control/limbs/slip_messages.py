@@ -40,7 +40,7 @@ def _hand_cause(anchors: Anchors, hand: int) -> tuple[str, str]:
         return cause, "Shake out on a good hold first, or move on sooner"
     if _is_wrong_way(anchors, hand):
         cause = f"it was pulled {_direction(anchors, hand)}, and does not hold that way"
-        return cause, f"Move the body so as to pull it {_best_direction(anchors, hand)}"
+        return cause, _way_to_pull(anchors, hand)
     if not anchors.held[2:].any():
         return "the fingers could not hold the body with no foot on", "Keep a foot on"
     return "too much weight was on the fingers", "Bring the hips in, and stand over the feet"
@@ -70,8 +70,10 @@ def _direction(anchors: Anchors, limb: int) -> str:
     return _in_words(anchors.faces[limb] @ anchors.forces[limb])
 
 
-def _best_direction(anchors: Anchors, limb: int) -> str:
-    return _in_words(anchors.faces[limb] @ anchors.best[limb])
+def _way_to_pull(anchors: Anchors, hand: int) -> str:
+    """Only along the wall, as any hold takes a little pull outward, and too much is the fault."""
+    along = anchors.faces[hand] @ anchors.best[hand] * (1, 1, 0)
+    return f"Move the body so as to pull it {_in_words(along)}"
 
 
 def _in_words(parts: Array) -> str:

@@ -31,7 +31,7 @@ DUSTED = (0.65, 0.92)  # the upward part of a normal, over which chalk comes in
 DUSTING = 0.85
 LIP_SHARE = 0.2  # of the area round a vertex that must be ledge, for it to be chalked in full
 TOP_ROUNDS = 40  # of smoothing, after which only a top or a broad slab still faces up
-BROAD_TOP = (0.3, 0.6)  # the upward part of such a normal, over which the chalk dies out
+BROAD_TOP = (0.45, 0.7)  # the upward part of such a normal, over which the chalk dies out
 UNDERSIDE = 0.3  # how much darker a roof is
 
 
@@ -63,9 +63,12 @@ def rock_mesh(rock: geometry.TriangleMesh, coarseness: float = 1.0) -> Mesh:
     along = np.where(sides == 2, positions[:, 1], positions[:, 2])
 
     sizes = np.repeat(np.linalg.norm(areas, axis=1), 3)
-    level = np.bincount(corners, sizes * np.interp(own[:, 2], DUSTED, (0, 1)), len(points))
+    broad = _smoothed(smooth, smoothing, TOP_ROUNDS)
+    incut = np.maximum(-(own[:, :2] * broad[corners, :2]).sum(1), 0)  # which is as good as level
+    upward = own[:, 2] + incut * (own[:, 2] > 0)
+    level = np.bincount(corners, sizes * np.interp(upward, DUSTED, (0, 1)), len(points))
     ledge = level / np.maximum(np.bincount(corners, sizes, len(points)), 1e-12) / LIP_SHARE
-    steep = np.interp(_smoothed(smooth[:, 2], smoothing, TOP_ROUNDS), BROAD_TOP, (1, 0))
+    steep = np.interp(broad[:, 2], BROAD_TOP, (1, 0))
     dust = DUSTING * (coarseness <= 1) * (np.minimum(ledge, 1) * steep)[vertices]
     colours = _mix(_mineral(points)[vertices], DUST, dust)
     shade = _relief(points / coarseness, smooth, smoothing)[vertices]

@@ -19,6 +19,7 @@ from scenes import bar, climber, column, ladder, play, step_response, target, wa
 from climber import Settings, Simulation, load_wall, run, shipped_walls
 from climber.base.terms import LIMBS, TICK
 from climber.body.model import build_model
+from climber.levels import level_named
 from climber.sim.scripts.reader import parse_script
 from climber.solver import solve
 from climber.wall.parts.motions import Sway
@@ -238,12 +239,13 @@ def world():
 def accounts():
     yield "wall", "tops in, s", "residual", "ghost force", "work / budget", "work / spent"
     for name in WALLS:
-        frames = trials.scripted_climb(name)
+        settings = level_named(name).settings
+        frames = trials.scripted_climb(name, settings)
         yield (
             f"`{name}`",
             f"{frames[-1].t:.0f}" if frames[-1].outcome == "topped" else frames[-1].outcome,
             f"{audit.residual_share(frames):.1%}",
-            f"{audit.ghost_force(frames, mass=70):.1%}",
+            f"{audit.ghost_force(frames, settings.body.mass):.1%}",
             f"{audit.work_over_budget(frames):.2f}",
             f"{audit.work_over_spending(frames):.2f}",
         )

@@ -6,13 +6,14 @@ from climber import Command, Simulation, load_script, run
 from climber.base.terms import LIMBS
 from climber.levels import LEVELS
 
-EVERY = {"spire": 400}  # ticks between two falls, where it is not 100
+EVERY = {"spire": 900}  # ticks between two falls, where it is not 100
 FALL_TICKS = 170
 
 for level in (each for each in LEVELS if each.kind == "rope"):
     wall, falls = level.wall(), []
-    with Simulation(wall) as sim:
-        frames, every = run(sim, load_script(level.script(), wall)), EVERY.get(level.name, 100)
+    with Simulation(wall, level.settings) as sim:
+        frames = run(sim, load_script(level.script(), wall), check_settings=False)
+        every = EVERY.get(level.name, 100)
         for start in [sim.snapshot() for f in frames if f.rope.clipped and f.tick % every == 0]:
             first = sim.restore(start)
             fall = [sim.step(Command(release=LIMBS)), *(sim.step() for _ in range(FALL_TICKS))]

@@ -93,7 +93,8 @@ class Ascent:
                 leader.follow(plan)
             frame = leader.frame
             is_on = frame.state == "climb" and any(frame.holds[:2])
-            if plan and (is_on or (frame.state == "ground" and frame.com[2] > ledge)):
+            is_up = frame.state == "ground" and frame.com[2] > ledge
+            if plan and (is_on or is_up) and not leader.script.is_stuck:
                 self._rest_under(ledge)
                 marks.append(leader.mark())
             else:
@@ -167,7 +168,8 @@ class Ascent:
             leader.script.add(move=[0, 0], pull_on=True)
             leader.wait(MOST_PULL, lambda frame: all(frame.holds[:2]))
             leader.wait(PAUSE)
-            if all(leader.frame.holds[:2]) and not leader.frame.slipping[:2].any():
+            is_on = all(leader.frame.holds[:2]) and not leader.frame.slipping[:2].any()
+            if is_on and not leader.script.is_stuck:
                 return
             leader.go_back(belay)
         raise StoppedError("No hold at the foot of the line could be taken.")

@@ -46,6 +46,7 @@ class ScriptWriter:
         self._next_command = NOTHING
         self.lines: tuple[ScriptLine, ...] = ()
         self._commands_taken = 0
+        self.is_stuck = False  # whether a move could not end, at which a played script would stop
 
     @property
     def idle_ticks(self) -> int | None:
@@ -103,7 +104,8 @@ class ScriptWriter:
         self._tick = frame.tick
         try:
             self._under_way.watch(frame, self._timed)
-        except StuckError:  # whoever plays the finished script finds this out
+        except StuckError:
+            self.is_stuck = True
             self._under_way.moves = []
 
     def _clock(self) -> ScriptLine:

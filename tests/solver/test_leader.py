@@ -1,0 +1,31 @@
+from climber import Simulation, load_wall, run
+from climber.sim.replay.poses import state_hash
+from climber.solver.scripts.conversion import lines_of
+from climber.solver.scripts.leader import Leader
+from climber.solver.scripts.writer import script_of
+from climber.wall.catalog import script_beside
+
+
+def test_after_going_back_the_run_is_still_the_one_that_its_script_plays():
+    wall = load_wall("crag")
+    lines = lines_of(script_beside(wall).read_text("utf-8"))
+    leader = Leader(Simulation(wall))
+    leader.follow(lines[: len(lines) // 2])
+    mark = leader.mark()
+    leader.script.add(release="left_hand")
+    leader.wait(60)
+    leader.go_back(mark)
+    leader.wait(120)
+    *_, played = run(Simulation(wall), script_of(leader.script.lines, wall), leader.frame.t)
+    assert mark.tick > 240
+    assert state_hash(played) == state_hash(leader.frame)
+
+
+def test_a_move_that_would_stop_its_script_is_known_until_it_is_gone_back_over():
+    leader = Leader(Simulation(load_wall("ladder")))
+    mark = leader.mark()
+    leader.script.add(reach="left_hand", hold="l14")
+    leader.wait(360)
+    assert leader.script.is_stuck
+    leader.go_back(mark)
+    assert not leader.script.is_stuck

@@ -3,6 +3,7 @@
 python benchmarks/mountain.py line left|right FILE    a script for a whole mountain, all by one side
 python benchmarks/mountain.py play FILE ...           whether such scripts get to the summit
 python benchmarks/mountain.py pitches SEED ...        each pitch of some mountains, from its belay
+python benchmarks/mountain.py player SEED ...         model players' ascents; --hurried has no rests
 python benchmarks/mountain.py frames WALL SECONDS     frames and memory against the crag's
 
 `line` saves its file at each belay, and goes on from the last one that the file gets to.
@@ -20,6 +21,8 @@ from climber import Settings, Simulation, load_script, load_wall, run
 from climber.app.timing import measure_frames
 from climber.base.files.writing import write_atomically
 from climber.base.vectors import length
+from climber.levels import level_named
+from climber.levels.playtest.on_the_mountain import MountainPlayer
 from climber.solver.limits import SECONDS
 from climber.solver.mountain import Ascent, StoppedError
 from climber.solver.scripts.conversion import lines_of
@@ -107,6 +110,25 @@ def pitches(options):
     return topped < len(jobs)
 
 
+def player(options):
+    level = level_named("mountain")
+    tops = 0
+    for seed in options.seeds:
+        with Simulation(level.wall(), level.settings) as simulation:
+            climber = MountainPlayer(simulation, seed, rests=not options.hurried)
+            for number, pitch in enumerate(climber.ascend(), start=1):
+                reserve = simulation.frame.least_reserve
+                print(f"pitch {number} ({pitch.line.kind}), ending with a reserve of {reserve:.2f}")
+                for clip, failure in pitch.failures:
+                    print(f"    back to {clip or 'the ground'}. {failure}", flush=True)
+            minutes = climber.checkpoints.seconds(simulation.frame) / 60
+            print(
+                f"seed {seed}: {simulation.frame.outcome} after {minutes:.1f} minutes", flush=True
+            )
+            tops += simulation.frame.outcome == "topped"
+    return tops < len(options.seeds)
+
+
 def frames(options):
     """Both at one quality by default, so that neither is helped by a step down."""
     rates = {}
@@ -139,6 +161,10 @@ def main():
     each = commands.add_parser("pitches")
     each.add_argument("seeds", type=int, nargs="+")
     each.set_defaults(measure=pitches)
+    each = commands.add_parser("player")
+    each.add_argument("seeds", type=int, nargs="+")
+    each.add_argument("--hurried", action="store_true")
+    each.set_defaults(measure=player)
     each = commands.add_parser("frames")
     each.add_argument("wall")
     each.add_argument("seconds", type=float)

@@ -20,7 +20,6 @@ from climber.sim.limb_commands import site_at
 from climber.sim.setting_groups import BodySettings
 from climber.wall.contact_site import ContactSite, on_rock
 from climber.wall.model import Wall
-from climber.wall.parts.holds import HOLD_KINDS
 from climber.wall.placed import Placed
 from climber.wall.rules import foot_refusal
 
@@ -42,6 +41,12 @@ BARE_COST = 0.5  # of standing on a vertical face; a flat ledge costs nothing
 TRIED_NEAR = 0.1  # a place this near to one that a foot could not get to is not tried
 # Where it feels for footholds on rock, right and up from the best place.
 PROBES = tuple((right, up) for right in (-0.12, 0.0, 0.12) for up in (-0.15, -0.05, 0.05, 0.15))
+# And further afield, for a foot that hangs or is left this far behind.
+WIDE_PROBES = (
+    *((right, up) for right in (-0.24, 0.24) for up in (-0.15, -0.05, 0.05)),
+    *((right, up) for right in (-0.24, -0.12, 0.0, 0.12, 0.24) for up in (-0.35, -0.25)),
+)
+LEFT_BEHIND = 0.45
 FARTHEST_ROCK = 5.0  # m that such a probe goes
 PROBE_CELL = 0.08  # the rock is felt once in each cube of this size
 MOST_PROBES = 2  # new places for each foot in one tick
@@ -142,7 +147,7 @@ class FootAssist:
                 if not self._can_spare(frame, placed, foot):
                     continue
             state.step = foot, frame.tick + PATIENCE_TICKS
-            state.origin = _place_of(frame, foot)
+            state.origin = frame.place_of(foot)
             return replace(given, reach={**given.reach, LIMBS[foot]: place})
         return command
 
@@ -162,7 +167,7 @@ class FootAssist:
         If only one has a step to take, the other may join it on its hold, so that it can be spared.
         """
         steps = [step for foot in FEET if (step := self._best_step(frame, placed, foot))]
-        if len(steps) == 1 and (place := _place_of(frame, leading := steps[0][1])):
+        if len(steps) == 1 and (place := frame.place_of(leading := steps[0][1])):
             trailing = sum(FEET) - leading
             best = self._best_place(frame, trailing)
             now, joined = np.abs(frame.tips[[trailing, leading]] @ frame.face[0] - best[0])
@@ -219,8 +224,10 @@ class FootAssist:
         fresh = MOST_PROBES
         if len(self._state.footholds) > MOST_FOOTHOLDS:
             self._state.footholds.clear()
+        gap = math.dist(frame.face[:2] @ frame.tips[foot], best)
+        is_near = frame.holds[foot] and gap < LEFT_BEHIND * frame.scale
         for rock in self._wall.rocks:
-            for probe in PROBES:
+            for probe in PROBES if is_near else PROBES + WIDE_PROBES:
                 origin = np.array([*(best + probe), hip @ out]) @ frame.face
                 if not (hit := rock.cast(origin, -out, FARTHEST_ROCK)):
                     continue
@@ -240,7 +247,7 @@ class FootAssist:
 
     @staticmethod
     def _holding(frame: Frame, placed: Placed, limb: int) -> ContactSite | None:
-        if (place := _place_of(frame, limb)) is None:
+        if (place := frame.place_of(limb)) is None:
             return None
         site = site_at(placed, place, limb, frame.hooks[limb] or "edge")
         return site and placed.now(site)
@@ -296,10 +303,3 @@ class FootAssist:
         com = frame.com + shift @ frame.face
         load = unbalanced_load(self._sizes, com, frame.tips[rest], grips, GRIP_TRUSTED)
         return load < (QUICK_STEP if reaching else BALANCED)
-
-
-def _place_of(frame: Frame, limb: int) -> str | Vector | None:
-    """What a limb is on, as a command would name it."""
-    if (hold := frame.holds[limb]) is None:
-        return None
-    return hold if frame.hold_kinds[limb] in HOLD_KINDS else vector(frame.tips[limb])

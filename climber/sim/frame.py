@@ -139,6 +139,12 @@ class Frame:
         pairs = zip(self.holds, self.hold_kinds, strict=True)
         return tuple(name if kind in HOLD_KINDS else None for name, kind in pairs)
 
+    def place_of(self, limb: int) -> str | Vector | None:
+        """What a limb is on, as a command would name it: a hold's id, or else a point."""
+        if self.holds[limb] is None:
+            return None
+        return self.marked_holds[limb] or vector(self.tips[limb])
+
     @property
     def least_reserve(self) -> float:
         """What the most tired forearm, limb or trunk has left."""

@@ -29,7 +29,7 @@ RESTED = 0.85  # of each muscle's reserve, that the climber waits for on a ledge
 RESTING_UNDER = 6.0  # m under a ledge, from which the climber rests between two legs
 MANTLING_RESERVE = 0.45  # much under this, the press of a mantle often fails
 LEAST_GAIN = 0.003  # of a reserve in a second
-HIPS_IN = [0.0, 0.1, -0.2]  # m
+HIPS_IN = (0.0, 0.1, -0.2)  # m
 MOST_REST = 120 * TICKS_PER_SECOND
 
 
@@ -113,7 +113,7 @@ class Ascent:
         is_near = ledge - frame.com[2] < RESTING_UNDER
         if not (is_near and all(frame.holds) and frame.least_reserve < MANTLING_RESERVE):
             return
-        leader.script.add(shift=HIPS_IN)
+        leader.script.add(shift=list(HIPS_IN))
         leader.wait(PAUSE)
         before = 0.0
         while before + LEAST_GAIN < leader.frame.least_reserve < MANTLING_RESERVE:

@@ -27,10 +27,19 @@ def at_lesson(seat, name):
     return seat.press("r")
 
 
-def test_after_a_missed_click_the_only_hand_that_is_on_stays_on(tutorial):
+def test_a_hand_that_is_sent_to_bare_wall_goes_back_to_its_hold(tutorial):
     at_lesson(tutorial, "hands")
-    tutorial.click(LEFT, (-0.7, 0.0, 1.9))
-    assert "No hold there" in tutorial.after_ticks(5).advice
+    tutorial.point_at((-0.7, 0.0, 1.9))
+    tutorial.xdotool("mousedown", LEFT)
+    assert tutorial.after_ticks(30).holds[0] is None
+    tutorial.xdotool("mouseup", LEFT)
+    assert "No hold there" in tutorial.until(lambda state: state.holds[0] == "start left").advice
+
+
+def test_the_only_hand_that_is_on_stays_on_at_a_click(tutorial):
+    at_lesson(tutorial, "hands")
+    tutorial.press("z")
+    tutorial.until(lambda state: state.holds[0] is None)
     tutorial.click(RIGHT, "right")
     state = tutorial.after_ticks(15)
     assert state.holds[:2] == [None, "start right"]

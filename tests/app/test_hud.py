@@ -1,5 +1,6 @@
 """The parts of the HUD that decide what to show and where. They need no window."""
 
+import math
 from dataclasses import replace
 from itertools import combinations
 
@@ -67,3 +68,4 @@ def test_the_camera_moves_during_a_reach_unless_the_player_points_at_the_next_ho
     assert not holds_still(reaching, "l7", "l8")
     assert holds_still(reaching, "r7", "r7")
     assert holds_still(stance, "l6", "l6")
+    assert CameraHold().holds_still(stance, (math.inf, math.inf), Pick(np.zeros(3)), 60.0)

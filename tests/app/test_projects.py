@@ -108,6 +108,10 @@ def test_a_first_top_after_watching_the_beta_is_a_flash_in_the_logbook(projects)
     seat.press("r", "x")
     fell = seat.scene("ResultsMenu")
     assert list(fell.controls.values()) == list(topped.controls.values()), "a button has moved"
+    seat.until(lambda state: state.clock > fell.clock + 0.5)  # the results are deaf at first
+    seat.choose("Watch beta")
+    seat.until(lambda state: state.scene == "WatchPage")
+    assert seat.choose("Back").scene == "ResultsMenu"
     paused = seat.press("r", "Escape")
     title = choose(seat, "Levels", "Back", "Back")
     assert title.controls["Quit"][1] == paused.controls["Quit the game"][1]

@@ -1,7 +1,7 @@
 """The panels at the bottom left: grip, fatigue, the hips' turn and the joule budgets."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -42,6 +42,7 @@ MUSCLE_ROWS = tuple(GRIP_ROWS[3] - MUSCLE_ROW * k for k in (1, 2))
 MUSCLE_BARS, MUSCLE_BAR = (LEFT + 76, LEFT + 119), 38
 BRIEF_WIDTH, BRIEF_TOP, CELL = LEFT_WIDTH + 24, MARGIN + 220, 104
 BRIEF_ROWS = (("load", "joules", "shoulder", "pump", "chalk"), ("load", "joules", "hip"))
+BRIEF_BARS = (*BRIEF_ROWS[0], "hip", "trunk")
 TRUNK_TOP = MARGIN + 44  # of the brief card's last row, with the trunk and the turn
 # The top left of each limb's part of the brief card.
 CELLS = tuple(
@@ -71,7 +72,12 @@ class Gauges:
         self._budgets(cancel_shares(settings))
 
     def draw_brief(
-        self, frame: Frame, settings: Settings, seconds: float, aiming: Sequence[int]
+        self,
+        frame: Frame,
+        settings: Settings,
+        seconds: float,
+        aiming: Sequence[int],
+        shown: Collection[str] = BRIEF_BARS,
     ) -> None:
         """Draw one card of bars with no figures, with the limbs arranged as on the body."""
         self._smooth(frame, seconds)
@@ -82,28 +88,36 @@ class Gauges:
             "aiming" if limb in aiming else "SLIPPING" if slipping[limb] else _holding(frame, limb)
             for limb in range(4)
         )
-        sketch.draw_cached(self._brief_card, states)
-        joules = self.joules.tolist()
-        most = max(settings.drive.budget, *map(sum, joules), 1e-3)
+        sketch.draw_cached(self._brief_card, states, tuple(shown))
         for limb, (x, top) in enumerate(CELLS):
-            if frame.holds[limb] is not None:
-                load = loads[limb]
-                sketch.box(x, top - 33, CELL * min(load, 1.0), 8, strain_colour(load), 1.0, 3)
-            # By the root, or the little that a crimp leaves would be too short to see.
-            budget = CELL * math.sqrt(sum(joules[limb]) / most)
-            if self._use.run_out[limb]:
-                sketch.box(x, top - 48, budget, 8, BAD, 1.0, 3)
-            else:
-                sketch.box(x, top - 48, budget, 8, WARNING, 0.3, 3)
-                sketch.box(x, top - 48, budget * (1 - self._use.shares[limb]), 8, WARNING, 1.0, 3)
-            self._tiredness(x, top - 63, CELL, frame.keyjoint_reserves[limb])
-            if limb in HANDS:
-                self._tiredness(x, top - 78, CELL, frame.reserves[limb])
-                sketch.box(x, top - 93, CELL * float(frame.chalk[limb]), 8, WHITE, 0.8, 3)
-        self._tiredness(LEFT, TRUNK_TOP - 33, CELL, frame.trunk_reserve)
-        self._turn(frame, CELLS[1][0], TRUNK_TOP - 33, CELL)
-        words, colour = _turn_words(frame)
-        sketch.text(words, CELLS[1][0] + CELL, TRUNK_TOP - 17, SMALL, colour, 1)
+            for name, y in _brief_rows(limb, top, shown):
+                if name == "load" and frame.holds[limb] is not None:
+                    load = loads[limb]
+                    sketch.box(x, y, CELL * min(load, 1.0), 8, strain_colour(load), 1.0, 3)
+                elif name == "joules":
+                    self._joules_left(limb, x, y, settings.drive.budget)
+                elif name in ("shoulder", "hip"):
+                    self._tiredness(x, y, CELL, frame.keyjoint_reserves[limb])
+                elif name == "pump":
+                    self._tiredness(x, y, CELL, frame.reserves[limb])
+                elif name == "chalk":
+                    sketch.box(x, y, CELL * float(frame.chalk[limb]), 8, WHITE, 0.8, 3)
+        if "trunk" in shown:
+            self._tiredness(LEFT, TRUNK_TOP - 33, CELL, frame.trunk_reserve)
+            self._turn(frame, CELLS[1][0], TRUNK_TOP - 33, CELL)
+            words, colour = _turn_words(frame)
+            sketch.text(words, CELLS[1][0] + CELL, TRUNK_TOP - 17, SMALL, colour, 1)
+
+    def _joules_left(self, limb: int, x: float, y: float, full_budget: float) -> None:
+        """A faint bar for the budget that grip leaves, and a bright one for what is unspent."""
+        budgets = self.joules.sum(1).tolist()
+        # By the root, or the little that a crimp leaves would be too short to see.
+        width = CELL * math.sqrt(budgets[limb] / max(full_budget, *budgets, 1e-3))
+        if self._use.run_out[limb]:
+            self._sketch.box(x, y, CELL, 8, BAD, 0.45, 3)
+        else:
+            self._sketch.box(x, y, width, 8, WARNING, 0.3, 3)
+            self._sketch.box(x, y, width * (1 - self._use.shares[limb]), 8, WARNING, 1.0, 3)
 
     def _tiredness(self, x: float, y: float, width: float, reserve: float) -> None:
         """Fill a bar by as much of a reserve as is used up."""
@@ -123,11 +137,11 @@ class Gauges:
         if frame.twist is not None:
             self._sketch.box(middle + offset(frame.twist) - 1.5, y - 3, 3, 14, WARNING)
 
-    def _brief_card(self, states: Sequence[str]) -> None:
+    def _brief_card(self, states: Sequence[str], shown: Collection[str]) -> None:
         sketch = self._sketch
         panel(sketch, MARGIN, MARGIN, BRIEF_WIDTH, BRIEF_TOP - MARGIN)
         for limb, (x, top) in enumerate(CELLS):
-            rows = BRIEF_ROWS[limb in FEET]
+            rows = _brief_rows(limb, top, shown)
             colour = LIMB_COLOURS[limb]
             if states[limb] == "aiming":
                 height = 28 + 15 * len(rows)
@@ -136,12 +150,12 @@ class Gauges:
             sketch.text(name, x, top - 17, SMALL, colour)
             paint = {"SLIPPING": BAD, "aiming": WHITE}.get(states[limb], MUTED)
             sketch.text(states[limb], x + CELL, top - 17, SMALL, paint, 1)
-            for row, word in enumerate(rows):
-                sketch.box(x, top - 33 - 15 * row, CELL, 8, UNSPENT, 0.7, 3)
+            for word, y in rows:
+                sketch.box(x, y, CELL, 8, UNSPENT, 0.7, 3)
                 if limb % 2:
-                    sketch.text(
-                        word, MARGIN + BRIEF_WIDTH / 2, top - 34 - 15 * row, SMALL, MUTED, 0.5
-                    )
+                    sketch.text(word, MARGIN + BRIEF_WIDTH / 2, y - 1, SMALL, MUTED, 0.5)
+        if "trunk" not in shown:
+            return
         for (x, _), word in zip(CELLS[:2], ("Trunk", "Turn"), strict=True):
             sketch.text(word, x, TRUNK_TOP - 17, SMALL)
             sketch.box(x, TRUNK_TOP - 33, CELL, 8, UNSPENT, 0.7, 3)
@@ -224,6 +238,12 @@ class Gauges:
             sketch.box(LEFT, y + 3, (joules[0] + joules[1]) * per_joule, 8, PURSUE, 1.0, 3)
             sketch.box(LEFT, y + 3, joules[0] * per_joule, 8, CANCEL, 1.0, 3)
             sketch.box(LEFT + share * WIDTH - 1, y + 1, 2, 12, WHITE, 0.8)
+
+
+def _brief_rows(limb: int, top: float, shown: Collection[str]) -> list[tuple[str, float]]:
+    """The name and the bottom of each of a limb's bars."""
+    names = (name for name in BRIEF_ROWS[limb in FEET] if name in shown)
+    return [(name, top - 33 - 15 * row) for row, name in enumerate(names)]
 
 
 def _turn_words(frame: Frame) -> tuple[str, Colour]:

@@ -14,6 +14,7 @@ from climber.render.materials.palette import BAD, GOOD, WARNING, Colour
 from climber.sim.frame import Frame
 from climber.sim.setting_groups import BodySettings
 from climber.wall.contact_site import ContactSite, on_hold
+from climber.wall.hold_names import shape_of
 from climber.wall.placed import Placed
 from climber.wall.rules import foot_refusal, match_refusal
 
@@ -45,7 +46,7 @@ def placement_name(pick: Pick, limb: int, use: str) -> str:
     if pick.hold and pick.hold.feet_only and limb not in FEET:
         return "feet only"
     if pick.hold:
-        return "foot chip" if pick.hold.kind == "foot" else pick.hold.kind
+        return "foot chip" if pick.hold.kind == "foot" else shape_of(pick.hold)
     if pick.surface == "rock":
         return "rock"
     return "smear" if limb in FEET else "palm"

@@ -71,7 +71,15 @@ class Markers:
         self.grip_preview = grip_preview
         self.frame = frame
         self.tags: list[str] = []  # the labels drawn so far
-        self.layout = LabelLayout(view.width, view.height, covered)
+        self.layout = LabelLayout(view.width, view.height, [*covered, *self._finish_boxes()])
+
+    def _finish_boxes(self) -> list[Box]:
+        """Round each finish hold that no hand is on yet."""
+        picker = self.picker
+        names = (name for name in picker.placed.wall.route.finish if name not in self.frame.holds)
+        pixels = (self.view.pixel(picker.middles[picker.indices[name]]) for name in names)
+        circles = ((x, y, self._radius(depth)) for x, y, depth in pixels if depth > NEAR)
+        return [Box(x - radius, y - radius, 2 * radius, 2 * radius) for x, y, radius in circles]
 
     def reachable(self, limbs: Sequence[int], *, active: bool) -> None:
         """Mark the holds that each limb may take and can reach: a dot, hollow if it must lean."""

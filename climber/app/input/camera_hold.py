@@ -8,18 +8,16 @@ from climber.sim.frame import Frame
 from climber.wall.parts.holds import Hold
 
 POINTING_SECONDS = 0.3  # after the pointer last moved, for which it counts as on its way
-IDLE_SECONDS = 2.0  # with no grab and a resting pointer, after which the camera catches up
 RESTING_SECONDS = 5.0  # the same, for a pointer that was left on a new hold
 JITTER = 3.0  # pixels
 
 
 class CameraHold:
-    """The camera catches up while a hand is travelling, and when the player is not pointing."""
+    """The camera catches up only while a hand is travelling, and the player is not pointing."""
 
     def __init__(self) -> None:
         self._mouse = (math.inf, math.inf)
         self._since_pointing = 0.0  # s
-        self._since_reach = 0.0  # s
         self._pointed: Hold | None = None  # and not one that the camera brought under the pointer
 
     def holds_still(
@@ -32,11 +30,9 @@ class CameraHold:
             self._since_pointing = 0.0
         if self._since_pointing < POINTING_SECONDS:
             self._pointed = cursor.hold
-        reaching = any(frame.aims[hand] is not None for hand in HANDS)
-        self._since_reach = 0.0 if reaching else self._since_reach + seconds
         if frame.state != "climb" or frame.dyno:
             return False
         is_new = self._pointed and self._pointed.id not in (*frame.holds, *frame.aimed_holds)
         if self._since_pointing < (RESTING_SECONDS if is_new else POINTING_SECONDS):
             return True
-        return not reaching and min(self._since_pointing, self._since_reach) < IDLE_SECONDS
+        return all(frame.aims[hand] is None for hand in HANDS)

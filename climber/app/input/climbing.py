@@ -11,7 +11,6 @@ from climber.sim.command import Command
 from climber.sim.frame import Frame
 from climber.sim.stick_rates import stick_shift
 from climber.wall.model import Wall
-from climber.wall.parts.holds import HOLD_KINDS
 from climber.wall.rules import foot_refusal, match_refusal
 
 # Where a free hand waits for a dyno's launch: m outward, up and out from its shoulder. Left
@@ -28,6 +27,7 @@ class _LimbOrder:
     use: str  # heel, toe, palm, or nothing for the usual grip
     chosen: Pick | None = None
     ticks_waited: int = 0
+    origin: str | Vector | None = None  # what it let go of
 
 
 @dataclass
@@ -46,6 +46,7 @@ class ClimbingInput:
         self._wall = wall
         self._orders: dict[int, _LimbOrder] = {}
         self._releases: set[int] = set()
+        self._returns: dict[str, str | Vector] = {}  # where each hand that missed goes back to
         self._dip: _ChalkDip | None = None
         self._dyno_targets: dict[str, str | Vector] = {}
         self._ready_aims: dict[str, Vector] = {}
@@ -82,6 +83,14 @@ class ClimbingInput:
         if limb in self._orders:
             self._orders[limb].chosen = pick
 
+    def call_back(self, frame: Frame, hand: int) -> None:
+        """Stop aiming a hand. It stays on, goes back to the hold that it left, or else hangs."""
+        origin = self._orders.pop(hand).origin
+        if origin:
+            self._returns[LIMBS[hand]] = origin
+        elif frame.holds[hand] is None:
+            self._releases.add(hand)
+
     def let_go(self, *limbs: int) -> None:
         """Let limbs hang, whatever they were doing."""
         self._cancel(*limbs)
@@ -110,6 +119,7 @@ class ClimbingInput:
             LIMBS[each]: _ready_aim(frame, each) for each in hands if not frame.holds[each]
         }
         self._orders.clear()
+        self._returns.clear()
         self._dyno_targets = {LIMBS[each]: _target(goal) for each in hands}
         self.dyno_goal = goal
         self._charges = charged
@@ -131,9 +141,7 @@ class ClimbingInput:
             return
         hand = min(HANDS, key=lambda h: (bool(frame.holds[h]), frame.chalk[h], frame.reserves[h]))
         self._cancel(hand)
-        marked = frame.hold_kinds[hand] in HOLD_KINDS
-        back_to = frame.holds[hand] and (frame.holds[hand] if marked else vector(frame.tips[hand]))
-        self._dip = _ChalkDip(hand, back_to)
+        self._dip = _ChalkDip(hand, frame.place_of(hand))
 
     def command(self, frame: Frame, cursor: Pick, stick: Vector) -> Command:
         """The next tick's command. ``stick`` is right, up and out, each from -1 to 1."""
@@ -147,12 +155,14 @@ class ClimbingInput:
             shift=stick_shift(stick),
             release=release,
             aim=ready_aims,
+            reach=self._returns,
             dyno=dyno,
             charge=bool(dyno) and self._charges,
             launch=self._launches(frame),
             catch=self._catch,
             clip=self._clip,
         )
+        self._returns = {}
         self._catch = False
         self._clip = False
         return self._with_orders(frame, cursor, self._with_chalk(frame, command))
@@ -166,6 +176,7 @@ class ClimbingInput:
     def _cancel(self, *limbs: int) -> None:
         for limb in limbs:
             self._orders.pop(limb, None)
+            self._returns.pop(LIMBS[limb], None)
         if self._dip and self._dip.hand in limbs:
             self._dip = None
 
@@ -181,7 +192,7 @@ class ClimbingInput:
         elif any(event.kind == "chalked" and event.limb == name for event in frame.events):
             self._dip = None
             if dip.back_to:
-                return replace(command, reach={name: dip.back_to})
+                return replace(command, reach={**command.reach, name: dip.back_to})
         return command
 
     def _with_orders(self, frame: Frame, cursor: Pick, command: Command) -> Command:
@@ -201,6 +212,7 @@ class ClimbingInput:
                 continue
             name = LIMBS[limb]
             pick = order.chosen or cursor
+            order.origin = order.origin or frame.place_of(limb)
             if order.use in HOOKS:
                 hook[name] = order.use
             barred = self._is_barred(limb, pick)

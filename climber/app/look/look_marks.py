@@ -9,6 +9,7 @@ from climber.app.ui.layout import MARGIN, Box
 from climber.render.camera.view import NEAR, View
 from climber.render.gl.sketch import SMALL, Sketch
 from climber.render.materials.palette import GOOD, INK, MUTED, UNSPENT, WARNING, WHITE, Colour
+from climber.wall.hold_names import SIDEPULL, UNDERCLING
 from climber.wall.parts.holds import Hold
 
 COLOURS = {"start": GOOD, "finish": WARNING, "belay": GOOD, "bolt": WHITE}
@@ -16,7 +17,6 @@ RING = 0.13  # m round a landmark
 SMALLEST_RINGS = {"start": 8, "finish": 8, "belay": 6, "bolt": 4}
 SCALE_WIDTH, SCALE_INSET = 84, 18
 ABOVE_SCALE = 212  # for the buttons
-SIDEPULL, UNDERCLING = 50, 130  # degrees of rotation from which a hold is one
 
 
 def describe_hold(hold: Hold) -> str:
@@ -26,7 +26,7 @@ def describe_hold(hold: Hold) -> str:
     turn = math.remainder(hold.rotation, 360)
     if hold.feet_only:
         words.append("feet only")
-    elif abs(turn) >= UNDERCLING:
+    elif abs(turn) > UNDERCLING:
         words.append("undercling")
     elif abs(turn) >= SIDEPULL:
         words.append(f"pull it to the {'right' if turn > 0 else 'left'}")

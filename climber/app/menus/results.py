@@ -1,6 +1,7 @@
 """The results menu: how a run ended, its score and medals, and what to do next."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from pyglet.window import key
@@ -10,7 +11,7 @@ from climber.app.saves.logbook import TICKS
 from climber.app.saves.progress import WallBests
 from climber.app.shell import Shell
 from climber.app.ui.drawing import medal
-from climber.app.ui.layout import column
+from climber.app.ui.layout import column, split_row
 from climber.app.ui.scores import joules_text, time_text
 from climber.app.ui.text import heading, paragraph
 from climber.app.ui.widget import Widget
@@ -56,10 +57,15 @@ class ResultsMenu(OverlayMenu):
         sketch = self.shell.sketch
         button = self.action_button
         box = column(sketch.width - PANEL_WIDTH + 24, sketch.height - 418, INSIDE, ROW, ROW_GAP)
+        again = button("Climb again" if self._result.won else "Try again", box(), "restart")
+        next_wall = button(self.climb.next_name, box(), "next_wall")
+        left, right = split_row(box(), 2, ROW_GAP)
+        beta = partial(self.climb.act, "beta")
         return [
-            button("Climb again" if self._result.won else "Try again", box(), "restart"),
-            button(self.climb.next_name, box(), "next_wall"),
-            button("Slow motion", box(), "slow_motion"),
+            again,
+            next_wall,
+            button("Slow motion", left, "slow_motion"),
+            Widget("Watch beta", right, beta, enabled=self.climb.can("beta")),
             button("Back to the last clip", box(), "checkpoint"),
             button("Rewind", box(), "rewind"),
             self.leave_button(box()),

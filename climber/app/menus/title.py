@@ -55,7 +55,7 @@ class TitleMenu(MenuPage):
             ),
             Widget("Levels", box(), open_picker, value=self._topped),
             Widget("Daily route", box(), partial(open_picker, "Daily"), value=today),
-            Widget("Projects", box(), self._navigator.open_projects, value="Your own"),
+            Widget("Projects", box(), self._navigator.open_projects, value="Your body and walls"),
             Widget("Logbook", box(), self._navigator.open_logbook),
             Widget("Tutorial", box(), partial(open_picker, "Lessons")),
             Widget("Wall editor", box(), self._navigator.open_editor),

@@ -2,7 +2,7 @@
 
 import math
 
-from climber.app.hud.gauges import Gauges
+from climber.app.hud.gauges import BRIEF_BARS, Gauges
 from climber.app.hud.move_list import moves_at_hand, prompt
 from climber.app.hud.panels import HudPanels
 from climber.app.hud.rope_status import status_rows
@@ -52,8 +52,8 @@ class PlayHud:
         if not camera.on_foot or frame.state not in (*CARRIED, "ragdoll"):
             if shell.options.figures:
                 self.gauges.draw(frame, shell.settings, seconds)
-            elif not session.lesson or session.lesson.lesson.has_gauges:
-                self.gauges.draw_brief(frame, shell.settings, seconds, aiming)
+            elif bars := session.lesson.lesson.bars if session.lesson else BRIEF_BARS:
+                self.gauges.draw_brief(frame, shell.settings, seconds, aiming, bars)
         practice = session.practice or bool(attempt.aids)
         moves = moves_at_hand(frame, course=wall.is_course, practice=practice)
         if session.lesson:

@@ -8,6 +8,7 @@ from climber.app.look.look_page import LookPage
 from climber.app.menus.controls_help import ControlsHelp
 from climber.app.menus.pause import PauseMenu
 from climber.app.menus.results import ResultsMenu
+from climber.app.play.beta_page import BetaPage
 from climber.app.play.controls import live_settings
 from climber.app.play.controls.player_input import PlayerInput
 from climber.app.play.hud import PlayHud
@@ -105,6 +106,8 @@ class PlayScene(Scene):
                 return attempt.frame.tick > 0
             case "slow_motion":
                 return attempt.last_moment.excerpt is not None
+            case "beta":
+                return not (self.from_editor or session.lesson or attempt.wall.mountain)
         return True
 
     def act(self, action: str) -> None:
@@ -121,6 +124,8 @@ class PlayScene(Scene):
                 shell.push(LookPage(shell, wall, frame, session.view.scene, session.history))
             case "slow_motion":
                 self._watch_last_moment(session)
+            case "beta":
+                shell.push(BetaPage(shell, session.entry))
             case "help":
                 on_foot = session.view.camera.on_foot and wall.is_course
                 shell.push(ControlsHelp(shell, self, on_foot=on_foot))

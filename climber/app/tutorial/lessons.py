@@ -25,7 +25,7 @@ class Lesson(NamedTuple):
     title: str
     steps: tuple[Step, ...]
     assisted: bool = True  # whether the feet place themselves
-    has_gauges: bool = True
+    bars: tuple[str, ...] = ()  # those of the gauges that have been taught by now
     moral: str = ""  # shown at its end
 
     @property
@@ -114,7 +114,8 @@ _JOULES = (
         did.held("up"),
     ),
     Step(
-        "Take the ringed crimp, and watch that hand's yellow bar shrink.",
+        "The ringed hold is a crimp: an edge for the fingertips. "
+        "Take it, and watch that hand's yellow bar shrink.",
         did.a_hand_on("crimp"),
         ((0, "crimp"),),
     ),
@@ -126,14 +127,14 @@ _JOULES = (
     ),
     Step(
         "Now choose. The red crimps are the short way to the finish, but leave you weak. "
-        "The green jugs are the long way, and leave you strong.",
+        "The big green holds, called jugs, are the long way, and leave you strong.",
         did.topped,
     ),
 )
 _GRIP = (
     Step(
-        "A hold is only good when pulled the right way. Take the ringed sidepull "
-        "with your right hand.",
+        "A hold is only good when pulled the right way. The ringed one faces sideways, "
+        "so it is a sidepull. Take it with your right hand.",
         did.limb_on(1, "sidepull"),
         ((1, "sidepull"),),
     ),
@@ -149,8 +150,8 @@ _GRIP = (
 )
 _REST = (
     Step(
-        "Small holds on a steep wall pump your forearms. Hold {up} for a few seconds, "
-        "and watch the pump bars start to fill.",
+        "Small holds on a steep wall tire the forearms, which climbers call pump. "
+        "Hold {up} for a few seconds, and watch the pump bars start to fill.",
         did.held("up", 5.0),
     ),
     Step(
@@ -187,19 +188,19 @@ _HOOKS = (
 )
 _DYNO = (
     Step(
-        "The finish is out of reach. {point} at it and hold {dyno} to sink. Let go to jump. "
-        "When the ring turns green, press {dyno} again to catch.",
+        "A dyno is a jump for a hold. {point} at the finish and hold {dyno} to sink. "
+        "Let go to jump. When the ring turns green, press {dyno} again to catch.",
         did.both(did.happened("launch"), lambda history: "top" in history.now.holds[:2]),
         ((0, "top"),),
         named=False,
-        assisted_text="The finish is out of reach. {point} at it and press {dyno}: "
+        assisted_text="A dyno is a jump for a hold. {point} at the finish and press {dyno}: "
         "you sink, jump and catch.",
     ),
     Step("Hang on, with both hands.", did.topped),
 )
 _ROPE = (
     Step(
-        "The rope is no use until it is clipped. Climb until the quickdraw above you glows.",
+        "The rope is no use until it is clipped. Climb until the metal clip above you glows.",
         did.bolt_in_reach,
     ),
     Step(
@@ -222,32 +223,46 @@ _ON_FOOT = (
         "Go to the holds on the shed, and pull on with {pull_on}.",
         lambda history: history.now.state in ("climb", "ledge") or did.topped(history),
     ),
-    Step("Hold {up} to mantle over the top, and walk into the light.", did.topped),
+    Step("Hold {up} to mantle, which is to press over the top. Walk into the light.", did.topped),
 )
 
+_TAUGHT_BARS = ("load", "joules", "pump", "chalk")
+
 LESSONS = (
-    Lesson("hands", "Hands", _HANDS, has_gauges=False),
+    Lesson("hands", "Hands", _HANDS),
     Lesson(
         "feet",
         "Feet",
         _FEET,
         assisted=False,
-        has_gauges=False,
         moral="From now on the feet follow by themselves, until you move one.",
     ),
-    Lesson("body", "Moving the body", _BODY, has_gauges=False),
-    Lesson("camera", "The camera", _CAMERA, has_gauges=False),
-    Lesson("turn", "Turning", _TURN, has_gauges=False),
+    Lesson("body", "Moving the body", _BODY),
+    Lesson("camera", "The camera", _CAMERA),
+    Lesson("turn", "Turning", _TURN),
     Lesson(
         "joules",
         "Joules",
         _JOULES,
+        bars=("joules",),
         moral="Better holds give you more joules to move with. Spending few wins a medal.",
     ),
-    Lesson("grip", "Grip and position", _GRIP),
-    Lesson("rest", "Resting", _REST),
-    Lesson("hooks", "Heels and toes", _HOOKS),
-    Lesson("dyno", "Dynos", _DYNO, moral="Dyno assist, in the settings, makes this one press."),
-    Lesson("rope", "The rope", _ROPE),
+    Lesson("grip", "Grip and position", _GRIP, bars=("load", "joules")),
+    Lesson(
+        "rest",
+        "Resting",
+        _REST,
+        bars=_TAUGHT_BARS,
+        moral="On a long climb the shoulders, the hips and the trunk tire too. Each has its bar.",
+    ),
+    Lesson("hooks", "Heels and toes", _HOOKS, bars=_TAUGHT_BARS),
+    Lesson(
+        "dyno",
+        "Dynos",
+        _DYNO,
+        bars=_TAUGHT_BARS,
+        moral="Dyno assist, in the settings, makes this one press.",
+    ),
+    Lesson("rope", "The rope", _ROPE, bars=_TAUGHT_BARS),
     Lesson("foot", "On foot", _ON_FOOT),
 )

@@ -1,24 +1,21 @@
 """A model player's tries at a level, with a person's delays and errors of aim."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
-from climber.base.terms import TICK
 from climber.levels.playtest.errors import HumanErrors
 from climber.levels.playtest.on_foot import CoursePlayer
 from climber.levels.playtest.on_the_wall import FailedTryError, WallPlayer
+from climber.levels.playtest.orders import for_hands, orders_of
 from climber.sim.command import Command
 from climber.sim.frame import Frame
 from climber.sim.scripts.playback import RUN_ON_TICKS, run
-from climber.sim.scripts.reader import HAND_NAMES
 from climber.sim.scripts.script import NOTHING, Script
 from climber.sim.settings import Settings
 from climber.sim.simulation import Simulation
 from climber.wall.model import Wall
 
 MOST_TRIES = 10
-MEANT_PAUSE = 2.0  # s, from which a script's wait is a rest, and is kept
 
 
 class Try(NamedTuple):
@@ -54,29 +51,8 @@ def tries(
 def _climb(player: WallPlayer, script: Script, assisted: bool) -> None:
     if assisted:
         player.follow(Command(assist=True))
-    for given, pause in _orders(script):
-        command = _for_hands(given) if assisted else given
+    for given, rest in orders_of(script):
+        command = for_hands(given) if assisted else given
         if command != NOTHING:
-            player.follow(command, pause if pause >= MEANT_PAUSE else 0.0)
+            player.follow(command, rest)
     player.wait(RUN_ON_TICKS)
-
-
-def _orders(script: Script) -> list[tuple[Command, float]]:
-    """Each command, and the seconds that the script waits before it. A time of day is no wait."""
-    if script.commands:
-        return [(command, 0.0) for command in script.all_commands()]
-    lines = (line for sequence in script.sequences for line in sequence.lines)
-    return [(line.command, line.ticks * TICK) for line in lines]
-
-
-def _for_hands(command: Command) -> Command:
-    return replace(
-        command,
-        reach={limb: place for limb, place in command.reach.items() if limb in HAND_NAMES},
-        release=tuple(limb for limb in command.release if limb in HAND_NAMES),
-        aim={},
-        hook={},
-        shift=NOTHING.shift,
-        twist=None,
-        assist=None,
-    )

@@ -42,7 +42,13 @@ class FailedTryError(Exception):
 class WallPlayer:
     """Gives a simulation one order at a time, as the mouse and the keys would."""
 
-    def __init__(self, simulation: Simulation, errors: HumanErrors) -> None:
+    def __init__(
+        self,
+        simulation: Simulation,
+        errors: HumanErrors,
+        after_tick: Callable[[], None] = lambda: None,
+    ) -> None:
+        self._after_tick = after_tick
         self._simulation = simulation
         self._errors = errors
         self._slipped: dict[int, Command] = {}  # how to put back each limb that has come off
@@ -57,7 +63,7 @@ class WallPlayer:
     def follow(self, command: Command, pause: float = 0.0) -> None:
         """Carry out one line's orders. ``pause`` is the seconds that it is meant to wait first."""
         if command == Command(twist=FREE):  # the game does this itself, once a hand has its hold
-            self._step(command)
+            self.step(command)
             return
         points = command.reach or command.aim or command.dyno
         least = round(pause * TICKS_PER_SECOND) + self._errors.mistiming()
@@ -78,31 +84,32 @@ class WallPlayer:
         hook = {limb: use for limb, use in command.hook.items() if limb in aim}
         rest = replace(command, shift=NOTHING.shift, reach={}, dyno={}, aim=aim, hook=hook)
         if rest != NOTHING:
-            self._press(rest)
+            self.press(rest)
 
     def wait(self, ticks: int, until: Callable[[], object] = lambda: False) -> None:
         for _ in range(ticks):
             if self.frame.outcome == "topped" or until():
                 return
-            self._step()
+            self.step()
 
-    def _step(self, command: Command | None = None) -> None:
+    def step(self, command: Command | None = None) -> None:
         frame = self._simulation.step(command)
+        self._after_tick()
         for event in frame.events:
             if event.kind == "slip" and (order := self._taken.get(limb := LIMBS.index(event.limb))):
                 self._slipped[limb] = order
         if frame.outcome == "fell" or frame.state == "ragdoll":
             raise FailedTryError("The climber fell.")
 
-    def _press(self, command: Command) -> None:
+    def press(self, command: Command) -> None:
         """Give an order that needs no aim, and see it through."""
         moves = MovesUnderWay(self.frame.tick, self.frame.tick)
         moves.begin(0, command, self.frame.tick)
-        self._step(command)
+        self.step(command)
         try:
             moves.watch(self.frame, self._simulation.wall.moves)
             while moves.moves:
-                self._step()
+                self.step()
                 moves.watch(self.frame, self._simulation.wall.moves)
         except StuckError as stuck:
             raise FailedTryError(str(stuck)) from None
@@ -121,14 +128,14 @@ class WallPlayer:
         step = np.abs(stick_shift((right, up, 1.0)))
         while np.abs(by).max() > 1e-6:
             moved = np.clip(by, -step, step)
-            self._step(Command(shift=vector(moved)))
+            self.step(Command(shift=vector(moved)))
             by = by - moved
 
     def _turn(self, degrees: float) -> None:
         start = self.frame.hip_twist
         ticks = math.ceil(abs(degrees - start) / (TURN_SPEED * TICK))
         for twist in np.linspace(start, degrees, ticks + 1)[1:].tolist():
-            self._step(Command(twist=twist))
+            self.step(Command(twist=twist))
 
     def _reach(self, limb: int, place: Place, hook: str | None) -> None:
         """Click, and move the body after a limb that stops short."""
@@ -138,7 +145,7 @@ class WallPlayer:
             self._await_hold(limb, place)
         self._taken[limb] = Command(reach={name: place}, hook=hooks)
         self._slipped.pop(limb, None)
-        self._step(Command(reach={name: self._click(limb, place)}, hook=hooks))
+        self.step(Command(reach={name: self._click(limb, place)}, hook=hooks))
         for _ in range(MOST_NUDGES + 1):
             self._await_stall(limb)
             if (aim := self.frame.aims[limb]) is None:
@@ -161,7 +168,7 @@ class WallPlayer:
         progress = Progress()
         while (aim := self.frame.aims[limb]) is not None and progress.idle_ticks < STALL_TICKS:
             progress.add(math.dist(aim, self.frame.tips[limb]))
-            self._step()
+            self.step()
 
     def _await_feet(self) -> None:
         """Wait until the assist has been seen to leave the feet alone."""
@@ -170,7 +177,7 @@ class WallPlayer:
             if still >= FEET_STILL_TICKS or self.frame.outcome == "topped":
                 return
             still = 0 if any(aim is not None for aim in self.frame.aims[2:]) else still + 1
-            self._step()
+            self.step()
 
     def _click(self, limb: int, place: Place) -> Place:
         """What the cursor picks. It is moved again if the grip that it shows is the wrong one."""
@@ -197,15 +204,15 @@ class WallPlayer:
         hands = [LIMBS.index(name) for name in command.dyno]
         meant = command.dyno[LIMBS[hands[0]]]
         place = self._click(hands[0], meant)
-        self._step(Command(dyno=dict.fromkeys(command.dyno, place), charge=True))
+        self.step(Command(dyno=dict.fromkeys(command.dyno, place), charge=True))
         self.wait(MOST_DYNO_TICKS, lambda: self.frame.dyno_charge in (None, 1.0))
         if self.frame.awaits_catch:  # a deadpoint takes only a tap
             self.wait(self._errors.delay(REACTION))
-        self._step(Command(launch=True))
+        self.step(Command(launch=True))
         if self.frame.awaits_catch:
             self.wait(MOST_DYNO_TICKS, lambda: self.frame.dyno in (None, FLY))
             self.wait(self._errors.delay(REACTION))
-            self._step(Command(catch=True))
+            self.step(Command(catch=True))
         self.wait(MOST_DYNO_TICKS, lambda: self.frame.dyno is None)
         for hand in hands:
             self._await_stall(hand)

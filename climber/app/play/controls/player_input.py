@@ -123,8 +123,10 @@ class PlayerInput:
         frame = session.attempt.frame
         is_miss = not (pick.hold or pick.surface == "rock" or climbing.use_of(limb))
         if is_miss and limb in HANDS and limb in climbing.aiming and not frame.aimed_holds[limb]:
-            session.messages.notify(f"No hold there. Send the {LIMB_NAMES[limb]} to one.")
-        climbing.place(limb, pick)
+            session.messages.notify(f"No hold there for the {LIMB_NAMES[limb]}.")
+            climbing.call_back(frame, limb)
+        else:
+            climbing.place(limb, pick)
 
     def look(self, left: float, up: float) -> None:
         session = self.session

@@ -74,6 +74,9 @@ def _load(
         if not keep_body:
             settings = replace(settings, body=standard.body)
         attempt = Attempt(wall, settings, standard, belay)
+        from climber.control.targets.ik_seeds import seed_sets
+
+        seed_sets(settings.body.make_model())  # or the first reach would hold up a frame
         textures.result()
         return LoadedWall(entry, attempt, scenery, key, friend)
 

@@ -1,5 +1,6 @@
 """The scene in which a wall is played: the game's actions, and the stages of each frame."""
 
+import gc
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -329,6 +330,10 @@ class PlayScene(Scene):
         shell.chosen_body = self._loading_body
         self._profile = shell.settings.body.profile
         shell.show_scan_notes(loaded.attempt.wall)
+        # A full collection takes as long as several frames, unless it skips what is loaded by now.
+        gc.unfreeze()
+        gc.collect()
+        gc.freeze()
         self._restart(self.session)
         if self._look_first:
             self._look_first = False

@@ -44,7 +44,8 @@ class _Shortlist(Struct):
 
 
 @lru_cache(maxsize=32)
-def _seed_sets(model: BodyModel) -> tuple[_Seeds, ...]:
+def seed_sets(model: BodyModel) -> tuple[_Seeds, ...]:
+    """Each limb's, which take as long to make as several frames do."""
     body = BodyState(model.sizes)
     rest = rest_poses(model)
     lower, upper = target_ik_limits(model).ranges.T
@@ -61,7 +62,7 @@ def _seed_sets(model: BodyModel) -> tuple[_Seeds, ...]:
     on_trunk = model.trunk_shapes.repeat(2)
     trunk_ends = (model.shape_ends + model.rest_origins[model.shape_links.repeat(2)])[on_trunk]
     clearances = model.shape_radii.repeat(2)[on_trunk] + TRUNK_CLEARANCE
-    seed_sets = []
+    sets = []
     for limb in range(4):
         own = model.hinges_of(limb)
         joints = limb_points(model, origins, limb)
@@ -75,13 +76,13 @@ def _seed_sets(model: BodyModel) -> tuple[_Seeds, ...]:
         seeds.costs = costs.sum(axis=1)[clear]
         unused = model.sizes.limb_hinges - (own.stop - own.start)
         seeds.angles = np.pad(angles[clear, own], ((0, 0), (0, unused)))
-        seed_sets.append(seeds)
-    return tuple(seed_sets)
+        sets.append(seeds)
+    return tuple(sets)
 
 
 def best_seed(model: BodyModel, solids: Solids, body: BodyState, limb: int, aim: Array) -> Array:
     """A limb's angles that bring its tip near an aim, from where the trunk is."""
-    seeds = _seed_sets(model)[limb]
+    seeds = seed_sets(model)[limb]
     own = model.hinges_of(limb)
     parent = model.parents[own.start + 1]
     best = _Shortlist(aim=aim)

@@ -7,8 +7,8 @@ from hypothesis import settings
 
 import samples
 from climber import load_wall
+from climber.base.declarations import declaration_scope
 from climber.cli.main import main
-from climber.energy.laws import law_scope
 from climber.wall.model import Wall
 
 # The same examples on every run, and no deadline: a first call may have to compile its kernel.
@@ -33,7 +33,7 @@ def _no_real_user_folder(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def _no_law_outlives_its_test():
-    with law_scope():
+    with declaration_scope():
         yield
 
 

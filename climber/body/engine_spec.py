@@ -17,7 +17,7 @@ def articulation_spec(model: BodyModel) -> ArticulationSpec:
     shoes = model.tip_links[list(FEET)]
     links = range(model.sizes.links)
     frictions = tuple(SHOE_FRICTION if link in shoes else CLOTH_FRICTION for link in links)
-    strength = TEARING * model.weight
+    strength = TEARING * model.own_weight
     return ArticulationSpec(model.sizes, _urdf(model), frictions, model.neighbours, strength)
 
 

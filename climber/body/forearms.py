@@ -34,6 +34,7 @@ class Forearm(Struct):
     endurance: float = floats()  # s: the reserve, as a time at full strength
     recovery: float = floats()  # s in which a shaken-out arm gets back half of what it lacks
     reserve: float = floats()
+    effort: float = floats()  # in the latest tick
     shut: float = floats()
     chalk: float = floats()
 
@@ -48,7 +49,7 @@ class Forearm(Struct):
 @entry_point
 def load_forearm(arm: Forearm, pull: float, bend: float, shaken: bool) -> None:
     """One tick of a pull, with the elbow bent by some radians."""
-    effort = pull * (1 + BENT_ARM * math.sin(bend / 2) ** 2)
+    arm.effort = effort = pull * (1 + BENT_ARM * math.sin(bend / 2) ** 2)
     shutting = min(1.0, effort / SHUTTING_EFFORT) - arm.shut
     arm.shut += shutting * TICK / (SHUTTING_SECONDS if shutting > 0 else OPENING_SECONDS)
     critical = OPEN_CRITICAL + (SHUT_CRITICAL - OPEN_CRITICAL) * arm.shut

@@ -5,6 +5,7 @@ time. Lengths and masses here are still the file's.
 """
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
@@ -18,6 +19,7 @@ from climber.body.profiles import Proportion, extra_height, proportion
 from climber.body.shipped_models import REFERENCE, shipped_text
 from climber.body.urdf import Capsule, Inertial, Joint, Link
 
+STUMP = 0.15  # of the mass of a hand or a foot, that is left where it is missing
 # The part at the far end of each limb's segment.
 _ENDS = {"upper_arm": "forearm", "forearm": "hand", "hand": "hand_tip"}
 _ENDS |= {"thigh": "shank", "shank": "foot", "foot": "foot_tip"}
@@ -119,8 +121,10 @@ class MergedBody:
         return {name: float(length) for name, length in lengths.items()}
 
 
-def merge_links(text: str, build: str = "male", span: float = 1.0) -> MergedBody:
-    """Read a URDF. ``span`` lengthens the arms."""
+def merge_links(
+    text: str, build: str = "male", span: float = 1.0, missing: Collection[str] = ()
+) -> MergedBody:
+    """Read a URDF. ``span`` lengthens the arms, and the ``missing`` hands and feet are stumps."""
     anatomy = read_anatomy(text)
     urdf = anatomy.urdf
     links = [RigidLink(-1, np.zeros(3), None)]
@@ -135,6 +139,7 @@ def merge_links(text: str, build: str = "male", span: float = 1.0) -> MergedBody
             links.append(RigidLink(carrier, at, joint))
     for name, part in urdf.links.items():
         carrier, at = places[name]
+        part = _stump(part) if name in missing else part
         links[carrier].absorb(name, part, at, proportion(name, build, span))
     for link in links:
         _check_mass(link, link.joint.child if link.joint else urdf.root)
@@ -151,6 +156,14 @@ def merge_links(text: str, build: str = "male", span: float = 1.0) -> MergedBody
 def reference_body() -> MergedBody:
     """The body that the figure is modelled on, and that fixed lengths are given for."""
     return merge_links(shipped_text(REFERENCE))
+
+
+def _stump(part: Link) -> Link:
+    """A hand or a foot as a ball at its joint. It keeps its moments, which steady an ankle."""
+    at = np.zeros(3)
+    inertial = part.inertial and Inertial(STUMP * part.inertial.mass, at, part.inertial.moments)
+    balls = tuple(Capsule(at, at, each.radius) for each in part.capsules)
+    return part._replace(inertial=inertial, capsules=balls)
 
 
 def _check_mass(link: RigidLink, name: str) -> None:

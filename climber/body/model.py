@@ -18,17 +18,20 @@ from climber.body.links import MergedBody, Place, merge_links, reference_body
 from climber.body.model_file import text_of
 from climber.body.profiles import extra_height
 from climber.body.sizes import sizes_of
+from climber.body.urdf import Inertial
 
 TRUNK = -1  # in place of a limb's number
 # The engine's stops stand this far inside the URDF's range, in radians. They act only once they
 # have been passed, so a blow carries a hinge beyond them for a step.
 STOP_INSET = math.radians(3)
+LOAD_GYRATION = 0.12  # m, the radius of gyration of a load, which is worn round the hips
 
 
 class BodyModel(Struct):
     """All that is fixed about a body. Simulations share one, so nothing may change it."""
 
-    mass: float = floats()
+    mass: float = floats()  # with any load
+    own_weight: float = floats()  # N, without it. A grip's body weights are of this.
     scale: float = floats()  # its height over the reference body's, by which fixed lengths grow
 
     # For each link
@@ -74,9 +77,11 @@ class BodyModel(Struct):
 
     # Compiled code does not see the rest.
     height: float
-    weight: float  # N
+    own_mass: float
+    missing: tuple[str, ...]  # of LIMBS
     trunk_centre: Array  # of mass, in the root's frame
     hinge_names: tuple[str, ...]
+    joint_names: tuple[str, ...]  # the same, in the order of a frame's
     ranges: Array  # (hinges, 2) radians, as the URDF gives them
     given_damping: dict[int, float]  # N·m·s/rad, of the hinges for which the URDF gives it
     neighbours: tuple[tuple[int, int], ...]  # links that overlap at their joint, and never collide
@@ -115,19 +120,23 @@ def build_model(
     span: float = 1.0,
     muscle: float = 1.0,
     file: str = "human",
+    load: float = 0.0,
+    missing: tuple[str, ...] = (),
 ) -> BodyModel:
     """The body that ``body.model`` names, at a size. Torques follow mass times height."""
     with located(file):
-        merged = merge_links(text_of(file), build, span)
+        merged = merge_links(text_of(file), build, span, missing)
     segments = _segments(merged)
     shapes = sum(len(link.capsules) for link in merged.links)
     longest = max(map(len, merged.anatomy.limbs))
     model = BodyModel(sizes_of(len(merged.links) - 1, longest, shapes, len(segments)))
     model.height = height
-    model.mass = mass
-    model.weight = mass * GRAVITY
+    model.mass = mass + load
+    model.own_mass = mass
+    model.own_weight = mass * GRAVITY
+    model.missing = missing
     model.scale = height / (reference_body().height + extra_height(build))
-    builder = _Builder(model, merged)
+    builder = _Builder(model, merged, load)
     builder.add_links()
     builder.add_hinges(muscle)
     for limb in range(len(LIMBS)):
@@ -141,13 +150,18 @@ def build_model(
 class _Builder:
     """Fills in a model from a merged URDF, scaled to the model's height and mass."""
 
-    def __init__(self, model: BodyModel, merged: MergedBody) -> None:
+    def __init__(self, model: BodyModel, merged: MergedBody, load: float) -> None:
         self._model = model
         self._merged = merged
+        self._length_factor = model.height / merged.height
+        self._mass_factor = model.own_mass / np.sum([link.inertial().mass for link in merged.links])
+        if load:
+            carrier, hips = merged.hips
+            mass = load / self._mass_factor
+            moments = np.full(3, mass * LOAD_GYRATION**2)
+            merged.links[carrier].inertials.append(Inertial(mass, hips, moments))
         inertials = [link.inertial() for link in merged.links]
         self._masses, self._centres, self._moments = map(np.array, zip(*inertials, strict=True))
-        self._length_factor = model.height / merged.height
-        self._mass_factor = model.mass / self._masses.sum()
         self._origins = np.zeros_like(self._centres)  # each link's, in its URDF frame
         self._origins[0] = self._centres[0]
 
@@ -180,7 +194,8 @@ class _Builder:
         model.curvatures[:] = [1 / hinge.speed.half - 2 for hinge in hinges]
         model.given_damping = {i: h.damping for i, h in enumerate(hinges) if h.damping is not None}
         others = [name for name in names if name not in NAMED_HINGES]
-        model.frame_hinges[:] = [names.index(name) for name in (*NAMED_HINGES, *others)]
+        model.joint_names = (*NAMED_HINGES, *others)
+        model.frame_hinges[:] = [names.index(name) for name in model.joint_names]
 
     def add_limb(self, limb: int) -> None:
         model, places = self._model, self._merged.places

@@ -87,7 +87,7 @@ class Ragdoll:
         """Anchor a limb just where its tip is. Pinning it across a gap would fling the body."""
         rotation, shift = self._panels.transform(self._panels.carrier(site))
         at_tip = replace(site, point=(self.body.tips[limb] - shift) @ rotation)
-        self.anchors.attach(limb, at_tip, grip, self.model.weight)
+        self.anchors.attach(limb, at_tip, grip, self.model.own_weight)
         self._pin()
         self.follow_panels()
 

@@ -29,6 +29,7 @@ class Reserves(Struct):
     endurance: float = floats()  # s, of the forearms
     recovery: float = floats()  # s, likewise
     left: Array = floats(GROUPS)  # 0 to 1
+    efforts: Array = floats(GROUPS)  # in the latest tick
 
     def __init__(self, model: BodyModel, endurance: float, recovery: float) -> None:
         super().__init__(endurance=endurance, recovery=recovery, left=1.0)
@@ -56,6 +57,7 @@ def tire_muscles(reserves: Reserves, model: BodyModel, tick_totals: TickTotals) 
             if reserves.groups[hinge] == group:
                 torque = tick_totals.torques[hinge]
                 effort = max(effort, abs(torque) / model.strengths[hinge, int(torque > 0)])
+        reserves.efforts[group] = effort
         left = reserves.left[group]
         if effort > CRITICAL[group]:
             left -= (effort - CRITICAL[group]) * TICK / (ENDURANCES[group] * reserves.endurance)

@@ -30,6 +30,7 @@ from climber.base.compiled import (
 )
 from climber.base.terms import TICK, Array, Flags, Indices, Vector
 from climber.body.dynamics import BodyState, add_force, forward_kinematics, inverse_dynamics
+from climber.body.metabolism import metabolic_power
 from climber.body.model import TRUNK, BodyModel
 from climber.energy.ledger import DRIVE, EXTERNAL, LOST, POSTURE, SPINE, WORK_SIZE
 from climber.physics.articulation import (
@@ -62,6 +63,9 @@ class TickTotals(Struct):
     work: Array = floats(WORK_SIZE)  # laid out as the ledger has it
     impulses: Array = floats(5, 3)  # N·s of each hold on its limb, then of all other contacts
     torques: Array = floats("hinges")  # N·m of each hinge's muscles, as the tick's mean
+    joint_work: Array = floats("hinges")  # J of those muscles
+    hand_work: Array = floats(2)  # J of each hand's twist on its hold
+    metabolic: float = floats()  # J, over the resting rate
     grounded: Flags = bools("links")  # which links touched the ground
     carrier: int = ints()  # of a moving panel that pushed on the body, or 0
 
@@ -79,6 +83,9 @@ class WorkMeter(Struct):
 def clear(tick_totals: TickTotals) -> None:
     tick_totals.work[:] = 0.0
     tick_totals.torques[:] = 0.0
+    tick_totals.joint_work[:] = 0.0
+    tick_totals.hand_work[:] = 0.0
+    tick_totals.metabolic = 0.0
     tick_totals.grounded[:] = False
     tick_totals.carrier = 0
     for i in range(5):
@@ -110,8 +117,7 @@ def measure(meter: WorkMeter, actuation: Actuation, seconds: float) -> None:
     passive = scratch(meter.sizes.dofs)  # and of pins, contacts and tissue
     copy_scaled(passive[6:], actuation.tissue, 1.0)
     _book_muscles(meter, actuation, path, active)
-    axpy(meter.tick_totals.torques, actuation.drive, seconds / TICK)
-    axpy(meter.tick_totals.torques, actuation.posture, seconds / TICK)
+    _book_hinges(meter, actuation, path, seconds)
     by_panels = _add_contacts(meter, seconds, passive, _add_pins(meter, seconds, passive))
     work[EXTERNAL] += inner(actuation.outside, path) + by_panels
     work[LOST] -= inner(passive, path) - by_panels
@@ -146,6 +152,20 @@ def _book_muscles(meter: WorkMeter, actuation: Actuation, path: Array, active: A
         )
         work[DRIVE + hand] += dot(couple, turn) - with_hold
         work[EXTERNAL] += with_hold
+        meter.tick_totals.hand_work[hand] += dot(couple, turn) - with_hold
+
+
+@jitable
+def _book_hinges(meter: WorkMeter, actuation: Actuation, path: Array, seconds: float) -> None:
+    """Add each hinge's torque, work and metabolic cost to the tick's."""
+    totals = meter.tick_totals
+    axpy(totals.torques, actuation.drive, seconds / TICK)
+    axpy(totals.torques, actuation.posture, seconds / TICK)
+    for hinge in range(meter.sizes.hinges):
+        torque = actuation.drive[hinge] + actuation.posture[hinge]
+        turn = path[6 + hinge]
+        totals.joint_work[hinge] += torque * turn
+        totals.metabolic += metabolic_power(meter.model, hinge, torque, turn / seconds) * seconds
 
 
 @jitable

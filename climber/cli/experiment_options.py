@@ -20,7 +20,8 @@ def add_experiment(parser: argparse.ArgumentParser, usual_trial: str, usual_out:
     parser.add_argument(
         "--trial",
         metavar="NAME",
-        help="climb: the script beside the wall; step: move up, then take a shove; "
+        help="climb: the script beside the wall; solve: the solver's way for each run; "
+        "step: move up, then take a shove; "
         f"hold: stay at the start (default: {usual_trial})",
     )
     parser.add_argument("--script", metavar="F", help="a script, in place of a trial")

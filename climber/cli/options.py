@@ -47,7 +47,7 @@ def add_settings(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="F.py",
-        help="run this Python file, for the drive laws that it declares",
+        help="run this Python file, for the laws and models that it declares",
     )
 
 
@@ -111,7 +111,7 @@ def add_seconds(parser: argparse.ArgumentParser) -> None:
 def read_laws(options: argparse.Namespace) -> None:
     """Load the user's own laws. Doing so again is harmless."""
     for path in options.laws:
-        from climber.lab.user_laws import load_laws  # it brings in the compiler
+        from climber.lab.user_code.files import load_laws  # it brings in the compiler
 
         with redirect_stdout(sys.stderr):
             load_laws(path, encoding=options.encoding)
@@ -149,7 +149,8 @@ def read_climb(options: argparse.Namespace) -> tuple[Wall, Script, Settings]:
         script = load_script(options.script, wall, encoding=options.encoding)
         if script.is_empty:
             say(f"{options.script} has no commands, so the climber holds the start.")
-    return wall, script, script.settings.override(changes)
+    settings = script.settings.override(changes)
+    return settings.vary(wall), script, settings
 
 
 def open_outputs(options: argparse.Namespace, *inputs: str | Path | None) -> Outputs:

@@ -1,4 +1,4 @@
-"""Writes a scripted climb, or part of a replay, as a PNG, a GIF or an MP4."""
+"""Writes a scripted climb, or part of a replay, as a picture, a film or a motion file."""
 
 import math
 from collections import deque
@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from climber.base.errors import InputError
+from climber.base.files.writing import write_atomically
 from climber.base.terms import TICKS_PER_SECOND
 from climber.cli.progress import say
 from climber.cli.simulating import ClimbResult, simulate
@@ -20,6 +21,7 @@ from climber.wall.model import Wall
 
 MAX_GIF_SECONDS = 600  # every frame is held in memory until the GIF is drawn
 LONGEST_FILM = {".png": math.inf, ".gif": MAX_GIF_SECONDS, ".mp4": 7200}  # s as it is watched
+LONGEST_MOTION = {".glb": 600, ".bvh": 1800, ".mot": 1800}  # s. All the frames are held in memory.
 
 
 def draw_climb(
@@ -53,12 +55,15 @@ def draw_climb(
     return result
 
 
-def check_film(path: Path, seconds: float) -> None:
-    """Refuse a film of this length that could not be made, before any work is spent on it."""
-    if (suffix := path.suffix.lower()) not in LONGEST_FILM:
-        raise InputError(f"{path}: --out must end in .gif, .mp4 or .png")
-    if seconds > LONGEST_FILM[suffix]:
-        limit = f"the limit is {LONGEST_FILM[suffix]} s"
+def check_export(path: Path, seconds: float, speed: float) -> None:
+    """Refuse a file of this length that could not be made, before any work is spent on it."""
+    longest = LONGEST_FILM | LONGEST_MOTION
+    if (suffix := path.suffix.lower()) not in longest:
+        raise InputError(f"{path}: --out must end in .gif, .mp4 or .png, or .glb, .bvh or .mot")
+    if suffix in LONGEST_MOTION and speed != 1:
+        raise InputError(f"{path}: --speed is only for a film; motion keeps the climb's own time")
+    if seconds / speed > longest[suffix]:
+        limit = f"the limit is {longest[suffix]} s"
         raise InputError(f"{path}: too long; {limit}, so narrow it with --from and --to")
     if suffix == ".mp4":
         from climber.render.export.video import check_encoder
@@ -67,7 +72,10 @@ def check_film(path: Path, seconds: float) -> None:
 
 
 def export_take(take: Take, first: int, last: int, speed: float, path: Path) -> None:
-    """Draw a take's ticks from ``first`` to ``last``, or for a PNG only the last."""
+    """Write a take's ticks from ``first`` to ``last``, or for a PNG only the last."""
+    if path.suffix.lower() in LONGEST_MOTION:
+        write_atomically(path, _motion(take, take.frames[first : last + 1], path.suffix.lower()))
+        return
     from climber.render.export.film import FILM_STRIDE, save_film
     from climber.render.export.video import VIDEO_RATE, save_video
 
@@ -79,6 +87,16 @@ def export_take(take: Take, first: int, last: int, speed: float, path: Path) -> 
         case _:
             stride = TICKS_PER_SECOND // VIDEO_RATE
             save_video(take.wall, _retimed(take, first, last, speed, stride), path)
+
+
+def _motion(take: Take, frames: list[Frame], suffix: str) -> bytes:
+    from climber.lab.motion import bvh, gltf, opensim
+
+    if suffix == ".glb":
+        return gltf.glb_bytes(take.wall, frames)
+    if suffix == ".bvh":
+        return bvh.bvh_bytes(take.settings().body.make_model(), frames)
+    return opensim.mot_bytes(frames)
 
 
 def _retimed(take: Take, first: int, last: int, speed: float, stride: int) -> Iterator[Frame]:

@@ -16,9 +16,9 @@ from climber.control.targets.update import update_target_pose
 from climber.control.whole_body.ik import query_rocks
 from climber.control.whole_body.joint_torques import compute_torques
 from climber.control.whole_body.moving_frame import update_moving_frame
-from climber.control.whole_body.substeps import steps_with_overlap
+from climber.control.whole_body.substeps import steps_to_take
 from climber.energy.joule import Account, pool
-from climber.energy.laws import Delivery, Law
+from climber.energy.laws import Delivery, Joints, Law, Moment
 from climber.physics.world import World
 
 NO_SPENDING = Account()
@@ -27,12 +27,13 @@ _OVERWRITE = Delivery.OVERWRITE
 
 @dataclass(frozen=True, eq=False)
 class Tuning:
-    """The drive's settings, as the controller needs them."""
+    """The settings of the drive and the physics, as the controller needs them."""
 
     law: Law
     budgets: Array
     shares: Array
     coupling: float
+    steps: int  # in a calm tick
 
 
 class Controller:
@@ -49,27 +50,27 @@ class Controller:
         self._limits = self._muscles.plan.response.limits
         self.qps = self._workspace.ik.qp, self._muscles.plan.qp
 
-    def go_limp(self, outside: Array, rope: RopeSpan | None = None) -> Account:
+    def go_limp(self, tuning: Tuning, outside: Array, rope: RopeSpan | None = None) -> Account:
         """One tick with every muscle off. ``outside`` is the force of wind and pushes."""
         self._muscles.actuation.outside[:] = outside
         query_rocks(self._workspace.ik)
-        self._take_steps(plan_limp_tick(self._workspace, self._ragdoll.anchors), rope)
+        self._take_steps(plan_limp_tick(self._workspace, self._ragdoll.anchors), tuning, rope)
         return NO_SPENDING
 
     def climb(
-        self, tuning: Tuning, key: Array, outside: Array, rope: RopeSpan | None = None
+        self, tuning: Tuning, moment: Moment, outside: Array, rope: RopeSpan | None = None
     ) -> Account:
         """One tick with the muscles on. The next one overwrites the account that it returns."""
         workspace = self._workspace
         if tuning is not self._tuning:
             self._tune(tuning)
         self._update_targets()
-        self._ask_law(tuning.law, key)
+        self._ask_law(tuning.law, moment)
         self._muscles.actuation.outside[:] = outside
         query_rocks(workspace.ik)
         steps = plan_tick(workspace, self._ragdoll.anchors)
         overwrite = tuning.law.delivery is _OVERWRITE and workspace.holding
-        self._take_steps(steps, rope, overwrite)
+        self._take_steps(steps, tuning, rope, overwrite)
         return workspace.account
 
     def budgets(self, tuning: Tuning) -> Account:
@@ -95,7 +96,7 @@ class Controller:
             update_moving_frame(frame, self._world.moving_panels, ragdoll.meter)
         update_target_pose(self._target, ragdoll.body, frame, self._limbs.flying)
 
-    def _ask_law(self, law: Law, key: Array) -> None:
+    def _ask_law(self, law: Law, moment: Moment) -> None:
         """Fill in the law's inputs. A Python law answers here, a compiled one in ``plan_tick``."""
         workspace = self._workspace
         limbs = self._limbs.state
@@ -108,15 +109,27 @@ class Controller:
             pool(workspace.account.budgets, workspace.coupling)
             workspace.account.launch = launch - workspace.moving_frame.keyjoints
         if not law.compiled and workspace.holding:
-            law.answer(workspace.account, key)
+            law.answer(workspace.account, self._joints(), moment)
 
-    def _take_steps(self, planned: int, rope: RopeSpan | None, overwrite: bool = False) -> None:
+    def _joints(self) -> Joints:
+        ragdoll = self._ragdoll
+        order = ragdoll.model.frame_hinges
+        return Joints(
+            ragdoll.model.joint_names,
+            ragdoll.body.pose[7 + order],
+            ragdoll.body.velocity[6 + order],
+            ragdoll.tick_totals.torques[order],
+        )
+
+    def _take_steps(
+        self, planned: int, tuning: Tuning, rope: RopeSpan | None, overwrite: bool = False
+    ) -> None:
         """The tick's physics steps. Each applies the forces, steps the world and measures."""
         world = self._world
         ragdoll = self._ragdoll
         muscles = self._muscles
         actuation = muscles.actuation
-        steps = steps_with_overlap(planned, world.correction.overlap)
+        steps = steps_to_take(planned, world.correction.overlap, tuning.steps)
         seconds = TICK / steps
         wrists = self._limits.wrist > 0
         reacts = wrists and world.moves

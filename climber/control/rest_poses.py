@@ -94,7 +94,7 @@ def rest_poses(model: BodyModel) -> RestPoses:
         damping=columns["damping"],
         hanging_damping=columns["hanging_damping"],
         yield_damping=columns["yield_damping"],
-        torque_scale=model.mass / USUAL_MASS * model.scale,
+        torque_scale=model.own_mass / USUAL_MASS * model.scale,
     )
     for hinge, damping in model.given_damping.items():
         rest.damping[hinge] = damping

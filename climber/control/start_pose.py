@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from climber.base.errors import InputError
-from climber.base.terms import FEET, HANDS, LIMBS, Array
+from climber.base.terms import FEET, GRAVITY, HANDS, LIMBS, Array
 from climber.base.vectors import UP, crossed, quaternion, unit, vector
 from climber.body.anchors import Anchors, seat, update_loads
 from climber.body.collision_shapes import Spheres
@@ -28,6 +28,7 @@ from climber.control.targets.target_pose import TargetPose, turn_between
 from climber.control.targets.update import update_target_pose
 from climber.control.whole_body.ik import AIMED, ANCHORED, HANGING
 from climber.control.whole_body.moving_frame import MovingFrame
+from climber.energy.laws import Moment
 from climber.physics.world import World
 from climber.wall.contact_site import ContactSite
 from climber.wall.model import Wall
@@ -76,7 +77,7 @@ def take_start(
             raise InputError(f"{place}: there is nothing within 8 cm of the {LIMBS[limb]}'s point")
         point = seat(site, limb, [*anchors.points[anchors.held]], ragdoll.model.scale)
         grip = limbs.grip_on(limb, site)
-        anchors.attach(limb, replace(site, point=point), grip, ragdoll.model.weight)
+        anchors.attach(limb, replace(site, point=point), grip, ragdoll.model.own_weight)
     tries = []
     for up, out in FIRST_GUESSES:
         _search(target, anchors, up, out)
@@ -85,7 +86,7 @@ def take_start(
             if wall.route.footless and target.hanging:
                 ragdoll.place(_off_the_ground(target), np.zeros(ragdoll.model.sizes.dofs))
                 return
-            _find_balance(target, anchors, ragdoll.model.weight)
+            _find_balance(target, anchors, ragdoll.model.mass * GRAVITY)
             pose = _crouch(target, anchors) if _would_kneel(target) else _first_pose(target)
             ragdoll.place(pose, np.zeros(ragdoll.model.sizes.dofs))
             return
@@ -107,9 +108,10 @@ def settle(world: World, ragdoll: Ragdoll, controller: Controller, tuning: Tunin
     swings = any(not panel.driven for panel in world.moving_panels.panels)
     footless = not anchors.held[list(FEET)].any()
     for _ in range(HANGING_SETTLING_TICKS if swings else SETTLING_TICKS * (1 + footless)):
-        controller.climb(tuning, np.zeros(3), np.zeros(ragdoll.model.sizes.dofs))
+        controller.climb(tuning, Moment(np.zeros(3), 0.0, {}), np.zeros(ragdoll.model.sizes.dofs))
         update_loads(anchors, ragdoll.tick_totals)
-    anchors.slipping[:] = ragdoll.tick_totals.work[:] = 0
+    anchors.slipping[:] = ragdoll.tick_totals.work[:] = ragdoll.tick_totals.joint_work[:] = 0
+    ragdoll.tick_totals.hand_work[:] = 0
 
 
 def _search(

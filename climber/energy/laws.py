@@ -1,17 +1,14 @@
 """The drive laws: each turns the keyjoints' state into a change of their velocities."""
 
-from collections import ChainMap
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from pathlib import Path
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from climber.base.errors import InputError
+from climber.base.declarations import declared
 from climber.base.terms import GRAVITY, TICK, Array
 from climber.energy.joule import FALLING, Account, apply_joule_law, wanted_speed
 
@@ -22,8 +19,25 @@ SPRING_DAMPING = 0.05  # of critical, for `elastic`
 CORE_DAMPING = 0.5  # of critical
 
 
+class Joints(NamedTuple):
+    """The hinges' state, in the order of a frame's."""
+
+    names: tuple[str, ...]
+    angles: Array  # radians
+    rates: Array  # rad/s
+    torques: Array  # N·m of the muscles, as the last tick's mean
+
+
+class Moment(NamedTuple):
+    """What a law is told that the body does not know."""
+
+    key: Array
+    t: float
+    memory: dict[str, Any]
+
+
 class Keyjoints(NamedTuple):
-    """The input of a law. Each array has a row for each keyjoint."""
+    """The input of a law. Each array but the key has a row for each keyjoint."""
 
     offsets: Array  # m from each keyjoint to its target
     velocities: Array  # m/s, relative to what the climber holds
@@ -31,7 +45,10 @@ class Keyjoints(NamedTuple):
     budgets: Array  # J for this tick
     shares: Array  # the most of each budget that cancelling may take
     key: Array  # (3,) the direction of the key that is down, or zero
-    launch: Array | None = None  # in a dyno, the velocities wanted instead of the targets
+    launch: Array | None  # in a dyno, the velocities wanted instead of the targets
+    t: float  # s at the start of the tick
+    joints: Joints
+    memory: dict[str, Any]  # the law's own, which snapshots keep
 
 
 class Drive(NamedTuple):
@@ -60,7 +77,7 @@ class Law:
     compiled: bool = field(default=False, metadata={"optional": True})
     """Whether the compiled tick applies this law itself, so that it need not call ``answer``."""
 
-    def answer(self, account: Account, key: Array) -> None:
+    def answer(self, account: Account, joints: Joints, moment: Moment) -> None:
         """Run the law on a copy of an account's state, and store its changes and costs there."""
         state = Keyjoints(
             account.offsets.copy(),
@@ -68,8 +85,11 @@ class Law:
             account.masses.copy(),
             account.budgets.copy(),
             account.shares.copy(),
-            key,
+            moment.key,
             account.launch.copy() if account.launching else None,
+            moment.t,
+            joints,
+            moment.memory,
         )
         account.changes, account.cancel, account.pursue = self.drive(state)
 
@@ -121,51 +141,7 @@ BUILT_IN_LAWS: Mapping[str, Law] = MappingProxyType(
     }
 )
 
-_user_laws: dict[str, Law] = {}
-_user_law_files: set[Path] = set()  # those that have been run for the laws that they declare
-
 
 def known_laws() -> Mapping[str, Law]:
-    """A read-only view of every law that ``drive.law`` may name, the built-in ones first."""
-    return MappingProxyType(ChainMap(_user_laws, dict(BUILT_IN_LAWS)))
-
-
-def user_laws_named(names: Iterable[str]) -> dict[str, Law]:
-    """The laws of these names, leaving out the built-in ones."""
-    return {name: known_laws()[name] for name in names if name not in BUILT_IN_LAWS}
-
-
-def register_law(name: str, law: Law) -> None:
-    """Add a user's law, or replace the user's law of that name."""
-    if name in BUILT_IN_LAWS:
-        raise InputError(f"{name!r} is a built-in law; give yours another name")
-    _user_laws[name] = law
-
-
-def register_law_file(file: Path, run: Callable[[], None]) -> None:
-    """Call ``run``, which registers a file's laws, unless it has already succeeded for the file."""
-    if file not in _user_law_files:
-        run()
-        _user_law_files.add(file)
-
-
-@contextmanager
-def law_scope(user_laws: Mapping[str, Law] | None = None) -> Iterator[None]:
-    """Inside the block, the users' laws are only these and any that the block registers.
-
-    The earlier ones come back when it ends. A scope covers every thread of the process.
-    """
-    outer_laws = _user_laws.copy()
-    outer_files = _user_law_files.copy()
-    _replace_user_laws(user_laws or {}, set())
-    try:
-        yield
-    finally:
-        _replace_user_laws(outer_laws, outer_files)
-
-
-def _replace_user_laws(laws: Mapping[str, Law], files: set[Path]) -> None:
-    _user_laws.clear()
-    _user_laws.update(laws)
-    _user_law_files.clear()
-    _user_law_files.update(files)
+    """Every law that ``drive.law`` may name just now, the built-in ones first."""
+    return MappingProxyType({**BUILT_IN_LAWS, **declared("law")})

@@ -15,6 +15,7 @@ LOST = 10  # taken by the joints' tissue and stops, by contacts and by catches
 WORK_SIZE = 11
 # The accounts of the work done on foot, all of which is external.
 MOTOR, JUMP, LANDING, CLING = range(4)
+MET = 4184 / 3600  # W/kg: the resting metabolic rate, of 1 kcal for each kilogram and hour
 
 
 class Energy(NamedTuple):
@@ -35,6 +36,7 @@ class Energy(NamedTuple):
     cling_work: float = 0.0
     gross_motor_work: float = 0.0  # those four in each tick, summed without their signs
     rope_work: float = 0.0  # the part of the external work that the rope did
+    metabolic: float = 0.0  # what a person would burn for it, with the resting rate
 
 
 @dataclass
@@ -51,8 +53,9 @@ class Ledger:
     on_foot: tuple[float, float, float, float] = (0.0, 0.0, 0.0, 0.0)
     gross_motor_work: float = 0.0
     rope_work: float = 0.0
+    metabolic: float = 0.0
 
-    def book(self, work: Array, spent: float) -> None:
+    def book(self, work: Array, spent: float, metabolic: float) -> None:
         """Add one tick."""
         entries = work.tolist()
         done = [*map(add, entries[DRIVE:POSTURE], entries[POSTURE:SPINE]), entries[SPINE]]
@@ -60,6 +63,7 @@ class Ledger:
         self.gross_muscle_work += sum(map(abs, done))
         self.external_work += entries[EXTERNAL]
         self.spent += spent
+        self.metabolic += metabolic
         # The engine hands a little back when it pushes two overlapping shapes apart. That shows
         # in the residual until it is lost again, and is never counted as lost twice.
         self.lost += entries[LOST]
@@ -86,4 +90,5 @@ class Ledger:
             *self.on_foot,
             self.gross_motor_work,
             self.rope_work,
+            self.metabolic,
         )

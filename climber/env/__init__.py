@@ -1,9 +1,11 @@
-"""Climber for reinforcement learning. Importing this registers ``Climber-v0`` with Gymnasium."""
+"""Climber for reinforcement learning. Importing this registers both environments with Gymnasium."""
 
 import gymnasium
 
-from climber.env.environment import ClimberEnv
+from climber.env.environment import ClimberEnv, ClimberEnvV1
+from climber.env.walls import RoutesAt
 
-__all__ = ["ClimberEnv"]
+__all__ = ["ClimberEnv", "ClimberEnvV1", "RoutesAt"]
 
 gymnasium.register("Climber-v0", entry_point="climber.env:ClimberEnv")
+gymnasium.register("Climber-v1", entry_point="climber.env:ClimberEnvV1")

@@ -8,12 +8,13 @@ import numpy as np
 from gymnasium import spaces
 
 from climber.base.errors import InputError
-from climber.base.terms import HANDS, LIMBS, TICK, Array, Flags
+from climber.base.terms import HANDS, LIMBS, TICK, Array, Flags, Vector
 from climber.base.values import show
 from climber.base.vectors import vector
 from climber.env.surroundings import Place, egocentric_axes
 from climber.sim.command import Command
 from climber.sim.frame import Frame
+from climber.wall.model import Wall
 
 TARGET_TICKS = 6  # for each continuous action
 SHIFT_SPEED = 0.9  # m/s at full scale, as the game's keys
@@ -60,27 +61,33 @@ class HoldActions:
 
     def __init__(self, slots: int, on_foot: bool) -> None:
         self._slots = slots
-        self._others = list((BODY_MOVES | FOOT_MOVES if on_foot else BODY_MOVES).values())
-        self.space: spaces.Space[Any] = spaces.Discrete(len(LIMBS) * slots + len(self._others))
+        self._others = BODY_MOVES | FOOT_MOVES if on_foot else BODY_MOVES
+        self.names = [f"reach {limb} {slot}" for limb in LIMBS for slot in range(slots)]
+        self.names += self._others
+        self.space: spaces.Space[Any] = spaces.Discrete(len(self.names))
 
     def commands(
-        self, action: object, frame: Frame, places: Sequence[Sequence[Place]]
+        self, action: object, wall: Wall, frame: Frame, places: Sequence[Sequence[Place]]
     ) -> StepCommands:
         """Check an action, and turn it into commands."""
-        (number,) = _numbers(action, 1).tolist()
-        reaches = len(LIMBS) * self._slots
-        if not (number.is_integer() and 0 <= number < reaches + len(self._others)):
+        (number,) = numbers_in(action, 1).tolist()
+        if not (number.is_integer() and 0 <= number < len(self.names)):
             raise InputError(f"action: {number:g} is not in {self.space}")
-        if number >= reaches:
-            return StepCommands(self._others[int(number) - reaches], OTHER_TICKS)
-        limb, slot = divmod(int(number), self._slots)
+        return self.numbered(int(number), wall, frame, places)
+
+    def numbered(
+        self, number: int, wall: Wall, frame: Frame, places: Sequence[Sequence[Place]]
+    ) -> StepCommands:
+        if other := self._others.get(self.names[number]):
+            return StepCommands(other, OTHER_TICKS)
+        limb, slot = divmod(number, self._slots)
         if slot >= len(places[limb]) or _is_last_hand(frame, limb):
             return StepCommands(Command(), OTHER_TICKS)
         return StepCommands(
             Command(reach={LIMBS[limb]: places[limb][slot].goal}), REACH_TICKS, limb=limb
         )
 
-    def mask(self, frame: Frame, places: Sequence[Sequence[Place]]) -> Flags:
+    def mask(self, wall: Wall, frame: Frame, places: Sequence[Sequence[Place]]) -> Flags:
         """True for each action, except the reaches that would do nothing."""
         counts = [0 if _is_last_hand(frame, i) else len(each) for i, each in enumerate(places)]
         filled = [slot < count for count in counts for slot in range(self._slots)]
@@ -95,15 +102,14 @@ class TargetActions:
         self.space: spaces.Space[Any] = spaces.Box(-1.0, 1.0, (self._size,), np.float32)
 
     def commands(
-        self, action: object, frame: Frame, places: Sequence[Sequence[Place]]
+        self, action: object, wall: Wall, frame: Frame, places: Sequence[Sequence[Place]]
     ) -> StepCommands:
         """Check an action, and turn it into commands."""
-        shift, limbs, stick = np.split(_numbers(action, self._size).clip(-1, 1), [3, 19])
+        shift, limbs, stick = np.split(numbers_in(action, self._size).clip(-1, 1), [3, 19])
         aim = {}
         reach = {}
-        axes = egocentric_axes(frame)
         for limb, (button, *way) in enumerate(limbs.reshape(len(LIMBS), 4).tolist()):
-            point = vector(frame.keyjoints[limb] + AIM_SPAN * frame.reach[limb] * (way @ axes))
+            point = aim_point(frame, limb, way)
             if button > PRESSED:
                 aim[LIMBS[limb]] = point
             elif frame.holds[limb] is None and any(way):
@@ -121,12 +127,18 @@ class TargetActions:
         return StepCommands(replace(rest, aim=aim, reach=reach), TARGET_TICKS, rest)
 
 
+def aim_point(frame: Frame, limb: int, way: list[float]) -> Vector:
+    """The place that three numbers of an action stand for."""
+    offset = AIM_SPAN * frame.reach[limb] * (way @ egocentric_axes(frame))
+    return vector(frame.keyjoints[limb] + offset)
+
+
 def _is_last_hand(frame: Frame, limb: int) -> bool:
-    """Whether this is the only hand on a hold. As in the game, that hand may not let go."""
-    return [hand for hand in HANDS if frame.holds[hand]] == [limb]
+    """Whether this is the only one of two hands on a hold. As in the game, it stays on."""
+    return frame.present(HANDS) != [limb] and [h for h in HANDS if frame.holds[h]] == [limb]
 
 
-def _numbers(action: Any, count: int) -> Array:
+def numbers_in(action: Any, count: int) -> Array:
     """An action as a flat array of ``count`` finite floats. Raises ``InputError``."""
     try:
         given = np.asarray(action)

@@ -1,4 +1,4 @@
-"""One climber on one wall, behind Gymnasium's interface."""
+"""A climber and its walls, behind Gymnasium's interface."""
 
 import copy
 import os
@@ -17,15 +17,19 @@ from climber.base.terms import TICK, TICKS_PER_SECOND, Array, Vector
 from climber.base.values import Number, Word, flag, show
 from climber.base.vectors import vector
 from climber.env.actions import TARGET_TICKS, HoldActions, StepCommands, TargetActions
-from climber.env.observations import BOUND, body_parts, foot_parts, place_part
+from climber.env.grips import GripSense
+from climber.env.moves import AllHoldActions, AllTargetActions
+from climber.env.observations import BOUND, body_parts, foot_parts, place_part, technique_parts
 from climber.env.rewards import FinishLocator, RewardTracker, is_course, read_weights
 from climber.env.surroundings import Surroundings
+from climber.env.walls import RoutesAt, Walls, WallSource, as_wall
 from climber.sim.command import Command
 from climber.sim.frame import Frame
 from climber.sim.replay.recorder import Recorder
+from climber.sim.setting_groups import BodySettings
 from climber.sim.settings import SEED, Settings
 from climber.sim.simulation import Simulation
-from climber.wall.catalog import DEFAULT_WALL, load_wall
+from climber.wall.catalog import DEFAULT_WALL
 from climber.wall.model import Wall
 
 if TYPE_CHECKING:
@@ -33,7 +37,6 @@ if TYPE_CHECKING:
 
 Observation: TypeAlias = NDArray[np.float32]
 
-BODY_MODEL = "rigid"  # unless the settings name another
 SECONDS = Number(TICK, 3600, "s")
 SLOTS = Number(1, 100)
 START_SHIFT = (0.05, 0.05, 0.0)  # m either way, by which a start is varied
@@ -43,7 +46,10 @@ START_TICKS = 6  # in which the body moves to that start, before the first obser
 
 
 class ClimberEnv(gymnasium.Env[Observation, Any]):
-    """docs/learning.md describes the arguments, observations, actions and rewards."""
+    """``Climber-v0``. docs/learning.md describes its arguments, spaces and rewards."""
+
+    _body_model = "rigid"  # unless the settings name another
+    _every_move = False
 
     metadata = {  # noqa: RUF012  # Gymnasium declares it so
         "render_modes": ["human", "rgb_array"],
@@ -52,8 +58,9 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
 
     def __init__(
         self,
-        wall: str | os.PathLike[str] | Wall = DEFAULT_WALL,
+        wall: Walls | None = None,
         *,
+        grade: str | None = None,
         actions: str = "targets",
         settings: Settings | Mapping[str, object] | None = None,
         rewards: Mapping[str, float] | None = None,
@@ -64,9 +71,12 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
         record: str | os.PathLike[str] | None = None,
         render_mode: str | None = None,
     ) -> None:
-        self.wall = wall = wall if isinstance(wall, Wall) else load_wall(wall)
+        if grade is not None and wall is not None:
+            raise InputError("give a wall or a grade, not both")
+        usual = DEFAULT_WALL if grade is None else RoutesAt(grade)
+        self._walls = WallSource(usual if wall is None else wall)
         if on_foot is None:
-            on_foot = is_course(wall)
+            on_foot = any(map(is_course, self._walls.known))
         arguments = {"actions": actions, "seconds": seconds, "slots": slots, "on_foot": on_foot}
         arguments |= {"foot_assist": foot_assist, "render_mode": render_mode}
         given = Table(((k, v) for k, v in arguments.items() if v is not None), lambda _: "")
@@ -76,20 +86,22 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
         self._on_foot = given.need("on_foot", flag)
         self._assisted = given.need("foot_assist", flag)
         self._weights = read_weights(rewards or {})
+        holds, targets = (
+            (AllHoldActions, AllTargetActions) if self._every_move else (HoldActions, TargetActions)
+        )
         self._actions: HoldActions | TargetActions = (
-            HoldActions(self._slots, self._on_foot)
+            holds(self._slots, self._on_foot)
             if given.need("actions", Word("mode", ("targets", "holds"))) == "holds"
-            else TargetActions(self._on_foot)
+            else targets(self._on_foot)
         )
         if not isinstance(settings, Settings):
-            settings = Settings().override({"body.model": BODY_MODEL, **(settings or {})})
+            settings = Settings().override({"body.model": self._body_model, **(settings or {})})
         elif "body.model" not in settings.changes():
-            settings = settings.override({"body.model": BODY_MODEL})
+            settings = settings.override({"body.model": self._body_model})
         self._recorder = None if record is None else Recorder(record)
-        self._simulation = Simulation(wall, settings)
-        self._surroundings = Surroundings(wall, self._slots)
-        self._finish = FinishLocator(wall)
         self._renderer: EnvRenderer | None = None
+        self._simulation = Simulation(self._walls.known[0], settings)
+        self._look_over_wall()
         self._rewards: RewardTracker | None = None
         self._stick = (0.0, 0.0)
         self._commands: list[Command] = []  # one for each tick of this episode
@@ -106,6 +118,16 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
         self.action_space = self._actions.space
 
     @property
+    def wall(self) -> Wall:
+        """That of the present episode."""
+        return self._simulation.wall
+
+    @property
+    def action_names(self) -> list[str]:
+        """What each of the ``holds`` actions does, such as ``reach left_hand 0``."""
+        return list(self._hold_actions().names)
+
+    @property
     def frame(self) -> Frame:
         """The whole state, for a reward or an observation of your own."""
         return self._simulation.frame
@@ -117,26 +139,22 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Which of the ``holds`` actions do something now."""
-        if not isinstance(self._actions, HoldActions):
-            raise InputError('action masks are only for actions="holds"')
-        return self._actions.mask(self.frame, self._places)
+        return self._hold_actions().mask(self.wall, self.frame, self._places)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        """Go back to the start. The stance and the gusts vary with the random numbers."""
+        """Start on the next wall, or on ``options["wall"]``. The stance and the gusts vary."""
         if self._closed:
             raise RuntimeError("this environment is closed")
-        if options:
+        options = options or {}
+        if not isinstance(options, Mapping) or options.keys() - {"wall"}:
             names = show(list(options) if isinstance(options, Mapping) else options)
-            raise InputError(f"options: reset takes none, but was given {names}")
+            raise InputError(f"options: reset takes only 'wall', but was given {names}")
         super().reset(seed=seed)
         random = self.np_random
-        wall = self.wall
-        if wall.wind and wall.wind.gusts:  # only a new simulation takes a new seed
-            settings = replace(self._simulation.settings, seed=int(random.integers(int(SEED.high))))
-            self._simulation.close()
-            self._simulation = Simulation(wall, settings)
+        wall = as_wall(options["wall"]) if "wall" in options else self._walls.draw(random)
+        self._move_to(wall)
         self._simulation.reset()
         self._commands = []
         if self._recorder:
@@ -155,7 +173,7 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
         """Carry out an action. One that is not finite raises ``ValueError``, and does nothing."""
         if self._rewards is None:
             raise gymnasium.error.ResetNeeded("call reset before step")
-        self._simulate(self._actions.commands(action, self.frame, self._places))
+        self._simulate(self._actions.commands(action, self.wall, self.frame, self._places))
         terms = self._rewards.terms(self.frame)
         reward = sum(self._weights[name] * value for name, value in terms.items())
         decided = self._is_decided()
@@ -181,8 +199,8 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
 
     def __getstate__(self) -> dict[str, Any]:
         """The state without the engine, the renderer and the recorder, which are not copied."""
-        left_out = {"_simulation": None, "_renderer": None, "_recorder": None}
-        return vars(self) | left_out | {"_settings": self._simulation.settings}
+        left_out = dict.fromkeys(("_simulation", "_renderer", "_recorder", "_grips"))
+        return vars(self) | left_out | {"_start": (self.wall, self._simulation.settings)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Rebuild the simulation by replaying the episode's commands.
@@ -190,7 +208,8 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
         A snapshot lacks the engine's contact points, so a copy made from one would drift.
         """
         vars(self).update(state)
-        self._simulation = Simulation(self.wall, vars(self).pop("_settings"))
+        self._simulation = Simulation(*vars(self).pop("_start"))
+        self._grips = GripSense(self.wall, self._simulation.settings.grips)
         for command in self._commands:
             self._simulation.step(command)
         if self._closed:
@@ -206,6 +225,32 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
     def __copy__(self) -> Self:
         """A deep copy, as two environments that shared an episode would spoil each other's."""
         return copy.deepcopy(self)
+
+    def _hold_actions(self) -> HoldActions:
+        if not isinstance(self._actions, HoldActions):
+            raise InputError('action masks and names are only for actions="holds"')
+        return self._actions
+
+    def _move_to(self, wall: Wall) -> None:
+        """Make a simulation for the next episode, unless the last one will do."""
+        last = self._simulation
+        settings = last.settings
+        is_same = wall.as_filed is last.wall.as_filed
+        if wall.wind and wall.wind.gusts:  # only a new simulation takes a new seed
+            settings = replace(settings, seed=int(self.np_random.integers(int(SEED.high))))
+        elif is_same:
+            return
+        self._simulation = Simulation(last.wall if is_same else wall, settings)
+        last.close()
+        if not is_same:
+            self._look_over_wall()
+            if self._renderer:
+                self._renderer.change_wall(self.wall)
+
+    def _look_over_wall(self) -> None:
+        self._surroundings = Surroundings(self.wall, self._slots, every_move=self._every_move)
+        self._finish = FinishLocator(self.wall)
+        self._grips = GripSense(self.wall, self._simulation.settings.grips)
 
     def _open_renderer(self) -> "EnvRenderer":
         """Nothing that draws is imported until the first picture."""
@@ -229,6 +274,7 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
             if self.render_mode == "human" and frame.tick % SHOWN_EVERY == 0:
                 self._open_renderer().show(frame)
             arrived = commands.limb is not None and frame.aims[commands.limb] is None
+            arrived &= frame.dyno is None
             waiting = frame.finish_progress > 0  # on the finish, until it counts as a top
             if (arrived and not waiting) or self._is_decided() or self._is_out_of_time():
                 return
@@ -246,6 +292,10 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
         parts["places"] = place_part(frame, self._places, self._slots)
         if self._on_foot:
             parts |= foot_parts(frame, self._stick, self._surroundings.ranges(frame))
+        if self._every_move:
+            parts |= technique_parts(frame)
+            parts["held_grips"] = self._grips.of_held(frame)
+            parts["grips"] = self._grips.of_places(frame, self._places, self._slots)
         return parts
 
     def _observe(self) -> Observation:
@@ -263,3 +313,10 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
             "spent": float(frame.energy.spent),
             "qp_failures": frame.qp_failures,
         }
+
+
+class ClimberEnvV1(ClimberEnv):
+    """``Climber-v1``: the default body, every move of a player's, and each place's grip."""
+
+    _body_model = BodySettings.model
+    _every_move = True

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from climber.base.terms import STATES, Array
+from climber.body.grip import HOOKS
+from climber.control.limbs.dyno import FLY, LAUNCH, LOAD
 from climber.env.surroundings import MAX_RANGE, Place, egocentric_axes
 from climber.sim.frame import Frame
 
@@ -37,6 +39,22 @@ def body_parts(frame: Frame, finish_offsets: Array) -> dict[str, Array]:
         "wind": frame.wind @ to_axes / WIND_UNIT,
         "finish": finish_offsets @ to_axes / DISTANCE_UNIT,
         "finish_progress": np.array([frame.finish_progress]),
+    }
+
+
+def technique_parts(frame: Frame) -> dict[str, Array]:
+    """What ``Climber-v1`` adds about the body, for its further moves."""
+    rope = frame.rope
+    clips = (rope.in_reach, rope.can_place, rope.clipping, rope.hanging) if rope else (0,) * 4
+    phases = [frame.dyno == phase for phase in (LOAD, LAUNCH, FLY)]
+    return {
+        "more_angles": frame.joint_angles[OBSERVED_JOINTS:],
+        "twist": np.array([math.radians(frame.hip_twist), frame.twist is not None]),
+        "hooks": np.array([use == hook for hook in frame.hooks[2:] for use in HOOKS], float),
+        "muscles": np.append(frame.keyjoint_reserves, frame.trunk_reserve),
+        "chalking": np.array(frame.chalking, float),
+        "dyno": np.array([*phases, frame.dyno_charge or 0.0, frame.awaits_catch], float),
+        "rope": np.array([*map(bool, clips), frame.can_mantle], float),
     }
 
 

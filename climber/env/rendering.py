@@ -34,6 +34,13 @@ class EnvRenderer:
         """Make the camera jump to the next frame, and not glide there."""
         self._last = None
 
+    def change_wall(self, wall: Wall) -> None:
+        """Draw another wall from now on. A window that the user has closed stays closed."""
+        self._wall = wall
+        closed = self._monitor if self._monitor and not self._monitor.is_open else None
+        self.close()
+        self._monitor = closed
+
     def array(self, frame: Frame) -> NDArray[np.uint8]:
         """A frame as a (height, width, 3) RGB picture."""
         self._renderer = self._renderer or open_renderer(Scenery.of(self._wall))

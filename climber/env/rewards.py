@@ -63,6 +63,10 @@ class FinishLocator:
         return np.array(offsets)
 
 
+def _is_lost(frame: Frame) -> bool:
+    return frame.outcome == "fell" or bool(frame.seen)
+
+
 class RewardTracker:
     """Computes the reward's terms through one episode."""
 
@@ -76,13 +80,17 @@ class RewardTracker:
         """Each term's unweighted value since the last call, by the names of ``WEIGHTS``."""
         before = self._last
         self._last = frame
-        # A hand counts where it last held on, so waving earns nothing and a fall costs only once.
+        # A hand counts where it last held on, so waving earns nothing.
         on_foot = is_course(self._finish.wall) and frame.state not in ("climb", "ragdoll")
         counts = [on_foot or frame.holds[hand] is not None for hand in HANDS]
         now = np.where(counts, np.linalg.norm(self._finish.offsets(frame), axis=1), self._distances)
-        progress = float((self._distances - now).mean())
+        progress = float((self._distances - now)[frame.present(HANDS)].mean())
         self._distances = now
         self.progress += progress
+        if _is_lost(frame) and not _is_lost(
+            before
+        ):  # what has been paid for progress is taken back
+            progress -= max(self.progress, 0.0)
         return {
             "progress": progress,
             "topped": float(frame.outcome == "topped" != before.outcome),

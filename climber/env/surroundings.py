@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from climber.base.terms import CARRIED, FEET, Array, Vector
+from climber.base.terms import CARRIED, FEET, LIMBS, Array, Vector
 from climber.base.vectors import vector
 from climber.sim.frame import Frame
 from climber.wall.model import Wall
@@ -15,6 +15,7 @@ from climber.wall.queries.geometry import WallGeometry
 from climber.wall.rules import AllowedHolds, foot_refusal
 
 LEAN = 0.35  # m past a limb's reach that leaning usually makes up
+LEAP = (LEAN, 1.3)  # m past a hand's reach, between which a hold above takes a dyno
 # Where rays look for unmarked places: right and up from the limb's keyjoint, in reaches.
 HAND_PROBES = tuple((right, up) for up in (0.9, 0.6, 0.3, 0.0) for right in (0.0, -0.4, 0.4))
 FOOT_PROBES = tuple((right, up) for up in (-0.3, -0.45, -0.6, -0.75) for right in (0, -0.3, 0.3))
@@ -46,7 +47,9 @@ def egocentric_axes(frame: Frame) -> Array:
 class Surroundings:
     """Queries the wall around the climber, with its panels as they are in a frame."""
 
-    def __init__(self, wall: Wall, slots: int) -> None:
+    def __init__(self, wall: Wall, slots: int, *, every_move: bool = False) -> None:
+        """With ``every_move`` the hands are also offered bare panels, and holds for a dyno."""
+        self._every_move = every_move
         self._wall = wall
         self._slots = slots
         self._geometry = WallGeometry(wall)
@@ -58,9 +61,14 @@ class Surroundings:
         self._geometry.move(frame.panel_rotations, frame.panel_shifts)
         points = Placed(self._wall, frame.panel_rotations, frame.panel_shifts).grip_points
         axes = egocentric_axes(frame)
-        found = []
+        found: list[list[Place]] = []
         for limb in range(4):
+            if LIMBS[limb] in frame.missing:
+                found.append([])
+                continue
             places = self._holds(frame, limb, points, axes)
+            if self._every_move and limb not in FEET:
+                places += self._holds(frame, limb, points, axes, LEAP)[: self._slots - len(places)]
             found.append(places + self._bare(frame, limb, axes, self._slots - len(places)))
         return found
 
@@ -79,11 +87,22 @@ class Surroundings:
         ]
         return np.minimum([*around, *drops], MAX_RANGE)
 
-    def _holds(self, frame: Frame, limb: int, points: Array, axes: Array) -> list[Place]:
-        """The allowed holds that are in a limb's reach, at most one for each slot."""
+    def _holds(
+        self,
+        frame: Frame,
+        limb: int,
+        points: Array,
+        axes: Array,
+        past: tuple[float, float] = (-math.inf, LEAN),
+    ) -> list[Place]:
+        """The allowed holds that are some metres ``past`` a limb's reach, at most one to a slot."""
         wall = self._wall
         distances = np.linalg.norm(points - frame.keyjoints[limb], axis=1)
-        usable = distances <= frame.reach[limb] + LEAN
+        usable = (distances > frame.reach[limb] + past[0]) & (
+            distances <= frame.reach[limb] + past[1]
+        )
+        if past == LEAP:
+            usable &= (points - frame.keyjoints[limb]) @ axes[1] > 0
         marked = frame.marked_holds
         usable &= self._allowed.of(limb, marked)
         if held := marked[limb]:
@@ -114,7 +133,8 @@ class Surroundings:
     def _bare(self, frame: Frame, limb: int, axes: Array, most: int) -> list[Place]:
         """Up to ``most`` unmarked places, found by rays: rock, or for a foot also a panel."""
         places: list[Place] = []
-        if limb not in FEET and not self._wall.rocks:
+        takes_panels = limb in FEET or self._every_move
+        if not (takes_panels or self._wall.rocks):
             return places
         keyjoint = frame.keyjoints[limb]
         reach = float(frame.reach[limb])
@@ -125,7 +145,7 @@ class Surroundings:
             # From behind the body, as rock may bulge out over it.
             start = keyjoint + reach * np.array([*probe, 1.0]) @ axes
             distance, normal, surface = self._geometry.cast(start, -axes[2])
-            if surface == "rock" or (surface and limb in FEET):
+            if surface == "rock" or (surface and takes_panels):
                 point = start - distance * axes[2]
                 if math.dist(point, keyjoint) <= reach + LEAN and self._allows(frame, limb, point):
                     finish = height is not None and point[2] >= height

@@ -6,8 +6,10 @@ import threading
 from collections.abc import Callable
 from typing import Generic, ParamSpec, TypeVar
 
+from climber.base.declarations import Declarations
 from climber.base.errors import InputError
-from climber.jobs.task import JobResult, JsonObject, Task, error_result, pack
+from climber.jobs.task import JobResult, JsonObject, error_result, pack
+from climber.jobs.user_code import TaskWithUserCode
 from climber.jobs.worker import Worker
 from climber.sim.settings import Settings
 
@@ -36,15 +38,16 @@ class _Call:
 
 
 class BackgroundCall(Generic[T]):
-    """One call, started at once. A user's law that a ``Settings`` argument names goes with it."""
+    """One call, started at once. Users' code that a ``Settings`` argument names goes with it."""
 
     def __init__(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> None:
         self._job_result: JobResult | None = None
         self._worker: Worker | None = None
         self._cancelled = threading.Event()
         call = _Call(lambda: function(*args, **kwargs))
-        laws = [each.drive.law for each in (*args, *kwargs.values()) if isinstance(each, Settings)]
-        threading.Thread(target=self._run, args=(call, laws), daemon=True).start()
+        given = (each for each in (*args, *kwargs.values()) if isinstance(each, Settings))
+        user_code = {key: value for each in given for key, value in each.user_code.items()}
+        threading.Thread(target=self._run, args=(call, user_code), daemon=True).start()
 
     @property
     def done(self) -> bool:
@@ -64,10 +67,10 @@ class BackgroundCall(Generic[T]):
         if self._worker:
             threading.Thread(target=self._worker.close, daemon=True).start()
 
-    def _run(self, call: _Call, law_names: list[str]) -> None:
+    def _run(self, call: _Call, user_code: Declarations) -> None:
         job_result = JobResult({}, "it was cancelled")
         try:
-            self._worker = Worker(pack(_with_laws(call, law_names)), None)
+            self._worker = Worker(pack(TaskWithUserCode(call, user_code)), None)
             if not self._cancelled.is_set():
                 job_result = self._worker.do({})
         except (InputError, RuntimeError) as error:
@@ -76,12 +79,3 @@ class BackgroundCall(Generic[T]):
             self._job_result = job_result
             if self._worker:
                 self._worker.close()
-
-
-def _with_laws(task: Task, names: list[str]) -> Task:
-    if not names:
-        return task
-    from climber.energy.laws import user_laws_named  # it is slow to import
-    from climber.jobs.user_laws import TaskWithLaws
-
-    return TaskWithLaws(task, user_laws_named(names))

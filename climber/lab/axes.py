@@ -119,6 +119,8 @@ def read_axes(vary: Iterable[tuple[str, object]], encoding: str | None = None) -
 
 def value_text(value: object, digits: int = 4) -> str:
     """A setting's value for a label."""
+    if isinstance(value, tuple):
+        return "+".join(value) or "none"
     if isinstance(value, float):
         return f"{float(f'{value:.{digits}g}'):.12g}"
     return str(value).lower() if isinstance(value, bool) else str(value)

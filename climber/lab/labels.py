@@ -9,6 +9,11 @@ _UNITS = {
     "budget": "J a tick",
     "height": "m",
     "mass": "kg",
+    "load": "kg",
+    "ape_index": "m",
+    "overhang": "° more",
+    "hold_size": "× the file's",
+    "friction": "× the file's",
     "fingers": "body weights",
     "endurance": "s",
     "recovery": "s",
@@ -36,7 +41,7 @@ def case_label(changes: Mapping[str, object]) -> str:
 def _value_label(key: str, value: object) -> str:
     if key == "body.model":
         return Path(str(value)).name  # a whole path would be cut short before its name
-    if key in ("wall", "drive.law", "body.profile"):
+    if key in ("wall", "trial", "drive.law", "body.profile", "grip.model", "fatigue.model"):
         return value_text(value)
     return f"{_words(key)} {value_text(value)} {_unit(key).removesuffix(' a tick')}".strip()
 

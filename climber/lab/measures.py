@@ -9,8 +9,10 @@ import numpy as np
 
 from climber.base.errors import InputError
 from climber.base.terms import GRAVITY, TICKS_PER_SECOND, Array, Flags
+from climber.energy.ledger import MET
 from climber.lab.trajectory import Trajectory
 from climber.sim.command import Command
+from climber.sim.setting_groups import BodySettings
 
 ARRIVED = 0.015  # m from its target, within which a keyjoint is there
 RECOVERED = 0.005  # m from where it was before a shove
@@ -58,6 +60,9 @@ MEASURES = {
     "external_work": Measure("External work", "J"),
     "dissipated": Measure("Dissipated", "J"),
     "residual": Measure("Residual", "J"),
+    "metabolic": Measure("Metabolic energy", "J"),
+    "mets": Measure("Metabolic rate", "METs"),
+    "cause": Measure("Why it ended badly", kind=str),
 }
 
 
@@ -69,8 +74,8 @@ class CommandSpan(NamedTuple):
     end: int
 
 
-def measure(trajectory: Trajectory, mass: float) -> Figures:
-    """A run's value for each of ``MEASURES``, or None where it has none. ``mass`` is in kg."""
+def measure(trajectory: Trajectory, body: BodySettings) -> Figures:
+    """A run's value for each of ``MEASURES``, or None where it has none."""
     if not np.isfinite(trajectory.com).all():
         raise InputError("the simulation blew up: the body's position is no longer a number")
     last = trajectory.last
@@ -90,11 +95,15 @@ def measure(trajectory: Trajectory, mass: float) -> Figures:
         "slips": trajectory.events["slip"],
         "peak_hand_load": _lengths(trajectory.hold_forces[:, :2]).max(),
         "least_reserve": trajectory.reserves.min(),
-        "carried": trajectory.support[1:].mean() / (mass * GRAVITY) if last.tick else None,
+        "carried": trajectory.support[1:].mean() / (body.loaded_mass * GRAVITY)
+        if last.tick
+        else None,
         "lag": _lengths(trajectory.target_errors[on]).mean() if on.any() else None,
         "cancel": trajectory.cancel.sum(),
         "pursue": trajectory.pursue.sum(),
         **last.energy._asdict(),
+        "mets": last.energy.metabolic / (MET * body.mass * last.t) if last.tick else None,
+        "cause": trajectory.cause,
     }
     spans = list(command_spans(trajectory))
     steps = [_step(trajectory, span) for span in spans if any(span.command.shift)]

@@ -2,22 +2,25 @@
 
 import os
 import platform
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from climber.base.declarations import Declarations
 from climber.base.files.reading import shipped
+from climber.jobs.fingerprint import fingerprint
 from climber.jobs.versions import versions
 from climber.sim.scripts.script import Script
 from climber.wall.model import Wall
 
 # The lab's own code that a run's measures depend on. Tables and plots are made anew every time.
 MEASURING_CODE = (
+    "lab/endings.py",
     "lab/measures.py",
     "lab/scenario.py",
     "lab/sweeps/task.py",
     "lab/trajectory.py",
-    "lab/user_laws.py",
+    "lab/user_code",
 )
 
 
@@ -55,6 +58,10 @@ def without_line_numbers(script: Script) -> Script:
     return replace(script, sequences=tuple(sequences))
 
 
-def software() -> Mapping[str, str]:
+def user_code_digests(user_code: Declarations) -> dict[str, str]:
+    return {f"{kind}_{name}": fingerprint(each) for (kind, name), each in user_code.items()}
+
+
+def software(code: Iterable[str] = MEASURING_CODE) -> Mapping[str, str]:
     """The versions, and the kind of machine, on which the last digits may also depend."""
-    return versions(*MEASURING_CODE) | {"platform": f"{platform.system()} {platform.machine()}"}
+    return versions(*code) | {"platform": f"{platform.system()} {platform.machine()}"}

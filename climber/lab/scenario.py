@@ -1,16 +1,18 @@
 """What the climber is asked to do in a comparison or a sweep."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, TypeAlias
 
 from climber.base.errors import InputError
 from climber.base.terms import TICKS_PER_SECOND
 from climber.base.values import Word
+from climber.lab.trajectory import Trajectory, record_trajectory
 from climber.sim.command import Command
-from climber.sim.scripts.playback import Played, least_run_ticks, play
-from climber.sim.scripts.reader import load_script
+from climber.sim.frame import Frame
+from climber.sim.scripts.playback import least_run_ticks, play
+from climber.sim.scripts.reader import load_script, parse_script
 from climber.sim.scripts.script import Script
 from climber.sim.settings import Settings, checked_changes
 from climber.wall.catalog import load_wall, script_beside, wall_files, wall_stem
@@ -19,7 +21,7 @@ from climber.wall.model import Wall
 if TYPE_CHECKING:
     from climber.sim.simulation import Simulation
 
-TRIAL = Word("trial", ("climb", "step", "hold"))
+TRIAL = Word("trial", ("climb", "solve", "step", "hold"))
 
 # The step trial: hold still, move the targets up, then take a shove from the side.
 STEP = 0.15  # m
@@ -41,6 +43,7 @@ class Scenario:
     script: Script
     seconds: float | None  # None ends at the top, at a fall, or soon after the script
     changes: Mapping[str, object]  # those of the script's settings that the user has not given
+    trial: str | None = None  # None for a script of the user's
 
     @property
     def least_ticks(self) -> int:
@@ -51,9 +54,20 @@ class Scenario:
         """``base``, under the script's changes, under ``changes``."""
         return base.override({**self.changes, **changes})
 
-    def play(self, simulation: "Simulation") -> Iterator[Played]:
-        """Play the script. The simulation's settings need not be the script's own."""
-        return play(simulation, self.script, self.seconds)
+    def run(
+        self, simulation: "Simulation", watch: Callable[[Frame], None] = lambda _: None
+    ) -> Trajectory:
+        """Play the script, or the solver's. The settings need not be a script's own."""
+        script, obstacle = self.script, ""
+        if self.trial == "solve":
+            from climber.solver.solving import solve_repeatably
+
+            solution = solve_repeatably(simulation.wall, simulation.settings)
+            script = parse_script(solution.script, simulation.wall)
+            if not solution.solved:
+                obstacle = f"The solver found no way. {solution.stopped_by}"
+        trajectory = record_trajectory(play(simulation, script, self.seconds), watch)
+        return replace(trajectory, cause=obstacle) if obstacle else trajectory
 
 
 def make_scenario(
@@ -72,22 +86,24 @@ def make_scenario(
         raise InputError("give a script or a trial, not both")
     if not isinstance(wall, Wall):
         wall = load_wall(wall, encoding=encoding)
-    trial = TRIAL(trial or "climb")
+    trial = TRIAL(trial or "climb") if script is None else None
     if trial == "step":
         script = _step_trial(wall)
         seconds = STEP_TRIAL_ENDS if seconds is None else seconds
-    elif trial == "hold":
+    elif trial == "solve" and wall.spawn:
+        raise InputError(f"{wall.source or wall.name}: it starts on foot, so it has no solve trial")
+    elif trial in ("hold", "solve"):
         script = Script()
     elif script is None and (script := script_beside(wall) if wall.source else None) is None:
         raise InputError(
             f"{wall.source or wall.name}: there is no {wall_stem(wall)}.jsonl beside it to "
-            "climb by; give --script, or --trial step or hold"
+            "climb by; give --script, or --trial solve, step or hold"
         )
     if not isinstance(script, Script):
         script = load_script(script, wall, encoding=encoding)
     least_run_ticks(script, seconds)  # which checks the seconds
     changes = {key: value for key, value in script.changes.items() if key not in given}
-    return Scenario(wall, script, None if seconds is None else float(seconds), changes)
+    return Scenario(wall, script, None if seconds is None else float(seconds), changes, trial)
 
 
 def input_files(scenarios: Iterable[Scenario], script: ScriptLike | None) -> list[str | None]:

@@ -11,6 +11,7 @@ from typing import Any, BinaryIO, TypeAlias
 from climber.base.errors import InputError
 from climber.base.files.writing import open_atomically
 from climber.base.values import Word
+from climber.lab.axes import value_text
 from climber.lab.measures import MEASURES
 from climber.sim.settings import Settings
 
@@ -37,7 +38,8 @@ def table_kind(value: object) -> str:
 def run_columns(leading: Columns, varied: Iterable[str]) -> dict[str, type]:
     """A table's columns: ``leading``, the varied settings, the measures, the other settings."""
     settings = {
-        key: float if value is None else type(value) for key, value in Settings().flat().items()
+        key: float if value is None else type(_plain(value))
+        for key, value in Settings().flat().items()
     }
     measured = {name: each.kind for name, each in MEASURES.items()}
     first = {**leading, **{key: settings[key] for key in varied}}
@@ -47,9 +49,14 @@ def run_columns(leading: Columns, varied: Iterable[str]) -> dict[str, type]:
 def write_table(path: Path, columns: Columns, rows: Iterable[Row]) -> None:
     """Write rows as Parquet or CSV, by the path's suffix. A missing cell is left empty."""
     columns = {**columns, "format": int}
-    rows = (row | {"format": FORMAT} for row in rows)
+    rows = ({k: _plain(v) for k, v in row.items()} | {"format": FORMAT} for row in rows)
     with open_atomically(path) as file:
         (_write_parquet if path.suffix == ".parquet" else _write_csv)(file, columns, rows)
+
+
+def _plain(value: object) -> object:
+    """A list of limbs as text."""
+    return value_text(value) if isinstance(value, tuple) else value
 
 
 def _write_csv(file: BinaryIO, columns: Columns, rows: Iterable[Row]) -> None:

@@ -2,13 +2,14 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from climber.base.terms import Array, Flags
+from climber.lab.endings import EndingWatch
 from climber.sim.command import Command
 from climber.sim.frame import Frame
 from climber.sim.scripts.playback import Played
@@ -39,6 +40,7 @@ class Trajectory:
     commands: dict[int, Command]  # those that were not empty, by the tick before each
     events: Counter[str]  # by kind
     decided: float | None  # s at which it topped or fell
+    cause: str | None  # why it ended badly
     climbing: Flags  # whether it was climbing with a limb on a hold
     spent: Array  # J of the budgets, so far
     com: Array
@@ -69,15 +71,20 @@ class Trajectory:
         return np.asarray(self.hold_forces[:, :, 2].sum(axis=1) + self.contact_force[:, 2])
 
 
-def record_trajectory(run: Iterable[Played]) -> Trajectory:
-    """Consume a run, and keep only its last frame whole."""
+def record_trajectory(
+    run: Iterable[Played], watch: Callable[[Frame], None] = lambda _: None
+) -> Trajectory:
+    """Consume a run, and keep only its last frame whole. ``watch`` is given each."""
     columns = {name: bytearray() for name in _ARRAYS}
     events = Counter[str]()
     decided = None
     climbing = bytearray()
     spent = array("d")
     commands = {}
+    ending = EndingWatch()
     for command, frame in run:
+        watch(frame)
+        ending.add(frame)
         if command is not NOTHING:
             commands[frame.tick - 1] = command
         for name, column in columns.items():
@@ -93,7 +100,14 @@ def record_trajectory(run: Iterable[Played]) -> Trajectory:
         for name, column in columns.items()
     }
     return Trajectory(
-        frame, commands, events, decided, np.frombuffer(climbing, bool), np.array(spent), **arrays
+        frame,
+        commands,
+        events,
+        decided,
+        ending.cause(frame),
+        np.frombuffer(climbing, bool),
+        np.array(spent),
+        **arrays,
     )
 
 

@@ -44,7 +44,7 @@ class Climber:
         self.target = TargetPose(model, world.solids)
         state = LimbState([Forearm(body.endurance, body.recovery) for _ in HANDS])
         state.chalk_dips = world.wall.route.chalk
-        self.limbs = Limbs(world, self.ragdoll, self.target, state, body.fingers, self.events)
+        self.limbs = Limbs(world, self.ragdoll, self.target, state, settings.grips, self.events)
         self.controller = Controller(world, self.ragdoll, self.target, self.limbs)
         self.context = context = Context(
             world, self.ragdoll, self.target, self.limbs, settings.motor.parameters, self.events
@@ -83,9 +83,14 @@ class Climber:
 
     def _take_start(self, world: World, usual: Tuning) -> None:
         placed = world.moving_panels.placed
+        places = {LIMBS.index(name): place for name, place in world.wall.route.start.items()}
+        for limb in map(LIMBS.index, self.model.missing):
+            if limb in places:  # the other hand or foot takes its place, unless that has its own
+                places.setdefault(limb ^ 1, places[limb])
         start = {
-            LIMBS.index(name): site_at(placed, place, LIMBS.index(name))
-            for name, place in world.wall.route.start.items()
+            limb: site_at(placed, place, limb)
+            for limb, place in places.items()
+            if LIMBS[limb] not in self.model.missing
         }
         check_start(world.wall, start)
         take_start(world.wall, start, self.ragdoll, self.target, self.limbs)

@@ -116,7 +116,7 @@ class Belay:
         pull = math.hypot(*state.force)
         if state.hanging:
             state.hanging = not (pull == 0 and (self._safe() or self._resting(state)))
-        elif pull > TAUT * self._context.model.weight and not self._safe():
+        elif pull > TAUT * self._context.model.own_weight and not self._safe():
             state.hanging = True
             state.falls = state.falls + 1
             self._context.events.append(Event("caught", hold=state.clips.clipped[-1].id))

@@ -10,14 +10,14 @@ from climber.base.compiled import Sizes
 from climber.base.terms import FEET, HANDS, LIMBS, Array, Vector
 from climber.base.vectors import vector
 from climber.body.forearms import strength_at
-from climber.body.grip import Grip, foot_grip, hand_grip
+from climber.body.grip import Grip
 from climber.control.balance import BALANCED, unbalanced_load
 from climber.control.drive.grip_budget import expected_capacity
 from climber.control.targets.posture import OVER_FEET
 from climber.sim.command import Command
 from climber.sim.frame import Frame
 from climber.sim.limb_commands import site_at
-from climber.sim.setting_groups import BodySettings
+from climber.sim.settings import Settings
 from climber.wall.contact_site import ContactSite, on_rock
 from climber.wall.model import Wall
 from climber.wall.placed import Placed
@@ -90,9 +90,9 @@ class AssistState:
 class FootAssist:
     """It gives only commands that a player could, and leaves alone a foot the player has freed."""
 
-    def __init__(self, wall: Wall, body: BodySettings, sizes: Sizes, state: AssistState) -> None:
+    def __init__(self, wall: Wall, settings: Settings, sizes: Sizes, state: AssistState) -> None:
         self._wall = wall
-        self._body = body
+        self._settings = settings
         self._sizes = sizes
         self._state = state
 
@@ -153,6 +153,8 @@ class FootAssist:
 
     def _weight_shift(self, frame: Frame, placed: Placed, foot: int) -> Vector | None:
         """A shift that takes the weight off a foot before it steps, if one is called for."""
+        if LIMBS[sum(FEET) - foot] in frame.missing:
+            return None
         across = float((frame.tips[sum(FEET) - foot] - frame.com) @ frame.face[0])
         usual = float(np.interp(-frame.face[2, 2], *OVER_FEET))
         for share, inward in ((usual, 0.0), *WEIGHT_SHIFTS):
@@ -176,9 +178,8 @@ class FootAssist:
         return steps
 
     def _may_move(self, frame: Frame, foot: int) -> bool:
-        return not (
-            foot in self._state.players or frame.aims[foot] is not None or frame.hooks[foot]
-        )
+        is_busy = frame.aims[foot] is not None or frame.hooks[foot]
+        return not (is_busy or foot in self._state.players or LIMBS[foot] in frame.missing)
 
     def _best_step(
         self, frame: Frame, placed: Placed, foot: int
@@ -235,7 +236,10 @@ class FootAssist:
                 if cell not in self._state.footholds and fresh:
                     fresh -= 1
                     site = on_rock(rock, origin - hit[0] * out, foot=True)
-                    self._state.footholds[cell] = (site, foot_grip(site)) if site else None
+                    self._state.footholds[cell] = site and (
+                        site,
+                        self._settings.grips.on(foot, site),
+                    )
                 foothold = self._state.footholds.get(cell)
                 if (
                     foothold
@@ -290,16 +294,19 @@ class FootAssist:
             return True
         on_jug = self._state.stretched and "jug" in frame.hold_kinds[:2]
         reaching = [hand for hand in HANDS if on_jug and frame.aims[hand] is not None]
-        rest = [limb for limb in range(4) if limb not in (foot, *reaching)]
+        rest = [limb for limb in frame.present(range(4)) if limb not in (foot, *reaching)]
+        fresh = self._settings.grips
         grips = []
         for limb in rest:
             if (site := self._holding(frame, placed, limb)) is None:
                 return False
             if limb in FEET:
-                grips.append(foot_grip(site, frame.hooks[limb] or "edge"))
+                grips.append(fresh.on(limb, site, frame.hooks[limb] or "edge"))
             else:
-                fingers = self._body.fingers * strength_at(frame.reserves[limb])
-                grips.append(hand_grip(site, fingers, frame.chalk[limb]))
+                tired = fresh._replace(fingers=fresh.fingers * strength_at(frame.reserves[limb]))
+                grips.append(tired.on(limb, site, chalk=frame.chalk[limb]))
         com = frame.com + shift @ frame.face
-        load = unbalanced_load(self._sizes, com, frame.tips[rest], grips, GRIP_TRUSTED)
+        body = self._settings.body
+        trusted = GRIP_TRUSTED * (body.mass / body.loaded_mass)
+        load = unbalanced_load(self._sizes, com, frame.tips[rest], grips, trusted)
         return load < (QUICK_STEP if reaching else BALANCED)

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from climber.base.terms import Array, Event, Vector
+from climber.base.terms import LIMBS, Array, Event, Vector
 from climber.base.vectors import vector
+from climber.body.anatomy import NAMED_HINGES
 from climber.energy.ledger import Energy
 from climber.wall.parts.bolts import Bolt
 from climber.wall.parts.holds import HOLD_KINDS
@@ -125,11 +126,16 @@ class Frame:
     joint_torques: Array = field(default_factory=lambda: np.zeros(18))  # N·m of the muscles, mean
     keyjoint_reserves: Array = field(default_factory=lambda: np.ones(4))  # 0 to 1
     trunk_reserve: float = 1.0
+    chalking: tuple[bool, bool] = (False, False)  # whether each hand is on its way to the bag
     chalk_dips: int | None = None  # left in the bag, on a route that limits them
     dyno_charge: float | None = None  # 0 to 1 of its sink, while a dyno waits for its launch
     awaits_catch: bool = False  # whether the hands of a dyno will close only when told to
     qp_failures: int = 0  # ticks since the start in which a quadratic program had no solution
     build: str = "male"  # the setting body.build, which the drawn figure follows
+    missing: tuple[str, ...] = ()  # the setting body.missing
+    joint_names: tuple[str, ...] = NAMED_HINGES  # of the angles, the torques and the powers
+    joint_powers: Array = field(default_factory=lambda: np.zeros(18))  # W of the muscles, mean
+    hand_powers: Array = field(default_factory=lambda: np.zeros(2))  # W of a twist on its hold
 
     energy: Energy
 
@@ -138,6 +144,10 @@ class Frame:
         """``holds``, with None for a bare surface, whose panel may have the same id as a hold."""
         pairs = zip(self.holds, self.hold_kinds, strict=True)
         return tuple(name if kind in HOLD_KINDS else None for name, kind in pairs)
+
+    def present(self, limbs: Iterable[int]) -> list[int]:
+        """Those of some limbs that the climber has."""
+        return [limb for limb in limbs if LIMBS[limb] not in self.missing]
 
     def place_of(self, limb: int) -> str | Vector | None:
         """What a limb is on, as a command would name it: a hold's id, or else a point."""

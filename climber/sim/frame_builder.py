@@ -41,6 +41,8 @@ class FrameBuilder:
         self._kept: dict[str, Any] = {
             "scale": model.scale,
             "build": climber.build,
+            "missing": model.missing,
+            "joint_names": model.joint_names,
             "segment_stretches": read_only(model.segment_stretches),
             "reach": read_only(model.reach),
             "sentries": read_only(np.zeros((0, 5))),
@@ -102,6 +104,7 @@ class FrameBuilder:
             dyno=dyno and dyno.phase,
             dyno_charge=dyno.charge if dyno and dyno.is_charging else None,
             awaits_catch=bool(dyno and dyno.awaits_catch),
+            chalking=(limb_state.chalking[0] > 0, limb_state.chalking[1] > 0),
             chalk_dips=limb_state.chalk_dips,
             finish_progress=state.progress.finish_share(placed.wall.route),
             seen=state.alarms.seen,

@@ -4,7 +4,7 @@ import math
 
 from climber.base.algebra import add, mat_vec, norm, put_row, row, sub, to_axes
 from climber.base.compiled import Struct, entry_point, floats, ints, jitable, pointer
-from climber.base.terms import GRAVITY, TICK, Array, Indices
+from climber.base.terms import TICK, Array, Indices
 from climber.body.anchors import Anchors
 from climber.body.dynamics import compute_totals
 from climber.body.forearms import Forearm
@@ -26,6 +26,8 @@ class FrameNumbers(Struct):
     segment_rotations: Array = floats("segments", 3, 3)
     joint_angles: Array = floats("hinges")
     joint_torques: Array = floats("hinges")
+    joint_powers: Array = floats("hinges")
+    hand_powers: Array = floats(2)
     hip_twist: float = floats()
     keyjoint_reserves: Array = floats(4)
     trunk_reserve: float = floats()
@@ -89,6 +91,9 @@ def gather_numbers(sources: FrameSources, account: Account, heading: float, pitc
     for i, hinge in enumerate(model.frame_hinges):
         out.joint_angles[i] = body.pose[7 + hinge]
         out.joint_torques[i] = tick_totals.torques[hinge]
+        out.joint_powers[i] = tick_totals.joint_work[hinge] / TICK
+    for hand in range(2):
+        out.hand_powers[hand] = tick_totals.hand_work[hand] / TICK
     out.hip_twist = math.degrees(twist_of(body, target.face))
     out.trunk_reserve = sources.reserves.left[TRUNK_GROUP]
     out.heading = math.degrees(math.atan2(body.rotations[0, 1, 0], body.rotations[0, 0, 0]))
@@ -136,4 +141,4 @@ def _gather_limb(sources: FrameSources, limb: int) -> None:
         if limb < 2:
             facing = to_axes(turn, row(sources.aim_best, limb))
             share *= hand_seating(facing, -line[2] / meter.model.scale)
-        out.aimed_capacities[limb] = share * meter.model.mass * GRAVITY * strength
+        out.aimed_capacities[limb] = share * meter.model.own_weight * strength

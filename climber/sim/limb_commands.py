@@ -1,5 +1,7 @@
 """Passes a command on to the limbs."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from climber.base.terms import FEET, LIMBS, Vector
@@ -25,6 +27,8 @@ def site_at(
 
 def order_limbs(command: Command, limbs: Limbs, placed: Placed) -> None:
     """Carry out a command's aims, reaches, grabs, chalking and dyno."""
+    if limbs.missing:
+        command = _without_missing(command, limbs)
     if (command.aim or command.reach or command.chalk) and not limbs.flying:
         limbs.state.dyno = None  # a new move calls off one that is still loading
     for name, point in command.aim.items():
@@ -47,6 +51,22 @@ def order_limbs(command: Command, limbs: Limbs, placed: Placed) -> None:
         limbs.start_dyno(catches, bool(command.charge))
     if dyno := limbs.state.dyno:
         dyno.obey(launch=bool(command.launch), catch=bool(command.catch))
+
+
+def _without_missing(command: Command, limbs: Limbs) -> Command:
+    """Refuse the orders to missing limbs. A dyno for both hands is for the one that there is."""
+    missing = {LIMBS[limb] for limb in limbs.missing}
+    dyno = {name: place for name, place in command.dyno.items() if name not in missing}
+    ordered = {*command.aim, *command.reach, *command.chalk, *(() if dyno else command.dyno)}
+    for name in sorted(ordered & missing):
+        limbs.refuse_missing(LIMBS.index(name))
+    return replace(
+        command,
+        aim={name: place for name, place in command.aim.items() if name not in missing},
+        reach={name: place for name, place in command.reach.items() if name not in missing},
+        chalk=tuple(name for name in command.chalk if name not in missing),
+        dyno=dyno,
+    )
 
 
 def _reach(command: Command, limbs: Limbs, placed: Placed) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from climber.base.terms import FEET, TICK, TICKS_PER_SECOND, Array, Flags
+from climber.base.terms import FEET, HANDS, TICK, TICKS_PER_SECOND, Array, Flags
 from climber.body.anchors import Anchors
 from climber.body.model import BodyModel
 from climber.movement.state_machine import StateMachine
@@ -49,7 +49,8 @@ class Progress:
         route = wall.route
         anchors = machine.context.anchors
         feet = machine.standing_point
-        on_finish = not seen and _finishes(route, anchors, 0) and _finishes(route, anchors, 1)
+        missing = machine.context.limbs.missing
+        on_finish = not seen and all(h in missing or _finishes(route, anchors, h) for h in HANDS)
         self.ticks_on_finish = self.ticks_on_finish + 1 if on_finish else 0
         arrived = feet is not None and not seen and _arrived(wall, feet)
         if arrived or (on_finish and self.finish_share(route) >= 1):

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 from climber.base.errors import InputError, located
 from climber.body.abilities import Ability, ability_at, level_of, level_with, nearest_profile
-from climber.body.model import build_model
+from climber.body.ape_index import span_for
 from climber.body.strength_tests import PULL_UP, Hang, endurance_for, fingers_for
 from climber.sim.setting_groups import BodySettings
 
-FINGERTIP = 0.012  # m from the pads that bear to the ends of the fingers, in the reference body
 USUAL_APE_INDEX = {"male": 0.033, "female": 0.019}  # of the height, in ANSUR II
 USUAL_ENDURANCE = 46.0  # s, the mean of the profiles
 
@@ -45,13 +44,6 @@ def body_of(person: Person) -> BodySettings:
         )
 
 
-def ape_index_of(height: float, build: str, span: float) -> float:
-    """The fingertip span less the height, of the default body at a size."""
-    model = build_model(height, BodySettings().mass, build, span)
-    left, right = model.rest_origins[model.first_hinges[:2] + 1, 0]
-    return float(right - left + 2 * (model.reach[0] + FINGERTIP * model.scale) - height)
-
-
 def _ability_of(person: Person) -> tuple[float, Ability]:
     measured = _measured(person)
     if person.grade:
@@ -80,5 +72,4 @@ def _span_of(person: Person) -> float:
     wanted = person.ape_index
     if wanted is None:
         wanted = USUAL_APE_INDEX[person.build] * person.height
-    usual, longer = (ape_index_of(person.height, person.build, span) for span in (1.0, 1.1))
-    return 1 + 0.1 * (wanted - usual) / (longer - usual)
+    return span_for(wanted, person.height, person.build)

@@ -6,11 +6,11 @@ from typing import Any
 from climber.base.errors import InputError
 from climber.base.measurements import length, mass
 from climber.base.values import Check, Number, Word
+from climber.body.ape_index import ape_index_of
 from climber.body.profiles import BUILDS
-from climber.sim.setting_groups import HEIGHT, MASS, BodySettings
+from climber.sim.setting_groups import APE_INDEX, HEIGHT, MASS, BodySettings
 from climber.wall.grades import font_grades
 
-APE_INDEX = Number(-0.2, 0.25, "m")
 ADDED = Number(-100, 150, "kg")
 EDGE = Number(6, 40, "mm")
 HANG_TIME = Number(3, 20, "s")
@@ -92,8 +92,6 @@ class Measurements:
 
 def describe_body(body: BodySettings) -> str:
     """Two lines on a body's size and its fingers."""
-    from climber.sim.own_climber import ape_index_of
-
     ape_index = round(ape_index_of(body.height, body.build, body.span), 3)
     return (
         f"A climber of {body.height:.2f} m and {body.mass:.0f} kg with a {body.build} build "

@@ -3,25 +3,31 @@
 A new setting is one field with its check. ``--set``, ``--config`` and ``override`` find it there.
 """
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import InitVar, dataclass, field, fields, replace
 from functools import cache, partial
 from typing import TYPE_CHECKING, Annotated, Any, Self, get_type_hints
 
+from climber.base.declarations import declared
 from climber.base.errors import InputError
-from climber.base.values import Check, Number, Word, show
+from climber.base.terms import LIMBS
+from climber.base.values import Check, Number, Word, fold_word, show
+from climber.body.ape_index import span_for
 from climber.body.model_file import check_model
 from climber.body.profiles import BUILDS, FIGURES, PROFILES
 from climber.movement.motor_parameters import AT_ONCE, MotorParameters
 from climber.movement.motor_parameters import PRESETS as MOTOR_PRESETS
+from climber.wall.parts.variations import Variation
 
 if TYPE_CHECKING:
     from climber.body.model import BodyModel
 
 BUDGET = Number(0, 1e6, "J")
 SHARE = Number(0, 1)
-HEIGHT = Number(1.2, 2.2, "m")
-MASS = Number(30, 150, "kg")
+HEIGHT = Number(1.0, 2.2, "m")
+MASS = Number(15, 150, "kg")
+APE_INDEX = Number(-0.2, 0.25, "m")
 SPEED = Number(0.1, 30, "m/s")
 SECONDS = Number(0, 60, "s")
 PROFILE = Word("profile", PROFILES)
@@ -38,6 +44,29 @@ def _law(value: object) -> str:
         return Word("law", known_laws())(value)
     except InputError as cause:
         raise InputError(f"{cause}; a law of your own is loaded with --laws FILE.py") from None
+
+
+def _model(kind: str, built_in: str) -> Check[str]:
+    def check(value: object) -> str:
+        try:
+            return Word(f"{kind} model", (built_in, *declared(kind)))(value)
+        except InputError as cause:
+            raise InputError(f"{cause}; one of your own is loaded with --laws FILE.py") from None
+
+    return check
+
+
+def _limbs(value: object) -> tuple[str, ...]:
+    """From a list, or from text such as ``left_hand+right_foot`` or ``none``."""
+    if isinstance(value, str):
+        value = [word.strip("\"' ") for word in re.split(r"[,+]", value.strip("[]() "))]
+        value = [word for word in value if fold_word(word) not in ("", "none")]
+    if not isinstance(value, list | tuple | set | frozenset):
+        raise InputError(f"must be a list of limbs, not {show(value)}")
+    named = set(map(Word("limb", LIMBS), value))
+    if named >= set(LIMBS[:2]):
+        raise InputError("a climber needs at least one hand")
+    return tuple(limb for limb in LIMBS if limb in named)
 
 
 def _flag(value: object) -> bool:
@@ -156,6 +185,15 @@ class BodySettings(SettingsGroup):
     recovery: Annotated[float, Number(1, 1000, "s")] = _FROM_PROFILE
     """Seconds in which a shaken-out forearm gets back half of what it lacks."""
 
+    ape_index: Annotated[float | None, _or_none(APE_INDEX)] = None
+    """Fingertip span less height, in metres. If given, it takes the place of ``span``."""
+
+    load: Annotated[float, Number(0, 100, "kg")] = 0.0
+    """Carried at the hips. It makes nothing stronger."""
+
+    missing: Annotated[tuple[str, ...], _limbs] = ()
+    """The hands and feet that the climber does not have."""
+
     # The figures that a profile filled in. ``replace`` hands every field to the new object, and
     # this with them, so a figure that is still the very same object was not given in that call.
     _filled: InitVar[Mapping[str, object] | None] = None
@@ -178,19 +216,34 @@ class BodySettings(SettingsGroup):
         """The figures that are the user's own, and that no profile changes."""
         return {name: getattr(self, name) for name in FIGURES if name not in vars(self)["_filled"]}
 
+    @property
+    def arm_length(self) -> float:
+        """Over what is usual for the height: by the ape index, or else by ``span``."""
+        if self.ape_index is None:
+            return self.span
+        return span_for(self.ape_index, self.height, self.build, self.model)
+
+    @property
+    def loaded_mass(self) -> float:
+        return self.mass + self.load
+
     def make_model(self) -> "BodyModel":
         """The body at this size and strength. Equal settings share one."""
         from climber.body.model import build_model
 
-        return build_model(self.height, self.mass, self.build, self.span, self.muscle, self.model)
+        figures = self.height, self.mass, self.build, self.arm_length, self.muscle
+        return build_model(*figures, self.model, self.load, self.missing)
 
     def __reduce__(self) -> tuple[Callable[[], Self], tuple[()]]:
-        return partial(type(self), profile=self.profile, model=self.model, **self.given), ()
+        return partial(type(self), **self._arguments()), ()
 
     def _with(self, key: str, value: Any) -> Self:
-        return type(self)(
-            **{"profile": self.profile, "model": self.model, **self.given, key: value}
-        )
+        return type(self)(**self._arguments() | {key: value})
+
+    def _arguments(self) -> dict[str, Any]:
+        """Those that make this body again."""
+        others = (each.name for each in fields(self) if each.name not in FIGURES)
+        return {name: getattr(self, name) for name in others} | self.given
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -199,6 +252,43 @@ class FatigueSettings(SettingsGroup):
 
     enabled: Annotated[bool, _flag] = True
     """False keeps the forearms and the chalk as they are."""
+
+    model: Annotated[str, _model("fatigue", "critical_force")] = "critical_force"
+    """The rule by which the muscles tire and recover."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class GripSettings(SettingsGroup):
+    """What a hand or a foot holds."""
+
+    model: Annotated[str, _model("grip", "friction_cones")] = "friction_cones"
+    """The rule that gives the forces that a hold takes."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class PhysicsSettings(SettingsGroup):
+    """How finely the engine integrates."""
+
+    steps: Annotated[int, Number(2, 64).whole] = 4
+    """In a calm tick. One with fast movement takes more, in proportion."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class WallSettings(SettingsGroup):
+    """Changes to the wall of a file."""
+
+    overhang: Annotated[float, Number(-90, 90, "degrees")] = 0.0
+    """By which the whole wall is tipped further over."""
+
+    hold_size: Annotated[float, Number(0.05, 10)] = 1.0
+    """Times the depth of each hold."""
+
+    friction: Annotated[float, Number(0.05, 3)] = 1.0
+    """Times the friction of each hold and surface."""
+
+    @property
+    def variation(self) -> Variation:
+        return Variation(self.overhang, self.hold_size, self.friction)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,8 +4,9 @@ import os
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Self
+from typing import TYPE_CHECKING, Annotated, Self
 
+from climber.base.declarations import Declarations, declared, named_by
 from climber.base.errors import InputError, located, unknown
 from climber.base.files.reading import MEGABYTE
 from climber.base.files.toml_tables import Table, read_toml
@@ -16,9 +17,16 @@ from climber.sim.setting_groups import (
     BodySettings,
     DriveSettings,
     FatigueSettings,
+    GripSettings,
     MotorSettings,
+    PhysicsSettings,
     SettingsGroup,
+    WallSettings,
 )
+
+if TYPE_CHECKING:
+    from climber.body.grip_model import Grips
+    from climber.wall.model import Wall
 
 FORMAT = 1
 MAX_BYTES = 1 * MEGABYTE
@@ -38,9 +46,30 @@ class Settings(SettingsGroup):
     body: BodySettings = field(default_factory=BodySettings)
     fatigue: FatigueSettings = field(default_factory=FatigueSettings)
     motor: MotorSettings = field(default_factory=MotorSettings)
+    grip: GripSettings = field(default_factory=GripSettings)
+    physics: PhysicsSettings = field(default_factory=PhysicsSettings)
+    wall: WallSettings = field(default_factory=WallSettings)
 
     seed: Annotated[int, SEED.whole] = 0
     """Where the simulation's random numbers start."""
+
+    @property
+    def grips(self) -> "Grips":
+        """What this climber holds."""
+        from climber.body.grip_model import Grips
+
+        return Grips(self.body.fingers, declared("grip").get(self.grip.model))
+
+    @property
+    def user_code(self) -> Declarations:
+        """The users' law and models that these name."""
+        return named_by(self._leaves())
+
+    def vary(self, wall: "Wall") -> "Wall":
+        """A wall as the ``wall`` settings change it."""
+        from climber.wall.variation import varied
+
+        return varied(wall, self.wall.variation)
 
     def flat(self) -> dict[str, object]:
         """Every setting by its dotted key, in the form that ``override`` takes."""

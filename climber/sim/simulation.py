@@ -18,7 +18,7 @@ from climber.sim.command import Command
 from climber.sim.command_checks import check_command
 from climber.sim.frame import Event, Frame
 from climber.sim.interrupts import Uninterrupted
-from climber.sim.setting_groups import BodySettings, DriveSettings
+from climber.sim.setting_groups import BodySettings
 from climber.sim.settings import Settings
 from climber.sim.state import RunState
 from climber.sim.tick import Ticker
@@ -46,14 +46,14 @@ class Simulation:
     """The climber starts settled on the route's start holds, or stands at the spawn."""
 
     def __init__(self, wall: Wall, settings: Settings | None = None) -> None:
-        self.wall = wall
         settings = settings or Settings()
-        tuning = _tuning(settings.drive)
+        self.wall = wall = settings.vary(wall)
+        tuning = _tuning(settings)
         model = settings.body.make_model()
         prepare(model.sizes)
         with Uninterrupted():
             self._world = World(wall, articulation_spec(model))
-            self._climber = Climber(self._world, model, settings, _tuning(DriveSettings()))
+            self._climber = Climber(self._world, model, settings, _tuning(Settings()))
             self._ticker = Ticker(self._world, self._climber, settings, tuning)
             self._frame = self._ticker.first_frame()
             self._start = self.snapshot()
@@ -66,16 +66,18 @@ class Simulation:
 
     @property
     def settings(self) -> Settings:
-        """May be replaced between ticks, all but the body, of which only the fingers may."""
+        """May be replaced between ticks, but for the wall, the grip and the body, fingers aside."""
         return self._ticker.settings
 
     @settings.setter
     def settings(self, settings: Settings) -> None:
         if not _same_but_fingers(settings.body, self.settings.body):
             raise InputError("body: a different body needs a new Simulation")
+        if (settings.wall, settings.grip) != (self.settings.wall, self.settings.grip):
+            raise InputError("a different wall or grip model needs a new Simulation")
         if settings.body.fingers != self.settings.body.fingers:
             self._climber.limbs.change_fingers(settings.body.fingers)
-        self._ticker.tuning = _tuning(settings.drive)
+        self._ticker.tuning = _tuning(settings)
         self._ticker.settings = settings
         self._climber.context.parameters = settings.motor.parameters
 
@@ -159,10 +161,16 @@ def _same_but_fingers(one: BodySettings, other: BodySettings) -> bool:
     return one == other or replace(one, fingers=other.fingers) == other
 
 
-def _tuning(drive: DriveSettings) -> Tuning:
+def _tuning(settings: Settings) -> Tuning:
+    drive = settings.drive
     own = [getattr(drive, keyjoint) for keyjoint in KEYJOINTS]
     budgets = [drive.budget if k.budget is None else k.budget for k in own]
     shares = [drive.cancel_share if k.cancel_share is None else k.cancel_share for k in own]
+    law = known_laws()[drive.law]
     return Tuning(
-        known_laws()[drive.law], np.array(budgets, float), np.array(shares, float), drive.coupling
+        law,
+        np.array(budgets, float),
+        np.array(shares, float),
+        drive.coupling,
+        settings.physics.steps,
     )

@@ -8,8 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from climber.base.errors import InputError
-from climber.base.terms import FEET, LIMBS, TICKS_PER_SECOND, Array, Flags, Vector
-from climber.body.grip import foot_grip, hand_grip
+from climber.base.terms import FEET, HANDS, LIMBS, TICKS_PER_SECOND, Array, Flags, Vector
 from climber.sim.settings import Settings
 from climber.sim.simulation import Simulation
 from climber.wall.format.rock_start import nearest_surface, places_text, points_off_surface
@@ -96,7 +95,7 @@ def _places_near(wall: Wall, settings: Settings, limb: str, given: Array) -> lis
         site = placed.site_near(point, is_foot)
         if site is None or not APART < point[2] < highest:
             continue
-        grip = foot_grip(site) if is_foot else hand_grip(site, settings.body.fingers)
+        grip = settings.grips.on(FEET[0] if is_foot else HANDS[0], site)
         if (capacity := grip.capacity(_DOWN)) >= least:
             distance = float(np.linalg.norm(point - centre))
             worth = min(capacity / ample, 1.0) - DISTANCE_COST * distance

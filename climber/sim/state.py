@@ -1,6 +1,7 @@
 """What a simulation remembers, besides its body."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -24,6 +25,7 @@ class RunState:
     belay: BelayState = field(default_factory=BelayState)
     assist: AssistState | None = None  # while the foot assist is on
     script_position: object = None
+    memories: dict[str, dict[str, Any]] = field(default_factory=dict)  # of a law and a model
     limp: bool = False
     tick: int = 0
     qp_failures: int = 0  # ticks in which a quadratic program had no solution

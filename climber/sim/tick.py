@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from climber.base.declarations import declared
 from climber.base.terms import LIMBS, TICK, Array, Event
 from climber.body.air_drag import AirDrag
 from climber.body.dynamics import totals
@@ -14,16 +15,19 @@ from climber.control.controller import NO_SPENDING, Tuning
 from climber.control.targets.posture import set_twist
 from climber.control.targets.shifting import shift_targets
 from climber.energy.joule import Account
-from climber.energy.ledger import Ledger
+from climber.energy.laws import Moment
+from climber.energy.ledger import MET, Ledger
 from climber.movement.sensing.sentries import SentryAlarms
 from climber.physics.world import World
 from climber.sim.assembly import Climber
 from climber.sim.belay import Belay, NoBelay
 from climber.sim.command import Command
+from climber.sim.fatigue_model import apply_fatigue_model, reserves_of
 from climber.sim.foot_assist import AssistState, FootAssist
 from climber.sim.frame import Frame, read_only
 from climber.sim.frame_builder import FrameBuilder
 from climber.sim.limb_commands import order_limbs
+from climber.sim.setting_groups import FatigueSettings
 from climber.sim.settings import Settings
 from climber.sim.state import RunState
 from climber.wall.wind import GustyWind
@@ -77,7 +81,7 @@ class Ticker:
         """One tick. ``command`` has been checked, and None is the empty one."""
         self._world.load_rock_near(last.com)
         loads = self._apply(command, last)
-        motion = self._step(loads)
+        motion = self._step_with_own_fatigue(loads)
         return self._measure(motion, loads)
 
     # Apply
@@ -107,7 +111,7 @@ class Ticker:
         if state.assist is None:
             return command
         sizes = self._climber.model.sizes
-        assist = FootAssist(self._world.wall, self.settings.body, sizes, state.assist)
+        assist = FootAssist(self._world.wall, self.settings, sizes, state.assist)
         return assist.add_step(last, command)
 
     def _wind(self) -> Loads:
@@ -147,6 +151,17 @@ class Ticker:
 
     # Step
 
+    def _step_with_own_fatigue(self, loads: Loads) -> Motion:
+        fatigue = self.settings.fatigue
+        if fatigue.model == FatigueSettings.model or not fatigue.enabled:
+            return self._step(loads)
+        before = reserves_of(self._climber)
+        motion = self._step(loads)
+        model = declared("fatigue")[fatigue.model]
+        memory = self.state.memories.setdefault(f"fatigue {fatigue.model}", {})
+        apply_fatigue_model(model, self._climber, before, self.state.tick * TICK, memory)
+        return motion
+
     def _step(self, loads: Loads) -> Motion:
         """Let the state machine act. Then, unless the on-foot motor has the body, the muscles."""
         climber = self._climber
@@ -157,9 +172,11 @@ class Ticker:
             return Motion(NO_SPENDING, None)
         rope = self._belay.span(self.state.belay)
         if self.state.limp or climber.machine.stunned:
-            account = climber.controller.go_limp(loads.outside, rope)
+            account = climber.controller.go_limp(self.tuning, loads.outside, rope)
         else:
-            account = climber.controller.climb(self.tuning, self._key(), loads.outside, rope)
+            memory = self.state.memories.setdefault(self.settings.drive.law, {})
+            moment = Moment(self._key(), self.state.tick * TICK, memory)
+            account = climber.controller.climb(self.tuning, moment, loads.outside, rope)
         climber.limbs.after_tick(tiring)
         climber.machine.after_muscles()
         return Motion(account, rope)
@@ -183,7 +200,8 @@ class Ticker:
         state.tick += 1
         state.qp_failures += climber.take_qp_failure()
         spent = sum(account.cancel.tolist()) + sum(account.pursue.tolist())
-        state.ledger.book(climber.ragdoll.tick_totals.work, spent)
+        done = climber.ragdoll.tick_totals
+        state.ledger.book(done.work, spent, done.metabolic + MET * climber.model.own_mass * TICK)
         if any(climber.context.motor.work):
             state.ledger.book_on_foot(climber.context.motor.take_work())
         self._judge()

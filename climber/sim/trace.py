@@ -10,7 +10,6 @@ import numpy as np
 
 from climber.base.files.writing import open_atomically
 from climber.base.terms import KEYJOINTS, LIMBS, Array
-from climber.body.anatomy import NAMED_HINGES
 from climber.sim.frame import Frame
 
 FORMAT = 1
@@ -53,9 +52,15 @@ def trace_row(frame: Frame) -> dict[str, float | str]:
     for keyjoint, reserve in zip(KEYJOINTS, frame.keyjoint_reserves.tolist(), strict=True):
         row[f"{keyjoint}_reserve"] = reserve
     row["trunk_reserve"] = frame.trunk_reserve
-    angles, torques = np.degrees(frame.joint_angles).tolist(), frame.joint_torques.tolist()
-    for joint, angle, torque in zip(NAMED_HINGES, angles, torques, strict=False):
-        row[f"{joint}_angle"], row[f"{joint}_torque"] = angle, torque
+    joints = np.column_stack(
+        [np.degrees(frame.joint_angles), frame.joint_torques, frame.joint_powers]
+    )
+    for joint, numbers in zip(frame.joint_names, joints.tolist(), strict=True):
+        row[f"{joint}_angle"], row[f"{joint}_torque"], row[f"{joint}_power"] = numbers
+    for hand, power in zip(LIMBS, frame.hand_powers.tolist(), strict=False):
+        row[f"{hand}_power"] = (
+            float(row.get(f"{hand}_power", 0.0)) + power
+        )  # a hinge may be so named
     return row | {"tick": frame.tick, "outcome": frame.outcome, "format": FORMAT}
 
 
@@ -71,7 +76,7 @@ def open_trace(path: Path) -> Iterator[Callable[[Frame], None]]:
             nonlocal has_header
             row = trace_row(frame)
             if not has_header:
-                text.write(",".join(row) + "\n")
+                csv.writer(text, lineterminator="\n").writerow(map(_as_text, row))
                 has_header = True
             rows.writerow(row.values())
 
@@ -82,6 +87,6 @@ def _axes(prefix: str, vector: Array) -> dict[str, float]:
     return {prefix + axis: value for axis, value in zip("xyz", vector.tolist(), strict=True)}
 
 
-def _as_text(hold: str) -> str:
-    """A spreadsheet would work out an id such as =a1, quoted or not; an apostrophe stops it."""
-    return f"'{hold}" if hold.startswith(_FORMULA_STARTS) else hold
+def _as_text(name: str) -> str:
+    """A spreadsheet would work out a name such as =a1, quoted or not; an apostrophe stops it."""
+    return f"'{name}" if name.startswith(_FORMULA_STARTS) else name

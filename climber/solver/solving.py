@@ -11,7 +11,7 @@ from climber.sim.frame import Frame
 from climber.sim.scripts.playback import Played
 from climber.sim.settings import SEED, Settings
 from climber.sim.simulation import Simulation, Snapshot
-from climber.solver.limits import usual_seconds
+from climber.solver.limits import SECONDS, usual_seconds
 from climber.solver.mountain import Ascent, StoppedError, next_leg
 from climber.solver.move_descriptions import Move, describe_moves
 from climber.solver.scripts.ensemble import Ensemble
@@ -25,6 +25,9 @@ HINT_STRENGTH = 0.6  # of the climber's, that a hint is planned for, so that it 
 HEIGHT_MARGIN = 0.03  # m shorter and taller, for which a script should also top
 ENSEMBLE_PATIENCE = 40  # tries with no new high point, after which those heights are given up
 ENSEMBLE_TIME_SHARE = 0.6  # of the time limit, after which they are given up too
+# The budget of a search that must repeat.
+LEAST_TICKS = 20_000
+TICKS_PER_METRE = 8_000
 
 
 @dataclass(frozen=True)
@@ -99,6 +102,17 @@ def solve(
                 if other := session.climb_otherwise(top, seed):
                     return replace(solution, second_way=solution_of(session, other))
         return solution
+
+
+def solve_repeatably(wall: Wall, settings: Settings) -> Solution:
+    """The first way that goes, within a budget of ticks. So no machine's speed changes it."""
+    with SearchSession(wall, settings, SECONDS.high) as session:
+        session.survey()
+        session.most_ticks = max(LEAST_TICKS, TICKS_PER_METRE * session.route_length)
+        top = None
+        with suppress(OutOfBudgetError):
+            top = session.climb(settings.seed)
+        return solution_of(session, top)
 
 
 def _climb_mountain(
@@ -187,5 +201,5 @@ def solution_of(session: SearchSession, top: Node | None) -> Solution:
 
 def hand_height(frame: Frame) -> float:
     """The height of the higher hand that has a hold, or of the higher hand if neither has."""
-    held = [hand for hand in HANDS if frame.holds[hand]]
-    return float(frame.tips[held or list(HANDS), 2].max())
+    hands = frame.present(HANDS)
+    return float(frame.tips[[hand for hand in hands if frame.holds[hand]] or hands, 2].max())

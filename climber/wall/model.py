@@ -16,6 +16,7 @@ from climber.wall.parts.bolts import Bolt, Rope
 from climber.wall.parts.holds import Hold
 from climber.wall.parts.panels import Panel, Photo, Volume
 from climber.wall.parts.routes import Goal, Problem, Route, Spawn
+from climber.wall.parts.variations import Tilt, Variation
 from climber.wall.sentry import Sentry
 from climber.wall.shapes.convex import Shape
 from climber.wall.wind import Wind
@@ -63,6 +64,15 @@ class Wall:
     problems: tuple[Problem, ...] = field(default=(), metadata={"digested": False})
     problem: str = field(default="", compare=False)  # the name of the one that this wall is
     problem_of: "Wall | None" = field(default=None, compare=False, repr=False)
+    # What the wall settings have made of the wall of its file. A script's points follow the tilt.
+    variation: Variation = field(default=Variation(), compare=False, repr=False)
+    tilt: Tilt | None = field(default=None, compare=False, repr=False)
+    varied_from: "Wall | None" = field(default=None, compare=False, repr=False)
+
+    @property
+    def as_filed(self) -> "Wall":
+        """The wall before any variation."""
+        return self.varied_from or self
 
     @property
     def whole(self) -> "Wall":

@@ -167,9 +167,7 @@ def test_the_cursor_foretells_that_an_undercling_overhead_holds_little(attempt):
     with Simulation(wall) as simulation:
         frame = simulation.step(Command(aim={"right_hand": tuple(hold.grip_point)}))
     placed = Placed(wall, frame.panel_rotations, frame.panel_shifts)
-    foretold = GripPreview(Settings().body).capacity(
-        frame, placed, Pick(hold.grip_point, hold), 1, ""
-    )
+    foretold = GripPreview(Settings()).capacity(frame, placed, Pick(hold.grip_point, hold), 1, "")
     assert foretold == pytest.approx(frame.aimed_capacities[1], rel=0.1)
 
 

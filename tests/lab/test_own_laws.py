@@ -9,10 +9,11 @@ from experiments import wait_for
 from scenes import climber, column, ladder, play
 
 from climber import InputError, Settings, Simulation, lab, load_wall
-from climber.energy.laws import BUILT_IN_LAWS, known_laws, law_scope, user_laws_named
+from climber.base.declarations import declaration_scope, named_by
+from climber.energy.laws import BUILT_IN_LAWS, known_laws
 from climber.jobs.background import BackgroundCall
 from climber.jobs.fingerprint import fingerprint
-from climber.jobs.user_laws import TaskWithLaws
+from climber.jobs.user_code import TaskWithUserCode
 from climber.sim.scripts.script import Script
 from samples import ROOT
 
@@ -96,7 +97,7 @@ def test_a_scope_hides_earlier_laws_and_forgets_its_own_and_their_files(monkeypa
     monkeypatch.setattr(sys, "path", list(sys.path))
     lab.law(lambda state: STILL, name="outer")
     for _ in range(2):
-        with law_scope():
+        with declaration_scope():
             lab.load_laws(EXAMPLE)
             first = known_laws()["damped"]
             lab.load_laws(EXAMPLE)
@@ -170,7 +171,9 @@ def test_each_job_gets_a_fresh_copy_of_its_laws_and_leaves_none_behind():
             return {"laws": list(known_laws())[len(BUILT_IN_LAWS) :], "calls": len(calls)}
 
     lab.law(partial(lambda state, calls: STILL, calls=[]), name="counter")
-    task = TaskWithLaws(Counting(), user_laws_named(["joule", "counter"]))
+    task = TaskWithUserCode(
+        Counting(), named_by(("drive.law", name) for name in ("joule", "counter"))
+    )
     for name in ("first", "second"):
         assert task({"declares": name}) == {"laws": ["counter", name], "calls": 1}
     assert list(known_laws())[len(BUILT_IN_LAWS) :] == ["counter"]

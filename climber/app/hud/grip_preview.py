@@ -7,12 +7,12 @@ from climber.app.input.cursor import Pick
 from climber.base.terms import FEET, GRAVITY, Array
 from climber.base.vectors import vector
 from climber.body.forearms import strength_at
-from climber.body.grip import HOOKS, Grip, foot_grip, hand_grip
+from climber.body.grip import HOOKS, Grip
 from climber.body.seating import hand_seating
 from climber.control.drive.grip_budget import expected_capacity
 from climber.render.materials.palette import BAD, GOOD, WARNING, Colour
 from climber.sim.frame import Frame
-from climber.sim.setting_groups import BodySettings
+from climber.sim.settings import Settings
 from climber.wall.contact_site import ContactSite, on_hold
 from climber.wall.hold_names import shape_of
 from climber.wall.placed import Placed
@@ -70,9 +70,9 @@ def ruled_out(frame: Frame, placed: Placed, pick: Pick, limb: int) -> GripRating
 class GripPreview:
     """Predicts and rates grips for one body. It caches the latest contact site."""
 
-    def __init__(self, body: BodySettings) -> None:
-        self._fingers = body.fingers
-        self._weight = body.mass * GRAVITY
+    def __init__(self, settings: Settings) -> None:
+        self._grips = settings.grips
+        self._weight = settings.body.mass * GRAVITY
         self._query: tuple[object, ...] = ()
         self._queried_at: Array | None = None
         self._found: tuple[ContactSite, Grip] | None = None
@@ -87,7 +87,7 @@ class GripPreview:
         foot = limb in FEET
         hooked = use in HOOKS
         chalk = 0.0 if foot else round(float(frame.chalk[limb]), 2)
-        query = pick.hold, foot, use, chalk
+        query = pick.hold, limb, use, chalk
         moved = (
             self._queried_at is None or math.dist(self._queried_at, pick.point) > REQUERY_DISTANCE
         )
@@ -100,12 +100,7 @@ class GripPreview:
                 if pick.hold and (foot or not pick.hold.feet_only)
                 else placed.site_near(pick.point, foot, hooked)
             ):
-                grip = (
-                    foot_grip(site, use or "edge")
-                    if foot
-                    else hand_grip(site, self._fingers, chalk)
-                )
-                self._found = site, grip
+                self._found = site, self._grips.on(limb, site, use or "edge", chalk)
         if self._found is None:
             return 0.0
         site, grip = self._found

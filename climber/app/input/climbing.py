@@ -114,7 +114,7 @@ class ClimbingInput:
         hands = [limb for limb in self.aiming if limb in HANDS][-1:] if hand is None else [hand]
         if not hands:
             one_handed |= bool(goal.hold and match_refusal(self._wall, goal.hold.id))
-            hands = [free_or_nearest(frame, goal, HANDS)] if one_handed else list(HANDS)
+            hands = [free_or_nearest(frame, goal, HANDS)] if one_handed else frame.present(HANDS)
         self._ready_aims = {
             LIMBS[each]: _ready_aim(frame, each) for each in hands if not frame.holds[each]
         }
@@ -139,7 +139,10 @@ class ClimbingInput:
         """Chalk the free hand. With both on, chalk the one with less, and send it back after."""
         if self._dip or frame.dyno or (frame.rope and frame.rope.clipping):
             return
-        hand = min(HANDS, key=lambda h: (bool(frame.holds[h]), frame.chalk[h], frame.reserves[h]))
+        hand = min(
+            frame.present(HANDS),
+            key=lambda h: (bool(frame.holds[h]), frame.chalk[h], frame.reserves[h]),
+        )
         self._cancel(hand)
         self._dip = _ChalkDip(hand, frame.place_of(hand))
 
@@ -204,6 +207,10 @@ class ClimbingInput:
         self.waiting = None
         self.stepping -= {LIMBS[foot] for foot in FEET if frame.aims[foot] is None}
         for limb, order in list(self._orders.items()):
+            if LIMBS[limb] in frame.missing:  # one tick of aiming has the simulation say so
+                aim[LIMBS[limb]] = vector(cursor.point)
+                del self._orders[limb]
+                continue
             if _must_stay(frame, limb, {*aim, *reach, *chalking}):
                 self.waiting = limb
                 order.ticks_waited += order.chosen is not None
@@ -243,7 +250,8 @@ class ClimbingInput:
 def free_or_nearest(frame: Frame, pick: Pick, limbs: tuple[int, ...]) -> int:
     """Of some limbs, the free one, or else the one whose keyjoint is nearest to a place."""
     return min(
-        limbs, key=lambda i: (bool(frame.holds[i]), math.dist(frame.keyjoints[i], pick.point))
+        frame.present(limbs),
+        key=lambda i: (bool(frame.holds[i]), math.dist(frame.keyjoints[i], pick.point)),
     )
 
 
@@ -260,7 +268,7 @@ def likely_limb(frame: Frame, pick: Pick, limbs: tuple[int, ...] | None = None) 
         crosses = aside * (1 if limb % 2 else -1) < -TO_ONE_SIDE
         return bool(frame.holds[limb]), there, crosses, float(frame.tips[limb] @ up)
 
-    return min(limbs, key=cost)
+    return min(frame.present(limbs) or limbs, key=cost)
 
 
 def _ready_aim(frame: Frame, hand: int) -> Vector:
@@ -275,7 +283,7 @@ def _target(pick: Pick) -> str | Vector:
 
 def _must_stay(frame: Frame, limb: int, leaving: set[str]) -> bool:
     """Whether this is the only hand on the wall, or is about to be, with no ground to stand on."""
-    if limb not in HANDS or frame.holds[limb] is None:
+    if limb not in HANDS or frame.holds[limb] is None or LIMBS[1 - limb] in frame.missing:
         return False
     other = HANDS[1 - limb]
     stands = all(frame.hold_kinds[foot] == "ground" for foot in FEET)

@@ -67,6 +67,7 @@ def _load(
         key = climb_key(wall)
         if belay := belays.get(key) if wall.mountain and not friend else None:
             wall = from_belay(wall, belay.pitch, belay.chalk)
+        wall = settings.vary(wall)
         scenery = Scenery.of(wall)
         # NumPy releases the GIL while it makes the textures, so this uses a second core.
         textures = in_background(lambda: [texture(p.texture) for p in scenery.parts if p.texture])

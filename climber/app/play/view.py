@@ -66,7 +66,7 @@ class ClimbView:
         )  # as last drawn, which is what the player clicks on
         self.picker = HoldPicker(wall)
         self.tags: list[str] = []  # the labels last drawn in the scene
-        self._grip_preview = GripPreview(attempt.simulation.settings.body)
+        self._grip_preview = GripPreview(attempt.simulation.settings)
         self._scene = SceneRenderer(scenery)
         self._radar = Radar(wall) if wall.sentries else None
         self._clock = 0.0  # s of real time

@@ -101,7 +101,7 @@ class TakeView:
 
         self._picker.move(Placed(self.wall, frame.panel_rotations, frame.panel_shifts))
         view = replace(self.view, width=round(sketch.width), height=round(sketch.height))
-        grip_preview = GripPreview(take.settings().body)
+        grip_preview = GripPreview(take.settings())
         markers = Markers(sketch, view, self._picker, grip_preview, frame)
         grabs = {e.limb: at for at, e in recent(take, math.ceil(tick)) if e.kind == "grab"}
         if frame.state not in CARRIED:

@@ -8,6 +8,7 @@ from pathlib import Path
 from climber.base.errors import InputError
 from climber.base.files.overwrite_rule import Outputs
 from climber.base.files.writing import write_atomically
+from climber.body.ape_index import ape_index_of
 from climber.body.profiles import BUILDS
 from climber.cli.options import add_force, argument_type
 from climber.sim.own_measurements import CHECKS, Measurements, describe_body
@@ -81,7 +82,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(options: argparse.Namespace) -> None:
     """Work the figures out, and write them."""
-    from climber.sim.own_climber import ape_index_of
 
     measurements = Measurements(**{name: getattr(options, name) for name in CHECKS})
     if not measurements.has_strength:

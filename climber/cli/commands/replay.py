@@ -19,7 +19,7 @@ from climber.cli.options import (
     read_changes,
     urdf_path,
 )
-from climber.cli.pictures import check_film, export_take
+from climber.cli.pictures import check_export, export_take
 from climber.cli.progress import announce_compiling, say
 from climber.cli.simulating import outcome_text
 from climber.sim.first_release import changed_first_settings
@@ -41,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("replay", metavar="F", type=Path, help="a file from 'run --record' or 'play --record'")
     add("--verify", action="store_true", help="simulate it again; exit 1 if a tick differs")
-    add("--out", metavar="F.gif|F.mp4|F.png", type=Path, help="export one take, with no window")
+    add("--out", metavar="F", type=Path, help="export a take: .gif, .mp4, .png, .glb, .bvh or .mot")
     add("--take", metavar="N", help="from 1; by default the first, or for --out the longest")
     add("--from", metavar="S", dest="start", help="start at this time in the take")
     add("--to", metavar="S", dest="end", help="end --out at this time")
@@ -63,7 +63,7 @@ def execute(options: argparse.Namespace) -> None:
     recorded = replay = load_replay(options.replay)
     take, first, last = _chosen(options, replay)
     if options.out:
-        check_film(options.out, (last - first) * TICK / speed)
+        check_export(options.out, (last - first) * TICK, speed)
     files = named_paths(options, "record", "out")
 
     difference = None
@@ -77,7 +77,7 @@ def execute(options: argparse.Namespace) -> None:
         elif changed or options.record:
             replay = _simulated_again(replay, changes, options.record)
         if options.out:
-            say(f"Drawing take {take + 1} to {options.out} ...")
+            say(f"Exporting take {take + 1} to {options.out} ...")
             export_take(replay.takes[take], first, last, speed, options.out)
 
     if options.json:

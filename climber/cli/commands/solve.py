@@ -43,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(options: argparse.Namespace) -> None:
     """Search, then list the moves."""
     settings = read_settings(options)
-    wall = load_wall(options.wall, encoding=options.encoding)
+    wall = settings.vary(load_wall(options.wall, encoding=options.encoding))
     if options.picture and options.picture.suffix.lower() != ".png":
         raise InputError(f"{options.picture}: --picture must end in .png")
     paths = named_paths(options, "script", "picture")

@@ -142,6 +142,7 @@ def _as_lines(result: "Sweep") -> list[str]:
     before = f" ({result.resumed:,} from before)" if result.resumed else ""
     lines = [f"{runs:,} run{'s' * (runs != 1)}{before}: {counts}"]
     lines += [f"  error: {error}" for error in result.errors]
+    lines += [f"  {cause}" for cause in (() if result.thresholds else result.causes)]
     if len(result.thresholds) <= MOST_THRESHOLDS_LISTED:
         lines += [_threshold_text(row, result.thresholds) for row in result.thresholds]
     names = ", ".join(path.name for path in result.files)
@@ -152,7 +153,7 @@ def _threshold_text(row: dict[str, Any], rows: tuple[dict[str, Any], ...]) -> st
     """One search's finding as a line, with the settings that tell it from the others."""
     from climber.lab.axes import value_text
 
-    keys = [key for key in row if "." in key or key == "seed"]
+    keys = [key for key in row if "." in key or key in ("seed", "trial")]
     own = [f"{key}={value_text(row[key])}" for key in keys if len({each[key] for each in rows}) > 1]
     test = row["until"].removeprefix("outcome = ")
     setting = row["setting"]

@@ -9,7 +9,8 @@ from climber.base.compiled import entry_point
 from climber.base.terms import FEET, HANDS, LIMBS, Array, Event
 from climber.body.anchors import Anchors
 from climber.body.forearms import CHALK_PER_GRAB, Forearm, wear_chalk
-from climber.body.grip import HOOKS, Grip, foot_grip, hand_grip
+from climber.body.grip import HOOKS, Grip
+from climber.body.grip_model import Grips
 from climber.body.ragdoll import Ragdoll
 from climber.body.reserves import tire_muscles
 from climber.control.limbs.aims import Aim
@@ -62,14 +63,15 @@ class Limbs:
         ragdoll: Ragdoll,
         target: TargetPose,
         state: LimbState,
-        fingers: float,
+        grips: Grips,
         events: list[Event],
     ) -> None:
         self.state = state
         self._panels = world.moving_panels
         self._ragdoll = ragdoll
         self._target = target
-        self._fingers = fingers
+        self._grips = grips
+        self.missing = tuple(map(LIMBS.index, ragdoll.model.missing))
         self._events = events
         self._names = HoldNames(world.wall)
         self._footless = world.wall.route.footless
@@ -87,14 +89,14 @@ class Limbs:
 
     def grip_on(self, limb: int, site: ContactSite) -> Grip:
         if limb in FEET:
-            return foot_grip(site, self.state.uses[limb])
-        return hand_grip(site, self._fingers, self.state.forearms[limb].chalk)
+            return self._grips.on(limb, site, self.state.uses[limb])
+        return self._grips.on(limb, site, chalk=self.state.forearms[limb].chalk)
 
     def change_fingers(self, fingers: float) -> None:
         """Give the hands another strength, also on what they hold or aim for just now."""
-        self._fingers = fingers
+        self._grips = self._grips._replace(fingers=fingers)
         anchors = self._ragdoll.anchors
-        weight = self._ragdoll.model.weight
+        weight = self._ragdoll.model.own_weight
         for hand in HANDS:
             if site := anchors.sites[hand]:
                 grip = self.grip_on(hand, site)
@@ -129,9 +131,11 @@ class Limbs:
         self.release(limb)
 
     def refusal(self, limb: int, site: ContactSite) -> str:
-        """Why the route's rules keep a limb from a contact site just now, or "" if they do not."""
+        """What keeps a limb from a contact site just now, such as a rule; or "" if nothing does."""
         wall = self.placed.wall
         limb_state = self.state
+        if limb in self.missing:
+            return "the climber has none"
         if limb in FEET:
             return foot_refusal(wall.route, site.panel)
         other = 1 - limb
@@ -153,6 +157,8 @@ class Limbs:
 
     def aim(self, limb: int, point: Array, use: str) -> None:
         """Let go, and point a limb at a place until further orders."""
+        if limb in self.missing:
+            return
         self.release(limb, use)
         placed = self.placed
         site = placed.site_near(point, limb in FEET, hooked=use != "edge")
@@ -165,6 +171,8 @@ class Limbs:
 
     def reach(self, limb: int, site: ContactSite, use: str) -> None:
         """Let go, and send a limb to take a site, unless it is on it or on its way there."""
+        if limb in self.missing:
+            return
         aim = self.state.aims[limb]
         held = self._ragdoll.anchors.sites[limb]
         present = aim.site if aim and aim.closing else held
@@ -187,6 +195,10 @@ class Limbs:
         taken = [*ragdoll.anchors.points[ragdoll.anchors.held]]
         taken += [other.point for other in aims if other and other.closing]
         aim.close(limb, self.placed, taken, ragdoll.model.scale)
+
+    def refuse_missing(self, limb: int) -> None:
+        detail = f"The climber has no {LIMBS[limb].replace('_', ' ')}."
+        self._events.append(Event("refused", LIMBS[limb], "", detail))
 
     def chalk(self, hand: int) -> None:
         dips = self.state.chalk_dips
@@ -314,6 +326,8 @@ class Limbs:
 
     def take(self, limb: int, site: ContactSite, grip: Grip) -> None:
         """Anchor a limb where its tip is."""
+        if limb in self.missing:
+            return
         limb_state = self.state
         ragdoll = self._ragdoll
         caught = limb in HANDS and limb_state.dyno and limb_state.dyno.phase != LOAD

@@ -73,9 +73,10 @@ def count_steps(muscles: Muscles, solids: Solids, held: Flags) -> int:
     return min(MOST_STEPS, FAST_STEPS * math.ceil(multiple))
 
 
-def steps_with_overlap(steps: int, overlap: float) -> int:
-    """The steps that were counted, or more if the last step had this many metres of overlap."""
-    return max(steps, FAST_STEPS) if overlap > LEVERED else steps
+def steps_to_take(counted: int, overlap: float, calm: int) -> int:
+    """``overlap`` is the last step's, in metres. ``calm`` takes the place of ``STEPS``."""
+    steps = max(counted, FAST_STEPS) if overlap > LEVERED else counted
+    return math.ceil(steps * calm / STEPS)
 
 
 @jitable

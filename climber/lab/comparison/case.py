@@ -1,7 +1,6 @@
 """One of the runs that are compared."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,10 +8,10 @@ from climber.base.terms import TICK
 from climber.lab.labels import case_label
 from climber.lab.measures import measure
 from climber.lab.scenario import Scenario
-from climber.lab.trajectory import Trajectory, record_trajectory
+from climber.lab.trajectory import Trajectory
 from climber.sim.frame import Frame
-from climber.sim.scripts.playback import Played
 from climber.sim.settings import Settings
+from climber.wall.model import Wall
 
 
 @dataclass(frozen=True)
@@ -20,6 +19,7 @@ class Case:
     """A finished run under one set of settings, with its measures."""
 
     label: str
+    wall: Wall  # as the settings have changed it
     settings: Settings
     trajectory: Trajectory
     measures: dict[str, Any]
@@ -34,20 +34,24 @@ def run_case(scenario: Scenario, base: Settings, changes: dict[str, object], str
     settings = scenario.settings(base, changes)
     kept: list[Frame] = []
 
-    def watched(run: Iterator[Played]) -> Iterator[Played]:
-        for played in run:
-            if stride and played.frame.tick % stride == 0:
-                kept.append(played.frame)
-            yield played
+    def keep(frame: Frame) -> None:
+        if stride and frame.tick % stride == 0:
+            kept.append(frame)
 
     with Simulation(scenario.wall, settings) as simulation:
-        trajectory = record_trajectory(watched(scenario.play(simulation)))
+        trajectory = scenario.run(simulation, keep)
     if kept and kept[-1] is not trajectory.last:
         kept.append(trajectory.last)
     pushes = (math.hypot(*command.push) for command in scenario.script.all_commands())
-    mass = settings.body.mass
+    mass = settings.body.loaded_mass
     least = min(filter(None, pushes), default=0.0)
-    measures = measure(trajectory, mass)
+    measures = measure(trajectory, settings.body)
     return Case(
-        case_label(changes) or "default", settings, trajectory, measures, kept, least / mass * TICK
+        case_label(changes) or "default",
+        simulation.wall,
+        settings,
+        trajectory,
+        measures,
+        kept,
+        least / mass * TICK,
     )

@@ -8,16 +8,23 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from climber.base.declarations import named_by
 from climber.base.errors import InputError
 from climber.base.files.overwrite_rule import Outputs
 from climber.base.files.writing import discard, write_atomically
-from climber.energy.laws import known_laws, user_laws_named
+from climber.energy.laws import known_laws
 from climber.jobs.fingerprint import fingerprint, urdf_digests
 from climber.lab.axes import read_axes, setting_key, setting_value
 from climber.lab.comparison.case import Case, run_case
 from climber.lab.comparison.verdict import as_text, faults
 from climber.lab.folder import figure_paths, open_folder
-from climber.lab.provenance import software, source_name, wall_name, without_line_numbers
+from climber.lab.provenance import (
+    software,
+    source_name,
+    user_code_digests,
+    wall_name,
+    without_line_numbers,
+)
 from climber.lab.scenario import (
     Scenario,
     ScriptLike,
@@ -108,7 +115,7 @@ def compare(
             from climber.lab.comparison.film import film_cases
 
             tell(f"Drawing {folder / FILM} ...")
-            film_cases(scenario, done, folder / FILM)
+            film_cases(done, folder / FILM)
     if folder:
         _remove_stale(folder, files, outputs)
     return Comparison(rows, tuple(files), as_text(scenario, done))
@@ -167,7 +174,7 @@ def _write_metadata(
     path: Path, scenario: Scenario, cases: list[Case], trial: str | None, script: ScriptLike | None
 ) -> None:
     wall = scenario.wall
-    laws = user_laws_named(case.settings.drive.law for case in cases)
+    user_code = named_by(each for case in cases for each in case.settings.flat().items())
     metadata = {
         "format": FORMAT,
         "wall": wall_name(path.parent, wall),
@@ -183,6 +190,6 @@ def _write_metadata(
             "script": fingerprint(without_line_numbers(scenario.script)),
             **urdf_digests(case.settings.body.model for case in cases),
         }
-        | {f"law_{name}": fingerprint(law) for name, law in laws.items()},
+        | user_code_digests(user_code),
     }
     write_atomically(path, json.dumps(metadata, indent=2).encode() + b"\n")

@@ -3,8 +3,8 @@
 import bisect
 import io
 import math
-from collections.abc import Iterator
-from contextlib import closing
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +14,6 @@ from climber.base.files.writing import write_atomically
 from climber.base.terms import TICK
 from climber.lab.comparison.case import Case
 from climber.lab.plot_style import COLOURS
-from climber.lab.scenario import Scenario
 from climber.render.camera.camera import Camera, View
 from climber.render.draw_state import DrawState, DrawStateBuilder
 from climber.render.export.film import (
@@ -27,6 +26,7 @@ from climber.render.export.film import (
 from climber.render.scenery.scenery import Scenery
 from climber.render.text.captions import text_width, write
 from climber.sim.frame import Frame
+from climber.wall.parts.variations import Variation
 
 SIZE = (240, 360)  # of one case's picture
 BANNER = 24  # pixels, above it
@@ -43,16 +43,21 @@ OUTLINE = (26, 26, 38)
 _Shot = tuple[Frame, View, DrawState]
 
 
-def film_cases(scenario: Scenario, cases: list[Case], path: Path) -> None:
+def film_cases(cases: list[Case], path: Path) -> None:
     """Write the GIF. A case that ends before the others stays on its last picture."""
     ticks = [frame.tick for frame in max(cases, key=lambda case: case.trajectory.last.tick).frames]
-    shots = list(zip(*(_shots(scenario, case, ticks) for case in cases), strict=True))
+    shots = list(zip(*(_shots(case, ticks) for case in cases), strict=True))
     chosen = sorted({round(at) for at in np.linspace(0, len(ticks) - 1, PALETTE_SAMPLES)})
     data = io.BytesIO()
-    with closing(open_renderer(Scenery.of(scenario.wall))) as renderer:
-        samples = {i: _sheet(renderer, cases, shots[i]) for i in chosen}
+    with ExitStack() as stack:
+        walls = {case.wall.variation: case.wall for case in cases}
+        renderers = {
+            variation: stack.enter_context(closing(open_renderer(Scenery.of(wall))))
+            for variation, wall in walls.items()
+        }
+        samples = {i: _sheet(renderers, cases, shots[i]) for i in chosen}
         colours = palette(list(samples.values()))
-        sheets = (samples.get(i) or _sheet(renderer, cases, at) for i, at in enumerate(shots))
+        sheets = (samples.get(i) or _sheet(renderers, cases, at) for i, at in enumerate(shots))
         pictures = (sheet.quantize(palette=colours, dither=Image.Dither.NONE) for sheet in sheets)
         # GIF counts hundredths of a second. Rounding the times, not the gaps, avoids drift.
         gaps = np.diff([round(tick * TICK * 100) * 10 for tick in ticks]).tolist()
@@ -68,13 +73,13 @@ def film_cases(scenario: Scenario, cases: list[Case], path: Path) -> None:
     write_atomically(path, data.getvalue())
 
 
-def _shots(scenario: Scenario, case: Case, ticks: list[int]) -> Iterator[_Shot]:
+def _shots(case: Case, ticks: list[int]) -> Iterator[_Shot]:
     """The frame, the camera's view and the draw state of a case at each of these ticks."""
     framed = case.frames[0]
     previous = -math.inf
-    camera = Camera(scenario.wall, framed)
-    animator = DrawStateBuilder(scenario.wall)
-    if not scenario.wall.spawn:
+    camera = Camera(case.wall, framed)
+    animator = DrawStateBuilder(case.wall)
+    if not case.wall.spawn:
         camera.zoom(ZOOM)
         camera.orbit(ORBIT, 0)
     for tick in ticks:
@@ -90,7 +95,9 @@ def _shots(scenario: Scenario, case: Case, ticks: list[int]) -> Iterator[_Shot]:
         previous = tick * TICK
 
 
-def _sheet(renderer: Renderer, cases: list[Case], shots: tuple[_Shot, ...]) -> Image.Image:
+def _sheet(
+    renderers: Mapping[Variation, Renderer], cases: list[Case], shots: tuple[_Shot, ...]
+) -> Image.Image:
     """One picture of the film: every case at one moment, each under its banner."""
     down = math.ceil(len(cases) / MOST_ACROSS)
     across = math.ceil(len(cases) / down)
@@ -98,7 +105,9 @@ def _sheet(renderer: Renderer, cases: list[Case], shots: tuple[_Shot, ...]) -> I
     height = SIZE[1] + BANNER
     sheet = Image.new("RGB", (across * width - GAP, down * height), "white")
     for number, (case, (frame, view, moment)) in enumerate(zip(cases, shots, strict=True)):
-        picture = _annotated(renderer.picture(view, moment), case, frame, view)
+        picture = _annotated(
+            renderers[case.wall.variation].picture(view, moment), case, frame, view
+        )
         left, top = number % across * width, number // across * height
         sheet.paste(_banner(case.label, COLOURS[number]), (left, top))
         sheet.paste(picture, (left, top + BANNER))

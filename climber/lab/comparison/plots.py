@@ -123,7 +123,7 @@ def _sideways(case: Case) -> Array:
 
 
 def _carried(case: Case) -> Array:
-    share = 100 * case.trajectory.support / (case.settings.body.mass * GRAVITY)
+    share = 100 * case.trajectory.support / (case.settings.body.loaded_mass * GRAVITY)
     padded = np.pad(share, (SMOOTHING_TICKS - 1, 0), mode="edge")
     return np.convolve(padded, np.ones(SMOOTHING_TICKS) / SMOOTHING_TICKS, "valid")
 

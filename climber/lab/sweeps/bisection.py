@@ -124,6 +124,8 @@ def parse_test(text: object) -> tuple[str, str, Any]:
         raise InputError(f"a test is an outcome or such as 'arrival < 0.3', not {show(text)}")
     name = Word("measure", MEASURES)(match[1])
     sign = match[2].replace("==", "=")
+    if name == "cause":
+        raise InputError("a cause is free text, so test the outcome instead")
     if name != "outcome":
         return name, sign, Number(-1e12, 1e12)(match[3])
     if sign not in ("=", "!="):

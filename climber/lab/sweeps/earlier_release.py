@@ -40,7 +40,7 @@ def _request_for_shipped_walls(plan: Plan, folder: Path) -> JsonObject | None:
     except InputError:
         return None
     # A shipped wall is read as its name, and any other as a ``Path``, which equals no name.
-    names = [source_name(folder, each.wall.source) for each in plan.scenarios]
+    names = [source_name(folder, wall.source) for wall in plan.walls]
     return request if request["walls"] == names else None
 
 

@@ -23,10 +23,10 @@ from climber.lab.axes import (
     setting_key,
 )
 from climber.lab.provenance import software, source_name, wall_name
-from climber.lab.scenario import TRIAL, ScriptLike
+from climber.lab.scenario import ScriptLike
 from climber.lab.sweeps.bisection import TOLERANCE, Bisect, parse_test
 from climber.lab.sweeps.plan import Plan
-from climber.lab.sweeps.request import read_plots, read_profiles, read_seeds
+from climber.lab.sweeps.request import read_plots, read_profiles, read_seeds, read_trials
 from climber.lab.table import table_kind
 from climber.sim import first_release
 from climber.sim.scripts.reader import TIME
@@ -80,7 +80,7 @@ def read_sweep_file(path: str | os.PathLike[str], encoding: str | None = None) -
 
     checks: dict[str, Check[object]] = {
         "seeds": read_seeds,
-        "trial": TRIAL,
+        "trial": _trials,
         "script": file,
         "seconds": TIME,
         "table": table_kind,
@@ -113,14 +113,13 @@ def read_sweep_file(path: str | os.PathLike[str], encoding: str | None = None) -
 
 
 def write_sweep_file(
-    path: Path, plan: Plan, trial: str | None, script: ScriptLike | None, **presentation: object
+    path: Path, plan: Plan, trials: list[str], script: ScriptLike | None, **presentation: object
 ) -> None:
     """Write a file that runs this sweep again, with every setting that no script gives."""
-    walls = [scenario.wall for scenario in plan.scenarios]
     top = {
         "format": FORMAT,
-        "walls": [wall_name(path.parent, each) for each in walls],
-        "trial": trial,
+        "walls": [wall_name(path.parent, each) for each in plan.walls],
+        "trial": _trials(trials) if trials else None,
         "script": source_name(path.parent, script)
         if isinstance(script, str | os.PathLike)
         else None,
@@ -139,7 +138,7 @@ def write_sweep_file(
             "until": search.until,
             "tolerance": search.tolerance,
         }
-    tables |= {"settings": plan.fixed, "versions": software(), "digests": plan.digests}
+    tables |= {"settings": plan.fixed, "versions": software(plan.code), "digests": plan.digests}
     lines = [
         "# To run this sweep again: climber sweep sweep.toml --out FOLDER",
         *_lines(top, path.parent),
@@ -186,6 +185,12 @@ def _axes(top: Table, folder: Path, encoding: str | None) -> Axes:
                 raise InputError(f"{setting} is given twice")
             axes[setting] = read_axis(setting, values, folder, encoding)
     return axes
+
+
+def _trials(value: object) -> str | list[str]:
+    """One trial by itself, or several as a list."""
+    trials = read_trials(value)
+    return trials if len(trials) > 1 else trials[0]
 
 
 def _listed(value: object) -> list[object]:

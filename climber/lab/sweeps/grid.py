@@ -40,6 +40,8 @@ class Grid:
             for key, values in plan.axes.items()
             if key != "seed" and len(values) > 1
         }
+        if len(plan.trials) > 1:
+            self.axes["trial"] = plan.trials
         self.axes["wall"] = plan.wall_names
         self.cells: dict[tuple[Any, ...], Cell] = {}
         self.along: str | None = None  # a bisected setting, whose values differ from line to line

@@ -8,31 +8,30 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
+from climber.base.declarations import KINDS, Declarations, named_by
 from climber.base.errors import InputError
 from climber.body.profiles import FIGURES
-from climber.energy.laws import Law, user_laws_named
 from climber.jobs.existing_journal import VERSION_OF
 from climber.jobs.fingerprint import fingerprint, urdf_digests
 from climber.jobs.journal import MAX_KEY
 from climber.jobs.task import JsonObject
 from climber.jobs.versions import versions
 from climber.lab.axes import Axes
-from climber.lab.provenance import MEASURING_CODE, without_line_numbers
+from climber.lab.provenance import MEASURING_CODE, user_code_digests, without_line_numbers
 from climber.lab.scenario import Scenario
 from climber.lab.sweeps.bisection import Bisect
 from climber.lab.table import Row
 from climber.sim.first_release import RELEASE, with_first_figures
 from climber.sim.settings import Settings
 from climber.wall.catalog import wall_stem
-
-WALL_COLUMNS = {"wall": str, "wall_file": str}
+from climber.wall.model import Wall
 
 
 @dataclass(frozen=True)
 class Plan:
     """The scenarios, the base settings, the varied values, and any bisection."""
 
-    scenarios: tuple[Scenario, ...]  # one for each wall
+    scenarios: tuple[Scenario, ...]  # one for each trial of each wall
     settings: Settings
     axes: Axes  # with the seed
     search: Bisect | None
@@ -60,6 +59,10 @@ class Plan:
         flat = self._filled(self.settings).flat()
         return {key: value for key, value in flat.items() if key not in varied}
 
+    @property
+    def wall_columns(self) -> dict[str, type]:
+        return {"wall": str, "wall_file": str} | ({"trial": str} if len(self.trials) > 1 else {})
+
     def settings_of(self, wall: int, changes: Mapping[str, object]) -> Settings:
         """The settings of one run, on a wall by its index and with some varied values."""
         return self._filled(self.scenarios[wall].settings(self.settings, changes))
@@ -68,9 +71,22 @@ class Plan:
         return with_first_figures(settings) if self.first_profiles else settings
 
     @cached_property
-    def laws(self) -> dict[str, Law]:
-        """The users' laws that the sweep runs, by name."""
-        return user_laws_named(self._names_used("drive.law"))
+    def user_code(self) -> Declarations:
+        """The users' laws and models that the sweep runs."""
+        return named_by((key, name) for key in KINDS for name in self._names_used(key))
+
+    @cached_property
+    def trials(self) -> list[str | None]:
+        return list(dict.fromkeys(each.trial for each in self.scenarios))
+
+    @property
+    def walls(self) -> list[Wall]:
+        return [each.wall for each in self.scenarios[:: len(self.trials)]]
+
+    @property
+    def code(self) -> tuple[str, ...]:
+        """The code, besides the simulation's, on which the rows depend."""
+        return (*MEASURING_CODE, "solver") if "solve" in self.trials else MEASURING_CODE
 
     @cached_property
     def models(self) -> list[str]:
@@ -88,19 +104,22 @@ class Plan:
         """Each wall's name, with a number where two share one."""
         names = []
         seen = Counter[str]()
-        for scenario in self.scenarios:
-            seen[name := scenario.wall.name] += 1
+        for wall in self.walls:
+            seen[name := wall.name] += 1
             names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
         return names
 
     @cached_property
     def digests(self) -> dict[str, str]:
         """Digests of the walls, scripts, laws and URDFs, which a sweep file only names."""
-        scripts = [without_line_numbers(each.script) for each in self.scenarios]
+        scripts = [
+            each.trial if each.trial == "solve" else without_line_numbers(each.script)
+            for each in self.scenarios
+        ]
         return {
-            "walls": self.walls_digest or fingerprint([each.wall for each in self.scenarios]),
+            "walls": self.walls_digest or fingerprint(self.walls),
             "scripts": self.scripts_digest or fingerprint(scripts),
-            **{f"law_{name}": fingerprint(law) for name, law in self.laws.items()},
+            **user_code_digests(self.user_code),
             **urdf_digests(self.models),
         }
 
@@ -119,7 +138,8 @@ class Plan:
         wall = point["wall"]
         file = wall_stem(self.scenarios[wall].wall)
         settings = self.settings_of(wall, point["set"]).flat()
-        return {"wall": self.wall_names[wall], "wall_file": file, **settings}
+        name = self.wall_names[wall // len(self.trials)]
+        return {"wall": name, "wall_file": file, "trial": self.scenarios[wall].trial, **settings}
 
     def identity(self) -> JsonObject:
         """The journal's identity. Two sweeps that agree in all of it give the same rows."""
@@ -136,5 +156,5 @@ class Plan:
             **{key: fingerprint(values) for key, values in self.axes.items()},
             "its seconds": self.scenarios[0].seconds,
             "its bisection": self.search and asdict(self.search),
-            **{VERSION_OF + name: each for name, each in versions(*MEASURING_CODE).items()},
+            **{VERSION_OF + name: each for name, each in versions(*self.code).items()},
         }

@@ -8,7 +8,7 @@ from climber.base.errors import InputError
 from climber.base.values import Number, Word, checked, fold_word, show
 from climber.lab.axes import MAX_VALUES, Axes, read_axes, read_axis
 from climber.lab.measures import MEASURES
-from climber.lab.scenario import WallLike
+from climber.lab.scenario import TRIAL, WallLike
 from climber.sim.first_release import RELEASE
 from climber.wall.model import Wall
 
@@ -22,6 +22,14 @@ def read_seeds(value: object) -> tuple[int, ...]:
     if isinstance(value, Real) or (isinstance(value, str) and not {",", ":"} & set(value)):
         return tuple(range(SEED_COUNT.whole(value)))
     return read_axis("seed", value)
+
+
+def read_trials(value: object) -> list[str]:
+    """One trial or several."""
+    names = value.split(",") if isinstance(value, str) else value
+    return list(
+        dict.fromkeys(map(TRIAL, names if isinstance(names, list | tuple) and names else [value]))
+    )
 
 
 def read_plots(value: object) -> list[str]:

@@ -24,6 +24,7 @@ class Sweep:
     outcomes: Mapping[str, int]  # how many runs topped, fell, were unfinished or gave an error
     resumed: int  # runs that were already in the folder
     errors: tuple[str, ...]  # the first few different ones
+    causes: tuple[str, ...]  # of the first few runs that ended badly, each after its number
     thresholds: tuple[Row, ...]  # of a bisection, one for each search
     notes: tuple[str, ...]  # what could not be plotted, and why
     _plan: Plan = field(repr=False)
@@ -48,12 +49,15 @@ def write_results(
     grids = [Grid(plan, name) for name in plots]
     outcomes = Counter[str]()
     errors: list[str] = []
+    causes: list[str] = []
 
     def counted() -> Iterator[Row]:
         for row in schedule.rows(plan, journal):
             outcomes[row["outcome"]] += 1
             if row["error"] and row["error"] not in errors and len(errors) < MOST_ERRORS_LISTED:
                 errors.append(row["error"])
+            if row["cause"] and len(causes) < MOST_ERRORS_LISTED:
+                causes.append(f"run {row['run']}: {row['cause']}")
             for grid in grids:
                 grid.add(row)
             yield row
@@ -77,4 +81,13 @@ def write_results(
         except UnplottableError as cause:
             notes.append(f"No plot of {grid.measure}: {cause}.")
     files.append(sweep_file)
-    return Sweep(tuple(files), dict(outcomes), kept, tuple(errors), thresholds, tuple(notes), plan)
+    return Sweep(
+        tuple(files),
+        dict(outcomes),
+        kept,
+        tuple(errors),
+        tuple(causes),
+        thresholds,
+        tuple(notes),
+        plan,
+    )

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from climber.jobs.journal import Journal, JournalEntry
 from climber.jobs.task import Job
 from climber.lab.sweeps.bisection import ENDS, Bisect, Finding
-from climber.lab.sweeps.plan import WALL_COLUMNS, Plan
+from climber.lab.sweeps.plan import Plan
 from climber.lab.table import Row, run_columns
 
 
@@ -22,8 +22,8 @@ def rounds(plan: Plan, journal: Journal) -> Iterator[Iterator[Job]]:
 def columns(plan: Plan) -> dict[str, type]:
     """The columns of the table of runs."""
     if plan.search is None:
-        return run_columns({"run": int, **WALL_COLUMNS}, plan.axes)
-    leading = {"run": int, "search": int, "passed": int, **WALL_COLUMNS}
+        return run_columns({"run": int, **plan.wall_columns}, plan.axes)
+    leading = {"run": int, "search": int, "passed": int, **plan.wall_columns}
     return run_columns(leading, [*plan.axes, plan.search.setting])
 
 
@@ -47,7 +47,7 @@ def threshold_columns(plan: Plan) -> dict[str, type]:
     kinds = columns(plan)
     varied = {key: kinds[key] for key in plan.axes}
     found = {"finding": str, "threshold": float, "fails_at": float, "error": str}
-    return {"search": int, **WALL_COLUMNS, **varied, "setting": str, "until": str, **found}
+    return {"search": int, **plan.wall_columns, **varied, "setting": str, "until": str, **found}
 
 
 def thresholds(plan: Plan, search: Bisect, journal: Journal) -> Iterator[Row]:

@@ -1,7 +1,7 @@
 """A whole sweep: plan it, run what is left of it, and write its folder."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,11 +9,10 @@ from climber.base.files.overwrite_rule import Outputs
 from climber.base.values import checked
 from climber.jobs.batch import Batch, WorkerOptions
 from climber.jobs.journal import Journal
-from climber.jobs.user_laws import TaskWithLaws
+from climber.jobs.user_code import TaskWithUserCode
 from climber.jobs.versions import differences
-from climber.lab.provenance import MEASURING_CODE, software
+from climber.lab.provenance import software
 from climber.lab.scenario import (
-    TRIAL,
     ScriptLike,
     SettingsLike,
     WallLike,
@@ -26,7 +25,13 @@ from climber.lab.sweeps.earlier_release import plan_as_recorded
 from climber.lab.sweeps.file import write_sweep_file
 from climber.lab.sweeps.folder import prepare_folder, result_paths, sweep_file_path
 from climber.lab.sweeps.plan import Plan
-from climber.lab.sweeps.request import read_plots, read_profiles, read_walls, seeded_axes
+from climber.lab.sweeps.request import (
+    read_plots,
+    read_profiles,
+    read_trials,
+    read_walls,
+    seeded_axes,
+)
 from climber.lab.sweeps.results import JOURNAL, SWEEP_FILE, Sweep, write_results
 from climber.lab.sweeps.schedule import rounds
 from climber.lab.sweeps.task import SweepTask
@@ -36,6 +41,7 @@ from climber.sim.settings import Settings
 
 USUAL_PLOTS = {
     "climb": ("highest", "spent"),
+    "solve": ("highest", "metabolic"),
     "step": ("arrival", "shove", "spent"),
     "hold": ("sag", "least_reserve"),
     "on foot": ("time_to_top", "distance"),
@@ -50,7 +56,7 @@ def sweep(
     seeds: int | Iterable[int] | None = None,
     settings: SettingsLike | None = None,
     profiles: str | None = None,
-    trial: str | None = None,
+    trial: str | Sequence[str] | None = None,
     script: ScriptLike | None = None,
     seconds: float | None = None,
     bisect: Bisect | None = None,
@@ -82,10 +88,12 @@ def sweep(
     kind = table_kind(table)
     plots = None if plot is None else read_plots(plot)
     given = given_changes(settings, encoding)
-    trial = None if trial is None else TRIAL(trial)
+    trials = [] if trial is None else read_trials(trial)
     base = Settings().override(given)
     scenarios = tuple(
-        make_scenario(wall, trial, script, seconds, given, encoding) for wall in read_walls(walls)
+        make_scenario(wall, each, script, seconds, given, encoding)
+        for wall in read_walls(walls)
+        for each in [*trials] or [None]
     )
     usual_seeds = [base.override(each.changes).seed for each in scenarios]
     axes = seeded_axes(vary or {}, seeds, usual_seeds, encoding)
@@ -93,14 +101,14 @@ def sweep(
         checked("profiles", read_profiles, profiles)
     plan = Plan(scenarios, base, axes, bisect, first_profiles=profiles is not None)
     folder = Path(out)
-    task = TaskWithLaws(SweepTask(plan), plan.laws)
+    task = TaskWithUserCode(SweepTask(plan), plan.user_code)
     shown = {"table": kind, "plot": plots, "lines": bool(lines)}
-    plots = _usual_plots(plan, trial) if plots is None else plots
+    plots = _usual_plots(plan) if plots is None else plots
     results = result_paths(plan, folder, kind, plots)
 
     with Outputs("sweep", force, input_files(scenarios, script)) as outputs:
         sweep_file = sweep_file_path(folder, source, outputs)
-        own_scripts = script is None and trial in (None, "climb")
+        own_scripts = plan.trials == ["climb"]
         recorded = plan_as_recorded(plan, folder, given, own_scripts)
         finished, release = prepare_folder(recorded, sweep_file, results, outputs, retry, tell)
         if release:  # its sweep file stays, with the versions that made the runs
@@ -114,22 +122,22 @@ def sweep(
             )
             return replace(done, notes=(*done.notes, note))
         with Journal(folder / JOURNAL, plan.identity(), "sweep") as journal:
-            write_sweep_file(sweep_file, plan, trial, script, **shown)
+            write_sweep_file(sweep_file, plan, trials, script, **shown)
             if not finished:
                 outputs.commit()  # so that a sweep that is stopped has its file
-            if odd := differences(expect or {}, {**software(), **plan.digests}):
+            if odd := differences(expect or {}, {**software(plan.code), **plan.digests}):
                 tell(f"The rows may differ from the recorded sweep's: {odd}.")
             tell(f"Sweeping into {folder}. If it is stopped, the same command resumes it.")
             if not scheduler:
                 SweepTask(plan).prepare()  # compile here, where the progress can be shown
-            with Batch(task, journal, worker_options, plan.most_runs, MEASURING_CODE) as batch:
+            with Batch(task, journal, worker_options, plan.most_runs, plan.code) as batch:
                 for work in rounds(plan, journal):
                     batch.run(work)
             return write_results(plan, journal, sweep_file, kind, plots, lines, batch.resumed)
 
 
-def _usual_plots(plan: Plan, trial: str | None) -> list[str]:
+def _usual_plots(plan: Plan) -> list[str]:
     if plan.search:
         return []  # it has its thresholds
     on_foot = all(scenario.wall.spawn for scenario in plan.scenarios)
-    return list(USUAL_PLOTS["on foot" if on_foot else trial or "climb"])
+    return list(USUAL_PLOTS["on foot" if on_foot else plan.trials[0] or "climb"])

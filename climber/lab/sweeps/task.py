@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from climber.jobs.task import JsonObject
 from climber.lab.measures import measure
 from climber.lab.sweeps.plan import Plan
-from climber.lab.trajectory import record_trajectory
 from climber.sim.setting_groups import BodySettings, DriveSettings
 from climber.sim.settings import Settings
 
@@ -27,6 +26,8 @@ class SweepTask:
     def prepare(self) -> None:
         from climber.sim.simulation import compile_simulation
 
+        if "solve" in self._plan.trials:
+            import climber.solver.solving  # noqa: F401  # so that its code is compiled too
         for model in self._models.values():
             compile_simulation(BodySettings(model=model))
 
@@ -38,8 +39,7 @@ class SweepTask:
         settings = self._plan.settings_of(job["wall"], changes)
         try:
             simulation = self._at_start(job["wall"], settings)
-            trajectory = record_trajectory(scenario.play(simulation))
-            return measure(trajectory, settings.body.mass)
+            return measure(scenario.run(simulation), settings.body)
         except BaseException:
             self._built_for = None  # it was left in mid-tick
             raise

@@ -8,7 +8,6 @@ import numpy as np
 
 from climber.base.terms import FEET, HANDS, LIMBS, TICKS_PER_SECOND, Array, Vector
 from climber.base.vectors import vector
-from climber.body.grip import foot_grip, hand_grip
 from climber.control.drive.grip_budget import expected_capacity
 from climber.levels.checkpoints import Checkpoints
 from climber.levels.playtest.errors import KEY_DELAY, REACTION, HumanErrors
@@ -202,8 +201,7 @@ class MountainPlayer:
         (rock,) = self._simulation.wall.rocks
         if not (site := on_rock(rock, np.array(point), foot=limb in FEET)):
             return 0.0
-        fingers = self._simulation.settings.body.fingers
-        grip = foot_grip(site) if limb in FEET else hand_grip(site, fingers)
+        grip = self._simulation.settings.grips.on(limb, site)
         lines = [self.frame.com - point]
         if limb in HANDS:
             lines.append(PULLED_UP @ self.frame.face)

@@ -8,7 +8,6 @@ import numpy as np
 
 from climber.base.terms import FEET, HANDS, LIMBS, TICK, TICKS_PER_SECOND, Array, Vector
 from climber.base.vectors import vector
-from climber.body.grip import foot_grip, hand_grip
 from climber.control.limbs.dyno import FLY
 from climber.levels.playtest.errors import CLICK_DELAY, KEY_DELAY, REACTION, HumanErrors
 from climber.sim.command import FREE, Command
@@ -195,8 +194,7 @@ class WallPlayer:
         """Body weights for a pull straight down."""
         if (site := site_at(self._placed, place, limb)) is None:
             return 0.0
-        fingers = self._simulation.settings.body.fingers
-        grip = foot_grip(site) if limb in FEET else hand_grip(site, fingers)
+        grip = self._simulation.settings.grips.on(limb, site)
         return grip.capacity(np.array([0.0, 0.0, -1.0]))
 
     def _dyno(self, command: Command) -> None:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from climber.base.terms import FEET, HANDS
 from climber.base.vectors import UP, length, level_direction
-from climber.body.grip import foot_grip
 from climber.control.limbs.aims import SNATCH
 from climber.movement.animation.gait import SOLE
 from climber.movement.context import Context
@@ -59,7 +58,7 @@ class Climb(State):
                     floor, "ground", tips[foot], floor.normal, floor.normal
                 )
                 if not context.limbs.refusal(foot, site):
-                    context.limbs.take(foot, site, foot_grip(site))
+                    context.limbs.take(foot, site, context.limbs.grip_on(foot, site))
         return cls()
 
     @classmethod

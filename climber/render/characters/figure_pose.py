@@ -15,7 +15,7 @@ from climber.body.anatomy import SIDES
 from climber.render.characters.arm_pose import ArmPoser
 from climber.render.characters.face_pose import pose_face
 from climber.render.characters.fatigue_gestures import Strain, breath, strain_of
-from climber.render.characters.figure import BONE, BONES, HAIR_TIE
+from climber.render.characters.figure import BONE, BONES, DIGITS, HAIR_TIE
 from climber.render.characters.grasps import Contact
 from climber.render.characters.head_room import clear_of_arms
 from climber.render.characters.leg_pose import LegPoser
@@ -42,6 +42,7 @@ FEEL_AGAIN = 0.042  # m that a limb moves on rock before its axes are found agai
 # A limb closes a few centimetres off its hold, and is drawn on it.
 SNAP = 0.07  # m, the most
 MATCHING = 0.045  # m that each of two limbs on one hold keeps to its own side
+SHRUNK = 0.01  # of its size, for what is missing
 HAIR_SECONDS = 0.12  # time constant of the ponytail's swing
 HAIR_DRAG = 0.14  # of its weight, for each m/s of air
 
@@ -94,6 +95,8 @@ class Poser:
         _pose_hinges(bones, frame.scale)
         pose_trunk(bones, frame.scale, lungs)
         self._pose_head(frame, bones, seconds, strain, lungs)
+        for name in frame.missing:
+            _shrink_away(bones, name)
         return bones
 
     def _settle(self, frame: Frame, limb: int, seconds: float, closing: float) -> None:
@@ -206,6 +209,14 @@ class Poser:
 def _sizes(scale: float, *stretches: float) -> Array:
     """The factor on each axis of each simulated bone."""
     return np.asarray(scale * (1 + _LENGTHWISE * (np.array(stretches)[:, None] - 1))[:, None])
+
+
+def _shrink_away(bones: Array, limb: str) -> None:
+    """Draw a hand with its fingers, or a foot, into its joint."""
+    side, _, part = limb.partition("_")
+    digits = [BONE[f"{side}_{digit}"] for digit in DIGITS if part == "hand"]
+    bones[BONE[limb], :, :3] *= SHRUNK
+    bones[digits] = bones[BONE[limb]]
 
 
 def _pose_hinges(bones: Array, scale: float) -> None:

@@ -32,10 +32,11 @@ HASHED_ARRAYS = (
 HASHED_ENERGIES = ("kinetic", "potential", "muscle_work", "external_work", "dissipated", "spent")
 
 _FIELDS = dataclasses.fields(Frame)
+_ONCE = ("joint_names", "missing")  # these are the body's, so a block stores each once
 _PANELS = ("panel_rotations", "panel_shifts")
 _BY_LIMB = ("holds", "hold_kinds", "hooks", "aims", "aimed_holds", "aimed_points")
 _SHAPES: dict[tuple[int, ...], tuple[str, ...]] = {
-    (2,): ("reserves", "chalk", "look"),
+    (2,): ("reserves", "chalk", "look", "hand_powers"),
     (3,): ("com", "com_velocity", "contact_force", "wind", "drag", "motor_force"),
     (4,): (
         *("budget", "cancel", "pursue", "work", "reach"),
@@ -63,7 +64,7 @@ def pack_frames(frames: Sequence[Frame]) -> Record:
     return {
         name: pack_array(np.array(column), PRECISION)
         if isinstance(column[0], np.ndarray)
-        else [plain(value) for value in column]
+        else [plain(value) for value in (column[:1] if name in _ONCE else column)]
         for name, column in columns.items()
     }
 
@@ -119,6 +120,8 @@ def _segment_shapes(stretches: object) -> dict[str, tuple[int, ...]]:
 def _column(
     name: str, stored: object, count: int, shape: tuple[int, ...] | None, panels: bool
 ) -> Any:
+    if name in _ONCE and count > 1:
+        return _column(name, stored, 1, shape, panels) * count
     if Frame.__annotations__[name] != Array:
         if not isinstance(stored, list) or len(stored) != count:
             raise InputError(f"must be a list of {count} values")
@@ -151,5 +154,7 @@ def _check_words(frame: Frame, wall: Wall, bolts: set[str]) -> None:
             raise InputError("the rope is on a bolt that the wall lacks")
         if frame.rope.clipping not in (None, *LIMBS[:2]):
             raise InputError("a clip is by an unknown hand")
+    if not set(frame.missing) <= set(LIMBS):
+        raise InputError("an unknown limb is missing")
     if any(event.limb not in ("", *LIMBS) for event in frame.events):
         raise InputError("an event is of an unknown limb")

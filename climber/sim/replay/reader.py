@@ -152,7 +152,7 @@ class _Reading:
     def _start_take(self, wall: Wall, is_restart: bool) -> None:
         _limit(len(self.takes) + 1, MAX_TAKES, "takes")
         self._budget.spend("takes", size_limits.TAKE_WORK, size_limits.NAME_BYTES * len(wall.name))
-        again = is_restart and bool(self.takes) and self._take.wall is wall
+        again = is_restart and bool(self.takes) and self._take.filed_wall is wall
         self.takes.append(Take(wall, Poses(self._blocks, wall), _is_restart=again))
 
     def _read_settings(self, unpacked: Unpacked) -> None:
@@ -193,7 +193,7 @@ class _Reading:
         _limit(self._ticks - len(self.takes), MAX_TICKS, "ticks")
         work = len(hashes) * size_limits.TICK_WORK + unpacked.values * size_limits.POSE_VALUE_WORK
         self._budget.spend("ticks", size_limits.BLOCK_WORK + work)
-        frames = unpack_frames(record.get("poses"), len(hashes), take.wall, panels=False)
+        frames = unpack_frames(record.get("poses"), len(hashes), take.filed_wall, panels=False)
         poses = take.frames
         for tick, frame in enumerate(frames, poses.length):
             if frame.tick != tick or abs(frame.t - tick / TICKS_PER_SECOND) > 1e-6:

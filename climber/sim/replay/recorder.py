@@ -70,7 +70,7 @@ class Recorder:
             return
         if simulation.frame.tick:
             raise InputError(f"{self.path}: a take must start at tick 0; reset the simulation")
-        wall = simulation.wall
+        wall = simulation.wall.as_filed
         records = [] if wall is self._wall or wall == self._wall else wall_records(wall)
         self._flush()
         self._takes += 1

@@ -3,6 +3,7 @@
 import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple, overload
 
 from climber.base.errors import InputError
@@ -103,7 +104,7 @@ class Poses(Sequence[Frame]):
 class Take:
     """One attempt: from a start, a restart or a change of wall, to the next."""
 
-    wall: Wall
+    filed_wall: Wall
     frames: Poses
     """The recorded frames, by tick. Reading them simulates nothing."""
 
@@ -118,6 +119,11 @@ class Take:
 
     _is_restart: bool = False  # of the previous take's simulation
     _obstacle: str = ""  # why this version cannot simulate it
+
+    @cached_property
+    def wall(self) -> Wall:
+        """The wall as it was climbed, with any changes that the settings make to it."""
+        return self.settings().vary(self.filed_wall)
 
     def settings(self, tick: int = 0) -> Settings:
         """Those under which a tick was simulated, as far as this version knows them."""

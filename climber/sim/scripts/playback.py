@@ -11,7 +11,7 @@ from climber.base.values import Number, checked
 from climber.sim.command import Command
 from climber.sim.frame import Frame
 from climber.sim.scripts.moves import MovesUnderWay, StuckError
-from climber.sim.scripts.script import NOTHING, Line, Script, Sequence, merge
+from climber.sim.scripts.script import NOTHING, Line, Script, Sequence, merge, on_tilted_wall
 from climber.sim.settings import Settings
 
 if TYPE_CHECKING:
@@ -90,6 +90,9 @@ class ScriptPlayer:
 
     def next_command(self) -> Command:
         """For a caller that steps the simulation itself. Ask once before each step."""
+        return on_tilted_wall(self._next_in_script(), self._simulation.wall.tilt)
+
+    def _next_in_script(self) -> Command:
         frame = self._simulation.frame
         if not self._script.sequences:
             return self._script.commands.get(frame.tick, NOTHING)

@@ -1,12 +1,13 @@
 """A script in memory: its timed commands, and its sequences of lines that wait."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from climber.base.terms import Vector
 from climber.sim.command import Command
 from climber.sim.settings import Settings
+from climber.wall.parts.variations import Tilt
 
 NOTHING = Command()
 
@@ -86,6 +87,19 @@ def merge(earlier: Command, later: Command) -> Command:
         else:
             merged[name] = old if new == getattr(NOTHING, name) else new
     return Command(**merged)
+
+
+def on_tilted_wall(command: Command, tilt: Tilt | None) -> Command:
+    """A script's command with its points moved, as those are given for the wall of the file."""
+    if tilt is None or not (command.aim or command.reach or command.dyno):
+        return command
+
+    def moved(places: Mapping[str, Any]) -> dict[str, Any]:
+        return {k: at if isinstance(at, str) else tilt.point(at) for k, at in places.items()}
+
+    return replace(
+        command, aim=moved(command.aim), reach=moved(command.reach), dyno=moved(command.dyno)
+    )
 
 
 def redirected_limbs(command: Command) -> set[str]:

@@ -7,13 +7,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from climber.base.files.writing import make_folder
-from climber.energy.laws import user_laws_named
 from climber.jobs.batch import Batch, WorkerOptions
 from climber.jobs.existing_journal import must_set_aside, set_aside
 from climber.jobs.fingerprint import fingerprint, urdf_digests
 from climber.jobs.journal import Journal
 from climber.jobs.task import Job, JsonObject
-from climber.jobs.user_laws import TaskWithLaws
+from climber.jobs.user_code import TaskWithUserCode
 from climber.jobs.versions import versions
 from climber.sim.settings import Settings
 from climber.solver.grading.grader import Grade, grade
@@ -77,15 +76,17 @@ def grade_many(
 
     With a folder, results are kept there as they come, and a second run does only what is left.
     """
-    laws = user_laws_named([settings.drive.law])
-    task = TaskWithLaws(_Grading(walls, settings, seconds, seed), laws)
+    task = TaskWithUserCode(_Grading(walls, settings, seconds, seed), settings.user_code)
     identity = {
         "settings": settings.flat(),
         **{f"its {name}": mark for name, mark in urdf_digests([settings.body.model]).items()},
         "seconds": seconds,
         "seed": seed,
         "versions": versions(*GRADING_CODE),
-        **{f"its law {name}": fingerprint(law) for name, law in laws.items()},
+        **{
+            f"its {kind} {name}": fingerprint(each)
+            for (kind, name), each in settings.user_code.items()
+        },
     }
     jobs = [Job(i, {"wall": i, "digest": fingerprint(wall)}) for i, wall in enumerate(walls)]
     with ExitStack() as stack:

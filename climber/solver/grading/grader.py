@@ -76,6 +76,7 @@ def grade(
     seconds = checked("seconds", SECONDS, seconds)
     if wall.mountain:
         raise InputError(f"{wall.source or wall.name}: a mountain is too long to have one grade")
+    wall = settings.vary(wall)
     proofs: list[_Proof] = []
     spent = 0.0
     for strength, ticks in PROOFS:
@@ -99,6 +100,8 @@ def grade(
         solution=solution,
         seconds=spent,
     )
+    if settings.body.missing:
+        return replace(ungraded, reason="Grades are only for a climber with both hands and feet.")
     for way, body, *_ in proofs:
         if way:
             return _with_level(ungraded, wall, way, body, settings.body.fingers)

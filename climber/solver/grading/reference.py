@@ -16,7 +16,7 @@ def grading_settings(settings: Settings, strength: float = 1.0) -> Settings:
     body = settings.body
     figures = {
         "fingers": strength * elite.fingers,
-        "muscle": round(strength * elite.muscle * body.span / elite.span, 4),
+        "muscle": round(strength * elite.muscle * body.arm_length / elite.span, 4),
         "endurance": elite.endurance,
         "recovery": elite.recovery,
     }

@@ -33,7 +33,7 @@ def capabilities(level: float, body: BodySettings) -> Array:
     ability = ability_at(level, body.build)
     fingers = ability.fingers / body.fingers
     skill = SKILL_AT_7A * np.exp(SKILL_PER_STEP * (level - step("7A")))
-    pull = ability.pull / (body.muscle / body.span)
+    pull = ability.pull / (body.muscle / body.arm_length)
     return np.asarray(skill * np.array([fingers, fingers, pull, pull]))
 
 

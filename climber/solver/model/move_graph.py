@@ -83,10 +83,15 @@ class MoveGraph:
         away = cKDTree(points[sorted(finish)]).query(points)[0]
         self.distances: list[float] = away.tolist()  # from each site to the finish
         self._goals = _goals(model, away)
-        edges = [(h, held, goal) for h in HANDS for held, on in self._goals.items() for goal in on]
+        edges = [
+            (h, held, goal) for h in model.hands for held, on in self._goals.items() for goal in on
+        ]
         self._edge_numbers = {edge: number for number, edge in enumerate(edges)}
         self.edges = np.array(edges, np.int64).reshape(-1, 3)
-        self._tops = np.asarray(np.isin(self.edges[:, 1:], sorted(finish)).all(axis=1))
+        self._ends = [model.after(*edge) for edge in edges]
+        self._tops = np.asarray(
+            np.isin(np.reshape(self._ends, (-1, 2)), sorted(finish)).all(axis=1)
+        )
         self._table = np.array(guess_moves(model, self.edges, self._tops))
         self._evaluated = np.zeros(len(edges), bool)
         self._possible = np.ones(len(edges), bool)
@@ -161,7 +166,7 @@ class MoveGraph:
 
     def _link(self) -> None:
         """Make the vertices, and an arc for each edge from each vertex that it can leave."""
-        ends = [(held, to) if hand else (to, held) for hand, held, to in self.edges.tolist()]
+        ends = self._ends
         one_site = [pair for i in self._goals for pair in ((i, i), (i, OFF), (OFF, i))]
         pairs = dict.fromkeys([*ends, *one_site, (self.start[0], self.start[1])])
         self._vertices = {pair: number for number, pair in enumerate(pairs, start=TOP + 1)}

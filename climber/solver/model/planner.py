@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from climber.base.terms import Array
+from climber.base.terms import FEET, HANDS, LIMBS, Array
 from climber.body.forearms import strength_at
 from climber.sim.frame import Frame
 from climber.sim.setting_groups import BodySettings
@@ -21,6 +21,7 @@ from climber.wall.rules import match_refusal
 Feet = tuple[int, int]
 
 SPAN = 1.95  # m between the hands at the most, for the URDF's body
+ONE_HANDED_SPAN = 0.75  # from one hold to the next
 SURE_SPAN = 0.8
 SURE_STEP_SHARE = 0.3
 SURE_SHARING_EFFORT = 0.3
@@ -42,18 +43,38 @@ class Pose(NamedTuple):
 
 
 class Planner:
+    """A missing hand is planned as if it matched the other on each hold, and never moved first."""
+
     def __init__(self, wall: Wall, sites: Sequence[Site], body: BodySettings) -> None:
         self.wall = wall
-        self.span = SPAN
+        self.missing = tuple(map(LIMBS.index, body.missing))
+        self.hands = [hand for hand in HANDS if hand not in self.missing]
+        self.span = SPAN if len(self.hands) > 1 else ONE_HANDED_SPAN
         self.step_share = 1.0  # of the usual reluctance to move a foot
         self.sharing_effort = 0.0  # of both feet on one site, from where the body barn-doors
         self.sites = Sites(sites)
         model = body.make_model()
         self.reach_model = ReachModel(model, self.sites)
         self.foot_choices = FootChoices(body=self.reach_model)
-        self.surveyed_fingers = self.fingers = body.fingers  # the sites' grips are for the first
-        self.pull = body.muscle / body.span  # longer arms take more torque for the same pull
+        unloaded = body.mass / body.loaded_mass
+        self.reach_model.strengths[2:] = unloaded
+        self.surveyed_fingers = body.fingers  # that the sites' grips are for
+        self.fingers = body.fingers * unloaded
+        self.pull = unloaded * body.muscle / body.arm_length  # longer arms take more torque
         self.limb_length = float(model.reach.mean())  # m
+
+    def as_planned(self, on: Sequence[int]) -> tuple[int, ...]:
+        """The limbs' sites, with a missing hand on the other's."""
+        return tuple(
+            on[1 - limb] if limb in HANDS and limb in self.missing else on[limb]
+            for limb in range(4)
+        )
+
+    def after(self, hand: int, holding: int, goal: int) -> tuple[int, int]:
+        """Both hands' sites, once one has gone to a goal."""
+        if len(self.hands) == 1:
+            return goal, goal
+        return (holding, goal) if hand else (goal, holding)
 
     def follow(self, frame: Frame | None) -> None:
         """Take the panels' places and the forearms from a frame. None is at rest, and fresh."""
@@ -75,11 +96,11 @@ class Planner:
     def may_match(self, site: int) -> bool:
         """Whether the route's rules let both hands be on a site."""
         contact = self.sites.each[site].contact
-        return not (contact.marked and match_refusal(self.wall, contact.id))
+        return len(self.hands) > 1 and not (contact.marked and match_refusal(self.wall, contact.id))
 
     def prefer_sure_moves(self) -> None:
         """Plan short hand moves, and step freely to a wide stance, as suits a long climb."""
-        self.span = SURE_SPAN
+        self.span = min(self.span, SURE_SPAN)
         self.step_share = SURE_STEP_SHARE
         self.sharing_effort = SURE_SHARING_EFFORT
 
@@ -97,7 +118,9 @@ class Planner:
         count = choices.count
         columns = choices.efforts[:count], choices.feet[:count], choices.shortfalls[:count]
         rows = zip(*(column.tolist() for column in columns), strict=True)
-        return sorted(Choice(effort, (left, right), gap) for effort, (left, right), gap in rows)
+        found = (Choice(effort, (left, right), gap) for effort, (left, right), gap in rows)
+        footless = [foot - FEET[0] for foot in self.missing if foot in FEET]
+        return sorted(each for each in found if all(each.feet[side] == OFF for side in footless))
 
     def choice(self, hand: int, holding: int, goal: int, origin: int, feet: Feet) -> Choice:
         choices = self._ask(hand, holding, goal, origin)

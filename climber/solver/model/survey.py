@@ -7,8 +7,9 @@ from functools import lru_cache
 import numpy as np
 from scipy.spatial import cKDTree
 
-from climber.base.terms import HANDS, Array
+from climber.base.terms import FEET, HANDS, Array
 from climber.body.grip import Grip, foot_grip, hand_grip
+from climber.body.grip_model import Grips
 from climber.sim.frame import Frame
 from climber.sim.limb_commands import site_at
 from climber.solver.model.leg import Leg
@@ -108,6 +109,18 @@ def on_marked(hold: Hold, fingers: float, is_finish: bool = False) -> tuple[Site
     if not hold.feet_only and (hold.kind != "foot" or is_finish):
         uses += [HAND, HEEL, TOE] if hold.depth >= HOOKABLE else [HAND]
     return tuple(site_of(on_hold(hold, stood_on=use == EDGE), use, fingers) for use in uses)
+
+
+def regripped(sites: list[Site], grips: Grips) -> list[Site]:
+    """The sites with the grips of a user's model, if there is one. It is asked for left limbs."""
+    if grips.model is None:
+        return sites
+    return [
+        site._replace(
+            grip=grips.on(FEET[0] if site.use else HANDS[0], site.contact, USES[site.use])
+        )
+        for site in sites
+    ]
 
 
 def present_sites(wall: Wall, frame: Frame, sites: list[Site], fingers: float) -> list[int]:

@@ -10,11 +10,12 @@ from climber.sim.command import Command
 from climber.sim.frame import Frame
 from climber.sim.scripts.moves import MovesUnderWay, StuckError
 from climber.sim.scripts.reader import first_line, parse_script
-from climber.sim.scripts.script import NOTHING, Script, merge
+from climber.sim.scripts.script import NOTHING, Script, merge, on_tilted_wall
 from climber.sim.settings import Settings
 from climber.wall.model import Wall
 
 ScriptLine = dict[str, Any]  # one line's JSON object
+TILTED_DIGITS = 4  # of a point, once it is taken back to the wall of the file
 
 
 def json_lines(lines: Iterable[ScriptLine]) -> str:
@@ -71,7 +72,9 @@ class ScriptWriter:
 
     def add(self, **actions: object) -> None:
         """Add a line that acts in the next step."""
-        line = self._clock() | actions
+        line: ScriptLine = self._clock() | actions
+        if "at" in line and (tilt := self._wall.tilt):
+            line["at"] = [round(part, TILTED_DIGITS) for part in tilt.inverse.point(line["at"])]
         (command,) = script_of([line], self._wall).all_commands()
         follows_release = self._next_command is not NOTHING and list(self.lines[-1])[1:] == [
             "release"
@@ -97,7 +100,7 @@ class ScriptWriter:
             return None
         self._next_command = NOTHING
         self._commands_taken += 1
-        return command
+        return on_tilted_wall(command, self._wall.tilt)
 
     def watch(self, frame: Frame) -> None:
         """Take in the frame of each step."""

@@ -218,7 +218,7 @@ class Search:
                 return Node(rollout.save(), node, spent=node.spent)
             if wants_clip(rollout.model.wall, frame):
                 self._clip(node)
-            elif frame.reserves.min() < REST_BELOW and OFF not in node.hands:
+            elif frame.reserves.min() < REST_BELOW and all(frame.holds[:2]):
                 self._rest(node)
         except MoveFailedError as failure:
             if self._at_finish(node):
@@ -325,12 +325,13 @@ class Search:
     def _moves(self, node: Node) -> list[tuple[int, int, tuple[int, int], float]]:
         """Each move's hand, goal, both hands' sites after it and cost to the top, least first."""
         hands = node.hands
+        model = self._rollout.model
         moves = []
-        for hand in [hand for hand in HANDS if hands[hand] == OFF] or HANDS:
+        for hand in [hand for hand in HANDS if hands[hand] == OFF] or model.hands:
             holding = hands[1 - hand]
             for goal in self._graph.goals(holding):
                 if goal != hands[hand]:
-                    after = (holding, goal) if hand else (goal, holding)
+                    after = model.after(hand, holding, goal)
                     left = self._move_cost(hands, hand, goal) + self._cost_to_go(after)
                     left += SUCCESS_COST * node.successes.get((hand, goal), 0)
                     left += REPEAT_COST * self._arrivals.get(after, 0)

@@ -81,7 +81,7 @@ class MoveOptions:
         self.goal = goal
         on = footwork.start.on
         model = rollout.model
-        self.after = (on[0], goal) if hand else (goal, on[1])  # the hands' sites
+        self.after = model.after(hand, on[1 - hand], goal)  # the hands' sites
         self.tries = 0
         self._jumped: dict[tuple[int, MoveStyle], float] = {}  # m missed, by the state's id
         self._static_miss: float | None = None  # m, the least of any try without a jump

@@ -92,7 +92,9 @@ class Rollout:
             except EnsembleError as error:
                 raise MoveFailedError(str(error), ENSEMBLE_MISS) from None
         snapshot = self.simulation.snapshot()
-        return RolloutState(snapshot, tuple(self.on), self._script.copy(), self._checkpoint)
+        return RolloutState(
+            snapshot, self.model.as_planned(self.on), self._script.copy(), self._checkpoint
+        )
 
     def add_line(self, **actions: object) -> None:
         """Add a script line that acts in the next step."""

@@ -17,7 +17,7 @@ from climber.solver.model.leg import Leg
 from climber.solver.model.move_graph import MoveGraph, Way, finishing_sites
 from climber.solver.model.planner import Planner
 from climber.solver.model.sites import OFF
-from climber.solver.model.survey import present_sites, survey, survey_leg
+from climber.solver.model.survey import present_sites, regripped, survey, survey_leg
 from climber.solver.scripts.ensemble import Checkpoint, Ensemble
 from climber.solver.scripts.writer import ScriptWriter, script_of
 from climber.solver.search.best_first import Node, Search
@@ -60,8 +60,8 @@ class SearchSession:
             raise InputError(
                 f"{wall.source or wall.name}: this is a course on foot, and the solver only climbs"
             )
-        self.wall = wall
         self.simulation = Simulation(wall, settings)
+        self.wall = self.simulation.wall
         self.started = time.monotonic()
         self._deadline = self.started + seconds
         self.ticks = 0  # simulated so far
@@ -118,8 +118,9 @@ class SearchSession:
         else:
             sites = survey(self.wall, body.fingers, self._check_time, None if whole else frame)
         on = present_sites(self.wall, frame, sites, body.fingers)
-        self.root = RolloutState(self._start, tuple(on), ScriptWriter(self.wall, frame.tick))
-        self.model = Planner(self.wall, sites, body)
+        self.model = Planner(self.wall, regripped(sites, self.simulation.settings.grips), body)
+        script = ScriptWriter(self.wall, frame.tick)
+        self.root = RolloutState(self._start, self.model.as_planned(on), script)
         if self._leg and not self._leg.bold:
             self.model.prefer_sure_moves()
         self.rollout = Rollout(self.simulation, self.model, self._count_tick, leg=self._leg)

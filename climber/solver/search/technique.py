@@ -225,7 +225,7 @@ def _drop_lower_hand(rollout: Rollout) -> None:
     frame = rollout.frame
     lower = int(frame.tips[:2, 2].argmin())
     is_lost = frame.slipping[lower] > LOST and not frame.slipping[1 - lower]
-    if is_lost and OFF not in rollout.on[:2]:
+    if is_lost and all(frame.holds[:2]):
         rollout.add_line(release=LIMBS[lower])
 
 

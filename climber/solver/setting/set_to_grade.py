@@ -10,7 +10,7 @@ import numpy as np
 
 from climber.base.errors import InputError
 from climber.base.values import Number, checked
-from climber.sim.setting_groups import BodySettings
+from climber.sim.setting_groups import BodySettings, WallSettings
 from climber.sim.settings import SEED, Settings
 from climber.solver.grading.grader import Grade, grade
 from climber.solver.grading.reference import grading_settings, reference_settings
@@ -51,10 +51,17 @@ def generate(
     """
     wanted = wanted_level(font)
     seed = int(checked("seed", SEED.whole, seed))
-    usual = round(float(np.interp(wanted, _GRADES, OVERHANGS)))
-    angle = usual if overhang is None else checked("overhang", OVERHANG, overhang)
+    angle = angle_for(wanted, overhang)
     body = grading_settings(settings or reference_settings()).body
-    return first_proved(_routes(seed, angle, wanted, body), wanted, settings, seconds, on_round)
+    return first_proved(
+        planned_routes(seed, angle, wanted, body), wanted, settings, seconds, on_round
+    )
+
+
+def angle_for(level: int, overhang: float | None) -> float:
+    """The overhang that was asked for, or else the one that suits a level."""
+    usual = round(float(np.interp(level, _GRADES, OVERHANGS)))
+    return usual if overhang is None else checked("overhang", OVERHANG, overhang)
 
 
 def wanted_level(font: str) -> int:
@@ -75,6 +82,8 @@ def first_proved(
 
     One that only a climber past the elite profile tops counts as further off.
     """
+    if settings and (settings.body.missing or settings.wall != WallSettings()):
+        raise InputError("routes are set for a climber with every limb, and with no wall settings")
     deadline = time.monotonic() + checked("seconds", SECONDS, seconds)
     elite = reference_settings().body.fingers
     best = None
@@ -99,7 +108,7 @@ def first_proved(
     return best[1], best[2]
 
 
-def _routes(seed: int, angle: float, wanted: int, body: BodySettings) -> Iterator[Wall]:
+def planned_routes(seed: int, angle: float, wanted: int, body: BodySettings) -> Iterator[Wall]:
     """The seed's line with its holds sized for a level, and then other lines."""
     for attempt in count():
         walls = {}

@@ -1,21 +1,15 @@
-"""Drive laws that users write. Only ``law`` and ``load_laws`` bring one in: no data file can."""
+"""Drive laws that users write."""
 
-import os
-import re
-import sys
-import traceback
 from collections.abc import Callable
-from contextlib import redirect_stdout
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, TypeVar, overload
 
 import numpy as np
 
+from climber.base.declarations import declare
 from climber.base.errors import InputError
-from climber.base.files.reading import MEGABYTE, read_text
 from climber.base.terms import KEYJOINTS, Array
-from climber.base.values import Word, fold_word, show
+from climber.base.values import Word
 from climber.energy.laws import (
     BUILT_IN_LAWS,
     FALL,
@@ -23,12 +17,9 @@ from climber.energy.laws import (
     Drive,
     Keyjoints,
     Law,
-    known_laws,
-    register_law,
-    register_law_file,
 )
+from climber.lab.user_code.calling import call, file_of, name_of, numbers_of
 
-MAX_BYTES = 1 * MEGABYTE
 MOST_CHANGE = 100.0  # m/s in one tick: an outside force beyond this would tear the body apart
 MOST_BUDGETED_CHANGE = 1e12  # m/s: its cost in joules must still be finite
 ROUNDING = 1e-9  # of a budget, by which a law's own sums may pass it
@@ -47,17 +38,10 @@ class _Checked:
     name: str
     function: Callable[[Keyjoints], Any]
     budgeted: bool
-    file: str = field(compare=False)  # for messages: pickled code may lose its file's name
+    file: str = field(compare=False)
 
     def __call__(self, state: Keyjoints) -> Drive:
-        # Copies, so that arithmetic in place cannot reach the simulation's own arrays.
-        copies = Keyjoints._make(part if part is None else np.array(part) for part in state)
-        try:
-            with np.errstate(all="ignore"), redirect_stdout(sys.stderr):  # stdout is for results
-                answer = self.function(copies)
-        except (Exception, SystemExit) as error:
-            cause = _error_text(error, self.file)
-            raise InputError(f"law {self.name!r} raised {cause}") from error
+        answer = call(f"law {self.name!r}", self.function, state, self.file)
         if isinstance(answer, Drive):
             return self._checked_drive(answer, state.budgets)
         changes = self._changes(answer)
@@ -93,21 +77,13 @@ class _Checked:
         return changes
 
     def _numbers(self, what: str, answer: object, shape: tuple[int, ...]) -> Array:
-        try:
-            numbers = np.asarray(answer)
-        except (ValueError, TypeError):
-            numbers = np.asarray(None)
-        wanted = f"law {self.name!r} must return {what} as an array of shape {shape}"
-        if numbers.dtype.kind not in "fiu":
-            raise InputError(f"{wanted}, not {'None' if answer is None else show(answer)}")
-        if numbers.shape != shape:
-            raise InputError(f"{wanted}, not {numbers.shape}")
+        numbers = numbers_of(f"law {self.name!r}", what, answer, shape)
         if not (finite := np.isfinite(numbers).reshape(4, -1).all(axis=1)).all():
             raise InputError(
                 f"law {self.name!r} returned NaN or infinity in the {what} of "
                 f"{KEYJOINTS[finite.argmin()]}; an offset, a velocity or a budget can be zero"
             )
-        return np.array(numbers, dtype=float, order="C")
+        return numbers
 
 
 @overload
@@ -127,52 +103,10 @@ def law(function: Any = None, /, *, name: str | None = None, delivery: str = "li
     """
     if function is None:
         return lambda function: law(function, name=name, delivery=delivery)
-    if not callable(function):
-        raise InputError(f"a law must be a function, not {show(function)}; name one with name=")
-    word = fold_word(str(getattr(function, "__name__", "") if name is None else name))
-    if not re.fullmatch(r"\w{1,64}", word):
-        raise InputError(f"a law needs a name= of letters, digits and underscores, not {word!r}")
+    word = name_of("law", function, name)
     delivered_by = Delivery[DELIVERY(delivery).upper()]
-    file = Path(function.__code__.co_filename).name if hasattr(function, "__code__") else ""
-    register_law(
-        word, Law(_Checked(word, function, delivered_by is Delivery.LIMBS, file), delivered_by)
-    )
+    if word in BUILT_IN_LAWS:
+        raise InputError(f"{word!r} is a built-in law; give yours another name")
+    checked = _Checked(word, function, delivered_by is Delivery.LIMBS, file_of(function))
+    declare("law", word, Law(checked, delivered_by))
     return function
-
-
-def load_laws(path: str | os.PathLike[str], *, encoding: str | None = None) -> None:
-    """Run a Python file for the laws that it declares. A file is run only once."""
-    source = read_text(path, "law file", MAX_BYTES, encoding)
-    register_law_file(Path(path).resolve(), lambda: _run_law_file(source, path))
-
-
-def _run_law_file(source: str, path: str | os.PathLike[str]) -> None:
-    file = Path(path).resolve()
-    before = dict(known_laws())
-    sys.path.append(str(file.parent))  # for its helpers; last, so that they shadow nothing
-    # Not a module that could be imported, so that it travels to workers as code.
-    module = type(sys)(f"<{file.stem}>")
-    module.__file__ = str(file)
-    sys.modules[module.__name__] = module
-    try:
-        exec(compile(source, file, "exec"), vars(module))
-    except SyntaxError as error:
-        raise InputError(f"{path}, line {error.lineno}: not valid Python: {error.msg}") from None
-    except InputError as cause:
-        raise InputError(f"{path}: {cause}") from None
-    except (Exception, SystemExit) as error:
-        raise InputError(f"{path}: raised {_error_text(error, file.name)}") from error
-    finally:
-        del sys.modules[module.__name__]
-    if all(before.get(name) is each for name, each in known_laws().items()):
-        raise InputError(f"{path}: it declares no law; put @climber.lab.law above the function")
-
-
-def _error_text(error: BaseException, file: str) -> str:
-    """The error on one line, with the last line of the user's file in its traceback."""
-    cause = " ".join(f"{type(error).__name__}: {error}".split()).removesuffix(":")
-    frames = traceback.extract_tb(error.__traceback__)[1:]
-    if not frames:
-        return cause
-    last = [frame for frame in frames if frame.filename == frames[0].filename][-1]
-    return f"{cause} ({file or Path(last.filename).name}, line {last.lineno})"

@@ -1,0 +1,1 @@
+"""Drive laws, grip models and fatigue models that users write, and the checks on them."""

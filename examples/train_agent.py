@@ -1,4 +1,4 @@
-"""Teach an agent to climb with Stable-Baselines3, and measure it against random actions.
+"""Teach an agent to climb random routes with Stable-Baselines3, and try it on routes that are new.
 
 pip install ".[learn]"
 python examples/train_agent.py --record agent.replay
@@ -12,33 +12,67 @@ from functools import partial
 import gymnasium
 import numpy as np
 import torch
-from gymnasium.wrappers import TransformAction, TransformObservation
+from gymnasium.wrappers import TransformObservation
+from scipy.stats import binomtest
 from stable_baselines3 import PPO
 from stable_baselines3.common.env_util import make_vec_env
 from stable_baselines3.common.vec_env import DummyVecEnv, SubprocVecEnv
 
-import climber.env  # noqa: F401  # registers Climber-v0
+import climber.env  # noqa: F401  # registers Climber-v1
 
-SENSES = ("tips", "held", "finish_progress")  # a few thousand steps cannot make sense of more
-SLOTS = 4
-# The hands' reaches, then waiting and the four shifts. The foot assist sees to the feet.
-ACTIONS = (*range(2 * SLOTS), *range(4 * SLOTS, 4 * SLOTS + 5))
-ENVIRONMENTS = 2
-TRIAL_SEED = 1_000_000  # where the trials' seeds start, far from those of training
+# Some thousands of steps cannot make sense of more than a part of the task.
+SLOTS = 6
+CHOSEN = 3  # of each hand's slots, which are its highest holds
+SENSES = ("tips", "held", "finish_progress")
+REACHES = [f"reach {hand} {slot}" for hand in ("left_hand", "right_hand") for slot in range(CHOSEN)]
+ACTIONS = (*REACHES, "wait", "shift left", "shift right")
+ENVIRONMENTS = 4
+TRIAL_SEED = 1_000_000  # where the trials' seeds start. Each seed sets a route of its own.
 
 
-def make_env(wall, seconds, record=None):
+class WholeMoves(gymnasium.Wrapper):
+    """After each action the climber pulls up, and waits for the assist to move the feet."""
+
+    def __init__(self, env):
+        super().__init__(env)
+        self.action_space = gymnasium.spaces.Discrete(len(ACTIONS))
+        self.numbers = {name: number for number, name in enumerate(env.unwrapped.action_names)}
+
+    def step(self, action):
+        total = 0.0
+        for name in self.parts(ACTIONS[action]):
+            observation, reward, terminated, truncated, info = self.env.step(self.numbers[name])
+            total += reward
+            if terminated or truncated:
+                break
+        return observation, total, terminated, truncated, info
+
+    def parts(self, first):
+        yield first
+        for name in ("shift up", "wait", "shift up"):
+            yield name
+            while any(aim is not None for aim in self.unwrapped.frame.aims[2:]):
+                yield "wait"
+
+
+def make_env(grade, seconds, record=None):
     env = gymnasium.make(
-        "Climber-v0",
-        wall=wall,
+        "Climber-v1",
+        grade=grade,
         actions="holds",
         slots=SLOTS,
         foot_assist=True,
         seconds=seconds,
         record=record,
     )
-    env = TransformAction(env, ACTIONS.__getitem__, gymnasium.spaces.Discrete(len(ACTIONS)))
-    kept = np.r_[tuple(env.unwrapped.layout[name] for name in SENSES)]
+    layout = env.unwrapped.layout
+    env = WholeMoves(env)
+
+    # Of each hand's slots: where the place is, and how much it holds for a pull from the body.
+    every = np.arange(env.observation_space.shape[0])
+    places = every[layout["places"]].reshape(4, SLOTS, -1)[:2, :CHOSEN, 1:3]
+    grips = every[layout["grips"]].reshape(4, SLOTS, -1)[:2, :CHOSEN, 10]
+    kept = np.r_[(*(layout[name] for name in SENSES), places.ravel(), grips.ravel())]
     whole = env.observation_space
     space = gymnasium.spaces.Box(whole.low[kept], whole.high[kept])
     return TransformObservation(env, lambda observation: observation[kept], space)
@@ -46,7 +80,7 @@ def make_env(wall, seconds, record=None):
 
 def train(options):
     envs = make_vec_env(
-        partial(make_env, options.wall, options.seconds),
+        partial(make_env, options.grade, options.seconds),
         ENVIRONMENTS,
         seed=options.seed,
         vec_env_cls=SubprocVecEnv if options.parallel else DummyVecEnv,
@@ -75,7 +109,7 @@ def train(options):
 
 
 def measure(name, choose, env, episodes):
-    """Print the mean and its standard error, over the same starts for every policy."""
+    """Print how a policy does, on the same routes as every other."""
     results = []
     for episode in range(episodes):
         observation, _ = env.reset(seed=TRIAL_SEED + episode)
@@ -83,22 +117,23 @@ def measure(name, choose, env, episodes):
         while not over:
             observation, reward, terminated, truncated, info = env.step(choose(observation))
             total, over = total + reward, terminated or truncated
-        results.append((total, info["progress"], info["is_success"], info["outcome"] == "fell"))
+        results.append((total, info["is_success"], info["outcome"] == "fell"))
     env.close()
-    returns, progress, tops, falls = np.array(results).T
+    returns, tops, falls = np.array(results).T
     error = returns.std(ddof=1) / np.sqrt(episodes)
+    low, high = binomtest(int(tops.sum()), episodes).proportion_ci()
     print(
-        f"{name:8} return {returns.mean():5.2f} +- {error:.2f}, progress {progress.mean():5.2f} m, "
-        f"topped {tops.sum():.0f} and fell {falls.sum():.0f} of {episodes}"
+        f"{name:8} return {returns.mean():5.2f} +- {error:.2f}, topped {tops.sum():.0f} "
+        f"({low:.0%} to {high:.0%}) and fell {falls.sum():.0f} of {episodes}"
     )
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--wall", default="ladder")
-    parser.add_argument("--steps", type=int, default=5120, help="of training")
-    parser.add_argument("--episodes", type=int, default=20, help="for each policy's trial")
-    parser.add_argument("--seconds", type=float, default=30, help="in an episode, at most")
+    parser.add_argument("--grade", default="3", help="of the routes")
+    parser.add_argument("--steps", type=int, default=6400, help="of training")
+    parser.add_argument("--episodes", type=int, default=50, help="for each policy's trial")
+    parser.add_argument("--seconds", type=float, default=25, help="in an episode, at most")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--parallel", action=argparse.BooleanOptionalAction, default=True)
     parser.add_argument("--record", metavar="F", help="write the agent's trial as a replay")
@@ -108,14 +143,14 @@ def main():
         parser.error("--episodes must be at least 2")
 
     torch.set_num_threads(1)  # the network is tiny, and the cores are for the physics
-    trial = make_env(options.wall, options.seconds, options.record)
+    trial = make_env(options.grade, options.seconds, options.record)
     start = time.perf_counter()
     agent = train(options)
     print(f"Trained in {time.perf_counter() - start:.0f} s")
     if options.save:
         agent.save(options.save)
 
-    baseline = make_env(options.wall, options.seconds)
+    baseline = make_env(options.grade, options.seconds)
     baseline.action_space.seed(options.seed)
     measure("random", lambda _: baseline.action_space.sample(), baseline, options.episodes)
     measure("trained", lambda seen: agent.predict(seen)[0], trial, options.episodes)

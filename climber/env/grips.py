@@ -82,4 +82,4 @@ class GripSense:
 
     def _find_grip(self, limb: int, goal: str | Vector, use: str) -> Grip | None:
         site = site_at(self._at_rest, goal, limb, use)
-        return site and self._grips.on(limb, site, use)
+        return self._grips.on(limb, site, use) if site else None

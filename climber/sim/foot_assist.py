@@ -236,10 +236,8 @@ class FootAssist:
                 if cell not in self._state.footholds and fresh:
                     fresh -= 1
                     site = on_rock(rock, origin - hit[0] * out, foot=True)
-                    self._state.footholds[cell] = site and (
-                        site,
-                        self._settings.grips.on(foot, site),
-                    )
+                    grips = self._settings.grips
+                    self._state.footholds[cell] = (site, grips.on(foot, site)) if site else None
                 foothold = self._state.footholds.get(cell)
                 if (
                     foothold

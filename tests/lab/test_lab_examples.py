@@ -20,3 +20,16 @@ def test_the_custom_law_is_compared_and_swept(tmp_path):
     rows = read_csv(tmp_path / "custom_law/swept/runs.csv")
     assert [(row["drive.law"], row["error"]) for row in rows] == [("joule", ""), ("damped", "")] * 2
     assert rows[2]["arrival"] != rows[3]["arrival"]
+
+
+def test_both_bodies_find_their_own_way_up(tmp_path):
+    out = python(tmp_path, ROOT / "examples" / "compare_bodies.py", "--quick")
+    assert re.findall(r"^(\w+) at 0 degrees, seed 0: topped", out, re.M) == ["human", "rigid"]
+
+
+def test_a_fatigue_model_travels_to_the_workers_and_tires_the_climber_otherwise(tmp_path):
+    python(tmp_path, ROOT / "examples" / "own_fatigue.py", "--quick")
+    rows = read_csv(tmp_path / "own_fatigue/runs.csv")
+    assert [row["fatigue.model"] for row in rows] == ["critical_force", "motor_units"] * 2
+    _, upright, usual, steep = (float(row["least_reserve"]) for row in rows)
+    assert usual != steep < upright < 1

@@ -74,7 +74,7 @@ def test_a_row_does_not_depend_on_what_its_worker_ran_before():
     worker = SweepTask(Plan((scenario,), Settings(), {"seed": (0,)}, None))
     for change in changes:
         with Simulation(scenario.wall, Settings().override(change)) as fresh:
-            alone = measure(record_trajectory(play(fresh, scenario.script, 3)), 70)
+            alone = measure(record_trajectory(play(fresh, scenario.script, 3)), fresh.settings.body)
         assert worker({"wall": 0, "set": change}) == alone
 
 

@@ -131,7 +131,8 @@ class Plan:
         keys = sorted(self.axes, key=lambda key: key.startswith("drive."))
         walls = range(len(self.scenarios))
         for wall, *values in itertools.product(walls, *(self.axes[key] for key in keys)):
-            yield {"wall": wall, "set": dict(zip(keys, values, strict=True))}
+            as_json = (list(each) if isinstance(each, tuple) else each for each in values)
+            yield {"wall": wall, "set": dict(zip(keys, as_json, strict=True))}
 
     def describe(self, point: JsonObject) -> Row:
         """A point's wall and every one of its settings, as columns."""

@@ -93,7 +93,7 @@ def sweep(
     scenarios = tuple(
         make_scenario(wall, each, script, seconds, given, encoding)
         for wall in read_walls(walls)
-        for each in [*trials] or [None]
+        for each in trials or (None,)
     )
     usual_seeds = [base.override(each.changes).seed for each in scenarios]
     axes = seeded_axes(vary or {}, seeds, usual_seeds, encoding)

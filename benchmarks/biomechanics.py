@@ -1,0 +1,88 @@
+"""Measures the lab's figures on pauses, physics steps and metabolic rate.
+
+python benchmarks/biomechanics.py [pauses] [steps] [metabolism]
+"""
+
+import argparse
+import sys
+import tempfile
+from collections import deque
+
+from climber import Simulation, lab, load_wall, run
+from climber.base.files.reading import shipped
+from climber.base.terms import TICK
+from climber.energy.ledger import MET
+from climber.levels import LEVELS
+from climber.sim.scripts.reader import load_script
+from climber.solver.scripts.conversion import lines_of
+from climber.solver.scripts.writer import script_of
+
+PUBLISHED = {4.6: 6.0, 9.1: 8.5}  # METs at each speed in metres a minute
+PACES = (0.02, 4.0)  # times the ladder's pauses, between which a speed is looked for
+WORK = ("muscle_work", "gross_muscle_work", "metabolic")
+
+
+def paced_ladder(factor):
+    """The ladder's script, with each pause some times as long."""
+    lines = lines_of((shipped("walls") / "ladder.jsonl").read_text("utf-8"))
+    paced = (line | {"wait": factor * line["wait"]} for line in lines if "wait" in line)
+    return script_of(paced, load_wall("ladder"))
+
+
+def pauses():
+    search = lab.Bisect("drive.budget", 0.25, 24, log=True)
+    found = []
+    for factor in (1, 2):
+        with tempfile.TemporaryDirectory() as folder:
+            given = {"script": paced_ladder(factor), "settings": {"wall.overhang": 40}}
+            (row,) = lab.sweep("ladder", bisect=search, out=folder, **given).thresholds
+        found.append(row["threshold"])
+        print(f"pauses × {factor}: tops on {row['threshold']:.3f} J, not on {row['fails_at']:.3f}")
+    print(f"The least budget moves by {found[1] / found[0] - 1:+.1%}")
+
+
+def steps():
+    print(f"{'level':12}{'powers':>10}{'outcome':>12}{'net':>8}{'gross':>8}{'metabolic':>11}")
+    for level in LEVELS:
+        wall = level.wall()
+        if wall.mountain or (script := load_script(level.script(), wall)).commands:
+            continue
+        with Simulation(wall, level.settings) as simulation:
+            frames = list(run(simulation, script))
+        usual = frames[-1].energy
+        summed = TICK * sum(f.joint_powers.sum() + f.hand_powers.sum() for f in frames)
+        with Simulation(wall, level.settings.override({"physics.steps": 16})) as simulation:
+            (last,) = deque(run(simulation, script), maxlen=1)
+        net, gross, metabolic = (getattr(last.energy, k) / getattr(usual, k) - 1 for k in WORK)
+        print(
+            f"{level.name:12}{summed / usual.muscle_work - 1:10.0e}{last.outcome:>12}"
+            f"{net:+8.1%}{gross:+8.1%}{metabolic:+11.1%}",
+            flush=True,
+        )
+
+
+def metabolism():
+    """From the start until both hands are on the finish."""
+    with Simulation(load_wall("ladder")) as simulation:
+        for speed, published in PUBLISHED.items():
+            low, high = PACES
+            for _ in range(9):
+                factor = (low + high) / 2
+                first = simulation.reset()
+                last = next(f for f in run(simulation, paced_ladder(factor)) if f.finish_progress)
+                made = 60 * (last.com[2] - first.com[2]) / last.t
+                low, high = (factor, high) if made > speed else (low, factor)
+            mets = last.energy.metabolic / (MET * simulation.settings.body.mass * last.t)
+            print(f"{made:.1f} m a minute: {mets:.1f} METs, against {published}")
+
+
+def main():
+    parts = {part.__name__: part for part in (pauses, steps, metabolism)}
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("parts", nargs="*", default=list(parts), help=", ".join(parts))
+    for name in parser.parse_args().parts:
+        parts[name]()
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -16,6 +16,7 @@ from climber.levels import LEVELS
 from climber.sim.scripts.reader import load_script
 from climber.solver.scripts.conversion import lines_of
 from climber.solver.scripts.writer import script_of
+from climber.wall.catalog import script_beside
 
 PUBLISHED = {4.6: 6.0, 9.1: 8.5}  # METs at each speed in metres a minute
 PACES = (0.02, 4.0)  # times the ladder's pauses, between which a speed is looked for
@@ -43,19 +44,21 @@ def pauses():
 
 def steps():
     print(f"{'level':12}{'powers':>10}{'outcome':>12}{'net':>8}{'gross':>8}{'metabolic':>11}")
-    for level in LEVELS:
-        wall = level.wall()
-        if wall.mountain or (script := load_script(level.script(), wall)).commands:
+    lessons = sorted((shipped("walls") / "lessons").glob("*.toml"))
+    climbs = [(level.name, level.wall(), level.settings) for level in LEVELS]
+    for name, wall, own in climbs + [(path.stem, load_wall(path), None) for path in lessons]:
+        if wall.mountain or (script := load_script(script_beside(wall), wall)).commands:
             continue
-        with Simulation(wall, level.settings) as simulation:
+        settings = own or script.settings
+        with Simulation(wall, settings) as simulation:
             frames = list(run(simulation, script))
         usual = frames[-1].energy
         summed = TICK * sum(f.joint_powers.sum() + f.hand_powers.sum() for f in frames)
-        with Simulation(wall, level.settings.override({"physics.steps": 16})) as simulation:
+        with Simulation(wall, settings.override({"physics.steps": 16})) as simulation:
             (last,) = deque(run(simulation, script), maxlen=1)
         net, gross, metabolic = (getattr(last.energy, k) / getattr(usual, k) - 1 for k in WORK)
         print(
-            f"{level.name:12}{summed / usual.muscle_work - 1:10.0e}{last.outcome:>12}"
+            f"{name:12}{summed / usual.muscle_work - 1:10.0e}{last.outcome:>12}"
             f"{net:+8.1%}{gross:+8.1%}{metabolic:+11.1%}",
             flush=True,
         )

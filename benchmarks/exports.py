@@ -54,7 +54,7 @@ def check(name, folder):
     issues = json.loads(subprocess.check_output(["node", "-e", VALIDATE, glb]))
     figures = ", ".join(f"{kind} {1000 * gap:.3f} mm" for kind, gap in gaps.items())
     print(f"{name}: {figures}; {issues['numErrors']} errors and {issues['numWarnings']} warnings")
-    for message in issues["messages"][:5]:
+    for message in [each for each in issues["messages"] if each["severity"] < 2][:5]:
         print(f"    {message['code']}: {message['message']}")
     return max(gaps.values()) < MOST_GAP and not issues["numErrors"]
 

@@ -88,8 +88,8 @@ def train(options):
     agent = PPO(
         "MlpPolicy",
         envs,
-        n_steps=64,
-        batch_size=64,
+        n_steps=min(64, options.steps // ENVIRONMENTS),
+        batch_size=min(64, options.steps),
         learning_rate=2e-3,
         gamma=0.8,
         gae_lambda=0.7,
@@ -139,8 +139,8 @@ def main():
     parser.add_argument("--record", metavar="F", help="write the agent's trial as a replay")
     parser.add_argument("--save", metavar="F.zip", help="write the trained agent")
     options = parser.parse_args()
-    if options.episodes < 2:
-        parser.error("--episodes must be at least 2")
+    if options.episodes < 2 or options.steps < ENVIRONMENTS:
+        parser.error(f"--episodes must be at least 2, and --steps at least {ENVIRONMENTS}")
 
     torch.set_num_threads(1)  # the network is tiny, and the cores are for the physics
     trial = make_env(options.grade, options.seconds, options.record)

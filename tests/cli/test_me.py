@@ -89,7 +89,7 @@ def test_a_size_may_be_written_in_any_usual_way(me, flag, spellings):
     ("line", "words"),
     [
         (SIZE, "give --grade, --hang-load or --longest-hang"),
-        ("--height 163 --mass 56 --grade 6C", "from 1.2 to 2.2 m, not 163; for cm or in"),
+        ("--height 163 --mass 56 --grade 6C", "from 1 to 2.2 m, not 163; for cm or in"),
         ("--height 1.63 --mass 9stone --grade 6C", "a number of kg, or of lb"),
         (f"{SIZE} --grade 6C --ape-index 1.03", "from -0.2 to 0.25 m"),
         (f"{SIZE} --grade 5.11", "is not a grade"),

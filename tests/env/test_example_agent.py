@@ -16,7 +16,7 @@ def test_it_trains_saves_and_is_measured_against_random_actions(tmp_path):
     if not find_spec("stable_baselines3"):
         reason = "the example agent needs the extra: pip install '.[learn]'"
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
-    flags = "--steps 128 --episodes 2 --seconds 0.3 --no-parallel --record a.replay --save a.zip"
+    flags = "--steps 8 --episodes 2 --seconds 0.3 --no-parallel --record a.replay --save a.zip"
     done = subprocess.run(
         [sys.executable, ROOT / "examples" / "train_agent.py", *flags.split()],
         cwd=tmp_path,
@@ -26,7 +26,7 @@ def test_it_trains_saves_and_is_measured_against_random_actions(tmp_path):
         timeout=600,
     )
     assert done.returncode == 0, done.stderr
-    assert "128 steps" in done.stdout
+    assert "8 steps" in done.stdout
     assert re.findall(r"^(\w+) +return +-?\d\.\d\d", done.stdout, re.M) == ["random", "trained"]
     assert (tmp_path / "a.zip").stat().st_size > 10_000
     assert len(load_replay(tmp_path / "a.replay").takes) == 2

@@ -21,7 +21,8 @@ from climber.sim.setting_groups import BodySettings
 # The height is the default profile's own, so its value does not show that it was given.
 OWN = {"height": 1.75, "mass": 49.0}
 CHANGES = {"body.profile": "advanced_female"} | {f"body.{name}": OWN[name] for name in OWN}
-WANTED = {"profile": "advanced_female", "model": "human"} | PROFILES["advanced_female"] | OWN
+OTHERS = {"model": "human", "ape_index": None, "load": 0.0, "missing": ()}
+WANTED = {"profile": "advanced_female"} | OTHERS | PROFILES["advanced_female"] | OWN
 ORDERS = list(itertools.permutations(CHANGES.items()))
 
 
@@ -52,9 +53,7 @@ def test_a_profile_on_the_command_line_keeps_the_figures_before_it(tmp_path, cap
 
 @pytest.mark.parametrize("name", PROFILES)
 def test_a_body_made_in_python_has_its_profiles_figures(name):
-    assert (
-        asdict(BodySettings(profile=name)) == {"profile": name, "model": "human"} | PROFILES[name]
-    )
+    assert asdict(BodySettings(profile=name)) == {"profile": name} | OTHERS | PROFILES[name]
 
 
 def test_replacing_fields_tells_given_figures_from_the_last_profiles():

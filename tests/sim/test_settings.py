@@ -7,6 +7,7 @@ import pytest
 
 from climber import InputError, Settings
 from climber.energy.laws import known_laws
+from climber.lab.axes import value_text
 from climber.sim.setting_groups import BodySettings, DriveSettings, KeyjointSettings
 from samples import ROOT, SAVED_AS, SETTINGS
 
@@ -58,8 +59,8 @@ def test_the_preset_is_500_joules_at_20_percent():
         ("drive.budget", None, "must be a number"),
         ("drive.coupling", True, "must be a number"),
         ("drive.right_hip.cancel_share", 20, "drive.right_hip.cancel_share: must be from 0 to 1"),
-        ("body.height", 175, "from 1.2 to 2.2 m"),
-        ("body.mass", 29.9, "from 30 to 150 kg"),
+        ("body.height", 175, "from 1 to 2.2 m"),
+        ("body.mass", 14.9, "from 15 to 150 kg"),
         ("seed", 1.5, "whole number"),
     ],
 )
@@ -111,5 +112,6 @@ def test_the_docs_give_every_setting_with_its_default():
     rows = (ROOT / "docs" / "command-line.md").read_text(encoding="utf-8").splitlines()
     for key, default in Settings().flat().items():
         if default is not None:
-            shown = f"`{default}`".lower() if isinstance(default, str | bool) else f"{default:g}"
+            shown = value_text(default)
+            shown = shown if type(default) in (int, float) else f"`{shown}`"
             assert any(row.startswith(f"| `{key}` | {shown} |") for row in rows), key

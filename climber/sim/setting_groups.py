@@ -22,6 +22,7 @@ from climber.wall.parts.variations import Variation
 
 if TYPE_CHECKING:
     from climber.body.model import BodyModel
+    from climber.wall.model import Wall
 
 BUDGET = Number(0, 1e6, "J")
 SHARE = Number(0, 1)
@@ -285,6 +286,11 @@ class WallSettings(SettingsGroup):
 
     friction: Annotated[float, Number(0.05, 3)] = 1.0
     """Times the friction of each hold and surface."""
+
+    @classmethod
+    def of(cls, wall: "Wall") -> Self:
+        """Those that a wall was made with."""
+        return cls(**wall.variation._asdict())
 
     @property
     def variation(self) -> Variation:

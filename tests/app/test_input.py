@@ -250,3 +250,18 @@ def test_a_tapped_deadpoint_finishes_its_sink_and_a_tapped_dyno_does_not(attempt
     assert launches(dyno_charge=0.3, awaits_catch=True)
     assert not launches(dyno_charge=0.3)
     assert launches(dyno_charge=1.0)
+
+
+def test_a_one_handed_climber_may_let_go_and_a_click_for_the_other_hand_says_why_not():
+    attempt = Attempt(load_wall("ladder"), Settings().override({"body.missing": "left_hand"}))
+    hold = attempt.wall.holds["r7"]
+    pick = Pick(hold.grip_point, hold)
+    orders = ClimbingInput(attempt.wall)
+    said = []
+    for hand in (0, 1):
+        orders.start_aiming(hand)
+        orders.place(hand, pick)
+        frame = attempt.simulation.step(orders.command(attempt.frame, pick, STILL))
+        said += [(event.kind, event.limb) for event in frame.events]
+    assert said == [("refused", "left_hand"), ("release", "right_hand")]
+    assert frame.aimed_holds[1] == "r7"

@@ -10,7 +10,7 @@ from climber.app.hud.messages import LIMB_NAMES
 from climber.app.input.hip_turn import MOST_TURN
 from climber.app.ui.drawing import bar, panel, strain_colour
 from climber.app.ui.layout import GAP, LEFT_WIDTH, MARGIN
-from climber.base.terms import FEET, HANDS, KEYJOINTS
+from climber.base.terms import FEET, HANDS, KEYJOINTS, LIMBS
 from climber.base.vectors import easing
 from climber.render.gl.sketch import SMALL, Sketch
 from climber.render.materials.palette import (
@@ -256,7 +256,7 @@ def _turn_words(frame: Frame) -> tuple[str, Colour]:
 def _holding(frame: Frame, limb: int) -> str:
     """A word for what a limb is on."""
     if frame.holds[limb] is None:
-        return "free"
+        return "missing" if LIMBS[limb] in frame.missing else "free"
     if hook := frame.hooks[limb]:
         return hook
     names = {"face": "palm" if limb in HANDS else "smear", "foot": "chip"}

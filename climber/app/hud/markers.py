@@ -85,9 +85,11 @@ class Markers:
         """Mark the holds that each limb may take and can reach: a dot, hollow if it must lean."""
         frame = self.frame
         picker = self.picker
-        rows = list(limbs)
-        offsets = picker.grip_points - frame.keyjoints[rows, None]
-        excesses = np.sqrt(np.einsum("lhk,lhk->lh", offsets, offsets)) - frame.reach[rows, None]
+        limbs = frame.present(limbs)
+        if not limbs:
+            return
+        offsets = picker.grip_points - frame.keyjoints[limbs, None]
+        excesses = np.sqrt(np.einsum("lhk,lhk->lh", offsets, offsets)) - frame.reach[limbs, None]
         excesses[~np.array([picker.allowed.of(limb, frame.marked_holds) for limb in limbs])] = (
             np.inf
         )

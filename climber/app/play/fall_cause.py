@@ -90,6 +90,10 @@ class FallCause:
             short = "The dyno fell short. Higher feet and better holds give a longer jump."
             return [short, *tired_muscles(frame), *self._out_of_joules(frame)]
         other = 1 - hand
+        if LIMBS[other] in frame.missing:
+            return [
+                "Your hand caught nothing. Draw the hips in first, and move it only a little way."
+            ]
         if self._released.get(other) == frame.t:
             return ["You let go with both hands."]
         names = [LIMBS[each].replace("_", " ") for each in (hand, other)]

@@ -12,6 +12,7 @@ from climber.app.play.attempt import Attempt
 from climber.app.saves.belays import Belays
 from climber.app.saves.own_body import OwnBody
 from climber.app.saves.progress import climb_key
+from climber.base.errors import InputError
 from climber.render.materials.textures import texture
 from climber.render.scenery.scenery import Scenery
 from climber.sim.replay.take import Take
@@ -64,10 +65,12 @@ def _load(
 ) -> LoadedWall:
     with _ONE_AT_A_TIME:
         wall, friend = entry.open()
+        if friend and friend.settings().wall != settings.wall:
+            raise InputError("that run had other wall settings; give the same with --set")
+        wall = settings.vary(wall)
         key = climb_key(wall)
         if belay := belays.get(key) if wall.mountain and not friend else None:
             wall = from_belay(wall, belay.pitch, belay.chalk)
-        wall = settings.vary(wall)
         scenery = Scenery.of(wall)
         # NumPy releases the GIL while it makes the textures, so this uses a second core.
         textures = in_background(lambda: [texture(p.texture) for p in scenery.parts if p.texture])

@@ -29,11 +29,9 @@ load_wall("prow"), load_wall("cliff")
 
 def main(window: ProgressWindow) -> int:
     """Set up, test, and return pytest's exit status."""
-    # PyTorch can be gigabytes, so only CI brings it in unasked.
-    extras = ["test", "test-learn"] if os.environ.get("CI") else ["test"]
     with ThreadPoolExecutor() as alongside:  # apt needs a core that pip and the compiler leave idle
         programs = alongside.submit(provide_programs)
-        python = prepare(window, *extras)
+        python = prepare(window, "test")
         env = variables(python) | ONE_THREAD
 
         say("Compiling once, so that the tests find it done ...")
@@ -41,9 +39,11 @@ def main(window: ProgressWindow) -> int:
         def warm_up(code: str) -> None:
             subprocess.call([str(python), "-c", code], cwd=ROOT, env=env)
 
-        rock = alongside.submit(warm_up, ROCK_AND_PICTURES)
-        warm_up(TICK)
-        rock.result()
+        compiles = [alongside.submit(warm_up, code) for code in (TICK, ROCK_AND_PICTURES)]
+        if os.environ.get("CI"):  # PyTorch can be gigabytes, so only CI brings it in unasked
+            prepare(window, "test", "test-learn")
+        for each in compiles:
+            each.result()
 
     say("Running the tests ...")
     workers = min(os.cpu_count() or 1, MAX_WORKERS)

@@ -37,6 +37,7 @@ def playtest(level):
     cells = [f"{frame.t:.1f} s {joules(frame):.0f} J" for frame in runs] + ["-"]
     print(f"{level.name:16}{cells[0]:>18}{cells[1]:>18}{len(tries):7}", flush=True)
     failure = tries[-1].failure if tries else ""
+    tireless = level.settings.override({"fatigue.enabled": False})
     faults = {
         "its own climber does not top by the script": scripted.outcome != "topped",
         f"the model player never tops: {failure}": failure,
@@ -44,6 +45,8 @@ def playtest(level):
         "the bot tops": checks.needs_technique(level) and checks.bot_tops(level),
         "it names no technique": checks.needs_technique(level) and not level.technique,
         "it goes without its technique": level.technique and checks.tops_without_technique(level),
+        "it is not fatigue that asks for its rest": level.technique == "rest"
+        and not checks.tops_without_technique(level, tireless),
     }
     return par, [fault for fault, is_so in faults.items() if is_so]
 

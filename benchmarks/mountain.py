@@ -21,7 +21,7 @@ from climber import Settings, Simulation, load_script, load_wall, run
 from climber.app.timing import measure_frames
 from climber.base.files.writing import write_atomically
 from climber.base.vectors import length
-from climber.levels import level_named
+from climber.levels import joules, level_named
 from climber.levels.playtest.on_the_mountain import MountainPlayer
 from climber.solver.limits import SECONDS
 from climber.solver.mountain import Ascent, StoppedError
@@ -94,6 +94,9 @@ def play(options):
         with Simulation(wall) as simulation:
             (last,) = deque(run(simulation, load_script(file, wall)), maxlen=1)
         print(f"{file}: {last.outcome} at {last.com[2]:.0f} m after {last.t / 60:.1f} minutes")
+        residual = abs(last.energy.residual) / last.energy.gross_muscle_work
+        medals = level_named("mountain").medals(last.t, joules(last))
+        print(f"    with the medals {medals}, and a residual of {residual:.2%} of the muscle work")
         outcomes.append(last.outcome)
     return set(outcomes) != {"topped"}
 

@@ -32,7 +32,7 @@ def test_a_held_button_aims_its_hand_and_grabs_only_when_let_go(seat):
     assert seat.until(lambda state: state.holds[1]).holds == ["l6", "r7", "l1", "r1"]
 
 
-def test_the_hand_follows_the_cursor_and_hangs_if_let_go_over_bare_wall(seat):
+def test_the_hand_follows_the_cursor_and_goes_back_if_let_go_over_bare_wall(seat):
     pixels = seat.state().pixels
     beside = np.array(pixels["l6"]) + 0.5 * np.subtract(pixels["l6"], pixels["r6"])
     seat.point_at("l6")
@@ -40,8 +40,7 @@ def test_the_hand_follows_the_cursor_and_hangs_if_let_go_over_bare_wall(seat):
     seat.point(*beside)
     seat.until(lambda state: distance(state.tip_pixels[0], beside) < 6)
     seat.xdotool("mouseup", LEFT)
-    state = seat.until(lambda state: state.tips[0][2] < state.keyjoints[0][2] - 0.3)
-    assert state.holds[0] is None
+    assert seat.until(lambda state: state.holds[0]).holds[0] == "l6"
 
 
 def test_the_active_limb_and_its_reach_are_drawn_in_its_colour(seat):
@@ -151,7 +150,7 @@ def test_the_budget_share_and_law_change_live(seat):
         0.2,
     ]
     assert seat.press("r").settings == preset
-    assert seat.press("0").settings == DEFAULTS
+    assert seat.press("0").settings == DEFAULTS | {"body.missing": []}  # it comes as JSON
 
 
 def test_the_gauges_add_up_to_the_budget_and_show_a_starved_keyjoint(seat):

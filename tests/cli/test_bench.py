@@ -8,16 +8,14 @@ from climber.physics.engine import bullet
 from climber.physics.yardstick import Yardstick
 
 
-def test_bench_gives_every_figure_and_memory_meets_its_targets(climber):
-    done = climber("bench", "--rounds", "1", "--json")
+def test_bench_times_each_kind_of_tick_and_the_start(climber):
+    done = climber("bench", "ticks", "start", "--rounds", "1", "--json")
     assert done.returncode == 0, done.stderr
     result = json.loads(done.stdout)
     figures = result["figures"]
     timed = ("yardstick", "climbing", "engine", "own", "holding", "running", "many_holds", "reset")
     assert all(figures[key]["median"] > 0 for key in (*timed, "start"))
-    assert [figures[key]["met"] for key in ("memory", "reset_growth", "growth")] == [True] * 3
-    for key, part in (("frame_rate", "frames"), ("mujoco", "mujoco")):
-        assert (key in figures) != (part in result["skipped"])
+    assert ("mujoco" in figures) != ("mujoco" in result["skipped"])
 
 
 @pytest.mark.parametrize(

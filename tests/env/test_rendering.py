@@ -16,7 +16,7 @@ from gymnasium.utils.env_checker import check_env
 """
 
 TWO_PICTURES = """
-first, second = (gymnasium.make("Climber-v0", wall=wall, render_mode="rgb_array", actions="holds")
+first, second = (gymnasium.make("Climber-v1", wall=wall, render_mode="rgb_array", actions="holds")
                  for wall in ("ladder", "overhang"))
 first.reset(seed=0), second.reset(seed=0)
 before, other = first.render(), second.render()
@@ -27,18 +27,20 @@ second.close(), second.close()
 assert np.array_equal(first.render(), before)
 first.step(0)
 assert (first.render() != before).any()
+first.reset(seed=0, options={"wall": "overhang"})
+assert np.array_equal(first.render(), other)
 """
 
 A_WINDOW = """
 import subprocess, time
 from PIL import ImageGrab
 
-env = gymnasium.make("Climber-v0", render_mode="human")
+env = gymnasium.make("Climber-v1", render_mode="human")
 check_env(env.unwrapped)
 env.reset(seed=0)
 start = time.perf_counter()
 for _ in range(3):
-    env.step(np.zeros(19))
+    env.step(np.zeros(35))
 assert time.perf_counter() - start > 0.25, "faster than real time"
 red, green, _ = np.asarray(ImageGrab.grab(), int).T
 assert (red > green + 100).sum() > 500, "no red shirt on the screen"

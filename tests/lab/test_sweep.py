@@ -183,7 +183,7 @@ def test_failed_runs_are_rows_and_names_stay_text_in_both_formats(tmp_path):
 
     done = lab.sweep(walls, {"drive.law": ["joule", "broken"]}, plot=[], table="parquet", **usual)
     stored = pyarrow.parquet.read_table(done.files[0]).to_pylist()
-    assert stored == [row | {"format": 1} for row in done.rows()]
+    assert stored == [row | {"body.missing": "none", "format": 1} for row in done.rows()]
     assert [row["wall"] for row in stored[::2]] == names
     assert (stored[1]["outcome"], stored[1]["spent"], stored[0]["error"]) == ("error", None, None)
 

@@ -26,7 +26,7 @@ STEEP = {"cave", "hooks", "overhang", "prow", "pump", "heel", "dropknee", "deadp
 STEEP |= {"albatross", "egyptian", "spire"}
 # One of each kind. `python benchmarks/levels.py` plays every script at the other heights.
 AT_OTHER_HEIGHTS = ("ladder", "topout", "crag", "dyno", "heel", "egyptian", "lessons/feet")
-WALL_LEVELS = [level for level in LEVELS if level.kind != "mountain"]  # see test_mountain_script.py
+WALL_LEVELS = [level for level in LEVELS if level.kind != "mountain"]  # see test_mountain_ascent.py
 
 
 @pytest.fixture(scope="module", params=WALL_LEVELS, ids=lambda level: level.name)

@@ -48,7 +48,7 @@ def test_a_profile_on_the_command_line_keeps_the_figures_before_it(tmp_path, cap
     )
     main(["run", "ladder", "--seconds", "0", "--json", *options.split()])
     settings = json.loads(capsys.readouterr().out)["settings"]
-    assert {name: settings[f"body.{name}"] for name in WANTED} == WANTED
+    assert {name: settings[f"body.{name}"] for name in WANTED} == WANTED | {"missing": []}
 
 
 @pytest.mark.parametrize("name", PROFILES)

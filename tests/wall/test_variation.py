@@ -47,12 +47,16 @@ def test_a_variation_replaces_the_last_and_never_adds_to_it():
     assert Settings().vary(twice) is wall
 
 
-def test_smaller_or_slicker_holds_are_nearer_to_slipping():
-    def load(**changes):
-        with Simulation(load_wall("slopers"), settings_of(**changes)) as simulation:
-            return simulation.step().loads[:2].max()
+def test_a_smaller_or_slicker_sloper_holds_less():
+    wall = load_wall("slopers")
+    name = next(name for name, hold in wall.holds.items() if hold.kind == "sloper")
 
-    assert min(load(hold_size=0.1), load(friction=0.2)) > 1.5 * load()
+    def capacity(**changes):
+        settings = settings_of(**changes)
+        site = on_hold(settings.vary(wall).holds[name])
+        return settings.grips.on(0, site).capacity(np.array([0.0, -0.2, -0.98]))
+
+    assert max(capacity(hold_size=0.1), capacity(friction=0.2)) < 0.7 * capacity()
 
 
 def test_a_scripts_points_and_a_replay_follow_the_tipped_wall(tmp_path):

@@ -15,7 +15,7 @@ from climber.wall.queries.geometry import WallGeometry
 from climber.wall.rules import AllowedHolds, foot_refusal
 
 LEAN = 0.35  # m past a limb's reach that leaning usually makes up
-LEAP = (LEAN, 1.3)  # m past a hand's reach, between which a hold above takes a dyno
+LEAP = 1.3  # m past a hand's reach, up to which a hold above takes a dyno
 # Where rays look for unmarked places: right and up from the limb's keyjoint, in reaches.
 HAND_PROBES = tuple((right, up) for up in (0.9, 0.6, 0.3, 0.0) for right in (0.0, -0.4, 0.4))
 FOOT_PROBES = tuple((right, up) for up in (-0.3, -0.45, -0.6, -0.75) for right in (0, -0.3, 0.3))
@@ -68,7 +68,8 @@ class Surroundings:
                 continue
             places = self._holds(frame, limb, points, axes)
             if self._every_move and limb not in FEET:
-                places += self._holds(frame, limb, points, axes, LEAP)[: self._slots - len(places)]
+                leaps = self._holds(frame, limb, points, axes, by_dyno=True)
+                places += leaps[: self._slots - len(places)]
             found.append(places + self._bare(frame, limb, axes, self._slots - len(places)))
         return found
 
@@ -88,21 +89,15 @@ class Surroundings:
         return np.minimum([*around, *drops], MAX_RANGE)
 
     def _holds(
-        self,
-        frame: Frame,
-        limb: int,
-        points: Array,
-        axes: Array,
-        past: tuple[float, float] = (-math.inf, LEAN),
+        self, frame: Frame, limb: int, points: Array, axes: Array, *, by_dyno: bool = False
     ) -> list[Place]:
-        """The allowed holds that are some metres ``past`` a limb's reach, at most one to a slot."""
+        """The allowed holds that a limb gets to by a lean, or only by a dyno; one to a slot."""
         wall = self._wall
-        distances = np.linalg.norm(points - frame.keyjoints[limb], axis=1)
-        usable = (distances > frame.reach[limb] + past[0]) & (
-            distances <= frame.reach[limb] + past[1]
-        )
-        if past == LEAP:
-            usable &= (points - frame.keyjoints[limb]) @ axes[1] > 0
+        offsets = points - frame.keyjoints[limb]
+        distances = np.linalg.norm(offsets, axis=1)
+        usable = distances <= frame.reach[limb] + LEAN
+        if by_dyno:
+            usable = ~usable & (distances <= frame.reach[limb] + LEAP) & (offsets @ axes[1] > 0)
         marked = frame.marked_holds
         usable &= self._allowed.of(limb, marked)
         if held := marked[limb]:

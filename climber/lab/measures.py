@@ -82,6 +82,7 @@ def measure(trajectory: Trajectory, body: BodySettings) -> Figures:
     rise = trajectory.com[:, 2] - trajectory.com[0, 2]
     on = trajectory.climbing
     topped = last.outcome == "topped"
+    weight = body.loaded_mass * GRAVITY
     found: Figures = {
         "outcome": last.outcome,
         "topped": int(topped),
@@ -95,9 +96,7 @@ def measure(trajectory: Trajectory, body: BodySettings) -> Figures:
         "slips": trajectory.events["slip"],
         "peak_hand_load": _lengths(trajectory.hold_forces[:, :2]).max(),
         "least_reserve": trajectory.reserves.min(),
-        "carried": trajectory.support[1:].mean() / (body.loaded_mass * GRAVITY)
-        if last.tick
-        else None,
+        "carried": trajectory.support[1:].mean() / weight if last.tick else None,
         "lag": _lengths(trajectory.target_errors[on]).mean() if on.any() else None,
         "cancel": trajectory.cancel.sum(),
         "pursue": trajectory.pursue.sum(),

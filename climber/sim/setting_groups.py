@@ -41,20 +41,19 @@ def _law(value: object) -> str:
         return DriveSettings.law
     from climber.energy.laws import known_laws
 
-    try:
-        return Word("law", known_laws())(value)
-    except InputError as cause:
-        raise InputError(f"{cause}; a law of your own is loaded with --laws FILE.py") from None
+    return _known(Word("law", known_laws()), value, "a law")
 
 
 def _model(kind: str, built_in: str) -> Check[str]:
-    def check(value: object) -> str:
-        try:
-            return Word(f"{kind} model", (built_in, *declared(kind)))(value)
-        except InputError as cause:
-            raise InputError(f"{cause}; one of your own is loaded with --laws FILE.py") from None
+    return lambda value: _known(Word(f"{kind} model", (built_in, *declared(kind))), value, "one")
 
-    return check
+
+def _known(names: Check[str], value: object, noun: str) -> str:
+    """The name, or a refusal that says how a user's own is loaded."""
+    try:
+        return names(value)
+    except InputError as cause:
+        raise InputError(f"{cause}; {noun} of your own is loaded with --laws FILE.py") from None
 
 
 def _limbs(value: object) -> tuple[str, ...]:

@@ -82,7 +82,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(options: argparse.Namespace) -> None:
     """Work the figures out, and write them."""
-
     measurements = Measurements(**{name: getattr(options, name) for name in CHECKS})
     if not measurements.has_strength:
         raise InputError("give --grade, --hang-load or --longest-hang, to say how strong you are")

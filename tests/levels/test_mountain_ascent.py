@@ -1,6 +1,6 @@
 """The mountain's first moves by its script, and its last pitch by the model player.
 
-A whole ascent takes minutes: `python benchmarks/mountain.py play` and `player` make those.
+A whole ascent takes minutes: benchmarks/mountain_audit.py and `mountain.py player` make those.
 """
 
 import audit

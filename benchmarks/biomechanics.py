@@ -19,7 +19,7 @@ from climber.solver.scripts.writer import script_of
 from climber.wall.catalog import script_beside
 
 PUBLISHED = {4.6: 6.0, 9.1: 8.5}  # METs at each speed in metres a minute
-PACES = (0.02, 4.0)  # times the ladder's pauses, between which a speed is looked for
+PACES = (0.02, 6.0)  # times the ladder's pauses, between which a speed is looked for
 WORK = ("muscle_work", "gross_muscle_work", "metabolic")
 
 
@@ -33,13 +33,13 @@ def paced_ladder(factor):
 def pauses():
     search = lab.Bisect("drive.budget", 0.25, 24, log=True)
     found = []
-    for factor in (1, 2):
+    for factor in (1, 2, 1.5, 3):
         with tempfile.TemporaryDirectory() as folder:
             given = {"script": paced_ladder(factor), "settings": {"wall.overhang": 40}}
             (row,) = lab.sweep("ladder", bisect=search, out=folder, **given).thresholds
         found.append(row["threshold"])
         print(f"pauses × {factor}: tops on {row['threshold']:.3f} J, not on {row['fails_at']:.3f}")
-    print(f"The least budget moves by {found[1] / found[0] - 1:+.1%}")
+    print(f"The least budget moves by {found[1] / found[0] - 1:+.1%} with the pauses doubled")
 
 
 def steps():

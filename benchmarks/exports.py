@@ -14,10 +14,9 @@ import numpy as np
 import opensim
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from motion_readers import Gltf, bvh_tips, from_opensim
+from motion_readers import Gltf, bvh_tips, mot_tips
 
 from climber.base.files.reading import shipped
-from climber.base.terms import LIMBS
 from climber.sim.replay.reader import load_replay
 
 VALIDATE = """
@@ -33,23 +32,18 @@ def climber(*arguments):
     subprocess.run(command, check=True, capture_output=True)
 
 
-def mot_tips(path):
-    table = opensim.TimeSeriesTable(str(path))
-    columns = [
-        [table.getDependentColumn(f"{limb}_force_p{axis}").to_numpy() for axis in "xyz"]
-        for limb in LIMBS
-    ]
-    return from_opensim(np.transpose(columns, (2, 0, 1)))
-
-
 def check(name, folder):
     replay, glb, bvh, mot = (folder / f"{name}.{kind}" for kind in ("replay", "glb", "bvh", "mot"))
     climber("run", name, "--script", shipped("walls") / f"{name}.jsonl", "--record", replay)
     for path in (glb, bvh, mot):
         climber("replay", replay, "--out", path)
-    frames = load_replay(replay).takes[0].frames[:]
+    take = load_replay(replay).takes[0]
+    frames = take.frames[:]
+    table = opensim.TimeSeriesTable(str(mot))
+    model = take.settings().body.make_model()
+    posed = mot_tips(lambda name: table.getDependentColumn(name).to_numpy(), model, frames, folder)
     tips = np.array([frame.tips for frame in frames])
-    read = {"glb": Gltf(glb).tips(), "bvh": bvh_tips(bvh, frames), "mot": mot_tips(mot)}
+    read = {"glb": Gltf(glb).tips(), "bvh": bvh_tips(bvh, frames), "mot": posed}
     gaps = {kind: np.linalg.norm(each - tips, axis=2).max() for kind, each in read.items()}
     issues = json.loads(subprocess.check_output(["node", "-e", VALIDATE, glb]))
     figures = ", ".join(f"{kind} {1000 * gap:.3f} mm" for kind, gap in gaps.items())

@@ -2,10 +2,13 @@
 
 import bvhio
 import numpy as np
+import pybullet
+from pybullet_utils.bullet_client import BulletClient
 from pygltflib import GLTF2
 from scipy.spatial.transform import Rotation
 
 from climber.base.terms import LIMBS
+from climber.body.engine_spec import articulation_spec
 
 WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 KINDS = {5126: "<f4", 5125: "<u4", 5123: "<u2"}
@@ -33,6 +36,32 @@ def bvh_tips(path, frames):
         names = [n.replace("foot", "heel") if hook == "heel" else f"{n}_tip" for n, hook in pairs]
         tips.append([list(joints[name].PositionWorld) for name in names])
     return from_y_up(tips) / 100
+
+
+def mot_tips(column, model, frames, folder):
+    """Pose the body's URDF in PyBullet by a .mot's coordinates, which ``column`` reads by name."""
+    (path := folder / "body.urdf").write_text(articulation_spec(model).urdf)
+    engine = BulletClient()
+    body = engine.loadURDF(str(path), flags=pybullet.URDF_MAINTAIN_LINK_ORDER)
+    turns = np.transpose([column(f"pelvis_{name}") for name in ("tilt", "list", "rotation")])
+    axes = from_opensim(np.eye(3)).T
+    rotations = axes @ Rotation.from_euler("ZXY", turns, degrees=True).as_matrix() @ axes.T
+    places = from_opensim(np.transpose([column(f"pelvis_t{axis}") for axis in "xyz"]))
+    angles = np.radians([column(name) for name in model.hinge_names]).T
+    tips = []
+    for frame, place, rotation, row in zip(frames, places, rotations, angles, strict=True):
+        centre = place + rotation @ (model.centres[0] - model.segment_offsets[0])
+        engine.resetBasePositionAndOrientation(
+            body, centre, Rotation.from_matrix(rotation).as_quat()
+        )
+        for hinge, angle in enumerate(row):
+            engine.resetJointState(body, hinge, angle)
+        for limb, hook in enumerate(frame.hooks):
+            link = engine.getLinkState(body, model.tip_links[limb] - 1, computeForwardKinematics=1)
+            offset = (model.heels if hook == "heel" else model.tips)[limb]
+            tips.append(link[4] + Rotation.from_quat(link[5]).apply(np.array(offset)))
+    engine.disconnect()
+    return np.reshape(tips, (-1, 4, 3))
 
 
 class Gltf:

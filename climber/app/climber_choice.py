@@ -1,9 +1,11 @@
 """Chooses the body that a wall is climbed with."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from climber.app.entries import WallEntry, level_of
 from climber.app.saves.own_body import OwnBody
+from climber.sim.setting_groups import BodySettings
 from climber.sim.settings import Settings
 from climber.wall.model import Wall
 
@@ -23,3 +25,9 @@ def standard_settings(entry: WallEntry, wall: Wall, key: str, own_body: OwnBody)
     if own_body.used and is_own_wall(entry, wall, key):
         return replace(Settings(), body=own_body.used.body())
     return Settings()
+
+
+def changed_body(body: BodySettings, changes: Mapping[str, object]) -> BodySettings:
+    """A body under the user's changes. Those that name a profile start afresh from it."""
+    base = Settings() if "body.profile" in changes else Settings(body=body)
+    return base.override(changes).body

@@ -1,6 +1,6 @@
 """Starts the game. Importing this touches no GL."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from climber.app.navigation import Navigation
 from climber.app.window.display import open_game_window
 from climber.sim.replay.recorder import Recorder
-from climber.sim.settings import Settings
 from climber.wall.model import Wall
 
 if TYPE_CHECKING:
@@ -17,20 +16,20 @@ if TYPE_CHECKING:
 
 def play(
     wall: Wall | None,
-    settings: Settings,
+    changes: Mapping[str, object],
     recorder: Recorder | None = None,
     quality: str = "auto",
     ghost: Path | None = None,
 ) -> None:
     """Play until the window is closed. Raises ``NoDisplayError`` if none can be opened."""
-    with open_game(wall, settings, recorder, quality, ghost) as shell:
+    with open_game(wall, changes, recorder, quality, ghost) as shell:
         shell.run()
 
 
 @contextmanager
 def open_game(
     wall: Wall | None,
-    settings: Settings,
+    changes: Mapping[str, object],
     recorder: Recorder | None = None,
     quality: str = "auto",
     ghost: Path | None = None,
@@ -39,7 +38,7 @@ def open_game(
 
     With no wall it opens at the title or, on the first launch, in the tutorial.
     """
-    with open_shell(settings, recorder, quality) as shell:
+    with open_shell(changes, recorder, quality) as shell:
         if wall:
             Navigation(shell).play_from_command_line(wall, ghost)
         elif shell.saves.first_launch:
@@ -50,15 +49,15 @@ def open_game(
 
 @contextmanager
 def open_shell(
-    settings: Settings, recorder: Recorder | None = None, quality: str = "auto"
+    changes: Mapping[str, object], recorder: Recorder | None = None, quality: str = "auto"
 ) -> Iterator["Shell"]:
-    """Open a window with no scene in it yet. The caller runs the shell."""
+    """Open a window with no scene in it yet. ``changes`` are the user's, to the settings."""
     with closing(open_game_window()) as window:
         from climber.app.shell import Shell
 
         shell = Shell(
             window,
-            settings,
+            changes,
             recorder,
             quality,
             make_title=lambda shell: Navigation(shell).make_title(),

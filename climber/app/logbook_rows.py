@@ -7,6 +7,7 @@ from typing import NamedTuple
 from climber.app.entries import levels
 from climber.app.saves.logbook import TICKS, Logbook, LoggedWall, WallLog
 from climber.app.saves.progress import Progress, WallBests
+from climber.app.ui.scores import joules_text, time_text
 from climber.levels.dailies import PREFIX
 from climber.wall.grades import FONT
 
@@ -44,8 +45,8 @@ class LogbookRow(NamedTuple):
             log.ticked_on or log.last_tried,
             f"{self.tries:,}",
             f"{tops:,}",
-            "" if seconds is None else f"{seconds:.1f} s",
-            "" if joules is None else f"{joules:,.0f} J",
+            "" if seconds is None else time_text(seconds),
+            "" if joules is None else joules_text(joules),
         )
 
     def history(self) -> str:

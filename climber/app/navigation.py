@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from climber.app.climber_choice import changed_body
 from climber.base.errors import InputError
 from climber.sim.settings import Settings
 
@@ -63,10 +64,10 @@ class Navigation:
         shell = self._shell
         try:
             own = shell.saves.own_body.used
-            body = shell.chosen_body or (own.body() if own else Settings().body)
+            body = changed_body(own.body() if own else Settings().body, shell.body_changes)
         except InputError as error:
             shell.notify(f"Your body cannot be used: {error}")
-            body = Settings().body
+            body = shell.first_settings.body
         shell.settings = replace(shell.settings, body=body)
         shell.push(EditorScene(shell, wall, encoding, force))
 

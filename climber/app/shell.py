@@ -42,7 +42,7 @@ class Shell:
     def __init__(
         self,
         window: Window,
-        settings: Settings,
+        changes: Mapping[str, object],
         recorder: Recorder | None,
         quality: str,
         make_title: Callable[["Shell"], Scene],
@@ -52,9 +52,9 @@ class Shell:
         self._open_dropped_file = open_dropped_file
         self.window = window
         self.recorder = recorder
-        self.settings = self.first_settings = settings
-        # The body that the command line or a key has asked for, in place of each wall's own.
-        self.chosen_body = None if settings.body == Settings().body else settings.body
+        self.settings = self.first_settings = Settings().override(changes)
+        self.first_body_changes = {k: v for k, v in changes.items() if k.startswith("body.")}
+        self.body_changes = self.first_body_changes  # to each wall's own body; a key changes them
         self.governor = QualityGovernor(
             QUALITIES.get(quality, usual_quality()), fixed=quality != "auto"
         )

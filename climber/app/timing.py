@@ -123,7 +123,7 @@ class _Timer:
 
 def _time_game(name: str, seconds: float, quality: str, launched: float) -> FrameFigures:
     wall = climber.load_wall(name)
-    with open_game(wall, climber.Settings(), quality=quality) as shell:
+    with open_game(wall, {}, quality=quality) as shell:
         timer = _Timer(shell, wall, seconds)
         shell.run(timer.after_frame)
         clock, python, cpu = (

@@ -132,10 +132,16 @@ def _as_text(result: ClimbResult) -> str:
         *(f"  {name:>18} {joules:z10.1f} J  {note}".rstrip() for name, joules, note in account),
         "",
         f"The keyjoints spent {after.spent:.1f} J under the {drive.law} law.",
-        f"A person would burn about {after.metabolic / 1000:.1f} kJ of metabolic energy.",
+        *_metabolic_lines(after.whole_metabolic),
         f"Ticks in which a quadratic program failed: {last.qp_failures}",
     ]
     return "\n".join(lines)
+
+
+def _metabolic_lines(joules: float | None) -> list[str]:
+    if joules is None:
+        return []
+    return [f"A person would burn about {joules / 1000:.1f} kJ of metabolic energy."]
 
 
 def _event_line(event: dict[str, float | str]) -> str:

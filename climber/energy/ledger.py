@@ -38,6 +38,11 @@ class Energy(NamedTuple):
     rope_work: float = 0.0  # the part of the external work that the rope did
     metabolic: float = 0.0  # what a person would burn for it, with the resting rate
 
+    @property
+    def whole_metabolic(self) -> float | None:
+        """None once the motor has worked, as no muscle is simulated on foot."""
+        return None if self.gross_motor_work else self.metabolic
+
 
 @dataclass
 class Ledger:

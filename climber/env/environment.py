@@ -20,7 +20,7 @@ from climber.env.actions import TARGET_TICKS, HoldActions, StepCommands, TargetA
 from climber.env.grips import GripSense
 from climber.env.moves import AllHoldActions, AllTargetActions
 from climber.env.observations import BOUND, body_parts, foot_parts, place_part, technique_parts
-from climber.env.rewards import FinishLocator, RewardTracker, is_course, read_weights
+from climber.env.rewards import FinishLocator, RewardTracker, is_course, outcome_of, read_weights
 from climber.env.surroundings import Surroundings
 from climber.env.walls import RoutesAt, Walls, WallSource, as_wall
 from climber.sim.command import Command
@@ -100,7 +100,9 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
             settings = settings.override({"body.model": self._body_model})
         self._recorder = None if record is None else Recorder(record)
         self._renderer: EnvRenderer | None = None
-        self._simulation = Simulation(self._walls.known[0], settings)
+        self._settings = settings
+        self._given_wall = self._walls.known[0]  # before the settings change it
+        self._simulation = Simulation(self._given_wall, settings)
         self._look_over_wall()
         self._rewards: RewardTracker | None = None
         self._stick = (0.0, 0.0)
@@ -154,6 +156,8 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
         super().reset(seed=seed)
         random = self.np_random
         wall = as_wall(options["wall"]) if "wall" in options else self._walls.draw(random)
+        if wall.spawn and not self._on_foot:
+            raise InputError(f"{wall.name} starts on foot: make the environment with on_foot=True")
         self._move_to(wall)
         self._simulation.reset()
         self._commands = []
@@ -217,7 +221,7 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         """Copy all but the wall, which never changes and can be large."""
-        memo[id(self.wall)] = self.wall
+        memo.update({id(wall): wall for wall in (self.wall, self._given_wall)})
         memo[id(self)] = twin = type(self).__new__(type(self))
         twin.__setstate__(copy.deepcopy(self.__getstate__(), memo))
         return twin
@@ -234,13 +238,14 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
     def _move_to(self, wall: Wall) -> None:
         """Make a simulation for the next episode, unless the last one will do."""
         last = self._simulation
-        settings = last.settings
-        is_same = wall.as_filed is last.wall.as_filed
+        settings = self._settings
+        is_same = wall is self._given_wall
         if wall.wind and wall.wind.gusts:  # only a new simulation takes a new seed
             settings = replace(settings, seed=int(self.np_random.integers(int(SEED.high))))
         elif is_same:
             return
         self._simulation = Simulation(last.wall if is_same else wall, settings)
+        self._given_wall = wall
         last.close()
         if not is_same:
             self._look_over_wall()
@@ -280,7 +285,7 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
                 return
 
     def _is_decided(self) -> bool:
-        return self.frame.outcome != "unfinished" or bool(self.frame.seen)
+        return outcome_of(self.frame) != "unfinished" or bool(self.frame.seen)
 
     def _is_out_of_time(self) -> bool:
         return self.frame.tick >= START_TICKS + self._ticks
@@ -305,7 +310,7 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
     def _info(self, rewards: RewardTracker) -> dict[str, Any]:
         frame = self.frame
         return {
-            "outcome": frame.outcome,
+            "outcome": outcome_of(frame),
             "is_success": frame.outcome == "topped" and not frame.seen,
             "seen": bool(frame.seen),
             "t": frame.t,

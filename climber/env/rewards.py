@@ -63,8 +63,14 @@ class FinishLocator:
         return np.array(offsets)
 
 
+def outcome_of(frame: Frame) -> str:
+    """A fall that the rope has caught is a fall too."""
+    is_caught = frame.outcome == "unfinished" and frame.rope and frame.rope.falls
+    return "fell" if is_caught else frame.outcome
+
+
 def _is_lost(frame: Frame) -> bool:
-    return frame.outcome == "fell" or bool(frame.seen)
+    return outcome_of(frame) == "fell" or bool(frame.seen)
 
 
 class RewardTracker:
@@ -87,14 +93,12 @@ class RewardTracker:
         progress = float((self._distances - now)[frame.present(HANDS)].mean())
         self._distances = now
         self.progress += progress
-        if _is_lost(frame) and not _is_lost(
-            before
-        ):  # what has been paid for progress is taken back
-            progress -= max(self.progress, 0.0)
+        if _is_lost(frame) and not _is_lost(before):
+            progress -= max(self.progress, 0.0)  # what has been paid is taken back
         return {
             "progress": progress,
             "topped": float(frame.outcome == "topped" != before.outcome),
-            "fell": float(frame.outcome == "fell" != before.outcome),
+            "fell": float(outcome_of(frame) == "fell" != outcome_of(before)),
             "seen": float(frame.seen and not before.seen),
             "seconds": frame.t - before.t,
             "joules": float(frame.energy.spent - before.energy.spent),

@@ -83,6 +83,7 @@ def measure(trajectory: Trajectory, body: BodySettings) -> Figures:
     on = trajectory.climbing
     topped = last.outcome == "topped"
     weight = body.loaded_mass * GRAVITY
+    metabolic = last.energy.whole_metabolic
     found: Figures = {
         "outcome": last.outcome,
         "topped": int(topped),
@@ -101,7 +102,8 @@ def measure(trajectory: Trajectory, body: BodySettings) -> Figures:
         "cancel": trajectory.cancel.sum(),
         "pursue": trajectory.pursue.sum(),
         **last.energy._asdict(),
-        "mets": last.energy.metabolic / (MET * body.mass * last.t) if last.tick else None,
+        "metabolic": metabolic,
+        "mets": metabolic / (MET * body.mass * last.t) if metabolic else None,
         "cause": trajectory.cause,
     }
     spans = list(command_spans(trajectory))

@@ -1,7 +1,7 @@
 """What the climber is asked to do in a comparison or a sweep."""
 
 import os
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -12,7 +12,7 @@ from climber.lab.trajectory import Trajectory, record_trajectory
 from climber.sim.command import Command
 from climber.sim.frame import Frame
 from climber.sim.scripts.playback import least_run_ticks, play
-from climber.sim.scripts.reader import load_script, parse_script
+from climber.sim.scripts.reader import load_script, load_script_settings, parse_script
 from climber.sim.scripts.script import Script
 from climber.sim.settings import Settings, checked_changes
 from climber.wall.catalog import load_wall, script_beside, wall_files, wall_stem
@@ -67,11 +67,38 @@ class Scenario:
             if not solution.solved:
                 obstacle = f"The solver found no way. {solution.stopped_by}"
         trajectory = record_trajectory(play(simulation, script, self.seconds), watch)
-        return replace(trajectory, cause=obstacle) if obstacle else trajectory
+        return replace(
+            trajectory, cause=obstacle or trajectory.cause or self._cut_short(trajectory)
+        )
+
+    def _cut_short(self, trajectory: Trajectory) -> str | None:
+        """Why a climb that should have topped did not, with no fall and no stuck move."""
+        last = trajectory.last
+        if self.trial not in ("climb", "solve") or last.outcome != "unfinished":
+            return None
+        ended = "The script ended" if self.seconds is None else "The time ran out"
+        return f"{ended} at {last.t:.1f} s, short of the top."
+
+
+def make_scenarios(
+    wall: WallLike,
+    trials: Sequence[str],
+    script: ScriptLike | None,
+    seconds: float | None,
+    given: Collection[str] = (),
+    encoding: str | None = None,
+) -> list[Scenario]:
+    """A scenario for each trial on one wall, all with the same climber."""
+    wall = wall if isinstance(wall, Wall) else load_wall(wall, encoding=encoding)
+    made = [
+        make_scenario(wall, each, script, seconds, given, encoding) for each in trials or (None,)
+    ]
+    changes = {key: value for each in made for key, value in each.changes.items()}
+    return [replace(each, changes=changes) for each in made]
 
 
 def make_scenario(
-    wall: WallLike,
+    wall: Wall,
     trial: str | None,
     script: ScriptLike | None,
     seconds: float | None,
@@ -84,15 +111,15 @@ def make_scenario(
     """
     if script is not None and trial is not None:
         raise InputError("give a script or a trial, not both")
-    if not isinstance(wall, Wall):
-        wall = load_wall(wall, encoding=encoding)
     trial = TRIAL(trial or "climb") if script is None else None
     if trial == "step":
         script = _step_trial(wall)
         seconds = STEP_TRIAL_ENDS if seconds is None else seconds
     elif trial == "solve" and wall.spawn:
         raise InputError(f"{wall.source or wall.name}: it starts on foot, so it has no solve trial")
-    elif trial in ("hold", "solve"):
+    elif trial == "solve":
+        script = Script(changes=_changes_beside(wall, encoding))
+    elif trial == "hold":
         script = Script()
     elif script is None and (script := script_beside(wall) if wall.source else None) is None:
         raise InputError(
@@ -117,6 +144,12 @@ def given_changes(settings: SettingsLike | None, encoding: str | None = None) ->
     if isinstance(settings, Settings):
         return settings.changes()
     return checked_changes(settings or {}, encoding=encoding)
+
+
+def _changes_beside(wall: Wall, encoding: str | None) -> Mapping[str, object]:
+    """The settings that the script beside a wall names, such as a level's climber."""
+    path = script_beside(wall) if wall.source else None
+    return load_script_settings(path, encoding) if path else {}
 
 
 def _step_trial(wall: Wall) -> Script:

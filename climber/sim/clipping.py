@@ -54,12 +54,15 @@ def carabiner_under(site: ContactSite) -> Vector:
 def free_hands(context: Context) -> list[int]:
     """The hands that could clip without a fall: the one on the poorer hold first."""
     held = context.anchors.held
+    hands = [hand for hand in HANDS if hand not in context.limbs.missing]
     if context.carried:
-        return list(HANDS) if context.floor else []
+        return hands if context.floor else []
     if context.limbs.state.dyno or context.limp:
         return []
+    if len(hands) == 1:  # that climber must first find a balance on the feet
+        return hands if held[2:].any() and not held[hands[0]] else []
     strengths = context.anchors.holding * context.anchors.strengths * held
-    return sorted((hand for hand in HANDS if held[1 - hand]), key=strengths.item)
+    return sorted((hand for hand in hands if held[1 - hand]), key=strengths.item)
 
 
 def reaches(context: Context, hand: int, point: Array | Vector) -> bool:

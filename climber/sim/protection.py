@@ -94,7 +94,9 @@ class Clipper:
             piece = Protection(f"piece {len(state.pieces) + 1}", carabiner_under(site))
             state.by_hand = HandClip.begin(context, near[0], piece, vector(site.point))
             return
-        if not hands:
+        if not hands and not set(HANDS).isdisjoint(context.limbs.missing):
+            why = "A clip takes the climber's one hand. Balance on the feet and let go first."
+        elif not hands:
             why = "A clip takes a free hand, with the other on a hold."
         elif not self._wall.rope.gear:
             why = "No bolt is in reach."

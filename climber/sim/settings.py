@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Self
 
@@ -23,6 +23,7 @@ from climber.sim.setting_groups import (
     SettingsGroup,
     WallSettings,
 )
+from climber.wall.parts.variations import Variation
 
 if TYPE_CHECKING:
     from climber.body.grip_model import Grips
@@ -69,7 +70,13 @@ class Settings(SettingsGroup):
         """A wall as the ``wall`` settings change it."""
         from climber.wall.variation import varied
 
-        return varied(wall, self.wall.variation)
+        return varied(wall, self.on(wall).wall.variation)
+
+    def on(self, wall: "Wall") -> Self:
+        """With a changed wall's own ``wall`` settings, unless these give any."""
+        if self.wall.variation == Variation() != wall.variation:
+            return replace(self, wall=WallSettings.of(wall))
+        return self
 
     def flat(self) -> dict[str, object]:
         """Every setting by its dotted key, in the form that ``override`` takes."""

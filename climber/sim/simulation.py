@@ -1,6 +1,5 @@
 """One climber on one wall, a tick at a time."""
 
-import copy
 from dataclasses import dataclass, replace
 from typing import NoReturn, Self
 
@@ -46,7 +45,7 @@ class Simulation:
     """The climber starts settled on the route's start holds, or stands at the spawn."""
 
     def __init__(self, wall: Wall, settings: Settings | None = None) -> None:
-        settings = settings or Settings()
+        settings = (settings or Settings()).on(wall)
         self.wall = wall = settings.vary(wall)
         tuning = _tuning(settings)
         model = settings.body.make_model()
@@ -71,6 +70,7 @@ class Simulation:
 
     @settings.setter
     def settings(self, settings: Settings) -> None:
+        settings = settings.on(self.wall)
         if not _same_but_fingers(settings.body, self.settings.body):
             raise InputError("body: a different body needs a new Simulation")
         if (settings.wall, settings.grip) != (self.settings.wall, self.settings.grip):
@@ -105,7 +105,7 @@ class Simulation:
 
     def snapshot(self) -> Snapshot:
         """Everything that changes from tick to tick. The settings are not in it."""
-        states = copy.deepcopy(self._ticker.state), self._world.save(), self._climber.save()
+        states = self._ticker.state.copy(), self._world.save(), self._climber.save()
         return Snapshot(self._frame, self.wall, self.settings.body, *states)
 
     def restore(self, snapshot: Snapshot) -> Frame:
@@ -116,7 +116,7 @@ class Simulation:
         if not same_wall or not _same_but_fingers(snapshot._body, body):
             raise InputError("this snapshot is of a different wall or body")
         with Uninterrupted():
-            self._ticker.state = copy.deepcopy(snapshot._run)
+            self._ticker.state = snapshot._run.copy()
             self._world.restore(snapshot._world)
             self._climber.restore(snapshot._climber)
             if snapshot._body.fingers != body.fingers:

@@ -1,10 +1,12 @@
 """What a simulation remembers, besides its body."""
 
+import copy
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
+from climber.base.errors import InputError
 from climber.base.terms import Array
 from climber.energy.ledger import Ledger
 from climber.movement.sensing.sentries import SentryAlarms
@@ -29,3 +31,13 @@ class RunState:
     limp: bool = False
     tick: int = 0
     qp_failures: int = 0  # ticks in which a quadratic program had no solution
+
+    def copy(self) -> Self:
+        """Raises ``InputError`` if a user's law or model keeps what cannot be copied."""
+        copied: dict[int, Any] = {}
+        for owner, memory in self.memories.items():
+            try:
+                copy.deepcopy(memory, copied)
+            except TypeError as error:
+                raise InputError(f"the memory of {owner} cannot be copied: {error}") from None
+        return copy.deepcopy(self, copied)

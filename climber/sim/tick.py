@@ -158,7 +158,7 @@ class Ticker:
         before = reserves_of(self._climber)
         motion = self._step(loads)
         model = declared("fatigue")[fatigue.model]
-        memory = self.state.memories.setdefault(f"fatigue {fatigue.model}", {})
+        memory = self.state.memories.setdefault(f"fatigue model {fatigue.model!r}", {})
         apply_fatigue_model(model, self._climber, before, self.state.tick * TICK, memory)
         return motion
 
@@ -174,7 +174,7 @@ class Ticker:
         if self.state.limp or climber.machine.stunned:
             account = climber.controller.go_limp(self.tuning, loads.outside, rope)
         else:
-            memory = self.state.memories.setdefault(self.settings.drive.law, {})
+            memory = self.state.memories.setdefault(f"law {self.settings.drive.law!r}", {})
             moment = Moment(self._key(), self.state.tick * TICK, memory)
             account = climber.controller.climb(self.tuning, moment, loads.outside, rope)
         climber.limbs.after_tick(tiring)

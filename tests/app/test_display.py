@@ -53,7 +53,7 @@ import sys
 from climber import Settings
 from climber.app.game import open_shell
 assert "pybullet" not in sys.modules and "numba" not in sys.modules
-with open_shell(Settings()):
+with open_shell({}):
     import climber.app.play.scene
 for name in ("editor", "solver.solving", "app.menus.picker"):
     assert f"climber.{name}" not in sys.modules, name

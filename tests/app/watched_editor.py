@@ -40,8 +40,8 @@ def describe(shell, frames, watched, texts):
 
 
 @contextmanager
-def open_editor(wall, settings, recorder, quality):
-    with open_shell(settings, recorder, quality) as shell:
+def open_editor(wall, changes, recorder, quality):
+    with open_shell(changes, recorder, quality) as shell:
         Navigation(shell).open_editor(wall)
         yield shell
 

@@ -17,7 +17,7 @@ import numpy as np
 from app.pad import Pad
 from PIL import Image
 
-from climber import Settings, load_wall
+from climber import load_wall
 from climber.app.game import open_game
 from climber.sim.replay.recorder import Recorder
 
@@ -184,7 +184,7 @@ def main():
     answers = os.fdopen(int(sys.argv[2]), "w", buffering=1)
     recording = Recorder(sys.argv[3]) if sys.argv[3:] else nullcontext()
     wall = None if sys.argv[1] == "-" else load_wall(sys.argv[1])
-    with recording as recorder, open_game(wall, Settings(), recorder, "low") as shell:
+    with recording as recorder, open_game(wall, {}, recorder, "low") as shell:
         shell.run(Watcher(shell, answers).after_frame)
 
 

@@ -8,11 +8,14 @@ from dataclasses import replace
 import gymnasium
 import numpy as np
 import pytest
+import scenes
 from gymnasium.utils.env_checker import check_env
 
 import climber.env  # noqa: F401
-from climber import InputError, load_wall
+from climber import InputError, Settings, load_wall
+from climber.base.terms import LIMBS
 from climber.env.grips import GRIP_SIZE
+from climber.wall.parts.bolts import Bolt
 from samples import ROOT
 
 
@@ -154,3 +157,31 @@ def test_the_docs_give_every_part_of_the_observation_its_size():
     with make("gaps") as env:
         sizes = {name: part.stop - part.start for name, part in env.layout.items()}
     assert sizes.items() <= {name: int(size) for name, size in rows}.items()
+
+
+def test_a_drawn_wall_keeps_the_angle_that_it_was_given():
+    ladder = load_wall("ladder")
+    walls = [Settings().override({"wall.overhang": each}).vary(ladder) for each in (20, 0, 10)]
+    with make(walls[0]) as env:
+        angles = [env.reset(options={"wall": w}) and env.wall.panels[0].overhang for w in walls]
+    assert angles == pytest.approx([20, 0, 10])
+
+
+def test_a_course_is_refused_where_there_are_no_actions_to_run():
+    with make("ladder") as env, pytest.raises(InputError, match="on_foot=True"):
+        env.reset(options={"wall": "gaps"})
+
+
+def test_a_fall_that_the_rope_catches_ends_the_episode_and_does_not_pay():
+    wall = scenes.ladder(hands=13, feet=8, rungs=16)
+    bolts = (Bolt("b1", (0.0, 3.4), wall.panels[0]),)
+    with make(replace(wall, bolts=bolts), actions="holds") as env:
+        env.reset(seed=0)
+        total = sum(act(env, f"release {limb}")[1] for limb in LIMBS)
+        over = False
+        while not over:
+            _, reward, over, truncated, info = act(env, "wait")
+            total += reward
+            assert not truncated
+        assert env.frame.rope.hanging
+    assert (info["outcome"], total) == ("fell", pytest.approx(-1))

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import trimesh
-from motion_readers import Gltf, bvh_tips, from_opensim, from_y_up
+from motion_readers import Gltf, bvh_tips, from_opensim, from_y_up, mot_tips
 
 from climber import InputError, Simulation, load_script, load_wall
 from climber.base.terms import LIMBS
@@ -57,7 +57,7 @@ def test_a_gltf_has_the_tips_the_drawn_figure_and_the_wall(take, tmp_path):
             assert np.linalg.norm(solid - hold.grip_point, axis=1).min() < 0.06
 
 
-def test_a_mot_has_the_angles_and_each_holds_force_at_its_point(take, tmp_path):
+def test_a_mot_poses_the_body_and_has_each_holds_force_at_its_point(take, tmp_path):
     frames, tips = exported(take, path := tmp_path / "a.mot")
     table = np.genfromtxt(path, names=True, skip_header=6)
     assert f"nRows={len(table)}\nnColumns={len(table.dtype.names)}\n" in path.read_text()
@@ -67,6 +67,8 @@ def test_a_mot_has_the_angles_and_each_holds_force_at_its_point(take, tmp_path):
         return from_opensim(np.transpose(columns, (2, 0, 1)))
 
     assert np.abs(vectors("p") - tips).max() < TOLERANCE
+    model = take.settings().body.make_model()
+    assert np.abs(mot_tips(table.__getitem__, model, frames, tmp_path) - tips).max() < TOLERANCE
     assert vectors("v") == pytest.approx(np.array([f.hold_forces for f in frames]), abs=1e-3)
     elbows = [np.degrees(frame.joint_angles[3]) for frame in frames]
     assert table["left_elbow"] == pytest.approx(elbows, abs=1e-3)

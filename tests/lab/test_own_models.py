@@ -96,3 +96,15 @@ def test_a_model_is_refused_until_it_is_declared_and_may_not_take_a_built_in_nam
         Settings().override({"grip.model": "mine"})
     with pytest.raises(InputError, match="built-in"):
         lab.fatigue_model(lambda state: state.usual, name="critical_force")
+
+
+def test_a_memory_that_cannot_be_copied_is_named():
+    @lab.fatigue_model
+    def lazy(state):
+        state.memory["numbers"] = (n for n in range(3))
+        return state.usual
+
+    with simulation_with(fatigue_model="lazy") as simulation:
+        simulation.step()
+        with pytest.raises(InputError, match="memory of fatigue model 'lazy' cannot be copied"):
+            simulation.snapshot()

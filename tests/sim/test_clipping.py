@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from scenes import climber, column, ladder, play, target
 
-from climber import Command, InputError, Recorder, Simulation, load_replay, load_wall, run
+from climber import Command, InputError, Recorder, Settings, Simulation, load_replay, load_wall, run
 from climber.base.terms import LIMBS
 from climber.sim.scripts.reader import parse_script
 from climber.wall.format.reader import parse_wall
@@ -199,3 +199,12 @@ def test_a_fall_over_a_lip_hangs_from_the_lip_and_not_from_the_bolt_behind_it():
     lost = frames[0].energy.potential - frames[-1].energy.potential
     assert np.ptp([f.energy.residual for f in frames]) < 0.02 * lost
     assert column(frames, "com_velocity")[:, 2].max() < 2
+
+
+@pytest.mark.parametrize("missing", LIMBS[:2])
+def test_a_missing_hand_does_not_clip(missing):
+    settings = Settings().override({"body.missing": missing})
+    with Simulation(bolted(target(), (0.0, 2.6)), settings) as simulation:
+        frames = play(simulation, 2.5, clip=True)
+    (refusal,) = events(frames, "refused")
+    assert (frames[-1].rope.clipped, "one hand" in refusal.detail) == ((), True)

@@ -8,7 +8,8 @@ import pytest
 from climber import Command, InputError, Settings, Simulation, load_wall, run
 from climber.sim.replay.reader import load_replay
 from climber.sim.replay.recorder import Recorder
-from climber.sim.replay.rerun import verify
+from climber.sim.replay.rerun import rerun, verify
+from climber.sim.scripts.playback import play
 from climber.sim.scripts.reader import parse_script
 from climber.wall.contact_site import on_hold
 from samples import HOME_WALL
@@ -44,7 +45,28 @@ def test_a_variation_replaces_the_last_and_never_adds_to_it():
     twice = settings_of(overhang=10).vary(settings_of(overhang=30, friction=2).vary(wall))
     assert twice.panels[0].overhang == pytest.approx(wall.panels[0].overhang + 10)
     assert twice.panels[0].friction == wall.panels[0].friction
-    assert Settings().vary(twice) is wall
+    assert twice.as_filed is wall
+
+
+def test_a_changed_wall_stays_so_under_settings_that_change_none():
+    with Simulation(settings_of(overhang=40).vary(load_wall("ladder"))) as simulation:
+        simulation.settings = Settings().override({"drive.budget": 5})
+        assert simulation.wall.panels[0].overhang == pytest.approx(40)
+        assert simulation.settings.wall.overhang == 40
+
+
+@pytest.mark.parametrize(("recorded", "again"), [(0, 30), (30, 0), (30, 10)])
+def test_a_replays_points_follow_a_wall_that_is_tipped_otherwise(tmp_path, recorded, again):
+    wall = load_wall("ladder")
+    script = parse_script('{"t": 0, "reach": "left_hand", "at": [-0.25, -0.045, 2.1]}', wall)
+    with Simulation(wall, settings_of(overhang=recorded)) as sim, Recorder(tmp_path / "a") as first:
+        for command, frame in play(sim, script, 1.5):
+            first.add(command) if frame.tick else first.start(sim)
+    with Recorder(tmp_path / "b") as second:
+        rerun(load_replay(first.path), lambda _: settings_of(overhang=again), second)
+    (take,) = load_replay(second.path).takes
+    assert take.wall.panels[0].overhang == pytest.approx(again)
+    assert take.frames[-1].holds[0] == "l7"
 
 
 def test_a_smaller_or_slicker_sloper_holds_less():
@@ -71,7 +93,7 @@ def test_a_scripts_points_and_a_replay_follow_the_tipped_wall(tmp_path):
             simulation.step(command := Command(shift=(0, 0.1, 0)))
             recorder.add(command)
         with pytest.raises(InputError, match="needs a new Simulation"):
-            simulation.settings = Settings()
+            simulation.settings = settings_of(overhang=10)
     replay = load_replay(tmp_path / "a")
     assert replay.takes[0].wall.panels[0].overhang == pytest.approx(40)
     assert verify(replay) is None

@@ -5,7 +5,7 @@ import sys
 
 from app.watched_game import Watcher
 
-from climber import Settings, load_wall
+from climber import load_wall
 from climber.app.game import open_game
 
 BUTTONS = {"dpup": 0x1, "dpdown": 0x2, "start": 0x10, "back": 0x20, "a": 0x1000, "b": 0x2000}
@@ -53,7 +53,7 @@ def main():
     answers = connection.makefile("w", encoding="utf-8")
     answers.reconfigure(line_buffering=True)
     wall = None if sys.argv[1] == "-" else load_wall(sys.argv[1])
-    with open_game(wall, Settings(), quality="low") as shell:
+    with open_game(wall, {}, quality="low") as shell:
         shell.window._window = None  # X11's number for it, which the watcher reports
         watcher = Watcher(shell, answers)
         watcher.pad = XInputPad()

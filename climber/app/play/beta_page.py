@@ -37,10 +37,10 @@ class _Found(NamedTuple):
     beta: Beta | None
 
 
-def _look_in_cache(entry: WallEntry, saves: Saves) -> _Found:
-    wall = entry.open()[0]
+def _look_in_cache(entry: WallEntry, saves: Saves, game_settings: Settings) -> _Found:
+    wall = game_settings.vary(entry.open()[0])
     key = climb_key(wall)
-    settings = standard_settings(entry, wall, key, saves.own_body)
+    settings = standard_settings(entry, wall, key, saves.own_body).on(wall)
     path = beta_path(saves.cache, key, settings)
     return _Found(wall, key, settings, path, cached_beta(path))
 
@@ -104,7 +104,8 @@ class BetaPage(MenuPage):
         return f"Looking for a way for {who}: {self._seconds:.0f} s. It can take {most:.0f} s."
 
     def _read(self) -> None:
-        self._reading = in_background(lambda: _look_in_cache(self._entry, self.shell.saves))
+        saves, settings = self.shell.saves, self.shell.settings
+        self._reading = in_background(lambda: _look_in_cache(self._entry, saves, settings))
 
     def _poll(self) -> None:
         if (reading := self._reading) and reading.done():

@@ -55,7 +55,7 @@ class DemoClimb:
         if not self._started:
             self._started = True
             entry = next(e for e in levels() if e.level and e.level.name == SHOWN_WALL)
-            self._loader = WallLoader(entry, Settings(), OwnBody(), {}, keep_body=False)
+            self._loader = WallLoader(entry, Settings(), {}, OwnBody(), {}, keep_body=False)
         if not ((loader := self._loader) and loader.done):
             return
         self._loader = None

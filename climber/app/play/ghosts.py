@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from climber.app.background import in_background
@@ -21,8 +20,6 @@ from climber.sim.replay.take import Take
 from climber.sim.scripts.playback import play
 from climber.sim.scripts.reader import load_script, parse_script
 from climber.sim.scripts.script import Script
-from climber.sim.setting_groups import WallSettings
-from climber.sim.settings import Settings
 from climber.sim.simulation import Simulation
 from climber.wall.catalog import script_beside
 from climber.wall.model import Wall
@@ -97,7 +94,7 @@ def record_solution(wall: Wall, path: Path) -> None:
         with suppress(InputError):  # such as for a hold that has been deleted since
             topped, replay = _record(wall, load_script(source, wall))
     if not topped:
-        solution = solve(wall, Settings(wall=WallSettings.of(wall)))
+        solution = solve(wall)
         if not solution.solved:
             raise InputError(f"the solver found no way up. {solution.stopped_by}")
         _, replay = _record(wall, parse_script(solution.script, wall))
@@ -106,7 +103,7 @@ def record_solution(wall: Wall, path: Path) -> None:
 
 def _record(wall: Wall, script: Script) -> tuple[bool, bytes]:
     """Whether a script tops a wall, and the replay of its run."""
-    with Simulation(wall, replace(script.settings, wall=WallSettings.of(wall))) as simulation:
+    with Simulation(wall, script.settings) as simulation:
         recorder = MemoryRecorder(simulation)
         for command, frame in play(simulation, script):
             if frame.tick:
@@ -171,7 +168,8 @@ class GhostRace:
         if kind == "best":
             found = self._saves.best_run(self._key)
             return Ghost("Best", in_background(lambda: best_take(found))) if found else None
-        path = self._saves.cache / f"solver-{__version__}-{self._key}.replay"
+        variation = "-".join(f"{each:g}" for each in self._wall.variation)
+        path = self._saves.cache / f"solver-{__version__}-{self._key}-{variation}.replay"
         if path.is_file():
             return Ghost("Solver", in_background(lambda: _cached_take(path)))
         return SolverGhost(self._wall, path)

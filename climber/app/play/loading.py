@@ -1,12 +1,13 @@
 """Loads a wall on another thread, so that the window keeps drawing."""
 
 import threading
+from collections.abc import Mapping
 from concurrent.futures import Future
 from dataclasses import replace
 from typing import NamedTuple
 
 from climber.app.background import in_background
-from climber.app.climber_choice import standard_settings
+from climber.app.climber_choice import changed_body, standard_settings
 from climber.app.entries import WallEntry
 from climber.app.play.attempt import Attempt
 from climber.app.saves.belays import Belays
@@ -39,13 +40,16 @@ class WallLoader:
         self,
         entry: WallEntry,
         settings: Settings,
+        body_changes: Mapping[str, object],
         own_body: OwnBody,
         belays: Belays,
         *,
         keep_body: bool,
     ) -> None:
-        """The wall's standard body takes the place of that in ``settings``, unless it is kept."""
-        self._future = in_background(lambda: _load(entry, settings, own_body, belays, keep_body))
+        """The changes are made to the wall's standard body, or to that of ``settings`` if kept."""
+        self._future = in_background(
+            lambda: _load(entry, settings, body_changes, own_body, belays, keep_body)
+        )
 
     @property
     def done(self) -> bool:
@@ -61,7 +65,12 @@ class WallLoader:
 
 
 def _load(
-    entry: WallEntry, settings: Settings, own_body: OwnBody, belays: Belays, keep_body: bool
+    entry: WallEntry,
+    settings: Settings,
+    body_changes: Mapping[str, object],
+    own_body: OwnBody,
+    belays: Belays,
+    keep_body: bool,
 ) -> LoadedWall:
     with _ONE_AT_A_TIME:
         wall, friend = entry.open()
@@ -75,8 +84,8 @@ def _load(
         # NumPy releases the GIL while it makes the textures, so this uses a second core.
         textures = in_background(lambda: [texture(p.texture) for p in scenery.parts if p.texture])
         standard = standard_settings(entry, wall, key, own_body)
-        if not keep_body:
-            settings = replace(settings, body=standard.body)
+        body = settings.body if keep_body else standard.body
+        settings = replace(settings, body=changed_body(body, body_changes))
         attempt = Attempt(wall, settings, standard, belay)
         from climber.control.targets.ik_seeds import seed_sets
 

@@ -26,7 +26,6 @@ from climber.app.ui.loading_screen import draw_loading_screen
 from climber.base.compiled import compile_progress
 from climber.base.errors import InputError
 from climber.base.terms import FEET, HANDS
-from climber.sim.setting_groups import BodySettings
 from climber.sim.settings import Settings
 
 LOADING_FRAME = 1 / 15  # s. The rest of the time belongs to the loading.
@@ -71,7 +70,7 @@ class PlayScene(Scene):
         self.input = PlayerInput(shell, self.act)
         self.hud = PlayHud(shell)
         self._loader: WallLoader | None = None
-        self._load(shell.chosen_body)
+        self._load(shell.body_changes)
 
     @property
     def loading(self) -> bool:
@@ -151,7 +150,7 @@ class PlayScene(Scene):
                 session.ask_solver(action)
             case "next_wall" | "previous_wall":
                 self._playlist.step(1 if action == "next_wall" else -1)
-                self._load(shell.chosen_body)
+                self._load(shell.body_changes)
             case "next_body":
                 self._load_next_body(session)
             case "first_settings":
@@ -252,7 +251,7 @@ class PlayScene(Scene):
         """On a mountain only the pitch starts again, unless the summit has been reached."""
         attempt = session.attempt
         if attempt.frame.outcome == "topped" and attempt.earlier:
-            self._load(self.shell.chosen_body)
+            self._load(self.shell.body_changes)
         elif attempt.frame.outcome != "topped" and attempt.frame.rope and attempt.frame.rope.belay:
             self.shell.pop_to(self)
             session.go_back(to_bolt=True, whole_pitch=True)
@@ -280,28 +279,29 @@ class PlayScene(Scene):
         direction = -1 if self.input.state.holding("feet") else 1
         self._profile = live_settings.stepped_profile(self._profile, direction)
         self._playlist.index = self._index
-        first = self.shell.first_settings
-        body = first.override({"body.profile": self._profile}).body
-        is_standard = body == BodySettings(profile=session.attempt.standard.body.profile)
-        name = f"{session.entry.title}: {self._profile.replace('_', ' ')}"
-        self._load(None if is_standard else body, name)
+        changes = self.shell.first_body_changes | {"body.profile": self._profile}
+        if self._profile == session.attempt.standard.body.profile and not self.from_editor:
+            del changes["body.profile"]
+        self._load(changes, f"{session.entry.title}: {self._profile.replace('_', ' ')}")
 
-    def _load(self, body: BodySettings | None, name: str = "") -> None:
-        """Start to load the playlist's present wall, with a body or else with the wall's own.
+    def _load(self, body_changes: dict[str, object], name: str = "") -> None:
+        """Start to load the playlist's present wall, with changes to its own body.
 
         The old wall stays, in case that fails.
         """
         self.shell.speaker.stop_ambience()
         if self.session:
             self.shell.pop_to(self)
-        settings = replace(self.shell.settings, body=body) if body else self.shell.settings
-        keep_body = bool(body) or self.from_editor  # whose solver has used the same body
-        own_body = self.shell.saves.own_body
-        belays = self.shell.saves.belays
+        saves = self.shell.saves
         self._loader = WallLoader(
-            self._playlist.entry, settings, own_body, belays, keep_body=keep_body
+            self._playlist.entry,
+            self.shell.settings,
+            body_changes,
+            saves.own_body,
+            saves.belays,
+            keep_body=self.from_editor,  # whose solver has used the same body
         )
-        self._loading_body = body
+        self._loading_changes = body_changes
         self._loading_name = name or self._playlist.entry.title
         self._loading_seconds = 0.0
 
@@ -327,7 +327,7 @@ class PlayScene(Scene):
             keeps_records=not self.from_editor,
         )
         shell.settings = loaded.attempt.simulation.settings
-        shell.chosen_body = self._loading_body
+        shell.body_changes = self._loading_changes
         self._profile = shell.settings.body.profile
         shell.show_scan_notes(loaded.attempt.wall)
         # A full collection takes as long as several frames, unless it skips what is loaded by now.

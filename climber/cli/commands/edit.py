@@ -6,7 +6,7 @@ import os
 
 from climber.base.errors import InputError, located
 from climber.base.files.reading import read_as_written
-from climber.cli.options import WALL_HELP, add_quality, add_settings, read_settings
+from climber.cli.options import WALL_HELP, add_quality, add_settings, read_changes
 from climber.wall.catalog import split_problem
 from climber.wall.format.reader import MAX_BYTES, parse_wall
 
@@ -33,7 +33,7 @@ def execute(options: argparse.Namespace) -> None:
     from climber.app.window.display import NoDisplayError
     from climber.editor.opening import locate
 
-    settings = read_settings(options)
+    changes = read_changes(options)
     file, problem = (None, "") if options.wall is None else split_problem(options.wall)
     path = None if file is None else locate(file)
     if path and os.path.lexists(path):  # so that an error in it is printed, with no window
@@ -43,7 +43,7 @@ def execute(options: argparse.Namespace) -> None:
             with located(str(path)):
                 wall.problem_named(problem)
     try:
-        with open_shell(settings, quality=options.quality) as shell:
+        with open_shell(changes, quality=options.quality) as shell:
             named = f"{path}#{problem}" if problem else path
             Navigation(shell).open_editor(named, options.encoding, options.force)
             shell.run()

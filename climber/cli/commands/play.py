@@ -27,7 +27,6 @@ from climber.cli.simulating import ClimbResult, print_result
 from climber.sim.replay.recorder import Recorder
 from climber.sim.scripts.reader import load_script
 from climber.sim.scripts.script import Script
-from climber.sim.settings import Settings
 from climber.wall.catalog import (
     DEFAULT_WALL,
     load_wall,
@@ -64,7 +63,7 @@ def execute(options: argparse.Namespace) -> None:
     with open_outputs(options, urdf_path(changes.get("body.model")), *inputs) as outputs:
         outputs.claim(options.record)
         with open_recorder(options.record, outputs, repeatable=False) as recorder:
-            if not _play(wall, Settings().override(changes), recorder, options):
+            if not _play(wall, changes, recorder, options):
                 filmed = _film(first, changes, recorder, options.encoding)
     if filmed:
         print_result(filmed[0], options.json, out=filmed[1])
@@ -95,7 +94,10 @@ def _named_wall(name: str, encoding: str | None) -> Wall:
 
 
 def _play(
-    wall: Wall | None, settings: Settings, recorder: Recorder | None, options: argparse.Namespace
+    wall: Wall | None,
+    changes: dict[str, object],
+    recorder: Recorder | None,
+    options: argparse.Namespace,
 ) -> bool:
     """Run the game until it is closed. Return False if no window could be opened."""
     announce_compiling()
@@ -104,7 +106,7 @@ def _play(
     from climber.app.window.display import NoDisplayError
 
     try:
-        play(wall, settings, recorder, options.quality, options.ghost)
+        play(wall, changes, recorder, options.quality, options.ghost)
     except NoDisplayError as error:
         say(f"No display, so the game cannot open a window: {error}")
         return False

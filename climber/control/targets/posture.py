@@ -12,7 +12,7 @@ from climber.base.terms import FEET, HANDS, TICK, Array
 from climber.body.dynamics import BodyState
 from climber.control.targets.ik_step import move_pose
 from climber.control.targets.posture_task import SPARE_BEND, lag_of, set_posture_task, target_twist
-from climber.control.targets.target_pose import TargetPose
+from climber.control.targets.target_pose import TargetPose, shortfall
 from climber.control.whole_body.ik import ANCHORED
 
 SPEED = 4.0  # m/s of the fastest target
@@ -44,6 +44,9 @@ STALLED = 1.0  # 1/s: its speed toward its targets, for each metre that it is be
 GIVING_WAY = 0.2  # the share of that distance that the posture then gives up in a tick
 WEAK_BEND = 1.5  # radians of a holding elbow
 MOST_ASIDE_WEIGHT = 6.0
+FAR_GIVEN = 0.5  # m aside and out, from the trunk to a posture's place that has given way
+CAUGHT_UP = 0.01  # m
+HELD_SHORT = 0.04  # m from a hand to its aim, which is too far for it to close on a hold
 
 # A step.
 OVER_FEET = (-0.3, 0.0, 0.5), (0.7, 0.4, 0.15)  # the hips' share of the way to over the other foot
@@ -72,7 +75,7 @@ def lean(target: TargetPose, real: BodyState) -> None:
     """Take a step after the limbs that ``target.leaning`` marks."""
     posture = target.posture
     leaning = target.leaning.tolist()
-    if leaning != posture.pulling.tolist():
+    if leaning != posture.pulling.tolist() or _gave_too_much(target, real):
         by_hand = leaning[0] or leaning[1]
         _keep_present_posture(target, REACHING_WEIGHTS if by_hand else STEPPING_WEIGHTS)
         if by_hand:
@@ -201,6 +204,17 @@ def _give_way(target: TargetPose, real: BodyState) -> None:
         posture.elbow_weight += GIVING_WAY * (ELBOW_WEIGHT - posture.elbow_weight)
     aside = behind[0] ** 2 / (behind @ behind)
     posture.weights[0] += GIVING_WAY * aside * (MOST_ASIDE_WEIGHT - posture.weights[0])
+
+
+def _gave_too_much(target: TargetPose, real: BodyState) -> bool:
+    """Whether the body has caught up with a posture that gave way, and a hand is still short.
+
+    That body was only slow, so the reach is planned again from where it is.
+    """
+    aside, _, out = target.face @ (target.posture.place - target.body.pose[:3])
+    if math.hypot(aside, out) < FAR_GIVEN or lag_of(target, real) > CAUGHT_UP:
+        return False
+    return any(target.leaning[hand] and shortfall(target, hand) > HELD_SHORT for hand in HANDS)
 
 
 def _plan_step(target: TargetPose) -> None:

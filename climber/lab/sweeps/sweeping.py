@@ -18,7 +18,7 @@ from climber.lab.scenario import (
     WallLike,
     given_changes,
     input_files,
-    make_scenario,
+    make_scenarios,
 )
 from climber.lab.sweeps.bisection import Bisect
 from climber.lab.sweeps.earlier_release import plan_as_recorded
@@ -91,9 +91,9 @@ def sweep(
     trials = [] if trial is None else read_trials(trial)
     base = Settings().override(given)
     scenarios = tuple(
-        make_scenario(wall, each, script, seconds, given, encoding)
+        scenario
         for wall in read_walls(walls)
-        for each in trials or (None,)
+        for scenario in make_scenarios(wall, trials, script, seconds, given, encoding)
     )
     usual_seeds = [base.override(each.changes).seed for each in scenarios]
     axes = seeded_axes(vary or {}, seeds, usual_seeds, encoding)

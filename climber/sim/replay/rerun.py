@@ -8,11 +8,14 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from climber.base.errors import InputError
+from climber.sim.command import Command
 from climber.sim.replay.poses import state_hash
 from climber.sim.replay.reader import Replay
 from climber.sim.replay.recorder import Recorder
 from climber.sim.replay.take import Step
+from climber.sim.scripts.script import on_tilted_wall
 from climber.sim.settings import Settings
+from climber.wall.model import Wall
 
 if TYPE_CHECKING:
     from climber.sim.simulation import Simulation
@@ -52,7 +55,10 @@ def rerun(replay: Replay, change: Callable[[Settings], Settings], recorder: Reco
 def _again(
     replay: Replay, change: Callable[[Settings], Settings]
 ) -> "Generator[tuple[int, Step, Simulation], None, None]":
-    """After each tick: the take's number, what was recorded, and the simulation."""
+    """After each tick: the take's number, what was recorded, and the simulation.
+
+    A command's points are moved with a wall that is tipped otherwise than it was.
+    """
     from climber.sim.simulation import Simulation
 
     simulation = None
@@ -64,10 +70,15 @@ def _again(
                     settings = change(step.settings)
                     if simulation is None or not (tick or take._is_restart):
                         world.close()
-                        simulation = world.enter_context(Simulation(take.wall, settings))
+                        is_same = settings.wall.variation == take.wall.variation
+                        wall = take.wall if is_same else take.filed_wall
+                        simulation = world.enter_context(Simulation(wall, settings))
                     elif simulation.settings is not settings:
                         simulation.settings = settings
                     if tick:
+                        step = step._replace(
+                            command=_moved(step.command, take.wall, simulation.wall)
+                        )
                         simulation.step(step.command)
                     else:
                         simulation.reset()
@@ -75,3 +86,10 @@ def _again(
             except InputError as cause:
                 place = f"{replay.source}, take {number}, tick {tick}"
                 raise InputError(f"{place}: cannot simulate it again: {cause}") from None
+
+
+def _moved(command: Command, recorded: Wall, wall: Wall) -> Command:
+    if wall.variation.overhang == recorded.variation.overhang:
+        return command
+    as_filed = on_tilted_wall(command, recorded.tilt.inverse if recorded.tilt else None)
+    return on_tilted_wall(as_filed, wall.tilt)

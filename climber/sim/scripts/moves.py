@@ -18,7 +18,9 @@ TWIST_LEVER = 0.4  # m, to count an angle of the hips as a distance
 NEARER = 0.002  # m that count as progress
 STOPPED_TICKS = 15  # without progress, after which a shift or an aim has stopped
 STUCK_TICKS = 3 * TICKS_PER_SECOND  # without progress, after which a limb cannot get its hold
-STUCK_TICKS_MOVING = 15 * TICKS_PER_SECOND  # the same where a moving panel may bring the hold back
+# The same while it still moves, as a weak climber's does, or a panel may bring the hold back.
+STUCK_TICKS_MOVING = 15 * TICKS_PER_SECOND
+STILL_TICKS = TICKS_PER_SECOND  # within ``ARRIVED`` of one distance, after which a limb is still
 
 
 class StuckError(Exception):
@@ -31,12 +33,18 @@ class StuckError(Exception):
 
 @dataclass
 class Progress:
-    """The least distance so far, and the ticks since it last fell."""
+    """The least distance so far, the ticks since it last fell, and those since it last changed."""
 
     nearest: float = math.inf
     idle_ticks: int = 0
+    still_at: float = math.inf
+    still_ticks: int = 0
 
     def add(self, distance: float) -> None:
+        self.still_ticks += 1
+        if abs(distance - self.still_at) > ARRIVED:
+            self.still_at = distance
+            self.still_ticks = 0
         if distance < self.nearest - NEARER:
             self.nearest = distance
             self.idle_ticks = 0
@@ -103,7 +111,8 @@ class Reach(Move):
         if not any(frame.aimed_holds[limb] for limb in aims):
             raise self._stuck("has nothing to take at its point")
         self.progress.add(min(math.dist(aim, frame.tips[limb]) for limb, aim in aims.items()))
-        if self.progress.idle_ticks >= (STUCK_TICKS_MOVING if wall_moves else STUCK_TICKS):
+        is_moving = wall_moves or self.progress.still_ticks < STILL_TICKS
+        if self.progress.idle_ticks >= (STUCK_TICKS_MOVING if is_moving else STUCK_TICKS):
             goal = f"hold {self.hold!r}" if self.hold else "its point"
             raise self._stuck(f"came {self.progress.nearest * 100:.0f} cm short of {goal}")
         return False

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -49,23 +49,12 @@ def parse_script(
     text: str, wall: Wall, source: str = "script", *, encoding: str | None = None
 ) -> Script:
     """Read the text of a script. ``source`` names it in messages. ``encoding`` is for its URDF."""
-    rows = clean_text(text).rstrip().split("\n", MAX_LINES)
-    if len(rows) > MAX_LINES:
-        raise InputError(f"{source}: too long; the limit for a script is {MAX_LINES} lines")
     holds = Reference("hold", {**wall.whole.holds, **wall.holds})  # check_goals refuses the rest
     schedule = _Schedule(wall)
     changes: dict[str, object] | None = None
-    for number, row in enumerate(rows, start=1):
-        if not row.strip() or row.lstrip().startswith(("#", "//")):
-            continue
-        line = _parse_line(row, f"{source}, line {number}")
+    for number, line in _lines(text, source):
         if "format" in line:
-            line.need("format", version(FORMAT))
-            line.allow("format", "settings")
-            if "settings" in line:
-                if changes is not None:
-                    raise line.error("settings", "an earlier line has given them already")
-                changes = changes_in(_settings_table(line), Path(source).parent, encoding)
+            changes = _read_format_line(line, changes, source, encoding)
             continue
         if "settings" in line:
             raise line.error("settings", f'they go on a line that starts {{"format": {FORMAT},')
@@ -73,7 +62,39 @@ def parse_script(
         for action in _actions_in(line):
             command = merge(command, action.read(line, holds))
         schedule.add(line, number, command)
-    return Script(schedule.commands, dict(sorted((changes or {}).items())), schedule.sequences())
+    return Script(schedule.commands, changes or {}, schedule.sequences())
+
+
+def load_script_settings(path: Path, encoding: str | None = None) -> dict[str, object]:
+    """The changes to the settings that a script names, whether or not its moves fit any wall."""
+    changes = None
+    for _, line in _lines(read_text(path, "script", MAX_BYTES, encoding), str(path)):
+        if "format" in line:
+            changes = _read_format_line(line, changes, str(path), encoding)
+    return changes or {}
+
+
+def _lines(text: str, source: str) -> Iterator[tuple[int, Table]]:
+    """Each line that is no comment and not empty, after its number."""
+    rows = clean_text(text).rstrip().split("\n", MAX_LINES)
+    if len(rows) > MAX_LINES:
+        raise InputError(f"{source}: too long; the limit for a script is {MAX_LINES} lines")
+    for number, row in enumerate(rows, start=1):
+        if row.strip() and not row.lstrip().startswith(("#", "//")):
+            yield number, _parse_line(row, f"{source}, line {number}")
+
+
+def _read_format_line(
+    line: Table, earlier: dict[str, object] | None, source: str, encoding: str | None
+) -> dict[str, object] | None:
+    """The changes to the settings that it gives, or else those of an earlier line."""
+    line.need("format", version(FORMAT))
+    line.allow("format", "settings")
+    if "settings" not in line:
+        return earlier
+    if earlier is not None:
+        raise line.error("settings", "an earlier line has given them already")
+    return dict(sorted(changes_in(_settings_table(line), Path(source).parent, encoding).items()))
 
 
 class _Schedule:

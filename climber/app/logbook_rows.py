@@ -90,7 +90,8 @@ def summary(rows: Sequence[LogbookRow]) -> str:
     """The count of each kind of tick, and the hardest grade that has been ticked."""
     counts = Counter(row.status for row in rows)
     kinds = [kind for kind in (*TICKS, "topped", "project") if counts[kind]]
-    words = ", ".join(f"{kind.capitalize()} {counts[kind]:,}" for kind in kinds)
+    names = {"topped": "Topped but not clean", "project": "Not topped yet"}
+    words = ", ".join(f"{names.get(kind, kind.capitalize())} {counts[kind]:,}" for kind in kinds)
     grades = {row.log.wall.grade for row in rows if row.log.tick}.intersection(FONT)
     return f"{words}. Hardest tick: {max(grades, key=FONT.index)}" if grades else words
 

@@ -2,8 +2,7 @@
 
 from climber.base.terms import LIMBS, Event
 from climber.sim.frame import Frame
-
-SAME_FALL = 1.5  # s before the last hand came off, in which a slip is part of that fall
+from climber.sim.outcome import SAME_FALL
 
 
 class EndingWatch:

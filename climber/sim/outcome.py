@@ -16,6 +16,7 @@ LYING_TICKS = 30  # at rest with no hold, as on a ledge, that count as a fall
 LYING_SPEED = 0.1  # m/s
 DECKING = 6.0  # m/s into a ledge, which ends a climb on a mountain. That is a drop of 1.8 m.
 SLOWING = 15.0  # m/s² at which a fall's speed is forgotten
+SAME_FALL = 2.0  # s within which a slip, or a budget that ran out, has a part in the next slip
 GROUND = 0.01  # m: feet lower than this are on the ground
 
 

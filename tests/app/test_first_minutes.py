@@ -117,3 +117,22 @@ def test_a_player_clips_by_hand_falls_and_is_caught(tutorial):
     state = tutorial.reads("holding you")
     assert "caught" in state.seen
     assert (state.outcome, state.causes) == ("unfinished", ["You let go with both hands."])
+
+
+def test_the_help_has_a_key_to_every_bar_on_the_screen(tutorial):
+    at_lesson(tutorial, "hands")
+    tutorial.press("h")
+    words = " ".join(tutorial.choose("On screen").texts).lower()
+    assert all(bar in words for bar in ("load", "joules", "shoulder", "pump", "hip", "trunk"))
+    tutorial.press("Escape")
+
+
+def test_next_after_the_last_lesson_is_the_levels_and_a_pause_leads_to_the_title(tutorial):
+    at_lesson(tutorial, "foot")
+    tutorial.press("n")
+    assert "Ladder" in tutorial.scene("LevelPicker").texts
+    tutorial.choose("Back")
+    tutorial.choose("Continue")
+    tutorial.scene("PlayScene")
+    tutorial.press("Escape")
+    assert tutorial.choose("Main menu").scene == "TitleMenu"

@@ -199,6 +199,12 @@ def test_an_overloaded_hand_gives_a_short_warning_and_then_says_why_it_slipped()
     assert capacity < load == pytest.approx(WEIGHT / 2, rel=0.05)
 
 
+def test_a_slip_never_asks_for_the_pull_that_has_just_failed():
+    frames = play(climber(bar(hold=("sloper",), overhang=25), body__load=60), 2)
+    lines = [line for _, line in slips(frames)]
+    assert "too poor for that much weight. Take a better hold" in lines[0]
+
+
 def test_the_aim_shows_how_good_a_placement_would_be_from_here():
     def promised(kind, rotation):
         holds = {"l": (-0.25, 2.8), "r": (0.25, 2.8), "x": (0.25, 3.15, kind, rotation)} | FEET

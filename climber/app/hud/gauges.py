@@ -16,6 +16,8 @@ from climber.render.gl.sketch import SMALL, Sketch
 from climber.render.materials.palette import (
     BAD,
     CANCEL,
+    INK,
+    JOULES,
     LIMB_COLOURS,
     MUTED,
     PURSUE,
@@ -114,10 +116,13 @@ class Gauges:
         # By the root, or the little that a crimp leaves would be too short to see.
         width = CELL * math.sqrt(budgets[limb] / max(full_budget, *budgets, 1e-3))
         if self._use.run_out[limb]:
-            self._sketch.box(x, y, CELL, 8, BAD, 0.45, 3)
+            self._sketch.box(
+                x - 1, y - 1, CELL + 2, 10, BAD, 1.0, 4
+            )  # an empty bar, with a red rim
+            self._sketch.box(x + 1, y + 1, CELL - 2, 6, INK, 1.0, 2)
         else:
-            self._sketch.box(x, y, width, 8, WARNING, 0.3, 3)
-            self._sketch.box(x, y, width * (1 - self._use.shares[limb]), 8, WARNING, 1.0, 3)
+            self._sketch.box(x, y, width, 8, JOULES, 0.3, 3)
+            self._sketch.box(x, y, width * (1 - self._use.shares[limb]), 8, JOULES, 1.0, 3)
 
     def _tiredness(self, x: float, y: float, width: float, reserve: float) -> None:
         """Fill a bar by as much of a reserve as is used up."""

@@ -21,6 +21,7 @@ from climber.render.materials.palette import (
     BAD,
     GOOD,
     INK,
+    JOULES,
     LIMB_COLOURS,
     MUTED,
     WARNING,
@@ -243,8 +244,13 @@ class Markers:
                 self.sketch.circle(x, y, 44 - 30 * slipping, BAD, 1.0, 5)
                 self.tag("SLIPPING", x + 88 * outward, y - 11, BAD)
             elif load >= WORRYING:
-                self.sketch.box(x + 48 * outward - 22, y - 6, 44, 12, INK, 0.8, 5)
-                bar(self.sketch, x + 48 * outward - 20, y - 4, 40, load, strain_colour(load))
+                self._small_bar(x + 48 * outward, y, load, strain_colour(load))
+
+    def _small_bar(self, x: float, y: float, share: float, colour: Colour) -> None:
+        """Round its middle, or as near as there is room."""
+        box = self.layout.place(Box(x - 22, y - 6, 44, 12))
+        self.sketch.box(*box, INK, 0.8, 5)
+        bar(self.sketch, box.x + 2, box.y + 2, 40, share, colour)
 
     def joules(self, use: BudgetUse, seconds: float) -> None:
         """Beside each shoulder or hip that is near the end of its budget, a bar that drains."""
@@ -257,9 +263,7 @@ class Markers:
                 self.sketch.circle(x, y, 17 + 3 * math.sin(THROB * seconds), BAD, 0.9, 4)
                 self.tag("Out of joules", x + 84 * outward, y - 11, BAD)
             else:
-                self.sketch.box(x + 52 * outward - 22, y - 6, 44, 12, INK, 0.8, 5)
-                left = (1 - share) / (1 - WORRYING)
-                bar(self.sketch, x + 52 * outward - 20, y - 4, 40, left, WARNING)
+                self._small_bar(x + 52 * outward, y, (1 - share) / (1 - WORRYING), JOULES)
 
     def chalk(self, since_dips: Sequence[float]) -> None:
         """Raise a puff from the bag as a hand comes out of it."""

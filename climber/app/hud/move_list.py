@@ -9,9 +9,9 @@ _MOVES = {
     "climb": (
         ("{turn}", "Turn a hip in"),
         ("{dyno}", "Dyno"),
-        ("{deadpoint}", "Deadpoint"),
+        ("{deadpoint}", "One-handed"),
         ("{chalk}", "Chalk"),
-        ("{hint}", "Hint"),
+        ("{hint}", "Hint (no medal)"),
     ),
     "ground": ((_WASD, "Run"), ("{jump}", "Jump"), ("{pull_on}", "Pull on")),
     "jump": _IN_THE_AIR,

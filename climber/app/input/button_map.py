@@ -39,8 +39,8 @@ _PAD_LABELS = {
         "recentre": "B+R3",
         "orbit": "Hold B and push the right stick",
         "zoom": "B and the d-pad's down",
-        "right_heel": "the RIGHT bumper, with a tap of X while it is down",
-        "left_toe": "the LEFT bumper, with a tap of Y while it is down",
+        "right_heel": "hold the RIGHT bumper and tap X",
+        "left_toe": "hold the LEFT bumper and tap Y",
         "left_hip_in": "B+LB",
         "right_hip_in": "B+RB",
         "turn": "B+LB/RB",
@@ -73,7 +73,7 @@ def labels_for(bindings: Bindings, *, pad: bool, one_button: bool) -> dict[str, 
     labels["orbit"] = f"Drag with Alt or the middle button, or hold {orbit_keys},"
     labels["zoom"] = 'the wheel, or "{zoom_out}"'.format_map(labels)
     left, right = ("the button",) * 2 if one_button else ("the LEFT button", "the RIGHT button")
-    labels["right_heel"] = f"{labels['heel']} and {right}"
-    labels["left_toe"] = f"{labels['toe']} and {left}"
+    labels["right_heel"] = f"hold {labels['heel']} down and press {right}"
+    labels["left_toe"] = f"hold {labels['toe']} down and press {left}"
     labels["deadpoint"] = "Shift+{dyno}".format_map(labels)
     return labels | (_PAD_LABELS if pad else _ONE_BUTTON_LABELS if one_button else {})

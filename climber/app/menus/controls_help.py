@@ -56,7 +56,7 @@ CLIMBING_CONTROLS = (
         ),
         "Jump, rest and clip": (
             ("{dyno}", "Dyno: hold, let go, press"),
-            ("Shift {dyno}", "One hand; in reach, a deadpoint"),
+            ("Shift {dyno}", "Dyno with one hand"),
             ("{up}", "Under a top edge: mantle"),
             ("{jump_off}", "Jump off the wall"),
             ("{chalk}", "Chalk a hand"),
@@ -122,7 +122,7 @@ PAD_CONTROLS = (
             ("D-up D-down", "Hips in, hips out"),
             ("B LB RB", "Left, right hip in, for one move"),
             ("A", "Dyno: hold, let go, press"),
-            ("B LT RT", "One hand; in reach, a deadpoint"),
+            ("B LT RT", "Dyno with one hand"),
             ("X", "Chalk a hand"),
             ("L3 R3", "Let go a hand, to shake out"),
             ("B A", "Jump off the wall"),
@@ -158,7 +158,22 @@ CONTROLS: Mapping[str, Sequence[Mapping[str, Sequence[tuple[str, str]]]]] = {
     "On foot": FOOT_CONTROLS,
     "Gamepad": PAD_CONTROLS,
 }
-TABS = ("Basics", *CONTROLS)
+LEGEND = (
+    ("dot by a hold", "The limb of that colour reaches it. If the dot is hollow, it must lean"),
+    ("good, 700 N", "How well a place holds, from where the body is. 700 newtons is 70 kg"),
+    ("load", "How near that limb is to slipping. It slips when the bar is full"),
+    ("joules", "The effort that it has to spare. With none left, the body moves slowly"),
+    ("pump", "A tired forearm holds less. Let the hand hang to rest it"),
+    ("chalk", "Less chalk is less friction"),
+    ("shoulder, hip", "Tired ones have fewer joules. Keep the arms straight, and stand"),
+    ("Trunk", "It tires on steep walls. Rest where the feet bear the weight"),
+    ("Turn", "Which hip is to the wall. Square is facing it"),
+    ("Run-out", "How far you are above your last clip"),
+    ("onsight, flash", "A clean top at the first try: unseen, or after you have seen a way up"),
+    ("redpoint", "A clean top at a later try"),
+)
+TABS = ("Basics", "On screen", *CONTROLS)
+TAB_WIDTH = 124  # units
 
 
 class ControlsHelp(OverlayMenu):
@@ -176,8 +191,8 @@ class ControlsHelp(OverlayMenu):
             self._tab = self.focus
         tabs = []
         for index, name in enumerate(TABS):
-            x = self.left + SHEET_WIDTH - 142 * (len(TABS) - index) + 8
-            box = Box(x, shell.sketch.height - 68, 134, 40)
+            x = self.left + SHEET_WIDTH - (TAB_WIDTH + 8) * (len(TABS) - index) + 8
+            box = Box(x, shell.sketch.height - 68, TAB_WIDTH, 40)
             tabs.append(Widget(name, box, selected=name == self._tab))
         box = Box(self.left + 148, 20, 180, 44)
         change_keys = Widget("Change keys", box, lambda: shell.push(KeysPage(shell)))
@@ -188,9 +203,11 @@ class ControlsHelp(OverlayMenu):
         self.paint_sheet("Controls")
         if self._tab == "Basics":
             _draw_basics(self.shell, self.left, sketch.height - 130)
-            return
-        labels = labels_for(self.shell.bindings, pad=False, one_button=False)
-        _draw_table(sketch, labels, self._tab, self.left, sketch.height - 108)
+        elif self._tab == "On screen":
+            _draw_legend(sketch, self.left, sketch.height - 130)
+        else:
+            labels = labels_for(self.shell.bindings, pad=False, one_button=False)
+            _draw_table(sketch, labels, self._tab, self.left, sketch.height - 108)
 
     def on_action(self, action: str) -> None:
         if action in ("pause", "help"):
@@ -211,6 +228,12 @@ def _draw_basics(shell: Shell, left: float, top: float) -> None:
         sketch.text(meanings.get(keys, meaning), left + 170, y, NORMAL)
     y = top - len(BASIC_CONTROLS) * 44 - 16
     sketch.text("Hooks, palms and all the rest are on the other tabs.", left, y, NORMAL, MUTED)
+
+
+def _draw_legend(sketch: Sketch, left: float, top: float) -> None:
+    for row, (mark, meaning) in enumerate(LEGEND):
+        sketch.text(mark, left, top - row * 40, NORMAL, WARNING)
+        sketch.text(meaning, left + 170, top - row * 40, NORMAL)
 
 
 def _draw_table(

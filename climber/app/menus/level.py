@@ -74,7 +74,7 @@ class LevelPage(MenuPage):
         box = column(self.left + RIGHT, shell.sketch.height - 80, RIGHT_WIDTH, 40, 6)
         look = "A free camera over the whole route, before the clock runs."
         practise = "Rewind and ask for hints freely. No best is kept, and it is no tick."
-        beta = "The solver climbs it. After that a first top is a flash, and not an onsight."
+        beta = "Watch a way up. The logbook then calls a first-try top a flash, not an onsight."
         ways = [
             Widget("Climb", box(), self._play),
             Widget("Look it over", box(), partial(self._play, look_first=True), tip=look),

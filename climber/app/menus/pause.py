@@ -4,7 +4,7 @@ from climber.app.menus.overlay import PANEL_WIDTH, ROW, ROW_GAP, Climb, OverlayM
 from climber.app.menus.page import quit_box
 from climber.app.menus.settings import SettingsPage
 from climber.app.shell import Shell
-from climber.app.ui.layout import column
+from climber.app.ui.layout import Box, column, split_row
 from climber.app.ui.text import heading, paragraph
 from climber.app.ui.widget import Widget
 from climber.render.gl.sketch import SMALL
@@ -37,10 +37,19 @@ class PauseMenu(OverlayMenu):
             button(self.climb.next_name, box(), "next_wall"),
             button("Controls", box(), "help"),
             Widget("Settings", box(), lambda: shell.push(SettingsPage(shell))),
-            self.leave_button(box()),
+            *self._ways_out(box()),
             Widget(
                 "Quit the game", last, shell.window.on_close, enabled=not self.climb.from_editor
             ),
+        ]
+
+    def _ways_out(self, row: Box) -> list[Widget]:
+        if self.climb.from_editor:
+            return [self.leave_button(row)]
+        left, right = split_row(row, 2, ROW_GAP)
+        return [
+            self.leave_button(left),
+            Widget("Main menu", right, lambda: self.shell.pop_to(None)),
         ]
 
     def paint(self, seconds: float) -> None:

@@ -2,7 +2,7 @@
 
 from climber.app.entries import levels
 from climber.app.play.attempt import Attempt
-from climber.app.play.loading import WallLoader
+from climber.app.play.loading import WallLoader, WallRequest
 from climber.app.play.view import ClimbView
 from climber.app.saves.own_body import OwnBody
 from climber.app.shell import Shell
@@ -55,7 +55,7 @@ class DemoClimb:
         if not self._started:
             self._started = True
             entry = next(e for e in levels() if e.level and e.level.name == SHOWN_WALL)
-            self._loader = WallLoader(entry, Settings(), {}, OwnBody(), {}, keep_body=False)
+            self._loader = WallLoader(WallRequest(entry, Settings(), {}, OwnBody(), {}))
         if not ((loader := self._loader) and loader.done):
             return
         self._loader = None

@@ -9,8 +9,8 @@ from climber.control.limbs.aims import CATCH
 from climber.control.limbs.dyno import FLY, LAUNCH
 from climber.sim.budget_use import BudgetUse
 from climber.sim.frame import Event, Frame
+from climber.sim.outcome import SAME_FALL
 
-SAME_FALL = 2.0  # s within which a slip, or a budget that ran out, has a part in the next slip
 TIRED = 0.35  # of a reserve, below which its muscles have a part in a fall
 MOST_LINES = 2
 CATCH_ADVICE = "Catch as the ring turns green."

@@ -90,7 +90,8 @@ class PlayHud:
             return
         seconds, joules = attempt.score
         best = session.bests.seconds
-        under = [f"Best {time_text(best)}" if best else attempt.wall.grade]
+        grade = attempt.wall.grade and f"Grade {attempt.wall.grade}"
+        under = [f"Best {time_text(best)}" if best else grade]
         if attempt.aids:
             under.append(", ".join(attempt.aids).capitalize() + ", so no medal")
         self._panels.title(attempt.wall.name, seconds, session.messages.description, under=under)

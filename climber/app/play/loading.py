@@ -33,23 +33,20 @@ class LoadedWall(NamedTuple):
     friend: Take | None  # the run to race, if the entry is a replay
 
 
+class WallRequest(NamedTuple):
+    entry: WallEntry
+    settings: Settings
+    body_changes: Mapping[str, object]  # to the wall's standard body
+    own_body: OwnBody
+    belays: Belays
+    keep_body: bool = False  # whether that of ``settings`` takes the standard one's place
+
+
 class WallLoader:
     """Starts to load one wall at once."""
 
-    def __init__(
-        self,
-        entry: WallEntry,
-        settings: Settings,
-        body_changes: Mapping[str, object],
-        own_body: OwnBody,
-        belays: Belays,
-        *,
-        keep_body: bool,
-    ) -> None:
-        """The changes are made to the wall's standard body, or to that of ``settings`` if kept."""
-        self._future = in_background(
-            lambda: _load(entry, settings, body_changes, own_body, belays, keep_body)
-        )
+    def __init__(self, request: WallRequest) -> None:
+        self._future = in_background(lambda: _load(request))
 
     @property
     def done(self) -> bool:
@@ -64,14 +61,8 @@ class WallLoader:
         self._future.add_done_callback(_close)
 
 
-def _load(
-    entry: WallEntry,
-    settings: Settings,
-    body_changes: Mapping[str, object],
-    own_body: OwnBody,
-    belays: Belays,
-    keep_body: bool,
-) -> LoadedWall:
+def _load(request: WallRequest) -> LoadedWall:
+    entry, settings, body_changes, own_body, belays, keep_body = request
     with _ONE_AT_A_TIME:
         wall, friend = entry.open()
         if friend and friend.settings().wall != settings.wall:

@@ -13,7 +13,7 @@ from climber.app.play.beta_page import BetaPage
 from climber.app.play.controls import live_settings
 from climber.app.play.controls.player_input import PlayerInput
 from climber.app.play.hud import PlayHud
-from climber.app.play.loading import WallLoader
+from climber.app.play.loading import WallLoader, WallRequest
 from climber.app.play.playlist import Playlist
 from climber.app.play.session import PlaySession
 from climber.app.play.view import MarkOptions
@@ -148,6 +148,8 @@ class PlayScene(Scene):
             case "hint" | "finish":
                 shell.pop_to(self)
                 session.ask_solver(action)
+            case "next_wall" if session.lesson and not self.can(action):
+                self.leave()  # for the levels
             case "next_wall" | "previous_wall":
                 self._playlist.step(1 if action == "next_wall" else -1)
                 self._load(shell.body_changes)
@@ -293,7 +295,7 @@ class PlayScene(Scene):
         if self.session:
             self.shell.pop_to(self)
         saves = self.shell.saves
-        self._loader = WallLoader(
+        request = WallRequest(
             self._playlist.entry,
             self.shell.settings,
             body_changes,
@@ -301,6 +303,7 @@ class PlayScene(Scene):
             saves.belays,
             keep_body=self.from_editor,  # whose solver has used the same body
         )
+        self._loader = WallLoader(request)
         self._loading_changes = body_changes
         self._loading_name = name or self._playlist.entry.title
         self._loading_seconds = 0.0

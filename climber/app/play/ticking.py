@@ -13,7 +13,7 @@ MEANINGS = {
     "flash": "First try, with beta.",
     "redpoint": "A clean top, at try {tries:,}.",
     "repeat": "A clean top. Your {tick} stands.",
-    "dogged": "No tick: you hung on the rope or went back to a clip.",
+    "dogged": "Not a clean top, so no tick in the logbook: you hung on the rope or went back.",
     "helped": "",  # the ending names the help
 }
 

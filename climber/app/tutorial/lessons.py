@@ -90,7 +90,7 @@ _TURN = (
         did.hip_in(1),
     ),
     Step(
-        "Now send the right hand to the ringed hold. See how the left arm stays straight.",
+        "Now send the right hand to the ringed hold. Side on, the left arm has less to pull.",
         did.happened("grab", 1),
         ((1, "right"),),
         needs=did.is_turning,
@@ -109,19 +109,19 @@ _TURN = (
 )
 _JOULES = (
     Step(
-        "Every move is paid for in joules. The yellow bars below show what each limb has to "
-        "spend. Pull up with {up}: on big holds there is plenty.",
+        "Every move is paid for in joules. The bars below show what each limb has to spend, "
+        "and refill as it stops. Pull up with {up}: on big holds there is plenty.",
         did.held("up"),
     ),
     Step(
         "The ringed hold is a crimp: an edge for the fingertips. "
-        "Take it, and watch that hand's yellow bar shrink.",
+        "Take it, and watch that hand's joules bar shrink.",
         did.a_hand_on("crimp"),
         ((0, "crimp"),),
     ),
     Step(
         "Sink with {down}, and pull up again with {up}. On so small a hold, "
-        "the arm soon runs out of joules.",
+        "the arm soon runs out of joules, and the body moves slowly.",
         did.both(did.held("down", 0.3), did.held("up")),
         needs=did.a_hand_on("crimp"),
     ),
@@ -150,7 +150,7 @@ _GRIP = (
 )
 _REST = (
     Step(
-        "Small holds on a steep wall tire the forearms, which climbers call pump. "
+        "Small holds tire the forearms, which climbers call pump. A pumped hand holds less. "
         "Hold {up} for a few seconds, and watch the pump bars start to fill.",
         did.held("up", 5.0),
     ),
@@ -169,7 +169,7 @@ _REST = (
 _HOOKS = (
     Step(
         "A foot can pull like a hand, if it hooks. Hang your right heel on the ringed jug: "
-        "press {right_heel}.",
+        "{right_heel}.",
         did.hooked("heel"),
         ((3, "heel"),),
     ),
@@ -180,7 +180,7 @@ _HOOKS = (
         needs=did.hooked("heel"),
     ),
     Step(
-        "A toe hooks further off, and stops a swing. On the ringed hold, press {left_toe}.",
+        "A toe hooks further off, and stops a swing. On the ringed hold, {left_toe}.",
         did.hooked("toe"),
         ((2, "toe"),),
     ),
@@ -253,7 +253,7 @@ LESSONS = (
         "Resting",
         _REST,
         bars=_TAUGHT_BARS,
-        moral="On a long climb the shoulders, the hips and the trunk tire too. Each has its bar.",
+        moral="The shoulders, the hips and the trunk tire too. The help explains every bar.",
     ),
     Lesson("hooks", "Heels and toes", _HOOKS, bars=_TAUGHT_BARS),
     Lesson(

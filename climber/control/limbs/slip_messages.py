@@ -39,8 +39,7 @@ def _hand_cause(anchors: Anchors, hand: int) -> tuple[str, str]:
         cause = f"the forearm was pumped, down to {left:.0%} of its strength"
         return cause, "Shake out on a good hold first, or move on sooner"
     if _is_wrong_way(anchors, hand):
-        cause = f"it was pulled {_direction(anchors, hand)}, and does not hold that way"
-        return cause, _way_to_pull(anchors, hand)
+        return _wrong_way_cause(anchors, hand)
     if not anchors.held[2:].any():
         return "the fingers could not hold the body with no foot on", "Keep a foot on"
     return "too much weight was on the fingers", "Bring the hips in, and stand over the feet"
@@ -70,10 +69,16 @@ def _direction(anchors: Anchors, limb: int) -> str:
     return _in_words(anchors.faces[limb] @ anchors.forces[limb])
 
 
-def _way_to_pull(anchors: Anchors, hand: int) -> str:
-    """Only along the wall, as any hold takes a little pull outward, and too much is the fault."""
-    along = anchors.faces[hand] @ anchors.best[hand] * (1, 1, 0)
-    return f"Move the body so as to pull it {_in_words(along)}"
+def _wrong_way_cause(anchors: Anchors, hand: int) -> tuple[str, str]:
+    """Its advice is only along the wall, as any hold takes a little pull outward."""
+    pulled = _direction(anchors, hand)
+    best = _in_words(anchors.faces[hand] @ anchors.best[hand] * (1, 1, 0))
+    if best == pulled:
+        return "it was too poor for that much weight", "Take a better hold"
+    cause = f"it was pulled {pulled}, and does not hold that way"
+    if best == "up":
+        return cause, "It holds a pull up, so take it only below the shoulders"
+    return cause, f"Move the body so as to pull it {best}"
 
 
 def _in_words(parts: Array) -> str:

@@ -20,6 +20,7 @@ WATCHFUL, ALARM = rgb(0xFFB300), rgb(0xFF2A22)
 CANCEL = rgb(0xFF7D6B)
 PURSUE = rgb(0x62E08A)
 UNSPENT = rgb(0x4A5668)
+JOULES = rgb(0x45E0E0)  # left to spend. Yellow is for a high load
 # Blue, yellow and a dark vermilion stay apart without red-green vision. Pursue is the same green.
 SAFE_COLOURS = {GOOD: rgb(0xA8DCFF), BAD: rgb(0xF0501E), CANCEL: rgb(0xF0701E)}
 

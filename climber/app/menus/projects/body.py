@@ -52,7 +52,9 @@ QUESTIONS = {
         "The usual",
         "Fingertip span less height, such as +3 cm or -1 in.",
     ),
-    "Hardest boulder": Question("grade", "", 0, 1, "Such as 6C or V5", "Font or V."),
+    "Hardest boulder": Question(
+        "grade", "", 0, 1, "Such as 6C or V5", "The grade of the hardest that you have climbed."
+    ),
     "Heaviest hang": Question(
         "hang_load",
         "kg",

@@ -80,6 +80,10 @@ class Scenario:
         return f"{ended} at {last.t:.1f} s, short of the top."
 
 
+def loaded(wall: WallLike, encoding: str | None) -> Wall:
+    return wall if isinstance(wall, Wall) else load_wall(wall, encoding=encoding)
+
+
 def make_scenarios(
     wall: WallLike,
     trials: Sequence[str],
@@ -89,7 +93,7 @@ def make_scenarios(
     encoding: str | None = None,
 ) -> list[Scenario]:
     """A scenario for each trial on one wall, all with the same climber."""
-    wall = wall if isinstance(wall, Wall) else load_wall(wall, encoding=encoding)
+    wall = loaded(wall, encoding)
     made = [
         make_scenario(wall, each, script, seconds, given, encoding) for each in trials or (None,)
     ]
@@ -98,7 +102,7 @@ def make_scenarios(
 
 
 def make_scenario(
-    wall: Wall,
+    wall: WallLike,
     trial: str | None,
     script: ScriptLike | None,
     seconds: float | None,
@@ -111,6 +115,7 @@ def make_scenario(
     """
     if script is not None and trial is not None:
         raise InputError("give a script or a trial, not both")
+    wall = loaded(wall, encoding)
     trial = TRIAL(trial or "climb") if script is None else None
     if trial == "step":
         script = _step_trial(wall)

@@ -32,11 +32,12 @@ from climber.lab.scenario import (
     WallLike,
     given_changes,
     input_files,
+    loaded,
     make_scenario,
 )
 from climber.lab.table import KINDS, Row, run_columns, table_kind, write_table
 from climber.sim.settings import Settings
-from climber.wall.catalog import DEFAULT_WALL, load_wall
+from climber.wall.catalog import DEFAULT_WALL
 from climber.wall.model import Wall
 
 FORMAT = 1
@@ -83,7 +84,7 @@ def compare(
     kind = table_kind(table)
     given = given_changes(settings, encoding)
     changes = _changes(vary or {}, list(cases), encoding)
-    wall = wall if isinstance(wall, Wall) else load_wall(wall, encoding=encoding)
+    wall = loaded(wall, encoding)
     if trial is None and script is None and not wall.spawn:
         trial = "step"
     scenario = make_scenario(wall, trial, script, seconds, given, encoding)

@@ -16,8 +16,6 @@ from climber.lab.provenance import MEASURING_CODE, software
 from climber.lab.scenario import make_scenario
 from climber.lab.sweeps.plan import Plan
 from climber.lab.sweeps.task import SweepTask
-from climber.lab.trajectory import record_trajectory
-from climber.sim.scripts.playback import play
 from samples import ROOT, SCRIPT, WALL
 
 GATED = """
@@ -74,7 +72,7 @@ def test_a_row_does_not_depend_on_what_its_worker_ran_before():
     worker = SweepTask(Plan((scenario,), Settings(), {"seed": (0,)}, None))
     for change in changes:
         with Simulation(scenario.wall, Settings().override(change)) as fresh:
-            alone = measure(record_trajectory(play(fresh, scenario.script, 3)), fresh.settings.body)
+            alone = measure(scenario.run(fresh), fresh.settings.body)
         assert worker({"wall": 0, "set": change}) == alone
 
 

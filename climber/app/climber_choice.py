@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from climber.app.entries import WallEntry, level_of
 from climber.app.saves.own_body import OwnBody
-from climber.sim.setting_groups import BodySettings
+from climber.sim.setting_groups.body import BodySettings
 from climber.sim.settings import Settings
 from climber.wall.model import Wall
 

@@ -26,7 +26,7 @@ from climber.env.walls import RoutesAt, Walls, WallSource, as_wall
 from climber.sim.command import Command
 from climber.sim.frame import Frame
 from climber.sim.replay.recorder import Recorder
-from climber.sim.setting_groups import BodySettings
+from climber.sim.setting_groups.body import BodySettings
 from climber.sim.settings import SEED, Settings
 from climber.sim.simulation import Simulation
 from climber.wall.catalog import DEFAULT_WALL

@@ -12,7 +12,7 @@ from climber.base.terms import GRAVITY, TICKS_PER_SECOND, Array, Flags
 from climber.energy.ledger import MET
 from climber.lab.trajectory import Trajectory
 from climber.sim.command import Command
-from climber.sim.setting_groups import BodySettings
+from climber.sim.setting_groups.body import BodySettings
 
 ARRIVED = 0.015  # m from its target, within which a keyjoint is there
 RECOVERED = 0.005  # m from where it was before a shove

@@ -6,7 +6,7 @@ from climber.base.errors import InputError, located
 from climber.body.abilities import Ability, ability_at, level_of, level_with, nearest_profile
 from climber.body.ape_index import span_for
 from climber.body.strength_tests import PULL_UP, Hang, endurance_for, fingers_for
-from climber.sim.setting_groups import BodySettings
+from climber.sim.setting_groups.body import BodySettings
 
 USUAL_APE_INDEX = {"male": 0.033, "female": 0.019}  # of the height, in ANSUR II
 USUAL_ENDURANCE = 46.0  # s, the mean of the profiles

@@ -8,7 +8,7 @@ from climber.base.measurements import length, mass
 from climber.base.values import Check, Number, Word
 from climber.body.ape_index import ape_index_of
 from climber.body.profiles import BUILDS
-from climber.sim.setting_groups import APE_INDEX, HEIGHT, MASS, BodySettings
+from climber.sim.setting_groups.body import APE_INDEX, HEIGHT, MASS, BodySettings
 from climber.wall.grades import font_grades
 
 ADDED = Number(-100, 150, "kg")

@@ -13,16 +13,12 @@ from climber.base.files.toml_tables import Table, read_toml
 from climber.base.values import Number, Word, fold_word, version
 from climber.body.model_file import check_model
 from climber.body.profiles import FIGURES, PROFILES
-from climber.sim.setting_groups import (
-    BodySettings,
-    DriveSettings,
-    FatigueSettings,
-    GripSettings,
-    MotorSettings,
-    PhysicsSettings,
-    SettingsGroup,
-    WallSettings,
-)
+from climber.sim.setting_groups.body import BodySettings
+from climber.sim.setting_groups.drive import DriveSettings
+from climber.sim.setting_groups.group import SettingsGroup
+from climber.sim.setting_groups.models import FatigueSettings, GripSettings, PhysicsSettings
+from climber.sim.setting_groups.motor import MotorSettings
+from climber.sim.setting_groups.wall import WallSettings
 from climber.wall.parts.variations import Variation
 
 if TYPE_CHECKING:

@@ -17,7 +17,7 @@ from climber.sim.command import Command
 from climber.sim.command_checks import check_command
 from climber.sim.frame import Event, Frame
 from climber.sim.interrupts import Uninterrupted
-from climber.sim.setting_groups import BodySettings
+from climber.sim.setting_groups.body import BodySettings
 from climber.sim.settings import Settings
 from climber.sim.state import RunState
 from climber.sim.tick import Ticker

@@ -27,7 +27,7 @@ from climber.sim.foot_assist import AssistState, FootAssist
 from climber.sim.frame import Frame, read_only
 from climber.sim.frame_builder import FrameBuilder
 from climber.sim.limb_commands import order_limbs
-from climber.sim.setting_groups import FatigueSettings
+from climber.sim.setting_groups.models import FatigueSettings
 from climber.sim.settings import Settings
 from climber.sim.state import RunState
 from climber.wall.wind import GustyWind

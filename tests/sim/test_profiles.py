@@ -16,7 +16,7 @@ from climber.lab.sweeps.file import read_sweep_file, write_sweep_file
 from climber.lab.sweeps.plan import Plan
 from climber.sim.first_release import FIRST_PROFILES
 from climber.sim.replay import container
-from climber.sim.setting_groups import BodySettings
+from climber.sim.setting_groups.body import BodySettings
 
 # The height is the default profile's own, so its value does not show that it was given.
 OWN = {"height": 1.75, "mass": 49.0}

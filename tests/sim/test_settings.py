@@ -8,7 +8,8 @@ import pytest
 from climber import InputError, Settings
 from climber.energy.laws import known_laws
 from climber.lab.axes import value_text
-from climber.sim.setting_groups import BodySettings, DriveSettings, KeyjointSettings
+from climber.sim.setting_groups.body import BodySettings
+from climber.sim.setting_groups.drive import DriveSettings, KeyjointSettings
 from samples import ROOT, SAVED_AS, SETTINGS
 
 SAMPLE = Settings(

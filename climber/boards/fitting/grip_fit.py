@@ -19,7 +19,7 @@ from climber.boards.fitting.planned_ways import PlannedWays
 from climber.boards.geometry.board import Board
 from climber.boards.geometry.grips import HoldGrip
 from climber.boards.problem import Problem
-from climber.sim.setting_groups import BodySettings
+from climber.sim.setting_groups.body import BodySettings
 from climber.solver.model.demands import Moves
 
 ASIDE_SEED = 2016

@@ -7,7 +7,7 @@ import numpy as np
 from climber.base.terms import Array
 from climber.boards.geometry.board import Board
 from climber.boards.problem import Problem
-from climber.sim.setting_groups import BodySettings
+from climber.sim.setting_groups.body import BodySettings
 from climber.solver.grading.scale import STEPS_PER_E_FOLD, capabilities, carried, fading
 from climber.solver.model.demands import HAZARD_POWER, WEIGHTS, Moves, demands
 from climber.solver.model.planning import plan_way

@@ -12,7 +12,7 @@ from climber.body.ape_index import ape_index_of
 from climber.body.profiles import BUILDS
 from climber.cli.options import add_force, argument_type
 from climber.sim.own_measurements import CHECKS, Measurements, describe_body
-from climber.sim.setting_groups import BodySettings
+from climber.sim.setting_groups.body import BodySettings
 from climber.sim.settings import FORMAT
 
 

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 from climber.jobs.task import JsonObject
 from climber.lab.measures import measure
 from climber.lab.sweeps.plan import Plan
-from climber.sim.setting_groups import BodySettings, DriveSettings
+from climber.sim.setting_groups.body import BodySettings
+from climber.sim.setting_groups.drive import DriveSettings
 from climber.sim.settings import Settings
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from climber.base.declarations import declare
 from climber.base.errors import InputError
 from climber.base.terms import Array
 from climber.lab.user_code.calling import call, file_of, name_of, numbers_of
-from climber.sim.setting_groups import FatigueSettings, GripSettings
+from climber.sim.setting_groups.models import FatigueSettings, GripSettings
 
 # For each kind: the built-in model's name, what a model returns, and the range that is cut to.
 _KINDS = {

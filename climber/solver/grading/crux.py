@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from climber.base.terms import LIMBS
-from climber.sim.setting_groups import BodySettings
+from climber.sim.setting_groups.body import BodySettings
 from climber.solver.grading.scale import carried, fading, hazards_at
 from climber.solver.model.demands import CATCHING, HOLDING, LIMITS, Moves, demands
 from climber.solver.model.move_graph import Way

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from climber.base.errors import InputError
 from climber.base.values import checked
 from climber.body.abilities import ability_at
-from climber.sim.setting_groups import BodySettings
+from climber.sim.setting_groups.body import BodySettings
 from climber.sim.settings import SEED, Settings
 from climber.solver.grading.crux import find_crux
 from climber.solver.grading.reference import grading_settings, reference_settings

@@ -8,7 +8,7 @@ from scipy.optimize import brentq
 
 from climber.base.terms import Array
 from climber.body.abilities import ability_at
-from climber.sim.setting_groups import BodySettings
+from climber.sim.setting_groups.body import BodySettings
 from climber.solver.model.demands import HAZARD_POWER, demands
 from climber.solver.model.move_graph import Way
 from climber.wall.grades import FONT, step

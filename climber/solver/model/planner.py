@@ -9,7 +9,7 @@ import numpy as np
 from climber.base.terms import FEET, HANDS, LIMBS, Array
 from climber.body.forearms import strength_at
 from climber.sim.frame import Frame
-from climber.sim.setting_groups import BodySettings
+from climber.sim.setting_groups.body import BodySettings
 from climber.solver.model.foot_choice import FootChoices, choose_feet, move_effort, take_stance
 from climber.solver.model.reach_model import ReachModel
 from climber.solver.model.sites import OFF, Site, Sites

@@ -1,7 +1,7 @@
 """Plans the way up a wall of marked holds on the planning model alone, in a few milliseconds."""
 
 from climber.base.terms import HANDS, LIMBS
-from climber.sim.setting_groups import BodySettings
+from climber.sim.setting_groups.body import BodySettings
 from climber.solver.model.move_graph import MoveGraph, Way, finishing_sites
 from climber.solver.model.planner import Planner
 from climber.solver.model.sites import HAND, OFF

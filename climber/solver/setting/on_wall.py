@@ -7,7 +7,7 @@ from climber.base.errors import InputError
 from climber.base.terms import FEET, LIMBS, Vector
 from climber.base.values import checked, fold_id
 from climber.base.vectors import vector
-from climber.sim.setting_groups import BodySettings
+from climber.sim.setting_groups.body import BodySettings
 from climber.sim.settings import SEED, Settings
 from climber.solver.grading.grader import UNKNOWN_HOLDS, Grade
 from climber.solver.grading.reference import grading_settings, reference_settings

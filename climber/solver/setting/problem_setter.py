@@ -12,7 +12,7 @@ import numpy as np
 
 from climber.base.errors import InputError
 from climber.base.terms import Array
-from climber.sim.setting_groups import BodySettings
+from climber.sim.setting_groups.body import BodySettings
 from climber.solver.grading.scale import level_of_way
 from climber.solver.model.move_graph import Way
 from climber.solver.model.planning import plan_way

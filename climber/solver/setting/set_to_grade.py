@@ -10,7 +10,8 @@ import numpy as np
 
 from climber.base.errors import InputError
 from climber.base.values import Number, checked
-from climber.sim.setting_groups import BodySettings, WallSettings
+from climber.sim.setting_groups.body import BodySettings
+from climber.sim.setting_groups.wall import WallSettings
 from climber.sim.settings import SEED, Settings
 from climber.solver.grading.grader import Grade, grade
 from climber.solver.grading.reference import grading_settings, reference_settings

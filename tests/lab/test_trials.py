@@ -10,15 +10,15 @@ from climber.sim.scripts.reader import parse_script
 
 
 def test_the_solver_goes_where_the_script_is_stuck_and_both_are_lines_of_one_plot(tmp_path):
-    vary = {"wall.overhang": "0,5", "body.missing": ["left_foot"]}
+    vary = {"wall.overhang": "0,5", "body.missing": ["right_foot"]}
     done = lab.sweep("ladder", vary, trial="climb,solve", out=tmp_path, plot="highest", jobs=1)
     rows = read_csv(tmp_path / "runs.csv")
     assert [(row["trial"], row["outcome"], row["body.missing"]) for row in rows] == [
-        *[("climb", "unfinished", "left_foot")] * 2,
-        *[("solve", "topped", "left_foot")] * 2,
+        *[("climb", "unfinished", "right_foot")] * 2,
+        *[("solve", "topped", "right_foot")] * 2,
     ]
     assert "got stuck" in rows[0]["cause"]
-    assert "got stuck" in done.causes[0]
+    assert "no right foot" in done.causes[0]
     assert rows[2]["cause"] == ""
     assert 4 < float(rows[2]["mets"]) < 20
     assert (done.notes, (tmp_path / "highest.png").exists()) == ((), True)

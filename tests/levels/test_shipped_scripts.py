@@ -11,9 +11,11 @@ from watching import assert_well_seen
 
 from climber import load_wall
 from climber.base.files.reading import shipped
+from climber.base.terms import TICK
 from climber.levels import LEVELS, joules
 from climber.levels.playtest import checks
 from climber.levels.remaking import TALLER, heights_of, needs_clock, tops
+from climber.sim.budget_use import BudgetUse
 from climber.sim.scripts.reader import parse_script
 from climber.solver.scripts.conversion import lines_of
 
@@ -72,6 +74,12 @@ def test_the_climber_hangs_on_straight_arms_and_turns_wherever_it_is_steep(level
     if level.name in STEEP:
         assert audit.straight_arm_share(frames) >= 0.3
         assert (audit.long_reach_twists(frames) > 35).mean() >= 1 / 3
+
+
+def test_a_keyjoint_runs_out_of_joules_on_each_level_that_needs_a_technique(level, frames):
+    use = BudgetUse()
+    ran_out = [use.update(frame, TICK) or use.run_out.any() for frame in frames]
+    assert any(ran_out) or not level.technique
 
 
 def test_a_keyjoint_runs_out_of_joules_at_the_crux_of_each_boulder_with_a_technique(level, frames):

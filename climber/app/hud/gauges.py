@@ -115,10 +115,8 @@ class Gauges:
         budgets = self.joules.sum(1).tolist()
         # By the root, or the little that a crimp leaves would be too short to see.
         width = CELL * math.sqrt(budgets[limb] / max(full_budget, *budgets, 1e-3))
-        if self._use.run_out[limb]:
-            self._sketch.box(
-                x - 1, y - 1, CELL + 2, 10, BAD, 1.0, 4
-            )  # an empty bar, with a red rim
+        if self._use.run_out[limb]:  # an empty bar, with a red rim
+            self._sketch.box(x - 1, y - 1, CELL + 2, 10, BAD, 1.0, 4)
             self._sketch.box(x + 1, y + 1, CELL - 2, 6, INK, 1.0, 2)
         else:
             self._sketch.box(x, y, width, 8, JOULES, 0.3, 3)

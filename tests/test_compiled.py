@@ -1,9 +1,9 @@
 import copy
-import math
 import os
 import pickle
 import subprocess
 import sys
+import time
 from dataclasses import fields
 
 import numpy as np
@@ -11,12 +11,16 @@ import pytest
 from scenes import climber, ladder, play
 
 from climber import Frame, Simulation, load_wall
+from climber.base.compiled.cache import KEPT_DAYS, KEPT_VERSIONS
+from climber.base.compiled.entry_points import ENTRY_POINTS
+from climber.base.compiled.sharing import compile_cost, share_out
 from climber.body.dynamics import BodyState, forward_kinematics
 from climber.body.grip import hand_grip
 from climber.body.model import build_model
 from climber.control.drive.grip_budget import expected_capacity
-from climber.control.drive.planning import plan_tick
-from climber.control.targets.ik_step import _move, move_limbs
+from climber.control.drive.planning import plan_forces, set_tasks
+from climber.control.targets.ik_step import move_limbs
+from climber.control.whole_body.ik import solve_ik
 from climber.control.whole_body.joint_torques import compute_torques
 from climber.control.whole_body.qp import QuadraticProgram, reset_qp
 from climber.wall.contact_site import on_hold
@@ -64,6 +68,37 @@ def test_code_is_compiled_with_progress_once_and_again_when_it_changes_or_is_dam
     assert run(3) == "9.0 [0.0] [1.0] True"
 
 
+def test_a_compile_prunes_machine_code_that_is_long_unused_or_has_many_successors(tmp_path):
+    def run(factor):
+        (tmp_path / "scaling.py").write_text(SCALING.format(factor), "utf-8")
+        python(tmp_path, "import scaling; scaling.main()", NUMBA_CACHE_DIR=str(tmp_path))
+
+    def leave(name, days):
+        for ending in ("nbi", "1.nbc"):
+            (path := tmp_path / "kernels" / f"{name}.py311.{ending}").touch()
+            os.utime(path, (time.time() - days * 86400,) * 2)
+
+    run(2)
+    used = set(tmp_path.glob("kernels/*.nb?"))
+    for path in used:
+        os.utime(path, (0, 0))
+    run(2)
+    leave("other.function-old", KEPT_DAYS + 1)
+    for version in range(KEPT_VERSIONS + 2):
+        leave(f"other.function-{version}", version + 1)
+    run(3)
+    assert all(path.exists() for path in used)
+    left = {path.name.split(".")[1] for path in tmp_path.glob("kernels/other.*")}
+    assert left == {f"function-{version}" for version in range(KEPT_VERSIONS)}
+
+
+def test_the_tick_is_shared_out_so_that_no_compiler_has_much_over_its_part():
+    sources = [each.source for each in ENTRY_POINTS]
+    shares = share_out(sources, 2)
+    assert sorted(map(id, shares[0] + shares[1])) == sorted(map(id, sources))
+    assert max(map(compile_cost, shares)) < 0.6 * compile_cost(sources)
+
+
 def test_marking_code_and_reading_a_wall_do_not_load_the_compiler(tmp_path):
     program = """
 import sys, climber, climber.sim.simulation
@@ -107,7 +142,7 @@ def test_a_search_refuses_to_go_without_its_rocks():
     target = sim._climber.target
     move_limbs(target)
     with pytest.raises(RuntimeError, match="query_rocks"):
-        _move(target, True, math.inf)
+        solve_ik(target.ik, target.limits)
 
 
 @pytest.mark.parametrize("ticks", [2, 9, 40])
@@ -118,7 +153,9 @@ def test_the_compiled_tick_gives_what_its_source_gives_in_plain_python(ticks):
     for version in (lambda stage: stage, lambda stage: stage.__wrapped__):
         workspace = copy.deepcopy(sim._climber.controller._workspace)
         version(forward_kinematics)(workspace.model, workspace.body)
-        steps = version(plan_tick)(workspace, copy.deepcopy(sim._climber.ragdoll.anchors))
+        version(set_tasks)(workspace)
+        version(solve_ik)(workspace.ik, workspace.limits)
+        steps = version(plan_forces)(workspace, copy.deepcopy(sim._climber.ragdoll.anchors))
         version(compute_torques)(workspace.muscles, 1 / 60 / steps, steps)
         torques.append(workspace.muscles.actuation.torques)
     assert np.abs(torques[0]).max() > 10

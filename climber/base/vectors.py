@@ -4,6 +4,8 @@ On a single 3-vector these are many times quicker than NumPy's general functions
 """
 
 import math
+from bisect import bisect_right
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -62,8 +64,18 @@ def clamp(value: float, low: float, high: float) -> float:
     return low if value < low else high if value > high else value
 
 
+def interpolate(x: float, xs: Sequence[float], ys: Sequence[float]) -> float:
+    """As ``np.interp``, for one number."""
+    after = bisect_right(xs, x)
+    if not 0 < after < len(xs):
+        return float(ys[-1 if after else 0])
+    slope = (ys[after] - ys[after - 1]) / (xs[after] - xs[after - 1])
+    return float(slope * (x - xs[after - 1]) + ys[after - 1])
+
+
 def at_most(vector: Array, most: float) -> Array:
-    return vector * (most / max(length(vector), most, 1e-12))
+    size = length(vector)
+    return vector * (most / size if size > most else 1.0)
 
 
 def smoothstep(share: float) -> float:
@@ -75,21 +87,29 @@ def smoothstep(share: float) -> float:
 def rotation_vector(rotation: Array) -> Array:
     """A rotation matrix as its axis times its angle."""
     (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = rotation.tolist()
-    axis = np.array([zy - yz, xz - zx, yx - xy]) / 2
-    sine, cosine = length(axis), (xx + yy + zz - 1) / 2
-    if sine < 1e-9:  # no turn, or half of one about any axis that it leaves alone
-        axis = (rotation + np.eye(3))[int(np.argmax((xx, yy, zz)))]
-        return np.asarray(axis / length(axis) * math.pi * (cosine < 0))
-    return np.asarray(axis * (math.atan2(sine, cosine) / sine))
+    x, y, z = (zy - yz) / 2, (xz - zx) / 2, (yx - xy) / 2
+    sine, cosine = math.hypot(x, y, z), (xx + yy + zz - 1) / 2
+    if sine > 1e-9:
+        size = math.atan2(sine, cosine) / sine
+        return np.array([x * size, y * size, z * size])
+    if cosine > 0:
+        return np.zeros(3)
+    axis = (rotation + np.eye(3))[int(np.argmax((xx, yy, zz)))]  # half a turn leaves it alone
+    return np.asarray(axis / length(axis) * math.pi)
 
 
 def rotation_matrix(turn: Array) -> Array:
     angle = length(turn)
     x, y, z = (turn / max(angle, 1e-12)).tolist()
-    across = np.array([[0.0, -z, y], [z, 0.0, -x], [-y, x, 0.0]])
-    sine = math.sin(angle)
-    versine = 1 - math.cos(angle)
-    return np.asarray(np.eye(3) + sine * across + versine * (across @ across))
+    sin, cos = math.sin(angle), math.cos(angle)
+    i, j, k = (1 - cos) * x, (1 - cos) * y, (1 - cos) * z
+    return np.array(
+        [
+            [i * x + cos, i * y - sin * z, i * z + sin * y],
+            [j * x + sin * z, j * y + cos, j * z - sin * x],
+            [k * x - sin * y, k * y + sin * x, k * z + cos],
+        ]
+    )
 
 
 def level_direction(vector: Array) -> Array:
@@ -111,14 +131,12 @@ def vector(values: Array) -> Vector:
 
 def quaternion(rotation: Array) -> Array:
     """A rotation matrix as (x, y, z, w)."""
-    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = rotation
-    outer = np.array(
-        [
-            [1 + xx - yy - zz, xy + yx, xz + zx, zy - yz],
-            [xy + yx, 1 - xx + yy - zz, yz + zy, xz - zx],
-            [xz + zx, yz + zy, 1 - xx - yy + zz, yx - xy],
-            [zy - yz, xz - zx, yx - xy, 1 + xx + yy + zz],
-        ]
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = rotation.tolist()
+    multiples = (
+        (1 + xx - yy - zz, xy + yx, xz + zx, zy - yz),
+        (xy + yx, 1 - xx + yy - zz, yz + zy, xz - zx),
+        (xz + zx, yz + zy, 1 - xx - yy + zz, yx - xy),
+        (zy - yz, xz - zx, yx - xy, 1 + xx + yy + zz),
     )
-    best: Array = outer[np.argmax(np.diag(outer))]
-    return best / np.linalg.norm(best)
+    longest = multiples[max(range(4), key=lambda i: multiples[i][i])]
+    return np.asarray(np.divide(longest, math.hypot(*longest)))

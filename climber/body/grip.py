@@ -7,13 +7,14 @@ the convex hull of those cones.
 
 import itertools
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from climber.base.algebra import ZERO, add_scaled, cross, dot, norm, ramp, times, unit
-from climber.base.terms import Array
-from climber.base.vectors import vector
+from climber.base.terms import Array, Vector
+from climber.base.vectors import interpolate, vector
 from climber.wall.contact_site import ContactSite
 
 SKIN_FRICTION = 0.65  # on rock (Amca 2012)
@@ -52,6 +53,8 @@ FOOT_DEPTHS = (0.0, 0.004, 0.008)  # m
 FOOT_DEPTH_STRENGTHS = (0.0, 0.6, 1.0)
 LEAST_WRAP = 0.03  # body weights, even on a bare face: about the weight of the hand or the foot
 
+KEPT_GRIPS = 1024  # a wall has few shapes of hold, and an aim asks for its grip in every tick
+
 _FACETS = 8
 _AROUND = np.array([d for d in itertools.product((-1, 0, 1), repeat=3) if 0 < np.abs(d).sum() < 3])
 _AROUND = _AROUND / np.linalg.norm(_AROUND, axis=1, keepdims=True)
@@ -77,48 +80,81 @@ class Grip(NamedTuple):
         return 1 / float((self.directions @ direction / self.limits).max())
 
 
+class _Shape(NamedTuple):
+    """All of a contact site that its grip depends on."""
+
+    kind: str
+    friction: float
+    right: Vector
+    out: Vector
+    bearings: tuple[tuple[Vector, float], ...]
+
+
 def hand_grip(site: ContactSite, fingers: float, chalk: float = 1.0) -> Grip:
     """A hand's grip. ``fingers`` is body weights for one hand on 20 mm, and ``chalk`` is 0 to 1."""
-    friction = SKIN_FRICTION * (1 + CHALK_GAIN * chalk) * site.friction
-    out = site.surface_axes[2]
-    fingers *= CHIP_SHARE if site.kind == "foot" else 1.0
-    cones = [(-out, BACKING_FRICTION, PALM)]
-    outward = 0.0
-    wrap = LEAST_WRAP
-    strengths = []
-    for normal, depth in site.bearings:
-        incut = -float(normal @ out)
-        jug = _jugness(incut, depth)
-        strength = fingers * float(np.interp(depth, DEPTHS, DEPTH_STRENGTHS)) * (1 + JUG_GAIN * jug)
-        cones.append((-normal, friction, strength))
-        strengths.append(strength)
-        outward = max(outward, strength * (OUTWARD + OUTWARD_PER_INCUT * max(incut, 0.0)))
-        wrap = max(wrap, strength * (WRAP + JUG_WRAP * jug) * _standing_out(incut))
-    for (first, a), (second, b) in itertools.combinations(
-        zip(site.bearings, strengths, strict=True), 2
-    ):
-        opposed = max(0.0, -float(first.normal @ second.normal))
-        wrap = max(wrap, PINCH_WRAP * opposed * min(a, b))
-    grip = _hull(site, cones, wrap)
-    away = np.flatnonzero(grip.directions @ out > 0.999)
-    grip.limits[away] = np.minimum(grip.limits[away], outward + wrap)
-    return grip
+    return _hand_grip(_shape_of(site), fingers, chalk)
 
 
 def foot_grip(site: ContactSite, use: str = "edge") -> Grip:
     """A foot's grip. ``use`` is edge, heel or toe. Edging on a bare face is smearing."""
+    return _foot_grip(_shape_of(site), use)
+
+
+def _shape_of(site: ContactSite) -> _Shape:
+    axes = site.surface_axes
+    bearings = tuple((vector(normal), depth) for normal, depth in site.bearings)
+    return _Shape(site.kind, site.friction, vector(axes[0]), vector(axes[2]), bearings)
+
+
+@lru_cache(KEPT_GRIPS)
+def _hand_grip(site: _Shape, fingers: float, chalk: float) -> Grip:
+    friction = SKIN_FRICTION * (1 + CHALK_GAIN * chalk) * site.friction
+    out = site.out
+    fingers *= CHIP_SHARE if site.kind == "foot" else 1.0
+    cones = [(times(out, -1), BACKING_FRICTION, PALM)]
+    outward = 0.0
+    wrap = LEAST_WRAP
+    strengths = []
+    for normal, depth in site.bearings:
+        incut = -dot(normal, out)
+        jug = _jugness(incut, depth)
+        strength = fingers * interpolate(depth, DEPTHS, DEPTH_STRENGTHS) * (1 + JUG_GAIN * jug)
+        cones.append((times(normal, -1), friction, strength))
+        strengths.append(strength)
+        outward = max(outward, strength * (OUTWARD + OUTWARD_PER_INCUT * max(incut, 0.0)))
+        wrap = max(wrap, strength * (WRAP + JUG_WRAP * jug) * _standing_out(incut))
+    for ((first, _), a), ((second, _), b) in itertools.combinations(
+        zip(site.bearings, strengths, strict=True), 2
+    ):
+        opposed = max(0.0, -dot(first, second))
+        wrap = max(wrap, PINCH_WRAP * opposed * min(a, b))
+    grip = _hull(site, cones, wrap)
+    away = np.flatnonzero(grip.directions @ out > 0.999)
+    grip.limits[away] = np.minimum(grip.limits[away], outward + wrap)
+    return _frozen(grip)
+
+
+@lru_cache(KEPT_GRIPS)
+def _foot_grip(site: _Shape, use: str) -> Grip:
     strength, flat_pull, jug_pull, shape = _FOOT_USES[use]
     friction = RUBBER_FRICTION * site.friction
-    out = site.surface_axes[2]
-    cones = [(-out, TOE_BACKING_FRICTION, strength)]
+    out = site.out
+    cones = [(times(out, -1), TOE_BACKING_FRICTION, strength)]
     wrap = LEAST_WRAP
     for normal, depth in site.bearings:
-        incut = -float(normal @ out)
-        share = float(np.interp(depth, FOOT_DEPTHS, FOOT_DEPTH_STRENGTHS))
-        cones.append((-normal, friction + shape * _standing_out(incut), strength * share))
+        incut = -dot(normal, out)
+        share = interpolate(depth, FOOT_DEPTHS, FOOT_DEPTH_STRENGTHS)
+        cones.append((times(normal, -1), friction + shape * _standing_out(incut), strength * share))
         pull = flat_pull + (jug_pull - flat_pull) * _jugness(incut, depth)
         wrap = max(wrap, strength * share * pull * _standing_out(incut))
-    return _hull(site, cones, wrap)._replace(is_hook=use in HOOKS)
+    return _frozen(_hull(site, cones, wrap)._replace(is_hook=use in HOOKS))
+
+
+def _frozen(grip: Grip) -> Grip:
+    """Every site of the same shape shares it."""
+    for array in (grip.directions, grip.limits, grip.best):
+        array.setflags(write=False)
+    return grip
 
 
 def _jugness(incut: float, depth: float) -> float:
@@ -130,17 +166,16 @@ def _standing_out(incut: float) -> float:
     return min(1.0, 1 + incut)
 
 
-def _hull(site: ContactSite, cones: list[tuple[Array, float, float]], wrap: float) -> Grip:
+def _hull(site: _Shape, cones: list[tuple[Vector, float, float]], wrap: float) -> Grip:
     """The convex hull of friction cones, each an axis, a friction and a strength.
 
     The first is the wall behind the hold.
     """
-    out = vector(site.surface_axes[2])
+    out = site.out
     bearings = cones[1:] or cones
-    main, friction, _ = max(bearings, key=lambda c: c[2] * (1.2 - abs(dot(vector(c[0]), out))))
-    axis = vector(main)
+    axis, friction, _ = max(bearings, key=lambda c: c[2] * (1.2 - abs(dot(c[0], out))))
     side = cross(axis, out)
-    side = unit(side) if norm(side) > 0.1 else vector(site.surface_axes[0])
+    side = unit(side) if norm(side) > 0.1 else site.right
     side = add_scaled(side, out, -dot(side, out))
     slant = 1 / math.hypot(1, friction)
     facing = times(side, slant), times(cross(axis, side), slant), times(axis, -friction * slant)
@@ -151,5 +186,5 @@ def _hull(site: ContactSite, cones: list[tuple[Array, float, float]], wrap: floa
     limits = (strengths * np.cos(outside.clip(0, math.pi / 2))).max(axis=1, initial=wrap)
     best = ZERO
     for bearing, _, strength in bearings:
-        best = add_scaled(best, vector(bearing), strength**2)
+        best = add_scaled(best, bearing, strength**2)
     return Grip(directions, limits, max(cone[2] for cone in bearings), np.array(unit(best)))

@@ -49,8 +49,8 @@ class Grips(NamedTuple):
             site.surface_axes[2],
             self.fingers,
             0.0 if is_foot else chalk,
-            usual.directions,
-            usual.limits,
+            usual.directions.copy(),
+            usual.limits.copy(),
         )
         grip = usual._replace(limits=self.model(contact))
         return grip._replace(strength=usual.strength * grip.limits.max() / usual.limits.max())

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -39,10 +40,15 @@ def on_trunk(model: BodyModel, body: BodyState, place: Vector, part: str = "trun
 
     ``place`` is in metres from between the hips of the reference body, standing straight.
     """
+    link, offset = _in_link(model, place, part)
+    return np.asarray(body.origins[link] + body.rotations[link].dot(offset))
+
+
+@lru_cache
+def _in_link(model: BodyModel, place: Vector, part: str) -> tuple[int, Array]:
     segment = _segment(model, part)
-    link = model.segment_links[segment]
     offset = model.segment_offsets[segment] + np.multiply(place, model.scale)
-    return np.asarray(body.origins[link] + body.rotations[link] @ offset)
+    return model.segment_links.item(segment), offset
 
 
 def knot_of(model: BodyModel, body: BodyState) -> Array:

@@ -18,9 +18,11 @@ def unbalanced_load(
     sizes: Sizes, centre: Array, points: Array, grips: Sequence[Grip], used: float
 ) -> float:
     """The force or moment left over when each grip gives a share of itself, in body weights."""
-    effects = np.hstack(
-        [np.vstack([np.eye(3), np.cross(at - centre, np.eye(3)).T]) for at in points]
-    )
+    unit_forces = [
+        ((1, 0, 0, 0, z, -y), (0, 1, 0, -z, 0, x), (0, 0, 1, y, -x, 0))
+        for x, y, z in (points - centre).tolist()
+    ]
+    effects = np.reshape(unit_forces, (-1, 6)).T  # the force and the moment of each
     size = effects.shape[1]
     qp = QuadraticProgram(sizes)
     reset_qp(qp, size)

@@ -105,15 +105,17 @@ class TargetActions:
         self, action: object, wall: Wall, frame: Frame, places: Sequence[Sequence[Place]]
     ) -> StepCommands:
         """Check an action, and turn it into commands."""
-        shift, limbs, stick = np.split(numbers_in(action, self._size).clip(-1, 1), [3, 19])
+        return self._from_numbers(numbers_in(action, self._size).clip(-1, 1), frame)
+
+    def _from_numbers(self, numbers: Array, frame: Frame) -> StepCommands:
+        shift, limbs, stick = numbers[:3], numbers[3:19], numbers[19:]
         aim = {}
         reach = {}
         for limb, (button, *way) in enumerate(limbs.reshape(len(LIMBS), 4).tolist()):
-            point = aim_point(frame, limb, way)
             if button > PRESSED:
-                aim[LIMBS[limb]] = point
+                aim[LIMBS[limb]] = aim_point(frame, limb, way)
             elif frame.holds[limb] is None and any(way):
-                reach[LIMBS[limb]] = point
+                reach[LIMBS[limb]] = aim_point(frame, limb, way)
         rest = Command(shift=vector(shift * SHIFT_SPEED * TICK))
         if len(stick):
             right, forward, turn, jump, pull_on = stick.tolist()

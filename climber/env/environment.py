@@ -299,8 +299,7 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
             parts |= foot_parts(frame, self._stick, self._surroundings.ranges(frame))
         if self._every_move:
             parts |= technique_parts(frame)
-            parts["held_grips"] = self._grips.of_held(frame)
-            parts["grips"] = self._grips.of_places(frame, self._places, self._slots)
+            parts |= self._grips.parts(frame, self._places, self._slots)
         return parts
 
     def _observe(self) -> Observation:

@@ -115,13 +115,13 @@ class AllTargetActions(TargetActions):
         self, action: object, wall: Wall, frame: Frame, places: Sequence[Sequence[Place]]
     ) -> StepCommands:
         numbers = numbers_in(action, self._size + MORE_NUMBERS).clip(-1, 1)
-        step = super().commands(numbers[: self._size], wall, frame, places)
+        step = self._from_numbers(numbers[: self._size], frame)
         turns, twist, *rest = numbers[self._size :].tolist()
-        hooks, dynos, chalks, releases, buttons = np.split(rest, [2, 4, 6, 10])
-        charge, catch, clip, limp = (buttons > PRESSED).tolist()
+        hooks, dynos, chalks, releases = rest[:2], rest[2:4], rest[4:6], rest[6:10]
+        charge, catch, clip, limp = (value > PRESSED for value in rest[10:])
 
-        def pressed(values: Any) -> tuple[str, ...]:
-            return tuple(LIMBS[limb] for limb in np.flatnonzero(values > PRESSED))
+        def pressed(values: list[float]) -> tuple[str, ...]:
+            return tuple(LIMBS[limb] for limb, value in enumerate(values) if value > PRESSED)
 
         ways = numbers[3:11].reshape(len(HANDS), 4)[:, 1:]
         dyno = {
@@ -136,7 +136,7 @@ class AllTargetActions(TargetActions):
             reach={name: at for name, at in step.first.reach.items() if name not in busy},
             hook={
                 LIMBS[foot]: HOOKS[value < 0]
-                for foot, value in zip(FEET, hooks.tolist(), strict=True)
+                for foot, value in zip(FEET, hooks, strict=True)
                 if abs(value) > PRESSED
             },
             twist=MOST_TWIST * twist if turns > PRESSED else None if frame.twist is None else FREE,

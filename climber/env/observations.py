@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -60,15 +61,24 @@ def technique_parts(frame: Frame) -> dict[str, Array]:
 
 def place_part(frame: Frame, places: Sequence[Sequence[Place]], slots: int) -> Array:
     """The places in each limb's slots, as (4, slots, PLACE_SIZE). An empty slot is zeros."""
-    to_axes = egocentric_axes(frame).T
-    part = np.zeros((len(places), slots, PLACE_SIZE))
-    for limb, found in enumerate(places):
-        if found:
-            _, points, ups, sizes, finishes = zip(*found, strict=True)
-            offsets = (np.array(points) - frame.keyjoints[limb]) @ to_axes / frame.reach[limb]
-            columns = np.ones(len(found)), offsets, np.array(ups) @ to_axes, sizes, finishes
-            part[limb, : len(found)] = np.column_stack(columns)
-    return part
+    part = np.zeros((len(places) * slots, PLACE_SIZE))
+    if rows := filled_slots(places, slots):
+        to_axes = egocentric_axes(frame).T
+        _, points, ups, sizes, finishes = zip(*chain(*places), strict=True)
+        limbs = np.floor_divide(rows, slots)
+        numbers = np.ones((len(rows), PLACE_SIZE))
+        offsets = np.array(points) - frame.keyjoints[limbs]
+        numbers[:, 1:4] = offsets @ to_axes / frame.reach[limbs, None]
+        numbers[:, 4:7] = np.array(ups) @ to_axes
+        numbers[:, 7] = sizes
+        numbers[:, 8] = finishes
+        part[rows] = numbers
+    return part.reshape(len(places), slots, PLACE_SIZE)
+
+
+def filled_slots(places: Sequence[Sequence[Place]], slots: int) -> list[int]:
+    """The number of each slot that has a place, counted through all the limbs."""
+    return [limb * slots + slot for limb, found in enumerate(places) for slot in range(len(found))]
 
 
 def foot_parts(frame: Frame, stick: tuple[float, float], ranges: Array) -> dict[str, Array]:

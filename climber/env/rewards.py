@@ -1,9 +1,11 @@
 """The terms of the reward, and the distance to the finish on which progress is measured."""
 
+import math
 from collections.abc import Mapping
 
 import numpy as np
 
+from climber.base.algebra import ZERO
 from climber.base.errors import InputError, unknown
 from climber.base.terms import HANDS, Array
 from climber.base.values import Number, checked
@@ -58,8 +60,9 @@ class FinishLocator:
         holds = placed.grip_points[self._holds]
         offsets = []
         for tip in frame.tips[: len(HANDS)]:
-            rises = [np.array([0.0, 0.0, max(height - tip[2], 0.0)]) for height in self._heights]
-            offsets.append(min([*(holds - tip), *rises], key=np.linalg.norm, default=np.zeros(3)))
+            rises = [[0.0, 0.0, max(height - tip[2], 0.0)] for height in self._heights]
+            ways = (holds - tip).tolist() + rises
+            offsets.append(min(ways, key=lambda way: math.hypot(*way), default=ZERO))
         return np.array(offsets)
 
 

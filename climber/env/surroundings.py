@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from climber.base.terms import CARRIED, FEET, LIMBS, Array, Vector
+from climber.base.algebra import add_scaled
+from climber.base.terms import CARRIED, FEET, HANDS, LIMBS, Array, Flags, Vector
 from climber.base.vectors import vector
 from climber.sim.frame import Frame
 from climber.wall.model import Wall
@@ -23,6 +24,7 @@ LEVEL_RAYS = 12  # level rays round the body
 AHEAD = (1.0, 2.0, 3.0, 4.0)  # m along the view, at which the drop is measured
 MAX_RANGE = 10.0  # m that a ray reports
 
+_PROBES = np.array([[(*at, 1.0) for at in each] for each in (HAND_PROBES, FOOT_PROBES)])
 _DOWN = np.array([0.0, 0.0, -1.0])
 
 
@@ -55,22 +57,29 @@ class Surroundings:
         self._geometry = WallGeometry(wall)
         self._allowed = AllowedHolds(wall)
         self._indices = {name: index for index, name in enumerate(wall.holds)}
+        holds = wall.holds_in_order
+        self._ups = np.reshape([hold.axes[1] for hold in holds], (-1, 3))
+        self._sizes = [hold.depth / USUAL_SIZES["jug"] for hold in holds]
+        self._ids = list(wall.holds)
 
     def places(self, frame: Frame) -> list[list[Place]]:
         """For each limb: the holds nearest its tip, highest first, then bare places."""
         self._geometry.move(frame.panel_rotations, frame.panel_shifts)
-        points = Placed(self._wall, frame.panel_rotations, frame.panel_shifts).grip_points
+        wall = self._wall
+        points = Placed(wall, frame.panel_rotations, frame.panel_shifts).grip_points
+        ups = self._ups
+        if wall.moves:
+            ups = (frame.panel_rotations[wall.hold_panels] @ ups[:, :, None])[:, :, 0]
         axes = egocentric_axes(frame)
+        finish = wall.route.finish
+        ids = self._ids
         found: list[list[Place]] = []
-        for limb in range(4):
-            if LIMBS[limb] in frame.missing:
-                found.append([])
-                continue
-            places = self._holds(frame, limb, points, axes)
-            if self._every_move and limb not in FEET:
-                leaps = self._holds(frame, limb, points, axes, by_dyno=True)
-                places += leaps[: self._slots - len(places)]
-            found.append(places + self._bare(frame, limb, axes, self._slots - len(places)))
+        for limb, holds in enumerate(self._holds(frame, points, axes[1])):
+            places = [
+                Place(ids[i], points[i], ups[i], self._sizes[i], ids[i] in finish) for i in holds
+            ]
+            places += self._bare(frame, limb, axes, self._slots - len(places))
+            found.append([] if LIMBS[limb] in frame.missing else places)
         return found
 
     def ranges(self, frame: Frame) -> Array:
@@ -79,42 +88,37 @@ class Surroundings:
         angles = math.radians(frame.look[0]) + np.arange(LEVEL_RAYS) * math.tau / LEVEL_RAYS
         directions = np.column_stack([-np.sin(angles), np.cos(angles), np.zeros(LEVEL_RAYS)])
         around = [self._geometry.cast(frame.com, direction).distance for direction in directions]
+        starts = frame.com + np.outer(AHEAD, directions[0])
         drops = [
-            min(
-                self._geometry.cast(frame.com + metres * directions[0], _DOWN).distance,
-                frame.com[2],
-            )
-            for metres in AHEAD
+            min(hit.distance, frame.com[2]) for hit in self._geometry.cast_parallel(starts, _DOWN)
         ]
         return np.minimum([*around, *drops], MAX_RANGE)
 
-    def _holds(
-        self, frame: Frame, limb: int, points: Array, axes: Array, *, by_dyno: bool = False
-    ) -> list[Place]:
-        """The allowed holds that a limb gets to by a lean, or only by a dyno; one to a slot."""
-        wall = self._wall
-        offsets = points - frame.keyjoints[limb]
-        distances = np.linalg.norm(offsets, axis=1)
-        usable = distances <= frame.reach[limb] + LEAN
-        if by_dyno:
-            usable = ~usable & (distances <= frame.reach[limb] + LEAP) & (offsets @ axes[1] > 0)
+    def _holds(self, frame: Frame, points: Array, up: Array) -> list[list[int]]:
+        """Each limb's allowed holds, one to a slot: those within a lean, then those for a dyno."""
         marked = frame.marked_holds
-        usable &= self._allowed.of(limb, marked)
-        if held := marked[limb]:
-            usable[self._indices[held]] = False
-        near = np.flatnonzero(usable)
-        moves = np.linalg.norm(points[near] - frame.tips[limb], axis=1)
-        near = near[np.argsort(moves, kind="stable")[: self._slots]]
+        allowed = np.array([self._allowed.of(limb, marked) for limb in range(4)])
+        for limb, held in enumerate(marked):
+            if held:
+                allowed[limb, self._indices[held]] = False
+        from_keyjoints, from_tips = _distances(np.array([frame.keyjoints, frame.tips]), points)
+        beyond = from_keyjoints - frame.reach[:, None]
+        heights = points @ up
         # Rounded, so that holds at one height stay nearest first however the face is turned.
-        near = near[np.argsort(-(points[near] @ axes[1]).round(3), kind="stable")]
-        places = []
-        for index in near.tolist():
-            hold = wall.holds_in_order[index]
-            up = frame.panel_rotations[wall.hold_panels[index]] @ hold.axes[1]
-            size = hold.depth / USUAL_SIZES["jug"]
-            finish = hold.id in wall.route.finish
-            places.append(Place(hold.id, points[index], up, size, finish))
-        return places
+        depths = (-heights.round(3)).tolist()
+
+        def nearest(usable: Flags, moves: Array) -> list[int]:
+            (near,) = usable.nonzero()
+            near = near[moves[near].argsort(kind="stable")[: self._slots]]
+            return sorted(near.tolist(), key=depths.__getitem__)
+
+        found = list(map(nearest, allowed & (beyond <= LEAN), from_tips))
+        for hand in HANDS if self._every_move else ():
+            if room := self._slots - len(found[hand]):
+                leaps = allowed[hand] & (beyond[hand] > LEAN) & (beyond[hand] <= LEAP)
+                leaps &= heights > frame.keyjoints[hand] @ up
+                found[hand] += nearest(leaps, from_tips[hand])[:room]
+        return found
 
     def _allows(self, frame: Frame, limb: int, point: Array) -> bool:
         """Whether the route's rules let a limb take the bare surface at a point."""
@@ -129,20 +133,28 @@ class Surroundings:
         """Up to ``most`` unmarked places, found by rays: rock, or for a foot also a panel."""
         places: list[Place] = []
         takes_panels = limb in FEET or self._every_move
-        if not (takes_panels or self._wall.rocks):
+        if not most or not (takes_panels or self._wall.rocks):
             return places
-        keyjoint = frame.keyjoints[limb]
-        reach = float(frame.reach[limb])
+        keyjoint = vector(frame.keyjoints[limb])
+        reach = frame.reach.item(limb)
         height = self._wall.route.finish_height
-        for probe in FOOT_PROBES if limb in FEET else HAND_PROBES:
-            if len(places) >= most:
-                break
-            # From behind the body, as rock may bulge out over it.
-            start = keyjoint + reach * np.array([*probe, 1.0]) @ axes
-            distance, normal, surface = self._geometry.cast(start, -axes[2])
+        # From behind the body, as rock may bulge out over it.
+        starts = frame.keyjoints[limb] + reach * _PROBES[int(limb in FEET)] @ axes
+        inward = vector(-axes[2])
+        hits = self._geometry.cast_parallel(starts, -axes[2])
+        for start, (distance, normal, surface) in zip(starts.tolist(), hits, strict=True):
             if surface == "rock" or (surface and takes_panels):
-                point = start - distance * axes[2]
-                if math.dist(point, keyjoint) <= reach + LEAN and self._allows(frame, limb, point):
-                    finish = height is not None and point[2] >= height
-                    places.append(Place(vector(point), point, normal, 0.0, bool(finish)))
+                goal = add_scaled(start, inward, distance)
+                point = np.array(goal)
+                if math.dist(goal, keyjoint) <= reach + LEAN and self._allows(frame, limb, point):
+                    finish = height is not None and goal[2] >= height
+                    places.append(Place(goal, point, normal, 0.0, finish))
+                    if len(places) == most:
+                        break
         return places
+
+
+def _distances(origins: Array, points: Array) -> Array:
+    """From each origin to each point, with the points along the last axis."""
+    ways = points - origins[..., None, :]
+    return np.asarray(np.sqrt(np.einsum("...i,...i", ways, ways)))

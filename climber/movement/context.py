@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from climber.base.terms import HANDS, TICK, Array, Event, Flags
-from climber.base.vectors import LEVEL, UP, at_most, length, rotation_vector
+from climber.base.vectors import LEVEL, UP, at_most, interpolate, length, rotation_vector
 from climber.body.collision_shapes import Spheres, place_spheres
 from climber.body.dynamics import BodyState, forward_kinematics, totals
 from climber.body.ragdoll import Ragdoll
@@ -281,6 +281,6 @@ def _give_way(velocity: Array, blocked: Array) -> Array:
     if overlap <= GIVING_WAY[0]:
         return velocity
     out = blocked * LEVEL / overlap
-    share = float(np.interp(overlap, GIVING_WAY, (0, 1)))
+    share = interpolate(overlap, GIVING_WAY, (0, 1))
     retreat = min((overlap - GIVING_WAY[0]) / TICK, FASTEST_RETREAT)
     return np.asarray(velocity + out * share * max(0.0, retreat - float(velocity @ out)))

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from climber.base.terms import GRAVITY, TICK, Array
-from climber.base.vectors import UP, crossed, length
+from climber.base.algebra import ZERO, add, dot, times
+from climber.base.terms import GRAVITY, TICK, Array, Vector
+from climber.base.vectors import UP, crossed, length, vector
 from climber.body.model import BodyModel
 from climber.body.ragdoll import Ragdoll
 from climber.body.work_meter import clear
@@ -45,6 +46,13 @@ class Impulse(NamedTuple):
     account: int
     velocity: Array  # that it leaves the body with
     axes: Array = EVERY_AXIS
+
+
+class Blow(NamedTuple):
+    """The force with which one physics step delivers an impulse."""
+
+    account: int
+    force: Vector
 
 
 class MotorCommand(NamedTuple):
@@ -123,43 +131,50 @@ class Motor:
         """One tick. ``outside`` is the force of wind and pushes."""
         world = self._world
         motion = self.motion
-        mass = self._mass
         impulse = command.impulse
-        totals = self._ragdoll.tick_totals
-        velocity = motion.velocity
-        wanted = (command.velocity - velocity) / TICK
+        wanted = (command.velocity - motion.velocity) / TICK
         if impulse:
             wanted += impulse.axes * (-gravity * UP - wanted)
-        force = mass * (wanted + GRAVITY * UP)
+        self.force = force = self._mass * (wanted + GRAVITY * UP)
         steps = self._count_steps(command, outside)
         seconds = TICK / steps
-        couples = self._reactions(command.against, force)
-        clear(totals)
+        couples = self._reactions(command.against, force) if world.moves else None
+        clear(self._ragdoll.tick_totals)
         motion.contacts = []
-        self.force = force
+        push = vector(force + outside)
+        velocity = vector(motion.velocity)
+        way = ZERO
         for left in range(steps, 0, -1):
-            blow = np.zeros(3)
+            blow = None
             if impulse and left == 1:
-                blow = mass * impulse.axes * ((impulse.velocity - velocity) / seconds - wanted)
-                self.force = force + blow / steps
-            self._capsule_body.push(force + blow + outside)
-            world.step(seconds, couples)
-            before = velocity
-            velocity = self._capsule_body.velocity()
-            path = (before + velocity) * (seconds / 2)
-            self.work[MOTOR] += float(force @ path)
-            if impulse and left == 1:
-                self.work[impulse.account] += float(blow @ path)
-            totals.work[EXTERNAL] += outside @ path
-            for contact in self._capsule_body.contacts():
-                pushing = self._book_contact(contact, path, seconds)
-                if impulse:  # it acts first, and the contact takes back what it stops of it
-                    stopped = -float(pushing @ blow) * seconds**2 / (2 * mass)
-                    self.work[impulse.account] += stopped
-                    totals.work[LOST] += stopped
+                rate = (impulse.velocity - velocity) / seconds
+                blow = Blow(impulse.account, vector(self._mass * impulse.axes * (rate - wanted)))
+                self.force = force + np.divide(blow.force, steps)
+            velocity, path = self._step(push, blow, velocity, seconds, couples)
+            way = add(way, path)
+        self.work[MOTOR] += dot(vector(force), way)
+        self._ragdoll.tick_totals.work[EXTERNAL] += dot(vector(outside), way)
         world.end_tick(self._ragdoll.body.pose, self._ragdoll.body.velocity)
         motion.position = self._capsule_body.position()
-        motion.velocity = velocity
+        motion.velocity = np.array(velocity)
+
+    def _step(
+        self, push: Vector, blow: Blow | None, before: Vector, seconds: float, couples: Array | None
+    ) -> tuple[Vector, Vector]:
+        """One physics step. It books any blow and contacts, and returns the velocity and path."""
+        self._capsule_body.push(add(push, blow.force) if blow else push)
+        self._world.step(seconds, couples)
+        velocity = self._capsule_body.velocity()
+        path = times(add(before, velocity), seconds / 2)
+        if blow:
+            self.work[blow.account] += dot(blow.force, path)
+        for contact in self._capsule_body.contacts():
+            pushing = self._book_contact(contact, np.array(path), seconds)
+            if blow:  # it acts first, and the contact takes back what it stops of it
+                stopped = -float(pushing @ blow.force) * seconds**2 / (2 * self._mass)
+                self.work[blow.account] += stopped
+                self._ragdoll.tick_totals.work[LOST] += stopped
+        return velocity, path
 
     def _count_steps(self, command: MotorCommand, outside: Array) -> int:
         velocity = self.motion.velocity

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from climber.base.terms import Array
+from climber.base.terms import Array, Vector
 from climber.physics.engine import bullet
 from climber.physics.world import World
 
@@ -72,21 +72,22 @@ class CapsuleBody:
             self._world.correction.parting = True
             self._body = None
 
-    def push(self, force: Array) -> None:
+    def push(self, force: Vector) -> None:
         """Apply a force for the next step."""
         bullet.applyExternalForce(
-            self._body, -1, force.tolist(), (0, 0, 0), bullet.LINK_FRAME, self._world.client
+            self._body, -1, force, (0, 0, 0), bullet.LINK_FRAME, self._world.client
         )
 
     def position(self) -> Array:
         return np.array(bullet.getBasePositionAndOrientation(self._body, self._world.client)[0])
 
-    def velocity(self) -> Array:
-        return np.array(bullet.getBaseVelocity(self._body, self._world.client)[0])
+    def velocity(self) -> Vector:
+        linear: Vector = bullet.getBaseVelocity(self._body, self._world.client)[0]
+        return linear
 
     def contacts(self) -> list[CapsuleContact]:
         """The contacts that pushed on it in the last step."""
-        contacts = bullet.getContactPoints(self._body, physicsClientId=self._world.client)
+        contacts = bullet.getContactPoints(self._body, -1, -2, -2, self._world.client)
         return [
             CapsuleContact(
                 self._world.bodies.panel_of(other), np.array(point), np.array(normal), force

@@ -54,6 +54,7 @@ class MovingPanels(Struct):
     pivots: Array = floats(ANY, 3)
     twists: Array = floats(ANY, 6)
     state: Array = floats(ANY, 2)  # its travel, and its rate
+    stepped: Array = floats(ANY, 2)  # the same, as the engine has them after a step
     carried: Array = floats(ANY, 6)  # its movement in the last step, as a twist
     # What takes a point on it from rest to where it is, and to where it was a tick ago.
     rotations: Array = floats(ANY, 3, 3)
@@ -84,7 +85,7 @@ class MovingPanels(Struct):
         self.wall_indices = np.array([-1, *(moving.index for moving in self.panels)])
         self.pivots = np.array([ZERO, *(moving.pivot for moving in self.panels)])
         self.twists = np.array([np.zeros(6), *(moving.twist for moving in self.panels)])
-        self.state = np.zeros((count, 2))
+        self.state = self.stepped = np.zeros((count, 2))
         self.carried = np.zeros((count, 6))
         self.rotations = self.last_rotations = np.tile(np.eye(3), (count, 1, 1))
         self.shifts = self.last_shifts = np.zeros((count, 3))
@@ -162,22 +163,22 @@ class MovingPanels(Struct):
 
     def drive(self, seconds: float, couples: Array | None) -> None:
         """Set the panels going for one physics step. ``couples`` act on each carrier."""
-        self.time += seconds * self.started
+        self.time = time = self.time + seconds * self.started
         for carrier in self._loaded:
             moving = self.panels[carrier - 1]
-            travel, rate = self.state[carrier].tolist()
             if moving.driven:
-                self._bodies.drive(carrier, (moving.travel_at(self.time) - travel) / seconds)
+                way = moving.travel_at(time) - self.state.item(carrier, 0)
+                self._bodies.drive(carrier, way / seconds)
             else:
-                torque = 0.0 if couples is None else float(couples[carrier] @ moving.axis)
-                self._bodies.apply_torque(carrier, torque - HINGE_DRAG * moving.inertia * rate)
+                torque = 0.0 if couples is None else float(couples[carrier].dot(moving.axis))
+                drag = HINGE_DRAG * moving.inertia * self.state.item(carrier, 1)
+                self._bodies.apply_torque(carrier, torque - drag)
 
     def read(self, seconds: float) -> None:
         """Take in the step that has just been taken, and fill in ``carried``."""
         for carrier in self._loaded:
-            _record_step(self, carrier, *self._bodies.read(carrier), seconds)
-        if self._many:
-            _step_outside_engine(self, seconds)
+            self.stepped[carrier] = self._bodies.read(carrier)
+        _record_step(self, seconds)
 
     def _load(self, carrier: int) -> None:
         self._bodies.add_moving(carrier, self.panels[carrier - 1])
@@ -192,41 +193,30 @@ class MovingPanels(Struct):
 
 
 @entry_point
-def _record_step(
-    panels: MovingPanels, carrier: int, travel: float, rate: float, seconds: float
-) -> None:
-    _move_to(panels, carrier, travel, rate, seconds)
+def _record_step(panels: MovingPanels, seconds: float) -> None:
+    for carrier in range(1, len(panels.state)):
+        if panels.in_engine[carrier]:
+            travel, rate = panels.stepped[carrier, 0], panels.stepped[carrier, 1]
+        else:
+            travel, rate = _step_outside_engine(panels, carrier, seconds)
+        state = panels.state[carrier]
+        way = (state[1] + rate) * seconds / 2
+        copy_scaled(panels.carried[carrier], panels.twists[carrier], way)
+        state[0], state[1] = travel, rate
 
 
 @jitable
-def _move_to(
-    panels: MovingPanels, carrier: int, travel: float, rate: float, seconds: float
-) -> None:
-    state = panels.state[carrier]
-    copy_scaled(
-        panels.carried[carrier],
-        panels.twists[carrier],
-        (state[1] + rate) * seconds / 2,
-    )
-    state[0], state[1] = travel, rate
-
-
-@entry_point
-def _step_outside_engine(panels: MovingPanels, seconds: float) -> None:
-    """Step the panels that the engine lacks by its own integrator, semi-implicit Euler."""
-    for carrier in range(1, len(panels.state)):
-        if panels.in_engine[carrier]:
-            continue
-        travel = panels.state[carrier, 0]
-        rate = panels.state[carrier, 1]
-        if panels.driven[carrier]:
-            due = driven_travel(row(panels.timings, carrier), panels.time)
-            rate = (due - travel) / seconds
-        else:
-            falls = panels.falls[carrier]
-            fall = falls[0] * math.cos(travel) + falls[1] * math.sin(travel)
-            rate += (fall - HINGE_DRAG * rate) * seconds
-        _move_to(panels, carrier, travel + rate * seconds, rate, seconds)
+def _step_outside_engine(panels: MovingPanels, carrier: int, seconds: float) -> tuple[float, float]:
+    """A panel's travel and rate after a step of the engine's integrator, semi-implicit Euler."""
+    travel = panels.state[carrier, 0]
+    rate = panels.state[carrier, 1]
+    if panels.driven[carrier]:
+        rate = (driven_travel(row(panels.timings, carrier), panels.time) - travel) / seconds
+    else:
+        falls = panels.falls[carrier]
+        fall = falls[0] * math.cos(travel) + falls[1] * math.sin(travel)
+        rate += (fall - HINGE_DRAG * rate) * seconds
+    return travel + rate * seconds, rate
 
 
 @entry_point

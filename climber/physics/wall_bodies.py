@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from climber.base.algebra import add_scaled
 from climber.base.terms import Array
-from climber.base.vectors import quaternion
+from climber.base.vectors import quaternion, vector
 from climber.physics.engine import bullet, engine_file
 from climber.physics.mesh_body import add_mesh, hull_stl
 from climber.wall.model import Wall
@@ -68,9 +69,10 @@ class WallBodies:
 
     def cast(self, start: Array, direction: Array, length: float) -> Hit | None:
         """The first of these bodies along a unit direction. Rays pass through the climber."""
+        origin = vector(start)
         ((body, _, share, point, normal),) = bullet.rayTest(
-            start.tolist(),
-            (start + length * direction).tolist(),
+            origin,
+            add_scaled(origin, vector(direction), length),
             collisionFilterMask=_STILL_GROUP,
             physicsClientId=self.client,
         )

@@ -5,16 +5,17 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from climber.base.algebra import ZERO, clip
+from climber.base.algebra import ZERO, clip, dot
 from climber.base.compiled import Sizes
 from climber.base.terms import FEET, HANDS, LIMBS, Array, Vector
-from climber.base.vectors import vector
+from climber.base.vectors import interpolate, vector
 from climber.body.forearms import strength_at
 from climber.body.grip import Grip
 from climber.control.balance import BALANCED, unbalanced_load
 from climber.control.drive.grip_budget import expected_capacity
 from climber.control.targets.posture import OVER_FEET
 from climber.sim.command import Command
+from climber.sim.foot_places import Foothold, OnFace, best_place, on_face, step_costs
 from climber.sim.frame import Frame
 from climber.sim.limb_commands import site_at
 from climber.sim.settings import Settings
@@ -24,20 +25,9 @@ from climber.wall.placed import Placed
 from climber.wall.rules import foot_refusal
 
 # Lengths are in metres for the reference body, and scale with it.
-BELOW_HANDS = 1.3  # where a foot is most use
-BELOW_HIP = (0.4, 0.8)  # but no nearer to its hip than this, and no further
-TO_ITS_SIDE = 0.22
-# With the hips side on, the foot nearer to the wall backsteps under them on its outside edge, and
-# the other goes out in front. These are the metres that each moves the way the body faces.
-TURNED = (0.16, 0.24)
-HIGHER_HAND = 0.5  # the share of the way to under it, as it is the one that will hold on
-NEAR_HIPS = 0.3  # and the share of the way from there back to the hips
-PULLED_UP = 0.9  # from the hands down to the hips, once the climber has pulled up
 HIGHEST_STEP = 0.12  # below the hip
 FURTHEST_STEP = 1.0  # of the leg's reach
 WORTH_A_STEP = 0.12  # nearer to the best place
-SHARING_COST = 0.15
-BARE_COST = 0.5  # of standing on a vertical face; a flat ledge costs nothing
 TRIED_NEAR = 0.1  # a place this near to one that a foot could not get to is not tried
 # Where it feels for footholds on rock, right and up from the best place.
 PROBES = tuple((right, up) for right in (-0.12, 0.0, 0.12) for up in (-0.15, -0.05, 0.05, 0.15))
@@ -52,7 +42,6 @@ PROBE_CELL = 0.08  # the rock is felt once in each cube of this size
 MOST_PROBES = 2  # new places for each foot in one tick
 MOST_FOOTHOLDS = 1000  # that are remembered, as each snapshot copies them
 SOUND = 0.5  # body weights that a place on rock must promise
-CROSSING_COST = 2.0  # for each metre past the other foot
 
 GRIP_TRUSTED = 0.6  # the other limbs must bear the body on this share of their grip
 # Body weights that may be unbalanced in a step on one jug, with the other hand at full stretch.
@@ -156,7 +145,7 @@ class FootAssist:
         if LIMBS[sum(FEET) - foot] in frame.missing:
             return None
         across = float((frame.tips[sum(FEET) - foot] - frame.com) @ frame.face[0])
-        usual = float(np.interp(-frame.face[2, 2], *OVER_FEET))
+        usual = interpolate(-frame.face[2, 2], *OVER_FEET)
         for share, inward in ((usual, 0.0), *WEIGHT_SHIFTS):
             shift = clip(share * across, -MOST_SHIFT, MOST_SHIFT), 0.0, -inward * frame.scale
             if self._can_spare(frame, placed, foot, shift):
@@ -171,7 +160,7 @@ class FootAssist:
         steps = [step for foot in FEET if (step := self._best_step(frame, placed, foot))]
         if len(steps) == 1 and (place := frame.place_of(leading := steps[0][1])):
             trailing = sum(FEET) - leading
-            best = self._best_place(frame, trailing)
+            best = best_place(frame, trailing)
             now, joined = np.abs(frame.tips[[trailing, leading]] @ frame.face[0] - best[0])
             if self._may_move(frame, trailing) and now - joined > WORTH_A_STEP * frame.scale:
                 steps.append((0.0, trailing, place))
@@ -186,38 +175,43 @@ class FootAssist:
     ) -> tuple[float, int, str | Vector] | None:
         if not self._may_move(frame, foot):
             return None
-        best = self._best_place(frame, foot)
-        there = math.dist(frame.face[:2] @ frame.tips[foot], best) < WORTH_A_STEP * frame.scale
-        if there and frame.holds[foot]:
+        best = best_place(frame, foot)
+        is_held = frame.holds[foot] is not None
+        gap = math.dist(on_face(frame, frame.tips[foot]), best)
+        if is_held and gap < WORTH_A_STEP * frame.scale:
             return None
         if not (choices := self._choices(frame, placed, foot, best)):
             return None
-        choice = min(choices, key=lambda site: self._cost(frame, foot, site, best))
-        now = self._holding(frame, placed, foot)
-        gain = self._cost(frame, foot, now, best) if now else np.inf
-        gain -= self._cost(frame, foot, choice, best)
+        costs = step_costs(frame, foot, choices, best)
+        gain = math.inf
+        if now := self._holding(frame, placed, foot):
+            gain = step_costs(frame, foot, [Foothold.of(now, frame)], best)[0] - min(costs)
         if gain <= WORTH_A_STEP * frame.scale:
             return None
-        return gain, foot, choice.id if choice.marked else vector(choice.point)
+        return gain, foot, choices[costs.index(min(costs))].place
 
-    def _choices(self, frame: Frame, placed: Placed, foot: int, best: Array) -> list[ContactSite]:
-        hip = frame.keyjoints[foot]
-        reach = FURTHEST_STEP * frame.reach[foot]
-        holds = [
-            hold.id for hold in placed.holds_near(hip, reach) if hold.id not in frame.holds[:2]
+    def _choices(self, frame: Frame, placed: Placed, foot: int, best: OnFace) -> list[Foothold]:
+        hip = vector(frame.keyjoints[foot])
+        up = vector(frame.face[1])
+        reach = FURTHEST_STEP * frame.reach.item(foot)
+        route = self._wall.route
+        found = [
+            Foothold(hold.id, vector(placed.carried(hold.grip_point, hold.panel.id)))
+            for hold in placed.holds_near(frame.keyjoints[foot], reach)
+            if hold.id not in frame.holds[:2] and not foot_refusal(route, hold.panel.id)
         ]
-        found = [site_at(placed, hold, foot) for hold in holds]
-        found += self._rock_footholds(frame, foot, best)
+        if self._wall.rocks and not foot_refusal(route, ""):
+            found += [Foothold.of(site, frame) for site in self._rock_footholds(frame, foot, best)]
+        highest = dot(hip, up) - HIGHEST_STEP * frame.scale
         return [
-            site
-            for site in (placed.now(each) for each in found if each)
-            if not foot_refusal(self._wall.route, site.panel)
-            and (hip - site.point) @ frame.face[1] > HIGHEST_STEP * frame.scale
-            and math.dist(hip, site.point) <= reach
-            and all(math.dist(point, site.point) > TRIED_NEAR for point in self._state.failed)
+            each
+            for each in found
+            if dot(each.point, up) < highest
+            and math.dist(hip, each.point) <= reach
+            and all(math.dist(point, each.point) > TRIED_NEAR for point in self._state.failed)
         ]
 
-    def _rock_footholds(self, frame: Frame, foot: int, best: Array) -> list[ContactSite]:
+    def _rock_footholds(self, frame: Frame, foot: int, best: OnFace) -> list[ContactSite]:
         """Footholds on rock round the best place. Each takes a millisecond, so they are kept."""
         out = frame.face[2]
         hip = frame.keyjoints[foot]
@@ -225,11 +219,12 @@ class FootAssist:
         fresh = MOST_PROBES
         if len(self._state.footholds) > MOST_FOOTHOLDS:
             self._state.footholds.clear()
-        gap = math.dist(frame.face[:2] @ frame.tips[foot], best)
+        gap = math.dist(on_face(frame, frame.tips[foot]), best)
         is_near = frame.holds[foot] and gap < LEFT_BEHIND * frame.scale
+        probes = np.add(best, PROBES if is_near else PROBES + WIDE_PROBES)
+        origins = probes @ frame.face[:2] + (hip @ out) * out
         for rock in self._wall.rocks:
-            for probe in PROBES if is_near else PROBES + WIDE_PROBES:
-                origin = np.array([*(best + probe), hip @ out]) @ frame.face
+            for origin in origins:
                 if not (hit := rock.cast(origin, -out, FARTHEST_ROCK)):
                     continue
                 cell = (rock.id, *np.round((origin - hit[0] * out) / PROBE_CELL).tolist())
@@ -253,38 +248,6 @@ class FootAssist:
             return None
         site = site_at(placed, place, limb, frame.hooks[limb] or "edge")
         return site and placed.now(site)
-
-    @staticmethod
-    def _best_place(frame: Frame, foot: int) -> Array:
-        """The most useful place for a foot, as right and up in the face's axes."""
-        held = frame.tips[[hand for hand in HANDS if frame.holds[hand]]] @ frame.face.T
-        hands = held.mean(axis=0)
-        hands[0] += HIGHER_HAND * (held[held[:, 1].argmax(), 0] - hands[0])
-        hips = frame.keyjoints[list(FEET)].mean(axis=0) @ frame.face.T
-        hips[1] = max(hips[1], hands[1] - PULLED_UP * frame.scale)  # a high step lifts the hips
-        drop = np.clip((hips[1] - hands[1]) / frame.scale + BELOW_HANDS, *BELOW_HIP)
-        side = TO_ITS_SIDE if foot == FEET[1] else -TO_ITS_SIDE
-        turn = math.sin(math.radians(frame.twist or 0.0))
-        side -= turn * TURNED[side * turn < 0]
-        return np.array(
-            [
-                hands[0] + NEAR_HIPS * (hips[0] - hands[0]) + side * frame.scale,
-                hips[1] - drop * frame.scale,
-            ]
-        )
-
-    @staticmethod
-    def _cost(frame: Frame, foot: int, site: ContactSite, best: Array) -> float:
-        cost = math.dist(frame.face[:2] @ site.point, best)
-        if not site.marked:
-            level = max((normal @ frame.face[1] for normal, _ in site.bearings), default=0.0)
-            cost += BARE_COST * (1 - level)
-        other = sum(FEET) - foot
-        if frame.holds[other] is not None:
-            outward = (site.point - frame.tips[other]) @ frame.face[0] * (foot - other)
-            cost += CROSSING_COST * max(0.0, -outward)
-            cost += SHARING_COST * (math.dist(site.point, frame.tips[other]) < TRIED_NEAR)
-        return cost
 
     def _can_spare(self, frame: Frame, placed: Placed, foot: int, shift: Vector = ZERO) -> bool:
         """Whether the other limbs would bear the body without a foot, after a shift."""

@@ -3,8 +3,6 @@
 import math
 from dataclasses import dataclass
 
-import numpy as np
-
 from climber.base.terms import HANDS, LIMBS, Array, Event
 from climber.base.vectors import vector
 from climber.movement.state_machine import StateMachine
@@ -15,6 +13,7 @@ from climber.wall.model import Wall
 
 PASSING = 0.7  # m from the knot, for the reference body, within which a bolt clips itself
 ARMS_LENGTH = 1.5  # times an arm's reach, for such a bolt's clip on command, with the quickdraw
+OUT_OF_REACH = 3.0  # times an arm's reach from the head or the knot, past which no bolt is tried
 APART = 0.8  # m from the last clip, within which another piece would add nothing
 ON_LEDGE = 0.5  # m above or below a belay's stance, from where a standing climber takes that belay
 
@@ -37,7 +36,7 @@ class Clipper:
         self._wall = wall
         self._machine = machine
         self._context = machine.context
-        self._points = np.array([bolt.point for bolt in wall.bolts])
+        self._points = [vector(bolt.point) for bolt in wall.bolts]
         self._numbers = {bolt.id: number for number, bolt in enumerate(wall.bolts)}
         self._belays = [(n, bolt.stance[2]) for n, bolt in enumerate(wall.bolts) if bolt.stance]
 
@@ -108,7 +107,7 @@ class Clipper:
         context.events.append(Event("refused", hand, "", why))
 
     def _bolt(self, number: int) -> Protection:
-        return Protection(self._wall.bolts[number].id, vector(self._points[number]))
+        return Protection(self._wall.bolts[number].id, self._points[number])
 
     def _clip(
         self, state: ClipState, protection: Protection, hand: str = "", is_piece: bool = False
@@ -137,21 +136,30 @@ class Clipper:
     def _bolt_at_hand(self, state: ClipState, hands: list[int]) -> tuple[int, int] | None:
         """The first of some hands that reaches the next bolt in reach, and that bolt."""
         context = self._context
-        gaps = np.abs(self._points[state.next_bolt :] - context.head).max(axis=1)
-        near = (state.next_bolt + np.flatnonzero(gaps < 2 * context.arm)).tolist()
+        near = self._bolts_ahead(state, context.head, OUT_OF_REACH * context.arm)
         pairs = ((hand, bolt) for bolt in near for hand in hands)
-        return next(
-            (pair for pair in pairs if reaches(context, pair[0], self._points[pair[1]])), None
-        )
+        bolts = self._wall.bolts
+        return next(((h, b) for h, b in pairs if reaches(context, h, bolts[b].point)), None)
 
     def _self_clipping(self, state: ClipState, knot: Array, passing: bool) -> int | None:
         """The nearest bolt in reach that is further along the route than any that is clipped."""
         context = self._context
-        ahead = self._points[state.next_bolt :]
-        if not len(ahead) or not (context.anchors.held[:2].any() or context.floor):
+        if not (any(context.anchors.sites[:2]) or context.floor):
             return None
-        gaps = np.linalg.norm(ahead - knot, axis=1) - PASSING * context.scale
+        reaching = [(vector(knot), PASSING * context.scale)]
         for hand in () if passing else HANDS:
-            away = np.linalg.norm(ahead - context.body.keyjoints[hand], axis=1)
-            gaps = np.minimum(gaps, away - ARMS_LENGTH * context.model.reach[hand])
-        return state.next_bolt + int(gaps.argmin()) if gaps.min() <= 0 else None
+            length = ARMS_LENGTH * context.model.reach.item(hand)
+            reaching.append((vector(context.body.keyjoints[hand]), length))
+        gaps = (
+            (math.dist(self._points[bolt], start) - length, bolt)
+            for bolt in self._bolts_ahead(state, knot, OUT_OF_REACH * context.arm)
+            for start, length in reaching
+        )
+        gap, nearest = min(gaps, default=(math.inf, None))
+        return nearest if gap <= 0 else None
+
+    def _bolts_ahead(self, state: ClipState, point: Array, within: float) -> list[int]:
+        """Those near a point that have not been clipped or passed by."""
+        here = vector(point)
+        ahead = enumerate(self._points[state.next_bolt :], state.next_bolt)
+        return [bolt for bolt, place in ahead if math.dist(place, here) < within]

@@ -25,6 +25,8 @@ from climber.wall.model import Wall
 
 __all__ = ["Simulation", "Snapshot"]
 
+ON_FOOT = ("climber.movement",)  # whose compiled code a start on holds can do without
+
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
@@ -49,7 +51,7 @@ class Simulation:
         self.wall = wall = settings.vary(wall)
         tuning = _tuning(settings)
         model = settings.body.make_model()
-        prepare(model.sizes)
+        prepare(model.sizes, later=() if wall.spawn else ON_FOOT)
         with Uninterrupted():
             self._world = World(wall, articulation_spec(model))
             self._climber = Climber(self._world, model, settings, _tuning(Settings()))

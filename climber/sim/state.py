@@ -27,7 +27,8 @@ class RunState:
     belay: BelayState = field(default_factory=BelayState)
     assist: AssistState | None = None  # while the foot assist is on
     script_position: object = None
-    memories: dict[str, dict[str, Any]] = field(default_factory=dict)  # of a law and a model
+    # Of a law and of a fatigue model, each by its kind and its name.
+    memories: dict[tuple[str, str], dict[str, Any]] = field(default_factory=dict)
     limp: bool = False
     tick: int = 0
     qp_failures: int = 0  # ticks in which a quadratic program had no solution
@@ -35,9 +36,10 @@ class RunState:
     def copy(self) -> Self:
         """Raises ``InputError`` if a user's law or model keeps what cannot be copied."""
         copied: dict[int, Any] = {}
-        for owner, memory in self.memories.items():
+        for (kind, name), memory in self.memories.items():
             try:
                 copy.deepcopy(memory, copied)
             except TypeError as error:
-                raise InputError(f"the memory of {owner} cannot be copied: {error}") from None
+                why = f"the memory of {kind} {name!r} cannot be copied: {error}"
+                raise InputError(why) from None
         return copy.deepcopy(self, copied)

@@ -140,7 +140,9 @@ class Ticker:
             )
         if state.limp or climber.machine.stunned:
             return
-        if climber.context.carried:  # a hook would move the point that a foot stands on
+        if (
+            command.hook and climber.context.carried
+        ):  # a hook would move the point that a foot stands on
             command = replace(command, hook={})
         order_limbs(command, limbs, limbs.placed)
         if any(command.shift) and climber.ragdoll.anchors.held.any() and not limbs.state.dyno:
@@ -158,7 +160,7 @@ class Ticker:
         before = reserves_of(self._climber)
         motion = self._step(loads)
         model = declared("fatigue")[fatigue.model]
-        memory = self.state.memories.setdefault(f"fatigue model {fatigue.model!r}", {})
+        memory = self.state.memories.setdefault(("fatigue model", fatigue.model), {})
         apply_fatigue_model(model, self._climber, before, self.state.tick * TICK, memory)
         return motion
 
@@ -174,7 +176,7 @@ class Ticker:
         if self.state.limp or climber.machine.stunned:
             account = climber.controller.go_limp(self.tuning, loads.outside, rope)
         else:
-            memory = self.state.memories.setdefault(f"law {self.settings.drive.law!r}", {})
+            memory = self.state.memories.setdefault(("law", self.settings.drive.law), {})
             moment = Moment(self._key(), self.state.tick * TICK, memory)
             account = climber.controller.climb(self.tuning, moment, loads.outside, rope)
         climber.limbs.after_tick(tiring)

@@ -40,10 +40,14 @@ class Placed(NamedTuple):
 
     def point_of(self, site: ContactSite) -> Array:
         """Where a contact site's point is now. It is quicker than moving the whole site."""
-        index = self.wall.panel_indices.get(site.panel) if self.wall.moves else None
+        return self.carried(site.point, site.panel)
+
+    def carried(self, point: Array, panel: str) -> Array:
+        """Where a point is now that is on a panel, given by its id, at rest."""
+        index = self.wall.panel_indices.get(panel) if self.wall.moves else None
         if index is None:
-            return site.point
-        return np.asarray(self.rotations[index] @ site.point + self.shifts[index])
+            return point
+        return np.asarray(self.rotations[index] @ point + self.shifts[index])
 
     @property
     def grip_points(self) -> Array:

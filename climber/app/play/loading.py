@@ -18,6 +18,7 @@ from climber.render.materials.textures import texture
 from climber.render.scenery.scenery import Scenery
 from climber.sim.replay.take import Take
 from climber.sim.settings import Settings
+from climber.sim.simulation import compile_simulation
 from climber.wall.catalog import from_belay
 
 _ONE_AT_A_TIME = threading.Lock()  # a wall that was given up on may still be loading
@@ -82,6 +83,7 @@ def _load(request: WallRequest) -> LoadedWall:
 
         seed_sets(settings.body.make_model())  # or the first reach would hold up a frame
         textures.result()
+        in_background(lambda: compile_simulation(settings.body))  # what the start did without
         return LoadedWall(entry, attempt, scenery, key, friend)
 
 

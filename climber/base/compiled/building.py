@@ -1,27 +1,33 @@
 """Has missing machine code compiled, and reports the progress.
 
-A child process compiles, so that a window stays responsive, Ctrl-C acts at once, and the compiler's
-memory is given back.
+Child processes compile, so that every core is used, a window stays responsive, Ctrl-C acts at once,
+and the compiler's memory is given back.
 """
 
 import json
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Mapping
-from contextlib import ExitStack, suppress
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from queue import Empty, SimpleQueue
 
-from climber.base.compiled.cache import cached_keys
+from climber.base.compiled.cache import cached_keys, prune
+from climber.base.compiled.jitables import Source
+from climber.base.compiled.sharing import share_out
 from climber.base.compiled.sizes import Sizes
 
+MOST_BUILDERS = 4  # more would mostly compile the same functions, in 400 MB each
 ALMOST = 0.99  # the most progress that is reported before the end
 _BUILDER = """
 import json, sys
-sys.path[:], modules, sizes = json.loads(sys.stdin.read())
+sys.path[:], names, sizes = json.loads(sys.stdin.read())
 from climber.base.compiled.builder import build
-build(modules, sizes, sys.argv[1])
+build(names, sizes, sys.argv[1])
 """
 
 _listeners: list[Callable[[float], None]] = []
@@ -38,8 +44,8 @@ def on_compiling(listener: Callable[[float], None]) -> None:
     _listeners.append(listener)
 
 
-def build_missing(modules: Mapping[str, str], sizes: Sizes | None, folder: Path) -> None:
-    """Compile entry points into a folder, given the module of each by its key.
+def build_missing(keys: Mapping[Source, str], sizes: Sizes | None, folder: Path) -> None:
+    """Compile entry points into a folder, given the key of each.
 
     It first waits for any other process that is compiling there.
     """
@@ -52,8 +58,10 @@ def build_missing(modules: Mapping[str, str], sizes: Sizes | None, folder: Path)
             with suppress(OSError, NotImplementedError):  # without locks, each compiles for itself
                 stack.enter_context(FileLock(folder / "compiling.lock"))
             kept = cached_keys(folder)
-            if missing := [module for key, module in modules.items() if key not in kept]:
-                _run_builder(list(dict.fromkeys(missing)), sizes, folder)
+            if missing := [source for source, key in keys.items() if key not in kept]:
+                builders = min(os.cpu_count() or 1, MOST_BUILDERS)
+                _run_builders(share_out(missing, builders), sizes, folder)
+                prune(folder)
             _report(1.0)
         finally:
             _progress = None
@@ -66,18 +74,44 @@ def _report(done: float) -> None:
         listener(done)
 
 
-def _run_builder(modules: list[str], sizes: Sizes | None, folder: Path) -> None:
+def _run_builders(shares: list[list[Source]], sizes: Sizes | None, folder: Path) -> None:
+    news: SimpleQueue[tuple[int, float | None]] = SimpleQueue()
+    done = dict.fromkeys(range(len(shares)), 0.0)
+
+    def listen(number: int, builder: subprocess.Popen[bytes]) -> None:
+        for line in builder.stdout or ():
+            if line.startswith(b"done "):
+                news.put((number, float(line.split()[1])))
+        news.put((number, None))
+
+    with ExitStack() as stack:
+        builders = [stack.enter_context(_builder(share, sizes, folder)) for share in shares]
+        for number, builder in enumerate(builders):
+            threading.Thread(target=listen, args=(number, builder), daemon=True).start()
+        running = len(builders)
+        while running:
+            with suppress(Empty):  # on Windows, Ctrl-C does not end a wait
+                number, share = news.get(timeout=0.1)
+                running -= share is None
+                done[number] = 1.0 if share is None else share
+                _report(min(ALMOST, statistics.fmean(done.values())))
+
+
+@contextmanager
+def _builder(
+    sources: list[Source], sizes: Sizes | None, folder: Path
+) -> Iterator[subprocess.Popen[bytes]]:
+    """A process that compiles some entry points. An exception stops it."""
+    names = [(source.__module__, source.__name__) for source in sources]
     with tempfile.TemporaryFile() as orders, tempfile.TemporaryFile() as errors:
-        orders.write(json.dumps([list(map(os.fspath, sys.path)), modules, sizes]).encode())
+        orders.write(json.dumps([list(map(os.fspath, sys.path)), names, sizes]).encode())
         orders.seek(0)
         command: list[str | Path] = [sys.executable, "-P", "-c", _BUILDER, folder]
         with subprocess.Popen(
             command, stdin=orders, stdout=subprocess.PIPE, stderr=errors
         ) as builder:
             try:
-                for line in builder.stdout or ():
-                    if line.startswith(b"done "):
-                        _report(min(ALMOST, float(line.split()[1])))
+                yield builder
                 builder.wait()
             finally:
                 builder.kill()

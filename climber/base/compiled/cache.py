@@ -10,6 +10,8 @@ import shutil
 import sys
 import tempfile
 import threading
+import time
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -24,6 +26,8 @@ from climber.base.errors import InputError
 from climber.base.files.writing import check_writable
 from climber.base.source_digest import source_digest
 
+KEPT_DAYS = 30  # since a function's machine code was last loaded
+KEPT_VERSIONS = 12  # of one function: for other bodies, and other copies of Climber
 _lock = threading.Lock()
 
 
@@ -45,12 +49,31 @@ def writable_folder() -> Path:
     return folder
 
 
-def cached_keys(folder: Path) -> set[str]:
-    """Those for which a folder has machine code."""
+def cached_keys(folder: Path) -> dict[str, Path]:
+    """Those for which a folder has machine code, and the file of each."""
     with suppress(OSError):
-        files = (path.name for path in folder.iterdir() if path.suffix == ".nbc")
-        return {name.rpartition("-")[2].partition(".")[0] for name in files}
-    return set()
+        files = (path for path in folder.iterdir() if path.suffix == ".nbc")
+        return {path.name.rpartition("-")[2].partition(".")[0]: path for path in files}
+    return {}
+
+
+def note_use(file: Path) -> None:
+    """Keep some machine code from being pruned."""
+    with suppress(OSError):
+        os.utime(file)
+
+
+def prune(folder: Path) -> None:
+    """Delete the machine code that has long been unused, or that has many newer versions."""
+    used = []
+    for key, file in cached_keys(folder).items():
+        with suppress(OSError):
+            used.append((file.stat().st_mtime, file.name.rpartition("-")[0], key))
+    versions: Counter[str] = Counter()
+    for when, function, key in sorted(used, reverse=True):
+        versions[function] += 1
+        if versions[function] > KEPT_VERSIONS or time.time() - when > KEPT_DAYS * 24 * 3600:
+            Locator(folder, key).delete()
 
 
 def key_of(source: Source, variant: object = None) -> str:

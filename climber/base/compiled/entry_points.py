@@ -9,7 +9,14 @@ from pickle import UnpicklingError
 from typing import Any, cast
 
 from climber.base.compiled.building import build_missing
-from climber.base.compiled.cache import Locator, cache_root, cached_keys, key_of, writable_folder
+from climber.base.compiled.cache import (
+    Locator,
+    cache_root,
+    cached_keys,
+    key_of,
+    note_use,
+    writable_folder,
+)
 from climber.base.compiled.fingerprint import is_struct
 from climber.base.compiled.jitables import JITABLES, REGISTERING, Function, Jitable, Source
 from climber.base.compiled.sizes import Sizes
@@ -68,20 +75,26 @@ def entry_point(function: Function) -> Function:
     return cast(Function, run)
 
 
-def prepare(sizes: Sizes | None = None) -> None:
+def prepare(sizes: Sizes | None = None, later: tuple[str, ...] = ()) -> None:
     """Load every entry point imported so far, for a body of these sizes.
 
     Those that have never been compiled are compiled first. With no sizes, it loads only those that
-    do not depend on the body.
+    do not depend on the body. Those in the packages ``later`` are loaded only if they are at hand.
     """
     with _lock:
         if not (waiting := [each for each in ENTRY_POINTS if each.is_waiting(sizes)]):
             return
         kept = cached_keys(cache_root())
-        missing = {key: each for each in waiting if (key := each.key(sizes)) not in kept}
-        if missing:
-            modules = {key: each.source.__module__ for key, each in missing.items()}
-            build_missing(modules, sizes, writable_folder())
-        for each in waiting:
+        keys = {each: each.key(sizes) for each in waiting}
+        keys = {
+            each: key
+            for each, key in keys.items()
+            if key in kept or not each.source.__module__.startswith(later)
+        }
+        for key in kept.keys() & keys.values():
+            note_use(kept[key])
+        if missing := {each.source: key for each, key in keys.items() if key not in kept}:
+            build_missing(missing, sizes, writable_folder())
+        for each in keys:
             with REGISTERING:
-                each.load(sizes, writable_folder() if each in missing.values() else cache_root())
+                each.load(sizes, writable_folder() if each.source in missing else cache_root())

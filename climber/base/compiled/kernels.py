@@ -10,6 +10,7 @@ from climber.base.compiled.cache import (
     cached_dispatcher,
     cached_keys,
     key_of,
+    note_use,
     writable_folder,
 )
 from climber.base.compiled.jitables import JITABLES, REGISTERING, Function, Jitable
@@ -25,9 +26,9 @@ def kernel(function: Function) -> Function:
         with REGISTERING:
             register_jitables()
         key = key_of(function)
-        locator = Locator(
-            cache_root() if key in cached_keys(cache_root()) else writable_folder(), key
-        )
+        if file := cached_keys(cache_root()).get(key):
+            note_use(file)
+        locator = Locator(cache_root() if file else writable_folder(), key)
         return cached_dispatcher(function, locator, error_model="numpy"), locator
 
     @wraps(function)

@@ -20,20 +20,33 @@ _LIMBS = Delivery.LIMBS.value
 _OVERWRITE = Delivery.OVERWRITE.value
 
 
-@entry_point
 def plan_tick(workspace: Workspace, anchors: Anchors) -> int:
     """Solve the IK and the force QP for one tick, and return the number of physics steps.
 
+    The stages are entry points of their own, so that they can be compiled side by side.
+    """
+    is_launching = set_tasks(workspace)
+    solve_ik(workspace.ik, workspace.launch_limits if is_launching else workspace.limits)
+    return plan_forces(workspace, anchors)
+
+
+@entry_point
+def set_tasks(workspace: Workspace) -> bool:
+    """Set the IK's tasks, and return whether they are a dyno's launch.
+
     A compiled law is applied here. Any other has filled in the account before.
     """
-    muscles = workspace.muscles
-    wanted = workspace.muscles.plan.response.wanted
     if workspace.holding and workspace.compiled_law:
         apply_joule_law(workspace.account)
     set_whole_body_tasks(workspace)
-    solve_ik(
-        workspace.ik, workspace.launch_limits if workspace.account.launching else workspace.limits
-    )
+    return workspace.account.launching
+
+
+@entry_point
+def plan_forces(workspace: Workspace, anchors: Anchors) -> int:
+    """Plan the muscles' forces for the IK's movement, and return the number of physics steps."""
+    muscles = workspace.muscles
+    wanted = workspace.muscles.plan.response.wanted
     for i in range(len(wanted)):
         wanted[i] = workspace.ik.qp.solution[i] / TICK + (
             workspace.moving_frame.trunk[i] if i < 6 else 0

@@ -54,13 +54,11 @@ STANDING_ANKLE = (-0.3, 0.22)  # radians, the most that its ankle turns for that
 
 def move_pose(target: TargetPose, most: float = math.inf) -> None:
     """Take one step toward the trunk task that is set. No target moves over ``most`` metres."""
-    query_rocks(target.ik)
     _move(target, False, most)
 
 
 def move_limbs(target: TargetPose) -> None:
     """Take one step of the limbs toward their goals, with the trunk kept still."""
-    query_rocks(target.ik)
     _move(target, True, math.inf)
 
 
@@ -93,12 +91,22 @@ def set_trunk_task(
         matrix[3 + i, 3 + i] += weights[3]
 
 
-@entry_point
 def _move(target: TargetPose, still: bool, most: float) -> None:
+    query_rocks(target.ik)
+    _set_tasks(target, still)
+    solve_ik(target.ik, target.limits)
+    _take_step(target, most)
+
+
+@entry_point
+def _set_tasks(target: TargetPose, still: bool) -> None:
     if still:
         set_trunk_task(target, ZERO, ZERO, FIRM)
     _set_limb_tasks(target)
-    solve_ik(target.ik, target.limits)
+
+
+@entry_point
+def _take_step(target: TargetPose, most: float) -> None:
     step = target.ik.qp.solution
     furthest = 0.0
     for k in range(4 if most < math.inf else 0):

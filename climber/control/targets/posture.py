@@ -9,10 +9,12 @@ import numpy as np
 
 from climber.base.algebra import clip, ramp
 from climber.base.terms import FEET, HANDS, TICK, Array
+from climber.base.vectors import interpolate
 from climber.body.dynamics import BodyState
+from climber.control.targets.giving_way import ELBOW_WEIGHT, give_way
 from climber.control.targets.ik_step import move_pose
 from climber.control.targets.posture_task import SPARE_BEND, lag_of, set_posture_task, target_twist
-from climber.control.targets.target_pose import TargetPose, shortfall
+from climber.control.targets.target_pose import TargetPose
 from climber.control.whole_body.ik import ANCHORED
 
 SPEED = 4.0  # m/s of the fastest target
@@ -24,11 +26,9 @@ STEPPING_WEIGHTS = (0.15, 0.15, 0.5, 1.2, 0.5)
 RELAXING_WEIGHTS = (0.8, 0.4, 2.0, 0.6, 2.0)
 HANGING_BACK_WEIGHTS = (3.0, 0.3, 0.6, 0.8, 3.0)
 SET_TWIST_WEIGHT = 20.0  # of a twist that the player has asked for
-# And of bending a holding arm.
-ELBOW_WEIGHT = 0.018
+# And of bending a holding arm, besides ELBOW_WEIGHT.
 SIDE_ON_ELBOW_WEIGHTS = (-0.3, 0.0, 0.4), (0.0, 0.03, 0.15)  # more, as side on it can be straight
 STRAIGHTENING_WEIGHT = 0.1  # more, at rest
-MOST_ELBOW_WEIGHT = 0.2
 
 # A long reach.
 HIPS_OUT = (-0.25, 0.0, 0.5), (0.4, 0.22, 0.3)  # m out from the feet that the hips come to
@@ -37,16 +37,6 @@ MOST_ASIDE = 0.25  # m
 REACHING_TWISTS = (-0.15, 0.0, 0.3), (0.0, 0.3, 1.1)  # radians that they turn
 UPWARD = (-0.6, -0.25)  # the sine of a reach's slope, over which turning comes to help
 BEHIND_HOLD = 0.06  # m that hips which are side on go toward their back, to straighten the arm
-
-# A body that cannot follow it.
-BEHIND = 0.04  # m
-STALLED = 1.0  # 1/s: its speed toward its targets, for each metre that it is behind
-GIVING_WAY = 0.2  # the share of that distance that the posture then gives up in a tick
-WEAK_BEND = 1.5  # radians of a holding elbow
-MOST_ASIDE_WEIGHT = 6.0
-FAR_GIVEN = 0.5  # m aside and out, from the trunk to a posture's place that has given way
-CAUGHT_UP = 0.01  # m
-HELD_SHORT = 0.04  # m from a hand to its aim, which is too far for it to close on a hold
 
 # A step.
 OVER_FEET = (-0.3, 0.0, 0.5), (0.7, 0.4, 0.15)  # the hips' share of the way to over the other foot
@@ -75,7 +65,7 @@ def lean(target: TargetPose, real: BodyState) -> None:
     """Take a step after the limbs that ``target.leaning`` marks."""
     posture = target.posture
     leaning = target.leaning.tolist()
-    if leaning != posture.pulling.tolist() or _gave_too_much(target, real):
+    if leaning != posture.pulling.tolist():
         by_hand = leaning[0] or leaning[1]
         _keep_present_posture(target, REACHING_WEIGHTS if by_hand else STEPPING_WEIGHTS)
         if by_hand:
@@ -83,8 +73,8 @@ def lean(target: TargetPose, real: BodyState) -> None:
         else:
             _plan_step(target)
         posture.pulling[:] = leaning
-    elif _is_stalled(target, real):
-        _give_way(target, real)
+    else:
+        give_way(target, real)
     set_posture_task(target, real, TWIST_STEP)
     move_pose(target, most=_longest_step(target, real))
 
@@ -154,7 +144,7 @@ def _keep_present_posture(target: TargetPose, weights: tuple[float, ...]) -> Non
     posture.elbow_weight = ELBOW_WEIGHT
     posture.ticks = posture.age = 0
     posture.is_stale = False
-    posture.shift[:] = posture.turn = 0.0
+    posture.shift[:] = posture.given[:] = posture.turn = 0.0
     posture.shoulders = target.targets[:2] - pose[:3]
     if target.twist_is_set:
         nearer = abs(math.sin(target.twist)) - abs(math.sin(twist))
@@ -171,50 +161,14 @@ def _plan_long_reach(target: TargetPose, hand: int) -> None:
     if not feet or target.modes[1 - hand] != ANCHORED:
         return
     steepness = -target.face[2, 2]
-    on_hand = float(np.interp(steepness, *UNDER_HAND))
+    on_hand = interpolate(steepness, *UNDER_HAND)
     support = on_hand * target.goals[1 - hand] + (1 - on_hand) * target.goals[feet].mean(axis=0)
     aside = clip((support - posture.place) @ target.face[0], -MOST_ASIDE, MOST_ASIDE)
     twist = target.twist if target.twist_is_set else _reaching_twist(target, hand)
     aside += BEHIND_HOLD * scale * math.sin(twist)
     posture.shift = np.array([aside, 0.0, _way_in(target)]) @ target.face
     posture.turn = twist - posture.twist
-    posture.elbow_weight += np.interp(steepness, *SIDE_ON_ELBOW_WEIGHTS) * math.sin(twist) ** 2
-
-
-def _is_stalled(target: TargetPose, real: BodyState) -> bool:
-    """Whether the body is well behind its targets, and is hardly gaining on them."""
-    way = (target.targets - real.keyjoints).mean(axis=0)
-    behind = math.hypot(*way)
-    return behind > BEHIND and real.velocity[:3] @ way < STALLED * behind**2
-
-
-def _give_way(target: TargetPose, real: BodyState) -> None:
-    """Ask less of a body that cannot follow, and keep it nearer to where it is.
-
-    One that is behind to the side is at the edge of its balance, so it must pull instead. One that
-    is behind otherwise is too weak, so it must keep a straighter arm.
-    """
-    posture = target.posture
-    behind = target.face @ (real.keyjoints - target.targets).mean(axis=0)
-    posture.place[:] += GIVING_WAY * (behind * (1, 0, 1)) @ target.face
-    bend = max(real.pose[7 + target.model.bend_hinges[:2]] * (target.modes[:2] == ANCHORED))
-    if bend > WEAK_BEND:
-        posture.elbow_weight += GIVING_WAY * (MOST_ELBOW_WEIGHT - posture.elbow_weight)
-    else:
-        posture.elbow_weight += GIVING_WAY * (ELBOW_WEIGHT - posture.elbow_weight)
-    aside = behind[0] ** 2 / (behind @ behind)
-    posture.weights[0] += GIVING_WAY * aside * (MOST_ASIDE_WEIGHT - posture.weights[0])
-
-
-def _gave_too_much(target: TargetPose, real: BodyState) -> bool:
-    """Whether the body has caught up with a posture that gave way, and a hand is still short.
-
-    That body was only slow, so the reach is planned again from where it is.
-    """
-    aside, _, out = target.face @ (target.posture.place - target.body.pose[:3])
-    if math.hypot(aside, out) < FAR_GIVEN or lag_of(target, real) > CAUGHT_UP:
-        return False
-    return any(target.leaning[hand] and shortfall(target, hand) > HELD_SHORT for hand in HANDS)
+    posture.elbow_weight += interpolate(steepness, *SIDE_ON_ELBOW_WEIGHTS) * math.sin(twist) ** 2
 
 
 def _plan_step(target: TargetPose) -> None:
@@ -230,7 +184,7 @@ def _toward_feet(target: TargetPose, most: float) -> Array:
         return np.zeros(3)
     right = target.face[0]
     way = float((target.goals[feet].mean(axis=0) - target.body.pose[:3]) @ right)
-    share = float(np.interp(-target.face[2, 2], *OVER_FEET))
+    share = interpolate(-target.face[2, 2], *OVER_FEET)
     return np.asarray(right * clip(share * way, -most, most))
 
 
@@ -259,4 +213,4 @@ def _reaching_twist(target: TargetPose, hand: int) -> float:
     side = 2 * hand - 1
     across, up, _ = target.face @ (target.goals[hand] - target.goals[1 - hand])
     upward = ramp(up / max(math.hypot(max(side * across, 0.0), up), 1e-9), UPWARD)
-    return side * upward * float(np.interp(-target.face[2, 2], *REACHING_TWISTS))
+    return side * upward * interpolate(-target.face[2, 2], *REACHING_TWISTS)

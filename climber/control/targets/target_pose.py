@@ -57,6 +57,7 @@ class Posture(Struct):
     """What the trunk keeps to while it leans or turns, and how much it minds leaving each part."""
 
     place: Array = floats(3)  # of the root
+    given: Array = floats(3)  # by which that has moved toward a body that could not follow
     twist: float = floats()  # radians
     # A long reach adds these, in full once its aim is well out of reach from the first shoulders.
     shift: Array = floats(3)

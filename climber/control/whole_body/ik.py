@@ -5,7 +5,16 @@ into the wall or into another part. It knows nothing of strength.
 """
 
 from climber.base.algebra import add_scaled, clip, distance, inner, row, sub, unit_axis
-from climber.base.compiled import Struct, floats, inline, ints, jitable, pointer, scratch
+from climber.base.compiled import (
+    Struct,
+    entry_point,
+    floats,
+    inline,
+    ints,
+    jitable,
+    pointer,
+    scratch,
+)
 from climber.base.terms import Array, Indices, Vector
 from climber.body.collision_shapes import gap_jacobian, gap_of_pair
 from climber.body.dynamics import BodyState, add_force, tip_jacobian_row
@@ -69,11 +78,10 @@ class IkTargets(Struct):
 
 def query_rocks(ik: IkTargets) -> None:
     """Search the rocks near the body. ``solve_ik`` and ``count_steps`` refuse to go without it."""
-    if ik.solids.rocks:
-        ik.solids.query_rocks(ik.body.shape_ends, WALL_RANGE)
+    ik.solids.query_rocks(ik.body.shape_ends, WALL_RANGE)
 
 
-@jitable
+@entry_point
 def solve_ik(ik: IkTargets, limits: IkLimits) -> None:
     """Leave one tick's displacement, laid out like a velocity, in ``ik.qp.solution``."""
     _build_qp(ik, limits)

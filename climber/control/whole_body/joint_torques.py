@@ -23,7 +23,7 @@ from climber.base.compiled import (
     pointer,
     scratch,
 )
-from climber.base.terms import Array, Vector
+from climber.base.terms import TICK, Array, Vector
 from climber.body.dynamics import BodyState, mass_matrix
 from climber.body.model import TRUNK, BodyModel, own_hinges
 from climber.body.work_meter import Actuation, TickTotals, clear
@@ -101,6 +101,32 @@ def compute_torques(muscles: Muscles, seconds: float, steps_left: int) -> None:
         actuation.torques[hinge] = actuation.drive[hinge] + actuation.posture[hinge] + passive
 
 
+@jitable
+def most_limb_work(muscles: Muscles, seconds: float, work: Array) -> None:
+    """Fill in the joules that each limb may give or take in this tick, in steps of a length."""
+    _set_limb_torques(muscles, TICK, scratch(4, muscles.sizes.hinges), work)
+    jolt = _jolt(muscles, seconds)
+    for limb in range(4):
+        work[limb] = abs(work[limb]) + _limb_force(muscles.plan, limb) * jolt * seconds
+
+
+@inline
+def _limb_force(plan: ForcePlan, limb: int) -> float:
+    return norm(row(plan.forces, limb)) + norm(_wrist(plan, limb)) / WRIST_LEVER
+
+
+@jitable
+def _jolt(muscles: Muscles, seconds: float) -> float:
+    """The m/s by which a knock can change a limb's speed within a step."""
+    response = muscles.plan.response
+    velocity = response.body.velocity
+    jolt = JOLT * (norm(slice3(velocity, 0)) + JOLT_LEVER * norm(slice3(velocity, 3)))
+    jolt += norm(slice3(muscles.actuation.outside, 0)) * seconds / response.model.masses[0]
+    for hinge in range(muscles.sizes.hinges):
+        jolt += JOLT_OF_HINGE * abs(velocity[6 + hinge])
+    return float(jolt)
+
+
 @inline
 def _wrist(plan: ForcePlan, limb: int) -> Vector:
     return row(plan.wrists, limb) if limb < 2 else (0.0, 0.0, 0.0)
@@ -134,19 +160,13 @@ def _find_shares(
 ) -> None:
     """Fill in the share of its torques that each limb can afford, given its ``expected`` work."""
     plan = muscles.plan
-    body = plan.response.body
     limits = plan.response.limits
     done = muscles.tick_totals.work
-    # A knock can change a limb's speed within the step, by more the faster the body is moving.
-    jolt = JOLT * (norm(slice3(body.velocity, 0)) + JOLT_LEVER * norm(slice3(body.velocity, 3)))
-    jolt += norm(slice3(muscles.actuation.outside, 0)) * seconds / plan.response.model.masses[0]
-    for hinge in range(muscles.sizes.hinges):
-        jolt += JOLT_OF_HINGE * abs(body.velocity[6 + hinge])
+    jolt = _jolt(muscles, seconds)
     shares[:] = 1.0
     left = limits.total_work
     for limb in range(4):
-        force = norm(row(plan.forces, limb)) + norm(_wrist(plan, limb)) / WRIST_LEVER
-        doubt = force * jolt * seconds
+        doubt = _limb_force(plan, limb) * jolt * seconds
         for way in (1.0, -1.0):
             room = max(0.0, limits.work[limb] - way * done[DRIVE + limb])
             for need in (way * expected[limb] * steps_left, way * expected[limb] + doubt):

@@ -12,7 +12,7 @@ from climber.base.compiled import jitable, scratch
 from climber.base.terms import TICK, Array, Flags
 from climber.body.dynamics import BodyState, add_force, compute_totals
 from climber.body.model import BodyModel
-from climber.control.whole_body.joint_torques import Muscles
+from climber.control.whole_body.joint_torques import Muscles, most_limb_work
 from climber.wall.queries.solids import Solids, search
 
 STEPS = 4
@@ -29,6 +29,7 @@ LOOKAHEAD = 2 * TICK
 # J a tick of an anchored limb, in a body with a spine. When such a limb eases off, the light pelvis
 # recoils, and the work of that grows with the square of the step.
 SMALL_BUDGET = 2.0
+NEARLY_SPENT = 0.5  # of such a budget. A limb that plans to use less will not have to ease off.
 LEVERED = 0.005  # m of overlap. In long steps the engine's solver lets a levered limb creep in.
 # Each multiple of these takes FAST_STEPS more.
 CATCH_SPEED = 3.0  # m/s of the trunk, on a hold
@@ -61,8 +62,7 @@ def count_steps(muscles: Muscles, solids: Solids, held: Flags) -> int:
         fast = speed > FAST_TRUNK or rate > FAST_REACH
     else:
         fast = speed > FAST_TUMBLE or rate > FAST_FLAIL
-    for limb in range(4 if len(model.trunk_hinges) else 0):
-        fast |= held[limb] and 0 < muscles.plan.response.limits.work[limb] < SMALL_BUDGET
+    fast = fast or (len(model.trunk_hinges) > 0 and _nearing_small_budget(muscles, held))
     if not (fast or for_rock > STEPS or _nearing_stop(model, body)):
         return STEPS
     multiple = max(1.0, for_rock / FAST_STEPS, rate / (REACH_RATE if anchored > 1 else TUMBLE_RATE))
@@ -77,6 +77,17 @@ def steps_to_take(counted: int, overlap: float, calm: int) -> int:
     """``overlap`` is the last step's, in metres. ``calm`` takes the place of ``STEPS``."""
     steps = max(counted, FAST_STEPS) if overlap > LEVERED else counted
     return math.ceil(steps * calm / STEPS)
+
+
+@jitable
+def _nearing_small_budget(muscles: Muscles, held: Flags) -> bool:
+    budgets = muscles.plan.response.limits.work
+    work = scratch(4)
+    most_limb_work(muscles, TICK / STEPS, work)
+    for limb in range(4):
+        if held[limb] and 0 < budgets[limb] < min(SMALL_BUDGET, work[limb] / NEARLY_SPENT):
+            return True
+    return False
 
 
 @jitable

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from climber.base.terms import TICK, Array
-from climber.base.vectors import UP, clamp, length, smoothstep
+from climber.base.vectors import UP, clamp, interpolate, length, smoothstep
 from climber.movement.headings import turn_to
 from climber.movement.sensing.probes import Probes
 
@@ -87,7 +87,7 @@ class Gait:
     ) -> Array:
         """Move on by a tick, and return the toes' places. ``centre`` is the centre of mass."""
         speed = length(surface.velocity)
-        period = float(np.interp(speed, SPEEDS, PERIODS))
+        period = interpolate(speed, SPEEDS, PERIODS)
         period = (
             min(period, LONGEST_STRIDE * surface.travel / max(speed, 1e-6))
             if speed < SPEEDS[2]
@@ -158,7 +158,7 @@ class Gait:
             foot.planted = True
             foot.pitch = 0.0
             return landing
-        lift = float(np.interp(length(surface.velocity), SPEEDS, LIFTS))
+        lift = interpolate(length(surface.velocity), SPEEDS, LIFTS)
         # The heel is kicked up early, and the foot comes forward low.
         arc = math.sin(math.pi * share**0.65)
         foot.pitch = -TOE_DOWN * arc * (1 - share) * clamp(lift / LIFTS[2], 0, 2)

@@ -3,10 +3,8 @@
 import math
 from typing import NamedTuple, TypeAlias
 
-import numpy as np
-
 from climber.base.terms import Array, Vector
-from climber.base.vectors import clamp
+from climber.base.vectors import clamp, interpolate
 from climber.movement.animation.gait import WalkingSurface
 
 
@@ -53,7 +51,7 @@ def both(name: str, point: Vector, twist: float = 0.0, pitch: float = 0.0) -> Pa
 def swinging_arms(speed: float, phase: float) -> Pair:
     """The hands' places in a walk or a run. Each goes forward with the other side's foot."""
     size, middle, swing = (
-        float(np.interp(speed, RUNNING, row)) for row in (ARM_LENGTHS, ARM_ANGLES, ARM_SWINGS)
+        interpolate(speed, RUNNING, row) for row in (ARM_LENGTHS, ARM_ANGLES, ARM_SWINGS)
     )
     hands = []
     for way in (-1, 1):
@@ -67,7 +65,7 @@ def swinging_arms(speed: float, phase: float) -> Pair:
 
 def chest_twist(speed: float, phase: float) -> float:
     """The chest's turn against the hips. Each shoulder goes forward with its arm."""
-    return float(np.interp(speed, RUNNING, CHEST_TWISTS)) * math.cos(math.tau * (phase + ARM_LEAD))
+    return interpolate(speed, RUNNING, CHEST_TWISTS) * math.cos(math.tau * (phase + ARM_LEAD))
 
 
 def flying(rise: float, speed: float, leading: int, seconds: float = 0.0) -> AnimationPose:

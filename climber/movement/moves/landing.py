@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from climber.base.terms import HANDS, TICK
-from climber.base.vectors import clamp
+from climber.base.vectors import clamp, interpolate
 from climber.movement.animation.poses import LimbTarget, Pair
 from climber.movement.context import Context
 from climber.movement.headings import axes
@@ -35,7 +35,7 @@ class Landing:
             return None
         span = HEAVY * (max(parameters.hard_landing, speed) - light)
         weight = clamp((speed - light) / span, 0, 1)
-        depth, seconds = (float(np.interp(weight, (0, 1), ends)) for ends in (DEPTHS, SECONDS))
+        depth, seconds = (interpolate(weight, (0, 1), ends) for ends in (DEPTHS, SECONDS))
         return cls(depth * context.scale, seconds)
 
     def step(self) -> float:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from climber.base.terms import FEET, HANDS, TICK, Array
-from climber.base.vectors import UP, at_most, clamp, smoothstep
+from climber.base.vectors import UP, at_most, clamp, interpolate, smoothstep
 from climber.movement.animation.gait import SOLE
 from climber.movement.animation.poses import AnimationPose, LimbTarget
 from climber.movement.context import Context
@@ -102,7 +102,7 @@ class MantleFinish:
         context.move(MotorCommand(carried + (centre - context.position) / TICK / 2))
         context.animator.turn(heading_of(inward))
 
-        ahead, down = (float(np.interp(pitch, *row)) for row in FREE_HAND)
+        ahead, down = (interpolate(pitch, *row) for row in FREE_HAND)
         free = context.body.keyjoints[:2] + context.arm * (ahead * inward - down * UP)
         hands = [LimbTarget("free", point, -0.15) for point in free]
         for hand in HANDS:

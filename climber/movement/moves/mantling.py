@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from climber.base.terms import FEET, HANDS, Array
-from climber.base.vectors import UP, at_most, level_direction
+from climber.base.vectors import UP, at_most, interpolate, level_direction
 from climber.control.targets.ik_step import move_root
 from climber.control.targets.target_pose import turn_between
 from climber.movement.context import Context
@@ -73,7 +73,7 @@ def steer(context: Context, edge: Edge, up: float, way: Array = WAY) -> None:
     """Move the targets toward the place on the shoulders' way at some height."""
     target = context.target
     level = axes(heading_of(-edge.out))
-    inward, pitch = (float(np.interp(up, way[0], row)) for row in way[1:])
+    inward, pitch = (interpolate(up, way[0], row) for row in way[1:])
     rotation = level.T @ leaning(pitch, 0.0)
     shoulders = edge.knuckle + context.arm * np.array([0.0, inward, up]) @ level
     context.limbs.update_targets()
@@ -124,7 +124,7 @@ def _foot_place(context: Context, edge: Edge, foot: int) -> Array:
     hip = context.body.keyjoints[foot]
     face = context.probes.ray(hip - KNEE_BELOW * context.scale * UP, -edge.out, context.scale)
     room = face.distance if face else float((hip - edge.point) @ edge.out)
-    below = float(np.interp(room / context.scale, *KNEE_ROOM))
+    below = interpolate(room / context.scale, *KNEE_ROOM)
     up = min(-FEET_BELOW[side], (hip[2] - edge.point[2]) / context.scale - below)
     return np.asarray(
         edge.point + context.scale * (FEET_OUT * (2 * side - 1) * edge.right + up * UP)
@@ -198,4 +198,4 @@ def pike(context: Context, edge: Edge) -> None:
 def footing(context: Context, edge: Edge) -> float:
     """How much help the feet get under the edge: from 1 on a vertical face, to 0 with no face."""
     face = _face(context, edge, edge.point - FACE_BELOW * context.scale * UP)
-    return float(np.interp(-face.normal[2], (SHEER, TOO_STEEP), (1, 0))) if face else 0.0
+    return interpolate(-face.normal[2], (SHEER, TOO_STEEP), (1, 0)) if face else 0.0

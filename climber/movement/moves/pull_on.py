@@ -31,12 +31,15 @@ LOOKING = 0.12  # s ahead, in the air
 def best_hold(context: Context, hand: int) -> Hold | Array | None:
     """The best hold, or else ledge of rock, that a hand could take now or in a step."""
     placed = context.placed
+    if not (placed.wall.holds or placed.wall.rocks):
+        return None
     arm = context.arm
     shoulder = context.body.keyjoints[hand] + LOOKING * context.velocity * LEVEL
     best = best_place(context, hand, shoulder)
     flying = max(0.0, float(context.velocity[2])) ** 2 / (2 * context.parameters.gravity)
-    low, high = shoulder[2] + arm * np.array(ABOVE_SHOULDER) + (0, flying)
-    for hold in placed.holds_near(best, NEAR * arm) if placed.wall.holds else ():
+    low, high = (shoulder.item(2) + arm * share for share in ABOVE_SHOULDER)
+    high += flying
+    for hold in placed.holds_near(best, NEAR * arm):
         now = placed.now(on_hold(hold))
         allowed = hold.is_handhold and not context.limbs.refusal(hand, now)
         is_facing = (context.position - now.point) @ now.axes[2] > 0

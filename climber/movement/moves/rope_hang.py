@@ -19,9 +19,10 @@ def sit(context: Context, sitting: bool) -> None:
     limb_state = context.limbs.state
     for limb, (aim, place) in enumerate(zip(limb_state.aims, SITTING, strict=True)):
         if (aim is None or aim.idle) and not (limb in HANDS and limb_state.chalking[limb]):
-            point = on_trunk(context.model, body, place, "chest" if limb in HANDS else "trunk")
-            free = sitting and not context.anchors.held[limb]
-            limb_state.aims[limb] = Aim(point, idle=True) if free else None
+            limb_state.aims[limb] = None
+            if sitting and not context.anchors.held[limb]:
+                point = on_trunk(context.model, body, place, "chest" if limb in HANDS else "trunk")
+                limb_state.aims[limb] = Aim(point, idle=True)
 
 
 def pull_back_on(context: Context) -> None:

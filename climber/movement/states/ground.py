@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from climber.base.terms import TICK, Array
-from climber.base.vectors import LEVEL, UP, at_most, clamp, length
+from climber.base.vectors import LEVEL, UP, at_most, clamp, interpolate, length
 from climber.energy.ledger import LANDING
 from climber.movement.animation.poses import AnimationPose, both, chest_twist, swinging_arms
 from climber.movement.context import Context
@@ -112,7 +112,7 @@ class Ground(State):
             if self.out is not None and self.ticks * TICK < STEPPING_OUT:
                 wanted = self.out
         before = legs.velocity(context)
-        crouch = float(np.interp(length(before), CROUCH_SPEEDS, CROUCHES)) * context.scale
+        crouch = interpolate(length(before), CROUCH_SPEEDS, CROUCHES) * context.scale
         velocity = run(before, wanted * (1 - down), context.parameters)
         impulse = LANDING if self.touching_down and not self.ticks else 0
         give = self.landing.step() if self.landing else 0.0
@@ -127,7 +127,7 @@ class Ground(State):
         if self.landing and (
             wall := context.probes.ray(context.head, context.facing, WALL_AHEAD[1])
         ):
-            stoop *= float(np.interp(wall.distance, WALL_AHEAD, WALL_STOOPS))
+            stoop *= interpolate(wall.distance, WALL_AHEAD, WALL_STOOPS)
         lean = at_most(LEANING[0] * velocity, MOST_LEAN) + speeding
         pitch = float(lean @ context.facing) + stoop
         hands = swinging_arms(length(velocity), context.animator.gait.phase)

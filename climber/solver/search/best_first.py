@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 
 from climber.base.terms import HANDS, LIMBS
+from climber.base.vectors import interpolate
 from climber.body.forearms import strength_at
 from climber.solver.model.move_graph import Edge
 from climber.solver.model.sites import OFF
@@ -366,7 +367,7 @@ class Search:
             if OFF in node.hands:  # so does a miss from one hand
                 node.penalty += FAILED_STEP_COST
                 return
-            self._graph.record_try(edge, float(np.interp(options.nearest_miss, *FAILURE_WEIGHTS)))
+            self._graph.record_try(edge, interpolate(options.nearest_miss, *FAILURE_WEIGHTS))
             return
         self._graph.record_try(edge, 0.0)
         self._completed[edge] = completed

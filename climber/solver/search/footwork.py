@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from climber.base.terms import FEET
+from climber.base.vectors import interpolate
 from climber.solver.model.planner import Feet, Planner
 from climber.solver.model.sites import OFF
 from climber.solver.search.rollout import MoveFailedError, Rollout, RolloutState
@@ -88,7 +89,7 @@ class Footwork:
         if (reversed_risk := self._risk_of(steps[::-1])) < risk - 0.2:
             steps.reverse()
             risk = reversed_risk
-        each = self._model.step_share * float(np.interp(-frame.face[2, 2], *STEP_EFFORTS))
+        each = self._model.step_share * interpolate(-frame.face[2, 2], *STEP_EFFORTS)
         each += ONE_HANDED_EFFORT * (OFF in on[:2])
         height = sum(max(0.0, over_hip(self._model, frame, *step)) for step in steps)
         return _Sequence(steps, each * len(steps) + HIGH_STEP_EFFORT * height + RISK_EFFORT * risk)

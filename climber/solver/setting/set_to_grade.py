@@ -6,10 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import count, islice
 
-import numpy as np
-
 from climber.base.errors import InputError
 from climber.base.values import Number, checked
+from climber.base.vectors import interpolate
 from climber.sim.setting_groups.body import BodySettings
 from climber.sim.setting_groups.wall import WallSettings
 from climber.sim.settings import SEED, Settings
@@ -61,7 +60,7 @@ def generate(
 
 def angle_for(level: int, overhang: float | None) -> float:
     """The overhang that was asked for, or else the one that suits a level."""
-    usual = round(float(np.interp(level, _GRADES, OVERHANGS)))
+    usual = round(interpolate(level, _GRADES, OVERHANGS))
     return usual if overhang is None else checked("overhang", OVERHANG, overhang)
 
 

@@ -1,7 +1,7 @@
 """Ray casts and signed distances against many oriented boxes at once, in NumPy."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -85,30 +85,37 @@ class Boxes(NamedTuple):
 
     def first_hit(self, start: Array, direction: Array) -> BoxHit | None:
         """The first box that a ray enters. It passes out of any that it starts in."""
+        return next(self.first_hits(start[None], direction))
+
+    def first_hits(self, starts: Array, direction: Array) -> Iterator[BoxHit | None]:
+        """The same for each of several parallel rays."""
         if not len(self.centres):
-            return None
-        distances, slabs = self._slab_test(start, direction[None])
-        box = int(distances.argmin())
-        if (distance := float(distances[box, 0])) == math.inf:
-            return None
-        if box in self.shapes:
-            normal = self._shape_entries(box, start, direction[None])[1][0] @ self.axes[box]
-            return BoxHit(box, distance, normal)
-        axis = self.axes[box, slabs[box].argmax()]
-        return BoxHit(box, distance, -axis if axis @ direction > 0 else axis)
+            yield from [None] * len(starts)
+            return
+        distances, slabs = self._slab_test(starts, direction[None])
+        normals = self.axes * np.where(self.axes @ direction > 0, -1.0, 1.0)[:, :, None]
+        sides = slabs.argmax(1)
+        for ray, box in enumerate(distances.argmin(0).tolist()):
+            if (distance := distances.item(box, ray)) == math.inf:
+                yield None
+            elif box in self.shapes:
+                normal = self._shape_entries(box, starts[ray], direction[None])[1][0]
+                yield BoxHit(box, distance, normal @ self.axes[box])
+            else:
+                yield BoxHit(box, distance, normals[box, sides.item(box, ray)])
 
     def ray_lengths(self, start: Array, directions: Array, limit: float) -> Array:
         """How far each of several rays goes before it enters a box, up to a limit."""
-        return np.asarray(self._slab_test(start, directions)[0].min(0, initial=limit))
+        return np.asarray(self._slab_test(start[None], directions)[0].min(0, initial=limit))
 
-    def _slab_test(self, start: Array, directions: Array) -> tuple[Array, Array]:
-        """The slab test, for several rays from one point.
+    def _slab_test(self, starts: Array, directions: Array) -> tuple[Array, Array]:
+        """The slab test, for rays from one start or in one direction.
 
         Returns the distance at which each (box, ray) enters, which is infinite for a miss, and the
         distance at which each (box, axis, ray) enters that axis's slab.
         """
         inverse = 1 / (self.axes @ directions.T + 1e-12)
-        middles = -self.local(start)[:, :, None] * inverse
+        middles = self.axes @ (self.centres[:, :, None] - starts.T) * inverse
         spans = np.abs(self.halves[:, :, None] * inverse)
         slabs = middles - spans
         enter = slabs.max(1)
@@ -117,7 +124,7 @@ class Boxes(NamedTuple):
         passed = np.flatnonzero((np.maximum(enter, 0) <= leave).any(1)) if self.shapes else ()
         enter[(enter > leave) | (enter < 0)] = np.inf
         for box in self.shapes.keys() & passed:
-            enter[box] = self._shape_entries(box, start, directions)[0]
+            enter[box] = np.hstack([self._shape_entries(box, at, directions)[0] for at in starts])
         return enter, slabs
 
     def _shape_entries(self, box: int, start: Array, directions: Array) -> tuple[Array, Array]:

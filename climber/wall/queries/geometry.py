@@ -1,6 +1,7 @@
 """Ray casts, clearance and the direction that a wall faces, over its solids and its rocks."""
 
 import math
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -27,6 +28,9 @@ class Hit(NamedTuple):
     distance: float = math.inf
     normal: Array = UP  # of what is hit, but of a panel's face wherever that is hit
     surface: str | None = None  # "face" or "rock"
+
+
+_MISS = Hit()
 
 
 def _patches_of(rock: "Rock") -> Patches:
@@ -58,16 +62,23 @@ class WallGeometry:
 
         What is further than ``within`` may be missed.
         """
-        hit = Hit()
-        if entered := self.boxes.first_hit(start, direction):
-            solid = self._wall.solids[entered.box]
-            has_sides = isinstance(solid, Volume) or solid.is_block
-            normal = entered.normal if has_sides else self.boxes.axes[entered.box, 2]
-            hit = Hit(entered.distance, normal, "face")
-        for rock in self._wall.rocks:
-            if (found := rock.cast(start, direction, within)) and found[0] < hit.distance:
-                hit = Hit(*found, "rock")
-        return hit
+        return next(self.cast_parallel(start[None], direction, within))
+
+    def cast_parallel(
+        self, starts: Array, direction: Array, within: float = math.inf
+    ) -> Iterator[Hit]:
+        """The same from each of several starts."""
+        for start, entered in zip(starts, self.boxes.first_hits(starts, direction), strict=True):
+            hit = _MISS
+            if entered:
+                solid = self._wall.solids[entered.box]
+                has_sides = isinstance(solid, Volume) or solid.is_block
+                normal = entered.normal if has_sides else self.boxes.axes[entered.box, 2]
+                hit = Hit(entered.distance, normal, "face")
+            for rock in self._wall.rocks:
+                if (found := rock.cast(start, direction, within)) and found[0] < hit.distance:
+                    hit = Hit(*found, "rock")
+            yield hit
 
     def clearance(self, points: Array, within: float) -> Array:
         """Each point's signed distance from the nearest solid or the ground, up to ``within``."""

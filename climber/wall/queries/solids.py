@@ -85,20 +85,22 @@ class Solids(Struct):
 
     def near(self, points: Array, within: float) -> Surfaces:
         """The surfaces within a distance of each point. Inside, distances are negative."""
-        if self.asked.shape == points.shape:
-            self.asked[:] = points
-        else:
+        if len(points) > len(self.asked):
             self.asked = points
+        self.asked[: len(points)] = points
         self.query_rocks(points, within)
-        count = _search_asked(self, within)
-        found = self.points, self.distances, self.normals
-        return Surfaces._make(column[:count].copy() for column in found)
+        found = slice(_search_asked(self, len(points), within))
+        return Surfaces(
+            self.points[found].copy(), self.distances[found].copy(), self.normals[found].copy()
+        )
 
     def query_rocks(self, points: Array, within: float) -> None:
         """Find the rocks' surfaces near some points. On a wall with rocks, ``search`` needs this.
 
         It is apart because rock is searched by kernels, which an entry point cannot call.
         """
+        if not self.rocks:
+            return
         count = 0
         for rock in self.rocks:
             which, distances, normals = rock.near(points, within)
@@ -108,7 +110,7 @@ class Solids(Struct):
             self.normals[count : count + more] = normals[:more]
             count += more
         self.on_rock = count
-        if self.rocks and len(points):
+        if len(points):
             self.queried[0], self.queried[1] = points[0], points[-1]
 
 
@@ -130,8 +132,8 @@ def _move_box(solids: Solids, index: int, rotation: Array, shift: Vector) -> Non
 
 
 @entry_point
-def _search_asked(solids: Solids, within: float) -> int:
-    return search(solids, solids.asked, within)
+def _search_asked(solids: Solids, count: int, within: float) -> int:
+    return search(solids, solids.asked[:count], within)
 
 
 @jitable

@@ -18,7 +18,7 @@ from climber.base.algebra import (
     times,
     unit,
 )
-from climber.base.compiled import kernel
+from climber.base.compiled import inline, kernel
 from climber.base.terms import Array, Flags, Indices, Vector
 from climber.wall.rock.mesh import TriangleMesh, area_vectors, group_sums, normalized, open_edges
 
@@ -92,7 +92,7 @@ def _node_starts(count: int, level: int) -> Indices:
     return np.arange(0, (count << level) + 1, count, dtype=np.int64) >> level
 
 
-@kernel
+@inline
 def _squared_gap(boxes: Array, node: int, point: Vector) -> float:
     """The squared distance from a point to a node's box."""
     x = max(boxes[node, 0] - point[0], point[0] - boxes[node, 3], 0.0)
@@ -101,7 +101,7 @@ def _squared_gap(boxes: Array, node: int, point: Vector) -> float:
     return float(x * x + y * y + z * z)
 
 
-@kernel
+@inline
 def _triangle(corners: Array, i: int) -> tuple[Vector, Vector, Vector]:
     return (
         (corners[i, 0, 0], corners[i, 0, 1], corners[i, 0, 2]),
@@ -110,7 +110,7 @@ def _triangle(corners: Array, i: int) -> tuple[Vector, Vector, Vector]:
     )
 
 
-@kernel
+@inline
 def _closest_barycentric(ab: Vector, ac: Vector, offset: Vector) -> tuple[float, float, bool]:
     """The closest point of triangle abc to a + offset, as a + u ab + v ac.
 
@@ -172,6 +172,8 @@ def closest_points(bvh: Bvh, points: Array, within: float) -> tuple[Indices, Arr
                 a, b, c = _triangle(corners, face)
                 ab, ac, offset = sub(b, a), sub(c, a), sub(point, a)
                 above = dot(offset, row(face_normals, face))
+                if abs(above) > least + TIE:
+                    continue
                 u, v, inner = _closest_barycentric(ab, ac, offset)
                 gap = add_scaled(add_scaled(offset, ab, -u), ac, -v)
                 distance = norm(gap)

@@ -18,9 +18,9 @@ from collections import deque
 from pathlib import Path
 
 from climber import Settings, Simulation, load_script, load_wall, run
-from climber.app.timing import measure_frames
 from climber.base.files.writing import write_atomically
 from climber.base.vectors import length
+from climber.bench.game import measure_frames
 from climber.levels import joules, level_named
 from climber.levels.playtest.on_the_mountain import MountainPlayer
 from climber.solver.limits import SECONDS

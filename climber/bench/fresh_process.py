@@ -1,16 +1,10 @@
 """Start-up and memory, each measured in a fresh process that has no window."""
 
-import json
-import os
-import subprocess
-import sys
-import tempfile
 import time
-from typing import Any
 
 import climber
-from climber.base.files.reading import PACKAGE
 from climber.base.terms import TICKS_PER_SECOND
+from climber.bench.child import in_child
 from climber.bench.metrics import Metric
 from climber.wall.catalog import script_beside
 
@@ -22,40 +16,18 @@ MEGABYTE = 1e6
 
 def measure_start(rounds: int) -> Metric:
     """Seconds from launching Python to the first tick, with the compiled code cached."""
-    times = [_measure_in_child("start", time.time()) for _ in range(rounds)]
+    times = [in_child(_start, time.time()) for _ in range(rounds)]
     return Metric("start", "warm start to the first tick, no window", "s", times)
-
-
-def measure_first_start() -> Metric:
-    """The same with an empty cache."""
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as cache:
-        seconds = _measure_in_child("start", time.time(), NUMBA_CACHE_DIR=cache)
-    return Metric("first_start", "first start, which compiles", "s", [seconds])
 
 
 def measure_memory(minutes: int) -> list[Metric]:
     """Resident memory, and its growth over resets and over simulated minutes of climbing."""
-    most, resets, climbs = (size / MEGABYTE for size in _measure_in_child("memory", minutes))
+    most, resets, climbs = (size / MEGABYTE for size in in_child(_memory, minutes))
     return [
-        Metric("memory", "memory, no window", "MB", [most], most=400),
+        Metric("memory", "memory, no window", "MB", [most], most=300),
         Metric("reset_growth", f"  growth over {RESETS:,} resets", "MB", [resets], most=10),
         Metric("growth", f"  growth over {minutes} simulated min", "MB", [climbs], most=10),
     ]
-
-
-def _measure_in_child(question: str, number: float, **settings: str) -> Any:
-    """Run this module in a new process, and return the JSON that it prints."""
-    path = os.pathsep.join([str(PACKAGE.parent), os.getenv("PYTHONPATH", "")])
-    done = subprocess.run(
-        [sys.executable, "-P", "-m", __spec__.name, question, str(number)],
-        env=os.environ | settings | {"PYTHONPATH": path, "PYTHONIOENCODING": "utf-8"},
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
-    )
-    if done.returncode:
-        raise RuntimeError(f"the simulation stopped while it was being measured:\n{done.stderr}")
-    return json.loads(done.stdout)
 
 
 def _start(launched: float) -> float:
@@ -89,7 +61,3 @@ def _memory(minutes: float) -> list[int]:
         ticks += climb()
     sizes.append(process.memory_info().rss)
     return [max(sizes), sizes[1] - sizes[0], sizes[2] - sizes[1]]
-
-
-if __name__ == "__main__":
-    print(json.dumps({"start": _start, "memory": _memory}[sys.argv[1]](float(sys.argv[2]))))

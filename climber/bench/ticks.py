@@ -1,11 +1,10 @@
 """Times each kind of tick, interleaved with the yardstick so that noise affects all alike."""
 
-import sys
-import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, closing
 
 from climber.bench import workloads
+from climber.bench.clock import CLOCK, timed
 from climber.bench.metrics import Metric
 from climber.bench.workloads import CommandWorkload, Workload
 from climber.physics.yardstick import EngineWatch, Yardstick
@@ -14,9 +13,13 @@ WALL = "vertical"
 TURNS = 20  # into which each workload's pass is cut
 YARDSTICK_TICKS = 10  # before every turn
 FEW_HOLDS, MANY_HOLDS = 50, 5000
-# Processor time leaves out other programs, but Windows counts it only 64 times a second.
-CLOCK = time.perf_counter if sys.platform == "win32" else time.thread_time
-OTHER_WALLS = {"gale": "in wind", "machine": "on moving panels", "crag": "on rock"}
+OTHER_WALLS = {
+    "machine": "on moving panels",
+    "crag": "on rock",
+    "lead": "on the rope",
+    "mountain": "on the mountain",
+}
+OTHERS_TARGET = 1.2  # yardsticks
 
 Round = dict[str, float]  # seconds for one tick of each workload, and for one reset
 
@@ -36,6 +39,8 @@ def measure_ticks(rounds: int, tell: Callable[[float], None]) -> list[Metric]:
 
 def _workloads() -> Iterator[tuple[str, Workload]]:
     yield "climbing", workloads.climbing(WALL)
+    yield "rigid", workloads.climbing(WALL, "rigid")
+    yield "gale", workloads.climbing("gale")
     yield "holding", workloads.holding(WALL)
     yield "running", workloads.running()
     yield "few", workloads.gym(FEW_HOLDS)
@@ -44,12 +49,6 @@ def _workloads() -> Iterator[tuple[str, Workload]]:
         yield name, workloads.climbing(name)
     if humanoid := workloads.Humanoid.if_installed():
         yield "mujoco", humanoid
-
-
-def _timed(work: Callable[..., object], *arguments: int) -> float:
-    started = CLOCK()
-    work(*arguments)
-    return CLOCK() - started
 
 
 def _round(yardstick: Yardstick, loads: Mapping[str, Workload], twin: CommandWorkload) -> Round:
@@ -64,14 +63,14 @@ def _round(yardstick: Yardstick, loads: Mapping[str, Workload], twin: CommandWor
         load.begin()
     for turn in range(TURNS):
         for key, load in loads.items():
-            seconds["yardstick"] += _timed(yardstick.advance, YARDSTICK_TICKS)
+            seconds["yardstick"] += timed(yardstick.advance, YARDSTICK_TICKS)
             ticks = load.ticks * (turn + 1) // TURNS - load.ticks * turn // TURNS
-            seconds[key] += _timed(load.advance, ticks) / load.ticks
+            seconds[key] += timed(load.advance, ticks) / load.ticks
             if key == "climbing":
                 with watch.watching():
                     twin.advance(ticks)
     seconds["yardstick"] /= TURNS * len(loads) * YARDSTICK_TICKS
-    return seconds | {"engine": watch.seconds / twin.ticks, "reset": _timed(twin.begin)}
+    return seconds | {"engine": watch.seconds / twin.ticks, "reset": timed(twin.begin)}
 
 
 def _metrics(rounds: list[Round]) -> Iterator[Metric]:
@@ -84,15 +83,17 @@ def _metrics(rounds: list[Round]) -> Iterator[Metric]:
     ours = [(each["climbing"] - each["engine"]) / each["yardstick"] for each in rounds]
     yield Metric("yardstick", "the yardstick's tick", "us", micros("yardstick"))
     yield Metric("climbing_time", "our tick, climbing", "us", micros("climbing"))
-    yield Metric("climbing", "our tick, climbing", "yardsticks", over("climbing"), most=1.2)
-    yield Metric("engine", "  the engine's part", "yardsticks", over("engine"), most=0.8)
-    yield Metric("own", "  our code's part", "yardsticks", ours, most=0.4)
+    yield Metric("climbing", "our tick, climbing", "yardsticks", over("climbing"), most=0.9)
+    yield Metric("engine", "  the engine's part", "yardsticks", over("engine"))
+    yield Metric("own", "  our code's part", "yardsticks", ours)
+    yield Metric("rigid", "the same with the rigid body", "yardsticks", over("rigid"), most=0.6)
     yield Metric("holding", "our tick, holding", "yardsticks", over("holding"))
-    yield Metric("running", "our tick, running", "yardsticks", over("running"))
-    for name, where in OTHER_WALLS.items():
-        yield Metric(name, f"our tick, climbing {where}", "yardsticks", over(name))
+    yield Metric("gale", "our tick, climbing in wind", "yardsticks", over("gale"))
+    others = {name: f"climbing {where}" for name, where in OTHER_WALLS.items()}
+    for key, what in (others | {"running": "running"}).items():
+        yield Metric(key, f"our tick, {what}", "yardsticks", over(key), most=OTHERS_TARGET)
     title = f"our tick, aiming with assisted feet, {FEW_HOLDS} holds"
-    yield Metric("assisted", title, "yardsticks", over("few"))
+    yield Metric("assisted", title, "yardsticks", over("few"), most=OTHERS_TARGET)
     title = f"  with {MANY_HOLDS:,} holds"
     yield Metric("many_holds", title, "times that", over("many", "few"), most=1.2)
     yield Metric("reset", "reset", "ticks", over("reset", "climbing"), most=30)

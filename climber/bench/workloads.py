@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from typing import Protocol
 
 from climber.base.terms import LIMBS, TICK, TICKS_PER_SECOND
@@ -23,6 +24,7 @@ FIRST_RUNG = 6  # of the hands
 MOVE_TICKS = 75  # for each move of a hand
 AIMING_TICKS = 20  # of those, in which it follows the pointer
 MOVES = 8
+MOST_TICKS = 30 * TICKS_PER_SECOND
 STEADY_TICKS = 8 * TICKS_PER_SECOND
 
 
@@ -57,12 +59,12 @@ class CommandWorkload:
         self.simulation.close()
 
 
-def climbing(name: str) -> CommandWorkload:
-    """The commands that a shipped wall's script gives, up to the top."""
+def climbing(name: str, model: str = "human") -> CommandWorkload:
+    """The commands that a shipped wall's script gives, up to the top or ``MOST_TICKS``."""
     wall = load_wall(name)
     script = load_script(script_beside(wall) or name, wall)
-    simulation = Simulation(wall, script.settings)
-    _, *commands = (command for command, _ in play(simulation, script))
+    simulation = Simulation(wall, script.settings.override({"body.model": model}))
+    commands = [command for command, _ in islice(play(simulation, script), 1, 1 + MOST_TICKS)]
     simulation.reset()
     return CommandWorkload(simulation, commands)
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from climber.base.algebra import add_scaled, times
 from climber.base.compiled import ANY, Sizes, Struct, floats
 from climber.base.terms import Array
 from climber.physics.engine import bullet
@@ -171,18 +172,19 @@ class Articulation:
         self._write(*position, *orientation, *angles, *linear, *angular, *rates, *forces)
 
         rows = []
-        correction = self._correction
-        correction.overlap = correction.pressing = 0.0
+        overlap = pressing = 0.0
         for contact in bullet.getContactPoints(body, -1, -2, -2, client):
             _, _, solid, link, other, point, other_point, n, gap, push, rub, a, rub_b, b = contact
-            correction.overlap = max(correction.overlap, -gap)
+            overlap = max(overlap, -gap)
             if push > 0:
-                correction.pressing += push
-                force = (push * n[i] + rub * a[i] + rub_b * b[i] for i in range(3))
+                pressing += push
+                force = add_scaled(add_scaled(times(n, push), a, rub), b, rub_b)
                 pusher = other + 1 if solid == body else self._code_of(solid)
                 rows.append((link + 1, pusher, *point, *other_point, *force))
         if rows or len(self.result.contacts):
             self.result.contacts = np.array(rows)
+        correction = self._correction
+        correction.overlap, correction.pressing = overlap, pressing
         if correction.pressing > WEDGING_FORCE:
             correction.look_for_wedge(_opposed(self.result.contacts))
 

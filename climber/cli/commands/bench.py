@@ -9,7 +9,7 @@ from climber.bench.metrics import Metric, table
 from climber.cli.progress import announce_compiling, say
 
 FORMAT = 1
-PARTS = ("ticks", "start", "frames", "memory")
+PARTS = ("ticks", "environment", "start", "frames", "memory")
 ROUNDS = Number(1, 100)
 USUAL_MINUTES, LONG_MINUTES = 2, 60  # simulated, over which memory is watched
 MOST_GAMES = 3
@@ -35,7 +35,7 @@ def execute(options: argparse.Namespace) -> None:
     parts = [Word("part", PARTS)(part) for part in options.parts] or PARTS
     rounds = checked("--rounds", ROUNDS.whole, options.rounds)
     announce_compiling()
-    from climber.bench import frames, fresh_process, machine, ticks
+    from climber.bench import environment, frames, fresh_process, machine, ticks
     from climber.sim.simulation import compile_simulation
 
     compile_simulation()
@@ -46,16 +46,19 @@ def execute(options: argparse.Namespace) -> None:
         metrics += ticks.measure_ticks(rounds, lambda done: say(f"Timing ticks: {done:.0%}"))
         if all(metric.key != "mujoco" for metric in metrics):
             skipped["mujoco"] = "it is not installed; pip install 'gymnasium[mujoco]'"
+    if "environment" in parts:
+        say("Timing the environments")
+        metrics += environment.measure_environments(rounds)
     if "start" in parts:
         say("Timing the start")
         metrics.append(fresh_process.measure_start(rounds))
-        if options.long:
-            metrics.append(fresh_process.measure_first_start())
     if "frames" in parts:
-        say("Timing the game, in a window")
+        say("Timing the game and the editor, in a window")
         try:
             more, about["renderer"] = frames.measure_game(min(rounds, MOST_GAMES))
             metrics += more
+            if options.long:
+                metrics.append(frames.measure_first_start())
         except NoDisplayError as error:
             skipped["frames"] = str(error)
     if "memory" in parts:

@@ -85,8 +85,10 @@ class SceneRenderer:
         self.show(scenery)
 
     def show(self, scenery: Scenery) -> None:
-        """Change to other scenery, keeping the programs and the textures."""
-        for gpu_part in (*self._parts, *self._deformable.values()):
+        """Change to other scenery, keeping the programs, the textures and any unchanged part."""
+        old = self._parts
+        self._parts = [_take_same(old, part) or GpuPart(part) for part in scenery.parts]
+        for gpu_part in (*old, *self._deformable.values()):
             gpu_part.close()
         if self._pieces:
             self._pieces.close()
@@ -94,7 +96,6 @@ class SceneRenderer:
             GpuPieces(scenery.mountain, patient=self._patient) if scenery.mountain else None
         )
         self._hour = scenery.mountain and scenery.mountain.hour(0.0)
-        self._parts = [GpuPart(part) for part in scenery.parts]
         self._deformable = {}
         self._roped = scenery.roped
         self._light = scenery.light
@@ -165,6 +166,7 @@ class SceneRenderer:
         view_rows = np.array([*view.matrix.tolist(), [*eye, 1.0]], dtype=np.float32)
         see_through = state.opacity < 1
         self._draw_parts(parts[1:] if see_through else parts, eye, view_rows, reach)
+        gl.glFlush()  # a software driver starts on the pixels while the rest is made ready
         for name, glass in state.transparent_layers(view).items():
             if name not in self._transparent:
                 self._transparent[name] = TransparentRenderer()
@@ -299,6 +301,14 @@ class SceneRenderer:
             if each:
                 each.close()
         delete(gl.glDeleteTextures, *self._textures.values())
+
+
+def _take_same(uploaded: list[GpuPart], part: Part) -> GpuPart | None:
+    """Take out of a list the one that looks just like a part, if there is one."""
+    for index, gpu_part in enumerate(uploaded):
+        if gpu_part.part.looks_like(part):
+            return uploaded.pop(index)
+    return None
 
 
 def _casting(parts: list[GpuPart]) -> list[GpuMesh]:

@@ -66,9 +66,8 @@ class ShadowMap:
         self._still_models = still
         self._whole = _Tile(sun, 0, SHADOW_SIZE)
         self._near: _Tile | None = None
-        self._stale: list[str] = []  # the maps that are to be drawn again, the first last
+        self._stale = ["whole"]  # the maps that are to be drawn again, the first last
         self._uniforms_set_for: dict[Program, _Tile | None] = {}  # the near tile each was given
-        self._width = 0
         self.near_models: list[GpuMesh] = []  # still too, but drawn only into the near map
         self.waits = False  # whether to put off drawing a map again, as the frame has other work
 

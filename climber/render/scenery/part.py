@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+import numpy as np
+
 from climber.render.mesh import Mesh
 
 
@@ -16,3 +18,10 @@ class Part(NamedTuple):
     panel: int | None = None  # the index of the moving panel that carries it
     depth_sorted: bool = False  # it hides much of itself, so its nearest triangles go first
     low_detail: Callable[[], Mesh] | None = None  # makes the mesh with fewer triangles
+
+    def looks_like(self, other: "Part") -> bool:
+        """Whether another is drawn just as this is."""
+        if self._replace(mesh=other.mesh) != other:
+            return False
+        arrays = (vars(part.mesh).values() for part in (self, other))
+        return all(map(np.array_equal, *arrays))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from climber.render.materials.palette import Colour, rgb
 from climber.render.mesh import Mesh, box, ellipsoid, merge, surface, tube_triangles
 from climber.wall.model import Wall
 from climber.wall.parts.bolts import Bolt
+from climber.wall.parts.panels import Panel
 
 STEEL, ANODISED, SLING = rgb(0xD5DAE0), rgb(0xE8B020), rgb(0x1F7FD6)
 DRAW = 0.2  # m from a bolt down to the rope
@@ -22,7 +24,11 @@ _ROUND = np.array([(math.cos(a), math.sin(a)) for a in np.arange(SIDES) * math.t
 
 def quickdraws(wall: Wall) -> Iterator[Mesh]:
     """A quickdraw for each bolt."""
-    return (quickdraw(bolt.point, *_hanger(wall, bolt)) for bolt in wall.bolts)
+    for bolt in wall.bolts:
+        if bolt.panel:
+            yield _on_panel(bolt, bolt.panel)
+        else:
+            yield quickdraw(bolt.point, *hanger_on_rock(wall, bolt.point))
 
 
 def quickdraw(point: Array, hanger: Array, out: Array, sling: Colour = SLING) -> Mesh:
@@ -38,11 +44,9 @@ def quickdraw(point: Array, hanger: Array, out: Array, sling: Colour = SLING) ->
     return merge(parts).placed(point, basis(unit(hanger - point), out).T)
 
 
-def _hanger(wall: Wall, bolt: Bolt) -> tuple[Array, Array]:
-    """Where a bolt is set, and the way out from there."""
-    if bolt.panel:
-        return bolt.panel.point(bolt.at[0], bolt.at[1] + DRAW, 0.012), bolt.panel.axes[2]
-    return hanger_on_rock(wall, bolt.point)
+@lru_cache
+def _on_panel(bolt: Bolt, panel: Panel) -> Mesh:
+    return quickdraw(bolt.point, panel.point(bolt.at[0], bolt.at[1] + DRAW, 0.012), panel.axes[2])
 
 
 def hanger_on_rock(wall: Wall, point: Array) -> tuple[Array, Array]:

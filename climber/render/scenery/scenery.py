@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,11 +14,11 @@ from climber.base.vectors import about_z
 from climber.render import extent
 from climber.render.characters.belayer import belayer
 from climber.render.lighting import Sun
-from climber.render.materials.palette import rgb
+from climber.render.materials.palette import Colour, rgb
 from climber.render.materials.textures import MAT_REPEAT, Pixels
 from climber.render.mesh import Mesh, box, merge, quad
 from climber.render.scenery import landscape, town
-from climber.render.scenery.blocks import block_meshes, is_building
+from climber.render.scenery.blocks import TexturedMesh, block_meshes, is_building
 from climber.render.scenery.daylight import Daylight, daylight_of, name_hash
 from climber.render.scenery.goal_flag import flag
 from climber.render.scenery.holds import dimmed, hold_mesh
@@ -30,7 +30,8 @@ from climber.render.scenery.quickdraws import quickdraws
 from climber.render.scenery.route_marks import finish_line, route_tape
 from climber.wall.model import Wall
 from climber.wall.motion import moving_panels
-from climber.wall.parts.panels import PANEL_DEPTH
+from climber.wall.parts.holds import Hold
+from climber.wall.parts.panels import PANEL_DEPTH, Panel
 
 if TYPE_CHECKING:
     from climber.render.scenery.mountain import MountainScenery
@@ -40,6 +41,8 @@ MAT, MAT_SIDE = rgb(0x46699E), rgb(0xD9622B)
 LANDING = 2.2  # m of mat in front of a wall
 LANDING_WIDTH = 1.5  # m of mat each side of a start on rock
 SHADOW_LENGTH = 2.0  # times the height of what casts it, at the most
+# The meshes of so many are kept, as the editor builds the scenery afresh in each frame of a drag.
+KEPT_HOLDS, KEPT_PANELS = 1024, 128
 DEPTH_SORTED = ("brick", "roofing", "facade", "slabs")
 
 
@@ -122,18 +125,15 @@ def _wall_meshes(wall: Wall, photos: Mapping[str, str]) -> Iterator[tuple[str, s
     ``photos`` has the name of the texture of each panel that shows one.
     """
     for hold in wall.holds.values():
-        yield hold.panel.id, None, hold_mesh(hold)
+        yield hold.panel.id, None, _hold_mesh(hold, used=True)
     for hold in wall.unused_holds:
-        yield hold.panel.id, None, dimmed(hold_mesh(hold))
+        yield hold.panel.id, None, _hold_mesh(hold, used=False)
     for panel_id, tape in route_tape(wall):
         yield panel_id, None, tape
     paint = PAINTS[name_hash(wall) % len(PAINTS)]
     climbed = {panel.id for panel in extent.climbed(wall)}
     for index, panel in enumerate(wall.panels):
-        if panel.is_block:
-            meshes = block_meshes(panel, index, climbed=panel.id in climbed)
-        else:
-            meshes = panel_meshes(panel, index, paint, photos.get(panel.id))
+        meshes = _panel_meshes(panel, index, paint, photos.get(panel.id), panel.id in climbed)
         yield from ((panel.id, *piece) for piece in meshes)
     for volume in wall.volumes:
         yield from ((volume.panel.id, *piece) for piece in volume_meshes(volume))
@@ -141,6 +141,20 @@ def _wall_meshes(wall: Wall, photos: Mapping[str, str]) -> Iterator[tuple[str, s
         pole, cloth = flag(wall.goal)
         yield from (("", None, mesh) for mesh in pole)
         yield from (("", "chequer", mesh) for mesh in cloth)
+
+
+@lru_cache(KEPT_HOLDS)
+def _hold_mesh(hold: Hold, used: bool) -> Mesh:
+    return hold_mesh(hold) if used else dimmed(hold_mesh(hold))
+
+
+@lru_cache(KEPT_PANELS)
+def _panel_meshes(
+    panel: Panel, index: int, paint: Colour, photo: str | None, climbed: bool
+) -> tuple[TexturedMesh, ...]:
+    if panel.is_block:
+        return tuple(block_meshes(panel, index, climbed=climbed))
+    return tuple(panel_meshes(panel, index, paint, photo))
 
 
 def _draw_order(texture: str | None) -> int:

@@ -1,20 +1,14 @@
 """Times the real game in a process of its own. Importing this touches no GL."""
 
-import json
 import math
-import os
-import subprocess
-import sys
-import tempfile
 import time
-from collections.abc import Callable
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import climber
 from climber.app.game import open_game
-from climber.app.window.display import NoDisplayError
-from climber.base.files.reading import PACKAGE
+from climber.bench.child import in_child
+from climber.bench.clock import CLOCK, Stopwatch
 from climber.wall.catalog import script_beside
 from climber.wall.model import Wall
 
@@ -46,37 +40,11 @@ class FrameFigures(NamedTuple):
     quality: str  # at the end
 
 
-def measure_frames(wall: str, seconds: float = 5.0, quality: str = "auto") -> FrameFigures:
+def measure_frames(
+    wall: str, seconds: float = 5.0, quality: str = "auto", *, cold: bool = False
+) -> FrameFigures:
     """Watch a wall's script in the window at its usual size. Raises ``NoDisplayError``."""
-    path = os.pathsep.join([str(PACKAGE.parent), os.getenv("PYTHONPATH", "")])
-    command = [sys.executable, "-m", __spec__.name, wall, str(seconds), quality, str(time.time())]
-    with tempfile.TemporaryDirectory() as home:  # the player's options and bests stay out of it
-        env = os.environ | {"PYTHONPATH": path, "CLIMBER_HOME": home}
-        done = subprocess.run(command, env=env, capture_output=True, text=True)
-    if done.returncode:
-        raise RuntimeError(f"the game stopped while it was being timed:\n{done.stderr}")
-    answer = json.loads(done.stdout.splitlines()[-1])
-    if isinstance(answer, str):
-        raise NoDisplayError(answer)
-    return FrameFigures(*answer)
-
-
-class _Stopwatch:
-    """Adds up this thread's processor time in some calls."""
-
-    def __init__(self) -> None:
-        self.seconds = 0.0
-
-    def watch(self, owner: object, name: str) -> None:
-        function: Callable[..., Any] = getattr(owner, name)
-
-        def timed(*arguments: Any, **keywords: Any) -> Any:
-            started = time.thread_time()
-            result = function(*arguments, **keywords)
-            self.seconds += time.thread_time() - started
-            return result
-
-        setattr(owner, name, timed)
+    return FrameFigures(*in_child(_time_game, wall, seconds, quality, time.time(), cold=cold))
 
 
 class _Timer:
@@ -86,7 +54,7 @@ class _Timer:
         self._shell = shell
         self._wall = wall
         self._seconds = seconds
-        self._others = _Stopwatch()
+        self._others = Stopwatch()
         self._end = math.inf
         self.first_shown = 0.0  # when the wall was, by ``time.time``
         self.readings: list[tuple[float, float, float]] = []  # clock, our Python, every thread
@@ -100,7 +68,7 @@ class _Timer:
         if game.session and not self.first_shown:
             self._begin(game, game.session)
         elif now > self._end - self._seconds:
-            ours = time.thread_time() - self._others.seconds
+            ours = CLOCK() - self._others.seconds
             self.readings.append((now, ours, time.process_time()))
         if now > self._end and len(self.readings) > 1:
             self._shell.window.on_close()
@@ -133,12 +101,3 @@ def _time_game(name: str, seconds: float, quality: str, launched: float) -> Fram
         start = timer.first_shown - launched
         renderer = shell.window.context.get_info().get_renderer()
         return FrameFigures(start, python, clock, sum(cpu) / len(cpu), renderer, shell.quality.name)
-
-
-if __name__ == "__main__":
-    try:
-        print(
-            json.dumps(_time_game(sys.argv[1], float(sys.argv[2]), sys.argv[3], float(sys.argv[4])))
-        )
-    except NoDisplayError as error:
-        print(json.dumps(str(error)))

@@ -8,6 +8,8 @@ import sys
 import tempfile
 from collections import deque
 
+import numpy as np
+
 from climber import Simulation, lab, load_wall, run
 from climber.base.files.reading import shipped
 from climber.base.terms import TICK
@@ -20,6 +22,8 @@ from climber.wall.catalog import script_beside
 
 PUBLISHED = {4.6: 6.0, 9.1: 8.5}  # METs at each speed in metres a minute
 PACES = (0.02, 6.0)  # times the ladder's pauses, between which a speed is looked for
+BUDGETS = np.geomspace(0.8, 1.3, 26).round(4).tolist()  # J, 2% apart
+Z = 1.96  # for 95% intervals
 WORK = ("muscle_work", "gross_muscle_work", "metabolic")
 
 
@@ -31,15 +35,30 @@ def paced_ladder(factor):
 
 
 def pauses():
-    search = lab.Bisect("drive.budget", 0.25, 24, log=True)
-    found = []
-    for factor in (1, 2, 1.5, 3):
+    """Near its limit a climb is chaotic, so one bisection is not enough to compare two scripts."""
+    found = {}
+    for factor in (1, 2):
         with tempfile.TemporaryDirectory() as folder:
             given = {"script": paced_ladder(factor), "settings": {"wall.overhang": 40}}
-            (row,) = lab.sweep("ladder", bisect=search, out=folder, **given).thresholds
-        found.append(row["threshold"])
-        print(f"pauses × {factor}: tops on {row['threshold']:.3f} J, not on {row['fails_at']:.3f}")
-    print(f"The least budget moves by {found[1] / found[0] - 1:+.1%} with the pauses doubled")
+            runs = lab.sweep("ladder", vary={"drive.budget": BUDGETS}, out=folder, jobs=1, **given)
+        tops = np.array([row["outcome"] == "topped" for row in runs.rows])
+        found[factor] = middle, error = log_threshold(tops)
+        low, high = np.exp(middle + Z * error * np.array([-1, 1]))
+        print(f"pauses × {factor}: {''.join('.+'[int(top)] for top in tops)}", end=" ")
+        print(f"half top on {np.exp(middle):.2f} J ({low:.2f} to {high:.2f})", flush=True)
+    change, error = found[2][0] - found[1][0], np.hypot(found[1][1], found[2][1])
+    low, moved, high = np.expm1(change + Z * error * np.array([-1, 0, 1]))
+    print(f"With the pauses doubled it moves by {moved:+.1%} ({low:+.1%} to {high:+.1%})")
+
+
+def log_threshold(tops):
+    """The log of the budget on which half top, by Spearman and Kärber, and its standard error."""
+    if tops[0] or not tops[-1]:
+        raise SystemExit("the budgets do not span the threshold")
+    step = np.log(BUDGETS[1] / BUDGETS[0])
+    chances = np.convolve(np.pad(tops, 3, "edge"), np.full(7, 1 / 7), "valid")
+    error = step * np.sqrt((chances * (1 - chances)).sum() * 7 / 6)
+    return np.log(BUDGETS[0]) + step * ((~tops).sum() - 0.5), error
 
 
 def steps():

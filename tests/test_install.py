@@ -89,7 +89,7 @@ def test_once_installed_it_tops_a_shipped_wall_outside_the_checkout(package, tmp
     assert Path(script).is_relative_to(home.resolve())
     result = json.loads(output(climber, "run", "ladder", "--script", script, "--json", cwd=home))
     assert result["outcome"] == "topped"
-    assert cached_keys(cache) - lent == {compiled_there}
+    assert cached_keys(cache).keys() - lent == {compiled_there}
 
 
 def test_every_library_that_the_source_imports_is_a_declared_dependency():

@@ -22,6 +22,8 @@ def standard_settings(entry: WallEntry, wall: Wall, key: str, own_body: OwnBody)
     """
     if level := entry.level or level_of(wall, key):
         return level.settings
+    if entry.lesson:
+        return entry.lesson.settings
     if own_body.used and is_own_wall(entry, wall, key):
         return replace(Settings(), body=own_body.used.body())
     return Settings()

@@ -65,28 +65,34 @@ def remake_script(
     """A script that tops a wall: the given one if it still does, or else a repaired or a new one.
 
     ``text`` is empty for a wall with no script yet, which is then made for ``settings``. Unless the
-    wall needs a clock, the result waits and tops for climbers who are ``TALLER``.
+    wall needs a clock, the result waits and tops for climbers who are ``TALLER``, and under those
+    settings too.
     Raises ``NoScriptError`` if there is none. ``report`` is told of each change.
     """
+    own = settings
     settings = settings or Settings()
     try:
         settings = parse_script(text, wall).settings if text else settings
     except InputError as error:
         report(f"set aside: {error}")
         text = ""
-    if needs_clock(wall):
-        return text if text and tops(wall, text) else _solve_timed(wall, settings, report)
     given = lines = lines_of(text)
+    if needs_clock(wall):
+        if text and tops(wall, text):
+            return text
+        if wall.spawn or not lines or any("t" in line for line in lines):
+            return _solve_timed(wall, settings, report)
     if any("t" in line for line in lines):
         if not all("t" in line for line in lines):
             raise NoScriptError("give every line a time, or none")
         report("converted to lines that wait")
         lines = to_waiting(lines, wall, settings)
-    elif lines and not failing_heights(wall, text):
+    elif lines and not failing_heights(wall, text) and tops(wall, text, own):
         return text
-    heights = heights_of(settings, TALLER + MARGINS)
-    with closing(Ensemble(wall, settings, heights, strict=True)) as ensemble:
-        if missing := set(heights_of(settings)) - set(ensemble.start.snapshots):
+    needed, spare = ((0.0,), ()) if needs_clock(wall) else (TALLER, MARGINS)
+    heights = heights_of(settings, needed + spare)
+    with closing(Ensemble(wall, settings, heights, strict=True, also=own)) as ensemble:
+        if missing := set(heights_of(settings, needed)) - set(ensemble.start.snapshots):
             raise NoScriptError(f"a climber of {min(missing)} m cannot take the start")
         lines = _remake_waiting(wall, settings, ensemble, lines, report)
     return text if lines == given else script_text(lines, settings)

@@ -30,7 +30,7 @@ def follow(lesson, run, *, uses_keys=True):
 
 def scripted(lesson):
     wall = load_wall(lesson.path)
-    with Simulation(wall) as simulation:
+    with Simulation(wall, lesson.settings) as simulation:
         return list(play(simulation, load_script(lesson.path.with_suffix(".jsonl"), wall)))
 
 

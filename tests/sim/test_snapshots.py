@@ -23,7 +23,7 @@ NOT_STATE = {
     "Context": "events limp clipped hanging outside",
     "Rig": "limb_ik collider",
     "Solids": "asked on_rock queried points distances normals",
-    "MovingPanels": "carried last_rotations last_shifts coming ray hit",
+    "MovingPanels": "stepped carried last_rotations last_shifts coming ray hit",
     "Articulation": "client result _pins _write",
     "WorkMeter": "result",
     "World": "client _disconnect _step_seconds _gains",

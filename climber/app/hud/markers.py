@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from climber.app.hud.grip_preview import GripPreview, GripRating, placement_name, ruled_out
-from climber.app.hud.labels import LabelLayout
+from climber.app.hud.mark_pen import MarkPen
 from climber.app.hud.messages import LIMB_NAMES
+from climber.app.hud.next_holds import FURTHEST_JUMP
 from climber.app.input.cursor import HOLD_RADIUS, HoldPicker, Pick
-from climber.app.ui.drawing import WORRYING, arrow, bar, strain_colour
+from climber.app.ui.drawing import WORRYING, arrow, strain_colour
 from climber.app.ui.layout import Box
 from climber.base.terms import FEET, HANDS, LIMBS, Array
 from climber.base.vectors import length
@@ -26,7 +27,6 @@ from climber.render.materials.palette import (
     MUTED,
     WARNING,
     WHITE,
-    Colour,
 )
 from climber.sim.budget_use import BudgetUse
 from climber.sim.frame import Frame
@@ -40,7 +40,6 @@ RATED_WITHIN = 1.0  # m past a limb's reach, within which a place under the curs
 PUFF_SECONDS = 0.8  # of the cloud from the chalk bag
 PUFF = ((-0.9, 0.5, 1.0), (0.1, 1.0, 1.3), (0.8, 0.4, 0.9), (-0.3, 0.1, 1.1))  # way and size
 PUFF_RADIUS = 0.06  # m
-SPOT = 0.5  # of a hold's ring, for a place on rock or on a bare face
 PULSE_SECONDS = 0.35  # of the ring that marks a new grab
 THROB = 12.0  # radians a second, of the ring on a keyjoint that is out of joules
 CLOSING_RING = 4.0  # radii of a hold's ring, for each metre that a dyno has yet to go
@@ -71,16 +70,9 @@ class Markers:
         self.picker = picker
         self.grip_preview = grip_preview
         self.frame = frame
-        self.tags: list[str] = []  # the labels drawn so far
-        self.layout = LabelLayout(view.width, view.height, [*covered, *self._finish_boxes()])
-
-    def _finish_boxes(self) -> list[Box]:
-        """Round each finish hold that no hand is on yet."""
-        picker = self.picker
-        names = (name for name in picker.placed.wall.route.finish if name not in self.frame.holds)
-        pixels = (self.view.pixel(picker.middles[picker.indices[name]]) for name in names)
-        circles = ((x, y, self._radius(depth)) for x, y, depth in pixels if depth > NEAR)
-        return [Box(x - radius, y - radius, 2 * radius, 2 * radius) for x, y, radius in circles]
+        self.pen = MarkPen(sketch, view, picker, covered)
+        ahead = (name for name in picker.placed.wall.route.finish if name not in frame.holds)
+        self.pen.keep_clear(picker.middles[picker.indices[name]] for name in ahead)
 
     def reachable(self, limbs: Sequence[int], *, active: bool) -> None:
         """Mark the holds that each limb may take and can reach: a dot, hollow if it must lean."""
@@ -101,7 +93,7 @@ class Markers:
             for excess, (x, y, depth) in sorted(zip(each, places, strict=True))[:MOST_MARKED]:
                 if excess >= LEAN or depth < NEAR + MARK_LIFT:
                     continue
-                radius = self._radius(depth)
+                radius = self.pen.radius(depth)
                 z = self.view.clip_depth(depth - MARK_LIFT)
                 sure = excess <= 0
                 if active:
@@ -117,27 +109,27 @@ class Markers:
         A place that a limb is on has that limb's present capacity, as the Grip panel does.
         """
         if (holder := self._holder(pick, limb)) is not None:
-            x, y, radius = self.ring(pick, WHITE, 2)
+            x, y, radius = self.pen.ring(pick, WHITE, 2)
             what = placement_name(pick, holder, self.frame.hooks[holder] or "")
             label = f"{LIMB_NAMES[holder].capitalize()} on {what}"
             holding = self.grip_preview.rating(float(self.frame.capacities[holder]))
             # Beside the hold, as the cursor rests here while the player looks for the next one up.
             half = self.sketch.text_width(f"{label} - {holding.text}", SMALL) / 2
             x += (radius + 20 + half) * (1 if holder % 2 else -1)
-            self.tag(label, x, y - 11, LIMB_COLOURS[holder], holding)
+            self.pen.tag(label, x, y - 11, LIMB_COLOURS[holder], holding)
             return
         excess = self._excess(limb, pick.point)
         near = excess < RATED_WITHIN
         usable = pick.surface == "rock" or (pick.surface and (limb in FEET or use))
         if pick.hold or (usable and near):
-            x, y, radius = self.ring(pick, WHITE, 2)
+            x, y, radius = self.pen.ring(pick, WHITE, 2)
             rating = self._predicted_rating(pick, limb, use) if near else None
             whose = f"{LIMB_NAMES[limb].capitalize()}: " if named else ""
             colour = LIMB_COLOURS[limb] if named else WHITE
-            self.tag(whose + placement_name(pick, limb, use), x, y + radius + 6, colour, rating)
+            self.pen.tag(whose + placement_name(pick, limb, use), x, y + radius + 6, colour, rating)
             is_far = near and excess > LEAN and limb in HANDS and self.frame.state == "climb"
             if is_far and not use and rating and rating.colour != BAD:
-                self.tag(f"{dyno_key} for a dyno", x, y - radius - 28, WARNING)
+                self.pen.tag(f"{dyno_key} for a dyno", x, y - radius - 28, WARNING)
 
     def aims(self, uses: Mapping[int, str], cursor: Pick, trying: Sequence[float]) -> None:
         """Join each moving limb to where it is going, given how long each has been trying.
@@ -155,24 +147,26 @@ class Markers:
             if limb in uses and ahead:
                 pick = cursor
                 rating = self._predicted_rating(cursor, limb, use)
-            tip = self._at(self.frame.tips[limb])
-            self.sketch.line(tip, self._at(pick.point), 2.5, colour, 0.85)
+            tip = self.pen.at(self.frame.tips[limb])
+            self.sketch.line(tip, self.pen.at(pick.point), 2.5, colour, 0.85)
             self.sketch.circle(*tip, 5, colour, 0.9)
-            x, y, radius = self.ring(pick, colour, 4 if rating else 2)
+            x, y, radius = self.pen.ring(pick, colour, 4 if rating else 2)
             far = rating and self._out_of_reach(limb, pick.point, trying[limb])
             if limb in uses or (far and not self.frame.dyno):
                 label = f"{LIMB_NAMES[limb].capitalize()}: {placement_name(pick, limb, use)}"
                 y += radius + 8 + 24 * (limb % 2) * (len(uses) > 1)
-                self.tag(label, x, y, colour, GripRating("out of reach", MUTED) if far else rating)
+                self.pen.tag(
+                    label, x, y, colour, GripRating("out of reach", MUTED) if far else rating
+                )
 
     def suggest(self, limb: int, pick: Pick, text: str, seconds: float) -> None:
         """Draw a pulsing ring where a hint or a lesson wants a limb."""
-        x, y, radius = self.ring(pick, LIMB_COLOURS[limb], 3)
+        x, y, radius = self.pen.ring(pick, LIMB_COLOURS[limb], 3)
         beat = seconds % 1.0
         self.sketch.circle(x, y, radius + 4 + 16 * beat, LIMB_COLOURS[limb], 1 - beat, 3)
         side = (radius + 20 + self.sketch.text_width(text, SMALL) / 2) * (1 if limb % 2 else -1)
         if text:
-            self.tag(text, x + side, y - 11, LIMB_COLOURS[limb])
+            self.pen.tag(text, x + side, y - 11, LIMB_COLOURS[limb])
 
     def ghost(self, name: str, ghost: Frame) -> None:
         """Label a ghost with its name, once it is apart from the climber."""
@@ -182,12 +176,12 @@ class Markers:
             and y < self.view.height
             and length(ghost.com - self.frame.com) > GHOST_APART
         ):
-            self.tag(name, x, y, MUTED)
+            self.pen.tag(name, x, y, MUTED)
 
     def initials(self) -> None:
         """Put L or R beside each limb, for a player who cannot tell their colours apart."""
         for limb, tip in enumerate(self.frame.tips):
-            x, y = self._at(tip)
+            x, y = self.pen.at(tip)
             x += 26 if limb % 2 else -26
             self.sketch.circle(x, y, 10, INK, 0.85)
             self.sketch.text("LR"[limb % 2], x, y - 5, SMALL, WHITE, 0.5)
@@ -197,30 +191,24 @@ class Markers:
         frame = self.frame
         is_time = frame.awaits_catch and frame.dyno == FLY
         colour = GOOD if is_time else WARNING
-        x, y, radius = self.ring(goal, colour, 7 if is_time else 4)
+        x, y, radius = self.pen.ring(goal, colour, 7 if is_time else 4)
         text = "Dyno"
         if (charge := frame.dyno_charge) is not None:
-            self._progress(x, y - radius - 22, charge, GOOD if charge >= 1 else WARNING)
+            self.pen.progress(x, y - radius - 22, charge, GOOD if charge >= 1 else WARNING)
             text = f"Let go of {key} to jump" if charge >= 1 else "Sinking"
         elif frame.awaits_catch:
             text = f"{key} to catch: NOW" if is_time else "Wait for green"
             gap = max(min(self._excess(hand, goal.point) for hand in HANDS), 0.0)
             self.sketch.circle(x, y, radius * (1 + gap * CLOSING_RING), colour, 0.9, 3)
-        self.tag(text, x, y + radius + 8, colour)
+        self.pen.tag(text, x, y + radius + 8, colour)
 
     def clip(self) -> None:
         """Show how far a clip by hand has got, beside that hand's shoulder."""
         if (rope := self.frame.rope) and rope.clipping:
             hand = LIMBS.index(rope.clipping)
-            x, y = self._at(self.frame.keyjoints[hand])
-            box = self.tag("Clipping", x + (100 if hand else -100), y + 20, LIMB_COLOURS[hand])
-            self._progress(box.middle[0], box.y - 16, rope.clip_progress, LIMB_COLOURS[hand])
-
-    def _progress(self, x: float, y: float, share: float, colour: Colour) -> None:
-        """A bar, from the middle of its bottom edge."""
-        self.layout.taken.append(box := Box(x - 52, y, 104, 14))
-        self.sketch.box(*box, INK, 0.8, 7)
-        self.sketch.box(x - 50, y + 2, 100 * share, 10, colour, 1.0, 5)
+            x, y = self.pen.at(self.frame.keyjoints[hand])
+            box = self.pen.tag("Clipping", x + (100 if hand else -100), y + 20, LIMB_COLOURS[hand])
+            self.pen.progress(box.middle[0], box.y - 16, rope.clip_progress, LIMB_COLOURS[hand])
 
     def grips(self, since_grabs: Sequence[float]) -> None:
         """Mark each limb that holds on: a pulse for a new grab, a high load, or a slip."""
@@ -235,35 +223,29 @@ class Markers:
                 or (age >= 1 and load < WORRYING and not slipping)
             ):
                 continue
-            x, y = self._at(frame.tips[limb])
+            x, y = self.pen.at(frame.tips[limb])
             outward = 1 if limb % 2 else -1
             if age < 1:
                 self.sketch.circle(x, y, 14 + 26 * math.sqrt(age), LIMB_COLOURS[limb], 1 - age, 4)
             if slipping:  # the ring closes on the limb as the warning runs out
                 self.sketch.circle(x, y, 45 - 30 * slipping, INK, 0.45, 7)
                 self.sketch.circle(x, y, 44 - 30 * slipping, BAD, 1.0, 5)
-                self.tag("SLIPPING", x + 88 * outward, y - 11, BAD)
+                self.pen.tag("SLIPPING", x + 88 * outward, y - 11, BAD)
             elif load >= WORRYING:
-                self._small_bar(x + 48 * outward, y, load, strain_colour(load))
-
-    def _small_bar(self, x: float, y: float, share: float, colour: Colour) -> None:
-        """Round its middle, or as near as there is room."""
-        box = self.layout.place(Box(x - 22, y - 6, 44, 12))
-        self.sketch.box(*box, INK, 0.8, 5)
-        bar(self.sketch, box.x + 2, box.y + 2, 40, share, colour)
+                self.pen.small_bar(x + 48 * outward, y, load, strain_colour(load))
 
     def joules(self, use: BudgetUse, seconds: float) -> None:
         """Beside each shoulder or hip that is near the end of its budget, a bar that drains."""
         for limb, share in enumerate(use.shares.tolist()):
             if share < WORRYING or self.frame.holds[limb] is None:
                 continue
-            x, y = self._at(self.frame.keyjoints[limb])
+            x, y = self.pen.at(self.frame.keyjoints[limb])
             outward = 1 if limb % 2 else -1
             if use.run_out[limb]:
                 self.sketch.circle(x, y, 17 + 3 * math.sin(THROB * seconds), BAD, 0.9, 4)
-                self.tag("Out of joules", x + 84 * outward, y - 11, BAD)
+                self.pen.tag("Out of joules", x + 84 * outward, y - 11, BAD)
             else:
-                self._small_bar(x + 52 * outward, y, (1 - share) / (1 - WORRYING), JOULES)
+                self.pen.small_bar(x + 52 * outward, y, (1 - share) / (1 - WORRYING), JOULES)
 
     def chalk(self, since_dips: Sequence[float]) -> None:
         """Raise a puff from the bag as a hand comes out of it."""
@@ -273,7 +255,7 @@ class Markers:
             return
         bag = frame.segment_positions[0] + frame.segment_rotations[0] @ BAG_MOUTH * frame.scale
         x, y, depth = self.view.pixel(bag)
-        size = self._radius(depth) * PUFF_RADIUS / HOLD_RADIUS * (0.4 + math.sqrt(age))
+        size = self.pen.radius(depth) * PUFF_RADIUS / HOLD_RADIUS * (0.4 + math.sqrt(age))
         for right, up, share in PUFF:
             self.sketch.circle(
                 x + right * size, y + up * size, share * size, WHITE, 0.35 * (1 - age)
@@ -282,8 +264,8 @@ class Markers:
     def finish(self) -> None:
         """Show how long the hands have yet to stay on the finish."""
         if 0 < self.frame.finish_progress < 1:
-            x, y = self._at(self.frame.tips[:2].mean(0))
-            self._progress(x, y + 48, self.frame.finish_progress, GOOD)
+            x, y = self.pen.at(self.frame.tips[:2].mean(0))
+            self.pen.progress(x, y + 48, self.frame.finish_progress, GOOD)
 
     def finish_arrow(self) -> None:
         """Point from the edge of the screen to a finish that is out of sight."""
@@ -297,7 +279,7 @@ class Markers:
             return
         goal = min(finish, key=lambda point: length(point - self.frame.com))
         x, y = self.view.width / 2, self.view.height / 2
-        across, up = self._at(goal)
+        across, up = self.pen.at(goal)
         across, up = across - x, up - y
         if abs(across) < x and abs(up) < y:
             return
@@ -306,7 +288,9 @@ class Markers:
             abs(across) / (x - FINISH_ARROW_INSET[0]), abs(up) / (y - FINISH_ARROW_INSET[1])
         )
         x, y = x + across / beyond, y + up / beyond
-        x, y = self.tag(f"Finish {length(goal - hands):.1f} m", x, y - 11, WHITE).middle
+        near = np.linalg.norm(picker.middles - hands, axis=1) < FURTHEST_JUMP
+        self.pen.keep_clear(picker.middles[near])
+        x, y = self.pen.tag(f"Finish {length(goal - hands):.1f} m", x, y - 11, WHITE).middle
         step = 9 * math.cos(angle), 9 * math.sin(angle)
         arrow(self.sketch, (x - 62 - step[0], y - step[1]), (x - 62 + step[0], y + step[1]), WHITE)
 
@@ -314,19 +298,21 @@ class Markers:
         """Each keyjoint and its target, the force of each hold, and the centre of mass."""
         frame = self.frame
         for limb, colour in enumerate(LIMB_COLOURS):
-            keyjoint = self._at(frame.keyjoints[limb])
-            target = self._at(frame.targets[limb])
+            keyjoint = self.pen.at(frame.keyjoints[limb])
+            target = self.pen.at(frame.targets[limb])
             self.sketch.line(keyjoint, target, 2, WHITE)
             self.sketch.circle(*target, 9, colour, 1.0, 2.5)
             self.sketch.circle(*keyjoint, 4, colour)
             if frame.holds[limb] is not None:
                 tip = frame.tips[limb]
                 force = frame.hold_forces[limb]
-                x, y = self._at(tip)
-                arrow(self.sketch, (x, y), self._at(tip + force * ARROW_SCALE), colour)
-                self.tag(f"{length(force):.0f} N", x + (54 if limb % 2 else -54), y - 10, colour)
-        self.sketch.circle(*self._at(frame.com), 7, INK)
-        self.sketch.circle(*self._at(frame.com), 5, WARNING)
+                x, y = self.pen.at(tip)
+                arrow(self.sketch, (x, y), self.pen.at(tip + force * ARROW_SCALE), colour)
+                self.pen.tag(
+                    f"{length(force):.0f} N", x + (54 if limb % 2 else -54), y - 10, colour
+                )
+        self.sketch.circle(*self.pen.at(frame.com), 7, INK)
+        self.sketch.circle(*self.pen.at(frame.com), 5, WARNING)
 
     def _holder(self, pick: Pick, limb: int) -> int | None:
         """The limb that is on a place, with ``limb`` before any other."""
@@ -368,35 +354,3 @@ class Markers:
             and length(self.frame.tips[limb] - point) > NEAR_ENOUGH
             and length(self.frame.com_velocity) < STOPPED
         )
-
-    def _at(self, point: Array) -> tuple[float, float]:
-        x, y, _ = self.view.pixel(point)
-        return x, y
-
-    def _radius(self, depth: float) -> float:
-        return HOLD_RADIUS * self.view.focal_length / max(depth, NEAR)
-
-    def ring(self, pick: Pick, colour: Colour, thickness: float) -> tuple[float, float, float]:
-        middle = self.picker.middles[self.picker.indices[pick.hold.id]] if pick.hold else pick.point
-        x, y, depth = self.view.pixel(middle)
-        radius = self._radius(depth) * (1.0 if pick.hold else SPOT) + thickness
-        if depth > NEAR:
-            self.sketch.circle(x, y, radius + 1, INK, 0.45, thickness + 2)
-            self.sketch.circle(x, y, radius, colour, 1.0, thickness)
-            self.layout.taken.append(Box(x - radius, y - radius, 2 * radius, 2 * radius))
-        return x, y, radius
-
-    def tag(
-        self, text: str, x: float, y: float, colour: Colour, rating: GripRating | None = None
-    ) -> Box:
-        """Draw a label with its bottom middle at a place, or as near as there is room."""
-        more = f" - {rating.text}" if rating else ""
-        first = self.sketch.text_width(text, SMALL)
-        width = first + self.sketch.text_width(more, SMALL)
-        box = self.layout.place(Box(x - width / 2 - 7, y, width + 14, 22))
-        self.sketch.box(*box, INK, 0.86, 6)
-        self.sketch.text(text, box.x + 7, box.y + 6, SMALL, colour)
-        if rating:
-            self.sketch.text(more, box.x + 7 + first, box.y + 6, SMALL, rating.colour)
-        self.tags.append(text + more)
-        return box

@@ -201,7 +201,7 @@ class ClimbView:
             markers.joules(self._budget_use, self._clock)
             strain = ramp(float(self._budget_use.shares.max()), (RECOVERS, 1.0))
             tint_edge(sketch, BAD, EDGE_TINT[0] * strain, EDGE_TINT[1])
-        course_marks = CourseMarks(sketch, view, frame, markers.tags)
+        course_marks = CourseMarks(sketch, view, frame, markers.pen.tags)
         if self._attempt.ending is None:
             if wall.goal is None:
                 markers.finish_arrow()
@@ -214,8 +214,8 @@ class ClimbView:
             markers.overlay()
         if self._radar and self._draw_state.lights is not None and frame.state in CARRIED:
             self._radar.draw(sketch, frame, self._draw_state.lights)
-        self.tags = markers.tags
-        self.label_boxes = markers.layout.labels
+        self.tags = markers.pen.tags
+        self.label_boxes = markers.pen.layout.labels
         sketch.flush()
 
     def _draw_scene(self, sketch: Sketch, reach: ReachSphere | None) -> None:

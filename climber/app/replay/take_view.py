@@ -108,10 +108,10 @@ class TakeView:
             markers.grips([max(tick - grabs.get(limb, -math.inf), 0) * TICK for limb in LIMBS])
             markers.aims({}, Pick(frame.com), [0.0] * len(LIMBS))
             markers.finish()
-        CourseMarks(sketch, view, frame, markers.tags).alarms()
+        CourseMarks(sketch, view, frame, markers.pen.tags).alarms()
         if overlay:
             markers.overlay()
-        self.tags = markers.tags
+        self.tags = markers.pen.tags
         sketch.flush()
 
     def close(self) -> None:

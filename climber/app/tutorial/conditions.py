@@ -8,6 +8,8 @@ from climber.base.terms import HANDS, LIMBS
 from climber.sim.frame import Event, Frame
 
 HELD_SECONDS = 0.45  # for a key that moves the body
+PUMPED = 0.87  # of a forearm's reserve
+GOOD_GRIP = 400.0  # N. It is a little under what is rated good, as a grip changes with the stance.
 
 
 class StepHistory(NamedTuple):
@@ -33,6 +35,19 @@ def limb_on(limb: int, *holds: str) -> Condition:
 
 def a_hand_on(kind: str) -> Condition:
     return lambda history: kind in history.now.hold_kinds[:2]
+
+
+def a_hand_on_one_of(*holds: str) -> Condition:
+    return lambda history: any(hold in holds for hold in history.now.holds[:2])
+
+
+def took_good_grip(hand: int) -> Condition:
+    grabbed = happened("grab", hand)
+    return lambda history: grabbed(history) and history.now.capacities[hand] > GOOD_GRIP
+
+
+def pumped(history: StepHistory) -> bool:
+    return bool(history.now.reserves.min() < PUMPED)
 
 
 def hooked(hook: str) -> Condition:

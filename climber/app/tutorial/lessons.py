@@ -7,6 +7,7 @@ from typing import NamedTuple
 from climber.app.tutorial import conditions as did
 from climber.app.tutorial.conditions import Condition
 from climber.base.files.reading import shipped
+from climber.sim.settings import Settings
 
 
 class Step(NamedTuple):
@@ -27,6 +28,13 @@ class Lesson(NamedTuple):
     assisted: bool = True  # whether the feet place themselves
     bars: tuple[str, ...] = ()  # those of the gauges that have been taught by now
     moral: str = ""  # shown at its end
+    pace_of_fatigue: float = 1  # times the usual, at which the climber tires and recovers
+
+    @property
+    def settings(self) -> Settings:
+        body = Settings().body
+        times = {"body.endurance": body.endurance, "body.recovery": body.recovery}
+        return Settings().override({key: s / self.pace_of_fatigue for key, s in times.items()})
 
     @property
     def path(self) -> Path:
@@ -105,7 +113,10 @@ _TURN = (
         ((0, "top left"),),
         needs=did.is_turning,
     ),
-    _FINISH,
+    _FINISH._replace(
+        text="Now the right hand. The hips come square by themselves. If they stay side on, "
+        'hold "{right_hip_in}" to turn them back.'
+    ),
 )
 _JOULES = (
     Step(
@@ -128,8 +139,11 @@ _JOULES = (
     Step(
         "Now choose. The red crimps are the short way to the finish, but leave you weak. "
         "The big green holds, called jugs, are the long way, and leave you strong.",
-        did.topped,
+        did.a_hand_on_one_of("second crimp", "third crimp", "second jug", "third jug"),
+        ((0, "second crimp"), (1, "second jug")),
+        named=False,
     ),
+    Step("Go on to the finish, and watch the joules bars as you do.", did.topped),
 )
 _GRIP = (
     Step(
@@ -151,8 +165,8 @@ _GRIP = (
 _REST = (
     Step(
         "Small holds tire the forearms, which climbers call pump. A pumped hand holds less. "
-        "Hold {up} for a few seconds, and watch the pump bars start to fill.",
-        did.held("up", 5.0),
+        "Hold {up}, and watch the pump bars fill. In this lesson they do so five times as fast.",
+        did.both(did.held("up"), did.pumped),
     ),
     Step(
         "Get to the ringed jugs, with both hands.",
@@ -197,6 +211,28 @@ _DYNO = (
         "you sink, jump and catch.",
     ),
     Step("Hang on, with both hands.", did.topped),
+)
+_DEADPOINT = (
+    Step(
+        "A deadpoint throws one hand while the feet stay on, which spares a slow pull. "
+        "{point} at the ringed hold and press {deadpoint}. The hand closes by itself.",
+        did.both(did.happened("launch"), did.a_hand_on_one_of("top")),
+        ((1, "top"),),
+        named=False,
+    ),
+    Step("Bring the other hand to the same hold.", did.topped),
+)
+_ROCK = (
+    Step(
+        "Rock has no marked holds. {point} at the ledges above you, and read the label. "
+        "Where it says good or solid, press {right_hand}.",
+        did.took_good_grip(1),
+    ),
+    Step(
+        "Find one for the left hand too. A poor or useless place will not bear you.",
+        did.took_good_grip(0),
+    ),
+    Step("Go on until both hands are over the chequered line.", did.topped),
 )
 _ROPE = (
     Step(
@@ -254,6 +290,7 @@ LESSONS = (
         _REST,
         bars=_TAUGHT_BARS,
         moral="The shoulders, the hips and the trunk tire too. The help explains every bar.",
+        pace_of_fatigue=5,
     ),
     Lesson("hooks", "Heels and toes", _HOOKS, bars=_TAUGHT_BARS),
     Lesson(
@@ -263,6 +300,8 @@ LESSONS = (
         bars=_TAUGHT_BARS,
         moral="Dyno assist, in the settings, makes this one press.",
     ),
+    Lesson("deadpoint", "Deadpoints", _DEADPOINT, bars=_TAUGHT_BARS),
     Lesson("rope", "The rope", _ROPE, bars=_TAUGHT_BARS),
+    Lesson("rock", "Rock", _ROCK, bars=_TAUGHT_BARS),
     Lesson("foot", "On foot", _ON_FOOT),
 )

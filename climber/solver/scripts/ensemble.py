@@ -44,8 +44,15 @@ class Ensemble:
     """
 
     def __init__(
-        self, wall: Wall, settings: Settings, heights: Iterable[float], *, strict: bool = False
+        self,
+        wall: Wall,
+        settings: Settings,
+        heights: Iterable[float],
+        *,
+        strict: bool = False,
+        also: Settings | None = None,
     ) -> None:
+        """``also`` is another climber, who joins unless one of the same height is there."""
         self._wall = wall
         self._strict = strict
         self._simulations: dict[float, Simulation] = {}
@@ -53,6 +60,8 @@ class Ensemble:
             with suppress(InputError):
                 body = settings.override({"body.height": height})
                 self._simulations[height] = Simulation(wall, body)
+        if also and also.body.height not in self._simulations:
+            self._simulations[also.body.height] = Simulation(wall, also)
         self._last_to_fail: float | None = None
         self.on_tick: Callable[[], None] = lambda: None
         self.start = Checkpoint({h: each.snapshot() for h, each in self._simulations.items()}, 0)

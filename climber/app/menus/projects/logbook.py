@@ -24,7 +24,7 @@ from climber.render.gl.sketch import SMALL
 from climber.render.materials.palette import GOOD, INK, MUTED, WARNING, WHITE
 from climber.wall.catalog import split_problem
 
-TABS = {"All": (*TICKS, "topped", "project"), "Ticks": TICKS, "Projects": ("project",)}
+TABS = {"All": (*TICKS, "topped", "project"), "Ticks": TICKS, "Not topped": ("project",)}
 ROW, ABOVE, BELOW = 32, 140, 76  # units, as is every length here
 COLUMNS = (12, 300, 360, 450, 610, 670, 755, 848)  # the left edges of words, the right of numbers
 WIDTHS = (280, 54, 84, 110, 54, 54, 80, 88)

@@ -1,11 +1,13 @@
 """Whole climbs in the real window, with nothing but mouse and key events."""
 
+import json
 from contextlib import nullcontext
 
 import numpy as np
 from app.desktop import LEFT, RIGHT, Seat
 
 from climber import load_wall
+from climber.app.tutorial.lessons import LESSONS
 from climber.levels import LEVELS
 
 
@@ -81,3 +83,26 @@ def test_a_new_player_takes_lessons_tops_a_level_and_finds_the_best_time_next_la
         seat.press("Return", "Return")
         seat.until(lambda state: state.scene == "PlayScene" and not state.loading and state.ghosts)
         assert seat.state().ghosts == [f"Best {seconds:.1f} s"]
+
+
+def test_the_lessons_on_deadpoints_and_rock_are_done_as_they_say(display, tmp_path):
+    taken = [lesson.name for lesson in LESSONS if lesson.name not in ("deadpoint", "rock")]
+    (tmp_path / "home").mkdir()
+    progress = json.dumps({"format": 1, "lessons": taken, "walls": {}})
+    (tmp_path / "home" / "progress.json").write_text(progress, encoding="utf-8")
+    with Seat(display, "-", tmp_path) as seat:
+        seat.resize(800, 600)
+        seat.press("Return")
+        assert seat.scene("PlayScene").wall == "Deadpoints"
+        seat.point_at("top")
+        seat.press("shift+space")
+        thrown = seat.until(lambda state: state.step == 1)
+        assert all(thrown.holds)
+        send(seat, thrown.holds[:2].index("top") ^ 1, "top")
+        seat.reads("DONE!")
+    with Seat(display, "-", tmp_path) as seat:
+        seat.resize(800, 600)
+        seat.press("Return")
+        assert seat.scene("PlayScene").wall == "Rock"
+        seat.click(RIGHT, (0.68, 0.07, 2.19))
+        seat.until(lambda state: state.step == 1)

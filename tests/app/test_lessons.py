@@ -75,3 +75,7 @@ def test_the_shed_is_climbed_from_wherever_the_player_comes_to_it(aside):
         while frame.state != "ground" and frame.t < 8:
             frame = simulation.step(Command(move=(0, 1)))
     assert frame.com[2] > 2
+
+
+def test_the_pump_that_its_lesson_shows_fills_a_tenth_of_the_bar():
+    assert min(frame.reserves.min() for _, frame in scripted(BY_NAME["rest"])) < 0.9

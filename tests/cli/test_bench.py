@@ -9,12 +9,13 @@ from climber.physics.yardstick import Yardstick
 
 
 def test_bench_times_each_kind_of_tick_and_the_start(climber):
-    done = climber("bench", "ticks", "start", "--rounds", "1", "--json")
+    done = climber("bench", "ticks", "environment", "start", "--rounds", "1", "--json")
     assert done.returncode == 0, done.stderr
     result = json.loads(done.stdout)
     figures = result["figures"]
     timed = ("yardstick", "climbing", "engine", "own", "holding", "running", "many_holds", "reset")
-    assert all(figures[key]["median"] > 0 for key in (*timed, "start"))
+    assert all(figures[key]["median"] > 0 for key in (*timed, "rigid", "mountain", "start"))
+    assert all(figures[key]["median"] > 1 for key in ("step_v0", "step_v1", "new_wall_v1"))
     assert ("mujoco" in figures) != ("mujoco" in result["skipped"])
 
 

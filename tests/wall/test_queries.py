@@ -56,6 +56,12 @@ def test_both_sets_of_routines_agree(panel, volumes):
             assert distance == math.inf
     assert 20 < hits < 90
 
+    starts = panel.centre + random.normal(0, 1, (30, 3)) - 3 * way
+    for start, hit in zip(starts, boxes.first_hits(starts, way), strict=True):
+        distance, normal = panel_entry(solids, 0, tuple(start), tuple(way))
+        assert (hit.distance if hit else math.inf) == pytest.approx(distance)
+        assert not hit or tuple(hit.normal) == pytest.approx(normal)
+
 
 def test_clearance_counts_a_block_that_only_a_middle_point_is_near():
     blocks = tuple(Panel.block(f"{k}", (10 * k, 0, 5), (2, 2, 2), 0, 0) for k in range(FEW + 1))

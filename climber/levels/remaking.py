@@ -14,7 +14,7 @@ from climber.solver.limits import SECONDS
 from climber.solver.scripts.conversion import lines_of, to_waiting
 from climber.solver.scripts.ensemble import Checkpoint, Ensemble
 from climber.solver.scripts.repair import repair
-from climber.solver.scripts.writer import ScriptLine, script_text
+from climber.solver.scripts.writer import ScriptLine, first_line, json_lines
 from climber.solver.search.session import SearchSession
 from climber.solver.solving import solve
 from climber.wall.model import Wall
@@ -95,7 +95,12 @@ def remake_script(
         if missing := set(heights_of(settings, needed)) - set(ensemble.start.snapshots):
             raise NoScriptError(f"a climber of {min(missing)} m cannot take the start")
         lines = _remake_waiting(wall, settings, ensemble, lines, report)
-    return text if lines == given else script_text(lines, settings)
+    if lines == given:
+        return text
+    # A script keeps its own first line, which may name a profile even if that is the default.
+    named = dict(parse_script(text, wall).changes) if text else {}
+    header = first_line(settings) | ({"settings": named} if named else {})
+    return json_lines([header, *lines])
 
 
 def _solve_timed(wall: Wall, settings: Settings, report: Report) -> str:

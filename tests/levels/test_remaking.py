@@ -84,3 +84,9 @@ def test_a_new_par_reaches_the_file_the_marks_and_the_manual(tmp_path):
     changed = with_table(manual, levels_with(read_pars(path)))
     (row,) = set(changed.splitlines()) - set(manual.splitlines())
     assert row == "| `slab` | gym | 3 | beginner_male | Trust the feet | 100 | 9.9 |"
+
+
+def test_a_remade_script_still_names_its_profile_though_that_is_the_default():
+    header = {"format": 1, "settings": {"body.profile": Settings().body.profile}}
+    text, _ = remade(json_lines([header, {"t": 0.1} | REACHES[0], {"t": 1.2} | REACHES[1]]))
+    assert text.startswith(json_lines([header]))

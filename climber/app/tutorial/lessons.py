@@ -214,7 +214,7 @@ _DYNO = (
 )
 _DEADPOINT = (
     Step(
-        "A deadpoint throws one hand while the feet stay on, which spares a slow pull. "
+        "A dyno jumps with both hands. A deadpoint throws only one, and the feet stay on. "
         "{point} at the ringed hold and press {deadpoint}. The hand closes by itself.",
         did.both(did.happened("launch"), did.a_hand_on_one_of("top")),
         ((1, "top"),),

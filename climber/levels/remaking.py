@@ -7,14 +7,14 @@ import numpy as np
 
 from climber.base.errors import InputError
 from climber.sim.scripts.playback import run
-from climber.sim.scripts.reader import parse_script
+from climber.sim.scripts.reader import first_line, parse_script
 from climber.sim.settings import Settings
 from climber.sim.simulation import Simulation
 from climber.solver.limits import SECONDS
 from climber.solver.scripts.conversion import lines_of, to_waiting
 from climber.solver.scripts.ensemble import Checkpoint, Ensemble
 from climber.solver.scripts.repair import repair
-from climber.solver.scripts.writer import ScriptLine, first_line, json_lines
+from climber.solver.scripts.writer import ScriptLine, json_lines
 from climber.solver.search.session import SearchSession
 from climber.solver.solving import solve
 from climber.wall.model import Wall

@@ -41,7 +41,7 @@ def pauses():
         with tempfile.TemporaryDirectory() as folder:
             given = {"script": paced_ladder(factor), "settings": {"wall.overhang": 40}}
             runs = lab.sweep("ladder", vary={"drive.budget": BUDGETS}, out=folder, jobs=1, **given)
-        tops = np.array([row["outcome"] == "topped" for row in runs.rows()])
+            tops = np.array([row["outcome"] == "topped" for row in runs.rows()])
         found[factor] = middle, error = log_threshold(tops)
         low, high = np.exp(middle + Z * error * np.array([-1, 1]))
         print(f"pauses × {factor}: {''.join('.+'[int(top)] for top in tops)}", end=" ")

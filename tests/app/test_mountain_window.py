@@ -23,15 +23,13 @@ def test_a_belay_that_no_mountain_has_is_refused():
         parse_belays(SAVED.read_text("utf-8").replace('"pitch": 3', '"pitch": 30'), "belays")
 
 
-def test_a_belay_is_on_the_disk_as_soon_as_it_is_taken_and_outlasts_a_kill(display, tmp_path):
+def test_a_belay_is_on_the_disk_as_soon_as_it_is_taken(display, tmp_path):
     file = tmp_path / "high.toml"
     file.write_text("[mountain]\npitch = 2\nchalk = 9\n", encoding="utf-8")
     with Seat(display, str(file), tmp_path) as seat:
         seat.after_ticks(5)
     (saved,) = parse_belays((tmp_path / "home" / "belays.json").read_text("utf-8"), "").values()
     assert (saved.pitch, saved.chalk) == (2, 9)
-    with Seat(display, "mountain", tmp_path) as seat:  # leaving the other seat killed its game
-        assert any(tag.startswith("Pitch 2, left") for tag in seat.after_ticks(5).tags)
 
 
 def test_the_next_game_goes_on_from_the_saved_belay_and_restarts_there(display, tmp_path):

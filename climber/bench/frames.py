@@ -29,12 +29,13 @@ def measure_game(rounds: int) -> tuple[list[Metric], str]:
             games.append(game := measure_frames(WALL, GAME_SECONDS, QUALITY))
             python.append(statistics.fmean(game.python) / ((before + tick()) / 2))
     rates = [1 / statistics.fmean(game.intervals) for game in games]
+    starts = [game.start for game in games]
     drags = [1e3 * statistics.fmean(measure_drag(WALL)) for _ in range(rounds)]
     return [
         Metric("frame", "Python's time for a frame, with the HUD", "yardsticks", python, most=5),
         Metric("frame_rate", "frames a second at 1280x720, with shadows", "1/s", rates, least=45),
         Metric("drag", "a frame while dragging in the editor", "ms", drags, most=33),
-        Metric("game_start", "warm start to the first frame", "s", [g.start for g in games]),
+        Metric("game_start", "warm start to the first frame", "s", starts, most=2),
     ], games[-1].renderer
 
 

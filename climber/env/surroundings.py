@@ -75,11 +75,13 @@ class Surroundings:
         ids = self._ids
         found: list[list[Place]] = []
         for limb, holds in enumerate(self._holds(frame, points, axes[1])):
+            if LIMBS[limb] in frame.missing:
+                found.append([])
+                continue
             places = [
                 Place(ids[i], points[i], ups[i], self._sizes[i], ids[i] in finish) for i in holds
             ]
-            places += self._bare(frame, limb, axes, self._slots - len(places))
-            found.append([] if LIMBS[limb] in frame.missing else places)
+            found.append(places + self._bare(frame, limb, axes, self._slots - len(places)))
         return found
 
     def ranges(self, frame: Frame) -> Array:

@@ -87,7 +87,11 @@ def remake_script(
             raise NoScriptError("give every line a time, or none")
         report("converted to lines that wait")
         lines = to_waiting(lines, wall, settings)
-    elif lines and not failing_heights(wall, text) and tops(wall, text, own):
+    elif (
+        lines
+        and not failing_heights(wall, text)
+        and (own in (None, settings) or tops(wall, text, own))
+    ):
         return text
     needed, spare = ((0.0,), ()) if needs_clock(wall) else (TALLER, MARGINS)
     heights = heights_of(settings, needed + spare)

@@ -15,7 +15,7 @@ from climber.control.balance import BALANCED, unbalanced_load
 from climber.control.drive.grip_budget import expected_capacity
 from climber.control.targets.posture import OVER_FEET
 from climber.sim.command import Command
-from climber.sim.foot_places import Foothold, OnFace, best_place, on_face, step_costs
+from climber.sim.foot_places import Foothold, OnFace, best_place, face_coordinates, step_costs
 from climber.sim.frame import Frame
 from climber.sim.limb_commands import site_at
 from climber.sim.settings import Settings
@@ -177,7 +177,7 @@ class FootAssist:
             return None
         best = best_place(frame, foot)
         is_held = frame.holds[foot] is not None
-        gap = math.dist(on_face(frame, frame.tips[foot]), best)
+        gap = math.dist(face_coordinates(frame, frame.tips[foot]), best)
         if is_held and gap < WORTH_A_STEP * frame.scale:
             return None
         if not (choices := self._choices(frame, placed, foot, best)):
@@ -219,7 +219,7 @@ class FootAssist:
         fresh = MOST_PROBES
         if len(self._state.footholds) > MOST_FOOTHOLDS:
             self._state.footholds.clear()
-        gap = math.dist(on_face(frame, frame.tips[foot]), best)
+        gap = math.dist(face_coordinates(frame, frame.tips[foot]), best)
         is_near = frame.holds[foot] and gap < LEFT_BEHIND * frame.scale
         probes = np.add(best, PROBES if is_near else PROBES + WIDE_PROBES)
         origins = probes @ frame.face[:2] + (hip @ out) * out

@@ -44,17 +44,17 @@ class Foothold(NamedTuple):
         return cls(point, point, max(levels, default=0.0))
 
 
-def on_face(frame: Frame, point: Array) -> OnFace:
+def face_coordinates(frame: Frame, point: Array) -> OnFace:
     right, up, _ = frame.face.dot(point).tolist()
     return right, up
 
 
 def best_place(frame: Frame, foot: int) -> OnFace:
     """The most useful place for a foot. A hand must be on."""
-    held = [on_face(frame, frame.tips[hand]) for hand in HANDS if frame.holds[hand]]
+    held = [face_coordinates(frame, frame.tips[hand]) for hand in HANDS if frame.holds[hand]]
     across, height = _middle(held)
     across += HIGHER_HAND * (max(held, key=lambda hand: hand[1])[0] - across)
-    hips_across, hips = _middle([on_face(frame, frame.keyjoints[each]) for each in FEET])
+    hips_across, hips = _middle([face_coordinates(frame, frame.keyjoints[each]) for each in FEET])
     hips = max(hips, height - PULLED_UP * frame.scale)  # a high step lifts the hips
     drop = clip((hips - height) / frame.scale + BELOW_HANDS, *BELOW_HIP)
     side = TO_ITS_SIDE if foot == FEET[1] else -TO_ITS_SIDE

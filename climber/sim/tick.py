@@ -140,9 +140,7 @@ class Ticker:
             )
         if state.limp or climber.machine.stunned:
             return
-        if (
-            command.hook and climber.context.carried
-        ):  # a hook would move the point that a foot stands on
+        if command.hook and climber.context.carried:  # it would move where a foot stands
             command = replace(command, hook={})
         order_limbs(command, limbs, limbs.placed)
         if any(command.shift) and climber.ragdoll.anchors.held.any() and not limbs.state.dyno:

@@ -165,3 +165,19 @@ def test_the_assist_line_places_the_feet_only_while_it_is_on():
 def test_a_bad_line_is_refused_with_its_place(lines, message):
     with pytest.raises(InputError, match=message):
         script_of(ladder(), *lines)
+
+
+@pytest.mark.parametrize("pause", [0.3, 0.6])
+def test_a_weak_climber_is_slow_over_long_reaches_on_a_steep_wall_and_not_stuck(pause):
+    """The posture gives way to the slow body, and must then come back to the reach."""
+    lines = [
+        reach("left_hand", "l7", wait=pause),
+        reach("left_foot", "l2", wait=pause),
+        reach("right_foot", "r2", wait=pause),
+        {"wait": pause, "shift": [0.02, 0.08]},
+        reach("right_hand", "r8", wait=pause),
+    ]
+    settings = Settings().override({"wall.overhang": 40, "drive.budget": 1.2})
+    with Simulation(wall := load_wall("ladder"), settings) as simulation:
+        *_, last = run(simulation, script_of(wall, *lines))
+    assert last.holds[:2] == ("l7", "r8")

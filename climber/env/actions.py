@@ -1,6 +1,5 @@
 """The two ways to act. Each turns an action into the commands that a player could give."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -11,7 +10,8 @@ from climber.base.errors import InputError
 from climber.base.terms import HANDS, LIMBS, TICK, Array, Flags, Vector
 from climber.base.values import show
 from climber.base.vectors import vector
-from climber.env.surroundings import Place, egocentric_axes
+from climber.env.places import Goals
+from climber.env.surroundings import egocentric_axes
 from climber.sim.command import Command
 from climber.sim.frame import Frame
 from climber.wall.model import Wall
@@ -66,28 +66,24 @@ class HoldActions:
         self.names += self._others
         self.space: spaces.Space[Any] = spaces.Discrete(len(self.names))
 
-    def commands(
-        self, action: object, wall: Wall, frame: Frame, places: Sequence[Sequence[Place]]
-    ) -> StepCommands:
+    def commands(self, action: object, wall: Wall, frame: Frame, places: Goals) -> StepCommands:
         """Check an action, and turn it into commands."""
         (number,) = numbers_in(action, 1).tolist()
         if not (number.is_integer() and 0 <= number < len(self.names)):
             raise InputError(f"action: {number:g} is not in {self.space}")
         return self.numbered(int(number), wall, frame, places)
 
-    def numbered(
-        self, number: int, wall: Wall, frame: Frame, places: Sequence[Sequence[Place]]
-    ) -> StepCommands:
+    def numbered(self, number: int, wall: Wall, frame: Frame, places: Goals) -> StepCommands:
         if other := self._others.get(self.names[number]):
             return StepCommands(other, OTHER_TICKS)
         limb, slot = divmod(number, self._slots)
         if slot >= len(places[limb]) or _is_last_hand(frame, limb):
             return StepCommands(Command(), OTHER_TICKS)
         return StepCommands(
-            Command(reach={LIMBS[limb]: places[limb][slot].goal}), REACH_TICKS, limb=limb
+            Command(reach={LIMBS[limb]: places[limb][slot]}), REACH_TICKS, limb=limb
         )
 
-    def mask(self, wall: Wall, frame: Frame, places: Sequence[Sequence[Place]]) -> Flags:
+    def mask(self, wall: Wall, frame: Frame, places: Goals) -> Flags:
         """True for each action, except the reaches that would do nothing."""
         counts = [0 if _is_last_hand(frame, i) else len(each) for i, each in enumerate(places)]
         filled = [slot < count for count in counts for slot in range(self._slots)]
@@ -101,9 +97,7 @@ class TargetActions:
         self._size = 3 + 4 * len(LIMBS) + 5 * on_foot
         self.space: spaces.Space[Any] = spaces.Box(-1.0, 1.0, (self._size,), np.float32)
 
-    def commands(
-        self, action: object, wall: Wall, frame: Frame, places: Sequence[Sequence[Place]]
-    ) -> StepCommands:
+    def commands(self, action: object, wall: Wall, frame: Frame, places: Goals) -> StepCommands:
         """Check an action, and turn it into commands."""
         return self._from_numbers(numbers_in(action, self._size).clip(-1, 1), frame)
 

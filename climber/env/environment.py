@@ -20,8 +20,9 @@ from climber.env.actions import TARGET_TICKS, HoldActions, StepCommands, TargetA
 from climber.env.grips import GripSense
 from climber.env.moves import AllHoldActions, AllTargetActions
 from climber.env.observations import BOUND, body_parts, foot_parts, place_part, technique_parts
+from climber.env.places import PlaceFinder
 from climber.env.rewards import FinishLocator, RewardTracker, is_course, outcome_of, read_weights
-from climber.env.surroundings import Surroundings
+from climber.env.surroundings import ranges
 from climber.env.walls import RoutesAt, Walls, WallSource, as_wall
 from climber.sim.command import Command
 from climber.sim.frame import Frame
@@ -137,7 +138,7 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
     @property
     def places(self) -> list[list[str | Vector]]:
         """What is in each limb's slots: a hold's id, or a point on a bare surface."""
-        return [[place.goal for place in found] for found in self._places]
+        return [list(found) for found in self._places]
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Which of the ``holds`` actions do something now."""
@@ -253,7 +254,7 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
                 self._renderer.change_wall(self.wall)
 
     def _look_over_wall(self) -> None:
-        self._surroundings = Surroundings(self.wall, self._slots, every_move=self._every_move)
+        self._finder = PlaceFinder(self.wall, self._slots, every_move=self._every_move)
         self._finish = FinishLocator(self.wall)
         self._grips = GripSense(self.wall, self._simulation.settings.grips)
 
@@ -292,14 +293,15 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
 
     def _observation_parts(self) -> dict[str, Array]:
         frame = self.frame
-        self._places = self._surroundings.places(frame)
+        places = self._finder.find(frame)
+        self._places = places.goals
         parts = body_parts(frame, self._finish.offsets(frame))
-        parts["places"] = place_part(frame, self._places, self._slots)
+        parts["places"] = place_part(frame, places)
         if self._on_foot:
-            parts |= foot_parts(frame, self._stick, self._surroundings.ranges(frame))
+            parts |= foot_parts(frame, self._stick, ranges(self._finder.geometry, frame))
         if self._every_move:
             parts |= technique_parts(frame)
-            parts |= self._grips.parts(frame, self._places, self._slots)
+            parts |= self._grips.parts(frame, places)
         return parts
 
     def _observe(self) -> Observation:

@@ -1,18 +1,18 @@
 """The part of an observation that says how much each place holds, and in which directions."""
 
 import math
-from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain
 
 import numpy as np
 
-from climber.base.terms import FEET, Array, Vector
+from climber.base.algebra import dot, row, times, unit
+from climber.base.compiled import kernel
+from climber.base.terms import FEET, Array, Indices, Vector
 from climber.base.vectors import vector
 from climber.body.grip import GRIP_FACES, HOOKS
 from climber.body.grip_model import Grips
-from climber.env.observations import filled_slots
-from climber.env.surroundings import Place, egocentric_axes
+from climber.env.places import POINT, Places
+from climber.env.surroundings import egocentric_axes
 from climber.sim.frame import Frame
 from climber.sim.limb_commands import site_at
 from climber.wall.model import Wall
@@ -36,41 +36,30 @@ class GripSense:
         self._at_rest = Placed.at_rest(wall)
         self._loads = lru_cache(KEPT_GRIPS)(self._find_loads)
 
-    def parts(
-        self, frame: Frame, places: Sequence[Sequence[Place]], slots: int
-    ) -> dict[str, Array]:
+    def parts(self, frame: Frame, places: Places) -> dict[str, Array]:
         """``GRIP_SIZE`` numbers for what each limb is on, and for each slot. None is zeros."""
-        count = len(places)
-        held = [(limb, goal) for limb in range(count) if (goal := frame.place_of(limb))]
-        offered = [(limb, place.goal) for limb, found in enumerate(places) for place in found]
-        rows = [count * slots + limb for limb, _ in held] + filled_slots(places, slots)
-        points = [frame.tips[limb] for limb, _ in held] + [p.point for p in chain(*places)]
-        numbers = np.zeros((count * slots + count, GRIP_SIZE))
-        if rows:
-            numbers[rows] = self._capacities(frame, held + offered, np.array(points))
-        in_slots = numbers[:-count].reshape(count, slots, GRIP_SIZE)
-        return {"held_grips": numbers[-count:], "grips": in_slots}
+        # What a limb is on goes in one more slot, the last.
+        points = np.concatenate([places.table[..., POINT], frame.tips[:, None]], axis=1)
+        limbs, slots, _ = points.shape
+        cells = []
+        loads = []
+        for limb, goals in enumerate(places.goals):
+            held = [(slots - 1, goal)] if (goal := frame.place_of(limb)) else []
+            for slot, goal in (*enumerate(goals), *held):
+                cells.append(limb * slots + slot)
+                loads.append(self._loads_now(frame, limb, goal))
+        numbers = np.zeros((limbs, slots, GRIP_SIZE))
+        if cells:
+            pulls = frame.keyjoints[:, None] - points
+            directions = DIRECTIONS @ egocentric_axes(frame)
+            _find_capacities(np.array(cells), np.array(loads), pulls, directions, numbers)
+        return {"held_grips": numbers[:, -1], "grips": numbers[:, :-1]}
 
-    def _capacities(
-        self, frame: Frame, goals: list[tuple[int, str | Vector]], points: Array
-    ) -> Array:
-        """Along ``DIRECTIONS``, as the body would load each now, and the same for each hook."""
-        limbs = np.array([limb for limb, _ in goals])
-        if self._wall.moves:
-            loads = np.array([self._moved_loads(frame, *each) for each in goals])
-        else:
-            loads = np.array([self._loads(limb, _rounded(goal)) for limb, goal in goals])
-        pulls = frame.keyjoints[limbs] - points
-        pulls /= np.sqrt(np.einsum("ij,ij->i", pulls, pulls)).clip(1e-9)[:, None]
-        fixed = loads[:, 0] @ (DIRECTIONS @ egocentric_axes(frame)).T
-        own = np.einsum("iufj,ij->ifu", loads, pulls)
-        own[limbs >= FEET[0], :, 0] *= -1  # a foot that stands pushes
-        worst = np.concatenate([fixed, own], axis=2).max(axis=1)
-        return np.asarray(np.divide(1, worst, out=np.zeros_like(worst), where=worst > 0))
-
-    def _moved_loads(self, frame: Frame, limb: int, goal: str | Vector) -> Array:
+    def _loads_now(self, frame: Frame, limb: int, goal: str | Vector) -> Array:
         """``_find_loads`` of a place whose panel may have moved."""
         wall = self._wall
+        if not wall.moves:
+            return self._loads(limb, _rounded(goal))
         panel = ""
         if isinstance(goal, str):
             panel = wall.holds[goal].panel.id
@@ -96,5 +85,24 @@ class GripSense:
 def _rounded(goal: str | Vector) -> str | Vector:
     if isinstance(goal, str):
         return goal
-    x, y, z = (round(part / CELL) * CELL for part in goal)
-    return x, y, z
+    x, y, z = goal
+    return round(x / CELL) * CELL, round(y / CELL) * CELL, round(z / CELL) * CELL
+
+
+@kernel
+def _find_capacities(
+    cells: Indices, loads: Array, pulls: Array, directions: Array, numbers: Array
+) -> None:
+    """Fill in some cells: along each direction, and then for each use as the body would load it."""
+    for place, cell in enumerate(cells):
+        limb, slot = divmod(cell, numbers.shape[1])
+        pull = unit(row(pulls[limb], slot))
+        for column in range(GRIP_SIZE):
+            use = max(0, column - len(directions))
+            way = row(directions, column) if column < len(directions) else pull
+            if column == len(directions) and limb >= FEET[0]:  # a foot that stands pushes
+                way = times(pull, -1.0)
+            worst = 0.0
+            for face in range(GRIP_FACES):
+                worst = max(worst, dot(row(loads[place, use], face), way))
+            numbers[limb, slot, column] = 1 / worst if worst > 0 else 0.0

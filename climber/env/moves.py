@@ -21,7 +21,7 @@ from climber.env.actions import (
     aim_point,
     numbers_in,
 )
-from climber.env.surroundings import Place
+from climber.env.places import Goals
 from climber.sim.command import FREE, Command
 from climber.sim.frame import Frame
 from climber.wall.model import Wall
@@ -64,9 +64,7 @@ class AllHoldActions(HoldActions):
             self.names += [f"{way} {who} {slot}" for slot in range(slots)]
         self.space = spaces.Discrete(len(self.names))
 
-    def numbered(
-        self, number: int, wall: Wall, frame: Frame, places: Sequence[Sequence[Place]]
-    ) -> StepCommands:
+    def numbered(self, number: int, wall: Wall, frame: Frame, places: Goals) -> StepCommands:
         if number < self._first_move:
             return super().numbered(number, wall, frame, places)
         if number < self._first_slot_move:
@@ -84,7 +82,7 @@ class AllHoldActions(HoldActions):
             return StepCommands(Command(dyno=goals, charge=True), OTHER_TICKS)
         return StepCommands(Command(dyno=goals), DYNO_TICKS, limb=limbs[0])
 
-    def mask(self, wall: Wall, frame: Frame, places: Sequence[Sequence[Place]]) -> Flags:
+    def mask(self, wall: Wall, frame: Frame, places: Goals) -> Flags:
         filled = [
             _goal(wall, places, limbs, slot) is not None
             for _, limbs in SLOT_MOVES
@@ -93,13 +91,11 @@ class AllHoldActions(HoldActions):
         return np.array([*super().mask(wall, frame, places), *(True for _ in MORE_MOVES), *filled])
 
 
-def _goal(
-    wall: Wall, places: Sequence[Sequence[Place]], limbs: Sequence[int], slot: int
-) -> str | Vector | None:
+def _goal(wall: Wall, places: Goals, limbs: Sequence[int], slot: int) -> str | Vector | None:
     """What is in a slot of the first of some limbs, if they may all take it."""
     if slot >= len(places[limbs[0]]):
         return None
-    goal = places[limbs[0]][slot].goal
+    goal = places[limbs[0]][slot]
     is_match = len(limbs) > 1 and isinstance(goal, str) and match_refusal(wall, goal)
     return None if is_match else goal
 
@@ -111,9 +107,7 @@ class AllTargetActions(TargetActions):
             -1.0, 1.0, (self._size + MORE_NUMBERS,), np.float32
         )
 
-    def commands(
-        self, action: object, wall: Wall, frame: Frame, places: Sequence[Sequence[Place]]
-    ) -> StepCommands:
+    def commands(self, action: object, wall: Wall, frame: Frame, places: Goals) -> StepCommands:
         numbers = numbers_in(action, self._size + MORE_NUMBERS).clip(-1, 1)
         step = self._from_numbers(numbers[: self._size], frame)
         turns, twist, *rest = numbers[self._size :].tolist()

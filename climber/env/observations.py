@@ -1,22 +1,20 @@
 """Observations: a frame as numbers of about unit size, in axes relative to the climber."""
 
 import math
-from collections.abc import Sequence
-from itertools import chain
 
 import numpy as np
 
 from climber.base.terms import STATES, Array
 from climber.body.grip import HOOKS
 from climber.control.limbs.dyno import FLY, LAUNCH, LOAD
-from climber.env.surroundings import MAX_RANGE, Place, egocentric_axes
+from climber.env.places import FILLED, POINT, UP, Places
+from climber.env.surroundings import MAX_RANGE, egocentric_axes
 from climber.sim.frame import Frame
 
 BOUND = 10.0  # every number is clipped to this, either way
 DISTANCE_UNIT = 5.0  # m: the unit of the way to the finish and to a sentry
 WIND_UNIT = 10.0  # m/s: the unit of the wind
 OBSERVED_JOINTS = 18  # those that every body has, so that the space is the same for all
-PLACE_SIZE = 9  # numbers for each slot
 
 
 def body_parts(frame: Frame, finish_offsets: Array) -> dict[str, Array]:
@@ -59,26 +57,14 @@ def technique_parts(frame: Frame) -> dict[str, Array]:
     }
 
 
-def place_part(frame: Frame, places: Sequence[Sequence[Place]], slots: int) -> Array:
-    """The places in each limb's slots, as (4, slots, PLACE_SIZE). An empty slot is zeros."""
-    part = np.zeros((len(places) * slots, PLACE_SIZE))
-    if rows := filled_slots(places, slots):
-        to_axes = egocentric_axes(frame).T
-        _, points, ups, sizes, finishes = zip(*chain(*places), strict=True)
-        limbs = np.floor_divide(rows, slots)
-        numbers = np.ones((len(rows), PLACE_SIZE))
-        offsets = np.array(points) - frame.keyjoints[limbs]
-        numbers[:, 1:4] = offsets @ to_axes / frame.reach[limbs, None]
-        numbers[:, 4:7] = np.array(ups) @ to_axes
-        numbers[:, 7] = sizes
-        numbers[:, 8] = finishes
-        part[rows] = numbers
-    return part.reshape(len(places), slots, PLACE_SIZE)
-
-
-def filled_slots(places: Sequence[Sequence[Place]], slots: int) -> list[int]:
-    """The number of each slot that has a place, counted through all the limbs."""
-    return [limb * slots + slot for limb, found in enumerate(places) for slot in range(len(found))]
+def place_part(frame: Frame, places: Places) -> Array:
+    """The places' table, with each point from its limb's keyjoint, in reaches."""
+    to_axes = egocentric_axes(frame).T
+    part = places.table.copy()
+    offsets = (part[..., POINT] - frame.keyjoints[:, None]) * part[..., FILLED, None]
+    part[..., POINT] = offsets @ to_axes / frame.reach[:, None, None]
+    part[..., UP] = part[..., UP] @ to_axes
+    return part
 
 
 def foot_parts(frame: Frame, stick: tuple[float, float], ranges: Array) -> dict[str, Array]:

@@ -123,7 +123,7 @@ def on_face(panel: Panel, near: Array) -> ContactSite:
     half = panel.extent / 2
     side = int(np.argmax(np.abs(offset) - half)) if panel.is_block else 2
     way = math.copysign(1, offset[side]) if panel.is_block else 1.0
-    place = np.clip(offset, -half, half)
+    place = np.minimum(np.maximum(offset, -half), half)
     place[side] = way * (half[side] + GRIP_STANDOFF)
     out = way * panel.axes[side]
     up = -panel.axes[2] if side == 1 else panel.axes[1]

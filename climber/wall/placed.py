@@ -93,8 +93,10 @@ class Placed(NamedTuple):
         """The nearest bare place on a panel or a volume, if one is within reach of a point."""
         wall = self.wall
         at_rest = ((point - self.shifts)[:, None] @ self.rotations)[wall.solid_panels, 0]
-        close = Boxes.at_rest(wall).lower_bounds(at_rest) <= GRAB_RADIUS + GRIP_STANDOFF
-        indices = np.flatnonzero(close).tolist()
+        indices = list(range(len(at_rest)))
+        if len(indices) > 1:
+            close = Boxes.at_rest(wall).lower_bounds(at_rest) <= GRAB_RADIUS + GRIP_STANDOFF
+            indices = np.flatnonzero(close).tolist()
         nearest = None
         least = GRAB_RADIUS
         for index in indices:

@@ -36,7 +36,7 @@ class GustyWind:
     def step(self, random: np.random.Generator, height: float = 0.0) -> None:
         """Advance by one tick, for a climber at some height."""
         wind = self._wind
-        speed = math.hypot(*self._mean)
+        speed = math.hypot(*wind.velocity)
         if not (wind.gusts and speed):
             self.velocity = self._mean * self._share(height)
             return

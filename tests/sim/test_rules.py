@@ -14,7 +14,7 @@ from climber.boards.geometry.grips import HoldGrip
 from climber.boards.geometry.moonboard import moonboard
 from climber.boards.problem import Problem
 from climber.boards.rules import Rules
-from climber.env.surroundings import Surroundings
+from climber.env.places import POINT, PlaceFinder
 from climber.jobs.fingerprint import fingerprint
 from climber.sim.scripts.reader import parse_script
 from climber.wall.format.reader import parse_wall
@@ -186,12 +186,13 @@ def test_an_agent_is_offered_only_what_the_rules_allow():
     def offered(rules, limb):
         with Simulation(wall := wall_with(rules), ELITE) as simulation:
             frame = replace(simulation.frame, holds=("middle", "start", None, None))
-        return Surroundings(wall, 12).places(frame)[limb]
+        goals, table = PlaceFinder(wall, 12).find(frame)
+        return dict(zip(goals[limb], table[limb, :, POINT][:, 2], strict=False))
 
-    assert "middle" in [place.goal for place in offered("", 1)]
-    assert "middle" not in [place.goal for place in offered(NO_MATCHING, 1)]
-    assert any(place.point[2] > 0.8 for place in offered("", 2))
-    assert {place.point[2] <= 0.8 for place in offered(KICKBOARD, 2)} == {True}
+    assert "middle" in offered("", 1)
+    assert "middle" not in offered(NO_MATCHING, 1)
+    assert max(offered("", 2).values()) > 0.8
+    assert max(offered(KICKBOARD, 2).values()) <= 0.8
     assert not offered(FOOTLESS, 2)
 
 

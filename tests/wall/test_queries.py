@@ -57,10 +57,11 @@ def test_both_sets_of_routines_agree(panel, volumes):
     assert 20 < hits < 90
 
     starts = panel.centre + random.normal(0, 1, (30, 3)) - 3 * way
-    for start, hit in zip(starts, boxes.first_hits(starts, way), strict=True):
+    _, distances, normals = boxes.first_hits(starts, way)
+    for start, found, found_normal in zip(starts, distances, normals, strict=True):
         distance, normal = panel_entry(solids, 0, tuple(start), tuple(way))
-        assert (hit.distance if hit else math.inf) == pytest.approx(distance)
-        assert not hit or tuple(hit.normal) == pytest.approx(normal)
+        assert found == pytest.approx(distance)
+        assert found == math.inf or tuple(found_normal) == pytest.approx(normal)
 
 
 def test_clearance_counts_a_block_that_only_a_middle_point_is_near():

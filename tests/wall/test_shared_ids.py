@@ -6,7 +6,7 @@ import pytest
 from scenes import climber, play, wall_of
 
 from climber import run
-from climber.env.surroundings import Surroundings
+from climber.env.places import PlaceFinder
 from climber.render.effects.chalk_marks import ChalkMarks
 from climber.sim.scripts.reader import parse_script
 
@@ -34,7 +34,7 @@ def test_a_reach_for_the_hold_that_a_limp_climber_ignores_gets_stuck():
 
 
 def test_an_agent_is_offered_the_hold(frame):
-    assert "main" in [place.goal for place in Surroundings(wall_with("main"), 12).places(frame)[2]]
+    assert "main" in PlaceFinder(wall_with("main"), 12).find(frame).goals[2]
 
 
 def test_a_palm_leaves_its_chalk_on_the_face(frame):

@@ -103,7 +103,8 @@ class MountainRock(Rock):
         """Points that no one tile covers are split in two, along their longer side."""
         if not len(points):
             return self._massif.near(points, within)
-        (left, front, low), (right, _, high) = points.min(0).tolist(), points.max(0).tolist()
+        xs, ys, zs = points.T.tolist()
+        left, right, front, low, high = min(xs), max(xs), min(ys), min(zs), max(zs)
         key = self.key_at((left + right) / 2, front, (low + high) / 2)
         spare = MARGIN_CELLS * CELL - WARPED - min(within, MOST_WITHIN)
         size = max(right - left, high - low)

@@ -1,7 +1,7 @@
 """Ray casts and signed distances against many oriented boxes at once, in NumPy."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -85,24 +85,25 @@ class Boxes(NamedTuple):
 
     def first_hit(self, start: Array, direction: Array) -> BoxHit | None:
         """The first box that a ray enters. It passes out of any that it starts in."""
-        return next(self.first_hits(start[None], direction))
+        boxes, distances, normals = self.first_hits(start[None], direction)
+        distance = distances.item(0)
+        return None if distance == math.inf else BoxHit(boxes.item(0), distance, normals[0])
 
-    def first_hits(self, starts: Array, direction: Array) -> Iterator[BoxHit | None]:
-        """The same for each of several parallel rays."""
+    def first_hits(self, starts: Array, direction: Array) -> tuple[Indices, Array, Array]:
+        """The same for several parallel rays, as arrays. A miss has an infinite distance."""
         if not len(self.centres):
-            yield from [None] * len(starts)
-            return
-        distances, slabs = self._slab_test(starts, direction[None])
-        normals = self.axes * np.where(self.axes @ direction > 0, -1.0, 1.0)[:, :, None]
-        sides = slabs.argmax(1)
-        for ray, box in enumerate(distances.argmin(0).tolist()):
-            if (distance := distances.item(box, ray)) == math.inf:
-                yield None
-            elif box in self.shapes:
+            return np.zeros(len(starts), int), np.full(len(starts), np.inf), np.zeros_like(starts)
+        entries, slabs = self._slab_test(starts, direction[None])
+        rays = np.arange(len(starts))
+        boxes = entries.argmin(0)
+        distances = entries[boxes, rays]
+        facing = self.axes * np.where(self.axes @ direction > 0, -1.0, 1.0)[:, :, None]
+        normals = facing[boxes, slabs[boxes, :, rays].argmax(1)]
+        for ray, box in enumerate(boxes.tolist() if self.shapes else ()):
+            if box in self.shapes and distances[ray] < math.inf:
                 normal = self._shape_entries(box, starts[ray], direction[None])[1][0]
-                yield BoxHit(box, distance, normal @ self.axes[box])
-            else:
-                yield BoxHit(box, distance, normals[box, sides.item(box, ray)])
+                normals[ray] = normal @ self.axes[box]
+        return boxes, distances, normals
 
     def ray_lengths(self, start: Array, directions: Array, limit: float) -> Array:
         """How far each of several rays goes before it enters a box, up to a limit."""

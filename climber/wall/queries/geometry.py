@@ -1,13 +1,12 @@
 """Ray casts, clearance and the direction that a wall faces, over its solids and its rocks."""
 
 import math
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from climber.base.terms import Array
+from climber.base.terms import Array, Flags
 from climber.base.vectors import UP
 from climber.wall.model import Wall
 from climber.wall.parts.panels import Volume
@@ -47,6 +46,7 @@ class WallGeometry:
         self.boxes = self._at_rest = Boxes.at_rest(wall)
         self._panels = self.boxes.only(np.arange(len(wall.panels)))  # no volume turns the wall
         self._blocks = np.flatnonzero([panel.is_block for panel in wall.panels])
+        self._has_sides = np.array([isinstance(s, Volume) or s.is_block for s in wall.solids], bool)
         self._patches = [_patches_of(rock) for rock in wall.rocks if not wall.mountain]
 
     def move(self, rotations: Array, shifts: Array) -> None:
@@ -62,23 +62,25 @@ class WallGeometry:
 
         What is further than ``within`` may be missed.
         """
-        return next(self.cast_parallel(start[None], direction, within))
+        distances, normals, on_rock = self.cast_parallel(start[None], direction, within)
+        if (distance := distances.item(0)) == math.inf:
+            return _MISS
+        return Hit(distance, normals[0], "rock" if on_rock[0] else "face")
 
     def cast_parallel(
         self, starts: Array, direction: Array, within: float = math.inf
-    ) -> Iterator[Hit]:
-        """The same from each of several starts."""
-        for start, entered in zip(starts, self.boxes.first_hits(starts, direction), strict=True):
-            hit = _MISS
-            if entered:
-                solid = self._wall.solids[entered.box]
-                has_sides = isinstance(solid, Volume) or solid.is_block
-                normal = entered.normal if has_sides else self.boxes.axes[entered.box, 2]
-                hit = Hit(entered.distance, normal, "face")
-            for rock in self._wall.rocks:
-                if (found := rock.cast(start, direction, within)) and found[0] < hit.distance:
-                    hit = Hit(*found, "rock")
-            yield hit
+    ) -> tuple[Array, Array, Flags]:
+        """The same from several starts: the distances, the normals, and which are on rock."""
+        boxes, distances, normals = self.boxes.first_hits(starts, direction)
+        if len(self._has_sides):
+            normals = np.where(self._has_sides[boxes, None], normals, self.boxes.axes[boxes, 2])
+        on_rock = np.zeros(len(starts), bool)
+        for rock in self._wall.rocks:
+            for ray, start in enumerate(starts):
+                if (found := rock.cast(start, direction, within)) and found[0] < distances[ray]:
+                    distances[ray], normals[ray] = found
+                    on_rock[ray] = True
+        return distances, normals, on_rock
 
     def clearance(self, points: Array, within: float) -> Array:
         """Each point's signed distance from the nearest solid or the ground, up to ``within``."""

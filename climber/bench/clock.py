@@ -22,13 +22,16 @@ class Stopwatch:
     def __init__(self) -> None:
         self.seconds = 0.0
 
-    def watch(self, owner: object, name: str) -> None:
-        function: Callable[..., Any] = getattr(owner, name)
+    def timing(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        """The function, with its calls counted here."""
 
-        def watched(*arguments: Any, **keywords: Any) -> Any:
-            started = CLOCK()
+        def timed_call(*arguments: Any, **keywords: Any) -> Any:
+            before, started = CLOCK(), CLOCK()  # what lies between these is the clock's own cost
             result = function(*arguments, **keywords)
-            self.seconds += CLOCK() - started
+            self.seconds += CLOCK() - started - (started - before)
             return result
 
-        setattr(owner, name, watched)
+        return timed_call
+
+    def watch(self, owner: object, name: str) -> None:
+        setattr(owner, name, self.timing(getattr(owner, name)))

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, closing
 
 from climber.bench import workloads
-from climber.bench.clock import CLOCK, timed
+from climber.bench.clock import Stopwatch, timed
 from climber.bench.metrics import Metric
 from climber.bench.workloads import CommandWorkload, Workload
-from climber.physics.yardstick import EngineWatch, Yardstick
+from climber.physics.yardstick import Yardstick, engine_calls_wrapped
 
 WALL = "vertical"
 TURNS = 20  # into which each workload's pass is cut
@@ -58,7 +58,7 @@ def _round(yardstick: Yardstick, loads: Mapping[str, Workload], twin: CommandWor
     that is timed as a whole.
     """
     seconds = dict.fromkeys([*loads, "yardstick"], 0.0)
-    watch = EngineWatch(CLOCK)
+    watch = Stopwatch()
     for load in loads.values():
         load.begin()
     for turn in range(TURNS):
@@ -67,7 +67,7 @@ def _round(yardstick: Yardstick, loads: Mapping[str, Workload], twin: CommandWor
             ticks = load.ticks * (turn + 1) // TURNS - load.ticks * turn // TURNS
             seconds[key] += timed(load.advance, ticks) / load.ticks
             if key == "climbing":
-                with watch.watching():
+                with engine_calls_wrapped(watch.timing):
                     twin.advance(ticks)
     seconds["yardstick"] /= TURNS * len(loads) * YARDSTICK_TICKS
     return seconds | {"engine": watch.seconds / twin.ticks, "reset": timed(twin.begin)}

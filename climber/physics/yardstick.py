@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from inspect import isbuiltin
 from pathlib import Path
 from typing import Any
 
@@ -46,30 +47,14 @@ class Yardstick:
         bullet.disconnect(self.client)
 
 
-class EngineWatch:
-    """Adds up the time spent inside the engine, in calls of every kind."""
-
-    def __init__(self, clock: Callable[[], float]) -> None:
-        self.seconds = 0.0
-        self._clock = clock
-        self._plain = {name: f for name, f in vars(bullet).items() if type(f) is type(len)}
-        self._timed = {name: self._timing(function) for name, function in self._plain.items()}
-
-    def _timing(self, function: Callable[..., Any]) -> Callable[..., Any]:
-        clock = self._clock
-
-        def timed(*arguments: Any, **keywords: Any) -> Any:
-            before, started = clock(), clock()  # what lies between these is the clock's own cost
-            result = function(*arguments, **keywords)
-            self.seconds += clock() - started - (started - before)
-            return result
-
-        return timed
-
-    @contextmanager
-    def watching(self) -> Iterator[None]:
-        vars(bullet).update(self._timed)
-        try:
-            yield
-        finally:
-            vars(bullet).update(self._plain)
+@contextmanager
+def engine_calls_wrapped(
+    wrap: Callable[[Callable[..., Any]], Callable[..., Any]],
+) -> Iterator[None]:
+    """Replaces every function of the engine for a while, so that its calls can be timed."""
+    plain = {name: each for name, each in vars(bullet).items() if isbuiltin(each)}
+    vars(bullet).update({name: wrap(each) for name, each in plain.items()})
+    try:
+        yield
+    finally:
+        vars(bullet).update(plain)

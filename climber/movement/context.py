@@ -220,7 +220,7 @@ class Context:
 
     def move(self, command: MotorCommand) -> None:
         """Move the centre of mass on by a tick."""
-        if self.animator.blocked.any():
+        if length(self.animator.blocked):
             command = command._replace(velocity=_give_way(command.velocity, self.animator.blocked))
         self.motor.move(command, self.outside, self.parameters.gravity)
         if command.impulse:
@@ -246,7 +246,7 @@ class Context:
         trunk = body.rotations[0].copy()
         angles = body.pose[7:].copy()
         yield
-        if (self.animator.centre != self.position).any():
+        if self.animator.centre.tolist() != self.position.tolist():
             self.motor.stop_short(self.animator.centre)
         body.velocity[3:6] = rotation_vector(body.rotations[0] @ trunk.T) / TICK
         body.velocity[6:] = (body.pose[7:] - angles) / TICK

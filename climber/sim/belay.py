@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from climber.base.terms import HANDS, LIMBS, TICK, Array, Event, Vector
-from climber.base.vectors import vector
+from climber.base.terms import HANDS, LIMBS, TICK, Event, Vector
+from climber.base.vectors import length, vector
 from climber.body.rope import RopeSpan, knot_of
 from climber.energy.ledger import Ledger
 from climber.movement.moves.rope_hang import pull_back_on, sit
@@ -81,7 +81,7 @@ class Belay:
     def before_tick(self, state: BelayState, clip: bool | str) -> None:
         """Go on with any clip, feed or lock the rope, and pose a climber who hangs on it."""
         context = self._context
-        knot = knot_of(context.model, context.body)
+        knot = vector(knot_of(context.model, context.body))
         if self._clipper.update(state.clips, knot, clip):
             state.bends = ()
             state.span = math.dist(knot, state.pivot)
@@ -104,7 +104,7 @@ class Belay:
         context = self._context
         if not state.clips.clipped:
             return None
-        if state.span <= state.length - WARNING - TICK * math.hypot(*context.velocity):
+        if state.span <= state.length - WARNING - TICK * length(context.velocity):
             return None
         pivot = np.array(state.pivot)
         return RopeSpan(pivot, state.length, self._working(state), state.facing, context.model)
@@ -123,13 +123,13 @@ class Belay:
         self._context.hanging = state.hanging
 
     def report(self, state: BelayState) -> RopeState:
-        knot = knot_of(self._context.model, self._context.body)
+        knot = vector(knot_of(self._context.model, self._context.body))
         clips = state.clips
         clip = clips.by_hand
         slack = self._wall.rope.slack
         return RopeState(
             tuple(each.id for each in clips.clipped),
-            vector(knot),
+            knot,
             state.force,
             state.length - math.dist(knot, state.pivot) if clips.clipped else slack,
             state.hanging,
@@ -172,19 +172,19 @@ class Belay:
         """Whether something else has borne the body until half of the slack is out."""
         return self._context.touching and state.length - state.span > self._wall.rope.slack / 2
 
-    def _drape(self, state: BelayState, knot: Array) -> None:
+    def _drape(self, state: BelayState, knot: Vector) -> None:
         """Lay a rope that may come tight over the wall. That changes neither slack nor stretch."""
         bends: tuple[Vector, ...] = ()
         if state.hanging or not self._safe():
             last = state.clips.clipped[-1].point
-            bends = bends_between(self._geometry, last, vector(knot), state.bends)
+            bends = bends_between(self._geometry, last, knot, state.bends)
         if bends != state.bends:
             state.bends = bends
             span = math.dist(knot, state.pivot)
             state.length += span - state.span
             state.span = span
 
-    def _feed_rope(self, state: BelayState, knot: Array) -> None:
+    def _feed_rope(self, state: BelayState, knot: Vector) -> None:
         """Take in or let out one tick's rope."""
         span = math.dist(knot, state.pivot)
         risen = state.span - span
@@ -197,7 +197,8 @@ class Belay:
             if state.hanging and (self._context.stick.forward < -PUSHED or self._landed()):
                 state.length = min(state.length + LOWERING * TICK, max(state.length, wanted))
         elif not state.hanging:
-            state.facing = vector(-self._context.target.face[2])
+            x, y, z = self._context.target.face[2].tolist()
+            state.facing = -x, -y, -z
             state.length = max(wanted, state.length - TAKING_IN * TICK)
         elif state.length < span:  # its stretch must not lift a climber who pulls back on
             easing = EASING * TICK * (self._hands_on() == len(HANDS))

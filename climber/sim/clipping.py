@@ -67,7 +67,7 @@ def free_hands(context: Context) -> list[int]:
 
 def reaches(context: Context, hand: int, point: Array | Vector) -> bool:
     arm = context.model.reach.item(hand)
-    return math.dist(point, context.body.keyjoints[hand]) <= CLIPPING_REACH * arm
+    return math.dist(point, vector(context.body.keyjoints[hand])) <= CLIPPING_REACH * arm
 
 
 @dataclass

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from climber.base.terms import HANDS, LIMBS, Array, Event
+from climber.base.terms import HANDS, LIMBS, Event, Vector
 from climber.base.vectors import vector
 from climber.movement.state_machine import StateMachine
 from climber.sim.clipping import HandClip, carabiner_under, free_hands, reaches, takes_gear
@@ -40,7 +40,7 @@ class Clipper:
         self._numbers = {bolt.id: number for number, bolt in enumerate(wall.bolts)}
         self._belays = [(n, bolt.stance[2]) for n, bolt in enumerate(wall.bolts) if bolt.stance]
 
-    def update(self, state: ClipState, knot: Array, order: bool | str) -> bool:
+    def update(self, state: ClipState, knot: Vector, order: bool | str) -> bool:
         """One tick, with a command's ``clip``. Returns whether the rope has a new last clip."""
         before = state.clipped
         if self._belays:
@@ -57,7 +57,7 @@ class Clipper:
             self._begin(state, order)
         return state.clipped is not before
 
-    def in_reach(self, state: ClipState, knot: Array) -> str | None:
+    def in_reach(self, state: ClipState, knot: Vector) -> str | None:
         """The id of the bolt that a clip would take."""
         if self._wall.rope.by_hand:
             found = self._bolt_at_hand(state, free_hands(self._context))
@@ -77,7 +77,7 @@ class Clipper:
             site
             for site in self._context.anchors.sites[:2]
             if site and takes_gear(site)
-            if not state.clipped or math.dist(site.point, state.clipped[-1].point) > APART
+            if not state.clipped or math.dist(vector(site.point), state.clipped[-1].point) > APART
         ]
         return max(sites, key=lambda site: site.point[2], default=None)
 
@@ -136,17 +136,16 @@ class Clipper:
     def _bolt_at_hand(self, state: ClipState, hands: list[int]) -> tuple[int, int] | None:
         """The first of some hands that reaches the next bolt in reach, and that bolt."""
         context = self._context
-        near = self._bolts_ahead(state, context.head, OUT_OF_REACH * context.arm)
+        near = self._bolts_ahead(state, vector(context.head), OUT_OF_REACH * context.arm)
         pairs = ((hand, bolt) for bolt in near for hand in hands)
-        bolts = self._wall.bolts
-        return next(((h, b) for h, b in pairs if reaches(context, h, bolts[b].point)), None)
+        return next(((h, b) for h, b in pairs if reaches(context, h, self._points[b])), None)
 
-    def _self_clipping(self, state: ClipState, knot: Array, passing: bool) -> int | None:
+    def _self_clipping(self, state: ClipState, knot: Vector, passing: bool) -> int | None:
         """The nearest bolt in reach that is further along the route than any that is clipped."""
         context = self._context
         if not (any(context.anchors.sites[:2]) or context.floor):
             return None
-        reaching = [(vector(knot), PASSING * context.scale)]
+        reaching = [(knot, PASSING * context.scale)]
         for hand in () if passing else HANDS:
             length = ARMS_LENGTH * context.model.reach.item(hand)
             reaching.append((vector(context.body.keyjoints[hand]), length))
@@ -158,8 +157,7 @@ class Clipper:
         gap, nearest = min(gaps, default=(math.inf, None))
         return nearest if gap <= 0 else None
 
-    def _bolts_ahead(self, state: ClipState, point: Array, within: float) -> list[int]:
+    def _bolts_ahead(self, state: ClipState, point: Vector, within: float) -> list[int]:
         """Those near a point that have not been clipped or passed by."""
-        here = vector(point)
         ahead = enumerate(self._points[state.next_bolt :], state.next_bolt)
-        return [bolt for bolt, place in ahead if math.dist(place, here) < within]
+        return [bolt for bolt, place in ahead if math.dist(place, point) < within]

@@ -11,7 +11,6 @@ STRAIGHT_BACK = 0.4  # radians of forward lean that the hips take alone
 ROUNDING = 1.8  # radians of the spine's flexion for each radian beyond that
 MOST_ROUNDING = 0.85  # radians
 CHEST_SHARE = 0.7  # of a bend in the spine, by which the line from hips to shoulders follows it
-_FORWARD = np.array([-1.0, 0.0, 0.0])  # the axis of a forward lean
 
 
 class Spine(NamedTuple):
@@ -32,4 +31,4 @@ class Spine(NamedTuple):
 
     def pitch(self, angles: Array) -> float:
         """The radians of forward lean that these angles add to the pelvis's."""
-        return CHEST_SHARE * float(angles @ self.axes @ _FORWARD)
+        return CHEST_SHARE * -(angles @ self.axes).item(0)

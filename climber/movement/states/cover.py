@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from climber.base.terms import TICK, Array
-from climber.base.vectors import UP, clamp
+from climber.base.vectors import UP, clamp, length
 from climber.movement.animation.poses import AnimationPose, LimbTarget
 from climber.movement.context import Context
 from climber.movement.headings import heading_of, rightward, turn_to
@@ -47,9 +47,9 @@ class Cover(State):
     def pushed(cls, context: Context, state: State) -> "Cover | None":
         assert isinstance(state, Ground)
         pushed = context.stick.direction
-        if not pushed.any() or context.floor is None or not context.motor.motion.upright:
+        if not length(pushed) or context.floor is None or not context.motor.motion.upright:
             return None
-        way = pushed / math.hypot(*pushed)
+        way = pushed / length(pushed)
         wall = _wall(context, context.position, way, TOUCHING * context.scale / HEAD_ON)
         if wall is None or wall.distance > TOUCHING * context.scale or -way @ wall.normal < HEAD_ON:
             return None

@@ -107,7 +107,7 @@ class Ground(State):
             return
         down = clamp((legs.sink / context.scale - DOWN[0]) / (DOWN[1] - DOWN[0]), 0, 1)
         wanted = facing = context.stick.direction * top_speed(context)
-        if not wanted.any():
+        if not length(wanted):
             wanted, facing = way_to_hold(context)
             if self.out is not None and self.ticks * TICK < STEPPING_OUT:
                 wanted = self.out
@@ -120,7 +120,7 @@ class Ground(State):
         if not give and legs.sink < crouch + RISEN * context.scale:
             self.landing = None
 
-        if facing.any() and down < 1:
+        if length(facing) and down < 1:
             context.animator.turn(heading_of(facing), TURNING)
         speeding = at_most(LEANING[1] * (velocity - before) / TICK, MOST_LEAN)
         stoop = min(MOST_STOOP, STOOP * max(0.0, legs.sink - crouch) / context.scale)

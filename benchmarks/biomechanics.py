@@ -22,7 +22,8 @@ from climber.wall.catalog import script_beside
 
 PUBLISHED = {4.6: 6.0, 9.1: 8.5}  # METs at each speed in metres a minute
 PACES = (0.02, 6.0)  # times the ladder's pauses, between which a speed is looked for
-BUDGETS = np.geomspace(0.8, 1.3, 26).round(4).tolist()  # J, 2% apart
+BUDGETS = np.geomspace(0.75, 1.45, 75).round(4).tolist()  # J, under 1% apart
+NEIGHBOURS = 15  # budgets over which the chance of a top is averaged
 Z = 1.96  # for 95% intervals
 WORK = ("muscle_work", "gross_muscle_work", "metabolic")
 
@@ -56,8 +57,9 @@ def log_threshold(tops):
     if tops[0] or not tops[-1]:
         raise SystemExit("the budgets do not span the threshold")
     step = np.log(BUDGETS[1] / BUDGETS[0])
-    chances = np.convolve(np.pad(tops, 3, "edge"), np.full(7, 1 / 7), "valid")
-    error = step * np.sqrt((chances * (1 - chances)).sum() * 7 / 6)
+    chances = np.convolve(np.pad(tops, NEIGHBOURS // 2, "edge"), np.ones(NEIGHBOURS), "valid")
+    chances /= NEIGHBOURS
+    error = step * np.sqrt((chances * (1 - chances)).sum() * NEIGHBOURS / (NEIGHBOURS - 1))
     return np.log(BUDGETS[0]) + step * ((~tops).sum() - 0.5), error
 
 

@@ -8,14 +8,17 @@ from climber.physics.engine import bullet
 from climber.physics.yardstick import Yardstick
 
 
-def test_bench_times_each_kind_of_tick_and_the_start(climber):
-    done = climber("bench", "ticks", "environment", "start", "--rounds", "1", "--json")
-    assert done.returncode == 0, done.stderr
-    result = json.loads(done.stdout)
+def test_bench_times_each_kind_of_tick_and_the_start(command, monkeypatch):
+    for name in ("MOST_TICKS", "STEADY_TICKS"):
+        monkeypatch.setattr(workloads, name, 60)
+    status, out, err = command("bench ticks environment start --rounds 1 --json")
+    assert status == 0, err
+    result = json.loads(out)
     figures = result["figures"]
     timed = ("yardstick", "climbing", "engine", "own", "holding", "running", "many_holds", "reset")
     assert all(figures[key]["median"] > 0 for key in (*timed, "rigid", "mountain", "start"))
     assert all(figures[key]["median"] > 1 for key in ("step_v0", "step_v1", "new_wall_v1"))
+    assert figures["known_wall_v1"]["median"] > 0
     assert ("mujoco" in figures) != ("mujoco" in result["skipped"])
 
 

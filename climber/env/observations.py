@@ -50,7 +50,7 @@ def technique_parts(frame: Frame) -> dict[str, Array]:
         "more_angles": frame.joint_angles[OBSERVED_JOINTS:],
         "twist": np.array([math.radians(frame.hip_twist), frame.twist is not None]),
         "hooks": np.array([use == hook for hook in frame.hooks[2:] for use in HOOKS], float),
-        "muscles": np.append(frame.keyjoint_reserves, frame.trunk_reserve),
+        "muscles": np.array([*frame.keyjoint_reserves.tolist(), frame.trunk_reserve]),
         "chalking": np.array(frame.chalking, float),
         "dyno": np.array([*phases, frame.dyno_charge or 0.0, frame.awaits_catch], float),
         "rope": np.array([*map(bool, clips), frame.can_mantle], float),

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from statistics import fmean
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from climber.base.algebra import ZERO
 from climber.base.errors import InputError, unknown
 from climber.base.terms import HANDS, Array
 from climber.base.values import Number, checked
+from climber.base.vectors import length
 from climber.sim.frame import Frame
 from climber.wall.model import Wall
 from climber.wall.placed import Placed
@@ -57,11 +59,11 @@ class FinishLocator:
         if goal := self.wall.goal:
             return np.tile(np.add(goal.at, (0.0, 0.0, STANDING)) - frame.com, (len(HANDS), 1))
         placed = Placed(self.wall, frame.panel_rotations, frame.panel_shifts)
-        holds = placed.grip_points[self._holds]
+        holds = placed.grip_points[self._holds].tolist()
         offsets = []
-        for tip in frame.tips[: len(HANDS)]:
-            rises = [[0.0, 0.0, max(height - tip[2], 0.0)] for height in self._heights]
-            ways = (holds - tip).tolist() + rises
+        for x, y, z in frame.tips[: len(HANDS)].tolist():
+            ways = [(i - x, j - y, k - z) for i, j, k in holds]
+            ways += [(0.0, 0.0, max(height - z, 0.0)) for height in self._heights]
             offsets.append(min(ways, key=lambda way: math.hypot(*way), default=ZERO))
         return np.array(offsets)
 
@@ -82,7 +84,7 @@ class RewardTracker:
     def __init__(self, finish: FinishLocator, frame: Frame) -> None:
         self._finish = finish
         self._last = frame
-        self._distances = np.linalg.norm(finish.offsets(frame), axis=1)
+        self._distances = list(map(length, finish.offsets(frame)))
         self.progress = 0.0  # m since the start
 
     def terms(self, frame: Frame) -> dict[str, float]:
@@ -91,9 +93,11 @@ class RewardTracker:
         self._last = frame
         # A hand counts where it last held on, so waving earns nothing.
         on_foot = is_course(self._finish.wall) and frame.state not in ("climb", "ragdoll")
-        counts = [on_foot or frame.holds[hand] is not None for hand in HANDS]
-        now = np.where(counts, np.linalg.norm(self._finish.offsets(frame), axis=1), self._distances)
-        progress = float((self._distances - now)[frame.present(HANDS)].mean())
+        now = [
+            length(offset) if on_foot or frame.holds[hand] is not None else self._distances[hand]
+            for hand, offset in zip(HANDS, self._finish.offsets(frame), strict=True)
+        ]
+        progress = fmean([self._distances[hand] - now[hand] for hand in frame.present(HANDS)])
         self._distances = now
         self.progress += progress
         if _is_lost(frame) and not _is_lost(before):

@@ -8,7 +8,7 @@ from climber.base.terms import Array
 
 
 def heading_of(direction: Array) -> float:
-    return math.atan2(-direction[0], direction[1])
+    return math.atan2(-direction.item(0), direction.item(1))
 
 
 def ahead(heading: float) -> Array:

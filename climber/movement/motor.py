@@ -180,7 +180,7 @@ class Motor:
         velocity = self.motion.velocity
         fastest = max(length(velocity), length(command.velocity))
         fastest += length(outside) * TICK / self._mass
-        change = abs((command.impulse or command).velocity[2] - velocity[2])
+        change = abs((command.impulse or command).velocity.item(2) - velocity.item(2))
         lag = self._mass * GRAVITY * change * TICK / 2
         return max(STEPS, math.ceil(max(fastest * TICK / LONGEST_STEP, lag / MOST_LAG)))
 

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from climber.base.terms import Array
+from climber.base.vectors import length
 from climber.wall.contact_site import ContactSite, on_face, on_hold, on_rock
 from climber.wall.model import Wall
 from climber.wall.parts.holds import GRAB_RADIUS, GRIP_STANDOFF, Hold
@@ -103,7 +104,7 @@ class Placed(NamedTuple):
             solid = wall.solids[index]
             for face in solid.faces.values() if isinstance(solid, Volume) else (solid,):
                 site = on_face(face, at_rest[index])
-                distance = float(np.linalg.norm(site.point - at_rest[index]))
+                distance = length(site.point - at_rest[index])
                 if distance <= least and not self._is_covered(site, face, indices):
                     nearest = site
                     least = distance

@@ -135,7 +135,7 @@ class Animator:
         wanted.toes[2:] = np.array([self._toe(places[foot], foot) for foot in FEET]) @ level
         solve_limb_ik(rig.model, body, wanted)
         for side, foot in enumerate(FEET):
-            if fixed[foot] and (miss := math.dist(body.tips[foot], tips[foot])) > SLID:
+            if fixed[foot] and (miss := length(body.tips[foot] - tips[foot])) > SLID:
                 wanted.tips[foot, 2] += min(2 * miss, SOLE) + SLID
                 solve_limb_ik(rig.model, body, wanted)
                 self.gait.lift(side, body.tips[foot] - centre)
@@ -187,8 +187,8 @@ class Animator:
         knees = rig.body.origins[rig.model.bend_hinges[2:] + 1] + 2 * moved
         near = rig.solids.near(knees, 2 * KNEE_ROOM)
         gaps = [2 * KNEE_ROOM] * 2
-        for knee, gap, normal in zip(near.points.tolist(), *near[1:], strict=True):
-            gaps[knee] = min(gaps[knee], gap) if normal[2] < WALKABLE else gaps[knee]
+        for knee, gap, (_, _, up) in zip(*(part.tolist() for part in near), strict=True):
+            gaps[knee] = min(gaps[knee], gap) if up < WALKABLE else gaps[knee]
         for foot, gap in zip(FEET, gaps, strict=True):
             change = clamp(SHYING * (KNEE_ROOM - gap), -SHYING * KNEE_ROOM / 4, SHYING * KNEE_ROOM)
             self.knee_splay[foot] = clamp(self.knee_splay[foot] + change, 0, 1)
@@ -253,14 +253,15 @@ class Animator:
 
 def _keep_this_side(probes: Probes, root: Array, tip: Array, clearance: float) -> None:
     """Bring back a tip that has gone right through a thin wall."""
-    span = math.dist(root, tip)
-    hit = probes.ray(root, (tip - root) / span, span) if span > SLID else None
+    way = tip - root
+    span = length(way)
+    hit = probes.ray(root, way / span, span) if span > SLID else None
     if hit and hit.normal[2] < WALKABLE:
         tip += hit.normal * (clearance + (hit.point - tip) @ hit.normal)
 
 
 def _keep_clear(rig: Rig, tips: Array, fixed: list[bool]) -> None:
     near = rig.solids.near(tips, max(CLEARANCES))
-    for limb, distance, normal in zip(near.points.tolist(), *near[1:], strict=True):
-        if not fixed[limb]:
-            tips[limb] += normal * max(0.0, CLEARANCES[limb] - distance)
+    for found, limb in enumerate(near.points.tolist()):
+        if not fixed[limb] and (lack := CLEARANCES[limb] - near.distances.item(found)) > 0:
+            tips[limb] += near.normals[found] * lack

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from climber.base.terms import TICK, Array
-from climber.base.vectors import UP, clamp, interpolate, length, smoothstep
+from climber.base.vectors import UP, clamp, interpolate, length, smoothstep, vector
 from climber.movement.headings import turn_to
 from climber.movement.sensing.probes import Probes
 
@@ -95,14 +95,15 @@ class Gait:
         )
         duty = min(MOST_DUTY, surface.travel / max(speed * period, 1e-6))
         stands = [probes.now(foot.carrier, foot.place) for foot in self.feet]
-        strays = [
-            length(stand - home - SOLE * surface.normal - foot.rise * UP) / AT_HOME
-            + abs(turn_to(foot.heading, facing)) / TURNED
-            for foot, stand, home in zip(self.feet, stands, surface.homes, strict=True)
-        ]
-        if speed < AT_HOME and max(strays) < 1 and all(foot.planted for foot in self.feet):
-            self.phase = (duty + int(np.argmax(strays)) / 2) % 1
-            return np.array(stands)
+        if speed < AT_HOME and all(foot.planted for foot in self.feet):
+            strays = [
+                length(stand - home - SOLE * surface.normal - foot.rise * UP) / AT_HOME
+                + abs(turn_to(foot.heading, facing)) / TURNED
+                for foot, stand, home in zip(self.feet, stands, surface.homes, strict=True)
+            ]
+            if max(strays) < 1:
+                self.phase = (duty + int(np.argmax(strays)) / 2) % 1
+                return np.array(stands)
         before = self.phase
         self.phase = (self.phase + TICK / period) % 1
         places = []
@@ -162,6 +163,12 @@ class Gait:
         # The heel is kicked up early, and the foot comes forward low.
         arc = math.sin(math.pi * share**0.65)
         foot.pitch = -TOE_DOWN * arc * (1 - share) * clamp(lift / LIFTS[2], 0, 2)
-        place = centre + foot.place + (landing - centre - foot.place) * smoothstep(share**1.2)
-        place = place - travel * FOLLOW_THROUGH * share * (1 - share) * (1 - 2 * share) * 2
-        return np.asarray(place + arc * lift * (UP if surface.floor else (surface.normal + UP) / 2))
+        along = smoothstep(share**1.2)
+        upward = UP if surface.floor else (surface.normal + UP) / 2
+        place = []
+        for middle, start, end, passed, up in zip(
+            *map(vector, (centre, foot.place, landing, travel, upward)), strict=True
+        ):
+            curve = passed * FOLLOW_THROUGH * share * (1 - share) * (1 - 2 * share) * 2
+            place.append(middle + start + (end - middle - start) * along - curve + arc * lift * up)
+        return np.array(place)

@@ -17,10 +17,11 @@ from climber.base.terms import TICK, TICKS_PER_SECOND, Array, Vector
 from climber.base.values import Number, Word, flag, show
 from climber.base.vectors import vector
 from climber.env.actions import TARGET_TICKS, HoldActions, StepCommands, TargetActions
+from climber.env.grips import GripSense
 from climber.env.moves import AllHoldActions, AllTargetActions
 from climber.env.observations import BOUND, body_parts, foot_parts, place_part, technique_parts
-from climber.env.rewards import RewardTracker, is_course, outcome_of, read_weights
-from climber.env.stages import Stages
+from climber.env.places import PlaceFinder
+from climber.env.rewards import FinishLocator, RewardTracker, is_course, outcome_of, read_weights
 from climber.env.surroundings import ranges
 from climber.env.walls import RoutesAt, Walls, WallSource, as_wall
 from climber.sim.command import Command
@@ -101,8 +102,9 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
         self._recorder = None if record is None else Recorder(record)
         self._renderer: EnvRenderer | None = None
         self._settings = settings
-        self._stages = Stages(self._slots, self._every_move)
-        self._stage = self._stages.on(self._walls.known[0], settings)
+        self._given_wall = self._walls.known[0]  # before the settings change it
+        self._simulation = Simulation(self._given_wall, settings)
+        self._look_over_wall()
         self._rewards: RewardTracker | None = None
         self._stick = (0.0, 0.0)
         self._commands: list[Command] = []  # one for each tick of this episode
@@ -169,7 +171,7 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
         turn = random.uniform(-1, 1) * START_TURN
         varied = Command(turn=(turn, 0.0)) if wall.spawn else Command(shift=vector(shift))
         self._simulate(StepCommands(varied, START_TICKS))
-        self._rewards = RewardTracker(self._stage.finish, self.frame)
+        self._rewards = RewardTracker(self._finish, self.frame)
         return self._observe(), self._info(self._rewards)
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
@@ -194,7 +196,7 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
     def close(self) -> None:
         """Free the engine and the window, and finish the replay. Closing twice is harmless."""
         self._closed = True
-        self._stages.close()
+        self._simulation.close()
         if self._renderer:
             self._renderer.close()
         if self._recorder:
@@ -202,8 +204,8 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
 
     def __getstate__(self) -> dict[str, Any]:
         """The state without the engine, the renderer and the recorder, which are not copied."""
-        left_out = dict.fromkeys(("_stage", "_renderer", "_recorder"))
-        return vars(self) | left_out | {"_start": (self._stage.given, self._simulation.settings)}
+        left_out = dict.fromkeys(("_simulation", "_renderer", "_recorder", "_grips"))
+        return vars(self) | left_out | {"_start": (self.wall, self._simulation.settings)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Rebuild the simulation by replaying the episode's commands.
@@ -211,15 +213,16 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
         A snapshot lacks the engine's contact points, so a copy made from one would drift.
         """
         vars(self).update(state)
-        self._stage = self._stages.on(*vars(self).pop("_start"))
+        self._simulation = Simulation(*vars(self).pop("_start"))
+        self._grips = GripSense(self.wall, self._simulation.settings.grips)
         for command in self._commands:
             self._simulation.step(command)
         if self._closed:
-            self._stages.close()
+            self._simulation.close()
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         """Copy all but the wall, which never changes and can be large."""
-        memo[id(self._stage.given)] = self._stage.given
+        memo.update({id(wall): wall for wall in (self.wall, self._given_wall)})
         memo[id(self)] = twin = type(self).__new__(type(self))
         twin.__setstate__(copy.deepcopy(self.__getstate__(), memo))
         return twin
@@ -233,18 +236,27 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
             raise InputError('action masks and names are only for actions="holds"')
         return self._actions
 
-    @property
-    def _simulation(self) -> Simulation:
-        return self._stage.simulation
-
     def _move_to(self, wall: Wall) -> None:
+        """Make a simulation for the next episode, unless the last one will do."""
+        last = self._simulation
         settings = self._settings
-        if wall.wind and wall.wind.gusts:
+        is_same = wall is self._given_wall
+        if wall.wind and wall.wind.gusts:  # only a new simulation takes a new seed
             settings = replace(settings, seed=int(self.np_random.integers(int(SEED.high))))
-        last = self._stage
-        self._stage = self._stages.on(wall, settings)
-        if self._renderer and self._stage is not last:
-            self._renderer.change_wall(self.wall)
+        elif is_same:
+            return
+        self._simulation = Simulation(last.wall if is_same else wall, settings)
+        self._given_wall = wall
+        last.close()
+        if not is_same:
+            self._look_over_wall()
+            if self._renderer:
+                self._renderer.change_wall(self.wall)
+
+    def _look_over_wall(self) -> None:
+        self._finder = PlaceFinder(self.wall, self._slots, every_move=self._every_move)
+        self._finish = FinishLocator(self.wall)
+        self._grips = GripSense(self.wall, self._simulation.settings.grips)
 
     def _open_renderer(self) -> "EnvRenderer":
         """Nothing that draws is imported until the first picture."""
@@ -281,15 +293,15 @@ class ClimberEnv(gymnasium.Env[Observation, Any]):
 
     def _observation_parts(self) -> dict[str, Array]:
         frame = self.frame
-        places = self._stage.finder.find(frame)
+        places = self._finder.find(frame)
         self._places = places.goals
-        parts = body_parts(frame, self._stage.finish.offsets(frame))
+        parts = body_parts(frame, self._finish.offsets(frame))
         parts["places"] = place_part(frame, places)
         if self._on_foot:
-            parts |= foot_parts(frame, self._stick, ranges(self._stage.finder.geometry, frame))
+            parts |= foot_parts(frame, self._stick, ranges(self._finder.geometry, frame))
         if self._every_move:
             parts |= technique_parts(frame)
-            parts |= self._stage.grips.parts(frame, places)
+            parts |= self._grips.parts(frame, places)
         return parts
 
     def _observe(self) -> Observation:

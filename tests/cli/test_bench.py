@@ -18,7 +18,6 @@ def test_bench_times_each_kind_of_tick_and_the_start(command, monkeypatch):
     timed = ("yardstick", "climbing", "engine", "own", "holding", "running", "many_holds", "reset")
     assert all(figures[key]["median"] > 0 for key in (*timed, "rigid", "mountain", "start"))
     assert all(figures[key]["median"] > 1 for key in ("step_v0", "step_v1", "new_wall_v1"))
-    assert figures["known_wall_v1"]["median"] > 0
     assert ("mujoco" in figures) != ("mujoco" in result["skipped"])
 
 

@@ -130,24 +130,6 @@ def test_each_reset_draws_a_wall_unless_it_is_given_one(version):
             env.reset(options={"wall": 3})
 
 
-def test_an_episode_is_the_same_on_a_wall_that_was_kept_and_on_one_that_was_let_go(monkeypatch):
-    monkeypatch.setattr("climber.env.stages.KEPT_WALLS", 2)
-    ladder, gale, slab = map(load_wall, ("ladder", "gale", "slab"))
-    with gymnasium.make("Climber-v1", wall=ladder, actions="holds") as env:
-
-        def episode(wall):
-            env.reset(seed=1, options={"wall": wall})
-            return [env.step(action)[0].tolist() for action in (0, 24)]
-
-        first = {wall.name: episode(wall) for wall in (ladder, gale)}
-        oldest = env.unwrapped._simulation
-        assert episode(ladder) == first[ladder.name]
-        episode(slab)
-        with pytest.raises(RuntimeError, match="closed"):
-            oldest.step()
-        assert episode(gale) == first[gale.name]
-
-
 def test_a_grade_gives_a_new_route_each_time_and_a_harder_one_has_smaller_holds():
     def depths(grade):
         with make(grade=grade) as env:

@@ -1,6 +1,6 @@
 """Measures the lab's figures on pauses, physics steps and metabolic rate.
 
-python benchmarks/biomechanics.py [pauses] [steps] [metabolism]
+python benchmarks/biomechanics.py [pauses] [steps] [turns] [metabolism]
 """
 
 import argparse
@@ -10,7 +10,7 @@ from collections import deque
 
 import numpy as np
 
-from climber import Simulation, lab, load_wall, run
+from climber import Settings, Simulation, lab, load_wall, run
 from climber.base.files.reading import shipped
 from climber.base.terms import TICK
 from climber.energy.ledger import MET
@@ -85,6 +85,21 @@ def steps():
         )
 
 
+def turns():
+    """Torque times the change of angle shares no code with the ledger."""
+    for count in (4, 16, 64):
+        with Simulation(
+            load_wall("ladder"), Settings().override({"physics.steps": count})
+        ) as simulation:
+            frames = list(run(simulation, paced_ladder(1), seconds=4))
+        angles = np.diff([frame.joint_angles for frame in frames], axis=0)
+        work = (angles * [frame.joint_torques for frame in frames[1:]]).sum()
+        booked = frames[-1].energy.muscle_work
+        print(
+            f"{count} steps: {booked:.1f} J in the ledger, {work:.1f} J ({work / booked - 1:+.1%})"
+        )
+
+
 def metabolism():
     """From the start until both hands are on the finish."""
     with Simulation(load_wall("ladder")) as simulation:
@@ -101,7 +116,7 @@ def metabolism():
 
 
 def main():
-    parts = {part.__name__: part for part in (pauses, steps, metabolism)}
+    parts = {part.__name__: part for part in (pauses, steps, turns, metabolism)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("parts", nargs="*", default=list(parts), help=", ".join(parts))
     for name in parser.parse_args().parts:

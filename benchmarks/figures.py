@@ -1,6 +1,6 @@
 """Measures every figure in docs/figures.md, and prints its tables. It takes a few minutes.
 
-python benchmarks/figures.py [whole-moves] [technique] [strength] [drive] [grip] [world] [accounts]
+python benchmarks/figures.py [TABLE ...]
 """
 
 import sys
@@ -13,6 +13,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))  # for the scenes t
 
 import audit
 import trials
+from courses import Course
 from monkey import random_runs
 from scenes import bar, climber, column, ladder, play, step_response, target, wall_of
 
@@ -251,9 +252,21 @@ def accounts():
         )
 
 
+def landings():
+    """Standing again is the centre of mass back within 3 cm of its height."""
+    yield "drop of the feet, m", "speed, m/s", "crouch, m", "standing again after, s"
+    for drop in (0.6, 1, 1.5, 2, 3):
+        course = Course(at=(0, 0, drop))
+        speed = -column(course.play(1, "ground"), "com_velocity")[:, 2].min()
+        heights = column(course.play(2.5), "com")[:, 2]
+        sunk = heights[-1] - heights
+        seconds = TICK * np.flatnonzero(sunk > 0.03).max(initial=0)
+        yield drop, f"{speed:.1f}", f"{sunk.max():.2f}", f"{seconds:.2f}"
+
+
 TABLES = {
     table.__name__.replace("_", "-"): table
-    for table in (whole_moves, technique, strength, drive, grip, world, accounts)
+    for table in (whole_moves, technique, strength, drive, grip, world, accounts, landings)
 }
 
 if __name__ == "__main__":

@@ -31,15 +31,16 @@ CONTACT_SIZE = 11
 GROUND = -1
 SOLID = -2
 
-_ASLEEP = (
-    bullet.ACTIVATION_STATE_ENABLE_SLEEPING
-    | bullet.ACTIVATION_STATE_SLEEP
-    | bullet.ACTIVATION_STATE_DISABLE_WAKEUP
+# One call for each, as the engine ignores the others while waking is off.
+_FALLING_ASLEEP = (
+    bullet.ACTIVATION_STATE_ENABLE_SLEEPING,
+    bullet.ACTIVATION_STATE_SLEEP,
+    bullet.ACTIVATION_STATE_DISABLE_WAKEUP,
 )
-_AWAKE = (
-    bullet.ACTIVATION_STATE_DISABLE_SLEEPING
-    | bullet.ACTIVATION_STATE_WAKE_UP
-    | bullet.ACTIVATION_STATE_ENABLE_WAKEUP
+_WAKING = (
+    bullet.ACTIVATION_STATE_ENABLE_WAKEUP,
+    bullet.ACTIVATION_STATE_DISABLE_SLEEPING,
+    bullet.ACTIVATION_STATE_WAKE_UP,
 )
 _ANGLE = itemgetter(0)
 _RATE = itemgetter(1)
@@ -127,8 +128,10 @@ class Articulation:
 
     def _set_asleep(self, is_asleep: bool) -> None:
         self._is_asleep = is_asleep
-        state = _ASLEEP if is_asleep else _AWAKE
-        bullet.changeDynamics(self._body, -1, activationState=state, physicsClientId=self.client)
+        for state in _FALLING_ASLEEP if is_asleep else _WAKING:
+            bullet.changeDynamics(
+                self._body, -1, activationState=state, physicsClientId=self.client
+            )
 
     def overwrite_velocity(self, pose: Array, velocity: Array) -> None:
         rates = velocity.tolist()

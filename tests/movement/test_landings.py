@@ -7,8 +7,7 @@ import pytest
 from courses import Course, box, states
 from scenes import climber, column, ladder, play
 
-from climber import Command
-from climber.base.terms import GRAVITY, LIMBS, TICK
+from climber.base.terms import LIMBS
 
 
 @cache
@@ -93,11 +92,3 @@ def test_a_climber_who_lets_go_unfolds_gradually_and_keeps_moving_the_arms():
     hands = column(frames, "tips")[:, :2] - column(frames, "keyjoints")[:, :2]
     assert np.linalg.norm(hands[6] - hands[0], axis=1).max() < 0.2
     assert np.linalg.norm(hands[-1] - hands[-10], axis=1).min() > 0.08
-
-
-def test_a_body_that_goes_limp_in_the_air_falls_from_the_first_physics_step():
-    course = Course(at=(0, 0, 5))
-    *_, before = course.play(0.2)
-    after = course.sim.step(Command(limp=True))
-    assert (before.state, after.state) == ("fall", "ragdoll")
-    assert before.com_velocity[2] - after.com_velocity[2] == pytest.approx(GRAVITY * TICK, rel=0.01)

@@ -127,6 +127,13 @@ def test_a_wall_that_its_code_would_not_give_is_refused_or_flagged():
     assert "send its wall file" in code_of(refitted).caveat
 
 
+def test_play_takes_a_daily_routes_name(command, monkeypatch):
+    opened = []
+    monkeypatch.setattr("climber.app.game.play", lambda wall, *_: opened.append(wall))
+    assert command("play daily-2027-03-01")[0] == 0
+    assert opened == [daily(datetime.date(2027, 3, 1)).wall()]
+
+
 def test_play_takes_a_code_in_place_of_a_wall(command, monkeypatch):
     opened = []
     monkeypatch.setattr("climber.app.game.play", lambda wall, *_: opened.append(wall))

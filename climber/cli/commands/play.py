@@ -85,8 +85,14 @@ def _chosen_wall(options: argparse.Namespace) -> Wall | None:
 
 
 def _named_wall(name: str, encoding: str | None) -> Wall:
-    """A shipped wall, a file or, failing those, the wall of a code in its groups of four."""
-    if _CODE.fullmatch(name) and not (os.path.lexists(name) or fold_id(name) in shipped_walls()):
+    """A shipped wall, a file or, failing those, a daily route or a code in its groups of four."""
+    from climber.levels.dailies import daily_named
+
+    if os.path.lexists(name) or fold_id(name) in shipped_walls():
+        return load_wall(name, encoding=encoding)
+    if daily := daily_named(name):
+        return daily.wall()
+    if _CODE.fullmatch(name):
         from climber.sharing.codes import wall_of
 
         return wall_of(name)

@@ -55,6 +55,7 @@ class Memory:
     climbed_wall: bool = False
     course: float | None = None  # the heading that a wall jump holds the body to
     empty_handed: float = 0.0  # s for which no edge is caught
+    unhooks: int = 0  # tries to work a limb out of a slot, since the last landing
 
 
 class Context:

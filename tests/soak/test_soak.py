@@ -65,6 +65,10 @@ def test_a_body_that_hangs_by_a_jammed_leg_works_it_free():
     assert max(episode.depth for episode in episodes) < 0.015
 
 
+def test_a_foot_that_is_hooked_behind_a_slot_is_worked_out_along_it():
+    assert not jam_episode(90038, Settings().override({"body.model": "rigid"})).faults
+
+
 def test_a_leg_that_is_levered_in_a_slot_does_not_creep_into_its_side():
     assert max(jam_episode(seed).depth for seed in (4, 6)) < 0.012
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from climber.base.terms import TICK, Array
-from climber.base.vectors import LEVEL, UP, length
+from climber.base.vectors import LEVEL, UP, cross, length
 from climber.movement.context import Context
 from climber.movement.motor import MotorCommand
 
@@ -17,7 +17,10 @@ MOST_SECONDS = 1.2
 
 @dataclass
 class Unhook:
-    """The body backs away the way that the limb went in. To fall would lever the limb deeper."""
+    """The body backs away the way that the limb went in. To fall would lever the limb deeper.
+
+    A foot may be hooked behind the slot, so every other try goes along it instead.
+    """
 
     limb: int
     way: Array  # level
@@ -30,7 +33,9 @@ class Unhook:
         for limb in sorted(range(4), key=lambda limb: -body.tips[limb, 2]):
             back = (body.origins[context.model.bend_hinges[limb] + 1] - body.tips[limb]) * LEVEL
             if length(back) and _is_caught(context, limb):
-                return cls(limb, back / length(back))
+                way = back / length(back)
+                context.memory.unhooks += 1
+                return cls(limb, way if context.memory.unhooks % 2 else cross(UP, way))
         return None
 
     def is_over(self, context: Context) -> bool:

@@ -77,6 +77,7 @@ class Ground(State):
         if (speed := landing_speed(context)) is None or context.floor is None:
             return cls.start(context, perch) if (perch := _perch(context, state.ticks)) else None
         ground = cls.start(context, context.floor, min(GIVE * speed, MOST_GIVE))
+        context.memory.unhooks = 0
         ground.touching_down = True
         ground.landing = Landing.at(context, speed)
         return ground

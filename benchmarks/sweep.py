@@ -16,7 +16,7 @@ ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT))
 
 from climber import lab  # noqa: E402
-from climber.lab.sweeps.task import compile_simulation  # noqa: E402
+from climber.sim.simulation import compile_simulation  # noqa: E402
 
 CLIMBS = 40
 SHORT_RUNS = ("--vary", "drive.budget=1:24:100", "--vary", "drive.cancel_share=0:1:100")

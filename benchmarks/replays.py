@@ -27,7 +27,7 @@ from climber.app.entries import friends
 from climber.app.menus.previews import facts_of, picture_of
 (entry,) = friends(Path(sys.argv[1]))
 facts = facts_of(entry)
-if facts.pictured and not facts.trouble:
+if facts.pictured and not facts.fault:
     picture_of(entry, facts.wall, None)
 """
 # A child's peak memory starts at its parent's, so a small process stands between.

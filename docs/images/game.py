@@ -43,7 +43,7 @@ SCENES = (
     Scene("overhang", "Turn a hip in", 4.3, 8.6, (0.45, 0.0), 1.25),
     Scene("dyno", "Jump for it", 0.3, 2.4, (-1.2, 0.0), 1.0),
     Scene("cave", "Race a ghost", 1.5, 4.5, (0.6, 0.05), 1.0, ghost=4.0),
-    Scene("spire", "Trust the rope", 60.4, 63.2, (0.5, 0.3), 0.52, let_go=61.2),
+    Scene("spire", "Trust the rope", 51.7, 54.5, (0.5, 0.3), 0.52, let_go=52.5),
     Scene("wallrun", "Take to the rooftops", 1.9, 3.3, (0.0, 0.0), 1.0),
 )
 

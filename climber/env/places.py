@@ -8,6 +8,7 @@ import numpy as np
 from climber.base.algebra import distance, dot, row, slice3
 from climber.base.compiled import inline, kernel
 from climber.base.terms import FEET, LIMBS, Array, Flags, Indices, Vector
+from climber.base.vectors import vector
 from climber.env.surroundings import egocentric_axes
 from climber.sim.frame import Frame
 from climber.wall.model import Wall
@@ -69,10 +70,10 @@ class PlaceFinder:
         table = np.zeros((len(LIMBS), self._slots, PLACE_SIZE))
         chosen = np.full(table.shape[:2], -1)
         body = np.array([frame.keyjoints, frame.tips])
-        x, y, z = axes[1].tolist()
+        up = vector(axes[1])
         holds = self._holds_now(frame)
         allowed = self._allowed_now(frame)
-        _choose_holds(holds, allowed, body, frame.reach, (x, y, z), self._every_move, chosen, table)
+        _choose_holds(holds, allowed, body, frame.reach, up, self._every_move, chosen, table)
         goals: Goals = [[self._ids[i] for i in found if i >= 0] for found in chosen.tolist()]
         places = Places(goals, table)
         self._add_bare(places, frame, axes)
@@ -99,7 +100,7 @@ class PlaceFinder:
         return allowed
 
     def _add_bare(self, places: Places, frame: Frame, axes: Array) -> None:
-        """Fill empty slots with unmarked places, found by rays: rock, or a panel for some limbs."""
+        """Fill empty slots with unmarked places: rock, or a panel for some limbs."""
         limbs = [
             limb
             for limb in frame.present(range(4) if self._every_move or self._wall.rocks else FEET)
@@ -107,36 +108,39 @@ class PlaceFinder:
         ]
         if not limbs:
             return
+        for limb, found, on_rock in zip(limbs, *self._probe(frame, limbs, axes), strict=True):
+            goals = places.goals[limb]
+            points = list(map(tuple, found[:, POINT].tolist()))
+            is_usable = found[:, FILLED] if limb in FEET or self._every_move else on_rock
+            rays = self._rays_for(frame, limb, points, is_usable)[: self._slots - len(goals)]
+            places.table[limb, len(goals) : len(goals) + len(rays)] = found.take(rays, axis=0)
+            goals += [points[ray] for ray in rays]
+
+    def _probe(self, frame: Frame, limbs: list[int], axes: Array) -> tuple[Array, Flags]:
+        """For each of some limbs and each of its rays: the place hit, and whether it is rock."""
         self.geometry.move(frame.panel_rotations, frame.panel_shifts)
-        offsets = frame.reach[limbs, None, None] * _PROBES[limbs] @ axes
-        starts = (frame.keyjoints[limbs, None] + offsets).reshape(-1, 3)
+        starts = frame.keyjoints[:, None] + frame.reach[:, None, None] * _PROBES @ axes
+        starts = starts.take(limbs, axis=0).reshape(-1, 3)
         distances, normals, on_rock = self.geometry.cast_parallel(starts, -axes[2])
-        is_hit = distances < np.inf
         found = np.zeros((len(starts), PLACE_SIZE))
-        found[:, FILLED] = 1.0
+        found[:, FILLED] = is_hit = distances < np.inf
         found[:, POINT] = points = starts - np.where(is_hit, distances, 0.0)[:, None] * axes[2]
         found[:, UP] = normals
         if (height := self._wall.route.finish_height) is not None:
             found[:, FINISH] = points[:, 2] >= height
-        goals = list(map(tuple, points.tolist()))
-        keyjoints = frame.keyjoints.tolist()
-        for number, limb in enumerate(limbs):
-            first = number * _PROBES.shape[1]
-            usable = is_hit if limb in FEET or self._every_move else on_rock
-            most = frame.reach.item(limb) + LEAN
-            rays = [
-                ray
-                for ray, is_usable in enumerate(
-                    usable[first : first + _PROBES.shape[1]].tolist(), first
-                )
-                if is_usable and math.dist(goals[ray], keyjoints[limb]) <= most
-            ]
-            if limb in FEET and (self._wall.route.footless or self._wall.route.feet_on):
-                rays = [ray for ray in rays if self._suits_a_foot(frame, points[ray])]
-            taken = len(places.goals[limb])
-            rays = rays[: self._slots - taken]
-            places.goals[limb] += [goals[ray] for ray in rays]
-            places.table[limb, taken : taken + len(rays)] = found[rays]
+        return found.reshape(len(limbs), -1, PLACE_SIZE), on_rock.reshape(len(limbs), -1)
+
+    def _rays_for(
+        self, frame: Frame, limb: int, points: list[Vector], is_usable: Array | Flags
+    ) -> list[int]:
+        """Those of a limb's usable rays whose points it can reach, and may take."""
+        keyjoint = vector(frame.keyjoints[limb])
+        most = frame.reach.item(limb) + LEAN
+        (usable,) = is_usable.nonzero()
+        rays = [ray for ray in usable.tolist() if math.dist(points[ray], keyjoint) <= most]
+        if limb in FEET and (self._wall.route.footless or self._wall.route.feet_on):
+            return [ray for ray in rays if self._suits_a_foot(frame, np.array(points[ray]))]
+        return rays
 
     def _suits_a_foot(self, frame: Frame, point: Array) -> bool:
         """Whether the route's rules let a foot take the bare surface at a point."""

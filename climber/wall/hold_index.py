@@ -22,6 +22,8 @@ class HoldIndex:
         place = float(point[self._axis])
         first = bisect_left(self._places, place - radius)
         last = bisect_right(self._places, place + radius, first)
+        if first == last:
+            return []
         ways = self._points[first:last] - point
         squares = np.einsum("ij,ij->i", ways, ways)
         (within,) = (squares <= radius * radius).nonzero()

@@ -5,15 +5,17 @@ import subprocess
 import sys
 import time
 from dataclasses import fields
+from itertools import islice
 
 import numpy as np
 import pytest
 from scenes import climber, ladder, play
 
-from climber import Frame, Simulation, load_wall
+from climber import Frame, Simulation, load_script, load_wall, run
 from climber.base.compiled.cache import KEPT_DAYS, KEPT_VERSIONS
 from climber.base.compiled.entry_points import ENTRY_POINTS
-from climber.base.compiled.sharing import compile_cost, share_out
+from climber.base.compiled.jitables import full_name
+from climber.base.compiled.sharing import compile_cost, share_out, work_order
 from climber.body.dynamics import BodyState, forward_kinematics
 from climber.body.grip import hand_grip
 from climber.body.model import build_model
@@ -23,6 +25,8 @@ from climber.control.targets.ik_step import move_limbs
 from climber.control.whole_body.ik import solve_ik
 from climber.control.whole_body.joint_torques import compute_torques
 from climber.control.whole_body.qp import QuadraticProgram, reset_qp
+from climber.sim import simulation
+from climber.wall.catalog import script_beside
 from climber.wall.contact_site import on_hold
 from climber.wall.motion import moving_panels
 from climber.wall.parts.motions import Sway, Swing
@@ -46,6 +50,26 @@ def main():
     on_compiling(heard.append)
     print(total(Pair(values=[1, 2])), heard[:1], heard[-1:], heard == sorted(heard))
 """
+# A callee that is too long to be inlined, under the same name in each version.
+LONG_CALLEE = """
+import math
+from climber.base.compiled import entry_point, jitable
+@jitable
+def stirred(x):
+    y = {}
+    return {} + 0 * y
+@entry_point
+def {}(x: float) -> float:
+    return stirred(x) + stirred(2 * x)
+"""
+TWO_VERSIONS = """
+import importlib, pathlib, sys
+for value, name in ((1, "first"), (10, "second")):
+    text = {!r}.format(" + ".join(f"math.sin(x + {{i}})" for i in range(40)), value, name)
+    pathlib.Path(sys.path[-1], "stirring.py").write_text(text, "utf-8")
+    sys.modules.pop("stirring", None)
+    print(getattr(importlib.import_module("stirring"), name)(0.5))
+"""
 
 
 def python(folder, qp, **settings):
@@ -55,21 +79,26 @@ def python(folder, qp, **settings):
 
 
 def test_code_is_compiled_with_progress_once_and_again_when_it_changes_or_is_damaged(tmp_path):
-    def run(factor):
+    def output(factor):
         (tmp_path / "scaling.py").write_text(SCALING.format(factor), "utf-8")
         qp = "import scaling; scaling.main()"
         return python(tmp_path, qp, NUMBA_CACHE_DIR=str(tmp_path / "cäche")).strip()
 
-    assert run(2) == "6.0 [0.0] [1.0] True"
-    assert run(2) == "6.0 [] [] True"
+    assert output(2) == "6.0 [0.0] [1.0] True"
+    assert output(2) == "6.0 [] [] True"
     (kept,) = tmp_path.rglob("*.nbc")
     kept.write_bytes(kept.read_bytes()[:-100])
-    assert run(2) == "6.0 [] [] True"
-    assert run(3) == "9.0 [0.0] [1.0] True"
+    assert output(2) == "6.0 [] [] True"
+    assert output(3) == "9.0 [0.0] [1.0] True"
+
+
+def test_an_entry_point_runs_its_own_copy_of_a_callee_whatever_was_loaded_before(tmp_path):
+    program = f"import sys; sys.path.append({str(tmp_path)!r})" + TWO_VERSIONS.format(LONG_CALLEE)
+    assert python(tmp_path, program, NUMBA_CACHE_DIR=str(tmp_path)).split() == ["2.0", "20.0"]
 
 
 def test_a_compile_prunes_machine_code_that_is_long_unused_or_has_many_successors(tmp_path):
-    def run(factor):
+    def output(factor):
         (tmp_path / "scaling.py").write_text(SCALING.format(factor), "utf-8")
         python(tmp_path, "import scaling; scaling.main()", NUMBA_CACHE_DIR=str(tmp_path))
 
@@ -78,15 +107,15 @@ def test_a_compile_prunes_machine_code_that_is_long_unused_or_has_many_successor
             (path := tmp_path / "kernels" / f"{name}.py311.{ending}").touch()
             os.utime(path, (time.time() - days * 86400,) * 2)
 
-    run(2)
+    output(2)
     used = set(tmp_path.glob("kernels/*.nb?"))
     for path in used:
         os.utime(path, (0, 0))
-    run(2)
+    output(2)
     leave("other.function-old", KEPT_DAYS + 1)
     for version in range(KEPT_VERSIONS + 2):
         leave(f"other.function-{version}", version + 1)
-    run(3)
+    output(3)
     assert all(path.exists() for path in used)
     left = {path.name.split(".")[1] for path in tmp_path.glob("kernels/other.*")}
     assert left == {f"function-{version}" for version in range(KEPT_VERSIONS)}
@@ -97,6 +126,31 @@ def test_the_tick_is_shared_out_so_that_no_compiler_has_much_over_its_part():
     shares = share_out(sources, 2)
     assert sorted(map(id, shares[0] + shares[1])) == sorted(map(id, sources))
     assert max(map(compile_cost, shares)) < 0.6 * compile_cost(sources)
+
+
+def test_every_compiler_goes_on_to_the_shares_of_the_others():
+    sources = [each.source for each in ENTRY_POINTS]
+    shares = share_out(sources, 3)
+    for share in shares:
+        order = work_order(share, shares)
+        assert order[: len(share)] == share
+        assert sorted(map(id, order)) == sorted(map(id, sources))
+
+
+@pytest.mark.parametrize("name", ["ladder", "machine", "gale"])
+def test_a_climb_needs_none_of_the_code_that_its_start_leaves_until_later(name, monkeypatch):
+    asked = []
+    monkeypatch.setattr(simulation, "prepare", lambda sizes, later: asked.extend(later))
+    wall = load_wall(name)
+    Simulation(wall).close()
+    left = [each for each in ENTRY_POINTS if full_name(each.source).startswith(tuple(asked))]
+    assert all(any(full_name(each.source).startswith(x) for each in left) for x in asked)
+    for each in left:
+        for sizes in each.loaded:
+            monkeypatch.setitem(each.loaded, sizes, lambda *_, each=each: pytest.fail(str(each)))
+    with Simulation(wall) as sim:
+        frames = list(islice(run(sim, load_script(script_beside(wall), wall)), 150))
+    assert frames[-1].holds != frames[0].holds
 
 
 def test_marking_code_and_reading_a_wall_do_not_load_the_compiler(tmp_path):

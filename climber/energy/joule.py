@@ -85,7 +85,7 @@ def _steer(velocity: Vector, wanted: Vector, mass: float, joules: float) -> tupl
     return add_scaled(velocity, way, math.copysign(math.sqrt(abs(level)), level) - start), joules
 
 
-@entry_point
+@jitable
 def spend(account: Account) -> None:
     """Cancel, then pursue, starting from the velocity that a tick of gravity would leave."""
     offsets = account.offsets
@@ -107,7 +107,7 @@ def spend(account: Account) -> None:
         put_row(account.changes, k, sub(velocity, falling))
 
 
-@entry_point
+@jitable
 def commit(account: Account) -> None:
     """The law in a dyno: nothing is cancelled, and the whole budget pursues the launch velocity."""
     for k in range(4):
@@ -118,7 +118,7 @@ def commit(account: Account) -> None:
         put_row(account.changes, k, sub(velocity, falling))
 
 
-@entry_point
+@jitable
 def no_more_than_from_rest(account: Account) -> None:
     """Cut each change of velocity down to what its budget would buy a keyjoint at rest.
 

@@ -120,6 +120,8 @@ class MovingPanels(Struct):
     def restore(self, state: PanelState) -> None:
         """Go back to a saved state. Nothing may be pinned, and the climber must be placed next."""
         self.state[:], self.time = state
+        if not self.panels:
+            return
         if self._many:  # so that the order of the engine's bodies does not depend on the past
             for carrier in self._loaded.copy():
                 self._unload(carrier)

@@ -25,7 +25,14 @@ from climber.wall.model import Wall
 
 __all__ = ["Simulation", "Snapshot"]
 
-ON_FOOT = ("climber.movement",)  # whose compiled code a start on holds can do without
+# Compiled code that only some walls start with, by the start of its full name.
+ON_FOOT = ("climber.movement", "climber.control.drive.planning.plan_limp_tick")
+MOVING_PANELS = (
+    "climber.physics.moving_panels",
+    "climber.control.whole_body.moving_frame",
+    "climber.control.targets.panel_motion",
+)
+WIND = ("climber.body.air_drag",)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +58,7 @@ class Simulation:
         self.wall = wall = settings.vary(wall)
         tuning = _tuning(settings)
         model = settings.body.make_model()
-        prepare(model.sizes, later=() if wall.spawn else ON_FOOT)
+        prepare(model.sizes, later=_unused_at_first(wall))
         with Uninterrupted():
             self._world = World(wall, articulation_spec(model))
             self._climber = Climber(self._world, model, settings, _tuning(Settings()))
@@ -157,6 +164,11 @@ def compile_simulation(body: BodySettings | None = None) -> None:
     One process on a machine compiles, while the others wait for it.
     """
     prepare((body or BodySettings()).make_model().sizes)
+
+
+def _unused_at_first(wall: Wall) -> tuple[str, ...]:
+    parts = ((wall.spawn, ON_FOOT), (wall.moves, MOVING_PANELS), (wall.wind, WIND))
+    return tuple(name for is_used, names in parts if not is_used for name in names)
 
 
 def _same_but_fingers(one: BodySettings, other: BodySettings) -> bool:

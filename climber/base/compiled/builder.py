@@ -5,30 +5,32 @@ import importlib
 from pathlib import Path
 
 from climber.base.compiled.entry_points import ENTRY_POINTS
-from climber.base.compiled.fingerprint import reachable
-from climber.base.compiled.jitables import Source
+from climber.base.compiled.jitables import Source, full_name
 from climber.base.compiled.numba_types import register_jitables
-from climber.base.compiled.sharing import own_cost
 from climber.base.compiled.sizes import Sizes
 
 GARBAGE = 1_000_000  # new objects between collections. Numba makes so many that it adds up.
 
 
-def build(names: list[list[str]], lengths: list[int] | None, folder: str) -> None:
-    """Compile some entry points into a folder, given the module and the name of each."""
+def build(names: list[str], lengths: list[int] | None, folder: str, claims: str) -> None:
+    """Compile those of some entry points that no other builder has claimed, in order.
+
+    A claim is a folder in ``claims``. It prints the name of each function that it has compiled.
+    """
     gc.set_threshold(GARBAGE)
-    for module, _ in names:
-        importlib.import_module(module)
+    for name in names:
+        importlib.import_module(name.rpartition(".")[0])
     sizes = Sizes(*lengths) if lengths else None
-    missing = [e for e in ENTRY_POINTS if [e.source.__module__, e.source.__name__] in names]
-    left = {f: own_cost(f) for f in reachable(each.source for each in missing)}
-    whole = sum(left.values())
+    entry_points = {full_name(each.source): each for each in ENTRY_POINTS}
+    register_jitables(_report)
+    for name in names:
+        try:
+            Path(claims, name).mkdir()
+        except FileExistsError:
+            continue
+        entry_points[name].load(sizes, Path(folder))
+        _report(entry_points[name].source)
 
-    def report(source: Source) -> None:
-        if left.pop(source, None):
-            print("done", 1 - sum(left.values()) / whole, flush=True)
 
-    register_jitables(report)
-    for each in missing:
-        each.load(sizes, Path(folder))
-        report(each.source)
+def _report(source: Source) -> None:
+    print(full_name(source), flush=True)

@@ -6,7 +6,6 @@ and the compiler's memory is given back.
 
 import json
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -17,8 +16,9 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 
 from climber.base.compiled.cache import cached_keys, prune
-from climber.base.compiled.jitables import Source
-from climber.base.compiled.sharing import share_out
+from climber.base.compiled.fingerprint import reachable
+from climber.base.compiled.jitables import Source, full_name
+from climber.base.compiled.sharing import own_cost, share_out, work_order
 from climber.base.compiled.sizes import Sizes
 
 MOST_BUILDERS = 4  # more would mostly compile the same functions, in 400 MB each
@@ -27,7 +27,7 @@ _BUILDER = """
 import json, sys
 sys.path[:], names, sizes = json.loads(sys.stdin.read())
 from climber.base.compiled.builder import build
-build(names, sizes, sys.argv[1])
+build(names, sizes, *sys.argv[1:])
 """
 
 _listeners: list[Callable[[float], None]] = []
@@ -59,8 +59,7 @@ def build_missing(keys: Mapping[Source, str], sizes: Sizes | None, folder: Path)
                 stack.enter_context(FileLock(folder / "compiling.lock"))
             kept = cached_keys(folder)
             if missing := [source for source, key in keys.items() if key not in kept]:
-                builders = min(os.cpu_count() or 1, MOST_BUILDERS)
-                _run_builders(share_out(missing, builders), sizes, folder)
+                _run_builders(missing, sizes, folder)
                 prune(folder)
             _report(1.0)
         finally:
@@ -74,39 +73,42 @@ def _report(done: float) -> None:
         listener(done)
 
 
-def _run_builders(shares: list[list[Source]], sizes: Sizes | None, folder: Path) -> None:
-    news: SimpleQueue[tuple[int, float | None]] = SimpleQueue()
-    done = dict.fromkeys(range(len(shares)), 0.0)
+def _run_builders(sources: list[Source], sizes: Sizes | None, folder: Path) -> None:
+    shares = share_out(sources, min(os.cpu_count() or 1, MOST_BUILDERS))
+    left = {full_name(source): own_cost(source) for source in reachable(sources)}
+    whole = sum(left.values())
+    compiled: SimpleQueue[str | None] = SimpleQueue()  # None is a builder's end
 
-    def listen(number: int, builder: subprocess.Popen[bytes]) -> None:
+    def listen(builder: subprocess.Popen[bytes]) -> None:
         for line in builder.stdout or ():
-            if line.startswith(b"done "):
-                news.put((number, float(line.split()[1])))
-        news.put((number, None))
+            compiled.put(line.decode(errors="replace").strip())
+        compiled.put(None)
 
     with ExitStack() as stack:
-        builders = [stack.enter_context(_builder(share, sizes, folder)) for share in shares]
-        for number, builder in enumerate(builders):
-            threading.Thread(target=listen, args=(number, builder), daemon=True).start()
-        running = len(builders)
+        claims = stack.enter_context(tempfile.TemporaryDirectory())
+        for share in shares:
+            order = work_order(share, shares)
+            builder = stack.enter_context(_builder(order, sizes, folder, claims))
+            threading.Thread(target=listen, args=(builder,), daemon=True).start()
+        running = len(shares)
         while running:
             with suppress(Empty):  # on Windows, Ctrl-C does not end a wait
-                number, share = news.get(timeout=0.1)
-                running -= share is None
-                done[number] = 1.0 if share is None else share
-                _report(min(ALMOST, statistics.fmean(done.values())))
+                if (name := compiled.get(timeout=0.1)) is None:
+                    running -= 1
+                elif left.pop(name, None):
+                    _report(min(ALMOST, 1 - sum(left.values()) / whole))
 
 
 @contextmanager
 def _builder(
-    sources: list[Source], sizes: Sizes | None, folder: Path
+    sources: list[Source], sizes: Sizes | None, folder: Path, claims: str
 ) -> Iterator[subprocess.Popen[bytes]]:
     """A process that compiles some entry points. An exception stops it."""
-    names = [(source.__module__, source.__name__) for source in sources]
+    names = list(map(full_name, sources))
     with tempfile.TemporaryFile() as orders, tempfile.TemporaryFile() as errors:
         orders.write(json.dumps([list(map(os.fspath, sys.path)), names, sizes]).encode())
         orders.seek(0)
-        command: list[str | Path] = [sys.executable, "-P", "-c", _BUILDER, folder]
+        command: list[str | Path] = [sys.executable, "-P", "-c", _BUILDER, folder, claims]
         with subprocess.Popen(
             command, stdin=orders, stdout=subprocess.PIPE, stderr=errors
         ) as builder:

@@ -86,7 +86,9 @@ def _compiler() -> str:
     import numba
 
     config: Any = numba.config
-    own = source_digest(*map(Path(__file__).with_name, ("numba_types.py", "structs.py")))
+    own = source_digest(
+        *map(Path(__file__).with_name, ("linking.py", "numba_types.py", "structs.py"))
+    )
     return f"{sys.version} {numba.__version__} {config.BOUNDSCHECK} {own}"
 
 
@@ -124,6 +126,9 @@ def cached_dispatcher(source: Source, locator: Locator, **options: Any) -> Any:
     """``numba.njit(cache=True)``, with the machine code kept at the locator's place."""
     import numba
 
+    from climber.base.compiled.linking import CallerPipeline
+
+    options["pipeline_class"] = CallerPipeline
     config: Any = numba.config
     with _lock:  # the setting is the whole process's, and Numba reads it as it decorates
         Locator.current = locator

@@ -18,7 +18,14 @@ from climber.base.compiled.cache import (
     writable_folder,
 )
 from climber.base.compiled.fingerprint import is_struct
-from climber.base.compiled.jitables import JITABLES, REGISTERING, Function, Jitable, Source
+from climber.base.compiled.jitables import (
+    JITABLES,
+    REGISTERING,
+    Function,
+    Jitable,
+    Source,
+    full_name,
+)
 from climber.base.compiled.sizes import Sizes
 
 
@@ -79,7 +86,8 @@ def prepare(sizes: Sizes | None = None, later: tuple[str, ...] = ()) -> None:
     """Load every entry point imported so far, for a body of these sizes.
 
     Those that have never been compiled are compiled first. With no sizes, it loads only those that
-    do not depend on the body. Those in the packages ``later`` are loaded only if they are at hand.
+    do not depend on the body. Those whose full names start with one of ``later`` are loaded only if
+    they are at hand.
     """
     with _lock:
         if not (waiting := [each for each in ENTRY_POINTS if each.is_waiting(sizes)]):
@@ -89,7 +97,7 @@ def prepare(sizes: Sizes | None = None, later: tuple[str, ...] = ()) -> None:
         keys = {
             each: key
             for each, key in keys.items()
-            if key in kept or not each.source.__module__.startswith(later)
+            if key in kept or not full_name(each.source).startswith(later)
         }
         for key in kept.keys() & keys.values():
             note_use(kept[key])

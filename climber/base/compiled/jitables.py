@@ -33,6 +33,10 @@ def inline(function: Function) -> Function:
     return function
 
 
+def full_name(source: Source) -> str:
+    return f"{source.__module__}.{source.__name__}"
+
+
 def scratch(*shape: int) -> Array:
     """Zeros on the stack, until the function returns. Its one or two lengths must be constants."""
     return np.zeros(shape)

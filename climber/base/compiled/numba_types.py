@@ -13,6 +13,7 @@ from numba.np.arrayobj import populate_array
 
 from climber.base.compiled.cache import Locator, cached_dispatcher
 from climber.base.compiled.jitables import JITABLES, Jitable, Source, scratch
+from climber.base.compiled.linking import CalleePipeline
 from climber.base.compiled.sizes import Sizes
 from climber.base.compiled.structs import ANY, WORD, Field, Layout, Struct, layout_of
 
@@ -77,7 +78,7 @@ def register_jitables(on_use: Callable[[Source], None] = lambda _: None) -> None
 def _dispatcher(marked: Jitable, on_use: Callable[[Source], None]) -> Any:
     options: Any = OPTIONS | {"_nrt": marked.allocates, "no_cpython_wrapper": True}
     options |= {"forceinline": marked.inlined, "fastmath": marked.inlined and REORDERING}
-    dispatcher: Any = numba.njit(**options)(marked.source)
+    dispatcher: Any = numba.njit(pipeline_class=CalleePipeline, **options)(marked.source)
     resolve = dispatcher.get_call_template
 
     def resolve_once(given: Any, named: Any) -> Any:

@@ -197,7 +197,7 @@ class Context:
 
     def resume(self, motion: Motion) -> None:
         """Park the engine's ragdoll, and put the capsule where the body is."""
-        self._world.climber.park(self.model.stops.mean(axis=1))
+        self._world.climber.park(self.model.stops.mean(axis=1), may_sleep=not self._world.moves)
         self.motor.start(motion)
 
     def switch_to_muscles(self, impulse: Impulse | None = None) -> None:

@@ -31,6 +31,17 @@ CONTACT_SIZE = 11
 GROUND = -1
 SOLID = -2
 
+# One call for each, as the engine ignores the others while waking is off.
+_FALLING_ASLEEP = (
+    bullet.ACTIVATION_STATE_ENABLE_SLEEPING,
+    bullet.ACTIVATION_STATE_SLEEP,
+    bullet.ACTIVATION_STATE_DISABLE_WAKEUP,
+)
+_WAKING = (
+    bullet.ACTIVATION_STATE_ENABLE_WAKEUP,
+    bullet.ACTIVATION_STATE_DISABLE_SLEEPING,
+    bullet.ACTIVATION_STATE_WAKE_UP,
+)
 _ANGLE = itemgetter(0)
 _RATE = itemgetter(1)
 
@@ -74,6 +85,7 @@ class Articulation:
         self._correction = correction
         self._pin_strength = spec.pin_strength
         self._pins: list[int] = []
+        self._is_asleep = False
         self._hinges = list(range(spec.sizes.hinges))
         self._state_size = len(self.result.pose) + len(self.result.velocity)
         self._write = self.result.writer("pose", self._state_size)
@@ -92,6 +104,9 @@ class Articulation:
         # A collision pass far away, with the limbs straight, makes it forget them.
         body = self._body
         client = self.client
+        if self._is_asleep:
+            self._set_asleep(False)
+            bullet.stepSimulation(client)
         bullet.resetBasePositionAndOrientation(body, (0, 0, FAR_AWAY), (0, 0, 0, 1), client)
         for hinge in self._hinges:
             bullet.resetJointState(body, hinge, 0.0, 0.0, client)
@@ -101,10 +116,22 @@ class Articulation:
         bullet.resetBasePositionAndOrientation(body, values[:3], values[3:7], client)
         self.overwrite_velocity(pose, velocity)
 
-    def park(self, angles: Array) -> None:
-        """Take it out of the way, to fall freely far under the ground while it is not in use."""
+    def park(self, angles: Array, may_sleep: bool) -> None:
+        """Take it out of the way, far under the ground, while it is not in use.
+
+        Asleep it costs no time, but it takes a physics step to wake, in which nothing may move.
+        """
         pose = np.concatenate([(0, 0, -FAR_AWAY, 0, 0, 0, 1), angles])
         self.place(pose, np.zeros(len(pose) - 1))
+        if may_sleep:
+            self._set_asleep(True)
+
+    def _set_asleep(self, is_asleep: bool) -> None:
+        self._is_asleep = is_asleep
+        for state in _FALLING_ASLEEP if is_asleep else _WAKING:
+            bullet.changeDynamics(
+                self._body, -1, activationState=state, physicsClientId=self.client
+            )
 
     def overwrite_velocity(self, pose: Array, velocity: Array) -> None:
         rates = velocity.tolist()

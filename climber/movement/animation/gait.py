@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from climber.base.terms import TICK, Array
-from climber.base.vectors import UP, clamp, interpolate, length, smoothstep, vector
+from climber.base.vectors import UP, clamp, interpolate, length, smoothstep
 from climber.movement.headings import turn_to
 from climber.movement.sensing.probes import Probes
 
@@ -165,10 +165,6 @@ class Gait:
         foot.pitch = -TOE_DOWN * arc * (1 - share) * clamp(lift / LIFTS[2], 0, 2)
         along = smoothstep(share**1.2)
         upward = UP if surface.floor else (surface.normal + UP) / 2
-        place = []
-        for middle, start, end, passed, up in zip(
-            *map(vector, (centre, foot.place, landing, travel, upward)), strict=True
-        ):
-            curve = passed * FOLLOW_THROUGH * share * (1 - share) * (1 - 2 * share) * 2
-            place.append(middle + start + (end - middle - start) * along - curve + arc * lift * up)
-        return np.array(place)
+        start = centre + foot.place
+        curve = FOLLOW_THROUGH * share * (1 - share) * (1 - 2 * share) * 2
+        return start + along * (landing - start) - curve * travel + arc * lift * upward

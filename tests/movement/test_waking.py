@@ -1,4 +1,4 @@
-"""The engine's ragdoll is parked while the motor carries the body, and must take over wholly."""
+"""The engine's ragdoll sleeps while the motor carries the body, and must wake wholly."""
 
 from dataclasses import replace
 

@@ -197,8 +197,7 @@ class Belay:
             if state.hanging and (self._context.stick.forward < -PUSHED or self._landed()):
                 state.length = min(state.length + LOWERING * TICK, max(state.length, wanted))
         elif not state.hanging:
-            x, y, z = self._context.target.face[2].tolist()
-            state.facing = -x, -y, -z
+            state.facing = vector(-self._context.target.face[2])
             state.length = max(wanted, state.length - TAKING_IN * TICK)
         elif state.length < span:  # its stretch must not lift a climber who pulls back on
             easing = EASING * TICK * (self._hands_on() == len(HANDS))

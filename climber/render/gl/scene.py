@@ -165,8 +165,10 @@ class SceneRenderer:
         eye = view.eye.tolist()
         view_rows = np.array([*view.matrix.tolist(), [*eye, 1.0]], dtype=np.float32)
         see_through = state.opacity < 1
-        self._draw_parts(parts[1:] if see_through else parts, eye, view_rows, reach)
-        gl.glFlush()  # a software driver starts on the pixels while the rest is made ready
+        self._draw_parts(parts[1:], eye, view_rows, reach)
+        gl.glFlush()  # a software driver paints the scenery while the climber is being skinned
+        if not see_through:
+            self._draw_parts(parts[:1], eye, view_rows, reach)
         for name, glass in state.transparent_layers(view).items():
             if name not in self._transparent:
                 self._transparent[name] = TransparentRenderer()

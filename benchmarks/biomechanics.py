@@ -7,8 +7,13 @@ import argparse
 import sys
 import tempfile
 from collections import deque
+from pathlib import Path
 
 import numpy as np
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+
+from audit import torque_times_turn
 
 from climber import Settings, Simulation, lab, load_wall, run
 from climber.base.files.reading import shipped
@@ -86,14 +91,12 @@ def steps():
 
 
 def turns():
-    """Torque times the change of angle shares no code with the ledger."""
     for count in (4, 16, 64):
         with Simulation(
             load_wall("ladder"), Settings().override({"physics.steps": count})
         ) as simulation:
             frames = list(run(simulation, paced_ladder(1), seconds=4))
-        angles = np.diff([frame.joint_angles for frame in frames], axis=0)
-        work = (angles * [frame.joint_torques for frame in frames[1:]]).sum()
+        work = torque_times_turn(frames)
         booked = frames[-1].energy.muscle_work
         print(
             f"{count} steps: {booked:.1f} J in the ledger, {work:.1f} J ({work / booked - 1:+.1%})"

@@ -42,6 +42,12 @@ def work_over_spending(frames):
     return (work / np.maximum(spent, 1e-9)).max()
 
 
+def torque_times_turn(frames):
+    """The muscles' work, by a sum that shares no code with the ledger."""
+    turns = np.diff([frame.joint_angles for frame in frames], axis=0)
+    return (turns * [frame.joint_torques for frame in frames[1:]]).sum()
+
+
 def ghost_force(frames, mass):
     """The largest mean force over half a second that nothing explains, in body weights."""
     forces = column(frames, "hold_forces").sum(axis=1) + column(frames, "contact_force")

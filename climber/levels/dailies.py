@@ -2,12 +2,14 @@
 
 import datetime
 import hashlib
+import os
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from climber.levels.level import Level
 from climber.levels.medals import joule_marks, time_marks
 from climber.solver.setting.route_setter import set_route
+from climber.wall.catalog import load_wall
 from climber.wall.format.reader import parse_wall
 from climber.wall.format.writer import wall_text
 from climber.wall.model import Wall
@@ -68,3 +70,9 @@ def daily_named(name: str) -> Level | None:
     except ValueError:
         return None
     return daily(date) if name == f"{PREFIX}{date.isoformat()}" else None
+
+
+def load_wall_or_daily(name: str, encoding: str | None) -> Wall:
+    """A shipped wall or a wall file, or else the daily route of that name."""
+    level = None if os.path.lexists(name) else daily_named(name)
+    return level.wall() if level else load_wall(name, encoding=encoding)

@@ -134,6 +134,16 @@ def test_play_takes_a_daily_routes_name(command, monkeypatch):
     assert opened == [daily(datetime.date(2027, 3, 1)).wall()]
 
 
+def test_share_takes_a_daily_routes_name_unless_a_file_has_it(command, tmp_path):
+    name = "daily-2027-03-01"
+    assert (
+        command("share", name)[1].strip() == code_of(daily(datetime.date(2027, 3, 1)).wall()).text
+    )
+    route = Recipe(1, 10, 0.3, 4.0).route()
+    (tmp_path / name).write_text(wall_text(route), "utf-8")
+    assert command("share", name)[1].strip() == code_of(route).text
+
+
 def test_play_takes_a_code_in_place_of_a_wall(command, monkeypatch):
     opened = []
     monkeypatch.setattr("climber.app.game.play", lambda wall, *_: opened.append(wall))

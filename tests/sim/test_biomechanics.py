@@ -1,5 +1,6 @@
 """Joint power, metabolic cost and the number of physics steps."""
 
+import audit
 import numpy as np
 import pytest
 
@@ -70,10 +71,8 @@ def test_more_physics_steps_change_the_work_little_and_shrink_the_residual(usual
 
 
 def test_torque_times_turn_converges_on_the_muscle_work(usual_and_finer):
-    def excess(frames):
-        turns = np.diff([frame.joint_angles for frame in frames], axis=0)
-        work = (turns * [frame.joint_torques for frame in frames[1:]]).sum()
-        return work / frames[-1].energy.muscle_work - 1
-
-    usual, finer = map(excess, usual_and_finer)
+    usual, finer = (
+        audit.torque_times_turn(frames) / frames[-1].energy.muscle_work - 1
+        for frames in usual_and_finer
+    )
     assert 0 < finer < usual / 3 < 0.02

@@ -86,17 +86,13 @@ def _chosen_wall(options: argparse.Namespace) -> Wall | None:
 
 def _named_wall(name: str, encoding: str | None) -> Wall:
     """A shipped wall, a file or, failing those, a daily route or a code in its groups of four."""
-    from climber.levels.dailies import daily_named
+    from climber.levels.dailies import load_wall_or_daily
 
-    if os.path.lexists(name) or fold_id(name) in shipped_walls():
-        return load_wall(name, encoding=encoding)
-    if daily := daily_named(name):
-        return daily.wall()
-    if _CODE.fullmatch(name):
+    if _CODE.fullmatch(name) and not (os.path.lexists(name) or fold_id(name) in shipped_walls()):
         from climber.sharing.codes import wall_of
 
         return wall_of(name)
-    return load_wall(name, encoding=encoding)
+    return load_wall_or_daily(name, encoding)
 
 
 def _play(

@@ -6,7 +6,6 @@ import json
 from climber.base.errors import located
 from climber.cli.options import add_encoding
 from climber.cli.progress import say
-from climber.wall.catalog import load_wall
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,11 +18,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(options: argparse.Namespace) -> None:
     """Print the code alone, so that it can be piped."""
-    from climber.levels.dailies import daily_named
+    from climber.levels.dailies import load_wall_or_daily
     from climber.sharing.codes import code_of
 
-    daily = daily_named(options.wall)
-    wall = daily.wall() if daily else load_wall(options.wall, encoding=options.encoding)
+    wall = load_wall_or_daily(options.wall, options.encoding)
     with located(options.wall):
         code = code_of(wall)
     if code.caveat:

@@ -48,7 +48,7 @@ def tops_pitch(session, leader, side, seed=0):
     )
     started = time.process_time()
     try:
-        Ascent(session, leader, seed).climb_pitch(side)
+        Ascent(session, leader, seed).prove_pitch(side)
     except (StoppedError, OutOfBudgetError) as cause:
         print(f"{name}: stopped at {leader.frame.com[2]:.1f} m. {cause}", flush=True)
         return False

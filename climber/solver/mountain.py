@@ -18,6 +18,7 @@ SHORTEST_LEG = 1.5  # m, to a ledge
 CORRIDOR = 1.1  # m to each side of a line
 PATIENCE = 40  # tries with no new high point, after which a leg is given up
 MOST_SETBACKS = 10  # with no new high point
+MOST_PROOFS = 3  # of one pitch
 STAND_OFF = 0.6  # m from the foot of a line, where the climber pulls on
 STARTS = (0.0, 0.2, -0.2)  # m to the right of there, that are tried
 WALKING = 0.4  # of the stick
@@ -68,6 +69,17 @@ class Ascent:
         self._leader = leader
         self._seed = seed
         self._should_continue = should_continue
+
+    def prove_pitch(self, side: str | None = None) -> None:
+        """Climb a pitch from its belay, again if need be, until its script is sure to repeat it."""
+        belay = self._leader.mark()
+        for _ in range(MOST_PROOFS):
+            self.climb_pitch(side)
+            if self._leader.is_unbroken():
+                return
+            self._leader.go_back(belay)
+            self._seed += MOST_SETBACKS + 1
+        raise StoppedError("No climb of the pitch repeated when it was played again.")
 
     def climb_pitch(self, side: str | None = None) -> None:
         """Go on to the next ledge, by one line or else by the nearer. Raises ``StoppedError``."""

@@ -126,10 +126,11 @@ def _climb_mountain(
         simulation.restore(session.simulation.snapshot())
         leader = Leader(simulation)
         ascent = Ascent(session, leader, seed, should_continue)
+        climb = ascent.climb_pitch if one_pitch else ascent.prove_pitch
         frames = [leader.frame]
         while not why and leader.frame.outcome == "unfinished":
             try:
-                ascent.climb_pitch()
+                climb()
             except StoppedError as cause:
                 why = str(cause)
             except OutOfBudgetError:

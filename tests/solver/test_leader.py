@@ -1,4 +1,4 @@
-from climber import Simulation, load_wall, run
+from climber import Command, Simulation, load_wall, run
 from climber.sim.replay.poses import state_hash
 from climber.solver.scripts.conversion import lines_of
 from climber.solver.scripts.leader import Leader
@@ -29,3 +29,17 @@ def test_a_move_that_would_stop_its_script_is_known_until_it_is_gone_back_over()
     assert leader.script.is_stuck
     leader.go_back(mark)
     assert not leader.script.is_stuck
+
+
+def test_a_run_is_unbroken_unless_it_went_on_from_a_state_that_its_commands_do_not_give():
+    leader = Leader(Simulation(load_wall("ladder")))
+    leader.wait(30)
+    before = state_hash(leader.frame)
+    assert leader.is_unbroken()
+    assert state_hash(leader.frame) == before
+    elsewhere = Simulation(leader.simulation.wall)
+    for _ in range(30):
+        elsewhere.step(Command(shift=(0, 1e-6, 0)))
+    leader.simulation.restore(elsewhere.snapshot())
+    leader.wait(5)
+    assert not leader.is_unbroken()

@@ -68,6 +68,13 @@ class Leader:
             list(self._repeats(first))
         self.script = mark.script.copy()
 
+    def is_unbroken(self) -> bool:
+        """Whether the ticks since ``take_steps`` repeat in one go. If not, it must go back next.
+
+        A snapshot that has seemed exact may yet put the engine's contacts in another order later.
+        """
+        return all(self._repeats(self._snapshots[0]))
+
     def _repeats(self, snapshot: Snapshot) -> Iterator[bool]:
         """Play the ticks after a snapshot again, and yield whether each comes out the same."""
         self.simulation.restore(snapshot)

@@ -69,6 +69,10 @@ def test_a_foot_that_is_hooked_behind_a_slot_is_worked_out_along_it():
     assert not jam_episode(90038, Settings().override({"body.model": "rigid"})).faults
 
 
+def test_a_hand_in_a_seam_is_not_levered_deeper_by_a_body_that_falls_past_it():
+    assert not soak_episode(90964).faults
+
+
 def test_a_leg_that_is_levered_in_a_slot_does_not_creep_into_its_side():
     assert max(jam_episode(seed).depth for seed in (4, 6)) < 0.012
 

@@ -48,6 +48,7 @@ from climber.wall.queries.solids import Solids, search
 
 TOUCHING = 0.004  # m of overlap that counts as resting on a surface
 SNAG = 0.02  # m of overlap that is too deep to leave
+LOCKED = 0.025  # m of overlap from which friction may keep a levered limb in, even once it is limp
 STEP = 0.1  # m that a sphere moves at most in one iteration, and so how far it looks ahead
 ITERATIONS = 12  # at most. The whole body moves 0.33 m in a tick at 20 m/s.
 SETTLED = 0.004  # m: a smaller step is the last
@@ -102,6 +103,8 @@ class Collider(Struct):
         self._approach_goal()
         if (stopped_short := self.overlap()) > SNAG:
             stopped_short = self._ease_out(stopped_short)
+        if stopped_short > LOCKED:
+            stopped_short = self._stay_if_shallower(start, stopped_short)
         pose = self.body.pose.copy()
         _recentre(self)
         recentred = self.overlap()
@@ -139,6 +142,15 @@ class Collider(Struct):
                 overlap = now
                 best = self.body.pose.copy()
         self._take(best)
+        return overlap
+
+    def _stay_if_shallower(self, start: Array, overlap: float) -> float:
+        """Go back to the last pose, unless that overlaps more. It gives the overlap then."""
+        moved = self.body.pose.copy()
+        self._take(start)
+        if (before := self.overlap()) < overlap:
+            return before
+        self._take(moved)
         return overlap
 
     def _take(self, pose: Array) -> None:

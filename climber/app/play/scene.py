@@ -28,7 +28,7 @@ from climber.base.errors import InputError
 from climber.base.terms import FEET, HANDS
 from climber.sim.settings import Settings
 
-LOADING_FRAME = 1 / 10  # s. The rest of the time belongs to the loading.
+LOADING_FRAME = 1 / 15  # s. The rest of the time belongs to the loading.
 SOLVING_REST = 1 / 25  # s after each frame, which the solver may need the processor for
 
 

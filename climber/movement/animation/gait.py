@@ -167,4 +167,4 @@ class Gait:
         upward = UP if surface.floor else (surface.normal + UP) / 2
         start = centre + foot.place
         curve = FOLLOW_THROUGH * share * (1 - share) * (1 - 2 * share) * 2
-        return start + along * (landing - start) - curve * travel + arc * lift * upward
+        return np.asarray(start + along * (landing - start) - curve * travel + arc * lift * upward)

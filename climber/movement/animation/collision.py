@@ -7,6 +7,7 @@ be pushed apart by the engine, which adds energy.
 """
 
 import math
+from operator import itemgetter
 from typing import NamedTuple
 
 from climber.base.algebra import (
@@ -48,7 +49,6 @@ from climber.wall.queries.solids import Solids, search
 
 TOUCHING = 0.004  # m of overlap that counts as resting on a surface
 SNAG = 0.02  # m of overlap that is too deep to leave
-LOCKED = 0.025  # m of overlap from which friction may keep a levered limb in, even once it is limp
 STEP = 0.1  # m that a sphere moves at most in one iteration, and so how far it looks ahead
 ITERATIONS = 12  # at most. The whole body moves 0.33 m in a tick at 20 m/s.
 SETTLED = 0.004  # m: a smaller step is the last
@@ -102,9 +102,7 @@ class Collider(Struct):
         _go_back(self)
         self._approach_goal()
         if (stopped_short := self.overlap()) > SNAG:
-            stopped_short = self._ease_out(stopped_short)
-        if stopped_short > LOCKED:
-            stopped_short = self._stay_if_shallower(start, stopped_short)
+            stopped_short = self._ease_out(start, stopped_short)
         pose = self.body.pose.copy()
         _recentre(self)
         recentred = self.overlap()
@@ -129,28 +127,22 @@ class Collider(Struct):
                 damping = DAMPING * max(damping, HINGE_WEIGHT)
             last = size
 
-    def _ease_out(self, overlap: float) -> float:
-        """Go on in short steps, and keep the shallowest pose. It gives that pose's overlap.
+    def _ease_out(self, start: Array, overlap: float) -> float:
+        """Go on in short steps, and keep the shallowest pose, or the start. It gives the overlap.
 
         Rock shows a sphere only its nearest face, so in a groove long steps go from side to side.
+        A limb that is levered in a seam only gets deeper, until friction holds it there.
         """
-        best = self.body.pose.copy()
+        tried = [(overlap, self.body.pose.copy())]
         for _ in range(ITERATIONS):
             self.solids.query_rocks(self.spheres.centres, self._widest + STEP)
             _step(self, self._widest + STEP, EASING_DAMPING)
-            if (now := self.overlap()) < overlap:
-                overlap = now
-                best = self.body.pose.copy()
-        self._take(best)
-        return overlap
-
-    def _stay_if_shallower(self, start: Array, overlap: float) -> float:
-        """Go back to the last pose, unless that overlaps more. It gives the overlap then."""
-        moved = self.body.pose.copy()
-        self._take(start)
-        if (before := self.overlap()) < overlap:
-            return before
-        self._take(moved)
+            tried.append((self.overlap(), self.body.pose.copy()))
+        if min(depth for depth, _ in tried) > SNAG:
+            self._take(start)
+            tried.append((self.overlap(), start))
+        overlap, pose = min(tried, key=itemgetter(0))
+        self._take(pose)
         return overlap
 
     def _take(self, pose: Array) -> None:

@@ -95,8 +95,10 @@ def play(options):
             (last,) = deque(run(simulation, load_script(file, wall)), maxlen=1)
         print(f"{file}: {last.outcome} at {last.com[2]:.0f} m after {last.t / 60:.1f} minutes")
         residual = abs(last.energy.residual) / last.energy.gross_muscle_work
-        medals = level_named("mountain").medals(last.t, joules(last))
-        print(f"    with the medals {medals}, and a residual of {residual:.2%} of the muscle work")
+        print(f"    with a residual of {residual:.2%} of the muscle work")
+        if last.outcome == "topped":
+            medals = level_named("mountain").medals(last.t, joules(last))
+            print(f"    and the medals {medals.time} for time and {medals.joules} for joules")
         outcomes.append(last.outcome)
     return set(outcomes) != {"topped"}
 

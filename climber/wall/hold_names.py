@@ -72,6 +72,8 @@ class HoldNames:
 
     def of(self, id: str | None, kind: str | None, point: Array | Sequence[float]) -> str:
         """The name of a hold, or of a place on a bare surface."""
+        if kind == "ground":
+            return "the ground"
         if kind not in HOLD_KINDS or id is None:
             return f"the {'rock' if kind == 'rock' else 'wall'} {point[2]:.1f} m up"
         hold = self._wall.holds[id]

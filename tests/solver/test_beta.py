@@ -105,6 +105,13 @@ def test_a_boards_holds_go_by_their_letters_and_numbers():
     assert names == ["undercling G2", "the kickboard under D, high", "the kickboard under J, low"]
 
 
+def test_a_bare_place_goes_by_its_surface_and_height():
+    names = HoldNames(board_wall())
+    assert names.of(None, "rock", (0, 0, 2.04)) == "the rock 2.0 m up"
+    assert names.of("board", "face", (0, 0, 1.5)) == "the wall 1.5 m up"
+    assert names.of(None, "ground", (0, 0, 0)) == "the ground"
+
+
 def test_a_boards_labels_line_up_with_its_holds():
     wall = board_wall()
     labels = grid_labels(wall)

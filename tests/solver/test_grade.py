@@ -153,6 +153,13 @@ def test_the_command_ignores_the_listed_grade_and_minds_the_climbers_strength(
     assert "course on foot" in course["reason"]
 
 
+def test_if_no_wall_can_be_graded_the_refusal_gives_the_first_cause_and_the_count(capsys):
+    assert main(["grade", "rooftops", "gaps", "--jobs", "1"]) == 2
+    refusal = capsys.readouterr().err.splitlines()[-1]
+    assert "rooftops.toml: this is a course on foot" in refusal
+    assert refusal.endswith("climbs. None of the 2 walls could be graded.")
+
+
 def test_stand_in_holds_get_no_grade_but_a_way_to_get_one(tmp_path, capsys):
     write_wall(moonboard({}, "Garage").wall(PROBLEM), tmp_path / "a.toml")
     assert main(["grade", str(tmp_path / "a.toml"), "--jobs", "1", "--json"]) == 0

@@ -1,8 +1,12 @@
-from climber import Command, Simulation, load_wall, run
+import pytest
+
+from climber import Command, Settings, Simulation, load_wall, run
 from climber.sim.replay.poses import state_hash
+from climber.solver.mountain import MOST_PROOFS, Ascent, StoppedError
 from climber.solver.scripts.conversion import lines_of
 from climber.solver.scripts.leader import Leader
 from climber.solver.scripts.writer import script_of
+from climber.solver.search.session import SearchSession
 from climber.wall.catalog import script_beside
 
 
@@ -43,3 +47,36 @@ def test_a_run_is_unbroken_unless_it_went_on_from_a_state_that_its_commands_do_n
     leader.simulation.restore(elsewhere.snapshot())
     leader.wait(5)
     assert not leader.is_unbroken()
+
+
+def prove_a_wait(broken_tries):
+    """Half a second on the ground stands for a pitch. A broken try ends in another run's state."""
+    wall = load_wall("mountain")
+    leader = Leader(Simulation(wall))
+    elsewhere = Simulation(wall)
+    for _ in range(25):
+        elsewhere.step(Command(move=(0.1, 0)))
+    starts = []
+
+    class Waiting(Ascent):
+        def climb_pitch(self, side=None):
+            starts.append(leader.frame.tick)
+            leader.wait(25)
+            if len(starts) <= broken_tries:
+                leader.simulation.restore(elsewhere.snapshot())
+            leader.wait(5)
+
+    with SearchSession(wall, Settings(), 60) as session:
+        Waiting(session, leader, 0).prove_pitch()
+    return starts, leader
+
+
+def test_a_pitch_that_does_not_repeat_is_climbed_again_from_its_belay():
+    starts, leader = prove_a_wait(broken_tries=1)
+    assert (starts, leader.frame.tick) == ([0, 0], 30)
+    assert leader.is_unbroken()
+
+
+def test_a_pitch_that_never_repeats_stops_the_ascent():
+    with pytest.raises(StoppedError, match="No climb of the pitch repeated"):
+        prove_a_wait(broken_tries=MOST_PROOFS)

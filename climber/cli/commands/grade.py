@@ -58,7 +58,8 @@ def execute(options: argparse.Namespace) -> None:
         say,
     )
     if all("error" in graded for graded in all_graded):
-        raise InputError(all_graded[0]["error"])
+        others = f" None of the {len(walls):,} walls could be graded." * (len(walls) > 1)
+        raise InputError(f"{all_graded[0]['error'].removesuffix('.')}.{others}")
     ungraded = dict.fromkeys(("grade", "grade_low", "grade_high", "v_grade"))
     ungraded |= {"solved": False, "difficulty": UNSOLVED}
     rows = [

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from climber.sim.replay.reader import load_replay
     from climber.sim.replay.recorder import Recorder
     from climber.sim.scripts.playback import run
-    from climber.sim.scripts.reader import load_script
+    from climber.sim.scripts.reader import load_script, parse_script
     from climber.sim.settings import Settings
     from climber.sim.simulation import Simulation
     from climber.wall.catalog import load_whole_wall, shipped_walls
@@ -29,6 +29,7 @@ __all__ = [
     "load_script",
     "load_wall",
     "load_whole_wall",
+    "parse_script",
     "run",
     "shipped_walls",
 ]
@@ -44,6 +45,7 @@ _MODULES = {
     "load_script": "sim.scripts.reader",
     "load_wall": "sim.loading",
     "load_whole_wall": "wall.catalog",
+    "parse_script": "sim.scripts.reader",
     "run": "sim.scripts.playback",
     "shipped_walls": "wall.catalog",
 }

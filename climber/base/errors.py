@@ -34,6 +34,12 @@ def unknown(what: str, name: str, known: Iterable[str]) -> str:
     return f"{message}; choose from {', '.join(names)}" if 0 < len(names) <= 12 else message
 
 
+def missing_extra(library: str, extra: str) -> str:
+    """The end of a message that says how to install a library into the Python that is running."""
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    return f'needs {library}; in Climber\'s folder, run: {python} -m pip install ".[{extra}]"'
+
+
 def reason(error: Exception) -> str:
     """The system's description of an error, in lower case, to end a message with."""
     if sys.platform == "win32" and isinstance(error, PermissionError):

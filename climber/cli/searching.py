@@ -4,7 +4,8 @@ import argparse
 from typing import Any
 
 from climber.cli.options import add_settings, argument_type
-from climber.sim.settings import SEED
+from climber.sim.settings import SEED, Settings
+from climber.solver.grading.reference import REFERENCE, reference_settings
 from climber.solver.limits import SECONDS
 from climber.wall.model import Wall
 
@@ -29,7 +30,7 @@ def add_search(parser: argparse.ArgumentParser, seconds: float | None, limit: st
     add_settings(parser)
 
 
-def grade_text(wall: Wall, row: dict[str, Any]) -> str:
+def grade_text(wall: Wall, row: dict[str, Any], settings: Settings) -> str:
     """A wall's grade and crux as text, or why it has none."""
     if not row["grade"]:
         return f"{wall.name}: not graded. {row['reason']}"
@@ -37,8 +38,9 @@ def grade_text(wall: Wall, row: dict[str, Any]) -> str:
     ends = dict.fromkeys((row["grade_low"], row["grade_high"]))
     spread = f", likely {' to '.join(ends)}" if len(ends) > 1 else ""
     unproved = "\n  The simulation has not topped it, so this is the planned way's grade alone."
+    who = REFERENCE if settings.body == reference_settings().body else "your climber"
     return (
         f"{wall.name}: {row['grade']} ({row['v_grade']}){spread}{listed}. "
-        f"Its difficulty for this climber is {row['difficulty']:.2f}, where 1 is the limit.\n"
+        f"Its difficulty for {who} is {row['difficulty']:.2f}, where 1 is the limit.\n"
         f"  Crux: {row['crux']}{unproved * (not row['solved'])}"
     )

@@ -71,7 +71,12 @@ def _new(name: str, file: WallFile | None) -> Document:
 
 
 def _read(text: str, file: WallFile | None) -> Wall:
-    wall = parse_wall(text, str(file.path) if file else "wall", unfinished=True)
+    return editable_wall(text, str(file.path) if file else "wall")
+
+
+def editable_wall(text: str, source: str) -> Wall:
+    """The wall of a file's text, which may be unfinished but not a mountain."""
+    wall = parse_wall(text, source, unfinished=True)
     if wall.mountain:
         raise InputError(f"{wall.source}: a mountain comes from its seed, and has nothing to edit")
     return wall

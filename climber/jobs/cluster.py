@@ -15,7 +15,7 @@ from concurrent.futures import CancelledError
 from contextlib import suppress
 from typing import Any
 
-from climber.base.errors import InputError
+from climber.base.errors import InputError, missing_extra
 from climber.jobs.task import Job, JobResult, error_result
 from climber.jobs.versions import differences, versions
 from climber.jobs.worker import Worker
@@ -43,9 +43,7 @@ class Cluster:
         try:
             import distributed
         except ImportError:
-            raise InputError(
-                '--scheduler needs Dask; in Climber\'s folder, run: pip install ".[dask]"'
-            ) from None
+            raise InputError(f"--scheduler {missing_extra('Dask', 'dask')}") from None
         self._dask: Any = distributed
         self._address = address
         self._say = say

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, BinaryIO, TypeAlias
 
-from climber.base.errors import InputError
+from climber.base.errors import InputError, missing_extra
 from climber.base.files.writing import open_atomically
 from climber.base.values import Word
 from climber.lab.axes import value_text
@@ -29,9 +29,7 @@ def table_kind(value: object) -> str:
     """The check for ``csv`` or ``parquet``. It refuses Parquet if PyArrow is missing."""
     kind = Word("table format", KINDS)(value)
     if kind == "parquet" and importlib.util.find_spec("pyarrow") is None:
-        raise InputError(
-            'Parquet needs PyArrow; in Climber\'s folder, run: pip install ".[parquet]"'
-        )
+        raise InputError(f"Parquet {missing_extra('PyArrow', 'parquet')}")
     return kind
 
 

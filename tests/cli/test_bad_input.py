@@ -18,6 +18,7 @@ from samples import SCRIPT, WALL, edited
         ("play lader", "did you mean 'ladder'?"),
         ("edit lader", "did you mean 'ladder'?"),
         ("edit typo.toml", "typo.toml, line 14: panel 'side': unknown key 'overhung'"),
+        ("edit mountain", "a mountain comes from its seed, and has nothing to edit"),
         ("edit no/new.toml", "there is no folder"),
         pytest.param("edit", "the editor cannot open a window", marks=no_display),
         ("run typo.toml", "typo.toml, line 14: panel 'side': unknown key 'overhung'"),

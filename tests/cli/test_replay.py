@@ -4,7 +4,9 @@ import argparse
 import gzip
 import json
 import re
+import sys
 import time
+from pathlib import Path
 
 import av
 import numpy as np
@@ -14,6 +16,8 @@ from PIL import Image
 
 from climber import InputError
 from climber.cli.commands import replay
+from climber.levels import joules
+from climber.render.export.video import check_encoder
 from climber.sim.replay.container import pack
 from climber.sim.replay.reader import load_replay
 from samples import ROOT
@@ -46,6 +50,23 @@ def test_a_scripted_run_verifies_and_under_other_settings_goes_otherwise(climber
     assert done.returncode == 1
     assert "first at tick 16 (0.27 s) of take 1" in done.stdout
     assert "recorded with pybullet 1.0" in done.stdout
+
+
+def test_the_list_of_takes_gives_the_joules_that_a_medal_goes_by(climber, tmp_path):
+    script = ROOT / "walls" / "gaps.jsonl"
+    climber("run", "gaps", "--script", script, "--seconds", 2, "--record", "a")
+    score = joules(load_replay(tmp_path / "a").takes[0].frames[-1])
+    assert score > 100
+    listed = climber("replay", "a", "--verify").stdout
+    assert f"with {score:,.0f} J of work and 0 J spent by the keyjoints" in listed
+
+
+def test_without_its_library_an_mp4_says_how_to_install_it_for_this_python(monkeypatch):
+    monkeypatch.setitem(sys.modules, "av", None)
+    monkeypatch.setattr(sys, "executable", "/my game/python")
+    with pytest.raises(InputError) as refusal:
+        check_encoder(Path("a.mp4"))
+    assert str(refusal.value).endswith('run: "/my game/python" -m pip install ".[video]"')
 
 
 @no_display

@@ -151,6 +151,23 @@ def test_the_command_ignores_the_listed_grade_and_minds_the_climbers_strength(
     assert board["difficulty"] == pytest.approx(2 * usual.difficulty)
     assert (course["grade"], course["grade_high"], course["difficulty"]) == (None, None, UNSOLVED)
     assert "course on foot" in course["reason"]
+    assert course.keys() == {*board, "error"}
+
+
+@pytest.mark.parametrize(
+    ("settings", "who"), [([], "elite_male"), (["--set", "body.fingers=0.5"], "your climber")]
+)
+def test_the_text_names_the_climber_and_the_files_of_walls_with_one_name(
+    settings, who, tmp_path, capsys
+):
+    write_wall(replace(board_wall(), name="Twin"), first := tmp_path / "a.toml")
+    write_wall(replace(load_wall("gaps"), name="Twin"), second := tmp_path / "b.toml")
+    assert main(["grade", str(tmp_path), "rooftops", "--jobs", "1", *settings]) == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert lines[0].startswith(f"Twin ({first}): ")
+    assert f"Its difficulty for {who} is" in lines[0]
+    assert lines[-2].startswith(f"Twin ({second}): not graded.")
+    assert lines[-1].startswith(f"{load_wall('rooftops').name}: not graded.")
 
 
 def test_if_no_wall_can_be_graded_the_refusal_gives_the_first_cause_and_the_count(capsys):

@@ -8,7 +8,7 @@ from climber.base.errors import InputError, located
 from climber.base.files.reading import read_as_written
 from climber.cli.options import WALL_HELP, add_quality, add_settings, read_changes
 from climber.wall.catalog import split_problem
-from climber.wall.format.reader import MAX_BYTES, parse_wall
+from climber.wall.format.reader import MAX_BYTES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,14 +31,14 @@ def execute(options: argparse.Namespace) -> None:
     from climber.app.game import open_shell
     from climber.app.navigation import Navigation
     from climber.app.window.display import NoDisplayError
-    from climber.editor.opening import locate
+    from climber.editor.opening import editable_wall, locate
 
     changes = read_changes(options)
     file, problem = (None, "") if options.wall is None else split_problem(options.wall)
     path = None if file is None else locate(file)
     if path and os.path.lexists(path):  # so that an error in it is printed, with no window
         toml = read_as_written(path, "wall file", MAX_BYTES, options.encoding)
-        wall = parse_wall(toml, str(path), unfinished=True)
+        wall = editable_wall(toml, str(path))
         if problem:
             with located(str(path)):
                 wall.problem_named(problem)

@@ -76,7 +76,7 @@ def execute(options: argparse.Namespace) -> None:
         write_atomically(script, proof.script.encode())
         if options.add:
             _add_to_file(wall, options.encoding)
-    _report(options, wanted, wall, result, str(out or wall.reference), script, proof)
+    _report(options, wanted, wall, result, str(out or wall.reference), script, proof, settings)
 
 
 def _check_options(options: argparse.Namespace) -> None:
@@ -148,6 +148,7 @@ def _report(
     file: str,
     script: Path,
     proof: "Solution",
+    settings: Settings,
 ) -> None:
     from climber.sim.scripts.reader import parse_script
     from climber.solver.grading.batch import as_record
@@ -161,7 +162,7 @@ def _report(
         return
     if result.grade != wanted:
         say(f"No try came out at {wanted}; this is the nearest.")
-    print(grade_text(replace(wall, grade=""), graded))
+    print(grade_text(replace(wall, grade=""), graded, settings))
     if options.board is not None:
         print(f"  {wall.description}")
     proof_words = [_word(file), "--script", _word(script)]

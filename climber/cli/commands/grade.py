@@ -2,6 +2,8 @@
 
 import argparse
 import json
+from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 from climber.base.errors import InputError
@@ -43,8 +45,7 @@ def execute(options: argparse.Namespace) -> None:
     walls = [wall for _, wall in climbs]
     announce_compiling()
     from climber.sim.simulation import compile_simulation
-    from climber.solver.grading.batch import grade_many
-    from climber.solver.grading.grader import UNSOLVED
+    from climber.solver.grading.batch import grade_many, with_every_key
 
     compile_simulation(settings.body)
     all_graded = grade_many(
@@ -60,16 +61,24 @@ def execute(options: argparse.Namespace) -> None:
     if all("error" in graded for graded in all_graded):
         others = f" None of the {len(walls):,} walls could be graded." * (len(walls) > 1)
         raise InputError(f"{all_graded[0]['error'].removesuffix('.')}.{others}")
-    ungraded = dict.fromkeys(("grade", "grade_low", "grade_high", "v_grade"))
-    ungraded |= {"solved": False, "difficulty": UNSOLVED}
     rows = [
-        {"name": wall.name, "file": name} | ungraded | {"reason": graded.get("error")} | graded
+        {"name": wall.name, "file": name} | with_every_key(graded)
         for name, wall, graded in zip(names, walls, all_graded, strict=True)
     ]
     if options.json:
         print(json.dumps({"format": 1, "walls": rows, "settings": settings.flat()}))
     else:
-        print("\n".join(map(grade_text, walls, rows)))
+        for wall, row in zip(_named_apart(climbs), rows, strict=True):
+            print(grade_text(wall, row, settings))
+
+
+def _named_apart(climbs: list[tuple[str, Wall]]) -> list[Wall]:
+    """The walls, with its file after the name of each that shares its name."""
+    counts = Counter(wall.name for _, wall in climbs)
+    return [
+        replace(wall, name=f"{wall.name} ({file})") if counts[wall.name] > 1 else wall
+        for file, wall in climbs
+    ]
 
 
 def _check_count(count: int) -> None:

@@ -22,6 +22,7 @@ from climber.cli.options import (
 from climber.cli.pictures import check_export, export_take
 from climber.cli.progress import announce_compiling, say
 from climber.cli.simulating import outcome_text
+from climber.levels.medals import joules
 from climber.sim.first_release import changed_first_settings
 from climber.sim.replay.reader import Replay, load_replay
 from climber.sim.replay.recorder import Recorder, environment
@@ -188,11 +189,12 @@ def _stuck(take: Take) -> dict[str, object] | None:
 
 
 def _ending(take: Take) -> str:
-    """A take's outcome, its time and the joules spent, as a phrase."""
+    """A take's outcome, its time, its score in joules and its spending, as a phrase."""
     last = take.frames[-1]
     ticks = [tick for tick, event in take.events if event.kind == last.outcome]
     when = f" at {ticks[0] * TICK:.2f} s" if ticks else ""
-    return f"{outcome_text(last)}{when} with {last.energy.spent:,.0f} J spent"
+    costs = f"{joules(last):,.0f} J of work and {last.energy.spent:,.0f} J spent by the keyjoints"
+    return f"{outcome_text(last)}{when} with {costs}"
 
 
 def _verdict(replay: Replay, difference: Difference | None) -> str:

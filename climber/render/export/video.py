@@ -10,7 +10,7 @@ from typing import BinaryIO
 import numpy as np
 from PIL import Image
 
-from climber.base.errors import InputError
+from climber.base.errors import InputError, missing_extra
 from climber.base.files.writing import open_atomically
 from climber.render.camera.camera import Camera
 from climber.render.draw_state import DrawStateBuilder
@@ -53,9 +53,7 @@ def pictures(
 def check_encoder(path: Path) -> None:
     """Refuse to write an MP4 if PyAV is not installed."""
     if find_spec("av") is None:
-        raise InputError(
-            f"{path}: an MP4 needs PyAV: pip install '.[video]' in the checkout, or write a .gif"
-        )
+        raise InputError(f"{path}: write a .gif, as an MP4 {missing_extra('PyAV', 'video')}")
 
 
 def save_video(wall: Wall, frames: Iterable[Frame], path: Path) -> None:

@@ -15,11 +15,26 @@ from climber.jobs.task import Job, JsonObject
 from climber.jobs.user_code import TaskWithUserCode
 from climber.jobs.versions import versions
 from climber.sim.settings import Settings
-from climber.solver.grading.grader import Grade, grade
+from climber.solver.grading.grader import UNSOLVED, Grade, grade
 from climber.wall.model import Wall
 
 JOURNAL = "grades.jsonl"
 GRADING_CODE = ("solver",)  # what a grade depends on, besides the simulation
+_PLAIN_FIELDS = (
+    "solved",
+    "difficulty",
+    "fingers",
+    "grade",
+    "grade_low",
+    "grade_high",
+    "v_grade",
+    "level",
+    "reason",
+    "crux",
+    "limit",
+    "searched_with",
+    "seconds",
+)
 
 
 @dataclass(frozen=True)
@@ -43,23 +58,14 @@ class _Grading:
 
 def as_record(result: Grade) -> JsonObject:
     """A grade as JSON data, without its script."""
-    names = (
-        "solved",
-        "difficulty",
-        "fingers",
-        "grade",
-        "grade_low",
-        "grade_high",
-        "v_grade",
-        "level",
-        "reason",
-        "crux",
-        "limit",
-        "searched_with",
-        "seconds",
-    )
-    record = {name: getattr(result, name) for name in names}
+    record = {name: getattr(result, name) for name in _PLAIN_FIELDS}
     return record | {"needs": list(result.needs), "search_seconds": result.solution.seconds}
+
+
+def with_every_key(record: JsonObject) -> JsonObject:
+    """A job that failed has only its ``error``. This gives it the keys of a wall with no grade."""
+    ungraded = {"solved": False, "difficulty": UNSOLVED, "reason": record.get("error"), "needs": []}
+    return dict.fromkeys((*_PLAIN_FIELDS, "search_seconds")) | ungraded | record
 
 
 def grade_many(

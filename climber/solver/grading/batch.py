@@ -64,7 +64,8 @@ def as_record(result: Grade) -> JsonObject:
 
 def with_every_key(record: JsonObject) -> JsonObject:
     """A job that failed has only its ``error``. This gives it the keys of a wall with no grade."""
-    ungraded = {"solved": False, "difficulty": UNSOLVED, "reason": record.get("error"), "needs": []}
+    ungraded: JsonObject = {"solved": False, "difficulty": UNSOLVED, "needs": []}
+    ungraded["reason"] = record.get("error")
     return dict.fromkeys((*_PLAIN_FIELDS, "search_seconds")) | ungraded | record
 
 

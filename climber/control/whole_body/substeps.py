@@ -29,6 +29,7 @@ LOOKAHEAD = 2 * TICK
 # J a tick of an anchored limb, in a body with a spine. When such a limb eases off, the light pelvis
 # recoils, and the work of that grows with the square of the step.
 SMALL_BUDGET = 2.0
+ALL_SMALL = 5.0  # the same, when no anchored limb has more with which to take up the load
 NEARLY_SPENT = 0.5  # of such a budget. A limb that plans to use less will not have to ease off.
 LEVERED = 0.005  # m of overlap. In long steps the engine's solver lets a levered limb creep in.
 # Each multiple of these takes FAST_STEPS more.
@@ -84,8 +85,12 @@ def _nearing_small_budget(muscles: Muscles, held: Flags) -> bool:
     budgets = muscles.plan.response.limits.work
     work = scratch(4)
     most_limb_work(muscles, TICK / STEPS, work)
+    small = ALL_SMALL
     for limb in range(4):
-        if held[limb] and 0 < budgets[limb] < min(SMALL_BUDGET, work[limb] / NEARLY_SPENT):
+        if held[limb] and budgets[limb] >= ALL_SMALL:
+            small = SMALL_BUDGET
+    for limb in range(4):
+        if held[limb] and 0 < budgets[limb] < min(small, work[limb] / NEARLY_SPENT):
             return True
     return False
 

@@ -20,7 +20,7 @@ def test_importing_prints_nothing_and_loads_neither_graphics_nor_the_engine(pyth
 
 
 def test_the_documented_example_runs_and_prints_only_its_own_lines(python):
-    page = (ROOT / "docs" / "command-line.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
     done = python("-c", page.split("```python\n")[1].split("```")[0])
     assert (done.returncode, done.stdout, done.stderr) == (0, "l7\nunfinished\n", "")
 

@@ -6,6 +6,8 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from climber.base.shell_words import quote
+
 SHARING_VIOLATION = 32  # Windows' number for the error
 HELD_OPEN = "another program has it open"
 
@@ -36,7 +38,7 @@ def unknown(what: str, name: str, known: Iterable[str]) -> str:
 
 def missing_extra(library: str, extra: str) -> str:
     """The end of a message that says how to install a library into the Python that is running."""
-    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    python = quote(sys.executable)
     return f'needs {library}; in Climber\'s folder, run: {python} -m pip install ".[{extra}]"'
 
 

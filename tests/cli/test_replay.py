@@ -66,7 +66,8 @@ def test_without_its_library_an_mp4_says_how_to_install_it_for_this_python(monke
     monkeypatch.setattr(sys, "executable", "/my game/python")
     with pytest.raises(InputError) as refusal:
         check_encoder(Path("a.mp4"))
-    assert str(refusal.value).endswith('run: "/my game/python" -m pip install ".[video]"')
+    python = '"/my game/python"' if sys.platform == "win32" else "'/my game/python'"
+    assert str(refusal.value).endswith(f'run: {python} -m pip install ".[video]"')
 
 
 @no_display

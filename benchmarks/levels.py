@@ -26,11 +26,15 @@ MANUAL = Path(__file__).parents[1] / "docs" / "levels.md"
 
 
 def playtest(level):
-    """Print how a level's script and the model player do. Return its par, and its faults."""
+    """Print how a level's script and the model player do. Return its par, and its faults.
+
+    A level whose script does not top has no par.
+    """
     wall = level.wall()
     with Simulation(wall, level.settings) as simulation:
         frames = run(simulation, load_script(level.script(), wall), check_settings=False)
         (scripted,) = deque(frames, maxlen=1)
+    is_topped = scripted.outcome == "topped"
     tries = [] if wall.mountain else checks.model_tries(level)
     runs = [scripted, *(each.frame for each in tries if not each.failure)]
     par = Par(round(max(frame.t for frame in runs)), round(round(max(map(joules, runs)), -1)))
@@ -39,7 +43,7 @@ def playtest(level):
     failure = tries[-1].failure if tries else ""
     tireless = level.settings.override({"fatigue.enabled": False})
     faults = {
-        "its own climber does not top by the script": scripted.outcome != "topped",
+        "its own climber does not top by the script": not is_topped,
         f"the model player never tops: {failure}": failure,
         "the bot does not top": checks.goes_by_clicking(level) and not checks.bot_tops(level),
         "the bot tops": checks.needs_technique(level) and checks.bot_tops(level),
@@ -48,7 +52,7 @@ def playtest(level):
         "it is not fatigue that asks for its rest": level.technique == "rest"
         and not checks.tops_without_technique(level, tireless),
     }
-    return par, [fault for fault, is_so in faults.items() if is_so]
+    return par if is_topped else None, [fault for fault, is_so in faults.items() if is_so]
 
 
 def with_table(manual, levels):
@@ -85,7 +89,7 @@ def check(name, write):
     par, faults = playtest(level)
     for fault in faults:
         print(f"  {name}: {fault}", flush=True)
-    if write:
+    if write and par:
         pars = read_pars() | {name: par}
         write_pars(pars)
         write_atomically(MANUAL, with_table(MANUAL.read_text("utf-8"), levels_with(pars)).encode())

@@ -3,12 +3,14 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from benchmarks.levels import MANUAL, with_table
+from benchmarks.levels import MANUAL, playtest, with_table
 from climber import Settings, load_wall
 from climber.base.terms import LIMBS
 from climber.levels import LEVELS, level_named
+from climber.levels.level import Level
 from climber.levels.order import levels_with
 from climber.levels.pars import PARS, Par, read_pars, write_pars
+from climber.levels.playtest import checks
 from climber.levels.remaking import NoScriptError, failing_heights, remake_script, tops
 from climber.solver.scripts.conversion import lines_of
 from climber.solver.scripts.ensemble import Ensemble
@@ -84,6 +86,15 @@ def test_a_new_par_reaches_the_file_the_marks_and_the_manual(tmp_path):
     changed = with_table(manual, levels_with(read_pars(path)))
     (row,) = set(changed.splitlines()) - set(manual.splitlines())
     assert row == "| `slab` | gym | 3 | beginner_male | Trust the feet | 100 | 9.9 |"
+
+
+def test_a_script_that_does_not_top_sets_no_par(tmp_path, monkeypatch):
+    level = level_named("gaps")
+    assert playtest(level) == (pytest.approx(read_pars()["gaps"], rel=0.05), [])
+    (idle := tmp_path / "gaps.jsonl").write_text('{"t": 0.1, "jump": true}\n')
+    monkeypatch.setattr(Level, "script", lambda _: idle)
+    monkeypatch.setattr(checks, "model_tries", lambda _: [])
+    assert playtest(level) == (None, ["its own climber does not top by the script"])
 
 
 def test_a_remade_script_still_names_its_profile_though_that_is_the_default():

@@ -58,8 +58,8 @@ def playtest(level):
 def with_table(manual, levels):
     """The manual's text, with its table of levels written afresh."""
     rows = "".join(
-        f"| `{level.name}` | {level.kind} | {level.grade} | {level.profile} | {level.idea} "
-        f"| {level.seconds.gold:.0f} | {level.joules.gold / 1000:g} |\n"
+        f"| `{level.name}` | {level.title} | {level.kind} | {level.grade} | {level.profile} "
+        f"| {level.idea} | {level.seconds.gold:.0f} | {level.joules.gold / 1000:g} |\n"
         for level in levels
     )
     return re.sub(r"(^\| `.*\n)+", lambda _: rows, manual, count=1, flags=re.MULTILINE)

@@ -85,7 +85,7 @@ def test_a_new_par_reaches_the_file_the_marks_and_the_manual(tmp_path):
     assert with_table(manual, LEVELS) == manual
     changed = with_table(manual, levels_with(read_pars(path)))
     (row,) = set(changed.splitlines()) - set(manual.splitlines())
-    assert row == "| `slab` | gym | 3 | beginner_male | Trust the feet | 100 | 9.9 |"
+    assert row == "| `slab` | Slab | gym | 3 | beginner_male | Trust the feet | 100 | 9.9 |"
 
 
 def test_a_script_that_does_not_top_sets_no_par(tmp_path, monkeypatch):

@@ -110,7 +110,7 @@ def test_a_fault_in_a_file_is_named_with_its_line(text, message, tmp_path):
 
 
 def test_the_docs_give_every_setting_with_its_default():
-    rows = (ROOT / "docs" / "command-line.md").read_text(encoding="utf-8").splitlines()
+    rows = (ROOT / "docs" / "settings.md").read_text(encoding="utf-8").splitlines()
     for key, default in Settings().flat().items():
         if default is not None:
             shown = value_text(default)

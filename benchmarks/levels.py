@@ -52,7 +52,8 @@ def playtest(level):
         "it is not fatigue that asks for its rest": level.technique == "rest"
         and not checks.tops_without_technique(level, tireless),
     }
-    return par if is_topped else None, [fault for fault, is_so in faults.items() if is_so]
+    found = [fault for fault, is_so in faults.items() if is_so]
+    return (par if is_topped else None), found
 
 
 def with_table(manual, levels):

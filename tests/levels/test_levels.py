@@ -2,6 +2,7 @@
 
 import datetime
 import itertools
+from pathlib import Path
 
 import pytest
 
@@ -22,10 +23,16 @@ def test_every_shipped_wall_is_one_level_and_there_is_every_kind():
     assert {level.kind for level in LEVELS} == kinds
 
 
-def test_the_grades_never_fall():
+def test_the_grades_never_fall_and_the_manual_lists_each_level_as_it_is():
     graded = [level for level in LEVELS if level.kind not in ("on foot", "mountain")]
     steps = [FONT.index(level.grade) for level in graded]
     assert steps == sorted(steps)
+    manual = (Path(__file__).parents[2] / "docs" / "levels.md").read_text(encoding="utf-8")
+    for level in LEVELS:
+        golds = f"{level.seconds.gold:.0f} | {level.joules.gold / 1000:g}"
+        names = f"`{level.name}`", level.title
+        cells = *names, level.kind, level.grade, level.profile, level.idea, golds
+        assert f"| {' | '.join(cells)} |" in manual
 
 
 def test_the_climber_grows_stronger_from_3_to_7b():
